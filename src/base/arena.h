@@ -1,0 +1,56 @@
+/* A bump allocator whose blocks are all released together. A zeroed `arena` is empty and ready. Not thread-safe. */
+#ifndef ILK_BASE_ARENA_H
+#define ILK_BASE_ARENA_H
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct arena_chunk arena_chunk;
+
+typedef struct arena {
+    uint8_t *cursor;
+    size_t left_bytes;
+    arena_chunk *chunks; /* newest first */
+} arena;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+void arena_add_chunk(arena *a, size_t needed_bytes);
+
+/* Not zeroed. */
+static inline __attribute__((returns_nonnull)) void *arena_allocate_raw(arena *a, size_t count, size_t item_bytes)
+{
+    size_t size_bytes;
+    if (__builtin_mul_overflow(count, item_bytes, &size_bytes) || size_bytes > PTRDIFF_MAX)
+        memory_exhausted();
+    size_bytes = align_up(size_bytes, ARENA_ALIGNMENT);
+    if (size_bytes >= a->left_bytes)
+        arena_add_chunk(a, size_bytes);
+    void *block = a->cursor;
+    a->cursor += size_bytes;
+    a->left_bytes -= size_bytes;
+    return block;
+}
+
+/* Zeroed. */
+static inline __attribute__((returns_nonnull)) void *arena_allocate(arena *a, size_t count, size_t item_bytes)
+{
+    return memset(arena_allocate_raw(a, count, item_bytes), 0, count * item_bytes);
+}
+
+#define ARENA_NEW(a, type) ((type *)arena_allocate(a, 1, sizeof(type)))
+#define ARENA_ARRAY(a, type, count) ((type *)arena_allocate(a, count, sizeof(type)))
+
+void *arena_copy(arena *a, const void *bytes, size_t size_bytes);
+/* Copies `length` characters and adds a NUL. */
+char *arena_copy_text(arena *a, const char *text, size_t length);
+char *arena_printf(arena *a, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(arena *a, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Releases every block but keeps the newest chunk for reuse. */
+void arena_reset(arena *a);
+void arena_free(arena *a);
+
+#endif

@@ -1,0 +1,45 @@
+#include "base/buffer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void buffer_grow(buffer *b, size_t extra_bytes)
+{
+    enum { SPARE_BYTES = 128 };
+    if (extra_bytes > PTRDIFF_MAX / 2 - b->size)
+        memory_exhausted();
+    size_t needed = b->size + extra_bytes + SPARE_BYTES;
+    b->capacity = b->capacity * 2 > needed ? b->capacity * 2 : needed;
+    b->bytes = memory_resize(b->bytes, b->capacity, 1);
+}
+
+void buffer_vprintf(buffer *b, const char *format, va_list arguments)
+{
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0)
+        memory_exhausted();
+    buffer_add(b, text, (size_t)length);
+    free(text);
+}
+
+void buffer_printf(buffer *b, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(b, format, arguments);
+    va_end(arguments);
+}
+
+char *buffer_text(buffer *b)
+{
+    buffer_add_u8(b, '\0');
+    b->size--;
+    return (char *)b->bytes;
+}
+
+void buffer_free(buffer *b)
+{
+    free(b->bytes);
+    *b = (buffer){0};
+}

@@ -1,0 +1,36 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+void memory_exhausted(void)
+{
+    (void)fputs("ilk: out of memory\n", stderr);
+    abort();
+}
+
+void *memory_allocate(size_t count, size_t item_bytes)
+{
+    void *block = calloc(count ? count : 1, item_bytes ? item_bytes : 1);
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+void *memory_resize(void *block, size_t count, size_t item_bytes)
+{
+    void *resized = reallocarray(block, count ? count : 1, item_bytes ? item_bytes : 1);
+    if (!resized)
+        memory_exhausted();
+    return resized;
+}
+
+void *memory_reserve_low(size_t size_bytes)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT;
+    void *start = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (start == MAP_FAILED)
+        memory_exhausted();
+    return start;
+}

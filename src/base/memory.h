@@ -1,0 +1,30 @@
+/* Heap allocation that never returns NULL, and the small arithmetic that goes with sizes. */
+#ifndef ILK_BASE_MEMORY_H
+#define ILK_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+
+/* Ends the process with a message: the C heap is used up. */
+_Noreturn void memory_exhausted(void);
+
+/* Zeroed; release with free. */
+void *memory_allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+/* Like realloc: what is added is not zeroed. */
+void *memory_resize(void *block, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+
+/* Reserves zeroed, page-aligned address space below 2 GB, where x86-64 code can name an address in 32 bits.
+ * Pages cost nothing until they are touched, and are never released. */
+void *memory_reserve_low(size_t size_bytes) __attribute__((returns_nonnull));
+
+/* `alignment` is a power of two. */
+static inline size_t align_up(size_t value, size_t alignment)
+{
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+#endif

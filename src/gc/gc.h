@@ -1,0 +1,126 @@
+/* The collector's whole boundary: what the runtime tells it, what it offers, and what compiled code inlines.
+ *
+ * The heap is scanned precisely, by the layout in each object's type descriptor. Stacks and registers are scanned
+ * conservatively, and an object that one of their words points at or into does not move. So C code and compiled code
+ * keep references and interior pointers in plain locals. Any allocation can collect. There is one heap a process. */
+#ifndef ILK_GC_GC_H
+#define ILK_GC_GC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The header is eight bytes on both architectures: descriptors lie below 2 GB, which leaves room for a lock or hash.
+ * Objects are aligned to eight bytes. */
+typedef struct gc_object {
+    uint32_t descriptor; /* the address of a struct that begins with a gc_descriptor */
+    uint32_t sync_word;  /* the runtime's; zero at birth, and carried along when the object moves */
+} gc_object;
+
+/* Arrays and strings. */
+typedef struct gc_sequence {
+    gc_object header;
+    int32_t length;
+} gc_sequence;
+
+typedef struct gc_descriptor {
+    uint8_t class_library[64]; /* left to the class-library binding */
+    /* An object takes base_bytes + length * element_bytes, rounded up to eight. */
+    uint32_t base_bytes;
+    uint32_t element_bytes; /* 0 unless the object is a gc_sequence */
+    /* Where the references lie, in ascending order: byte offsets from the object's start or, in a sequence, from
+     * the start of each element. A sequence's first element with references is at base_bytes. */
+    const uint32_t *reference_offsets;
+    uint32_t reference_count;
+} gc_descriptor;
+
+/* Compiled code allocates by writing the header (and length) at `cursor`, which is zeroed memory, and only then
+ * advancing it, if the new value does not pass `limit`. A thread may be stopped at any point of that. */
+typedef struct gc_allocation_buffer {
+    uint8_t *cursor;
+    uint8_t *limit;
+} gc_allocation_buffer;
+
+extern _Thread_local gc_allocation_buffer gc_thread_buffer __attribute__((tls_model("initial-exec")));
+
+/* After storing a reference at `slot`, compiled code does:
+ *
+ *     if (slot >= young_end && value < young_end && value >= young_start && slot - old_start < old_bytes) {
+ *         cards[(slot - old_start) >> GC_CARD_SHIFT] = 1;
+ *         card_groups[(slot - old_start) >> GC_CARD_GROUP_SHIFT] = 1;
+ *     }
+ *
+ * young_end is below 2 GB, so the first two tests take one instruction each. None of these change after gc_start. */
+enum { GC_CARD_SHIFT = 9, GC_CARD_GROUP_SHIFT = 17 };
+
+typedef struct gc_barrier_layout {
+    uintptr_t young_start, young_end;
+    uintptr_t old_start, old_bytes;
+    uint8_t *cards, *card_groups;
+} gc_barrier_layout;
+
+extern gc_barrier_layout gc_barrier;
+
+typedef struct gc_options {
+    bool is_stressed;                  /* collect at every allocation, and check the heap */
+    void (*on_finalizers_ready)(void); /* called after a collection, with the world running; may be NULL */
+} gc_options;
+
+void gc_start(const gc_options *options);
+
+/* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it
+ * with a signal, at any instruction, so blocking calls need no bracket but must expect EINTR. */
+void gc_attach_thread(const void *stack_base);
+void gc_detach_thread(void);
+
+/* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
+gc_object *gc_allocate(const gc_descriptor *descriptor);
+gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
+/* Below 2 GB, never moved or freed, and a root: for literals, type objects and the like. */
+gc_object *gc_allocate_immortal(const gc_descriptor *descriptor, int32_t length);
+bool gc_is_immortal(const gc_object *object);
+/* Zeroed memory of the same kind without a header, aligned to eight bytes: for static fields. Stores into it need
+ * no barrier. `reference_offsets` must last. */
+void *gc_allocate_roots(size_t size_bytes, const uint32_t *reference_offsets, uint32_t reference_count);
+
+size_t gc_object_bytes(const gc_object *object);
+
+/* Stores with the barrier. The destination may be anywhere: in an object, a static, a stack or native memory. */
+void gc_store(gc_object **slot, gc_object *value);
+/* The barrier alone, after an atomic operation has stored at `slot`. */
+void gc_remember(gc_object **slot);
+/* A memmove for memory that holds references: never tears one, and applies the barrier. */
+void gc_move_references(void *destination, const void *source, size_t size_bytes);
+
+typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
+
+void gc_collect(gc_generation oldest);
+gc_generation gc_generation_of(const gc_object *object);
+
+typedef struct gc_statistics {
+    uint64_t collections[2]; /* by gc_generation; a full collection counts in both */
+    uint64_t allocated_bytes, used_bytes;
+} gc_statistics;
+
+gc_statistics gc_read_statistics(void);
+
+/* In the order of System.Runtime.InteropServices.GCHandleType. */
+typedef enum gc_handle_kind { GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED } gc_handle_kind;
+typedef uint32_t gc_handle; /* a positive int32; 0 is no handle */
+
+gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind);
+gc_object *gc_handle_target(gc_handle handle);
+gc_handle_kind gc_handle_kind_of(gc_handle handle);
+void gc_handle_set(gc_handle handle, gc_object *target);
+void gc_handle_free(gc_handle handle);
+
+/* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. */
+void gc_register_finalizer(gc_object *object);
+void gc_suppress_finalizer(gc_object *object);
+gc_object *gc_next_finalizable(void); /* NULL when the queue is empty */
+
+/* `pairs` is an array of {key, value} whose descriptor lists no references. A value lives as long as its key;
+ * a dead key is overwritten with the immortal `tombstone`, and its value with NULL. */
+void gc_register_ephemerons(gc_sequence *pairs, gc_object *tombstone);
+
+#endif
