@@ -5,6 +5,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 option(ILK_CHECKED "Keep assertions, and check the JIT's IR after each pass" OFF)
+option(ILK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ILK_TESTS "Build the tests, which need cmocka, Zydis and mcs" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -15,16 +17,36 @@ add_compile_definitions(_GNU_SOURCE ILK_CHECKED=$<BOOL:${ILK_CHECKED}> $<$<NOT:$
 # The unwinder follows frame pointers through the runtime's C frames, and managed memory is read under many types.
 add_compile_options(-fno-omit-frame-pointer -fno-strict-aliasing
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla -Werror)
+add_link_options(-Wl,--as-needed)
 include_directories(src include)
+
+if(ILK_SANITIZE)
+  # Locals must stay on the real stack, where the collector looks for references.
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all --param=asan-use-after-return=0)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
-add_library(ilk_static STATIC ${library_sources})
-set_target_properties(ilk_static PROPERTIES OUTPUT_NAME ilk)
-target_link_libraries(ilk_static PUBLIC m)
+add_library(ilk_objects OBJECT ${library_sources})
+target_link_libraries(ilk_objects PUBLIC m)
+
+add_library(ilk_static STATIC)
+add_library(ilk_shared SHARED)
+target_link_libraries(ilk_static PUBLIC ilk_objects)
+target_link_libraries(ilk_shared PRIVATE ilk_objects)
+set_target_properties(ilk_static ilk_shared PROPERTIES OUTPUT_NAME ilk)
+set_target_properties(ilk_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(cli_sources)
   add_executable(ilk ${cli_sources})
   target_link_libraries(ilk PRIVATE ilk_static)
+  # At a fixed address, the program's tables need no relocating when it starts.
+  target_link_options(ilk PRIVATE -no-pie)
+endif()
+
+if(ILK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
 endif()

@@ -1,0 +1,54 @@
+# A thin front for CMake. Every target but `all` and `clean` first installs the Debian packages that it lacks.
+
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+BUILD_PACKAGES := gcc libc6-dev cmake
+RUN_PACKAGES := $(BUILD_PACKAGES) libmono-corlib4.5-dll libmono-system-core4.0-cil
+PEER_PACKAGES := $(RUN_PACKAGES) mono-mcs mono-runtime
+TEST_PACKAGES := $(PEER_PACKAGES) mono-devel libcmocka-dev libzydis-dev
+LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
+BENCH_PACKAGES := $(PEER_PACKAGES) python3 time
+
+C_FILES = $(shell find $(wildcard src include tests examples) -name '*.[ch]')
+
+# $(call build,FOLDER,CMAKE OPTIONS)
+build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $(JOBS)
+# $(call run_tests,FOLDER)
+run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error $(if $(ONLY),-R '$(ONLY)')
+
+.PHONY: all run test lint format bench clean
+
+all:
+	@$(call build,build)
+
+run:
+	@tools/install-packages $(RUN_PACKAGES)
+	@$(call build,build)
+	build/ilk run examples/hello.il
+
+# ONLY=REGEX limits the run to the tests that it matches.
+test:
+	@tools/install-packages $(TEST_PACKAGES)
+	@$(call build,build,-DILK_TESTS=ON)
+	@$(call run_tests,build)
+	@$(call build,build/checked,-DILK_TESTS=ON -DILK_CHECKED=ON -DILK_SANITIZE=ON)
+	@$(call run_tests,build/checked)
+
+lint:
+	@tools/install-packages $(LINT_PACKAGES)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@cmake -S . -B build/lint --log-level=WARNING -DILK_TESTS=ON -DILK_CHECKED=ON
+	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet
+
+format:
+	@clang-format -i $(C_FILES)
+
+# ONLY='NAME...' limits the run to those programs.
+bench:
+	@tools/install-packages $(BENCH_PACKAGES)
+	@$(call build,build)
+	@benchmarks/compare $(ONLY)
+
+clean:
+	rm -rf build

@@ -1,0 +1,76 @@
+# Each folder here that has a CMakeLists.txt is an area, and its tests are named AREA/NAME. See docs/testing.md.
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_program(MCS mcs REQUIRED)
+
+set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
+set(test_timeout_seconds 120)
+
+# ilk_add_unit_test(NAME [SOURCES MORE.c...] [LIBRARIES LIB...])
+# Builds NAME.c against cmocka and libilk's internals. It runs in its source folder, and its target is AREA_NAME.
+function(ilk_add_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  add_executable(${area}_${name} ${name}.c ${arg_SOURCES})
+  target_include_directories(${area}_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${area}_${name} PRIVATE ilk_static ${CMOCKA_LIBRARY} ${arg_LIBRARIES})
+  add_test(NAME ${area}/${name} COMMAND ${area}_${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
+endfunction()
+
+# Has Mono's compiler build `source` into `program` as part of the build.
+function(ilk_compile_csharp source program)
+  add_custom_command(OUTPUT ${program} DEPENDS ${source} VERBATIM
+    COMMAND ${MCS} -optimize+ -unsafe -warn:0 -r:System.Numerics -out:${program} ${source})
+endfunction()
+
+set(mode_options_default "")
+set(mode_options_first --tier first)
+set(mode_options_optimised --tier optimised)
+set(mode_options_gc-stress --gc-stress)
+
+# ilk_add_program_tests(FOLDER [FROM_SOURCE] [MODES MODE...])
+# Runs each .il and .cs file of FOLDER in each mode, and judges it by its own comments (see harness/check-program).
+# With FROM_SOURCE, `ilk run` compiles the C# itself. A file leaves modes out with `// skip-mode: MODE... (why)`.
+function(ilk_add_program_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg FROM_SOURCE "" MODES)
+  if(NOT arg_MODES)
+    set(arg_MODES default first optimised gc-stress)
+  endif()
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.il ${folder}/*.cs)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+
+  set(compiled "")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    set(program ${source})
+    if(source MATCHES "\\.cs$" AND NOT arg_FROM_SOURCE)
+      set(program ${CMAKE_CURRENT_BINARY_DIR}/${name}.exe)
+      ilk_compile_csharp(${source} ${program})
+      list(APPEND compiled ${program})
+    endif()
+
+    file(STRINGS ${source} skipped REGEX "^ *// skip-mode:")
+    string(REGEX REPLACE "\\(.*" "" skipped "${skipped}")
+    foreach(mode IN LISTS arg_MODES)
+      if(NOT "${skipped} " MATCHES " ${mode} ")
+        add_test(NAME ${area}/${name}:${mode}
+          COMMAND ${harness}/check-program ${source} $<TARGET_FILE:ilk> run ${mode_options_${mode}} ${program})
+        # The runtime lives until the process ends, and keeps its pointers where LeakSanitizer does not look.
+        set_tests_properties(${area}/${name}:${mode} PROPERTIES
+          TIMEOUT ${test_timeout_seconds} LABELS ${mode} ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+      endif()
+    endforeach()
+  endforeach()
+
+  string(MD5 folder_id ${folder})
+  add_custom_target(${area}_programs_${folder_id} ALL DEPENDS ${compiled})
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(area_file IN LISTS areas)
+  cmake_path(GET area_file PARENT_PATH area_folder)
+  add_subdirectory(${area_folder})
+endforeach()
