@@ -1,0 +1,50 @@
+/* The machine-level half of the runtime: code for methods, dispatch, and exceptions. */
+#ifndef ILK_VM_EXECUTE_H
+#define ILK_VM_EXECUTE_H
+
+#include "jit/runtime.h"
+
+typedef enum vm_tiering { VM_TIERED, VM_FIRST_TIER_ONLY, VM_OPTIMISED_ONLY } vm_tiering;
+
+typedef struct vm_execution_options {
+    vm_tiering tiering;
+    const char *dumped_passes;   /* names with commas between, or NULL; the dumps go to standard error */
+    const char *disabled_passes; /* likewise */
+    const char *method_pattern;  /* the glob that those two apply to; NULL for every method */
+    bool writes_perf_map;
+} vm_execution_options;
+
+/* Call once, after gc_start and before any descriptor is made. False, with rt_last_error set, for an unknown pass. */
+bool vm_start_execution(rt_world *world, const vm_execution_options *options);
+/* Each thread that runs managed code calls these; they set up the handling of faults and stack overflow. */
+void vm_enter_thread(void);
+void vm_leave_thread(void);
+
+/* Points a new descriptor's selectors, and its first `slot_count` slots, at code that binds them when first called. */
+void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count);
+
+/* The lasting address that ldftn gives. C may call it, by the convention in jit/runtime.h; the first call compiles. */
+jit_c_function vm_method_entry(rt_method *method);
+/* The same for a value type's instance method, but `this` is the box. For any other method, vm_method_entry. */
+jit_c_function vm_boxed_entry(rt_method *method);
+/* The method behind either of those; NULL for any other address. */
+rt_method *vm_method_at_entry(jit_c_function entry);
+
+/* Unwinds to a handler, through any C frames between, which must hold no lock and own no memory. */
+_Noreturn void vm_throw(gc_object *exception);
+/* The same, keeping the stack trace that the exception has. */
+_Noreturn void vm_rethrow(gc_object *exception);
+/* Runs `action`, and returns the exception that left it, or NULL. */
+gc_object *vm_try(void (*action)(void *context), void *context);
+
+typedef struct vm_frame {
+    rt_method *method;
+    uint32_t il_offset;
+} vm_frame;
+
+/* Both fill in up to `capacity` frames, innermost first, with inlined methods and without hidden ones, and return
+ * how many there are in all. `trace` is what was handed to vm_set_exception_trace. */
+size_t vm_current_frames(vm_frame *frames, size_t capacity);
+size_t vm_trace_frames(const gc_object *trace, vm_frame *frames, size_t capacity);
+
+#endif
