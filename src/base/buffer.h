@@ -55,6 +55,23 @@ static inline void buffer_add_u64(buffer *b, uint64_t value)
     buffer_add(b, &value, sizeof value);
 }
 
+/* The low `size_bytes` bytes of `value`. */
+static inline void buffer_add_number(buffer *b, uint64_t value, size_t size_bytes)
+{
+    buffer_add(b, &value, size_bytes);
+}
+
+static inline void buffer_add_zeros(buffer *b, size_t size_bytes)
+{
+    memset(buffer_extend(b, size_bytes), 0, size_bytes);
+}
+
+/* Pads with zeros to a multiple of `alignment`, a power of two. */
+static inline void buffer_align(buffer *b, size_t alignment)
+{
+    buffer_add_zeros(b, align_up(b->size, alignment) - b->size);
+}
+
 void buffer_printf(buffer *b, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(buffer *b, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

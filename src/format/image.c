@@ -1,0 +1,127 @@
+/* Looking things up in an open image. */
+#include "format/image.h"
+
+#include <assert.h>
+
+byte_span image_guid(const image *img, column_id column, uint32_t row)
+{
+    cursor c = cursor_at(img->guids, (uint64_t)(image_cell(img, column, row) - 1) * GUID_BYTES);
+    return cursor_take(&c, GUID_BYTES);
+}
+
+md_token image_token(const image *img, column_id column, uint32_t row)
+{
+    column_info info = column_infos[column];
+    uint32_t cell = image_cell(img, column, row);
+    if (info.kind == CELL_CODED)
+        return coded_index_decode((coded_index)info.target, cell);
+    assert(info.kind == CELL_INDEX);
+    return cell && cell <= TOKEN_MAX_ROW ? token_make((table_id)info.target, cell) : 0;
+}
+
+byte_span image_user_string(const image *img, md_token token)
+{
+    cursor c = cursor_at(img->user_strings, token_row(token));
+    byte_span units = cursor_counted(&c);
+    if (c.failed || token_table(token) != TABLE_USER_STRING)
+        return (byte_span){0};
+    units.size &= ~1U; /* the odd byte at the end is a hint about the characters */
+    return units;
+}
+
+row_range image_list(const image *img, column_id list, uint32_t row)
+{
+    assert(column_infos[list].kind == CELL_LIST);
+    uint32_t limit = img->row_counts[column_infos[list].target] + 1;
+    uint32_t first = image_cell(img, list, row);
+    uint32_t end = row < img->columns[list].row_count ? image_cell(img, list, row + 1) : limit;
+    if (end > limit)
+        end = limit;
+    return first && first <= end ? (row_range){first, end} : (row_range){limit, limit};
+}
+
+/* The first row whose cell is at least `value`, in a column that ascends. */
+static uint32_t lower_bound(const image *img, column_id column, uint32_t value)
+{
+    uint32_t low = 1;
+    uint32_t high = img->columns[column].row_count + 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (image_cell(img, column, middle) < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row)
+{
+    if (member_row - 1 >= img->row_counts[column_infos[list].target])
+        return 0;
+    return lower_bound(img, list, member_row + 1) - 1;
+}
+
+/* How `column` stores `key`, or 0 if it cannot. */
+static uint32_t stored_key(column_id column, md_token key)
+{
+    column_info info = column_infos[column];
+    if (info.kind == CELL_CODED)
+        return coded_index_encode((coded_index)info.target, key);
+    return token_table(key) == info.target ? token_row(key) : 0;
+}
+
+row_range image_find_all(const image *img, column_id column, md_token key)
+{
+    assert(column_infos[column].is_sort_key);
+    uint32_t value = stored_key(column, key);
+    uint32_t first = lower_bound(img, column, value);
+    uint32_t end = first;
+    while (value && image_cell(img, column, end) == value)
+        end++;
+    return (row_range){first, end};
+}
+
+uint32_t image_find(const image *img, column_id column, md_token key)
+{
+    if (column_infos[column].is_sort_key) {
+        row_range found = image_find_all(img, column, key);
+        return found.first < found.end ? found.first : 0;
+    }
+    uint32_t value = stored_key(column, key);
+    for (uint32_t row = 1; value && row <= img->columns[column].row_count; row++)
+        if (image_cell(img, column, row) == value)
+            return row;
+    return 0;
+}
+
+byte_span image_at_rva(const image *img, uint32_t rva)
+{
+    for (cursor headers = cursor_over(img->section_headers); headers.left;) {
+        cursor header = cursor_at(cursor_take(&headers, PE_SECTION_HEADER_BYTES), 12);
+        uint32_t start_rva = cursor_u32(&header);
+        uint32_t size = cursor_u32(&header);
+        if (rva < start_rva || rva - start_rva >= size)
+            continue;
+        cursor data = cursor_at(img->file, (uint64_t)cursor_u32(&header) + (rva - start_rva));
+        uint32_t left = size - (rva - start_rva);
+        return cursor_take(&data, left < data.left ? left : data.left);
+    }
+    return (byte_span){0};
+}
+
+byte_span image_range(const image *img, pe_range range)
+{
+    cursor c = cursor_over(image_at_rva(img, range.rva));
+    return cursor_take(&c, range.size);
+}
+
+byte_span image_resource(const image *img, uint32_t row)
+{
+    if (!image_has_token(img, token_make(TABLE_MANIFEST_RESOURCE, row)) ||
+        image_token(img, COLUMN_MANIFEST_RESOURCE_IMPLEMENTATION, row))
+        return (byte_span){0};
+    cursor c = cursor_at(image_range(img, img->resources), image_cell(img, COLUMN_MANIFEST_RESOURCE_OFFSET, row));
+    byte_span contents = cursor_take(&c, cursor_u32(&c));
+    return c.failed ? (byte_span){0} : contents;
+}

@@ -1,0 +1,113 @@
+/* A zero-copy reader of a PE/CLI image, or of the bare metadata of a portable PDB (ECMA-335 II.24 and II.25).
+ *
+ * Opening reads only the headers, whatever the file's size. After that no accessor can leave the file: a row, heap
+ * index or RVA that is out of range reads as 0, "" or an empty span. What they return lives as long as the image, and
+ * an open image never changes, so threads may share it. */
+#ifndef ILK_FORMAT_IMAGE_H
+#define ILK_FORMAT_IMAGE_H
+
+#include "format/flags.h"
+#include "format/pe.h"
+#include "format/tables.h"
+
+typedef struct image_column {
+    const uint8_t *first_cell;
+    uint32_t row_count;
+    uint8_t row_bytes, cell_bytes;
+} image_column;
+
+typedef struct image {
+    byte_span file;
+    bool is_mapped;
+
+    pe_settings settings;
+    byte_span section_headers;
+    pe_range directories[PE_DIRECTORY_COUNT];
+    md_token entry_point; /* a method, a file, or 0 */
+    pe_range resources, strong_name, vtable_fixups, native_header;
+
+    byte_span metadata;
+    byte_span runtime_version; /* such as v4.0.30319, without a NUL */
+    byte_span strings, user_strings, blobs, guids, pdb_stream;
+    uint32_t row_counts[TABLE_COUNT];
+    image_column columns[COLUMN_COUNT];
+} image;
+
+/* Both return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */
+const char *image_open_file(image *img, const char *path);
+/* The bytes are not copied, and must outlive the image. */
+const char *image_open_memory(image *img, const void *bytes, size_t size_bytes);
+void image_close(image *img);
+
+static inline uint32_t image_row_count(const image *img, table_id table)
+{
+    return table < TABLE_COUNT ? img->row_counts[table] : 0;
+}
+
+static inline bool image_has_token(const image *img, md_token token)
+{
+    return token_row(token) - 1 < image_row_count(img, token_table(token));
+}
+
+/* A cell as it is stored: a number, a heap index, a row, or a coded index. */
+static inline uint32_t image_cell(const image *img, column_id column, uint32_t row)
+{
+    const image_column *c = &img->columns[column];
+    if (row - 1 >= c->row_count)
+        return 0;
+    const uint8_t *cell = c->first_cell + (size_t)(row - 1) * c->row_bytes;
+    return c->cell_bytes == 2 ? load_u16(cell) : load_u32(cell);
+}
+
+/* UTF-8. */
+static inline const char *image_string(const image *img, column_id column, uint32_t row)
+{
+    uint32_t index = image_cell(img, column, row);
+    return index < img->strings.size ? (const char *)img->strings.bytes + index : "";
+}
+
+static inline byte_span image_blob_at(const image *img, uint32_t heap_index)
+{
+    cursor c = cursor_at(img->blobs, heap_index);
+    return cursor_counted(&c);
+}
+
+static inline byte_span image_blob(const image *img, column_id column, uint32_t row)
+{
+    return image_blob_at(img, image_cell(img, column, row));
+}
+
+/* GUID_BYTES bytes, or none. */
+byte_span image_guid(const image *img, column_id column, uint32_t row);
+
+/* What an index or coded index refers to; 0 if it is null. Test it with image_has_token. */
+md_token image_token(const image *img, column_id column, uint32_t row);
+
+/* The UTF-16 units of an ldstr token, not aligned. `bytes` is NULL if the token is bad. */
+byte_span image_user_string(const image *img, md_token token);
+
+/* Rows from `first` up to, but without, `end`. */
+typedef struct row_range {
+    uint32_t first, end;
+} row_range;
+
+/* The rows that a list column gives to `row`: image_list(img, COLUMN_TYPE_DEF_METHODS, type_row). */
+row_range image_list(const image *img, column_id list, uint32_t row);
+/* The reverse, by binary search: the row whose list holds `member_row`, or 0. */
+uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row);
+
+/* The rows whose `column` refers to `key`, by binary search; the column must be its table's sort key:
+ * image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token). */
+row_range image_find_all(const image *img, column_id column, md_token key);
+/* The first row whose `column` refers to `key`, or 0. Takes linear time unless the column is the sort key. */
+uint32_t image_find(const image *img, column_id column, md_token key);
+
+/* From `rva` to the end of its section's data; empty if no section has it. */
+byte_span image_at_rva(const image *img, uint32_t rva);
+/* Empty unless the whole range is in the file. */
+byte_span image_range(const image *img, pe_range range);
+
+/* The contents of a ManifestResource row that is embedded in this file. `bytes` is NULL if it is elsewhere or bad. */
+byte_span image_resource(const image *img, uint32_t row);
+
+#endif

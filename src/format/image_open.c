@@ -1,0 +1,222 @@
+/* Opening an image: the PE headers, the CLI header, the metadata root and the layout of the tables. */
+#include "format/image.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static pe_range read_range(cursor *c)
+{
+    uint32_t rva = cursor_u32(c);
+    return (pe_range){rva, cursor_u32(c)};
+}
+
+/* II.25.2.3 */
+static bool read_optional_header(image *img, cursor c)
+{
+    pe_settings *settings = &img->settings;
+    uint16_t magic = cursor_u16(&c);
+    settings->is_64_bit = magic == PE_MAGIC_64;
+    uint32_t word_bytes = settings->is_64_bit ? 8 : 4;
+    cursor_take(&c, 30 - word_bytes);
+    settings->image_base = cursor_number(&c, word_bytes);
+    cursor_take(&c, 4);
+    settings->file_alignment = cursor_u32(&c);
+    cursor_take(&c, 8);
+    settings->subsystem_major = cursor_u16(&c);
+    settings->subsystem_minor = cursor_u16(&c);
+    cursor_take(&c, 16);
+    settings->subsystem = cursor_u16(&c);
+    settings->dll_characteristics = cursor_u16(&c);
+    settings->stack_reserve = cursor_number(&c, word_bytes);
+    cursor_take(&c, 3 * word_bytes + 4);
+    uint32_t directory_count = cursor_u32(&c);
+    for (uint32_t i = 0; i < directory_count && i < PE_DIRECTORY_COUNT; i++)
+        img->directories[i] = read_range(&c);
+    return !c.failed && (magic == PE_MAGIC_32 || magic == PE_MAGIC_64);
+}
+
+/* II.25.2 */
+static const char *read_pe_headers(image *img)
+{
+    cursor c = cursor_over(img->file);
+    if (cursor_u16(&c) != PE_DOS_MAGIC)
+        return "not a .NET assembly: it does not start with 'MZ'";
+    c = cursor_at(img->file, PE_HEADER_POINTER_OFFSET);
+    c = cursor_at(img->file, cursor_u32(&c));
+    if (cursor_u32(&c) != PE_SIGNATURE)
+        return "not a .NET assembly: it has no PE header";
+
+    img->settings.machine = cursor_u16(&c);
+    uint32_t section_count = cursor_u16(&c);
+    cursor_take(&c, 12);
+    uint32_t optional_header_bytes = cursor_u16(&c);
+    img->settings.characteristics = cursor_u16(&c);
+    bool is_valid = read_optional_header(img, cursor_over(cursor_take(&c, optional_header_bytes)));
+    img->section_headers = cursor_take(&c, (uint64_t)section_count * PE_SECTION_HEADER_BYTES);
+    return is_valid && !c.failed ? NULL : "the PE header is damaged or cut short";
+}
+
+/* II.25.3.3 */
+static const char *read_cli_header(image *img)
+{
+    if (!img->directories[PE_DIRECTORY_CLI].rva)
+        return "not a .NET assembly: it is a native program, with no CLI header";
+    cursor c = cursor_at(image_at_rva(img, img->directories[PE_DIRECTORY_CLI].rva), 8);
+    img->metadata = image_range(img, read_range(&c));
+    img->settings.cli_flags = cursor_u32(&c);
+    img->entry_point = cursor_u32(&c);
+    img->resources = read_range(&c);
+    img->strong_name = read_range(&c);
+    read_range(&c);
+    img->vtable_fixups = read_range(&c);
+    read_range(&c);
+    img->native_header = read_range(&c);
+    if (c.failed)
+        return "the CLI header lies outside the file, which may be cut short";
+    return img->metadata.size ? NULL : "the metadata lies outside the file, which may be cut short";
+}
+
+/* Reads a count for each table whose bit is set. */
+static bool read_row_counts(cursor *c, uint64_t present, uint32_t counts[TABLE_COUNT])
+{
+    for (; present; present &= present - 1) {
+        table_id table = (table_id)__builtin_ctzll(present);
+        uint32_t count = cursor_u32(c);
+        if (!table_name(table) || count > TOKEN_MAX_ROW)
+            return false;
+        counts[table] = count;
+    }
+    return !c->failed;
+}
+
+static void place_columns(image *img, cursor *c, const uint8_t widths[COLUMN_COUNT])
+{
+    for (size_t first = 0, end = 0; first < COLUMN_COUNT; first = end) {
+        uint8_t table = column_infos[first].table;
+        uint8_t row_bytes = 0;
+        for (; end < COLUMN_COUNT && column_infos[end].table == table; end++)
+            row_bytes += widths[end];
+        byte_span rows = cursor_take(c, (uint64_t)row_bytes * img->row_counts[table]);
+        for (size_t column = first, offset = 0; rows.size && column < end; offset += widths[column++])
+            img->columns[column] =
+                (image_column){rows.bytes + offset, img->row_counts[table], row_bytes, widths[column]};
+    }
+}
+
+/* II.24.2.6 */
+static const char *read_tables(image *img, byte_span stream)
+{
+    cursor c = cursor_at(stream, 6);
+    uint32_t wide_heaps = cursor_u16(&c) & 0xFF;
+    uint64_t present = cursor_u64(&c);
+    cursor_take(&c, 8);
+    if (!read_row_counts(&c, present, img->row_counts))
+        return "the header of the metadata tables is missing or damaged";
+    if (wide_heaps & HEAP_EXTRA_DATA)
+        cursor_take(&c, 4);
+    const uint32_t *own = img->row_counts;
+    if (own[TABLE_FIELD_PTR] || own[TABLE_METHOD_PTR] || own[TABLE_PARAM_PTR] || own[TABLE_EVENT_PTR] ||
+        own[TABLE_PROPERTY_PTR])
+        return "the metadata has edit-and-continue pointer tables, which ECMA-335 does not allow";
+
+    /* A PDB's indices are as wide as the tables of the assembly that it describes require. */
+    uint32_t counts[TABLE_COUNT];
+    memcpy(counts, own, sizeof counts);
+    cursor pdb = cursor_at(img->pdb_stream, 24);
+    if (img->pdb_stream.size && !read_row_counts(&pdb, cursor_u64(&pdb), counts))
+        return "the #Pdb stream is damaged";
+
+    uint8_t widths[COLUMN_COUNT];
+    column_widths(counts, wide_heaps, widths);
+    place_columns(img, &c, widths);
+    return c.failed ? "the metadata tables overrun their stream" : NULL;
+}
+
+/* II.24.2.1 and II.24.2.2 */
+static const char *read_metadata(image *img)
+{
+    cursor c = cursor_over(img->metadata);
+    if (cursor_u32(&c) != METADATA_SIGNATURE)
+        return "the metadata does not start with 'BSJB'";
+    cursor_take(&c, 8);
+    byte_span version = cursor_take(&c, cursor_u32(&c));
+    if (version.size)
+        img->runtime_version = (byte_span){version.bytes, (uint32_t)strnlen((const char *)version.bytes, version.size)};
+    cursor_take(&c, 2);
+
+    byte_span tables = {0};
+    const struct {
+        const char *name;
+        byte_span *contents;
+    } streams[] = {
+        {"#~", &tables},        {"#-", &tables},        {"#Strings", &img->strings}, {"#US", &img->user_strings},
+        {"#Blob", &img->blobs}, {"#GUID", &img->guids}, {"#Pdb", &img->pdb_stream}};
+    for (uint32_t left = cursor_u16(&c); left > 0; left--) {
+        cursor stream = cursor_at(img->metadata, cursor_u32(&c));
+        byte_span contents = cursor_take(&stream, cursor_u32(&c));
+        const char *name = (const char *)c.at;
+        cursor_take(&c, align_up(strnlen(name, c.left) + 1, 4));
+        if (c.failed || stream.failed)
+            return "a metadata stream lies outside the metadata";
+        for (size_t i = 0; i < COUNT_OF(streams); i++)
+            if (strcmp(name, streams[i].name) == 0)
+                *streams[i].contents = contents;
+    }
+    if (img->strings.size && img->strings.bytes[img->strings.size - 1])
+        return "the string heap does not end with a NUL";
+    return read_tables(img, tables);
+}
+
+const char *image_open_memory(image *img, const void *bytes, size_t size_bytes)
+{
+    *img = (image){.file = {bytes, (uint32_t)size_bytes}};
+    if (size_bytes > INT32_MAX)
+        return "not a .NET assembly: it is larger than 2 GB";
+    if (size_bytes >= 4 && load_u32(bytes) == METADATA_SIGNATURE) {
+        img->metadata = img->file;
+        return read_metadata(img);
+    }
+    const char *problem = read_pe_headers(img);
+    if (!problem)
+        problem = read_cli_header(img);
+    return problem ? problem : read_metadata(img);
+}
+
+static const char *map_and_open(image *img, int descriptor)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "not a regular file";
+    if (!status.st_size)
+        return "not a .NET assembly: the file is empty";
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return strerror(errno);
+    const char *problem = image_open_memory(img, bytes, (size_t)status.st_size);
+    if (problem)
+        munmap(bytes, (size_t)status.st_size);
+    img->is_mapped = !problem;
+    return problem;
+}
+
+const char *image_open_file(image *img, const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return strerror(errno);
+    const char *problem = map_and_open(img, descriptor);
+    close(descriptor);
+    return problem;
+}
+
+void image_close(image *img)
+{
+    if (img->is_mapped)
+        munmap((void *)img->file.bytes, img->file.size);
+    *img = (image){0};
+}

@@ -1,0 +1,311 @@
+/* The schema of the metadata tables (ECMA-335 II.22, and the portable PDB's), and the tokens that name their rows.
+ * Rows count from 1. Every column of every table has one id, COLUMN_<table>_<name>, which implies its table. */
+#ifndef ILK_FORMAT_TABLES_H
+#define ILK_FORMAT_TABLES_H
+
+#include "format/cursor.h"
+
+/* id, number, the standard's name */
+#define METADATA_TABLES(X)                                  \
+    X(MODULE, 0x00, "Module")                               \
+    X(TYPE_REF, 0x01, "TypeRef")                            \
+    X(TYPE_DEF, 0x02, "TypeDef")                            \
+    X(FIELD_PTR, 0x03, "FieldPtr")                          \
+    X(FIELD, 0x04, "Field")                                 \
+    X(METHOD_PTR, 0x05, "MethodPtr")                        \
+    X(METHOD_DEF, 0x06, "MethodDef")                        \
+    X(PARAM_PTR, 0x07, "ParamPtr")                          \
+    X(PARAM, 0x08, "Param")                                 \
+    X(INTERFACE_IMPL, 0x09, "InterfaceImpl")                \
+    X(MEMBER_REF, 0x0A, "MemberRef")                        \
+    X(CONSTANT, 0x0B, "Constant")                           \
+    X(CUSTOM_ATTRIBUTE, 0x0C, "CustomAttribute")            \
+    X(FIELD_MARSHAL, 0x0D, "FieldMarshal")                  \
+    X(DECL_SECURITY, 0x0E, "DeclSecurity")                  \
+    X(CLASS_LAYOUT, 0x0F, "ClassLayout")                    \
+    X(FIELD_LAYOUT, 0x10, "FieldLayout")                    \
+    X(STANDALONE_SIG, 0x11, "StandAloneSig")                \
+    X(EVENT_MAP, 0x12, "EventMap")                          \
+    X(EVENT_PTR, 0x13, "EventPtr")                          \
+    X(EVENT, 0x14, "Event")                                 \
+    X(PROPERTY_MAP, 0x15, "PropertyMap")                    \
+    X(PROPERTY_PTR, 0x16, "PropertyPtr")                    \
+    X(PROPERTY, 0x17, "Property")                           \
+    X(METHOD_SEMANTICS, 0x18, "MethodSemantics")            \
+    X(METHOD_IMPL, 0x19, "MethodImpl")                      \
+    X(MODULE_REF, 0x1A, "ModuleRef")                        \
+    X(TYPE_SPEC, 0x1B, "TypeSpec")                          \
+    X(IMPL_MAP, 0x1C, "ImplMap")                            \
+    X(FIELD_RVA, 0x1D, "FieldRVA")                          \
+    X(ENC_LOG, 0x1E, "EncLog")                              \
+    X(ENC_MAP, 0x1F, "EncMap")                              \
+    X(ASSEMBLY, 0x20, "Assembly")                           \
+    X(ASSEMBLY_PROCESSOR, 0x21, "AssemblyProcessor")        \
+    X(ASSEMBLY_OS, 0x22, "AssemblyOS")                      \
+    X(ASSEMBLY_REF, 0x23, "AssemblyRef")                    \
+    X(ASSEMBLY_REF_PROCESSOR, 0x24, "AssemblyRefProcessor") \
+    X(ASSEMBLY_REF_OS, 0x25, "AssemblyRefOS")               \
+    X(FILE, 0x26, "File")                                   \
+    X(EXPORTED_TYPE, 0x27, "ExportedType")                  \
+    X(MANIFEST_RESOURCE, 0x28, "ManifestResource")          \
+    X(NESTED_CLASS, 0x29, "NestedClass")                    \
+    X(GENERIC_PARAM, 0x2A, "GenericParam")                  \
+    X(METHOD_SPEC, 0x2B, "MethodSpec")                      \
+    X(GENERIC_CONSTRAINT, 0x2C, "GenericParamConstraint")   \
+    X(DOCUMENT, 0x30, "Document")                           \
+    X(METHOD_DEBUG, 0x31, "MethodDebugInformation")         \
+    X(LOCAL_SCOPE, 0x32, "LocalScope")                      \
+    X(LOCAL_VARIABLE, 0x33, "LocalVariable")                \
+    X(LOCAL_CONSTANT, 0x34, "LocalConstant")                \
+    X(IMPORT_SCOPE, 0x35, "ImportScope")                    \
+    X(STATE_MACHINE, 0x36, "StateMachineMethod")            \
+    X(CUSTOM_DEBUG, 0x37, "CustomDebugInformation")
+
+/* table, name, kind, the table or coded index that it refers to, whether the table is sorted by it */
+#define METADATA_COLUMNS(X)                                                     \
+    X(MODULE, GENERATION, U16, 0, false)                                        \
+    X(MODULE, NAME, STRING, 0, false)                                           \
+    X(MODULE, MVID, GUID, 0, false)                                             \
+    X(MODULE, ENC_ID, GUID, 0, false)                                           \
+    X(MODULE, ENC_BASE_ID, GUID, 0, false)                                      \
+    X(TYPE_REF, SCOPE, CODED, CODED_RESOLUTION_SCOPE, false)                    \
+    X(TYPE_REF, NAME, STRING, 0, false)                                         \
+    X(TYPE_REF, NAMESPACE, STRING, 0, false)                                    \
+    X(TYPE_DEF, FLAGS, U32, 0, false)                                           \
+    X(TYPE_DEF, NAME, STRING, 0, false)                                         \
+    X(TYPE_DEF, NAMESPACE, STRING, 0, false)                                    \
+    X(TYPE_DEF, EXTENDS, CODED, CODED_TYPE_DEF_OR_REF, false)                   \
+    X(TYPE_DEF, FIELDS, LIST, TABLE_FIELD, false)                               \
+    X(TYPE_DEF, METHODS, LIST, TABLE_METHOD_DEF, false)                         \
+    X(FIELD_PTR, FIELD, INDEX, TABLE_FIELD, false)                              \
+    X(FIELD, FLAGS, U16, 0, false)                                              \
+    X(FIELD, NAME, STRING, 0, false)                                            \
+    X(FIELD, SIGNATURE, BLOB, 0, false)                                         \
+    X(METHOD_PTR, METHOD, INDEX, TABLE_METHOD_DEF, false)                       \
+    X(METHOD_DEF, RVA, U32, 0, false)                                           \
+    X(METHOD_DEF, IMPL_FLAGS, U16, 0, false)                                    \
+    X(METHOD_DEF, FLAGS, U16, 0, false)                                         \
+    X(METHOD_DEF, NAME, STRING, 0, false)                                       \
+    X(METHOD_DEF, SIGNATURE, BLOB, 0, false)                                    \
+    X(METHOD_DEF, PARAMS, LIST, TABLE_PARAM, false)                             \
+    X(PARAM_PTR, PARAM, INDEX, TABLE_PARAM, false)                              \
+    X(PARAM, FLAGS, U16, 0, false)                                              \
+    X(PARAM, SEQUENCE, U16, 0, false)                                           \
+    X(PARAM, NAME, STRING, 0, false)                                            \
+    X(INTERFACE_IMPL, CLASS, INDEX, TABLE_TYPE_DEF, true)                       \
+    X(INTERFACE_IMPL, INTERFACE, CODED, CODED_TYPE_DEF_OR_REF, false)           \
+    X(MEMBER_REF, PARENT, CODED, CODED_MEMBER_REF_PARENT, false)                \
+    X(MEMBER_REF, NAME, STRING, 0, false)                                       \
+    X(MEMBER_REF, SIGNATURE, BLOB, 0, false)                                    \
+    X(CONSTANT, TYPE, U16, 0, false)                                            \
+    X(CONSTANT, PARENT, CODED, CODED_HAS_CONSTANT, true)                        \
+    X(CONSTANT, VALUE, BLOB, 0, false)                                          \
+    X(CUSTOM_ATTRIBUTE, PARENT, CODED, CODED_HAS_CUSTOM_ATTRIBUTE, true)        \
+    X(CUSTOM_ATTRIBUTE, CONSTRUCTOR, CODED, CODED_CUSTOM_ATTRIBUTE_TYPE, false) \
+    X(CUSTOM_ATTRIBUTE, VALUE, BLOB, 0, false)                                  \
+    X(FIELD_MARSHAL, PARENT, CODED, CODED_HAS_FIELD_MARSHAL, true)              \
+    X(FIELD_MARSHAL, NATIVE_TYPE, BLOB, 0, false)                               \
+    X(DECL_SECURITY, ACTION, U16, 0, false)                                     \
+    X(DECL_SECURITY, PARENT, CODED, CODED_HAS_DECL_SECURITY, true)              \
+    X(DECL_SECURITY, PERMISSION_SET, BLOB, 0, false)                            \
+    X(CLASS_LAYOUT, PACKING_SIZE, U16, 0, false)                                \
+    X(CLASS_LAYOUT, CLASS_SIZE, U32, 0, false)                                  \
+    X(CLASS_LAYOUT, PARENT, INDEX, TABLE_TYPE_DEF, true)                        \
+    X(FIELD_LAYOUT, OFFSET, U32, 0, false)                                      \
+    X(FIELD_LAYOUT, FIELD, INDEX, TABLE_FIELD, true)                            \
+    X(STANDALONE_SIG, SIGNATURE, BLOB, 0, false)                                \
+    X(EVENT_MAP, PARENT, INDEX, TABLE_TYPE_DEF, false)                          \
+    X(EVENT_MAP, EVENTS, LIST, TABLE_EVENT, false)                              \
+    X(EVENT_PTR, EVENT, INDEX, TABLE_EVENT, false)                              \
+    X(EVENT, FLAGS, U16, 0, false)                                              \
+    X(EVENT, NAME, STRING, 0, false)                                            \
+    X(EVENT, TYPE, CODED, CODED_TYPE_DEF_OR_REF, false)                         \
+    X(PROPERTY_MAP, PARENT, INDEX, TABLE_TYPE_DEF, false)                       \
+    X(PROPERTY_MAP, PROPERTIES, LIST, TABLE_PROPERTY, false)                    \
+    X(PROPERTY_PTR, PROPERTY, INDEX, TABLE_PROPERTY, false)                     \
+    X(PROPERTY, FLAGS, U16, 0, false)                                           \
+    X(PROPERTY, NAME, STRING, 0, false)                                         \
+    X(PROPERTY, SIGNATURE, BLOB, 0, false)                                      \
+    X(METHOD_SEMANTICS, KIND, U16, 0, false)                                    \
+    X(METHOD_SEMANTICS, METHOD, INDEX, TABLE_METHOD_DEF, false)                 \
+    X(METHOD_SEMANTICS, ASSOCIATION, CODED, CODED_HAS_SEMANTICS, true)          \
+    X(METHOD_IMPL, CLASS, INDEX, TABLE_TYPE_DEF, true)                          \
+    X(METHOD_IMPL, BODY, CODED, CODED_METHOD_DEF_OR_REF, false)                 \
+    X(METHOD_IMPL, DECLARATION, CODED, CODED_METHOD_DEF_OR_REF, false)          \
+    X(MODULE_REF, NAME, STRING, 0, false)                                       \
+    X(TYPE_SPEC, SIGNATURE, BLOB, 0, false)                                     \
+    X(IMPL_MAP, FLAGS, U16, 0, false)                                           \
+    X(IMPL_MAP, MEMBER, CODED, CODED_MEMBER_FORWARDED, true)                    \
+    X(IMPL_MAP, IMPORT_NAME, STRING, 0, false)                                  \
+    X(IMPL_MAP, SCOPE, INDEX, TABLE_MODULE_REF, false)                          \
+    X(FIELD_RVA, RVA, U32, 0, false)                                            \
+    X(FIELD_RVA, FIELD, INDEX, TABLE_FIELD, true)                               \
+    X(ENC_LOG, TOKEN, U32, 0, false)                                            \
+    X(ENC_LOG, FUNCTION, U32, 0, false)                                         \
+    X(ENC_MAP, TOKEN, U32, 0, false)                                            \
+    X(ASSEMBLY, HASH_ALGORITHM, U32, 0, false)                                  \
+    X(ASSEMBLY, MAJOR, U16, 0, false)                                           \
+    X(ASSEMBLY, MINOR, U16, 0, false)                                           \
+    X(ASSEMBLY, BUILD, U16, 0, false)                                           \
+    X(ASSEMBLY, REVISION, U16, 0, false)                                        \
+    X(ASSEMBLY, FLAGS, U32, 0, false)                                           \
+    X(ASSEMBLY, PUBLIC_KEY, BLOB, 0, false)                                     \
+    X(ASSEMBLY, NAME, STRING, 0, false)                                         \
+    X(ASSEMBLY, CULTURE, STRING, 0, false)                                      \
+    X(ASSEMBLY_PROCESSOR, PROCESSOR, U32, 0, false)                             \
+    X(ASSEMBLY_OS, PLATFORM, U32, 0, false)                                     \
+    X(ASSEMBLY_OS, MAJOR, U32, 0, false)                                        \
+    X(ASSEMBLY_OS, MINOR, U32, 0, false)                                        \
+    X(ASSEMBLY_REF, MAJOR, U16, 0, false)                                       \
+    X(ASSEMBLY_REF, MINOR, U16, 0, false)                                       \
+    X(ASSEMBLY_REF, BUILD, U16, 0, false)                                       \
+    X(ASSEMBLY_REF, REVISION, U16, 0, false)                                    \
+    X(ASSEMBLY_REF, FLAGS, U32, 0, false)                                       \
+    X(ASSEMBLY_REF, PUBLIC_KEY, BLOB, 0, false)                                 \
+    X(ASSEMBLY_REF, NAME, STRING, 0, false)                                     \
+    X(ASSEMBLY_REF, CULTURE, STRING, 0, false)                                  \
+    X(ASSEMBLY_REF, HASH, BLOB, 0, false)                                       \
+    X(ASSEMBLY_REF_PROCESSOR, PROCESSOR, U32, 0, false)                         \
+    X(ASSEMBLY_REF_PROCESSOR, REFERENCE, INDEX, TABLE_ASSEMBLY_REF, false)      \
+    X(ASSEMBLY_REF_OS, PLATFORM, U32, 0, false)                                 \
+    X(ASSEMBLY_REF_OS, MAJOR, U32, 0, false)                                    \
+    X(ASSEMBLY_REF_OS, MINOR, U32, 0, false)                                    \
+    X(ASSEMBLY_REF_OS, REFERENCE, INDEX, TABLE_ASSEMBLY_REF, false)             \
+    X(FILE, FLAGS, U32, 0, false)                                               \
+    X(FILE, NAME, STRING, 0, false)                                             \
+    X(FILE, HASH, BLOB, 0, false)                                               \
+    X(EXPORTED_TYPE, FLAGS, U32, 0, false)                                      \
+    X(EXPORTED_TYPE, TYPE_DEF_ID, U32, 0, false)                                \
+    X(EXPORTED_TYPE, NAME, STRING, 0, false)                                    \
+    X(EXPORTED_TYPE, NAMESPACE, STRING, 0, false)                               \
+    X(EXPORTED_TYPE, IMPLEMENTATION, CODED, CODED_IMPLEMENTATION, false)        \
+    X(MANIFEST_RESOURCE, OFFSET, U32, 0, false)                                 \
+    X(MANIFEST_RESOURCE, FLAGS, U32, 0, false)                                  \
+    X(MANIFEST_RESOURCE, NAME, STRING, 0, false)                                \
+    X(MANIFEST_RESOURCE, IMPLEMENTATION, CODED, CODED_IMPLEMENTATION, false)    \
+    X(NESTED_CLASS, NESTED, INDEX, TABLE_TYPE_DEF, true)                        \
+    X(NESTED_CLASS, ENCLOSING, INDEX, TABLE_TYPE_DEF, false)                    \
+    X(GENERIC_PARAM, NUMBER, U16, 0, false)                                     \
+    X(GENERIC_PARAM, FLAGS, U16, 0, false)                                      \
+    X(GENERIC_PARAM, OWNER, CODED, CODED_TYPE_OR_METHOD_DEF, true)              \
+    X(GENERIC_PARAM, NAME, STRING, 0, false)                                    \
+    X(METHOD_SPEC, METHOD, CODED, CODED_METHOD_DEF_OR_REF, false)               \
+    X(METHOD_SPEC, INSTANTIATION, BLOB, 0, false)                               \
+    X(GENERIC_CONSTRAINT, OWNER, INDEX, TABLE_GENERIC_PARAM, true)              \
+    X(GENERIC_CONSTRAINT, TYPE, CODED, CODED_TYPE_DEF_OR_REF, false)            \
+    X(DOCUMENT, NAME, BLOB, 0, false)                                           \
+    X(DOCUMENT, HASH_ALGORITHM, GUID, 0, false)                                 \
+    X(DOCUMENT, HASH, BLOB, 0, false)                                           \
+    X(DOCUMENT, LANGUAGE, GUID, 0, false)                                       \
+    X(METHOD_DEBUG, DOCUMENT, INDEX, TABLE_DOCUMENT, false)                     \
+    X(METHOD_DEBUG, SEQUENCE_POINTS, BLOB, 0, false)                            \
+    X(LOCAL_SCOPE, METHOD, INDEX, TABLE_METHOD_DEF, true)                       \
+    X(LOCAL_SCOPE, IMPORTS, INDEX, TABLE_IMPORT_SCOPE, false)                   \
+    X(LOCAL_SCOPE, VARIABLES, LIST, TABLE_LOCAL_VARIABLE, false)                \
+    X(LOCAL_SCOPE, CONSTANTS, LIST, TABLE_LOCAL_CONSTANT, false)                \
+    X(LOCAL_SCOPE, START, U32, 0, false)                                        \
+    X(LOCAL_SCOPE, LENGTH, U32, 0, false)                                       \
+    X(LOCAL_VARIABLE, FLAGS, U16, 0, false)                                     \
+    X(LOCAL_VARIABLE, INDEX, U16, 0, false)                                     \
+    X(LOCAL_VARIABLE, NAME, STRING, 0, false)                                   \
+    X(LOCAL_CONSTANT, NAME, STRING, 0, false)                                   \
+    X(LOCAL_CONSTANT, SIGNATURE, BLOB, 0, false)                                \
+    X(IMPORT_SCOPE, PARENT, INDEX, TABLE_IMPORT_SCOPE, false)                   \
+    X(IMPORT_SCOPE, IMPORTS, BLOB, 0, false)                                    \
+    X(STATE_MACHINE, MOVE_NEXT, INDEX, TABLE_METHOD_DEF, true)                  \
+    X(STATE_MACHINE, KICKOFF, INDEX, TABLE_METHOD_DEF, false)                   \
+    X(CUSTOM_DEBUG, PARENT, CODED, CODED_HAS_CUSTOM_DEBUG, true)                \
+    X(CUSTOM_DEBUG, KIND, GUID, 0, false)                                       \
+    X(CUSTOM_DEBUG, VALUE, BLOB, 0, false)
+
+#define TABLE_ID(id, number, name) TABLE_##id = (number),
+typedef enum table_id {
+    METADATA_TABLES(TABLE_ID) TABLE_COUNT,
+    TABLE_USER_STRING = 0x70, /* no table, but the high byte of ldstr's token */
+} table_id;
+#undef TABLE_ID
+
+#define COLUMN_ID(table, name, ...) COLUMN_##table##_##name,
+typedef enum column_id { METADATA_COLUMNS(COLUMN_ID) COLUMN_COUNT } column_id;
+#undef COLUMN_ID
+
+typedef enum cell_kind {
+    CELL_U16,
+    CELL_U32,
+    CELL_STRING,
+    CELL_GUID,
+    CELL_BLOB,
+    CELL_INDEX, /* a row of one table */
+    CELL_LIST,  /* the first of a run of rows, which ends where the next row's run starts */
+    CELL_CODED, /* a row of one of several tables (II.24.2.6) */
+} cell_kind;
+
+typedef enum coded_index {
+    CODED_TYPE_DEF_OR_REF,
+    CODED_HAS_CONSTANT,
+    CODED_HAS_CUSTOM_ATTRIBUTE,
+    CODED_HAS_FIELD_MARSHAL,
+    CODED_HAS_DECL_SECURITY,
+    CODED_MEMBER_REF_PARENT,
+    CODED_HAS_SEMANTICS,
+    CODED_METHOD_DEF_OR_REF,
+    CODED_MEMBER_FORWARDED,
+    CODED_IMPLEMENTATION,
+    CODED_CUSTOM_ATTRIBUTE_TYPE,
+    CODED_RESOLUTION_SCOPE,
+    CODED_TYPE_OR_METHOD_DEF,
+    CODED_HAS_CUSTOM_DEBUG,
+    CODED_INDEX_COUNT
+} coded_index;
+
+typedef struct column_info {
+    uint8_t table;  /* a table_id */
+    uint8_t kind;   /* a cell_kind */
+    uint8_t target; /* a table_id or a coded_index, by kind */
+    bool is_sort_key;
+} column_info;
+
+extern const column_info column_infos[COLUMN_COUNT];
+
+/* NULL for a number that names no table. */
+const char *table_name(table_id table);
+
+/* A table in the high byte and a row below it. 0 is "none". */
+typedef uint32_t md_token;
+
+enum { TOKEN_MAX_ROW = 0xFFFFFF };
+
+static inline md_token token_make(table_id table, uint32_t row)
+{
+    return (uint32_t)table << 24 | row;
+}
+
+static inline table_id token_table(md_token token)
+{
+    return (table_id)(token >> 24);
+}
+
+static inline uint32_t token_row(md_token token)
+{
+    return token & TOKEN_MAX_ROW;
+}
+
+/* Gives 0 for row 0 and for a tag that names no table. The row is not checked against any image. */
+md_token coded_index_decode(coded_index kind, uint32_t value);
+/* Gives 0 for a token that this kind of index cannot hold. */
+uint32_t coded_index_encode(coded_index kind, md_token token);
+
+/* A type's token as signatures hold it (II.23.2.8). */
+static inline md_token cursor_type_token(cursor *c)
+{
+    md_token token = coded_index_decode(CODED_TYPE_DEF_OR_REF, cursor_compressed(c));
+    return token ? token : cursor_fail(c);
+}
+
+/* Bits of the table stream's header: which heaps need 4-byte indices. */
+enum { HEAP_WIDE_STRINGS = 1, HEAP_WIDE_GUIDS = 2, HEAP_WIDE_BLOBS = 4, HEAP_EXTRA_DATA = 0x40 };
+
+/* Works out how many bytes, 2 or 4, each column takes in a file. */
+void column_widths(const uint32_t row_counts[TABLE_COUNT], uint32_t wide_heaps, uint8_t widths[COLUMN_COUNT]);
+
+#endif
