@@ -3,7 +3,10 @@
  * Each is interned, so equality is pointer equality, and lasts as long as its rt_world. Generics are specialised in
  * full: List<string> has fields and methods of its own, whose types mention no parameter. Everything loads lazily;
  * a struct's comments say which call fills in which members. Every function here is thread-safe, runs no managed code
- * and touches no managed memory. One that fails returns NULL or false, and rt_last_error says why. */
+ * and touches no managed memory. One that fails returns NULL or false, and rt_last_error says why.
+ *
+ * This header has what a compiler needs. See world.h for assemblies, members.h for look-ups and generics, and
+ * dynamic.h for methods made at run time. */
 #ifndef ILK_TYPES_TYPES_H
 #define ILK_TYPES_TYPES_H
 
@@ -13,6 +16,8 @@ typedef struct rt_world rt_world;
 typedef struct rt_assembly rt_assembly;
 typedef struct rt_type rt_type;
 typedef struct rt_method rt_method;
+typedef struct rt_signature rt_signature;
+typedef struct rt_body rt_body;
 
 /* How a value is stored. An enum has the kind of its underlying type. */
 typedef enum rt_kind {
@@ -47,7 +52,9 @@ typedef struct rt_field {
     const char *name;
     uint32_t token;
     uint16_t attributes; /* II.23.1.5 */
-    bool is_static, is_thread_static, is_read_only;
+    bool is_static, is_read_only;
+    bool is_literal;       /* a constant, with no storage */
+    bool is_thread_static; /* set by rt_load_statics */
     /* An instance field's type and offset are set by rt_load_layout, a static's by rt_load_statics. */
     rt_type *type;
     /* From the start of the object in a class, of the value in a struct, and of the type's block for a static. */
@@ -65,19 +72,23 @@ struct rt_type {
     rt_kind kind;
     bool is_value_type; /* primitives and enums too */
     bool is_enum, is_interface, is_abstract, is_sealed, is_delegate, is_nullable;
-    bool is_open; /* is or mentions a generic parameter */
-    rt_assembly *assembly;
+    bool is_open;               /* is or mentions a generic parameter */
+    rt_assembly *assembly;      /* the element's, for an array, pointer or byref */
     uint32_t token, attributes; /* the TypeDef, and II.23.1.15 */
     const char *name_space, *name;
-    rt_type *element; /* of a vector, array, pointer or byref */
+    rt_type *element; /* of a vector, array, pointer or byref; these are named by rt_print_type alone */
     uint32_t rank;
     rt_type *definition; /* of a generic instance */
-    rt_type **arguments;
+    rt_type **arguments; /* a generic definition has its own parameters here, and no `definition` */
     uint32_t argument_count;
+    const struct rt_parameter *parameter; /* of a generic parameter, whose `token` is its GenericParam */
+    const rt_signature *signature;        /* of a function pointer */
+
+    /* Set by rt_load_parent, and so by rt_load_layout. */
+    rt_type *parent; /* NULL for Object, interfaces, pointers, byrefs and generic parameters */
+    uint32_t depth;  /* the number of ancestors */
 
     /* Set by rt_load_layout. */
-    rt_type *parent;
-    uint32_t depth;     /* the number of ancestors */
     rt_layout value;    /* as a local, field or element: one reference, for a class */
     rt_layout instance; /* on the heap, header included: the box, for a value type */
     bool has_explicit_layout;
@@ -86,7 +97,7 @@ struct rt_type {
 
     /* Set by rt_load_statics. */
     rt_layout statics, thread_statics;
-    rt_method *initializer; /* .cctor, or NULL */
+    rt_method *initializer; /* .cctor, or NULL; set by rt_load_vtable too */
     bool is_before_field_init;
 
     /* Set by rt_load_vtable. Slots are inherited, and a generic virtual method's slot holds its definition. */
@@ -96,26 +107,29 @@ struct rt_type {
     struct rt_descriptor *descriptor; /* the runtime's */
 };
 
-typedef struct rt_signature {
+/* The value types in it have their layout loaded. */
+struct rt_signature {
     rt_type *result;
     rt_type **parameters; /* without `this` */
     uint32_t parameter_count;
     uint32_t fixed_count; /* of a vararg call site, the parameters before the sentinel; else parameter_count */
     bool has_this, is_vararg, is_unmanaged;
-} rt_signature;
+};
 
 struct rt_method {
     rt_type *owner;
     const char *name;
-    uint32_t token;
+    uint32_t token; /* its MethodDef; 0 for an array's method and one made at run time */
     uint16_t attributes, implementation_attributes; /* II.23.1.10 and II.23.1.11 */
     bool is_static, is_virtual, is_final, is_abstract, is_constructor;
     rt_method *definition; /* of a generic method's instance */
-    rt_type **arguments;
+    rt_type **arguments;   /* a generic definition has its own parameters here, and no `definition` */
     uint32_t argument_count;
     uint32_t slot; /* of a class's virtual method; set by rt_load_vtable on the owner */
 
-    struct vm_method *runtime; /* the runtime's */
+    /* The runtime's. */
+    struct vm_method *runtime;
+    const struct jit_implementation *implementation;
 };
 
 typedef struct rt_local {
@@ -132,7 +146,7 @@ typedef struct rt_clause {
 } rt_clause;
 
 /* IL with its locals and clauses resolved: from an image, or made at run time. */
-typedef struct rt_body {
+struct rt_body {
     rt_method *method; /* gives tokens their module and generic context */
     const uint8_t *code;
     uint32_t code_bytes, max_stack;
@@ -141,7 +155,9 @@ typedef struct rt_body {
     uint32_t local_count;
     const rt_clause *clauses; /* inner before outer */
     uint32_t clause_count;
-} rt_body;
+    const struct rt_handle *handles; /* what tokens stand for in a body made at run time: see dynamic.h */
+    uint32_t handle_count;
+};
 
 typedef enum rt_error_kind {
     RT_MISSING_ASSEMBLY,
@@ -190,6 +206,7 @@ rt_type *rt_primitive(rt_world *world, rt_kind kind); /* RT_VOID to RT_U */
 rt_type *rt_vector_of(rt_type *element);
 rt_type *rt_byref_to(rt_type *element);
 
+bool rt_load_parent(rt_type *type);
 bool rt_load_layout(rt_type *type);
 bool rt_load_statics(rt_type *type); /* the layout too */
 bool rt_load_vtable(rt_type *type);  /* the layout too */

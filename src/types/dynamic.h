@@ -1,0 +1,30 @@
+/* Methods and bodies made at run time: the runtime's stubs, and Reflection.Emit's DynamicMethod. */
+#ifndef ILK_TYPES_DYNAMIC_H
+#define ILK_TYPES_DYNAMIC_H
+
+#include "types/types.h"
+
+/* In a body that has `handles`, a token whose low 24 bits are n stands for handles[n - 1]; its top byte is ignored.
+ * One member is set, except that a vararg call site has both a method and a signature. */
+typedef struct rt_handle {
+    rt_member member;
+    const rt_signature *signature;
+    struct rt_string *literal; /* for ldstr; immortal */
+} rt_handle;
+
+/* The handle behind a token of such a body. */
+const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token);
+
+/* A lasting copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
+const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature);
+
+/* A method that `owner` does not list. It is static unless the signature has `this`. Copies the name and signature. */
+rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature);
+/* A lasting copy of `body`, with all that it points to, whose `method` must be set. */
+const rt_body *rt_copy_body(const rt_body *body);
+/* Gives such a method a lasting copy of `body`, whose `method` is ignored. */
+void rt_set_method_body(rt_method *method, const rt_body *body);
+/* An unlisted, non-virtual twin of a method, with the same name, signature and IL. */
+rt_method *rt_clone_method(rt_method *method);
+
+#endif

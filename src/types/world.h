@@ -1,0 +1,55 @@
+/* A world is one class library and the assemblies loaded beside it. */
+#ifndef ILK_TYPES_WORLD_H
+#define ILK_TYPES_WORLD_H
+
+#include "types/types.h"
+
+typedef struct rt_world_options {
+    const char *class_library_path; /* the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL for Debian's */
+    uint32_t word_bytes;            /* 4 or 8; 0 for the host's */
+} rt_world_options;
+
+typedef struct rt_version {
+    uint16_t major, minor, build, revision;
+} rt_version;
+
+struct rt_assembly {
+    rt_world *world;
+    const char *name;    /* "mscorlib" */
+    const char *culture; /* "" when neutral */
+    rt_version version;
+    const char *path;          /* absolute; NULL when it was loaded from memory */
+    const struct image *image; /* its metadata: see format/image.h */
+};
+
+/* Loads mscorlib. A world lasts until it is closed, which a running program's never is. */
+rt_world *rt_open_world(const rt_world_options *options);
+void rt_close_world(rt_world *world);
+
+uint32_t rt_word_bytes(const rt_world *world);
+rt_assembly *rt_core_assembly(const rt_world *world);
+/* In the order of loading; NULL past the last. */
+rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
+
+/* References are looked for in these folders, in the order of adding, before the class library. */
+void rt_add_search_path(rt_world *world, const char *folder);
+
+/* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
+rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
+/* Copies the bytes. `label` names it in errors. */
+rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
+/* One already loaded under that simple name, or else the first found. A zero version is any version. */
+rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
+/* What an AssemblyRef token of `assembly` binds to. */
+rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);
+
+/* The simple name of the assembly behind this thread's latest RT_MISSING_ASSEMBLY. Failures are not remembered, so
+ * the runtime can ask the program to load it and then try again. */
+const char *rt_missing_assembly_name(void);
+
+rt_method *rt_entry_point(rt_assembly *assembly);
+
+/* Zeroed memory that lasts as long as the world. */
+void *rt_allocate(rt_world *world, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,18 @@
+/* Binding delegates from C, for reflection. */
+#ifndef ILK_VM_DELEGATES_H
+#define ILK_VM_DELEGATES_H
+
+#include "jit/runtime.h"
+
+/* Makes a delegate call `method`. The count of Invoke's parameters decides whether `target` is the first argument
+ * or is ignored. A virtual method is called exactly when closed, and by dispatch when open. Throws
+ * ArgumentException if the counts fit neither way; the types are the caller's to check. */
+void vm_bind_delegate(gc_object *delegate, gc_object *target, rt_method *method);
+
+/* A new delegate that calls each one in its `list` field in turn. The caller stores the list. */
+gc_object *vm_new_multicast_delegate(rt_type *delegate_type);
+
+/* The Invoke method of a delegate type. NULL, with rt_last_error set, if it has none. */
+rt_method *vm_invoke_method_of(rt_type *delegate_type);
+
+#endif

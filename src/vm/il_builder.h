@@ -1,0 +1,74 @@
+/* Writes the IL of a stub. Operands are the runtime's own types and members, which become handles (types/dynamic.h).
+ *
+ *     il_builder il = {0};
+ *     il_load_argument(&il, 0);
+ *     il_call(&il, CIL_CALLVIRT, method);
+ *     il_op(&il, CIL_RET);
+ *     il_finish(&il, rt_new_method(owner, "stub", &signature));
+ *
+ * Nothing here runs managed code or throws. The IL is not checked until it is compiled. */
+#ifndef ILK_VM_IL_BUILDER_H
+#define ILK_VM_IL_BUILDER_H
+
+#include "base/vec.h"
+#include "format/opcodes.h"
+#include "jit/runtime.h"
+#include "types/dynamic.h"
+
+typedef uint32_t il_label;
+
+typedef struct il_jump {
+    uint32_t operand_offset;
+    il_label target;
+} il_jump;
+
+/* A zeroed builder is empty and ready. */
+typedef struct il_builder {
+    arena scratch;
+    buffer code;
+    VEC(rt_handle) handles;
+    VEC(rt_local) locals;
+    VEC(rt_clause) clauses;
+    VEC(uint32_t) label_offsets;
+    VEC(il_jump) jumps;
+    uint32_t push_count;
+} il_builder;
+
+/* An instruction with no operand. */
+void il_op(il_builder *il, cil_op op);
+/* One whose operand is a number, or the index of a local or argument. */
+void il_op_number(il_builder *il, cil_op op, int64_t operand);
+void il_op_handle(il_builder *il, cil_op op, rt_handle operand);
+void il_op_type(il_builder *il, cil_op op, rt_type *type);
+void il_op_field(il_builder *il, cil_op op, rt_field *field);
+void il_call(il_builder *il, cil_op op, rt_method *method);
+/* Calls a C function that follows the managed convention, and so may throw. */
+void il_call_function(il_builder *il, jit_c_function function, const rt_signature *signature);
+
+void il_load_argument(il_builder *il, uint32_t index);
+void il_load_arguments(il_builder *il, uint32_t first, uint32_t count);
+void il_load_int32(il_builder *il, int32_t value);
+void il_load_address(il_builder *il, uintptr_t address); /* as a native int */
+/* Replaces the object on the stack with the address of its field at `offset`. */
+void il_offset_address(il_builder *il, uint32_t offset);
+
+uint32_t il_add_local(il_builder *il, rt_type *type); /* zeroed on entry */
+
+il_label il_new_label(il_builder *il);
+void il_place_label(il_builder *il, il_label label);
+void il_branch(il_builder *il, cil_op long_form, il_label target);
+
+/* For clauses, whose ranges are offsets. */
+static inline uint32_t il_offset(const il_builder *il)
+{
+    return (uint32_t)il->code.size;
+}
+
+void il_add_clause(il_builder *il, rt_clause clause);
+
+/* Both release the builder. The first makes the IL a body with the signature of `method`, for a jit_implementation;
+ * the second also makes it the body of a method from rt_new_method, which stack traces then leave out. */
+const rt_body *il_finish_body(il_builder *il, rt_method *method);
+rt_method *il_finish(il_builder *il, rt_method *method);
+
+#endif

@@ -1,0 +1,16 @@
+/* P/Invoke (II.15.5): stubs that marshal a managed call to a C function. */
+#ifndef ILK_VM_INTEROP_H
+#define ILK_VM_INTEROP_H
+
+#include "jit/runtime.h"
+
+/* errno as this thread's latest import marked `lasterr` left it: Marshal.GetLastWin32Error. */
+int32_t vm_last_native_error(void);
+void vm_set_last_native_error(int32_t error);
+
+/* A C function that calls the delegate, which then lives for good. Only for signatures of scalars and pointers. */
+jit_c_function vm_function_for_delegate(gc_object *delegate);
+/* A delegate that marshals its arguments and calls the C function. */
+gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function);
+
+#endif

@@ -1,0 +1,56 @@
+/* Threads that run managed code, blocking, and the finalizer thread. */
+#ifndef ILK_VM_THREADS_H
+#define ILK_VM_THREADS_H
+
+#include "gc/gc.h"
+
+/* Reference-counted: a running thread holds one reference to itself. */
+typedef struct vm_thread vm_thread;
+
+enum { VM_FOREVER = -1 };
+
+/* For a thread that C code started; vm_start does it for its caller. An attached thread is a background thread. */
+void vm_attach_thread(void);
+void vm_detach_thread(void);
+vm_thread *vm_current_thread(void); /* NULL if it is not attached */
+
+/* A foreground thread that has not started. The caller has a reference. */
+vm_thread *vm_new_thread(void);
+void vm_retain_thread(vm_thread *thread);
+void vm_release_thread(vm_thread *thread);
+
+/* Runs `run(argument)` on the thread; an exception that leaves it goes to the binding's on_unhandled_exception.
+ * A `stack_bytes` of 0 asks for the default. False if the system has no thread to give. */
+bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_object *argument, size_t stack_bytes);
+
+typedef enum vm_thread_state { VM_UNSTARTED, VM_RUNNING, VM_BLOCKED, VM_FINISHED } vm_thread_state;
+
+vm_thread_state vm_thread_state_of(const vm_thread *thread);
+/* Small and positive, 1 for the first thread. Used again once the thread is released. */
+uint32_t vm_thread_id(const vm_thread *thread);
+bool vm_is_background(const vm_thread *thread);
+void vm_set_background(vm_thread *thread, bool is_background);
+/* Returns once every other foreground thread has finished. */
+void vm_wait_for_foreground_threads(void);
+
+/* These throw ThreadInterruptedException if the caller is interrupted. */
+bool vm_join_thread(vm_thread *thread, int32_t timeout_ms); /* false if it timed out */
+void vm_sleep(int32_t timeout_ms);
+void vm_interrupt_thread(vm_thread *thread);
+
+/* What other ways of waiting are built from: queue the thread, park it in a loop, and have the waker unpark it. */
+
+typedef int64_t vm_deadline; /* nanoseconds on the monotonic clock, or VM_FOREVER */
+typedef enum vm_wake_reason { VM_UNPARKED, VM_TIMED_OUT, VM_INTERRUPTED } vm_wake_reason;
+
+vm_deadline vm_deadline_after(int32_t timeout_ms);
+/* Blocks until the thread is unparked, which may have happened earlier, so callers test their condition again.
+ * Never throws: on VM_INTERRUPTED, tidy up and call vm_throw_interrupted. */
+vm_wake_reason vm_park(vm_deadline deadline);
+void vm_unpark(vm_thread *thread);
+_Noreturn void vm_throw_interrupted(void);
+
+/* Returns once the finalizers of the objects already found dead have run. */
+void vm_wait_for_finalizers(void);
+
+#endif

@@ -1,0 +1,73 @@
+/* Starting the runtime, and what it needs to be told about the class library. There is one runtime a process.
+ *
+ * The vm itself names only what the standard library makes public, such as System.InvalidCastException. */
+#ifndef ILK_VM_VM_H
+#define ILK_VM_VM_H
+
+#include "types/members.h"
+#include "types/world.h"
+#include "vm/execute.h"
+
+/* Byte offsets in a delegate object. */
+typedef struct vm_delegate_fields {
+    uint32_t target;  /* object */
+    uint32_t method;  /* native int: the rt_method */
+    uint32_t entry;   /* native int: what ldftn gave */
+    uint32_t invoker; /* native int: a spare one, for the code that Invoke calls */
+    uint32_t list;    /* the vector of delegates in a combined one */
+} vm_delegate_fields;
+
+typedef struct vm_binding {
+    /* These three are called with the world's lock held, and must not run managed code or throw. */
+
+    /* Asked once about each method that is compiled or called, so it must be quick to say no. `implementation` comes
+     * zeroed. If neither `function`, `body` nor `factory` is set, the method keeps its own IL or import; one that has
+     * neither, nor an intrinsic, throws by name. The vm itself provides the methods of array types, and a delegate's
+     * constructor and Invoke. */
+    void (*implement)(rt_method *method, jit_implementation *implementation);
+    /* The first go at a P/Invoke import, whose arguments are marshalled as usual. NULL leaves it to dlopen. */
+    jit_c_function (*find_import)(const char *library, const char *entry);
+    rt_vector_method_finder *find_vector_method;
+
+    /* These may run managed code. */
+
+    /* `class_name` is the full name of a class in mscorlib. A NULL message asks for the class's default. */
+    gc_object *(*new_exception)(const char *class_name, const char *message);
+    /* The TypeInitializationException for an exception that left a type's .cctor. */
+    gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
+    /* An exception has left a thread's first method or a finalizer. Expected to end the process. */
+    void (*on_unhandled_exception)(gc_object *exception);
+
+    rt_type *type_object_class;  /* System.RuntimeType; its objects are made without a constructor */
+    uint32_t type_handle_offset; /* in one of those, of the native int that holds the rt_type */
+    uint32_t trace_offset;       /* in an Exception, of the object field that holds the vm's stack trace */
+    vm_delegate_fields delegate;
+} vm_binding;
+
+typedef struct vm_options {
+    bool stresses_collector;
+    vm_execution_options execution;
+} vm_options;
+
+/* Starts the collector and the JIT, and attaches the calling thread. Copies `binding`, and runs no managed code.
+ * False, with rt_last_error set, for a bad option. */
+bool vm_start(rt_world *world, const vm_binding *binding, const vm_options *options);
+
+/* Set by vm_start. */
+extern rt_world *vm_world;
+
+/* A type of mscorlib by its full name, with its layout loaded. Throws if there is none. */
+rt_type *vm_core_type_named(const char *full_name);
+
+/* Runs the .cctor of the assembly's <Module>, once. */
+void vm_initialize_module(rt_assembly *assembly);
+
+/* Throws a new exception of a class in mscorlib, such as "System.ArgumentException". */
+_Noreturn void vm_throw_new(const char *class_name, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same with the class's default message. */
+_Noreturn void vm_throw_default(const char *class_name);
+/* Throws the exception that stands for rt_last_error. */
+_Noreturn void vm_throw_load_error(void);
+_Noreturn void vm_throw_out_of_memory(void);
+
+#endif
