@@ -88,7 +88,7 @@ struct rt_type {
     rt_type *parent; /* NULL for Object, interfaces, pointers, byrefs and generic parameters */
     uint32_t depth;  /* the number of ancestors */
 
-    /* Set by rt_load_layout. */
+    /* Set by rt_load_layout; but `value` is always set unless the kind is RT_STRUCT. */
     rt_layout value;    /* as a local, field or element: one reference, for a class */
     rt_layout instance; /* on the heap, header included: the box, for a value type */
     bool has_explicit_layout;
@@ -107,7 +107,7 @@ struct rt_type {
     struct rt_descriptor *descriptor; /* the runtime's */
 };
 
-/* The value types in it have their layout loaded. */
+/* Each type in it has its `value` layout, unless it is a function pointer's. */
 struct rt_signature {
     rt_type *result;
     rt_type **parameters; /* without `this` */
@@ -165,6 +165,7 @@ typedef enum rt_error_kind {
     RT_BAD_TYPE,
     RT_MISSING_METHOD,
     RT_MISSING_FIELD,
+    RT_AMBIGUOUS_METHOD, /* rival default implementations */
     RT_INVALID_PROGRAM,
     RT_NOT_SUPPORTED,
 } rt_error_kind;
@@ -182,18 +183,29 @@ void rt_fail(rt_error_kind kind, const char *format, ...) PRINTF_LIKE(2, 3);
 void rt_lock(rt_world *world);
 void rt_unlock(rt_world *world);
 
+static inline void rt_unlock_scope(rt_world *const *world)
+{
+    rt_unlock(*world);
+}
+
+/* Holds the lock until the enclosing block ends. Nothing in the block may throw. */
+#define RT_LOCK_SCOPE(world)                                                        \
+    rt_world *const locked_world __attribute__((cleanup(rt_unlock_scope))) = world; \
+    rt_lock(locked_world)
+
 /* The types that the standard itself names. */
-#define RT_CORE_TYPES(X)                    \
-    X(OBJECT, "Object")                     \
-    X(STRING, "String")                     \
-    X(VALUE_TYPE, "ValueType")              \
-    X(ENUM, "Enum")                         \
-    X(ARRAY, "Array")                       \
-    X(EXCEPTION, "Exception")               \
-    X(TYPED_REFERENCE, "TypedReference")    \
-    X(TYPE_HANDLE, "RuntimeTypeHandle")     \
-    X(METHOD_HANDLE, "RuntimeMethodHandle") \
-    X(FIELD_HANDLE, "RuntimeFieldHandle")   \
+#define RT_CORE_TYPES(X)                       \
+    X(OBJECT, "Object")                        \
+    X(STRING, "String")                        \
+    X(VALUE_TYPE, "ValueType")                 \
+    X(ENUM, "Enum")                            \
+    X(ARRAY, "Array")                          \
+    X(MULTICAST_DELEGATE, "MulticastDelegate") \
+    X(EXCEPTION, "Exception")                  \
+    X(TYPED_REFERENCE, "TypedReference")       \
+    X(TYPE_HANDLE, "RuntimeTypeHandle")        \
+    X(METHOD_HANDLE, "RuntimeMethodHandle")    \
+    X(FIELD_HANDLE, "RuntimeFieldHandle")      \
     X(ARGUMENT_HANDLE, "RuntimeArgumentHandle")
 
 #define AS_ENUM(id, name) RT_CORE_##id,
@@ -213,6 +225,7 @@ bool rt_load_vtable(rt_type *type);  /* the layout too */
 
 const rt_signature *rt_method_signature(rt_method *method);
 const rt_body *rt_method_body(rt_method *method);
+bool rt_method_has_body(const rt_method *method);
 /* The bytes in the image behind a field with an RVA, writable; NULL for any other field. */
 void *rt_field_data(const rt_field *field);
 
@@ -240,9 +253,20 @@ bool rt_is_assignable(rt_type *from, rt_type *to);
  * generic method. The result may be abstract. */
 rt_method *rt_find_override(rt_type *type, rt_method *declared);
 
+/* What a type whose vtable is loaded has in a slot. */
+rt_method *rt_method_in_slot(rt_type *type, uint32_t slot);
+
 /* As ILAsm users read them: System.Collections.Generic.List`1<System.Int32>, and that followed by ::Add. */
 void rt_print_type(buffer *out, const rt_type *type);
 void rt_print_method(buffer *out, const rt_method *method);
+
+/* The same for a message, cut short if need be: rt_fail(kind, "%s ...", rt_type_name(type).text). */
+typedef struct rt_name {
+    char text[400];
+} rt_name;
+
+rt_name rt_type_name(const rt_type *type);
+rt_name rt_method_name(const rt_method *method);
 
 static inline bool rt_is_reference(const rt_type *type)
 {

@@ -1,0 +1,242 @@
+/* Loading assemblies, and finding the one that a name stands for. docs/types.md gives the order of the search. */
+#include "types/loader.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+static rt_version read_version(const image *img, column_id major, uint32_t row)
+{
+    return (rt_version){(uint16_t)image_cell(img, major, row), (uint16_t)image_cell(img, major + 1, row),
+                        (uint16_t)image_cell(img, major + 2, row), (uint16_t)image_cell(img, major + 3, row)};
+}
+
+/* From the C heap, where the pages of a large table cost nothing until they are used. */
+static void *new_row_cache(const image *img, table_id table, size_t item_bytes)
+{
+    return memory_allocate(image_row_count(img, table) + 1, item_bytes);
+}
+
+static rt_assembly *add_assembly(rt_world *world, const image *opened, const char *path, const char *label)
+{
+    loaded_assembly *state = ARENA_NEW(&world->memory, loaded_assembly);
+    state->image = *opened;
+    const image *img = &state->image;
+    state->label = arena_copy_text(&world->memory, label, strlen(label));
+    state->type_definitions = new_row_cache(img, TABLE_TYPE_DEF, sizeof(rt_type *));
+    state->type_references = new_row_cache(img, TABLE_TYPE_REF, sizeof(rt_type *));
+    state->references = new_row_cache(img, TABLE_ASSEMBLY_REF, sizeof(rt_assembly *));
+    state->member_references = new_row_cache(img, TABLE_MEMBER_REF, sizeof(member_binding));
+
+    bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
+    state->public = (rt_assembly){
+        .world = world,
+        .name = image_string(img, has_manifest ? COLUMN_ASSEMBLY_NAME : COLUMN_MODULE_NAME, 1),
+        .culture = image_string(img, COLUMN_ASSEMBLY_CULTURE, 1),
+        .version = read_version(img, COLUMN_ASSEMBLY_MAJOR, 1),
+        .path = path ? arena_copy_text(&world->memory, path, strlen(path)) : NULL,
+        .image = img,
+    };
+    VEC_PUSH(&world->memory, &world->assemblies, &state->public);
+    return &state->public;
+}
+
+void close_assembly(rt_assembly *assembly)
+{
+    loaded_assembly *state = assembly_state(assembly);
+    free(state->type_definitions);
+    free(state->type_references);
+    free(state->references);
+    free(state->member_references);
+    image_close(&state->image);
+}
+
+rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
+{
+    RT_LOCK_SCOPE(world);
+    char real_path[PATH_MAX];
+    if (!realpath(path, real_path)) {
+        fail_missing_assembly(path, arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
+        return NULL;
+    }
+    VEC_EACH (loaded, &world->assemblies)
+        if ((*loaded)->path && strcmp((*loaded)->path, real_path) == 0)
+            return *loaded;
+
+    image img;
+    const char *problem = image_open_file(&img, real_path);
+    if (problem) {
+        rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", path, problem);
+        return NULL;
+    }
+    return add_assembly(world, &img, real_path, path);
+}
+
+rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)
+{
+    RT_LOCK_SCOPE(world);
+    image img;
+    const char *problem = image_open_memory(&img, arena_copy(&world->memory, bytes, size_bytes), size_bytes);
+    if (problem) {
+        rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", label, problem);
+        return NULL;
+    }
+    return add_assembly(world, &img, NULL, label);
+}
+
+rt_assembly *rt_assembly_at(rt_world *world, uint32_t index)
+{
+    RT_LOCK_SCOPE(world);
+    return index < world->assemblies.count ? world->assemblies.items[index] : NULL;
+}
+
+void rt_add_search_path(rt_world *world, const char *folder)
+{
+    RT_LOCK_SCOPE(world);
+    VEC_PUSH(&world->memory, &world->search_paths, arena_copy_text(&world->memory, folder, strlen(folder)));
+}
+
+typedef struct assembly_search {
+    const char *name;
+    arena scratch;
+    VEC(const char *) folders; /* those tried, for the error */
+    const char *found_path;
+} assembly_search;
+
+/* False if the folder has been tried. */
+static bool note_folder(assembly_search *search, const char *folder)
+{
+    VEC_EACH (tried, &search->folders)
+        if (strcmp(*tried, folder) == 0)
+            return false;
+    VEC_PUSH(&search->scratch, &search->folders, folder);
+    return true;
+}
+
+static bool look_in_folder(assembly_search *search, const char *folder)
+{
+    static const char *const extensions[] = {"dll", "exe"};
+    if (!note_folder(search, folder))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(extensions) && !search->found_path; i++) {
+        const char *path = arena_printf(&search->scratch, "%s/%s.%s", folder, search->name, extensions[i]);
+        if (access(path, F_OK) == 0)
+            search->found_path = path;
+    }
+    return search->found_path != NULL;
+}
+
+/* The cache holds gac/NAME/VERSION__TOKEN/NAME.dll. Takes the latest of the versions that fit the glob. */
+static bool look_in_cache(assembly_search *search, const char *cache, const char *version)
+{
+    note_folder(search, cache);
+    const char *pattern =
+        arena_printf(&search->scratch, "%s/%s/%s_*/%s.dll", cache, search->name, version, search->name);
+    glob_t matches;
+    if (glob(pattern, GLOB_NOSORT, NULL, &matches) == 0)
+        for (size_t i = 0; i < matches.gl_pathc; i++)
+            if (!search->found_path || strverscmp(matches.gl_pathv[i], search->found_path) > 0)
+                search->found_path = arena_printf(&search->scratch, "%s", matches.gl_pathv[i]);
+    globfree(&matches);
+    return search->found_path != NULL;
+}
+
+static const char *folder_of(arena *a, const char *absolute_path)
+{
+    return arena_copy_text(a, absolute_path, (size_t)(strrchr(absolute_path, '/') - absolute_path));
+}
+
+static bool look_beside_program(assembly_search *search, const rt_world *world, const rt_assembly *requester)
+{
+    VEC_EACH (folder, &world->search_paths)
+        if (look_in_folder(search, *folder))
+            return true;
+    return requester && requester->path && !assembly_state(requester)->is_in_library &&
+           look_in_folder(search, folder_of(&search->scratch, requester->path));
+}
+
+static bool look_in_library(assembly_search *search, const rt_world *world, rt_version version)
+{
+    arena *a = &search->scratch;
+    const char *cache = arena_printf(a, "%s/gac", folder_of(a, world->profile_path));
+    const char *exact = arena_printf(a, "%u.%u.%u.%u", version.major, version.minor, version.build, version.revision);
+    return look_in_cache(search, cache, exact) || look_in_folder(search, world->profile_path) ||
+           look_in_folder(search, arena_printf(a, "%s/Facades", world->profile_path)) ||
+           look_in_cache(search, cache, "*");
+}
+
+static void report_missing(const assembly_search *search, const rt_assembly *requester)
+{
+    buffer message = {0};
+    buffer_printf(&message, "cannot find the assembly '%s'", search->name);
+    if (requester)
+        buffer_printf(&message, ", which %s refers to", requester->name);
+    for (uint32_t i = 0; i < search->folders.count; i++)
+        buffer_printf(&message, "%s%s", i ? ", " : "; looked in ", search->folders.items[i]);
+    fail_missing_assembly(search->name, buffer_text(&message));
+    buffer_free(&message);
+}
+
+static rt_assembly *find_loaded(const rt_world *world, const char *name)
+{
+    VEC_EACH (loaded, &world->assemblies)
+        if (strcasecmp((*loaded)->name, name) == 0 && !*(*loaded)->culture)
+            return *loaded;
+    return strcmp(name, "System.Private.CoreLib") == 0 ? world->core : NULL;
+}
+
+rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
+{
+    rt_assembly *assembly = find_loaded(world, name);
+    if (assembly)
+        return assembly;
+
+    assembly_search search = {.name = name};
+    bool is_file_name = *name && !strpbrk(name, "/\\*?[");
+    if (is_file_name && look_beside_program(&search, world, requester)) {
+        assembly = rt_load_assembly_file(world, search.found_path);
+    } else if (is_file_name && look_in_library(&search, world, version)) {
+        assembly = rt_load_assembly_file(world, search.found_path);
+        if (assembly)
+            assembly_state(assembly)->is_in_library = true;
+    } else {
+        report_missing(&search, requester);
+    }
+    arena_free(&search.scratch);
+    return assembly;
+}
+
+rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version)
+{
+    RT_LOCK_SCOPE(world);
+    return find_assembly(world, name, version, NULL);
+}
+
+rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
+{
+    RT_LOCK_SCOPE(assembly->world);
+    const image *img = assembly->image;
+    if (token_table(token) != TABLE_ASSEMBLY_REF || !image_has_token(img, token)) {
+        fail_image(assembly, "0x%08x is not an assembly reference", token);
+        return NULL;
+    }
+    uint32_t row = token_row(token);
+    rt_assembly **bound = &assembly_state(assembly)->references[row];
+    if (!*bound)
+        *bound = find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
+                               read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
+    return *bound;
+}
+
+rt_method *rt_entry_point(rt_assembly *assembly)
+{
+    md_token token = assembly->image->entry_point;
+    if (token_table(token) != TABLE_METHOD_DEF) {
+        rt_fail(RT_MISSING_METHOD, "%s has no entry point", assembly_state(assembly)->label);
+        return NULL;
+    }
+    return rt_method_from_token(assembly, token, (rt_context){0});
+}

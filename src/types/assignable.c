@@ -1,0 +1,207 @@
+/* When a value of one type may stand for another (I.8.7), and whether generic arguments meet their constraints. */
+#include "types/loader.h"
+
+/* Signedness does not tell array elements apart (I.8.7.1), nor does being an enum. */
+static rt_kind reduced_kind(rt_kind kind)
+{
+    switch (kind) {
+    case RT_U1:
+    case RT_U2:
+    case RT_U4:
+    case RT_U8:
+    case RT_U:
+        return kind - 1;
+    default:
+        return kind;
+    }
+}
+
+static bool is_known_reference(rt_type *type)
+{
+    if (!type->parameter)
+        return rt_is_reference(type);
+    if (type->parameter->attributes & GENERIC_ATTR_REFERENCE_TYPE)
+        return true;
+    rt_world *world = world_of(type);
+    const rt_type_list *constraints = rt_constraints(type, type->parameter->owner);
+    for (uint32_t i = 0; constraints && i < constraints->count; i++) {
+        rt_type *bound = constraints->items[i];
+        if (rt_is_reference(bound) && !bound->is_interface && bound != world->core_types[RT_CORE_OBJECT] &&
+            bound != world->core_types[RT_CORE_VALUE_TYPE] && bound != world->core_types[RT_CORE_ENUM])
+            return true;
+    }
+    return false;
+}
+
+static bool is_reference_assignable(rt_type *from, rt_type *to)
+{
+    return from == to || (is_known_reference(from) && rt_is_assignable(from, to));
+}
+
+static bool are_elements_compatible(rt_type *from, rt_type *to)
+{
+    if (from->kind <= RT_U)
+        return reduced_kind(from->kind) == reduced_kind(to->kind);
+    return is_reference_assignable(from, to);
+}
+
+bool is_variant_of(rt_type *from, rt_type *to)
+{
+    const rt_type *definition = rt_definition_of(to);
+    for (uint32_t i = 0; i < to->argument_count; i++) {
+        rt_type *given = from->arguments[i], *wanted = to->arguments[i];
+        uint32_t variance = definition->arguments[i]->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK;
+        if (given != wanted && !(variance == GENERIC_ATTR_COVARIANT && is_reference_assignable(given, wanted)) &&
+            !(variance == GENERIC_ATTR_CONTRAVARIANT && is_reference_assignable(wanted, given)))
+            return false;
+    }
+    return true;
+}
+
+static bool implements(rt_type *from, rt_type *interface)
+{
+    if (from->kind == RT_VECTOR && is_vector_interface(interface))
+        return are_elements_compatible(from->element, interface->arguments[0]);
+    if (is_array(from))
+        from = world_of(from)->core_types[RT_CORE_ARRAY];
+    const type_template *template = type_state(from)->template ? load_interfaces(from) : NULL;
+    if (!template)
+        return false;
+    VEC_EACH (entry, &template->interfaces)
+        if (rt_definition_of(entry->type) == rt_definition_of(interface) &&
+            is_variant_of(substitute(entry->type, from), interface))
+            return true;
+    return false;
+}
+
+static bool is_parameter_assignable(rt_type *parameter, rt_type *to)
+{
+    if (parameter->parameter->attributes & GENERIC_ATTR_VALUE_TYPE &&
+        to == world_of(to)->core_types[RT_CORE_VALUE_TYPE])
+        return true;
+    const rt_type_list *constraints = rt_constraints(parameter, parameter->parameter->owner);
+    for (uint32_t i = 0; constraints && i < constraints->count; i++)
+        if (rt_is_assignable(constraints->items[i], to))
+            return true;
+    return false;
+}
+
+static bool is_other_type_assignable(rt_type *from, rt_type *to)
+{
+    if (to == world_of(to)->core_types[RT_CORE_OBJECT])
+        return from->kind != RT_POINTER && from->kind != RT_BYREF && from->kind != RT_FUNCTION_POINTER;
+    if (from->parameter)
+        return is_parameter_assignable(from, to);
+    if (to->element)
+        return from->kind == to->kind && from->rank == to->rank && are_elements_compatible(from->element, to->element);
+    if (to->is_nullable)
+        return from == to->arguments[0];
+    if ((to->is_interface || to->is_delegate) && rt_definition_of(from) == rt_definition_of(to) &&
+        is_variant_of(from, to))
+        return true;
+    return to->is_interface ? implements(from, to) : rt_inherits(from, to);
+}
+
+bool rt_is_assignable(rt_type *from, rt_type *to)
+{
+    /* Variance can ask the same question again, or an ever larger one. Such a proof never ends, so it fails. */
+    enum { PROOF_DEPTH_LIMIT = 64 };
+    if (from == to)
+        return true;
+    RT_LOCK_SCOPE(world_of(from));
+    if (locked_world->proof_depth == PROOF_DEPTH_LIMIT)
+        return false;
+    locked_world->proof_depth++;
+    bool is_assignable = is_other_type_assignable(from, to);
+    locked_world->proof_depth--;
+    return is_assignable;
+}
+
+const rt_type_list *rt_constraints(rt_type *parameter, rt_context context)
+{
+    static const rt_type_list none;
+    RT_LOCK_SCOPE(world_of(parameter));
+    const image *img = image_of(parameter);
+    row_range rows = image_find_all(img, COLUMN_GENERIC_CONSTRAINT_OWNER, parameter->token);
+    if (rows.first == rows.end)
+        return &none;
+    rt_context owner = parameter->parameter->owner;
+    bool is_own_view = context.type == owner.type && context.method == owner.method;
+    if (is_own_view && type_state(parameter)->constraints)
+        return type_state(parameter)->constraints;
+
+    rt_type_list *list = ARENA_NEW(&locked_world->memory, rt_type_list);
+    list->items = ARENA_ARRAY(&locked_world->memory, rt_type *, rows.end - rows.first);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        rt_type *bound =
+            rt_type_from_token(parameter->assembly, image_token(img, COLUMN_GENERIC_CONSTRAINT_TYPE, row), context);
+        if (!bound)
+            return NULL;
+        list->items[list->count++] = bound;
+    }
+    if (is_own_view)
+        type_state(parameter)->constraints = list;
+    return list;
+}
+
+static bool has_default_constructor(rt_type *type)
+{
+    if (type->parameter)
+        return type->parameter->attributes & (GENERIC_ATTR_DEFAULT_CONSTRUCTOR | GENERIC_ATTR_VALUE_TYPE);
+    if (type->is_value_type)
+        return true;
+    const rt_method *constructor = type->is_abstract ? NULL : rt_find_method(type, ".ctor", 0);
+    return constructor && constructor->owner == type && (constructor->attributes & ACCESS_MASK) == ACCESS_PUBLIC;
+}
+
+static bool is_known_value(const rt_type *type)
+{
+    return type->parameter ? type->parameter->attributes & GENERIC_ATTR_VALUE_TYPE
+                           : type->is_value_type && !type->is_nullable;
+}
+
+static bool fail_constraint(const rt_type *argument, const rt_type *parameter, const char *demand)
+{
+    rt_context owner = parameter->parameter->owner;
+    rt_fail(RT_BAD_TYPE, "%s cannot be the argument %s of %s, which must be %s", rt_type_name(argument).text,
+            parameter->name, owner.method ? rt_method_name(owner.method).text : rt_type_name(owner.type).text, demand);
+    return false;
+}
+
+static bool check_argument(rt_type *argument, rt_type *parameter, rt_context context)
+{
+    uint32_t attributes = parameter->parameter->attributes;
+    if (attributes & GENERIC_ATTR_REFERENCE_TYPE && !is_known_reference(argument))
+        return fail_constraint(argument, parameter, "a reference type");
+    if (attributes & GENERIC_ATTR_VALUE_TYPE && !is_known_value(argument))
+        return fail_constraint(argument, parameter, "a value type that is not nullable");
+    if (attributes & GENERIC_ATTR_DEFAULT_CONSTRUCTOR && !has_default_constructor(argument))
+        return fail_constraint(argument, parameter, "a type with a public constructor without parameters");
+
+    const rt_type_list *constraints = rt_constraints(parameter, context);
+    for (uint32_t i = 0; constraints && i < constraints->count; i++) {
+        rt_type *bound = constraints->items[i];
+        if (bound->is_nullable ? argument != bound : !rt_is_assignable(argument, bound))
+            return fail_constraint(argument, parameter, rt_type_name(bound).text);
+    }
+    return constraints != NULL;
+}
+
+bool rt_check_type_constraints(rt_type *instance)
+{
+    for (uint32_t i = 0; instance->definition && i < instance->argument_count; i++)
+        if (!check_argument(instance->arguments[i], instance->definition->arguments[i], (rt_context){.type = instance}))
+            return false;
+    return true;
+}
+
+bool rt_check_method_constraints(rt_method *instance)
+{
+    RT_LOCK_SCOPE(world_of(instance->owner));
+    loaded_method *state = method_state(instance);
+    for (uint32_t i = 0; instance->definition && !state->meets_constraints && i < instance->argument_count; i++)
+        if (!check_argument(instance->arguments[i], instance->definition->arguments[i], rt_context_of(instance)))
+            return false;
+    state->meets_constraints = true;
+    return true;
+}

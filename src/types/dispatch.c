@@ -1,0 +1,197 @@
+/* Which method a virtual call reaches (II.12.2, with the addenda on default and static interface methods).
+ * No interface map is built: each call is worked out from the metadata when it is first made, and the vm keeps it. */
+#include "types/loader.h"
+
+/* A search ends when it has a method or has failed. */
+typedef struct dispatch_search {
+    rt_method *declared; /* never the instance of a generic method */
+    rt_method *found;
+    bool has_failed;
+} dispatch_search;
+
+static bool is_over(const dispatch_search *search)
+{
+    return search->found || search->has_failed;
+}
+
+static rt_method *token_method(dispatch_search *search, rt_type *context, column_id column, uint32_t row)
+{
+    md_token token = image_token(image_of(context), column, row);
+    rt_method *method = rt_method_from_token(context->assembly, token, (rt_context){.type = context});
+    /* A MethodDef stands for that method in whichever instance is at hand. */
+    for (rt_type *owner = context; method && owner; owner = owner->parent)
+        if (owner->definition == method->owner && token_table(token) == TABLE_METHOD_DEF)
+            return rt_method_in(owner, token);
+    search->has_failed |= !method;
+    return method;
+}
+
+/* The body that a MethodImpl of `level` gives to the declared method of `interface`, as `viewer` spells that: the
+ * level itself, or its definition. */
+static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type *viewer, const rt_type *interface)
+{
+    const image *img = image_of(level);
+    row_range rows = image_find_all(img, COLUMN_METHOD_IMPL_CLASS, level->token);
+    for (uint32_t row = rows.first; row < rows.end && !search->has_failed; row++) {
+        md_token token = image_token(img, COLUMN_METHOD_IMPL_DECLARATION, row);
+        column_id name = token_table(token) == TABLE_METHOD_DEF ? COLUMN_METHOD_DEF_NAME : COLUMN_MEMBER_REF_NAME;
+        if (!is_same_text(image_string(img, name, token_row(token)), search->declared->name))
+            continue;
+        rt_method *declaration = token_method(search, viewer, COLUMN_METHOD_IMPL_DECLARATION, row);
+        if (!declaration || declaration->owner != interface || declaration->token != search->declared->token)
+            continue;
+        rt_method *body = token_method(search, level, COLUMN_METHOD_IMPL_BODY, row);
+        if (body && check_override(body, declaration))
+            return body;
+        search->has_failed = true;
+    }
+    return NULL;
+}
+
+/* A public virtual method with the declared one's name and signature. `interface` is in the definition's terms. */
+static rt_method *find_implicit(const dispatch_search *search, rt_type *level, rt_type *interface, bool may_inherit)
+{
+    signature_reader wanted = method_signature_at(interface, method_index(search->declared));
+    for (rt_type *open = rt_definition_of(level); open; open = may_inherit ? open->parent : NULL) {
+        int64_t index = find_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
+        if (index != NO_METHOD)
+            return rt_method_at(ancestor_at(level, open->depth), (uint32_t)index);
+    }
+    return NULL;
+}
+
+typedef enum interface_match { MATCH_EXACTLY, MATCH_BY_VARIANCE } interface_match;
+
+static bool stands_for(rt_type *implemented, rt_type *wanted, interface_match match)
+{
+    if (match == MATCH_EXACTLY)
+        return implemented == wanted;
+    return implemented != wanted && rt_definition_of(implemented) == rt_definition_of(wanted) &&
+           is_variant_of(implemented, wanted);
+}
+
+/* A class answers for the interfaces that it lists or is the first to have. As a last resort, it also answers for
+ * those that an abstract ancestor left unimplemented. */
+static void search_level(dispatch_search *search, rt_type *level, interface_match match, bool is_last_resort)
+{
+    rt_type *wanted = search->declared->owner;
+    VEC_EACH (entry, &type_state(level)->template->interfaces) {
+        if (rt_definition_of(entry->type) != rt_definition_of(wanted) ||
+            !stands_for(substitute(entry->type, level), wanted, match))
+            continue;
+        search->found = find_explicit(search, level, rt_definition_of(level), entry->type);
+        if (!is_over(search) && !search->declared->is_static &&
+            (entry->is_declared || !entry->is_inherited || is_last_resort))
+            search->found = find_implicit(search, level, entry->type, !entry->is_inherited);
+        if (is_over(search))
+            return;
+    }
+}
+
+static void search_classes(dispatch_search *search, rt_type *type, bool is_last_resort)
+{
+    for (rt_type *level = type; level && !level->is_interface; level = level->parent)
+        for (interface_match match = MATCH_EXACTLY; match <= MATCH_BY_VARIANCE; match++)
+            if (!is_over(search) && !is_array(level))
+                search_level(search, level, match, is_last_resort);
+}
+
+/* What an interface offers for the declared method: its own body, or an override of it. */
+static rt_method *find_default_in(dispatch_search *search, rt_type *interface, interface_match match)
+{
+    rt_type *wanted = search->declared->owner;
+    if (stands_for(interface, wanted, match))
+        return search->declared->is_abstract ? NULL : rt_method_in(interface, search->declared->token);
+    const rt_type_list *bases = rt_interfaces(interface);
+    search->has_failed |= !bases;
+    for (uint32_t i = 0; bases && i < bases->count; i++) {
+        rt_method *body = stands_for(bases->items[i], wanted, match)
+                              ? find_explicit(search, interface, interface, bases->items[i])
+                              : NULL;
+        if (body)
+            return body;
+    }
+    return NULL;
+}
+
+static bool extends_interface(rt_type *derived, const rt_type *base)
+{
+    const rt_type_list *bases = rt_interfaces(derived);
+    for (uint32_t i = 0; bases && i < bases->count; i++)
+        if (bases->items[i] == base)
+            return true;
+    return false;
+}
+
+/* The most specific default: the one whose interface extends those of all the others. */
+static void search_defaults(dispatch_search *search, rt_type *type, const rt_type_list *list, interface_match match)
+{
+    rt_method *best = type->is_interface ? find_default_in(search, type, match) : NULL;
+    for (uint32_t i = 0; i < list->count; i++) {
+        rt_method *offered = find_default_in(search, list->items[i], match);
+        if (offered && (!best || extends_interface(offered->owner, best->owner)))
+            best = offered;
+    }
+    for (uint32_t i = 0; best && match == MATCH_EXACTLY && i < list->count; i++) {
+        rt_method *rival = find_default_in(search, list->items[i], match);
+        if (rival && rival != best && !extends_interface(best->owner, rival->owner)) {
+            rt_fail(RT_AMBIGUOUS_METHOD, "%s inherits rival implementations of %s, from %s and from %s",
+                    rt_type_name(type).text, rt_method_name(search->declared).text, best->owner->name,
+                    rival->owner->name);
+            search->has_failed = true;
+        }
+    }
+    search->found = best;
+}
+
+static rt_method *find_interface_override(rt_type *type, rt_method *declared)
+{
+    if (!declared->is_virtual)
+        return declared;
+    rt_world *world = world_of(type);
+    if (type->kind == RT_VECTOR && is_vector_interface(declared->owner) && world->find_vector_method)
+        return world->find_vector_method(declared);
+
+    rt_type *implementer = is_array(type) ? world->core_types[RT_CORE_ARRAY] : type;
+    if (type_state(implementer)->template && (!rt_load_vtable(type) || !load_interfaces(implementer)))
+        return NULL;
+    dispatch_search search = {.declared = declared};
+    if (type_state(implementer)->template)
+        search_classes(&search, implementer, false);
+    for (interface_match match = MATCH_EXACTLY; match <= MATCH_BY_VARIANCE && !is_over(&search); match++) {
+        const rt_type_list *interfaces = rt_interfaces(implementer);
+        if (!interfaces)
+            return NULL;
+        search_defaults(&search, implementer, interfaces, match);
+    }
+    if (!is_over(&search) && type_state(implementer)->template)
+        search_classes(&search, implementer, true);
+
+    if (search.has_failed)
+        return NULL;
+    if (search.found)
+        return search.found->owner->is_interface ? search.found : find_class_override(type, search.found);
+    if (type->is_abstract && rt_is_assignable(type, declared->owner))
+        return declared;
+    fail_type(type, "it has no implementation of %s", rt_method_name(declared).text);
+    return NULL;
+}
+
+rt_method *rt_find_override(rt_type *type, rt_method *declared)
+{
+    RT_LOCK_SCOPE(world_of(type));
+    rt_method *generic = declared->definition ? declared->definition : declared;
+    rt_method *found =
+        generic->owner->is_interface ? find_interface_override(type, generic) : find_class_override(type, generic);
+    return found && declared->definition ? rt_instantiate_method(found, declared->arguments) : found;
+}
+
+/* Modifiers aside, and allowing for covariant results, the two must take the same arguments in the same way. */
+bool check_override(rt_method *body, rt_method *declaration)
+{
+    if (body->is_static == declaration->is_static && body->argument_count == declaration->argument_count &&
+        rt_parameter_count(body) == rt_parameter_count(declaration))
+        return true;
+    return fail_type(body->owner, "its method %s overrides %s, whose signature differs", body->name,
+                     rt_method_name(declaration).text);
+}

@@ -1,0 +1,76 @@
+/* Methods and bodies made at run time. */
+#include "types/dynamic.h"
+#include "types/loader.h"
+
+const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token)
+{
+    if (token_row(token) - 1 < body->handle_count)
+        return &body->handles[token_row(token) - 1];
+    rt_fail(RT_INVALID_PROGRAM, "in %s, the token 0x%08x stands for nothing", rt_method_name(body->method).text, token);
+    return NULL;
+}
+
+const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature)
+{
+    RT_LOCK_SCOPE(world);
+    if (!load_signature_layouts(signature))
+        return NULL;
+    rt_signature *copy = arena_copy(&world->memory, signature, sizeof *signature);
+    copy->parameters = arena_copy(&world->memory, signature->parameters, copy->parameter_count * sizeof(rt_type *));
+    if (!copy->is_vararg)
+        copy->fixed_count = copy->parameter_count;
+    return copy;
+}
+
+rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature)
+{
+    RT_LOCK_SCOPE(world_of(owner));
+    const rt_signature *copy = rt_new_signature(locked_world, signature);
+    if (!copy || !rt_load_layout(owner))
+        return NULL;
+    rt_method *method = new_method(owner, arena_copy_text(&locked_world->memory, name, strlen(name)),
+                                   copy->has_this ? ACCESS_PUBLIC : ACCESS_PUBLIC | METHOD_ATTR_STATIC);
+    method_state(method)->signature = copy;
+    return method;
+}
+
+const rt_body *rt_copy_body(const rt_body *body)
+{
+    RT_LOCK_SCOPE(world_of(body->method->owner));
+    arena *memory = &locked_world->memory;
+    rt_body *copy = arena_copy(memory, body, sizeof *body);
+    copy->code = arena_copy(memory, body->code, body->code_bytes);
+    copy->locals = arena_copy(memory, body->locals, body->local_count * sizeof *body->locals);
+    copy->clauses = arena_copy(memory, body->clauses, body->clause_count * sizeof *body->clauses);
+    copy->handles = arena_copy(memory, body->handles, body->handle_count * sizeof *body->handles);
+    for (uint32_t i = 0; i < body->local_count; i++)
+        if (!load_value_layout(body->locals[i].type))
+            return NULL;
+    return copy;
+}
+
+void rt_set_method_body(rt_method *method, const rt_body *body)
+{
+    RT_LOCK_SCOPE(world_of(method->owner));
+    rt_body owned = *body;
+    owned.method = method;
+    method_state(method)->body = rt_copy_body(&owned);
+}
+
+rt_method *rt_clone_method(rt_method *method)
+{
+    RT_LOCK_SCOPE(world_of(method->owner));
+    const rt_signature *signature = rt_method_signature(method);
+    const rt_body *body = signature ? rt_method_body(method) : NULL;
+    if (!body)
+        return NULL;
+    rt_method *twin = new_method(method->owner, method->name, method->attributes & (ACCESS_MASK | METHOD_ATTR_STATIC));
+    twin->arguments = method->arguments;
+    twin->argument_count = method->argument_count;
+    twin->definition = method->definition;
+    rt_body *twin_body = arena_copy(&locked_world->memory, body, sizeof *body);
+    twin_body->method = twin;
+    method_state(twin)->signature = signature;
+    method_state(twin)->body = twin_body;
+    return twin;
+}

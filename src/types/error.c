@@ -1,0 +1,73 @@
+/* Each thread's latest failure. */
+#include "types/loader.h"
+
+#include <stdio.h>
+
+enum { MESSAGE_BYTES = 1500, NAME_BYTES = 200 };
+
+static _Thread_local struct {
+    rt_error_kind kind;
+    char message[MESSAGE_BYTES];
+    char missing_assembly[NAME_BYTES];
+} failure;
+
+rt_error rt_last_error(void)
+{
+    return (rt_error){failure.kind, failure.message};
+}
+
+const char *rt_missing_assembly_name(void)
+{
+    return failure.missing_assembly;
+}
+
+/* The arguments may point at the previous message. */
+static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+
+static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments)
+{
+    buffer_vprintf(prefix, format, arguments);
+    failure.kind = kind;
+    (void)snprintf(failure.message, sizeof failure.message, "%s", buffer_text(prefix));
+    buffer_free(prefix);
+}
+
+void rt_fail(rt_error_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(kind, &(buffer){0}, format, arguments);
+    va_end(arguments);
+}
+
+void fail_missing_assembly(const char *name, const char *message)
+{
+    (void)snprintf(failure.missing_assembly, sizeof failure.missing_assembly, "%s", name);
+    rt_fail(RT_MISSING_ASSEMBLY, "%s", message);
+}
+
+void fail_image(const rt_assembly *assembly, const char *format, ...)
+{
+    buffer prefix = {0};
+    buffer_printf(&prefix, "%s is damaged: ", assembly_state(assembly)->label);
+    va_list arguments;
+    va_start(arguments, format);
+    record(RT_BAD_IMAGE, &prefix, format, arguments);
+    va_end(arguments);
+}
+
+bool fail_type(const rt_type *type, const char *format, ...)
+{
+    buffer prefix = {0};
+    buffer_printf(&prefix, "cannot load the type %s: ", rt_type_name(type).text);
+    va_list arguments;
+    va_start(arguments, format);
+    record(RT_BAD_TYPE, &prefix, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after)
+{
+    return fail_type(type, "%s%s%s", before, rt_type_name(other).text, after);
+}

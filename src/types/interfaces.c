@@ -1,0 +1,113 @@
+/* Which interfaces a type implements. The list is kept once, for a definition, in terms of its own parameters;
+ * an instance substitutes its arguments into the entries that it is asked about. */
+#include "types/loader.h"
+
+static void add_interface(rt_type *type, interface_entry entry)
+{
+    type_template *template = type_state(type)->template;
+    VEC_EACH (known, &template->interfaces)
+        if (known->type == entry.type) {
+            known->is_declared |= entry.is_declared;
+            return;
+        }
+    VEC_PUSH(&world_of(type)->memory, &template->interfaces, entry);
+}
+
+static bool add_interfaces_of(rt_type *type, rt_type *source, bool is_inherited)
+{
+    const type_template *template = load_interfaces(source);
+    if (!template)
+        return false;
+    VEC_EACH (entry, &template->interfaces)
+        add_interface(type, (interface_entry){.type = substitute(entry->type, source), .is_inherited = is_inherited});
+    return true;
+}
+
+static bool list_interfaces(rt_type *definition)
+{
+    type_state(definition)->template->interfaces.count = 0;
+    if (!rt_load_parent(definition) || (definition->parent && !add_interfaces_of(definition, definition->parent, true)))
+        return false;
+    const image *img = image_of(definition);
+    row_range rows = image_find_all(img, COLUMN_INTERFACE_IMPL_CLASS, definition->token);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        md_token token = image_token(img, COLUMN_INTERFACE_IMPL_INTERFACE, row);
+        rt_type *interface = rt_type_from_token(definition->assembly, token, (rt_context){.type = definition});
+        if (!interface)
+            return false;
+        if (!interface->is_interface)
+            return fail_type_over(definition, "it implements ", interface, ", which is not an interface");
+        add_interface(definition, (interface_entry){.type = interface, .is_declared = true});
+        if (!add_interfaces_of(definition, interface, false))
+            return false;
+    }
+    return true;
+}
+
+const type_template *load_interfaces(rt_type *type)
+{
+    bool is_loaded = run_step(rt_definition_of(type), STEP_INTERFACES, list_interfaces, "it inherits from itself");
+    return is_loaded ? type_state(type)->template : NULL;
+}
+
+static const char *const vector_interface_names[VECTOR_INTERFACE_COUNT] = {
+    "IList`1", "ICollection`1", "IEnumerable`1", "IReadOnlyList`1", "IReadOnlyCollection`1",
+};
+
+#define VECTOR_INTERFACE_NAMESPACE "System.Collections.Generic"
+
+bool is_vector_interface(const rt_type *type)
+{
+    if (!type->is_interface || type->argument_count != 1 || type->assembly != world_of(type)->core)
+        return false;
+    for (size_t i = 0; i < VECTOR_INTERFACE_COUNT; i++)
+        if (is_same_text(type->name, vector_interface_names[i]))
+            return is_same_text(type->name_space, VECTOR_INTERFACE_NAMESPACE);
+    return false;
+}
+
+static void add_once(rt_type_list *list, rt_type *type)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i] == type)
+            return;
+    list->items[list->count++] = type;
+}
+
+static bool add_vector_interfaces(rt_type_list *list, rt_type *element)
+{
+    for (size_t i = 0; i < VECTOR_INTERFACE_COUNT; i++) {
+        rt_type *definition =
+            rt_find_type(world_of(element)->core, VECTOR_INTERFACE_NAMESPACE, vector_interface_names[i]);
+        if (!definition)
+            return false;
+        add_once(list, rt_instantiate_type(definition, &element));
+    }
+    return true;
+}
+
+const rt_type_list *rt_interfaces(rt_type *type)
+{
+    static const rt_type_list none;
+    RT_LOCK_SCOPE(world_of(type));
+    loaded_type *state = type_state(type);
+    if (state->interfaces)
+        return state->interfaces;
+    if (!state->template && !is_array(type))
+        return &none;
+    const type_template *template = load_interfaces(is_array(type) ? locked_world->core_types[RT_CORE_ARRAY] : type);
+    if (!template)
+        return NULL;
+
+    bool is_generic_vector =
+        type->kind == RT_VECTOR && type->element->kind != RT_POINTER && type->element->kind != RT_FUNCTION_POINTER;
+    rt_type_list *list = ARENA_NEW(&locked_world->memory, rt_type_list);
+    list->items = ARENA_ARRAY(&locked_world->memory, rt_type *,
+                              template->interfaces.count + (is_generic_vector ? VECTOR_INTERFACE_COUNT : 0));
+    VEC_EACH (entry, &template->interfaces)
+        add_once(list, substitute(entry->type, type));
+    if (is_generic_vector && !add_vector_interfaces(list, type->element))
+        return NULL;
+    state->interfaces = list;
+    return list;
+}

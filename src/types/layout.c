@@ -1,0 +1,396 @@
+/* Where fields lie: in instances, in values and in a type's blocks of statics (II.10.1.2, II.10.7). */
+#include "types/loader.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    HEADER_BYTES = 8,
+    OBJECT_ALIGNMENT = 8,
+    ARRAY_HEADER_BYTES = 16,
+    DIMENSION_BYTES = 8,
+    LARGEST_ALIGNMENT = 8,
+    LARGEST_PACKING = 128,
+    SIZE_LIMIT_BYTES = 1 << 27,
+};
+
+rt_layout scalar_layout(const rt_world *world, rt_kind kind)
+{
+    static const uint32_t at_start[] = {0};
+    static const uint8_t sizes[] = {
+        [RT_VOID] = 1, [RT_BOOL] = 1, [RT_CHAR] = 2, [RT_I1] = 1, [RT_U1] = 1, [RT_I2] = 2, [RT_U2] = 2,
+        [RT_I4] = 4,   [RT_U4] = 4,   [RT_I8] = 8,   [RT_U8] = 8, [RT_R4] = 4, [RT_R8] = 8};
+    uint32_t word = world->word_bytes;
+    if (kind == RT_STRUCT)
+        return (rt_layout){0};
+    if (kind == RT_CLASS || kind == RT_VECTOR || kind == RT_ARRAY)
+        return (rt_layout){word, word, at_start, 1};
+    uint32_t size = kind <= RT_R8 ? sizes[kind] : word;
+    return (rt_layout){.size_bytes = size, .alignment_bytes = size < word ? size : word};
+}
+
+void declare_fields(rt_type *type)
+{
+    if (type->fields || !type_state(type)->template)
+        return;
+    const image *img = image_of(type);
+    row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
+    rt_field *fields = ARENA_ARRAY(&world_of(type)->memory, rt_field, rows.end - rows.first);
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        uint16_t attributes = (uint16_t)image_cell(img, COLUMN_FIELD_FLAGS, row);
+        fields[row - rows.first] = (rt_field){
+            .owner = type,
+            .name = image_string(img, COLUMN_FIELD_NAME, row),
+            .token = token_make(TABLE_FIELD, row),
+            .attributes = attributes,
+            .is_static = attributes & FIELD_ATTR_STATIC,
+            .is_read_only = attributes & FIELD_ATTR_INIT_ONLY,
+            .is_literal = attributes & FIELD_ATTR_LITERAL && attributes & FIELD_ATTR_STATIC,
+        };
+    }
+    type->field_count = rows.end - rows.first;
+    type->fields = fields;
+}
+
+static bool load_field_type(rt_field *field)
+{
+    rt_context context = {.type = field->owner};
+    signature_reader reader =
+        open_signature(field->owner->assembly, COLUMN_FIELD_SIGNATURE, token_row(field->token), context);
+    rt_type *type = read_field_type(&reader);
+    if (!type || !load_value_layout(type))
+        return false;
+    if (type->kind == RT_BYREF && (field->is_static || !field->owner->is_value_type))
+        return fail_type(field->owner, "the field %s is a byref, which only a value type's instance can hold",
+                         field->name);
+    field->type = type;
+    return true;
+}
+
+typedef enum storage { IN_INSTANCE, IN_STATICS, IN_THREAD_STATICS, ELSEWHERE } storage;
+
+static storage storage_of(const rt_field *field)
+{
+    if (!field->is_static)
+        return IN_INSTANCE;
+    if (field->is_literal || field->attributes & FIELD_ATTR_HAS_RVA)
+        return ELSEWHERE;
+    return field->is_thread_static ? IN_THREAD_STATICS : IN_STATICS;
+}
+
+/* The fields of one type that share a storage, as they are being placed. */
+typedef struct placement {
+    rt_type *type;
+    storage storage;
+    uint32_t packing;
+    uint64_t end;
+    uint32_t alignment;
+} placement;
+
+#define EACH_PLACED_FIELD(field, p)                                                                        \
+    for (rt_field *field = (p)->type->fields; field < (p)->type->fields + (p)->type->field_count; field++) \
+        if (storage_of(field) == (p)->storage)
+
+static const uint32_t UNPLACED = UINT32_MAX;
+
+/* Packing cannot misalign a reference, which the collector must read whole. */
+static uint32_t alignment_of(const placement *p, const rt_field *field)
+{
+    const rt_layout *value = &field->type->value;
+    return value->reference_count || value->alignment_bytes < p->packing ? value->alignment_bytes : p->packing;
+}
+
+static void place_at(placement *p, rt_field *field, uint64_t offset)
+{
+    field->offset = (uint32_t)(offset < SIZE_LIMIT_BYTES ? offset : SIZE_LIMIT_BYTES);
+    if (p->end < offset + field->type->value.size_bytes)
+        p->end = offset + field->type->value.size_bytes;
+    if (p->alignment < alignment_of(p, field))
+        p->alignment = alignment_of(p, field);
+}
+
+static void place_next(placement *p, rt_field *field)
+{
+    uint64_t mask = alignment_of(p, field) - 1;
+    place_at(p, field, (p->end + mask) & ~mask);
+}
+
+/* Small fields first fill the gap that the base class left; the rest go from the widest down, so nothing is padded. */
+static void place_automatically(placement *p)
+{
+    EACH_PLACED_FIELD (field, p)
+        field->offset = UNPLACED;
+    for (uint32_t alignment = 1; alignment < LARGEST_ALIGNMENT; alignment *= 2)
+        for (uint32_t size = alignment; size && p->end % (2 * alignment); size /= 2)
+            EACH_PLACED_FIELD (field, p)
+                if (field->offset == UNPLACED && field->type->value.size_bytes == size && p->end % (2 * alignment))
+                    place_next(p, field);
+    for (uint32_t alignment = LARGEST_ALIGNMENT; alignment; alignment /= 2)
+        EACH_PLACED_FIELD (field, p)
+            if (field->offset == UNPLACED && alignment_of(p, field) == alignment)
+                place_next(p, field);
+}
+
+static bool place_explicitly(placement *p)
+{
+    const image *img = image_of(p->type);
+    if (p->type->argument_count)
+        return fail_type(p->type, "a generic type cannot have explicit layout");
+    uint64_t start = p->end;
+    EACH_PLACED_FIELD (field, p) {
+        uint32_t row = image_find(img, COLUMN_FIELD_LAYOUT_FIELD, field->token);
+        if (!row)
+            return fail_type(p->type, "its layout is explicit, but the field %s has no offset", field->name);
+        place_at(p, field, start + image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row));
+    }
+    return true;
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Fills in `layout` from the placed fields, on top of the references that it holds already. */
+static bool finish_layout(const placement *p, rt_layout *layout)
+{
+    if (p->end > SIZE_LIMIT_BYTES)
+        return fail_type(p->type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
+    layout->size_bytes = (uint32_t)p->end;
+    layout->alignment_bytes = p->alignment;
+
+    size_t total = layout->reference_count;
+    EACH_PLACED_FIELD (field, p)
+        total += field->type->value.reference_count;
+    if (total == layout->reference_count)
+        return true;
+
+    uint32_t *offsets = ARENA_ARRAY(&world_of(p->type)->memory, uint32_t, total);
+    size_t count = 0;
+    for (; count < layout->reference_count; count++)
+        offsets[count] = layout->reference_offsets[count];
+    bool is_ascending = true;
+    EACH_PLACED_FIELD (field, p)
+        for (uint32_t i = 0; i < field->type->value.reference_count; i++, count++) {
+            offsets[count] = field->offset + field->type->value.reference_offsets[i];
+            is_ascending &= !count || offsets[count - 1] < offsets[count];
+        }
+    if (!is_ascending)
+        qsort(offsets, total, sizeof *offsets, compare_offsets);
+
+    layout->reference_offsets = offsets;
+    layout->reference_count = 0;
+    for (size_t i = 0; i < total; i++)
+        if (!i || offsets[i] != offsets[i - 1])
+            offsets[layout->reference_count++] = offsets[i];
+    return true;
+}
+
+/* References may overlap one another, but nothing else. */
+static bool check_overlaps(const placement *p, const rt_layout *layout)
+{
+    uint32_t word = world_of(p->type)->word_bytes;
+    EACH_PLACED_FIELD (field, p) {
+        const rt_layout *value = &field->type->value;
+        if (value->reference_count && field->offset % word)
+            return fail_type(p->type, "the field %s holds a reference, but is not aligned", field->name);
+        uint32_t covered_count = 0;
+        for (uint32_t i = 0; i < layout->reference_count; i++)
+            covered_count += layout->reference_offsets[i] + word > field->offset &&
+                             layout->reference_offsets[i] < field->offset + value->size_bytes;
+        if (covered_count != value->reference_count)
+            return fail_type(p->type, "the field %s overlaps a reference", field->name);
+    }
+    return true;
+}
+
+static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
+{
+    uint32_t mode = p->type->attributes & TYPE_ATTR_LAYOUT_MASK;
+    const image *img = image_of(p->type);
+    uint32_t row = image_find(img, COLUMN_CLASS_LAYOUT_PARENT, p->type->token);
+    *declared_bytes = image_cell(img, COLUMN_CLASS_LAYOUT_CLASS_SIZE, row);
+    if (mode == TYPE_ATTR_AUTO_LAYOUT) {
+        place_automatically(p);
+        return true;
+    }
+
+    uint32_t packing = image_cell(img, COLUMN_CLASS_LAYOUT_PACKING_SIZE, row);
+    if (packing > LARGEST_PACKING || packing & (packing - 1))
+        return fail_type(p->type, "its packing, %u, is not a power of two up to %d", packing, LARGEST_PACKING);
+    if (packing)
+        p->packing = packing;
+    if (mode == TYPE_ATTR_EXPLICIT_LAYOUT)
+        return place_explicitly(p);
+    EACH_PLACED_FIELD (field, p)
+        place_next(p, field);
+    return true;
+}
+
+static void set_value_layout(rt_type *type, rt_layout layout, bool has_declared_size)
+{
+    if (!layout.size_bytes)
+        layout.size_bytes = 1;
+    if (!has_declared_size || layout.reference_count)
+        layout.size_bytes = (uint32_t)align_up(layout.size_bytes, layout.alignment_bytes);
+    if (type->kind == RT_STRUCT)
+        type->value = layout;
+
+    uint32_t *boxed_offsets = ARENA_ARRAY(&world_of(type)->memory, uint32_t, layout.reference_count);
+    for (uint32_t i = 0; i < layout.reference_count; i++)
+        boxed_offsets[i] = HEADER_BYTES + layout.reference_offsets[i];
+    type->instance = (rt_layout){(uint32_t)align_up(HEADER_BYTES + layout.size_bytes, OBJECT_ALIGNMENT),
+                                 OBJECT_ALIGNMENT, boxed_offsets, layout.reference_count};
+}
+
+static bool load_instance_field_types(const placement *p)
+{
+    uint32_t count = 0;
+    EACH_PLACED_FIELD (field, p) {
+        if (p->type->is_interface)
+            return fail_type(p->type, "an interface cannot have the instance field %s", field->name);
+        if (p->type->is_enum && count++)
+            return fail_type(p->type, "an enum has only one instance field");
+        if (!load_field_type(field))
+            return false;
+    }
+    return true;
+}
+
+static bool lay_out_fields(rt_type *type)
+{
+    bool extends_fields = type->parent && !type->is_value_type;
+    uint32_t start = extends_fields ? type_state(type->parent)->fields_end : type->is_value_type ? 0 : HEADER_BYTES;
+    placement p = {type, IN_INSTANCE, LARGEST_ALIGNMENT, start, 1};
+    rt_layout layout = extends_fields ? type->parent->instance : (rt_layout){0};
+    uint32_t declared_bytes;
+    declare_fields(type);
+    if (!load_instance_field_types(&p) || !place_instance_fields(&p, &declared_bytes))
+        return false;
+    if (p.end < (uint64_t)start + declared_bytes)
+        p.end = (uint64_t)start + declared_bytes;
+    if (!finish_layout(&p, &layout) || (type->has_explicit_layout && !check_overlaps(&p, &layout)))
+        return false;
+
+    if (type->is_value_type) {
+        set_value_layout(type, layout, declared_bytes > 0);
+    } else {
+        type_state(type)->fields_end = layout.size_bytes;
+        layout.size_bytes = (uint32_t)align_up(layout.size_bytes, OBJECT_ALIGNMENT);
+        layout.alignment_bytes = OBJECT_ALIGNMENT;
+        type->instance = layout;
+    }
+    return true;
+}
+
+static bool lay_out_array(rt_type *type)
+{
+    rt_type *element = type->element;
+    if (element->kind == RT_VOID || element->kind == RT_BYREF ||
+        element == world_of(type)->core_types[RT_CORE_TYPED_REFERENCE])
+        return fail_type_over(type, "an array cannot hold ", element, "");
+    uint32_t bounds_bytes = type->kind == RT_ARRAY ? type->rank * DIMENSION_BYTES : 0;
+    type->instance = (rt_layout){.size_bytes = ARRAY_HEADER_BYTES + bounds_bytes, .alignment_bytes = OBJECT_ALIGNMENT};
+    return load_value_layout(element);
+}
+
+static bool load_layout(rt_type *type)
+{
+    if (!rt_load_parent(type) || (type->parent && !rt_load_layout(type->parent)))
+        return false;
+    if (is_array(type))
+        return lay_out_array(type);
+    if (!type_state(type)->template) {
+        set_value_layout(type, type->value, false);
+        return true;
+    }
+    bool is_checked = type->definition && !type->is_open && !assembly_state(type->assembly)->is_in_library;
+    return (!is_checked || rt_check_type_constraints(type)) && lay_out_fields(type);
+}
+
+bool rt_load_layout(rt_type *type)
+{
+    return run_step(type, STEP_LAYOUT, load_layout, "it contains itself");
+}
+
+static bool lay_out_statics(rt_type *type, storage where, rt_layout *layout)
+{
+    placement p = {type, where, LARGEST_ALIGNMENT, 0, 1};
+    place_automatically(&p);
+    *layout = (rt_layout){0};
+    return finish_layout(&p, layout);
+}
+
+static bool load_statics(rt_type *type)
+{
+    if (!rt_load_layout(type))
+        return false;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        rt_field *field = &type->fields[i];
+        if (field->is_static && !load_field_type(field))
+            return false;
+        if (storage_of(field) == IN_STATICS)
+            field->is_thread_static = rt_has_attribute(type->assembly, field->token, "System", "ThreadStaticAttribute");
+    }
+    find_initializer(type);
+    return !type->fields || (lay_out_statics(type, IN_STATICS, &type->statics) &&
+                             lay_out_statics(type, IN_THREAD_STATICS, &type->thread_statics));
+}
+
+bool rt_load_statics(rt_type *type)
+{
+    return run_step(type, STEP_STATICS, load_statics, "its static fields depend on themselves");
+}
+
+bool rt_load_field(rt_field *field)
+{
+    return field->is_static ? rt_load_statics(field->owner) : rt_load_layout(field->owner);
+}
+
+/* The fields stay in the image, since programs may rely on their overlapping or adjoining. Its mapping is private. */
+void *rt_field_data(const rt_field *field)
+{
+    if (!field->is_static || !(field->attributes & FIELD_ATTR_HAS_RVA) || !rt_load_statics(field->owner))
+        return NULL;
+    RT_LOCK_SCOPE(world_of(field->owner));
+    loaded_assembly *assembly = assembly_state(field->owner->assembly);
+    const image *img = &assembly->image;
+    uint32_t rva = image_cell(img, COLUMN_FIELD_RVA_RVA, image_find(img, COLUMN_FIELD_RVA_FIELD, field->token));
+    byte_span data = image_at_rva(img, rva);
+    if (data.size < field->type->value.size_bytes) {
+        fail_image(&assembly->public, "the data of the field %s lies outside the file", field->name);
+        return NULL;
+    }
+    if (field->type->value.reference_count) {
+        fail_type(field->owner, "the field %s has data in the file, so it cannot hold references", field->name);
+        return NULL;
+    }
+    if (img->is_mapped && !assembly->is_writable &&
+        mprotect((void *)img->file.bytes, img->file.size, PROT_READ | PROT_WRITE))
+        memory_exhausted();
+    assembly->is_writable = true;
+    return (void *)data.bytes;
+}
+
+rt_field *rt_field_in(rt_type *type, uint32_t token)
+{
+    RT_LOCK_SCOPE(world_of(type));
+    declare_fields(type);
+    if (type->field_count && token - type->fields[0].token < type->field_count)
+        return &type->fields[token - type->fields[0].token];
+    fail_image(type->assembly, "0x%08x is not a field of %s", token, type->name);
+    return NULL;
+}
+
+rt_field *rt_find_field(rt_type *type, const char *name)
+{
+    if (!rt_load_layout(type))
+        return NULL;
+    for (rt_type *owner = type; owner; owner = owner->parent)
+        for (uint32_t i = 0; i < owner->field_count; i++)
+            if (is_same_text(owner->fields[i].name, name))
+                return rt_load_field(&owner->fields[i]) ? &owner->fields[i] : NULL;
+    rt_fail(RT_MISSING_FIELD, "%s has no field %s", rt_type_name(type).text, name);
+    return NULL;
+}

@@ -1,0 +1,289 @@
+/* What the files of this folder share: the private half of each public struct, and their calls to one another.
+ * Everything declared here needs the world's lock. */
+#ifndef ILK_TYPES_LOADER_H
+#define ILK_TYPES_LOADER_H
+
+#include "base/hash.h"
+#include "base/vec.h"
+#include "format/image.h"
+#include "types/members.h"
+#include "types/world.h"
+
+#include <pthread.h>
+
+enum { VECTOR_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
+
+struct rt_world {
+    pthread_mutex_t lock;
+    arena memory;
+    uint32_t word_bytes;
+    uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
+
+    const char *profile_path; /* the folder of mscorlib; gac/ lies beside it */
+    VEC(const char *) search_paths;
+    VEC(rt_assembly *) assemblies;
+    rt_assembly *core;
+
+    rt_type *core_types[RT_CORE_COUNT];
+    rt_type *primitives[RT_U + 1];
+    rt_method *finalize;
+    rt_vector_method_finder *find_vector_method;
+
+    VEC(rt_type *) constructed_types;
+    hash_table constructed_type_index;
+    VEC(rt_method *) method_instances;
+    hash_table method_instance_index;
+};
+
+/* Where a MemberRef was found: the same for every instance of the type that it names. */
+typedef struct member_binding {
+    md_token token;
+    uint32_t generations_up;
+} member_binding;
+
+typedef struct loaded_assembly {
+    rt_assembly public;
+    image image;
+    const char *label; /* its path, or what stands for one in errors */
+    bool is_in_library, is_writable;
+    hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
+    bool has_indexed_names;
+    hash_table nesting;
+    /* By row, from 1. */
+    rt_type **type_definitions, **type_references;
+    rt_assembly **references;
+    member_binding *member_references;
+} loaded_assembly;
+
+/* A method of a class or one of its ancestors, in a form that all instances of a generic class can share. */
+typedef struct method_position {
+    uint32_t depth, index;
+} method_position;
+
+typedef struct vtable_slot {
+    uint32_t name_hash;
+    method_position declaration; /* what an override must match */
+    method_position body;
+    uint32_t body_slot; /* the body's own slot, which differs from this one after a MethodImpl */
+} vtable_slot;
+
+typedef struct interface_entry {
+    rt_type *type;    /* in terms of the definition's parameters */
+    bool is_declared; /* listed by this very type */
+    bool is_inherited;
+} interface_entry;
+
+/* What a TypeDef shares with its instances. */
+typedef struct type_template {
+    row_range methods;
+    hash_table method_names; /* only where there are many */
+    bool has_sought_initializer;
+    int64_t initializer_index;
+    const vtable_slot *slots;
+    uint32_t slot_count;
+    uint32_t *method_slots; /* by method index; NULL if none is virtual */
+    VEC(interface_entry) interfaces;
+    const rt_type_list *nested_types;
+} type_template;
+
+typedef enum load_step {
+    STEP_PARENT = 1,
+    STEP_LAYOUT = 2,
+    STEP_STATICS = 4,
+    STEP_VTABLE = 8,
+    STEP_SLOTS = 16, /* this one and the next fill in the template, so only definitions take them */
+    STEP_INTERFACES = 32,
+} load_step;
+
+typedef struct loaded_type {
+    rt_type public;
+    type_template *template; /* NULL unless it is a TypeDef or an instance of one */
+    _Atomic uint8_t finished_steps;
+    uint8_t running_steps;
+    uint32_t fields_end; /* where a derived class's fields may start */
+    rt_method **methods; /* by index, each made on demand */
+    const rt_type_list *interfaces, *constraints;
+} loaded_type;
+
+typedef struct loaded_method {
+    rt_method public;
+    const rt_signature *_Atomic signature;
+    const rt_body *body;
+    rt_method *next_instance; /* chains a generic method's instances to it */
+    bool meets_constraints;
+} loaded_method;
+
+static inline loaded_assembly *assembly_state(const rt_assembly *assembly)
+{
+    return (loaded_assembly *)assembly;
+}
+
+static inline loaded_type *type_state(const rt_type *type)
+{
+    return (loaded_type *)type;
+}
+
+static inline loaded_method *method_state(const rt_method *method)
+{
+    return (loaded_method *)method;
+}
+
+static inline rt_world *world_of(const rt_type *type)
+{
+    return type->assembly->world;
+}
+
+static inline const image *image_of(const rt_type *type)
+{
+    return type->assembly->image;
+}
+
+static inline bool is_array(const rt_type *type)
+{
+    return type->kind == RT_VECTOR || type->kind == RT_ARRAY;
+}
+
+static inline bool is_same_text(const char *a, const char *b)
+{
+    return *a == *b && strcmp(a, b) == 0;
+}
+
+/* Room for generic arguments: nearly always the caller's own. */
+static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMENTS], uint32_t count)
+{
+    return count <= FEW_ARGUMENTS ? few : ARENA_ARRAY(&world->memory, rt_type *, count);
+}
+
+/* error.c: each sets rt_last_error. */
+
+void fail_missing_assembly(const char *name, const char *message);
+/* "LABEL is damaged: ..." */
+void fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
+/* "cannot load the type NAME: ..." Returns false. */
+bool fail_type(const rt_type *type, const char *format, ...) PRINTF_LIKE(2, 3);
+/* "cannot load the type NAME: BEFORE OTHER AFTER" */
+bool fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after);
+
+/* world.c */
+
+/* Brackets a recursion that input controls. If it is too deep this fails, and there is nothing to leave. */
+bool enter_nesting(rt_world *world);
+void leave_nesting(rt_world *world);
+/* Runs `load` unless it has succeeded before. A step that needs itself fails with `cycle` as the reason. */
+bool run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
+
+/* assembly.c */
+
+void close_assembly(rt_assembly *assembly);
+/* `requester`, which may be NULL, has its folder searched too. */
+rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
+
+/* type_names.c */
+
+rt_type *type_from_reference(rt_assembly *assembly, uint32_t row);
+/* The name of a TypeDef or TypeRef, without loading it; "" for any other token. */
+const char *type_token_name(const image *img, md_token token);
+bool type_token_is(const image *img, md_token token, const char *name_space, const char *name);
+
+/* type.c */
+
+const char *primitive_name(rt_kind kind);
+rt_type *type_from_definition(rt_assembly *assembly, uint32_t row);
+/* The parameters that the GenericParam table gives to `token`. */
+rt_type_list declare_parameters(md_token token, rt_context owner);
+rt_type *function_pointer_to(rt_world *world, const rt_signature *signature);
+/* Replaces a type's parameters, wherever `type` mentions them, with the arguments of `instance`. */
+rt_type *substitute(rt_type *type, const rt_type *instance);
+rt_type *ancestor_at(rt_type *type, uint32_t depth);
+bool has_open_type(rt_type *const *types, uint32_t count);
+uint32_t hash_types(uint32_t seed, rt_type *const *types, uint32_t count);
+bool are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count);
+
+/* signature.c */
+
+typedef struct signature_reader {
+    cursor bytes;
+    rt_assembly *assembly;
+    rt_context context;
+} signature_reader;
+
+typedef struct signature_head {
+    uint8_t flags;
+    uint32_t generic_count, parameter_count;
+} signature_head;
+
+signature_reader open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
+rt_kind primitive_kind(element_type element); /* RT_STRUCT if it is not one */
+signature_head read_signature_head(cursor *bytes);
+/* Steps over a byte if it is the next. */
+bool accept_element(cursor *bytes, element_type element);
+void skip_modifiers(cursor *bytes);
+uint32_t read_array_rank(cursor *bytes);
+rt_type *read_type(signature_reader *reader);
+rt_type *read_field_type(signature_reader *reader);
+/* Reads a count and that many generic arguments, and instantiates whichever member of `definition` is set. */
+bool read_instantiation(signature_reader *reader, rt_member *definition);
+/* Into the world's memory, without layouts. */
+rt_signature *read_method_signature(signature_reader *reader);
+bool load_value_layout(rt_type *type);
+bool load_signature_layouts(const rt_signature *signature);
+
+/* signature_match.c */
+
+/* Compares field or method signatures, custom modifiers included. `wanted` may be a vararg call site's. */
+bool signatures_match(signature_reader wanted, signature_reader candidate);
+
+/* methods.c */
+
+enum { NO_METHOD = -1 };
+
+uint32_t method_flags_at(const rt_type *type, uint32_t index);
+const char *method_name_at(const rt_type *type, uint32_t index);
+uint32_t method_index(const rt_method *method);
+signature_reader method_signature_at(rt_type *type, uint32_t index);
+/* The index of the first method of `type` with this name and signature, and all of `flags`. */
+int64_t find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
+void find_initializer(rt_type *type);
+rt_method *new_method(rt_type *owner, const char *name, uint16_t attributes);
+
+/* array_methods.c */
+
+uint32_t array_method_count(const rt_type *array);
+rt_method *new_array_method(rt_type *array, uint32_t index);
+
+/* layout.c */
+
+rt_layout scalar_layout(const rt_world *world, rt_kind kind);
+void declare_fields(rt_type *type);
+
+/* tokens.c */
+
+/* The token of the type that a MethodDef or MemberRef belongs to. */
+md_token method_owner_token(const image *img, md_token method);
+/* The TypeDef behind a type's token, or behind the generic instance that it spells. */
+rt_type *definition_from_token(rt_assembly *assembly, md_token token);
+
+/* vtable.c */
+
+/* 0 until the slots of the type's definition are loaded. */
+uint32_t known_slot(const rt_type *type, uint32_t index);
+/* What `type` has in the slot of a class's virtual method, which is not the instance of a generic method. */
+rt_method *find_class_override(rt_type *type, rt_method *declared);
+
+/* interfaces.c */
+
+/* The template, with its interfaces listed. */
+const type_template *load_interfaces(rt_type *type);
+bool is_vector_interface(const rt_type *type);
+
+/* dispatch.c */
+
+/* Whether a MethodImpl may pair these two. */
+bool check_override(rt_method *body, rt_method *declaration);
+
+/* assignable.c */
+
+/* For two types with one definition: whether their arguments are equal, or differ only as variance allows. */
+bool is_variant_of(rt_type *from, rt_type *to);
+
+#endif

@@ -1,0 +1,106 @@
+/* Compares two signatures in their encoded form, as binding a MemberRef or an override must (II.10.3, II.22.25).
+ * That keeps custom modifiers in view, and loads a type only when two names agree but their tokens do not. */
+#include "types/loader.h"
+
+static bool types_match(signature_reader *a, signature_reader *b);
+
+static bool tokens_match(signature_reader *a, signature_reader *b)
+{
+    md_token left = cursor_type_token(&a->bytes);
+    md_token right = cursor_type_token(&b->bytes);
+    if (a->assembly == b->assembly && left == right && token_table(left) != TABLE_TYPE_SPEC)
+        return left != 0;
+    if (!is_same_text(type_token_name(a->assembly->image, left), type_token_name(b->assembly->image, right)))
+        return false;
+    rt_type *type = rt_type_from_token(a->assembly, left, a->context);
+    return type && type == rt_type_from_token(b->assembly, right, b->context);
+}
+
+static bool lists_match(signature_reader *a, signature_reader *b, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!types_match(a, b))
+            return false;
+    return true;
+}
+
+static bool methods_match(signature_reader *wanted, signature_reader *candidate)
+{
+    signature_head left = read_signature_head(&wanted->bytes);
+    signature_head right = read_signature_head(&candidate->bytes);
+    if (left.flags != right.flags || left.generic_count != right.generic_count)
+        return false;
+    if (left.parameter_count == right.parameter_count)
+        return lists_match(wanted, candidate, right.parameter_count + 1);
+    return (left.flags & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG && left.parameter_count > right.parameter_count &&
+           lists_match(wanted, candidate, right.parameter_count + 1) && cursor_peek(&wanted->bytes) == ELEMENT_SENTINEL;
+}
+
+static bool instances_match(signature_reader *a, signature_reader *b)
+{
+    cursor_u8(&a->bytes);
+    cursor_u8(&b->bytes);
+    if (!tokens_match(a, b))
+        return false;
+    uint32_t count = cursor_compressed(&a->bytes);
+    return count == cursor_compressed(&b->bytes) && lists_match(a, b, count);
+}
+
+/* Both readers have just read `element`. */
+static bool operands_match(signature_reader *a, signature_reader *b, element_type element)
+{
+    switch (element) {
+    case ELEMENT_CMOD_OPT:
+    case ELEMENT_CMOD_REQD:
+        return tokens_match(a, b) && types_match(a, b);
+    case ELEMENT_CLASS:
+    case ELEMENT_VALUETYPE:
+        return tokens_match(a, b);
+    case ELEMENT_PTR:
+    case ELEMENT_BYREF:
+    case ELEMENT_SZARRAY:
+        return types_match(a, b);
+    case ELEMENT_ARRAY:
+        return types_match(a, b) && read_array_rank(&a->bytes) == read_array_rank(&b->bytes);
+    case ELEMENT_GENERICINST:
+        return instances_match(a, b);
+    case ELEMENT_MVAR:
+        return cursor_compressed(&a->bytes) == cursor_compressed(&b->bytes);
+    case ELEMENT_FNPTR:
+        return methods_match(a, b);
+    default:
+        return !a->bytes.failed && !b->bytes.failed;
+    }
+}
+
+static bool is_modifier(element_type element)
+{
+    return element == ELEMENT_CMOD_OPT || element == ELEMENT_CMOD_REQD;
+}
+
+static bool types_match(signature_reader *a, signature_reader *b)
+{
+    element_type left = cursor_peek(&a->bytes);
+    element_type right = cursor_peek(&b->bytes);
+    if (left == ELEMENT_VAR || right == ELEMENT_VAR) {
+        if (is_modifier(left) || is_modifier(right) || left == ELEMENT_MVAR || right == ELEMENT_MVAR)
+            return false;
+        rt_type *type = read_type(a);
+        return type && type == read_type(b);
+    }
+    rt_world *world = a->assembly->world;
+    if (left != right || !enter_nesting(world))
+        return false;
+    cursor_u8(&a->bytes);
+    cursor_u8(&b->bytes);
+    bool is_match = operands_match(a, b, left);
+    leave_nesting(world);
+    return is_match;
+}
+
+bool signatures_match(signature_reader wanted, signature_reader candidate)
+{
+    if (cursor_peek(&wanted.bytes) != SIGNATURE_FIELD)
+        return methods_match(&wanted, &candidate);
+    return cursor_u8(&wanted.bytes) == cursor_u8(&candidate.bytes) && types_match(&wanted, &candidate);
+}

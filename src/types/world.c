@@ -1,0 +1,155 @@
+/* Opening a world, its lock and memory, and the guards that every kind of loading shares. */
+#include "types/loader.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define DEBIAN_LIBRARY_PATH "/usr/lib/mono"
+#define PROFILE_FOLDER "/4.5"
+
+/* Deep enough for any real hierarchy, and shallow enough for a thread's stack. */
+enum { NESTING_LIMIT = 500 };
+
+void rt_lock(rt_world *world)
+{
+    pthread_mutex_lock(&world->lock);
+}
+
+void rt_unlock(rt_world *world)
+{
+    pthread_mutex_unlock(&world->lock);
+}
+
+void *rt_allocate(rt_world *world, size_t count, size_t item_bytes)
+{
+    RT_LOCK_SCOPE(world);
+    return arena_allocate(&world->memory, count, item_bytes);
+}
+
+bool enter_nesting(rt_world *world)
+{
+    if (world->nesting == NESTING_LIMIT) {
+        rt_fail(RT_BAD_TYPE, "types refer to one another more than %d levels deep, or without end", NESTING_LIMIT);
+        return false;
+    }
+    world->nesting++;
+    return true;
+}
+
+void leave_nesting(rt_world *world)
+{
+    world->nesting--;
+}
+
+bool run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle)
+{
+    loaded_type *state = type_state(type);
+    if (atomic_load_explicit(&state->finished_steps, memory_order_acquire) & step)
+        return true;
+
+    RT_LOCK_SCOPE(world_of(type));
+    if (state->finished_steps & step)
+        return true;
+    if (state->running_steps & step)
+        return fail_type(type, "%s", cycle);
+    if (!enter_nesting(locked_world))
+        return false;
+    state->running_steps |= step;
+    bool is_loaded = load(type);
+    state->running_steps &= ~step;
+    leave_nesting(locked_world);
+    if (is_loaded)
+        atomic_store_explicit(&state->finished_steps, state->finished_steps | step, memory_order_release);
+    return is_loaded;
+}
+
+static bool load_core_assembly(rt_world *world, const char *folder)
+{
+    const char *path = arena_printf(&world->memory, "%s" PROFILE_FOLDER "/mscorlib.dll", folder);
+    const char *direct_path = arena_printf(&world->memory, "%s/mscorlib.dll", folder);
+    if (access(path, F_OK) != 0) {
+        if (access(direct_path, F_OK) != 0) {
+            fail_missing_assembly("mscorlib", arena_printf(&world->memory,
+                                                           "the class library is missing: there is no %s. Debian has "
+                                                           "it in the package libmono-corlib4.5-dll",
+                                                           path));
+            return false;
+        }
+        path = direct_path;
+    }
+    world->core = rt_load_assembly_file(world, path);
+    if (!world->core)
+        return false;
+    const char *real_path = world->core->path;
+    world->profile_path = arena_copy_text(&world->memory, real_path, (size_t)(strrchr(real_path, '/') - real_path));
+    assembly_state(world->core)->is_in_library = true;
+    return true;
+}
+
+static bool find_core_types(rt_world *world)
+{
+#define AS_NAME(id, name) name,
+    static const char *const core_names[] = {RT_CORE_TYPES(AS_NAME)};
+#undef AS_NAME
+    for (rt_kind kind = RT_VOID; kind <= RT_U; kind++) {
+        world->primitives[kind] = rt_find_type(world->core, "System", primitive_name(kind));
+        if (!world->primitives[kind])
+            return false;
+    }
+    for (size_t id = 0; id < RT_CORE_COUNT; id++) {
+        world->core_types[id] = rt_find_type(world->core, "System", core_names[id]);
+        if (!world->core_types[id])
+            return false;
+    }
+    return true;
+}
+
+rt_world *rt_open_world(const rt_world_options *options)
+{
+    rt_world *world = memory_allocate(1, sizeof *world);
+    world->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    world->word_bytes = options->word_bytes ? options->word_bytes : sizeof(void *);
+    const char *folder = options->class_library_path ? options->class_library_path : DEBIAN_LIBRARY_PATH;
+    if (load_core_assembly(world, folder) && find_core_types(world))
+        return world;
+    rt_close_world(world);
+    return NULL;
+}
+
+void rt_close_world(rt_world *world)
+{
+    VEC_EACH (assembly, &world->assemblies)
+        close_assembly(*assembly);
+    free(world->constructed_types.items);
+    free(world->constructed_type_index.slots);
+    free(world->method_instances.items);
+    free(world->method_instance_index.slots);
+    arena_free(&world->memory);
+    free(world);
+}
+
+uint32_t rt_word_bytes(const rt_world *world)
+{
+    return world->word_bytes;
+}
+
+rt_assembly *rt_core_assembly(const rt_world *world)
+{
+    return world->core;
+}
+
+rt_type *rt_core_type(rt_world *world, rt_core_id id)
+{
+    return world->core_types[id];
+}
+
+rt_type *rt_primitive(rt_world *world, rt_kind kind)
+{
+    return world->primitives[kind];
+}
+
+void rt_set_vector_method_finder(rt_world *world, rt_vector_method_finder *finder)
+{
+    world->find_vector_method = finder;
+}
