@@ -33,6 +33,6 @@ void *vec_grow(arena *a, void *items, uint32_t *capacity, size_t needed, size_t 
 
 /* Runs with `item` pointing at each item in turn. The vector must not grow meanwhile. */
 #define VEC_EACH(item, vec) \
-    for (__typeof__((vec)->items) item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
+    for (__typeof__(*(vec)->items) *item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
 
 #endif
