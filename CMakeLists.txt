@@ -33,8 +33,9 @@ target_link_libraries(ilk_objects PUBLIC m)
 
 add_library(ilk_static STATIC)
 add_library(ilk_shared SHARED)
-target_link_libraries(ilk_static PUBLIC ilk_objects)
-target_link_libraries(ilk_shared PRIVATE ilk_objects)
+# Linked statically into programs, so that starting one loads neither.
+target_link_libraries(ilk_static PUBLIC ilk_objects libmd.a libz.a)
+target_link_libraries(ilk_shared PRIVATE ilk_objects md z)
 set_target_properties(ilk_static ilk_shared PROPERTIES OUTPUT_NAME ilk)
 set_target_properties(ilk_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -42,6 +43,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(cli_sources)
   add_executable(ilk ${cli_sources})
   target_link_libraries(ilk PRIVATE ilk_static)
+  target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
   # At a fixed address, the program's tables need no relocating when it starts.
   target_link_options(ilk PRIVATE -no-pie)
 endif()

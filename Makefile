@@ -3,7 +3,7 @@
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES := gcc libc6-dev cmake
+BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev zlib1g-dev
 RUN_PACKAGES := $(BUILD_PACKAGES) libmono-corlib4.5-dll libmono-system-core4.0-cil
 PEER_PACKAGES := $(RUN_PACKAGES) mono-mcs mono-runtime
 TEST_PACKAGES := $(PEER_PACKAGES) mono-devel libcmocka-dev libzydis-dev

@@ -34,6 +34,11 @@ static inline uint32_t load_u32(const uint8_t *bytes)
     return value;
 }
 
+static inline void store_u32(uint8_t *bytes, uint32_t value)
+{
+    memcpy(bytes, &value, sizeof value);
+}
+
 typedef struct cursor {
     const uint8_t *at;
     uint32_t left;

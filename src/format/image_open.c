@@ -94,11 +94,12 @@ static bool read_row_counts(cursor *c, uint64_t present, uint32_t counts[TABLE_C
 
 static void place_columns(image *img, cursor *c, const uint8_t widths[COLUMN_COUNT])
 {
-    for (size_t first = 0, end = 0; first < COLUMN_COUNT; first = end) {
-        uint8_t table = column_infos[first].table;
+    for (size_t table = 0; table < TABLE_COUNT; table++) {
+        size_t first = columns_of_tables[table].first;
+        size_t end = first + columns_of_tables[table].count;
         uint8_t row_bytes = 0;
-        for (; end < COLUMN_COUNT && column_infos[end].table == table; end++)
-            row_bytes += widths[end];
+        for (size_t column = first; column < end; column++)
+            row_bytes += widths[column];
         byte_span rows = cursor_take(c, (uint64_t)row_bytes * img->row_counts[table]);
         for (size_t column = first, offset = 0; rows.size && column < end; offset += widths[column++])
             img->columns[column] =

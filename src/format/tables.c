@@ -3,9 +3,13 @@
 #define AS_COLUMN_INFO(table, name, kind, target, is_sort_key) {TABLE_##table, CELL_##kind, target, is_sort_key},
 const column_info column_infos[COLUMN_COUNT] = {METADATA_COLUMNS(AS_COLUMN_INFO)};
 
+#define AS_COLUMNS(id, number, name, first, last) \
+    [number] = {COLUMN_##id##_##first, COLUMN_##id##_##last - COLUMN_##id##_##first + 1},
+const table_columns columns_of_tables[TABLE_COUNT] = {METADATA_TABLES(AS_COLUMNS)};
+
 const char *table_name(table_id table)
 {
-#define AS_NAME(id, number, name) [number] = (name),
+#define AS_NAME(id, number, name, ...) [number] = (name),
     static const char *const names[TABLE_COUNT] = {METADATA_TABLES(AS_NAME)};
     return table < TABLE_COUNT ? names[table] : NULL;
 }

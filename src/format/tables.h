@@ -5,61 +5,61 @@
 
 #include "format/cursor.h"
 
-/* id, number, the standard's name */
-#define METADATA_TABLES(X)                                  \
-    X(MODULE, 0x00, "Module")                               \
-    X(TYPE_REF, 0x01, "TypeRef")                            \
-    X(TYPE_DEF, 0x02, "TypeDef")                            \
-    X(FIELD_PTR, 0x03, "FieldPtr")                          \
-    X(FIELD, 0x04, "Field")                                 \
-    X(METHOD_PTR, 0x05, "MethodPtr")                        \
-    X(METHOD_DEF, 0x06, "MethodDef")                        \
-    X(PARAM_PTR, 0x07, "ParamPtr")                          \
-    X(PARAM, 0x08, "Param")                                 \
-    X(INTERFACE_IMPL, 0x09, "InterfaceImpl")                \
-    X(MEMBER_REF, 0x0A, "MemberRef")                        \
-    X(CONSTANT, 0x0B, "Constant")                           \
-    X(CUSTOM_ATTRIBUTE, 0x0C, "CustomAttribute")            \
-    X(FIELD_MARSHAL, 0x0D, "FieldMarshal")                  \
-    X(DECL_SECURITY, 0x0E, "DeclSecurity")                  \
-    X(CLASS_LAYOUT, 0x0F, "ClassLayout")                    \
-    X(FIELD_LAYOUT, 0x10, "FieldLayout")                    \
-    X(STANDALONE_SIG, 0x11, "StandAloneSig")                \
-    X(EVENT_MAP, 0x12, "EventMap")                          \
-    X(EVENT_PTR, 0x13, "EventPtr")                          \
-    X(EVENT, 0x14, "Event")                                 \
-    X(PROPERTY_MAP, 0x15, "PropertyMap")                    \
-    X(PROPERTY_PTR, 0x16, "PropertyPtr")                    \
-    X(PROPERTY, 0x17, "Property")                           \
-    X(METHOD_SEMANTICS, 0x18, "MethodSemantics")            \
-    X(METHOD_IMPL, 0x19, "MethodImpl")                      \
-    X(MODULE_REF, 0x1A, "ModuleRef")                        \
-    X(TYPE_SPEC, 0x1B, "TypeSpec")                          \
-    X(IMPL_MAP, 0x1C, "ImplMap")                            \
-    X(FIELD_RVA, 0x1D, "FieldRVA")                          \
-    X(ENC_LOG, 0x1E, "EncLog")                              \
-    X(ENC_MAP, 0x1F, "EncMap")                              \
-    X(ASSEMBLY, 0x20, "Assembly")                           \
-    X(ASSEMBLY_PROCESSOR, 0x21, "AssemblyProcessor")        \
-    X(ASSEMBLY_OS, 0x22, "AssemblyOS")                      \
-    X(ASSEMBLY_REF, 0x23, "AssemblyRef")                    \
-    X(ASSEMBLY_REF_PROCESSOR, 0x24, "AssemblyRefProcessor") \
-    X(ASSEMBLY_REF_OS, 0x25, "AssemblyRefOS")               \
-    X(FILE, 0x26, "File")                                   \
-    X(EXPORTED_TYPE, 0x27, "ExportedType")                  \
-    X(MANIFEST_RESOURCE, 0x28, "ManifestResource")          \
-    X(NESTED_CLASS, 0x29, "NestedClass")                    \
-    X(GENERIC_PARAM, 0x2A, "GenericParam")                  \
-    X(METHOD_SPEC, 0x2B, "MethodSpec")                      \
-    X(GENERIC_CONSTRAINT, 0x2C, "GenericParamConstraint")   \
-    X(DOCUMENT, 0x30, "Document")                           \
-    X(METHOD_DEBUG, 0x31, "MethodDebugInformation")         \
-    X(LOCAL_SCOPE, 0x32, "LocalScope")                      \
-    X(LOCAL_VARIABLE, 0x33, "LocalVariable")                \
-    X(LOCAL_CONSTANT, 0x34, "LocalConstant")                \
-    X(IMPORT_SCOPE, 0x35, "ImportScope")                    \
-    X(STATE_MACHINE, 0x36, "StateMachineMethod")            \
-    X(CUSTOM_DEBUG, 0x37, "CustomDebugInformation")
+/* id, number, the standard's name, first and last column */
+#define METADATA_TABLES(X)                                                        \
+    X(MODULE, 0x00, "Module", GENERATION, ENC_BASE_ID)                            \
+    X(TYPE_REF, 0x01, "TypeRef", SCOPE, NAMESPACE)                                \
+    X(TYPE_DEF, 0x02, "TypeDef", FLAGS, METHODS)                                  \
+    X(FIELD_PTR, 0x03, "FieldPtr", FIELD, FIELD)                                  \
+    X(FIELD, 0x04, "Field", FLAGS, SIGNATURE)                                     \
+    X(METHOD_PTR, 0x05, "MethodPtr", METHOD, METHOD)                              \
+    X(METHOD_DEF, 0x06, "MethodDef", RVA, PARAMS)                                 \
+    X(PARAM_PTR, 0x07, "ParamPtr", PARAM, PARAM)                                  \
+    X(PARAM, 0x08, "Param", FLAGS, NAME)                                          \
+    X(INTERFACE_IMPL, 0x09, "InterfaceImpl", CLASS, INTERFACE)                    \
+    X(MEMBER_REF, 0x0A, "MemberRef", PARENT, SIGNATURE)                           \
+    X(CONSTANT, 0x0B, "Constant", TYPE, VALUE)                                    \
+    X(CUSTOM_ATTRIBUTE, 0x0C, "CustomAttribute", PARENT, VALUE)                   \
+    X(FIELD_MARSHAL, 0x0D, "FieldMarshal", PARENT, NATIVE_TYPE)                   \
+    X(DECL_SECURITY, 0x0E, "DeclSecurity", ACTION, PERMISSION_SET)                \
+    X(CLASS_LAYOUT, 0x0F, "ClassLayout", PACKING_SIZE, PARENT)                    \
+    X(FIELD_LAYOUT, 0x10, "FieldLayout", OFFSET, FIELD)                           \
+    X(STANDALONE_SIG, 0x11, "StandAloneSig", SIGNATURE, SIGNATURE)                \
+    X(EVENT_MAP, 0x12, "EventMap", PARENT, EVENTS)                                \
+    X(EVENT_PTR, 0x13, "EventPtr", EVENT, EVENT)                                  \
+    X(EVENT, 0x14, "Event", FLAGS, TYPE)                                          \
+    X(PROPERTY_MAP, 0x15, "PropertyMap", PARENT, PROPERTIES)                      \
+    X(PROPERTY_PTR, 0x16, "PropertyPtr", PROPERTY, PROPERTY)                      \
+    X(PROPERTY, 0x17, "Property", FLAGS, SIGNATURE)                               \
+    X(METHOD_SEMANTICS, 0x18, "MethodSemantics", KIND, ASSOCIATION)               \
+    X(METHOD_IMPL, 0x19, "MethodImpl", CLASS, DECLARATION)                        \
+    X(MODULE_REF, 0x1A, "ModuleRef", NAME, NAME)                                  \
+    X(TYPE_SPEC, 0x1B, "TypeSpec", SIGNATURE, SIGNATURE)                          \
+    X(IMPL_MAP, 0x1C, "ImplMap", FLAGS, SCOPE)                                    \
+    X(FIELD_RVA, 0x1D, "FieldRVA", RVA, FIELD)                                    \
+    X(ENC_LOG, 0x1E, "EncLog", TOKEN, FUNCTION)                                   \
+    X(ENC_MAP, 0x1F, "EncMap", TOKEN, TOKEN)                                      \
+    X(ASSEMBLY, 0x20, "Assembly", HASH_ALGORITHM, CULTURE)                        \
+    X(ASSEMBLY_PROCESSOR, 0x21, "AssemblyProcessor", PROCESSOR, PROCESSOR)        \
+    X(ASSEMBLY_OS, 0x22, "AssemblyOS", PLATFORM, MINOR)                           \
+    X(ASSEMBLY_REF, 0x23, "AssemblyRef", MAJOR, HASH)                             \
+    X(ASSEMBLY_REF_PROCESSOR, 0x24, "AssemblyRefProcessor", PROCESSOR, REFERENCE) \
+    X(ASSEMBLY_REF_OS, 0x25, "AssemblyRefOS", PLATFORM, REFERENCE)                \
+    X(FILE, 0x26, "File", FLAGS, HASH)                                            \
+    X(EXPORTED_TYPE, 0x27, "ExportedType", FLAGS, IMPLEMENTATION)                 \
+    X(MANIFEST_RESOURCE, 0x28, "ManifestResource", OFFSET, IMPLEMENTATION)        \
+    X(NESTED_CLASS, 0x29, "NestedClass", NESTED, ENCLOSING)                       \
+    X(GENERIC_PARAM, 0x2A, "GenericParam", NUMBER, NAME)                          \
+    X(METHOD_SPEC, 0x2B, "MethodSpec", METHOD, INSTANTIATION)                     \
+    X(GENERIC_CONSTRAINT, 0x2C, "GenericParamConstraint", OWNER, TYPE)            \
+    X(DOCUMENT, 0x30, "Document", NAME, LANGUAGE)                                 \
+    X(METHOD_DEBUG, 0x31, "MethodDebugInformation", DOCUMENT, SEQUENCE_POINTS)    \
+    X(LOCAL_SCOPE, 0x32, "LocalScope", METHOD, LENGTH)                            \
+    X(LOCAL_VARIABLE, 0x33, "LocalVariable", FLAGS, NAME)                         \
+    X(LOCAL_CONSTANT, 0x34, "LocalConstant", NAME, SIGNATURE)                     \
+    X(IMPORT_SCOPE, 0x35, "ImportScope", PARENT, IMPORTS)                         \
+    X(STATE_MACHINE, 0x36, "StateMachineMethod", MOVE_NEXT, KICKOFF)              \
+    X(CUSTOM_DEBUG, 0x37, "CustomDebugInformation", PARENT, VALUE)
 
 /* table, name, kind, the table or coded index that it refers to, whether the table is sorted by it */
 #define METADATA_COLUMNS(X)                                                     \
@@ -218,7 +218,7 @@
     X(CUSTOM_DEBUG, KIND, GUID, 0, false)                                       \
     X(CUSTOM_DEBUG, VALUE, BLOB, 0, false)
 
-#define TABLE_ID(id, number, name) TABLE_##id = (number),
+#define TABLE_ID(id, number, ...) TABLE_##id = (number),
 typedef enum table_id {
     METADATA_TABLES(TABLE_ID) TABLE_COUNT,
     TABLE_USER_STRING = 0x70, /* no table, but the high byte of ldstr's token */
@@ -266,6 +266,12 @@ typedef struct column_info {
 } column_info;
 
 extern const column_info column_infos[COLUMN_COUNT];
+
+typedef struct table_columns {
+    uint8_t first, count;
+} table_columns;
+
+extern const table_columns columns_of_tables[TABLE_COUNT];
 
 /* NULL for a number that names no table. */
 const char *table_name(table_id table);

@@ -1,0 +1,25 @@
+/* Reporting problems in the input, with their place in a source file where they have one. */
+#ifndef ILK_BASE_DIAGNOSTICS_H
+#define ILK_BASE_DIAGNOSTICS_H
+
+#include "base/source.h"
+#include "ilk/common.h"
+
+#include <stdarg.h>
+
+/* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */
+ilk_status report_file_error(ilk_reporter reporter, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* `at` points into `file`. */
+void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message);
+
+/* Picks, from the names that it is offered, the one that a misspelling most likely stands for. */
+typedef struct spelling_guess {
+    const char *misspelt;
+    const char *best; /* NULL while none is close */
+    uint32_t best_distance;
+} spelling_guess;
+
+void guess_offer(spelling_guess *guess, const char *name);
+
+#endif

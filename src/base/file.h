@@ -1,0 +1,36 @@
+/* Reading whole files, and writing files that appear whole or not at all. Failure leaves its cause in errno. */
+#ifndef ILK_BASE_FILE_H
+#define ILK_BASE_FILE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+#include <stdio.h>
+
+/* Appends the file's contents to `out`. */
+bool file_read(const char *path, buffer *out);
+
+/* A file being written under a temporary name. A device or pipe, which cannot be replaced, is written directly. */
+typedef struct output_file {
+    FILE *stream;
+    char *path, *temporary_path;
+} output_file;
+
+bool output_open(output_file *file, const char *path);
+/* Each of these closes the file. */
+bool output_commit(output_file *file);
+void output_abandon(output_file *file);
+
+bool file_write(const char *path, const void *bytes, size_t size_bytes);
+
+bool is_same_file(const char *path, const char *other_path);
+
+/* What follows the last '/'. */
+const char *path_name(const char *path);
+/* From the name's last '.'; "" if it has none. */
+const char *path_extension(const char *path);
+char *path_with_extension(arena *a, const char *path, const char *extension);
+/* Where `name` is if it is taken from the folder that holds `path`. */
+char *path_beside(arena *a, const char *path, const char *name);
+
+#endif

@@ -1,0 +1,91 @@
+#include "base/source.h"
+
+#include "base/file.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+
+static const char *marked_encoding(const buffer *raw)
+{
+    static const struct {
+        const char *mark;
+        size_t size;
+        const char *encoding;
+    } marks[] = {{"\xFF\xFE\0\0", 4, "UTF-32"},
+                 {"\0\0\xFE\xFF", 4, "UTF-32"},
+                 {"\xFF\xFE", 2, "UTF-16"},
+                 {"\xFE\xFF", 2, "UTF-16"},
+                 {"\xEF\xBB\xBF", 3, "UTF-8"}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (raw->size >= marks[i].size && memcmp(raw->bytes, marks[i].mark, marks[i].size) == 0)
+            return marks[i].encoding;
+    return NULL;
+}
+
+static bool convert_to_utf8(buffer *text, const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return false;
+    buffer converted = {0};
+    char *in = (char *)text->bytes;
+    size_t in_left = text->size;
+    size_t out_left = 4 * in_left;
+    char *out = (char *)buffer_extend(&converted, out_left);
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    converted.size -= out_left;
+    buffer_free(text);
+    *text = converted;
+    errno = EILSEQ;
+    return !in_left;
+}
+
+bool source_open(source_file *file, const char *path, const char *encoding)
+{
+    buffer text = {0};
+    bool is_read = file_read(path, &text);
+    const char *marked = marked_encoding(&text);
+    if (marked)
+        encoding = marked;
+    if (is_read && encoding && strcasecmp(encoding, "UTF-8") != 0)
+        is_read = convert_to_utf8(&text, encoding);
+    else if (marked)
+        memmove(text.bytes, text.bytes + 3, text.size -= 3);
+
+    *file = (source_file){.path = path, .size = text.size, .counted = {1, 1}};
+    buffer_add_zeros(&text, SOURCE_PADDING_BYTES);
+    file->text = (char *)text.bytes;
+    return is_read;
+}
+
+void source_close(source_file *file)
+{
+    free(file->text);
+}
+
+static bool ends_line(const char *at)
+{
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
+source_position source_locate(source_file *file, const char *at)
+{
+    const char *from = file->text + file->counted_bytes;
+    source_position position = file->counted;
+    if (at < from) { /* go back to the start of its line */
+        for (; from > at || (from > file->text && !ends_line(from - 1)); from--)
+            position.line -= ends_line(from - 1);
+        position.column = 1;
+    }
+    for (; from < at; from++) {
+        if (ends_line(from))
+            position = (source_position){position.line + 1, 1};
+        else
+            position.column += !utf8_is_continuation(*from);
+    }
+    file->counted_bytes = (size_t)(at - file->text);
+    return file->counted = position;
+}

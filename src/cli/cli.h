@@ -1,0 +1,18 @@
+/* The commands of the `ilk` program, and what they share. */
+#ifndef ILK_CLI_CLI_H
+#define ILK_CLI_CLI_H
+
+#include "ilk/common.h"
+
+enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+
+/* A command gets its own name as argv[0], and returns the exit status. */
+int command_asm(int argc, char **argv);
+
+/* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */
+int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same for what getopt_long has just refused. Its option string must start with ':', after any '+'. */
+int option_error(int result, char *const *argv);
+
+#endif

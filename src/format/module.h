@@ -1,0 +1,140 @@
+/* An editable module, and the one writer that turns it into a PE image and a portable PDB.
+ *
+ * Rows may be added in any order, and their tokens are good at once, in other rows, in signatures and in code. The
+ * writer then puts each table in the order that the standard demands, and renumbers every use. So a member names its
+ * owner, rather than lying in a run of rows, and a forward reference is a row that is later replaced by another.
+ *
+ * Some cells differ from those of a file: a signature is an index into `signatures`, list cells and a method's RVA
+ * are left to the writer, and a field's RVA is a `data_address`. */
+#ifndef ILK_FORMAT_MODULE_H
+#define ILK_FORMAT_MODULE_H
+
+#include "format/body.h"
+#include "format/metadata.h"
+#include "format/pdb.h"
+#include "format/win32_resources.h"
+
+typedef struct row_links {
+    uint32_t place;       /* for a member, its owner's token; for a TypeDef, its rank in the order of writing */
+    md_token replacement; /* if not 0, the row is left out, and this is written wherever it is used */
+} row_links;
+
+typedef struct local_name {
+    uint32_t slot;
+    uint32_t name; /* in the module's strings */
+} local_name;
+
+typedef struct module_body {
+    md_token method;
+    method_body il;
+    uint32_t *token_offsets; /* where the code holds tokens that the writer must renumber */
+    sequence_point *points;  /* by rising offset; their documents count from 1 in the module's */
+    local_name *local_names;
+    uint32_t token_count, point_count, local_name_count;
+} module_body;
+
+typedef struct module_document {
+    const char *path;
+    uint8_t language[GUID_BYTES];
+} module_document;
+
+typedef enum data_section { DATA_WRITABLE, DATA_READ_ONLY, DATA_SECTION_COUNT } data_section;
+
+/* A byte of the module's data: its offset and its section. */
+typedef uint32_t data_address;
+
+static inline data_address data_address_make(data_section section, size_t offset)
+{
+    return (data_address)(offset * DATA_SECTION_COUNT + section);
+}
+
+/* A word of data that the loader sets to the address of other data. */
+typedef struct data_pointer {
+    data_address at, target;
+} data_pointer;
+
+/* Slots of data that hold the tokens of methods, which the loader turns into their addresses (II.25.3.3.3). */
+typedef struct vtable_fixup {
+    data_address slots;
+    uint16_t slot_count, flags;
+} vtable_fixup;
+
+typedef struct vtable_entry {
+    data_address slot;
+    md_token method;
+} vtable_entry;
+
+typedef struct module {
+    arena arena; /* for all that the bodies, documents and Win32 resources point to */
+    metadata md;
+    heap signatures;
+    VEC(row_links) links[TABLE_COUNT];
+    hash_table shared_rows;
+    VEC(module_body) bodies;
+    VEC(module_document) documents;
+
+    buffer data[DATA_SECTION_COUNT];
+    VEC(data_pointer) pointers;
+    VEC(vtable_fixup) vtable_fixups;
+    VEC(vtable_entry) vtable_entries;
+    buffer resources; /* ManifestResource rows give offsets into this */
+    win32_resource_list win32_resources;
+
+    pe_settings settings;
+    metadata_format format;
+    md_token entry_point;
+    bool has_startup_stub;
+} module;
+
+/* The tokens of the two rows that a new module has: itself, and the class of its global members. */
+enum { MODULE_TOKEN = 1, GLOBAL_CLASS_TOKEN = TABLE_TYPE_DEF << 24 | 1 };
+
+/* Starts a library that runs on any machine. */
+void module_init(module *m);
+void module_free(module *m);
+
+/* `place` is as in row_links, or 0: module_add(m, TABLE_FIELD, owner, CELLS(flags, name, signature)). */
+md_token module_add(module *m, table_id table, uint32_t place, const uint32_t *cells, size_t cell_count);
+/* For references: returns an equal row that was added in this way, or else adds one. It must not be changed later. */
+md_token module_add_shared(module *m, table_id table, const uint32_t *cells, size_t cell_count);
+
+static inline bool module_has_token(const module *m, md_token token)
+{
+    return token_table(token) < TABLE_COUNT && token_row(token) - 1 < m->md.row_counts[token_table(token)];
+}
+
+static inline uint32_t *module_cell(const module *m, column_id column, md_token token)
+{
+    return metadata_cell(&m->md, column, token);
+}
+
+static inline row_links *module_links(const module *m, md_token token)
+{
+    return &m->links[token_table(token)].items[token_row(token) - 1];
+}
+
+static inline uint32_t module_add_string(module *m, const char *text)
+{
+    return heap_add_string(&m->md.strings, text, strlen(text));
+}
+
+static inline const char *module_string(const module *m, column_id column, md_token token)
+{
+    return heap_string(&m->md.strings, *module_cell(m, column, token));
+}
+
+/* Takes the UTF-16 text in `units`, and adds a byte to it. Returns ldstr's token, or 0 if the heap is full. */
+md_token module_add_user_string(module *m, buffer *units);
+/* Returns the offset for a ManifestResource row. */
+uint32_t module_add_resource(module *m, byte_span contents);
+
+typedef struct write_options {
+    const char *pdb_name; /* what the image calls its PDB; NULL to write none */
+    bool folds_bodies;
+} write_options;
+
+/* Fills the two empty buffers. The bytes depend only on the module, whose id is their hash. The module is used up:
+ * it can only be freed afterwards. */
+void module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out);
+
+#endif

@@ -1,0 +1,134 @@
+#include "format/pdb.h"
+
+#include "base/file.h"
+
+#include <zlib.h>
+
+static bool open_embedded(image *pdb, arena *a, cursor c)
+{
+    enum { EMBEDDED_SIGNATURE = 0x4244504D, BEST_DEFLATE_RATIO = 1032 };
+    bool is_signed = cursor_u32(&c) == EMBEDDED_SIGNATURE;
+    uint32_t size = cursor_u32(&c);
+    if (!is_signed || size / BEST_DEFLATE_RATIO > c.left || size > INT32_MAX)
+        return false;
+    uint8_t *bytes = arena_allocate_raw(a, size, 1);
+    z_stream stream = {.next_in = (Bytef *)c.at, .avail_in = c.left, .next_out = bytes, .avail_out = size};
+    if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
+        return false;
+    bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    inflateEnd(&stream);
+    return is_whole && !image_open_memory(pdb, bytes, stream.total_out);
+}
+
+static bool open_matching(image *pdb, const char *path, byte_span guid)
+{
+    if (image_open_file(pdb, path))
+        return false;
+    cursor id = cursor_over(pdb->pdb_stream);
+    if (span_equals(cursor_take(&id, GUID_BYTES), guid))
+        return true;
+    image_close(pdb);
+    return false;
+}
+
+static bool open_beside(image *pdb, arena *a, cursor c, const char *image_path)
+{
+    bool is_signed = cursor_u32(&c) == CODEVIEW_SIGNATURE;
+    byte_span guid = cursor_take(&c, GUID_BYTES);
+    cursor_u32(&c);
+    if (!is_signed || c.failed)
+        return false;
+    const char *recorded = path_name(arena_copy_text(a, (const char *)c.at, c.left));
+    return open_matching(pdb, path_with_extension(a, image_path, ".pdb"), guid) ||
+           open_matching(pdb, path_beside(a, image_path, recorded), guid);
+}
+
+bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
+{
+    cursor entries = cursor_over(image_range(img, img->directories[PE_DIRECTORY_DEBUG]));
+    while (entries.left) {
+        cursor entry = cursor_at(cursor_take(&entries, PE_DEBUG_ENTRY_BYTES), 12);
+        uint32_t type = cursor_u32(&entry);
+        uint32_t size = cursor_u32(&entry);
+        cursor_u32(&entry);
+        cursor file = cursor_at(img->file, cursor_u32(&entry));
+        cursor data = cursor_over(cursor_take(&file, size));
+        if (type == DEBUG_EMBEDDED_PDB && open_embedded(pdb, a, data))
+            return true;
+        if (type == DEBUG_CODEVIEW && open_beside(pdb, a, data, image_path))
+            return true;
+    }
+    *pdb = (image){0};
+    return false;
+}
+
+point_reader pdb_points(const image *pdb, uint32_t method_row)
+{
+    point_reader reader = {.c = cursor_over(image_blob(pdb, COLUMN_METHOD_DEBUG_SEQUENCE_POINTS, method_row)),
+                           .last_line = HIDDEN_LINE};
+    cursor_compressed(&reader.c); /* the signature of the locals */
+    reader.point.document = image_cell(pdb, COLUMN_METHOD_DEBUG_DOCUMENT, method_row);
+    if (!reader.point.document)
+        reader.point.document = cursor_compressed(&reader.c);
+    return reader;
+}
+
+bool pdb_next_point(point_reader *reader)
+{
+    cursor *c = &reader->c;
+    sequence_point *point = &reader->point;
+    uint32_t offset_step = cursor_compressed(c);
+    for (; !offset_step && reader->is_started && !c->failed; offset_step = cursor_compressed(c))
+        point->document = cursor_compressed(c);
+    reader->is_started = true;
+    point->il_offset += offset_step;
+
+    uint32_t lines = cursor_compressed(c);
+    uint32_t columns = lines ? (uint32_t)cursor_compressed_signed(c) : cursor_compressed(c);
+    if (!lines && !columns) {
+        *point = (sequence_point){point->il_offset, point->document, HIDDEN_LINE, HIDDEN_LINE, 0, 0};
+        return !c->failed;
+    }
+    if (reader->last_line == HIDDEN_LINE) {
+        reader->last_line = cursor_compressed(c);
+        reader->last_column = cursor_compressed(c);
+    } else {
+        reader->last_line += (uint32_t)cursor_compressed_signed(c);
+        reader->last_column += (uint32_t)cursor_compressed_signed(c);
+    }
+    point->line = reader->last_line;
+    point->end_line = point->line + lines;
+    point->column = (uint16_t)reader->last_column;
+    point->end_column = (uint16_t)(point->column + columns);
+    return !c->failed;
+}
+
+const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
+{
+    enum { MAX_PATH_BYTES = 1 << 16 };
+    cursor c = cursor_over(image_blob(pdb, COLUMN_DOCUMENT_NAME, document_row));
+    uint8_t separator = cursor_u8(&c);
+    buffer path = {0};
+    while (c.left && path.size < MAX_PATH_BYTES) {
+        byte_span part = image_blob_at(pdb, cursor_compressed(&c));
+        buffer_add(&path, part.bytes, part.size);
+        if (c.left && separator)
+            buffer_add_u8(&path, separator);
+    }
+    const char *copy = arena_copy_text(a, buffer_text(&path), path.size);
+    buffer_free(&path);
+    return copy;
+}
+
+bool pdb_find_line(arena *a, const image *pdb, md_token method, uint32_t il_offset, source_line *out)
+{
+    sequence_point found = {.line = HIDDEN_LINE};
+    point_reader reader = pdb_points(pdb, token_row(method));
+    while (pdb_next_point(&reader) && reader.point.il_offset <= il_offset)
+        if (reader.point.line != HIDDEN_LINE)
+            found = reader.point;
+    if (found.line == HIDDEN_LINE)
+        return false;
+    *out = (source_line){pdb_document_path(a, pdb, found.document), found.line, found.column};
+    return true;
+}

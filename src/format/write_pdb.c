@@ -1,0 +1,123 @@
+/* Writes a module's sequence points and the names of its locals as a portable PDB. */
+#include "format/writer.h"
+
+#include <stdlib.h>
+
+static void add_documents(const module *m, metadata *pdb, buffer *scratch)
+{
+    VEC_EACH (document, &m->documents) {
+        /* A name is a separator and the blobs that it joins: here, no separator and one blob. */
+        byte_span path = {(const uint8_t *)document->path, (uint32_t)strlen(document->path)};
+        scratch->size = 0;
+        buffer_add_u8(scratch, 0);
+        buffer_add_compressed(scratch, heap_add_blob(&pdb->blobs, path));
+        uint32_t name = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
+        uint32_t language = heap_add_guid(&pdb->guids, document->language);
+        metadata_add_row(pdb, TABLE_DOCUMENT, CELLS(name, 0, 0, language));
+    }
+}
+
+static void add_extent(buffer *out, const sequence_point *point, const sequence_point *last_visible)
+{
+    int32_t columns = point->end_column - point->column;
+    buffer_add_compressed(out, point->end_line - point->line);
+    if (point->end_line == point->line)
+        buffer_add_compressed(out, (uint32_t)columns);
+    else
+        buffer_add_compressed_signed(out, columns);
+
+    if (last_visible) {
+        buffer_add_compressed_signed(out, (int32_t)(point->line - last_visible->line));
+        buffer_add_compressed_signed(out, point->column - last_visible->column);
+    } else {
+        buffer_add_compressed(out, point->line);
+        buffer_add_compressed(out, point->column);
+    }
+}
+
+/* Returns the method's one document, or 0 if it has several. */
+static uint32_t encode_points(buffer *out, const module_body *body)
+{
+    const sequence_point *first = body->points;
+    const sequence_point *end = first + body->point_count;
+    uint32_t document = first->document;
+    for (const sequence_point *point = first; point < end; point++)
+        if (point->document != first->document)
+            document = 0;
+
+    buffer_add_compressed(out, token_row(body->il.locals));
+    if (!document)
+        buffer_add_compressed(out, first->document);
+    const sequence_point *last_visible = NULL;
+    for (const sequence_point *point = first; point < end; point++) {
+        if (point > first && point->document != point[-1].document) {
+            buffer_add_u8(out, 0);
+            buffer_add_compressed(out, point->document);
+        }
+        buffer_add_compressed(out, point->il_offset - (point > first ? point[-1].il_offset : 0));
+        if (point->line == HIDDEN_LINE) {
+            buffer_add_u16(out, 0);
+        } else {
+            add_extent(out, point, last_visible);
+            last_visible = point;
+        }
+    }
+    return document;
+}
+
+static void add_local_scope(const module *m, metadata *pdb, const module_body *body)
+{
+    uint32_t first_variable = pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1;
+    metadata_add_row(pdb, TABLE_LOCAL_SCOPE,
+                     CELLS(body->method, token_make(TABLE_IMPORT_SCOPE, 1), first_variable, 1, 0, body->il.code.size));
+    for (const local_name *local = body->local_names; local < body->local_names + body->local_name_count; local++) {
+        const char *text = heap_string(&m->md.strings, local->name);
+        uint32_t name = heap_add_string(&pdb->strings, text, strlen(text));
+        metadata_add_row(pdb, TABLE_LOCAL_VARIABLE, CELLS(0, local->slot, name));
+    }
+}
+
+static void add_methods(const module *m, metadata *pdb, buffer *scratch)
+{
+    uint32_t method_count = m->md.row_counts[TABLE_METHOD_DEF];
+    const module_body **bodies = memory_allocate(method_count + 1, sizeof *bodies);
+    VEC_EACH (body, &m->bodies)
+        bodies[token_row(body->method)] = body;
+    metadata_add_row(pdb, TABLE_IMPORT_SCOPE, CELLS(0, 0));
+    for (uint32_t row = 1; row <= method_count; row++) {
+        const module_body *body = bodies[row];
+        scratch->size = 0;
+        uint32_t document = body && body->point_count ? encode_points(scratch, body) : 0;
+        uint32_t points = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
+        metadata_add_row(pdb, TABLE_METHOD_DEBUG, CELLS(document, points));
+        if (body && body->local_name_count)
+            add_local_scope(m, pdb, body);
+    }
+    free(bodies);
+}
+
+void module_write_pdb(const module *m, buffer *out, uint8_t id[CONTENT_ID_BYTES])
+{
+    metadata pdb = {0};
+    buffer scratch = {0};
+    add_documents(m, &pdb, &scratch);
+    add_methods(m, &pdb, &scratch);
+
+    uint64_t present = 0;
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        present |= (uint64_t)(m->md.row_counts[table] > 0) << table;
+    scratch.size = 0;
+    buffer_add_zeros(&scratch, CONTENT_ID_BYTES);
+    buffer_add_u32(&scratch, token_table(m->entry_point) == TABLE_METHOD_DEF ? m->entry_point : 0);
+    buffer_add_u64(&scratch, present);
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        if (m->md.row_counts[table])
+            buffer_add_u32(&scratch, m->md.row_counts[table]);
+
+    metadata_format format = {"PDB v1.0", 2, 0, buffer_span(&scratch, 0), m->md.row_counts};
+    metadata_offsets offsets = metadata_write(&pdb, &format, out);
+    content_id(out, id);
+    memcpy(out->bytes + offsets.pdb_stream, id, CONTENT_ID_BYTES);
+    buffer_free(&scratch);
+    metadata_free(&pdb);
+}
