@@ -50,7 +50,8 @@ extern _Thread_local gc_allocation_buffer gc_thread_buffer __attribute__((tls_mo
  *         card_groups[(slot - old_start) >> GC_CARD_GROUP_SHIFT] = 1;
  *     }
  *
- * young_end is below 2 GB, so the first two tests take one instruction each. None of these change after gc_start. */
+ * young_end is below 2 GB, so the first two tests take one instruction each. None of these change after gc_start.
+ * The thread may be stopped anywhere in this, so `value` or `slot` must stay in a register until the last store. */
 enum { GC_CARD_SHIFT = 9, GC_CARD_GROUP_SHIFT = 17 };
 
 typedef struct gc_barrier_layout {
@@ -69,7 +70,8 @@ typedef struct gc_options {
 void gc_start(const gc_options *options);
 
 /* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it
- * with a signal, at any instruction, so blocking calls need no bracket but must expect EINTR. */
+ * with a signal, at any instruction, so blocking calls need no bracket but must expect EINTR. A handler that runs
+ * on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a thread. */
 void gc_attach_thread(const void *stack_base);
 void gc_detach_thread(void);
 
@@ -89,7 +91,7 @@ size_t gc_object_bytes(const gc_object *object);
 void gc_store(gc_object **slot, gc_object *value);
 /* The barrier alone, after an atomic operation has stored at `slot`. */
 void gc_remember(gc_object **slot);
-/* A memmove for memory that holds references: never tears one, and applies the barrier. */
+/* A memmove for memory that holds references: never tears one, and applies the barrier. Moves whole words. */
 void gc_move_references(void *destination, const void *source, size_t size_bytes);
 
 typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;

@@ -1,0 +1,87 @@
+/* Allocation: from the thread's buffer, from a run of the nursery to itself, or straight from old space. */
+#include "gc/collect.h"
+#include "gc/nursery.h"
+#include "gc/old_space.h"
+
+#include <stdatomic.h>
+
+enum {
+    /* Small enough to be still in the first-level cache when the program fills what was just zeroed. */
+    BUFFER_BYTES = 8 * GC_KB,
+    MAX_BUFFERED_BYTES = BUFFER_BYTES / 4,
+    /* Bigger objects are born old. One with references has the lower limit, because while it is young and pinned
+     * every collection scans the whole of it. */
+    MAX_YOUNG_BYTES = 512 * GC_KB,
+    MAX_YOUNG_SCANNED_BYTES = 128 * GC_KB,
+};
+
+static void *take_young(size_t size_bytes)
+{
+    if (size_bytes > MAX_BUFFERED_BYTES || gc_heap.options.is_stressed) {
+        /* The spare granule keeps a pointer to the next object from looking like one to this object's end. */
+        size_t run_bytes = size_bytes + GC_GRANULE_BYTES;
+        return gc_nursery_take(run_bytes, run_bytes).cursor;
+    }
+    gc_allocation_buffer buffer = gc_nursery_take(size_bytes, BUFFER_BYTES);
+    if (buffer.cursor)
+        gc_thread_buffer = (gc_allocation_buffer){buffer.cursor + size_bytes, buffer.limit};
+    return buffer.cursor;
+}
+
+static void *allocate_old(size_t size_bytes)
+{
+    void *memory = gc_is_full_collection_due(size_bytes) ? NULL : gc_old_allocate_zeroed(size_bytes);
+    if (!memory && gc_run_collection(GC_OLD))
+        memory = gc_old_allocate_zeroed(size_bytes);
+    if (memory)
+        gc_count_large_object(size_bytes);
+    return memory;
+}
+
+static void *allocate_young(size_t size_bytes)
+{
+    void *memory = take_young(size_bytes);
+    if (memory || !gc_run_collection(GC_YOUNG))
+        return memory;
+    memory = take_young(size_bytes);
+    return memory ? memory : allocate_old(size_bytes); /* pinned objects have left no gap so big */
+}
+
+static __attribute__((noinline)) gc_object *allocate_slowly(const gc_descriptor *descriptor, int32_t length)
+{
+    size_t size_bytes = gc_bytes_for(descriptor, length);
+    if (size_bytes >= gc_heap.old_bytes)
+        return NULL;
+    bool is_large = size_bytes > (descriptor->reference_count ? MAX_YOUNG_SCANNED_BYTES : MAX_YOUNG_BYTES);
+
+    gc_lock();
+    if (gc_heap.options.is_stressed)
+        gc_run_collection(GC_YOUNG);
+    void *memory = is_large ? allocate_old(size_bytes) : allocate_young(size_bytes);
+    gc_object *object = memory ? gc_initialise(memory, descriptor, length) : NULL;
+    gc_unlock_and_notify();
+    return object;
+}
+
+/* The same sequence as compiled code uses. */
+GC_INLINE gc_object *allocate(const gc_descriptor *descriptor, int32_t length)
+{
+    size_t size_bytes = gc_bytes_for(descriptor, length);
+    uint8_t *memory = gc_thread_buffer.cursor;
+    if (size_bytes > (size_t)(gc_thread_buffer.limit - memory))
+        return allocate_slowly(descriptor, length);
+    gc_object *object = gc_initialise(memory, descriptor, length);
+    atomic_signal_fence(memory_order_seq_cst);
+    gc_thread_buffer.cursor = memory + size_bytes;
+    return object;
+}
+
+gc_object *gc_allocate(const gc_descriptor *descriptor)
+{
+    return allocate(descriptor, 0);
+}
+
+gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length)
+{
+    return (gc_sequence *)allocate(descriptor, length);
+}

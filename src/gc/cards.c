@@ -1,0 +1,117 @@
+#include "gc/cards.h"
+
+#include "gc/old_space.h"
+#include "gc/threads.h"
+
+#include <assert.h>
+
+enum { CARDS_PER_GROUP = 1 << (GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT), MARKS_PER_WORD = sizeof(uint64_t) };
+
+static gc_card_list dirty_cards;
+
+void gc_dirty_cards(const void *start, size_t size_bytes)
+{
+    const uint8_t *last = (const uint8_t *)start + size_bytes - 1;
+    for (const uint8_t *address = start; address < last; address += GC_CARD_BYTES)
+        gc_dirty_card(address);
+    gc_dirty_card(last);
+}
+
+bool gc_has_dirty_card(const void *start, size_t size_bytes)
+{
+    size_t first = gc_old_offset(start) >> GC_CARD_SHIFT;
+    size_t last = (gc_old_offset(start) + size_bytes - 1) >> GC_CARD_SHIFT;
+    return memchr(gc_barrier.cards + first, 1, last - first + 1);
+}
+
+/* Clears the marks from `first` to `end`, a word at a time, and calls `found` with the index of each that was set. */
+GC_INLINE void take_marks(uint8_t *marks, size_t first, size_t end, void (*found)(size_t index))
+{
+    for (size_t index = first; index < end; index += MARKS_PER_WORD) {
+        uint64_t *word = (uint64_t *)&marks[index];
+        if (!*word)
+            continue;
+        for (uint64_t bits = *word; bits; bits &= bits - 1)
+            found(index + __builtin_ctzll(bits) / 8);
+        *word = 0;
+    }
+}
+
+static void take_card(size_t card)
+{
+    GC_PUSH(&dirty_cards, gc_heap.old + card * GC_CARD_BYTES);
+}
+
+static void take_group(size_t group)
+{
+    take_marks(gc_barrier.cards, group * CARDS_PER_GROUP, (group + 1) * CARDS_PER_GROUP, take_card);
+}
+
+const gc_card_list *gc_take_dirty_cards(void)
+{
+    dirty_cards.count = 0;
+    size_t end = align_up(gc_old.frontier, 1 << GC_CARD_GROUP_SHIFT) >> GC_CARD_GROUP_SHIFT;
+    take_marks(gc_barrier.card_groups, 0, end, take_group);
+    return &dirty_cards;
+}
+
+GC_INLINE void apply_barrier(gc_object **slot, const gc_object *value)
+{
+    if (gc_is_young(value) && gc_is_old(slot))
+        gc_dirty_card(slot);
+    /* Until the card is dirty, these two are what tells a collection on another thread about the store. */
+    __asm__ volatile("" : : "r"(slot), "r"(value) : "memory");
+}
+
+void gc_store(gc_object **slot, gc_object *value)
+{
+    __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+    apply_barrier(slot, value);
+}
+
+void gc_remember(gc_object **slot)
+{
+    apply_barrier(slot, __atomic_load_n(slot, __ATOMIC_RELAXED));
+}
+
+/* These accesses are volatile so that the compiler cannot turn the loops into memmove, which may copy by bytes. */
+typedef volatile uintptr_t word;
+typedef volatile uintptr_t word_vector __attribute__((vector_size(16), aligned(sizeof(uintptr_t))));
+
+static void copy_ascending(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    size_t done = 0;
+#pragma GCC unroll 2
+    for (; done + sizeof(word_vector) <= size_bytes; done += sizeof(word_vector))
+        *(word_vector *)(to + done) = *(const word_vector *)(from + done);
+    for (; done < size_bytes; done += sizeof(word))
+        *(word *)(to + done) = *(const word *)(from + done);
+}
+
+static void copy_descending(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    size_t left = size_bytes;
+#pragma GCC unroll 2
+    for (; left >= sizeof(word_vector); left -= sizeof(word_vector))
+        ((word_vector *)(to + left))[-1] = ((const word_vector *)(from + left))[-1];
+    for (; left; left -= sizeof(word))
+        ((word *)(to + left))[-1] = ((const word *)(from + left))[-1];
+}
+
+void gc_move_references(void *destination, const void *source, size_t size_bytes)
+{
+    assert(size_bytes % sizeof(word) == 0);
+    bool needs_barrier = size_bytes && gc_is_old(destination);
+    if (needs_barrier) {
+        gc_this_thread.moving_to = destination;
+        gc_this_thread.moving_bytes = size_bytes;
+    }
+    if ((uintptr_t)destination - (uintptr_t)source >= size_bytes)
+        copy_ascending(destination, source, size_bytes);
+    else
+        copy_descending(destination, source, size_bytes);
+    if (needs_barrier) {
+        gc_dirty_cards(destination, size_bytes);
+        gc_this_thread.moving_bytes = 0;
+    }
+}

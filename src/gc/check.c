@@ -1,0 +1,79 @@
+/* A store that missed its barrier shows up here as an old field that still points at the place in the nursery which
+ * its target has left. Stress mode delays the reuse of such places, so the check need not follow every collection. */
+#include "gc/check.h"
+
+#include "gc/immortal.h"
+#include "gc/nursery.h"
+#include "gc/old_space.h"
+#include "gc/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static size_t checked_count;
+
+static _Noreturn void fail(const gc_object *holder, gc_object **slot, const char *problem)
+{
+    char text[256];
+    int length = snprintf(text, sizeof text,
+                          "ilk: heap check failed: the field at %p, of object %p with descriptor %#x, holds %p: %s\n",
+                          (void *)slot, (const void *)holder, holder ? holder->descriptor : 0, (void *)*slot, problem);
+    (void)!write(STDERR_FILENO, text, gc_min(length, sizeof text - 1));
+    abort();
+}
+
+static bool is_kept_young_object(const gc_object *object)
+{
+    const gc_span *span = gc_span_before(gc_nursery_kept(), gc_young_offset(object));
+    return span && span->start == gc_young_offset(object);
+}
+
+static void check_slot(gc_object *holder, gc_object **slot)
+{
+    const gc_object *target = *slot;
+    checked_count++;
+    if (!target)
+        return;
+    if ((uintptr_t)target % GC_GRANULE_BYTES)
+        fail(holder, slot, "it is not aligned");
+    if (gc_is_young(target)) {
+        if (!is_kept_young_object(target))
+            fail(holder, slot, "no young object is there; a store may have missed its barrier");
+    } else if (gc_is_old(target)) {
+        if (!gc_bit_is_set(gc_heap.starts, gc_old_offset(target)))
+            fail(holder, slot, "no old object starts there");
+    } else if (!gc_is_immortal(target)) {
+        fail(holder, slot, "it is outside the heap");
+    }
+}
+
+static bool is_allocation_buffer(const uint8_t *start)
+{
+    for (const gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
+        if (thread->buffer->cursor == start && thread->buffer->limit > start)
+            return true;
+    return false;
+}
+
+static void check_object(gc_object *object)
+{
+    checked_count++;
+    gc_each_slot(object, check_slot);
+}
+
+size_t gc_check_heap(void)
+{
+    checked_count = 0;
+    VEC_EACH (slot, gc_immortal_slots())
+        check_slot(NULL, *slot);
+    VEC_EACH (span, gc_nursery_kept())
+        if (!is_allocation_buffer(gc_heap.young + span->start))
+            check_object((gc_object *)(gc_heap.young + span->start));
+
+    size_t word_count = align_up(gc_old.frontier, GC_BITMAP_WORD_BYTES) / GC_BITMAP_WORD_BYTES;
+    for (size_t word = 0; word < word_count; word++)
+        for (uint32_t bits = gc_heap.starts[word]; bits; bits &= bits - 1)
+            check_object(gc_old_object_at(word, __builtin_ctz(bits)));
+    return checked_count + word_count / 8;
+}

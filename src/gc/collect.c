@@ -1,0 +1,215 @@
+#include "gc/collect.h"
+
+#include "gc/check.h"
+#include "gc/ephemerons.h"
+#include "gc/finalizers.h"
+#include "gc/handles.h"
+#include "gc/nursery.h"
+#include "gc/old_space.h"
+#include "gc/pins.h"
+#include "gc/sweep.h"
+#include "gc/threads.h"
+#include "gc/trace.h"
+
+#include <unistd.h>
+
+enum {
+    MIN_NURSERY_BYTES = 1 * GC_MB,
+    MAX_BASE_NURSERY_BYTES = 4 * GC_MB,
+    MAX_NURSERY_BYTES = 32 * GC_MB,
+    /* The nursery doubles when a collection's work is more than the first fraction of it, and halves below the second.
+     */
+    GROWTH_DIVISOR = 32,
+    SHRINK_DIVISOR = 256,
+    MIN_ALLOWANCE_BYTES = 8 * GC_MB,
+    /* With less free than this the heap counts as full, which leaves the program room to handle the failure. */
+    RESERVE_BYTES = 1 * GC_MB,
+    /* Under stress, each collection pays for checking so many objects and fields. */
+    CHECKS_PER_COLLECTION = 100,
+    DEAD_STACK_BYTES = 2 * GC_KB,
+};
+
+static size_t nursery_bytes;
+static size_t live_bytes;                            /* in old space, at the last full collection */
+static size_t allowance_bytes = MIN_ALLOWANCE_BYTES; /* what old space may give out before the next */
+static size_t unpaid_checks;
+static bool has_new_finalizers;
+static gc_statistics totals;
+
+static void trace_pins(bool are_pointed_into)
+{
+    /* Tracing adds pins when old space is full. */
+    for (uint32_t i = 0; i < gc_pins.count; i++) {
+        gc_object *object = gc_pins.items[i].object;
+        if (gc_pins.items[i].is_pointed_into == are_pointed_into)
+            gc_trace_slot(&object);
+    }
+}
+
+/* Returns how many bytes of stack it read. */
+static size_t trace_heap(gc_generation oldest)
+{
+    size_t stack_bytes = gc_find_pins(oldest);
+    if (oldest == GC_OLD)
+        gc_clear_marks();
+    gc_trace_begin(oldest);
+    gc_select_ephemerons(oldest);
+
+    if (oldest == GC_YOUNG)
+        gc_trace_dirty_cards();
+    trace_pins(true);
+    gc_trace_immortals();
+    gc_trace_strong_handles(oldest);
+    gc_trace_finalizer_queue(oldest);
+    gc_trace_ephemerons();
+    gc_update_weak_handles(oldest, GC_WEAK);
+
+    has_new_finalizers |= gc_queue_finalizers();
+    trace_pins(false);
+    gc_trace_ephemerons();
+    gc_clear_ephemerons();
+    gc_update_weak_handles(oldest, GC_WEAK_TRACK_RESURRECTION);
+
+    gc_forget_promoted_handles();
+    gc_release_pins();
+    totals.allocated_bytes += gc_nursery_taken_bytes();
+    gc_nursery_reopen();
+    return stack_bytes;
+}
+
+/* A quarter of the last-level cache, which is shared with old objects and with other cores. */
+static size_t base_nursery_bytes(void)
+{
+    long cache_bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    return cache_bytes > 0 ? gc_max(gc_min(cache_bytes / 4, MAX_BASE_NURSERY_BYTES), MIN_NURSERY_BYTES)
+                           : MAX_BASE_NURSERY_BYTES;
+}
+
+/* A bigger nursery gives objects longer to die, and spreads the cost of deep stacks; a smaller one stays in cache. */
+static void adapt_nursery(size_t used_bytes, size_t work_bytes)
+{
+    if (used_bytes < nursery_bytes / 2)
+        return; /* the collection was asked for, and says little */
+    if (work_bytes > used_bytes / GROWTH_DIVISOR)
+        nursery_bytes = gc_min(nursery_bytes * 2, MAX_NURSERY_BYTES);
+    else if (work_bytes < used_bytes / SHRINK_DIVISOR)
+        nursery_bytes = gc_max(nursery_bytes / 2, base_nursery_bytes());
+}
+
+static void collect_young(void)
+{
+    size_t used_bytes = gc_nursery_taken_bytes(), earlier_old_bytes = gc_old.taken_bytes;
+    size_t stack_bytes = trace_heap(GC_YOUNG);
+    adapt_nursery(used_bytes, gc_old.taken_bytes - earlier_old_bytes + stack_bytes);
+}
+
+/* Returns whether it left old space badly fragmented. */
+static bool mark_and_sweep(void)
+{
+    trace_heap(GC_OLD);
+    live_bytes = gc_traced_bytes();
+    allowance_bytes = gc_max(live_bytes, MIN_ALLOWANCE_BYTES);
+    return gc_sweep(live_bytes, allowance_bytes);
+}
+
+static void collect_all(void)
+{
+    if (mark_and_sweep())
+        mark_and_sweep();
+    totals.collections[GC_OLD]++;
+}
+
+/* Checks and full collections take time in proportion to the heap, so they grow rarer as it grows. */
+static void collect_under_stress(gc_generation oldest)
+{
+    if (oldest == GC_YOUNG) {
+        collect_young();
+        unpaid_checks -= gc_min(unpaid_checks, CHECKS_PER_COLLECTION);
+        if (unpaid_checks)
+            return;
+        gc_check_heap();
+    }
+    collect_all();
+    unpaid_checks = 3 * gc_check_heap();
+}
+
+bool gc_is_full_collection_due(size_t extra_bytes)
+{
+    return gc_old.taken_bytes + extra_bytes > allowance_bytes ||
+           gc_old_free_bytes() < 2 * gc_nursery_taken_bytes() + RESERVE_BYTES;
+}
+
+/* Its frame and those below it are not scanned. */
+static __attribute__((noinline)) void collect_with_world_stopped(gc_generation oldest)
+{
+    if (!nursery_bytes)
+        nursery_bytes = base_nursery_bytes();
+    if (gc_is_full_collection_due(0))
+        oldest = GC_OLD;
+    totals.collections[GC_YOUNG]++;
+    totals.allocated_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;
+
+    gc_stop_world(__builtin_frame_address(0));
+    if (gc_heap.options.is_stressed)
+        collect_under_stress(oldest);
+    else if (oldest == GC_OLD)
+        collect_all();
+    else
+        collect_young();
+    gc_resume_world();
+
+    /* Old space must be able to take all that the nursery will hold. */
+    gc_nursery_set_size(gc_min(nursery_bytes, gc_max(gc_old_free_bytes(), RESERVE_BYTES / 4) / 2));
+    if (oldest == GC_OLD)
+        gc_nursery_trim();
+}
+
+/* The collector's dead frames are full of addresses, which the unset slots of later frames would show to the next
+ * collection. */
+static __attribute__((noinline, no_sanitize_address)) void wipe_dead_stack(void)
+{
+    uint8_t dead[DEAD_STACK_BYTES];
+    explicit_bzero(dead, sizeof dead);
+}
+
+__attribute__((noinline)) bool gc_run_collection(gc_generation oldest)
+{
+    __builtin_unwind_init(); /* puts the callers' registers on the stack */
+    uint64_t earlier_full_count = totals.collections[GC_OLD];
+    collect_with_world_stopped(oldest);
+    wipe_dead_stack();
+    return totals.collections[GC_OLD] == earlier_full_count || gc_old_free_bytes() >= RESERVE_BYTES;
+}
+
+void gc_unlock_and_notify(void)
+{
+    bool must_notify = has_new_finalizers && gc_heap.options.on_finalizers_ready;
+    has_new_finalizers = false;
+    gc_unlock();
+    if (must_notify)
+        gc_heap.options.on_finalizers_ready();
+}
+
+void gc_collect(gc_generation oldest)
+{
+    gc_lock();
+    gc_run_collection(oldest);
+    gc_unlock_and_notify();
+}
+
+void gc_count_large_object(size_t size_bytes)
+{
+    totals.allocated_bytes += size_bytes;
+}
+
+gc_statistics gc_read_statistics(void)
+{
+    gc_lock();
+    gc_statistics statistics = totals;
+    uint64_t young_bytes = (uint64_t)gc_nursery_taken_bytes() - (gc_thread_buffer.limit - gc_thread_buffer.cursor);
+    size_t old_bytes = live_bytes + gc_old.taken_bytes - (gc_old.buffer.limit - gc_old.buffer.cursor);
+    statistics.allocated_bytes += young_bytes;
+    statistics.used_bytes = young_bytes + gc_nursery_kept_bytes() + old_bytes;
+    gc_unlock();
+    return statistics;
+}

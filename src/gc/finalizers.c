@@ -1,0 +1,107 @@
+/* An object is to be finalized if it is on a list and its bit is set. Suppressing only clears the bit, and the next
+ * collection drops the entry. A collection takes the bits of the objects that may move, which drops repeated entries
+ * too, and sets them again at the new addresses. Each list is split by generation. */
+#include "gc/finalizers.h"
+
+#include "gc/trace.h"
+
+static gc_object_list registered[2], queued[2]; /* by gc_generation */
+static gc_object_list taken_registered, taken_queued;
+
+static size_t bit_offset(const gc_object *object)
+{
+    return gc_is_young(object) ? gc_young_offset(object) : gc_heap.young_bytes + gc_old_offset(object);
+}
+
+static bool take_bit(const gc_object *object)
+{
+    bool was_set = gc_bit_is_set(gc_heap.finalizer_bits, bit_offset(object));
+    if (was_set)
+        gc_clear_bit(gc_heap.finalizer_bits, bit_offset(object));
+    return was_set;
+}
+
+static void add(gc_object_list lists[2], gc_object *object)
+{
+    gc_set_bit(gc_heap.finalizer_bits, bit_offset(object));
+    gc_object_list *list = &lists[gc_generation_of(object)];
+    GC_PUSH(list, object);
+}
+
+static bool is_collectable(const gc_object *object)
+{
+    return gc_is_young(object) || gc_is_old(object);
+}
+
+void gc_register_finalizer(gc_object *object)
+{
+    gc_lock();
+    if (is_collectable(object) && !gc_bit_is_set(gc_heap.finalizer_bits, bit_offset(object)))
+        add(registered, object);
+    gc_unlock();
+}
+
+void gc_suppress_finalizer(gc_object *object)
+{
+    gc_lock();
+    if (is_collectable(object))
+        take_bit(object);
+    gc_unlock();
+}
+
+gc_object *gc_next_finalizable(void)
+{
+    gc_object *next = NULL;
+    gc_lock();
+    for (gc_object_list *list = queued; list < queued + COUNT_OF(queued); list++) {
+        while (!next && list->count) {
+            gc_object *object = VEC_POP(list);
+            next = take_bit(object) ? object : NULL;
+        }
+    }
+    gc_unlock();
+    return next;
+}
+
+static void take_entries(gc_object_list lists[2], gc_generation oldest, gc_object_list *taken)
+{
+    for (gc_object_list *list = lists; list <= &lists[oldest]; list++) {
+        VEC_EACH (object, list)
+            if (take_bit(*object))
+                GC_PUSH(taken, *object);
+        list->count = 0;
+    }
+}
+
+/* Last first, so that the queue, which is a stack, gives the oldest entry first. */
+static void trace_into_queue(gc_object_list *objects)
+{
+    while (objects->count) {
+        gc_object *object = VEC_POP(objects);
+        gc_trace_slot(&object);
+        add(queued, object);
+    }
+}
+
+void gc_trace_finalizer_queue(gc_generation oldest)
+{
+    take_entries(queued, oldest, &taken_queued);
+    take_entries(registered, oldest, &taken_registered);
+    trace_into_queue(&taken_queued);
+}
+
+bool gc_queue_finalizers(void)
+{
+    /* All are judged before any is traced: objects that die together are finalized together. */
+    VEC_EACH (object, &taken_registered) {
+        gc_object *survivor = gc_survivor(*object);
+        if (survivor)
+            add(registered, survivor);
+        else
+            GC_PUSH(&taken_queued, *object);
+    }
+    taken_registered.count = 0;
+    bool has_queued = taken_queued.count;
+    trace_into_queue(&taken_queued);
+    return has_queued;
+}

@@ -1,0 +1,136 @@
+#include "gc/heap.h"
+
+#include <assert.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sysinfo.h>
+
+enum {
+    PAGE_BYTES = 4 * GC_KB,
+    HUGE_PAGE_BYTES = 2 * GC_MB,
+    /* Each space begins this far before a huge page, so that a tiny program touches only small ones. */
+    SMALL_PAGE_LEAD_BYTES = 256 * GC_KB,
+    MAX_YOUNG_BYTES = 256 * GC_MB,
+    MIN_OLD_BYTES = 4 * GC_MB,
+};
+
+gc_heap_layout gc_heap;
+gc_barrier_layout gc_barrier;
+
+static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void gc_lock(void)
+{
+    pthread_mutex_lock(&heap_lock);
+}
+
+void gc_unlock(void)
+{
+    pthread_mutex_unlock(&heap_lock);
+}
+
+/* As much as the machine has, but at most half of the process's address space. */
+static size_t affordable_bytes(void)
+{
+    struct sysinfo machine;
+    struct rlimit address_space;
+    sysinfo(&machine);
+    getrlimit(RLIMIT_AS, &address_space);
+    uint64_t size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+    if (size_bytes > address_space.rlim_cur / 2)
+        size_bytes = address_space.rlim_cur / 2;
+    return size_bytes > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)size_bytes;
+}
+
+/* Moves less than a huge page forward. */
+static uint8_t *place_space(uint8_t *earliest)
+{
+    return (uint8_t *)align_up((uintptr_t)earliest + SMALL_PAGE_LEAD_BYTES, HUGE_PAGE_BYTES) - SMALL_PAGE_LEAD_BYTES;
+}
+
+static void *take_table(uint8_t **cursor, size_t size_bytes)
+{
+    void *table = *cursor;
+    *cursor += align_up(size_bytes, 64);
+    return table;
+}
+
+static bool reserve_old_space(size_t old_bytes)
+{
+    size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what they need */
+    uint8_t *start = mmap(NULL, HUGE_PAGE_BYTES + old_bytes + table_bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return false;
+    gc_heap.old = place_space(start);
+    gc_heap.old_bytes = old_bytes;
+
+    uint8_t *cursor = gc_heap.old + old_bytes;
+    gc_barrier.cards = take_table(&cursor, old_bytes >> GC_CARD_SHIFT);
+    gc_barrier.card_groups = take_table(&cursor, old_bytes >> GC_CARD_GROUP_SHIFT);
+    gc_heap.starts = take_table(&cursor, old_bytes / GC_BITMAP_WORD_BYTES * sizeof(uint32_t));
+    gc_heap.blocks = take_table(&cursor, old_bytes / GC_BLOCK_BYTES * sizeof(gc_block));
+    gc_heap.finalizer_bits = (uint32_t *)cursor;
+    return true;
+}
+
+void gc_start(const gc_options *options)
+{
+    gc_heap.options = *options;
+    size_t total_bytes = affordable_bytes();
+    gc_heap.young_bytes = align_up(gc_min(total_bytes / 8, MAX_YOUNG_BYTES), HUGE_PAGE_BYTES);
+    gc_heap.immortal_bytes = gc_heap.young_bytes / 2;
+
+    /* Mappings are placed from the top down, so old space comes first: the barrier needs it above the nursery. */
+    size_t old_bytes = total_bytes / 4 * 3;
+    while (!reserve_old_space(align_up(old_bytes, HUGE_PAGE_BYTES))) {
+        old_bytes /= 2;
+        if (old_bytes < MIN_OLD_BYTES)
+            memory_exhausted();
+    }
+    gc_heap.immortal = memory_reserve_low(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes);
+    gc_heap.young = place_space(gc_heap.immortal + gc_heap.immortal_bytes);
+
+    gc_barrier.young_start = (uintptr_t)gc_heap.young;
+    gc_barrier.young_end = gc_barrier.young_start + gc_heap.young_bytes;
+    gc_barrier.old_start = (uintptr_t)gc_heap.old;
+    gc_barrier.old_bytes = gc_heap.old_bytes;
+    assert(gc_barrier.young_end <= gc_barrier.old_start);
+}
+
+void gc_note_growth(uint8_t *space, size_t space_bytes, size_t old_used_bytes, size_t new_used_bytes)
+{
+    if (old_used_bytes <= SMALL_PAGE_LEAD_BYTES && new_used_bytes > SMALL_PAGE_LEAD_BYTES)
+        madvise(space + SMALL_PAGE_LEAD_BYTES, space_bytes - SMALL_PAGE_LEAD_BYTES, MADV_HUGEPAGE);
+}
+
+void gc_release_pages(uint8_t *start, const uint8_t *end)
+{
+    start += -(uintptr_t)start % PAGE_BYTES;
+    end -= (uintptr_t)end % PAGE_BYTES;
+    if (start < end && madvise(start, end - start, MADV_DONTNEED) != 0)
+        memset(start, 0, end - start); /* the host has locked its memory */
+}
+
+size_t gc_object_bytes(const gc_object *object)
+{
+    return gc_bytes_as(object, gc_descriptor_of(object));
+}
+
+gc_generation gc_generation_of(const gc_object *object)
+{
+    return gc_is_young(object) ? GC_YOUNG : GC_OLD;
+}
+
+void gc_each_slot(gc_object *object, void (*visit)(gc_object *holder, gc_object **slot))
+{
+    const gc_descriptor *descriptor = gc_descriptor_of(object);
+    if (!descriptor->reference_count)
+        return;
+    size_t element_count = descriptor->element_bytes ? gc_length_of(object) : 1;
+    size_t offset = descriptor->element_bytes ? descriptor->base_bytes : 0;
+    for (; element_count; element_count--, offset += descriptor->element_bytes)
+        for (uint32_t i = 0; i < descriptor->reference_count; i++)
+            visit(object, gc_slot_at(object, offset + descriptor->reference_offsets[i]));
+}

@@ -1,0 +1,21 @@
+#include "gc/list.h"
+
+#include <sys/mman.h>
+
+enum { FIRST_CAPACITY = 16384 };
+
+void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+{
+    uint64_t grown = *capacity ? *capacity : FIRST_CAPACITY;
+    while (grown < needed)
+        grown *= 2;
+    if (grown > UINT32_MAX || grown > SIZE_MAX / item_bytes)
+        memory_exhausted();
+    size_t size_bytes = (size_t)grown * item_bytes;
+    void *moved = items ? mremap(items, *capacity * item_bytes, size_bytes, MREMAP_MAYMOVE)
+                        : mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (moved == MAP_FAILED)
+        memory_exhausted();
+    *capacity = (uint32_t)grown;
+    return moved;
+}

@@ -1,0 +1,166 @@
+#include "gc/nursery.h"
+
+#include "gc/threads.h"
+
+/* Enough for the smallest programs never to collect. The first collection sets the real size. */
+enum { FIRST_SIZE_BYTES = 2 * GC_MB + 256 * GC_KB };
+
+static gc_span_list runs; /* those below the cursor, the kept ones among them */
+static gc_span_list kept;
+static uint32_t next_kept; /* the first that lies at or above the cursor */
+static size_t cursor, limit = FIRST_SIZE_BYTES, peak_cursor;
+static size_t taken_bytes, kept_bytes;
+
+void gc_sort_spans(gc_span_list *spans)
+{
+    enum { DIGIT_BITS = 7, DIGIT_COUNT = 1 << DIGIT_BITS, KEY_BITS = 28 };
+    static gc_span_list sorted;
+    for (int shift = 0; shift < KEY_BITS && spans->count > 1; shift += DIGIT_BITS) {
+        uint32_t positions[DIGIT_COUNT + 1] = {0};
+        VEC_EACH (span, spans)
+            positions[(span->start >> shift) % DIGIT_COUNT + 1]++;
+        for (int digit = 1; digit < DIGIT_COUNT; digit++)
+            positions[digit] += positions[digit - 1];
+        GC_RESERVE(&sorted, spans->count);
+        sorted.count = spans->count;
+        VEC_EACH (span, spans)
+            sorted.items[positions[(span->start >> shift) % DIGIT_COUNT]++] = *span;
+
+        gc_span_list unsorted = *spans;
+        *spans = sorted;
+        sorted = unsorted;
+    }
+}
+
+gc_span *gc_span_before(const gc_span_list *spans, size_t offset)
+{
+    uint32_t low = 0, high = spans->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (spans->items[middle].start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &spans->items[low - 1] : NULL;
+}
+
+static void pass_kept_span(void)
+{
+    gc_span span = kept.items[next_kept++];
+    GC_PUSH(&runs, span);
+    cursor = gc_max(cursor, span.end);
+}
+
+static size_t gap_end(void)
+{
+    return next_kept < kept.count ? gc_min(kept.items[next_kept].start, limit) : limit;
+}
+
+gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes)
+{
+    while (cursor + least_bytes > gap_end()) {
+        if (gap_end() == limit)
+            return (gc_allocation_buffer){0};
+        pass_kept_span();
+    }
+    size_t start = cursor;
+    cursor = gc_min(start + most_bytes, gap_end());
+    GC_PUSH(&runs, (gc_span){start, cursor});
+    taken_bytes += cursor - start;
+    gc_note_growth(gc_heap.young, gc_heap.young_bytes, peak_cursor, cursor);
+    peak_cursor = gc_max(peak_cursor, cursor);
+    return (gc_allocation_buffer){memset(gc_heap.young + start, 0, cursor - start), gc_heap.young + cursor};
+}
+
+size_t gc_nursery_taken_bytes(void)
+{
+    return taken_bytes;
+}
+
+/* A thread that was stopped by a signal may be halfway through allocating at its cursor. So the rest of its buffer is
+ * not looked at, and stays in place for it. */
+static void set_buffer_aside(const gc_allocation_buffer *buffer)
+{
+    if (buffer->cursor == buffer->limit)
+        return;
+    gc_span rest = {gc_young_offset(buffer->cursor), gc_young_offset(buffer->limit)};
+    gc_span_before(&runs, rest.start)->end = rest.start;
+    GC_PUSH(&kept, rest);
+}
+
+const gc_span_list *gc_nursery_close(void)
+{
+    for (; next_kept < kept.count; next_kept++)
+        GC_PUSH(&runs, kept.items[next_kept]);
+    kept.count = 0;
+    gc_thread_buffer = (gc_allocation_buffer){0};
+    for (const gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
+        set_buffer_aside(thread->buffer);
+    return &runs;
+}
+
+void gc_nursery_keep(const gc_object *object)
+{
+    size_t start = gc_young_offset(object);
+    GC_PUSH(&kept, (gc_span){start, start + gc_object_bytes(object)});
+}
+
+static void poison_vacated_runs(void)
+{
+    uint32_t next = 0;
+    VEC_EACH (run, &runs) {
+        size_t start = run->start;
+        for (; next < kept.count && kept.items[next].start < run->end; next++) {
+            if (start < kept.items[next].start)
+                memset(gc_heap.young + start, GC_POISON, kept.items[next].start - start);
+            start = gc_max(start, kept.items[next].end);
+        }
+        if (start < run->end)
+            memset(gc_heap.young + start, GC_POISON, run->end - start);
+    }
+}
+
+void gc_nursery_reopen(void)
+{
+    gc_sort_spans(&kept);
+    kept_bytes = 0;
+    VEC_EACH (span, &kept)
+        kept_bytes += span->end - span->start;
+    if (gc_heap.options.is_stressed)
+        poison_vacated_runs();
+    /* Under stress, addresses are reused as late as can be, so that a stale reference goes on pointing at poison. */
+    if (!gc_heap.options.is_stressed || cursor > limit / 4 * 3)
+        cursor = 0;
+    runs.count = 0;
+    next_kept = 0;
+    taken_bytes = 0;
+}
+
+void gc_nursery_set_size(size_t size_bytes)
+{
+    limit = gc_min(align_up(size_bytes + kept_bytes, GC_GRANULE_BYTES), gc_heap.young_bytes - GC_GRANULE_BYTES);
+}
+
+void gc_nursery_trim(void)
+{
+    if (peak_cursor < 2 * limit)
+        return;
+    size_t start = limit;
+    VEC_EACH (span, &kept) {
+        gc_release_pages(gc_heap.young + start, gc_heap.young + span->start);
+        start = gc_max(start, span->end);
+    }
+    gc_release_pages(gc_heap.young + start, gc_heap.young + peak_cursor);
+    peak_cursor = limit;
+}
+
+const gc_span_list *gc_nursery_kept(void)
+{
+    return &kept;
+}
+
+size_t gc_nursery_kept_bytes(void)
+{
+    return kept_bytes;
+}

@@ -1,0 +1,41 @@
+/* The nursery is handed out from the bottom up, in runs, stepping round what the last collection left in place.
+ * A run holds objects end to end, up to its end or a zero header, so it can be walked to find the object that an
+ * address points into. */
+#ifndef ILK_GC_NURSERY_H
+#define ILK_GC_NURSERY_H
+
+#include "gc/heap.h"
+
+/* Offsets in the nursery. */
+typedef struct gc_span {
+    uint32_t start, end;
+} gc_span;
+
+typedef VEC(gc_span) gc_span_list;
+
+/* By `start`, in linear time. */
+void gc_sort_spans(gc_span_list *spans);
+/* In a sorted list, the last span that starts at or before the offset; NULL if there is none. */
+gc_span *gc_span_before(const gc_span_list *spans, size_t offset);
+
+/* Returns a zeroed run of between the two sizes, or an empty one when the nursery is full. */
+gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
+/* Since the last collection. */
+size_t gc_nursery_taken_bytes(void);
+
+/* Begins a collection: returns the runs that hold objects, in ascending order. */
+const gc_span_list *gc_nursery_close(void);
+/* During a collection: this object stays where it is. */
+void gc_nursery_keep(const gc_object *object);
+/* Ends a collection: all that was not kept is free. */
+void gc_nursery_reopen(void);
+/* Sets how much can be taken before the nursery counts as full. */
+void gc_nursery_set_size(size_t size_bytes);
+/* Gives the system back the free memory beyond the nursery's size. */
+void gc_nursery_trim(void);
+
+/* What the last collection left in place, sorted: objects, and the buffers of the threads that it stopped. */
+const gc_span_list *gc_nursery_kept(void);
+size_t gc_nursery_kept_bytes(void);
+
+#endif

@@ -1,0 +1,138 @@
+#include "gc/pins.h"
+
+#include "gc/cards.h"
+#include "gc/handles.h"
+#include "gc/nursery.h"
+#include "gc/old_space.h"
+#include "gc/threads.h"
+
+gc_pin_list gc_pins;
+
+static gc_span_list young_addresses; /* only the starts matter */
+static gc_object_list anchors;
+static bool pins_old_objects;
+
+static bool is_sequence_ending_at(gc_object *object, const uint8_t *address)
+{
+    const gc_descriptor *descriptor = gc_descriptor_of(object);
+    return descriptor->element_bytes &&
+           (uint8_t *)object + descriptor->base_bytes + gc_length_of(object) * descriptor->element_bytes == address;
+}
+
+static void pin_old(gc_object *object, bool is_pointed_into)
+{
+    gc_block_of(object)->is_evacuating = false;
+    GC_PUSH(&gc_pins, (gc_pin){.object = object, .is_pointed_into = is_pointed_into});
+}
+
+static void note_old_address(const uint8_t *address)
+{
+    gc_object *object = gc_old_object_containing(address);
+    if (object)
+        pin_old(object, true);
+    if (!object || address == (uint8_t *)object) {
+        gc_object *before = gc_old_object_containing(address - 1);
+        if (before && is_sequence_ending_at(before, address))
+            pin_old(before, false);
+    }
+}
+
+static void note_address(const void *address)
+{
+    if (gc_is_young(address))
+        GC_PUSH(&young_addresses, (gc_span){.start = gc_young_offset(address)});
+    else if (pins_old_objects && gc_is_old(address))
+        note_old_address(address);
+}
+
+/* A thread that a signal stopped may be between a store and its barrier, so any old address that it holds may be
+ * that of a field which needs its card. */
+__attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bool may_be_storing)
+{
+    const void *const *word = (const void *const *)align_up((uintptr_t)range.start, sizeof *word);
+    for (; (uintptr_t)word < (uintptr_t)range.end; word++) {
+        const void *address = *word;
+        if (gc_is_young(address) || gc_is_old(address))
+            note_address(address);
+        if (may_be_storing && gc_old_offset(address) < gc_old.frontier)
+            gc_dirty_card(address);
+    }
+    return range.end > range.start ? (size_t)(range.end - range.start) : 0;
+}
+
+static size_t scan_thread(const gc_thread *thread)
+{
+    bool was_signalled = thread != &gc_this_thread;
+    if (thread->moving_bytes)
+        gc_dirty_cards(thread->moving_to, thread->moving_bytes);
+    return scan_words(thread->registers, was_signalled) + scan_words(thread->stack, was_signalled);
+}
+
+gc_pin *gc_pin_young(gc_object *object)
+{
+    GC_PUSH(&gc_pins, (gc_pin){.object = object, .descriptor = gc_descriptor_of(object)});
+    object->descriptor = (gc_pins.count - 1) << GC_TAG_BITS | GC_PINNED_TAG;
+    return &VEC_LAST(&gc_pins);
+}
+
+/* Walks a run only as far as the last address in it. Returns the first address that a later run may hold. */
+static const gc_span *pin_in_run(gc_span run, const gc_span *address, const gc_span *no_more)
+{
+    for (size_t start = run.start, end; start < run.end; start = end) {
+        while (address < no_more && address->start < start)
+            address++;
+        gc_object *object = (gc_object *)(gc_heap.young + start);
+        if (address == no_more || address->start > run.end || !object->descriptor)
+            break;
+        end = gc_young_offset(gc_end_of(object));
+        if (address->start < end)
+            gc_pin_young(object)->is_pointed_into = true;
+        else if (address->start == end && is_sequence_ending_at(object, gc_heap.young + end))
+            gc_pin_young(object);
+    }
+    return address;
+}
+
+static void pin_young_objects(void)
+{
+    const gc_span_list *runs = gc_nursery_close();
+    if (!young_addresses.count)
+        return;
+    gc_sort_spans(&young_addresses);
+    const gc_span *address = young_addresses.items, *no_more = address + young_addresses.count;
+    VEC_EACH (run, runs)
+        address = pin_in_run(*run, address, no_more);
+}
+
+size_t gc_find_pins(gc_generation oldest)
+{
+    pins_old_objects = oldest == GC_OLD;
+    if (oldest == GC_OLD)
+        anchors.count = 0;
+    young_addresses.count = 0;
+
+    size_t stack_bytes = 0;
+    for (const gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
+        stack_bytes += scan_thread(thread);
+    gc_each_pinned_target(oldest, note_address);
+    VEC_EACH (anchor, &anchors)
+        note_address(*anchor);
+
+    pin_young_objects();
+    while (anchors.count)
+        gc_pin_of(VEC_POP(&anchors))->old_referrers = GC_ANCHOR_REFERRERS;
+    return stack_bytes;
+}
+
+void gc_release_pins(void)
+{
+    VEC_EACH (pin, &gc_pins) {
+        if (!gc_is_young(pin->object))
+            continue;
+        pin->object->descriptor = (uint32_t)(uintptr_t)pin->descriptor;
+        gc_nursery_keep(pin->object);
+        if (pin->old_referrers == GC_ANCHOR_REFERRERS)
+            GC_PUSH(&anchors, pin->object);
+    }
+    gc_pins.count = 0;
+}

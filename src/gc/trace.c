@@ -1,0 +1,295 @@
+/* The work list is a stack of slots. An object's fields are pushed last first, so copies land in depth-first order,
+ * which is how programs tend to read them. A long array is pushed a slice at a time, over a two-word note of where
+ * to go on. The inner functions take `is_full` as a constant, and so are compiled once for each kind of collection. */
+#include "gc/trace.h"
+
+#include "gc/cards.h"
+#include "gc/immortal.h"
+#include "gc/old_space.h"
+#include "gc/pins.h"
+
+enum {
+    SLICE_ELEMENTS = 64,
+    RESUME_TAG = 1,                  /* marks a stack entry as an element index, with its array beneath */
+    MAX_EVACUATED_BYTES = 8 * GC_KB, /* the blocks of a bigger object count as full */
+    MAX_INLINE_COPY_BYTES = 128,
+    CARD_PREFETCH_DISTANCE = 4,
+};
+
+static VEC(uintptr_t) stack;
+static uintptr_t *stack_end;
+static bool is_full_collection;
+static size_t traced_bytes;
+
+/* The top of the stack is passed from function to function, to keep it in a register. */
+typedef uintptr_t *stack_top;
+
+static __attribute__((noinline)) stack_top grow_stack(const uintptr_t *top, size_t extra)
+{
+    size_t depth = top - stack.items;
+    GC_RESERVE(&stack, depth + extra);
+    stack_end = stack.items + stack.capacity;
+    return stack.items + depth;
+}
+
+GC_INLINE stack_top make_room(stack_top top, size_t extra)
+{
+    return __builtin_expect(extra > (size_t)(stack_end - top), false) ? grow_stack(top, extra) : top;
+}
+
+GC_INLINE stack_top push_slot(stack_top top, gc_object **slot, bool is_full)
+{
+    const gc_object *target = *slot;
+    if (is_full ? target != NULL : gc_is_young(target)) {
+        __builtin_prefetch(target);
+        *top++ = (uintptr_t)slot;
+    }
+    return top;
+}
+
+GC_INLINE stack_top push_fields(stack_top top, void *base, const gc_descriptor *descriptor, bool is_full)
+{
+    const uint32_t *offsets = descriptor->reference_offsets;
+    size_t count = descriptor->reference_count;
+    top = make_room(top, count);
+    while (count--)
+        top = push_slot(top, gc_slot_at(base, offsets[count]), is_full);
+    return top;
+}
+
+GC_INLINE stack_top push_elements(stack_top top, gc_object *sequence, const gc_descriptor *descriptor, size_t first,
+                                  size_t end, bool is_full)
+{
+    uint8_t *elements = (uint8_t *)sequence + descriptor->base_bytes;
+    if (descriptor->element_bytes == sizeof(gc_object *)) {
+        top = make_room(top, end - first);
+        while (end-- > first)
+            top = push_slot(top, (gc_object **)elements + end, is_full);
+    } else {
+        while (end-- > first)
+            top = push_fields(top, elements + end * descriptor->element_bytes, descriptor, is_full);
+    }
+    return top;
+}
+
+static stack_top push_slice(stack_top top, gc_object *sequence, size_t first)
+{
+    const gc_descriptor *descriptor =
+        sequence->descriptor & GC_PINNED_TAG ? gc_pin_of(sequence)->descriptor : gc_descriptor_of(sequence);
+    size_t end = gc_length_of(sequence);
+    if (end - first > SLICE_ELEMENTS) {
+        end = first + SLICE_ELEMENTS;
+        top = make_room(top, 2);
+        *top++ = (uintptr_t)sequence;
+        *top++ = end << 1 | RESUME_TAG;
+    }
+    return is_full_collection ? push_elements(top, sequence, descriptor, first, end, true)
+                              : push_elements(top, sequence, descriptor, first, end, false);
+}
+
+GC_INLINE stack_top push_references(stack_top top, gc_object *object, const gc_descriptor *descriptor, bool is_full)
+{
+    if (!descriptor->reference_count)
+        return top;
+    return descriptor->element_bytes ? push_slice(top, object, 0) : push_fields(top, object, descriptor, is_full);
+}
+
+static void fill_blocks(const gc_object *object, size_t size_bytes)
+{
+    const gc_block *last = gc_block_of((const uint8_t *)object + size_bytes - 1);
+    for (gc_block *block = gc_block_of(object); block <= last; block++)
+        block->live_bytes += GC_BLOCK_BYTES;
+}
+
+GC_INLINE void count_live(const gc_object *object, size_t size_bytes)
+{
+    traced_bytes += size_bytes;
+    if (size_bytes <= MAX_EVACUATED_BYTES)
+        gc_block_of(object)->live_bytes += size_bytes;
+    else
+        fill_blocks(object, size_bytes);
+}
+
+GC_INLINE gc_object *forwarding_address(const gc_object *object)
+{
+    return (gc_object *)(*(const uintptr_t *)object - GC_FORWARDED_TAG);
+}
+
+/* Returns NULL if old space has no room. */
+GC_INLINE gc_object *move(gc_object *object, const gc_descriptor *descriptor, bool is_full)
+{
+    size_t size_bytes = gc_bytes_as(object, descriptor);
+    uint8_t *copy = gc_old_allocate(size_bytes);
+    if (!copy)
+        return NULL;
+    if (size_bytes <= MAX_INLINE_COPY_BYTES) {
+        size_t offset = 0;
+        do { /* two granules at a time, which may be one too many */
+            memcpy(copy + offset, (uint8_t *)object + offset, 2 * GC_GRANULE_BYTES);
+            offset += 2 * GC_GRANULE_BYTES;
+        } while (offset < size_bytes);
+    } else {
+        memcpy(copy, object, size_bytes);
+    }
+    *(uintptr_t *)object = (uintptr_t)copy + GC_FORWARDED_TAG;
+    if (is_full)
+        count_live((gc_object *)copy, size_bytes);
+    return (gc_object *)copy;
+}
+
+static __attribute__((noinline)) stack_top visit_pinned(stack_top top, gc_object **slot, gc_pin *pin)
+{
+    if (gc_is_old(slot) && pin->old_referrers < GC_ANCHOR_REFERRERS) {
+        pin->old_referrers++;
+        gc_dirty_card(slot);
+    }
+    if (pin->is_reached)
+        return top;
+    pin->is_reached = true;
+    return push_references(top, pin->object, pin->descriptor, is_full_collection);
+}
+
+GC_INLINE stack_top visit_young(stack_top top, gc_object **slot, gc_object *object, bool is_full)
+{
+    if (object->descriptor & (GC_FORWARDED_TAG | GC_PINNED_TAG)) {
+        if (!(object->descriptor & GC_FORWARDED_TAG))
+            return visit_pinned(top, slot, gc_pin_of(object));
+        *slot = forwarding_address(object);
+        return top;
+    }
+    const gc_descriptor *descriptor = gc_descriptor_of(object);
+    gc_object *copy = move(object, descriptor, is_full);
+    if (!copy)
+        return visit_pinned(top, slot, gc_pin_young(object));
+    *slot = copy;
+    return push_references(top, copy, descriptor, is_full);
+}
+
+GC_INLINE stack_top visit_old(stack_top top, gc_object **slot, gc_object *object)
+{
+    size_t offset = gc_old_offset(object);
+    if (gc_bit_is_set(gc_heap.starts, offset))
+        return top;
+    if (object->descriptor & GC_FORWARDED_TAG) {
+        *slot = forwarding_address(object);
+        return top;
+    }
+    const gc_descriptor *descriptor = gc_descriptor_of(object);
+    gc_object *copy = gc_block_of(object)->is_evacuating ? move(object, descriptor, true) : NULL;
+    if (copy) {
+        *slot = object = copy;
+    } else {
+        gc_set_bit(gc_heap.starts, offset);
+        count_live(object, gc_bytes_as(object, descriptor));
+    }
+    return push_references(top, object, descriptor, true);
+}
+
+GC_INLINE void drain_as(stack_top top, bool is_full)
+{
+    while (top != stack.items) {
+        uintptr_t entry = *--top;
+        if (entry & RESUME_TAG) {
+            top--;
+            top = push_slice(top, (gc_object *)*top, entry >> 1);
+            continue;
+        }
+        gc_object **slot = (gc_object **)entry;
+        gc_object *object = *slot;
+        if (gc_is_young(object))
+            top = visit_young(top, slot, object, is_full);
+        else if (is_full && gc_is_old(object))
+            top = visit_old(top, slot, object);
+    }
+}
+
+static __attribute__((noinline)) void drain_young(stack_top top)
+{
+    drain_as(top, false);
+}
+
+static __attribute__((noinline)) void drain_full(stack_top top)
+{
+    drain_as(top, true);
+}
+
+void gc_trace_begin(gc_generation oldest)
+{
+    is_full_collection = oldest == GC_OLD;
+    traced_bytes = 0;
+    grow_stack(stack.items, 1);
+}
+
+void gc_trace_slot(gc_object **slot)
+{
+    stack.items[0] = (uintptr_t)slot;
+    (is_full_collection ? drain_full : drain_young)(stack.items + 1);
+}
+
+void gc_trace_immortals(void)
+{
+    VEC_EACH (slot, gc_immortal_slots())
+        if (is_full_collection || gc_is_young(**slot))
+            gc_trace_slot(*slot);
+}
+
+/* Of an array, only the elements that overlap the card are pushed. */
+GC_INLINE stack_top push_on_card(stack_top top, gc_object *object, const uint8_t *card)
+{
+    const gc_descriptor *descriptor = gc_descriptor_of(object);
+    if (!descriptor->reference_count)
+        return top;
+    size_t element_bytes = descriptor->element_bytes;
+    if (!element_bytes)
+        return push_fields(top, object, descriptor, false);
+
+    const uint8_t *elements = (uint8_t *)object + descriptor->base_bytes, *card_end = card + GC_CARD_BYTES;
+    size_t from_bytes = card > elements ? card - elements : 0;
+    size_t to_bytes = card_end > elements ? card_end - elements : 0;
+    bool is_plain = element_bytes == sizeof(gc_object *); /* the common case is spared two divisions */
+    size_t first = is_plain ? from_bytes / sizeof(gc_object *) : from_bytes / element_bytes;
+    size_t end = is_plain ? to_bytes / sizeof(gc_object *) : (to_bytes + element_bytes - 1) / element_bytes;
+    end = gc_min(end, gc_length_of(object));
+    return first < end ? push_elements(top, object, descriptor, first, end, false) : top;
+}
+
+static void trace_card(const uint8_t *card)
+{
+    stack_top top = stack.items;
+    size_t first_word = gc_old_offset(card) / GC_BITMAP_WORD_BYTES;
+    for (size_t word = first_word; word < first_word + GC_CARD_BYTES / GC_BITMAP_WORD_BYTES; word++)
+        for (uint32_t bits = gc_heap.starts[word]; bits; bits &= bits - 1)
+            top = push_on_card(top, gc_old_object_at(word, __builtin_ctz(bits)), card);
+    gc_object *straddler = gc_old_object_containing(card);
+    if (straddler && (uint8_t *)straddler != card)
+        top = push_on_card(top, straddler, card);
+    drain_young(top);
+}
+
+void gc_trace_dirty_cards(void)
+{
+    const gc_card_list *cards = gc_take_dirty_cards();
+    for (uint32_t i = 0; i < cards->count; i++) {
+        if (i + CARD_PREFETCH_DISTANCE < cards->count)
+            for (int offset = 0; offset < GC_CARD_BYTES; offset += 64)
+                __builtin_prefetch(cards->items[i + CARD_PREFETCH_DISTANCE] + offset);
+        trace_card(cards->items[i]);
+    }
+}
+
+gc_object *gc_survivor(gc_object *object)
+{
+    bool is_young = gc_is_young(object);
+    if (!is_young && !(is_full_collection && gc_is_old(object)))
+        return object;
+    if (object->descriptor & GC_FORWARDED_TAG)
+        return forwarding_address(object);
+    bool is_reached = is_young ? object->descriptor & GC_PINNED_TAG && gc_pin_of(object)->is_reached
+                               : gc_bit_is_set(gc_heap.starts, gc_old_offset(object));
+    return is_reached ? object : NULL;
+}
+
+size_t gc_traced_bytes(void)
+{
+    return traced_bytes;
+}
