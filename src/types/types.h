@@ -130,6 +130,7 @@ struct rt_method {
     /* The runtime's. */
     struct vm_method *runtime;
     const struct jit_implementation *implementation;
+    struct vm_stubs *stubs;
 };
 
 typedef struct rt_local {

@@ -42,17 +42,23 @@ void il_op_handle(il_builder *il, cil_op op, rt_handle operand);
 void il_op_type(il_builder *il, cil_op op, rt_type *type);
 void il_op_field(il_builder *il, cil_op op, rt_field *field);
 void il_call(il_builder *il, cil_op op, rt_method *method);
-/* Calls a C function that follows the managed convention, and so may throw. */
-void il_call_function(il_builder *il, jit_c_function function, const rt_signature *signature);
+/* Calls a C function that follows the managed convention, and so may throw. The kinds are those of its result and
+ * then of its parameters: primitives, RT_CLASS for any object, and RT_BYREF for a pointer into one. */
+void il_call_function(il_builder *il, jit_c_function function, const rt_kind *kinds, uint32_t kind_count);
+
+#define IL_CALL_FUNCTION(il, function, ...)                                          \
+    il_call_function(il, (jit_c_function)(function), (const rt_kind[]){__VA_ARGS__}, \
+                     COUNT_OF(((rt_kind[]){__VA_ARGS__})))
+/* Throws a new exception of a class in mscorlib. Copies the message. */
+void il_throw_new(il_builder *il, const char *class_name, const char *message);
 
 void il_load_argument(il_builder *il, uint32_t index);
 void il_load_arguments(il_builder *il, uint32_t first, uint32_t count);
 void il_load_int32(il_builder *il, int32_t value);
 void il_load_address(il_builder *il, uintptr_t address); /* as a native int */
-/* Replaces the object on the stack with the address of its field at `offset`. */
-void il_offset_address(il_builder *il, uint32_t offset);
 
 uint32_t il_add_local(il_builder *il, rt_type *type); /* zeroed on entry */
+uint32_t il_add_pinned_local(il_builder *il, rt_type *type);
 
 il_label il_new_label(il_builder *il);
 void il_place_label(il_builder *il, il_label label);

@@ -56,7 +56,7 @@ char *vm_string_to_text(const rt_string *string);
 
 /* The one immortal string with these characters. Never throws. */
 rt_string *vm_intern_utf16(const uint16_t *chars, size_t length);
-/* String.Intern: the interned equal of `string`, which becomes that if there is none. */
+/* String.Intern: the interned equal of `string`, which is a copy of it if there was none. */
 rt_string *vm_intern(rt_string *string);
 rt_string *vm_find_interned(const rt_string *string); /* or NULL */
 

@@ -7,6 +7,8 @@
 /* The JIT asks these with the world's lock held. They run no managed code and never throw; where they can fail, they
  * give NULL or false and set rt_last_error. */
 
+/* Zeroed, lasting and below 2 GB. */
+void *vm_allocate_low(size_t size_bytes);
 /* Cached. An internal call that ilk lacks, or an import that is not found, gets a body that throws by name. */
 const jit_implementation *vm_implementation_of(rt_method *method);
 /* Made on first use, with rt_load_vtable and vm_prepare_dispatch. Any type has one, even a pointer or open type. */

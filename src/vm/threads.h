@@ -4,6 +4,8 @@
 
 #include "gc/gc.h"
 
+#include <pthread.h>
+
 /* Reference-counted: a running thread holds one reference to itself. */
 typedef struct vm_thread vm_thread;
 
@@ -49,6 +51,16 @@ vm_deadline vm_deadline_after(int32_t timeout_ms);
 vm_wake_reason vm_park(vm_deadline deadline);
 void vm_unpark(vm_thread *thread);
 _Noreturn void vm_throw_interrupted(void);
+
+/* A condition variable whose waits can be interrupted. A zeroed one is empty. Every call needs its mutex held. */
+typedef struct vm_wait_queue {
+    struct vm_waiter *first, *last;
+} vm_wait_queue;
+
+/* Releases the mutex while it waits. VM_UNPARKED means that vm_wake_one chose this thread. */
+vm_wake_reason vm_wait_in(vm_wait_queue *queue, pthread_mutex_t *mutex, vm_deadline deadline);
+bool vm_wake_one(vm_wait_queue *queue); /* false if it is empty */
+void vm_wake_all(vm_wait_queue *queue);
 
 /* Returns once the finalizers of the objects already found dead have run. */
 void vm_wait_for_finalizers(void);

@@ -1,0 +1,139 @@
+/* What a running program keeps for each type: its descriptor, its System.Type and its static fields. */
+#include "format/flags.h"
+#include "vm/portable.h"
+
+enum { LOW_CHUNK_BYTES = 8 << 20, LOW_ALIGNMENT = 16 };
+
+void *vm_allocate_low(size_t size_bytes)
+{
+    static uint8_t *next;
+    static size_t left_bytes;
+    RT_LOCK_SCOPE(vm_world);
+    size_bytes = align_up(size_bytes, LOW_ALIGNMENT);
+    if (size_bytes >= left_bytes) {
+        left_bytes = align_up(size_bytes + 1, LOW_CHUNK_BYTES);
+        next = memory_reserve_low(left_bytes);
+    }
+    left_bytes -= size_bytes;
+    next += size_bytes;
+    return next - size_bytes;
+}
+
+static void describe_objects(gc_descriptor *gc, const rt_type *type)
+{
+    const rt_layout *references = &type->instance;
+    gc->base_bytes = type->instance.size_bytes;
+    if (type->rank) {
+        references = &type->element->value;
+        gc->element_bytes = references->size_bytes;
+    } else if (type == rt_core_type(vm_world, RT_CORE_STRING)) {
+        gc->element_bytes = sizeof(uint16_t);
+        gc->base_bytes = offsetof(rt_string, chars) + sizeof(uint16_t);
+    }
+    gc->reference_offsets = references->reference_offsets;
+    gc->reference_count = references->reference_count;
+}
+
+static rt_descriptor *new_descriptor(rt_type *type)
+{
+    if (!rt_load_vtable(type))
+        return NULL;
+    const rt_descriptor *parent = type->parent ? vm_descriptor(type->parent) : NULL;
+    const rt_descriptor *element = type->rank ? vm_descriptor(type->element) : NULL;
+    if ((type->parent && !parent) || (type->rank && !element))
+        return NULL;
+
+    rt_descriptor *descriptor = vm_allocate_low(sizeof *descriptor + type->slot_count * sizeof *descriptor->slots);
+    describe_objects(&descriptor->gc, type);
+    descriptor->type = type;
+    descriptor->element = rt_id_of(element);
+    if (parent)
+        memcpy(descriptor->ancestors, parent->ancestors, sizeof descriptor->ancestors);
+    if (type->depth < RT_ANCESTOR_COUNT)
+        descriptor->ancestors[type->depth] = rt_id_of(descriptor);
+    descriptor->is_initialized = !type->initializer;
+    descriptor->state = rt_allocate(vm_world, 1, sizeof(vm_type));
+    vm_prepare_dispatch(descriptor, type->slot_count);
+    return descriptor;
+}
+
+rt_descriptor *vm_descriptor(rt_type *type)
+{
+    rt_descriptor *known = __atomic_load_n(&type->descriptor, __ATOMIC_ACQUIRE);
+    if (known)
+        return known;
+    RT_LOCK_SCOPE(vm_world);
+    if (!type->descriptor)
+        __atomic_store_n(&type->descriptor, new_descriptor(type), __ATOMIC_RELEASE);
+    return type->descriptor;
+}
+
+rt_descriptor *vm_require_descriptor(rt_type *type)
+{
+    rt_descriptor *descriptor = vm_descriptor(type);
+    if (!descriptor)
+        vm_throw_load_error();
+    return descriptor;
+}
+
+gc_object *vm_type_object(rt_type *type)
+{
+    rt_descriptor *descriptor = vm_descriptor(type);
+    gc_object *known = descriptor ? __atomic_load_n(&descriptor->type_object, __ATOMIC_ACQUIRE) : NULL;
+    if (known || !descriptor)
+        return known;
+
+    RT_LOCK_SCOPE(vm_world);
+    if (!descriptor->type_object) {
+        gc_object *object = gc_allocate_immortal(&vm_library.type_object_class->descriptor->gc, 0);
+        if (!object)
+            memory_exhausted();
+        VM_FIELD(rt_type *, object, vm_library.type_handle_offset) = type;
+        __atomic_store_n(&descriptor->type_object, object, __ATOMIC_RELEASE);
+    }
+    return descriptor->type_object;
+}
+
+rt_type *vm_type_in_object(const gc_object *object)
+{
+    bool is_type = object && rt_type_of(object) == vm_library.type_object_class;
+    return is_type ? VM_FIELD(rt_type *, object, vm_library.type_handle_offset) : NULL;
+}
+
+void *vm_static_address(const rt_field *field)
+{
+    rt_type *owner = field->owner;
+    if (field->attributes & FIELD_ATTR_HAS_RVA)
+        return rt_field_data(field);
+    const rt_descriptor *descriptor = rt_load_statics(owner) ? vm_descriptor(owner) : NULL;
+    if (!descriptor)
+        return NULL;
+
+    RT_LOCK_SCOPE(vm_world);
+    vm_type *state = descriptor->state;
+    if (!state->statics)
+        state->statics = vm_allocate_statics(&owner->statics);
+    return state->statics + field->offset;
+}
+
+void *vm_allocate_statics(const rt_layout *layout)
+{
+    void *block = gc_allocate_roots(layout->size_bytes, layout->reference_offsets, layout->reference_count);
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+void *vm_initialized_static(rt_field *field)
+{
+    if (!rt_load_field(field))
+        vm_throw_load_error();
+    rt_descriptor *descriptor = vm_require_descriptor(field->owner);
+    vm_initialize_type(descriptor);
+    if (field->is_thread_static)
+        return (uint8_t *)vm_thread_statics(descriptor) + field->offset;
+    void *address = vm_static_address(field);
+    if (!address)
+        vm_throw_load_error();
+    return address;
+}

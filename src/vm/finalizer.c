@@ -1,0 +1,66 @@
+/* The finalizer thread, which starts when a collection first finds work for it. */
+#include "vm/invoke.h"
+#include "vm/portable.h"
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    vm_thread *thread;
+    uint64_t requested_rounds, finished_rounds;
+} finalizer = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+
+/* Not inlined, so that no stale reference stays in the frame of the thread's loop and keeps its object alive. */
+static __attribute__((noinline)) void finalize_queued(void)
+{
+    rt_method *finalize = rt_find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Finalize", 0);
+    for (gc_object *object; (object = gc_next_finalizable());) {
+        rt_descriptor *descriptor = rt_descriptor_of(object);
+        if (!descriptor->state->finalizer)
+            descriptor->state->finalizer = vm_boxed_entry(vm_find_override(object, finalize));
+        ((void (*)(gc_object *))descriptor->state->finalizer)(object);
+    }
+}
+
+static void run_finalizers(gc_object *unused)
+{
+    (void)unused;
+    for (uint64_t round = 0;;) {
+        pthread_mutex_lock(&finalizer.lock);
+        finalizer.finished_rounds = round;
+        pthread_cond_broadcast(&finalizer.changed);
+        while (finalizer.requested_rounds == round)
+            pthread_cond_wait(&finalizer.changed, &finalizer.lock);
+        round = finalizer.requested_rounds;
+        pthread_mutex_unlock(&finalizer.lock);
+        finalize_queued();
+    }
+}
+
+static vm_thread *start_finalizer_thread(void)
+{
+    vm_thread *thread = vm_new_thread();
+    vm_set_background(thread, true);
+    if (vm_start_thread(thread, run_finalizers, NULL, 0))
+        return thread;
+    vm_release_thread(thread);
+    return NULL;
+}
+
+void vm_request_finalization(void)
+{
+    pthread_mutex_lock(&finalizer.lock);
+    finalizer.requested_rounds++;
+    if (!finalizer.thread)
+        finalizer.thread = start_finalizer_thread();
+    pthread_cond_broadcast(&finalizer.changed);
+    pthread_mutex_unlock(&finalizer.lock);
+}
+
+void vm_wait_for_finalizers(void)
+{
+    pthread_mutex_lock(&finalizer.lock);
+    uint64_t round = finalizer.requested_rounds;
+    while (finalizer.thread && finalizer.thread != vm_this_thread && finalizer.finished_rounds < round)
+        pthread_cond_wait(&finalizer.changed, &finalizer.lock);
+    pthread_mutex_unlock(&finalizer.lock);
+}

@@ -1,0 +1,162 @@
+/* Writes the IL of stubs, always in the long forms, since nobody stores it. */
+#include "vm/il_builder.h"
+
+#include "vm/portable.h"
+
+void il_op(il_builder *il, cil_op op)
+{
+    uint16_t code = cil_ops[op].code;
+    if (code > UINT8_MAX)
+        buffer_add_u8(&il->code, CIL_ESCAPE_BYTE);
+    buffer_add_u8(&il->code, (uint8_t)code);
+    il->push_count += cil_ops[op].pushes == CIL_VARIES ? 1 : (uint32_t)cil_ops[op].pushes;
+}
+
+void il_op_number(il_builder *il, cil_op op, int64_t operand)
+{
+    il_op(il, op);
+    buffer_add(&il->code, &operand, cil_operand_size(cil_ops[op].operand));
+}
+
+void il_op_handle(il_builder *il, cil_op op, rt_handle operand)
+{
+    VEC_PUSH(&il->scratch, &il->handles, operand);
+    il_op_number(il, op, il->handles.count);
+}
+
+void il_op_type(il_builder *il, cil_op op, rt_type *type)
+{
+    il_op_handle(il, op, (rt_handle){.member.type = type});
+}
+
+void il_op_field(il_builder *il, cil_op op, rt_field *field)
+{
+    il_op_handle(il, op, (rt_handle){.member.field = field});
+}
+
+void il_call(il_builder *il, cil_op op, rt_method *method)
+{
+    il_op_handle(il, op, (rt_handle){.member.method = method});
+}
+
+static void implement_hidden(rt_method *method, jit_implementation implementation)
+{
+    jit_implementation *kept = rt_allocate(vm_world, 1, sizeof *kept);
+    *kept = implementation;
+    kept->is_hidden = true;
+    method->implementation = kept;
+}
+
+static rt_type *type_of_kind(rt_kind kind)
+{
+    if (kind == RT_BYREF)
+        return rt_byref_to(rt_primitive(vm_world, RT_U1));
+    return kind == RT_CLASS ? rt_core_type(vm_world, RT_CORE_OBJECT) : rt_primitive(vm_world, kind);
+}
+
+void il_call_function(il_builder *il, jit_c_function function, const rt_kind *kinds, uint32_t kind_count)
+{
+    rt_type **types = ARENA_ARRAY(&il->scratch, rt_type *, kind_count);
+    for (uint32_t i = 0; i < kind_count; i++)
+        types[i] = type_of_kind(kinds[i]);
+    rt_signature signature = {.result = types[0], .parameters = types + 1, .parameter_count = kind_count - 1};
+    rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<function>", &signature);
+    implement_hidden(method, (jit_implementation){.function = function});
+    il_call(il, CIL_CALL, method);
+}
+
+void il_throw_new(il_builder *il, const char *class_name, const char *message)
+{
+    size_t size_bytes = strlen(message) + 1;
+    il_load_address(il, (uintptr_t)class_name);
+    il_load_address(il, (uintptr_t)memcpy(rt_allocate(vm_world, size_bytes, 1), message, size_bytes));
+    IL_CALL_FUNCTION(il, vm_library.new_exception, RT_CLASS, RT_I, RT_I);
+    il_op(il, CIL_THROW);
+}
+
+void il_load_argument(il_builder *il, uint32_t index)
+{
+    il_op_number(il, CIL_LDARG, index);
+}
+
+void il_load_arguments(il_builder *il, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        il_load_argument(il, first + i);
+}
+
+void il_load_int32(il_builder *il, int32_t value)
+{
+    il_op_number(il, CIL_LDC_I4, value);
+}
+
+void il_load_address(il_builder *il, uintptr_t address)
+{
+    il_op_number(il, CIL_LDC_I8, (int64_t)address);
+    il_op(il, CIL_CONV_U);
+}
+
+uint32_t il_add_local(il_builder *il, rt_type *type)
+{
+    VEC_PUSH(&il->scratch, &il->locals, (rt_local){.type = type});
+    return il->locals.count - 1;
+}
+
+uint32_t il_add_pinned_local(il_builder *il, rt_type *type)
+{
+    uint32_t local = il_add_local(il, type);
+    il->locals.items[local].is_pinned = true;
+    return local;
+}
+
+il_label il_new_label(il_builder *il)
+{
+    VEC_PUSH(&il->scratch, &il->label_offsets, 0);
+    return il->label_offsets.count - 1;
+}
+
+void il_place_label(il_builder *il, il_label label)
+{
+    il->label_offsets.items[label] = il_offset(il);
+}
+
+void il_branch(il_builder *il, cil_op long_form, il_label target)
+{
+    il_op_number(il, long_form, 0);
+    VEC_PUSH(&il->scratch, &il->jumps, (il_jump){il_offset(il) - sizeof(int32_t), target});
+}
+
+void il_add_clause(il_builder *il, rt_clause clause)
+{
+    VEC_PUSH(&il->scratch, &il->clauses, clause);
+}
+
+const rt_body *il_finish_body(il_builder *il, rt_method *method)
+{
+    VEC_EACH (jump, &il->jumps) {
+        uint32_t distance = il->label_offsets.items[jump->target] - (jump->operand_offset + sizeof distance);
+        memcpy(il->code.bytes + jump->operand_offset, &distance, sizeof distance);
+    }
+    const rt_body *body = rt_copy_body(&(rt_body){
+        .method = method,
+        .code = il->code.bytes,
+        .code_bytes = il_offset(il),
+        .max_stack = il->push_count + 1,
+        .zeroes_locals = true,
+        .locals = il->locals.items,
+        .local_count = il->locals.count,
+        .clauses = il->clauses.items,
+        .clause_count = il->clauses.count,
+        .handles = il->handles.items,
+        .handle_count = il->handles.count,
+    });
+    arena_free(&il->scratch);
+    buffer_free(&il->code);
+    return body;
+}
+
+rt_method *il_finish(il_builder *il, rt_method *method)
+{
+    implement_hidden(method, (jit_implementation){.body = il_finish_body(il, method)});
+    return method;
+}

@@ -1,0 +1,170 @@
+/* Finding the C function behind an import, and pairing delegates with C functions. */
+#include "vm/interop.h"
+
+#include "base/hash.h"
+#include "format/image.h"
+#include "vm/delegates.h"
+#include "vm/marshal.h"
+#include "vm/monitor.h"
+#include "vm/portable.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <strings.h>
+
+/* Programs name the C library in these ways, none of which dlopen takes. */
+static const char *system_library_named(const char *name)
+{
+    static const char *const c_names[] = {"c",          "libc",  "libc.so", "libdl",
+                                          "libpthread", "librt", "msvcrt",  "msvcrt.dll"};
+    for (size_t i = 0; i < COUNT_OF(c_names); i++)
+        if (strcasecmp(name, c_names[i]) == 0)
+            return LIBC_SO;
+    return strcmp(name, "m") == 0 || strcmp(name, "libm") == 0 ? LIBM_SO : NULL;
+}
+
+/* Tries the assembly's folder and then the system's, with and without "lib" and ".so". */
+static void *open_library(arena *scratch, const rt_assembly *assembly, const char *name)
+{
+    if (strcmp(name, "__Internal") == 0)
+        return dlopen(NULL, RTLD_LAZY);
+    if (system_library_named(name))
+        return dlopen(system_library_named(name), RTLD_LAZY);
+
+    static const struct {
+        const char *prefix, *suffix;
+    } spellings[] = {{"", ".so"}, {"lib", ".so"}, {"", ""}, {"lib", ""}};
+    const char *path = assembly->path && *name != '/' ? assembly->path : "";
+    const int folder_lengths[] = {*path ? (int)(strrchr(path, '/') - path) + 1 : 0, 0};
+    for (size_t folder = 0; folder < COUNT_OF(folder_lengths); folder++)
+        for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+            void *library = dlopen(arena_printf(scratch, "%.*s%s%s%s", folder_lengths[folder], path,
+                                                spellings[i].prefix, name, spellings[i].suffix),
+                                   RTLD_LAZY);
+            if (library)
+                return library;
+        }
+    return NULL;
+}
+
+/* If there is none, writes IL that says so. */
+static jit_c_function find_import(il_builder *il, const rt_method *method, const char *library_name, const char *entry)
+{
+    jit_c_function function = vm_library.find_import(library_name, entry);
+    if (function)
+        return function;
+    void *library = open_library(&il->scratch, method->owner->assembly, library_name);
+    function = library ? (jit_c_function)dlsym(library, entry) : NULL;
+    if (!library)
+        il_throw_new(il, "System.DllNotFoundException",
+                     arena_printf(&il->scratch, "cannot load the native library '%s', from which %s imports %s",
+                                  library_name, rt_method_name(method).text, entry));
+    else if (!function)
+        il_throw_new(il, "System.EntryPointNotFoundException",
+                     arena_printf(&il->scratch, "the native library '%s' has no function %s", library_name, entry));
+    return function;
+}
+
+const rt_body *vm_import_body(rt_method *method)
+{
+    const image *img = method->owner->assembly->image;
+    uint32_t row = image_find(img, COLUMN_IMPL_MAP_MEMBER, method->token);
+    const rt_signature *signature = rt_method_signature(method);
+    if (!signature)
+        return NULL;
+    if (!row || signature->has_this || signature->is_vararg) {
+        rt_fail(RT_NOT_SUPPORTED, "the import %s must name a library, be static and take fixed arguments",
+                rt_method_name(method).text);
+        return NULL;
+    }
+
+    uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, row);
+    const char *library = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
+    const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
+    il_builder il = {0};
+    jit_c_function function = find_import(&il, method, library, *entry ? entry : method->name);
+    marshal_options options = {
+        .declaration = method,
+        .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
+        .sets_last_error = flags & PINVOKE_LAST_ERROR,
+    };
+    if (function)
+        marshal_call_out(&il, &options, function);
+    return il_finish_body(&il, method);
+}
+
+typedef struct pairing {
+    gc_handle delegate;
+    jit_c_function function;
+} pairing;
+
+/* Under the world's lock. */
+static VEC(pairing) pairings;
+static hash_table by_delegate, by_function;
+
+static void pair(gc_handle delegate, uint32_t delegate_hash, jit_c_function function)
+{
+    hash_insert(NULL, &by_delegate, delegate_hash, pairings.count);
+    hash_insert(NULL, &by_function, hash_mix(0, (uintptr_t)function), pairings.count);
+    VEC_PUSH(NULL, &pairings, (pairing){delegate, function});
+}
+
+static marshal_options options_for(rt_type *delegate_type)
+{
+    rt_method *invoke = vm_invoke_method_of(delegate_type);
+    if (!invoke || !rt_method_signature(invoke))
+        vm_throw_load_error();
+    return (marshal_options){.declaration = invoke};
+}
+
+jit_c_function vm_function_for_delegate(gc_object *delegate)
+{
+    if (!delegate)
+        return NULL;
+    marshal_options options = options_for(rt_type_of(delegate));
+    uint32_t hash = (uint32_t)vm_identity_hash(delegate);
+
+    RT_LOCK_SCOPE(vm_world);
+    HASH_EACH_MATCH (probe, &by_delegate, hash)
+        if (gc_handle_target(pairings.items[probe.index].delegate) == delegate)
+            return pairings.items[probe.index].function;
+    gc_handle handle = gc_handle_new(delegate, GC_STRONG);
+    il_builder il = {0};
+    rt_signature signature = marshal_call_in(&il, &options, handle);
+    rt_method *stub = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<callback>", &signature);
+    jit_c_function function = vm_method_entry(il_finish(&il, stub));
+    pair(handle, hash, function);
+    return function;
+}
+
+static gc_object *find_paired_delegate(const rt_type *delegate_type, jit_c_function function)
+{
+    RT_LOCK_SCOPE(vm_world);
+    HASH_EACH_MATCH (probe, &by_function, hash_mix(0, (uintptr_t)function)) {
+        gc_object *delegate = gc_handle_target(pairings.items[probe.index].delegate);
+        if (pairings.items[probe.index].function == function && rt_type_of(delegate) == delegate_type)
+            return delegate;
+    }
+    return NULL;
+}
+
+gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function)
+{
+    gc_object *delegate = find_paired_delegate(delegate_type, function);
+    if (delegate)
+        return delegate;
+
+    marshal_options options = options_for(delegate_type);
+    rt_signature signature = *rt_method_signature(options.declaration);
+    signature.has_this = false;
+    il_builder il = {0};
+    marshal_call_out(&il, &options, function);
+    rt_method *stub = il_finish(&il, rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<import>", &signature));
+    delegate = vm_new(delegate_type);
+    vm_bind_delegate(delegate, NULL, stub);
+    uint32_t hash = (uint32_t)vm_identity_hash(delegate);
+
+    RT_LOCK_SCOPE(vm_world);
+    pair(gc_handle_new(delegate, GC_STRONG), hash, function);
+    return delegate;
+}

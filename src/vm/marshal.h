@@ -1,0 +1,19 @@
+/* The IL that converts a call's arguments and result between managed and C forms (II.15.5.4). */
+#ifndef ILK_VM_MARSHAL_H
+#define ILK_VM_MARSHAL_H
+
+#include "vm/il_builder.h"
+
+typedef struct marshal_options {
+    rt_method *declaration; /* whose signature and `marshal` clauses apply: an import, or a delegate's Invoke */
+    bool is_unicode, sets_last_error;
+} marshal_options;
+
+/* Each writes a whole body, which throws MarshalDirectiveException if a type cannot be converted. */
+
+/* For a static method with the declaration's parameters, which calls `function`. */
+void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_function function);
+/* For a C function that calls the delegate. Returns that function's signature, in the builder's memory. */
+rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_handle delegate);
+
+#endif

@@ -1,0 +1,268 @@
+/* Identity hashes and monitors. An object's sync word is one of:
+ *
+ *     0                                    neither
+ *     | owner's id: 24 | depth: 6 | 00 |   a thin lock, entered `depth` more times than once
+ *     | hash: 30                  | 01 |
+ *     | index: 30                 | 10 |   a monitor record, which holds both
+ *
+ * Every change is a compare-and-swap, so any thread can inflate a word into a record, even while another owns it.
+ * An object keeps its record for life; the records of dead objects are found by their weak handles, and used again. */
+#include "vm/monitor.h"
+
+#include "base/hash.h"
+#include "vm/portable.h"
+
+enum { TAG_BITS = 2, TAG_MASK = 3, TAG_THIN = 0, TAG_HASH = 1, TAG_RECORD = 2 };
+enum { OWNER_SHIFT = 8, DEPTH_UNIT = 1 << TAG_BITS, DEPTH_MASK = (1 << OWNER_SHIFT) - DEPTH_UNIT };
+enum { CHUNK_RECORDS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 40 };
+
+typedef struct monitor {
+    pthread_mutex_t guard;
+    uint32_t owner, entry_count;
+    vm_wait_queue entering, waiting;
+    uint32_t hash;
+    gc_handle object; /* 0 while the record is spare */
+} monitor;
+
+static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    monitor *chunks[CHUNK_LIMIT]; /* records never move, so they are found without the lock */
+    uint32_t count, next_sweep_count;
+    VEC(uint32_t) spare;
+} records;
+
+static monitor *record_at(uint32_t index)
+{
+    return &records.chunks[index / CHUNK_RECORDS][index % CHUNK_RECORDS];
+}
+
+static void free_record(uint32_t index)
+{
+    gc_handle_free(record_at(index)->object);
+    record_at(index)->object = 0;
+    VEC_PUSH(NULL, &records.spare, index);
+}
+
+static uint32_t take_record(void)
+{
+    if (!records.spare.count && records.count >= records.next_sweep_count) {
+        for (uint32_t index = 0; index < records.count; index++)
+            if (!gc_handle_target(record_at(index)->object))
+                free_record(index);
+        /* A sweep that frees little puts the next one off, so the cost for each record stays constant. */
+        records.next_sweep_count = records.spare.count > records.count / 4 ? 0 : 2 * records.count + CHUNK_RECORDS;
+    }
+    if (records.spare.count)
+        return VEC_POP(&records.spare);
+    if (records.count == CHUNK_RECORDS * CHUNK_LIMIT)
+        memory_exhausted();
+    if (records.count % CHUNK_RECORDS == 0)
+        records.chunks[records.count / CHUNK_RECORDS] = memory_allocate(CHUNK_RECORDS, sizeof(monitor));
+    return records.count++;
+}
+
+static uint32_t read_word(const gc_object *object)
+{
+    return __atomic_load_n(&object->sync_word, __ATOMIC_ACQUIRE);
+}
+
+static bool swap_word(gc_object *object, uint32_t expected, uint32_t desired)
+{
+    return __atomic_compare_exchange_n(&object->sync_word, &expected, desired, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_RELAXED);
+}
+
+static monitor *inflate(gc_object *object)
+{
+    uint32_t word = read_word(object);
+    if ((word & TAG_MASK) == TAG_RECORD)
+        return record_at(word >> TAG_BITS);
+
+    pthread_mutex_lock(&records_lock);
+    uint32_t index = take_record();
+    gc_handle handle = gc_handle_new(object, GC_WEAK_TRACK_RESURRECTION);
+    for (;;) {
+        word = read_word(object);
+        bool is_locked = word && (word & TAG_MASK) == TAG_THIN;
+        *record_at(index) = (monitor){
+            .guard = PTHREAD_MUTEX_INITIALIZER,
+            .owner = is_locked ? word >> OWNER_SHIFT : 0,
+            .entry_count = is_locked ? (word & DEPTH_MASK) / DEPTH_UNIT + 1 : 0,
+            .hash = (word & TAG_MASK) == TAG_HASH ? word >> TAG_BITS : 0,
+            .object = handle,
+        };
+        if ((word & TAG_MASK) == TAG_RECORD) {
+            free_record(index);
+            break;
+        }
+        if (swap_word(object, word, index << TAG_BITS | TAG_RECORD))
+            break;
+    }
+    pthread_mutex_unlock(&records_lock);
+    return record_at(read_word(object) >> TAG_BITS);
+}
+
+/* The same sequence in every run, so that programs that order by hash repeat themselves. */
+static uint32_t new_hash(void)
+{
+    uint32_t hash = hash_mix(vm_this_thread->id, ++vm_this_thread->hash_count) >> TAG_BITS;
+    return hash ? hash : 1;
+}
+
+int32_t vm_identity_hash(gc_object *object)
+{
+    if (!object)
+        return 0;
+    if (!read_word(object))
+        swap_word(object, 0, new_hash() << TAG_BITS | TAG_HASH);
+    uint32_t word = read_word(object);
+    if ((word & TAG_MASK) == TAG_HASH)
+        return (int32_t)(word >> TAG_BITS);
+
+    monitor *record = inflate(object);
+    pthread_mutex_lock(&record->guard);
+    if (!record->hash)
+        record->hash = new_hash();
+    uint32_t hash = record->hash;
+    pthread_mutex_unlock(&record->guard);
+    return (int32_t)hash;
+}
+
+static void require_object(const gc_object *object)
+{
+    if (!object)
+        vm_throw_default("System.ArgumentNullException");
+}
+
+static uint32_t own_thin_word(void)
+{
+    return vm_this_thread->id << OWNER_SHIFT;
+}
+
+static bool is_own_thin_lock(uint32_t word)
+{
+    return (word & ~(uint32_t)DEPTH_MASK) == own_thin_word();
+}
+
+/* With the guard held. */
+static vm_wake_reason acquire(monitor *record, uint32_t entry_count, vm_deadline deadline)
+{
+    while (record->owner && record->owner != vm_this_thread->id) {
+        vm_wake_reason reason = vm_wait_in(&record->entering, &record->guard, deadline);
+        if (reason != VM_UNPARKED)
+            return reason;
+    }
+    record->owner = vm_this_thread->id;
+    record->entry_count += entry_count;
+    return VM_UNPARKED;
+}
+
+static void release(monitor *record)
+{
+    record->owner = record->entry_count = 0;
+    vm_wake_one(&record->entering);
+}
+
+/* Unlocks the guard. The object stays alive to here, or its record could pass to another while a thread waits in it. */
+static bool finish_waiting(const gc_object *object, monitor *record, vm_wake_reason reason)
+{
+    pthread_mutex_unlock(&record->guard);
+    (void)read_word(object);
+    if (reason == VM_INTERRUPTED)
+        vm_throw_interrupted();
+    return reason == VM_UNPARKED;
+}
+
+bool vm_monitor_try_enter(gc_object *object, int32_t timeout_ms)
+{
+    require_object(object);
+    for (int spins = 0; spins < SPIN_LIMIT; spins++) {
+        uint32_t word = read_word(object);
+        bool is_own = is_own_thin_lock(word);
+        if ((word & TAG_MASK) != TAG_THIN || (is_own && (word & DEPTH_MASK) == DEPTH_MASK))
+            break;
+        if ((!word || is_own) && swap_word(object, word, word ? word + DEPTH_UNIT : own_thin_word()))
+            return true;
+        if (word && !is_own && !timeout_ms)
+            return false;
+        __builtin_ia32_pause();
+    }
+    monitor *record = inflate(object);
+    pthread_mutex_lock(&record->guard);
+    return finish_waiting(object, record, acquire(record, 1, vm_deadline_after(timeout_ms)));
+}
+
+void vm_monitor_enter(gc_object *object)
+{
+    if (!object || !swap_word(object, 0, own_thin_word()))
+        vm_monitor_try_enter(object, VM_FOREVER);
+}
+
+/* The record, with its guard held. */
+static monitor *lock_owned_record(gc_object *object)
+{
+    monitor *record = inflate(object);
+    pthread_mutex_lock(&record->guard);
+    if (record->owner == vm_this_thread->id)
+        return record;
+    pthread_mutex_unlock(&record->guard);
+    vm_throw_default("System.Threading.SynchronizationLockException");
+}
+
+void vm_monitor_exit(gc_object *object)
+{
+    require_object(object);
+    uint32_t word = read_word(object);
+    if (is_own_thin_lock(word) && swap_word(object, word, word & DEPTH_MASK ? word - DEPTH_UNIT : 0))
+        return;
+    monitor *record = lock_owned_record(object);
+    if (!--record->entry_count)
+        release(record);
+    finish_waiting(object, record, VM_UNPARKED);
+}
+
+bool vm_monitor_is_owned(gc_object *object)
+{
+    require_object(object);
+    uint32_t word = read_word(object);
+    if ((word & TAG_MASK) != TAG_RECORD)
+        return is_own_thin_lock(word);
+    return __atomic_load_n(&record_at(word >> TAG_BITS)->owner, __ATOMIC_RELAXED) == vm_this_thread->id;
+}
+
+bool vm_monitor_wait(gc_object *object, int32_t timeout_ms)
+{
+    require_object(object);
+    monitor *record = lock_owned_record(object);
+    uint32_t entry_count = record->entry_count;
+    release(record);
+    vm_wake_reason reason = vm_wait_in(&record->waiting, &record->guard, vm_deadline_after(timeout_ms));
+    /* However the wait ended, the caller has the monitor back before it hears of it. */
+    while (acquire(record, entry_count, VM_FOREVER) == VM_INTERRUPTED)
+        reason = VM_INTERRUPTED;
+    return finish_waiting(object, record, reason);
+}
+
+static void pulse(gc_object *object, bool wakes_all)
+{
+    require_object(object);
+    /* Waiting inflates, so nobody waits on a thin lock. */
+    if (is_own_thin_lock(read_word(object)))
+        return;
+    monitor *record = lock_owned_record(object);
+    if (wakes_all)
+        vm_wake_all(&record->waiting);
+    else
+        vm_wake_one(&record->waiting);
+    finish_waiting(object, record, VM_UNPARKED);
+}
+
+void vm_monitor_pulse(gc_object *object)
+{
+    pulse(object, false);
+}
+
+void vm_monitor_pulse_all(gc_object *object)
+{
+    pulse(object, true);
+}

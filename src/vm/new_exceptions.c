@@ -1,0 +1,105 @@
+/* The exceptions that the runtime itself makes. */
+#include "vm/portable.h"
+
+#include <stdio.h>
+
+/* Messages are put together on the stack, since a throw must leave no memory behind. */
+enum { MESSAGE_BYTES = 1500 };
+
+void vm_throw_new(const char *class_name, const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    vm_throw(vm_library.new_exception(class_name, message));
+}
+
+void vm_throw_default(const char *class_name)
+{
+    vm_throw(vm_library.new_exception(class_name, NULL));
+}
+
+void vm_throw_interrupted(void)
+{
+    vm_throw_default("System.Threading.ThreadInterruptedException");
+}
+
+gc_object *vm_new_fault_exception(jit_fault fault)
+{
+    static const char *const class_names[JIT_FAULT_COUNT] = {
+        [JIT_NULL_REFERENCE] = "System.NullReferenceException",
+        [JIT_INDEX_OUT_OF_RANGE] = "System.IndexOutOfRangeException",
+        [JIT_OVERFLOW] = "System.OverflowException",
+        [JIT_DIVIDE_BY_ZERO] = "System.DivideByZeroException",
+        [JIT_NOT_FINITE] = "System.OverflowException", /* an ArithmeticException, and the one that .NET throws */
+        [JIT_INVALID_CAST] = "System.InvalidCastException",
+        [JIT_ARRAY_TYPE_MISMATCH] = "System.ArrayTypeMismatchException",
+    };
+    return vm_library.new_exception(class_names[fault], NULL);
+}
+
+gc_object *vm_new_load_exception(rt_error error)
+{
+    static const char *const class_names[] = {
+        [RT_MISSING_ASSEMBLY] = "System.IO.FileNotFoundException",
+        [RT_BAD_IMAGE] = "System.BadImageFormatException",
+        [RT_BAD_TYPE] = "System.TypeLoadException",
+        [RT_MISSING_METHOD] = "System.MissingMethodException",
+        [RT_MISSING_FIELD] = "System.MissingFieldException",
+        [RT_AMBIGUOUS_METHOD] = "System.Runtime.AmbiguousImplementationException",
+        [RT_INVALID_PROGRAM] = "System.InvalidProgramException",
+        [RT_NOT_SUPPORTED] = "System.NotSupportedException",
+    };
+    /* Making the exception loads more, which may overwrite the error's own text. */
+    char message[MESSAGE_BYTES];
+    (void)snprintf(message, sizeof message, "%s", error.message);
+    return vm_library.new_exception(class_names[error.kind], message);
+}
+
+void vm_throw_load_error(void)
+{
+    vm_throw(vm_new_load_exception(rt_last_error()));
+}
+
+#define OUT_OF_MEMORY "System.OutOfMemoryException"
+
+static void throw_constructed(void *class_name)
+{
+    vm_throw_default(class_name);
+}
+
+/* Usually one request was too large, and there is room for the exception. If not, all share one outside the heap. */
+void vm_throw_out_of_memory(void)
+{
+    static _Thread_local bool is_constructing;
+    static gc_object *_Atomic shared;
+    if (!is_constructing) {
+        is_constructing = true;
+        gc_object *exception = vm_try(throw_constructed, (void *)OUT_OF_MEMORY);
+        is_constructing = false;
+        vm_throw(exception);
+    }
+    if (!shared)
+        shared = gc_allocate_immortal(&vm_require_descriptor(vm_core_type_named(OUT_OF_MEMORY))->gc, 0);
+    if (!shared)
+        memory_exhausted();
+    vm_throw(shared);
+}
+
+static bool is_exception(const gc_object *object)
+{
+    return rt_inherits(rt_type_of(object), rt_core_type(vm_world, RT_CORE_EXCEPTION));
+}
+
+void vm_set_exception_trace(gc_object *exception, gc_object *trace)
+{
+    if (is_exception(exception))
+        gc_store(&VM_FIELD(gc_object *, exception, vm_library.trace_offset), trace);
+}
+
+gc_object *vm_exception_trace(const gc_object *exception)
+{
+    return is_exception(exception) ? VM_FIELD(gc_object *, exception, vm_library.trace_offset) : NULL;
+}

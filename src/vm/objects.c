@@ -1,0 +1,153 @@
+/* Allocating objects, boxes and arrays. */
+#include "vm/portable.h"
+
+gc_object *vm_new_object(const rt_descriptor *descriptor)
+{
+    gc_object *object = gc_allocate(&descriptor->gc);
+    if (!object)
+        vm_throw_out_of_memory();
+    if (descriptor->type->has_finalizer)
+        gc_register_finalizer(object);
+    return object;
+}
+
+gc_object *vm_new(rt_type *type)
+{
+    rt_descriptor *descriptor = vm_require_descriptor(type);
+    vm_initialize_precisely(descriptor);
+    return vm_new_object(descriptor);
+}
+
+rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
+{
+    if (length < 0)
+        vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
+    gc_sequence *sequence = length == (int32_t)length ? gc_allocate_sequence(&descriptor->gc, (int32_t)length) : NULL;
+    if (!sequence)
+        vm_throw_out_of_memory();
+    return (rt_array *)sequence;
+}
+
+rt_array *vm_new_vector_of(rt_type *element, intptr_t length)
+{
+    return vm_new_vector(vm_require_descriptor(rt_vector_of(element)), length);
+}
+
+static rt_array *new_jagged_vector(const rt_descriptor *descriptor, const int32_t *lengths, uint32_t level_count)
+{
+    rt_array *vector = vm_new_vector(descriptor, lengths[0]);
+    for (int32_t i = 0; level_count > 1 && i < lengths[0]; i++) {
+        rt_array *row = new_jagged_vector(rt_descriptor_at(descriptor->element), lengths + 1, level_count - 1);
+        gc_store(vm_array_element(vector, (size_t)i), &row->header);
+    }
+    return vector;
+}
+
+rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments, uint32_t argument_count)
+{
+    if (descriptor->type->kind == RT_VECTOR)
+        return new_jagged_vector(descriptor, arguments, argument_count);
+
+    uint32_t rank = descriptor->type->rank;
+    rt_dimension dimensions[RT_RANK_LIMIT];
+    int64_t length = 1;
+    for (uint32_t i = 0; i < rank; i++) {
+        dimensions[i] = argument_count == rank ? (rt_dimension){.length = arguments[i]}
+                                               : (rt_dimension){arguments[2 * i + 1], arguments[2 * i]};
+        if (dimensions[i].length < 0)
+            vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
+        if ((int64_t)dimensions[i].lower_bound + dimensions[i].length - 1 > INT32_MAX)
+            vm_throw_new("System.ArgumentOutOfRangeException", "The array's upper bound would exceed Int32.MaxValue.");
+        length *= dimensions[i].length;
+        if (length > INT32_MAX)
+            length = (int64_t)INT32_MAX + 1;
+    }
+    if (length > INT32_MAX)
+        vm_throw_out_of_memory();
+    rt_array *array = vm_new_vector(descriptor, (intptr_t)length);
+    memcpy(array->data, dimensions, rank * sizeof *dimensions);
+    return array;
+}
+
+rt_dimension vm_array_dimension(const rt_array *array, uint32_t dimension)
+{
+    if (rt_type_of(&array->header)->kind == RT_VECTOR)
+        return (rt_dimension){.length = array->length};
+    return ((const rt_dimension *)array->data)[dimension];
+}
+
+static void copy_memory(void *destination, const void *source, size_t size_bytes, bool has_references)
+{
+    if (has_references)
+        gc_move_references(destination, source, size_bytes);
+    else
+        memmove(destination, source, size_bytes);
+}
+
+gc_object *vm_clone(gc_object *object)
+{
+    const rt_descriptor *descriptor = rt_descriptor_of(object);
+    gc_object *copy = descriptor->gc.element_bytes ? &vm_new_vector(descriptor, ((gc_sequence *)object)->length)->header
+                                                   : vm_new_object(descriptor);
+    copy_memory(copy + 1, object + 1, gc_object_bytes(object) - sizeof *object, descriptor->gc.reference_count);
+    return copy;
+}
+
+void vm_copy_value(const rt_type *type, void *destination, const void *source)
+{
+    copy_memory(destination, source, type->value.size_bytes, type->value.reference_count);
+}
+
+/* A Nullable<T> has two fields: a flag, and the value. */
+static const rt_field *nullable_field(const rt_type *nullable, bool wants_flag)
+{
+    const rt_field *fields = nullable->fields;
+    uint32_t flag_index = nullable->definition->fields[0].type->kind == RT_BOOL ? 0 : 1;
+    return &fields[wants_flag ? flag_index : 1 - flag_index];
+}
+
+static void load_nullable(rt_type *nullable)
+{
+    if (!rt_load_layout(nullable) || !rt_load_layout(nullable->definition))
+        vm_throw_load_error();
+}
+
+gc_object *vm_box(rt_type *type, const void *value)
+{
+    if (rt_is_reference(type))
+        return *(gc_object *const *)value;
+    if (type->is_nullable) {
+        load_nullable(type);
+        if (!VM_FIELD(const bool, value, nullable_field(type, true)->offset))
+            return NULL;
+        return vm_box(type->arguments[0], (const uint8_t *)value + nullable_field(type, false)->offset);
+    }
+    gc_object *box = vm_new_object(vm_require_descriptor(type));
+    vm_copy_value(type, vm_box_data(box), value);
+    return box;
+}
+
+static void unbox_nullable(rt_type *type, gc_object *object, uint8_t *destination)
+{
+    load_nullable(type);
+    rt_type *inner = type->arguments[0];
+    uint8_t *value = destination + nullable_field(type, false)->offset;
+    if (object) {
+        vm_unbox_into(inner, object, value);
+    } else {
+        for (uint32_t i = 0; i < inner->value.reference_count; i++)
+            gc_store(&VM_FIELD(gc_object *, value, inner->value.reference_offsets[i]), NULL);
+        memset(destination, 0, type->value.size_bytes);
+    }
+    destination[nullable_field(type, true)->offset] = object != NULL;
+}
+
+void vm_unbox_into(rt_type *type, gc_object *object, void *destination)
+{
+    if (rt_is_reference(type))
+        gc_store(destination, vm_cast(object, vm_require_descriptor(type)));
+    else if (type->is_nullable)
+        unbox_nullable(type, object, destination);
+    else
+        vm_copy_value(type, destination, vm_unbox(object, vm_require_descriptor(type)));
+}

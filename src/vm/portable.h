@@ -1,0 +1,92 @@
+/* What the files of the runtime's portable half share. */
+#ifndef ILK_VM_PORTABLE_H
+#define ILK_VM_PORTABLE_H
+
+#include "base/vec.h"
+#include "vm/objects.h"
+#include "vm/threads.h"
+#include "vm/vm.h"
+
+#include <semaphore.h>
+
+extern vm_binding vm_library;
+
+enum { VM_UTF8_BYTES_PER_CHAR = 3 }; /* at most */
+
+typedef struct vm_type vm_type;
+
+struct vm_type {
+    uint8_t *statics;
+    /* See thread_statics.c. */
+    uint32_t thread_statics_index; /* from 1 */
+    VEC(void *) spare_thread_statics;
+    /* See type_initializer.c. */
+    const vm_thread *initializing_thread;
+    gc_handle failure;
+
+    jit_c_function multicast_invoker; /* of a delegate type */
+    jit_c_function finalizer;
+};
+
+typedef void vm_invoker(jit_c_function entry, void *self, void *const *arguments, void *result);
+
+/* A method's stubs, each made on demand under the world's lock. */
+typedef struct vm_stubs {
+    vm_invoker *_Atomic invoker;
+    jit_c_function entry;        /* set with `invoker` */
+    jit_c_function open_invoker; /* for a delegate that ignores its target */
+} vm_stubs;
+
+vm_stubs *vm_stubs_of(rt_method *method);
+
+typedef struct vm_thread_block {
+    uint8_t *bytes;
+    rt_descriptor *owner;
+} vm_thread_block;
+
+typedef struct vm_waiter {
+    vm_thread *thread;
+    struct vm_waiter *previous, *next;
+    bool is_chosen;
+} vm_waiter;
+
+struct vm_thread {
+    uint32_t id;
+    uint32_t hash_count;                /* how many identity hashes it has made */
+    VEC(vm_thread_block) statics;       /* by thread_statics_index */
+    const vm_type *awaited_initializer; /* see type_initializer.c */
+
+    vm_waiter waiter;
+    sem_t permits;
+    _Atomic bool is_interrupted;
+    _Atomic vm_thread_state state;
+
+    _Atomic uint32_t reference_count;
+    /* These change under the lock in threads.c. */
+    _Atomic bool is_background;
+    vm_wait_queue joiners;
+
+    void (*run)(gc_object *argument);
+    gc_handle argument;
+};
+
+extern _Thread_local vm_thread *vm_this_thread __attribute__((tls_model("initial-exec")));
+
+/* Zeroed roots. */
+void *vm_allocate_statics(const rt_layout *layout);
+void vm_release_thread_statics(vm_thread *thread);
+/* For a thread that arrives in a callback, and will not detach itself. */
+void vm_attach_thread_until_exit(void);
+/* For the collector to call. */
+void vm_request_finalization(void);
+
+/* Runs the .cctor where making an object or calling a static method must (II.10.5.3.1). */
+void vm_initialize_precisely(rt_descriptor *descriptor);
+
+/* The marshalling body of a method with an ImplMap row. */
+const rt_body *vm_import_body(rt_method *method);
+
+/* A field of an object, by its offset. */
+#define VM_FIELD(type, object, offset) (*(type *)((uint8_t *)(object) + (offset)))
+
+#endif

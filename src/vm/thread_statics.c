@@ -1,0 +1,46 @@
+/* Each thread's blocks of thread-static fields. Roots are never freed, so a finished thread's blocks are used again. */
+#include "vm/portable.h"
+
+#include <stdlib.h>
+
+static void *new_block(vm_thread *thread, rt_descriptor *descriptor)
+{
+    static uint32_t type_count;
+    RT_LOCK_SCOPE(vm_world);
+    vm_type *state = descriptor->state;
+    if (!state->thread_statics_index)
+        __atomic_store_n(&state->thread_statics_index, ++type_count, __ATOMIC_RELAXED);
+    while (thread->statics.count <= state->thread_statics_index)
+        VEC_PUSH(NULL, &thread->statics, (vm_thread_block){0});
+
+    void *bytes = state->spare_thread_statics.count ? VEC_POP(&state->spare_thread_statics)
+                                                    : vm_allocate_statics(&descriptor->type->thread_statics);
+    thread->statics.items[state->thread_statics_index] = (vm_thread_block){bytes, descriptor};
+    return bytes;
+}
+
+void *vm_thread_statics(rt_descriptor *descriptor)
+{
+    vm_thread *thread = vm_this_thread;
+    uint32_t index = __atomic_load_n(&descriptor->state->thread_statics_index, __ATOMIC_RELAXED);
+    if (index < thread->statics.count && thread->statics.items[index].bytes)
+        return thread->statics.items[index].bytes;
+    return new_block(thread, descriptor);
+}
+
+void vm_release_thread_statics(vm_thread *thread)
+{
+    RT_LOCK_SCOPE(vm_world);
+    VEC_EACH (block, &thread->statics) {
+        if (!block->bytes)
+            continue;
+        const rt_layout *layout = &block->owner->type->thread_statics;
+        /* References go first and whole, since a collection may come at any moment. */
+        for (uint32_t i = 0; i < layout->reference_count; i++)
+            gc_store(&VM_FIELD(gc_object *, block->bytes, layout->reference_offsets[i]), NULL);
+        memset(block->bytes, 0, layout->size_bytes);
+        VEC_PUSH(NULL, &block->owner->state->spare_thread_statics, block->bytes);
+    }
+    free(thread->statics.items);
+    memset(&thread->statics, 0, sizeof thread->statics);
+}

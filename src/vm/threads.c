@@ -1,0 +1,289 @@
+/* Threads that run managed code: their records, their start and end, and how they block. */
+#include "vm/portable.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { DEFAULT_STACK_BYTES = 8 << 20, RUNTIME_STACK_BYTES = 512 << 10 };
+enum { NANOSECONDS_PER_MS = 1000000, NANOSECONDS_PER_SECOND = 1000000000 };
+
+_Thread_local vm_thread *vm_this_thread;
+
+static struct {
+    pthread_mutex_t lock;
+    uint32_t last_id;
+    VEC(uint32_t) spare_ids;
+    uint32_t foreground_count; /* of those that are running */
+    pthread_cond_t foreground_changed;
+} threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .foreground_changed = PTHREAD_COND_INITIALIZER};
+
+vm_thread *vm_new_thread(void)
+{
+    vm_thread *thread = memory_allocate(1, sizeof *thread);
+    sem_init(&thread->permits, 0, 0);
+    thread->reference_count = 1;
+    pthread_mutex_lock(&threads.lock);
+    thread->id = threads.spare_ids.count ? VEC_POP(&threads.spare_ids) : ++threads.last_id;
+    pthread_mutex_unlock(&threads.lock);
+    return thread;
+}
+
+void vm_retain_thread(vm_thread *thread)
+{
+    atomic_fetch_add(&thread->reference_count, 1);
+}
+
+void vm_release_thread(vm_thread *thread)
+{
+    if (atomic_fetch_sub(&thread->reference_count, 1) > 1)
+        return;
+    pthread_mutex_lock(&threads.lock);
+    VEC_PUSH(NULL, &threads.spare_ids, thread->id);
+    pthread_mutex_unlock(&threads.lock);
+    sem_destroy(&thread->permits);
+    free(thread);
+}
+
+vm_thread *vm_current_thread(void)
+{
+    return vm_this_thread;
+}
+
+vm_thread_state vm_thread_state_of(const vm_thread *thread)
+{
+    return thread->state;
+}
+
+uint32_t vm_thread_id(const vm_thread *thread)
+{
+    return thread->id;
+}
+
+bool vm_is_background(const vm_thread *thread)
+{
+    return thread->is_background;
+}
+
+static bool keeps_process_alive(const vm_thread *thread)
+{
+    vm_thread_state state = thread->state;
+    return !thread->is_background && state != VM_UNSTARTED && state != VM_FINISHED;
+}
+
+/* These two bracket any change that may alter keeps_process_alive. */
+static void begin_change(const vm_thread *thread)
+{
+    pthread_mutex_lock(&threads.lock);
+    threads.foreground_count -= keeps_process_alive(thread);
+}
+
+static void end_change(const vm_thread *thread)
+{
+    threads.foreground_count += keeps_process_alive(thread);
+    pthread_cond_broadcast(&threads.foreground_changed);
+    pthread_mutex_unlock(&threads.lock);
+}
+
+static void set_state(vm_thread *thread, vm_thread_state state)
+{
+    begin_change(thread);
+    thread->state = state;
+    if (state == VM_FINISHED)
+        vm_wake_all(&thread->joiners);
+    end_change(thread);
+}
+
+void vm_set_background(vm_thread *thread, bool is_background)
+{
+    begin_change(thread);
+    thread->is_background = is_background;
+    end_change(thread);
+}
+
+void vm_wait_for_foreground_threads(void)
+{
+    pthread_mutex_lock(&threads.lock);
+    while (threads.foreground_count > keeps_process_alive(vm_this_thread))
+        pthread_cond_wait(&threads.foreground_changed, &threads.lock);
+    pthread_mutex_unlock(&threads.lock);
+}
+
+static void enter(vm_thread *thread, const void *stack_base)
+{
+    vm_this_thread = thread;
+    gc_attach_thread(stack_base);
+    vm_enter_thread();
+}
+
+static const void *find_stack_base(void)
+{
+    /* Asking pthreads about the first thread would read all of /proc/self/maps. */
+    extern void *__libc_stack_end;
+    if (gettid() == getpid())
+        return __libc_stack_end;
+    pthread_attr_t attributes;
+    void *lowest;
+    size_t size_bytes;
+    if (pthread_getattr_np(pthread_self(), &attributes))
+        memory_exhausted();
+    pthread_attr_getstack(&attributes, &lowest, &size_bytes);
+    pthread_attr_destroy(&attributes);
+    return (uint8_t *)lowest + size_bytes;
+}
+
+void vm_attach_thread(void)
+{
+    vm_thread *thread = vm_new_thread();
+    thread->is_background = true;
+    thread->state = VM_RUNNING;
+    enter(thread, find_stack_base());
+}
+
+void vm_detach_thread(void)
+{
+    vm_thread *thread = vm_this_thread;
+    vm_release_thread_statics(thread);
+    vm_leave_thread();
+    gc_detach_thread();
+    vm_this_thread = NULL;
+    set_state(thread, VM_FINISHED);
+    vm_release_thread(thread);
+}
+
+static pthread_key_t exit_hook;
+
+static void detach_at_exit(void *thread)
+{
+    if (vm_this_thread == thread)
+        vm_detach_thread();
+}
+
+static void create_exit_hook(void)
+{
+    if (pthread_key_create(&exit_hook, detach_at_exit))
+        memory_exhausted();
+}
+
+void vm_attach_thread_until_exit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_hook);
+    vm_attach_thread();
+    pthread_setspecific(exit_hook, vm_this_thread);
+}
+
+static void run_first_method(void *context)
+{
+    vm_thread *thread = context;
+    gc_object *argument = NULL;
+    if (thread->argument) {
+        argument = gc_handle_target(thread->argument);
+        gc_handle_free(thread->argument);
+    }
+    thread->run(argument);
+}
+
+static void *run_thread(void *context)
+{
+    enter(context, __builtin_frame_address(0));
+    gc_object *exception = vm_try(run_first_method, context);
+    if (exception)
+        vm_library.on_unhandled_exception(exception);
+    vm_detach_thread();
+    return NULL;
+}
+
+bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_object *argument, size_t stack_bytes)
+{
+    thread->run = run;
+    thread->argument = argument ? gc_handle_new(argument, GC_STRONG) : 0;
+    vm_retain_thread(thread);
+    set_state(thread, VM_RUNNING);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, stack_bytes ? stack_bytes + RUNTIME_STACK_BYTES : DEFAULT_STACK_BYTES);
+    pthread_t started;
+    bool is_started = pthread_create(&started, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!is_started) {
+        if (thread->argument)
+            gc_handle_free(thread->argument);
+        set_state(thread, VM_UNSTARTED);
+        vm_release_thread(thread);
+    }
+    return is_started;
+}
+
+vm_deadline vm_deadline_after(int32_t timeout_ms)
+{
+    if (timeout_ms < 0)
+        return VM_FOREVER;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec + (int64_t)timeout_ms * NANOSECONDS_PER_MS;
+}
+
+/* False if it timed out. */
+static bool take_permit(vm_thread *thread, vm_deadline deadline)
+{
+    struct timespec end = {(time_t)(deadline / NANOSECONDS_PER_SECOND), (long)(deadline % NANOSECONDS_PER_SECOND)};
+    for (;;) {
+        if ((deadline == VM_FOREVER ? sem_wait(&thread->permits)
+                                    : sem_clockwait(&thread->permits, CLOCK_MONOTONIC, &end)) == 0)
+            return true;
+        if (errno != EINTR)
+            return false;
+    }
+}
+
+vm_wake_reason vm_park(vm_deadline deadline)
+{
+    vm_thread *thread = vm_this_thread;
+    if (atomic_exchange(&thread->is_interrupted, false))
+        return VM_INTERRUPTED;
+    thread->state = VM_BLOCKED;
+    bool is_unparked = take_permit(thread, deadline);
+    thread->state = VM_RUNNING;
+    return is_unparked ? VM_UNPARKED : VM_TIMED_OUT;
+}
+
+void vm_unpark(vm_thread *thread)
+{
+    sem_post(&thread->permits);
+}
+
+void vm_interrupt_thread(vm_thread *thread)
+{
+    thread->is_interrupted = true;
+    vm_unpark(thread);
+}
+
+void vm_sleep(int32_t timeout_ms)
+{
+    if (!timeout_ms && !vm_this_thread->is_interrupted) {
+        sched_yield();
+        return;
+    }
+    vm_deadline deadline = vm_deadline_after(timeout_ms);
+    for (vm_wake_reason reason; (reason = vm_park(deadline)) != VM_TIMED_OUT;)
+        if (reason == VM_INTERRUPTED)
+            vm_throw_interrupted();
+}
+
+bool vm_join_thread(vm_thread *thread, int32_t timeout_ms)
+{
+    vm_wake_reason reason = VM_UNPARKED;
+    pthread_mutex_lock(&threads.lock);
+    if (thread->state != VM_FINISHED)
+        reason = vm_wait_in(&thread->joiners, &threads.lock, vm_deadline_after(timeout_ms));
+    pthread_mutex_unlock(&threads.lock);
+    if (reason == VM_INTERRUPTED)
+        vm_throw_interrupted();
+    return reason == VM_UNPARKED;
+}
