@@ -8,6 +8,7 @@ enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
 /* A command gets its own name as argv[0], and returns the exit status. */
 int command_asm(int argc, char **argv);
+int command_run(int argc, char **argv);
 
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */
 int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,40 @@
+/* The runtime: runs a program from ILAsm text, a .NET assembly or C# source.
+ *
+ *     ilk_run_options options = {.path = "hello.il", .reporter = ilk_stream_reporter(stderr)};
+ *     int status;
+ *     return ilk_run(&options, &status) == ILK_OK ? status : 1;
+ */
+#ifndef ILK_RUNTIME_H
+#define ILK_RUNTIME_H
+
+#include "ilk/common.h"
+
+typedef enum ilk_tier {
+    ILK_TIER_BOTH, /* compiles quickly at first, and optimises what turns out to be hot */
+    ILK_TIER_FIRST,
+    ILK_TIER_OPTIMISED,
+} ilk_tier;
+
+/* Zero is the default of every field but the path. */
+typedef struct ilk_run_options {
+    const char *path; /* C# if it ends in .cs, an assembly if it ends in .exe or .dll or starts as one, else ILAsm */
+    const char *const *arguments;
+    size_t argument_count;
+    const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */
+    ilk_tier tier;
+    bool stresses_collector;     /* collects at every allocation, and checks the heap */
+    const char *dumped_passes;   /* names with commas between; the JIT's IR after each goes to standard error */
+    const char *disabled_passes; /* likewise */
+    const char *method_pattern;  /* a glob for the methods that those two apply to; NULL for all */
+    bool writes_perf_map;        /* names the compiled code for Linux's perf */
+    ilk_reporter reporter;
+} ilk_run_options;
+
+/* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run
+ * one program, and `options` must last as long as the process.
+ *
+ * The program shares the process: Environment.Exit ends it, and so does an exception that nothing catches, which is
+ * reported first and gives status 1. */
+ILK_API ilk_status ilk_run(const ilk_run_options *options, int *exit_status);
+
+#endif

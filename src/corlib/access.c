@@ -1,0 +1,250 @@
+#include "corlib/access.h"
+
+#include "base/hash.h"
+#include "base/vec.h"
+#include "vm/delegates.h"
+
+#include <pthread.h>
+
+bool is_class_library(const rt_assembly *assembly)
+{
+    return assembly == rt_core_assembly(assembly->world) || strcmp(assembly->name, "System") == 0 ||
+           strcmp(assembly->name, "System.Core") == 0;
+}
+
+/* Returns what follows `prefix` in `text`; NULL if it does not start with that, or is NULL. */
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    if (!text)
+        return NULL;
+    for (; *prefix; prefix++, text++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
+}
+
+static const char *after_type(const char *pattern, const rt_type *type)
+{
+    switch (type->kind) {
+    case RT_VECTOR:
+        return after_prefix(after_type(pattern, type->element), "[]");
+    case RT_POINTER:
+        return after_prefix(after_type(pattern, type->element), "*");
+    case RT_BYREF:
+        return after_prefix(after_type(pattern, type->element), "&");
+    case RT_ARRAY:
+    case RT_FUNCTION_POINTER:
+        return NULL;
+    default:
+        return after_prefix(pattern, type->name);
+    }
+}
+
+static uint32_t count_parameters(const char *list)
+{
+    uint32_t count = *list != ')';
+    for (; *list; list++)
+        count += *list == ',';
+    return count;
+}
+
+bool method_matches(rt_method *method, const char *pattern)
+{
+    const char *rest = after_prefix(pattern, method->name);
+    if (!rest || *rest != '(')
+        return rest && !*rest;
+    if (count_parameters(++rest) != rt_parameter_count(method))
+        return false;
+
+    const rt_signature *signature = rt_method_signature(method->definition ? method->definition : method);
+    if (!signature)
+        return false;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        rest = after_prefix(after_type(rest, signature->parameters[i]), i + 1 < signature->parameter_count ? "," : ")");
+    return rest != NULL;
+}
+
+/* Goes by the metadata's names, so that the methods passed over are not loaded. */
+rt_method *find_method(rt_type *type, const char *pattern)
+{
+    const image *img = type->assembly->image;
+    row_range rows = image_list(img, COLUMN_TYPE_DEF_METHODS, token_row(type->token));
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        if (!after_prefix(pattern, image_string(img, COLUMN_METHOD_DEF_NAME, row)))
+            continue;
+        rt_method *method = rt_method_in(type, token_make(TABLE_METHOD_DEF, row));
+        if (method && method_matches(method, pattern))
+            return method;
+    }
+    return NULL;
+}
+
+rt_method *require_method(rt_type *type, const char *pattern)
+{
+    rt_method *method = find_method(type, pattern);
+    if (!method)
+        vm_throw_new("System.MissingMethodException", "The class library has no method %s::%s.", type->name, pattern);
+    return method;
+}
+
+rt_field *require_field(rt_type *type, const char *name)
+{
+    rt_field *field = rt_find_field(type, name);
+    if (!field)
+        vm_throw_load_error();
+    return field;
+}
+
+void require(bool has_succeeded)
+{
+    if (!has_succeeded)
+        vm_throw_load_error();
+}
+
+rt_type *require_type(rt_type *type)
+{
+    if (!type)
+        vm_throw_load_error();
+    return type;
+}
+
+const rt_signature *require_signature(rt_method *method)
+{
+    const rt_signature *signature = rt_method_signature(method);
+    if (!signature)
+        vm_throw_load_error();
+    return signature;
+}
+
+uint32_t look_up_field_offset(const gc_object *object, const char *name, field_cache *cache)
+{
+    rt_type *type = rt_type_of(object);
+    while (!is_class_library(type->assembly))
+        type = type->parent;
+    uint32_t offset = require_field(type, name)->offset;
+    atomic_store_explicit(cache, (uint64_t)object->descriptor << 32 | offset, memory_order_relaxed);
+    return offset;
+}
+
+void *struct_field(rt_type *type, void *value, const char *name)
+{
+    return (uint8_t *)value + require_field(type, name)->offset;
+}
+
+rt_array *new_object_vector(size_t length)
+{
+    return vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), (intptr_t)length);
+}
+
+rt_array *new_byte_vector(const void *bytes, size_t size_bytes)
+{
+    rt_array *vector = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes);
+    if (size_bytes)
+        memcpy(vector->data, bytes, size_bytes);
+    return vector;
+}
+
+rt_array *new_string_vector(const char *const *texts, size_t count)
+{
+    rt_array *vector = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)count);
+    for (size_t i = 0; i < count; i++)
+        set_element(vector, i, (gc_object *)vm_string_from_text(texts[i]));
+    return vector;
+}
+
+int32_t length_of_utf16(const uint16_t *chars)
+{
+    int32_t length = 0;
+    while (chars && chars[length])
+        length++;
+    return length;
+}
+
+char *text_of_utf16(const uint16_t *chars)
+{
+    return text_of_counted_utf16(chars, length_of_utf16(chars));
+}
+
+char *text_of_counted_utf16(const uint16_t *chars, int32_t length)
+{
+    return chars ? vm_string_to_text(vm_string_from_utf16(chars, (size_t)length)) : NULL;
+}
+
+rt_string *finish_string(buffer *text)
+{
+    rt_string *string = vm_string_from_utf8(buffer_text(text), text->size);
+    buffer_free(text);
+    return string;
+}
+
+gc_object *call_getter(gc_object *object, rt_method *declared)
+{
+    return ((gc_object * (*)(gc_object *)) vm_boxed_entry(vm_find_override(object, declared)))(object);
+}
+
+void call_delegate(gc_object *delegate, void *const *arguments)
+{
+    vm_invoke(vm_invoke_method_of(rt_type_of(delegate)), delegate, arguments, NULL);
+}
+
+void require_argument(const void *argument, const char *parameter)
+{
+    if (!argument)
+        throw_argument("System.ArgumentNullException", parameter, NULL);
+}
+
+typedef struct memo_entry {
+    memo_key key;
+    uintptr_t value;
+} memo_entry;
+
+static struct {
+    pthread_mutex_t mutex;
+    VEC(memo_entry) entries;
+    hash_table index;
+} memos = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+/* Adds `value` unless it is 0. */
+static uintptr_t find_or_add_memo(memo_key key, uintptr_t value)
+{
+    uint32_t hash = hash_mix(hash_pointer(0, key.subject), key.detail);
+    uintptr_t found = 0;
+    pthread_mutex_lock(&memos.mutex);
+    HASH_EACH_MATCH (probe, &memos.index, hash) {
+        const memo_entry *entry = &memos.entries.items[probe.index];
+        if (entry->key.subject == key.subject && entry->key.detail == key.detail)
+            found = entry->value;
+    }
+    if (!found && value) {
+        hash_insert(NULL, &memos.index, hash, memos.entries.count);
+        VEC_PUSH(NULL, &memos.entries, (memo_entry){key, value});
+        found = value;
+    }
+    pthread_mutex_unlock(&memos.mutex);
+    return found;
+}
+
+uintptr_t memo_find(memo_key key)
+{
+    return find_or_add_memo(key, 0);
+}
+
+uintptr_t memo_add(memo_key key, uintptr_t value)
+{
+    return find_or_add_memo(key, value);
+}
+
+gc_object *memo_find_object(memo_key key)
+{
+    gc_handle handle = (gc_handle)memo_find(key);
+    return handle ? gc_handle_target(handle) : NULL;
+}
+
+gc_object *memo_add_object(memo_key key, gc_object *object)
+{
+    gc_handle offered = gc_handle_new(object, GC_STRONG);
+    gc_handle kept = (gc_handle)memo_add(key, offered);
+    if (kept != offered)
+        gc_handle_free(offered);
+    return gc_handle_target(kept);
+}

@@ -1,0 +1,194 @@
+/* Assembly: loading, and what one holds. */
+#include "corlib/assemblies.h"
+
+#include "corlib/exceptions.h"
+#include "corlib/natives.h"
+#include "corlib/reflection.h"
+
+/* Loading. */
+
+rt_assembly *load_assembly_from(const rt_string *path_or_url)
+{
+    static const char scheme[] = "file://";
+    require_argument(path_or_url, "assemblyFile");
+    const char *path = vm_string_to_text(path_or_url);
+    rt_assembly *assembly =
+        rt_load_assembly_file(vm_world, strncmp(path, scheme, strlen(scheme)) ? path : path + strlen(scheme));
+    if (!assembly)
+        vm_throw_load_error();
+    return assembly;
+}
+
+static gc_object *load_file(const rt_string *path)
+{
+    return assembly_object(load_assembly_from(path));
+}
+
+static gc_object *load_by_name(const rt_string *name)
+{
+    rt_assembly *assembly = load_assembly_named(name, calling_user_assembly());
+    return assembly ? assembly_object(assembly) : NULL;
+}
+
+static gc_object *load_into_domain(UNUSED const gc_object *domain, const rt_string *name)
+{
+    return load_by_name(name);
+}
+
+static gc_object *load_bytes(UNUSED const gc_object *domain, const rt_array *bytes)
+{
+    rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, (size_t)bytes->length, "the bytes given");
+    if (!assembly)
+        vm_throw_load_error();
+    return assembly_object(assembly);
+}
+
+static gc_object *executing_assembly(void)
+{
+    return assembly_object(calling_method(0)->owner->assembly);
+}
+
+static gc_object *calling_assembly(void)
+{
+    const rt_method *caller = calling_method(1);
+    return caller ? assembly_object(caller->owner->assembly) : executing_assembly();
+}
+
+/* Facts. */
+
+rt_string *assembly_code_base(const rt_assembly *assembly)
+{
+    if (!assembly->path)
+        return NULL;
+    buffer url = {0};
+    buffer_printf(&url, "file://%s", assembly->path);
+    return finish_string(&url);
+}
+
+static rt_string *get_code_base(const gc_object *self)
+{
+    return assembly_code_base(assembly_of(self));
+}
+
+static rt_string *get_location(const gc_object *self)
+{
+    const char *path = assembly_of(self)->path;
+    return vm_string_from_text(path ? path : "");
+}
+
+static rt_string *get_full_name(const gc_object *self)
+{
+    return assembly_full_name(assembly_of(self));
+}
+
+static rt_string *get_runtime_version(const gc_object *self)
+{
+    byte_span version = assembly_of(self)->image->runtime_version;
+    return vm_string_from_utf8((const char *)version.bytes, version.size);
+}
+
+static bool is_in_assembly_cache(const gc_object *self)
+{
+    const rt_assembly *assembly = assembly_of(self);
+    return is_class_library(assembly) || (assembly->path && strstr(assembly->path, "/gac/"));
+}
+
+static gc_object *get_entry_point(const gc_object *self)
+{
+    return method_object(rt_entry_point(assembly_of(self)), NULL);
+}
+
+static gc_object *get_module(const gc_object *self)
+{
+    return module_object(assembly_of(self));
+}
+
+static rt_array *get_modules(const gc_object *self)
+{
+    rt_array *modules = vm_new_vector_of(CORE_TYPE("System.Reflection.Module"), 1);
+    set_element(modules, 0, get_module(self));
+    return modules;
+}
+
+/* Resources. */
+
+static uint32_t find_resource(const image *img, const rt_string *name)
+{
+    const char *text = vm_string_to_text(name);
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_MANIFEST_RESOURCE); row++)
+        if (strcmp(image_string(img, COLUMN_MANIFEST_RESOURCE_NAME, row), text) == 0)
+            return row;
+    return 0;
+}
+
+static rt_array *get_resource_names(const gc_object *self)
+{
+    const image *img = assembly_of(self)->image;
+    uint32_t count = image_row_count(img, TABLE_MANIFEST_RESOURCE);
+    rt_array *names = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    for (uint32_t i = 0; i < count; i++)
+        set_element(names, i,
+                    (gc_object *)vm_string_from_text(image_string(img, COLUMN_MANIFEST_RESOURCE_NAME, i + 1)));
+    return names;
+}
+
+static const uint8_t *get_resource(const gc_object *self, const rt_string *name, uint32_t *size_bytes,
+                                   gc_object **module)
+{
+    const image *img = assembly_of(self)->image;
+    uint32_t row = find_resource(img, name);
+    byte_span contents = row ? image_resource(img, row) : (byte_span){0};
+    *size_bytes = contents.size;
+    gc_store(module, get_module(self));
+    return contents.bytes;
+}
+
+static bool get_resource_info(const gc_object *self, const rt_string *name, gc_object *info)
+{
+    enum { EMBEDDED = 1, IN_ANOTHER_ASSEMBLY = 2, IN_MANIFEST_FILE = 4 };
+    rt_assembly *assembly = assembly_of(self);
+    uint32_t row = find_resource(assembly->image, name);
+    md_token place = image_token(assembly->image, COLUMN_MANIFEST_RESOURCE_IMPLEMENTATION, row);
+    int32_t *location = &FIELD(int32_t, info, "<ResourceLocation>k__BackingField");
+    if (!place) {
+        *location = EMBEDDED | IN_MANIFEST_FILE;
+    } else if (token_table(place) == TABLE_FILE) {
+        SET_TEXT(info, "<FileName>k__BackingField", image_string(assembly->image, COLUMN_FILE_NAME, token_row(place)));
+    } else {
+        rt_assembly *holder = rt_load_reference(assembly, place);
+        if (!holder)
+            vm_throw_load_error();
+        *location = IN_ANOTHER_ASSEMBLY;
+        SET_REFERENCE(info, "<ReferencedAssembly>k__BackingField", assembly_object(holder));
+    }
+    return row != 0;
+}
+
+const native assembly_natives[] = {
+    CLASS("System.Reflection.Assembly"),
+    NATIVE("LoadFrom(String,Boolean,StackCrawlMark&)", load_file),
+    NATIVE("LoadFile_internal", load_file),
+    NATIVE("load_with_partial_name", load_by_name),
+    STACK_WALKER("GetExecutingAssembly", executing_assembly),
+    STACK_WALKER("GetCallingAssembly", calling_assembly),
+
+    CLASS("System.AppDomain"),
+    NATIVE("LoadAssembly", load_into_domain),
+    NATIVE("LoadAssemblyRaw", load_bytes),
+
+    CLASS("System.Reflection.RuntimeAssembly"),
+    NATIVE("get_code_base", get_code_base),
+    NATIVE("get_location", get_location),
+    NATIVE("get_fullname", get_full_name),
+    NATIVE("InternalImageRuntimeVersion", get_runtime_version),
+    NATIVE("get_global_assembly_cache", is_in_assembly_cache),
+    NATIVE("get_EntryPoint", get_entry_point),
+    NATIVE("get_ReflectionOnly", always_false),
+    NATIVE("GetAotIdInternal", always_false),
+    NATIVE("GetManifestModuleInternal", get_module),
+    NATIVE("GetModulesInternal", get_modules),
+    NATIVE("GetManifestResourceNames", get_resource_names),
+    NATIVE("GetManifestResourceInternal", get_resource),
+    NATIVE("GetManifestResourceInfoInternal", get_resource_info),
+    END_OF_NATIVES,
+};

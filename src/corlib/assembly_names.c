@@ -1,0 +1,225 @@
+/* AssemblyName: names from metadata and from text, and loading by name. */
+#include "corlib/assemblies.h"
+#include "corlib/domain.h"
+#include "corlib/natives.h"
+#include "corlib/reflection.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { TOKEN_BYTES = 8, SHA1_BYTES = 20, RETARGETABLE = 0x100 };
+
+/* Mono.MonoAssemblyName. It owns its name and culture, which are on the C heap. */
+typedef struct native_name {
+    char *name, *culture;
+    const uint8_t *hash, *public_key; /* the key is a blob, with its length first */
+    char token[2 * TOKEN_BYTES + 1];  /* in hexadecimal; empty if there is none */
+    uint32_t hash_algorithm, hash_bytes, flags;
+    rt_version version;
+    uint16_t architecture;
+} native_name;
+
+static void free_name(native_name *name, bool frees_struct)
+{
+    free(name->name);
+    free(name->culture);
+    if (frees_struct)
+        free(name);
+}
+
+/* The last eight bytes of the key's SHA-1, reversed. */
+static void compute_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
+{
+    gc_object *sha1 = vm_construct(CORE_METHOD("System.Security.Cryptography.SHA1Internal", ".ctor"), NULL);
+    rt_array *bytes = new_byte_vector(key, (size_t)key_bytes);
+    vm_invoke(CORE_METHOD("System.Security.Cryptography.SHA1Internal", "HashCore"), sha1,
+              (void *[]){&bytes, &(int32_t){0}, &key_bytes}, NULL);
+    vm_invoke(CORE_METHOD("System.Security.Cryptography.SHA1Internal", "HashFinal"), sha1, NULL, &bytes);
+    for (size_t i = 0; i < TOKEN_BYTES; i++)
+        token[i] = bytes->data[SHA1_BYTES - 1 - i];
+}
+
+/* From metadata. Assembly and AssemblyRef have the same run of columns, from the major version to the culture. */
+
+_Static_assert(COLUMN_ASSEMBLY_CULTURE - COLUMN_ASSEMBLY_MAJOR ==
+                   COLUMN_ASSEMBLY_REF_CULTURE - COLUMN_ASSEMBLY_REF_MAJOR,
+               "the tables are read alike");
+
+static void read_name(const image *img, column_id major, uint32_t row, native_name *out)
+{
+#define COLUMN(name) (column_id)(major + COLUMN_ASSEMBLY_##name - COLUMN_ASSEMBLY_MAJOR), row
+    *out = (native_name){
+        .flags = image_cell(img, COLUMN(FLAGS)),
+        .version = {image_cell(img, COLUMN(MAJOR)), image_cell(img, COLUMN(MINOR)), image_cell(img, COLUMN(BUILD)),
+                    image_cell(img, COLUMN(REVISION))},
+    };
+    byte_span key = image_blob(img, COLUMN(PUBLIC_KEY));
+    uint8_t token[TOKEN_BYTES];
+    if (key.size == TOKEN_BYTES) {
+        memcpy(token, key.bytes, TOKEN_BYTES);
+    } else if (key.size) {
+        compute_token(token, key.bytes, (int32_t)key.size);
+        out->public_key = img->blobs.bytes + image_cell(img, COLUMN(PUBLIC_KEY));
+    }
+    for (size_t i = 0; key.size && i < TOKEN_BYTES; i++)
+        (void)snprintf(out->token + 2 * i, 3, "%02x", token[i]);
+    out->name = strdup(image_string(img, COLUMN(NAME)));
+    out->culture = strdup(image_string(img, COLUMN(CULTURE)));
+#undef COLUMN
+}
+
+static void read_own_name(const rt_assembly *assembly, native_name *out)
+{
+    read_name(assembly->image, COLUMN_ASSEMBLY_MAJOR, 1, out);
+    out->hash_algorithm = image_cell(assembly->image, COLUMN_ASSEMBLY_HASH_ALGORITHM, 1);
+}
+
+static const native_name *get_native_name(const rt_assembly *assembly)
+{
+    memo_key key = {assembly, MEMO_NATIVE_NAME};
+    if (!memo_find(key)) {
+        native_name *name = rt_allocate(vm_world, 1, sizeof *name);
+        read_own_name(assembly, name);
+        memo_add(key, (uintptr_t)name);
+    }
+    return (const native_name *)memo_find(key);
+}
+
+rt_string *assembly_full_name(rt_assembly *assembly)
+{
+    const native_name *name = get_native_name(assembly);
+    buffer text = {0};
+    buffer_printf(&text, "%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=%s%s", assembly->name,
+                  name->version.major, name->version.minor, name->version.build, name->version.revision,
+                  *name->culture ? name->culture : "neutral", *name->token ? name->token : "null",
+                  name->flags & RETARGETABLE ? ", Retargetable=Yes" : "");
+    return finish_string(&text);
+}
+
+static handle_list *list_references(const gc_object *assembly)
+{
+    const image *img = assembly_of(assembly)->image;
+    handle_list *list = memory_allocate(1, sizeof *list);
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_ASSEMBLY_REF); row++) {
+        native_name *name = memory_allocate(1, sizeof *name);
+        read_name(img, COLUMN_ASSEMBLY_REF_MAJOR, row, name);
+        VEC_PUSH(NULL, list, name);
+    }
+    return list;
+}
+
+static void get_name_in_file(const rt_string *path, native_name *name, rt_string **code_base)
+{
+    const rt_assembly *assembly = load_assembly_from(path);
+    read_own_name(assembly, name);
+    STORE_REFERENCE(code_base, assembly_code_base(assembly));
+}
+
+/* From text. */
+
+/* Cuts off the text up to `separator`, and returns it without spaces or quotes round it. */
+static char *next_part(char **rest, const char *separator)
+{
+    char *part = strsep(rest, separator);
+    part += strspn(part, " \t\"");
+    for (char *end = part + strlen(part); end > part && strchr(" \t\"", end[-1]);)
+        *--end = '\0';
+    return part;
+}
+
+static bool parse_version(const char *text, rt_version *version)
+{
+    uint16_t parts[4] = {0};
+    size_t count = 0;
+    for (char *end; count < COUNT_OF(parts) && isdigit((unsigned char)*text); text = end + (*end == '.')) {
+        unsigned long part = strtoul(text, &end, 10);
+        if (part > UINT16_MAX)
+            return false;
+        parts[count++] = (uint16_t)part;
+    }
+    *version = (rt_version){parts[0], parts[1], parts[2], parts[3]};
+    return count >= 2 && !*text;
+}
+
+static bool parse_token(const char *text, char *token)
+{
+    if (strcasecmp(text, "null") == 0)
+        return true;
+    if (strlen(text) != 2 * TOKEN_BYTES || text[strspn(text, "0123456789abcdefABCDEF")])
+        return false;
+    memcpy(token, text, 2 * TOKEN_BYTES + 1);
+    return true;
+}
+
+/* The name and culture point into `text`, which is cut up. */
+static bool parse_in_place(char *text, native_name *out, bool *has_version, bool *has_token)
+{
+    *out = (native_name){.name = next_part(&text, ",")};
+    *has_version = *has_token = false;
+    bool is_valid = *out->name && !strchr(out->name, '=');
+    while (is_valid && text) {
+        char *setting = next_part(&text, ",");
+        const char *key = next_part(&setting, "=");
+        if (!setting)
+            return false;
+        char *value = next_part(&setting, "=");
+        if (strcasecmp(key, "Version") == 0)
+            is_valid = *has_version = parse_version(value, &out->version);
+        else if (strcasecmp(key, "PublicKeyToken") == 0)
+            is_valid = *has_token = parse_token(value, out->token);
+        else if (strcasecmp(key, "Culture") == 0)
+            out->culture = strcasecmp(value, "neutral") == 0 ? value + strlen(value) : value;
+        else if (strcasecmp(key, "Retargetable") == 0 && strcasecmp(value, "yes") == 0)
+            out->flags |= RETARGETABLE;
+    }
+    return is_valid;
+}
+
+/* The text is the class library's own copy. */
+static bool parse_name(char *text, native_name *out, bool *has_version, bool *has_token)
+{
+    if (!parse_in_place(text, out, has_version, has_token))
+        return false;
+    out->name = strdup(out->name);
+    out->culture = out->culture ? strdup(out->culture) : NULL;
+    return true;
+}
+
+/* The resources for a culture lie in a folder of its name, beside the assembly that they belong to. */
+static rt_assembly *load_satellite(const native_name *name, const rt_assembly *requester)
+{
+    const char *beside = requester && requester->path ? requester->path : "./";
+    buffer path = {0};
+    buffer_printf(&path, "%.*s/%s/%s.dll", (int)(strrchr(beside, '/') - beside), beside, name->culture, name->name);
+    rt_assembly *assembly = rt_load_assembly_file(vm_world, buffer_text(&path));
+    buffer_free(&path);
+    return assembly;
+}
+
+rt_assembly *load_assembly_named(const rt_string *display_name, rt_assembly *requester)
+{
+    native_name name;
+    bool has_version, has_token;
+    rt_assembly *assembly = NULL;
+    if (parse_in_place(vm_string_to_text(display_name), &name, &has_version, &has_token))
+        assembly = name.culture && *name.culture ? load_satellite(&name, requester)
+                                                 : rt_load_assembly(vm_world, name.name, name.version);
+    return assembly ? assembly : raise_assembly_resolve_event(display_name, requester);
+}
+
+const native assembly_name_natives[] = {
+    CLASS("System.Reflection.AssemblyName"),
+    NATIVE("ParseAssemblyName", parse_name),
+    NATIVE("GetNativeName", get_native_name),
+    NATIVE("get_public_token", compute_token),
+
+    CLASS("System.Reflection.Assembly"),
+    NATIVE("InternalGetReferencedAssemblies", list_references),
+    NATIVE("InternalGetAssemblyName", get_name_in_file),
+
+    CLASS("Mono.RuntimeMarshal"),
+    NATIVE("FreeAssemblyName", free_name),
+    END_OF_NATIVES,
+};

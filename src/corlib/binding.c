@@ -1,0 +1,174 @@
+/* Finds a method's row in the tables of natives.h. Most methods are turned away by their assembly, and nearly all the
+ * rest by one probe for their class's name. */
+#include "corlib/binding.h"
+
+#include "base/hash.h"
+#include "base/vec.h"
+#include "corlib/exceptions.h"
+#include "corlib/natives.h"
+#include "types/dynamic.h"
+
+#include <stdio.h>
+
+static struct {
+    VEC(const native *) rows;
+    hash_table by_simple_name;
+} classes;
+
+static const char *simple_name_in(const char *full_name)
+{
+    const char *separator = strrchr(full_name, '/');
+    return (separator ? separator : strrchr(full_name, '.')) + 1;
+}
+
+static void index_classes(void)
+{
+#define FAMILY_TABLE(family) family##_natives,
+    static const native *const families[] = {NATIVE_FAMILIES(FAMILY_TABLE)};
+#undef FAMILY_TABLE
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        for (const native *row = families[i]; row->name; row++) {
+            if (!(row->flags & NATIVE_IS_CLASS))
+                continue;
+            hash_insert(NULL, &classes.by_simple_name, hash_text(0, simple_name_in(row->name)), classes.rows.count);
+            VEC_PUSH(NULL, &classes.rows, row);
+        }
+    }
+}
+
+/* A nested class has no namespace, and goes by its simple name. */
+static bool names_class(const char *full_name, const rt_type *type)
+{
+    const char *simple_name = simple_name_in(full_name);
+    size_t length = simple_name[-1] == '/' ? 0 : (size_t)(simple_name - full_name) - 1;
+    return strcmp(simple_name, type->name) == 0 && strncmp(full_name, type->name_space, length) == 0 &&
+           !type->name_space[length];
+}
+
+static const native *find_native(rt_method *method)
+{
+    const rt_type *owner = method->owner;
+    if (!method->token || !is_class_library(owner->assembly))
+        return NULL;
+    HASH_EACH_MATCH (probe, &classes.by_simple_name, hash_text(0, owner->name)) {
+        const native *row = classes.rows.items[probe.index];
+        if (!names_class(row->name, owner))
+            continue;
+        for (row++; !(row->flags & NATIVE_IS_CLASS); row++)
+            if (row->name[0] == method->name[0] && method_matches(method, row->name))
+                return row;
+    }
+    return NULL;
+}
+
+jit_c_function original_of(rt_method *method)
+{
+    rt_method *twin = rt_clone_method(method); /* which has no token, and so no row */
+    require(twin);
+    return vm_method_entry(twin);
+}
+
+static void implement(rt_method *method, jit_implementation *implementation)
+{
+    const native *row = find_native(method);
+    if (!row)
+        return;
+    if (row->flags & NATIVE_IS_COMPUTED) {
+        ((native_computer *)row->function)(method, implementation);
+        return;
+    }
+    implementation->function = row->function;
+    implementation->intrinsic = row->intrinsic;
+    implementation->passes_method = row->flags & NATIVE_PASSES_METHOD;
+    implementation->inspects_caller = row->flags & NATIVE_INSPECTS_CALLER;
+}
+
+static jit_c_function find_import(const char *library, const char *entry)
+{
+    static const char prefix[] = "SystemNative_";
+    if (strcmp(library, "System.Native") != 0)
+        return NULL;
+    if (strncmp(entry, prefix, strlen(prefix)) == 0)
+        entry += strlen(prefix);
+    for (const native *row = system_native_imports; row->name; row++)
+        if (strcmp(row->name, entry) == 0)
+            return row->function;
+    return NULL;
+}
+
+/* ICollection<T>.Add is Array.InternalArray__ICollection_Add<T>, and so on, but IList<T> is left out of the names. */
+static rt_method *find_vector_method(rt_method *declared)
+{
+    const char *interface_name = declared->owner->name;
+    int length = strcmp(interface_name, "IList`1") == 0 ? 0 : (int)strcspn(interface_name, "`");
+    char name[128];
+    (void)snprintf(name, sizeof name, "InternalArray__%.*s%s%s", length, interface_name, length ? "_" : "",
+                   declared->name);
+    rt_method *method = rt_find_method(rt_core_type(vm_world, RT_CORE_ARRAY), name, RT_ANY_PARAMETER_COUNT);
+    return method && method->argument_count ? rt_instantiate_method(method, declared->owner->arguments) : method;
+}
+
+static bool find_offset(rt_type *type, const char *name, uint32_t *offset)
+{
+    const rt_field *field = type ? rt_find_field(type, name) : NULL;
+    if (field)
+        *offset = field->offset;
+    return field != NULL;
+}
+
+static bool find_shared_fields(rt_world *world, vm_binding *binding)
+{
+    rt_assembly *core = rt_core_assembly(world);
+    rt_type *delegate = rt_find_type(core, "System", "MulticastDelegate");
+    binding->type_object_class = rt_find_type(core, "System", "RuntimeType");
+    return find_offset(binding->type_object_class, "_impl", &binding->type_handle_offset) &&
+           find_offset(rt_core_type(world, RT_CORE_EXCEPTION), "_stackTrace", &binding->trace_offset) &&
+           find_offset(delegate, "m_target", &binding->delegate.target) &&
+           find_offset(delegate, "method", &binding->delegate.method) &&
+           find_offset(delegate, "method_ptr", &binding->delegate.entry) &&
+           find_offset(delegate, "invoke_impl", &binding->delegate.invoker) &&
+           find_offset(delegate, "delegates", &binding->delegate.list);
+}
+
+/* No IL stores String.Empty. */
+static bool store_empty_string(rt_world *world)
+{
+    const rt_field *field = rt_find_field(rt_core_type(world, RT_CORE_STRING), "Empty");
+    rt_string **slot = field ? vm_static_address(field) : NULL;
+    if (slot)
+        *slot = vm_intern_utf16(u"", 0);
+    return slot != NULL;
+}
+
+bool corlib_start(rt_world *world, const vm_options *options)
+{
+    vm_binding binding = {
+        .implement = implement,
+        .find_import = find_import,
+        .find_vector_method = find_vector_method,
+        .new_exception = new_exception,
+        .new_initializer_exception = new_initializer_exception,
+        .on_unhandled_exception = end_with_unhandled_exception,
+    };
+    index_classes();
+    return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
+}
+
+void do_nothing(void)
+{
+}
+
+bool always_true(void)
+{
+    return true;
+}
+
+bool always_false(void)
+{
+    return false;
+}
+
+intptr_t always_zero(void)
+{
+    return 0;
+}

@@ -1,0 +1,26 @@
+/* The one application domain: the program that runs in it, its events, and how it ends. */
+#ifndef ILK_CORLIB_DOMAIN_H
+#define ILK_CORLIB_DOMAIN_H
+
+#include "jit/objects.h"
+
+typedef struct corlib_program {
+    rt_assembly *assembly;
+    const char *path; /* absolute: of the source, if it was built from one */
+    const char *const *arguments;
+    size_t argument_count;
+    /* Ends the process. `failure` says why, or is NULL when the program itself chose the status. */
+    void (*end)(int status, const char *failure);
+} corlib_program;
+
+/* Runs the entry point, waits for the foreground threads, and returns the exit status. Keeps `program`. */
+int corlib_run_program(const corlib_program *program, rt_method *entry_point);
+
+_Noreturn void end_with_failure(const char *failure);
+void raise_unhandled_exception_event(gc_object *exception);
+
+/* Ask the program's AssemblyResolve and TypeResolve handlers; NULL if none answers. */
+rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *requester);
+rt_assembly *raise_type_resolve_event(const rt_string *name);
+
+#endif

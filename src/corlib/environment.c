@@ -1,0 +1,233 @@
+/* Environment, clocks and randomness. */
+#include "corlib/environment.h"
+
+#include "corlib/natives.h"
+
+#include <errno.h>
+#include <pwd.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static int64_t read_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return ticks_of(now);
+}
+
+static int64_t monotonic_ticks(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+static uint32_t tick_count_ms(void)
+{
+    return (uint32_t)(monotonic_ticks() / (TICKS_PER_SECOND / 1000));
+}
+
+static int64_t current_file_time(void)
+{
+    return read_clock(CLOCK_REALTIME) + UNIX_EPOCH_FILE_TIME;
+}
+
+void fill_with_random_bytes(uint8_t *bytes, int32_t count)
+{
+    while (count > 0) {
+        ssize_t filled = getrandom(bytes, (size_t)count, 0);
+        if (filled < 0 && errno != EINTR)
+            vm_throw_new("System.Security.Cryptography.CryptographicException", "getrandom: %s", strerror(errno));
+        if (filled > 0) {
+            bytes += filled;
+            count -= (int32_t)filled;
+        }
+    }
+}
+
+/* The kernel's source needs no handle, but the class library takes 0 for a failure. */
+static intptr_t open_random_source(void)
+{
+    return 1;
+}
+
+static intptr_t read_random_source(intptr_t handle, uint8_t *bytes, intptr_t count)
+{
+    fill_with_random_bytes(bytes, (int32_t)count);
+    return handle;
+}
+
+int32_t processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+}
+
+static struct utsname system_names(void)
+{
+    struct utsname names = {0};
+    uname(&names);
+    return names;
+}
+
+static rt_string *machine_name(void)
+{
+    struct utsname names = system_names();
+    return vm_string_from_utf8(names.nodename, strcspn(names.nodename, "."));
+}
+
+static rt_string *system_version(void)
+{
+    struct utsname names = system_names();
+    return vm_string_from_text(names.release);
+}
+
+static bool is_64_bit_system(void)
+{
+    struct utsname names = system_names();
+    return strstr(names.machine, "64") != NULL;
+}
+
+static int32_t platform(void)
+{
+    enum { PLATFORM_UNIX = 4 };
+    return PLATFORM_UNIX;
+}
+
+#define DEFINE_TEXT_GETTER(name, text)    \
+    static rt_string *name(void)          \
+    {                                     \
+        return vm_string_from_text(text); \
+    }
+
+DEFINE_TEXT_GETTER(new_line, "\n")
+DEFINE_TEXT_GETTER(system_name, "linux")
+DEFINE_TEXT_GETTER(architecture, sizeof(void *) == 8 ? "x86-64" : "x86")
+DEFINE_TEXT_GETTER(runtime_name, "6.8.0 (ilk)")
+DEFINE_TEXT_GETTER(machine_configuration_path, "/etc/mono/4.5/machine.config")
+
+static const char *variable_or(const char *name, const char *otherwise)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : otherwise;
+}
+
+static rt_string *user_name(void)
+{
+    const struct passwd *user = getpwuid(geteuid());
+    return vm_string_from_text(variable_or("USER", user ? user->pw_name : "unknown"));
+}
+
+static rt_string *home_folder(void)
+{
+    const struct passwd *user = getpwuid(geteuid());
+    return vm_string_from_text(variable_or("HOME", user ? user->pw_dir : "/"));
+}
+
+static rt_string *temporary_folder(void)
+{
+    return vm_string_from_text(variable_or("TMPDIR", variable_or("TMP", variable_or("TEMP", "/tmp"))));
+}
+
+static rt_string *assembly_cache_folder(void)
+{
+    const char *core_path = rt_core_assembly(vm_world)->path;
+    buffer path = {0};
+    buffer_printf(&path, "%.*s/../gac", (int)(strrchr(core_path, '/') - core_path), core_path);
+    return finish_string(&path);
+}
+
+static rt_array *logical_drives(void)
+{
+    return new_string_vector((const char *[]){"/"}, 1);
+}
+
+static rt_string *get_variable(const rt_string *name)
+{
+    return name ? vm_string_from_text(getenv(vm_string_to_text(name))) : NULL;
+}
+
+static void set_variable(const uint16_t *name, int32_t name_length, const uint16_t *value, int32_t value_length)
+{
+    if (value && value_length && *value)
+        setenv(text_of_counted_utf16(name, name_length), text_of_counted_utf16(value, value_length), true);
+    else
+        unsetenv(text_of_counted_utf16(name, name_length));
+}
+
+static rt_array *variable_names(void)
+{
+    intptr_t count = 0;
+    while (environ[count])
+        count++;
+    rt_array *names = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    for (intptr_t i = 0; i < count; i++)
+        set_element(names, (size_t)i, (gc_object *)vm_string_from_utf8(environ[i], strcspn(environ[i], "=")));
+    return names;
+}
+
+static int32_t page_bytes(void)
+{
+    return getpagesize();
+}
+
+static int32_t process_id(void)
+{
+    return getpid();
+}
+
+const native environment_natives[] = {
+    CLASS("System.Environment"),
+    NATIVE("get_Platform", platform),
+    NATIVE("GetNewLine", new_line),
+    NATIVE("get_TickCount", tick_count_ms),
+    NATIVE("get_ProcessorCount", processor_count),
+    NATIVE("get_MachineName", machine_name),
+    NATIVE("get_UserName", user_name),
+    NATIVE("GetOSVersionString", system_version),
+    NATIVE("GetIs64BitOperatingSystem", is_64_bit_system),
+    NATIVE("GetPageSize", page_bytes),
+    NATIVE("GetLogicalDrivesInternal", logical_drives),
+    NATIVE("internalGetEnvironmentVariable", get_variable),
+    NATIVE("InternalSetEnvironmentVariable(Char*,Int32,Char*,Int32)", set_variable),
+    NATIVE("GetEnvironmentVariableNames", variable_names),
+    NATIVE("internalGetHome", home_folder),
+    NATIVE("internalGetGacPath", assembly_cache_folder),
+    NATIVE("GetMachineConfigPath", machine_configuration_path),
+    NATIVE("get_bundled_machine_config", always_zero),
+
+    CLASS("System.Configuration.DefaultConfig"),
+    NATIVE("get_machine_config_path", machine_configuration_path),
+    NATIVE("get_bundled_machine_config", always_zero),
+
+    CLASS("System.IO.Path"),
+    NATIVE("get_temp_path", temporary_folder),
+
+    CLASS("System.Runtime.InteropServices.RuntimeInformation"),
+    NATIVE("GetOSName", system_name),
+    NATIVE("GetRuntimeArchitecture", architecture),
+
+    CLASS("Mono.Runtime"),
+    NATIVE("GetDisplayName", runtime_name),
+
+    CLASS("Microsoft.Win32.NativeMethods"),
+    NATIVE("GetCurrentProcessId", process_id),
+
+    CLASS("System.DateTime"),
+    NATIVE("GetSystemTimeAsFileTime", current_file_time),
+
+    CLASS("System.Diagnostics.Stopwatch"),
+    NATIVE("GetTimestamp", monotonic_ticks),
+
+    CLASS("System.Threading.Timer"),
+    NATIVE("GetTimeMonotonic", monotonic_ticks),
+
+    CLASS("System.Security.Cryptography.RNGCryptoServiceProvider"),
+    NATIVE("RngOpen", always_false), /* says that callers need no lock */
+    NATIVE("RngInitialize", open_random_source),
+    NATIVE("RngGetBytes", read_random_source),
+    NATIVE("RngClose", do_nothing),
+    END_OF_NATIVES,
+};

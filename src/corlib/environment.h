@@ -1,0 +1,21 @@
+/* Facts about the machine that several families need. */
+#ifndef ILK_CORLIB_ENVIRONMENT_H
+#define ILK_CORLIB_ENVIRONMENT_H
+
+#include <stdint.h>
+#include <time.h>
+
+/* The class library counts time in ticks of 100 ns, and file times from the year 1601. */
+enum { TICKS_PER_SECOND = 10000000, NANOSECONDS_PER_TICK = 100 };
+#define UNIX_EPOCH_FILE_TIME INT64_C(116444736000000000)
+
+static inline int64_t ticks_of(struct timespec time)
+{
+    return (int64_t)time.tv_sec * TICKS_PER_SECOND + time.tv_nsec / NANOSECONDS_PER_TICK;
+}
+
+/* Those that this process may run on. */
+int32_t processor_count(void);
+void fill_with_random_bytes(uint8_t *bytes, int32_t count);
+
+#endif

@@ -1,0 +1,240 @@
+/* System.Runtime.InteropServices.Marshal: native memory, strings, and structs whose native form is their own. */
+#include "corlib/natives.h"
+#include "corlib/reflection.h"
+#include "vm/interop.h"
+
+#include <stdlib.h>
+
+static void *reallocate(void *block, intptr_t size_bytes)
+{
+    void *moved = size_bytes >= 0 ? realloc(block, size_bytes ? (size_t)size_bytes : 1) : NULL;
+    if (!moved)
+        vm_throw_out_of_memory();
+    return moved;
+}
+
+static void *allocate(intptr_t size_bytes)
+{
+    return reallocate(NULL, size_bytes);
+}
+
+static void *reallocate_small(void *block, int32_t size_bytes)
+{
+    return reallocate(block, size_bytes);
+}
+
+static void *allocate_small(int32_t size_bytes)
+{
+    return allocate(size_bytes);
+}
+
+static void release(void *block)
+{
+    free(block);
+}
+
+/* Arrays. */
+
+static void *element_address(const rt_array *array, int32_t index)
+{
+    require_argument(array, "arr");
+    return vm_array_element(array, (size_t)index);
+}
+
+static size_t range_bytes(const rt_array *array, int32_t start, int32_t count, const void *native_memory)
+{
+    require_argument(array, "array");
+    require_argument(native_memory, "ptr");
+    if ((start | count) < 0 || count > array->length - start)
+        throw_argument("System.ArgumentOutOfRangeException", "length", NULL);
+    return (size_t)count * rt_descriptor_of(&array->header)->gc.element_bytes;
+}
+
+static void copy_to_native(const rt_array *source, int32_t start, void *destination, int32_t count)
+{
+    size_t size_bytes = range_bytes(source, start, count, destination);
+    memmove(destination, element_address(source, start), size_bytes);
+}
+
+static void copy_from_native(const void *source, int32_t start, rt_array *destination, int32_t count)
+{
+    size_t size_bytes = range_bytes(destination, start, count, source);
+    memmove(element_address(destination, start), source, size_bytes);
+}
+
+/* Strings. ANSI means UTF-8. */
+
+static void check_counted(const void *text, int32_t length)
+{
+    require_argument(text, "ptr");
+    if (length < 0)
+        throw_argument("System.ArgumentException", "len", NULL);
+}
+
+static rt_string *read_counted_utf8(const char *text, int32_t length)
+{
+    check_counted(text, length);
+    return vm_string_from_utf8(text, (size_t)length);
+}
+
+static rt_string *read_counted_utf16(const uint16_t *chars, int32_t length)
+{
+    check_counted(chars, length);
+    return vm_string_from_utf16(chars, (size_t)length);
+}
+
+static rt_string *read_utf16(const uint16_t *chars)
+{
+    return chars ? vm_string_from_utf16(chars, (size_t)length_of_utf16(chars)) : NULL;
+}
+
+static char *write_utf8(const uint16_t *chars, int32_t length)
+{
+    return chars ? strdup(text_of_counted_utf16(chars, length)) : NULL;
+}
+
+static char *write_string_as_utf8(const rt_string *string)
+{
+    return string ? strdup(vm_string_to_text(string)) : NULL;
+}
+
+static uint16_t *terminated_copy(void *block, const uint16_t *chars, int32_t length)
+{
+    uint16_t *copy = memcpy(block, chars, (size_t)length * sizeof *chars);
+    copy[length] = 0;
+    return copy;
+}
+
+static uint16_t *write_utf16(const uint16_t *chars, int32_t length)
+{
+    return chars ? terminated_copy(allocate(((intptr_t)length + 1) * 2), chars, length) : NULL;
+}
+
+/* A BSTR follows its size in bytes. */
+static uint16_t *write_bstr(const uint16_t *chars, int32_t length)
+{
+    if (!chars)
+        return NULL;
+    uint32_t *size_bytes = allocate(((intptr_t)length + 3) * 2);
+    *size_bytes = (uint32_t)length * 2;
+    return terminated_copy(size_bytes + 1, chars, length);
+}
+
+static rt_string *read_bstr(const uint16_t *chars)
+{
+    return chars ? vm_string_from_utf16(chars, ((const uint32_t *)chars)[-1] / 2) : NULL;
+}
+
+static void release_bstr(uint32_t *chars)
+{
+    if (chars)
+        free(chars - 1);
+}
+
+/* Structs. */
+
+static bool is_blittable(const rt_type *type)
+{
+    if (type->kind == RT_BOOL || type->kind == RT_CHAR || rt_is_reference(type))
+        return false;
+    for (uint32_t i = 0; type->kind == RT_STRUCT && i < type->field_count; i++)
+        if (!type->fields[i].is_static && !is_blittable(type->fields[i].type))
+            return false;
+    return true;
+}
+
+static rt_type *require_blittable(rt_type *type)
+{
+    require(rt_load_layout(type));
+    if (type->definition || type->is_open || (!type->element && !(type->attributes & TYPE_ATTR_LAYOUT_MASK)))
+        vm_throw_new("System.ArgumentException", "Type %s cannot be marshaled as an unmanaged structure.", type->name);
+    if (!is_blittable(type))
+        vm_throw_new("System.NotSupportedException",
+                     "ilk marshals only structs of numbers and pointers, and %s is not one.", type->name);
+    return type;
+}
+
+static rt_type *marshalled_type(const gc_object *type_object)
+{
+    require_argument(type_object, "t");
+    return require_blittable(type_in(type_object));
+}
+
+static int32_t size_of(const gc_object *type_object)
+{
+    require_argument(type_object, "t");
+    rt_kind kind = type_in(type_object)->kind;
+    if (kind == RT_BOOL || kind == RT_CHAR)
+        return kind == RT_BOOL ? sizeof(int32_t) : sizeof(char);
+    return (int32_t)marshalled_type(type_object)->value.size_bytes;
+}
+
+static intptr_t offset_of(const gc_object *type_object, const rt_string *name)
+{
+    require_argument(name, "fieldName");
+    const rt_field *field = rt_find_field(marshalled_type(type_object), vm_string_to_text(name));
+    if (!field || field->is_static)
+        throw_argument("System.ArgumentException", "fieldName",
+                       "Field passed in is not a marshaled member of the type");
+    return field->offset;
+}
+
+static gc_object *read_struct(const void *source, const gc_object *type_object)
+{
+    return source ? vm_box(marshalled_type(type_object), source) : NULL;
+}
+
+static void write_struct(gc_object *box, void *destination)
+{
+    require_argument(box, "structure");
+    require_argument(destination, "ptr");
+    memcpy(destination, vm_box_data(box), require_blittable(rt_type_of(box))->value.size_bytes);
+}
+
+static void destroy_struct(UNUSED const void *block, const gc_object *type_object)
+{
+    marshalled_type(type_object);
+}
+
+static gc_object *delegate_for_function(jit_c_function function, const gc_object *type_object)
+{
+    return vm_delegate_for_function(type_in(type_object), function);
+}
+
+const native marshal_natives[] = {
+    CLASS("System.Runtime.InteropServices.Marshal"),
+    NATIVE("AllocHGlobal(IntPtr)", allocate),
+    NATIVE("ReAllocHGlobal", reallocate),
+    NATIVE("FreeHGlobal", release),
+    NATIVE("AllocCoTaskMem", allocate_small),
+    NATIVE("AllocCoTaskMemSize", allocate),
+    NATIVE("ReAllocCoTaskMem", reallocate_small),
+    NATIVE("FreeCoTaskMem", release),
+    NATIVE("UnsafeAddrOfPinnedArrayElement(Array,Int32)", element_address),
+    NATIVE("copy_to_unmanaged_fixed", copy_to_native),
+    NATIVE("copy_from_unmanaged_fixed", copy_from_native),
+    NATIVE("PtrToStringAnsi(IntPtr)", vm_string_from_text),
+    NATIVE("PtrToStringAnsi(IntPtr,Int32)", read_counted_utf8),
+    NATIVE("PtrToStringUni(IntPtr)", read_utf16),
+    NATIVE("PtrToStringUni(IntPtr,Int32)", read_counted_utf16),
+    NATIVE("PtrToStringBSTR", read_bstr),
+    NATIVE("StringToHGlobalAnsi(Char*,Int32)", write_utf8),
+    NATIVE("StringToHGlobalUni(Char*,Int32)", write_utf16),
+    NATIVE("BufferToBSTR", write_bstr),
+    NATIVE("FreeBSTR", release_bstr),
+    NATIVE("SizeOf(Type)", size_of),
+    NATIVE("OffsetOf(Type,String)", offset_of),
+    NATIVE("PtrToStructure(IntPtr,Type)", read_struct),
+    NATIVE("StructureToPtr(Object,IntPtr,Boolean)", write_struct),
+    NATIVE("DestroyStructure(IntPtr,Type)", destroy_struct),
+    NATIVE("GetLastWin32Error", vm_last_native_error),
+    NATIVE("SetLastWin32Error", vm_set_last_native_error),
+    NATIVE("GetDelegateForFunctionPointerInternal", delegate_for_function),
+    NATIVE("GetFunctionPointerForDelegateInternal", vm_function_for_delegate),
+    NATIVE("IsComObject", always_false),
+
+    CLASS("Mono.SafeStringMarshal"),
+    NATIVE("StringToUtf8", write_string_as_utf8),
+    NATIVE("GFree", release),
+    END_OF_NATIVES,
+};

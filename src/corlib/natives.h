@@ -1,0 +1,91 @@
+/* The tables that say how methods of Mono's class library are implemented: one for each family of classes.
+ *
+ * A C function follows the convention in jit/runtime.h: `this` comes first, and it may leave out trailing parameters
+ * that it has no use for. It may allocate, call managed code and throw. */
+#ifndef ILK_CORLIB_NATIVES_H
+#define ILK_CORLIB_NATIVES_H
+
+#include "corlib/access.h"
+
+#define UNUSED __attribute__((unused))
+
+typedef enum native_flag {
+    NATIVE_IS_CLASS = 1, /* the row names the class that the rows after it belong to */
+    NATIVE_INSPECTS_CALLER = 2,
+    NATIVE_PASSES_METHOD = 4,
+    NATIVE_IS_COMPUTED = 8, /* the function is a native_computer */
+} native_flag;
+
+/* Fills in an implementation that depends on the method, such as IL for one instance of a generic method. */
+typedef void native_computer(rt_method *method, jit_implementation *implementation);
+
+typedef struct native {
+    const char *name; /* a pattern for method_matches; the first row that fits wins */
+    jit_c_function function;
+    jit_intrinsic intrinsic;
+    uint32_t flags; /* of native_flag */
+} native;
+
+/* clang-format off */
+#define CLASS(full_name)               {full_name, NULL, JIT_NO_INTRINSIC, NATIVE_IS_CLASS}
+#define NATIVE(name, function)         {name, (jit_c_function)(function), JIT_NO_INTRINSIC, 0}
+#define STACK_WALKER(name, function)   {name, (jit_c_function)(function), JIT_NO_INTRINSIC, NATIVE_INSPECTS_CALLER}
+/* The function takes the rt_method last, and leaves the cases that it does not handle to ORIGINAL. */
+#define FAST_PATH(name, function)      {name, (jit_c_function)(function), JIT_NO_INTRINSIC, NATIVE_PASSES_METHOD}
+#define COMPUTED(name, computer)       {name, (jit_c_function)(computer), JIT_NO_INTRINSIC, NATIVE_IS_COMPUTED}
+#define INTRINSIC(name, id)            {name, NULL, id, 0}
+#define SHORTCUT(name, id, function)   {name, (jit_c_function)(function), id, 0}
+#define END_OF_NATIVES                 {NULL, NULL, JIT_NO_INTRINSIC, NATIVE_IS_CLASS}
+/* clang-format on */
+
+#define NATIVE_FAMILIES(X) \
+    X(array)               \
+    X(assembly)            \
+    X(assembly_name)       \
+    X(atomic)              \
+    X(attribute)           \
+    X(collector)           \
+    X(console)             \
+    X(culture)             \
+    X(delegate)            \
+    X(domain)              \
+    X(emit)                \
+    X(enum)                \
+    X(environment)         \
+    X(exception)           \
+    X(field)               \
+    X(file)                \
+    X(invocation)          \
+    X(marshal)             \
+    X(math)                \
+    X(member_list)         \
+    X(method)              \
+    X(module)              \
+    X(number)              \
+    X(object)              \
+    X(property)            \
+    X(string)              \
+    X(thread)              \
+    X(thread_pool)         \
+    X(type)                \
+    X(type_name)           \
+    X(wait_handle)
+
+#define DECLARE_FAMILY(family) extern const native family##_natives[];
+NATIVE_FAMILIES(DECLARE_FAMILY)
+#undef DECLARE_FAMILY
+
+/* The entry points of libSystem.Native, without their prefix SystemNative_. It has no class rows. */
+extern const native system_native_imports[];
+
+/* The IL that a FAST_PATH stands in front of, as a function with the given result and parameters. */
+#define ORIGINAL(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, original_of(method)))
+jit_c_function original_of(rt_method *method);
+
+/* For internal calls whose answer never varies here, such as whether an object is a COM object. */
+void do_nothing(void);
+bool always_true(void);
+bool always_false(void);
+intptr_t always_zero(void); /* or null */
+
+#endif

@@ -1,0 +1,163 @@
+#include "corlib/reflection.h"
+
+static _Noreturn void refuse_foreign(const gc_object *object)
+{
+    require_argument(object, NULL);
+    vm_throw_new("System.NotSupportedException", "ilk needs a loaded type, member or assembly here, not a %s.",
+                 rt_type_of(object)->name);
+}
+
+gc_object *type_object(rt_type *type)
+{
+    gc_object *object = type ? vm_type_object(type) : NULL;
+    require(object || !type);
+    return object;
+}
+
+rt_type *type_in(const gc_object *object)
+{
+    rt_type *type = object ? vm_type_in_object(object) : NULL;
+    if (!type)
+        refuse_foreign(object);
+    return type;
+}
+
+rt_array *type_vector(rt_type *const *types, uint32_t count)
+{
+    rt_array *objects = vm_new_vector_of(CORE_TYPE("System.Type"), count);
+    for (uint32_t i = 0; i < count; i++)
+        set_element(objects, i, type_object(types[i]));
+    return objects;
+}
+
+rt_type **types_in(const rt_array *objects)
+{
+    int32_t count = objects ? objects->length : 0;
+    rt_type **types = (rt_type **)vm_new_vector_of(rt_primitive(vm_world, RT_I), count + 1)->data;
+    for (int32_t i = 0; i < count; i++)
+        types[i] = type_in(references_in(objects)[i]);
+    return types;
+}
+
+gc_object *method_object(rt_method *method, rt_type *reflected)
+{
+    if (!method)
+        return NULL;
+    reflected = reflected ? reflected : method->owner;
+    memo_key key = {method, (uintptr_t)reflected};
+    gc_object *object = memo_find_object(key);
+    if (object)
+        return object;
+    object = vm_new(is_any_constructor(method) ? CORE_TYPE("System.Reflection.RuntimeConstructorInfo")
+                                               : CORE_TYPE("System.Reflection.RuntimeMethodInfo"));
+    FIELD(rt_method *, object, "mhandle") = method;
+    SET_TEXT(object, "name", method->name);
+    SET_REFERENCE(object, "reftype", type_object(reflected));
+    return memo_add_object(key, object);
+}
+
+rt_method *method_in(const gc_object *object)
+{
+    const rt_type *class = object ? rt_type_of(object) : NULL;
+    if (class != CORE_TYPE("System.Reflection.RuntimeMethodInfo") &&
+        class != CORE_TYPE("System.Reflection.RuntimeConstructorInfo") &&
+        class != CORE_TYPE("System.Reflection.Emit.DynamicMethod"))
+        refuse_foreign(object);
+    return FIELD(rt_method *, object, "mhandle");
+}
+
+gc_object *field_object(rt_field *field, rt_type *reflected)
+{
+    reflected = reflected ? reflected : field->owner;
+    memo_key key = {field, (uintptr_t)reflected};
+    gc_object *object = memo_find_object(key);
+    if (object)
+        return object;
+    object = vm_new(CORE_TYPE("System.Reflection.RuntimeFieldInfo"));
+    FIELD(rt_type *, object, "klass") = reflected;
+    FIELD(rt_field *, object, "fhandle") = field;
+    FIELD(int32_t, object, "attrs") = field->attributes;
+    SET_TEXT(object, "name", field->name);
+    return memo_add_object(key, object);
+}
+
+rt_field *field_in(const gc_object *object)
+{
+    if (!vm_is_instance(object, CORE_TYPE("System.Reflection.RuntimeFieldInfo")))
+        refuse_foreign(object);
+    return FIELD(rt_field *, object, "fhandle");
+}
+
+gc_object *assembly_object(rt_assembly *assembly)
+{
+    memo_key key = {assembly, MEMO_OBJECT};
+    gc_object *object = memo_find_object(key);
+    if (object)
+        return object;
+    object = vm_construct(CORE_METHOD("System.Reflection.RuntimeAssembly", ".ctor()"), NULL);
+    FIELD(rt_assembly *, object, "_mono_assembly") = assembly;
+    return memo_add_object(key, object);
+}
+
+rt_assembly *assembly_of(const gc_object *object)
+{
+    if (!vm_is_instance(object, CORE_TYPE("System.Reflection.RuntimeAssembly")))
+        refuse_foreign(object);
+    return FIELD(rt_assembly *, object, "_mono_assembly");
+}
+
+gc_object *module_object(rt_assembly *assembly)
+{
+    memo_key key = {assembly, MEMO_MODULE};
+    gc_object *object = memo_find_object(key);
+    if (object)
+        return object;
+    const char *scope_name = image_string(assembly->image, COLUMN_MODULE_NAME, 1);
+    object = vm_new(CORE_TYPE("System.Reflection.RuntimeModule"));
+    FIELD(rt_assembly *, object, "_impl") = assembly;
+    FIELD(md_token, object, "token") = token_make(TABLE_MODULE, 1);
+    SET_REFERENCE(object, "assembly", assembly_object(assembly));
+    SET_TEXT(object, "fqname", assembly->path ? assembly->path : scope_name);
+    SET_TEXT(object, "name", assembly->path ? strrchr(assembly->path, '/') + 1 : scope_name);
+    SET_TEXT(object, "scopename", scope_name);
+    return memo_add_object(key, object);
+}
+
+rt_method *declaration_of(rt_method *method)
+{
+    return method->token ? rt_method_in(rt_definition_of(method->owner), method->token) : method;
+}
+
+uint32_t parameter_row(const rt_method *method, int32_t position)
+{
+    if (!method->token)
+        return 0;
+    const image *img = method->owner->assembly->image;
+    row_range rows = image_list(img, COLUMN_METHOD_DEF_PARAMS, token_row(method->token));
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) == (uint32_t)(position + 1))
+            return row;
+    return 0;
+}
+
+gc_object *marshal_attribute(const rt_assembly *assembly, md_token owner)
+{
+    enum { INLINE_STRING = 0x17, INLINE_ARRAY = 0x1E };
+    uint32_t row = image_find(assembly->image, COLUMN_FIELD_MARSHAL_PARENT, owner);
+    if (!row)
+        return NULL;
+    cursor c = cursor_over(image_blob(assembly->image, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, row));
+    gc_object *attribute = vm_new(CORE_TYPE("System.Runtime.InteropServices.MarshalAsAttribute"));
+    uint32_t native_type = FIELD(uint32_t, attribute, "utype") = cursor_u8(&c);
+    if (native_type == INLINE_STRING || native_type == INLINE_ARRAY)
+        FIELD(uint32_t, attribute, "SizeConst") = cursor_compressed(&c);
+    return attribute;
+}
+
+rt_string *string_from_span(byte_span utf16)
+{
+    rt_string *string = vm_new_string((int32_t)(utf16.size / 2));
+    if (string->length)
+        memcpy(string->chars, utf16.bytes, (size_t)string->length * 2);
+    return string;
+}

@@ -1,0 +1,243 @@
+/* String, and quicker forms of the loops that compare, search and hash text. They give the same results as the IL. */
+#include "corlib/natives.h"
+
+#include <emmintrin.h>
+
+enum { CHARS_PER_VECTOR = sizeof(__m128i) / sizeof(uint16_t) };
+
+static __m128i load_vector(const uint16_t *chars)
+{
+    return _mm_loadu_si128((const __m128i *)chars);
+}
+
+/* Two bits for each of the eight characters that is equal. */
+static uint32_t equal_lanes(__m128i a, __m128i b)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi16(a, b));
+}
+
+static int32_t first_lane(uint32_t lanes)
+{
+    return __builtin_ctz(lanes) / 2;
+}
+
+/* Comparing. */
+
+static bool bytes_are_equal(const void *a, const void *b, uint64_t size_bytes)
+{
+    return !size_bytes || memcmp(a, b, (size_t)size_bytes) == 0;
+}
+
+static bool strings_are_equal(const rt_string *a, const rt_string *b)
+{
+    if (a == b)
+        return true;
+    return a && b && a->length == b->length && a->chars[0] == b->chars[0] &&
+           memcmp(a->chars, b->chars, (size_t)a->length * sizeof(uint16_t)) == 0;
+}
+
+static bool strings_differ(const rt_string *a, const rt_string *b)
+{
+    return !strings_are_equal(a, b);
+}
+
+static int32_t compare_chars(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length)
+{
+    int32_t length = a_length < b_length ? a_length : b_length;
+    int32_t at = 0;
+    for (; length - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
+        uint32_t unequal = equal_lanes(load_vector(a + at), load_vector(b + at)) ^ 0xFFFF;
+        if (unequal) {
+            at += first_lane(unequal);
+            break;
+        }
+    }
+    for (; at < length; at++)
+        if (a[at] != b[at])
+            return a[at] - b[at];
+    return a_length - b_length;
+}
+
+static int32_t compare_strings(const rt_string *a, const rt_string *b)
+{
+    return compare_chars(a->chars, a->length, b->chars, b->length);
+}
+
+/* Searching. */
+
+static int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length)
+{
+    __m128i pattern = _mm_set1_epi16((int16_t)wanted);
+    int32_t at = 0;
+    for (; length - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
+        uint32_t lanes = equal_lanes(load_vector(chars + at), pattern);
+        if (lanes)
+            return at + first_lane(lanes);
+    }
+    for (; at < length; at++)
+        if (chars[at] == wanted)
+            return at;
+    return -1;
+}
+
+static int32_t find_last_char(const uint16_t *chars, uint16_t wanted, int32_t length)
+{
+    int32_t at = length - 1;
+    while (at >= 0 && chars[at] != wanted)
+        at--;
+    return at;
+}
+
+static int32_t find_byte(const uint8_t *bytes, uint8_t wanted, int32_t length)
+{
+    const uint8_t *found = length > 0 ? memchr(bytes, wanted, (size_t)length) : NULL;
+    return found ? (int32_t)(found - bytes) : -1;
+}
+
+/* Tries eight places at a time, by the first and last characters of what is wanted. */
+static int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t start, int32_t count)
+{
+    if (count < wanted->length)
+        return -1;
+    if (!wanted->length)
+        return start;
+    size_t wanted_bytes = (size_t)wanted->length * sizeof(uint16_t);
+    int32_t last = wanted->length - 1, end = start + count - last, at = start;
+    __m128i head = _mm_set1_epi16((int16_t)wanted->chars[0]), tail = _mm_set1_epi16((int16_t)wanted->chars[last]);
+    for (; end - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
+        const uint16_t *block = text->chars + at;
+        uint32_t lanes = equal_lanes(load_vector(block), head) & equal_lanes(load_vector(block + last), tail) & 0x5555;
+        for (; lanes; lanes &= lanes - 1)
+            if (memcmp(block + first_lane(lanes), wanted->chars, wanted_bytes) == 0)
+                return at + first_lane(lanes);
+    }
+    for (; at < end; at++)
+        if (text->chars[at] == wanted->chars[0] && memcmp(text->chars + at, wanted->chars, wanted_bytes) == 0)
+            return at;
+    return -1;
+}
+
+/* Hashing: Marvin32 with the class library's fixed seed, since the order of a Hashtable shows it. */
+
+typedef struct marvin {
+    uint32_t low, high;
+} marvin;
+
+static uint32_t rotate_left(uint32_t value, int count)
+{
+    return value << count | value >> (32 - count);
+}
+
+static marvin marvin_mix(marvin state, uint32_t input)
+{
+    state.low += input;
+    state.high ^= state.low;
+    state.low = rotate_left(state.low, 20) + state.high;
+    state.high = rotate_left(state.high, 9) ^ state.low;
+    state.low = rotate_left(state.low, 27) + state.high;
+    state.high = rotate_left(state.high, 19);
+    return state;
+}
+
+static uint32_t hash_string(const rt_string *string)
+{
+    marvin state = {.low = 0xC47310};
+    int32_t at = 0;
+    for (; string->length - at >= 2; at += 2)
+        state = marvin_mix(state, load_u32((const uint8_t *)(string->chars + at)));
+    state = marvin_mix(marvin_mix(state, at < string->length ? 0x800000U | string->chars[at] : 0x80), 0);
+    return state.low ^ state.high;
+}
+
+/* Making. */
+
+static rt_string *substring(const rt_string *string, int32_t start, int32_t length)
+{
+    return vm_string_from_utf16(string->chars + start, (size_t)length);
+}
+
+static rt_string *concatenate(rt_string *const *parts, size_t count)
+{
+    int64_t length = 0;
+    rt_string *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i] && parts[i]->length) {
+            last = parts[i];
+            length += last->length;
+        }
+    }
+    if (!last)
+        return REMEMBERED(rt_string *, vm_intern_utf16(u"", 0));
+    if (length == last->length)
+        return last;
+    if (length > INT32_MAX)
+        vm_throw_out_of_memory();
+
+    rt_string *whole = vm_new_string((int32_t)length);
+    uint16_t *end = whole->chars;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i])
+            end = mempcpy(end, parts[i]->chars, (size_t)parts[i]->length * sizeof(uint16_t));
+    return whole;
+}
+
+static rt_string *concatenate_two(rt_string *a, rt_string *b)
+{
+    return concatenate((rt_string *[]){a, b}, 2);
+}
+
+static rt_string *concatenate_three(rt_string *a, rt_string *b, rt_string *c)
+{
+    return concatenate((rt_string *[]){a, b, c}, 3);
+}
+
+static rt_string *concatenate_four(rt_string *a, rt_string *b, rt_string *c, rt_string *d)
+{
+    return concatenate((rt_string *[]){a, b, c, d}, 4);
+}
+
+static void copy_chars(uint16_t *destination, const uint16_t *source, int32_t count)
+{
+    if (count)
+        memmove(destination, source, (size_t)count * sizeof(uint16_t));
+}
+
+/* Each constructor has a static twin, Ctor, with the same parameters. */
+static void string_constructor(rt_method *method, jit_implementation *implementation)
+{
+    const rt_signature *signature = rt_method_signature(method);
+    if (signature)
+        implementation->factory =
+            rt_find_overload(method->owner, "Ctor", signature->parameters, signature->parameter_count);
+}
+
+const native string_natives[] = {
+    CLASS("System.String"),
+    COMPUTED(".ctor", string_constructor),
+    INTRINSIC("get_Length", JIT_SEQUENCE_LENGTH),
+    INTRINSIC("get_Chars", JIT_STRING_CHAR),
+    NATIVE("FastAllocateString", vm_new_string),
+    NATIVE("InternalIntern", vm_intern),
+    NATIVE("InternalIsInterned", vm_find_interned),
+    NATIVE("op_Equality", strings_are_equal),
+    NATIVE("op_Inequality", strings_differ),
+    NATIVE("Equals(String,String)", strings_are_equal),
+    NATIVE("Equals(String)", strings_are_equal),
+    NATIVE("EqualsHelper", strings_are_equal),
+    NATIVE("CompareOrdinalHelper(String,String)", compare_strings),
+    NATIVE("IndexOfUnchecked", find_string),
+    NATIVE("GetHashCode()", hash_string),
+    NATIVE("InternalSubString", substring),
+    NATIVE("Concat(String,String)", concatenate_two),
+    NATIVE("Concat(String,String,String)", concatenate_three),
+    NATIVE("Concat(String,String,String,String)", concatenate_four),
+    NATIVE("wstrcpy", copy_chars),
+
+    CLASS("System.SpanHelpers"),
+    NATIVE("SequenceEqual(Byte&,Byte&,UInt64)", bytes_are_equal),
+    NATIVE("SequenceCompareTo(Char&,Int32,Char&,Int32)", compare_chars),
+    NATIVE("IndexOf(Char&,Char,Int32)", find_char),
+    NATIVE("IndexOf(Byte&,Byte,Int32)", find_byte),
+    NATIVE("LastIndexOf(Char&,Char,Int32)", find_last_char),
+    END_OF_NATIVES,
+};

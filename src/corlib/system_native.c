@@ -1,0 +1,250 @@
+/* The part of libSystem.Native that File, Directory, Guid and Random import. The runtime's P/Invoke stubs marshal the
+ * arguments and keep errno. */
+#include "corlib/environment.h"
+#include "corlib/natives.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+/* Interop.Error numbers these from FIRST_PORTABLE_ERROR; 0 marks a number that it leaves unused. */
+enum { FIRST_PORTABLE_ERROR = 0x10001, UNKNOWN_PORTABLE_ERROR = 0x1FFFF };
+
+static const uint8_t portable_errors[] = {
+    E2BIG,
+    EACCES,
+    EADDRINUSE,
+    EADDRNOTAVAIL,
+    EAFNOSUPPORT,
+    EAGAIN,
+    EALREADY,
+    EBADF,
+    EBADMSG,
+    EBUSY,
+    ECANCELED,
+    ECHILD,
+    ECONNABORTED,
+    ECONNREFUSED,
+    ECONNRESET,
+    EDEADLK,
+    EDESTADDRREQ,
+    EDOM,
+    EDQUOT,
+    EEXIST,
+    EFAULT,
+    EFBIG,
+    EHOSTUNREACH,
+    EIDRM,
+    EILSEQ,
+    EINPROGRESS,
+    EINTR,
+    EINVAL,
+    EIO,
+    EISCONN,
+    EISDIR,
+    ELOOP,
+    EMFILE,
+    EMLINK,
+    EMSGSIZE,
+    EMULTIHOP,
+    ENAMETOOLONG,
+    ENETDOWN,
+    ENETRESET,
+    ENETUNREACH,
+    ENFILE,
+    ENOBUFS,
+    0,
+    ENODEV,
+    ENOENT,
+    ENOEXEC,
+    ENOLCK,
+    ENOLINK,
+    ENOMEM,
+    ENOMSG,
+    ENOPROTOOPT,
+    ENOSPC,
+    0,
+    0,
+    ENOSYS,
+    ENOTCONN,
+    ENOTDIR,
+    ENOTEMPTY,
+    ENOTRECOVERABLE,
+    ENOTSOCK,
+    ENOTSUP,
+    ENOTTY,
+    ENXIO,
+    EOVERFLOW,
+    EOWNERDEAD,
+    EPERM,
+    EPIPE,
+    EPROTO,
+    EPROTONOSUPPORT,
+    EPROTOTYPE,
+    ERANGE,
+    EROFS,
+    ESPIPE,
+    ESRCH,
+    ESTALE,
+    0,
+    ETIMEDOUT,
+    ETXTBSY,
+    EXDEV,
+};
+
+static int32_t to_portable_error(int32_t number)
+{
+    const uint8_t *found =
+        number > 0 && number <= UINT8_MAX ? memchr(portable_errors, number, sizeof portable_errors) : NULL;
+    if (found)
+        return FIRST_PORTABLE_ERROR + (int32_t)(found - portable_errors);
+    return number ? UNKNOWN_PORTABLE_ERROR : 0;
+}
+
+static int32_t from_portable_error(int32_t error)
+{
+    uint32_t index = (uint32_t)error - FIRST_PORTABLE_ERROR;
+    if (index < COUNT_OF(portable_errors))
+        return portable_errors[index];
+    return error ? -1 : 0;
+}
+
+static char *describe_error(int32_t number, char *text, int32_t capacity)
+{
+    return strerror_r(number, text, (size_t)capacity);
+}
+
+/* Interop.Sys.FileStatus. */
+typedef struct file_time {
+    int64_t seconds, nanoseconds;
+} file_time;
+
+typedef struct file_status {
+    int32_t flags, mode;
+    uint32_t user, group;
+    int64_t size_bytes;
+    file_time accessed, modified, changed, born;
+    int64_t device, inode;
+    uint32_t user_flags;
+} file_status;
+
+static int32_t read_status(int folder, const char *path, int flags, file_status *out)
+{
+    struct stat64 status;
+    if (fstatat64(folder, path, &status, flags) < 0)
+        return -1;
+    *out = (file_status){
+        .mode = (int32_t)status.st_mode,
+        .user = status.st_uid,
+        .group = status.st_gid,
+        .size_bytes = status.st_size,
+        .accessed = {status.st_atim.tv_sec, status.st_atim.tv_nsec},
+        .modified = {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
+        .changed = {status.st_ctim.tv_sec, status.st_ctim.tv_nsec},
+        .device = (int64_t)status.st_dev,
+        .inode = (int64_t)status.st_ino,
+    };
+    return 0;
+}
+
+static int32_t status_of_path(const char *path, file_status *out)
+{
+    return read_status(AT_FDCWD, path, 0, out);
+}
+
+static int32_t status_of_link(const char *path, file_status *out)
+{
+    return read_status(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, out);
+}
+
+static int32_t status_of_descriptor(intptr_t descriptor, file_status *out)
+{
+    return read_status((int)descriptor, "", AT_EMPTY_PATH, out);
+}
+
+/* Seconds and microseconds of the last access, then of the last change. */
+static int32_t set_times(const char *path, const int64_t *times)
+{
+    return utimes(
+        path, (struct timeval[]){{(time_t)times[0], (suseconds_t)times[1]}, {(time_t)times[2], (suseconds_t)times[3]}});
+}
+
+static int32_t set_times_in_seconds(const char *path, const int64_t *times)
+{
+    return set_times(path, (int64_t[]){times[0], 0, times[1], 0});
+}
+
+static int32_t copy_file(intptr_t source, intptr_t destination)
+{
+    struct stat64 status;
+    if (fstat64((int)source, &status) < 0)
+        return -1;
+    ssize_t copied;
+    do
+        copied = TEMP_FAILURE_RETRY(sendfile64((int)destination, (int)source, NULL, INT32_MAX));
+    while (copied > 0);
+    if (copied < 0)
+        return -1;
+    futimens((int)destination, (struct timespec[]){status.st_atim, status.st_mtim});
+    return fchmod((int)destination, status.st_mode & ACCESSPERMS);
+}
+
+static int32_t read_link(const char *path, char *target, int32_t capacity)
+{
+    return (int32_t)readlink(path, target, (size_t)capacity);
+}
+
+/* Interop.Sys.DirectoryEntry. */
+typedef struct directory_entry {
+    const char *name;
+    int32_t name_length, type;
+} directory_entry;
+
+/* Returns 0, an errno, or -1 at the end. readdir needs no buffer from its caller. */
+static int32_t read_directory(DIR *directory, UNUSED const uint8_t *scratch, UNUSED int32_t scratch_bytes,
+                              directory_entry *out)
+{
+    errno = 0;
+    const struct dirent64 *entry = readdir64(directory);
+    if (!entry) {
+        *out = (directory_entry){0};
+        return errno ? errno : -1;
+    }
+    *out = (directory_entry){entry->d_name, (int32_t)strlen(entry->d_name), entry->d_type};
+    return 0;
+}
+
+const native system_native_imports[] = {
+    NATIVE("mono_pal_init", do_nothing),
+    NATIVE("ConvertErrorPlatformToPal", to_portable_error),
+    NATIVE("ConvertErrorPalToPlatform", from_portable_error),
+    NATIVE("StrErrorR", describe_error),
+    NATIVE("GetNonCryptographicallySecureRandomBytes", fill_with_random_bytes),
+    NATIVE("Stat2", status_of_path),
+    NATIVE("LStat2", status_of_link),
+    NATIVE("FStat2", status_of_descriptor),
+    NATIVE("UTime", set_times_in_seconds),
+    NATIVE("UTimes", set_times),
+    NATIVE("CopyFile", copy_file),
+    NATIVE("ReadLink", read_link),
+    NATIVE("LChflagsCanSetHiddenFlag", always_zero),
+    NATIVE("GetReadDirRBufferSize", always_zero),
+    NATIVE("ReadDirR", read_directory),
+    NATIVE("OpenDir", opendir),
+    NATIVE("CloseDir", closedir),
+    NATIVE("ChMod", chmod),
+    NATIVE("Link", link),
+    NATIVE("Symlink", symlink),
+    NATIVE("MkDir", mkdir),
+    NATIVE("RmDir", rmdir),
+    NATIVE("Rename", rename),
+    NATIVE("Unlink", unlink),
+    NATIVE("GetEUid", geteuid),
+    NATIVE("GetEGid", getegid),
+    END_OF_NATIVES,
+};

@@ -1,0 +1,177 @@
+/* The threads of the thread pool. The queue of work is managed: it asks here for a thread to come and drain it.
+ *
+ * Threads are made on demand, up to the minimum. Beyond that, a watcher adds one each time that requests have waited
+ * a while with no work finishing, which means that the workers are blocked. */
+#include "corlib/environment.h"
+#include "corlib/natives.h"
+#include "corlib/threads.h"
+#include "vm/threads.h"
+
+#include <pthread.h>
+
+enum { STARVATION_MS = 20, DEFAULT_THREAD_LIMIT = 1000 };
+
+static struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t has_request, has_backlog;
+    int32_t request_count, thread_count, idle_count;
+    int32_t minimum, maximum; /* a minimum of 0 stands for the number of processors */
+    bool has_watcher;
+    atomic_bool has_progressed;
+} pool = {
+    .mutex = PTHREAD_MUTEX_INITIALIZER,
+    .has_request = PTHREAD_COND_INITIALIZER,
+    .has_backlog = PTHREAD_COND_INITIALIZER,
+    .maximum = DEFAULT_THREAD_LIMIT,
+};
+
+static int32_t minimum_threads(void)
+{
+    if (!pool.minimum)
+        pool.minimum = processor_count();
+    return pool.minimum;
+}
+
+static bool start_background_thread(void (*run)(gc_object *unused))
+{
+    vm_thread *thread = vm_new_thread();
+    vm_set_background(thread, true);
+    bool has_started = vm_start_thread(thread, run, NULL, 0);
+    vm_release_thread(thread);
+    return has_started;
+}
+
+static void take_request(void)
+{
+    pthread_mutex_lock(&pool.mutex);
+    pool.idle_count++;
+    while (!pool.request_count)
+        pthread_cond_wait(&pool.has_request, &pool.mutex);
+    pool.idle_count--;
+    pool.request_count--;
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+static void work(UNUSED gc_object *unused)
+{
+    FIELD(bool, current_internal_thread(), "threadpool_thread") = true;
+    rt_method *drain = CORE_METHOD("System.Threading._ThreadPoolWaitCallback", "PerformWaitCallback");
+    for (;;) {
+        take_request();
+        ((bool (*)(void))vm_method_entry(drain))();
+    }
+}
+
+/* These three are called with the mutex held. */
+
+static bool has_backlog(void)
+{
+    return pool.request_count > pool.idle_count;
+}
+
+static void add_worker(void)
+{
+    if (pool.thread_count < pool.maximum)
+        pool.thread_count += start_background_thread(work);
+}
+
+static void watch_once(void)
+{
+    while (!has_backlog())
+        pthread_cond_wait(&pool.has_backlog, &pool.mutex);
+    pool.has_progressed = false;
+    pthread_mutex_unlock(&pool.mutex);
+    vm_sleep(STARVATION_MS);
+    pthread_mutex_lock(&pool.mutex);
+    if (has_backlog() && !pool.has_progressed)
+        add_worker();
+}
+
+static void watch(UNUSED gc_object *unused)
+{
+    pthread_mutex_lock(&pool.mutex);
+    for (;;)
+        watch_once();
+}
+
+static bool request_worker(void)
+{
+    pthread_mutex_lock(&pool.mutex);
+    pool.request_count++;
+    if (!has_backlog())
+        pthread_cond_signal(&pool.has_request);
+    else if (pool.thread_count < minimum_threads())
+        add_worker();
+    else if (pool.has_watcher)
+        pthread_cond_signal(&pool.has_backlog);
+    else
+        pool.has_watcher = start_background_thread(watch);
+    pthread_mutex_unlock(&pool.mutex);
+    return true;
+}
+
+/* Returns whether the worker may go on. */
+static bool note_progress(void)
+{
+    if (!atomic_load_explicit(&pool.has_progressed, memory_order_relaxed))
+        pool.has_progressed = true;
+    return true;
+}
+
+/* There are no separate threads for completion ports, so they are given the same figures. */
+
+static void get_minimum(int32_t *workers, int32_t *ports)
+{
+    *workers = *ports = minimum_threads();
+}
+
+static void get_maximum(int32_t *workers, int32_t *ports)
+{
+    *workers = *ports = pool.maximum;
+}
+
+static void get_available(int32_t *workers, int32_t *ports)
+{
+    *workers = *ports = pool.maximum - (pool.thread_count - pool.idle_count);
+}
+
+static bool set_limits(int32_t minimum, int32_t maximum)
+{
+    if (minimum <= 0 || minimum > maximum)
+        return false;
+    pthread_mutex_lock(&pool.mutex);
+    pool.minimum = minimum;
+    pool.maximum = maximum;
+    pthread_mutex_unlock(&pool.mutex);
+    return true;
+}
+
+static bool set_minimum(int32_t workers)
+{
+    return set_limits(workers, pool.maximum);
+}
+
+static bool set_maximum(int32_t workers)
+{
+    return set_limits(minimum_threads(), workers);
+}
+
+static void initialize_pool(bool *tracks_workers)
+{
+    *tracks_workers = false;
+}
+
+const native thread_pool_natives[] = {
+    CLASS("System.Threading.ThreadPool"),
+    NATIVE("InitializeVMTp", initialize_pool),
+    NATIVE("RequestWorkerThread", request_worker),
+    NATIVE("NotifyWorkItemComplete", note_progress),
+    NATIVE("NotifyWorkItemProgressNative", note_progress),
+    NATIVE("NotifyWorkItemQueued", do_nothing),
+    NATIVE("GetMinThreadsNative", get_minimum),
+    NATIVE("GetMaxThreadsNative", get_maximum),
+    NATIVE("GetAvailableThreadsNative", get_available),
+    NATIVE("SetMinThreadsNative", set_minimum),
+    NATIVE("SetMaxThreadsNative", set_maximum),
+    END_OF_NATIVES,
+};

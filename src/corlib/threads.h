@@ -1,0 +1,10 @@
+/* The managed Thread of each of the runtime's threads. */
+#ifndef ILK_CORLIB_THREADS_H
+#define ILK_CORLIB_THREADS_H
+
+#include "gc/gc.h"
+
+/* The InternalThread of the calling thread. */
+gc_object *current_internal_thread(void);
+
+#endif
