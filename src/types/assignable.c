@@ -33,7 +33,7 @@ static bool is_known_reference(rt_type *type)
     return false;
 }
 
-static bool is_reference_assignable(rt_type *from, rt_type *to)
+bool is_reference_assignable(rt_type *from, rt_type *to)
 {
     return from == to || (is_known_reference(from) && rt_is_assignable(from, to));
 }

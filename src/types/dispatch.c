@@ -40,10 +40,7 @@ static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type
         rt_method *declaration = token_method(search, viewer, COLUMN_METHOD_IMPL_DECLARATION, row);
         if (!declaration || declaration->owner != interface || declaration->token != search->declared->token)
             continue;
-        rt_method *body = token_method(search, level, COLUMN_METHOD_IMPL_BODY, row);
-        if (body && check_override(body, declaration))
-            return body;
-        search->has_failed = true;
+        return token_method(search, level, COLUMN_METHOD_IMPL_BODY, row);
     }
     return NULL;
 }
@@ -114,27 +111,18 @@ static rt_method *find_default_in(dispatch_search *search, rt_type *interface, i
     return NULL;
 }
 
-static bool extends_interface(rt_type *derived, const rt_type *base)
-{
-    const rt_type_list *bases = rt_interfaces(derived);
-    for (uint32_t i = 0; bases && i < bases->count; i++)
-        if (bases->items[i] == base)
-            return true;
-    return false;
-}
-
 /* The most specific default: the one whose interface extends those of all the others. */
 static void search_defaults(dispatch_search *search, rt_type *type, const rt_type_list *list, interface_match match)
 {
     rt_method *best = type->is_interface ? find_default_in(search, type, match) : NULL;
     for (uint32_t i = 0; i < list->count; i++) {
         rt_method *offered = find_default_in(search, list->items[i], match);
-        if (offered && (!best || extends_interface(offered->owner, best->owner)))
+        if (offered && (!best || lists_interface(offered->owner, best->owner)))
             best = offered;
     }
     for (uint32_t i = 0; best && match == MATCH_EXACTLY && i < list->count; i++) {
         rt_method *rival = find_default_in(search, list->items[i], match);
-        if (rival && rival != best && !extends_interface(best->owner, rival->owner)) {
+        if (rival && rival != best && !lists_interface(best->owner, rival->owner)) {
             rt_fail(RT_AMBIGUOUS_METHOD, "%s inherits rival implementations of %s, from %s and from %s",
                     rt_type_name(type).text, rt_method_name(search->declared).text, best->owner->name,
                     rival->owner->name);
@@ -144,7 +132,7 @@ static void search_defaults(dispatch_search *search, rt_type *type, const rt_typ
     search->found = best;
 }
 
-static rt_method *find_interface_override(rt_type *type, rt_method *declared)
+rt_method *find_interface_override(rt_type *type, rt_method *declared)
 {
     if (!declared->is_virtual)
         return declared;
@@ -153,7 +141,7 @@ static rt_method *find_interface_override(rt_type *type, rt_method *declared)
         return world->find_vector_method(declared);
 
     rt_type *implementer = is_array(type) ? world->core_types[RT_CORE_ARRAY] : type;
-    if (type_state(implementer)->template && (!rt_load_vtable(type) || !load_interfaces(implementer)))
+    if (type_state(implementer)->template && (!load_dispatch(type) || !load_interfaces(implementer)))
         return NULL;
     dispatch_search search = {.declared = declared};
     if (type_state(implementer)->template)
@@ -180,18 +168,10 @@ static rt_method *find_interface_override(rt_type *type, rt_method *declared)
 rt_method *rt_find_override(rt_type *type, rt_method *declared)
 {
     RT_LOCK_SCOPE(world_of(type));
+    if (!validate(type))
+        return NULL;
     rt_method *generic = declared->definition ? declared->definition : declared;
     rt_method *found =
         generic->owner->is_interface ? find_interface_override(type, generic) : find_class_override(type, generic);
     return found && declared->definition ? rt_instantiate_method(found, declared->arguments) : found;
-}
-
-/* Modifiers aside, and allowing for covariant results, the two must take the same arguments in the same way. */
-bool check_override(rt_method *body, rt_method *declaration)
-{
-    if (body->is_static == declaration->is_static && body->argument_count == declaration->argument_count &&
-        rt_parameter_count(body) == rt_parameter_count(declaration))
-        return true;
-    return fail_type(body->owner, "its method %s overrides %s, whose signature differs", body->name,
-                     rt_method_name(declaration).text);
 }

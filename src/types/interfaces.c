@@ -111,3 +111,12 @@ const rt_type_list *rt_interfaces(rt_type *type)
     state->interfaces = list;
     return list;
 }
+
+bool lists_interface(rt_type *type, const rt_type *interface)
+{
+    const rt_type_list *list = rt_interfaces(type);
+    for (uint32_t i = 0; list && i < list->count; i++)
+        if (list->items[i] == interface)
+            return true;
+    return false;
+}

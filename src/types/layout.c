@@ -60,9 +60,8 @@ static bool load_field_type(rt_field *field)
     rt_type *type = read_field_type(&reader);
     if (!type || !load_value_layout(type))
         return false;
-    if (type->kind == RT_BYREF && (field->is_static || !field->owner->is_value_type))
-        return fail_type(field->owner, "the field %s is a byref, which only a value type's instance can hold",
-                         field->name);
+    if (type->kind == RT_BYREF && field->is_static)
+        return fail_type(field->owner, "the static field %s is a byref", field->name);
     field->type = type;
     return true;
 }

@@ -91,8 +91,9 @@ typedef enum load_step {
     STEP_LAYOUT = 2,
     STEP_STATICS = 4,
     STEP_VTABLE = 8,
-    STEP_SLOTS = 16, /* this one and the next fill in the template, so only definitions take them */
+    STEP_SLOTS = 16, /* only definitions take this one and those below */
     STEP_INTERFACES = 32,
+    STEP_RULES = 64,
 } load_step;
 
 typedef struct loaded_type {
@@ -265,6 +266,8 @@ rt_type *definition_from_token(rt_assembly *assembly, md_token token);
 
 /* vtable.c */
 
+/* rt_load_vtable, without the checks of validate.c. */
+bool load_dispatch(rt_type *type);
 /* 0 until the slots of the type's definition are loaded. */
 uint32_t known_slot(const rt_type *type, uint32_t index);
 /* What `type` has in the slot of a class's virtual method, which is not the instance of a generic method. */
@@ -274,16 +277,24 @@ rt_method *find_class_override(rt_type *type, rt_method *declared);
 
 /* The template, with its interfaces listed. */
 const type_template *load_interfaces(rt_type *type);
+/* Whether the type implements or extends exactly this interface. */
+bool lists_interface(rt_type *type, const rt_type *interface);
 bool is_vector_interface(const rt_type *type);
 
 /* dispatch.c */
 
-/* Whether a MethodImpl may pair these two. */
-bool check_override(rt_method *body, rt_method *declaration);
+/* The same as find_class_override, for an interface's method. */
+rt_method *find_interface_override(rt_type *type, rt_method *declared);
+
+/* validate.c */
+
+bool validate(rt_type *type);
 
 /* assignable.c */
 
 /* For two types with one definition: whether their arguments are equal, or differ only as variance allows. */
 bool is_variant_of(rt_type *from, rt_type *to);
+/* Assignable with no boxing. */
+bool is_reference_assignable(rt_type *from, rt_type *to);
 
 #endif

@@ -94,7 +94,7 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
         return false;
     uint32_t slot = slot_of(b, declaration);
     uint32_t body_slot = slot_of(b, body);
-    if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot) || !check_override(body, declaration))
+    if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot))
         return false;
     b->slots[slot].body = (method_position){body->owner->depth, method_index(body)};
     b->slots[slot].body_slot = body_slot;
@@ -192,7 +192,7 @@ static bool overrides_finalize(rt_type *type)
 
 static bool load_vtable(rt_type *type)
 {
-    if (!rt_load_layout(type) || (type->parent && !rt_load_vtable(type->parent)))
+    if (!rt_load_layout(type) || (type->parent && !load_dispatch(type->parent)))
         return false;
     const type_template *template = type_state(type)->template;
     if (!template) {
@@ -208,16 +208,21 @@ static bool load_vtable(rt_type *type)
     return true;
 }
 
-bool rt_load_vtable(rt_type *type)
+bool load_dispatch(rt_type *type)
 {
     return run_step(type, STEP_VTABLE, load_vtable, "it derives from itself");
+}
+
+bool rt_load_vtable(rt_type *type)
+{
+    return load_dispatch(type) && validate(type);
 }
 
 rt_method *find_class_override(rt_type *type, rt_method *declared)
 {
     if (!declared->is_virtual)
         return declared;
-    if (!rt_load_vtable(type) || !rt_load_vtable(declared->owner))
+    if (!load_dispatch(type) || !load_dispatch(declared->owner))
         return NULL;
     /* The owner may differ from the ancestor by variance, where it is a delegate. */
     if (rt_definition_of(ancestor_at(type, declared->owner->depth)) != rt_definition_of(declared->owner)) {
@@ -239,7 +244,7 @@ rt_method *rt_method_in_slot(rt_type *type, uint32_t slot)
 rt_method *rt_base_method(rt_method *method)
 {
     rt_type *type = method->owner;
-    if (!method->is_virtual || type->is_interface || !rt_load_vtable(type))
+    if (!method->is_virtual || type->is_interface || !load_dispatch(type))
         return method;
     while (type->parent && method->slot < type->parent->slot_count)
         type = type->parent;

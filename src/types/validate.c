@@ -1,0 +1,171 @@
+/* The rules that loading does not meet by the way, because it is lazy. The class library is trusted to keep them. */
+#include "types/loader.h"
+
+static bool have_same_signature(rt_method *body, rt_method *declaration)
+{
+    if (body->is_static != declaration->is_static || body->argument_count != declaration->argument_count)
+        return false;
+    const rt_signature *given = rt_method_signature(body);
+    const rt_signature *wanted = rt_method_signature(rt_instantiate_method(declaration, body->arguments));
+    /* One that cannot be loaded cannot be called either, and is reported then. */
+    if (!given || !wanted)
+        return true;
+    bool is_covariant = !declaration->owner->is_interface && is_reference_assignable(given->result, wanted->result);
+    return given->parameter_count == wanted->parameter_count && (given->result == wanted->result || is_covariant) &&
+           are_same_types(given->parameters, wanted->parameters, given->parameter_count);
+}
+
+static bool may_override_from(rt_type *type, rt_type *owner)
+{
+    return type == owner || (owner->is_interface ? lists_interface(type, owner) : rt_inherits(type, owner));
+}
+
+static rt_method *method_impl_member(rt_type *type, column_id column, uint32_t row)
+{
+    return rt_method_from_token(type->assembly, image_token(image_of(type), column, row), (rt_context){.type = type});
+}
+
+/* II.22.27 */
+static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
+{
+    rt_method *declaration = method_impl_member(type, COLUMN_METHOD_IMPL_DECLARATION, row);
+    rt_method *body = declaration ? method_impl_member(type, COLUMN_METHOD_IMPL_BODY, row) : NULL;
+    if (!body)
+        return false;
+    const char *problem = NULL;
+    if (!declaration->is_virtual || (!body->is_virtual && !body->is_static))
+        problem = "both must be virtual";
+    else if (!may_override_from(type, declaration->owner) || !rt_inherits(type, body->owner))
+        problem = "the type does not have both";
+    else if (!have_same_signature(body, declaration))
+        problem = "their signatures differ";
+
+    const image *img = image_of(type);
+    for (uint32_t other = first_row; other < row; other++)
+        if (image_cell(img, COLUMN_METHOD_IMPL_DECLARATION, other) ==
+                image_cell(img, COLUMN_METHOD_IMPL_DECLARATION, row) &&
+            image_cell(img, COLUMN_METHOD_IMPL_BODY, other) != image_cell(img, COLUMN_METHOD_IMPL_BODY, row))
+            problem = "another method does too";
+    return !problem ||
+           fail_type(type, "%s overrides %s, but %s", body->name, rt_method_name(declaration).text, problem);
+}
+
+static bool check_method_impls(rt_type *type)
+{
+    row_range rows = image_find_all(image_of(type), COLUMN_METHOD_IMPL_CLASS, type->token);
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (!check_method_impl(type, rows.first, row))
+            return false;
+    return true;
+}
+
+/* Rival or withdrawn defaults are an error only when they are called. */
+static bool check_implemented(rt_type *type, const interface_entry *entry)
+{
+    if (type->is_abstract || (entry->is_inherited && !type->parent->is_abstract))
+        return true;
+    for (uint32_t index = 0; index < rt_method_count(entry->type); index++)
+        if (method_flags_at(entry->type, index) & METHOD_ATTR_ABSTRACT &&
+            !find_interface_override(type, rt_method_at(entry->type, index)) &&
+            rt_last_error().kind != RT_AMBIGUOUS_METHOD)
+            return false;
+    return true;
+}
+
+static uint32_t variance_of(const rt_type *parameter)
+{
+    return parameter->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK;
+}
+
+/* Whether `type` may stand where only parameters of the `allowed` variance, or of none, may (II.9.7). */
+static bool suits_position(const rt_type *type, uint32_t allowed)
+{
+    if (!type->is_open || type->kind == RT_METHOD_PARAMETER)
+        return true;
+    if (type->parameter)
+        return !variance_of(type) || variance_of(type) == allowed;
+    if (type->element)
+        return suits_position(type->element, is_array(type) ? allowed : 0);
+    const rt_type *definition = type->definition ? type->definition : type;
+    for (uint32_t i = 0; i < type->argument_count; i++) {
+        uint32_t variance = variance_of(definition->arguments[i]);
+        uint32_t inner = !variance || !allowed                ? 0
+                         : variance == GENERIC_ATTR_COVARIANT ? allowed
+                                                              : allowed ^ GENERIC_ATTR_VARIANCE_MASK;
+        if (!suits_position(type->arguments[i], inner))
+            return false;
+    }
+    return true;
+}
+
+static bool respects_variance(rt_method *method)
+{
+    const rt_signature *signature = method->is_virtual ? rt_method_signature(method) : NULL;
+    if (!signature)
+        return true;
+    bool is_valid = suits_position(signature->result, GENERIC_ATTR_COVARIANT);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        is_valid &= suits_position(signature->parameters[i], GENERIC_ATTR_CONTRAVARIANT);
+    for (uint32_t i = 0; i < method->argument_count; i++) {
+        const rt_type_list *bounds = rt_constraints(method->arguments[i], rt_context_of(method));
+        for (uint32_t bound = 0; bounds && bound < bounds->count; bound++)
+            is_valid &= suits_position(bounds->items[bound], GENERIC_ATTR_CONTRAVARIANT);
+    }
+    return is_valid;
+}
+
+static bool check_variance(rt_type *type)
+{
+    bool is_variant = false;
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        is_variant |= variance_of(type->arguments[i]) != 0;
+    if (!is_variant)
+        return true;
+    if (!type->is_interface && !type->is_delegate)
+        return fail_type(type, "only interfaces and delegates can have variant parameters");
+    VEC_EACH (entry, &type_state(type)->template->interfaces)
+        if (!suits_position(entry->type, GENERIC_ATTR_COVARIANT))
+            return fail_type_over(type, "it extends ", entry->type, ", against the variance of its parameters");
+    for (uint32_t index = 0; index < rt_method_count(type); index++)
+        if (!respects_variance(rt_method_at(type, index)))
+            return fail_type(type, "its method %s goes against the variance of its parameters",
+                             method_name_at(type, index));
+    return true;
+}
+
+static bool is_byref_like(const rt_type *type)
+{
+    return type->kind == RT_STRUCT &&
+           rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+}
+
+/* The collector knows of no interior pointer on the heap. */
+static bool check_fields(rt_type *type)
+{
+    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
+        if (!field->is_static && (field->type->kind == RT_BYREF || is_byref_like(field->type)) && !is_byref_like(type))
+            return fail_type(type, "it is not a ref struct, so it cannot have the field %s", field->name);
+    return true;
+}
+
+static bool check_rules(rt_type *type)
+{
+    const type_template *template = load_dispatch(type) ? load_interfaces(type) : NULL;
+    if (!template || (type->parent && !validate(type->parent)))
+        return false;
+    VEC_EACH (entry, &template->interfaces)
+        if (!entry->is_inherited && (!validate(entry->type) || !rt_load_layout(entry->type)))
+            return false;
+    if (!check_method_impls(type) || !check_variance(type) || !check_fields(type))
+        return false;
+    VEC_EACH (entry, &template->interfaces)
+        if (!check_implemented(type, entry))
+            return false;
+    return true;
+}
+
+bool validate(rt_type *type)
+{
+    return !type_state(type)->template || assembly_state(type->assembly)->is_in_library ||
+           run_step(rt_definition_of(type), STEP_RULES, check_rules, "it inherits from itself");
+}
