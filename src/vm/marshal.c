@@ -101,8 +101,7 @@ static char *builder_to_utf8(gc_object *builder)
     call_named(builder, "get_Capacity", NULL, NULL, &capacity);
     call_named(builder, "ToString", NULL, NULL, &string);
     char *bytes = (char *)new_bytes(((size_t)capacity + 1) * VM_UTF8_BYTES_PER_CHAR + 1);
-    const char *text = vm_string_to_text(string);
-    return memcpy(bytes, text, strlen(text));
+    return strcpy(bytes, vm_string_to_text(string));
 }
 
 static void builder_from_utf8(gc_object *builder, const char *text)

@@ -131,7 +131,7 @@ TEST(damaged_metadata_gives_errors)
         rt_assembly *shapes = open_shapes(0);
         byte_span file = shapes->image->file, metadata = shapes->image->metadata;
         uint8_t *bytes = memory_allocate(file.size, 1);
-        for (int image = 0; image < IMAGES_PER_WORLD; image++) {
+        for (int trial = 0; trial < IMAGES_PER_WORLD; trial++) {
             memcpy(bytes, file.bytes, file.size);
             for (uint32_t left = 1 + random_below(&random, 8); left; left--)
                 bytes[metadata.bytes - file.bytes + random_below(&random, metadata.size)] =
