@@ -112,8 +112,6 @@ void vm_invoke(rt_method *method, void *self, void *const *arguments, void *resu
     vm_stubs *stubs = vm_stubs_of(method);
     if (!stubs->invoker && !prepare(method, stubs))
         vm_throw_load_error();
-    if (method->is_static)
-        vm_initialize_precisely(vm_require_descriptor(method->owner));
     stubs->invoker(stubs->entry, self, arguments, result);
 }
 

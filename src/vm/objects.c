@@ -14,7 +14,8 @@ gc_object *vm_new_object(const rt_descriptor *descriptor)
 gc_object *vm_new(rt_type *type)
 {
     rt_descriptor *descriptor = vm_require_descriptor(type);
-    vm_initialize_precisely(descriptor);
+    if (!type->is_before_field_init)
+        vm_initialize_type(descriptor);
     return vm_new_object(descriptor);
 }
 

@@ -80,9 +80,6 @@ void vm_attach_thread_until_exit(void);
 /* For the collector to call. */
 void vm_request_finalization(void);
 
-/* Runs the .cctor where making an object or calling a static method must (II.10.5.3.1). */
-void vm_initialize_precisely(rt_descriptor *descriptor);
-
 /* The marshalling body of a method with an ImplMap row. */
 const rt_body *vm_import_body(rt_method *method);
 

@@ -77,12 +77,6 @@ void vm_initialize_type(rt_descriptor *descriptor)
         vm_throw(gc_handle_target(failure));
 }
 
-void vm_initialize_precisely(rt_descriptor *descriptor)
-{
-    if (!descriptor->type->is_before_field_init)
-        vm_initialize_type(descriptor);
-}
-
 void vm_initialize_module(rt_assembly *assembly)
 {
     rt_type *globals = rt_type_from_token(assembly, token_make(TABLE_TYPE_DEF, 1), (rt_context){0});
