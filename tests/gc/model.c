@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-enum { ROOT_COUNT = 48, LOCAL_COUNT = 8, HANDLE_COUNT = 8, COMPARISON_COUNT = 8, MAX_THREADS = 8 };
+enum { STEPS_PER_ROOT = 30, LOCAL_COUNT = 8, HANDLE_COUNT = 8, COMPARISON_COUNT = 8, MAX_THREADS = 8 };
 
 /* An object's id is its index in the model, kept in its sync word. 0 stands for NULL. */
 typedef uint32_t object_id;
@@ -25,7 +25,8 @@ typedef struct graph {
     arena memory;
     VEC(shadow) shadows;
     gc_object **roots;
-    object_id root_ids[ROOT_COUNT];
+    object_id *root_ids;
+    uint32_t root_count;
     gc_handle handles[HANDLE_COUNT];
     object_id handle_ids[HANDLE_COUNT];
     /* On the stack: pointers to somewhere within an object. */
@@ -81,8 +82,8 @@ static gc_object *local_object(const graph *g, uint32_t index)
 /* Takes a short walk from some root. May return NULL. */
 static gc_object *pick(graph *g)
 {
-    uint32_t start = random_below(&g->random, ROOT_COUNT + LOCAL_COUNT);
-    gc_object *object = start < ROOT_COUNT ? g->roots[start] : local_object(g, start - ROOT_COUNT);
+    gc_object *object = random_below(&g->random, 8) ? g->roots[random_below(&g->random, g->root_count)]
+                                                    : local_object(g, random_below(&g->random, LOCAL_COUNT));
     for (uint32_t hops = random_below(&g->random, 12); object && hops; hops--) {
         const shadow *s = &g->shadows.items[id_of(object)];
         gc_object *next = s->edge_count ? *edge_slot(object, s, random_below(&g->random, s->edge_count)) : NULL;
@@ -115,7 +116,7 @@ static void copy_elements(graph *g, gc_object *to, gc_object *from)
 
 static void hold_in_root(graph *g, gc_object *object)
 {
-    uint32_t index = random_below(&g->random, ROOT_COUNT);
+    uint32_t index = random_below(&g->random, g->root_count);
     link_to(g, object, g->roots[index]);
     g->roots[index] = object;
     g->root_ids[index] = id_of(object);
@@ -143,13 +144,13 @@ static void take_step(graph *g)
     gc_object *object = choice % 4 ? create(g) : pick(g);
     if (!object)
         return;
-    if (choice < 75)
+    if (choice < 70)
         link_to(g, pick(g), object);
-    else if (choice < 80)
+    else if (choice < 74)
         link_to(g, pick(g), NULL);
-    else if (choice < 85)
+    else if (choice < 78)
         copy_elements(g, pick(g), pick(g));
-    else if (choice < 88)
+    else if (choice < 81)
         copy_elements(g, object, object);
     else if (choice < 94)
         hold_in_root(g, object);
@@ -157,8 +158,6 @@ static void take_step(graph *g)
         hold_in_local(g, object);
     else
         hold_in_handle(g, object);
-    if (random_below(&g->random, 1000) == 0)
-        gc_collect(random_below(&g->random, 8) ? GC_YOUNG : GC_OLD);
 }
 
 static bool has_same_contents(const gc_object *object, const shadow *s)
@@ -194,7 +193,7 @@ static void compare(graph *g)
 {
     g->comparison++;
     gc_object *work = NULL;
-    for (uint32_t i = 0; i < ROOT_COUNT; i++)
+    for (uint32_t i = 0; i < g->root_count; i++)
         work = compare_object(g, work, g->roots[i], g->root_ids[i]);
     for (uint32_t i = 0; i < LOCAL_COUNT; i++)
         work = compare_object(g, work, local_object(g, i), g->local_ids[i]);
@@ -213,14 +212,20 @@ static NOT_INLINED void run_graph(graph *g)
 {
     uint8_t *volatile locals[LOCAL_COUNT] = {0};
     g->locals = locals;
-    g->roots = new_roots(ROOT_COUNT);
+    g->root_count = g->step_count / STEPS_PER_ROOT;
+    g->roots = new_roots(g->root_count);
+    g->root_ids = ARENA_ARRAY(&g->memory, object_id, g->root_count);
     VEC_PUSH(&g->memory, &g->shadows, (shadow){0});
     for (int round = 0; round < COMPARISON_COUNT; round++) {
-        for (uint32_t step = 0; step < g->step_count / COMPARISON_COUNT; step++)
+        for (uint32_t step = 0; step < g->step_count / COMPARISON_COUNT; step++) {
             take_step(g);
+            /* Every other round leaves collections to the heap's own policy. */
+            if (round % 2 && random_below(&g->random, 500) == 0)
+                gc_collect(random_below(&g->random, 8) ? GC_YOUNG : GC_OLD);
+        }
         compare(g);
     }
-    for (uint32_t i = 0; i < ROOT_COUNT; i++)
+    for (uint32_t i = 0; i < g->root_count; i++)
         g->roots[i] = NULL;
     for (uint32_t i = 0; i < HANDLE_COUNT; i++)
         gc_handle_free(g->handles[i]);
