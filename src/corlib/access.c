@@ -131,6 +131,11 @@ void *struct_field(rt_type *type, void *value, const char *name)
     return (uint8_t *)value + require_field(type, name)->offset;
 }
 
+void *new_scratch(size_t size_bytes)
+{
+    return vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes + 1)->data;
+}
+
 rt_array *new_object_vector(size_t length)
 {
     return vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), (intptr_t)length);

@@ -84,6 +84,9 @@ static inline void set_element(rt_array *vector, size_t index, gc_object *value)
     gc_store(&references_in(vector)[index], value);
 }
 
+/* Zeroed memory in the managed heap: it lives while a local points into it, so a throw leaks nothing. */
+void *new_scratch(size_t size_bytes);
+
 rt_array *new_object_vector(size_t length);
 rt_array *new_byte_vector(const void *bytes, size_t size_bytes);
 rt_array *new_string_vector(const char *const *texts, size_t count);

@@ -2,6 +2,7 @@
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "corlib/values.h"
+#include "vm/il_builder.h"
 
 static const gc_descriptor *layout_of(const rt_array *array)
 {
@@ -223,14 +224,27 @@ static void zero_words(void *destination, uint64_t count)
     zero_long_memory(destination, count * sizeof(void *));
 }
 
-static void get_generic_value(const rt_array *array, int32_t position, void *value)
+/* The generic interfaces of vectors reach their elements through these two: (this, int32 index, ref T value). */
+
+static void get_generic_value(rt_method *method, jit_implementation *implementation)
 {
-    vm_copy_value(element_of(array), value, vm_array_element(array, (size_t)position));
+    il_builder il = {0};
+    il_load_argument(&il, 2);
+    il_load_arguments(&il, 0, 2);
+    il_op_type(&il, CIL_LDELEM, method->arguments[0]);
+    il_op_type(&il, CIL_STOBJ, method->arguments[0]);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
 }
 
-static void set_generic_value(rt_array *array, int32_t position, const void *value)
+static void set_generic_value(rt_method *method, jit_implementation *implementation)
 {
-    vm_copy_value(element_of(array), vm_array_element(array, (size_t)position), value);
+    il_builder il = {0};
+    il_load_arguments(&il, 0, 3);
+    il_op_type(&il, CIL_LDOBJ, method->arguments[0]);
+    il_op_type(&il, CIL_STELEM, method->arguments[0]);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
 }
 
 const native array_natives[] = {
@@ -245,8 +259,8 @@ const native array_natives[] = {
     NATIVE("SetValue(Object,Int32[])", set_value),
     NATIVE("GetValueImpl", get_value_at),
     NATIVE("SetValueImpl", set_value_at),
-    NATIVE("GetGenericValueImpl", get_generic_value),
-    NATIVE("SetGenericValueImpl", set_generic_value),
+    COMPUTED("GetGenericValueImpl", get_generic_value),
+    COMPUTED("SetGenericValueImpl", set_generic_value),
     NATIVE("CreateInstanceImpl", create_array),
     NATIVE("FastCopy", try_copy),
     NATIVE("ClearInternal", clear_elements),

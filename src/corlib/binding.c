@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/vec.h"
+#include "corlib/async_delegates.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "types/dynamic.h"
@@ -70,6 +71,8 @@ jit_c_function original_of(rt_method *method)
 
 static void implement(rt_method *method, jit_implementation *implementation)
 {
+    if (method->owner->is_delegate)
+        implement_async_method(method, implementation);
     const native *row = find_native(method);
     if (!row)
         return;

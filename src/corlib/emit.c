@@ -5,10 +5,6 @@
 #include "format/body.h"
 #include "types/dynamic.h"
 
-/* Zeroed, in the managed heap, so that a throw leaks nothing. */
-#define SCRATCH(type, count) \
-    ((type *)vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)((count) * sizeof(type)))->data)
-
 static rt_signature signature_from(const gc_object *result, const rt_array *parameters)
 {
     return (rt_signature){
@@ -66,7 +62,7 @@ static void read_handles(rt_body *body, const gc_object *dynamic)
 {
     const rt_array *references = FIELD(rt_array *, dynamic, "refs");
     body->handle_count = FIELD(uint32_t, dynamic, "nrefs");
-    rt_handle *handles = SCRATCH(rt_handle, body->handle_count + 1);
+    rt_handle *handles = new_scratch(body->handle_count * sizeof(rt_handle));
     for (uint32_t i = 0; i < body->handle_count; i++)
         if (references_in(references)[i])
             handles[i] = handle_for(references_in(references)[i]);
@@ -76,7 +72,7 @@ static void read_handles(rt_body *body, const gc_object *dynamic)
 static void read_locals(rt_body *body, const rt_array *builders)
 {
     body->local_count = builders ? (uint32_t)builders->length : 0;
-    rt_local *locals = SCRATCH(rt_local, body->local_count + 1);
+    rt_local *locals = new_scratch(body->local_count * sizeof(rt_local));
     for (uint32_t i = 0; i < body->local_count; i++) {
         const gc_object *builder = references_in(builders)[i];
         locals[i] = (rt_local){type_in(FIELD(gc_object *, builder, "type")), FIELD(bool, builder, "is_pinned")};
@@ -120,7 +116,7 @@ static void read_clauses(rt_body *body, const rt_array *infos)
         const rt_array *blocks = TRY_FIELD(rt_array *, vm_array_element(infos, i), "handlers");
         count += blocks ? (size_t)blocks->length : 0;
     }
-    rt_clause *clauses = SCRATCH(rt_clause, count + 1);
+    rt_clause *clauses = new_scratch(count * sizeof(rt_clause));
     for (size_t i = info_count; i-- > 0;) {
         void *info = vm_array_element(infos, i);
         const rt_array *blocks = TRY_FIELD(rt_array *, info, "handlers");

@@ -69,17 +69,11 @@ static void fail_fast(const rt_string *message)
     end_with_failure(buffer_text(&report));
 }
 
-/* In the managed heap, so that a throw leaks nothing. */
-static vm_frame *new_frames(size_t count)
-{
-    return (vm_frame *)vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)(count * sizeof(vm_frame)))->data;
-}
-
 static const vm_frame *current_frame(size_t depth)
 {
     if (depth >= vm_current_frames(NULL, 0))
         return NULL;
-    vm_frame *frames = new_frames(depth + 1);
+    vm_frame *frames = new_scratch((depth + 1) * sizeof *frames);
     vm_current_frames(frames, depth + 1);
     return &frames[depth];
 }
@@ -123,7 +117,7 @@ static rt_array *get_trace(const gc_object *exception, int32_t skip)
     const gc_object *trace = vm_exception_trace(exception);
     size_t count = trace ? vm_trace_frames(trace, NULL, 0) : 0;
     size_t first = (size_t)skip < count ? (size_t)skip : count;
-    vm_frame *frames = new_frames(count);
+    vm_frame *frames = new_scratch(count * sizeof *frames);
     if (trace)
         vm_trace_frames(trace, frames, count);
 

@@ -1,4 +1,6 @@
 /* System.IO.MonoIO, which FileStream is built on. A handle is a file descriptor, and errors are Win32's numbers. */
+#include "corlib/files.h"
+
 #include "corlib/natives.h"
 
 #include <errno.h>
@@ -51,7 +53,6 @@ static bool check(int64_t result, io_error *error)
 
 /* Opening and closing. */
 
-enum file_mode { MODE_CREATE_NEW = 1, MODE_CREATE, MODE_OPEN, MODE_OPEN_OR_CREATE, MODE_TRUNCATE, MODE_APPEND };
 enum file_access { ACCESS_READ = 1, ACCESS_WRITE, ACCESS_READ_WRITE };
 enum { OPTION_TEMPORARY = 1, OPTION_DELETE_ON_CLOSE = 0x4000000 };
 
@@ -78,18 +79,23 @@ static bool has_parent_folder(char *path)
     return access(path, F_OK) == 0;
 }
 
-static intptr_t open_file(const uint16_t *name, enum file_mode mode, enum file_access access_wanted,
-                          UNUSED int32_t sharing, int32_t options, io_error *error)
+int open_flags_for(file_mode mode)
 {
-    static const int mode_flags[] = {
+    static const int flags[] = {
         [MODE_CREATE_NEW] = O_CREAT | O_EXCL, [MODE_CREATE] = O_CREAT | O_TRUNC, [MODE_OPEN] = 0,
         [MODE_OPEN_OR_CREATE] = O_CREAT,      [MODE_TRUNCATE] = O_TRUNC,         [MODE_APPEND] = O_CREAT,
     };
+    return flags[mode] | O_CLOEXEC | O_LARGEFILE;
+}
+
+static intptr_t open_file(const uint16_t *name, file_mode mode, enum file_access access_wanted, UNUSED int32_t sharing,
+                          int32_t options, io_error *error)
+{
     static const int access_flags[] = {
         [ACCESS_READ] = O_RDONLY, [ACCESS_WRITE] = O_WRONLY, [ACCESS_READ_WRITE] = O_RDWR};
 
     char *path = text_of_utf16(name);
-    int flags = mode_flags[mode] | access_flags[access_wanted] | O_CLOEXEC | O_LARGEFILE;
+    int flags = open_flags_for(mode) | access_flags[access_wanted];
     int descriptor = (int)TEMP_FAILURE_RETRY(open(path, flags, options & OPTION_TEMPORARY ? 0600 : 0666));
     if (!check(descriptor, error) && *error == IO_FILE_NOT_FOUND && !has_parent_folder(path))
         *error = IO_PATH_NOT_FOUND;

@@ -1,4 +1,6 @@
-/* System.Runtime.InteropServices.Marshal: native memory, strings, and structs whose native form is their own. */
+/* System.Runtime.InteropServices.Marshal: native memory, arrays and strings. */
+#include "corlib/marshal.h"
+
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "vm/interop.h"
@@ -83,7 +85,7 @@ static rt_string *read_counted_utf16(const uint16_t *chars, int32_t length)
     return vm_string_from_utf16(chars, (size_t)length);
 }
 
-static rt_string *read_utf16(const uint16_t *chars)
+rt_string *read_utf16(const uint16_t *chars)
 {
     return chars ? vm_string_from_utf16(chars, (size_t)length_of_utf16(chars)) : NULL;
 }
@@ -105,7 +107,7 @@ static uint16_t *terminated_copy(void *block, const uint16_t *chars, int32_t len
     return copy;
 }
 
-static uint16_t *write_utf16(const uint16_t *chars, int32_t length)
+uint16_t *write_utf16(const uint16_t *chars, int32_t length)
 {
     return chars ? terminated_copy(allocate(((intptr_t)length + 1) * 2), chars, length) : NULL;
 }
@@ -129,71 +131,6 @@ static void release_bstr(uint32_t *chars)
 {
     if (chars)
         free(chars - 1);
-}
-
-/* Structs. */
-
-static bool is_blittable(const rt_type *type)
-{
-    if (type->kind == RT_BOOL || type->kind == RT_CHAR || rt_is_reference(type))
-        return false;
-    for (uint32_t i = 0; type->kind == RT_STRUCT && i < type->field_count; i++)
-        if (!type->fields[i].is_static && !is_blittable(type->fields[i].type))
-            return false;
-    return true;
-}
-
-static rt_type *require_blittable(rt_type *type)
-{
-    require(rt_load_layout(type));
-    if (type->definition || type->is_open || (!type->element && !(type->attributes & TYPE_ATTR_LAYOUT_MASK)))
-        vm_throw_new("System.ArgumentException", "Type %s cannot be marshaled as an unmanaged structure.", type->name);
-    if (!is_blittable(type))
-        vm_throw_new("System.NotSupportedException",
-                     "ilk marshals only structs of numbers and pointers, and %s is not one.", type->name);
-    return type;
-}
-
-static rt_type *marshalled_type(const gc_object *type_object)
-{
-    require_argument(type_object, "t");
-    return require_blittable(type_in(type_object));
-}
-
-static int32_t size_of(const gc_object *type_object)
-{
-    require_argument(type_object, "t");
-    rt_kind kind = type_in(type_object)->kind;
-    if (kind == RT_BOOL || kind == RT_CHAR)
-        return kind == RT_BOOL ? sizeof(int32_t) : sizeof(char);
-    return (int32_t)marshalled_type(type_object)->value.size_bytes;
-}
-
-static intptr_t offset_of(const gc_object *type_object, const rt_string *name)
-{
-    require_argument(name, "fieldName");
-    const rt_field *field = rt_find_field(marshalled_type(type_object), vm_string_to_text(name));
-    if (!field || field->is_static)
-        throw_argument("System.ArgumentException", "fieldName",
-                       "Field passed in is not a marshaled member of the type");
-    return field->offset;
-}
-
-static gc_object *read_struct(const void *source, const gc_object *type_object)
-{
-    return source ? vm_box(marshalled_type(type_object), source) : NULL;
-}
-
-static void write_struct(gc_object *box, void *destination)
-{
-    require_argument(box, "structure");
-    require_argument(destination, "ptr");
-    memcpy(destination, vm_box_data(box), require_blittable(rt_type_of(box))->value.size_bytes);
-}
-
-static void destroy_struct(UNUSED const void *block, const gc_object *type_object)
-{
-    marshalled_type(type_object);
 }
 
 static gc_object *delegate_for_function(jit_c_function function, const gc_object *type_object)
@@ -222,11 +159,6 @@ const native marshal_natives[] = {
     NATIVE("StringToHGlobalUni(Char*,Int32)", write_utf16),
     NATIVE("BufferToBSTR", write_bstr),
     NATIVE("FreeBSTR", release_bstr),
-    NATIVE("SizeOf(Type)", size_of),
-    NATIVE("OffsetOf(Type,String)", offset_of),
-    NATIVE("PtrToStructure(IntPtr,Type)", read_struct),
-    NATIVE("StructureToPtr(Object,IntPtr,Boolean)", write_struct),
-    NATIVE("DestroyStructure(IntPtr,Type)", destroy_struct),
     NATIVE("GetLastWin32Error", vm_last_native_error),
     NATIVE("SetLastWin32Error", vm_set_last_native_error),
     NATIVE("GetDelegateForFunctionPointerInternal", delegate_for_function),

@@ -19,7 +19,7 @@ static bool is_exported(const rt_type *type)
 static rt_array *list_types(rt_assembly *assembly, bool only_exported)
 {
     uint32_t row_count = image_row_count(assembly->image, TABLE_TYPE_DEF), count = 0;
-    rt_type **types = (rt_type **)vm_new_vector_of(rt_primitive(vm_world, RT_I), row_count)->data;
+    rt_type **types = new_scratch(row_count * sizeof(rt_type *));
     for (uint32_t row = GLOBAL_TYPE_ROW + 1; row <= row_count; row++) {
         rt_type *type = type_at(assembly, row);
         if (!only_exported || is_exported(type))

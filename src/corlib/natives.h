@@ -42,27 +42,34 @@ typedef struct native {
     X(array)               \
     X(assembly)            \
     X(assembly_name)       \
+    X(async_delegate)      \
     X(atomic)              \
     X(attribute)           \
+    X(collation)           \
     X(collector)           \
     X(console)             \
     X(culture)             \
     X(delegate)            \
     X(domain)              \
     X(emit)                \
+    X(encoding)            \
     X(enum)                \
     X(environment)         \
     X(exception)           \
     X(field)               \
     X(file)                \
     X(invocation)          \
+    X(mapped_file)         \
     X(marshal)             \
     X(math)                \
     X(member_list)         \
     X(method)              \
+    X(modifier)            \
     X(module)              \
+    X(native_struct)       \
     X(number)              \
     X(object)              \
+    X(process)             \
     X(property)            \
     X(string)              \
     X(thread)              \

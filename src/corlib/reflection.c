@@ -33,7 +33,7 @@ rt_array *type_vector(rt_type *const *types, uint32_t count)
 rt_type **types_in(const rt_array *objects)
 {
     int32_t count = objects ? objects->length : 0;
-    rt_type **types = (rt_type **)vm_new_vector_of(rt_primitive(vm_world, RT_I), count + 1)->data;
+    rt_type **types = new_scratch((size_t)count * sizeof(rt_type *));
     for (int32_t i = 0; i < count; i++)
         types[i] = type_in(references_in(objects)[i]);
     return types;

@@ -1,4 +1,6 @@
 /* String, and quicker forms of the loops that compare, search and hash text. They give the same results as the IL. */
+#include "corlib/strings.h"
+
 #include "corlib/natives.h"
 
 #include <emmintrin.h>
@@ -58,9 +60,12 @@ static int32_t compare_chars(const uint16_t *a, int32_t a_length, const uint16_t
     return a_length - b_length;
 }
 
+/* The IL compares in pairs, so it takes in the NUL after an odd number of characters, and the result shows it. */
 static int32_t compare_strings(const rt_string *a, const rt_string *b)
 {
-    return compare_chars(a->chars, a->length, b->chars, b->length);
+    int32_t compared = ((a->length < b->length ? a->length : b->length) + 1) & ~1;
+    int32_t order = compare_chars(a->chars, compared, b->chars, compared);
+    return order ? order : a->length - b->length;
 }
 
 /* Searching. */
@@ -95,7 +100,7 @@ static int32_t find_byte(const uint8_t *bytes, uint8_t wanted, int32_t length)
 }
 
 /* Tries eight places at a time, by the first and last characters of what is wanted. */
-static int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t start, int32_t count)
+int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t start, int32_t count)
 {
     if (count < wanted->length)
         return -1;

@@ -175,7 +175,7 @@ static char *find_outside_brackets(char *at, char stop)
 static char *read_identifier(name_parser *p)
 {
     p->at += strspn(p->at, " ");
-    char *identifier = (char *)new_byte_vector(p->at, strlen(p->at) + 1)->data, *end = identifier;
+    char *identifier = new_scratch(strlen(p->at) + 1), *end = identifier;
     while (*p->at && (*p->at == '\\' || !strchr(special_characters, *p->at))) {
         p->at += *p->at == '\\' && p->at[1];
         *end++ = *p->at++;

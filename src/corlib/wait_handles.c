@@ -1,24 +1,12 @@
 /* Events, mutexes and semaphores. One lock guards them all, so that a wait for several takes them at one instant.
  * Whoever signals one hands it straight to the waiters that it satisfies, oldest first. Names are local to the process.
  */
+#include "corlib/wait_handles.h"
+
 #include "corlib/natives.h"
-#include "vm/threads.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/queue.h>
-
-typedef enum waitable_kind { MANUAL_EVENT, AUTOMATIC_EVENT, SEMAPHORE, MUTEX } waitable_kind;
-
-typedef struct waitable {
-    waitable_kind kind;
-    int32_t count;    /* how often it can be taken; of a mutex, how often it has been */
-    int32_t maximum;  /* of a semaphore */
-    vm_thread *owner; /* of a mutex */
-    uint32_t reference_count;
-    char *name;
-    LIST_ENTRY(waitable) named;
-} waitable;
 
 enum { WAIT_TIMED_OUT = 0x102, WAIT_PENDING = -1 };
 enum { ERROR_NOT_FOUND = 2, ERROR_WRONG_KIND = 6, ERROR_ALREADY_EXISTS = 183 };
@@ -116,7 +104,7 @@ static bool set_event_state(waitable *event, bool is_set)
     return true;
 }
 
-static bool set_event(waitable *event)
+bool set_event(waitable *event)
 {
     return set_event_state(event, true);
 }
@@ -197,7 +185,7 @@ static waitable *open_waitable(waitable model, const uint16_t *chars, int32_t le
     return handle;
 }
 
-static void close_waitable(waitable *handle)
+void close_waitable(waitable *handle)
 {
     pthread_mutex_lock(&mutex);
     if (!--handle->reference_count) {

@@ -1,0 +1,116 @@
+/* Comparing and searching by culture, for plain ASCII. Every culture here orders it as the invariant one does, so the
+ * class library's collator, and its tables, are needed only once another character could bear on the answer. */
+#include "corlib/natives.h"
+#include "corlib/strings.h"
+
+enum { OPTION_NONE = 0, OPTION_IGNORE_CASE = 1, ASCII_COUNT = 128 };
+
+/* A capital sorts with its small letter, and after it only if nothing else differs. The hyphen and apostrophe are
+ * missing: they count only as a last resort. */
+static const char ascending[] = " \t\n\v\f\r!\"#$%&()*,./:;?@[\\]^_`{|}~+<=>0123456789abcdefghijklmnopqrstuvwxyz";
+
+static const uint8_t *build_weights(void)
+{
+    static _Atomic uint8_t weights[ASCII_COUNT];
+    for (size_t i = 0; ascending[i]; i++) {
+        uint8_t c = (uint8_t)ascending[i];
+        weights[c] = weights[c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c] = (uint8_t)(i + 1);
+    }
+    return (const uint8_t *)weights;
+}
+
+/* False if it meets a character that has no weight. */
+static bool try_compare(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length, bool ignores_case,
+                        int32_t *order)
+{
+    const uint8_t *weights = REMEMBERED(const uint8_t *, build_weights());
+    int32_t shorter = a_length < b_length ? a_length : b_length, by_case = 0;
+    for (int32_t i = 0; i < shorter; i++) {
+        if ((a[i] | b[i]) >= ASCII_COUNT || !weights[a[i]] || !weights[b[i]])
+            return false;
+        if (weights[a[i]] != weights[b[i]]) {
+            *order = weights[a[i]] < weights[b[i]] ? -1 : 1;
+            return true;
+        }
+        if (a[i] != b[i] && !by_case && !ignores_case)
+            by_case = a[i] > b[i] ? -1 : 1;
+    }
+    *order = a_length == b_length ? by_case : a_length < b_length ? -1 : 1;
+    if (a_length == b_length)
+        return true;
+    uint16_t next = (a_length < b_length ? b : a)[shorter];
+    return next < ASCII_COUNT && weights[next];
+}
+
+static int32_t compare(gc_object *self, const rt_string *a, int32_t a_start, int32_t a_length, const rt_string *b,
+                       int32_t b_start, int32_t b_length, int32_t options, rt_method *method)
+{
+    int32_t order;
+    if ((options == OPTION_NONE || options == OPTION_IGNORE_CASE) &&
+        try_compare(a->chars + a_start, a_length, b->chars + b_start, b_length, options, &order))
+        return order;
+    return ORIGINAL(method, int32_t, gc_object *, const rt_string *, int32_t, int32_t, const rt_string *, int32_t,
+                    int32_t, int32_t)(self, a, a_start, a_length, b, b_start, b_length, options);
+}
+
+/* Among these characters, a search by culture is an ordinal one. The range may run past the string's end. */
+static bool is_plain(const rt_string *text, int32_t start, int32_t end)
+{
+    for (int32_t i = start; i < end && i < text->length; i++) {
+        uint16_t c = text->chars[i];
+        if (c > '~' || (c < ' ' && c != '\t' && c != '\n' && c != '\r'))
+            return false;
+    }
+    return true;
+}
+
+static bool is_plain_search(const rt_string *wanted, int32_t options)
+{
+    return options == OPTION_NONE && wanted->length && is_plain(wanted, 0, wanted->length);
+}
+
+/* The character after a match matters too: it may be an accent. */
+static int32_t index_of(gc_object *self, const rt_string *text, int32_t start, int32_t count, const rt_string *wanted,
+                        int32_t options, bool wants_first, rt_method *method)
+{
+    if (wants_first && is_plain_search(wanted, options)) {
+        int32_t found = find_string(text, wanted, start, count);
+        if (is_plain(text, start, found < 0 ? start + count : found + wanted->length + 1))
+            return found;
+    }
+    return ORIGINAL(method, int32_t, gc_object *, const rt_string *, int32_t, int32_t, const rt_string *, int32_t,
+                    bool)(self, text, start, count, wanted, options, wants_first);
+}
+
+static bool is_at(const rt_string *text, int32_t start, const rt_string *wanted)
+{
+    return wanted->length <= text->length && find_string(text, wanted, start, wanted->length) == start;
+}
+
+static bool starts_with(gc_object *self, const rt_string *text, const rt_string *wanted, int32_t options,
+                        rt_method *method)
+{
+    if (is_plain_search(wanted, options) && is_plain(text, 0, wanted->length + 1))
+        return is_at(text, 0, wanted);
+    return ORIGINAL(method, bool, gc_object *, const rt_string *, const rt_string *, int32_t)(self, text, wanted,
+                                                                                              options);
+}
+
+static bool ends_with(gc_object *self, const rt_string *text, const rt_string *wanted, int32_t options,
+                      rt_method *method)
+{
+    int32_t start = text->length > wanted->length ? text->length - wanted->length : 0;
+    if (is_plain_search(wanted, options) && is_plain(text, start, text->length))
+        return is_at(text, start, wanted);
+    return ORIGINAL(method, bool, gc_object *, const rt_string *, const rt_string *, int32_t)(self, text, wanted,
+                                                                                              options);
+}
+
+const native collation_natives[] = {
+    CLASS("System.Globalization.CompareInfo"),
+    FAST_PATH("internal_compare_switch", compare),
+    FAST_PATH("internal_index_switch(String,Int32,Int32,String,CompareOptions,Boolean)", index_of),
+    FAST_PATH("StartsWith(String,String,CompareOptions)", starts_with),
+    FAST_PATH("EndsWith(String,String,CompareOptions)", ends_with),
+    END_OF_NATIVES,
+};

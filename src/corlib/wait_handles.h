@@ -1,0 +1,26 @@
+/* What a WaitHandle's handle points at. */
+#ifndef ILK_CORLIB_WAIT_HANDLES_H
+#define ILK_CORLIB_WAIT_HANDLES_H
+
+#include "vm/threads.h"
+
+#include <sys/queue.h>
+
+typedef enum waitable_kind { MANUAL_EVENT, AUTOMATIC_EVENT, SEMAPHORE, MUTEX } waitable_kind;
+
+/* On the C heap, alone or at the start of a larger struct. */
+typedef struct waitable {
+    waitable_kind kind;
+    int32_t count;    /* how often it can be taken; of a mutex, how often it has been */
+    int32_t maximum;  /* of a semaphore */
+    vm_thread *owner; /* of a mutex */
+    _Atomic uint32_t reference_count;
+    char *name;
+    LIST_ENTRY(waitable) named;
+} waitable;
+
+/* Any thread may call these, even one that runs no managed code. */
+bool set_event(waitable *event);
+void close_waitable(waitable *handle);
+
+#endif
