@@ -33,17 +33,21 @@ bool file_read(const char *path, buffer *out)
     return is_read;
 }
 
+bool is_special_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 bool output_open(output_file *file, const char *path)
 {
     *file = (output_file){0};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
+    if (is_special_file(path)) {
         file->stream = fopen(path, "we");
         return file->stream;
     }
     /* It is the target of a symbolic link that is replaced, and not the link. */
-    file->path = exists ? realpath(path, NULL) : strdup(path);
+    file->path = access(path, F_OK) == 0 ? realpath(path, NULL) : strdup(path);
     if (!file->path)
         return false;
     buffer temporary = {0};

@@ -23,6 +23,8 @@ void output_abandon(output_file *file);
 
 bool file_write(const char *path, const void *bytes, size_t size_bytes);
 
+/* Whether something other than a regular file, such as a device or a pipe, has this path. */
+bool is_special_file(const char *path);
 bool is_same_file(const char *path, const char *other_path);
 
 /* What follows the last '/'. */

@@ -12,6 +12,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"asm", command_asm, "assemble ILAsm text"},
     {"help", command_help, "list the commands"},
 };
 

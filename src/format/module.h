@@ -21,7 +21,7 @@ typedef struct row_links {
 
 typedef struct local_name {
     uint32_t slot;
-    uint32_t name; /* in the module's strings */
+    const char *name;
 } local_name;
 
 typedef struct module_body {

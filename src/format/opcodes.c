@@ -79,9 +79,12 @@ bool cil_decode(byte_span code, uint32_t offset, cil_instruction *out)
     return true;
 }
 
+/* Those with four forms that imply their operand, in the order of those forms. */
+static const cil_op implied_families[] = {CIL_LDARG, CIL_LDLOC, CIL_STLOC};
+
 void cil_generalize(cil_instruction *instruction)
 {
-    static const cil_op implied_families[] = {CIL_LDARG, CIL_LDLOC, CIL_STLOC};
+
     cil_op op = instruction->op;
     if (op >= CIL_LDARG_0 && op <= CIL_STLOC_3) {
         instruction->op = implied_families[(op - CIL_LDARG_0) / 4];
@@ -97,5 +100,24 @@ void cil_generalize(cil_instruction *instruction)
         instruction->op = (cil_op)(CIL_BR + (op - CIL_BR_S));
     } else if (op == CIL_LEAVE_S) {
         instruction->op = CIL_LEAVE;
+    }
+}
+
+void cil_shorten(cil_instruction *instruction)
+{
+    cil_generalize(instruction);
+    cil_op op = instruction->op;
+    int64_t value = instruction->integer;
+    if (op >= CIL_LDARG && op <= CIL_STLOC && value <= UINT8_MAX) {
+        instruction->op = (cil_op)(CIL_LDARG_S + (op - CIL_LDARG));
+        for (size_t family = 0; family < COUNT_OF(implied_families) && value < 4; family++)
+            if (op == implied_families[family])
+                instruction->op = (cil_op)(CIL_LDARG_0 + 4 * family + (size_t)value);
+    } else if (op == CIL_LDC_I4 && value >= INT8_MIN && value <= INT8_MAX) {
+        instruction->op = value >= -1 && value <= 8 ? (cil_op)(CIL_LDC_I4_0 + value) : CIL_LDC_I4_S;
+    } else if (op >= CIL_BR && op <= CIL_BLT_UN) {
+        instruction->op = (cil_op)(CIL_BR_S + (op - CIL_BR));
+    } else if (op == CIL_LEAVE) {
+        instruction->op = CIL_LEAVE_S;
     }
 }

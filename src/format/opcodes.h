@@ -312,6 +312,9 @@ bool cil_decode(byte_span code, uint32_t offset, cil_instruction *out);
  * br. Others are left alone. */
 void cil_generalize(cil_instruction *instruction);
 
+/* The reverse: picks the shortest form that holds the operand. Any branch is made short, whatever its distance. */
+void cil_shorten(cil_instruction *instruction);
+
 static inline uint32_t cil_switch_target(const cil_instruction *instruction, uint32_t case_index)
 {
     return instruction->next_offset + load_u32(instruction->cases + (size_t)case_index * 4);

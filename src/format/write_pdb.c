@@ -65,14 +65,13 @@ static uint32_t encode_points(buffer *out, const module_body *body)
     return document;
 }
 
-static void add_local_scope(const module *m, metadata *pdb, const module_body *body)
+static void add_local_scope(metadata *pdb, const module_body *body)
 {
     uint32_t first_variable = pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1;
     metadata_add_row(pdb, TABLE_LOCAL_SCOPE,
                      CELLS(body->method, token_make(TABLE_IMPORT_SCOPE, 1), first_variable, 1, 0, body->il.code.size));
     for (const local_name *local = body->local_names; local < body->local_names + body->local_name_count; local++) {
-        const char *text = heap_string(&m->md.strings, local->name);
-        uint32_t name = heap_add_string(&pdb->strings, text, strlen(text));
+        uint32_t name = heap_add_string(&pdb->strings, local->name, strlen(local->name));
         metadata_add_row(pdb, TABLE_LOCAL_VARIABLE, CELLS(0, local->slot, name));
     }
 }
@@ -91,7 +90,7 @@ static void add_methods(const module *m, metadata *pdb, buffer *scratch)
         uint32_t points = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
         metadata_add_row(pdb, TABLE_METHOD_DEBUG, CELLS(document, points));
         if (body && body->local_name_count)
-            add_local_scope(m, pdb, body);
+            add_local_scope(pdb, body);
     }
     free(bodies);
 }

@@ -1,0 +1,146 @@
+/* The state of one run of the assembler, and its diagnostics.
+ *
+ * One pass of recursive descent adds rows straight to a module. A class or member that is used before its definition
+ * gets a row at once; resolve.c settles those at the end, and the module's writer renumbers them. */
+#ifndef ILK_ASM_ASSEMBLER_H
+#define ILK_ASM_ASSEMBLER_H
+
+#include "asm/code.h"
+#include "base/diagnostics.h"
+#include "format/module.h"
+#include "ilk/asm.h"
+
+typedef enum alias_kind { ALIAS_TYPE, ALIAS_CLASS, ALIAS_MEMBER, ALIAS_ATTRIBUTE } alias_kind;
+
+struct alias {
+    alias_kind kind;
+    md_token token; /* the class, the member, or the attribute's constructor */
+    md_token owner; /* of an attribute that names one */
+    uint32_t blob;  /* the type, in the module's signatures, or the attribute's value, in its blobs */
+};
+
+typedef struct class_info {
+    const char *first_use;
+    md_token enclosing;
+    bool is_defined, has_explicit_base;
+    uint32_t last_member; /* an index plus one */
+    md_token layout, event_map, property_map;
+    generic_param_list generics;
+    VEC(md_token) interfaces; /* InterfaceImpl rows */
+} class_info;
+
+/* A field or method that this module defines, under the name that references use. */
+typedef struct member_info {
+    md_token owner, token;
+    uint32_t name, signature;
+    uint32_t previous; /* in the same class: an index plus one */
+} member_info;
+
+/* A row that something later in the source has to bear out. */
+typedef struct pending_use {
+    const char *at;
+    md_token token;
+    symbol *name;
+} pending_use;
+
+typedef VEC(pending_use) pending_list;
+
+typedef struct data_label {
+    symbol *name;
+    const char *first_use;
+    bool is_defined;
+    data_address address;
+} data_label;
+
+/* `.vtentry`: the fix-up and the slot count from 1. */
+typedef struct vtable_use {
+    const char *at;
+    md_token method;
+    uint32_t fixup, slot;
+} vtable_use;
+
+typedef struct message {
+    uint32_t file, order;
+    const char *at;
+    ilk_severity severity;
+    const char *text;
+} message;
+
+typedef struct assembler {
+    token_stream in;
+    lexeme offender; /* the token that TOKEN_BROKEN hides */
+    const ilk_asm_options *options;
+    arena arena;
+    module module;
+    buffer bytes; /* a stack of the signatures and blobs that are being built */
+    buffer text;  /* the lexer's scratch */
+
+    VEC(source_file) files;
+    VEC(symbol *) symbols;
+    hash_table symbol_index;
+    size_t expanded_bytes; /* of macros and included files */
+    VEC(message) messages;
+    uint32_t error_count;
+    uint32_t depth; /* of whatever the parser is inside */
+    bool is_looking_ahead, is_abandoned;
+
+    const char *namespace_prefix;
+    md_token current_class;
+    md_token attribute_owner;
+    const token_stream *header_start; /* while a header that may declare generic parameters is being read */
+    bool is_class_header;
+    generic_param_list header_generics;
+    method_code code;
+
+    VEC(class_info) classes; /* by TypeDef row, less one */
+    hash_table class_index;
+    uint32_t class_rank;
+    symbol *object_name, *string_name;
+    VEC(member_info) members;
+    hash_table member_index;
+    pending_list member_uses, accessor_uses, assembly_uses, file_uses;
+    hash_table exported_index;
+    VEC(bool) declared_assemblies; /* by AssemblyRef row, less one */
+    symbol *assembly_name, *module_name;
+    const char *entry_point_at;
+
+    VEC(data_label) data_labels;
+    VEC(vtable_use) vtable_uses;
+
+    bool has_line_directives, has_pending_point;
+    sequence_point pending_point;
+    uint32_t line_document;
+    hash_table document_index;
+    uint8_t language[GUID_BYTES];
+} assembler;
+
+static inline class_info *class_of(const assembler *as, md_token type_def)
+{
+    return &as->classes.items[token_row(type_def) - 1];
+}
+
+/* messages.c. `at` points into a source, or is NULL for the module as a whole. */
+
+void asm_report(assembler *as, ilk_severity severity, const char *at, const char *format, ...) PRINTF_LIKE(4, 5);
+#define asm_error(as, ...) asm_report(as, ILK_ERROR, __VA_ARGS__)
+#define asm_warning(as, ...) asm_report(as, ILK_WARNING, __VA_ARGS__)
+/* For what can be written but not run. The options say how grave that is. */
+void asm_invalid(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Whether a search for the right spelling is still worth its time. */
+bool wants_guesses(const assembler *as);
+/* "; did you mean 'x'?", or nothing. */
+const char *guess_text(assembler *as, const spelling_guess *guess);
+source_file *file_of(const assembler *as, const char *at);
+uint32_t line_of(const assembler *as, const char *at);
+/* Passes the messages to the reporter, in the order of the source. */
+void deliver_messages(assembler *as);
+
+/* symbols.c */
+
+void symbols_init(assembler *as);
+symbol *intern(assembler *as, const char *text, size_t length);
+symbol *intern_text(assembler *as, const char *text);
+/* The name's index in the module's string heap. */
+uint32_t symbol_string(assembler *as, symbol *name);
+
+#endif

@@ -1,0 +1,106 @@
+/* Numbers of a given type, and the constants of fields, parameters and properties (II.16.2). */
+#include "asm/grammar.h"
+
+#include <math.h>
+
+/* 'float32' '(' int32 ')' | 'float64' '(' int64 ')' give a float by its bits. */
+static bool accept_float_bits(assembler *as, element_type type)
+{
+    bool is_narrow = is_at_word(as, KW_FLOAT32);
+    if (!accept_word(as, KW_FLOAT32) && !accept_word(as, KW_FLOAT64))
+        return false;
+    expect(as, '(');
+    union {
+        uint64_t bits;
+        double wide;
+        float narrow;
+    } value = {parse_bits(as, is_narrow ? 32 : 64)};
+    expect(as, ')');
+    if (is_narrow && type == ELEMENT_R8)
+        value.wide = value.narrow;
+    else if (!is_narrow && type == ELEMENT_R4)
+        value.narrow = (float)value.wide;
+    buffer_add_number(&as->bytes, value.bits, element_fixed_size(type));
+    return true;
+}
+
+static void parse_float(assembler *as, element_type type)
+{
+    if (accept_float_bits(as, type))
+        return;
+    const lexeme *t = &as->in.token;
+    double wide = 0;
+    float narrow = 0;
+    if (t->kind == TOKEN_REAL) {
+        wide = t->real;
+        narrow = t->real32;
+    } else if (t->kind == TOKEN_INTEGER) {
+        /* All 64 bits in hexadecimal are a signed number, as they are for ldc.i8. */
+        bool wraps = t->is_hexadecimal && t->magnitude > INT64_MAX;
+        uint64_t magnitude = wraps ? 0 - t->magnitude : t->magnitude;
+        bool is_negative = t->is_negative != wraps && magnitude;
+        wide = is_negative ? -(double)magnitude : (double)magnitude;
+        narrow = is_negative ? -(float)magnitude : (float)magnitude;
+    } else {
+        expected(as, "a number");
+    }
+    if (type == ELEMENT_R4 && isinf(narrow) && !isinf(wide))
+        asm_invalid(as, t->at, "%g is too large for a float32", wide);
+    advance(as);
+    if (type == ELEMENT_R4)
+        buffer_add(&as->bytes, &narrow, sizeof narrow);
+    else
+        buffer_add(&as->bytes, &wide, sizeof wide);
+}
+
+void parse_scalar(assembler *as, element_type type, bool integer_is_bits)
+{
+    uint32_t size = element_fixed_size(type);
+    if (type == ELEMENT_BOOLEAN && !is_at(as, TOKEN_INTEGER)) {
+        buffer_add_u8(&as->bytes, is_at_word(as, KW_TRUE));
+        if (!accept_word(as, KW_TRUE) && !accept_word(as, KW_FALSE))
+            expected(as, "'true' or 'false'");
+    } else if (type >= ELEMENT_R4 && !(integer_is_bits && is_at(as, TOKEN_INTEGER))) {
+        parse_float(as, type);
+    } else {
+        uint64_t bits = parse_bits(as, 8 * size);
+        buffer_add_number(&as->bytes, bits, size);
+    }
+}
+
+/* type '(' value ')' | string | 'bytearray' '(' bytes ')' | 'nullref' */
+static element_type parse_constant(assembler *as)
+{
+    if (accept_word(as, KW_NULLREF)) {
+        buffer_add_u32(&as->bytes, 0);
+        return ELEMENT_CLASS;
+    }
+    if (accept_word(as, KW_BYTEARRAY)) {
+        parse_hex_bytes(as, '(', ')');
+        return ELEMENT_STRING;
+    }
+    if (is_at(as, TOKEN_STRING)) {
+        add_utf16(as, parse_string(as));
+        return ELEMENT_STRING;
+    }
+    element_type type = accept_element(as);
+    if (!element_fixed_size(type)) {
+        expected(as, "a constant, such as int32(1), \"text\" or nullref");
+        return type;
+    }
+    expect(as, '(');
+    parse_scalar(as, type, true);
+    expect(as, ')');
+    return type;
+}
+
+bool accept_constant(assembler *as, md_token owner)
+{
+    if (!accept(as, '='))
+        return false;
+    size_t start = as->bytes.size;
+    element_type type = parse_constant(as);
+    uint32_t value = take_blob(as, start);
+    module_add(&as->module, TABLE_CONSTANT, 0, CELLS(type, owner, value));
+    return true;
+}

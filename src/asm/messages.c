@@ -1,0 +1,86 @@
+/* Collects diagnostics, so that those found at the end of the run take their place among the others. */
+#include "asm/assembler.h"
+
+#include <stdlib.h>
+
+source_file *file_of(const assembler *as, const char *at)
+{
+    VEC_EACH (file, &as->files)
+        if (source_contains(file, at))
+            return file;
+    return NULL;
+}
+
+uint32_t line_of(const assembler *as, const char *at)
+{
+    return source_locate(file_of(as, at), at).line;
+}
+
+PRINTF_LIKE(4, 0)
+static void add_message(assembler *as, ilk_severity severity, const char *at, const char *format, va_list arguments)
+{
+    /* What is missing after a syntax error is no news. */
+    if (as->is_looking_ahead || as->is_abandoned || as->in.token.kind == TOKEN_BROKEN)
+        return;
+    const source_file *file = file_of(as, at);
+    uint32_t file_index = file ? (uint32_t)(file - as->files.items) : UINT32_MAX;
+    const char *text = arena_vprintf(&as->arena, format, arguments);
+    VEC_PUSH(&as->arena, &as->messages, (message){file_index, as->messages.count, at, severity, text});
+    as->error_count += severity == ILK_ERROR;
+}
+
+void asm_report(assembler *as, ilk_severity severity, const char *at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_message(as, severity, at, format, arguments);
+    va_end(arguments);
+}
+
+void asm_invalid(assembler *as, const char *at, const char *format, ...)
+{
+    if (as->options->checks == ILK_CHECKS_OFF)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    add_message(as, as->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, at, format, arguments);
+    va_end(arguments);
+}
+
+bool wants_guesses(const assembler *as)
+{
+    enum { MESSAGES_WORTH_GUESSES = 200 };
+    return as->messages.count < MESSAGES_WORTH_GUESSES && !as->is_looking_ahead;
+}
+
+const char *guess_text(assembler *as, const spelling_guess *guess)
+{
+    return guess->best ? arena_printf(&as->arena, "; did you mean '%s'?", guess->best) : "";
+}
+
+static int compare_messages(const void *left, const void *right)
+{
+    const message *a = left;
+    const message *b = right;
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    if (a->at != b->at)
+        return (uintptr_t)a->at < (uintptr_t)b->at ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
+}
+
+void deliver_messages(assembler *as)
+{
+    ilk_reporter reporter = as->options->reporter;
+    if (!as->messages.count || !reporter.report)
+        return;
+    qsort(as->messages.items, as->messages.count, sizeof(message), compare_messages);
+    VEC_EACH (m, &as->messages) {
+        if (m->file != UINT32_MAX)
+            report_at(reporter, m->severity, &as->files.items[m->file], m->at, m->text);
+        else
+            reporter.report(
+                reporter.context,
+                &(ilk_diagnostic){.severity = m->severity, .path = as->options->paths[0], .message = m->text});
+    }
+}
