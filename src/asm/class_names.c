@@ -36,7 +36,7 @@ type_name parse_type_name(assembler *as, const char *prefix)
     return split_type_name(as, name);
 }
 
-static type_name name_of(const assembler *as, md_token type)
+type_name name_of_class(const assembler *as, md_token type)
 {
     bool is_def = token_table(type) == TABLE_TYPE_DEF;
     const uint32_t *cells = module_cell(&as->module, is_def ? COLUMN_TYPE_DEF_NAME : COLUMN_TYPE_REF_NAME, type);
@@ -47,7 +47,7 @@ bool has_name(const assembler *as, md_token type, type_name name)
 {
     if (token_table(type) != TABLE_TYPE_DEF && token_table(type) != TABLE_TYPE_REF)
         return false;
-    type_name own = name_of(as, type);
+    type_name own = name_of_class(as, type);
     return own.name == name.name && own.namespace == name.namespace;
 }
 
@@ -183,7 +183,7 @@ static md_token add_class_path(assembler *as, md_token type, char separator)
         scope = add_class_path(as, scope, separator);
         buffer_add_u8(&as->bytes, (uint8_t)separator);
     }
-    type_name name = name_of(as, type);
+    type_name name = name_of_class(as, type);
     const heap *strings = &as->module.md.strings;
     buffer_printf(&as->bytes, "%s%s%s", heap_string(strings, name.namespace), name.namespace ? "." : "",
                   heap_string(strings, name.name));

@@ -167,7 +167,7 @@ static void place_vtable_entry(assembler *as, const vtable_use *use)
 {
     module *m = &as->module;
     if (use->fixup > m->vtable_fixups.count || use->slot > m->vtable_fixups.items[use->fixup - 1].slot_count) {
-        asm_error(as, use->at, "no .vtfixup has this slot");
+        asm_warning(as, use->at, "no .vtfixup has this slot, so the .vtentry is ignored");
         return;
     }
     vtable_fixup fixup = m->vtable_fixups.items[use->fixup - 1];

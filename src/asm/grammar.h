@@ -20,6 +20,8 @@ md_token find_local_class(const assembler *as, md_token enclosing, type_name nam
 md_token external_class(assembler *as, md_token scope, type_name name);
 /* A class of the core library, whether that is this module or another. */
 md_token core_class(assembler *as, const char *full_name);
+/* Of a TypeDef or TypeRef. */
+type_name name_of_class(const assembler *as, md_token type);
 bool has_name(const assembler *as, md_token type, type_name name);
 /* '[' ... ']': an assembly, a module, or MODULE_TOKEN for this one. */
 md_token parse_scope(assembler *as);

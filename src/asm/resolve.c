@@ -38,7 +38,14 @@ static void report_undefined_class(assembler *as, md_token type, const char *nam
     const char *advice =
         guess.best ? guess_text(as, &guess)
                    : arena_printf(&as->arena, "; if another assembly has it, name that, as in [mscorlib]%s", name);
-    asm_error(as, info->first_use, "the class '%s' is not defined%s", name, advice);
+    asm_invalid(as, info->first_use, "the class '%s' is not defined%s", name, advice);
+}
+
+/* A TypeRef into this very module, which leaves it to the runtime to find that the class is missing. */
+static md_token own_class_ref(assembler *as, md_token type)
+{
+    md_token enclosing = class_of(as, type)->enclosing;
+    return external_class(as, enclosing ? own_class_ref(as, enclosing) : MODULE_TOKEN, name_of_class(as, type));
 }
 
 static void resolve_classes(assembler *as)
@@ -48,11 +55,11 @@ static void resolve_classes(assembler *as)
         if (class_of(as, type)->is_defined)
             continue;
         const char *name = class_text(as, type, false);
-        if (is_one_of(name, core_classes))
-            module_links(&as->module, type)->replacement =
-                external_class(as, core_library(as), split_type_name(as, intern_text(as, name)));
-        else
+        bool is_core = is_one_of(name, core_classes);
+        if (!is_core)
             report_undefined_class(as, type, name);
+        module_links(&as->module, type)->replacement =
+            is_core ? external_class(as, core_library(as), name_of_class(as, type)) : own_class_ref(as, type);
     }
 }
 
