@@ -64,9 +64,12 @@ static const native *find_native(rt_method *method)
 
 jit_c_function original_of(rt_method *method)
 {
-    rt_method *twin = rt_clone_method(method); /* which has no token, and so no row */
+    memo_key key = {method, MEMO_ORIGINAL};
+    uintptr_t twin = memo_find(key);
+    if (!twin)
+        twin = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
     require(twin);
-    return vm_method_entry(twin);
+    return vm_method_entry((rt_method *)twin);
 }
 
 static void implement(rt_method *method, jit_implementation *implementation)

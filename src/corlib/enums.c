@@ -1,6 +1,7 @@
 /* System.Enum. */
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
+#include "corlib/strings.h"
 #include "corlib/values.h"
 
 static uint64_t bits_of(gc_object *box)
@@ -93,8 +94,23 @@ static uint32_t hash_enum(gc_object *box)
     }
 }
 
+/* Remembers the values that have a name of their own, of which there are only so many. */
+static rt_string *enum_to_string(gc_object *box, rt_method *method)
+{
+    memo_key key = {rt_descriptor_of(box), (uintptr_t)bits_of(box)};
+    bool fits_key = rt_type_of(box)->value.size_bytes <= sizeof key.detail;
+    rt_string *text = fits_key ? (rt_string *)memo_find_object(key) : NULL;
+    if (text)
+        return text;
+    text = ORIGINAL(method, rt_string *, gc_object *)(box);
+    if (fits_key && text->chars[0] > '9' && find_char(text->chars, ',', text->length) < 0)
+        memo_add_object(key, &text->header);
+    return text;
+}
+
 const native enum_natives[] = {
     CLASS("System.Enum"),
+    FAST_PATH("ToString()", enum_to_string),
     INTRINSIC("HasFlag", JIT_HAS_FLAG),
     NATIVE("InternalCompareTo", compare_enums),
     NATIVE("InternalGetUnderlyingType", underlying_type),

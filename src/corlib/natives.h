@@ -71,7 +71,9 @@ typedef struct native {
     X(object)              \
     X(process)             \
     X(property)            \
+    X(sorting)             \
     X(string)              \
+    X(string_edit)         \
     X(thread)              \
     X(thread_pool)         \
     X(type)                \
@@ -85,7 +87,8 @@ NATIVE_FAMILIES(DECLARE_FAMILY)
 /* The entry points of libSystem.Native, without their prefix SystemNative_. It has no class rows. */
 extern const native system_native_imports[];
 
-/* The IL that a FAST_PATH stands in front of, as a function with the given result and parameters. */
+/* The IL that a FAST_PATH stands in front of, as a function with the given result and parameters. Each use of the
+ * macro serves one method. */
 #define ORIGINAL(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, original_of(method)))
 jit_c_function original_of(rt_method *method);
 

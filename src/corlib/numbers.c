@@ -5,14 +5,54 @@
 
 /* Integers. A negative one needs its culture's sign, and one with a format needs more, so those go to the IL. */
 
+enum { INTEGER_DIGIT_LIMIT = 20 };
+
+/* Writes the digits so that they finish at `end`, and returns where they start. */
+static uint16_t *write_digits(uint64_t value, uint16_t *end)
+{
+    do
+        *--end = '0' + value % 10;
+    while (value /= 10);
+    return end;
+}
+
+static int32_t count_digits(uint64_t value)
+{
+    int32_t count = 1;
+    for (uint64_t limit = 10; count < INTEGER_DIGIT_LIMIT && value >= limit; limit *= 10)
+        count++;
+    return count;
+}
+
 static rt_string *decimal_string(uint64_t value)
 {
-    uint16_t digits[20];
-    size_t first = COUNT_OF(digits);
-    do
-        digits[--first] = '0' + value % 10;
-    while (value /= 10);
-    return vm_string_from_utf16(digits + first, COUNT_OF(digits) - first);
+    rt_string *digits = vm_new_string(count_digits(value));
+    write_digits(value, digits->chars + digits->length);
+    return digits;
+}
+
+static bool try_append_digits(gc_object *builder, int64_t value)
+{
+    rt_array *chunk = FIELD(rt_array *, builder, "m_ChunkChars");
+    int32_t *used = &FIELD(int32_t, builder, "m_ChunkLength");
+    int64_t needed = (int64_t)*used + count_digits((uint64_t)value);
+    if (value < 0 || needed > chunk->length)
+        return false;
+    write_digits((uint64_t)value, (uint16_t *)chunk->data + needed);
+    *used = (int32_t)needed;
+    return true;
+}
+
+static gc_object *append_int32(gc_object *builder, int32_t value, rt_method *method)
+{
+    return try_append_digits(builder, value) ? builder
+                                             : ORIGINAL(method, gc_object *, gc_object *, int32_t)(builder, value);
+}
+
+static gc_object *append_int64(gc_object *builder, int64_t value, rt_method *method)
+{
+    return try_append_digits(builder, value) ? builder
+                                             : ORIGINAL(method, gc_object *, gc_object *, int64_t)(builder, value);
 }
 
 /* The format is a ReadOnlySpan<char>, which comes as its two fields. */
@@ -30,6 +70,45 @@ DEFINE_INTEGER_FORMATTER(format_int32, int32_t, value >= 0)
 DEFINE_INTEGER_FORMATTER(format_int64, int64_t, value >= 0)
 DEFINE_INTEGER_FORMATTER(format_uint32, uint32_t, true)
 DEFINE_INTEGER_FORMATTER(format_uint64, uint64_t, true)
+
+/* Takes up to `digit_limit` bare digits, which mean the same in every culture and decimal style. */
+static bool try_parse_digits(const uint16_t *text, int32_t length, int32_t digit_limit, uint32_t styles, int64_t *value)
+{
+    enum { STYLE_HEXADECIMAL = 0x200 };
+    if (length == 0 || length > digit_limit || styles & STYLE_HEXADECIMAL)
+        return false;
+    *value = 0;
+    for (int32_t i = 0; i < length; i++) {
+        if (text[i] < '0' || text[i] > '9')
+            return false;
+        *value = *value * 10 + (text[i] - '0');
+    }
+    return true;
+}
+
+/* The text is a ReadOnlySpan<char>. */
+#define DEFINE_INTEGER_PARSERS(name, type, digit_limit)                                                                \
+    static type parse_##name(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info,                   \
+                             rt_method *method)                                                                        \
+    {                                                                                                                  \
+        int64_t value;                                                                                                 \
+        if (try_parse_digits(text, length, digit_limit, styles, &value))                                               \
+            return (type)value;                                                                                        \
+        return ORIGINAL(method, type, const uint16_t *, int32_t, uint32_t, gc_object *)(text, length, styles, info);   \
+    }                                                                                                                  \
+    static bool try_parse_##name(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, type *result, \
+                                 rt_method *method)                                                                    \
+    {                                                                                                                  \
+        int64_t value;                                                                                                 \
+        if (!try_parse_digits(text, length, digit_limit, styles, &value))                                              \
+            return ORIGINAL(method, bool, const uint16_t *, int32_t, uint32_t, gc_object *,                            \
+                            type *)(text, length, styles, info, result);                                               \
+        *result = (type)value;                                                                                         \
+        return true;                                                                                                   \
+    }
+
+DEFINE_INTEGER_PARSERS(int32, int32_t, 9)
+DEFINE_INTEGER_PARSERS(int64, int64_t, 18)
 
 /* Doubles. A double is written out exactly as a binary fixed-point number; dividing its whole part by 10^9, and
  * multiplying its fraction, gives nine decimal digits at a time. */
@@ -151,6 +230,14 @@ const native number_natives[] = {
     FAST_PATH("FormatInt64", format_int64),
     FAST_PATH("FormatUInt32", format_uint32),
     FAST_PATH("FormatUInt64", format_uint64),
+    FAST_PATH("ParseInt32", parse_int32),
+    FAST_PATH("ParseInt64", parse_int64),
+    FAST_PATH("TryParseInt32", try_parse_int32),
+    FAST_PATH("TryParseInt64", try_parse_int64),
     NATIVE("DoubleToNumber", double_to_number),
+
+    CLASS("System.Text.StringBuilder"),
+    FAST_PATH("Append(Int32)", append_int32),
+    FAST_PATH("Append(Int64)", append_int64),
     END_OF_NATIVES,
 };

@@ -70,7 +70,7 @@ static int32_t compare_strings(const rt_string *a, const rt_string *b)
 
 /* Searching. */
 
-static int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length)
+int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length)
 {
     __m128i pattern = _mm_set1_epi16((int16_t)wanted);
     int32_t at = 0;
@@ -156,51 +156,6 @@ static uint32_t hash_string(const rt_string *string)
 
 /* Making. */
 
-static rt_string *substring(const rt_string *string, int32_t start, int32_t length)
-{
-    return vm_string_from_utf16(string->chars + start, (size_t)length);
-}
-
-static rt_string *concatenate(rt_string *const *parts, size_t count)
-{
-    int64_t length = 0;
-    rt_string *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (parts[i] && parts[i]->length) {
-            last = parts[i];
-            length += last->length;
-        }
-    }
-    if (!last)
-        return REMEMBERED(rt_string *, vm_intern_utf16(u"", 0));
-    if (length == last->length)
-        return last;
-    if (length > INT32_MAX)
-        vm_throw_out_of_memory();
-
-    rt_string *whole = vm_new_string((int32_t)length);
-    uint16_t *end = whole->chars;
-    for (size_t i = 0; i < count; i++)
-        if (parts[i])
-            end = mempcpy(end, parts[i]->chars, (size_t)parts[i]->length * sizeof(uint16_t));
-    return whole;
-}
-
-static rt_string *concatenate_two(rt_string *a, rt_string *b)
-{
-    return concatenate((rt_string *[]){a, b}, 2);
-}
-
-static rt_string *concatenate_three(rt_string *a, rt_string *b, rt_string *c)
-{
-    return concatenate((rt_string *[]){a, b, c}, 3);
-}
-
-static rt_string *concatenate_four(rt_string *a, rt_string *b, rt_string *c, rt_string *d)
-{
-    return concatenate((rt_string *[]){a, b, c, d}, 4);
-}
-
 static void copy_chars(uint16_t *destination, const uint16_t *source, int32_t count)
 {
     if (count)
@@ -232,10 +187,6 @@ const native string_natives[] = {
     NATIVE("CompareOrdinalHelper(String,String)", compare_strings),
     NATIVE("IndexOfUnchecked", find_string),
     NATIVE("GetHashCode()", hash_string),
-    NATIVE("InternalSubString", substring),
-    NATIVE("Concat(String,String)", concatenate_two),
-    NATIVE("Concat(String,String,String)", concatenate_three),
-    NATIVE("Concat(String,String,String,String)", concatenate_four),
     NATIVE("wstrcpy", copy_chars),
 
     CLASS("System.SpanHelpers"),

@@ -24,6 +24,10 @@ static class Program
         Console.WriteLine(string.Join(" ", Math.Round(double.Parse("2.5")), Math.Round(3.5), Math.Round(1.2345, 2), Math.Floor(-1.5),
                                       Math.Truncate(-1.5), Math.Sqrt(2), Math.Abs(-2.5), Math.Pow(2, 0.5), Math.Log(8, 2),
                                       Math.Atan2(1, 2), Math.IEEERemainder(7, 4), MathF.Sin(1)));
+        int small;
+        Console.WriteLine(string.Join(" ", int.Parse("007"), int.Parse("2147483647"), int.TryParse("2147483648", out small), int.TryParse("", out small),
+                                      long.Parse("999999999999999999"), int.Parse("10", System.Globalization.NumberStyles.HexNumber)));
+        Console.WriteLine(new System.Text.StringBuilder(4).Append(10).Append(999).Append(-1).Append(long.MaxValue));
         Console.WriteLine(BigInteger.Pow(3, 100));
     }
 }
@@ -35,4 +39,6 @@ static class Program
 // expect: -1397660465
 // expect: -1500 12 3.30 0.3333333333333333333333333333
 // expect: 2 4 1.23 -2 -1 1.4142135623731 2.5 1.4142135623731 3 0.463647609000806 -1 0.841471
+// expect: 7 2147483647 False False 999999999999999999 16
+// expect: 10999-19223372036854775807
 // expect: 515377520732011331036461129765621272702107522001

@@ -55,6 +55,9 @@ static class Program
         Console.WriteLine(string.IsInterned(new string('q', 3)) == null);
         Console.WriteLine(new StringBuilder("x").Append(12).Append('-', 3).Insert(1, "yz").Replace("z", "Z"));
         Console.WriteLine(string.Join("|", "a, b,,c".Split(',')) + " Stra\u00dfe ".Trim().ToUpperInvariant());
+        Console.WriteLine(string.Join("|", ";a;;b,".Split(new[] { ';', ',' }, StringSplitOptions.RemoveEmptyEntries)) + "".Split(',').Length);
+        Console.WriteLine("aaab".Replace("aa", "x") + "abab".Replace("ab", "") + "a.b".Replace(".", "...") + "aba".Replace('a', 'c'));
+        Console.WriteLine("@Az[`{".ToUpper() + "@Az[`{".ToLower() + "\u00c9a".ToLower() + char.ToUpper('\u00e9') + char.ToLower('Z'));
         Console.WriteLine(BitConverter.ToString(Encoding.UTF8.GetBytes("a\u00e9\ud83d\ude00\ud83d")));
         Console.WriteLine((int)Encoding.UTF8.GetString(new byte[] { 0x61, 0xC3 })[1]);
     }
@@ -67,5 +70,8 @@ static class Program
 // expect: True
 // expect: xyZ12---
 // expect: a| b||cSTRAßE
+// expect: a|b1
+// expect: xaba...bcbc
+// expect: @AZ[`{@az[`{éaÉz
 // expect: 61-C3-A9-F0-9F-98-80-EF-BF-BD
 // expect: 65533

@@ -1,0 +1,226 @@
+/* Quicker forms of the methods that make strings out of others. Each gives the same results as the IL, down to when it
+ * returns the string that it was given. */
+#include "corlib/natives.h"
+#include "corlib/strings.h"
+
+static uint16_t *append(uint16_t *end, const uint16_t *chars, int32_t count)
+{
+    return count ? mempcpy(end, chars, (size_t)count * sizeof *chars) : end;
+}
+
+static rt_string *new_string(int64_t length)
+{
+    if (length > INT32_MAX)
+        vm_throw_out_of_memory();
+    return length ? vm_new_string((int32_t)length) : REMEMBERED(rt_string *, vm_intern_utf16(u"", 0));
+}
+
+static rt_string *substring(const rt_string *string, int32_t start, int32_t length)
+{
+    rt_string *part = new_string(length);
+    append(part->chars, string->chars + start, length);
+    return part;
+}
+
+/* Joining. */
+
+static inline rt_string *join(rt_string *const *parts, int32_t count, const uint16_t *separator,
+                              int32_t separator_length)
+{
+    int64_t length = (int64_t)(count - 1) * separator_length;
+    for (int32_t i = 0; i < count; i++)
+        length += parts[i] ? parts[i]->length : 0;
+    rt_string *whole = new_string(length);
+    uint16_t *end = whole->chars;
+    for (int32_t i = 0; i < count; i++) {
+        /* Another thread may have changed the vector since it was measured. */
+        const rt_string *part = parts[i];
+        int32_t before = i ? separator_length : 0;
+        if (before + (int64_t)(part ? part->length : 0) > whole->chars + length - end)
+            break;
+        end = append(end, separator, before);
+        end = part ? append(end, part->chars, part->length) : end;
+    }
+    return whole;
+}
+
+static inline rt_string *concatenate(rt_string *const *parts, int32_t count)
+{
+    rt_string *last = NULL;
+    int32_t filled_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        if (parts[i] && parts[i]->length) {
+            last = parts[i];
+            filled_count++;
+        }
+    }
+    return filled_count == 1 ? last : join(parts, count, NULL, 0);
+}
+
+static rt_string *concatenate_two(rt_string *a, rt_string *b)
+{
+    return concatenate((rt_string *[]){a, b}, 2);
+}
+
+static rt_string *concatenate_three(rt_string *a, rt_string *b, rt_string *c)
+{
+    return concatenate((rt_string *[]){a, b, c}, 3);
+}
+
+static rt_string *concatenate_four(rt_string *a, rt_string *b, rt_string *c, rt_string *d)
+{
+    return concatenate((rt_string *[]){a, b, c, d}, 4);
+}
+
+static rt_string *join_range(const uint16_t *separator, int32_t separator_length, const rt_array *parts, int32_t start,
+                             int32_t count, rt_method *method)
+{
+    if (parts && start >= 0 && count > 1 && count <= parts->length - start)
+        return join((rt_string *const *)parts->data + start, count, separator, separator_length);
+    return ORIGINAL(method, rt_string *, const uint16_t *, int32_t, const rt_array *, int32_t,
+                    int32_t)(separator, separator_length, parts, start, count);
+}
+
+/* Splitting. */
+
+typedef struct splitter {
+    rt_string *text;
+    const uint16_t *separators;
+    int32_t separator_count;
+    bool drops_empty;
+} splitter;
+
+/* Counts the parts, and stores them unless `parts` is NULL. */
+static inline int32_t visit_parts(splitter s, rt_array *parts)
+{
+    int32_t count = 0, start = 0, length = s.text->length;
+    for (int32_t at = 0; at <= length; at++) {
+        bool is_end = at == length || s.text->chars[at] == s.separators[0];
+        for (int32_t i = 1; i < s.separator_count; i++)
+            is_end |= s.text->chars[at] == s.separators[i];
+        if (!is_end)
+            continue;
+        if (at > start || !s.drops_empty) {
+            if (parts && count < parts->length)
+                set_element(parts, (size_t)count,
+                            (gc_object *)(at - start == length ? s.text : substring(s.text, start, at - start)));
+            count++;
+        }
+        start = at + 1;
+    }
+    return count;
+}
+
+/* The separators are a ReadOnlySpan<char>; none means white space. */
+static rt_array *split(rt_string *text, const uint16_t *separators, int32_t separator_count, int32_t limit,
+                       uint32_t drops_empty, rt_method *method)
+{
+    if (!separator_count || limit != INT32_MAX || drops_empty > 1)
+        return ORIGINAL(method, rt_array *, rt_string *, const uint16_t *, int32_t, int32_t,
+                        uint32_t)(text, separators, separator_count, limit, drops_empty);
+    splitter s = {text, separators, separator_count, drops_empty};
+    const rt_descriptor *vector =
+        REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_vector_of(rt_type_of(&text->header))));
+    rt_array *parts = vm_new_vector(vector, visit_parts(s, NULL));
+    visit_parts(s, parts);
+    return parts;
+}
+
+/* Replacing. */
+
+static rt_string *replace_char(rt_string *text, uint16_t old, uint16_t replacement)
+{
+    if (old == replacement || find_char(text->chars, old, text->length) < 0)
+        return text;
+    rt_string *edited = new_string(text->length);
+    for (int32_t i = 0, length = text->length; i < length; i++)
+        edited->chars[i] = text->chars[i] == old ? replacement : text->chars[i];
+    return edited;
+}
+
+static int32_t find_from(const rt_string *text, const rt_string *wanted, int32_t start)
+{
+    return find_string(text, wanted, start, text->length - start);
+}
+
+static rt_string *replace_string(rt_string *text, const rt_string *old, const rt_string *replacement, rt_method *method)
+{
+    if (!old || !old->length || !replacement)
+        return ORIGINAL(method, rt_string *, rt_string *, const rt_string *, const rt_string *)(text, old, replacement);
+    int32_t first = find_from(text, old, 0), copied = 0;
+    if (first < 0)
+        return text;
+    int64_t length = text->length;
+    for (int32_t at = first; at >= 0; at = find_from(text, old, at + old->length))
+        length += replacement->length - old->length;
+
+    rt_string *edited = new_string(length);
+    uint16_t *end = edited->chars;
+    for (int32_t at = first; at >= 0; at = find_from(text, old, copied)) {
+        end = append(append(end, text->chars + copied, at - copied), replacement->chars, replacement->length);
+        copied = at + old->length;
+    }
+    append(end, text->chars + copied, text->length - copied);
+    return edited;
+}
+
+/* Changing case. All the cultures here change ASCII alike, so that needs no look at the current one. */
+
+enum { LAST_ASCII = 127, LETTER_COUNT = 26 };
+
+static uint16_t flip_case(uint16_t c, uint16_t first_letter)
+{
+    return (uint16_t)(c - first_letter) < LETTER_COUNT ? c ^ ('a' - 'A') : c;
+}
+
+/* NULL unless the text is all ASCII. */
+static rt_string *flip_cases(const rt_string *text, uint16_t first_letter)
+{
+    rt_string *edited = new_string(text->length);
+    uint16_t seen = 0;
+    for (int32_t i = 0, length = text->length; i < length; i++) {
+        seen |= text->chars[i];
+        edited->chars[i] = flip_case(text->chars[i], first_letter);
+    }
+    return seen <= LAST_ASCII ? edited : NULL;
+}
+
+/* Each method has a function of its own, since each use of ORIGINAL remembers one method. */
+#define DEFINE_CASE_CHANGERS(name, first_letter)                                                       \
+    static rt_string *string_##name(const rt_string *text, rt_method *method)                          \
+    {                                                                                                  \
+        rt_string *edited = flip_cases(text, first_letter);                                            \
+        return edited ? edited : ORIGINAL(method, rt_string *, const rt_string *)(text);               \
+    }                                                                                                  \
+    static uint16_t char_##name(uint16_t c, rt_method *method)                                         \
+    {                                                                                                  \
+        return c <= LAST_ASCII ? flip_case(c, first_letter) : ORIGINAL(method, uint16_t, uint32_t)(c); \
+    }
+
+DEFINE_CASE_CHANGERS(to_upper, 'a')
+DEFINE_CASE_CHANGERS(to_lower, 'A')
+DEFINE_CASE_CHANGERS(to_upper_invariant, 'a')
+DEFINE_CASE_CHANGERS(to_lower_invariant, 'A')
+
+const native string_edit_natives[] = {
+    CLASS("System.String"),
+    NATIVE("InternalSubString", substring),
+    NATIVE("Concat(String,String)", concatenate_two),
+    NATIVE("Concat(String,String,String)", concatenate_three),
+    NATIVE("Concat(String,String,String,String)", concatenate_four),
+    FAST_PATH("JoinCore(Char*,Int32,String[],Int32,Int32)", join_range),
+    FAST_PATH("SplitInternal(ReadOnlySpan`1,Int32,StringSplitOptions)", split),
+    NATIVE("Replace(Char,Char)", replace_char),
+    FAST_PATH("Replace(String,String)", replace_string),
+    FAST_PATH("ToUpper()", string_to_upper),
+    FAST_PATH("ToLower()", string_to_lower),
+    FAST_PATH("ToUpperInvariant", string_to_upper_invariant),
+    FAST_PATH("ToLowerInvariant", string_to_lower_invariant),
+
+    CLASS("System.Char"),
+    FAST_PATH("ToUpper(Char)", char_to_upper),
+    FAST_PATH("ToLower(Char)", char_to_lower),
+    FAST_PATH("ToUpperInvariant", char_to_upper_invariant),
+    FAST_PATH("ToLowerInvariant", char_to_lower_invariant),
+    END_OF_NATIVES,
+};
