@@ -48,6 +48,11 @@ static uint32_t count_parameters(const char *list)
     return count;
 }
 
+rt_method *declaration_of(rt_method *method)
+{
+    return method->token ? rt_method_in(rt_definition_of(method->owner), method->token) : method;
+}
+
 bool method_matches(rt_method *method, const char *pattern)
 {
     const char *rest = after_prefix(pattern, method->name);
@@ -56,7 +61,7 @@ bool method_matches(rt_method *method, const char *pattern)
     if (count_parameters(++rest) != rt_parameter_count(method))
         return false;
 
-    const rt_signature *signature = rt_method_signature(method->definition ? method->definition : method);
+    const rt_signature *signature = rt_method_signature(declaration_of(method));
     if (!signature)
         return false;
     for (uint32_t i = 0; i < signature->parameter_count; i++)

@@ -29,6 +29,9 @@
 /* Whether an assembly is mscorlib or one of the System libraries beside it. */
 bool is_class_library(const rt_assembly *assembly);
 
+/* The method as metadata declares it, with no generic arguments of its own or of its owner. */
+rt_method *declaration_of(rt_method *method);
+
 /* A pattern is a name, which fits every overload, or a name and the simple names of the parameters' types:
  * "Copy(Array,Array,Int32)", "Exchange(T&,T)", "Ctor(Char*)". */
 bool method_matches(rt_method *method, const char *pattern);

@@ -123,11 +123,6 @@ gc_object *module_object(rt_assembly *assembly)
     return memo_add_object(key, object);
 }
 
-rt_method *declaration_of(rt_method *method)
-{
-    return method->token ? rt_method_in(rt_definition_of(method->owner), method->token) : method;
-}
-
 uint32_t parameter_row(const rt_method *method, int32_t position)
 {
     if (!method->token)

@@ -38,8 +38,6 @@ static inline bool is_any_constructor(const rt_method *method)
     return strcmp(method->name, ".ctor") == 0 || strcmp(method->name, ".cctor") == 0;
 }
 
-/* The method as metadata declares it, with no generic arguments of its own or of its owner. */
-rt_method *declaration_of(rt_method *method);
 /* The Param row of a parameter, counted from 0, or of the result at -1; 0 if it has none. */
 uint32_t parameter_row(const rt_method *method, int32_t position);
 /* The MarshalAsAttribute of a field or parameter, or null. */
