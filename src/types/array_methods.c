@@ -4,7 +4,7 @@
 enum { ARRAY_GET, ARRAY_SET, ARRAY_ADDRESS, ARRAY_FIRST_CONSTRUCTOR };
 
 /* An array has constructors from lengths and from bounds. A vector of vectors has one for each level it can fill. */
-uint32_t array_method_count(const rt_type *array)
+uint32_t loader_array_method_count(const rt_type *array)
 {
     if (array->kind == RT_ARRAY)
         return ARRAY_FIRST_CONSTRUCTOR + 2;
@@ -14,7 +14,7 @@ uint32_t array_method_count(const rt_type *array)
     return count;
 }
 
-rt_method *new_array_method(rt_type *array, uint32_t index)
+rt_method *loader_new_array_method(rt_type *array, uint32_t index)
 {
     static const char *const names[] = {[ARRAY_GET] = "Get", [ARRAY_SET] = "Set", [ARRAY_ADDRESS] = "Address"};
     rt_world *world = world_of(array);
@@ -35,8 +35,8 @@ rt_method *new_array_method(rt_type *array, uint32_t index)
 
     rt_method *method =
         is_constructor
-            ? new_method(array, ".ctor", ACCESS_PUBLIC | METHOD_ATTR_SPECIAL_NAME | METHOD_ATTR_RT_SPECIAL_NAME)
-            : new_method(array, names[index], ACCESS_PUBLIC);
+            ? loader_new_method(array, ".ctor", ACCESS_PUBLIC | METHOD_ATTR_SPECIAL_NAME | METHOD_ATTR_RT_SPECIAL_NAME)
+            : loader_new_method(array, names[index], ACCESS_PUBLIC);
     method->implementation_attributes = METHOD_IMPL_RUNTIME;
     method_state(method)->signature = signature;
     return method;

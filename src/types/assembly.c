@@ -44,7 +44,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     return &state->public;
 }
 
-void close_assembly(rt_assembly *assembly)
+void loader_close_assembly(rt_assembly *assembly)
 {
     loaded_assembly *state = assembly_state(assembly);
     free(state->type_definitions);
@@ -59,7 +59,7 @@ rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
     RT_LOCK_SCOPE(world);
     char real_path[PATH_MAX];
     if (!realpath(path, real_path)) {
-        fail_missing_assembly(path, arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
+        loader_fail_missing_assembly(path, arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
         return NULL;
     }
     VEC_EACH (loaded, &world->assemblies)
@@ -176,7 +176,7 @@ static void report_missing(const assembly_search *search, const rt_assembly *req
         buffer_printf(&message, ", which %s refers to", requester->name);
     for (uint32_t i = 0; i < search->folders.count; i++)
         buffer_printf(&message, "%s%s", i ? ", " : "; looked in ", search->folders.items[i]);
-    fail_missing_assembly(search->name, buffer_text(&message));
+    loader_fail_missing_assembly(search->name, buffer_text(&message));
     buffer_free(&message);
 }
 
@@ -188,7 +188,7 @@ static rt_assembly *find_loaded(const rt_world *world, const char *name)
     return strcmp(name, "System.Private.CoreLib") == 0 ? world->core : NULL;
 }
 
-rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
+rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
 {
     rt_assembly *assembly = find_loaded(world, name);
     if (assembly)
@@ -212,7 +212,7 @@ rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version)
 {
     RT_LOCK_SCOPE(world);
-    return find_assembly(world, name, version, NULL);
+    return loader_find_assembly(world, name, version, NULL);
 }
 
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
@@ -220,14 +220,14 @@ rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
     RT_LOCK_SCOPE(assembly->world);
     const image *img = assembly->image;
     if (token_table(token) != TABLE_ASSEMBLY_REF || !image_has_token(img, token)) {
-        fail_image(assembly, "0x%08x is not an assembly reference", token);
+        loader_fail_image(assembly, "0x%08x is not an assembly reference", token);
         return NULL;
     }
     uint32_t row = token_row(token);
     rt_assembly **bound = &assembly_state(assembly)->references[row];
     if (!*bound)
-        *bound = find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
-                               read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
+        *bound = loader_find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
+                                      read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
     return *bound;
 }
 

@@ -33,7 +33,7 @@ static bool is_known_reference(rt_type *type)
     return false;
 }
 
-bool is_reference_assignable(rt_type *from, rt_type *to)
+bool loader_is_reference_assignable(rt_type *from, rt_type *to)
 {
     return from == to || (is_known_reference(from) && rt_is_assignable(from, to));
 }
@@ -42,17 +42,17 @@ static bool are_elements_compatible(rt_type *from, rt_type *to)
 {
     if (from->kind <= RT_U)
         return reduced_kind(from->kind) == reduced_kind(to->kind);
-    return is_reference_assignable(from, to);
+    return loader_is_reference_assignable(from, to);
 }
 
-bool is_variant_of(rt_type *from, rt_type *to)
+bool loader_is_variant_of(rt_type *from, rt_type *to)
 {
     const rt_type *definition = rt_definition_of(to);
     for (uint32_t i = 0; i < to->argument_count; i++) {
         rt_type *given = from->arguments[i], *wanted = to->arguments[i];
         uint32_t variance = definition->arguments[i]->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK;
-        if (given != wanted && !(variance == GENERIC_ATTR_COVARIANT && is_reference_assignable(given, wanted)) &&
-            !(variance == GENERIC_ATTR_CONTRAVARIANT && is_reference_assignable(wanted, given)))
+        if (given != wanted && !(variance == GENERIC_ATTR_COVARIANT && loader_is_reference_assignable(given, wanted)) &&
+            !(variance == GENERIC_ATTR_CONTRAVARIANT && loader_is_reference_assignable(wanted, given)))
             return false;
     }
     return true;
@@ -60,16 +60,16 @@ bool is_variant_of(rt_type *from, rt_type *to)
 
 static bool implements(rt_type *from, rt_type *interface)
 {
-    if (from->kind == RT_VECTOR && is_vector_interface(interface))
+    if (from->kind == RT_VECTOR && loader_is_vector_interface(interface))
         return are_elements_compatible(from->element, interface->arguments[0]);
     if (is_array(from))
         from = world_of(from)->core_types[RT_CORE_ARRAY];
-    const type_template *template = type_state(from)->template ? load_interfaces(from) : NULL;
+    const type_template *template = type_state(from)->template ? loader_interfaces(from) : NULL;
     if (!template)
         return false;
     VEC_EACH (entry, &template->interfaces)
         if (rt_definition_of(entry->type) == rt_definition_of(interface) &&
-            is_variant_of(substitute(entry->type, from), interface))
+            loader_is_variant_of(loader_substitute(entry->type, from), interface))
             return true;
     return false;
 }
@@ -97,7 +97,7 @@ static bool is_other_type_assignable(rt_type *from, rt_type *to)
     if (to->is_nullable)
         return from == to->arguments[0];
     if ((to->is_interface || to->is_delegate) && rt_definition_of(from) == rt_definition_of(to) &&
-        is_variant_of(from, to))
+        loader_is_variant_of(from, to))
         return true;
     return to->is_interface ? implements(from, to) : rt_inherits(from, to);
 }

@@ -18,20 +18,20 @@ static bool load_locals(rt_body *body, md_token token)
 {
     rt_assembly *assembly = body->method->owner->assembly;
     signature_reader reader =
-        open_signature(assembly, COLUMN_STANDALONE_SIG_SIGNATURE, token_row(token), rt_context_of(body->method));
+        loader_open_signature(assembly, COLUMN_STANDALONE_SIG_SIGNATURE, token_row(token), rt_context_of(body->method));
     uint32_t kind = cursor_u8(&reader.bytes);
     uint32_t count = cursor_compressed(&reader.bytes);
     if (token_table(token) != TABLE_STANDALONE_SIG || kind != SIGNATURE_LOCALS || count > reader.bytes.left) {
-        fail_image(assembly, "the locals of %s have no valid signature", body->method->name);
+        loader_fail_image(assembly, "the locals of %s have no valid signature", body->method->name);
         return false;
     }
 
     rt_local *locals = ARENA_ARRAY(&assembly->world->memory, rt_local, count);
     for (uint32_t i = 0; i < count; i++) {
-        skip_modifiers(&reader.bytes);
-        locals[i].is_pinned = accept_element(&reader.bytes, ELEMENT_PINNED);
-        locals[i].type = read_type(&reader);
-        if (!locals[i].type || !load_value_layout(locals[i].type))
+        loader_skip_modifiers(&reader.bytes);
+        locals[i].is_pinned = loader_accept_element(&reader.bytes, ELEMENT_PINNED);
+        locals[i].type = loader_read_type(&reader);
+        if (!locals[i].type || !loader_value_layout(locals[i].type))
             return false;
         if (locals[i].type->kind == RT_VOID) {
             rt_fail(RT_INVALID_PROGRAM, "local %u of %s has the type void", i, rt_method_name(body->method).text);
@@ -86,7 +86,7 @@ const rt_body *rt_method_body(rt_method *method)
     const char *problem =
         image_method_body(&locked_world->memory, image_of(method->owner), token_row(method->token), &decoded);
     if (problem) {
-        fail_image(method->owner->assembly, "in %s, %s", rt_method_name(method).text, problem);
+        loader_fail_image(method->owner->assembly, "in %s, %s", rt_method_name(method).text, problem);
         return NULL;
     }
     rt_body body = {
@@ -105,7 +105,7 @@ const rt_body *rt_method_body(rt_method *method)
 static bool load_method(rt_method *method)
 {
     bool is_checked = method->definition && !assembly_state(method->owner->assembly)->is_in_library &&
-                      !method->owner->is_open && !has_open_type(method->arguments, method->argument_count);
+                      !method->owner->is_open && !loader_has_open_type(method->arguments, method->argument_count);
     return rt_load_layout(method->owner) && (!is_checked || rt_check_method_constraints(method));
 }
 

@@ -17,7 +17,7 @@ static bool is_over(const dispatch_search *search)
 static rt_method *token_method(dispatch_search *search, rt_type *context, column_id column, uint32_t row)
 {
     md_token token = image_token(image_of(context), column, row);
-    rt_method *method = rt_method_from_token(context->assembly, token, (rt_context){.type = context});
+    rt_method *method = loader_method_impl_member(context, column, row);
     /* A MethodDef stands for that method in whichever instance is at hand. */
     for (rt_type *owner = context; method && owner; owner = owner->parent)
         if (owner->definition == method->owner && token_table(token) == TABLE_METHOD_DEF)
@@ -48,11 +48,12 @@ static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type
 /* A public virtual method with the declared one's name and signature. `interface` is in the definition's terms. */
 static rt_method *find_implicit(const dispatch_search *search, rt_type *level, rt_type *interface, bool may_inherit)
 {
-    signature_reader wanted = method_signature_at(interface, method_index(search->declared));
+    signature_reader wanted = loader_method_signature_at(interface, loader_method_index(search->declared));
     for (rt_type *open = rt_definition_of(level); open; open = may_inherit ? open->parent : NULL) {
-        int64_t index = find_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
+        int64_t index =
+            loader_find_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
         if (index != NO_METHOD)
-            return rt_method_at(ancestor_at(level, open->depth), (uint32_t)index);
+            return rt_method_at(loader_ancestor_at(level, open->depth), (uint32_t)index);
     }
     return NULL;
 }
@@ -64,7 +65,7 @@ static bool stands_for(rt_type *implemented, rt_type *wanted, interface_match ma
     if (match == MATCH_EXACTLY)
         return implemented == wanted;
     return implemented != wanted && rt_definition_of(implemented) == rt_definition_of(wanted) &&
-           is_variant_of(implemented, wanted);
+           loader_is_variant_of(implemented, wanted);
 }
 
 /* A class answers for the interfaces that it lists or is the first to have. As a last resort, it also answers for
@@ -74,7 +75,7 @@ static void search_level(dispatch_search *search, rt_type *level, interface_matc
     rt_type *wanted = search->declared->owner;
     VEC_EACH (entry, &type_state(level)->template->interfaces) {
         if (rt_definition_of(entry->type) != rt_definition_of(wanted) ||
-            !stands_for(substitute(entry->type, level), wanted, match))
+            !stands_for(loader_substitute(entry->type, level), wanted, match))
             continue;
         search->found = find_explicit(search, level, rt_definition_of(level), entry->type);
         if (!is_over(search) && !search->declared->is_static &&
@@ -117,12 +118,12 @@ static void search_defaults(dispatch_search *search, rt_type *type, const rt_typ
     rt_method *best = type->is_interface ? find_default_in(search, type, match) : NULL;
     for (uint32_t i = 0; i < list->count; i++) {
         rt_method *offered = find_default_in(search, list->items[i], match);
-        if (offered && (!best || lists_interface(offered->owner, best->owner)))
+        if (offered && (!best || loader_lists_interface(offered->owner, best->owner)))
             best = offered;
     }
     for (uint32_t i = 0; best && match == MATCH_EXACTLY && i < list->count; i++) {
         rt_method *rival = find_default_in(search, list->items[i], match);
-        if (rival && rival != best && !lists_interface(best->owner, rival->owner)) {
+        if (rival && rival != best && !loader_lists_interface(best->owner, rival->owner)) {
             rt_fail(RT_AMBIGUOUS_METHOD, "%s inherits rival implementations of %s, from %s and from %s",
                     rt_type_name(type).text, rt_method_name(search->declared).text, best->owner->name,
                     rival->owner->name);
@@ -132,16 +133,16 @@ static void search_defaults(dispatch_search *search, rt_type *type, const rt_typ
     search->found = best;
 }
 
-rt_method *find_interface_override(rt_type *type, rt_method *declared)
+rt_method *loader_find_interface_override(rt_type *type, rt_method *declared)
 {
     if (!declared->is_virtual)
         return declared;
     rt_world *world = world_of(type);
-    if (type->kind == RT_VECTOR && is_vector_interface(declared->owner) && world->find_vector_method)
+    if (type->kind == RT_VECTOR && loader_is_vector_interface(declared->owner) && world->find_vector_method)
         return world->find_vector_method(declared);
 
     rt_type *implementer = is_array(type) ? world->core_types[RT_CORE_ARRAY] : type;
-    if (type_state(implementer)->template && (!load_dispatch(type) || !load_interfaces(implementer)))
+    if (type_state(implementer)->template && (!loader_vtable(type) || !loader_interfaces(implementer)))
         return NULL;
     dispatch_search search = {.declared = declared};
     if (type_state(implementer)->template)
@@ -158,20 +159,20 @@ rt_method *find_interface_override(rt_type *type, rt_method *declared)
     if (search.has_failed)
         return NULL;
     if (search.found)
-        return search.found->owner->is_interface ? search.found : find_class_override(type, search.found);
+        return search.found->owner->is_interface ? search.found : loader_find_class_override(type, search.found);
     if (type->is_abstract && rt_is_assignable(type, declared->owner))
         return declared;
-    fail_type(type, "it has no implementation of %s", rt_method_name(declared).text);
+    loader_fail_type(type, "it has no implementation of %s", rt_method_name(declared).text);
     return NULL;
 }
 
 rt_method *rt_find_override(rt_type *type, rt_method *declared)
 {
     RT_LOCK_SCOPE(world_of(type));
-    if (!validate(type))
+    if (!loader_validate(type))
         return NULL;
     rt_method *generic = declared->definition ? declared->definition : declared;
-    rt_method *found =
-        generic->owner->is_interface ? find_interface_override(type, generic) : find_class_override(type, generic);
+    rt_method *found = generic->owner->is_interface ? loader_find_interface_override(type, generic)
+                                                    : loader_find_class_override(type, generic);
     return found && declared->definition ? rt_instantiate_method(found, declared->arguments) : found;
 }

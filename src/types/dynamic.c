@@ -13,7 +13,7 @@ const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token)
 const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature)
 {
     RT_LOCK_SCOPE(world);
-    if (!load_signature_layouts(signature))
+    if (!loader_signature_layouts(signature))
         return NULL;
     rt_signature *copy = arena_copy(&world->memory, signature, sizeof *signature);
     copy->parameters = arena_copy(&world->memory, signature->parameters, copy->parameter_count * sizeof(rt_type *));
@@ -28,8 +28,8 @@ rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *s
     const rt_signature *copy = rt_new_signature(locked_world, signature);
     if (!copy || !rt_load_layout(owner))
         return NULL;
-    rt_method *method = new_method(owner, arena_copy_text(&locked_world->memory, name, strlen(name)),
-                                   copy->has_this ? ACCESS_PUBLIC : ACCESS_PUBLIC | METHOD_ATTR_STATIC);
+    rt_method *method = loader_new_method(owner, arena_copy_text(&locked_world->memory, name, strlen(name)),
+                                          copy->has_this ? ACCESS_PUBLIC : ACCESS_PUBLIC | METHOD_ATTR_STATIC);
     method_state(method)->signature = copy;
     return method;
 }
@@ -44,7 +44,7 @@ const rt_body *rt_copy_body(const rt_body *body)
     copy->clauses = arena_copy(memory, body->clauses, body->clause_count * sizeof *body->clauses);
     copy->handles = arena_copy(memory, body->handles, body->handle_count * sizeof *body->handles);
     for (uint32_t i = 0; i < body->local_count; i++)
-        if (!load_value_layout(body->locals[i].type))
+        if (!loader_value_layout(body->locals[i].type))
             return NULL;
     return copy;
 }
@@ -64,7 +64,8 @@ rt_method *rt_clone_method(rt_method *method)
     const rt_body *body = signature ? rt_method_body(method) : NULL;
     if (!body)
         return NULL;
-    rt_method *twin = new_method(method->owner, method->name, method->attributes & (ACCESS_MASK | METHOD_ATTR_STATIC));
+    rt_method *twin =
+        loader_new_method(method->owner, method->name, method->attributes & (ACCESS_MASK | METHOD_ATTR_STATIC));
     twin->arguments = method->arguments;
     twin->argument_count = method->argument_count;
     twin->definition = method->definition;

@@ -40,13 +40,13 @@ void rt_fail(rt_error_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void fail_missing_assembly(const char *name, const char *message)
+void loader_fail_missing_assembly(const char *name, const char *message)
 {
     (void)snprintf(failure.missing_assembly, sizeof failure.missing_assembly, "%s", name);
     rt_fail(RT_MISSING_ASSEMBLY, "%s", message);
 }
 
-void fail_image(const rt_assembly *assembly, const char *format, ...)
+void loader_fail_image(const rt_assembly *assembly, const char *format, ...)
 {
     buffer prefix = {0};
     buffer_printf(&prefix, "%s is damaged: ", assembly_state(assembly)->label);
@@ -56,7 +56,7 @@ void fail_image(const rt_assembly *assembly, const char *format, ...)
     va_end(arguments);
 }
 
-bool fail_type(const rt_type *type, const char *format, ...)
+bool loader_fail_type(const rt_type *type, const char *format, ...)
 {
     buffer prefix = {0};
     buffer_printf(&prefix, "cannot load the type %s: ", rt_type_name(type).text);
@@ -67,7 +67,7 @@ bool fail_type(const rt_type *type, const char *format, ...)
     return false;
 }
 
-bool fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after)
+bool loader_fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after)
 {
-    return fail_type(type, "%s%s%s", before, rt_type_name(other).text, after);
+    return loader_fail_type(type, "%s%s%s", before, rt_type_name(other).text, after);
 }

@@ -15,11 +15,12 @@ static void add_interface(rt_type *type, interface_entry entry)
 
 static bool add_interfaces_of(rt_type *type, rt_type *source, bool is_inherited)
 {
-    const type_template *template = load_interfaces(source);
+    const type_template *template = loader_interfaces(source);
     if (!template)
         return false;
     VEC_EACH (entry, &template->interfaces)
-        add_interface(type, (interface_entry){.type = substitute(entry->type, source), .is_inherited = is_inherited});
+        add_interface(type,
+                      (interface_entry){.type = loader_substitute(entry->type, source), .is_inherited = is_inherited});
     return true;
 }
 
@@ -36,7 +37,7 @@ static bool list_interfaces(rt_type *definition)
         if (!interface)
             return false;
         if (!interface->is_interface)
-            return fail_type_over(definition, "it implements ", interface, ", which is not an interface");
+            return loader_fail_type_over(definition, "it implements ", interface, ", which is not an interface");
         add_interface(definition, (interface_entry){.type = interface, .is_declared = true});
         if (!add_interfaces_of(definition, interface, false))
             return false;
@@ -44,9 +45,10 @@ static bool list_interfaces(rt_type *definition)
     return true;
 }
 
-const type_template *load_interfaces(rt_type *type)
+const type_template *loader_interfaces(rt_type *type)
 {
-    bool is_loaded = run_step(rt_definition_of(type), STEP_INTERFACES, list_interfaces, "it inherits from itself");
+    bool is_loaded =
+        loader_run_step(rt_definition_of(type), STEP_INTERFACES, list_interfaces, "it inherits from itself");
     return is_loaded ? type_state(type)->template : NULL;
 }
 
@@ -56,7 +58,7 @@ static const char *const vector_interface_names[VECTOR_INTERFACE_COUNT] = {
 
 #define VECTOR_INTERFACE_NAMESPACE "System.Collections.Generic"
 
-bool is_vector_interface(const rt_type *type)
+bool loader_is_vector_interface(const rt_type *type)
 {
     if (!type->is_interface || type->argument_count != 1 || type->assembly != world_of(type)->core)
         return false;
@@ -95,7 +97,7 @@ const rt_type_list *rt_interfaces(rt_type *type)
         return state->interfaces;
     if (!state->template && !is_array(type))
         return &none;
-    const type_template *template = load_interfaces(is_array(type) ? locked_world->core_types[RT_CORE_ARRAY] : type);
+    const type_template *template = loader_interfaces(is_array(type) ? locked_world->core_types[RT_CORE_ARRAY] : type);
     if (!template)
         return NULL;
 
@@ -105,14 +107,14 @@ const rt_type_list *rt_interfaces(rt_type *type)
     list->items = ARENA_ARRAY(&locked_world->memory, rt_type *,
                               template->interfaces.count + (is_generic_vector ? VECTOR_INTERFACE_COUNT : 0));
     VEC_EACH (entry, &template->interfaces)
-        add_once(list, substitute(entry->type, type));
+        add_once(list, loader_substitute(entry->type, type));
     if (is_generic_vector && !add_vector_interfaces(list, type->element))
         return NULL;
     state->interfaces = list;
     return list;
 }
 
-bool lists_interface(rt_type *type, const rt_type *interface)
+bool loader_lists_interface(rt_type *type, const rt_type *interface)
 {
     const rt_type_list *list = rt_interfaces(type);
     for (uint32_t i = 0; list && i < list->count; i++)

@@ -11,10 +11,11 @@ enum {
     DIMENSION_BYTES = 8,
     LARGEST_ALIGNMENT = 8,
     LARGEST_PACKING = 128,
-    SIZE_LIMIT_BYTES = 1 << 27,
+    SIZE_LIMIT_BYTES = 1 << 28,
+    EXPLICIT_OFFSET_LIMIT = (1 << 27) - 7, /* as in .NET */
 };
 
-rt_layout scalar_layout(const rt_world *world, rt_kind kind)
+rt_layout loader_scalar_layout(const rt_world *world, rt_kind kind)
 {
     static const uint32_t at_start[] = {0};
     static const uint8_t sizes[] = {
@@ -29,7 +30,7 @@ rt_layout scalar_layout(const rt_world *world, rt_kind kind)
     return (rt_layout){.size_bytes = size, .alignment_bytes = size < word ? size : word};
 }
 
-void declare_fields(rt_type *type)
+void loader_declare_fields(rt_type *type)
 {
     if (type->fields || !type_state(type)->template)
         return;
@@ -56,12 +57,12 @@ static bool load_field_type(rt_field *field)
 {
     rt_context context = {.type = field->owner};
     signature_reader reader =
-        open_signature(field->owner->assembly, COLUMN_FIELD_SIGNATURE, token_row(field->token), context);
-    rt_type *type = read_field_type(&reader);
-    if (!type || !load_value_layout(type))
+        loader_open_signature(field->owner->assembly, COLUMN_FIELD_SIGNATURE, token_row(field->token), context);
+    rt_type *type = loader_read_field_type(&reader);
+    if (!type || !loader_value_layout(type))
         return false;
     if (type->kind == RT_BYREF && field->is_static)
-        return fail_type(field->owner, "the static field %s is a byref", field->name);
+        return loader_fail_type(field->owner, "the static field %s is a byref", field->name);
     field->type = type;
     return true;
 }
@@ -134,13 +135,16 @@ static bool place_explicitly(placement *p)
 {
     const image *img = image_of(p->type);
     if (p->type->argument_count)
-        return fail_type(p->type, "a generic type cannot have explicit layout");
+        return loader_fail_type(p->type, "a generic type cannot have explicit layout");
     uint64_t start = p->end;
     EACH_PLACED_FIELD (field, p) {
         uint32_t row = image_find(img, COLUMN_FIELD_LAYOUT_FIELD, field->token);
         if (!row)
-            return fail_type(p->type, "its layout is explicit, but the field %s has no offset", field->name);
-        place_at(p, field, start + image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row));
+            return loader_fail_type(p->type, "its layout is explicit, but the field %s has no offset", field->name);
+        uint32_t offset = image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row);
+        if (offset > EXPLICIT_OFFSET_LIMIT)
+            return loader_fail_type(p->type, "the offset of the field %s is too large", field->name);
+        place_at(p, field, start + offset);
     }
     return true;
 }
@@ -155,7 +159,7 @@ static int compare_offsets(const void *a, const void *b)
 static bool finish_layout(const placement *p, rt_layout *layout)
 {
     if (p->end > SIZE_LIMIT_BYTES)
-        return fail_type(p->type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
+        return loader_fail_type(p->type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
     layout->size_bytes = (uint32_t)p->end;
     layout->alignment_bytes = p->alignment;
 
@@ -193,13 +197,13 @@ static bool check_overlaps(const placement *p, const rt_layout *layout)
     EACH_PLACED_FIELD (field, p) {
         const rt_layout *value = &field->type->value;
         if (value->reference_count && field->offset % word)
-            return fail_type(p->type, "the field %s holds a reference, but is not aligned", field->name);
+            return loader_fail_type(p->type, "the field %s holds a reference, but is not aligned", field->name);
         uint32_t covered_count = 0;
         for (uint32_t i = 0; i < layout->reference_count; i++)
             covered_count += layout->reference_offsets[i] + word > field->offset &&
                              layout->reference_offsets[i] < field->offset + value->size_bytes;
         if (covered_count != value->reference_count)
-            return fail_type(p->type, "the field %s overlaps a reference", field->name);
+            return loader_fail_type(p->type, "the field %s overlaps a reference", field->name);
     }
     return true;
 }
@@ -217,7 +221,7 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
 
     uint32_t packing = image_cell(img, COLUMN_CLASS_LAYOUT_PACKING_SIZE, row);
     if (packing > LARGEST_PACKING || packing & (packing - 1))
-        return fail_type(p->type, "its packing, %u, is not a power of two up to %d", packing, LARGEST_PACKING);
+        return loader_fail_type(p->type, "its packing, %u, is not a power of two up to %d", packing, LARGEST_PACKING);
     if (packing)
         p->packing = packing;
     if (mode == TYPE_ATTR_EXPLICIT_LAYOUT)
@@ -248,9 +252,9 @@ static bool load_instance_field_types(const placement *p)
     uint32_t count = 0;
     EACH_PLACED_FIELD (field, p) {
         if (p->type->is_interface)
-            return fail_type(p->type, "an interface cannot have the instance field %s", field->name);
+            return loader_fail_type(p->type, "an interface cannot have the instance field %s", field->name);
         if (p->type->is_enum && count++)
-            return fail_type(p->type, "an enum has only one instance field");
+            return loader_fail_type(p->type, "an enum has only one instance field");
         if (!load_field_type(field))
             return false;
     }
@@ -264,7 +268,7 @@ static bool lay_out_fields(rt_type *type)
     placement p = {type, IN_INSTANCE, LARGEST_ALIGNMENT, start, 1};
     rt_layout layout = extends_fields ? type->parent->instance : (rt_layout){0};
     uint32_t declared_bytes;
-    declare_fields(type);
+    loader_declare_fields(type);
     if (!load_instance_field_types(&p) || !place_instance_fields(&p, &declared_bytes))
         return false;
     if (p.end < (uint64_t)start + declared_bytes)
@@ -288,10 +292,10 @@ static bool lay_out_array(rt_type *type)
     rt_type *element = type->element;
     if (element->kind == RT_VOID || element->kind == RT_BYREF ||
         element == world_of(type)->core_types[RT_CORE_TYPED_REFERENCE])
-        return fail_type_over(type, "an array cannot hold ", element, "");
+        return loader_fail_type_over(type, "an array cannot hold ", element, "");
     uint32_t bounds_bytes = type->kind == RT_ARRAY ? type->rank * DIMENSION_BYTES : 0;
     type->instance = (rt_layout){.size_bytes = ARRAY_HEADER_BYTES + bounds_bytes, .alignment_bytes = OBJECT_ALIGNMENT};
-    return load_value_layout(element);
+    return loader_value_layout(element);
 }
 
 static bool load_layout(rt_type *type)
@@ -310,7 +314,7 @@ static bool load_layout(rt_type *type)
 
 bool rt_load_layout(rt_type *type)
 {
-    return run_step(type, STEP_LAYOUT, load_layout, "it contains itself");
+    return loader_run_step(type, STEP_LAYOUT, load_layout, "it contains itself");
 }
 
 static bool lay_out_statics(rt_type *type, storage where, rt_layout *layout)
@@ -332,14 +336,14 @@ static bool load_statics(rt_type *type)
         if (storage_of(field) == IN_STATICS)
             field->is_thread_static = rt_has_attribute(type->assembly, field->token, "System", "ThreadStaticAttribute");
     }
-    find_initializer(type);
+    loader_find_initializer(type);
     return !type->fields || (lay_out_statics(type, IN_STATICS, &type->statics) &&
                              lay_out_statics(type, IN_THREAD_STATICS, &type->thread_statics));
 }
 
 bool rt_load_statics(rt_type *type)
 {
-    return run_step(type, STEP_STATICS, load_statics, "its static fields depend on themselves");
+    return loader_run_step(type, STEP_STATICS, load_statics, "its static fields depend on themselves");
 }
 
 bool rt_load_field(rt_field *field)
@@ -358,11 +362,11 @@ void *rt_field_data(const rt_field *field)
     uint32_t rva = image_cell(img, COLUMN_FIELD_RVA_RVA, image_find(img, COLUMN_FIELD_RVA_FIELD, field->token));
     byte_span data = image_at_rva(img, rva);
     if (data.size < field->type->value.size_bytes) {
-        fail_image(&assembly->public, "the data of the field %s lies outside the file", field->name);
+        loader_fail_image(&assembly->public, "the data of the field %s lies outside the file", field->name);
         return NULL;
     }
     if (field->type->value.reference_count) {
-        fail_type(field->owner, "the field %s has data in the file, so it cannot hold references", field->name);
+        loader_fail_type(field->owner, "the field %s has data in the file, so it cannot hold references", field->name);
         return NULL;
     }
     if (img->is_mapped && !assembly->is_writable &&
@@ -375,10 +379,10 @@ void *rt_field_data(const rt_field *field)
 rt_field *rt_field_in(rt_type *type, uint32_t token)
 {
     RT_LOCK_SCOPE(world_of(type));
-    declare_fields(type);
+    loader_declare_fields(type);
     if (type->field_count && token - type->fields[0].token < type->field_count)
         return &type->fields[token - type->fields[0].token];
-    fail_image(type->assembly, "0x%08x is not a field of %s", token, type->name);
+    loader_fail_image(type->assembly, "0x%08x is not a field of %s", token, type->name);
     return NULL;
 }
 

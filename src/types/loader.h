@@ -157,48 +157,48 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 
 /* error.c: each sets rt_last_error. */
 
-void fail_missing_assembly(const char *name, const char *message);
+void loader_fail_missing_assembly(const char *name, const char *message);
 /* "LABEL is damaged: ..." */
-void fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
+void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "cannot load the type NAME: ..." Returns false. */
-bool fail_type(const rt_type *type, const char *format, ...) PRINTF_LIKE(2, 3);
+bool loader_fail_type(const rt_type *type, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "cannot load the type NAME: BEFORE OTHER AFTER" */
-bool fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after);
+bool loader_fail_type_over(const rt_type *type, const char *before, const rt_type *other, const char *after);
 
 /* world.c */
 
 /* Brackets a recursion that input controls. If it is too deep this fails, and there is nothing to leave. */
-bool enter_nesting(rt_world *world);
-void leave_nesting(rt_world *world);
+bool loader_enter_nesting(rt_world *world);
+void loader_leave_nesting(rt_world *world);
 /* Runs `load` unless it has succeeded before. A step that needs itself fails with `cycle` as the reason. */
-bool run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
+bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
 
 /* assembly.c */
 
-void close_assembly(rt_assembly *assembly);
+void loader_close_assembly(rt_assembly *assembly);
 /* `requester`, which may be NULL, has its folder searched too. */
-rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
+rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
 
 /* type_names.c */
 
-rt_type *type_from_reference(rt_assembly *assembly, uint32_t row);
+rt_type *loader_type_from_reference(rt_assembly *assembly, uint32_t row);
 /* The name of a TypeDef or TypeRef, without loading it; "" for any other token. */
-const char *type_token_name(const image *img, md_token token);
-bool type_token_is(const image *img, md_token token, const char *name_space, const char *name);
+const char *loader_type_token_name(const image *img, md_token token);
+bool loader_type_token_is(const image *img, md_token token, const char *name_space, const char *name);
 
 /* type.c */
 
-const char *primitive_name(rt_kind kind);
-rt_type *type_from_definition(rt_assembly *assembly, uint32_t row);
+const char *loader_primitive_name(rt_kind kind);
+rt_type *loader_type_from_definition(rt_assembly *assembly, uint32_t row);
 /* The parameters that the GenericParam table gives to `token`. */
-rt_type_list declare_parameters(md_token token, rt_context owner);
-rt_type *function_pointer_to(rt_world *world, const rt_signature *signature);
+rt_type_list loader_declare_parameters(md_token token, rt_context owner);
+rt_type *loader_function_pointer_to(rt_world *world, const rt_signature *signature);
 /* Replaces a type's parameters, wherever `type` mentions them, with the arguments of `instance`. */
-rt_type *substitute(rt_type *type, const rt_type *instance);
-rt_type *ancestor_at(rt_type *type, uint32_t depth);
-bool has_open_type(rt_type *const *types, uint32_t count);
-uint32_t hash_types(uint32_t seed, rt_type *const *types, uint32_t count);
-bool are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count);
+rt_type *loader_substitute(rt_type *type, const rt_type *instance);
+rt_type *loader_ancestor_at(rt_type *type, uint32_t depth);
+bool loader_has_open_type(rt_type *const *types, uint32_t count);
+uint32_t loader_hash_types(uint32_t seed, rt_type *const *types, uint32_t count);
+bool loader_are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count);
 
 /* signature.c */
 
@@ -213,88 +213,90 @@ typedef struct signature_head {
     uint32_t generic_count, parameter_count;
 } signature_head;
 
-signature_reader open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
-rt_kind primitive_kind(element_type element); /* RT_STRUCT if it is not one */
-signature_head read_signature_head(cursor *bytes);
+signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
+rt_kind loader_primitive_kind(element_type element); /* RT_STRUCT if it is not one */
+signature_head loader_read_signature_head(cursor *bytes);
 /* Steps over a byte if it is the next. */
-bool accept_element(cursor *bytes, element_type element);
-void skip_modifiers(cursor *bytes);
-uint32_t read_array_rank(cursor *bytes);
-rt_type *read_type(signature_reader *reader);
-rt_type *read_field_type(signature_reader *reader);
+bool loader_accept_element(cursor *bytes, element_type element);
+void loader_skip_modifiers(cursor *bytes);
+uint32_t loader_read_array_rank(cursor *bytes);
+rt_type *loader_read_type(signature_reader *reader);
+rt_type *loader_read_field_type(signature_reader *reader);
 /* Reads a count and that many generic arguments, and instantiates whichever member of `definition` is set. */
-bool read_instantiation(signature_reader *reader, rt_member *definition);
+bool loader_read_instantiation(signature_reader *reader, rt_member *definition);
 /* Into the world's memory, without layouts. */
-rt_signature *read_method_signature(signature_reader *reader);
-bool load_value_layout(rt_type *type);
-bool load_signature_layouts(const rt_signature *signature);
+rt_signature *loader_read_method_signature(signature_reader *reader);
+bool loader_value_layout(rt_type *type);
+bool loader_signature_layouts(const rt_signature *signature);
 
 /* signature_match.c */
 
 /* Compares field or method signatures, custom modifiers included. `wanted` may be a vararg call site's. */
-bool signatures_match(signature_reader wanted, signature_reader candidate);
+bool loader_signatures_match(signature_reader wanted, signature_reader candidate);
 
 /* methods.c */
 
 enum { NO_METHOD = -1 };
 
-uint32_t method_flags_at(const rt_type *type, uint32_t index);
-const char *method_name_at(const rt_type *type, uint32_t index);
-uint32_t method_index(const rt_method *method);
-signature_reader method_signature_at(rt_type *type, uint32_t index);
+uint32_t loader_method_flags_at(const rt_type *type, uint32_t index);
+const char *loader_method_name_at(const rt_type *type, uint32_t index);
+uint32_t loader_method_index(const rt_method *method);
+signature_reader loader_method_signature_at(rt_type *type, uint32_t index);
 /* The index of the first method of `type` with this name and signature, and all of `flags`. */
-int64_t find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
-void find_initializer(rt_type *type);
-rt_method *new_method(rt_type *owner, const char *name, uint16_t attributes);
+int64_t loader_find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
+void loader_find_initializer(rt_type *type);
+rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes);
 
 /* array_methods.c */
 
-uint32_t array_method_count(const rt_type *array);
-rt_method *new_array_method(rt_type *array, uint32_t index);
+uint32_t loader_array_method_count(const rt_type *array);
+rt_method *loader_new_array_method(rt_type *array, uint32_t index);
 
 /* layout.c */
 
-rt_layout scalar_layout(const rt_world *world, rt_kind kind);
-void declare_fields(rt_type *type);
+rt_layout loader_scalar_layout(const rt_world *world, rt_kind kind);
+void loader_declare_fields(rt_type *type);
 
 /* tokens.c */
 
 /* The token of the type that a MethodDef or MemberRef belongs to. */
-md_token method_owner_token(const image *img, md_token method);
+md_token loader_method_owner_token(const image *img, md_token method);
 /* The TypeDef behind a type's token, or behind the generic instance that it spells. */
-rt_type *definition_from_token(rt_assembly *assembly, md_token token);
+rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
 
 /* vtable.c */
 
 /* rt_load_vtable, without the checks of validate.c. */
-bool load_dispatch(rt_type *type);
+bool loader_vtable(rt_type *type);
+/* The body or declaration of a MethodImpl row of `type`. */
+rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t row);
 /* 0 until the slots of the type's definition are loaded. */
-uint32_t known_slot(const rt_type *type, uint32_t index);
+uint32_t loader_known_slot(const rt_type *type, uint32_t index);
 /* What `type` has in the slot of a class's virtual method, which is not the instance of a generic method. */
-rt_method *find_class_override(rt_type *type, rt_method *declared);
+rt_method *loader_find_class_override(rt_type *type, rt_method *declared);
 
 /* interfaces.c */
 
 /* The template, with its interfaces listed. */
-const type_template *load_interfaces(rt_type *type);
+const type_template *loader_interfaces(rt_type *type);
 /* Whether the type implements or extends exactly this interface. */
-bool lists_interface(rt_type *type, const rt_type *interface);
-bool is_vector_interface(const rt_type *type);
+bool loader_lists_interface(rt_type *type, const rt_type *interface);
+bool loader_is_vector_interface(const rt_type *type);
 
 /* dispatch.c */
 
-/* The same as find_class_override, for an interface's method. */
-rt_method *find_interface_override(rt_type *type, rt_method *declared);
+/* The same as loader_find_class_override, for an interface's method. */
+rt_method *loader_find_interface_override(rt_type *type, rt_method *declared);
 
 /* validate.c */
 
-bool validate(rt_type *type);
+bool loader_validate(rt_type *type);
 
 /* assignable.c */
 
 /* For two types with one definition: whether their arguments are equal, or differ only as variance allows. */
-bool is_variant_of(rt_type *from, rt_type *to);
+bool loader_is_variant_of(rt_type *from, rt_type *to);
 /* Assignable with no boxing. */
-bool is_reference_assignable(rt_type *from, rt_type *to);
+bool loader_is_reference_assignable(rt_type *from, rt_type *to);
 
 #endif

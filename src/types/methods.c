@@ -11,7 +11,7 @@ uint32_t rt_method_count(rt_type *type)
     const type_template *template = type_state(type)->template;
     if (template)
         return template->methods.end - template->methods.first;
-    return is_array(type) ? array_method_count(type) : 0;
+    return is_array(type) ? loader_array_method_count(type) : 0;
 }
 
 static uint32_t method_row_at(const rt_type *type, uint32_t index)
@@ -19,28 +19,28 @@ static uint32_t method_row_at(const rt_type *type, uint32_t index)
     return type_state(type)->template->methods.first + index;
 }
 
-uint32_t method_index(const rt_method *method)
+uint32_t loader_method_index(const rt_method *method)
 {
     return token_row(method->token) - method_row_at(method->owner, 0);
 }
 
-uint32_t method_flags_at(const rt_type *type, uint32_t index)
+uint32_t loader_method_flags_at(const rt_type *type, uint32_t index)
 {
     return image_cell(image_of(type), COLUMN_METHOD_DEF_FLAGS, method_row_at(type, index));
 }
 
-const char *method_name_at(const rt_type *type, uint32_t index)
+const char *loader_method_name_at(const rt_type *type, uint32_t index)
 {
     return image_string(image_of(type), COLUMN_METHOD_DEF_NAME, method_row_at(type, index));
 }
 
-signature_reader method_signature_at(rt_type *type, uint32_t index)
+signature_reader loader_method_signature_at(rt_type *type, uint32_t index)
 {
     rt_context context = {.type = type};
-    return open_signature(type->assembly, COLUMN_METHOD_DEF_SIGNATURE, method_row_at(type, index), context);
+    return loader_open_signature(type->assembly, COLUMN_METHOD_DEF_SIGNATURE, method_row_at(type, index), context);
 }
 
-rt_method *new_method(rt_type *owner, const char *name, uint16_t attributes)
+rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes)
 {
     rt_method *method = &ARENA_NEW(&world_of(owner)->memory, loaded_method)->public;
     method->owner = owner;
@@ -62,7 +62,7 @@ static void declare_method_parameters(rt_method *method, uint32_t index)
         const rt_method *typical = rt_method_at(method->owner->definition, index);
         parameters = (rt_type_list){typical->arguments, typical->argument_count};
     } else {
-        parameters = declare_parameters(method->token, rt_context_of(method));
+        parameters = loader_declare_parameters(method->token, rt_context_of(method));
     }
     method->arguments = parameters.items;
     method->argument_count = parameters.count;
@@ -72,12 +72,13 @@ static rt_method *declare_method(rt_type *type, uint32_t index)
 {
     const image *img = image_of(type);
     uint32_t row = method_row_at(type, index);
-    rt_method *method = new_method(type, method_name_at(type, index), (uint16_t)method_flags_at(type, index));
+    rt_method *method =
+        loader_new_method(type, loader_method_name_at(type, index), (uint16_t)loader_method_flags_at(type, index));
     method->token = token_make(TABLE_METHOD_DEF, row);
     method->implementation_attributes = (uint16_t)image_cell(img, COLUMN_METHOD_DEF_IMPL_FLAGS, row);
     if (method->is_virtual)
-        method->slot = known_slot(type, index);
-    signature_reader signature = method_signature_at(type, index);
+        method->slot = loader_known_slot(type, index);
+    signature_reader signature = loader_method_signature_at(type, index);
     if (cursor_peek(&signature.bytes) & SIGNATURE_GENERIC)
         declare_method_parameters(method, index);
     return method;
@@ -90,7 +91,7 @@ rt_method *rt_method_at(rt_type *type, uint32_t index)
     if (!state->methods)
         state->methods = ARENA_ARRAY(&locked_world->memory, rt_method *, rt_method_count(type));
     if (!state->methods[index])
-        state->methods[index] = state->template ? declare_method(type, index) : new_array_method(type, index);
+        state->methods[index] = state->template ? declare_method(type, index) : loader_new_array_method(type, index);
     return state->methods[index];
 }
 
@@ -101,18 +102,19 @@ rt_method *rt_method_in(rt_type *type, uint32_t token)
         if (index < rt_method_count(type))
             return rt_method_at(type, index);
     }
-    fail_image(type->assembly, "0x%08x is not a method of %s", token, type->name);
+    loader_fail_image(type->assembly, "0x%08x is not a method of %s", token, type->name);
     return NULL;
 }
 
 static bool method_fits(rt_type *type, uint32_t index, const char *name, const signature_reader *signature,
                         uint32_t flags)
 {
-    return is_same_text(method_name_at(type, index), name) && (method_flags_at(type, index) & flags) == flags &&
-           signatures_match(*signature, method_signature_at(type, index));
+    return is_same_text(loader_method_name_at(type, index), name) &&
+           (loader_method_flags_at(type, index) & flags) == flags &&
+           loader_signatures_match(*signature, loader_method_signature_at(type, index));
 }
 
-int64_t find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags)
+int64_t loader_find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags)
 {
     type_template *template = type_state(type)->template;
     uint32_t count = template ? rt_method_count(type) : 0;
@@ -124,14 +126,15 @@ int64_t find_declared_method(rt_type *type, const char *name, signature_reader s
     }
 
     for (uint32_t index = template->method_names.count; index < count; index++)
-        hash_insert(&world_of(type)->memory, &template->method_names, hash_text(0, method_name_at(type, index)), index);
+        hash_insert(&world_of(type)->memory, &template->method_names, hash_text(0, loader_method_name_at(type, index)),
+                    index);
     HASH_EACH_MATCH (probe, &template->method_names, hash_text(0, name))
         if (method_fits(type, probe.index, name, &signature, flags))
             return probe.index;
     return NO_METHOD;
 }
 
-void find_initializer(rt_type *type)
+void loader_find_initializer(rt_type *type)
 {
     enum { INITIALIZER_FLAGS = METHOD_ATTR_STATIC | METHOD_ATTR_RT_SPECIAL_NAME };
     type_template *template = type_state(type)->template;
@@ -140,8 +143,8 @@ void find_initializer(rt_type *type)
     if (!template->has_sought_initializer) {
         template->initializer_index = NO_METHOD;
         for (uint32_t index = 0, count = rt_method_count(type); index < count; index++)
-            if ((method_flags_at(type, index) & INITIALIZER_FLAGS) == INITIALIZER_FLAGS &&
-                is_same_text(method_name_at(type, index), ".cctor"))
+            if ((loader_method_flags_at(type, index) & INITIALIZER_FLAGS) == INITIALIZER_FLAGS &&
+                is_same_text(loader_method_name_at(type, index), ".cctor"))
                 template->initializer_index = index;
         template->has_sought_initializer = true;
     }
@@ -154,8 +157,8 @@ uint32_t rt_parameter_count(const rt_method *method)
     const rt_signature *signature = method_state(method)->signature;
     if (signature)
         return signature->parameter_count;
-    signature_reader reader = method_signature_at(method->owner, method_index(method));
-    return read_signature_head(&reader.bytes).parameter_count;
+    signature_reader reader = loader_method_signature_at(method->owner, loader_method_index(method));
+    return loader_read_signature_head(&reader.bytes).parameter_count;
 }
 
 static bool has_parameters(rt_method *method, rt_type *const *parameters, int count)
@@ -167,7 +170,7 @@ static bool has_parameters(rt_method *method, rt_type *const *parameters, int co
     if (!parameters)
         return true;
     const rt_signature *signature = rt_method_signature(method);
-    return signature && are_same_types(signature->parameters, parameters, (uint32_t)count);
+    return signature && loader_are_same_types(signature->parameters, parameters, (uint32_t)count);
 }
 
 static rt_method *find_method(rt_type *type, const char *name, rt_type *const *parameters, int count)
@@ -176,7 +179,8 @@ static rt_method *find_method(rt_type *type, const char *name, rt_type *const *p
         return NULL;
     for (rt_type *owner = type; owner; owner = owner->parent)
         for (uint32_t index = 0, end = rt_method_count(owner); index < end; index++) {
-            const char *candidate = is_array(owner) ? rt_method_at(owner, index)->name : method_name_at(owner, index);
+            const char *candidate =
+                is_array(owner) ? rt_method_at(owner, index)->name : loader_method_name_at(owner, index);
             if (is_same_text(candidate, name) && has_parameters(rt_method_at(owner, index), parameters, count))
                 return rt_method_at(owner, index);
         }
@@ -204,14 +208,14 @@ const rt_signature *rt_method_signature(rt_method *method)
     RT_LOCK_SCOPE(world_of(method->owner));
     if (state->signature)
         return state->signature;
-    signature_reader reader = method_signature_at(method->owner, method_index(method));
+    signature_reader reader = loader_method_signature_at(method->owner, loader_method_index(method));
     reader.context.method = method;
-    const rt_signature *signature = read_method_signature(&reader);
-    if (!signature || !load_signature_layouts(signature))
+    const rt_signature *signature = loader_read_method_signature(&reader);
+    if (!signature || !loader_signature_layouts(signature))
         return NULL;
     if (signature->has_this == method->is_static) {
-        fail_image(method->owner->assembly, "the flags and signature of %s disagree on whether it is static",
-                   method->name);
+        loader_fail_image(method->owner->assembly, "the flags and signature of %s disagree on whether it is static",
+                          method->name);
         return NULL;
     }
     atomic_store_explicit(&state->signature, signature, memory_order_release);
@@ -221,19 +225,19 @@ const rt_signature *rt_method_signature(rt_method *method)
 rt_method *rt_instantiate_method(rt_method *definition, rt_type *const *arguments)
 {
     uint32_t count = definition->argument_count;
-    if (are_same_types(definition->arguments, arguments, count))
+    if (loader_are_same_types(definition->arguments, arguments, count))
         return definition;
 
     rt_world *world = world_of(definition->owner);
     RT_LOCK_SCOPE(world);
-    uint32_t hash = hash_types(hash_pointer(0, definition), arguments, count);
+    uint32_t hash = loader_hash_types(hash_pointer(0, definition), arguments, count);
     HASH_EACH_MATCH (probe, &world->method_instance_index, hash) {
         rt_method *known = world->method_instances.items[probe.index];
-        if (known->definition == definition && are_same_types(known->arguments, arguments, count))
+        if (known->definition == definition && loader_are_same_types(known->arguments, arguments, count))
             return known;
     }
 
-    rt_method *method = new_method(definition->owner, definition->name, definition->attributes);
+    rt_method *method = loader_new_method(definition->owner, definition->name, definition->attributes);
     method->token = definition->token;
     method->implementation_attributes = definition->implementation_attributes;
     method->slot = definition->slot;

@@ -1,18 +1,18 @@
 /* Decodes signatures (II.23.2) into types. Custom modifiers are dropped: they matter only to signature_match.c. */
 #include "types/loader.h"
 
-signature_reader open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context)
+signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context)
 {
     return (signature_reader){cursor_over(image_blob(assembly->image, column, row)), assembly, context};
 }
 
 static void *fail_signature(const signature_reader *reader, const char *problem)
 {
-    fail_image(reader->assembly, "a signature %s", reader->bytes.failed ? "is cut short or garbled" : problem);
+    loader_fail_image(reader->assembly, "a signature %s", reader->bytes.failed ? "is cut short or garbled" : problem);
     return NULL;
 }
 
-rt_kind primitive_kind(element_type element)
+rt_kind loader_primitive_kind(element_type element)
 {
     _Static_assert(ELEMENT_R8 - ELEMENT_VOID == RT_R8 - RT_VOID, "the kinds are in the order of the element types");
     if (element >= ELEMENT_VOID && element <= ELEMENT_R8)
@@ -20,19 +20,19 @@ rt_kind primitive_kind(element_type element)
     return element == ELEMENT_I ? RT_I : element == ELEMENT_U ? RT_U : RT_STRUCT;
 }
 
-bool accept_element(cursor *bytes, element_type element)
+bool loader_accept_element(cursor *bytes, element_type element)
 {
     return cursor_peek(bytes) == element && cursor_u8(bytes);
 }
 
-void skip_modifiers(cursor *bytes)
+void loader_skip_modifiers(cursor *bytes)
 {
-    while (accept_element(bytes, ELEMENT_CMOD_OPT) || accept_element(bytes, ELEMENT_CMOD_REQD))
+    while (loader_accept_element(bytes, ELEMENT_CMOD_OPT) || loader_accept_element(bytes, ELEMENT_CMOD_REQD))
         cursor_compressed(bytes);
 }
 
 /* Sizes and lower bounds are no part of an array's type (II.14.2). */
-uint32_t read_array_rank(cursor *bytes)
+uint32_t loader_read_array_rank(cursor *bytes)
 {
     uint32_t rank = cursor_compressed(bytes);
     for (int list = 0; list < 2; list++)
@@ -58,8 +58,8 @@ static rt_type *read_parameter(signature_reader *reader, bool is_method_paramete
         return method->arguments[position];
     if (!is_method_parameter && type && position < type->argument_count)
         return type->arguments[position];
-    fail_image(reader->assembly, "a signature uses %s%u where there is no such generic parameter",
-               is_method_parameter ? "!!" : "!", position);
+    loader_fail_image(reader->assembly, "a signature uses %s%u where there is no such generic parameter",
+                      is_method_parameter ? "!!" : "!", position);
     return NULL;
 }
 
@@ -68,10 +68,10 @@ static bool is_valid_argument(const rt_type *argument)
     if (argument->kind != RT_VOID && argument->kind != RT_BYREF && argument->kind != RT_POINTER &&
         argument != world_of(argument)->core_types[RT_CORE_TYPED_REFERENCE])
         return true;
-    return fail_type(argument, "it cannot be a generic argument");
+    return loader_fail_type(argument, "it cannot be a generic argument");
 }
 
-bool read_instantiation(signature_reader *reader, rt_member *definition)
+bool loader_read_instantiation(signature_reader *reader, rt_member *definition)
 {
     rt_type *type = definition->type;
     rt_method *method = definition->method;
@@ -86,7 +86,7 @@ bool read_instantiation(signature_reader *reader, rt_member *definition)
     rt_type *few[FEW_ARGUMENTS];
     rt_type **arguments = argument_space(reader->assembly->world, few, count);
     for (uint32_t i = 0; i < count; i++) {
-        arguments[i] = read_type(reader);
+        arguments[i] = loader_read_type(reader);
         if (!arguments[i] || !is_valid_argument(arguments[i]))
             return false;
     }
@@ -99,15 +99,16 @@ bool read_instantiation(signature_reader *reader, rt_member *definition)
 
 static rt_type *read_generic_instance(signature_reader *reader)
 {
-    if (!accept_element(&reader->bytes, ELEMENT_CLASS) && !accept_element(&reader->bytes, ELEMENT_VALUETYPE))
+    if (!loader_accept_element(&reader->bytes, ELEMENT_CLASS) &&
+        !loader_accept_element(&reader->bytes, ELEMENT_VALUETYPE))
         return fail_signature(reader, "instantiates something that is neither a class nor a value type");
     rt_member generic = {.type = read_named_type(reader)};
-    return generic.type && read_instantiation(reader, &generic) ? generic.type : NULL;
+    return generic.type && loader_read_instantiation(reader, &generic) ? generic.type : NULL;
 }
 
 static rt_type *read_wrapped_type(signature_reader *reader, element_type wrapper)
 {
-    rt_type *element = read_type(reader);
+    rt_type *element = loader_read_type(reader);
     if (!element)
         return NULL;
     switch (wrapper) {
@@ -118,7 +119,7 @@ static rt_type *read_wrapped_type(signature_reader *reader, element_type wrapper
     case ELEMENT_SZARRAY:
         return rt_vector_of(element);
     default:
-        return rt_array_of(element, read_array_rank(&reader->bytes));
+        return rt_array_of(element, loader_read_array_rank(&reader->bytes));
     }
 }
 
@@ -136,20 +137,20 @@ static rt_type *read_compound_type(signature_reader *reader, element_type elemen
     case ELEMENT_ARRAY:
         return read_wrapped_type(reader, element);
     case ELEMENT_FNPTR: {
-        const rt_signature *signature = read_method_signature(reader);
-        return signature ? function_pointer_to(reader->assembly->world, signature) : NULL;
+        const rt_signature *signature = loader_read_method_signature(reader);
+        return signature ? loader_function_pointer_to(reader->assembly->world, signature) : NULL;
     }
     case ELEMENT_PINNED:
-        return read_type(reader);
+        return loader_read_type(reader);
     default:
         return fail_signature(reader, "has an unknown element type");
     }
 }
 
-rt_type *read_type(signature_reader *reader)
+rt_type *loader_read_type(signature_reader *reader)
 {
     rt_world *world = reader->assembly->world;
-    skip_modifiers(&reader->bytes);
+    loader_skip_modifiers(&reader->bytes);
     element_type element = cursor_u8(&reader->bytes);
     switch (element) {
     case ELEMENT_STRING:
@@ -164,24 +165,24 @@ rt_type *read_type(signature_reader *reader)
     default:
         break;
     }
-    if (primitive_kind(element) != RT_STRUCT)
-        return world->primitives[primitive_kind(element)];
-    if (!enter_nesting(world))
+    if (loader_primitive_kind(element) != RT_STRUCT)
+        return world->primitives[loader_primitive_kind(element)];
+    if (!loader_enter_nesting(world))
         return NULL;
     rt_type *type = read_compound_type(reader, element);
-    leave_nesting(world);
+    loader_leave_nesting(world);
     return type;
 }
 
-rt_type *read_field_type(signature_reader *reader)
+rt_type *loader_read_field_type(signature_reader *reader)
 {
     if (cursor_u8(&reader->bytes) != SIGNATURE_FIELD)
         return fail_signature(reader, "of a field has the wrong first byte");
-    rt_type *type = read_type(reader);
+    rt_type *type = loader_read_type(reader);
     return type && type->kind == RT_VOID ? fail_signature(reader, "gives a field the type void") : type;
 }
 
-signature_head read_signature_head(cursor *bytes)
+signature_head loader_read_signature_head(cursor *bytes)
 {
     signature_head head = {.flags = cursor_u8(bytes)};
     if (head.flags & SIGNATURE_GENERIC)
@@ -193,9 +194,9 @@ signature_head read_signature_head(cursor *bytes)
 static bool read_parameters(signature_reader *reader, rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (accept_element(&reader->bytes, ELEMENT_SENTINEL))
+        if (loader_accept_element(&reader->bytes, ELEMENT_SENTINEL))
             signature->fixed_count = i;
-        signature->parameters[i] = read_type(reader);
+        signature->parameters[i] = loader_read_type(reader);
         if (!signature->parameters[i])
             return false;
         if (signature->parameters[i]->kind == RT_VOID)
@@ -204,9 +205,9 @@ static bool read_parameters(signature_reader *reader, rt_signature *signature)
     return true;
 }
 
-rt_signature *read_method_signature(signature_reader *reader)
+rt_signature *loader_read_method_signature(signature_reader *reader)
 {
-    signature_head head = read_signature_head(&reader->bytes);
+    signature_head head = loader_read_signature_head(&reader->bytes);
     uint32_t kind = head.flags & SIGNATURE_KIND_MASK;
     if (kind == SIGNATURE_FIELD || kind == SIGNATURE_LOCALS || kind > SIGNATURE_UNMANAGED)
         return fail_signature(reader, "of a method has the wrong first byte");
@@ -224,27 +225,27 @@ rt_signature *read_method_signature(signature_reader *reader)
         .is_vararg = kind == SIGNATURE_VARARG,
         .is_unmanaged = kind != SIGNATURE_DEFAULT && kind != SIGNATURE_VARARG && kind != SIGNATURE_PROPERTY,
     };
-    signature->result = read_type(reader);
+    signature->result = loader_read_type(reader);
     return signature->result && read_parameters(reader, signature) ? signature : NULL;
 }
 
-bool load_value_layout(rt_type *type)
+bool loader_value_layout(rt_type *type)
 {
     return type->kind != RT_STRUCT || rt_load_layout(type);
 }
 
-bool load_signature_layouts(const rt_signature *signature)
+bool loader_signature_layouts(const rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (!load_value_layout(signature->parameters[i]))
+        if (!loader_value_layout(signature->parameters[i]))
             return false;
-    return load_value_layout(signature->result);
+    return loader_value_layout(signature->result);
 }
 
 const rt_signature *rt_signature_from_blob(rt_assembly *assembly, uint32_t blob, rt_context context)
 {
     RT_LOCK_SCOPE(assembly->world);
     signature_reader reader = {cursor_over(image_blob_at(assembly->image, blob)), assembly, context};
-    const rt_signature *signature = read_method_signature(&reader);
-    return signature && load_signature_layouts(signature) ? signature : NULL;
+    const rt_signature *signature = loader_read_method_signature(&reader);
+    return signature && loader_signature_layouts(signature) ? signature : NULL;
 }

@@ -10,7 +10,8 @@ static bool tokens_match(signature_reader *a, signature_reader *b)
     md_token right = cursor_type_token(&b->bytes);
     if (a->assembly == b->assembly && left == right && token_table(left) != TABLE_TYPE_SPEC)
         return left != 0;
-    if (!is_same_text(type_token_name(a->assembly->image, left), type_token_name(b->assembly->image, right)))
+    if (!is_same_text(loader_type_token_name(a->assembly->image, left),
+                      loader_type_token_name(b->assembly->image, right)))
         return false;
     rt_type *type = rt_type_from_token(a->assembly, left, a->context);
     return type && type == rt_type_from_token(b->assembly, right, b->context);
@@ -26,8 +27,8 @@ static bool lists_match(signature_reader *a, signature_reader *b, uint32_t count
 
 static bool methods_match(signature_reader *wanted, signature_reader *candidate)
 {
-    signature_head left = read_signature_head(&wanted->bytes);
-    signature_head right = read_signature_head(&candidate->bytes);
+    signature_head left = loader_read_signature_head(&wanted->bytes);
+    signature_head right = loader_read_signature_head(&candidate->bytes);
     if (left.flags != right.flags || left.generic_count != right.generic_count)
         return false;
     if (left.parameter_count == right.parameter_count)
@@ -61,7 +62,7 @@ static bool operands_match(signature_reader *a, signature_reader *b, element_typ
     case ELEMENT_SZARRAY:
         return types_match(a, b);
     case ELEMENT_ARRAY:
-        return types_match(a, b) && read_array_rank(&a->bytes) == read_array_rank(&b->bytes);
+        return types_match(a, b) && loader_read_array_rank(&a->bytes) == loader_read_array_rank(&b->bytes);
     case ELEMENT_GENERICINST:
         return instances_match(a, b);
     case ELEMENT_MVAR:
@@ -85,20 +86,20 @@ static bool types_match(signature_reader *a, signature_reader *b)
     if (left == ELEMENT_VAR || right == ELEMENT_VAR) {
         if (is_modifier(left) || is_modifier(right) || left == ELEMENT_MVAR || right == ELEMENT_MVAR)
             return false;
-        rt_type *type = read_type(a);
-        return type && type == read_type(b);
+        rt_type *type = loader_read_type(a);
+        return type && type == loader_read_type(b);
     }
     rt_world *world = a->assembly->world;
-    if (left != right || !enter_nesting(world))
+    if (left != right || !loader_enter_nesting(world))
         return false;
     cursor_u8(&a->bytes);
     cursor_u8(&b->bytes);
     bool is_match = operands_match(a, b, left);
-    leave_nesting(world);
+    loader_leave_nesting(world);
     return is_match;
 }
 
-bool signatures_match(signature_reader wanted, signature_reader candidate)
+bool loader_signatures_match(signature_reader wanted, signature_reader candidate)
 {
     if (cursor_peek(&wanted.bytes) != SIGNATURE_FIELD)
         return methods_match(&wanted, &candidate);

@@ -5,7 +5,7 @@ static bool expect_token(const rt_assembly *assembly, md_token token, bool is_ri
 {
     if (is_right_table && image_has_token(assembly->image, token))
         return true;
-    fail_image(assembly, "the token 0x%08x names no %s", token, expected);
+    loader_fail_image(assembly, "the token 0x%08x names no %s", token, expected);
     return false;
 }
 
@@ -13,28 +13,28 @@ rt_type *rt_type_from_token(rt_assembly *assembly, uint32_t token, rt_context co
 {
     RT_LOCK_SCOPE(assembly->world);
     if (token_table(token) == TABLE_TYPE_DEF)
-        return type_from_definition(assembly, token_row(token));
+        return loader_type_from_definition(assembly, token_row(token));
     if (token_table(token) == TABLE_TYPE_REF)
-        return type_from_reference(assembly, token_row(token));
+        return loader_type_from_reference(assembly, token_row(token));
     if (!expect_token(assembly, token, token_table(token) == TABLE_TYPE_SPEC, "type"))
         return NULL;
-    signature_reader reader = open_signature(assembly, COLUMN_TYPE_SPEC_SIGNATURE, token_row(token), context);
-    return read_type(&reader);
+    signature_reader reader = loader_open_signature(assembly, COLUMN_TYPE_SPEC_SIGNATURE, token_row(token), context);
+    return loader_read_type(&reader);
 }
 
-md_token method_owner_token(const image *img, md_token method)
+md_token loader_method_owner_token(const image *img, md_token method)
 {
     if (token_table(method) == TABLE_MEMBER_REF)
         return image_token(img, COLUMN_MEMBER_REF_PARENT, token_row(method));
     return token_make(TABLE_TYPE_DEF, image_list_owner(img, COLUMN_TYPE_DEF_METHODS, token_row(method)));
 }
 
-rt_type *definition_from_token(rt_assembly *assembly, md_token token)
+rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token)
 {
     if (token_table(token) == TABLE_TYPE_SPEC) {
         cursor spelling = cursor_over(image_blob(assembly->image, COLUMN_TYPE_SPEC_SIGNATURE, token_row(token)));
-        accept_element(&spelling, ELEMENT_GENERICINST);
-        if (accept_element(&spelling, ELEMENT_OBJECT))
+        loader_accept_element(&spelling, ELEMENT_GENERICINST);
+        if (loader_accept_element(&spelling, ELEMENT_OBJECT))
             return assembly->world->core_types[RT_CORE_OBJECT];
         cursor_u8(&spelling);
         token = cursor_type_token(&spelling);
@@ -55,8 +55,8 @@ static md_token find_declared_field(rt_type *type, const member_reference *refer
     row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
     for (uint32_t row = rows.first; row < rows.end; row++)
         if (is_same_text(image_string(img, COLUMN_FIELD_NAME, row), reference->name) &&
-            signatures_match(reference->signature,
-                             open_signature(type->assembly, COLUMN_FIELD_SIGNATURE, row, (rt_context){.type = type})))
+            loader_signatures_match(reference->signature, loader_open_signature(type->assembly, COLUMN_FIELD_SIGNATURE,
+                                                                                row, (rt_context){.type = type})))
             return token_make(TABLE_FIELD, row);
     return 0;
 }
@@ -68,7 +68,7 @@ static md_token find_declared_member(rt_type *type, const member_reference *refe
         return 0;
     if (reference->is_field)
         return find_declared_field(type, reference);
-    int64_t index = find_declared_method(type, reference->name, reference->signature, 0);
+    int64_t index = loader_find_declared_method(type, reference->name, reference->signature, 0);
     return index == NO_METHOD ? 0 : token_make(TABLE_METHOD_DEF, template->methods.first + (uint32_t)index);
 }
 
@@ -80,18 +80,18 @@ static void print_wanted_member(buffer *out, const rt_type *owner, member_refere
     if (reference.is_field)
         cursor_u8(&reader->bytes);
     else
-        head = read_signature_head(&reader->bytes);
+        head = loader_read_signature_head(&reader->bytes);
     if (head.flags & SIGNATURE_HAS_THIS)
         buffer_add_text(out, "instance ");
 
-    rt_type *type = read_type(reader);
+    rt_type *type = loader_read_type(reader);
     buffer_printf(out, "%s %s::%s", type ? rt_type_name(type).text : "?", rt_type_name(owner).text, reference.name);
     if (reference.is_field)
         return;
     buffer_add_u8(out, '(');
     for (uint32_t i = 0; i < head.parameter_count; i++) {
-        accept_element(&reader->bytes, ELEMENT_SENTINEL);
-        type = type ? read_type(reader) : NULL;
+        loader_accept_element(&reader->bytes, ELEMENT_SENTINEL);
+        type = type ? loader_read_type(reader) : NULL;
         buffer_printf(out, "%s%s", i ? ", " : "", type ? rt_type_name(type).text : "...");
         if (!type)
             break;
@@ -130,7 +130,7 @@ static bool bind_member(rt_type *named, member_reference reference, member_bindi
 
 static rt_method *find_array_method(rt_type *array, member_reference reference)
 {
-    uint32_t parameter_count = read_signature_head(&reference.signature.bytes).parameter_count;
+    uint32_t parameter_count = loader_read_signature_head(&reference.signature.bytes).parameter_count;
     for (uint32_t i = 0; i < rt_method_count(array); i++) {
         rt_method *method = rt_method_at(array, i);
         if (is_same_text(method->name, reference.name) && rt_parameter_count(method) == parameter_count)
@@ -165,7 +165,7 @@ static bool has_fixed_definition(const image *img, md_token type)
     if (token_table(type) != TABLE_TYPE_SPEC)
         return true;
     cursor spelling = cursor_over(image_blob(img, COLUMN_TYPE_SPEC_SIGNATURE, token_row(type)));
-    return accept_element(&spelling, ELEMENT_GENERICINST) && cursor_u8(&spelling) &&
+    return loader_accept_element(&spelling, ELEMENT_GENERICINST) && cursor_u8(&spelling) &&
            token_table(cursor_type_token(&spelling)) != TABLE_TYPE_SPEC;
 }
 
@@ -185,7 +185,7 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
 
     member_reference reference = {
         .name = image_string(img, COLUMN_MEMBER_REF_NAME, row),
-        .signature = open_signature(assembly, COLUMN_MEMBER_REF_SIGNATURE, row, (rt_context){0}),
+        .signature = loader_open_signature(assembly, COLUMN_MEMBER_REF_SIGNATURE, row, (rt_context){0}),
     };
     reference.is_field = cursor_peek(&reference.signature.bytes) == SIGNATURE_FIELD;
     member_binding passing = {0};
@@ -199,14 +199,14 @@ static bool resolve_instance(rt_assembly *assembly, uint32_t row, rt_context con
         rt_method_from_token(assembly, image_token(assembly->image, COLUMN_METHOD_SPEC_METHOD, row), context);
     if (!member->method)
         return false;
-    signature_reader reader = open_signature(assembly, COLUMN_METHOD_SPEC_INSTANTIATION, row, context);
+    signature_reader reader = loader_open_signature(assembly, COLUMN_METHOD_SPEC_INSTANTIATION, row, context);
     cursor_u8(&reader.bytes);
-    return read_instantiation(&reader, member);
+    return loader_read_instantiation(&reader, member);
 }
 
 static rt_type *list_owner(rt_assembly *assembly, column_id list, md_token member)
 {
-    return type_from_definition(assembly, image_list_owner(assembly->image, list, token_row(member)));
+    return loader_type_from_definition(assembly, image_list_owner(assembly->image, list, token_row(member)));
 }
 
 bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context context, rt_member *member)

@@ -8,7 +8,7 @@ static const char *const primitive_names[] = {
     [RT_U8] = "UInt64", [RT_R4] = "Single",    [RT_R8] = "Double", [RT_I] = "IntPtr",  [RT_U] = "UIntPtr",
 };
 
-const char *primitive_name(rt_kind kind)
+const char *loader_primitive_name(rt_kind kind)
 {
     return primitive_names[kind];
 }
@@ -19,11 +19,11 @@ static rt_type *new_type(rt_assembly *assembly, rt_kind kind)
     type->kind = kind;
     type->assembly = assembly;
     type->name_space = type->name = "";
-    type->value = scalar_layout(assembly->world, kind);
+    type->value = loader_scalar_layout(assembly->world, kind);
     return type;
 }
 
-rt_type_list declare_parameters(md_token token, rt_context owner)
+rt_type_list loader_declare_parameters(md_token token, rt_context owner)
 {
     rt_assembly *assembly = owner.type->assembly;
     const image *img = assembly->image;
@@ -59,11 +59,11 @@ static type_family find_family(rt_assembly *assembly, md_token base)
     static const char *const base_names[] = {
         [FAMILY_STRUCT] = "ValueType", [FAMILY_ENUM] = "Enum", [FAMILY_DELEGATE] = "MulticastDelegate"};
     for (type_family family = FAMILY_STRUCT; family <= FAMILY_DELEGATE; family++) {
-        if (!type_token_is(assembly->image, base, "System", base_names[family]))
+        if (!loader_type_token_is(assembly->image, base, "System", base_names[family]))
             continue;
         if (token_table(base) == TABLE_TYPE_DEF)
             return assembly == assembly->world->core ? family : FAMILY_CLASS;
-        rt_type *referenced = type_from_reference(assembly, token_row(base));
+        rt_type *referenced = loader_type_from_reference(assembly, token_row(base));
         if (!referenced)
             return FAMILY_UNKNOWN;
         return referenced->assembly == assembly->world->core ? family : FAMILY_CLASS;
@@ -88,8 +88,8 @@ static bool find_enum_kind(rt_type *type)
         row++;
     if (row < fields.end) {
         cursor signature = cursor_at(image_blob(img, COLUMN_FIELD_SIGNATURE, row), 1);
-        skip_modifiers(&signature);
-        type->kind = primitive_kind(cursor_u8(&signature));
+        loader_skip_modifiers(&signature);
+        type->kind = loader_primitive_kind(cursor_u8(&signature));
         if (type->kind != RT_VOID && type->kind != RT_STRUCT)
             return true;
     }
@@ -122,9 +122,9 @@ static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
         return NULL;
     if (type->is_value_type && !type->is_enum)
         type->kind = find_struct_kind(type);
-    type->value = scalar_layout(assembly->world, type->kind);
+    type->value = loader_scalar_layout(assembly->world, type->kind);
 
-    rt_type_list parameters = declare_parameters(type->token, (rt_context){.type = type});
+    rt_type_list parameters = loader_declare_parameters(type->token, (rt_context){.type = type});
     type->arguments = parameters.items;
     type->argument_count = parameters.count;
     type->is_open = parameters.count > 0;
@@ -134,10 +134,10 @@ static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
     return type;
 }
 
-rt_type *type_from_definition(rt_assembly *assembly, uint32_t row)
+rt_type *loader_type_from_definition(rt_assembly *assembly, uint32_t row)
 {
     if (row - 1 >= image_row_count(assembly->image, TABLE_TYPE_DEF)) {
-        fail_image(assembly, "there is no TypeDef row %u", row);
+        loader_fail_image(assembly, "there is no TypeDef row %u", row);
         return NULL;
     }
     rt_type **declared = &assembly_state(assembly)->type_definitions[row];
@@ -146,7 +146,7 @@ rt_type *type_from_definition(rt_assembly *assembly, uint32_t row)
     return *declared;
 }
 
-bool has_open_type(rt_type *const *types, uint32_t count)
+bool loader_has_open_type(rt_type *const *types, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (types[i]->is_open)
@@ -154,14 +154,14 @@ bool has_open_type(rt_type *const *types, uint32_t count)
     return false;
 }
 
-uint32_t hash_types(uint32_t seed, rt_type *const *types, uint32_t count)
+uint32_t loader_hash_types(uint32_t seed, rt_type *const *types, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         seed = hash_pointer(seed, types[i]);
     return seed;
 }
 
-bool are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count)
+bool loader_are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         if (a[i] != b[i])
@@ -196,7 +196,7 @@ static rt_type *new_instance(rt_type *definition, rt_type *const *arguments)
     type->definition = definition;
     type->argument_count = definition->argument_count;
     type->arguments = arena_copy(&world_of(type)->memory, arguments, type->argument_count * sizeof *arguments);
-    type->is_open = has_open_type(arguments, type->argument_count);
+    type->is_open = loader_has_open_type(arguments, type->argument_count);
     type_state(type)->template = type_state(definition)->template;
     return type;
 }
@@ -204,14 +204,14 @@ static rt_type *new_instance(rt_type *definition, rt_type *const *arguments)
 rt_type *rt_instantiate_type(rt_type *definition, rt_type *const *arguments)
 {
     uint32_t count = definition->argument_count;
-    if (are_same_types(definition->arguments, arguments, count))
+    if (loader_are_same_types(definition->arguments, arguments, count))
         return definition;
 
     RT_LOCK_SCOPE(world_of(definition));
-    uint32_t hash = hash_types(hash_pointer(0, definition), arguments, count);
+    uint32_t hash = loader_hash_types(hash_pointer(0, definition), arguments, count);
     HASH_EACH_MATCH (probe, &locked_world->constructed_type_index, hash) {
         rt_type *known = locked_world->constructed_types.items[probe.index];
-        if (known->definition == definition && are_same_types(known->arguments, arguments, count))
+        if (known->definition == definition && loader_are_same_types(known->arguments, arguments, count))
             return known;
     }
     return intern(new_instance(definition, arguments), hash);
@@ -262,12 +262,13 @@ static bool are_same_signatures(const rt_signature *a, const rt_signature *b)
 {
     return a->result == b->result && a->parameter_count == b->parameter_count && a->has_this == b->has_this &&
            a->is_vararg == b->is_vararg && a->is_unmanaged == b->is_unmanaged &&
-           are_same_types(a->parameters, b->parameters, a->parameter_count);
+           loader_are_same_types(a->parameters, b->parameters, a->parameter_count);
 }
 
-rt_type *function_pointer_to(rt_world *world, const rt_signature *signature)
+rt_type *loader_function_pointer_to(rt_world *world, const rt_signature *signature)
 {
-    uint32_t hash = hash_types(hash_pointer(0, signature->result), signature->parameters, signature->parameter_count);
+    uint32_t hash =
+        loader_hash_types(hash_pointer(0, signature->result), signature->parameters, signature->parameter_count);
     HASH_EACH_MATCH (probe, &world->constructed_type_index, hash) {
         rt_type *known = world->constructed_types.items[probe.index];
         if (known->signature && are_same_signatures(known->signature, signature))
@@ -275,27 +276,28 @@ rt_type *function_pointer_to(rt_world *world, const rt_signature *signature)
     }
     rt_type *type = new_type(world->core, RT_FUNCTION_POINTER);
     type->signature = signature;
-    type->is_open = signature->result->is_open || has_open_type(signature->parameters, signature->parameter_count);
+    type->is_open =
+        signature->result->is_open || loader_has_open_type(signature->parameters, signature->parameter_count);
     return intern(type, hash);
 }
 
 static void substitute_each(rt_type **results, rt_type *const *types, uint32_t count, const rt_type *instance)
 {
     for (uint32_t i = 0; i < count; i++)
-        results[i] = substitute(types[i], instance);
+        results[i] = loader_substitute(types[i], instance);
 }
 
 static rt_type *substitute_in_function(const rt_signature *open, const rt_type *instance)
 {
     rt_world *world = world_of(instance);
     rt_signature *signature = arena_copy(&world->memory, open, sizeof *open);
-    signature->result = substitute(open->result, instance);
+    signature->result = loader_substitute(open->result, instance);
     signature->parameters = ARENA_ARRAY(&world->memory, rt_type *, open->parameter_count);
     substitute_each(signature->parameters, open->parameters, open->parameter_count, instance);
-    return function_pointer_to(world, signature);
+    return loader_function_pointer_to(world, signature);
 }
 
-rt_type *substitute(rt_type *type, const rt_type *instance)
+rt_type *loader_substitute(rt_type *type, const rt_type *instance)
 {
     if (!type->is_open || !instance->definition)
         return type;
@@ -304,7 +306,7 @@ rt_type *substitute(rt_type *type, const rt_type *instance)
         return is_bound ? instance->arguments[type->parameter->position] : type;
     }
     if (type->element)
-        return wrap_element(type->kind, substitute(type->element, instance), type->rank);
+        return wrap_element(type->kind, loader_substitute(type->element, instance), type->rank);
     if (type->signature)
         return substitute_in_function(type->signature, instance);
 
@@ -317,13 +319,13 @@ rt_type *substitute(rt_type *type, const rt_type *instance)
 static bool check_parent(const rt_type *type, const rt_type *parent)
 {
     if (!type_state(parent)->template || parent->is_interface)
-        return fail_type_over(type, "its base, ", parent, ", is not a class");
+        return loader_fail_type_over(type, "its base, ", parent, ", is not a class");
     if (parent->is_sealed)
-        return fail_type_over(type, "its base class, ", parent, ", is sealed");
+        return loader_fail_type_over(type, "its base class, ", parent, ", is sealed");
     if (parent == world_of(type)->core_types[RT_CORE_ARRAY])
-        return fail_type(type, "only arrays derive from System.Array");
+        return loader_fail_type(type, "only arrays derive from System.Array");
     if (parent->is_open && !type->is_open)
-        return fail_type_over(type, "its base class, ", parent, ", lacks generic arguments");
+        return loader_fail_type_over(type, "its base class, ", parent, ", lacks generic arguments");
     return true;
 }
 
@@ -345,7 +347,7 @@ static bool load_parent(rt_type *type)
             return true;
         md_token base = image_token(image_of(type), COLUMN_TYPE_DEF_EXTENDS, token_row(type->token));
         if (!base)
-            return token_row(type->token) == GLOBAL_TYPE_ROW || fail_type(type, "it has no base class");
+            return token_row(type->token) == GLOBAL_TYPE_ROW || loader_fail_type(type, "it has no base class");
         parent = read_parent(type, base);
     }
     if (!parent || !rt_load_parent(parent))
@@ -357,10 +359,10 @@ static bool load_parent(rt_type *type)
 
 bool rt_load_parent(rt_type *type)
 {
-    return run_step(type, STEP_PARENT, load_parent, "it derives from itself");
+    return loader_run_step(type, STEP_PARENT, load_parent, "it derives from itself");
 }
 
-rt_type *ancestor_at(rt_type *type, uint32_t depth)
+rt_type *loader_ancestor_at(rt_type *type, uint32_t depth)
 {
     while (type->depth > depth)
         type = type->parent;

@@ -20,14 +20,14 @@ _Static_assert(COLUMN_TYPE_DEF_NAMESPACE == COLUMN_TYPE_DEF_NAME + 1 &&
                    COLUMN_EXPORTED_TYPE_NAMESPACE == COLUMN_EXPORTED_TYPE_NAME + 1,
                "a namespace follows its name");
 
-const char *type_token_name(const image *img, md_token token)
+const char *loader_type_token_name(const image *img, md_token token)
 {
     return token_table(token) == TABLE_TYPE_SPEC ? "" : image_string(img, name_column(token), token_row(token));
 }
 
-bool type_token_is(const image *img, md_token token, const char *name_space, const char *name)
+bool loader_type_token_is(const image *img, md_token token, const char *name_space, const char *name)
 {
-    return is_same_text(type_token_name(img, token), name) &&
+    return is_same_text(loader_type_token_name(img, token), name) &&
            is_same_text(image_string(img, name_column(token) + 1, token_row(token)), name_space);
 }
 
@@ -38,7 +38,7 @@ static bool is_nested(uint32_t attributes)
 
 static void index_name(loaded_assembly *state, md_token token)
 {
-    uint32_t hash = hash_text(0, type_token_name(&state->image, token));
+    uint32_t hash = hash_text(0, loader_type_token_name(&state->image, token));
     hash_insert(&state->public.world->memory, &state->names, hash, token);
 }
 
@@ -64,7 +64,7 @@ static md_token find_name(rt_assembly *assembly, const char *name_space, const c
     if (!state->has_indexed_names)
         index_names(state);
     HASH_EACH_MATCH (probe, &state->names, hash_text(0, name))
-        if (type_token_is(assembly->image, probe.index, name_space, name))
+        if (loader_type_token_is(assembly->image, probe.index, name_space, name))
             return probe.index;
     return 0;
 }
@@ -78,10 +78,10 @@ static rt_type *follow_forwarder(rt_assembly *assembly, uint32_t row, const char
         return NULL;
     }
     rt_assembly *target = rt_load_reference(assembly, home);
-    if (!target || !enter_nesting(assembly->world))
+    if (!target || !loader_enter_nesting(assembly->world))
         return NULL;
     rt_type *type = rt_find_type(target, name_space, name);
-    leave_nesting(assembly->world);
+    loader_leave_nesting(assembly->world);
     return type;
 }
 
@@ -90,7 +90,7 @@ rt_type *rt_find_type(rt_assembly *assembly, const char *name_space, const char 
     RT_LOCK_SCOPE(assembly->world);
     md_token token = find_name(assembly, name_space, name);
     if (token_table(token) == TABLE_TYPE_DEF)
-        return type_from_definition(assembly, token_row(token));
+        return loader_type_from_definition(assembly, token_row(token));
     if (token)
         return follow_forwarder(assembly, token_row(token), name_space, name);
     rt_fail(RT_BAD_TYPE, "there is no type %s%s%s in the assembly %s (%s)", name_space, *name_space ? "." : "", name,
@@ -105,7 +105,8 @@ rt_type *rt_enclosing_type(const rt_type *type)
     RT_LOCK_SCOPE(world_of(type));
     const image *img = image_of(type);
     uint32_t row = image_find(img, COLUMN_NESTED_CLASS_NESTED, type->token);
-    return row ? type_from_definition(type->assembly, image_cell(img, COLUMN_NESTED_CLASS_ENCLOSING, row)) : NULL;
+    return row ? loader_type_from_definition(type->assembly, image_cell(img, COLUMN_NESTED_CLASS_ENCLOSING, row))
+               : NULL;
 }
 
 /* NestedClass rows by the row of the enclosing type. */
@@ -133,8 +134,9 @@ static rt_type *find_nested(rt_type *enclosing, const char *name_space, const ch
     const image *img = image_of(enclosing);
     HASH_EACH_MATCH (probe, nesting_index(enclosing->assembly), hash_mix(0, token_row(enclosing->token))) {
         md_token token = token_make(TABLE_TYPE_DEF, nested_row(enclosing, probe.index));
-        if (name_space ? type_token_is(img, token, name_space, name) : is_same_text(type_token_name(img, token), name))
-            return type_from_definition(enclosing->assembly, token_row(token));
+        if (name_space ? loader_type_token_is(img, token, name_space, name)
+                       : is_same_text(loader_type_token_name(img, token), name))
+            return loader_type_from_definition(enclosing->assembly, token_row(token));
     }
     rt_fail(RT_BAD_TYPE, "there is no type %s nested in %s (%s)", name, rt_type_name(enclosing).text,
             assembly_state(enclosing->assembly)->label);
@@ -169,7 +171,7 @@ const rt_type_list *rt_nested_types(rt_type *type)
         uint32_t row = nested_row(type, probe.index);
         if (!row)
             continue;
-        rt_type *nested = type_from_definition(type->assembly, row);
+        rt_type *nested = loader_type_from_definition(type->assembly, row);
         if (!nested)
             return NULL;
         VEC_PUSH(memory, &found, nested);
@@ -204,7 +206,7 @@ static rt_assembly *find_library_home(rt_assembly *named, const char *name_space
     if (!assembly_state(named)->is_in_library || find_name(named, name_space, name))
         return named;
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        rt_assembly *home = find_assembly(named->world, homes[i], (rt_version){0}, NULL);
+        rt_assembly *home = loader_find_assembly(named->world, homes[i], (rt_version){0}, NULL);
         if (home && find_name(home, name_space, name))
             return home;
     }
@@ -218,7 +220,7 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
     const char *name = image_string(img, COLUMN_TYPE_REF_NAME, row);
     md_token scope = image_token(img, COLUMN_TYPE_REF_SCOPE, row);
     if (token_table(scope) == TABLE_TYPE_REF) {
-        rt_type *enclosing = type_from_reference(assembly, token_row(scope));
+        rt_type *enclosing = loader_type_from_reference(assembly, token_row(scope));
         return enclosing ? find_nested(enclosing, name_space, name) : NULL;
     }
     if (token_table(scope) != TABLE_ASSEMBLY_REF)
@@ -227,16 +229,16 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
     return named ? rt_find_type(find_library_home(named, name_space, name), name_space, name) : NULL;
 }
 
-rt_type *type_from_reference(rt_assembly *assembly, uint32_t row)
+rt_type *loader_type_from_reference(rt_assembly *assembly, uint32_t row)
 {
     if (!image_has_token(assembly->image, token_make(TABLE_TYPE_REF, row))) {
-        fail_image(assembly, "there is no TypeRef row %u", row);
+        loader_fail_image(assembly, "there is no TypeRef row %u", row);
         return NULL;
     }
     rt_type **bound = &assembly_state(assembly)->type_references[row];
-    if (!*bound && enter_nesting(assembly->world)) {
+    if (!*bound && loader_enter_nesting(assembly->world)) {
         *bound = find_referenced_type(assembly, row);
-        leave_nesting(assembly->world);
+        loader_leave_nesting(assembly->world);
     }
     return *bound;
 }
@@ -247,7 +249,7 @@ bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *n
     row_range rows = image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token);
     for (uint32_t row = rows.first; row < rows.end; row++) {
         md_token constructor = image_token(img, COLUMN_CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
-        if (type_token_is(img, method_owner_token(img, constructor), name_space, name))
+        if (loader_type_token_is(img, loader_method_owner_token(img, constructor), name_space, name))
             return true;
     }
     return false;

@@ -10,26 +10,22 @@ static bool have_same_signature(rt_method *body, rt_method *declaration)
     /* One that cannot be loaded cannot be called either, and is reported then. */
     if (!given || !wanted)
         return true;
-    bool is_covariant = !declaration->owner->is_interface && is_reference_assignable(given->result, wanted->result);
+    bool is_covariant =
+        !declaration->owner->is_interface && loader_is_reference_assignable(given->result, wanted->result);
     return given->parameter_count == wanted->parameter_count && (given->result == wanted->result || is_covariant) &&
-           are_same_types(given->parameters, wanted->parameters, given->parameter_count);
+           loader_are_same_types(given->parameters, wanted->parameters, given->parameter_count);
 }
 
 static bool may_override_from(rt_type *type, rt_type *owner)
 {
-    return type == owner || (owner->is_interface ? lists_interface(type, owner) : rt_inherits(type, owner));
-}
-
-static rt_method *method_impl_member(rt_type *type, column_id column, uint32_t row)
-{
-    return rt_method_from_token(type->assembly, image_token(image_of(type), column, row), (rt_context){.type = type});
+    return type == owner || (owner->is_interface ? loader_lists_interface(type, owner) : rt_inherits(type, owner));
 }
 
 /* II.22.27 */
 static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
 {
-    rt_method *declaration = method_impl_member(type, COLUMN_METHOD_IMPL_DECLARATION, row);
-    rt_method *body = declaration ? method_impl_member(type, COLUMN_METHOD_IMPL_BODY, row) : NULL;
+    rt_method *declaration = loader_method_impl_member(type, COLUMN_METHOD_IMPL_DECLARATION, row);
+    rt_method *body = declaration ? loader_method_impl_member(type, COLUMN_METHOD_IMPL_BODY, row) : NULL;
     if (!body)
         return false;
     const char *problem = NULL;
@@ -47,7 +43,7 @@ static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
             image_cell(img, COLUMN_METHOD_IMPL_BODY, other) != image_cell(img, COLUMN_METHOD_IMPL_BODY, row))
             problem = "another method does too";
     return !problem ||
-           fail_type(type, "%s overrides %s, but %s", body->name, rt_method_name(declaration).text, problem);
+           loader_fail_type(type, "%s overrides %s, but %s", body->name, rt_method_name(declaration).text, problem);
 }
 
 static bool check_method_impls(rt_type *type)
@@ -65,8 +61,9 @@ static bool check_implemented(rt_type *type, const interface_entry *entry)
     if (type->is_abstract || (entry->is_inherited && !type->parent->is_abstract))
         return true;
     for (uint32_t index = 0; index < rt_method_count(entry->type); index++)
-        if (method_flags_at(entry->type, index) & METHOD_ATTR_ABSTRACT &&
-            !find_interface_override(type, rt_method_at(entry->type, index)) &&
+        if ((loader_method_flags_at(entry->type, index) & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_FINAL)) ==
+                METHOD_ATTR_ABSTRACT &&
+            !loader_find_interface_override(type, rt_method_at(entry->type, index)) &&
             rt_last_error().kind != RT_AMBIGUOUS_METHOD)
             return false;
     return true;
@@ -122,14 +119,14 @@ static bool check_variance(rt_type *type)
     if (!is_variant)
         return true;
     if (!type->is_interface && !type->is_delegate)
-        return fail_type(type, "only interfaces and delegates can have variant parameters");
+        return loader_fail_type(type, "only interfaces and delegates can have variant parameters");
     VEC_EACH (entry, &type_state(type)->template->interfaces)
         if (!suits_position(entry->type, GENERIC_ATTR_COVARIANT))
-            return fail_type_over(type, "it extends ", entry->type, ", against the variance of its parameters");
+            return loader_fail_type_over(type, "it extends ", entry->type, ", against the variance of its parameters");
     for (uint32_t index = 0; index < rt_method_count(type); index++)
         if (!respects_variance(rt_method_at(type, index)))
-            return fail_type(type, "its method %s goes against the variance of its parameters",
-                             method_name_at(type, index));
+            return loader_fail_type(type, "its method %s goes against the variance of its parameters",
+                                    loader_method_name_at(type, index));
     return true;
 }
 
@@ -144,17 +141,17 @@ static bool check_fields(rt_type *type)
 {
     for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
         if (!field->is_static && (field->type->kind == RT_BYREF || is_byref_like(field->type)) && !is_byref_like(type))
-            return fail_type(type, "it is not a ref struct, so it cannot have the field %s", field->name);
+            return loader_fail_type(type, "it is not a ref struct, so it cannot have the field %s", field->name);
     return true;
 }
 
 static bool check_rules(rt_type *type)
 {
-    const type_template *template = load_dispatch(type) ? load_interfaces(type) : NULL;
-    if (!template || (type->parent && !validate(type->parent)))
+    const type_template *template = loader_vtable(type) ? loader_interfaces(type) : NULL;
+    if (!template || (type->parent && !loader_validate(type->parent)))
         return false;
     VEC_EACH (entry, &template->interfaces)
-        if (!entry->is_inherited && (!validate(entry->type) || !rt_load_layout(entry->type)))
+        if (!entry->is_inherited && (!loader_validate(entry->type) || !rt_load_layout(entry->type)))
             return false;
     if (!check_method_impls(type) || !check_variance(type) || !check_fields(type))
         return false;
@@ -164,8 +161,8 @@ static bool check_rules(rt_type *type)
     return true;
 }
 
-bool validate(rt_type *type)
+bool loader_validate(rt_type *type)
 {
     return !type_state(type)->template || assembly_state(type->assembly)->is_in_library ||
-           run_step(rt_definition_of(type), STEP_RULES, check_rules, "it inherits from itself");
+           loader_run_step(rt_definition_of(type), STEP_RULES, check_rules, "it inherits from itself");
 }

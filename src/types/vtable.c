@@ -15,12 +15,12 @@ typedef struct vtable_builder {
 
 static uint32_t flags_of(rt_type *type, method_position position)
 {
-    return method_flags_at(ancestor_at(type, position.depth), position.index);
+    return loader_method_flags_at(loader_ancestor_at(type, position.depth), position.index);
 }
 
 static rt_method *method_of(rt_type *type, method_position position)
 {
-    return rt_method_at(ancestor_at(type, position.depth), position.index);
+    return rt_method_at(loader_ancestor_at(type, position.depth), position.index);
 }
 
 /* The latest inherited slot with the name and signature of a method of the type. */
@@ -30,9 +30,10 @@ static uint32_t find_overridden_slot(const vtable_builder *b, uint32_t index, ui
         if (b->slots[slot].name_hash != name_hash)
             continue;
         method_position declaration = type_state(b->type->parent)->template->slots[slot].declaration;
-        rt_type *ancestor = ancestor_at(b->type, declaration.depth);
-        if (is_same_text(method_name_at(ancestor, declaration.index), method_name_at(b->type, index)) &&
-            signatures_match(method_signature_at(b->type, index), method_signature_at(ancestor, declaration.index)))
+        rt_type *ancestor = loader_ancestor_at(b->type, declaration.depth);
+        if (is_same_text(loader_method_name_at(ancestor, declaration.index), loader_method_name_at(b->type, index)) &&
+            loader_signatures_match(loader_method_signature_at(b->type, index),
+                                    loader_method_signature_at(ancestor, declaration.index)))
             return slot;
     }
     return NO_SLOT;
@@ -43,17 +44,18 @@ static bool check_overridable(const vtable_builder *b, uint32_t slot)
     method_position declaration = b->slots[slot].declaration;
     if (declaration.depth == b->type->depth || !(flags_of(b->type, declaration) & METHOD_ATTR_FINAL))
         return true;
-    rt_type *ancestor = ancestor_at(b->type, declaration.depth);
-    return fail_type(b->type, "it overrides %s::%s, which is final", ancestor->name,
-                     method_name_at(ancestor, declaration.index));
+    rt_type *ancestor = loader_ancestor_at(b->type, declaration.depth);
+    return loader_fail_type(b->type, "it overrides %s::%s, which is final", ancestor->name,
+                            loader_method_name_at(ancestor, declaration.index));
 }
 
 static bool place_method(vtable_builder *b, uint32_t index)
 {
-    uint32_t flags = method_flags_at(b->type, index);
+    uint32_t flags = loader_method_flags_at(b->type, index);
     if (flags & METHOD_ATTR_STATIC)
-        return fail_type(b->type, "its method %s is both static and virtual", method_name_at(b->type, index));
-    uint32_t name_hash = hash_text(0, method_name_at(b->type, index));
+        return loader_fail_type(b->type, "its method %s is both static and virtual",
+                                loader_method_name_at(b->type, index));
+    uint32_t name_hash = hash_text(0, loader_method_name_at(b->type, index));
     uint32_t slot = flags & METHOD_ATTR_NEW_SLOT ? NO_SLOT : find_overridden_slot(b, index, name_hash);
     if (slot == NO_SLOT)
         slot = b->count++;
@@ -69,12 +71,21 @@ static bool place_method(vtable_builder *b, uint32_t index)
 static uint32_t slot_of(const vtable_builder *b, const rt_method *method)
 {
     if (!method->is_virtual || !rt_inherits(b->type, method->owner) || is_array(method->owner)) {
-        fail_type(b->type, "an explicit override names %s, which is not a virtual method of it", method->name);
+        loader_fail_type(b->type, "an explicit override names %s, which is not a virtual method of it", method->name);
         return NO_SLOT;
     }
     const uint32_t *slots =
         method->owner == b->type ? b->method_slots : type_state(method->owner)->template->method_slots;
-    return slots[method_index(method)];
+    return slots[loader_method_index(method)];
+}
+
+rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t row)
+{
+    rt_method *method =
+        rt_method_from_token(type->assembly, image_token(image_of(type), column, row), (rt_context){.type = type});
+    if (!method && rt_last_error().kind == RT_MISSING_METHOD)
+        loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
+    return method;
 }
 
 static bool apply_method_impl(vtable_builder *b, uint32_t row)
@@ -82,21 +93,19 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
     rt_assembly *assembly = b->type->assembly;
     const image *img = assembly->image;
     md_token declaration_token = image_token(img, COLUMN_METHOD_IMPL_DECLARATION, row);
-    const rt_type *declarer = definition_from_token(assembly, method_owner_token(img, declaration_token));
+    const rt_type *declarer = loader_definition_from_token(assembly, loader_method_owner_token(img, declaration_token));
     if (!declarer || declarer->is_interface)
         return declarer != NULL;
 
-    rt_context context = {.type = b->type};
-    rt_method *declaration = rt_method_from_token(assembly, declaration_token, context);
-    rt_method *body =
-        declaration ? rt_method_from_token(assembly, image_token(img, COLUMN_METHOD_IMPL_BODY, row), context) : NULL;
+    rt_method *declaration = loader_method_impl_member(b->type, COLUMN_METHOD_IMPL_DECLARATION, row);
+    rt_method *body = declaration ? loader_method_impl_member(b->type, COLUMN_METHOD_IMPL_BODY, row) : NULL;
     if (!body)
         return false;
     uint32_t slot = slot_of(b, declaration);
     uint32_t body_slot = slot_of(b, body);
     if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot))
         return false;
-    b->slots[slot].body = (method_position){body->owner->depth, method_index(body)};
+    b->slots[slot].body = (method_position){body->owner->depth, loader_method_index(body)};
     b->slots[slot].body_slot = body_slot;
     return true;
 }
@@ -126,7 +135,7 @@ static bool build_vtable(rt_type *type)
     uint32_t method_count = rt_method_count(type);
     uint32_t virtual_count = 0;
     for (uint32_t index = 0; index < method_count; index++)
-        virtual_count += (method_flags_at(type, index) & METHOD_ATTR_VIRTUAL) != 0;
+        virtual_count += (loader_method_flags_at(type, index) & METHOD_ATTR_VIRTUAL) != 0;
     arena *memory = &world_of(type)->memory;
     b.slots = ARENA_ARRAY(memory, vtable_slot, b.count + virtual_count);
     b.method_slots = ARENA_ARRAY(memory, uint32_t, virtual_count ? method_count : 0);
@@ -134,7 +143,7 @@ static bool build_vtable(rt_type *type)
         memcpy(b.slots, inherited, b.count * sizeof *inherited);
 
     for (uint32_t index = 0; index < method_count; index++)
-        if (method_flags_at(type, index) & METHOD_ATTR_VIRTUAL && !place_method(&b, index))
+        if (loader_method_flags_at(type, index) & METHOD_ATTR_VIRTUAL && !place_method(&b, index))
             return false;
     row_range rows = image_find_all(image_of(type), COLUMN_METHOD_IMPL_CLASS, type->token);
     for (uint32_t row = rows.first; row < rows.end; row++)
@@ -144,8 +153,8 @@ static bool build_vtable(rt_type *type)
 
     for (uint32_t slot = 0; slot < b.count && !type->is_abstract; slot++)
         if (flags_of(type, b.slots[slot].body) & METHOD_ATTR_ABSTRACT)
-            return fail_type(type, "it is not abstract, but has no body for %s",
-                             method_of(type, b.slots[slot].body)->name);
+            return loader_fail_type(type, "it is not abstract, but has no body for %s",
+                                    method_of(type, b.slots[slot].body)->name);
     template->slots = b.slots;
     template->slot_count = b.count;
     template->method_slots = virtual_count ? b.method_slots : NULL;
@@ -158,11 +167,11 @@ static bool load_slots(rt_type *definition)
     if (!rt_load_parent(definition))
         return false;
     rt_type *parent = definition->parent;
-    return (!parent || run_step(rt_definition_of(parent), STEP_SLOTS, load_slots, "it derives from itself")) &&
+    return (!parent || loader_run_step(rt_definition_of(parent), STEP_SLOTS, load_slots, "it derives from itself")) &&
            (definition->is_interface || build_vtable(definition));
 }
 
-uint32_t known_slot(const rt_type *type, uint32_t index)
+uint32_t loader_known_slot(const rt_type *type, uint32_t index)
 {
     const uint32_t *slots = type_state(type)->template->method_slots;
     return slots ? slots[index] : 0;
@@ -176,7 +185,7 @@ static void publish_slots(rt_type *type)
         if (!methods[index] || !methods[index]->is_virtual)
             continue;
         for (rt_method *method = methods[index]; method; method = method_state(method)->next_instance)
-            method->slot = known_slot(type, index);
+            method->slot = loader_known_slot(type, index);
     }
 }
 
@@ -192,40 +201,40 @@ static bool overrides_finalize(rt_type *type)
 
 static bool load_vtable(rt_type *type)
 {
-    if (!rt_load_layout(type) || (type->parent && !load_dispatch(type->parent)))
+    if (!rt_load_layout(type) || (type->parent && !loader_vtable(type->parent)))
         return false;
     const type_template *template = type_state(type)->template;
     if (!template) {
         type->slot_count = type->parent ? type->parent->slot_count : 0;
         return true;
     }
-    if (!run_step(rt_definition_of(type), STEP_SLOTS, load_slots, "it derives from itself"))
+    if (!loader_run_step(rt_definition_of(type), STEP_SLOTS, load_slots, "it derives from itself"))
         return false;
     type->slot_count = template->slot_count;
     publish_slots(type);
     type->has_finalizer = overrides_finalize(type);
-    find_initializer(type);
+    loader_find_initializer(type);
     return true;
 }
 
-bool load_dispatch(rt_type *type)
+bool loader_vtable(rt_type *type)
 {
-    return run_step(type, STEP_VTABLE, load_vtable, "it derives from itself");
+    return loader_run_step(type, STEP_VTABLE, load_vtable, "it derives from itself");
 }
 
 bool rt_load_vtable(rt_type *type)
 {
-    return load_dispatch(type) && validate(type);
+    return loader_vtable(type) && loader_validate(type);
 }
 
-rt_method *find_class_override(rt_type *type, rt_method *declared)
+rt_method *loader_find_class_override(rt_type *type, rt_method *declared)
 {
     if (!declared->is_virtual)
         return declared;
-    if (!load_dispatch(type) || !load_dispatch(declared->owner))
+    if (!loader_vtable(type) || !loader_vtable(declared->owner))
         return NULL;
     /* The owner may differ from the ancestor by variance, where it is a delegate. */
-    if (rt_definition_of(ancestor_at(type, declared->owner->depth)) != rt_definition_of(declared->owner)) {
+    if (rt_definition_of(loader_ancestor_at(type, declared->owner->depth)) != rt_definition_of(declared->owner)) {
         if (!type->parent && !declared->owner->parent)
             return declared;
         rt_fail(RT_MISSING_METHOD, "%s does not inherit %s", rt_type_name(type).text, rt_method_name(declared).text);
@@ -244,7 +253,7 @@ rt_method *rt_method_in_slot(rt_type *type, uint32_t slot)
 rt_method *rt_base_method(rt_method *method)
 {
     rt_type *type = method->owner;
-    if (!method->is_virtual || type->is_interface || !load_dispatch(type))
+    if (!method->is_virtual || type->is_interface || !loader_vtable(type))
         return method;
     while (type->parent && method->slot < type->parent->slot_count)
         type = type->parent;

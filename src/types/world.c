@@ -27,7 +27,7 @@ void *rt_allocate(rt_world *world, size_t count, size_t item_bytes)
     return arena_allocate(&world->memory, count, item_bytes);
 }
 
-bool enter_nesting(rt_world *world)
+bool loader_enter_nesting(rt_world *world)
 {
     if (world->nesting == NESTING_LIMIT) {
         rt_fail(RT_BAD_TYPE, "types refer to one another more than %d levels deep, or without end", NESTING_LIMIT);
@@ -37,12 +37,12 @@ bool enter_nesting(rt_world *world)
     return true;
 }
 
-void leave_nesting(rt_world *world)
+void loader_leave_nesting(rt_world *world)
 {
     world->nesting--;
 }
 
-bool run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle)
+bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle)
 {
     loaded_type *state = type_state(type);
     if (atomic_load_explicit(&state->finished_steps, memory_order_acquire) & step)
@@ -52,13 +52,13 @@ bool run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const 
     if (state->finished_steps & step)
         return true;
     if (state->running_steps & step)
-        return fail_type(type, "%s", cycle);
-    if (!enter_nesting(locked_world))
+        return loader_fail_type(type, "%s", cycle);
+    if (!loader_enter_nesting(locked_world))
         return false;
     state->running_steps |= step;
     bool is_loaded = load(type);
     state->running_steps &= ~step;
-    leave_nesting(locked_world);
+    loader_leave_nesting(locked_world);
     if (is_loaded)
         atomic_store_explicit(&state->finished_steps, state->finished_steps | step, memory_order_release);
     return is_loaded;
@@ -70,10 +70,11 @@ static bool load_core_assembly(rt_world *world, const char *folder)
     const char *direct_path = arena_printf(&world->memory, "%s/mscorlib.dll", folder);
     if (access(path, F_OK) != 0) {
         if (access(direct_path, F_OK) != 0) {
-            fail_missing_assembly("mscorlib", arena_printf(&world->memory,
-                                                           "the class library is missing: there is no %s. Debian has "
-                                                           "it in the package libmono-corlib4.5-dll",
-                                                           path));
+            loader_fail_missing_assembly("mscorlib",
+                                         arena_printf(&world->memory,
+                                                      "the class library is missing: there is no %s. Debian has "
+                                                      "it in the package libmono-corlib4.5-dll",
+                                                      path));
             return false;
         }
         path = direct_path;
@@ -93,7 +94,7 @@ static bool find_core_types(rt_world *world)
     static const char *const core_names[] = {RT_CORE_TYPES(AS_NAME)};
 #undef AS_NAME
     for (rt_kind kind = RT_VOID; kind <= RT_U; kind++) {
-        world->primitives[kind] = rt_find_type(world->core, "System", primitive_name(kind));
+        world->primitives[kind] = rt_find_type(world->core, "System", loader_primitive_name(kind));
         if (!world->primitives[kind])
             return false;
     }
@@ -120,7 +121,7 @@ rt_world *rt_open_world(const rt_world_options *options)
 void rt_close_world(rt_world *world)
 {
     VEC_EACH (assembly, &world->assemblies)
-        close_assembly(*assembly);
+        loader_close_assembly(*assembly);
     free(world->constructed_types.items);
     free(world->constructed_type_index.slots);
     free(world->method_instances.items);
