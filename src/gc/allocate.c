@@ -15,17 +15,25 @@ enum {
     MAX_YOUNG_SCANNED_BYTES = 128 * GC_KB,
 };
 
-static void *take_young(size_t size_bytes)
+/* A collection leaves the unused part of another thread's buffer alone, so it can be zeroed without the lock. */
+static bool refill_buffer(size_t size_bytes)
 {
-    if (size_bytes > MAX_BUFFERED_BYTES || gc_heap.options.is_stressed) {
-        /* The spare granule keeps a pointer to the next object from looking like one to this object's end. */
-        size_t run_bytes = size_bytes + GC_GRANULE_BYTES;
-        return gc_nursery_take(run_bytes, run_bytes).cursor;
-    }
+    gc_lock();
     gc_allocation_buffer buffer = gc_nursery_take(size_bytes, BUFFER_BYTES);
     if (buffer.cursor)
-        gc_thread_buffer = (gc_allocation_buffer){buffer.cursor + size_bytes, buffer.limit};
+        gc_thread_buffer = buffer;
+    gc_unlock();
+    if (buffer.cursor)
+        memset(buffer.cursor, 0, buffer.limit - buffer.cursor);
     return buffer.cursor;
+}
+
+static void *take_young(size_t size_bytes)
+{
+    /* The spare granule keeps a pointer to the next object from looking like one to this object's end. */
+    size_t run_bytes = size_bytes + GC_GRANULE_BYTES;
+    void *memory = gc_nursery_take(run_bytes, run_bytes).cursor;
+    return memory ? memset(memory, 0, run_bytes) : NULL;
 }
 
 static void *allocate_old(size_t size_bytes)
@@ -47,9 +55,21 @@ static void *allocate_young(size_t size_bytes)
     return memory ? memory : allocate_old(size_bytes); /* pinned objects have left no gap so big */
 }
 
+/* The same sequence as compiled code uses. */
+GC_INLINE gc_object *allocate_from_buffer(const gc_descriptor *descriptor, int32_t length, size_t size_bytes)
+{
+    uint8_t *memory = gc_thread_buffer.cursor;
+    gc_object *object = gc_initialise(memory, descriptor, length);
+    atomic_signal_fence(memory_order_seq_cst);
+    gc_thread_buffer.cursor = memory + size_bytes;
+    return object;
+}
+
 static __attribute__((noinline)) gc_object *allocate_slowly(const gc_descriptor *descriptor, int32_t length)
 {
     size_t size_bytes = gc_bytes_for(descriptor, length);
+    if (size_bytes <= MAX_BUFFERED_BYTES && !gc_heap.options.is_stressed && refill_buffer(size_bytes))
+        return allocate_from_buffer(descriptor, length, size_bytes);
     if (size_bytes >= gc_heap.old_bytes)
         return NULL;
     bool is_large = size_bytes > (descriptor->reference_count ? MAX_YOUNG_SCANNED_BYTES : MAX_YOUNG_BYTES);
@@ -63,17 +83,12 @@ static __attribute__((noinline)) gc_object *allocate_slowly(const gc_descriptor 
     return object;
 }
 
-/* The same sequence as compiled code uses. */
 GC_INLINE gc_object *allocate(const gc_descriptor *descriptor, int32_t length)
 {
     size_t size_bytes = gc_bytes_for(descriptor, length);
-    uint8_t *memory = gc_thread_buffer.cursor;
-    if (size_bytes > (size_t)(gc_thread_buffer.limit - memory))
+    if (size_bytes > (size_t)(gc_thread_buffer.limit - gc_thread_buffer.cursor))
         return allocate_slowly(descriptor, length);
-    gc_object *object = gc_initialise(memory, descriptor, length);
-    atomic_signal_fence(memory_order_seq_cst);
-    gc_thread_buffer.cursor = memory + size_bytes;
-    return object;
+    return allocate_from_buffer(descriptor, length, size_bytes);
 }
 
 gc_object *gc_allocate(const gc_descriptor *descriptor)

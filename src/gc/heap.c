@@ -18,7 +18,7 @@ enum {
 gc_heap_layout gc_heap;
 gc_barrier_layout gc_barrier;
 
-static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t heap_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP; /* it is held briefly, so spin first */
 
 void gc_lock(void)
 {

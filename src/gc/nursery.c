@@ -70,7 +70,7 @@ gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes)
     taken_bytes += cursor - start;
     gc_note_growth(gc_heap.young, gc_heap.young_bytes, peak_cursor, cursor);
     peak_cursor = gc_max(peak_cursor, cursor);
-    return (gc_allocation_buffer){memset(gc_heap.young + start, 0, cursor - start), gc_heap.young + cursor};
+    return (gc_allocation_buffer){gc_heap.young + start, gc_heap.young + cursor};
 }
 
 size_t gc_nursery_taken_bytes(void)

@@ -18,7 +18,7 @@ void gc_sort_spans(gc_span_list *spans);
 /* In a sorted list, the last span that starts at or before the offset; NULL if there is none. */
 gc_span *gc_span_before(const gc_span_list *spans, size_t offset);
 
-/* Returns a zeroed run of between the two sizes, or an empty one when the nursery is full. */
+/* Returns a run of between the two sizes for the caller to zero, or an empty one when the nursery is full. */
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
 /* Since the last collection. */
 size_t gc_nursery_taken_bytes(void);

@@ -14,6 +14,8 @@ enum {
     MAX_EVACUATED_BYTES = 8 * GC_KB, /* the blocks of a bigger object count as full */
     MAX_INLINE_COPY_BYTES = 128,
     CARD_PREFETCH_DISTANCE = 4,
+    QUEUE_LENGTH = 8,
+    NEAR_BYTES = 4096,
 };
 
 static VEC(uintptr_t) stack;
@@ -185,32 +187,50 @@ GC_INLINE stack_top visit_old(stack_top top, gc_object **slot, gc_object *object
     return push_references(top, object, descriptor, true);
 }
 
-GC_INLINE void drain_as(stack_top top, bool is_full)
+/* Takes one entry off the stack and deals with it; but a slot that points outside the nursery is returned. */
+GC_INLINE gc_object **pop_entry(stack_top *top, bool is_full)
 {
-    while (top != stack.items) {
-        uintptr_t entry = *--top;
-        if (entry & RESUME_TAG) {
-            top--;
-            top = push_slice(top, (gc_object *)*top, entry >> 1);
-            continue;
-        }
-        gc_object **slot = (gc_object **)entry;
-        gc_object *object = *slot;
-        if (gc_is_young(object))
-            top = visit_young(top, slot, object, is_full);
-        else if (is_full && gc_is_old(object))
-            top = visit_old(top, slot, object);
+    uintptr_t entry = *--*top;
+    if (entry & RESUME_TAG) {
+        --*top;
+        *top = push_slice(*top, (gc_object *)**top, entry >> 1);
+        return NULL;
     }
+    gc_object **slot = (gc_object **)entry;
+    if (!gc_is_young(*slot))
+        return slot;
+    *top = visit_young(*top, slot, *slot, is_full);
+    return NULL;
 }
 
-static __attribute__((noinline)) void drain_young(stack_top top)
+static void drain_young(stack_top top)
 {
-    drain_as(top, false);
+    while (top != stack.items)
+        pop_entry(&top, false);
 }
 
-static __attribute__((noinline)) void drain_full(stack_top top)
+/* A slot whose target is far from it waits in a short queue while the target is fetched. */
+static void drain_full(stack_top top)
 {
-    drain_as(top, true);
+    gc_object **queue[QUEUE_LENGTH];
+    size_t head = 0, tail = 0;
+    while (top != stack.items || head != tail) {
+        gc_object **slot;
+        if (top == stack.items || tail - head == QUEUE_LENGTH) {
+            slot = queue[head++ % QUEUE_LENGTH];
+        } else {
+            slot = pop_entry(&top, true);
+            if (!slot || !gc_is_old(*slot))
+                continue;
+            if ((uintptr_t)*slot - (uintptr_t)slot > NEAR_BYTES) {
+                __builtin_prefetch(*slot);
+                __builtin_prefetch(&gc_heap.starts[gc_old_offset(*slot) / GC_BITMAP_WORD_BYTES]);
+                queue[tail++ % QUEUE_LENGTH] = slot;
+                continue;
+            }
+        }
+        top = visit_old(top, slot, *slot);
+    }
 }
 
 void gc_trace_begin(gc_generation oldest)
