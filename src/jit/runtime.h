@@ -54,7 +54,74 @@ typedef enum jit_fault {
     JIT_NOT_FINITE,
     JIT_INVALID_CAST,
     JIT_ARRAY_TYPE_MISMATCH,
+    JIT_NULL_DELEGATE_TARGET,
     JIT_FAULT_COUNT
 } jit_fault;
+
+/* The C functions that compiled code calls, each with its parameters. */
+typedef enum jit_helper {
+    JIT_NEW_OBJECT,         /* object (descriptor) */
+    JIT_NEW_VECTOR,         /* array (descriptor, native int length) */
+    JIT_NEW_ARRAY,          /* array (descriptor, int32 *arguments, uint32 count) */
+    JIT_INSTANCE_OR_NULL,   /* object (object, descriptor) */
+    JIT_CHECK_UNBOX,        /* (object, descriptor) */
+    JIT_CHECK_ELEMENT,      /* (array, object) */
+    JIT_BOX_NULLABLE,       /* object (rt_type *, value *) */
+    JIT_UNBOX_NULLABLE,     /* (rt_type *, object, value *) */
+    JIT_INITIALIZE_TYPE,    /* (descriptor) */
+    JIT_THREAD_STATICS,     /* address (descriptor) */
+    JIT_CONSTRUCT_DELEGATE, /* (delegate, object, entry) */
+    JIT_FIND_OVERRIDE,      /* entry (object, rt_method *) */
+    JIT_MOVE_BYTES,         /* (to, from, size) */
+    JIT_MOVE_REFERENCES,    /* (to, from, size) */
+    JIT_FILL_BYTES,         /* (to, int32, size) */
+    JIT_REMAINDER,          /* float64 (float64, float64) */
+    JIT_THROW,              /* never (object) */
+    JIT_RETHROW,            /* never (object) */
+    JIT_RESUME_UNWINDING,   /* never (jit_landing *), at the end of a finally or fault handler */
+    JIT_END_FILTER,         /* never (int32 verdict) */
+    JIT_OPTIMIZE,           /* (rt_method *), once it is hot */
+    JIT_ENTER_LOOP,         /* entry (rt_method *, uint32 il_offset): optimised code for the loop that starts there */
+    JIT_HELPER_COUNT
+} jit_helper;
+
+/* What the unwinder leaves in a frame before it enters one of its handlers or filters. */
+typedef struct jit_landing {
+    gc_object *exception;
+    uintptr_t target_frame; /* these two say where a finally or fault handler is on the way to */
+    const void *target_clause;
+} jit_landing;
+
+/* A virtual call goes to the address at `table_offset` in the receiver's descriptor. Where `selector` is not 0, it
+ * is the hidden argument, by which the code at that address tells apart the methods that share it. */
+typedef struct jit_virtual_call {
+    uint32_t table_offset, selector;
+} jit_virtual_call;
+
+/* Machine code that all methods share: see x86/stubs.h. */
+typedef struct jit_shared_code {
+    const uint8_t *remember_slot, *raise_fault;
+} jit_shared_code;
+
+/* Those that can fail give NULL or false, and set rt_last_error. */
+typedef struct jit_runtime {
+    rt_world *world;
+    const jit_implementation *(*implementation_of)(rt_method *method);
+    rt_descriptor *(*descriptor)(rt_type *type);
+    void *(*static_address)(const rt_field *field);
+    rt_string *(*literal)(const rt_body *body, uint32_t token);
+    gc_object *(*type_object)(rt_type *type);
+    rt_type *(*type_in_object)(const gc_object *object);
+    jit_delegate_layout (*delegate_layout)(void);
+    bool (*plan_delegate)(rt_type *delegate_type, rt_method *target, jit_delegate_plan *plan);
+    jit_c_function (*entry)(rt_method *method);
+    /* The method whose entry that is, and whether the entry expects a box; NULL for any other address. */
+    rt_method *(*method_at_entry)(jit_c_function entry, bool *is_boxed);
+    bool (*virtual_call)(rt_method *declared, jit_virtual_call *call);
+    struct jit_record *(*record)(rt_method *method);
+    void *(*allocate_low)(size_t size_bytes); /* zeroed, lasting and below 2 GB */
+    jit_c_function helpers[JIT_HELPER_COUNT];
+    jit_shared_code shared;
+} jit_runtime;
 
 #endif

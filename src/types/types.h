@@ -105,6 +105,7 @@ struct rt_type {
     bool has_finalizer; /* overrides Object::Finalize */
 
     struct rt_descriptor *descriptor; /* the runtime's */
+    const struct abi_shape *shape;    /* the calling convention's */
 };
 
 /* Each type in it has its `value` layout, unless it is a function pointer's. */

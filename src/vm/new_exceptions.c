@@ -36,6 +36,7 @@ gc_object *vm_new_fault_exception(jit_fault fault)
         [JIT_NOT_FINITE] = "System.OverflowException", /* an ArithmeticException, and the one that .NET throws */
         [JIT_INVALID_CAST] = "System.InvalidCastException",
         [JIT_ARRAY_TYPE_MISMATCH] = "System.ArrayTypeMismatchException",
+        [JIT_NULL_DELEGATE_TARGET] = "System.ArgumentException",
     };
     return vm_library.new_exception(class_names[fault], NULL);
 }

@@ -1,0 +1,71 @@
+#include "abi/managed.h"
+
+static const abi_register integer_arguments[] = {ABI_RDI, ABI_RSI, ABI_RDX, ABI_RCX, ABI_R8, ABI_R9};
+static const abi_register float_arguments[] = {ABI_XMM0, ABI_XMM1, ABI_XMM2, ABI_XMM3,
+                                               ABI_XMM4, ABI_XMM5, ABI_XMM6, ABI_XMM7};
+static const abi_register integer_results[ABI_PASSED_LEAF_LIMIT] = {ABI_RAX, ABI_RDX, ABI_RCX, ABI_RSI};
+
+const abi_convention abi_x86_64 = {
+    .word_bytes = 8,
+    .arguments = {{integer_arguments, COUNT_OF(integer_arguments)}, {float_arguments, COUNT_OF(float_arguments)}},
+    .results = {{integer_results, ABI_PASSED_LEAF_LIMIT}, {float_arguments, ABI_PASSED_LEAF_LIMIT}},
+    .hidden_argument = ABI_R10,
+    .callee_saved = ABI_SET(ABI_RBX) | ABI_SET(ABI_R12) | ABI_SET(ABI_R13) | ABI_SET(ABI_R14) | ABI_SET(ABI_R15),
+};
+
+abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float)
+{
+    const abi_registers *registers = &convention->arguments[is_float];
+    if (placer->used[is_float] < registers->count)
+        return (abi_place){.reg = registers->items[placer->used[is_float]++]};
+    abi_place place = {.reg = ABI_NO_REGISTER, .stack_offset = placer->stack_bytes};
+    placer->stack_bytes += convention->word_bytes;
+    return place;
+}
+
+abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float)
+{
+    return convention->results[is_float].items[placer->used[is_float]++];
+}
+
+static bool add_leaf(abi_shape *shape, uint32_t offset, const rt_field *field)
+{
+    if (shape->leaf_count == ABI_LEAF_LIMIT)
+        return false;
+    shape->leaves[shape->leaf_count++] = (abi_leaf){offset, field};
+    return true;
+}
+
+static bool flatten(abi_shape *shape, const rt_type *type)
+{
+    uint32_t end = 1;
+    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->is_static)
+            continue;
+        uint32_t size_bytes = abi_value_bytes(field->type);
+        if (field->type->kind == RT_STRUCT) {
+            const abi_shape *inner = abi_shape_of(field->type);
+            if (!inner->is_flat)
+                return false;
+            for (uint32_t i = 0; i < inner->leaf_count; i++)
+                if (!add_leaf(shape, field->offset + inner->leaves[i].offset, inner->leaves[i].field))
+                    return false;
+        } else if (!add_leaf(shape, field->offset, field)) {
+            return false;
+        }
+        if (end < field->offset + size_bytes)
+            end = field->offset + size_bytes;
+    }
+    return align_up(end, type->value.alignment_bytes) >= type->value.size_bytes;
+}
+
+const abi_shape *abi_shape_of(rt_type *type)
+{
+    if (!type->shape) {
+        abi_shape *shape = memory_allocate(1, sizeof *shape);
+        shape->is_flat = !type->has_explicit_layout && flatten(shape, type);
+        shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT;
+        type->shape = shape;
+    }
+    return type->shape;
+}

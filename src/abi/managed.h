@@ -1,0 +1,62 @@
+/* The convention that managed code calls by. For scalars it is the platform's, so the runtime's C functions need no
+ * wrapper. A small struct travels as its scalar fields, one argument or result each, so that it can live in registers
+ * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. */
+#ifndef ILK_ABI_MANAGED_H
+#define ILK_ABI_MANAGED_H
+
+#include "abi/registers.h"
+#include "types/types.h"
+
+enum { ABI_LEAF_LIMIT = 8, ABI_PASSED_LEAF_LIMIT = 4 };
+
+/* A scalar field of a struct, or of a struct within it. */
+typedef struct abi_leaf {
+    uint32_t offset; /* in the outermost struct */
+    const rt_field *field;
+} abi_leaf;
+
+typedef struct abi_shape {
+    bool is_flat;   /* its leaves are all there is to it: few, with no overlap and no reserved space */
+    bool is_passed; /* flat, and travels as its leaves */
+    uint32_t leaf_count;
+    abi_leaf leaves[ABI_LEAF_LIMIT];
+} abi_shape;
+
+/* `type` is a struct with its layout loaded. Call with the world's lock held. */
+const abi_shape *abi_shape_of(rt_type *type);
+
+/* The size of a local, field or element. Only a value type needs its layout loaded. */
+static inline uint32_t abi_value_bytes(const rt_type *type)
+{
+    return type->is_value_type ? type->value.size_bytes : sizeof(void *);
+}
+
+typedef struct abi_registers {
+    const abi_register *items;
+    uint32_t count;
+} abi_registers;
+
+typedef struct abi_convention {
+    uint32_t word_bytes;
+    abi_registers arguments[2], results[2]; /* for integers, then for floats */
+    abi_register hidden_argument;           /* a call's selector or delegate */
+    abi_register_set callee_saved;
+} abi_convention;
+
+extern const abi_convention abi_x86_64;
+
+/* Hands out places to a call's arguments, or to its results, in order. Start with a zeroed one. */
+typedef struct abi_placer {
+    uint32_t used[2];
+    uint32_t stack_bytes;
+} abi_placer;
+
+typedef struct abi_place {
+    abi_register reg;      /* or ABI_NO_REGISTER */
+    uint32_t stack_offset; /* from the stack pointer at the call */
+} abi_place;
+
+abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float);
+abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float);
+
+#endif

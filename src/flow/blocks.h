@@ -1,0 +1,103 @@
+/* A method's IL as basic blocks, with their order, loops and exception regions (ECMA-335 III.1.7, I.12.4.2).
+ * Building takes time in proportion to the code, and checks that it decodes and that every target is an instruction. */
+#ifndef ILK_FLOW_BLOCKS_H
+#define ILK_FLOW_BLOCKS_H
+
+#include "base/arena.h"
+#include "format/opcodes.h"
+#include "types/types.h"
+
+#define FLOW_NONE UINT32_MAX
+
+typedef struct flow_block {
+    uint32_t start, end;        /* IL offsets */
+    uint32_t predecessor_count; /* branches and falls into it */
+    uint32_t order;             /* in reverse postorder; FLOW_NONE if nothing reaches it */
+    uint32_t try_clause;        /* the innermost clause that protects it, or FLOW_NONE */
+    uint32_t handler_clause;    /* the innermost whose handler or filter it is part of, or FLOW_NONE */
+    uint32_t loop_depth;        /* how many loops span it, a loop being what a backward branch jumps over */
+    uint32_t loop_end;          /* where a loop that starts here ends; 0 if none does */
+    cil_instruction last;
+} flow_block;
+
+typedef struct flow_variable {
+    bool is_stored, is_address_taken;
+} flow_variable;
+
+typedef struct flow_graph {
+    flow_block *blocks; /* by offset */
+    uint32_t block_count;
+    uint32_t *block_at; /* by IL offset: the block that starts there */
+    uint32_t *ordered;  /* the reached blocks, by `order` */
+    uint32_t reached_count;
+    uint32_t *enclosing_clause; /* by clause: the next one out that protects its try block, or FLOW_NONE */
+    flow_variable *variables;   /* the arguments, then the locals */
+    uint32_t argument_count, variable_count;
+    bool has_loop, has_return;
+    bool needs_own_frame; /* uses localloc, jmp, arglist or a tail call */
+} flow_graph;
+
+/* `argument_count` includes `this`. False, with rt_last_error set, for malformed IL. */
+bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_graph *graph);
+
+/* Sets rt_last_error to "invalid IL in METHOD at IL_OFFSET: ...". */
+void flow_vreport(const rt_method *method, uint32_t offset, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+
+static inline byte_span flow_code(const rt_body *body)
+{
+    return (byte_span){body->code, body->code_bytes};
+}
+
+static inline bool flow_is_protected(const rt_clause *clause, uint32_t offset)
+{
+    return offset >= clause->try_start && offset < clause->try_end;
+}
+
+/* Where a clause's filter or else its handler starts. */
+static inline uint32_t flow_handling_start(const rt_clause *clause)
+{
+    return clause->kind == RT_FILTER ? clause->filter_start : clause->handler_start;
+}
+
+static inline uint32_t flow_target_count(const cil_instruction *instruction)
+{
+    cil_operand operand = cil_ops[instruction->op].operand;
+    if (operand == CIL_OPERAND_SWITCH)
+        return instruction->case_count;
+    return operand == CIL_OPERAND_BRANCH8 || operand == CIL_OPERAND_BRANCH32;
+}
+
+static inline uint32_t flow_target(const cil_instruction *instruction, uint32_t index)
+{
+    return instruction->op == CIL_SWITCH ? cil_switch_target(instruction, index) : instruction->target;
+}
+
+/* How many branches and falls leave a block, and the IL offset that each leads to. */
+static inline uint32_t flow_exit_count(const flow_block *block)
+{
+    return flow_target_count(&block->last) + cil_falls_through(block->last.op);
+}
+
+static inline uint32_t flow_exit(const flow_block *block, uint32_t index)
+{
+    return index < flow_target_count(&block->last) ? flow_target(&block->last, index) : block->end;
+}
+
+/* These take instructions in their general form. */
+static inline bool flow_names_variable(cil_op op)
+{
+    return op >= CIL_LDARG && op <= CIL_STLOC;
+}
+
+static inline void flow_note_use(flow_variable *variable, cil_op op)
+{
+    variable->is_stored |= op == CIL_STARG || op == CIL_STLOC;
+    variable->is_address_taken |= op == CIL_LDARGA || op == CIL_LDLOCA;
+}
+
+static inline uint32_t flow_variable_index(const flow_graph *graph, const cil_instruction *instruction)
+{
+    return (instruction->op >= CIL_LDLOC ? graph->argument_count : 0) + instruction->index;
+}
+
+#endif

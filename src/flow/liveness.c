@@ -1,0 +1,71 @@
+#include "flow/liveness.h"
+
+typedef struct solver {
+    const rt_body *body;
+    const flow_graph *graph;
+    flow_liveness live, stored;
+    bool has_changed;
+} solver;
+
+static uint64_t *set_of(const flow_liveness *sets, uint32_t block)
+{
+    return &sets->words[(size_t)block * sets->words_per_block];
+}
+
+static void scan_block(solver *s, uint32_t index)
+{
+    const flow_block *block = &s->graph->blocks[index];
+    cil_instruction instruction;
+    for (uint32_t offset = block->start; offset < block->end; offset = instruction.next_offset) {
+        (void)cil_decode(flow_code(s->body), offset, &instruction);
+        cil_generalize(&instruction);
+        if (!flow_names_variable(instruction.op))
+            continue;
+        uint32_t variable = flow_variable_index(s->graph, &instruction);
+        bool stores = instruction.op == CIL_STARG || instruction.op == CIL_STLOC;
+        if (stores || !flow_is_live(&s->stored, index, variable))
+            set_of(stores ? &s->stored : &s->live, index)[variable / 64] |= UINT64_C(1) << variable % 64;
+    }
+}
+
+/* An exception may come before any of the block's stores, so nothing is hidden from a handler. */
+static void inherit(solver *s, uint32_t index, uint32_t offset, bool is_handler)
+{
+    if (offset >= s->body->code_bytes)
+        return;
+    uint64_t *live = set_of(&s->live, index);
+    const uint64_t *later = set_of(&s->live, s->graph->block_at[offset]);
+    for (uint32_t i = 0; i < s->live.words_per_block; i++) {
+        uint64_t added = later[i] & ~live[i] & (is_handler ? UINT64_MAX : ~set_of(&s->stored, index)[i]);
+        s->has_changed |= added != 0;
+        live[i] |= added;
+    }
+}
+
+static void update_block(solver *s, uint32_t index)
+{
+    const flow_block *block = &s->graph->blocks[index];
+    for (uint32_t i = 0; i < flow_exit_count(block); i++)
+        inherit(s, index, flow_exit(block, i), false);
+    for (uint32_t i = block->try_clause; i != FLOW_NONE; i = s->graph->enclosing_clause[i]) {
+        inherit(s, index, s->body->clauses[i].handler_start, true);
+        inherit(s, index, flow_handling_start(&s->body->clauses[i]), true);
+    }
+}
+
+flow_liveness flow_find_liveness(arena *a, const rt_body *body, const flow_graph *graph)
+{
+    uint32_t words = (graph->variable_count + 63) / 64;
+    solver s = {.body = body,
+                .graph = graph,
+                .live = {ARENA_ARRAY(a, uint64_t, (size_t)words * graph->block_count), words},
+                .stored = {ARENA_ARRAY(a, uint64_t, (size_t)words * graph->block_count), words}};
+    for (uint32_t i = 0; i < graph->reached_count; i++)
+        scan_block(&s, graph->ordered[i]);
+    do {
+        s.has_changed = false;
+        for (uint32_t i = graph->reached_count; i-- > 0;)
+            update_block(&s, graph->ordered[i]);
+    } while (s.has_changed);
+    return s.live;
+}

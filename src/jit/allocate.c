@@ -1,0 +1,303 @@
+/* Register allocation within a block. */
+#include "jit/allocator.h"
+
+void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_unsaved)
+{
+    value->reg = reg;
+    a->now.holders[reg] = value;
+    a->now.occupied |= ABI_SET(reg);
+    a->now.unsaved |= (abi_register_set)is_unsaved << reg;
+    a->lir->used_registers |= ABI_SET(reg);
+}
+
+void allocator_release(allocator *a, abi_register reg)
+{
+    a->now.holders[reg]->reg = ABI_NO_REGISTER;
+    a->now.occupied &= ~ABI_SET(reg);
+    a->now.unsaved &= ~ABI_SET(reg);
+}
+
+uint32_t allocator_next_use(const allocator *a, lir_value *value)
+{
+    for (; value->uses && value->uses->position < a->position; value->uses = value->uses->next)
+        value->previous_use = value->uses->position;
+    return value->uses ? value->uses->position : UINT32_MAX;
+}
+
+/* In a loop, what was used earlier in it is needed again sooner than what is used only after it. */
+static uint64_t distance_to_use(const allocator *a, lir_value *value)
+{
+    uint32_t next = allocator_next_use(a, value);
+    uint64_t loops_left = 0;
+    for (const ir_loop *loop = a->block->ir->loop; loop; loop = loop->outer, loops_left += UINT64_C(1) << 32) {
+        uint32_t start = a->lir->block_of[loop->header->id]->start;
+        uint32_t end = a->loop_ends[loop->header->id];
+        if (next <= end || a->position > end)
+            break;
+        if (value->previous_use >= start)
+            return loops_left + (end - a->position) + (value->previous_use - start);
+    }
+    return loops_left + (next - a->position);
+}
+
+abi_register allocator_furthest(const allocator *a, abi_register_set candidates)
+{
+    abi_register best = ABI_NO_REGISTER;
+    uint64_t best_distance = 0;
+    for (; candidates; candidates &= candidates - 1) {
+        abi_register reg = abi_first_of(candidates);
+        /* One that never changes is saved once; one that a loop computes would be saved each time round. */
+        lir_value *value = a->now.holders[reg];
+        uint64_t distance =
+            (distance_to_use(a, value) + 1) * (value->node->block->frequency < a->block->frequency / 2 ? 3 : 1);
+        if (distance > best_distance) {
+            best = reg;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+static bool has(abi_register_set set, abi_register reg)
+{
+    return reg != ABI_NO_REGISTER && (set & ABI_SET(reg));
+}
+
+abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_register_set candidates,
+                              abi_register wish)
+{
+    abi_register_set lasting = candidates & a->lir->ir->convention->callee_saved;
+    abi_register of_phi = value && value->phi ? value->phi->hint : ABI_NO_REGISTER;
+    bool crosses_call = value && (value->crosses_call || (value->phi && value->phi->crosses_call));
+    if (crosses_call && lasting)
+        candidates = lasting;
+    if (has(candidates, of_phi))
+        return of_phi;
+    if (has(candidates, wish))
+        return wish;
+    if (value && has(candidates, value->hint))
+        return value->hint;
+
+    /* A callee-saved register costs a save, unless the method uses it already. */
+    if (candidates & ~lasting)
+        candidates &= ~lasting;
+    else if (candidates & a->lir->used_registers)
+        candidates &= a->lir->used_registers;
+    return abi_first_of(candidates);
+}
+
+lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
+{
+    if (!value->spill_number)
+        value->spill_number = ++lir->spill_count;
+    return (lir_operand){.place = LIR_SPILLED, .node = value->node};
+}
+
+static lir_operand in_register(ir_node *node, abi_register reg)
+{
+    return (lir_operand){.place = LIR_REGISTER, .reg = reg, .node = node};
+}
+
+static void insert_pair(lir_function *lir, lir_form form, lir_operand to, lir_operand from, lir_block *block,
+                        lir_instruction *before)
+{
+    lir_instruction *move = lir_new_instruction(lir->ir, form, to.node, 2);
+    move->operands[0] = to;
+    move->operands[1] = from;
+    lir_insert(block, move, before);
+}
+
+void allocator_save(lir_function *lir, lir_value *value, abi_register reg, lir_block *block, lir_instruction *before)
+{
+    insert_pair(lir, LIR_SPILL, allocator_spill_slot(lir, value), in_register(value->node, reg), block, before);
+    value->spill_frequency += block->frequency;
+    value->is_saved_at_definition = value->spill_frequency >= value->node->block->frequency;
+}
+
+static void evict(allocator *a, abi_register reg, lir_instruction *before)
+{
+    if (a->now.unsaved & ABI_SET(reg))
+        allocator_save(a->lir, a->now.holders[reg], reg, a->block, before);
+    allocator_release(a, reg);
+}
+
+/* `allowed` holds at least one register that the instruction does not need. */
+static abi_register take_register(allocator *a, const lir_value *value, abi_register_set allowed, abi_register wish,
+                                  lir_instruction *before)
+{
+    if (allowed & ~a->now.occupied)
+        return allocator_prefer(a, value, allowed & ~a->now.occupied, wish);
+    abi_register reg = allocator_furthest(a, allowed);
+    evict(a, reg, before);
+    return reg;
+}
+
+/* Returns the registers that the operands are in. */
+static abi_register_set place_operands(allocator *a, lir_instruction *instruction)
+{
+    lir_function *lir = a->lir;
+    lir_operand *end = instruction->operands + instruction->operand_count;
+    abi_register_set needed = 0;
+    bool is_done = true;
+    for (lir_operand *operand = instruction->operands; operand < end; operand++) {
+        if (operand->place != LIR_VALUE)
+            continue;
+        const lir_value *value = lir->values[operand->node->id];
+        if (!value || value->reg == ABI_NO_REGISTER) {
+            is_done = false;
+            continue;
+        }
+        operand->place = LIR_REGISTER;
+        operand->reg = value->reg;
+        needed |= ABI_SET(value->reg);
+    }
+
+    for (lir_operand *operand = instruction->operands; !is_done && operand < end; operand++) {
+        if (operand->place != LIR_VALUE)
+            continue;
+        lir_value *value = lir->values[operand->node->id];
+        lir_operand source =
+            value ? allocator_spill_slot(lir, value) : (lir_operand){.place = LIR_CONSTANT, .node = operand->node};
+        abi_register reg = value ? value->reg : ABI_NO_REGISTER;
+        if (value && reg == ABI_NO_REGISTER && operand->may_be_spilled) {
+            operand->place = LIR_SPILLED;
+            continue;
+        }
+        if (reg == ABI_NO_REGISTER) {
+            reg = take_register(a, value, allocator_class_of(a, operand->node) & ~needed, ABI_NO_REGISTER, instruction);
+            insert_pair(lir, LIR_MOVES, in_register(operand->node, reg), source, a->block, instruction);
+            lir->used_registers |= ABI_SET(reg);
+            if (value)
+                allocator_hold(a, value, reg, false);
+        }
+        operand->place = LIR_REGISTER;
+        operand->reg = reg;
+        needed |= ABI_SET(reg);
+    }
+    return needed;
+}
+
+static void release_last_uses(allocator *a, const lir_instruction *instruction)
+{
+    for (const lir_operand *operand = instruction->operands;
+         operand < instruction->operands + instruction->operand_count; operand++) {
+        const lir_value *value = operand->is_last_use ? a->lir->values[operand->node->id] : NULL;
+        if (value && value->reg != ABI_NO_REGISTER)
+            allocator_release(a, value->reg);
+    }
+}
+
+/* Gets what outlives the instruction out of the registers that it destroys, the soonest needed first. */
+static void vacate(allocator *a, lir_instruction *instruction, abi_register_set needed)
+{
+    for (abi_register_set doomed; (doomed = a->now.occupied & instruction->clobbers) != 0;) {
+        abi_register reg = abi_first_of(doomed);
+        lir_value *value = a->now.holders[reg];
+        abi_register_set safe =
+            allocator_class_of(a, value->node) & ~(a->now.occupied | needed | instruction->clobbers);
+        if (!safe || (instruction->is_call && (!value->crosses_call || a->block->is_cold))) {
+            evict(a, reg, instruction);
+            continue;
+        }
+        abi_register refuge = allocator_prefer(a, value, safe, ABI_NO_REGISTER);
+        bool is_unsaved = has(a->now.unsaved, reg);
+        insert_pair(a->lir, LIR_MOVES, in_register(value->node, refuge), in_register(value->node, reg), a->block,
+                    instruction);
+        allocator_release(a, reg);
+        allocator_hold(a, value, refuge, is_unsaved);
+    }
+}
+
+static bool is_free_register(const allocator *a, const lir_operand *operand)
+{
+    return operand->place == LIR_REGISTER && !has(a->now.occupied, operand->reg);
+}
+
+/* Puts first the operand whose register the result had best take. */
+static void commute(const allocator *a, lir_instruction *instruction, const lir_value *result)
+{
+    lir_operand *first = &instruction->operands[LIR_A];
+    lir_operand *second = &instruction->operands[LIR_B];
+    if (is_free_register(a, second) &&
+        (!is_free_register(a, first) || (result->phi && result->phi->hint == second->reg))) {
+        lir_operand other = *first;
+        *first = *second;
+        *second = other;
+    }
+}
+
+static abi_register result_register(allocator *a, lir_instruction *instruction, const lir_value *value,
+                                    abi_register_set needed)
+{
+    abi_register_set allowed = allocator_class_of(a, value->node);
+    abi_register wish = instruction->result.reg;
+    if (instruction->form == LIR_ARRIVAL) {
+        /* Any other register may hold an argument or result that has yet to be taken. */
+        abi_register_set lasting = allowed & a->lir->ir->convention->callee_saved & ~a->now.occupied;
+        return value->crosses_call && lasting ? allocator_prefer(a, value, lasting, wish) : wish;
+    }
+    if (instruction->reuse == LIR_REUSES_EITHER)
+        commute(a, instruction, value);
+    const lir_operand *first = instruction->operand_count > LIR_A ? &instruction->operands[LIR_A] : NULL;
+    if (instruction->reuse == LIR_REUSES_ANY)
+        needed &= a->now.occupied;
+    else if (instruction->reuse != LIR_REUSES_NONE && first && is_free_register(a, first))
+        needed &= ~ABI_SET(first->reg);
+    if (wish == ABI_NO_REGISTER && first && first->place == LIR_REGISTER)
+        wish = first->reg;
+    return take_register(a, value, allowed & ~needed, wish, instruction);
+}
+
+static void allocate_instruction(allocator *a, lir_instruction *instruction)
+{
+    a->position = instruction->position;
+    abi_register_set needed = place_operands(a, instruction);
+    release_last_uses(a, instruction);
+    vacate(a, instruction, needed);
+    instruction->occupied = a->now.occupied | needed;
+    if (instruction->result.place != LIR_VALUE)
+        return;
+
+    lir_value *value = a->lir->values[instruction->result.node->id];
+    abi_register reg = result_register(a, instruction, value, needed);
+    instruction->result.place = LIR_REGISTER;
+    instruction->result.reg = reg;
+    allocator_hold(a, value, reg, true);
+    if (value->phi && value->phi->hint == ABI_NO_REGISTER)
+        value->phi->hint = reg;
+    if (instruction->result.is_last_use)
+        allocator_release(a, reg);
+}
+
+/* A handler finds what it needs in spill slots, which nothing else shares. */
+static void save_for_handlers(allocator *a)
+{
+    for (uint32_t i = 1; i < a->block->successor_count; i++) {
+        VEC_EACH (live, &a->block->successors[i]->live_in) {
+            abi_register reg = (*live)->reg;
+            if (has(a->now.unsaved, reg)) {
+                allocator_save(a->lir, *live, reg, a->block, a->block->last);
+                a->now.unsaved &= ~ABI_SET(reg);
+            }
+        }
+    }
+}
+
+void lir_allocate_registers(lir_function *lir)
+{
+    allocator a = {.lir = lir, .loop_ends = ARENA_ARRAY(lir->ir->arena, uint32_t, lir->ir->block_count)};
+    for (a.block = lir->blocks; a.block; a.block = a.block->next) {
+        a.position = a.block->start;
+        allocator_enter_block(&a);
+        a.block->at_start = a.now;
+        for (lir_instruction *instruction = a.block->first; instruction; instruction = instruction->next)
+            allocate_instruction(&a, instruction);
+        if (a.block->ir->exit->op == IR_TRY)
+            save_for_handlers(&a);
+        a.block->at_end = a.now;
+        a.block->is_allocated = true;
+        while (a.now.occupied)
+            allocator_release(&a, abi_first_of(a.now.occupied));
+    }
+    allocator_resolve_edges(lir);
+}

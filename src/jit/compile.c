@@ -1,0 +1,176 @@
+/* The pipeline: import, the optimising tier's passes, and the back end. */
+#include "jit/cfg.h"
+#include "jit/import/import.h"
+#include "jit/ir_text.h"
+#include "jit/ir_validate.h"
+#include "jit/passes/passes.h"
+#include "jit/x86/x86.h"
+
+static bool lower_divisions(ir_function *fn)
+{
+    fn->lowers_divisions = true;
+    return false;
+}
+
+/*    id           name           function */
+#define JIT_PASSES(X)                                      \
+    X(DEAD_CODE, "dead-code", pass_remove_dead_code)       \
+    X(TIDY, "tidy", pass_tidy_blocks)                      \
+    X(PROMOTE, "promote", pass_promote_slots)              \
+    X(SIMPLIFY, "simplify", pass_simplify)                 \
+    X(ALLOCATIONS, "allocations", pass_remove_allocations) \
+    X(DEVIRTUALIZE, "devirtualize", import_resolved_calls) \
+    X(RANGES, "ranges", pass_prove_ranges)                 \
+    X(DIVISIONS, "divisions", lower_divisions)             \
+    X(HOIST, "hoist", pass_hoist_invariants)               \
+    X(PEEL, "peel", pass_peel_loops)                       \
+    X(SELECTS, "selects", pass_form_selects)
+
+#define AS_ENUM(id, name, function) PASS_##id,
+typedef enum pass_id { JIT_PASSES(AS_ENUM) PASS_COUNT } pass_id;
+#undef AS_ENUM
+
+#define AS_ROW(id, name, function) [PASS_##id] = {name, function},
+static const struct {
+    const char *name;
+    bool (*run)(ir_function *fn);
+} passes[PASS_COUNT] = {JIT_PASSES(AS_ROW)};
+#undef AS_ROW
+
+/* `inline` is part of importing, so it can be switched off but not dumped; the others can only be dumped. */
+static const char *const other_names[] = {"all", "inline", "import", "final"};
+
+static bool is_listed(const char *names, const char *name)
+{
+    for (size_t length; names && *names; names += length + (names[length] == ',')) {
+        length = strcspn(names, ",");
+        if ((length == strlen(name) && strncmp(names, name, length) == 0) ||
+            (length == 3 && strncmp(names, "all", length) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool jit_check_pass_names(const char *names)
+{
+    buffer known = {0};
+    for (size_t i = 0; i < PASS_COUNT + COUNT_OF(other_names); i++)
+        buffer_printf(&known, " %s,", i < PASS_COUNT ? passes[i].name : other_names[i - PASS_COUNT]);
+    bool is_valid = true;
+    for (size_t length; is_valid && names && *names; names += length + (names[length] == ',')) {
+        length = strcspn(names, ",");
+        buffer entry = {0};
+        buffer_printf(&entry, " %.*s,", (int)length, names);
+        is_valid = strstr(buffer_text(&known), buffer_text(&entry)) != NULL;
+        if (!is_valid)
+            rt_fail(RT_NOT_SUPPORTED, "there is no pass '%.*s'; the names are%.*s", (int)length, names,
+                    (int)known.size - 1, buffer_text(&known));
+        buffer_free(&entry);
+    }
+    buffer_free(&known);
+    return is_valid;
+}
+
+static void review(ir_function *fn, const char *name)
+{
+    const jit_request *request = fn->request;
+    if (is_listed(request->dumped_passes, name)) {
+        ir_order_blocks(fn);
+        rt_print_method(request->dumps, request->method);
+        if (request->enters_loop)
+            buffer_printf(request->dumps, ", the loop at IL_%04x", request->loop_offset);
+        buffer_printf(request->dumps, ", %s tier, after %s:\n", request->tier == JIT_OPTIMISED ? "optimising" : "first",
+                      name);
+        ir_print(request->dumps, fn);
+    }
+    if (ILK_CHECKED)
+        ir_validate(fn, name);
+}
+
+static bool run(ir_function *fn, pass_id id)
+{
+    if (is_listed(fn->request->disabled_passes, passes[id].name))
+        return false;
+    bool has_changed = passes[id].run(fn);
+    review(fn, passes[id].name);
+    return has_changed;
+}
+
+static void clean_up(ir_function *fn)
+{
+    run(fn, PASS_SIMPLIFY);
+    run(fn, PASS_DEAD_CODE);
+    run(fn, PASS_TIDY);
+}
+
+static void optimise(ir_function *fn)
+{
+    enum { ROUND_LIMIT = 4 };
+    run(fn, PASS_DEAD_CODE);
+    run(fn, PASS_TIDY);
+    run(fn, PASS_PROMOTE);
+    clean_up(fn);
+
+    /* Each of these can uncover work for the others. */
+    for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
+        bool has_changed = run(fn, PASS_ALLOCATIONS);
+        if (run(fn, PASS_DEVIRTUALIZE)) {
+            run(fn, PASS_DEAD_CODE);
+            has_changed = true;
+        }
+        if (!run(fn, PASS_PROMOTE) && !has_changed)
+            break;
+        clean_up(fn);
+    }
+
+    run(fn, PASS_RANGES);
+    run(fn, PASS_DIVISIONS);
+    run(fn, PASS_HOIST);
+    bool has_peeled = run(fn, PASS_PEEL);
+    clean_up(fn);
+    if (has_peeled && run(fn, PASS_HOIST))
+        run(fn, PASS_TIDY);
+    if (run(fn, PASS_SELECTS))
+        run(fn, PASS_TIDY);
+}
+
+static bool try_compiling(ir_function *fn, jit_code *code)
+{
+    if (_setjmp(fn->failure))
+        return false;
+    import_method(fn);
+    review(fn, "import");
+    if (fn->request->tier == JIT_OPTIMISED)
+        optimise(fn);
+    review(fn, "final");
+    x86_generate(fn, code);
+    code->tier = fn->request->tier;
+    return true;
+}
+
+bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code)
+{
+    jit_request attempt = *request;
+    for (;;) {
+        arena_reset(scratch);
+        ir_function fn = {.arena = scratch,
+                          .runtime = runtime,
+                          .request = &attempt,
+                          .convention = &abi_x86_64,
+                          .word = abi_x86_64.word_bytes == 8 ? IR_I64 : IR_I32,
+                          .inlines = !is_listed(request->disabled_passes, "inline")};
+        if (try_compiling(&fn, code))
+            return true;
+
+        /* A method that cannot be inlined is left to fail on its own, if it is ever called. */
+        jit_record *culprit = fn.origin && fn.origin->caller ? runtime->record(fn.origin->method) : NULL;
+        if (fn.needs_optimising_tier) {
+            attempt.tier = JIT_OPTIMISED;
+            attempt.counts = false;
+        } else if (culprit && !culprit->is_never_inlined) {
+            culprit->is_never_inlined = true;
+        } else {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* Simplifying one node from what its inputs are. Every rule keeps the result's type and moves to a simpler form. */
+#ifndef ILK_JIT_FOLD_H
+#define ILK_JIT_FOLD_H
+
+#include "jit/ir.h"
+
+/* Returns what stands for `node`, or NULL if it must stay. May rewrite it in place, and add nodes to the current block.
+ * Any node but itself can stand for one that has no value and need not run. */
+ir_node *ir_fold(ir_function *fn, ir_node *node);
+
+/* The families of rules behind ir_fold. */
+ir_node *ir_fold_arithmetic(ir_function *fn, ir_node *node);
+ir_node *ir_fold_division(ir_function *fn, ir_node *node);
+ir_node *ir_fold_object(ir_function *fn, ir_node *node);
+
+/* The greatest value that an integer can have, read as unsigned. */
+uint64_t ir_unsigned_limit(const ir_function *fn, const ir_node *node);
+bool ir_is_non_negative(const ir_function *fn, const ir_node *node);
+bool ir_evaluate_condition(ir_condition condition, const ir_node *left, const ir_node *right);
+
+/* The type of an object, if it is not null; NULL where that is not known. */
+rt_type *ir_exact_class(const ir_node *object);
+/* The object that a constant or a frozen load gives; else NULL. */
+const gc_object *ir_known_object(const ir_node *node);
+
+/* The simplifier's table of values: returns an earlier node that stands for `node`, or notes it and returns NULL. */
+ir_node *ir_number(ir_function *fn, ir_node *node);
+
+static inline uint64_t ir_unsigned_bits(const ir_node *constant)
+{
+    return constant->type == IR_I32 ? (uint32_t)constant->bits : (uint64_t)constant->bits;
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* The rules that follow from what is known of an object's type. */
+#include "jit/fold.h"
+
+rt_type *ir_exact_class(const ir_node *object)
+{
+    rt_type *class = object->class;
+    /* An array is never exact by its declared type: an int32[] may be a uint32[], and so on. Variance does the same
+     * for delegates. */
+    bool is_final = class && class->is_sealed && !class->element && !class->is_delegate;
+    return object->is_exact || is_final ? class : NULL;
+}
+
+const gc_object *ir_known_object(const ir_node *node)
+{
+    if (node->type != IR_REF)
+        return NULL;
+    if (ir_is_constant(node))
+        return node->class ? (const gc_object *)(intptr_t)node->bits : NULL;
+    if (node->op == IR_LOAD && node->is_frozen)
+        return *(gc_object *const *)(intptr_t)(node->in[0]->bits + node->access.offset);
+    return NULL;
+}
+
+static ir_node *fold_assumption(ir_node *node)
+{
+    ir_node *object = node->in[0];
+    node->is_non_null |= object->is_non_null;
+    if (ir_is_constant(object))
+        return object;
+    if (node->is_non_null && !object->is_non_null)
+        return NULL;
+    if (ir_exact_class(object))
+        return object;
+    bool says_less = !node->is_exact && object->class && !object->class->is_interface &&
+                     rt_is_assignable(object->class, node->class);
+    return says_less ? object : NULL;
+}
+
+static ir_node *fold_instance_test(ir_function *fn, ir_node *node)
+{
+    ir_node *object = node->in[0];
+    if (ir_equals(object, 0))
+        return ir_constant(fn, IR_I32, node->null_passes);
+
+    /* Neither runtime checks that what is declared as an interface implements it, so that is not trusted. */
+    rt_type *class = object->class;
+    bool always_is = node->tested_type == rt_core_type(fn->runtime->world, RT_CORE_OBJECT) ||
+                     (class && !class->is_interface && rt_is_assignable(class, node->tested_type));
+    if (always_is)
+        return node->null_passes ? ir_constant(fn, IR_I32, 1) : ir_compare_with(fn, IR_NE, object, 0);
+    if (ir_exact_class(object))
+        return node->null_passes ? ir_compare_with(fn, IR_EQ, object, 0) : ir_constant(fn, IR_I32, 0);
+    return NULL;
+}
+
+static ir_node *fold_length(ir_function *fn, ir_node *node)
+{
+    ir_node *object = node->in[0] = ir_underlying(node->in[0]);
+    if (object->op == IR_NEW_VECTOR)
+        return ir_resize(fn, IR_I32, false, ir_resolve(object->in[0]));
+    const gc_object *known = ir_known_object(object);
+    if (known && rt_descriptor_of(known)->gc.element_bytes)
+        return ir_constant(fn, IR_I32, ((const gc_sequence *)known)->length);
+    return NULL;
+}
+
+ir_node *ir_fold_object(ir_function *fn, ir_node *node)
+{
+    switch (node->op) {
+    case IR_ASSUME:
+        return fold_assumption(node);
+    case IR_IS_INSTANCE:
+        return fold_instance_test(fn, node);
+    case IR_LENGTH:
+        return fold_length(fn, node);
+    default: {
+        rt_type *class = ir_exact_class(node->in[0]);
+        if (class)
+            return ir_constant(fn, IR_I32, rt_id_of(ir_descriptor(fn, class)));
+        node->in[0] = ir_underlying(node->in[0]);
+        return NULL;
+    }
+    }
+}

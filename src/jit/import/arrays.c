@@ -1,0 +1,149 @@
+/* Vectors, and the methods of arrays with several dimensions. */
+#include "jit/import/importer.h"
+
+void import_new_vector(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    rt_type *type = rt_vector_of(import_type_operand(imp));
+    if (!type)
+        ir_fail(fn);
+    ir_node *vector = ir_unary(fn, IR_NEW_VECTOR, IR_REF, import_pop_word(imp));
+    vector->class = type;
+    vector->is_exact = vector->is_non_null = true;
+    import_push_node(imp, vector);
+}
+
+static import_place element_at(ir_function *fn, ir_node *array, ir_node *index, const rt_type *element,
+                               uint32_t data_offset)
+{
+    ir_node *distance = ir_binary_with(fn, IR_MUL, ir_resize(fn, fn->word, true, index), abi_value_bytes(element));
+    ir_aliases class = ir_element_class(element->kind == RT_STRUCT ? IR_INT8 : ir_storage_of(fn, element->kind));
+    return import_at(ir_binary(fn, IR_ADD, array, distance), data_offset, class);
+}
+
+import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
+                                   uint32_t data_offset)
+{
+    ir_check_not_null(fn, vector);
+    ir_node *length = ir_resize(fn, index->type, true, ir_header_field(fn, IR_LENGTH, vector));
+    ir_check(fn, ir_compare(fn, IR_ULT, index, length), JIT_INDEX_OUT_OF_RANGE);
+    return element_at(fn, vector, index, element, data_offset);
+}
+
+/* Whether an array declared to hold this must hold exactly this. */
+static bool has_no_subtype(const rt_type *element)
+{
+    return element->is_sealed && !element->element && !element->is_delegate;
+}
+
+static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *declared)
+{
+    if (array->is_exact && array->class->element == declared->element)
+        return ir_constant(fn, IR_I32, 0);
+    if (has_no_subtype(declared->element) && array->class && array->class->element == declared->element)
+        return ir_constant(fn, IR_I32, 0);
+    return ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, array), rt_id_of(ir_descriptor(fn, declared)));
+}
+
+/* Arrays are covariant (I.8.7.1). The usual case is that the array is just what it was declared to be. */
+static void check_stored_object(ir_function *fn, ir_node *array, rt_type *declared, ir_node *object)
+{
+    if (ir_equals(object, 0))
+        return;
+    if (array->class && array->class->element && rt_is_reference(array->class->element))
+        declared = array->class;
+    ir_node *is_unfit = ir_compare_with(fn, IR_EQ, import_is_instance(fn, object, declared->element, true), 0);
+    import_rare_helper(fn, has_other_element(fn, array, declared), JIT_CHECK_ELEMENT, array, object);
+    import_rare_helper(fn, is_unfit, JIT_CHECK_ELEMENT, array, object);
+}
+
+static void store_element(ir_function *fn, ir_node *array, rt_type *declared, import_place place, import_value value)
+{
+    if (rt_is_reference(declared->element))
+        check_stored_object(fn, array, declared, import_coerce(fn, declared->element, value).node);
+    import_store(fn, declared->element, place, value);
+}
+
+static ir_node *element_address(ir_function *fn, ir_node *array, rt_type *declared, import_place place)
+{
+    if (rt_is_reference(declared->element))
+        ir_check(fn, ir_compare_with(fn, IR_EQ, has_other_element(fn, array, declared), 0), JIT_ARRAY_TYPE_MISMATCH);
+    return import_address_of(fn, place);
+}
+
+void import_element_access(importer *imp, rt_type *element)
+{
+    ir_function *fn = imp->fn;
+    cil_op op = imp->instruction.op;
+    bool stores = op == CIL_STELEM || (op >= CIL_STELEM_I && op <= CIL_STELEM_REF);
+    import_value value = stores ? import_pop(imp) : (import_value){0};
+    ir_node *index = import_pop_integer(imp);
+    ir_node *vector = import_pop_object(imp);
+    import_place place = import_vector_element(fn, vector, index, element, offsetof(rt_array, data));
+
+    if (stores && !rt_is_reference(element)) {
+        import_store(fn, element, place, value);
+    } else if (stores) {
+        store_element(fn, vector, rt_vector_of(element), place, value);
+    } else if (op == CIL_LDELEMA && rt_is_reference(element) && !imp->prefixes.is_read_only) {
+        import_push_node(imp, element_address(fn, vector, rt_vector_of(element), place));
+    } else if (op == CIL_LDELEMA || import_wants_only_field(imp, element, place)) {
+        import_push_node(imp, import_address_of(fn, place));
+    } else {
+        rt_type *known = vector->class ? vector->class->element : NULL;
+        import_push(
+            imp, import_load(fn, known && rt_is_reference(known) && rt_is_reference(element) ? known : element, place));
+    }
+}
+
+static ir_node *dimension_field(ir_function *fn, ir_node *array, uint32_t dimension, uint32_t field_offset)
+{
+    uint32_t offset = offsetof(rt_array, data) + dimension * sizeof(rt_dimension) + field_offset;
+    return ir_load(fn, IR_INT32, array, (ir_access){(int32_t)offset, IR_ALIAS_NONE});
+}
+
+static import_place array_element(ir_function *fn, rt_type *type, ir_node *array, const import_value *indices)
+{
+    if (type->kind == RT_VECTOR)
+        return import_vector_element(fn, array, import_coerce_scalar(fn, IR_INT32, indices[0]), type->element,
+                                     offsetof(rt_array, data));
+    ir_check_not_null(fn, array);
+    ir_node *position = ir_constant(fn, IR_I32, 0);
+    for (uint32_t i = 0; i < type->rank; i++) {
+        ir_node *length = dimension_field(fn, array, i, offsetof(rt_dimension, length));
+        ir_node *lower_bound = dimension_field(fn, array, i, offsetof(rt_dimension, lower_bound));
+        ir_node *index = ir_binary(fn, IR_SUB, import_coerce_scalar(fn, IR_INT32, indices[i]), lower_bound);
+        ir_check(fn, ir_compare(fn, IR_ULT, index, length), JIT_INDEX_OUT_OF_RANGE);
+        position = ir_binary(fn, IR_ADD, ir_binary(fn, IR_MUL, position, length), index);
+    }
+    return element_at(fn, array, position, type->element, ir_descriptor(fn, type)->gc.base_bytes);
+}
+
+import_value import_array_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call)
+{
+    rt_type *type = call->method->owner;
+    ir_node *array = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[0]);
+    if (!rt_load_layout(type->element))
+        ir_fail(fn);
+    import_place place = array_element(fn, type, array, call->arguments + 1);
+    if (intrinsic == JIT_ARRAY_GET)
+        return import_load(fn, type->element, place);
+    if (intrinsic == JIT_ARRAY_ADDRESS)
+        return import_scalar(call->is_read_only ? import_address_of(fn, place)
+                                                : element_address(fn, array, type, place));
+    store_element(fn, array, type, place, call->arguments[call->signature->parameter_count]);
+    return (import_value){0};
+}
+
+ir_node *import_new_array(ir_function *fn, rt_type *type, const import_value *arguments, uint32_t count)
+{
+    ir_node *list = ir_new_slot(fn, count * sizeof(int32_t))->address;
+    for (uint32_t i = 0; i < count; i++)
+        ir_store(fn, IR_INT32, list, (ir_access){(int32_t)(i * sizeof(int32_t)), IR_ALIAS_ANY},
+                 import_coerce_scalar(fn, IR_INT32, arguments[i]));
+    ir_node *array = IMPORT_HELPER(fn, JIT_NEW_ARRAY, IR_REF, ir_pointer(fn, ir_descriptor(fn, type)), list,
+                                   ir_constant(fn, IR_I32, count));
+    array->class = type;
+    array->is_non_null = true;
+    return array;
+}

@@ -1,0 +1,281 @@
+/* Virtual, interface and delegate calls. Where the target is known, the call is direct; where the first tier nearly
+ * always saw the same one or two, those get a test and a direct call each, ahead of the general call. */
+#include "jit/import/import.h"
+#include "jit/import/importer.h"
+
+/* Each takes a call whose guard found `key`: a descriptor's id, or an invoker's address. */
+typedef import_value call_builder(ir_function *fn, import_call *call, ir_node *tested, uint32_t key);
+
+/* The commonest sample other than `except`, if it is common enough to be worth a test; else 0. */
+static uint32_t favourite(const jit_samples *samples, uint32_t except, float *share)
+{
+    uint32_t count = samples->taken < JIT_SAMPLE_COUNT ? samples->taken : JIT_SAMPLE_COUNT;
+    uint32_t best = 0;
+    uint32_t best_votes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t votes = 0;
+        for (uint32_t k = i; k < count; k++)
+            votes += samples->values[k] == samples->values[i];
+        if (samples->values[i] != except && votes > best_votes) {
+            best = samples->values[i];
+            best_votes = votes;
+        }
+    }
+    *share = count ? (float)best_votes / (float)count : 0;
+    return *share > 0.35F ? best : 0;
+}
+
+static import_value call_with_copy(ir_function *fn, import_call call, call_builder *build, ir_node *tested,
+                                   uint32_t key)
+{
+    call.arguments =
+        arena_copy(fn->arena, call.arguments, import_argument_count(call.signature) * sizeof *call.arguments);
+    return build(fn, &call, tested, key);
+}
+
+typedef struct guarded_call {
+    ir_node *tested;
+    bool (*is_usable)(ir_function *fn, const import_call *call, uint32_t key);
+    call_builder *direct, *general;
+} guarded_call;
+
+static import_value call_guarded(ir_function *fn, import_call *call, const guarded_call *plan)
+{
+    enum { GUARD_LIMIT = 2 };
+    const float least_share_left = 0.005F;
+    if (call->samples && !import_is_optimising(fn))
+        import_take_sample(fn, call->samples, ir_resize(fn, IR_I32, true, plan->tested));
+    if (!call->samples || !import_is_optimising(fn) || call->is_tail)
+        return plan->general(fn, call, plan->tested, 0);
+
+    float frequency = fn->current->frequency;
+    float share_left = 1;
+    import_join join = {.block = ir_new_block(fn, frequency)};
+    for (uint32_t guard = 0, key = 0; guard < GUARD_LIMIT; guard++) {
+        float share;
+        key = favourite(call->samples, key, &share);
+        if (!key || !plan->is_usable(fn, call, key))
+            break;
+        share_left = share_left - share > least_share_left ? share_left - share : least_share_left;
+        ir_block *matched = ir_new_block(fn, frequency * share);
+        ir_block *other = ir_new_block(fn, frequency * share_left);
+        ir_branch(fn, ir_compare_with(fn, IR_EQ, plan->tested, key), matched, other);
+        fn->current = matched;
+        import_jump_to_join(fn, &join, call_with_copy(fn, *call, plan->direct, plan->tested, key));
+        fn->current = other;
+    }
+    import_jump_to_join(fn, &join, plan->general(fn, call, plan->tested, 0));
+    return import_finish_join(fn, &join, call->signature->result);
+}
+
+static void unbox_receiver(ir_function *fn, import_call *call)
+{
+    call->arguments[0].node = ir_binary_with(fn, IR_ADD, call->arguments[0].node, sizeof(gc_object));
+}
+
+static import_value call_directly(ir_function *fn, import_call *call, rt_method *target)
+{
+    call->method = target;
+    call->signature = import_signature_of(fn, target);
+    call->is_virtual = false;
+    return import_invoke(fn, call);
+}
+
+static rt_method *override_in(rt_type *class, rt_method *declared)
+{
+    rt_method *target = rt_is_assignable(class, declared->owner) ? rt_find_override(class, declared) : NULL;
+    return target && !target->is_abstract ? target : NULL;
+}
+
+/* The one method that a virtual call can reach on this receiver, or NULL. */
+static rt_method *known_target(const ir_node *receiver, rt_method *declared)
+{
+    rt_type *exact = ir_exact_class(receiver);
+    if (exact)
+        return override_in(exact, declared);
+    if (!receiver->class || receiver->class->is_interface || declared->owner->is_interface)
+        return NULL;
+    rt_method *target = override_in(receiver->class, declared);
+    return target && target->is_final ? target : NULL;
+}
+
+static import_value call_override(ir_function *fn, import_call *call, rt_method *target)
+{
+    if (target->owner->is_value_type)
+        unbox_receiver(fn, call);
+    return call_directly(fn, call, target);
+}
+
+static bool has_override(ir_function *fn, const import_call *call, uint32_t id)
+{
+    (void)fn;
+    return override_in(rt_descriptor_at(id)->type, call->method) != NULL;
+}
+
+static import_value call_on_class(ir_function *fn, import_call *call, ir_node *descriptor, uint32_t id)
+{
+    (void)descriptor;
+    rt_type *class = rt_descriptor_at(id)->type;
+    call->arguments[0].node = ir_assume(fn, call->arguments[0].node, class, true);
+    return call_override(fn, call, override_in(class, call->method));
+}
+
+static import_value call_through_table(ir_function *fn, import_call *call, ir_node *descriptor, uint32_t key)
+{
+    (void)descriptor;
+    (void)key;
+    jit_virtual_call route;
+    if (!fn->runtime->virtual_call(call->method, &route))
+        ir_fail(fn);
+    ir_call plan = {
+        .dispatch = IR_CALL_TABLE, .method = call->method, .table_offset = route.table_offset, .writes = IR_ALIAS_ALL};
+    return import_emit_call(fn, call, plan, NULL, route.selector ? ir_constant(fn, IR_I32, route.selector) : NULL,
+                            NULL);
+}
+
+import_value import_virtual_call(ir_function *fn, import_call *call)
+{
+    rt_method *declared = call->method;
+    ir_node *receiver = call->arguments[0].node = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[0]);
+    ir_check_not_null(fn, receiver);
+    if (!declared->is_virtual || (!declared->owner->is_interface && (declared->is_final || declared->owner->is_sealed)))
+        return call_override(fn, call, declared);
+    rt_method *target = known_target(receiver, declared);
+    if (target)
+        return call_override(fn, call, target);
+    guarded_call plan = {ir_header_field(fn, IR_DESCRIPTOR, receiver), has_override, call_on_class, call_through_table};
+    return call_guarded(fn, call, &plan);
+}
+
+static ir_node *delegate_field(ir_function *fn, ir_node *delegate, ir_storage storage, uint32_t offset)
+{
+    return ir_load(fn, storage, delegate, (ir_access){(int32_t)offset, IR_ALIAS_NONE});
+}
+
+static rt_method *invoker_at(ir_function *fn, uint32_t address, bool *is_boxed)
+{
+    return fn->runtime->method_at_entry((jit_c_function)(uintptr_t)address, is_boxed);
+}
+
+static bool is_plain_invoker(ir_function *fn, const import_call *call, uint32_t address)
+{
+    (void)call;
+    bool is_boxed;
+    rt_method *invoker = invoker_at(fn, address, &is_boxed);
+    const jit_implementation *implementation = invoker ? fn->runtime->implementation_of(invoker) : NULL;
+    return implementation && !implementation->takes_delegate;
+}
+
+static void pass_target(ir_function *fn, import_call *call)
+{
+    call->arguments[0].node =
+        delegate_field(fn, call->arguments[0].node, IR_REFERENCE, fn->runtime->delegate_layout().target_offset);
+}
+
+static import_value call_known_invoker(ir_function *fn, import_call *call, uint32_t address)
+{
+    bool is_boxed;
+    rt_method *invoker = invoker_at(fn, address, &is_boxed);
+    if (is_boxed)
+        unbox_receiver(fn, call);
+    call->samples = NULL;
+    return call_directly(fn, call, invoker);
+}
+
+static import_value call_guessed_invoker(ir_function *fn, import_call *call, ir_node *invoker, uint32_t address)
+{
+    (void)invoker;
+    pass_target(fn, call);
+    return call_known_invoker(fn, call, address);
+}
+
+static import_value call_any_invoker(ir_function *fn, import_call *call, ir_node *invoker, uint32_t key)
+{
+    (void)key;
+    ir_node *delegate = call->arguments[0].node;
+    pass_target(fn, call);
+    ir_call plan = {.dispatch = IR_CALL_POINTER, .is_delegate_call = true, .writes = IR_ALIAS_ALL};
+    return import_emit_call(fn, call, plan, NULL, delegate, invoker);
+}
+
+import_value import_delegate_call(ir_function *fn, import_call *call)
+{
+    ir_node *delegate = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[0]);
+    ir_check_not_null(fn, delegate);
+    ir_node *invoker =
+        delegate_field(fn, delegate, ir_storage_for(fn->word), fn->runtime->delegate_layout().invoker_offset);
+    return call_guarded(fn, call, &(guarded_call){invoker, is_plain_invoker, call_guessed_invoker, call_any_invoker});
+}
+
+void import_construct_delegate(ir_function *fn, const import_call *call)
+{
+    ir_node *delegate = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[0]);
+    ir_node *target = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[1]);
+    ir_node *entry = import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[2]);
+    bool is_boxed;
+    rt_method *method =
+        ir_is_constant(entry) && import_is_optimising(fn) ? invoker_at(fn, (uint32_t)entry->bits, &is_boxed) : NULL;
+    jit_delegate_plan plan;
+    if (!method || delegate->op != IR_NEW_OBJECT || !fn->runtime->plan_delegate(call->method->owner, method, &plan)) {
+        IMPORT_HELPER(fn, JIT_CONSTRUCT_DELEGATE, IR_VOID, delegate, target, entry);
+        return;
+    }
+    if (plan.needs_target)
+        ir_check(fn, ir_compare_with(fn, IR_NE, target, 0), JIT_NULL_DELEGATE_TARGET);
+    ir_store(fn, IR_REFERENCE, delegate,
+             (ir_access){(int32_t)fn->runtime->delegate_layout().target_offset, IR_ALIAS_NONE}, target);
+    for (uint32_t i = 0; i < plan.word_count; i++) {
+        bool is_invoker = plan.words[i].offset == fn->runtime->delegate_layout().invoker_offset;
+        ir_access access = {(int32_t)plan.words[i].offset, is_invoker ? IR_ALIAS_NONE : ir_element_class(IR_INT8)};
+        ir_store(fn, ir_storage_for(fn->word), delegate, access,
+                 ir_constant(fn, fn->word, (int64_t)plan.words[i].value));
+    }
+}
+
+static bool is_resolved(ir_function *fn, const ir_node *node)
+{
+    if (node->op != IR_CALL || node->call->is_tail)
+        return false;
+    if (node->call->dispatch == IR_CALL_TABLE)
+        return known_target(ir_resolve(node->in[0]), node->call->method) != NULL;
+    const ir_node *invoker = node->call->is_delegate_call ? ir_resolve(node->in[node->input_count - 1]) : NULL;
+    return invoker && ir_is_constant(invoker) && is_plain_invoker(fn, NULL, (uint32_t)invoker->bits);
+}
+
+/* Cuts the block at the call, builds the call anew, and joins the rest on behind. */
+static void call_again(ir_function *fn, ir_block *block, uint32_t position)
+{
+    ir_node *node = block->nodes.items[position];
+    ir_block *rest = ir_new_block(fn, block->frequency);
+    fn->current = rest;
+    for (uint32_t i = position + 1; i < block->nodes.count; i++)
+        ir_append(fn, block->nodes.items[i]);
+    block->nodes.count = position;
+    ir_move_exit(block, rest);
+
+    fn->current = block;
+    fn->origin = node->origin;
+    ir_resolve_inputs(node);
+    import_call call = {
+        .method = node->call->method, .signature = node->call->signature, .arguments = import_arguments_of(fn, node)};
+    import_value result = node->call->is_delegate_call
+                              ? call_known_invoker(fn, &call, (uint32_t)node->in[node->input_count - 1]->bits)
+                              : call_override(fn, &call, known_target(node->in[0], call.method));
+    import_replace_results(fn, node, result);
+    ir_jump(fn, rest);
+}
+
+bool import_resolved_calls(ir_function *fn)
+{
+    bool has_changed = false;
+    for (uint32_t i = 0; i < fn->blocks.count; i++) {
+        ir_block *block = fn->blocks.items[i];
+        for (uint32_t position = 0; position < block->nodes.count; position++) {
+            if (is_resolved(fn, block->nodes.items[position])) {
+                call_again(fn, block, position);
+                has_changed = true;
+            }
+        }
+    }
+    return has_changed;
+}

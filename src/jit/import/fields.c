@@ -1,0 +1,143 @@
+/* Instance and static fields, and the type initializers that statics wait for. */
+#include "jit/import/importer.h"
+
+static bool is_initialized(ir_function *fn, rt_type *type)
+{
+    return !type->initializer || ir_descriptor(fn, type)->is_initialized;
+}
+
+void import_initialize_type(ir_function *fn, rt_type *type)
+{
+    if (is_initialized(fn, type))
+        return;
+    ir_node *descriptor = ir_pointer(fn, ir_descriptor(fn, type));
+    ir_node *flag =
+        ir_load(fn, IR_UINT8, descriptor, (ir_access){offsetof(rt_descriptor, is_initialized), IR_ALIAS_ANY});
+    import_rare_helper(fn, ir_compare_with(fn, IR_EQ, flag, 0), JIT_INITIALIZE_TYPE, descriptor, NULL);
+}
+
+static void *static_address(ir_function *fn, const rt_field *field)
+{
+    void *address = fn->runtime->static_address(field);
+    if (!address)
+        ir_fail(fn);
+    return address;
+}
+
+static import_place static_place(importer *imp, const rt_field *field)
+{
+    ir_function *fn = imp->fn;
+    rt_type *owner = field->owner;
+    bool is_ensured =
+        imp->method->owner == owner && (imp->method == owner->initializer || import_initializes_owner(imp->method));
+    if (!is_ensured)
+        import_initialize_type(fn, owner);
+    if (field->is_thread_static) {
+        ir_node *block = IMPORT_HELPER(fn, JIT_THREAD_STATICS, fn->word, ir_pointer(fn, ir_descriptor(fn, owner)));
+        return import_at(block, field->offset, ir_field_class(field));
+    }
+    return import_at(ir_pointer(fn, static_address(fn, field)), 0, ir_field_class(field));
+}
+
+static ir_node *settled_scalar(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
+{
+    ir_storage storage = ir_storage_of(fn, type->kind);
+    if (storage != IR_REFERENCE) {
+        int64_t bits = 0;
+        memcpy(&bits, address, ir_storage_bytes(fn, storage));
+        return import_coerce_scalar(fn, storage, import_scalar(ir_constant(fn, ir_storage_type(storage), bits)));
+    }
+    const gc_object *object = *(gc_object *const *)address;
+    if (!object)
+        return ir_constant(fn, IR_REF, 0);
+    if (gc_is_immortal(object))
+        return ir_immortal(fn, object);
+    ir_node *load = ir_load(fn, IR_REFERENCE, ir_pointer(fn, address), (ir_access){0, IR_ALIAS_NONE});
+    load->class = rt_type_of(object);
+    load->is_exact = load->is_non_null = true;
+    load->is_frozen = is_frozen;
+    return load;
+}
+
+import_value import_settled_static(ir_function *fn, const rt_field *field, bool is_frozen)
+{
+    const uint8_t *address = static_address(fn, field);
+    if (field->type->kind != RT_STRUCT)
+        return import_scalar(settled_scalar(fn, field->type, address, is_frozen));
+    const abi_shape *shape = abi_shape_of(field->type);
+    if (!shape->is_flat)
+        return import_load(fn, field->type, import_at(ir_pointer(fn, address), 0, IR_ALIAS_ANY));
+    ir_node *leaves[ABI_LEAF_LIMIT];
+    for (uint32_t i = 0; i < shape->leaf_count; i++)
+        leaves[i] = settled_scalar(fn, shape->leaves[i].field->type, address + shape->leaves[i].offset, is_frozen);
+    return import_struct_of(fn, field->type, leaves);
+}
+
+static import_value field_of_flat_struct(ir_function *fn, import_value whole, const rt_field *field)
+{
+    const abi_shape *shape = abi_shape_of(whole.type);
+    uint32_t first = 0;
+    while (first < shape->leaf_count && shape->leaves[first].offset != field->offset)
+        first++;
+    return field->type->kind == RT_STRUCT ? import_struct_of(fn, field->type, whole.leaves + first)
+                                          : import_scalar(whole.leaves[first]);
+}
+
+static import_place instance_place(importer *imp, const rt_field *field)
+{
+    ir_function *fn = imp->fn;
+    import_value holder = import_pop(imp);
+    import_place place;
+    if (holder.type) {
+        place = import_spill(fn, import_coerce(fn, field->owner, holder));
+    } else if (field->owner->kind < RT_STRUCT && holder.node->type != fn->word) {
+        place = import_temporary(fn, field->owner);
+        import_store(fn, field->owner, place, holder);
+    } else {
+        place.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
+        if (!field->owner->is_value_type)
+            ir_check_not_null(fn, place.address);
+    }
+    return import_at(place.address, field->offset, ir_field_class(field));
+}
+
+bool import_wants_only_field(const importer *imp, const rt_type *type, import_place place)
+{
+    return type->kind == RT_STRUCT && place.address && !place.is_volatile && import_peek(imp).op == CIL_LDFLD;
+}
+
+void import_field_access(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    cil_op op = imp->instruction.op;
+    const rt_field *field = rt_resolve_field(imp->body, imp->instruction.token);
+    if (!field)
+        ir_fail(fn);
+    if (op >= CIL_LDSFLD && !field->is_static)
+        import_refuse(fn, "%s names %s, which is not static", cil_ops[op].name, field->name);
+
+    bool loads = op == CIL_LDFLD || op == CIL_LDSFLD;
+    bool stores = op == CIL_STFLD || op == CIL_STSFLD;
+    import_value stored = stores ? import_pop(imp) : (import_value){0};
+    if (op < CIL_LDSFLD && field->is_static)
+        import_pop(imp);
+    if (loads && !field->is_static && imp->depth > 0 && imp->stack[imp->depth - 1].leaves &&
+        imp->stack[imp->depth - 1].type == field->owner) {
+        import_push(imp, field_of_flat_struct(fn, import_pop(imp), field));
+        return;
+    }
+    if (loads && field->is_static && field->is_read_only && !field->is_thread_static && field->owner->initializer &&
+        is_initialized(fn, field->owner)) {
+        import_push(imp, import_settled_static(fn, field, true));
+        return;
+    }
+
+    import_place place = field->is_static ? static_place(imp, field) : instance_place(imp, field);
+    place.is_volatile = imp->prefixes.is_volatile;
+    if (stores)
+        import_store(fn, field->type, place, stored);
+    else if (loads && !import_wants_only_field(imp, field->type, place))
+        import_push(imp, import_load(fn, field->type, place));
+    else
+        import_push_node(imp, import_address_of(fn, place));
+}

@@ -1,0 +1,321 @@
+/* What the importer's files share. An `importer` reads one body: the method being compiled, or one inlined into it. */
+#ifndef ILK_JIT_IMPORT_IMPORTER_H
+#define ILK_JIT_IMPORT_IMPORTER_H
+
+#include "flow/liveness.h"
+#include "jit/aliases.h"
+#include "jit/fold.h"
+
+/* A value on the evaluation stack. */
+typedef struct import_value {
+    ir_node *node;    /* a scalar; for a struct that is not flat, the address of a copy that is this value's own */
+    rt_type *type;    /* set for a struct alone */
+    ir_node **leaves; /* of a flat struct */
+} import_value;
+
+/* Where a value lies. */
+typedef struct import_place {
+    ir_node *address;
+    ir_access access;
+    bool is_volatile;
+} import_place;
+
+typedef struct import_variable {
+    rt_type *type;
+    import_place home; /* no address for an argument that never changes, which is just its `value` */
+    import_value value;
+    import_place mirror; /* where an optimised loop must repeat each store, if anywhere */
+} import_variable;
+
+/* A block that paths meet at, each bringing its evaluation stack. */
+typedef struct import_join {
+    ir_block *block;
+    uint32_t depth;
+    VEC(import_value *) stacks; /* by predecessor, until it is started */
+    import_value *merged;
+    bool is_started;
+} import_join;
+
+typedef struct import_clause {
+    ir_region *region; /* NULL for one that lies outside the loop being compiled */
+    ir_region *filter_body;
+    ir_block *entry;
+    /* A finally or fault handler ends by going to `dispatch`, where `selector` says which continuation it ran for. */
+    ir_block *dispatch;
+    ir_slot *selector;
+    ir_block_list continuations;
+} import_clause;
+
+/* The first-tier activation whose loop is being compiled. */
+typedef struct import_loop {
+    uint32_t start, end;
+    import_place *homes; /* by variable, in that activation */
+    flow_liveness liveness;
+    bool *is_stored; /* by variable: the loop changes its copy, which the activation has not seen */
+} import_loop;
+
+typedef struct import_prefixes {
+    rt_type *constrained;
+    bool is_volatile, is_tail, is_read_only;
+} import_prefixes;
+
+typedef struct importer {
+    ir_function *fn;
+    rt_method *method;
+    const rt_signature *signature;
+    const rt_body *body;
+    flow_graph graph;
+    ir_origin *call_site; /* NULL unless it is inlined */
+    float entry_frequency;
+    jit_record *record; /* NULL if there is no profile to read or write */
+    bool counts;
+
+    import_variable *variables; /* one more than the graph's, where an optimised loop leaves the method's result */
+    ir_slot *variable_block;    /* first-tier code keeps them together */
+    ir_node *result_address;
+    import_join *joins; /* by flow block */
+    import_join exit;   /* of an inlined body */
+    import_clause *clauses;
+    ir_block **loop_tests; /* by flow block, in code that counts */
+    import_loop *loop;
+    uint32_t next_order; /* no block before this one in the graph's order is waiting */
+
+    const flow_block *block;
+    cil_instruction instruction;
+    import_prefixes prefixes;
+    import_value *stack;
+    uint32_t depth;
+} importer;
+
+typedef struct import_call {
+    rt_method *method;
+    const rt_signature *signature;
+    import_value *arguments; /* `this` first */
+    bool is_virtual, is_read_only;
+    bool is_tail;            /* then the call may end the block, and the method with it */
+    ir_node *result_address; /* for a tail call: the caller's own */
+    jit_samples *samples;    /* to fill in the first tier, and to read in the other; may be NULL */
+} import_call;
+
+static inline bool import_is_optimising(const ir_function *fn)
+{
+    return fn->request->tier == JIT_OPTIMISED;
+}
+
+static inline uint32_t import_argument_count(const rt_signature *signature)
+{
+    return signature->has_this + signature->parameter_count;
+}
+
+static inline import_value import_scalar(ir_node *node)
+{
+    return (import_value){.node = node};
+}
+
+static inline import_place import_at(ir_node *address, uint32_t offset, ir_aliases class)
+{
+    return (import_place){.address = address, .access = {(int32_t)offset, class}};
+}
+
+/* stack.c */
+
+_Noreturn void import_refuse(ir_function *fn, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void import_unsupported(ir_function *fn, const char *feature);
+void import_push(importer *imp, import_value value);
+void import_push_node(importer *imp, ir_node *node);
+import_value import_pop(importer *imp);
+import_value *import_pop_many(importer *imp, uint32_t count);
+ir_node *import_pop_scalar(importer *imp);
+ir_node *import_pop_integer(importer *imp);
+ir_node *import_pop_word(importer *imp); /* an address or a native integer */
+ir_node *import_pop_object(importer *imp);
+/* The instruction after this one, in its general form; a nop if the block ends first. */
+cil_instruction import_peek(const importer *imp);
+rt_type *import_type_operand(importer *imp);
+rt_method *import_method_operand(importer *imp);
+const rt_signature *import_signature_of(ir_function *fn, rt_method *method);
+const jit_implementation *import_implementation_of(ir_function *fn, rt_method *method);
+
+/* values.c */
+
+import_place import_temporary(ir_function *fn, rt_type *type);
+ir_node *import_address_of(ir_function *fn, import_place place);
+import_value import_load(ir_function *fn, rt_type *type, import_place place);
+void import_store(ir_function *fn, rt_type *type, import_place place, import_value value);
+void import_clear(ir_function *fn, rt_type *type, import_place place);
+import_value import_zero(ir_function *fn, rt_type *type);
+/* The value as a location of `type` would hold it (III.1.6). */
+import_value import_coerce(ir_function *fn, rt_type *type, import_value value);
+ir_node *import_coerce_scalar(ir_function *fn, ir_storage storage, import_value value);
+/* A place that holds the value. */
+import_place import_spill(ir_function *fn, import_value value);
+/* The nodes that make up a value, and how many there are. */
+ir_node **import_parts(import_value *value, uint32_t *count);
+import_value import_struct_of(ir_function *fn, rt_type *type, ir_node *const *leaves);
+
+/* joins.c */
+
+/* Adds an edge from the current block, which the caller then ends. */
+void import_join_edge(ir_function *fn, import_join *join, const import_value *stack, uint32_t depth);
+/* Makes the join's block current, and sets `merged`. */
+void import_start_join(ir_function *fn, import_join *join, bool expects_more_edges);
+/* The same for a join that no edge will come to later. One that none came to gives an unreachable block. */
+import_value import_finish_join(ir_function *fn, import_join *join, rt_type *type);
+void import_jump_to_join(ir_function *fn, import_join *join, import_value value);
+
+/* blocks.c */
+
+void import_set_origin(importer *imp, uint32_t il_offset, ir_region *region);
+/* Adds an edge, with the evaluation stack, from the current block to IL code. `source` is where it comes from. */
+void import_edge(importer *imp, uint32_t source, uint32_t target);
+/* The same for an edge that comes from every try block that protects both `first` and `last`, and from no other. */
+void import_enter(importer *imp, uint32_t first, uint32_t last, uint32_t target);
+/* The same straight to a block, inside whatever protects it. */
+void import_edge_to_block(importer *imp, uint32_t block_index);
+void import_end_with_jump(ir_function *fn);
+void import_end_with_choice(ir_function *fn, ir_op op, ir_node *operand);
+void import_goto(importer *imp, uint32_t source, uint32_t target);
+void import_branch(importer *imp, ir_node *condition);
+void import_switch(importer *imp);
+void import_return(importer *imp, import_value value);
+float import_block_frequency(const importer *imp, uint32_t block_index);
+/* Reads every block that can be reached from the current one by way of `start`. */
+void import_blocks(importer *imp, uint32_t start);
+
+/* method.c */
+
+/* False, with rt_last_error set, if the body is malformed. */
+bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_body *body);
+import_value import_inlined(importer *imp, import_value *arguments);
+rt_type *import_variable_type(const importer *imp, uint32_t index);
+bool import_is_pinned(const importer *imp, uint32_t index);
+/* Whether the method starts by running its type's initializer (II.10.5.3.1). The type's statics are loaded. */
+bool import_initializes_owner(const rt_method *method);
+/* Fills in, by variable, where first-tier code keeps it from `base` on. Returns the size of them all. */
+uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_place *homes);
+import_value import_read_variable(importer *imp, uint32_t index);
+void import_variable_access(importer *imp);
+
+/* instructions.c */
+
+void import_instruction(importer *imp);
+
+/* arithmetic.c */
+
+void import_arithmetic(importer *imp);
+void import_shift(importer *imp);
+void import_negation(importer *imp);
+void import_conversion(importer *imp);
+void import_finiteness_check(importer *imp);
+ir_node *import_comparison(importer *imp, ir_condition condition);
+
+/* fields.c */
+
+void import_initialize_type(ir_function *fn, rt_type *type);
+void import_field_access(importer *imp);
+/* Whether the next instruction reads one field of the struct that is about to be loaded, and its address will do. */
+bool import_wants_only_field(const importer *imp, const rt_type *type, import_place place);
+/* The value that a static holds now and for ever. */
+import_value import_settled_static(ir_function *fn, const rt_field *field, bool is_frozen);
+
+/* objects.c */
+
+ir_node *import_allocate(ir_function *fn, rt_type *type);
+ir_node *import_box(ir_function *fn, rt_type *type, import_value value);
+import_place import_box_contents(ir_function *fn, rt_type *type, ir_node *box);
+ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes);
+void import_box_instruction(importer *imp);
+void import_unbox(importer *imp);
+void import_cast(importer *imp);
+void import_token(importer *imp);
+void import_typed_reference(importer *imp);
+
+/* arrays.c */
+
+void import_new_vector(importer *imp);
+void import_element_access(importer *imp, rt_type *element);
+/* Checks the array or string and the index. */
+import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
+                                   uint32_t data_offset);
+import_value import_array_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call);
+ir_node *import_new_array(ir_function *fn, rt_type *type, const import_value *arguments, uint32_t count);
+
+/* convention.c */
+
+/* Calls a helper; `arguments` ends with NULL. One whose result is IR_VOID gives NULL. */
+ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_node *const *arguments);
+#define IMPORT_HELPER(fn, helper, result, ...) import_helper(fn, helper, result, (ir_node *[]){__VA_ARGS__, NULL})
+/* Calls a helper only if `condition` holds, which is seldom. `second` may be NULL. */
+void import_rare_helper(ir_function *fn, ir_node *condition, jit_helper helper, ir_node *first, ir_node *second);
+/* Emits the call that `plan` describes. `extra`, `hidden` and `pointer` may be NULL. */
+import_value import_emit_call(ir_function *fn, const import_call *call, ir_call plan, ir_node *extra, ir_node *hidden,
+                              ir_node *pointer);
+/* Takes the method's arguments from where its caller put them. */
+import_value *import_parameters(ir_function *fn, rt_method *method, bool takes_delegate, ir_node **result_address);
+ir_node *import_sole_parameter(ir_function *fn);
+void import_emit_return(ir_function *fn, rt_type *type, import_value value, ir_node *result_address);
+/* The reverse of import_emit_call: its arguments as values; and `result` as what the call gave. */
+import_value *import_arguments_of(ir_function *fn, const ir_node *call);
+void import_replace_results(ir_function *fn, const ir_node *call, import_value result);
+rt_type *import_this_type(rt_method *method);
+
+/* calls.c */
+
+import_value import_invoke(ir_function *fn, import_call *call);
+void import_call_instruction(importer *imp);
+void import_indirect_call(importer *imp);
+void import_jump_to_method(importer *imp);
+void import_new_object(importer *imp);
+void import_function_pointer(importer *imp);
+
+/* dispatch.c */
+
+import_value import_virtual_call(ir_function *fn, import_call *call);
+import_value import_delegate_call(ir_function *fn, import_call *call);
+void import_construct_delegate(ir_function *fn, const import_call *call);
+
+/* inline.c */
+
+/* False if the call is better left a call; then `*never_returns` says whether the callee is known only to throw. */
+bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body *body, import_value *result,
+                         bool *never_returns);
+
+/* intrinsics.c */
+
+/* False if the method must be called after all. */
+bool import_intrinsic(ir_function *fn, const jit_implementation *implementation, import_call *call,
+                      import_value *result);
+
+/* regions.c */
+
+void import_prepare_clauses(importer *imp);
+ir_region *import_region_of_clause(const importer *imp, uint32_t clause_index);
+ir_region *import_region_of_block(const importer *imp, const flow_block *block);
+ir_block *import_try_entry(importer *imp, uint32_t clause_index);
+void import_leave(importer *imp, uint32_t first, uint32_t last, uint32_t target);
+void import_end_handler(importer *imp);
+void import_throw(importer *imp);
+void import_finish_clauses(importer *imp);
+
+/* profile.c */
+
+void import_count_entry(importer *imp);
+void import_count_block(importer *imp, uint32_t block_index);
+jit_samples *import_samples(importer *imp);
+void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value);
+
+/* loops.c */
+
+/* Whether each of the body's loops could be compiled apart from the rest. */
+bool import_loops_stand_alone(const importer *imp);
+/* Starts the compilation again, in the optimising tier. */
+_Noreturn void import_optimise_instead(ir_function *fn);
+/* Whether an edge from the current block to `target` goes round a loop or out of one. */
+bool import_crosses_loop_bound(const importer *imp, uint32_t target);
+ir_block *import_loop_test(importer *imp, uint32_t block_index);
+void import_enter_loop(importer *imp);
+/* A block that returns to the first-tier activation, to go on at `target`. */
+ir_block *import_loop_exit(importer *imp, uint32_t target);
+void import_return_from_loop(importer *imp, import_value value);
+
+#endif

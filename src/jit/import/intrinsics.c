@@ -1,0 +1,216 @@
+/* The methods of jit/intrinsics.h. */
+#include "jit/import/importer.h"
+#include "types/members.h"
+
+static ir_node *scalar_argument(ir_function *fn, const import_call *call, uint32_t index)
+{
+    uint32_t has_this = call->signature->has_this;
+    rt_kind kind = index < has_this ? RT_I : call->signature->parameters[index - has_this]->kind;
+    return import_coerce_scalar(fn, ir_storage_of(fn, kind), call->arguments[index]);
+}
+
+static ir_node *checked_receiver(ir_function *fn, const import_call *call)
+{
+    ir_node *receiver = scalar_argument(fn, call, 0);
+    ir_check_not_null(fn, receiver);
+    return receiver;
+}
+
+static ir_node *as_bits(ir_function *fn, ir_node *node)
+{
+    return ir_is_float(node->type) ? ir_unary(fn, IR_BITCAST, node->type == IR_F32 ? IR_I32 : IR_I64, node) : node;
+}
+
+static ir_node *atomic_node(ir_function *fn, const import_call *call, ir_op op, ir_node *value)
+{
+    ir_node *address = scalar_argument(fn, call, 0);
+    ir_node *comparand = op == IR_COMPARE_EXCHANGE ? as_bits(fn, scalar_argument(fn, call, 2)) : NULL;
+    ir_node *bits = as_bits(fn, value);
+    bool is_reference = rt_is_reference(call->signature->result);
+    ir_node *node = ir_new_node(fn, op,
+                                is_reference           ? IR_REF
+                                : bits->type == IR_REF ? fn->word
+                                                       : bits->type,
+                                comparand ? 3 : 2);
+    node->in[0] = address;
+    node->in[1] = bits;
+    if (comparand)
+        node->in[2] = comparand;
+    node->storage = ir_storage_for(node->type);
+    node->access.aliases = IR_ALIAS_ANY;
+    ir_append(fn, node);
+    return bits == value ? node : ir_unary(fn, IR_BITCAST, value->type, node);
+}
+
+static ir_node *atomic_sum(ir_function *fn, const import_call *call, jit_intrinsic intrinsic)
+{
+    ir_type type = ir_storage_type(ir_storage_of(fn, call->signature->result->kind));
+    ir_node *amount = intrinsic == JIT_ATOMIC_ADD ? scalar_argument(fn, call, 1)
+                                                  : ir_constant(fn, type, intrinsic == JIT_ATOMIC_INCREMENT ? 1 : -1);
+    return ir_binary(fn, IR_ADD, atomic_node(fn, call, IR_FETCH_ADD, amount), amount);
+}
+
+static ir_node *array_data(ir_function *fn, ir_node *array)
+{
+    if (array->class && array->class->kind == RT_VECTOR)
+        return ir_binary_with(fn, IR_ADD, array, offsetof(rt_array, data));
+    ir_node *descriptor = ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, array));
+    ir_node *offset =
+        ir_load(fn, IR_INT32, descriptor, (ir_access){offsetof(gc_descriptor, base_bytes), IR_ALIAS_NONE});
+    return ir_binary(fn, IR_ADD, array, ir_resize(fn, fn->word, true, offset));
+}
+
+static ir_node *string_char(ir_function *fn, const import_call *call)
+{
+    rt_type *type = call->signature->result;
+    import_place place = import_vector_element(fn, scalar_argument(fn, call, 0), scalar_argument(fn, call, 1), type,
+                                               offsetof(rt_string, chars));
+    return import_load(fn, type, place).node;
+}
+
+static import_value reinterpreted(ir_function *fn, const import_call *call)
+{
+    rt_type *from = call->signature->parameters[0];
+    rt_type *to = call->signature->result;
+    import_value value = import_coerce(fn, from, call->arguments[0]);
+    if (from->kind != RT_STRUCT && to->kind != RT_STRUCT &&
+        ir_is_float(value.node->type) == ir_is_float(ir_storage_type(ir_storage_of(fn, to->kind))) &&
+        rt_is_reference(from) == rt_is_reference(to))
+        return import_coerce(fn, to, value);
+    import_place place = import_temporary(fn, abi_value_bytes(from) > abi_value_bytes(to) ? from : to);
+    import_store(fn, from, place, value);
+    return import_load(fn, to, place);
+}
+
+static ir_node *contains_references(ir_function *fn, rt_type *type)
+{
+    if (type->is_value_type && !rt_load_layout(type))
+        ir_fail(fn);
+    return ir_constant(fn, IR_I32, rt_is_reference(type) || (type->is_value_type && type->value.reference_count > 0));
+}
+
+static ir_node *has_flag(ir_function *fn, const import_call *call)
+{
+    ir_node *value = scalar_argument(fn, call, 0);
+    ir_node *flag = scalar_argument(fn, call, 1);
+    rt_type *type = value->class;
+    if (value->op != IR_NEW_OBJECT || flag->op != IR_NEW_OBJECT || flag->class != type || !type->is_enum)
+        return NULL;
+    value = import_load(fn, type, import_box_contents(fn, type, value)).node;
+    flag = import_load(fn, type, import_box_contents(fn, type, flag)).node;
+    return ir_compare(fn, IR_EQ, ir_binary(fn, IR_AND, value, flag), flag);
+}
+
+static ir_node *type_object(ir_function *fn, rt_type *type)
+{
+    return type ? ir_immortal(fn, fn->runtime->type_object(type)) : NULL;
+}
+
+/* NULL where too little is known. */
+static ir_node *shortcut(ir_function *fn, const jit_implementation *implementation, const import_call *call)
+{
+    switch (implementation->intrinsic) {
+    case JIT_GET_TYPE:
+        return type_object(fn, ir_exact_class(checked_receiver(fn, call)));
+    case JIT_TYPE_FROM_HANDLE: {
+        const ir_node *handle = import_coerce(fn, call->signature->parameters[0], call->arguments[0]).leaves[0];
+        return ir_is_constant(handle) ? type_object(fn, (rt_type *)(intptr_t)handle->bits) : NULL;
+    }
+    case JIT_IS_VALUE_TYPE: {
+        const gc_object *object = ir_known_object(scalar_argument(fn, call, 0));
+        const rt_type *type = object ? fn->runtime->type_in_object(object) : NULL;
+        return type && !type->is_open ? ir_constant(fn, IR_I32, type->is_value_type) : NULL;
+    }
+    case JIT_HAS_FLAG:
+        return has_flag(fn, call);
+    case JIT_STABLE_RESULT: {
+        ir_node *singleton = import_settled_static(fn, implementation->singleton, false).node;
+        return singleton->is_non_null ? singleton : NULL;
+    }
+    default:
+        return NULL;
+    }
+}
+
+/* NULL for a method that returns nothing. */
+static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import_call *call)
+{
+    const ir_access pointer_field = {0, IR_ALIAS_ANY};
+    switch (intrinsic) {
+    case JIT_SQRT:
+    case JIT_ABS: {
+        ir_node *operand = scalar_argument(fn, call, 0);
+        return ir_unary(fn, intrinsic == JIT_SQRT ? IR_SQRT : IR_ABS, operand->type, operand);
+    }
+    case JIT_SEQUENCE_LENGTH:
+        return ir_header_field(fn, IR_LENGTH, checked_receiver(fn, call));
+    case JIT_STRING_CHAR:
+        return string_char(fn, call);
+    case JIT_STRING_DATA_OFFSET:
+        return ir_constant(fn, IR_I32, offsetof(rt_string, chars));
+    case JIT_ARRAY_DATA:
+        return array_data(fn, checked_receiver(fn, call));
+    case JIT_BYREFERENCE_SET:
+        ir_store(fn, ir_storage_for(fn->word), scalar_argument(fn, call, 0), pointer_field,
+                 scalar_argument(fn, call, 1));
+        return NULL;
+    case JIT_BYREFERENCE_GET:
+        return ir_load(fn, ir_storage_for(fn->word), scalar_argument(fn, call, 0), pointer_field);
+    case JIT_CONTAINS_REFERENCES:
+        return contains_references(fn, call->method->arguments[0]);
+    case JIT_COMPARE_EXCHANGE:
+    case JIT_EXCHANGE:
+        return atomic_node(fn, call, intrinsic == JIT_EXCHANGE ? IR_EXCHANGE : IR_COMPARE_EXCHANGE,
+                           scalar_argument(fn, call, 1));
+    case JIT_ATOMIC_ADD:
+    case JIT_ATOMIC_INCREMENT:
+    case JIT_ATOMIC_DECREMENT:
+        return atomic_sum(fn, call, intrinsic);
+    case JIT_MEMORY_BARRIER:
+        ir_append(fn, ir_new_node(fn, IR_FENCE, IR_VOID, 0));
+        return NULL;
+    case JIT_KEEP_ALIVE:
+        ir_unary(fn, IR_KEEP_ALIVE, IR_VOID, scalar_argument(fn, call, 0));
+        return NULL;
+    case JIT_SAME_REFERENCE:
+    case JIT_OTHER_REFERENCE:
+        return ir_compare(fn, intrinsic == JIT_SAME_REFERENCE ? IR_EQ : IR_NE, scalar_argument(fn, call, 0),
+                          scalar_argument(fn, call, 1));
+    case JIT_DELEGATE_CONSTRUCTOR:
+        import_construct_delegate(fn, call);
+        return NULL;
+    default:
+        import_refuse(fn, "an array's constructor is called other than by newobj");
+    }
+}
+
+bool import_intrinsic(ir_function *fn, const jit_implementation *implementation, import_call *call,
+                      import_value *result)
+{
+    jit_intrinsic intrinsic = implementation->intrinsic;
+    switch (intrinsic) {
+    case JIT_REINTERPRET:
+        *result = reinterpreted(fn, call);
+        return true;
+    case JIT_ARRAY_GET:
+    case JIT_ARRAY_SET:
+    case JIT_ARRAY_ADDRESS:
+        *result = import_array_method(fn, intrinsic, call);
+        return true;
+    case JIT_DELEGATE_INVOKE:
+        *result = import_delegate_call(fn, call);
+        return true;
+    case JIT_CREATE_INSTANCE: {
+        rt_type *type = call->signature->result;
+        const rt_method *constructor = type->is_value_type ? rt_find_overload(type, ".ctor", NULL, 0) : NULL;
+        if (!type->is_value_type || (constructor && constructor->owner == type))
+            return false;
+        *result = import_zero(fn, type);
+        return true;
+    }
+    default:
+        *result = import_scalar(intrinsic >= JIT_GET_TYPE ? shortcut(fn, implementation, call)
+                                                          : expansion(fn, intrinsic, call));
+        return intrinsic < JIT_GET_TYPE || result->node;
+    }
+}

@@ -1,0 +1,237 @@
+/* Getting a hot loop out of first-tier code while it runs.
+ *
+ * The loop alone is compiled, as a function of the address of the activation's variables. It works on copies, and when
+ * control leaves the loop it puts them back and returns the IL offset to go on at. So each loop is optimised with its
+ * own profile and entered at its own start; an outer loop that grows hot later takes its inner ones with it. */
+#include "jit/import/importer.h"
+
+#define METHOD_RETURNED (-1)
+
+static bool covers(const rt_clause *clause, uint32_t start, uint32_t end)
+{
+    return clause->try_start <= start && clause->try_end >= end;
+}
+
+static bool loop_stands_alone(const rt_body *body, uint32_t start, uint32_t end)
+{
+    for (const rt_clause *clause = body->clauses; clause < body->clauses + body->clause_count; clause++) {
+        uint32_t handler_start = flow_handling_start(clause);
+        bool is_inside = clause->try_start >= start && clause->try_end <= end && handler_start >= start &&
+                         clause->handler_end <= end;
+        bool is_try_apart = clause->try_end <= start || clause->try_start >= end || covers(clause, start, end);
+        bool is_handler_apart = clause->handler_end <= start || handler_start >= end;
+        if (!is_inside && !(is_try_apart && is_handler_apart))
+            return false;
+    }
+    return true;
+}
+
+bool import_loops_stand_alone(const importer *imp)
+{
+    for (const flow_block *block = imp->graph.blocks; block < imp->graph.blocks + imp->graph.block_count; block++)
+        if (block->loop_end && !loop_stands_alone(imp->body, block->start, block->loop_end))
+            return false;
+    return !imp->graph.needs_own_frame;
+}
+
+void import_optimise_instead(ir_function *fn)
+{
+    fn->needs_optimising_tier = true;
+    ir_fail(fn);
+}
+
+bool import_crosses_loop_bound(const importer *imp, uint32_t target)
+{
+    if (target <= imp->block->start)
+        return true;
+    for (const flow_block *block = imp->block; imp->block->loop_depth > 0 && block >= imp->graph.blocks; block--)
+        if (block->loop_end > imp->block->start && block->loop_end <= target)
+            return true;
+    return false;
+}
+
+/* The innermost clause that protects all of a loop, or FLOW_NONE. */
+static uint32_t clause_around(const importer *imp, const flow_block *first)
+{
+    uint32_t index = first->try_clause;
+    while (index != FLOW_NONE && !covers(&imp->body->clauses[index], first->start, first->loop_end))
+        index = imp->graph.enclosing_clause[index];
+    return index;
+}
+
+/* Leaves a block current for when `outcome` is something else. */
+static ir_block *branch_on(ir_function *fn, ir_node *outcome, int64_t value)
+{
+    ir_block *matched = ir_new_block(fn, 0);
+    ir_block *other = ir_new_block(fn, 0);
+    ir_branch(fn, ir_compare_with(fn, IR_EQ, outcome, value), matched, other);
+    fn->current = matched;
+    return other;
+}
+
+static void go_on_after_loop(importer *imp, const flow_block *first, ir_node *outcome)
+{
+    ir_function *fn = imp->fn;
+    bool *is_handled = ARENA_ARRAY(fn->arena, bool, imp->graph.block_count + 1);
+    bool may_return = false;
+    for (const flow_block *block = first; block < &imp->graph.blocks[imp->graph.block_at[first->loop_end]]; block++) {
+        may_return |= block->last.op == CIL_RET;
+        for (uint32_t i = 0; i < flow_exit_count(block) && block->order != FLOW_NONE; i++) {
+            uint32_t target = flow_exit(block, i);
+            if ((target >= first->start && target < first->loop_end) || is_handled[imp->graph.block_at[target]])
+                continue;
+            is_handled[imp->graph.block_at[target]] = true;
+            ir_block *other = branch_on(fn, outcome, target);
+            import_leave(imp, first->start, first->loop_end - 1, target);
+            fn->current = other;
+        }
+    }
+    if (!may_return)
+        ir_unreachable(fn);
+    else
+        import_return(imp, imp->signature->result->kind == RT_VOID
+                               ? (import_value){0}
+                               : import_read_variable(imp, imp->graph.variable_count));
+}
+
+static ir_node *call_optimised_loop(importer *imp, const flow_block *first)
+{
+    ir_function *fn = imp->fn;
+    rt_type *parameter = rt_primitive(fn->runtime->world, RT_I);
+    rt_signature *signature = ARENA_NEW(fn->arena, rt_signature);
+    *signature = (rt_signature){.result = rt_primitive(fn->runtime->world, RT_I4),
+                                .parameters = arena_copy(fn->arena, &parameter, sizeof parameter),
+                                .parameter_count = 1};
+    ir_node *code =
+        IMPORT_HELPER(fn, JIT_ENTER_LOOP, fn->word, ir_pointer(fn, imp->method), ir_constant(fn, IR_I32, first->start));
+    import_call call = {.signature = signature, .arguments = &(import_value){.node = imp->variable_block->address}};
+    return import_emit_call(fn, &call, (ir_call){.dispatch = IR_CALL_POINTER, .writes = IR_ALIAS_ALL}, NULL, NULL, code)
+        .node;
+}
+
+ir_block *import_loop_test(importer *imp, uint32_t block_index)
+{
+    if (imp->loop_tests[block_index])
+        return imp->loop_tests[block_index];
+    ir_function *fn = imp->fn;
+    const flow_block *first = &imp->graph.blocks[block_index];
+    ir_block *resumed = fn->current;
+    ir_origin *origin = fn->origin;
+    import_set_origin(imp, JIT_LOOP_CALL_OFFSET, import_region_of_clause(imp, clause_around(imp, first)));
+
+    ir_block *hot = ir_new_block(fn, 0);
+    fn->current = imp->loop_tests[block_index] = ir_new_block(fn, import_block_frequency(imp, block_index));
+    ir_node *count =
+        ir_load(fn, IR_INT32, ir_pointer(fn, &imp->record->block_counts[block_index]), (ir_access){0, IR_ALIAS_ANY});
+    ir_node *is_hot = ir_compare_with(fn, IR_UGE, count, JIT_HOT_ITERATIONS);
+    ir_add_edge(fn, fn->current, hot);
+    import_enter(imp, first->start, first->loop_end - 1, first->start);
+    import_end_with_choice(fn, IR_BRANCH, is_hot);
+
+    fn->current = hot;
+    go_on_after_loop(imp, first, call_optimised_loop(imp, first));
+    fn->current = resumed;
+    fn->origin = origin;
+    return imp->loop_tests[block_index];
+}
+
+static bool may_hold_address(rt_type *type)
+{
+    if (type->kind != RT_STRUCT)
+        return type->kind == RT_BYREF || type->kind == RT_POINTER || type->kind == RT_I || type->kind == RT_U;
+    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
+        if (!field->is_static && may_hold_address(field->type))
+            return true;
+    return false;
+}
+
+/* How the loop's own instructions use each variable. */
+static flow_variable *uses_in_loop(const importer *imp)
+{
+    flow_variable *uses = ARENA_ARRAY(imp->fn->arena, flow_variable, imp->graph.variable_count);
+    cil_instruction instruction;
+    for (uint32_t offset = imp->loop->start; offset < imp->loop->end; offset = instruction.next_offset) {
+        (void)cil_decode(flow_code(imp->body), offset, &instruction);
+        cil_generalize(&instruction);
+        if (flow_names_variable(instruction.op))
+            flow_note_use(&uses[flow_variable_index(&imp->graph, &instruction)], instruction.op);
+    }
+    return uses;
+}
+
+/* A variable stays where it is if something else may look at it there: a pointer to it, or a handler outside the loop,
+ * which can be shown each stloc but not each store through the variable's address. */
+static void copy_variables(importer *imp, bool is_protected)
+{
+    ir_function *fn = imp->fn;
+    import_loop *loop = imp->loop;
+    const flow_variable *uses = uses_in_loop(imp);
+    bool has_pointers = false;
+    for (uint32_t i = 0; i < imp->graph.variable_count; i++)
+        has_pointers |= imp->graph.variables[i].is_stored && may_hold_address(imp->variables[i].type);
+
+    for (uint32_t i = 0; i < imp->graph.variable_count; i++) {
+        import_variable *variable = &imp->variables[i];
+        rt_type *type = variable->type;
+        variable->home = loop->homes[i];
+        if ((imp->graph.variables[i].is_address_taken && has_pointers) || (uses[i].is_address_taken && is_protected) ||
+            import_is_pinned(imp, i) || (type->kind == RT_STRUCT && !abi_shape_of(type)->is_flat))
+            continue;
+        variable->home = import_temporary(fn, type);
+        import_store(fn, type, variable->home, import_load(fn, type, loop->homes[i]));
+        if (is_protected) {
+            variable->mirror = loop->homes[i];
+        } else if (uses[i].is_stored || uses[i].is_address_taken) {
+            loop->is_stored[i] = true;
+            /* Left there, the old object would live as long as the loop. */
+            if (rt_is_reference(type))
+                import_clear(fn, type, loop->homes[i]);
+        }
+    }
+}
+
+void import_enter_loop(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    const flow_block *first = &imp->graph.blocks[imp->graph.block_at[fn->request->loop_offset]];
+    import_loop *loop = imp->loop = ARENA_NEW(fn->arena, import_loop);
+    *loop = (import_loop){.start = first->start,
+                          .end = first->loop_end,
+                          .homes = ARENA_ARRAY(fn->arena, import_place, imp->graph.variable_count + 1),
+                          .liveness = flow_find_liveness(fn->arena, imp->body, &imp->graph),
+                          .is_stored = ARENA_ARRAY(fn->arena, bool, imp->graph.variable_count)};
+    import_lay_out_variables(imp, import_sole_parameter(fn), loop->homes);
+    copy_variables(imp, clause_around(imp, first) != FLOW_NONE);
+
+    /* Frequencies are by the method's calls, and here the loop is all there is. */
+    enum { ASSUMED_ITERATIONS = 100 };
+    float frequency = import_block_frequency(imp, imp->graph.block_at[first->start]);
+    imp->entry_frequency = frequency > 0 ? ASSUMED_ITERATIONS / frequency : 1;
+    import_blocks(imp, first->start);
+}
+
+static void return_outcome(ir_function *fn, int64_t outcome)
+{
+    import_emit_return(fn, rt_primitive(fn->runtime->world, RT_I4), import_scalar(ir_constant(fn, IR_I32, outcome)),
+                       NULL);
+}
+
+ir_block *import_loop_exit(importer *imp, uint32_t target)
+{
+    ir_function *fn = imp->fn;
+    ir_block *resumed = fn->current;
+    ir_block *exit = fn->current = ir_new_block(fn, resumed->frequency < 1 ? resumed->frequency : 1);
+    for (uint32_t i = 0; i < imp->graph.variable_count; i++)
+        if (imp->loop->is_stored[i] && flow_is_live(&imp->loop->liveness, imp->graph.block_at[target], i))
+            import_store(fn, imp->variables[i].type, imp->loop->homes[i], import_read_variable(imp, i));
+    return_outcome(fn, target);
+    fn->current = resumed;
+    return exit;
+}
+
+void import_return_from_loop(importer *imp, import_value value)
+{
+    if (imp->signature->result->kind != RT_VOID)
+        import_store(imp->fn, imp->signature->result, imp->loop->homes[imp->graph.variable_count], value);
+    return_outcome(imp->fn, METHOD_RETURNED);
+}

@@ -1,0 +1,155 @@
+/* Allocation, boxes, casts, tokens and typed references. */
+#include "jit/import/importer.h"
+
+ir_node *import_allocate(ir_function *fn, rt_type *type)
+{
+    enum { INLINE_LIMIT_BYTES = 1024 };
+    ir_node *descriptor = ir_pointer(fn, ir_descriptor(fn, type));
+    ir_node *object = type->has_finalizer || type->instance.size_bytes > INLINE_LIMIT_BYTES
+                          ? IMPORT_HELPER(fn, JIT_NEW_OBJECT, IR_REF, descriptor)
+                          : ir_append(fn, ir_new_node(fn, IR_NEW_OBJECT, IR_REF, 0));
+    object->class = type;
+    object->is_exact = object->is_non_null = true;
+    return object;
+}
+
+import_place import_box_contents(ir_function *fn, rt_type *type, ir_node *box)
+{
+    return import_at(box, sizeof(gc_object),
+                     ir_element_class(type->kind == RT_STRUCT ? IR_INT8 : ir_storage_of(fn, type->kind)));
+}
+
+ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
+{
+    value = import_coerce(fn, type, value);
+    if (rt_is_reference(type))
+        return value.node;
+    if (!type->is_value_type)
+        import_refuse(fn, "a pointer cannot be boxed");
+    if (type->is_nullable) {
+        ir_node *box =
+            IMPORT_HELPER(fn, JIT_BOX_NULLABLE, IR_REF, ir_pointer(fn, type), import_spill(fn, value).address);
+        box->class = type->arguments[0];
+        return box;
+    }
+    ir_node *box = import_allocate(fn, type);
+    import_store(fn, type, import_box_contents(fn, type, box), value);
+    return box;
+}
+
+void import_box_instruction(importer *imp)
+{
+    rt_type *type = import_type_operand(imp);
+    import_value value = import_pop(imp);
+
+    /* Generic code boxes a T only to test it for null, or to cast it back. */
+    cil_instruction next = import_peek(imp);
+    if (type->is_value_type && !type->is_nullable && (next.op == CIL_BRTRUE || next.op == CIL_BRFALSE)) {
+        import_push_node(imp, ir_constant(imp->fn, IR_I32, 1));
+    } else if (next.op == CIL_UNBOX_ANY && rt_resolve_type(imp->body, next.token) == type) {
+        import_push(imp, import_coerce(imp->fn, type, value));
+        imp->instruction.next_offset = next.next_offset;
+    } else {
+        import_push_node(imp, import_box(imp->fn, type, value));
+    }
+}
+
+ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes)
+{
+    ir_node *test = ir_new_node(fn, IR_IS_INSTANCE, IR_I32, 1);
+    test->in[0] = object;
+    test->tested_type = type;
+    test->null_passes = null_passes;
+    return ir_emit(fn, test);
+}
+
+static ir_node *checked_cast(ir_function *fn, ir_node *object, rt_type *type)
+{
+    ir_check(fn, import_is_instance(fn, object, type, true), JIT_INVALID_CAST);
+    return ir_assume(fn, object, type, false);
+}
+
+void import_cast(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    rt_type *type = import_type_operand(imp);
+    ir_node *object = import_pop_object(imp);
+    if (type->is_nullable)
+        type = type->arguments[0];
+    if (imp->instruction.op == CIL_CASTCLASS) {
+        import_push_node(imp, checked_cast(fn, object, type));
+        return;
+    }
+    ir_node *result = ir_select(fn, import_is_instance(fn, object, type, false), object, ir_constant(fn, IR_REF, 0));
+    if (result->op == IR_SELECT && result != object)
+        result->class = type;
+    import_push_node(imp, result);
+}
+
+static import_place unboxed_place(ir_function *fn, rt_type *type, ir_node *box)
+{
+    if (type->is_nullable) {
+        import_place copy = import_temporary(fn, type);
+        IMPORT_HELPER(fn, JIT_UNBOX_NULLABLE, IR_VOID, ir_pointer(fn, type), box, copy.address);
+        return copy;
+    }
+    const rt_descriptor *descriptor = ir_descriptor(fn, type);
+    ir_check_not_null(fn, box);
+    ir_node *is_other = ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, box), rt_id_of(descriptor));
+    import_rare_helper(fn, is_other, JIT_CHECK_UNBOX, box, ir_pointer(fn, descriptor));
+    return import_box_contents(fn, type, box);
+}
+
+void import_unbox(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    rt_type *type = import_type_operand(imp);
+    ir_node *box = import_pop_object(imp);
+    if (imp->instruction.op == CIL_UNBOX_ANY)
+        import_push(imp, type->is_value_type ? import_load(fn, type, unboxed_place(fn, type, box))
+                                             : import_scalar(checked_cast(fn, box, type)));
+    else if (type->is_value_type)
+        import_push_node(imp, import_address_of(fn, unboxed_place(fn, type, box)));
+    else
+        import_refuse(fn, "unbox needs a value type");
+}
+
+static import_value core_struct(ir_function *fn, rt_core_id id, ir_node *const *leaves)
+{
+    rt_type *type = rt_core_type(fn->runtime->world, id);
+    if (!rt_load_layout(type))
+        ir_fail(fn);
+    return import_struct_of(fn, type, leaves);
+}
+
+void import_token(importer *imp)
+{
+    rt_member member = {0};
+    if (!rt_resolve_member(imp->body, imp->instruction.token, &member))
+        ir_fail(imp->fn);
+    rt_core_id id = member.method ? RT_CORE_METHOD_HANDLE : member.field ? RT_CORE_FIELD_HANDLE : RT_CORE_TYPE_HANDLE;
+    ir_node *handle = member.method  ? ir_pointer(imp->fn, member.method)
+                      : member.field ? ir_pointer(imp->fn, member.field)
+                                     : ir_pointer(imp->fn, member.type);
+    import_push(imp, core_struct(imp->fn, id, &handle));
+}
+
+void import_typed_reference(importer *imp)
+{
+    /* The class library's TypedReference holds the type on both sides of the address. */
+    enum { TYPE_LEAF, ADDRESS_LEAF };
+    ir_function *fn = imp->fn;
+    if (imp->instruction.op == CIL_MKREFANY) {
+        ir_node *type = ir_pointer(fn, import_type_operand(imp));
+        import_push(imp, core_struct(fn, RT_CORE_TYPED_REFERENCE, (ir_node *[]){type, import_pop_word(imp), type}));
+        return;
+    }
+    ir_node **leaves =
+        import_coerce(fn, rt_core_type(fn->runtime->world, RT_CORE_TYPED_REFERENCE), import_pop(imp)).leaves;
+    if (imp->instruction.op == CIL_REFANYTYPE) {
+        import_push(imp, core_struct(fn, RT_CORE_TYPE_HANDLE, &leaves[TYPE_LEAF]));
+        return;
+    }
+    ir_check(fn, ir_compare(fn, IR_EQ, leaves[TYPE_LEAF], ir_pointer(fn, import_type_operand(imp))), JIT_INVALID_CAST);
+    import_push_node(imp, leaves[ADDRESS_LEAF]);
+}

@@ -1,0 +1,409 @@
+/* The JIT's intermediate form: typed SSA in basic blocks. Everything lives in one arena, reset for each method.
+ *
+ * A block holds its phis, then its nodes in order, then an exit. Constants and slot addresses belong to no block.
+ * There are no use lists: a pass replaces a node by making it IR_FORWARD, and readers call ir_resolve. Per-pass data
+ * goes in side arrays, by node id or block id.
+ *
+ * A handler is entered with nothing in registers. IR_TRY has a pretended edge to it, so that it is dominated by what
+ * comes before the try block, and a variable that changes inside the try block stays in its slot for it to read. */
+#ifndef ILK_JIT_IR_H
+#define ILK_JIT_IR_H
+
+#include "abi/managed.h"
+#include "base/hash.h"
+#include "base/vec.h"
+#include "jit/jit.h"
+
+#include <setjmp.h>
+
+/* Native integers and managed pointers have the word's type: the collector finds both kinds of pointer unaided. */
+typedef enum __attribute__((packed)) ir_type { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF } ir_type;
+
+/* How a scalar lies in memory. */
+typedef enum __attribute__((packed)) ir_storage {
+    IR_INT8,
+    IR_UINT8,
+    IR_INT16,
+    IR_UINT16,
+    IR_INT32,
+    IR_UINT32,
+    IR_INT64,
+    IR_FLOAT32,
+    IR_FLOAT64,
+    IR_REFERENCE
+} ir_storage;
+
+/* For integers U means unsigned; for floats, "or unordered". Floats that are unordered are also NE. */
+typedef enum __attribute__((packed)) ir_condition {
+    IR_EQ,
+    IR_NE,
+    IR_LT,
+    IR_GE,
+    IR_GT,
+    IR_LE,
+    IR_ULT,
+    IR_UGE,
+    IR_UGT,
+    IR_ULE
+} ir_condition;
+
+enum ir_trait {
+    IR_UNUSED_DIES = 1, /* has no effect */
+    IR_NUMBERED = 2,    /* one that dominates it, with the same inputs, can stand for it */
+    IR_SPECULATES = 4,  /* may run where the program would not have run it */
+    IR_COMMUTES = 8,
+    IR_THROWS = 16,
+    IR_PURE = IR_UNUSED_DIES | IR_NUMBERED | IR_SPECULATES,
+    IR_GUARDED = IR_UNUSED_DIES | IR_NUMBERED, /* pure, but only after the checks before it */
+};
+
+/* clang-format off */
+/*    id               traits                                   inputs; what else describes it */
+#define IR_OPS(X)                                                                                              \
+    X(NOP,             IR_UNUSED_DIES)                                                                         \
+    X(FORWARD,         IR_UNUSED_DIES)                       /* ; replacement */                               \
+    X(CONSTANT,        IR_UNUSED_DIES)                       /* ; bits */                                      \
+    X(SLOT,            IR_UNUSED_DIES)                       /* ; slot. Gives its address */                   \
+    X(PHI,             IR_UNUSED_DIES)                       /* one for each predecessor */                    \
+    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; place, storage */                                     \
+    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; place, storage */              \
+    X(ASSUME,          IR_UNUSED_DIES)                       /* an object, with more known about it */         \
+    X(ADD,             IR_PURE | IR_COMMUTES)                                                                  \
+    X(SUB,             IR_PURE)                                                                                \
+    X(MUL,             IR_PURE | IR_COMMUTES)                                                                  \
+    X(MUL_HIGH,        IR_PURE | IR_COMMUTES)                /* ; is_unsigned */                               \
+    X(DIV,             IR_GUARDED)                           /* ; is_unsigned */                               \
+    X(REM,             IR_GUARDED)                           /* ; is_unsigned */                               \
+    X(AND,             IR_PURE | IR_COMMUTES)                                                                  \
+    X(OR,              IR_PURE | IR_COMMUTES)                                                                  \
+    X(XOR,             IR_PURE | IR_COMMUTES)                                                                  \
+    X(SHL,             IR_PURE)                              /* shifts take their count modulo the width */    \
+    X(SHR,             IR_PURE)                                                                                \
+    X(SAR,             IR_PURE)                                                                                \
+    X(ROTATE_LEFT,     IR_PURE)                                                                                \
+    X(NEG,             IR_PURE)                                                                                \
+    X(NOT,             IR_PURE)                                                                                \
+    X(SQRT,            IR_PURE)                                                                                \
+    X(ABS,             IR_PURE)                                                                                \
+    X(ADD_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES) /* ; is_unsigned */                              \
+    X(SUB_CHECKED,     IR_NUMBERED | IR_THROWS)                                                                \
+    X(MUL_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES)                                                  \
+    X(EXTEND,          IR_PURE)                              /* ; storage, of the bits that are kept */        \
+    X(TRUNCATE,        IR_PURE)                                                                                \
+    X(INT_TO_FLOAT,    IR_PURE)                              /* a signed integer */                            \
+    X(FLOAT_TO_INT,    IR_PURE)                              /* saturates; NaN gives 0 */                      \
+    X(RESIZE_FLOAT,    IR_PURE)                                                                                \
+    X(BITCAST,         IR_PURE)                                                                                \
+    X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                   \
+    X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */            \
+    X(SELECT,          IR_PURE)                              /* condition, if true, if false */                \
+    X(LOAD,            IR_GUARDED)                           /* address; storage, access */                    \
+    X(LENGTH,          IR_GUARDED)                           /* array or string; as a load */                  \
+    X(DESCRIPTOR,      IR_GUARDED)                           /* object; as a load */                           \
+    X(STORE,           0)                                    /* address, value; storage, access */             \
+    X(COPY,            0)                                    /* to, from; size_bytes. Has no barrier */        \
+    X(ZERO,            0)                                    /* address; size_bytes */                         \
+    X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */       \
+    X(EXCHANGE,        0)                                    /* address, value; as a store */                  \
+    X(FETCH_ADD,       0)                                    /* address, amount; as a store */                 \
+    X(FENCE,           0)                                                                                      \
+    X(KEEP_ALIVE,      0)                                    /* object */                                      \
+    X(CHECK,           IR_THROWS)                            /* a condition that must hold; fault */           \
+    X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                     \
+    X(NEW_VECTOR,      IR_THROWS)                            /* length; class */                               \
+    X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                     \
+    X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */        \
+    X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Spills nothing */ \
+    X(JUMP,            0)                                    /* the exits follow */                            \
+    X(BRANCH,          0)                                    /* condition. Goes to successor 0 if it holds */  \
+    X(SWITCH,          0)                                    /* the index of the successor */                  \
+    X(TRY,             0)                                    /* ; region. Successors: body, handler, [filter] */ \
+    X(RETURN,          0)                                    /* results */                                     \
+    X(UNREACHABLE,     0)
+/* clang-format on */
+
+#define AS_ENUM(id, traits) IR_##id,
+typedef enum __attribute__((packed)) ir_op { IR_OPS(AS_ENUM) IR_OP_COUNT } ir_op;
+#undef AS_ENUM
+
+extern const uint8_t ir_traits[IR_OP_COUNT];
+
+typedef uint32_t ir_aliases; /* see aliases.h */
+
+typedef struct ir_node ir_node;
+typedef struct ir_block ir_block;
+typedef VEC(ir_node *) ir_node_list;
+typedef VEC(ir_block *) ir_block_list;
+
+/* Memory in the frame. */
+typedef struct ir_slot {
+    uint32_t index, size_bytes;
+    bool is_fixed;    /* something other than this code reads or writes it, so it stays in memory */
+    bool is_promoted; /* its values are in SSA form, and any stores left are for handlers to read */
+    int32_t frame_offset;
+    ir_node *address;
+} ir_slot;
+
+/* One exception clause, or the body of a filter. */
+typedef struct ir_region {
+    jit_clause_kind kind;
+    rt_type *caught_type;
+    struct ir_region *outer;
+    ir_block *handler, *filter;
+    ir_slot *landing; /* a jit_landing */
+    uint32_t output_number;
+} ir_region;
+
+/* The IL instruction that a node comes from. */
+typedef struct ir_origin {
+    rt_method *method;
+    struct ir_origin *caller; /* where the method was inlined */
+    ir_region *region;
+    uint32_t il_offset;
+    uint32_t output_number;
+} ir_origin;
+
+typedef enum ir_dispatch { IR_CALL_METHOD, IR_CALL_C, IR_CALL_TABLE, IR_CALL_POINTER } ir_dispatch;
+
+typedef struct ir_call {
+    ir_dispatch dispatch;
+    rt_method *method;             /* the callee, or for a table the declared method */
+    const rt_signature *signature; /* NULL for a helper */
+    jit_c_function function;
+    uint32_t table_offset;
+    uint32_t argument_count;
+    bool has_hidden_argument, is_tail, is_unmanaged;
+    bool is_delegate_call;
+    ir_aliases writes;
+    ir_node *results[ABI_PASSED_LEAF_LIMIT];
+    uint32_t result_count;
+} ir_call;
+
+typedef struct ir_access {
+    int32_t offset;
+    ir_aliases aliases;
+} ir_access;
+
+struct ir_node {
+    ir_op op;
+    ir_type type;
+    union {
+        uint8_t variant;
+        ir_storage storage;
+        ir_condition condition;
+        bool is_unsigned, null_passes;
+    };
+    bool is_exact : 1; /* an object that is not null has `class` itself as its type */
+    bool is_non_null : 1;
+    bool is_volatile : 1;
+    bool is_frozen : 1; /* loads a static whose object will never be replaced */
+    uint32_t id;
+    uint32_t input_count;
+    uint32_t mark; /* a pass's to use, after ir_clear_marks */
+    ir_node **in;
+    ir_block *block;
+    ir_origin *origin;
+    rt_type *class; /* what an object is known to be; may be NULL */
+    union {
+        int64_t bits; /* an int32 is sign-extended; a float32 takes the low half */
+        ir_node *replacement;
+        ir_slot *slot;
+        abi_place place;
+        rt_type *tested_type;
+        ir_access access;
+        uint32_t size_bytes;
+        jit_fault fault;
+        jit_helper helper;
+        ir_call *call;
+        ir_region *region;
+    };
+};
+
+typedef struct ir_loop {
+    ir_block *header;
+    struct ir_loop *outer;
+    uint32_t block_count; /* its blocks, inner loops' included, follow the header in the function's order */
+    bool has_inner_loop;
+} ir_loop;
+
+struct ir_block {
+    uint32_t id;
+    uint32_t order;  /* its place in the function's list, after ir_order_blocks */
+    float frequency; /* runs for each entry to the method */
+    bool is_landing; /* the unwinder enters it */
+    ir_node_list phis, nodes;
+    ir_node *exit;
+    ir_block_list predecessors, successors; /* a block may be in either several times */
+
+    /* Set by ir_analyze. */
+    ir_block *dominator;
+    uint32_t dominance_start, dominance_count; /* an interval that holds the `dominance_start` of all it dominates */
+    ir_loop *loop;                             /* the innermost */
+};
+
+typedef struct ir_function {
+    arena *arena;
+    const jit_runtime *runtime;
+    const jit_request *request;
+    const abi_convention *convention;
+    ir_type word;
+    jmp_buf failure; /* see ir_fail */
+
+    ir_block_list blocks; /* the entry first */
+    VEC(ir_slot *) slots;
+    uint32_t node_count, block_count; /* bounds of the ids */
+    ir_node_list constants;
+    hash_table constant_table;
+    uint32_t incoming_stack_bytes;
+    uint32_t inlined_bytes;
+    bool inlines, allocates_stack, has_regions;
+    bool reenters_try;          /* a handler leaves into the middle of its own try block */
+    bool needs_optimising_tier; /* why the first tier gave up */
+    bool lowers_divisions;      /* set late, once as much as can be is known of the operands' signs */
+
+    /* Set by ir_analyze. */
+    VEC(ir_loop *) loops; /* inner before outer */
+    bool is_irreducible;
+
+    /* Where new nodes go. */
+    ir_block *current;
+    ir_origin *origin;
+    struct ir_numbering *numbering; /* while the simplifier runs */
+} ir_function;
+
+#define IR_EACH_BLOCK(block, fn)                                                                              \
+    for (ir_block **block##_at = (fn)->blocks.items, **block##_end = block##_at + (fn)->blocks.count, *block; \
+         block##_at < block##_end && (block = *block##_at, true); block##_at++)
+/* These see the list as it was when they began. */
+#define IR_EACH_IN(node, list)                                                                                  \
+    for (ir_node **node##_at = (list).items, **node##_end = node##_at ? node##_at + (list).count : NULL, *node; \
+         node##_at != node##_end && (node = *node##_at, true); node##_at++)
+#define IR_EACH_NODE(node, block) IR_EACH_IN (node, (block)->nodes)
+#define IR_EACH_PHI(phi, block) IR_EACH_IN (phi, (block)->phis)
+
+/* Gives up the compilation; rt_last_error says why. */
+_Noreturn void ir_fail(ir_function *fn);
+rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
+
+/* Types. */
+
+static inline bool ir_is_float(ir_type type)
+{
+    return type == IR_F32 || type == IR_F64;
+}
+
+static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
+{
+    return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
+}
+
+uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);
+ir_type ir_storage_type(ir_storage storage);
+ir_storage ir_storage_for(ir_type type);
+ir_storage ir_number_storage(rt_kind kind);                    /* RT_BOOL to RT_R8 */
+ir_storage ir_storage_of(const ir_function *fn, rt_kind kind); /* any but RT_STRUCT */
+ir_condition ir_negated(ir_condition condition, ir_type operand_type);
+ir_condition ir_swapped(ir_condition condition);
+
+/* Nodes. */
+
+/* With room for its inputs, and in no block yet. */
+ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint32_t input_count);
+/* Adds `node` to the current block as it is. */
+ir_node *ir_append(ir_function *fn, ir_node *node);
+/* Folds `node`, and returns either what stands for it or, added to the current block, itself. */
+ir_node *ir_emit(ir_function *fn, ir_node *node);
+ir_node *ir_new_phi(ir_function *fn, ir_block *block, ir_type type);
+
+static inline ir_node *ir_resolve(ir_node *node)
+{
+    while (node->op == IR_FORWARD)
+        node = node->replacement;
+    return node;
+}
+
+static inline void ir_resolve_inputs(ir_node *node)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        node->in[i] = ir_resolve(node->in[i]);
+}
+
+/* The value without what IR_ASSUME added. */
+static inline ir_node *ir_underlying(ir_node *node)
+{
+    for (node = ir_resolve(node); node->op == IR_ASSUME;)
+        node = ir_resolve(node->in[0]);
+    return node;
+}
+
+void ir_replace(ir_node *node, ir_node *replacement);
+void ir_delete(ir_node *node);
+/* Resolves every input, and drops replaced and deleted nodes from their blocks. */
+void ir_sweep(ir_function *fn);
+void ir_clear_marks(ir_function *fn);
+/* Sets each node's mark to the number of its uses. */
+void ir_count_uses(ir_function *fn);
+
+static inline bool ir_is_constant(const ir_node *node)
+{
+    return node->op == IR_CONSTANT;
+}
+
+static inline bool ir_equals(const ir_node *node, int64_t bits)
+{
+    return node->op == IR_CONSTANT && node->bits == bits;
+}
+
+/* The object that a check tests for null, or NULL if it is some other node. */
+ir_node *ir_null_checked(const ir_node *node);
+
+/* Builders, which fold. */
+
+ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits);
+ir_node *ir_float(ir_function *fn, ir_type type, double value);
+double ir_float_value(const ir_node *constant);
+ir_node *ir_pointer(ir_function *fn, const void *pointer);
+ir_node *ir_immortal(ir_function *fn, const gc_object *object);
+ir_slot *ir_new_slot(ir_function *fn, uint32_t size_bytes);
+
+ir_node *ir_unary(ir_function *fn, ir_op op, ir_type type, ir_node *operand);
+ir_node *ir_binary(ir_function *fn, ir_op op, ir_node *left, ir_node *right);
+ir_node *ir_binary_as(ir_function *fn, ir_op op, bool is_unsigned, ir_node *left, ir_node *right);
+/* The constant takes the other operand's type, or int32 for a shift. */
+ir_node *ir_binary_with(ir_function *fn, ir_op op, ir_node *left, int64_t right);
+ir_node *ir_compare(ir_function *fn, ir_condition condition, ir_node *left, ir_node *right);
+ir_node *ir_compare_with(ir_function *fn, ir_condition condition, ir_node *left, int64_t right);
+ir_node *ir_select(ir_function *fn, ir_node *condition, ir_node *if_true, ir_node *if_false);
+ir_node *ir_extend(ir_function *fn, ir_storage storage, ir_node *operand);
+/* An integer of either width as one of `type`. */
+ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *operand);
+ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access);
+ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_access access, ir_node *value);
+/* IR_LENGTH or IR_DESCRIPTOR of an object that is not null. */
+ir_node *ir_header_field(ir_function *fn, ir_op op, ir_node *object);
+void ir_zero(ir_function *fn, ir_node *address, uint32_t size_bytes);
+void ir_check(ir_function *fn, ir_node *condition, jit_fault fault);
+void ir_check_not_null(ir_function *fn, ir_node *object);
+ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exact);
+
+/* Blocks. The builders of exits leave no block current. */
+
+ir_block *ir_new_block(ir_function *fn, float frequency);
+void ir_end_block(ir_function *fn, ir_node *exit);
+/* Makes room for a last input in each phi of `to`, which the caller fills. */
+void ir_add_edge(ir_function *fn, ir_block *from, ir_block *to);
+void ir_jump(ir_function *fn, ir_block *target);
+void ir_branch(ir_function *fn, ir_node *condition, ir_block *if_true, ir_block *if_false);
+void ir_unreachable(ir_function *fn);
+
+uint32_t ir_predecessor_index(const ir_block *block, const ir_block *predecessor);
+/* Takes one predecessor and its phi inputs away, and leaves the predecessor's own list to the caller. */
+void ir_drop_predecessor(ir_block *block, uint32_t index);
+/* Turns the block's exit into a jump to one of its successors. */
+void ir_keep_successor(ir_function *fn, ir_block *block, uint32_t kept_index);
+/* Gives `to` the exit and successors of `from`, which is left open. */
+void ir_move_exit(ir_block *from, ir_block *to);
+/* Returns a new block on that edge. */
+ir_block *ir_split_edge(ir_function *fn, ir_block *from, uint32_t successor_index);
+
+#endif

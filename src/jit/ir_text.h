@@ -1,0 +1,10 @@
+/* The IR as text. */
+#ifndef ILK_JIT_IR_TEXT_H
+#define ILK_JIT_IR_TEXT_H
+
+#include "jit/ir.h"
+
+void ir_print_node(buffer *out, const ir_node *node);
+void ir_print(buffer *out, const ir_function *fn);
+
+#endif

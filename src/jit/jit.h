@@ -1,0 +1,118 @@
+/* The JIT's interface: one method in, relocatable machine code and its tables out. */
+#ifndef ILK_JIT_JIT_H
+#define ILK_JIT_JIT_H
+
+#include "base/arena.h"
+#include "jit/runtime.h"
+
+typedef enum jit_tier {
+    JIT_FIRST_TIER, /* no passes */
+    JIT_OPTIMISED,
+} jit_tier;
+
+/* A method is optimised when a call brings its heat to JIT_HOT_CALLS, and a loop after JIT_HOT_ITERATIONS. */
+enum { JIT_HOT_CALLS = 1000, JIT_HOT_ITERATIONS = 10000, JIT_SAMPLE_COUNT = 16 };
+
+/* The IL offset of the call from first-tier code to its own optimised loop, which stack traces leave out. */
+#define JIT_LOOP_CALL_OFFSET UINT32_MAX
+
+/* The latest receivers of one virtual call, as descriptor ids, or the invokers of one delegate call. */
+typedef struct jit_samples {
+    uint32_t il_offset, taken;
+    uint32_t values[JIT_SAMPLE_COUNT];
+    struct jit_samples *next;
+} jit_samples;
+
+/* What the JIT remembers of a method between compilations. The runtime keeps it, zeroed at first and below 2 GB. */
+typedef struct jit_record {
+    uint32_t heat; /* counted by first-tier code, as are the next three: see JIT_HOT_CALLS */
+    uint32_t calls;
+    uint32_t *block_counts; /* by flow block */
+    jit_samples *samples;
+    bool is_never_inlined;
+} jit_record;
+
+typedef struct jit_request {
+    rt_method *method;
+    jit_tier tier;
+    bool counts; /* first-tier code that profiles itself, and asks to be optimised once it is hot */
+    /* Optimised code for one loop alone, which first-tier code calls in place of going round it again. */
+    bool enters_loop;
+    uint32_t loop_offset;
+    const char *dumped_passes, *disabled_passes; /* names with commas between, or NULL */
+    buffer *dumps;
+} jit_request;
+
+typedef enum jit_clause_kind {
+    JIT_CATCH,
+    JIT_FILTER,
+    JIT_CLEANUP,     /* finally or fault */
+    JIT_FILTER_BODY, /* not a clause: an exception that gets this far ends the running filter */
+} jit_clause_kind;
+
+/* Entries refer to each other by number: the index plus one, or 0 for none. */
+typedef struct jit_clause {
+    jit_clause_kind kind;
+    uint32_t outer_number;
+    rt_type *caught_type;
+    uint32_t handler_offset, filter_offset;
+    int32_t landing_offset; /* of its jit_landing, from the frame pointer */
+} jit_clause;
+
+typedef struct jit_origin {
+    rt_method *method;
+    uint32_t il_offset;
+    uint32_t caller_number; /* where the method was inlined */
+} jit_origin;
+
+/* Describes the code from `code_offset` up to the next site. */
+typedef struct jit_site {
+    uint32_t code_offset, origin_number, clause_number;
+} jit_site;
+
+/* All that is needed to unwind through a method. No register needs restoring: a method with handlers saves every
+ * callee-saved register itself, and its handlers expect nothing in any. */
+typedef struct jit_unwind_info {
+    jit_site *sites;
+    jit_origin *origins;
+    jit_clause *clauses;
+    uint32_t site_count, origin_count, clause_count;
+    bool has_frame;                     /* else it is a leaf, which makes a frame only round a helper's call */
+    uint32_t frame_bytes;               /* from the stack pointer up to the frame pointer */
+    uint32_t outgoing_bytes;            /* the part of that for arguments */
+    int32_t saved_stack_pointer_offset; /* from the frame pointer, if localloc moves the stack pointer; else 0 */
+} jit_unwind_info;
+
+typedef enum jit_fixup_kind {
+    JIT_CALLS_METHOD,  /* a 32-bit displacement to a method's code */
+    JIT_CALLS_ADDRESS, /* a 32-bit displacement to shared code */
+    JIT_OWN_ADDRESS,   /* a 32-bit offset in this code, to which its address must be added */
+} jit_fixup_kind;
+
+typedef struct jit_fixup {
+    jit_fixup_kind kind;
+    uint32_t code_offset;
+    rt_method *method;
+    const uint8_t *address;
+} jit_fixup;
+
+enum { JIT_CODE_ALIGNMENT = 16, JIT_LOOP_ALIGNMENT = 32 };
+
+/* It all lives in the arena given to jit_compile. */
+typedef struct jit_code {
+    uint8_t *bytes;
+    uint32_t size_bytes, alignment_bytes;
+    uint32_t instruction_bytes; /* constants and jump tables follow */
+    jit_fixup *fixups;
+    uint32_t fixup_count;
+    jit_tier tier; /* may be higher than was asked for */
+    jit_unwind_info unwind;
+} jit_code;
+
+/* Call with the world's lock held. False, with rt_last_error set, if the method cannot be compiled. */
+bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code);
+
+/* False, with rt_last_error set, if the list has a name that is not a pass's. */
+bool jit_check_pass_names(const char *names);
+
+#endif

@@ -1,0 +1,113 @@
+/* Where blocks go: the likely path falls through, what seldom runs goes last, and a loop tests at its bottom. */
+#include "jit/cfg.h"
+#include "jit/lir.h"
+
+static bool is_cold(const ir_block *block, const bool *is_cold_by_order)
+{
+    const float cold_share = 0.01F;
+    if (block->order == 0)
+        return false;
+    const ir_loop *around = ir_is_loop_header(block) ? block->loop->outer : block->loop;
+    if (block->frequency <= cold_share * (around ? around->header->frequency : 1))
+        return true;
+    VEC_EACH (from, &block->predecessors)
+        if ((*from)->order < block->order && !is_cold_by_order[(*from)->order])
+            return false;
+    return true;
+}
+
+void lir_order_blocks(lir_function *lir)
+{
+    ir_function *fn = lir->ir;
+    if (fn->request->tier == JIT_OPTIMISED || fn->loops.count > 0)
+        ir_analyze(fn);
+    else
+        ir_order_blocks(fn);
+    lir->block_count = fn->blocks.count;
+    lir->blocks = ARENA_ARRAY(fn->arena, lir_block, lir->block_count);
+    lir->block_of = ARENA_ARRAY(fn->arena, lir_block *, fn->block_count);
+
+    bool *cold = ARENA_ARRAY(fn->arena, bool, lir->block_count);
+    uint32_t next[2] = {0, lir->block_count};
+    IR_EACH_BLOCK (block, fn) {
+        cold[block->order] = is_cold(block, cold);
+        next[1] -= cold[block->order];
+    }
+    IR_EACH_BLOCK (block, fn) {
+        uint32_t index = next[cold[block->order]]++;
+        lir_block *placed = lir->block_of[block->id] = &lir->blocks[index];
+        placed->ir = block;
+        placed->frequency = block->frequency;
+        placed->is_cold = cold[block->order];
+        placed->next = index + 1 < lir->block_count ? placed + 1 : NULL;
+    }
+    IR_EACH_BLOCK (block, fn) {
+        lir_block *placed = lir->block_of[block->id];
+        placed->successor_count = block->successors.count;
+        placed->successors = arena_allocate_raw(fn->arena, placed->successor_count, sizeof *placed->successors);
+        for (uint32_t i = 0; i < placed->successor_count; i++)
+            placed->successors[i] = lir->block_of[block->successors.items[i]->id];
+    }
+}
+
+static bool only_jumps(const lir_block *block)
+{
+    return block->first == block->last && block->first->node->op == IR_JUMP && !(block->ir && block->ir->is_landing);
+}
+
+static void skip_empty_blocks(lir_function *lir)
+{
+    enum { HOP_LIMIT = 4 }; /* a loop of empty blocks has no end */
+    for (lir_block *block = lir->blocks; block; block = block->next)
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            for (uint32_t hops = 0; hops < HOP_LIMIT && only_jumps(block->successors[i]); hops++)
+                block->successors[i] = block->successors[i]->successors[0];
+
+    /* Until the emitter numbers them, a label says only that something leads to the block. */
+    for (lir_block *block = lir->blocks; block; block = block->next)
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            block->successors[i]->label = true;
+    for (lir_block *block = lir->blocks; block; block = block->next)
+        while (block->next && !block->next->label)
+            block->next = block->next->next;
+}
+
+/* Whether the block is the loop's, and not one of those that were set aside as cold. */
+static bool continues_loop(const lir_block *block, const ir_loop *loop)
+{
+    return block && !block->is_cold && (!block->ir || ir_loop_contains(loop, block->ir));
+}
+
+/* Moves a header that tests for the loop's end to after the jump back to it, which then falls away. */
+static void rotate_loop_after(lir_block *before)
+{
+    lir_block *header = before->next;
+    const ir_loop *loop = header->ir->loop;
+    lir_block *latch = NULL;
+    for (lir_block *block = header->next; continues_loop(block, loop); block = block->next)
+        if (block->successor_count == 1 && block->successors[0] == header)
+            latch = block;
+    lir_block *body = header->next;
+    bool leaves_loop =
+        header->last->node->op == IR_BRANCH && !(ir_loop_contains(loop, header->ir->successors.items[0]) &&
+                                                 ir_loop_contains(loop, header->ir->successors.items[1]));
+    if (latch && leaves_loop && !continues_loop(latch->next, loop)) {
+        before->next = body;
+        header->next = latch->next;
+        latch->next = header;
+    }
+    before->next->is_aligned = !loop->has_inner_loop && header->frequency >= 4;
+}
+
+void lir_lay_out(lir_function *lir)
+{
+    skip_empty_blocks(lir);
+    VEC_EACH (loop, &lir->ir->loops) {
+        lir_block *header = lir->block_of[(*loop)->header->id];
+        lir_block *before = lir->blocks;
+        while (!header->is_cold && before && before->next != header)
+            before = before->next;
+        if (!header->is_cold && before)
+            rotate_loop_after(before);
+    }
+}

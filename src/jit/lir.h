@@ -1,0 +1,142 @@
+/* Machine-level instructions over values, which the register allocator then gives places to.
+ *
+ * An instruction mostly stands for one IR node, with the address arithmetic, load or test that the machine can do in
+ * the same step folded in. The target chooses them (x86/select.c); nothing here or in the allocator knows x86. */
+#ifndef ILK_JIT_LIR_H
+#define ILK_JIT_LIR_H
+
+#include "jit/ir.h"
+
+typedef enum __attribute__((packed)) lir_place {
+    LIR_NOWHERE,
+    LIR_VALUE, /* to be given a place */
+    LIR_REGISTER,
+    LIR_SPILLED,  /* in its value's spill slot */
+    LIR_CONSTANT, /* an IR_CONSTANT or IR_SLOT, as it is */
+    LIR_MEMORY,   /* at the instruction's address */
+} lir_place;
+
+typedef struct lir_operand {
+    lir_place place;
+    abi_register reg; /* before allocation, one that would suit, or ABI_NO_REGISTER */
+    bool may_be_spilled, is_last_use;
+    ir_node *node;
+} lir_operand;
+
+/* Which operands' registers the result may take. */
+typedef enum __attribute__((packed)) lir_reuse {
+    LIR_REUSES_ANY,
+    LIR_REUSES_FIRST,
+    LIR_REUSES_EITHER,
+    LIR_REUSES_NONE
+} lir_reuse;
+
+typedef enum __attribute__((packed)) lir_form {
+    LIR_PLAIN,   /* as the node says */
+    LIR_ARRIVAL, /* its result is already in `result.reg` */
+    LIR_ADDRESS, /* computes its address */
+    LIR_UPDATE,  /* applies the node's operation to the memory at its address */
+    LIR_PROBE,   /* faults if its address is null */
+    LIR_MOVES,   /* pairs of destination and source, all at once */
+    LIR_SPILL,   /* saves its operand, unless the value is saved where it is defined */
+} lir_form;
+
+/* The first two operands are always those of the address. */
+enum lir_operand_index { LIR_BASE, LIR_INDEX, LIR_A, LIR_B, LIR_C, LIR_D };
+
+/* How operands A and B set the flags, for an instruction that has a condition. */
+typedef enum __attribute__((packed)) lir_test { LIR_COMPARES, LIR_TESTS_BITS, LIR_TESTS_TYPE } lir_test;
+
+typedef struct lir_instruction {
+    lir_form form;
+    lir_reuse reuse;
+    lir_test test;
+    ir_condition condition;
+    ir_storage test_storage;
+    uint8_t scale_log;
+    bool is_call;
+    int32_t displacement;
+    abi_register_set clobbers; /* destroyed once the operands are read */
+    abi_register_set occupied; /* set by the allocator: what a rare call must preserve */
+    uint32_t position, operand_count;
+    ir_node *node;
+    const ir_node *type_test;
+    ir_origin *origin; /* set if it can fault or throw */
+    struct lir_instruction *previous, *next;
+    lir_operand result;
+    lir_operand operands[];
+} lir_instruction;
+
+typedef struct lir_use {
+    uint32_t position;
+    struct lir_block *block;
+    struct lir_use *next;
+} lir_use;
+
+typedef struct lir_value {
+    ir_node *node;
+    lir_use *uses;                   /* in order; the allocator drops those that it has passed */
+    uint32_t previous_use;           /* the position of the last that it dropped */
+    struct lir_value *phi;           /* one that it feeds */
+    const struct lir_block *live_in; /* stamps: the block that it was last found live in */
+    uint32_t calls_seen;
+    uint32_t spill_number; /* its slot's index plus one; 0 if it has none */
+    float spill_frequency;
+    abi_register reg, hint;
+    bool is_used, crosses_call, is_saved_at_definition;
+} lir_value;
+
+typedef struct lir_registers {
+    lir_value *holders[ABI_REGISTER_COUNT];
+    abi_register_set occupied;
+    abi_register_set unsaved; /* holding a value that its spill slot does not */
+} lir_registers;
+
+typedef struct lir_block {
+    ir_block *ir; /* NULL for one made for an edge's moves */
+    lir_instruction *first, *last;
+    struct lir_block **successors;
+    struct lir_block *next; /* in the code */
+    uint32_t successor_count;
+    uint32_t start, end; /* positions */
+    float frequency;
+    bool is_cold, is_aligned, is_allocated;
+    VEC(lir_value *) live_in; /* without its phis */
+    uint32_t pressure[2];     /* the most integer and float values live at once */
+    bool has_call;
+    lir_registers at_start, at_end;
+    uint32_t label;
+} lir_block;
+
+typedef struct lir_function {
+    ir_function *ir;
+    abi_register_set allocatable;
+    lir_block *blocks; /* in the order of allocation: each after a predecessor, and cold ones last */
+    uint32_t block_count;
+    lir_block **block_of; /* by IR block id */
+    lir_value **values;   /* by node id */
+    uint32_t spill_count, outgoing_bytes;
+    abi_register_set used_registers;
+    bool has_call;
+} lir_function;
+
+lir_instruction *lir_new_instruction(ir_function *fn, lir_form form, ir_node *node, uint32_t operand_count);
+/* At the block's end if `before` is NULL. */
+void lir_insert(lir_block *block, lir_instruction *instruction, lir_instruction *before);
+lir_value *lir_value_of(lir_function *lir, ir_node *node);
+
+/* The node whose register holds this one: some operations change no bits. */
+ir_node *lir_representative(ir_node *node);
+
+static inline bool lir_is_constant(const ir_node *node)
+{
+    return node->op == IR_CONSTANT || node->op == IR_SLOT;
+}
+
+/* The steps, in order. The target selects instructions after the first, and emits them after the last. */
+void lir_order_blocks(lir_function *lir);
+void lir_find_liveness(lir_function *lir);
+void lir_allocate_registers(lir_function *lir);
+void lir_lay_out(lir_function *lir);
+
+#endif

@@ -1,0 +1,100 @@
+/* Loop-invariant code motion, from inner loops outwards. */
+#include "jit/aliases.h"
+#include "jit/cfg.h"
+#include "jit/passes/passes.h"
+
+typedef struct hoister {
+    ir_function *fn;
+    const ir_loop *loop;
+    ir_aliases writes;
+    ir_block_list *null_tests; /* by node id: the blocks after which it is known not to be null */
+    bool is_first;             /* nothing with an effect has been left behind yet, on the way from the loop's start */
+} hoister;
+
+static bool is_known_not_null(const hoister *h, const ir_node *object)
+{
+    VEC_EACH (block, &h->null_tests[object->id])
+        if (ir_dominates(*block, ir_preheader(h->loop)))
+            return true;
+    return object->is_non_null;
+}
+
+/* Whether the memory is there even if the checks inside the loop would have failed. */
+static bool is_readable(const hoister *h, const ir_node *load)
+{
+    const ir_node *base = load->in[0];
+    if (base->op == IR_SLOT || (ir_is_constant(base) && base->bits && load->access.aliases != IR_ALIAS_ANY))
+        return true;
+    const rt_type *class = base->class;
+    if (base->type != IR_REF || !is_known_not_null(h, base))
+        return false;
+    if (load->op == IR_DESCRIPTOR)
+        return true;
+    if (class && class->element)
+        return load->op == IR_LENGTH || load->access.aliases == IR_ALIAS_NONE;
+    return class && (uint32_t)load->access.offset < class->instance.size_bytes;
+}
+
+static bool can_hoist(const hoister *h, const ir_node *node)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (ir_loop_contains(h->loop, node->in[i]->block))
+            return false;
+    if (ir_traits[node->op] & IR_SPECULATES)
+        return true;
+    if (node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR)
+        return !node->is_volatile && !(ir_reads(node) & h->writes) && (h->is_first || is_readable(h, node));
+    return h->is_first && (node->op == IR_CHECK || (ir_traits[node->op] & IR_NUMBERED));
+}
+
+static bool hoist_from(hoister *h, ir_block *block)
+{
+    ir_function *fn = h->fn;
+    uint32_t kept = 0;
+    uint32_t count = block->nodes.count;
+    IR_EACH_NODE (node, block) {
+        if (!can_hoist(h, node)) {
+            block->nodes.items[kept++] = node;
+            h->is_first &= (ir_traits[node->op] & IR_UNUSED_DIES) != 0;
+            continue;
+        }
+        ir_append(fn, node);
+        const ir_node *checked = ir_null_checked(node);
+        if (checked)
+            VEC_PUSH(fn->arena, &h->null_tests[checked->id], fn->current);
+    }
+    block->nodes.count = kept;
+    return kept != count;
+}
+
+bool pass_hoist_invariants(ir_function *fn)
+{
+    ir_add_preheaders(fn);
+    if (fn->loops.count == 0)
+        return false;
+    hoister h = {.fn = fn, .null_tests = ARENA_ARRAY(fn->arena, ir_block_list, fn->node_count)};
+    IR_EACH_BLOCK (block, fn) {
+        IR_EACH_NODE (node, block) {
+            const ir_node *checked = ir_null_checked(node);
+            if (checked)
+                VEC_PUSH(fn->arena, &h.null_tests[checked->id], block);
+        }
+    }
+
+    const ir_aliases *writes = ir_loop_writes(fn);
+    bool has_changed = false;
+    VEC_EACH (loop, &fn->loops) {
+        h.loop = *loop;
+        h.writes = writes[(*loop)->header->id];
+        fn->current = ir_preheader(*loop);
+        for (uint32_t i = 0; i < (*loop)->block_count; i++) {
+            /* A hoisted value takes a register all through the loop, which one seldom used does not earn. */
+            ir_block *block = ir_loop_block(fn, *loop, i);
+            h.is_first = i == 0;
+            if (block->loop == *loop && block->frequency >= (*loop)->header->frequency / 5 &&
+                block->frequency > fn->current->frequency)
+                has_changed |= hoist_from(&h, block);
+        }
+    }
+    return has_changed;
+}

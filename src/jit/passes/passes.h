@@ -1,0 +1,32 @@
+/* The optimising tier's passes. Each leaves no forwarded or deleted node behind, and returns whether it changed
+ * anything. jit/compile.c has their order. */
+#ifndef ILK_JIT_PASSES_PASSES_H
+#define ILK_JIT_PASSES_PASSES_H
+
+#include "jit/ir.h"
+
+/* Removes what has no effect and is not used, and stores to slots that nothing reads. */
+bool pass_remove_dead_code(ir_function *fn);
+/* Joins and skips blocks, and sends a path straight on where the branch ahead of it is already decided. */
+bool pass_tidy_blocks(ir_function *fn);
+/* Turns slots that are only loaded and stored into SSA values, one for each field. */
+bool pass_promote_slots(ir_function *fn);
+/* Folds again, and removes what repeats a value, load or test that dominates it. */
+bool pass_simplify(ir_function *fn);
+/* Puts objects that are only loaded from and stored to into slots. */
+bool pass_remove_allocations(ir_function *fn);
+/* Removes the range checks that must pass, and makes signed operations unsigned where nothing is negative. */
+bool pass_prove_ranges(ir_function *fn);
+/* Moves what does not change, and is safe to do early, out of loops. */
+bool pass_hoist_invariants(ir_function *fn);
+/* Runs a loop's first iteration apart, so that the loads and checks that it repeats become redundant. */
+bool pass_peel_loops(ir_function *fn);
+/* Turns short, unpredictable branches into selects. */
+bool pass_form_selects(ir_function *fn);
+
+/* Replaces each phi that has only one value. */
+void pass_remove_trivial_phis(ir_function *fn);
+/* That value, or NULL. */
+ir_node *pass_only_value_of(ir_node *phi);
+
+#endif

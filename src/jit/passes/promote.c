@@ -1,0 +1,279 @@
+/* SSA construction. A slot whose address is only loaded from and stored to splits into variables, one for each place
+ * in it that is accessed. A load takes its block's last store or else looks backwards through the graph, making phis
+ * where paths meet (after Braun et al., 2013), so the cost is in proportion to the variables' live ranges. */
+#include "jit/aliases.h"
+#include "jit/cfg.h"
+#include "jit/passes/passes.h"
+
+enum { VARIABLES_PER_SLOT_LIMIT = 48 };
+
+typedef struct definition {
+    ir_block *block;
+    ir_node *value;
+} definition;
+
+typedef struct variable {
+    ir_slot *slot;
+    int32_t offset;
+    ir_storage storage;
+    rt_type *class;
+    bool is_stored_in_region, is_reloaded;
+    definition latest;           /* while the blocks are rewritten: its value in one of them */
+    VEC(definition) definitions; /* each storing block's last, in the blocks' order */
+    ir_node_list stores;
+    ir_node_list placeholders; /* loads of the value that a block starts with */
+} variable;
+
+typedef struct candidate {
+    bool escapes;
+    VEC(variable *) variables;
+} candidate;
+
+/* One variable's values at the start and the end of a block. */
+typedef struct block_values {
+    const variable *start_owner, *end_owner;
+    ir_node *start, *end;
+} block_values;
+
+typedef struct promoter {
+    ir_function *fn;
+    candidate *candidates; /* by slot */
+    block_values *values;  /* by block order */
+    ir_node_list unfilled_phis;
+    ir_block_list path;
+} promoter;
+
+/* The variable that an access is to; NULL, and the slot escapes, if it straddles others. */
+static variable *variable_for(promoter *p, const ir_node *access)
+{
+    ir_slot *slot = access->in[0]->slot;
+    candidate *owner = &p->candidates[slot->index];
+    int32_t start = access->access.offset;
+    int32_t end = start + (int32_t)ir_storage_bytes(p->fn, access->storage);
+    VEC_EACH (known, &owner->variables) {
+        int32_t known_end = (*known)->offset + (int32_t)ir_storage_bytes(p->fn, (*known)->storage);
+        if ((*known)->offset == start && known_end == end)
+            return *known;
+        owner->escapes |= start < known_end && (*known)->offset < end;
+    }
+    owner->escapes |=
+        start < 0 || end > (int32_t)slot->size_bytes || owner->variables.count == VARIABLES_PER_SLOT_LIMIT;
+    if (owner->escapes)
+        return NULL;
+    variable *added = ARENA_NEW(p->fn->arena, variable);
+    *added = (variable){.slot = slot, .offset = start, .storage = access->storage};
+    VEC_PUSH(p->fn->arena, &owner->variables, added);
+    return added;
+}
+
+static void scan_node(promoter *p, const ir_node *node)
+{
+    bool is_access = (node->op == IR_LOAD || node->op == IR_STORE) && !node->is_volatile;
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        if (node->in[i]->op != IR_SLOT)
+            continue;
+        const ir_slot *slot = node->in[i]->slot;
+        candidate *owner = &p->candidates[slot->index];
+        owner->escapes |= slot->is_fixed || slot->is_promoted;
+        if (owner->escapes || (node->op == IR_ZERO && node->size_bytes == slot->size_bytes))
+            continue;
+        variable *accessed = is_access && i == 0 ? variable_for(p, node) : NULL;
+        owner->escapes = !accessed;
+        if (accessed && node->op == IR_LOAD)
+            accessed->class = node->class;
+    }
+}
+
+static bool find_variables(promoter *p)
+{
+    IR_EACH_BLOCK (block, p->fn) {
+        IR_EACH_PHI (phi, block)
+            scan_node(p, phi);
+        IR_EACH_NODE (node, block)
+            scan_node(p, node);
+        scan_node(p, block->exit);
+    }
+    for (uint32_t i = 0; i < p->fn->slots.count; i++)
+        if (!p->candidates[i].escapes && p->candidates[i].variables.count > 0)
+            return true;
+    return false;
+}
+
+/* The same bits as another kind of scalar of the same size. */
+static ir_node *reinterpret(ir_function *fn, ir_storage storage, ir_node *value)
+{
+    ir_type type = ir_storage_type(storage);
+    if (ir_is_float(type) != ir_is_float(value->type))
+        return ir_unary(fn, IR_BITCAST, type, value);
+    return storage <= IR_UINT16 ? ir_extend(fn, storage, value) : value;
+}
+
+static ir_node *new_load(ir_function *fn, const variable *v, ir_block *block)
+{
+    ir_node *load = ir_new_node(fn, IR_LOAD, ir_storage_type(v->storage), 1);
+    load->in[0] = v->slot->address;
+    load->storage = v->storage;
+    load->access = (ir_access){v->offset, IR_ALIAS_ANY};
+    load->class = v->class;
+    load->block = block;
+    return load;
+}
+
+static void rewrite_store(ir_function *fn, variable *v, ir_node *value)
+{
+    v->latest = (definition){fn->current, reinterpret(fn, v->storage, value)};
+    if (v->definitions.count > 0 && VEC_LAST(&v->definitions).block == fn->current)
+        v->definitions.count--;
+    VEC_PUSH(fn->arena, &v->definitions, v->latest);
+    if (!fn->has_regions)
+        return;
+    ir_node *store = ir_store(fn, v->storage, v->slot->address, (ir_access){v->offset, IR_ALIAS_ANY}, v->latest.value);
+    VEC_PUSH(fn->arena, &v->stores, store);
+    v->is_stored_in_region |= fn->origin->region != NULL || fn->reenters_try;
+}
+
+static void rewrite_load(ir_function *fn, variable *v, ir_node *load)
+{
+    if (v->latest.block != fn->current) {
+        v->latest = (definition){fn->current, new_load(fn, v, fn->current)};
+        VEC_PUSH(fn->arena, &v->placeholders, v->latest.value);
+    }
+    ir_replace(load, load->storage == v->storage ? v->latest.value : reinterpret(fn, load->storage, v->latest.value));
+}
+
+/* A node's inputs are not resolved here, so that a slot's address that was kept in a variable stays hidden. */
+static void rewrite_block(promoter *p, ir_block *block)
+{
+    ir_function *fn = p->fn;
+    ir_node_list old = block->nodes;
+    block->nodes = (ir_node_list){0};
+    fn->current = block;
+    IR_EACH_IN (node, old) {
+        candidate *owner =
+            node->input_count > 0 && node->in[0]->op == IR_SLOT ? &p->candidates[node->in[0]->slot->index] : NULL;
+        fn->origin = node->origin;
+        if (!owner || owner->escapes) {
+            ir_append(fn, node);
+        } else if (node->op == IR_ZERO) {
+            VEC_EACH (v, &owner->variables)
+                rewrite_store(fn, *v, ir_constant(fn, ir_storage_type((*v)->storage), 0));
+        } else if (node->op == IR_STORE) {
+            rewrite_store(fn, variable_for(p, node), ir_resolve(node->in[1]));
+        } else {
+            rewrite_load(fn, variable_for(p, node), node);
+        }
+    }
+}
+
+static bool may_change_in(const ir_function *fn, const variable *v, const ir_region *region)
+{
+    IR_EACH_IN (store, v->stores)
+        for (const ir_region *around = store->origin->region; around; around = around->outer)
+            if (around == region || around->kind == JIT_FILTER_BODY)
+                return true;
+    return fn->reenters_try;
+}
+
+static ir_node *reload_at(ir_function *fn, variable *v, ir_block *landing)
+{
+    fn->origin = landing->predecessors.items[0]->exit->origin;
+    ir_node *load = new_load(fn, v, landing);
+    VEC_PUSH(fn->arena, &landing->nodes, load);
+    memmove(landing->nodes.items + 1, landing->nodes.items, (landing->nodes.count - 1) * sizeof(ir_node *));
+    v->is_reloaded = true;
+    return landing->nodes.items[0] = load;
+}
+
+/* Whether a store may lie on the way from a block's dominator to it. Those blocks are all between them in order. */
+static bool is_stored_since_dominator(const ir_function *fn, const variable *v, const ir_block *block)
+{
+    if (fn->is_irreducible || v->is_stored_in_region)
+        return true;
+    uint32_t low = 0;
+    for (uint32_t high = v->definitions.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (v->definitions.items[middle].block->order <= block->dominator->order)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t end = block->order + (ir_is_loop_header(block) ? block->loop->block_count : 0);
+    return low < v->definitions.count && v->definitions.items[low].block->order < end;
+}
+
+/* The value that a block makes for itself on entry, or NULL if it has the one that its dominator ends with. */
+static ir_node *value_made_at(promoter *p, variable *v, ir_block *block)
+{
+    ir_function *fn = p->fn;
+    if (!block->dominator)
+        return ir_constant(fn, ir_storage_type(v->storage), 0);
+    if (block->is_landing && may_change_in(fn, v, block->dominator->exit->region))
+        return reload_at(fn, v, block);
+    if (block->predecessors.count == 1 || !is_stored_since_dominator(fn, v, block))
+        return NULL;
+    ir_node *phi = ir_new_phi(fn, block, ir_storage_type(v->storage));
+    phi->class = v->class;
+    VEC_PUSH(fn->arena, &p->unfilled_phis, phi);
+    return phi;
+}
+
+static ir_node *value_at_start(promoter *p, variable *v, ir_block *block)
+{
+    ir_node *value = NULL;
+    for (; !value; block = block->dominator) {
+        if (p->values[block->order].start_owner == v) {
+            value = p->values[block->order].start;
+            break;
+        }
+        VEC_PUSH(p->fn->arena, &p->path, block);
+        value = value_made_at(p, v, block);
+        if (!value && p->values[block->dominator->order].end_owner == v)
+            value = p->values[block->dominator->order].end;
+    }
+    while (p->path.count > 0) {
+        block_values *values = &p->values[VEC_POP(&p->path)->order];
+        values->start_owner = v;
+        values->start = value;
+    }
+    return value;
+}
+
+static void connect_variable(promoter *p, variable *v)
+{
+    VEC_EACH (stored, &v->definitions) {
+        p->values[stored->block->order].end_owner = v;
+        p->values[stored->block->order].end = stored->value;
+    }
+    IR_EACH_IN (placeholder, v->placeholders)
+        ir_replace(placeholder, value_at_start(p, v, placeholder->block));
+    while (p->unfilled_phis.count > 0) {
+        ir_node *phi = VEC_POP(&p->unfilled_phis);
+        for (uint32_t i = 0; i < phi->input_count; i++) {
+            ir_block *from = phi->block->predecessors.items[i];
+            phi->in[i] =
+                p->values[from->order].end_owner == v ? p->values[from->order].end : value_at_start(p, v, from);
+        }
+    }
+    v->slot->is_promoted = true;
+    if (!v->is_reloaded)
+        IR_EACH_IN (store, v->stores)
+            ir_delete(store);
+}
+
+bool pass_promote_slots(ir_function *fn)
+{
+    promoter p = {.fn = fn, .candidates = ARENA_ARRAY(fn->arena, candidate, fn->slots.count)};
+    ir_order_blocks(fn);
+    if (!find_variables(&p))
+        return false;
+    ir_analyze(fn);
+    p.values = ARENA_ARRAY(fn->arena, block_values, fn->blocks.count);
+    IR_EACH_BLOCK (block, fn)
+        rewrite_block(&p, block);
+    for (uint32_t i = 0; i < fn->slots.count; i++)
+        if (!p.candidates[i].escapes)
+            VEC_EACH (v, &p.candidates[i].variables)
+                connect_variable(&p, *v);
+    pass_remove_trivial_phis(fn);
+    return true;
+}

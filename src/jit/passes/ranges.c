@@ -1,0 +1,268 @@
+/* Proves 0 <= index < length on demand, from the tests that dominate a check and from how the index is made.
+ * A phi is proved by induction: the claim is assumed of it while its inputs are examined. Numbers are signed. */
+#include "jit/cfg.h"
+#include "jit/fold.h"
+#include "jit/passes/passes.h"
+
+enum { SEARCH_DEPTH = 6, STEP_LIMIT = 200 };
+
+/* `value condition other` holds in `block` from `position` on, and in the blocks that it dominates. */
+typedef struct fact {
+    ir_condition condition;
+    ir_node *other;
+    const ir_block *block;
+    uint32_t position;
+    struct fact *next;
+} fact;
+
+typedef struct point {
+    const ir_block *block;
+    uint32_t position;
+} point;
+
+/* A claim about a phi that is being proved: that it is below `bound`, or, for NULL, not negative. */
+typedef struct assumption {
+    const ir_node *phi, *bound;
+    const struct assumption *outer;
+} assumption;
+
+typedef struct query {
+    point at;
+    uint32_t depth;
+    const assumption *assumed;
+} query;
+
+typedef struct prover {
+    ir_function *fn;
+    fact **facts; /* by node id */
+    uint32_t node_count;
+    uint32_t steps_left;
+} prover;
+
+static void add_fact(prover *p, const ir_node *value, ir_condition condition, ir_node *other, point from)
+{
+    if (ir_is_constant(value))
+        return;
+    fact *added = ARENA_NEW(p->fn->arena, fact);
+    *added = (fact){condition, other, from.block, from.position, p->facts[value->id]};
+    p->facts[value->id] = added;
+}
+
+static void learn(prover *p, const ir_node *test, bool holds, point from)
+{
+    if (test->op != IR_COMPARE || (test->in[0]->type != IR_I32 && test->in[0]->type != IR_I64))
+        return;
+    ir_condition condition = holds ? test->condition : ir_negated(test->condition, IR_I32);
+    add_fact(p, test->in[0], condition, test->in[1], from);
+    add_fact(p, test->in[1], ir_swapped(condition), test->in[0], from);
+}
+
+static void gather_facts(prover *p)
+{
+    IR_EACH_BLOCK (block, p->fn) {
+        const ir_block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+        if (from && from->exit->op == IR_BRANCH)
+            learn(p, from->exit->in[0], from->successors.items[0] == block, (point){block, 0});
+        for (uint32_t i = 0; i < block->nodes.count; i++)
+            if (block->nodes.items[i]->op == IR_CHECK)
+                learn(p, block->nodes.items[i]->in[0], true, (point){block, i + 1});
+    }
+}
+
+/* The first fact from `f` on that holds at a point. */
+static const fact *holding(prover *p, const fact *f, point at)
+{
+    for (; f && p->steps_left > 0; f = f->next, p->steps_left--)
+        if (f->block == at.block ? f->position <= at.position : ir_dominates(f->block, at.block))
+            return f;
+    return NULL;
+}
+
+static const fact *first_fact(prover *p, const ir_node *value, point at)
+{
+    return value->id < p->node_count ? holding(p, p->facts[value->id], at) : NULL;
+}
+
+static bool deepen(prover *p, query *q)
+{
+    if (q->depth == SEARCH_DEPTH || p->steps_left == 0)
+        return false;
+    q->depth++;
+    p->steps_left--;
+    return true;
+}
+
+static int64_t addend_of(const ir_node *value)
+{
+    return value->op == IR_ADD && ir_is_constant(value->in[1]) && value->in[1]->bits == (int32_t)value->in[1]->bits
+               ? value->in[1]->bits
+               : 0;
+}
+
+static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q);
+static bool is_below(prover *p, const ir_node *value, const ir_node *bound, query q);
+
+static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bound, query q)
+{
+    for (const assumption *known = q.assumed; known; known = known->outer)
+        if (known->phi == phi && known->bound == bound)
+            return true;
+    /* The bound must be the same value each time round. */
+    if (bound && bound->block && (bound->block == phi->block || !ir_dominates(bound->block, phi->block)))
+        return false;
+    assumption assumed = {phi, bound, q.assumed};
+    q.assumed = &assumed;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        q.at = (point){phi->block->predecessors.items[i], UINT32_MAX};
+        if (bound ? !is_below(p, phi->in[i], bound, q) : !is_at_least(p, phi->in[i], 0, q))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a value that is not negative can take `addend` without wrapping. */
+static bool has_room_for(prover *p, const ir_node *value, int64_t addend, query q)
+{
+    uint64_t most = value->type == IR_I32 ? INT32_MAX : INT64_MAX;
+    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at)) {
+        uint64_t limit = ir_unsigned_limit(p->fn, f->other);
+        if ((f->condition == IR_LT && addend == 1) ||
+            ((f->condition == IR_LT || f->condition == IR_ULT) && limit <= most - addend + 1) ||
+            (f->condition == IR_LE && limit <= most - addend))
+            return true;
+    }
+    return ir_unsigned_limit(p->fn, value) <= most - addend;
+}
+
+/* `least` is not negative. */
+static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q)
+{
+    if (ir_is_constant(value))
+        return value->bits >= least;
+    if (least == 0 && ir_is_non_negative(p->fn, value))
+        return true;
+    if (!deepen(p, &q))
+        return false;
+    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at)) {
+        if ((f->condition == IR_GE && is_at_least(p, f->other, least, q)) ||
+            (f->condition == IR_GT && (ir_is_constant(f->other) ? f->other->bits >= least - 1
+                                                                : is_at_least(p, f->other, least - (least > 0), q))) ||
+            (least == 0 && (f->condition == IR_ULT || f->condition == IR_ULE) && is_at_least(p, f->other, 0, q)) ||
+            (least == 1 && f->condition == IR_NE && ir_equals(f->other, 0) && is_at_least(p, value, 0, q)))
+            return true;
+    }
+    int64_t addend = addend_of(value);
+    if (addend < 0)
+        return is_at_least(p, value->in[0], least - addend, q);
+    if (addend > 0)
+        return is_at_least(p, value->in[0], least > addend ? least - addend : 0, q) &&
+               has_room_for(p, value->in[0], addend, q);
+    if (least > 0)
+        return false;
+    if (value->op == IR_PHI)
+        return holds_by_induction(p, value, NULL, q);
+    if (value->op == IR_SAR || value->op == IR_REM || (value->op == IR_EXTEND && value->storage == IR_INT32))
+        return is_at_least(p, value->in[0], 0, q);
+    if (value->op == IR_DIV)
+        return is_at_least(p, value->in[0], 0, q) && is_at_least(p, value->in[1], 0, q);
+    return value->op == IR_AND && (is_at_least(p, value->in[0], 0, q) || is_at_least(p, value->in[1], 0, q));
+}
+
+static bool is_at_most(prover *p, const ir_node *value, const ir_node *bound, query q)
+{
+    if (value == bound || (ir_is_constant(value) && ir_is_constant(bound) && value->bits <= bound->bits))
+        return true;
+    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at))
+        if (f->other == bound && (f->condition == IR_LE || f->condition == IR_EQ || f->condition == IR_ULE))
+            return true;
+    return is_below(p, value, bound, q);
+}
+
+/* `bound` is not negative. */
+static bool is_below(prover *p, const ir_node *value, const ir_node *bound, query q)
+{
+    if (!deepen(p, &q))
+        return false;
+    if (ir_is_constant(value))
+        return value->bits < 0 || (value->bits < INT32_MAX && is_at_least(p, bound, value->bits + 1, q));
+    if (ir_is_constant(bound) && ir_unsigned_limit(p->fn, value) < (uint64_t)bound->bits)
+        return true;
+    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at)) {
+        bool is_less = f->condition == IR_LT || (f->condition == IR_ULT && ir_is_non_negative(p->fn, f->other));
+        if (is_less ? is_at_most(p, f->other, bound, q) : f->condition == IR_LE && is_below(p, f->other, bound, q))
+            return true;
+    }
+    int64_t addend = addend_of(value);
+    if (addend < 0)
+        return is_at_least(p, value->in[0], 0, q) && is_at_most(p, value->in[0], bound, q);
+    if (addend > 0) {
+        for (const fact *f = first_fact(p, value->in[0], q.at); f; f = holding(p, f->next, q.at))
+            if (f->condition == IR_LT && addend_of(f->other) <= -addend && f->other->in[0] == bound)
+                return true;
+        return false;
+    }
+    if (value->op == IR_PHI)
+        return holds_by_induction(p, value, bound, q);
+    return value->op == IR_REM && value->in[1] == bound;
+}
+
+static bool is_non_negative_at(prover *p, const ir_node *value, point at)
+{
+    p->steps_left = STEP_LIMIT;
+    return is_at_least(p, value, 0, (query){.at = at});
+}
+
+static bool is_certain(prover *p, const ir_node *test, point at)
+{
+    if (test->op != IR_COMPARE || (test->condition != IR_ULT && test->condition != IR_UGT) ||
+        test->in[0]->type != IR_I32)
+        return false;
+    const ir_node *index = test->in[test->condition == IR_UGT];
+    const ir_node *length = test->in[test->condition == IR_ULT];
+    if (!is_non_negative_at(p, index, at))
+        return false;
+    /* Whatever the length's sign, a signed test against it is enough. */
+    for (const fact *f = first_fact(p, index, at); f; f = holding(p, f->next, at))
+        if (f->condition == IR_LT && f->other == length)
+            return true;
+    return is_non_negative_at(p, length, at) && is_below(p, index, length, (query){.at = at});
+}
+
+static bool improve(prover *p, ir_node *node, point at)
+{
+    if (node->op == IR_CHECK && is_certain(p, node->in[0], at)) {
+        ir_delete(node);
+        return true;
+    }
+    /* A division never moves above the tests that this relies on. */
+    bool is_division = (node->op == IR_DIV || node->op == IR_REM) && !node->is_unsigned && !ir_is_float(node->type);
+    if (is_division && is_non_negative_at(p, node->in[0], at) && is_non_negative_at(p, node->in[1], at))
+        return node->is_unsigned = true;
+    return false;
+}
+
+bool pass_prove_ranges(ir_function *fn)
+{
+    ir_analyze(fn);
+    prover p = {.fn = fn, .facts = ARENA_ARRAY(fn->arena, fact *, fn->node_count), .node_count = fn->node_count};
+    gather_facts(&p);
+    bool has_changed = false;
+    IR_EACH_BLOCK (block, fn) {
+        for (uint32_t i = 0; i < block->nodes.count; i++)
+            has_changed |= improve(&p, block->nodes.items[i], (point){block, i});
+
+        /* Lists and spans test their own indexes. */
+        ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
+        if (!test || test->op != IR_COMPARE || test->condition < IR_ULT || test->in[0]->type != IR_I32)
+            continue;
+        ir_node in_range = *test;
+        bool is_opposite = test->condition % 2 == 1;
+        in_range.condition = is_opposite ? ir_negated(test->condition, IR_I32) : test->condition;
+        if (is_certain(&p, &in_range, (point){block, UINT32_MAX})) {
+            block->exit->in[0] = ir_constant(fn, IR_I32, !is_opposite);
+            has_changed = true;
+        }
+    }
+    ir_sweep(fn);
+    return has_changed;
+}

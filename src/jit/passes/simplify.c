@@ -1,0 +1,327 @@
+/* Global value numbering, in one walk in reverse postorder.
+ *
+ * One table remembers three things, each for the blocks that its own dominates: the node that computed a value; the
+ * value that a place in memory held, at one version of its alias class; and the outcome of a test that was passed. */
+#include "jit/aliases.h"
+#include "jit/cfg.h"
+#include "jit/fold.h"
+#include "jit/passes/passes.h"
+
+#define OUTCOME_VERSION UINT32_MAX
+
+typedef struct key {
+    ir_op op;
+    ir_type type;
+    uint8_t variant;
+    uint32_t version;
+    const ir_node *in[3];
+    int64_t bits;
+} key;
+
+typedef struct entry {
+    key key;
+    ir_node *value;
+    const ir_block *block;
+} entry;
+
+typedef struct memory_state {
+    uint32_t versions[IR_ALIAS_CLASS_COUNT];
+} memory_state;
+
+typedef struct ir_numbering {
+    hash_table table;
+    VEC(entry) entries;
+    memory_state memory;
+    memory_state *at_end; /* by block order */
+    const ir_aliases *loop_writes;
+    uint32_t last_version;
+} ir_numbering;
+
+static uint32_t hash_of(const key *k)
+{
+    uint64_t inputs = (uintptr_t)k->in[0] * UINT64_C(31) + (uintptr_t)k->in[1] * UINT64_C(1021) + (uintptr_t)k->in[2];
+    return hash_mix((k->op << 8 | k->variant) + k->version * 65537, inputs + ((uint64_t)k->bits << 24));
+}
+
+static entry *find(ir_numbering *n, const key *k, uint32_t hash)
+{
+    HASH_EACH_MATCH (probe, &n->table, hash) {
+        const key *known = &n->entries.items[probe.index].key;
+        if (known->op == k->op && known->type == k->type && known->variant == k->variant &&
+            known->version == k->version && known->in[0] == k->in[0] && known->in[1] == k->in[1] &&
+            known->in[2] == k->in[2] && known->bits == k->bits)
+            return &n->entries.items[probe.index];
+    }
+    return NULL;
+}
+
+/* Returns what is known of `k` here. If nothing is, and `value` is not NULL, that is what is known from now on. */
+static ir_node *recall(ir_function *fn, const key *k, ir_node *value)
+{
+    ir_numbering *n = fn->numbering;
+    uint32_t hash = hash_of(k);
+    entry *known = find(n, k, hash);
+    if (known && ir_dominates(known->block, fn->current))
+        return known->value;
+    if (value && known) {
+        *known = (entry){*k, value, fn->current};
+    } else if (value) {
+        hash_insert(fn->arena, &n->table, hash, n->entries.count);
+        VEC_PUSH(fn->arena, &n->entries, (entry){*k, value, fn->current});
+    }
+    return NULL;
+}
+
+static key value_key(const ir_node *node)
+{
+    key k = {.op = node->op, .type = node->type, .variant = node->variant, .bits = node->bits};
+    for (uint32_t i = 0; i < node->input_count; i++)
+        k.in[i] = node->in[i];
+    if ((ir_traits[node->op] & IR_COMMUTES) && k.in[0]->id > k.in[1]->id) {
+        k.in[0] = node->in[1];
+        k.in[1] = node->in[0];
+    }
+    return k;
+}
+
+static key memory_key(const ir_numbering *n, const ir_node *access)
+{
+    ir_aliases class = ir_reads(access);
+    return (key){.op = IR_LOAD,
+                 .variant = access->storage,
+                 .version = class ? n->memory.versions[__builtin_ctz(class)] : 0,
+                 .in = {access->in[0]},
+                 .bits = access->access.offset};
+}
+
+/* A test, its opposite and their mirror images share a key; `*is_opposite` says which way round this one is. */
+static key outcome_key(const ir_node *test, bool *is_opposite)
+{
+    key k = {.op = test->op,
+             .variant = test->variant,
+             .version = OUTCOME_VERSION,
+             .in = {ir_underlying(test->in[0])},
+             .bits = test->bits};
+    *is_opposite = false;
+    if (test->op != IR_COMPARE)
+        return k;
+    k.in[1] = ir_underlying(test->in[1]);
+    if (k.in[0]->id > k.in[1]->id) {
+        k.in[1] = k.in[0];
+        k.in[0] = ir_underlying(test->in[1]);
+        k.variant = ir_swapped(test->condition);
+    }
+    *is_opposite = k.variant % 2 == 1;
+    if (*is_opposite)
+        k.variant = ir_negated(k.variant, test->in[0]->type);
+    return k;
+}
+
+static bool is_test(const ir_node *node)
+{
+    return node->op == IR_COMPARE || node->op == IR_IS_INSTANCE;
+}
+
+static ir_node *known_outcome(ir_function *fn, const ir_node *test)
+{
+    if (!is_test(test))
+        return NULL;
+    bool is_opposite;
+    key k = outcome_key(test, &is_opposite);
+    const ir_node *outcome = recall(fn, &k, NULL);
+    return outcome ? ir_constant(fn, IR_I32, outcome->bits != is_opposite) : NULL;
+}
+
+static void learn_outcome(ir_function *fn, const ir_node *test, bool holds)
+{
+    if (!is_test(test))
+        return;
+    bool is_opposite;
+    key k = outcome_key(test, &is_opposite);
+    recall(fn, &k, ir_constant(fn, IR_I32, holds != is_opposite));
+
+    if (test->op == IR_COMPARE && test->in[0]->op == IR_IS_INSTANCE && test->condition == IR_EQ &&
+        ir_equals(test->in[1], 0))
+        learn_outcome(fn, test->in[0], !holds);
+    if (test->op == IR_IS_INSTANCE && !test->null_passes && holds) {
+        ir_node implied = *test;
+        implied.null_passes = true;
+        learn_outcome(fn, &implied, true);
+        implied = (ir_node){
+            .op = IR_COMPARE, .condition = IR_NE, .in = (ir_node *[]){test->in[0], ir_constant(fn, IR_REF, 0)}};
+        learn_outcome(fn, &implied, true);
+    }
+}
+
+static void overwrite(ir_numbering *n, ir_aliases classes)
+{
+    if (classes)
+        n->last_version++;
+    for (; classes; classes &= classes - 1)
+        n->memory.versions[__builtin_ctz(classes)] = n->last_version;
+}
+
+static ir_node *number_load(ir_function *fn, ir_node *load)
+{
+    key k = memory_key(fn->numbering, load);
+    ir_node *held = recall(fn, &k, load);
+    return held && load->storage <= IR_UINT16 ? ir_extend(fn, load->storage, held) : held;
+}
+
+ir_node *ir_number(ir_function *fn, ir_node *node)
+{
+    overwrite(fn->numbering, ir_writes(node));
+    if (node->is_volatile)
+        return NULL;
+    switch (node->op) {
+    case IR_LOAD:
+        return number_load(fn, node);
+    case IR_STORE: {
+        key k = memory_key(fn->numbering, node);
+        recall(fn, &k, node->in[1]);
+        return NULL;
+    }
+    case IR_CHECK:
+        learn_outcome(fn, node->in[0], true);
+        return NULL;
+    default:
+        break;
+    }
+    ir_node *outcome = known_outcome(fn, node);
+    if (outcome || !(ir_traits[node->op] & IR_NUMBERED))
+        return outcome;
+    key k = value_key(node);
+    return recall(fn, &k, node);
+}
+
+static void merge_memory(ir_function *fn, const ir_block *block)
+{
+    ir_numbering *n = fn->numbering;
+    ir_aliases changed = block->is_landing ? IR_ALIAS_ALL : IR_ALIAS_NONE;
+    const memory_state *first = NULL;
+    VEC_EACH (from, &block->predecessors) {
+        const memory_state *state = &n->at_end[(*from)->order];
+        if ((*from)->order >= block->order)
+            changed |= ir_is_loop_header(block) && !fn->is_irreducible ? n->loop_writes[block->id] : IR_ALIAS_ALL;
+        else if (!first)
+            first = state;
+        else
+            for (uint32_t i = 0; i < IR_ALIAS_CLASS_COUNT; i++)
+                changed |= (ir_aliases)(state->versions[i] != first->versions[i]) << i;
+    }
+    if (first)
+        n->memory = *first;
+    overwrite(n, first ? changed : IR_ALIAS_ALL);
+}
+
+/* What is true of all a phi's inputs is true of it. */
+static void describe_phi(ir_node *phi)
+{
+    rt_type *exact = NULL;
+    bool is_exact = true;
+    bool is_non_null = true;
+    for (uint32_t i = 0; i < phi->input_count; i++) {
+        const ir_node *input = phi->in[i];
+        if (input == phi)
+            continue;
+        is_non_null &= input->is_non_null;
+        if (ir_equals(input, 0))
+            continue;
+        is_exact &= input->is_exact && (!exact || exact == input->class);
+        exact = input->class;
+    }
+    phi->is_non_null = is_non_null;
+    if (is_exact && exact) {
+        phi->class = exact;
+        phi->is_exact = true;
+    }
+}
+
+static void enter_block(ir_function *fn, ir_block *block)
+{
+    fn->current = block;
+    merge_memory(fn, block);
+    const ir_block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+    if (from && from->exit->op == IR_BRANCH && from->order < block->order)
+        learn_outcome(fn, from->exit->in[0], from->successors.items[0] == block);
+    IR_EACH_PHI (phi, block) {
+        ir_node *only = pass_only_value_of(phi);
+        if (only)
+            ir_replace(phi, only);
+        else if (phi->type == IR_REF)
+            describe_phi(phi);
+    }
+}
+
+/* A test that was computed further up may have been decided since. */
+static void update_inputs(ir_function *fn, ir_node *node)
+{
+    ir_resolve_inputs(node);
+    bool takes_test =
+        node->op == IR_CHECK || node->op == IR_BRANCH || node->op == IR_SELECT || node->op == IR_RARE_CALL;
+    ir_node *outcome = takes_test ? known_outcome(fn, node->in[0]) : NULL;
+    if (outcome)
+        node->in[0] = outcome;
+}
+
+static void simplify_block(ir_function *fn, ir_block *block)
+{
+    enter_block(fn, block);
+    ir_node_list old = block->nodes;
+    block->nodes = (ir_node_list){0};
+    IR_EACH_IN (node, old) {
+        update_inputs(fn, node);
+        fn->origin = node->origin;
+        ir_node *same = ir_emit(fn, node);
+        if (same != node)
+            ir_replace(node, same);
+    }
+
+    ir_node *exit = block->exit;
+    update_inputs(fn, exit);
+    if (exit->op == IR_BRANCH && ir_is_constant(exit->in[0]))
+        ir_keep_successor(fn, block, exit->in[0]->bits == 0);
+    else if (exit->op == IR_SWITCH && ir_is_constant(exit->in[0]) &&
+             ir_unsigned_bits(exit->in[0]) < block->successors.count)
+        ir_keep_successor(fn, block, (uint32_t)exit->in[0]->bits);
+    fn->numbering->at_end[block->order] = fn->numbering->memory;
+}
+
+static bool is_still_reached(const ir_function *fn, const ir_block *block)
+{
+    VEC_EACH (from, &block->predecessors)
+        if ((*from)->order < block->order || (fn->is_irreducible && !ir_dominates(block, *from)))
+            return true;
+    return block->order == 0;
+}
+
+static void cut_off(ir_block *block)
+{
+    VEC_EACH (successor, &block->successors)
+        ir_drop_predecessor(*successor, ir_predecessor_index(*successor, block));
+    block->successors.count = 0;
+}
+
+bool pass_simplify(ir_function *fn)
+{
+    ir_analyze(fn);
+    ir_numbering numbering = {.at_end = arena_allocate_raw(fn->arena, fn->blocks.count, sizeof(memory_state)),
+                              .loop_writes = ir_loop_writes(fn)};
+    uint32_t node_count = 0;
+    IR_EACH_BLOCK (block, fn)
+        node_count += block->nodes.count;
+    hash_reserve(fn->arena, &numbering.table, node_count);
+    VEC_RESERVE(fn->arena, &numbering.entries, node_count);
+
+    fn->numbering = &numbering;
+    IR_EACH_BLOCK (block, fn) {
+        if (is_still_reached(fn, block))
+            simplify_block(fn, block);
+        else
+            cut_off(block);
+    }
+    fn->numbering = NULL;
+    ir_order_blocks(fn);
+    pass_remove_trivial_phis(fn);
+    return true;
+}

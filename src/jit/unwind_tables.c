@@ -1,0 +1,42 @@
+#include "jit/unwind_tables.h"
+
+static uint32_t origin_number(unwind_builder *b, ir_origin *origin)
+{
+    if (origin && !origin->output_number) {
+        jit_origin entry = {origin->method, origin->il_offset, origin_number(b, origin->caller)};
+        VEC_PUSH(b->arena, &b->origins, entry);
+        origin->output_number = b->origins.count;
+    }
+    return origin ? origin->output_number : 0;
+}
+
+static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
+{
+    for (ir_region *region = innermost; region && !region->output_number; region = region->outer) {
+        uint32_t outer_number = !region->outer                 ? 0
+                                : region->outer->output_number ? region->outer->output_number
+                                                               : b->clauses.count + 2;
+        VEC_PUSH(b->arena, &b->clauses,
+                 (jit_clause){.kind = region->kind, .outer_number = outer_number, .caught_type = region->caught_type});
+        VEC_PUSH(b->arena, &b->regions, region);
+        region->output_number = b->clauses.count;
+    }
+    return innermost ? innermost->output_number : 0;
+}
+
+void unwind_note_site(unwind_builder *b, uint32_t code_offset, ir_origin *origin)
+{
+    jit_site site = {code_offset, origin_number(b, origin), clause_number(b, origin->region)};
+    if (b->sites.count == 0 || VEC_LAST(&b->sites).origin_number != site.origin_number)
+        VEC_PUSH(b->arena, &b->sites, site);
+}
+
+void unwind_finish(const unwind_builder *b, jit_unwind_info *info)
+{
+    *info = (jit_unwind_info){.sites = b->sites.items,
+                              .origins = b->origins.items,
+                              .clauses = b->clauses.items,
+                              .site_count = b->sites.count,
+                              .origin_count = b->origins.count,
+                              .clause_count = b->clauses.count};
+}

@@ -1,0 +1,144 @@
+/* Calls and returns, from both sides. */
+#include "jit/x86/emitter.h"
+
+static x86_rm incoming_argument(const emitter *e, uint32_t stack_offset)
+{
+    return x86_memory(ABI_RBP, (int32_t)(2 * e->word + stack_offset));
+}
+
+static void call_c(emitter *e, jit_c_function function)
+{
+    x86_load_constant(&e->as, X86_SCRATCH, (intptr_t)function);
+    x86_emit_unary(&e->as, X86_CALL, e->word, x86_register(X86_SCRATCH));
+}
+
+lir_operand emitter_pointer_operand(emitter *e, const void *pointer)
+{
+    return (lir_operand){.place = LIR_CONSTANT, .node = ir_pointer(e->fn, pointer)};
+}
+
+static void save_or_restore(emitter *e, abi_register_set registers, bool saves)
+{
+    for (int32_t offset = 0; registers; registers &= registers - 1, offset += sizeof(uint64_t)) {
+        x86_rm reg = x86_register(abi_first_of(registers));
+        x86_rm memory = x86_memory(ABI_RSP, offset);
+        emitter_copy(e, saves ? memory : reg, saves ? reg : memory);
+    }
+}
+
+void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit_helper helper, lir_operand first,
+                             lir_operand second)
+{
+    x86_assembler *as = &e->as;
+    const abi_register *places = e->fn->convention->arguments[0].items;
+    abi_register_set kept = instruction->occupied & ~e->fn->convention->callee_saved;
+    int32_t room = (int32_t)align_up((size_t)__builtin_popcount(kept) * sizeof(uint64_t), 16);
+    if (!e->has_frame)
+        x86_open_frame(as);
+    if (room)
+        x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
+    save_or_restore(e, kept, true);
+    emitter_transfer arguments[] = {{x86_register(places[0]), first}, {x86_register(places[1]), second}};
+    emitter_move_all(e, arguments, second.place == LIR_NOWHERE ? 1 : 2);
+    call_c(e, e->fn->runtime->helpers[helper]);
+    if (instruction->node->op != IR_RARE_CALL || instruction->test == LIR_TESTS_TYPE)
+        emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
+    save_or_restore(e, kept, false);
+    if (!e->has_frame)
+        x86_emit_byte(as, X86_LEAVE);
+    else if (room)
+        x86_emit_immediate(as, X86_ADD_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
+}
+
+static void make_rare_call(emitter *e, const slow_path *path)
+{
+    const lir_instruction *instruction = path->instruction;
+    emitter_call_preserving(e, instruction, instruction->node->helper, instruction->operands[LIR_C],
+                            instruction->operands[LIR_D]);
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+void emit_rare_call(emitter *e, const lir_instruction *instruction)
+{
+    x86_bind(&e->as, emitter_slow_path(e, emit_test(e, instruction), instruction, make_rare_call));
+}
+
+/* A pointer to call goes to rax. Returns how many arguments are in float registers. */
+static uint32_t pass_arguments(emitter *e, const lir_instruction *instruction)
+{
+    const ir_node *node = instruction->node;
+    const ir_call *call = node->call;
+    emitter_transfer *transfers = arena_allocate_raw(e->fn->arena, node->input_count, sizeof *transfers);
+    abi_placer placer = {0};
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        abi_place place = {.reg = i == call->argument_count && call->has_hidden_argument
+                                      ? e->fn->convention->hidden_argument
+                                      : ABI_RAX};
+        if (i < call->argument_count)
+            place = abi_place_argument(e->fn->convention, &placer, ir_is_float(node->in[i]->type));
+        x86_rm on_stack =
+            call->is_tail ? incoming_argument(e, place.stack_offset) : x86_memory(ABI_RSP, (int32_t)place.stack_offset);
+        transfers[i] = (emitter_transfer){place.reg == ABI_NO_REGISTER ? on_stack : x86_register(place.reg),
+                                          instruction->operands[LIR_A + i]};
+    }
+    emitter_move_all(e, transfers, node->input_count);
+    return placer.used[1];
+}
+
+void emit_call(emitter *e, const lir_instruction *instruction)
+{
+    x86_assembler *as = &e->as;
+    const ir_call *call = instruction->node->call;
+    uint32_t float_count = pass_arguments(e, instruction);
+    x86_rm target = x86_register(ABI_RAX);
+    if (call->dispatch == IR_CALL_TABLE) {
+        x86_emit(as, X86_MOV, 4, ABI_RAX, x86_memory(e->fn->convention->arguments[0].items[0], 0));
+        target = x86_memory(ABI_RAX, (int32_t)call->table_offset);
+    }
+    if (call->is_unmanaged) {
+        /* In case the function is variadic. */
+        target = x86_register(X86_SCRATCH);
+        emitter_copy(e, target, x86_register(ABI_RAX));
+        x86_load_constant(as, ABI_RAX, float_count);
+    }
+    if (call->is_tail)
+        emitter_epilogue(e);
+
+    if (call->dispatch == IR_CALL_C)
+        call_c(e, call->function);
+    else if (call->dispatch != IR_CALL_METHOD)
+        x86_emit_unary(as, call->is_tail ? X86_JMP : X86_CALL, e->word, target);
+    else if (call->is_tail)
+        x86_jump_out(as, X86_ALWAYS, (jit_fixup){.method = call->method});
+    else
+        x86_call_out(as, (jit_fixup){.method = call->method});
+}
+
+void emit_return(emitter *e, const lir_instruction *instruction)
+{
+    const ir_node *node = instruction->node;
+    emitter_transfer transfers[ABI_PASSED_LEAF_LIMIT];
+    abi_placer placer = {0};
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        abi_register reg = abi_place_result(e->fn->convention, &placer, ir_is_float(node->in[i]->type));
+        transfers[i] = (emitter_transfer){x86_register(reg), instruction->operands[LIR_A + i]};
+    }
+    emitter_move_all(e, transfers, node->input_count);
+    emitter_epilogue(e);
+    x86_emit_byte(&e->as, X86_RET);
+}
+
+void emit_arrival(emitter *e, const lir_instruction *instruction)
+{
+    const ir_node *node = instruction->node;
+    abi_register result = instruction->result.reg;
+    const ir_call *call = node->op == IR_RESULT ? node->in[0]->call : NULL;
+    /* C may leave anything in the upper half of a register that holds an int32. */
+    bool may_be_from_c = !call || call->dispatch == IR_CALL_C || call->is_unmanaged;
+    if (node->place.reg == ABI_NO_REGISTER)
+        emitter_load(e, node->storage, result, incoming_argument(e, node->place.stack_offset));
+    else if (node->type == IR_I32 && may_be_from_c)
+        emitter_load(e, node->storage, result, x86_register(node->place.reg));
+    else
+        emitter_copy(e, x86_register(result), x86_register(node->place.reg));
+}

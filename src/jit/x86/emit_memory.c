@@ -1,0 +1,228 @@
+/* Loads, stores, the write barrier and allocation. gc/gc.h gives the rules that the last two follow. */
+#include "jit/x86/emitter.h"
+
+enum { VECTOR_BYTES = 16 };
+
+void emitter_load(emitter *e, ir_storage storage, abi_register to, x86_rm from)
+{
+    static const x86_op extending[] = {X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_WORD, X86_MOVZX_WORD};
+    if (storage <= IR_UINT16)
+        x86_emit(&e->as, extending[storage], 4, to, from);
+    else
+        x86_emit(&e->as, abi_is_float_register(to) ? X86_MOVS : X86_MOV, ir_storage_bytes(e->fn, storage), to, from);
+}
+
+void emit_load(emitter *e, const lir_instruction *instruction)
+{
+    emitter_load(e, instruction->node->storage, instruction->result.reg, emitter_address(e, instruction));
+}
+
+static void remember_slot(emitter *e, const slow_path *path)
+{
+    x86_emit(&e->as, X86_LEA, e->word, X86_SCRATCH, emitter_address(e, path->instruction));
+    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.remember_slot});
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+static void write_barrier(emitter *e, const lir_instruction *instruction)
+{
+    const lir_operand *base = &instruction->operands[LIR_BASE];
+    if (!x86_needs_barrier(instruction->node) || base->place != LIR_REGISTER)
+        return;
+    x86_assembler *as = &e->as;
+    x86_label done = x86_new_label(as);
+    x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(base->reg), (int32_t)gc_barrier.young_end);
+    x86_jump_close(as, X86_BELOW, done);
+    x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(instruction->operands[LIR_A].reg),
+                       (int32_t)gc_barrier.young_end);
+    x86_bind(as, emitter_slow_path(e, X86_BELOW, instruction, remember_slot));
+    x86_bind(as, done);
+}
+
+void emit_store(emitter *e, const lir_instruction *instruction)
+{
+    const lir_operand *value = &instruction->operands[LIR_A];
+    uint32_t size = ir_storage_bytes(e->fn, instruction->node->storage);
+    if (value->place == LIR_CONSTANT)
+        x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, size, emitter_address(e, instruction),
+                           (int32_t)value->node->bits);
+    else
+        x86_emit(&e->as, abi_is_float_register(value->reg) ? X86_MOVS_TO : X86_MOV_TO, size, value->reg,
+                 emitter_address(e, instruction));
+    write_barrier(e, instruction);
+}
+
+static x86_rm further(x86_rm place, uint32_t offset)
+{
+    place.displacement += (int32_t)offset;
+    return place;
+}
+
+/* Zeroes all but the last bytes of a large block, going down, and returns how many it did. */
+static uint32_t zero_in_loop(emitter *e, x86_rm to, uint32_t size_bytes)
+{
+    x86_assembler *as = &e->as;
+    uint32_t looped_bytes = size_bytes & ~(uint32_t)(VECTOR_BYTES - 1);
+    x86_label again = x86_new_label(as);
+    x86_load_constant(as, X86_SCRATCH, looped_bytes);
+    x86_bind(as, again);
+    x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH,
+             x86_indexed(to.base, X86_SCRATCH, 0, to.displacement - VECTOR_BYTES));
+    x86_emit_immediate(as, X86_SUB_IMMEDIATE, 4, x86_register(X86_SCRATCH), VECTOR_BYTES);
+    x86_jump_close(as, X86_NOT_EQUAL, again);
+    return looped_bytes;
+}
+
+void emit_block_operation(emitter *e, const lir_instruction *instruction)
+{
+    enum { UNROLLED_LIMIT_BYTES = 256 };
+    x86_assembler *as = &e->as;
+    bool copies = instruction->node->op == IR_COPY;
+    uint32_t size_bytes = instruction->node->size_bytes;
+    x86_rm to = emitter_pointee(e, &instruction->operands[LIR_A]);
+    x86_rm from = copies ? emitter_pointee(e, &instruction->operands[LIR_B]) : to;
+    if (!copies && size_bytes >= VECTOR_BYTES)
+        x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
+    uint32_t done = !copies && size_bytes > UNROLLED_LIMIT_BYTES ? zero_in_loop(e, to, size_bytes) : 0;
+    for (; size_bytes - done >= VECTOR_BYTES; done += VECTOR_BYTES) {
+        if (copies)
+            x86_emit(as, X86_MOVUPS, 0, X86_FLOAT_SCRATCH, further(from, done));
+        x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, further(to, done));
+    }
+    for (uint32_t step = e->word; done < size_bytes; done += step) {
+        while (step > size_bytes - done)
+            step /= 2;
+        if (copies) {
+            x86_emit(as, X86_MOV, step, X86_SCRATCH, further(from, done));
+            x86_emit(as, X86_MOV_TO, step, X86_SCRATCH, further(to, done));
+        } else {
+            x86_emit_immediate(as, X86_MOV_IMMEDIATE, step, further(to, done), 0);
+        }
+    }
+}
+
+/* cmpxchg compares with rax, so rax and the result trade places round it. */
+static void compare_exchange(emitter *e, const lir_instruction *instruction, uint32_t size)
+{
+    abi_register result = instruction->result.reg;
+    abi_register base = instruction->operands[LIR_BASE].reg;
+    abi_register value = instruction->operands[LIR_A].reg;
+    emitter_move(e, x86_register(result), &instruction->operands[LIR_B]);
+    if (result != ABI_RAX)
+        x86_emit(&e->as, X86_XCHG, e->word, result, x86_register(ABI_RAX));
+    x86_emit_byte(&e->as, X86_LOCK);
+    x86_emit(&e->as, X86_CMPXCHG, size, value == ABI_RAX ? result : value,
+             x86_memory(base == ABI_RAX ? result : base, 0));
+    if (result != ABI_RAX)
+        x86_emit(&e->as, X86_XCHG, e->word, result, x86_register(ABI_RAX));
+}
+
+void emit_atomic(emitter *e, const lir_instruction *instruction)
+{
+    ir_op op = instruction->node->op;
+    uint32_t size = emitter_size_of(e, instruction->node);
+    if (op == IR_COMPARE_EXCHANGE) {
+        compare_exchange(e, instruction, size);
+    } else {
+        emitter_move(e, x86_register(instruction->result.reg), &instruction->operands[LIR_A]);
+        if (op == IR_FETCH_ADD)
+            x86_emit_byte(&e->as, X86_LOCK);
+        x86_emit(&e->as, op == IR_FETCH_ADD ? X86_XADD : X86_XCHG, size, instruction->result.reg,
+                 emitter_address(e, instruction));
+    }
+    write_barrier(e, instruction);
+}
+
+void emit_fence(emitter *e, const lir_instruction *instruction)
+{
+    (void)instruction;
+    x86_emit_byte(&e->as, X86_LOCK);
+    x86_emit_immediate(&e->as, X86_OR_IMMEDIATE, 4, x86_memory(ABI_RSP, 0), 0);
+}
+
+static x86_rm thread_local_field(const void *address)
+{
+    x86_rm field = x86_memory(ABI_NO_REGISTER, (int32_t)((intptr_t)address - (intptr_t)__builtin_thread_pointer()));
+    field.is_thread_local = true;
+    return field;
+}
+
+static void allocate_by_helper(emitter *e, const slow_path *path)
+{
+    const lir_instruction *instruction = path->instruction;
+    bool is_vector = instruction->node->op == IR_NEW_VECTOR;
+    emitter_call_preserving(e, instruction, is_vector ? JIT_NEW_VECTOR : JIT_NEW_OBJECT,
+                            emitter_pointer_operand(e, ir_descriptor(e->fn, instruction->node->class)),
+                            is_vector ? instruction->operands[LIR_A] : (lir_operand){0});
+    emitter_copy(e, x86_register(instruction->result.reg), x86_register(X86_SCRATCH));
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+/* Leaves the vector's end in the scratch register. Returns the way back from its slow path, if it made one. */
+static x86_label find_vector_end(emitter *e, const lir_instruction *instruction, const gc_descriptor *layout)
+{
+    enum { INLINE_LIMIT_BYTES = 2048 };
+    x86_assembler *as = &e->as;
+    abi_register length = instruction->operands[LIR_A].reg;
+    uint32_t scale_log = (uint32_t)__builtin_ctz(layout->element_bytes);
+    x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(length),
+                       (int32_t)(INLINE_LIMIT_BYTES / layout->element_bytes));
+    x86_label back = emitter_slow_path(e, X86_ABOVE, instruction, allocate_by_helper);
+    if (layout->element_bytes != UINT32_C(1) << scale_log || scale_log > 3) {
+        x86_emit_with_immediate(as, X86_IMUL_IMMEDIATE, 4, X86_SCRATCH, x86_register(length),
+                                (int32_t)layout->element_bytes);
+        length = X86_SCRATCH;
+        scale_log = 0;
+    }
+    bool is_ragged = layout->element_bytes % 8 != 0;
+    x86_emit(as, X86_LEA, e->word, X86_SCRATCH,
+             x86_indexed(instruction->result.reg, length, scale_log, (int32_t)layout->base_bytes + 7 * is_ragged));
+    if (is_ragged)
+        x86_emit_immediate(as, X86_AND_IMMEDIATE, e->word, x86_register(X86_SCRATCH), -8);
+    return back;
+}
+
+void emit_allocation(emitter *e, const lir_instruction *instruction)
+{
+    x86_assembler *as = &e->as;
+    const rt_descriptor *descriptor = ir_descriptor(e->fn, instruction->node->class);
+    bool is_vector = instruction->node->op == IR_NEW_VECTOR;
+    abi_register object = instruction->result.reg;
+    x86_label back = 0;
+    x86_emit(as, X86_MOV, e->word, object, thread_local_field(&gc_thread_buffer.cursor));
+    if (is_vector)
+        back = find_vector_end(e, instruction, &descriptor->gc);
+    else
+        x86_emit(as, X86_LEA, e->word, X86_SCRATCH,
+                 x86_memory(object, (int32_t)align_up(descriptor->gc.base_bytes, 8)));
+    x86_emit(as, X86_CMP, e->word, X86_SCRATCH, thread_local_field(&gc_thread_buffer.limit));
+    if (is_vector)
+        x86_jump(as, X86_ABOVE, VEC_LAST(&e->slow_paths).entry);
+    else
+        back = emitter_slow_path(e, X86_ABOVE, instruction, allocate_by_helper);
+
+    x86_emit_immediate(as, X86_MOV_IMMEDIATE, 4, x86_memory(object, 0), (int32_t)rt_id_of(descriptor));
+    if (is_vector)
+        x86_emit(as, X86_MOV_TO, 4, instruction->operands[LIR_A].reg,
+                 x86_memory(object, offsetof(gc_sequence, length)));
+    x86_emit(as, X86_MOV_TO, e->word, X86_SCRATCH, thread_local_field(&gc_thread_buffer.cursor));
+    x86_bind(as, back);
+}
+
+/* Zeroing from the top down also touches each page in turn, so the stack's guard cannot be jumped. */
+void emit_stack_allocation(emitter *e, const lir_instruction *instruction)
+{
+    x86_assembler *as = &e->as;
+    int32_t outgoing_bytes = (int32_t)e->lir->outgoing_bytes;
+    x86_rm stack_pointer = x86_register(ABI_RSP);
+    x86_label again = x86_new_label(as);
+    emitter_move(e, x86_register(X86_SCRATCH), &instruction->operands[LIR_A]);
+    x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
+    x86_bind(as, again);
+    x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, stack_pointer, VECTOR_BYTES);
+    x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, outgoing_bytes));
+    x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(X86_SCRATCH), VECTOR_BYTES);
+    x86_jump_close(as, X86_ABOVE, again);
+    x86_emit(as, X86_LEA, e->word, instruction->result.reg, x86_memory(ABI_RSP, outgoing_bytes));
+    emitter_copy(e, x86_memory(ABI_RBP, e->stack_pointer_offset), stack_pointer);
+}

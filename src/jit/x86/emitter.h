@@ -1,0 +1,131 @@
+/* What the files that turn allocated instructions into bytes share.
+ *
+ *     | arguments on the stack |
+ *     | return address         |
+ *     | the caller's rbp       | <- rbp
+ *     | callee-saved registers |
+ *     | spill slots            |
+ *     | slots                  |
+ *     | localloc's blocks      |
+ *     | outgoing arguments     | <- rsp, a multiple of 16
+ */
+#ifndef ILK_JIT_X86_EMITTER_H
+#define ILK_JIT_X86_EMITTER_H
+
+#include "jit/unwind_tables.h"
+#include "jit/x86/encode.h"
+#include "jit/x86/x86.h"
+
+typedef struct emitter emitter;
+
+/* Code that seldom runs, which goes after all the blocks. It is entered at `entry`, and may go `back`. */
+typedef struct slow_path {
+    void (*emit)(emitter *e, const struct slow_path *path);
+    const lir_instruction *instruction;
+    x86_label entry, back;
+    jit_fault fault;
+} slow_path;
+
+typedef struct pooled_constant {
+    int64_t bits;
+    x86_label label;
+} pooled_constant;
+
+typedef struct jump_table {
+    const lir_block *block;
+    x86_label label;
+} jump_table;
+
+struct emitter {
+    x86_assembler as;
+    ir_function *fn;
+    lir_function *lir;
+    uint32_t word; /* in bytes */
+    unwind_builder unwind;
+
+    bool has_frame;
+    abi_register_set saved;
+    uint32_t saved_bytes, frame_bytes;
+    int32_t slots_offset, stack_pointer_offset; /* from rbp */
+
+    const lir_block *block;
+    VEC(slow_path) slow_paths;
+    VEC(pooled_constant) constants;
+    hash_table constant_table;
+    VEC(jump_table) tables;
+};
+
+static inline uint32_t emitter_size_of(const emitter *e, const ir_node *node)
+{
+    return ir_type_bytes(e->fn, node->type);
+}
+
+/* operands.c */
+
+/* Any operand but an integer constant. */
+x86_rm emitter_operand(emitter *e, const lir_instruction *instruction, uint32_t index);
+x86_rm emitter_place(emitter *e, const lir_operand *operand);
+x86_rm emitter_address(emitter *e, const lir_instruction *instruction);
+/* The memory that an operand, in a register or a slot's address, points at. */
+x86_rm emitter_pointee(emitter *e, const lir_operand *operand);
+/* Sixteen aligned bytes, of which these are the first eight. */
+x86_rm emitter_constant(emitter *e, int64_t bits);
+/* Whole registers or eight bytes of memory. Keeps the flags. */
+void emitter_copy(emitter *e, x86_rm to, x86_rm from);
+void emitter_move(emitter *e, x86_rm to, const lir_operand *from);
+
+typedef struct emitter_transfer {
+    x86_rm to;
+    lir_operand from;
+} emitter_transfer;
+
+/* As if all at once. May change the flags, and the transfers. */
+void emitter_move_all(emitter *e, emitter_transfer *transfers, uint32_t count);
+
+/* generate.c */
+
+/* Adds a slow path, and jumps to it on `condition`. The caller binds the label that is returned, as the way back. */
+x86_label emitter_slow_path(emitter *e, x86_condition condition, const lir_instruction *instruction,
+                            void (*emit)(emitter *e, const slow_path *path));
+void emitter_fault_if(emitter *e, x86_condition condition, const lir_instruction *instruction, jit_fault fault);
+void emitter_epilogue(emitter *e);
+
+/* emit_arithmetic.c */
+
+void emit_binary(emitter *e, const lir_instruction *instruction);
+void emit_update(emitter *e, const lir_instruction *instruction);
+void emit_shift(emitter *e, const lir_instruction *instruction);
+void emit_unary(emitter *e, const lir_instruction *instruction);
+void emit_conversion(emitter *e, const lir_instruction *instruction);
+
+/* emit_tests.c */
+
+/* Sets the flags, and returns the condition under which the instruction's test holds. */
+x86_condition emit_test(emitter *e, const lir_instruction *instruction);
+void emit_truth_value(emitter *e, const lir_instruction *instruction);
+void emit_select(emitter *e, const lir_instruction *instruction);
+void emit_check(emitter *e, const lir_instruction *instruction);
+
+/* emit_memory.c */
+
+void emitter_load(emitter *e, ir_storage storage, abi_register to, x86_rm from);
+void emit_load(emitter *e, const lir_instruction *instruction);
+void emit_store(emitter *e, const lir_instruction *instruction);
+void emit_block_operation(emitter *e, const lir_instruction *instruction);
+void emit_atomic(emitter *e, const lir_instruction *instruction);
+void emit_fence(emitter *e, const lir_instruction *instruction);
+void emit_allocation(emitter *e, const lir_instruction *instruction);
+void emit_stack_allocation(emitter *e, const lir_instruction *instruction);
+
+/* emit_calls.c */
+
+/* Calls a helper from a slow path, keeping every register but the scratch ones. The result is in X86_SCRATCH. */
+void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit_helper helper, lir_operand first,
+                             lir_operand second);
+lir_operand emitter_pointer_operand(emitter *e, const void *pointer);
+void emit_call(emitter *e, const lir_instruction *instruction);
+void emit_rare_call(emitter *e, const lir_instruction *instruction);
+void emit_return(emitter *e, const lir_instruction *instruction);
+void emit_arrival(emitter *e, const lir_instruction *instruction);
+
+#endif

@@ -1,0 +1,503 @@
+/* Instruction selection. It goes backwards, so by the time it meets a node it knows whether any instruction needs the
+ * node's value in a register: one that every user folded in gets no instruction. Marks are use counts. */
+#include "jit/x86/x86.h"
+
+#include <sys/platform/x86.h>
+
+typedef enum demand { UNWANTED, FOLDED_LOAD, WANTED } demand;
+
+typedef struct selector {
+    lir_function *lir;
+    ir_function *fn;
+    lir_block *block;
+    uint32_t position; /* of the current node in its block */
+    uint8_t *demands;  /* by node id */
+    uint32_t slot_bytes;
+} selector;
+
+bool x86_has_bmi2(void)
+{
+    return CPU_FEATURE_ACTIVE(BMI2);
+}
+
+/* An object that compiled code has just made is young for as long as a register holds it, because that pins it. */
+bool x86_needs_barrier(const ir_node *store)
+{
+    const ir_node *base = store->in[0];
+    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(base) &&
+           base->op != IR_NEW_OBJECT;
+}
+
+static void place_slot(selector *s, ir_slot *slot)
+{
+    if (slot->frame_offset)
+        return;
+    s->slot_bytes += align_up(slot->size_bytes + (slot->size_bytes == 0), sizeof(uint64_t));
+    slot->frame_offset = -(int32_t)s->slot_bytes;
+}
+
+static lir_operand in_register(selector *s, ir_node *node)
+{
+    node = lir_representative(node);
+    if (node->op == IR_SLOT)
+        place_slot(s, node->slot);
+    s->demands[node->id] = WANTED;
+    return (lir_operand){.place = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
+}
+
+static lir_operand register_or_spilled(selector *s, ir_node *node)
+{
+    lir_operand operand = in_register(s, node);
+    operand.may_be_spilled = true;
+    if (ir_is_constant(node) && ir_is_float(node->type))
+        operand.place = LIR_CONSTANT;
+    return operand;
+}
+
+static lir_operand anywhere(selector *s, ir_node *node)
+{
+    lir_operand operand = register_or_spilled(s, node);
+    if (lir_is_constant(operand.node))
+        operand.place = LIR_CONSTANT;
+    return operand;
+}
+
+static bool is_immediate(const ir_node *node)
+{
+    return ir_is_constant(node) && !ir_is_float(node->type) && node->bits == (int32_t)node->bits;
+}
+
+static lir_operand register_or_immediate(selector *s, ir_node *node)
+{
+    return is_immediate(node) ? anywhere(s, node) : in_register(s, node);
+}
+
+static lir_operand register_or_slot(selector *s, ir_node *node)
+{
+    return node->op == IR_SLOT ? anywhere(s, node) : in_register(s, node);
+}
+
+static lir_instruction *add(selector *s, lir_form form, ir_node *node, uint32_t operand_count)
+{
+    lir_instruction *instruction = lir_new_instruction(s->fn, form, node, LIR_A + operand_count);
+    if (node->type != IR_VOID && form != LIR_UPDATE)
+        instruction->result = (lir_operand){.place = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
+    if (ir_traits[node->op] & IR_THROWS)
+        instruction->origin = node->origin;
+    lir_insert(s->block, instruction, s->block->first);
+    return instruction;
+}
+
+static bool is_scaled(const ir_node *node)
+{
+    return node->op == IR_SHL && ir_is_constant(node->in[1]) && node->in[1]->bits <= 3;
+}
+
+static void match_index(selector *s, lir_instruction *instruction, ir_node *index)
+{
+    if (is_scaled(index)) {
+        instruction->scale_log = (uint8_t)index->in[1]->bits;
+        index = index->in[0];
+    }
+    instruction->operands[LIR_INDEX] = in_register(s, index);
+}
+
+/* The barrier looks at the base, so with `needs_pointer_base` that must be the pointer and not an offset from it. */
+static void match_address(selector *s, lir_instruction *instruction, ir_node *address, int64_t offset,
+                          bool needs_pointer_base)
+{
+    while (address->op == IR_ADD && is_immediate(address->in[1]) &&
+           offset + address->in[1]->bits == (int32_t)(offset + address->in[1]->bits)) {
+        offset += address->in[1]->bits;
+        address = address->in[0];
+    }
+    if (ir_is_constant(address) && !needs_pointer_base && offset + address->bits == (int32_t)(offset + address->bits)) {
+        instruction->displacement = (int32_t)(offset + address->bits);
+        return;
+    }
+    instruction->displacement = (int32_t)offset;
+    if (is_scaled(address) && !needs_pointer_base) {
+        match_index(s, instruction, address);
+        return;
+    }
+    if (address->op == IR_ADD && address->block->loop == s->block->ir->loop) {
+        bool is_swapped = is_scaled(address->in[0]) || address->in[1]->op == IR_SLOT;
+        ir_node *index = address->in[!is_swapped];
+        if (!needs_pointer_base || is_scaled(index) || address->in[is_swapped]->type == IR_REF) {
+            match_index(s, instruction, index);
+            address = address->in[is_swapped];
+        }
+    }
+    instruction->operands[LIR_BASE] = register_or_slot(s, address);
+}
+
+static void match_access(selector *s, lir_instruction *instruction, const ir_node *access)
+{
+    bool has_barrier = access->op >= IR_STORE && x86_needs_barrier(access);
+    match_address(s, instruction, access->in[0], access->access.offset, has_barrier);
+    if (!lir_is_constant(access->in[0]) || ir_equals(access->in[0], 0))
+        instruction->origin = instruction->origin ? instruction->origin : access->origin;
+}
+
+static bool is_load(const ir_node *node)
+{
+    return node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR;
+}
+
+static bool has_no_effect(const ir_node *node)
+{
+    return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
+}
+
+/* Whether the current node, the load's one user, can do the load itself. */
+static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
+{
+    enum { REACH = 8 };
+    if (!is_load(load) || load->mark != 1 || load->is_volatile || load->origin->region != user->origin->region)
+        return false;
+    for (uint32_t i = s->position; i-- > 0 && s->position - i <= REACH;) {
+        const ir_node *between = s->block->ir->nodes.items[i];
+        if (between == load || !has_no_effect(between))
+            return between == load;
+    }
+    return false;
+}
+
+static bool is_whole_load(const selector *s, const ir_node *load, const ir_node *user)
+{
+    return can_fold_load(s, load, user) && load->storage >= IR_INT32;
+}
+
+static lir_operand folded_load(selector *s, lir_instruction *instruction, ir_node *load)
+{
+    match_access(s, instruction, load);
+    s->demands[load->id] = FOLDED_LOAD;
+    return (lir_operand){.place = LIR_MEMORY, .node = load};
+}
+
+static lir_operand register_or_memory(selector *s, lir_instruction *instruction, ir_node *node)
+{
+    return is_whole_load(s, node, instruction->node) ? folded_load(s, instruction, node) : register_or_spilled(s, node);
+}
+
+static lir_operand second_operand(selector *s, lir_instruction *instruction, ir_node *node)
+{
+    return is_immediate(node) ? anywhere(s, node) : register_or_memory(s, instruction, node);
+}
+
+static void match_comparison(selector *s, lir_instruction *instruction, const ir_node *test, bool is_only_use)
+{
+    ir_node *left = test->in[0];
+    ir_node *right = test->in[1];
+    lir_operand *operands = instruction->operands;
+    ir_condition condition = test->condition;
+    instruction->test_storage = ir_storage_for(left->type);
+
+    /* Of the machine's tests after comparing floats, only "above" and "below" treat unordered ones as IL's do. */
+    bool swaps = ir_is_float(left->type)
+                     ? condition == IR_LT || condition == IR_LE || condition == IR_UGT || condition == IR_UGE
+                     : is_only_use && !is_immediate(right) && is_whole_load(s, left, instruction->node);
+    if (swaps) {
+        left = test->in[1];
+        right = test->in[0];
+        condition = ir_swapped(condition);
+    }
+    instruction->condition = condition;
+
+    bool is_equality = condition <= IR_NE;
+    if (is_equality && ir_equals(right, 0) && left->op == IR_AND && left->mark == 1) {
+        instruction->test = LIR_TESTS_BITS;
+        operands[LIR_A] = in_register(s, left->in[0]);
+        operands[LIR_B] = register_or_immediate(s, left->in[1]);
+    } else if (is_immediate(right)) {
+        bool folds = is_only_use && can_fold_load(s, left, instruction->node) &&
+                     (left->storage >= IR_INT32 || (is_equality && right->bits >= 0 && right->bits <= INT8_MAX));
+        operands[LIR_A] = folds ? folded_load(s, instruction, left) : register_or_spilled(s, left);
+        operands[LIR_B] = anywhere(s, right);
+        instruction->test_storage = folds ? left->storage : instruction->test_storage;
+    } else {
+        operands[LIR_A] = in_register(s, left);
+        operands[LIR_B] = is_only_use ? register_or_memory(s, instruction, right) : register_or_spilled(s, right);
+    }
+}
+
+static void match_type_test(selector *s, lir_instruction *instruction, const ir_node *test, ir_condition condition)
+{
+    instruction->test = LIR_TESTS_TYPE;
+    instruction->type_test = test;
+    instruction->condition = condition;
+    instruction->operands[LIR_A] = in_register(s, test->in[0]);
+    instruction->origin = instruction->node->origin;
+}
+
+/* A comparison is done again for each use, which is cheaper than keeping its outcome. */
+static void match_test(selector *s, lir_instruction *instruction, ir_node *test)
+{
+    bool is_own = test == instruction->node;
+    bool is_only_use = is_own || (test->mark == 1 && test->block == s->block->ir);
+    if (test->op == IR_IS_INSTANCE && is_only_use) {
+        match_type_test(s, instruction, test, IR_EQ);
+    } else if (test->op != IR_COMPARE) {
+        instruction->test = LIR_TESTS_BITS;
+        instruction->test_storage = IR_INT32;
+        instruction->condition = IR_NE;
+        instruction->operands[LIR_A] = in_register(s, test);
+        instruction->operands[LIR_B] = instruction->operands[LIR_A];
+    } else if (test->in[0]->op == IR_IS_INSTANCE && test->condition == IR_EQ && ir_equals(test->in[1], 0) &&
+               is_only_use && test->in[0]->mark == 1 && test->in[0]->block == s->block->ir) {
+        match_type_test(s, instruction, test->in[0], IR_NE);
+    } else {
+        match_comparison(s, instruction, test, is_only_use);
+    }
+}
+
+static bool is_access_through(const selector *s, const ir_node *node, const ir_node *object)
+{
+    enum { GUARD_BYTES = 4096 };
+    bool is_table_call = node->op == IR_CALL && node->call->dispatch == IR_CALL_TABLE;
+    bool is_access = node->op == IR_STORE || (is_load(node) && s->demands[node->id] != UNWANTED);
+    return (is_table_call || (is_access && (uint32_t)node->access.offset < GUARD_BYTES)) &&
+           lir_representative(node->in[0]) == object;
+}
+
+/* A null check is a fault, taken by the next access through the object if nothing comes before that. */
+static void select_null_check(selector *s, ir_node *check, ir_node *object)
+{
+    const ir_node_list *nodes = &s->block->ir->nodes;
+    for (uint32_t i = s->position + 1; i < nodes->count && nodes->items[i]->origin->region == check->origin->region;
+         i++) {
+        if (is_access_through(s, nodes->items[i], object))
+            return;
+        if (!has_no_effect(nodes->items[i]))
+            break;
+    }
+    add(s, LIR_PROBE, check, 0)->operands[LIR_BASE] = in_register(s, object);
+}
+
+static bool select_update(selector *s, ir_node *store)
+{
+    ir_node *value = store->in[1];
+    bool is_simple = value->op == IR_ADD || value->op == IR_SUB || (value->op >= IR_AND && value->op <= IR_XOR);
+    if (!is_simple || value->mark != 1 || (store->storage != IR_INT32 && store->storage != IR_INT64) ||
+        store->is_volatile)
+        return false;
+    const ir_node *load = value->in[0];
+    if (load->op != IR_LOAD || load->storage != store->storage || load->in[0] != store->in[0] ||
+        load->access.offset != store->access.offset || !can_fold_load(s, load, store))
+        return false;
+    lir_instruction *update = add(s, LIR_UPDATE, value, 1);
+    match_access(s, update, store);
+    s->demands[load->id] = FOLDED_LOAD;
+    update->operands[LIR_A] = register_or_immediate(s, value->in[1]);
+    return true;
+}
+
+static void select_store(selector *s, ir_node *node)
+{
+    if (select_update(s, node))
+        return;
+    lir_instruction *store = add(s, LIR_PLAIN, node, 1);
+    ir_node *value = node->in[1];
+    match_access(s, store, node);
+    store->operands[LIR_A] =
+        ir_is_constant(value) && value->bits == (int32_t)value->bits ? anywhere(s, value) : in_register(s, value);
+}
+
+static void select_atomic(selector *s, ir_node *node)
+{
+    lir_instruction *atomic = add(s, LIR_PLAIN, node, 2);
+    atomic->operands[LIR_BASE] = in_register(s, node->in[0]);
+    atomic->operands[LIR_A] = in_register(s, node->in[1]);
+    atomic->reuse = LIR_REUSES_NONE;
+    atomic->origin = node->origin;
+    if (node->op == IR_COMPARE_EXCHANGE)
+        atomic->operands[LIR_B] = in_register(s, node->in[2]);
+}
+
+static void select_binary(selector *s, ir_node *node)
+{
+    bool commutes = ir_traits[node->op] & IR_COMMUTES;
+    bool is_integer_sum = node->op == IR_ADD && !ir_is_float(node->type);
+    bool has_scaled_term =
+        (is_scaled(node->in[0]) && node->in[0]->mark == 1) || (is_scaled(node->in[1]) && node->in[1]->mark == 1);
+    if (is_integer_sum && (node->in[0]->op == IR_SLOT || (has_scaled_term && !ir_is_constant(node->in[1])))) {
+        match_address(s, add(s, LIR_ADDRESS, node, 0), node, 0, false);
+        return;
+    }
+    bool swaps = commutes && !is_immediate(node->in[1]) && !is_whole_load(s, node->in[1], node) &&
+                 is_whole_load(s, node->in[0], node);
+    lir_instruction *binary = add(s, LIR_PLAIN, node, 2);
+    binary->operands[LIR_A] = in_register(s, node->in[swaps]);
+    binary->operands[LIR_B] = second_operand(s, binary, node->in[!swaps]);
+    binary->reuse = commutes ? LIR_REUSES_EITHER : LIR_REUSES_FIRST;
+}
+
+static void select_with_accumulator(selector *s, ir_node *node)
+{
+    lir_instruction *instruction = add(s, LIR_PLAIN, node, 2);
+    instruction->operands[LIR_A] = anywhere(s, node->in[0]);
+    instruction->operands[LIR_B] = anywhere(s, node->in[1]);
+    instruction->clobbers = ABI_SET(ABI_RAX) | ABI_SET(ABI_RDX);
+    instruction->result.reg = node->op == IR_DIV || node->op == IR_MUL_CHECKED ? ABI_RAX : ABI_RDX;
+}
+
+static void select_shift(selector *s, ir_node *node)
+{
+    lir_instruction *shift = add(s, LIR_PLAIN, node, 2);
+    shift->operands[LIR_A] = in_register(s, node->in[0]);
+    shift->operands[LIR_B] = register_or_immediate(s, node->in[1]);
+    if (!is_immediate(node->in[1]) && (node->op == IR_ROTATE_LEFT || !x86_has_bmi2()))
+        shift->clobbers = ABI_SET(ABI_RCX);
+}
+
+static void select_call(selector *s, ir_node *node)
+{
+    const abi_convention *convention = s->fn->convention;
+    lir_instruction *call = add(s, LIR_PLAIN, node, node->input_count);
+    abi_placer placer = {0};
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        lir_operand *operand = &call->operands[LIR_A + i];
+        *operand = anywhere(s, node->in[i]);
+        if (i < node->call->argument_count)
+            operand->reg = abi_place_argument(convention, &placer, ir_is_float(node->in[i]->type)).reg;
+    }
+    call->is_call = s->lir->has_call = true;
+    call->clobbers = ~convention->callee_saved;
+    if (s->lir->outgoing_bytes < placer.stack_bytes)
+        s->lir->outgoing_bytes = placer.stack_bytes;
+}
+
+static void select_return(selector *s, ir_node *node)
+{
+    lir_instruction *instruction = add(s, LIR_PLAIN, node, node->input_count);
+    abi_placer placer = {0};
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        instruction->operands[LIR_A + i] = anywhere(s, node->in[i]);
+        instruction->operands[LIR_A + i].reg =
+            abi_place_result(s->fn->convention, &placer, ir_is_float(node->in[i]->type));
+    }
+}
+
+static void select_conditional(selector *s, ir_node *node)
+{
+    bool is_test = node->op == IR_COMPARE || node->op == IR_IS_INSTANCE;
+    bool has_values = node->op == IR_SELECT || node->op == IR_RARE_CALL;
+    lir_instruction *instruction = add(s, LIR_PLAIN, node, has_values ? 4 : 2);
+    match_test(s, instruction, is_test ? node : node->in[0]);
+    for (uint32_t i = 1; has_values && i < node->input_count; i++)
+        instruction->operands[LIR_C + i - 1] =
+            node->op == IR_SELECT ? in_register(s, node->in[i]) : anywhere(s, node->in[i]);
+    if (node->op == IR_SELECT && instruction->operands[LIR_D].node->op == IR_CONSTANT && !ir_is_float(node->type))
+        instruction->operands[LIR_D].place = LIR_CONSTANT;
+}
+
+static void select_with_registers(selector *s, ir_node *node)
+{
+    lir_instruction *instruction = add(s, LIR_PLAIN, node, node->input_count);
+    bool takes_addresses = node->op == IR_COPY || node->op == IR_ZERO;
+    for (uint32_t i = 0; i < node->input_count; i++)
+        instruction->operands[LIR_A + i] =
+            takes_addresses ? register_or_slot(s, node->in[i]) : in_register(s, node->in[i]);
+    if (takes_addresses)
+        instruction->origin = node->origin;
+    if (node->op == IR_NEW_VECTOR)
+        instruction->reuse = LIR_REUSES_NONE;
+    if (node->op == IR_TRY)
+        place_slot(s, node->region->landing);
+}
+
+static void select_arrival(selector *s, ir_node *node)
+{
+    bool is_on_stack = node->place.reg == ABI_NO_REGISTER;
+    add(s, is_on_stack ? LIR_PLAIN : LIR_ARRIVAL, node, 0)->result.reg = node->place.reg;
+}
+
+static void select_node(selector *s, ir_node *node)
+{
+    switch (node->op) {
+    case IR_PARAMETER:
+    case IR_RESULT:
+        select_arrival(s, node);
+        break;
+    case IR_DIV:
+    case IR_REM:
+    case IR_MUL_HIGH:
+    case IR_MUL_CHECKED:
+        if (ir_is_float(node->type) || (node->op == IR_MUL_CHECKED && !node->is_unsigned))
+            select_binary(s, node);
+        else
+            select_with_accumulator(s, node);
+        break;
+    case IR_ADD ... IR_MUL:
+    case IR_AND ... IR_XOR:
+    case IR_ADD_CHECKED:
+    case IR_SUB_CHECKED:
+        select_binary(s, node);
+        break;
+    case IR_SHL ... IR_ROTATE_LEFT:
+        select_shift(s, node);
+        break;
+    case IR_EXTEND:
+    case IR_INT_TO_FLOAT: {
+        lir_instruction *conversion = add(s, LIR_PLAIN, node, 1);
+        conversion->operands[LIR_A] = register_or_memory(s, conversion, node->in[0]);
+        break;
+    }
+    case IR_LOAD ... IR_DESCRIPTOR:
+        s->demands[node->id] = WANTED;
+        match_access(s, add(s, LIR_PLAIN, node, 0), node);
+        break;
+    case IR_STORE:
+        select_store(s, node);
+        break;
+    case IR_COMPARE_EXCHANGE ... IR_FETCH_ADD:
+        select_atomic(s, node);
+        break;
+    case IR_KEEP_ALIVE:
+        add(s, LIR_PLAIN, node, 1)->operands[LIR_A] = anywhere(s, node->in[0]);
+        break;
+    case IR_CHECK:
+        if (ir_null_checked(node))
+            select_null_check(s, node, lir_representative(ir_null_checked(node)));
+        else
+            select_conditional(s, node);
+        break;
+    case IR_COMPARE ... IR_SELECT:
+    case IR_RARE_CALL:
+    case IR_BRANCH:
+        select_conditional(s, node);
+        break;
+    case IR_CALL:
+        select_call(s, node);
+        break;
+    case IR_RETURN:
+        select_return(s, node);
+        break;
+    default:
+        select_with_registers(s, node);
+    }
+}
+
+uint32_t x86_select(lir_function *lir)
+{
+    ir_function *fn = lir->ir;
+    selector s = {.lir = lir, .fn = fn, .demands = ARENA_ARRAY(fn->arena, uint8_t, fn->node_count)};
+    ir_count_uses(fn);
+    IR_EACH_BLOCK (block, fn)
+        IR_EACH_PHI (phi, block)
+            for (uint32_t i = 0; i < phi->input_count; i++)
+                in_register(&s, phi->in[i]);
+
+    for (uint32_t order = fn->blocks.count; order-- > 0;) {
+        const ir_block *block = fn->blocks.items[order];
+        s.block = lir->block_of[block->id];
+        s.position = block->nodes.count;
+        select_node(&s, block->exit);
+        while (s.position-- > 0) {
+            ir_node *node = block->nodes.items[s.position];
+            if (s.demands[node->id] == WANTED || !has_no_effect(node))
+                select_node(&s, node);
+        }
+    }
+    return s.slot_bytes;
+}

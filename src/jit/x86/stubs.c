@@ -1,0 +1,171 @@
+#include "jit/x86/stubs.h"
+
+#include "jit/x86/encode.h"
+#include "jit/x86/x86.h"
+
+static const abi_convention *const convention = &abi_x86_64;
+
+static x86_assembler new_assembler(arena *a)
+{
+    return (x86_assembler){.arena = a, .word_bytes = convention->word_bytes};
+}
+
+static jit_code finished(x86_assembler *as)
+{
+    jit_code code = {.alignment_bytes = JIT_CODE_ALIGNMENT, .instruction_bytes = as->code.count};
+    x86_finish(as, &code);
+    return code;
+}
+
+static x86_rm argument(uint32_t index)
+{
+    return x86_register(convention->arguments[0].items[index]);
+}
+
+static void call_c(x86_assembler *as, jit_c_function function)
+{
+    x86_load_constant(as, ABI_RAX, (intptr_t)function);
+    x86_emit_unary(as, X86_CALL, as->word_bytes, x86_register(ABI_RAX));
+}
+
+static void save_or_restore_arguments(x86_assembler *as, bool saves)
+{
+    int32_t offset = 0;
+    x86_emit(as, saves ? X86_MOV_TO : X86_MOV, as->word_bytes, convention->hidden_argument,
+             x86_memory(ABI_RSP, offset));
+    for (uint32_t is_float = 0; is_float < 2; is_float++) {
+        x86_op op = is_float ? (saves ? X86_MOVS_TO : X86_MOVS) : (saves ? X86_MOV_TO : X86_MOV);
+        for (uint32_t i = 0; i < convention->arguments[is_float].count; i++)
+            x86_emit(as, op, sizeof(uint64_t), convention->arguments[is_float].items[i],
+                     x86_memory(ABI_RSP, offset += sizeof(uint64_t)));
+    }
+}
+
+jit_code x86_binder_stub(arena *a, x86_binder *binder)
+{
+    x86_assembler as = new_assembler(a);
+    uint32_t saved_count = 1 + convention->arguments[0].count + convention->arguments[1].count;
+    x86_open_frame(&as);
+    x86_emit_immediate(&as, X86_SUB_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP),
+                       (int32_t)align_up(saved_count * sizeof(uint64_t), 16));
+    save_or_restore_arguments(&as, true);
+    x86_emit(&as, X86_MOV_TO, 4, convention->hidden_argument, argument(1));
+    x86_emit(&as, X86_MOV_TO, 4, X86_SCRATCH, argument(2));
+    call_c(&as, (jit_c_function)binder);
+    save_or_restore_arguments(&as, false);
+    x86_emit_byte(&as, X86_LEAVE);
+    x86_emit_unary(&as, X86_JMP, as.word_bytes, x86_register(ABI_RAX));
+    return finished(&as);
+}
+
+static jit_code finished_with_key(x86_assembler *as, uint32_t key, const uint8_t *binder_stub)
+{
+    x86_load_constant(as, X86_SCRATCH, key);
+    x86_jump_out(as, X86_ALWAYS, (jit_fixup){.address = binder_stub});
+    return finished(as);
+}
+
+jit_code x86_key_stub(arena *a, uint32_t key, const uint8_t *binder_stub)
+{
+    x86_assembler as = new_assembler(a);
+    return finished_with_key(&as, key, binder_stub);
+}
+
+jit_code x86_entry_stub(arena *a, uint32_t key, const uint8_t *binder_stub)
+{
+    x86_assembler as = new_assembler(a);
+    x86_label next = x86_new_label(&as);
+    x86_jump(&as, X86_ALWAYS, next);
+    x86_bind(&as, next);
+    return finished_with_key(&as, key, binder_stub);
+}
+
+jit_code x86_unboxing_stub(arena *a, rt_method *method)
+{
+    x86_assembler as = new_assembler(a);
+    x86_emit_immediate(&as, X86_ADD_IMMEDIATE, as.word_bytes, argument(0), sizeof(gc_object));
+    x86_jump_out(&as, X86_ALWAYS, (jit_fixup){.method = method});
+    return finished(&as);
+}
+
+jit_code x86_selector_stub(arena *a, uint32_t selector, jit_fixup target, const uint8_t *otherwise)
+{
+    x86_assembler as = new_assembler(a);
+    x86_emit_immediate(&as, X86_CMP_IMMEDIATE, 4, x86_register(convention->hidden_argument), (int32_t)selector);
+    x86_jump_out(&as, X86_EQUAL, target);
+    x86_jump_out(&as, X86_ALWAYS, (jit_fixup){.address = otherwise});
+    return finished(&as);
+}
+
+static void mark_card(x86_assembler *as, const uint8_t *table, int32_t further_shift)
+{
+    x86_emit_immediate(as, X86_SHR_IMMEDIATE, as->word_bytes, x86_register(X86_SCRATCH), further_shift);
+    x86_load_constant(as, ABI_RAX, (intptr_t)table);
+    x86_emit_immediate(as, X86_MOV_IMMEDIATE, 1, x86_indexed(ABI_RAX, X86_SCRATCH, 0, 0), 1);
+}
+
+/* The slot's address is in the scratch register, and no other register changes. */
+jit_code x86_remember_slot_stub(arena *a)
+{
+    x86_assembler as = new_assembler(a);
+    uint32_t word = as.word_bytes;
+    x86_label is_not_young = x86_new_label(&as);
+    x86_label is_not_old = x86_new_label(&as);
+    x86_emit_immediate(&as, X86_CMP_IMMEDIATE, word, x86_memory(X86_SCRATCH, 0), (int32_t)gc_barrier.young_start);
+    x86_jump_close(&as, X86_BELOW, is_not_young);
+    x86_push(&as, ABI_RAX);
+    x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_start);
+    x86_emit(&as, X86_SUB, word, X86_SCRATCH, x86_register(ABI_RAX));
+    x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_bytes);
+    x86_emit(&as, X86_CMP, word, X86_SCRATCH, x86_register(ABI_RAX));
+    x86_jump_close(&as, X86_ABOVE_OR_EQUAL, is_not_old);
+    mark_card(&as, gc_barrier.cards, GC_CARD_SHIFT);
+    mark_card(&as, gc_barrier.card_groups, GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT);
+    x86_bind(&as, is_not_old);
+    x86_pop(&as, ABI_RAX);
+    x86_bind(&as, is_not_young);
+    x86_emit_byte(&as, X86_RET);
+    return finished(&as);
+}
+
+jit_code x86_raise_fault_stub(arena *a, jit_c_function raise)
+{
+    x86_assembler as = new_assembler(a);
+    x86_open_frame(&as);
+    x86_emit_immediate(&as, X86_AND_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP), -16);
+    call_c(&as, raise);
+    return finished(&as);
+}
+
+jit_code x86_frame_entry_stub(arena *a)
+{
+    x86_assembler as = new_assembler(a);
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RBP, argument(1));
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RSP, argument(2));
+    x86_emit_unary(&as, X86_JMP, as.word_bytes, argument(0));
+    return finished(&as);
+}
+
+x86_machine_state x86_read_context(const ucontext_t *context)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+    return (x86_machine_state){(const uint8_t *)registers[REG_RIP], (uintptr_t *)registers[REG_RSP],
+                               (uintptr_t *)registers[REG_RBP]};
+}
+
+__attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *context, x86_machine_state state,
+                                                               bool has_frame, const uint8_t *raise_fault,
+                                                               jit_fault fault)
+{
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (!has_frame) {
+        *--state.stack_pointer = (uintptr_t)state.frame_pointer;
+        state.frame_pointer = state.stack_pointer;
+    }
+    /* A return address lies after the instruction that it stands for. */
+    *--state.stack_pointer = (uintptr_t)(state.instruction + 1);
+    registers[REG_RSP] = (greg_t)state.stack_pointer;
+    registers[REG_RBP] = (greg_t)state.frame_pointer;
+    registers[REG_RDI] = fault;
+    registers[REG_RIP] = (greg_t)raise_fault;
+}

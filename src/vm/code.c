@@ -1,0 +1,182 @@
+#include "vm/code.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    CODE_BYTES = 256 << 20,
+    COMMIT_STEP_BYTES = 64 << 10,
+    LOW_STEP_BYTES = 1 << 20,
+    CACHE_LINE_BYTES = 64,
+    CODE_COUNT_LIMIT = 1 << 22,
+};
+
+typedef struct area {
+    size_t used, committed, end; /* offsets */
+} area;
+
+static struct {
+    const uint8_t *executable;
+    uint8_t *writable;
+    area areas[VM_CODE_AREA_COUNT];
+    arena tables;
+    const vm_code **codes; /* by address */
+    _Atomic uint32_t code_count;
+    uint8_t *low_cursor;
+    size_t low_left_bytes;
+    FILE *perf_map;
+} memory;
+
+bool vm_start_code_memory(bool writes_perf_map)
+{
+    int file = memfd_create("ilk-code", MFD_CLOEXEC);
+    if (file >= 0 && ftruncate(file, CODE_BYTES) == 0) {
+        memory.executable = mmap(NULL, CODE_BYTES, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
+        memory.writable = mmap(NULL, CODE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        memory.codes = mmap(NULL, CODE_COUNT_LIMIT * sizeof *memory.codes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    }
+    if (!memory.executable || memory.executable == MAP_FAILED || memory.writable == MAP_FAILED ||
+        memory.codes == MAP_FAILED) {
+        rt_fail(RT_NOT_SUPPORTED, "cannot map memory for compiled code: %s", strerror(errno));
+        return false;
+    }
+    (void)close(file);
+    memory.areas[VM_ENTRY_AREA].end = VM_ENTRY_AREA_BYTES;
+    memory.areas[VM_METHOD_AREA] = (area){VM_ENTRY_AREA_BYTES, VM_ENTRY_AREA_BYTES, CODE_BYTES};
+
+    if (!writes_perf_map)
+        return true;
+    const char *path = arena_printf(&memory.tables, "/tmp/perf-%d.map", getpid());
+    memory.perf_map = fopen(path, "wxe");
+    if (!memory.perf_map)
+        rt_fail(RT_NOT_SUPPORTED, "cannot write %s: %s", path, strerror(errno));
+    return memory.perf_map != NULL;
+}
+
+/* Taking pages in steps is cheaper than a fault for each in each mapping. The advice is only that: it may fail. */
+static void commit(area *space)
+{
+    for (; space->committed < space->used; space->committed += COMMIT_STEP_BYTES)
+        (void)madvise(memory.writable + space->committed, COMMIT_STEP_BYTES, MADV_POPULATE_WRITE);
+}
+
+static uint8_t *writable(const uint8_t *address)
+{
+    return memory.writable + (address - memory.executable);
+}
+
+const uint8_t *vm_place_code(vm_code_area area_id, const jit_code *code)
+{
+    area *space = &memory.areas[area_id];
+    size_t offset = align_up(space->used, code->alignment_bytes);
+    if (code->size_bytes > space->end - offset || memory.code_count == CODE_COUNT_LIMIT)
+        memory_exhausted();
+    space->used = offset + code->size_bytes;
+    if (area_id == VM_METHOD_AREA)
+        commit(space);
+
+    const uint8_t *start = memory.executable + offset;
+    memcpy(writable(start), code->bytes, code->size_bytes);
+    for (uint32_t i = 0; i < code->fixup_count; i++) {
+        const jit_fixup *fixup = &code->fixups[i];
+        if (fixup->kind == JIT_CALLS_ADDRESS) {
+            vm_redirect(start + fixup->code_offset, fixup->address);
+        } else if (fixup->kind == JIT_OWN_ADDRESS) {
+            uint32_t address;
+            memcpy(&address, code->bytes + fixup->code_offset, sizeof address);
+            address += (uint32_t)(uintptr_t)start;
+            memcpy(writable(start + fixup->code_offset), &address, sizeof address);
+        }
+    }
+    return start;
+}
+
+size_t vm_entry_area_offset(uintptr_t address)
+{
+    size_t offset = address - (uintptr_t)memory.executable;
+    return offset < memory.areas[VM_ENTRY_AREA].used ? offset : SIZE_MAX;
+}
+
+void vm_redirect(const uint8_t *displacement, const uint8_t *target)
+{
+    typedef int32_t unaligned_int32 __attribute__((aligned(1)));
+    *(volatile unaligned_int32 *)writable(displacement) = (int32_t)(target - (displacement + sizeof(int32_t)));
+}
+
+/* A store is indivisible as long as it lies in one cache line. */
+bool vm_can_redirect(const uint8_t *displacement)
+{
+    return (uintptr_t)displacement % CACHE_LINE_BYTES <= CACHE_LINE_BYTES - sizeof(int32_t);
+}
+
+static void add_to_perf_map(const vm_code *code, jit_tier tier, const jit_request *request)
+{
+    buffer name = {0};
+    rt_print_method(&name, request->method);
+    if (request->enters_loop)
+        buffer_printf(&name, " [loop at IL_%04x]", request->loop_offset);
+    (void)fprintf(memory.perf_map, "%zx %x %s%s\n", (size_t)code->start, code->size_bytes, buffer_text(&name),
+                  tier == JIT_FIRST_TIER ? " [first tier]" : "");
+    (void)fflush(memory.perf_map);
+    buffer_free(&name);
+}
+
+void vm_register_code(const uint8_t *start, const jit_code *code, const jit_request *request)
+{
+    vm_code *kept = ARENA_NEW(&memory.tables, vm_code);
+    *kept = (vm_code){start, code->size_bytes, code->unwind};
+    jit_unwind_info *info = &kept->unwind;
+    info->sites = arena_copy(&memory.tables, info->sites, info->site_count * sizeof *info->sites);
+    info->origins = arena_copy(&memory.tables, info->origins, info->origin_count * sizeof *info->origins);
+    info->clauses = arena_copy(&memory.tables, info->clauses, info->clause_count * sizeof *info->clauses);
+    memory.codes[memory.code_count] = kept;
+    atomic_store_explicit(&memory.code_count, memory.code_count + 1, memory_order_release);
+    if (memory.perf_map)
+        add_to_perf_map(kept, code->tier, request);
+}
+
+const vm_code *vm_code_at(const uint8_t *address)
+{
+    if ((uintptr_t)address - (uintptr_t)memory.executable >= CODE_BYTES)
+        return NULL;
+    uint32_t low = 0;
+    for (uint32_t high = memory.code_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (memory.codes[middle]->start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const vm_code *code = low > 0 ? memory.codes[low - 1] : NULL;
+    return code && address < code->start + code->size_bytes ? code : NULL;
+}
+
+const jit_site *vm_site_at(const vm_code *code, const uint8_t *address)
+{
+    uint32_t low = 0;
+    for (uint32_t high = code->unwind.site_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (code->start + code->unwind.sites[middle].code_offset <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? &code->unwind.sites[low - 1] : NULL;
+}
+
+void *vm_allocate_low(size_t size_bytes)
+{
+    size_bytes = align_up(size_bytes, sizeof(uint64_t));
+    if (size_bytes > memory.low_left_bytes) {
+        memory.low_left_bytes = align_up(size_bytes, LOW_STEP_BYTES);
+        memory.low_cursor = memory_reserve_low(memory.low_left_bytes);
+    }
+    void *block = memory.low_cursor;
+    memory.low_cursor += size_bytes;
+    memory.low_left_bytes -= size_bytes;
+    return block;
+}

@@ -1,0 +1,42 @@
+/* Code memory, and the map from an address in it back to a method.
+ *
+ * It is one file in memory, mapped twice: executable below 2 GB, so that any code reaches any other with a 32-bit
+ * displacement, and writable elsewhere. Nothing in it is ever freed. Changes need the world's lock; vm_code_at needs
+ * none, and may be called from a signal handler. */
+#ifndef ILK_VM_CODE_H
+#define ILK_VM_CODE_H
+
+#include "jit/jit.h"
+
+typedef struct vm_code {
+    const uint8_t *start;
+    uint32_t size_bytes;
+    jit_unwind_info unwind;
+} vm_code;
+
+/* Entry stubs keep to an area of their own, where an address says which stub it is. */
+typedef enum vm_code_area { VM_ENTRY_AREA, VM_METHOD_AREA, VM_CODE_AREA_COUNT } vm_code_area;
+
+enum { VM_ENTRY_AREA_BYTES = 32 << 20 };
+
+/* False, with rt_last_error set, if the system refuses. */
+bool vm_start_code_memory(bool writes_perf_map);
+
+/* Copies code in, and applies every fix-up but those that lead to methods. */
+const uint8_t *vm_place_code(vm_code_area area, const jit_code *code);
+/* The offset in VM_ENTRY_AREA of an address that is in use there; else SIZE_MAX. */
+size_t vm_entry_area_offset(uintptr_t address);
+/* Keeps a method's tables, for vm_code_at. */
+void vm_register_code(const uint8_t *start, const jit_code *code, const jit_request *request);
+const vm_code *vm_code_at(const uint8_t *address);
+/* The site that describes the instruction at `address`, or NULL if it neither calls nor faults. */
+const jit_site *vm_site_at(const vm_code *code, const uint8_t *address);
+
+/* Aims a call's or jump's 32-bit displacement. Other threads may run it meanwhile if vm_can_redirect. */
+void vm_redirect(const uint8_t *displacement, const uint8_t *target);
+bool vm_can_redirect(const uint8_t *displacement);
+
+/* Zeroed, lasting, below 2 GB and aligned to eight bytes. */
+void *vm_allocate_low(size_t size_bytes);
+
+#endif

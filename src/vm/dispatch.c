@@ -1,0 +1,100 @@
+#include "vm/dispatch.h"
+
+#include "jit/x86/stubs.h"
+#include "vm/methods.h"
+#include "vm/services.h"
+#include "vm/vm.h"
+
+static struct {
+    const uint8_t *slot_binder, *selector_binder;
+    VEC(const void *) slot_stubs; /* by slot: each gives the binder its number */
+} state;
+
+static uint32_t bucket_of(uint32_t selector)
+{
+    return (selector * UINT32_C(0x9E3779B1)) >> (32 - __builtin_ctz(RT_SELECTOR_BUCKET_COUNT));
+}
+
+bool vm_route_virtual_call(rt_method *declared, jit_virtual_call *call)
+{
+    if (declared->owner->is_interface || declared->argument_count > 0) {
+        uint32_t selector = (uint32_t)(uintptr_t)vm_method_of(declared);
+        *call = (jit_virtual_call){offsetof(rt_descriptor, selectors) + bucket_of(selector) * sizeof(void *), selector};
+        return true;
+    }
+    if (!rt_load_vtable(declared->owner))
+        return false;
+    *call = (jit_virtual_call){.table_offset = offsetof(rt_descriptor, slots) + declared->slot * sizeof(void *)};
+    return true;
+}
+
+void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count)
+{
+    while (state.slot_stubs.count < slot_count) {
+        const uint8_t *stub = vm_place_stub(x86_key_stub(vm_stub_arena(), state.slot_stubs.count, state.slot_binder));
+        VEC_PUSH(NULL, &state.slot_stubs, stub);
+    }
+    for (uint32_t i = 0; i < slot_count; i++)
+        descriptor->slots[i] = state.slot_stubs.items[i];
+    for (uint32_t i = 0; i < RT_SELECTOR_BUCKET_COUNT; i++)
+        descriptor->selectors[i] = state.selector_binder;
+}
+
+static rt_method *callable(rt_method *target, const gc_object *receiver)
+{
+    if (!target)
+        vm_throw_load_error();
+    if (target->is_abstract)
+        vm_throw_new("System.EntryPointNotFoundException", "%s has no body for the abstract method %s::%s",
+                     rt_type_of(receiver)->name, target->owner->name, target->name);
+    return target;
+}
+
+/* Where a value type's method is entered with a box; NULL for any other. */
+static const uint8_t *unboxing_entry(rt_method *target)
+{
+    return target->owner->is_value_type ? (const uint8_t *)(uintptr_t)vm_boxed_entry(target) : NULL;
+}
+
+static const uint8_t *bind_slot(gc_object *receiver, uint32_t hidden_argument, uint32_t slot)
+{
+    (void)hidden_argument;
+    rt_descriptor *descriptor = rt_descriptor_of(receiver);
+    rt_method *target = callable(rt_method_in_slot(descriptor->type, slot), receiver);
+    vm_code_of(target);
+    rt_lock(vm_world);
+    if (unboxing_entry(target))
+        descriptor->slots[slot] = unboxing_entry(target);
+    else
+        vm_link_slot(&descriptor->slots[slot], target);
+    rt_unlock(vm_world);
+    return descriptor->slots[slot];
+}
+
+static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint32_t key)
+{
+    (void)key;
+    rt_descriptor *descriptor = rt_descriptor_of(receiver);
+    rt_method *target =
+        callable(rt_find_override(descriptor->type, ((vm_method *)(uintptr_t)selector)->method), receiver);
+    vm_code_of(target);
+    rt_lock(vm_world);
+    const void **bucket = &descriptor->selectors[bucket_of(selector)];
+    jit_fixup way = {.address = unboxing_entry(target)};
+    way.method = way.address ? NULL : target;
+    const uint8_t *stub = vm_place_stub(x86_selector_stub(vm_stub_arena(), selector, way, *bucket));
+    __atomic_store_n(bucket, stub, __ATOMIC_RELEASE);
+    rt_unlock(vm_world);
+    return stub;
+}
+
+jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
+{
+    return vm_boxed_entry(callable(rt_find_override(rt_type_of(object), declared), object));
+}
+
+void vm_start_dispatch(void)
+{
+    state.slot_binder = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_slot));
+    state.selector_binder = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_selector));
+}

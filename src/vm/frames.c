@@ -1,0 +1,52 @@
+#include "vm/frames.h"
+
+#include "vm/services.h"
+
+__attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
+{
+    for (;;) {
+        const uintptr_t *callee = walk->frame_pointer;
+        /* Foreign code need not keep frame pointers; the chain ends where it stops going up. */
+        if (callee[0] > walk->limit || callee[0] <= (uintptr_t)callee || callee[0] % sizeof(uintptr_t) != 0)
+            return false;
+        walk->frame_pointer = (const uintptr_t *)callee[0];
+        walk->instruction = (const uint8_t *)(callee[1] - 1);
+        walk->code = vm_code_at(walk->instruction);
+        walk->site = walk->code ? vm_site_at(walk->code, walk->instruction) : NULL;
+        if (walk->site)
+            return true;
+    }
+}
+
+size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capacity, size_t count)
+{
+    const vm_code *code = vm_code_at(instruction);
+    const jit_site *site = code ? vm_site_at(code, instruction) : NULL;
+    for (uint32_t number = site ? site->origin_number : 0; number;) {
+        const jit_origin *origin = &code->unwind.origins[number - 1];
+        number = origin->caller_number;
+        if (origin->il_offset == JIT_LOOP_CALL_OFFSET || origin->method->implementation->is_hidden)
+            continue;
+        if (count < capacity)
+            frames[count] = (vm_frame){origin->method, origin->il_offset};
+        count++;
+    }
+    return count;
+}
+
+size_t vm_current_frames(vm_frame *frames, size_t capacity)
+{
+    size_t count = 0;
+    for (vm_walk walk = vm_walk_whole_stack(__builtin_frame_address(0)); vm_next_frame(&walk);)
+        count = vm_add_frames(walk.instruction, frames, capacity, count);
+    return count;
+}
+
+size_t vm_trace_frames(const gc_object *trace, vm_frame *frames, size_t capacity)
+{
+    const rt_array *instructions = (const rt_array *)trace;
+    size_t count = 0;
+    for (int32_t i = 0; i < instructions->length; i++)
+        count = vm_add_frames(((const uint8_t *const *)instructions->data)[i], frames, capacity, count);
+    return count;
+}

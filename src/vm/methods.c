@@ -1,0 +1,244 @@
+#include "vm/methods.h"
+
+#include "jit/x86/stubs.h"
+#include "vm/code.h"
+#include "vm/services.h"
+#include "vm/vm.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+static struct {
+    const jit_runtime *runtime;
+    vm_execution_options options;
+    arena compilation, stub, lasting;
+    const uint8_t *compile_stub;
+    uint32_t *entry_owners; /* by entry stub: the address of its vm_method */
+} state;
+
+vm_method *vm_method_of(rt_method *method)
+{
+    if (!method->runtime) {
+        vm_method *made = vm_allocate_low(sizeof *made);
+        made->method = method;
+        __atomic_store_n(&method->runtime, made, __ATOMIC_RELEASE);
+    }
+    return method->runtime;
+}
+
+arena *vm_stub_arena(void)
+{
+    arena_reset(&state.stub);
+    return &state.stub;
+}
+
+static const uint8_t *entry_of(vm_method *owner);
+
+static void link_call(const uint8_t *displacement, rt_method *method)
+{
+    vm_method *callee = vm_method_of(method);
+    bool will_follow = !callee->is_final && vm_can_redirect(displacement);
+    vm_redirect(displacement, callee->code && (will_follow || callee->is_final) ? callee->code : entry_of(callee));
+    if (will_follow)
+        VEC_PUSH(&state.lasting, &callee->displacements, displacement);
+}
+
+static const uint8_t *place(vm_code_area area, const jit_code *code)
+{
+    const uint8_t *start = vm_place_code(area, code);
+    for (uint32_t i = 0; i < code->fixup_count; i++)
+        if (code->fixups[i].kind == JIT_CALLS_METHOD)
+            link_call(start + code->fixups[i].code_offset, code->fixups[i].method);
+    return start;
+}
+
+const uint8_t *vm_place_stub(jit_code stub)
+{
+    return place(VM_METHOD_AREA, &stub);
+}
+
+static const uint8_t *place_entry(vm_method *owner, jit_code stub)
+{
+    const uint8_t *start = place(VM_ENTRY_AREA, &stub);
+    state.entry_owners[vm_entry_area_offset((uintptr_t)start) / X86_ENTRY_BYTES] = (uint32_t)(uintptr_t)owner;
+    return start;
+}
+
+/* It is made while another stub is being placed, so it must not reset the stubs' arena. */
+static const uint8_t *entry_of(vm_method *owner)
+{
+    if (!owner->entry) {
+        _Alignas(ARENA_ALIGNMENT) uint8_t room[512];
+        arena local = {.cursor = room, .left_bytes = sizeof room};
+        const uint8_t *entry =
+            place_entry(owner, x86_entry_stub(&local, (uint32_t)(uintptr_t)owner, state.compile_stub));
+        arena_free(&local);
+        if (owner->code)
+            vm_redirect(entry + X86_ENTRY_JUMP_OFFSET, owner->code);
+        owner->entry = entry;
+    }
+    return owner->entry;
+}
+
+jit_c_function vm_method_entry(rt_method *method)
+{
+    if (!method->runtime || !method->runtime->entry) {
+        rt_lock(vm_world);
+        entry_of(vm_method_of(method));
+        rt_unlock(vm_world);
+    }
+    return (jit_c_function)(uintptr_t)method->runtime->entry;
+}
+
+jit_c_function vm_boxed_entry(rt_method *method)
+{
+    if (method->is_static || !method->owner->is_value_type)
+        return vm_method_entry(method);
+    if (!method->runtime || !method->runtime->boxed_entry) {
+        rt_lock(vm_world);
+        vm_method *owner = vm_method_of(method);
+        if (!owner->boxed_entry)
+            owner->boxed_entry = place_entry(owner, x86_unboxing_stub(vm_stub_arena(), method));
+        rt_unlock(vm_world);
+    }
+    return (jit_c_function)(uintptr_t)method->runtime->boxed_entry;
+}
+
+rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed)
+{
+    size_t offset = vm_entry_area_offset((uintptr_t)entry);
+    if (offset % X86_ENTRY_BYTES != 0)
+        return NULL;
+    const vm_method *owner = (const vm_method *)(uintptr_t)state.entry_owners[offset / X86_ENTRY_BYTES];
+    *is_boxed = (uintptr_t)entry == (uintptr_t)owner->boxed_entry;
+    return owner->method;
+}
+
+rt_method *vm_method_at_entry(jit_c_function entry)
+{
+    bool is_boxed;
+    return vm_method_behind(entry, &is_boxed);
+}
+
+void vm_link_slot(const void **slot, rt_method *method)
+{
+    vm_method *target = vm_method_of(method);
+    *slot = target->code ? target->code : entry_of(target);
+    if (!target->is_final)
+        VEC_PUSH(&state.lasting, &target->slots, slot);
+}
+
+static bool is_chosen(const rt_method *method)
+{
+    if (!state.options.method_pattern)
+        return true;
+    buffer name = {0};
+    rt_print_method(&name, method);
+    bool matches = fnmatch(state.options.method_pattern, buffer_text(&name), 0) == 0;
+    buffer_free(&name);
+    return matches;
+}
+
+/* NULL, with rt_last_error set, if it cannot be done. */
+static const uint8_t *compile(jit_request request, jit_tier *tier)
+{
+    buffer dumps = {0};
+    if ((state.options.dumped_passes || state.options.disabled_passes) && is_chosen(request.method)) {
+        request.dumped_passes = state.options.dumped_passes;
+        request.disabled_passes = state.options.disabled_passes;
+        request.dumps = &dumps;
+    }
+    jit_code code;
+    bool is_compiled = jit_compile(&state.compilation, state.runtime, &request, &code);
+    if (dumps.size > 0)
+        (void)fputs(buffer_text(&dumps), stderr);
+    buffer_free(&dumps);
+    if (!is_compiled)
+        return NULL;
+    const uint8_t *start = place(VM_METHOD_AREA, &code);
+    vm_register_code(start, &code, &request);
+    *tier = code.tier;
+    return start;
+}
+
+static bool replace_code(vm_method *owner, jit_tier tier)
+{
+    bool counts = tier == JIT_FIRST_TIER && state.options.tiering == VM_TIERED;
+    const uint8_t *code = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &tier);
+    if (!code)
+        return false;
+    owner->code = code;
+    owner->is_final = !counts || tier == JIT_OPTIMISED;
+    if (owner->entry)
+        vm_redirect(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
+    VEC_EACH (displacement, &owner->displacements)
+        vm_redirect(*displacement, code);
+    VEC_EACH (slot, &owner->slots)
+        **slot = code;
+    return true;
+}
+
+const uint8_t *vm_code_of(rt_method *method)
+{
+    rt_lock(vm_world);
+    vm_method *owner = vm_method_of(method);
+    bool has_code =
+        owner->code || replace_code(owner, state.options.tiering == VM_OPTIMISED_ONLY ? JIT_OPTIMISED : JIT_FIRST_TIER);
+    rt_unlock(vm_world);
+    if (!has_code)
+        vm_throw_load_error();
+    return owner->code;
+}
+
+/* If that fails, the first tier's code goes on serving. */
+void vm_optimize(rt_method *method)
+{
+    rt_lock(vm_world);
+    if (!method->runtime->is_final)
+        replace_code(method->runtime, JIT_OPTIMISED);
+    rt_unlock(vm_world);
+}
+
+static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
+{
+    for (const vm_loop_code *loop = owner->loops; loop; loop = loop->next)
+        if (loop->il_offset == il_offset)
+            return loop->code;
+    return NULL;
+}
+
+const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
+{
+    vm_method *owner = method->runtime;
+    const uint8_t *code = find_loop(owner, il_offset);
+    if (code)
+        return code;
+    rt_lock(vm_world);
+    jit_tier tier;
+    code = compile(
+        (jit_request){.method = method, .tier = JIT_OPTIMISED, .enters_loop = true, .loop_offset = il_offset}, &tier);
+    if (code)
+        owner->loops = arena_copy(&state.lasting, &(vm_loop_code){il_offset, code, owner->loops}, sizeof(vm_loop_code));
+    /* Its next call has the whole method optimised. */
+    if (owner->record.heat < JIT_HOT_CALLS)
+        owner->record.heat = JIT_HOT_CALLS - 1;
+    rt_unlock(vm_world);
+    if (!code)
+        vm_throw_load_error();
+    return code;
+}
+
+static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)
+{
+    (void)first_argument;
+    (void)hidden_argument;
+    return vm_code_of(((vm_method *)(uintptr_t)key)->method);
+}
+
+void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options)
+{
+    state.runtime = runtime;
+    state.options = *options;
+    state.entry_owners = memory_reserve_low(VM_ENTRY_AREA_BYTES / X86_ENTRY_BYTES * sizeof *state.entry_owners);
+    state.compile_stub = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_first_call));
+}

@@ -1,0 +1,47 @@
+/* Each method's code: compiling it when first called, optimising it when hot, and leading every caller to the latest.
+ *
+ * Until a method is compiled, calls go to its entry stub. Each call, jump and dispatch slot that leads to a method is
+ * listed with it until it is optimised, and is aimed anew whenever it gets new code. Unless they say otherwise, these
+ * functions need the world's lock. */
+#ifndef ILK_VM_METHODS_H
+#define ILK_VM_METHODS_H
+
+#include "base/vec.h"
+#include "jit/jit.h"
+#include "vm/execute.h"
+
+typedef struct vm_loop_code {
+    uint32_t il_offset;
+    const uint8_t *code;
+    struct vm_loop_code *next;
+} vm_loop_code;
+
+/* It lies below 2 GB, so its address serves as a key or selector. */
+typedef struct vm_method {
+    rt_method *method;
+    const uint8_t *_Atomic code; /* NULL until it is compiled */
+    const uint8_t *_Atomic entry, *_Atomic boxed_entry;
+    bool is_final; /* its code will not be replaced */
+    jit_record record;
+    VEC(const uint8_t *) displacements;
+    VEC(const void **) slots;
+    vm_loop_code *_Atomic loops;
+} vm_method;
+
+void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options);
+
+vm_method *vm_method_of(rt_method *method);
+/* For building one stub, which must be placed before the next is built. */
+arena *vm_stub_arena(void);
+const uint8_t *vm_place_stub(jit_code stub);
+/* Makes a dispatch slot lead to a method from now on. */
+void vm_link_slot(const void **slot, rt_method *method);
+/* vm_method_at_entry, and whether that is a boxed entry. Needs no lock. */
+rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
+
+/* These take the lock themselves, and throw if the method cannot be compiled. The last two are the JIT's helpers. */
+const uint8_t *vm_code_of(rt_method *method);
+void vm_optimize(rt_method *method);
+const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset);
+
+#endif

@@ -1,0 +1,196 @@
+#include "vm/unwind.h"
+
+#include "jit/x86/stubs.h"
+#include "vm/frames.h"
+#include "vm/methods.h"
+#include "vm/objects.h"
+#include "vm/vm.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TRACE_LIMIT = 256 };
+
+/* A C function that waits for the managed code below it to throw, or for a filter to end. */
+typedef struct catcher {
+    jmp_buf jump;
+    uintptr_t frame; /* what it waits for lies below this */
+    gc_object *volatile exception;
+    volatile bool accepts;
+    struct catcher *outer;
+} catcher;
+
+static _Thread_local catcher *innermost_try, *innermost_filter;
+static x86_frame_entry *enter_frame;
+
+void vm_start_unwinder(void)
+{
+    enter_frame = (x86_frame_entry *)(uintptr_t)vm_place_stub(x86_frame_entry_stub(vm_stub_arena()));
+}
+
+gc_object *vm_try(void (*action)(void *context), void *context)
+{
+    catcher waiting;
+    waiting.frame = (uintptr_t)__builtin_frame_address(0) - 1;
+    waiting.exception = NULL;
+    waiting.outer = innermost_try;
+    innermost_try = &waiting;
+    if (!_setjmp(waiting.jump))
+        action(context);
+    innermost_try = waiting.outer;
+    return waiting.exception;
+}
+
+vm_walk vm_walk_whole_stack(const void *frame_pointer)
+{
+    const catcher *outermost = innermost_try;
+    while (outermost && outermost->outer)
+        outermost = outermost->outer;
+    return (vm_walk){.frame_pointer = frame_pointer, .limit = outermost ? outermost->frame : 0};
+}
+
+static vm_walk walk_to_catcher(const void *frame_pointer)
+{
+    if (!innermost_try) {
+        (void)fputs("ilk: a managed exception was thrown outside vm_try\n", stderr);
+        abort();
+    }
+    return (vm_walk){.frame_pointer = frame_pointer, .limit = innermost_try->frame};
+}
+
+static const jit_clause *clause_numbered(const vm_walk *walk, uint32_t number)
+{
+    return number ? &walk->code->unwind.clauses[number - 1] : NULL;
+}
+
+static __attribute__((no_sanitize_address)) void leave_in_frame(const vm_walk *walk, const jit_clause *clause,
+                                                                jit_landing landing)
+{
+    *(jit_landing *)((uintptr_t)walk->frame_pointer + clause->landing_offset) = landing;
+}
+
+static _Noreturn __attribute__((noinline)) void jump_to(const vm_walk *walk, uint32_t code_offset,
+                                                        uintptr_t stack_pointer)
+{
+    enter_frame(walk->code->start + code_offset, (uintptr_t)walk->frame_pointer, stack_pointer);
+    __builtin_unreachable();
+}
+
+void vm_end_filter(int32_t verdict)
+{
+    innermost_filter->accepts = verdict == 1;
+    _longjmp(innermost_filter->jump, 1);
+}
+
+/* A filter uses its method's frame, but must leave the frames below that as they are. */
+static _Noreturn __attribute__((noinline)) void start_filter(const vm_walk *walk, const jit_clause *clause)
+{
+    enum { CLEARANCE_BYTES = 1024, STACK_ALIGNMENT = 16 };
+    uintptr_t below = (uintptr_t)__builtin_frame_address(0) - CLEARANCE_BYTES - walk->code->unwind.outgoing_bytes;
+    jump_to(walk, clause->filter_offset, below & ~(uintptr_t)(STACK_ALIGNMENT - 1));
+}
+
+static bool filter_accepts(const vm_walk *walk, const jit_clause *clause, gc_object *exception)
+{
+    catcher waiting;
+    waiting.outer = innermost_filter;
+    innermost_filter = &waiting;
+    leave_in_frame(walk, clause, (jit_landing){.exception = exception});
+    if (!_setjmp(waiting.jump))
+        start_filter(walk, clause);
+    innermost_filter = waiting.outer;
+    return waiting.accepts;
+}
+
+static _Noreturn __attribute__((no_sanitize_address)) void enter_handler(const vm_walk *walk, const jit_clause *clause,
+                                                                         jit_landing landing)
+{
+    if (clause->kind == JIT_FILTER_BODY)
+        vm_end_filter(0);
+    const jit_unwind_info *info = &walk->code->unwind;
+    uintptr_t frame = (uintptr_t)walk->frame_pointer;
+    leave_in_frame(walk, clause, landing);
+    jump_to(walk, clause->handler_offset,
+            info->saved_stack_pointer_offset ? *(uintptr_t *)(frame + info->saved_stack_pointer_offset)
+                                             : frame - info->frame_bytes);
+}
+
+static _Noreturn void second_pass(const void *frame_pointer, jit_landing landing)
+{
+    for (vm_walk walk = walk_to_catcher(frame_pointer); vm_next_frame(&walk);) {
+        for (const jit_clause *clause = clause_numbered(&walk, walk.site->clause_number); clause;
+             clause = clause_numbered(&walk, clause->outer_number))
+            if (clause->kind == JIT_CLEANUP ||
+                (clause == landing.target_clause && (uintptr_t)walk.frame_pointer == landing.target_frame))
+                enter_handler(&walk, clause, landing);
+    }
+    innermost_try->exception = landing.exception;
+    _longjmp(innermost_try->jump, 1);
+}
+
+void vm_resume_unwinding(const jit_landing *landing)
+{
+    second_pass(__builtin_frame_address(0), *landing);
+}
+
+typedef struct trace {
+    const uint8_t *instructions[TRACE_LIMIT];
+    uint32_t count;
+} trace;
+
+static void record_trace(gc_object *exception, const trace *passed)
+{
+    rt_array *kept = vm_new_vector_of(rt_primitive(vm_world, RT_I), passed->count);
+    memcpy(kept->data, passed->instructions, passed->count * sizeof *passed->instructions);
+    vm_set_exception_trace(exception, &kept->header);
+}
+
+static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *exception, const trace *passed)
+{
+    if (clause->kind == JIT_FILTER) {
+        record_trace(exception, passed);
+        return filter_accepts(walk, clause, exception);
+    }
+    return clause->kind == JIT_FILTER_BODY ||
+           (clause->kind == JIT_CATCH && vm_is_instance(exception, clause->caught_type));
+}
+
+/* The frame that rethrows is in the old trace already. */
+static _Noreturn void first_pass(gc_object *exception, const rt_array *old_trace)
+{
+    trace passed;
+    passed.count = old_trace ? (uint32_t)old_trace->length : 0;
+    if (old_trace)
+        memcpy(passed.instructions, old_trace->data, passed.count * sizeof *passed.instructions);
+
+    jit_landing landing = {.exception = exception};
+    vm_walk walk = walk_to_catcher(__builtin_frame_address(0));
+    for (bool is_first = true; !landing.target_clause && vm_next_frame(&walk); is_first = false) {
+        bool is_repeat = is_first && passed.count > 0 && vm_code_at(passed.instructions[passed.count - 1]) == walk.code;
+        if (passed.count < TRACE_LIMIT && !is_repeat)
+            passed.instructions[passed.count++] = walk.instruction;
+        const jit_clause *clause = clause_numbered(&walk, walk.site->clause_number);
+        while (clause && !handles(&walk, clause, exception, &passed))
+            clause = clause_numbered(&walk, clause->outer_number);
+        landing.target_clause = clause;
+        landing.target_frame = (uintptr_t)walk.frame_pointer;
+    }
+    record_trace(exception, &passed);
+    second_pass(__builtin_frame_address(0), landing);
+}
+
+void vm_throw(gc_object *exception)
+{
+    first_pass(exception ? exception : vm_new_fault_exception(JIT_NULL_REFERENCE), NULL);
+}
+
+void vm_rethrow(gc_object *exception)
+{
+    first_pass(exception, (const rt_array *)vm_exception_trace(exception));
+}
+
+void vm_raise_fault(jit_fault fault)
+{
+    vm_throw(vm_new_fault_exception(fault));
+}
