@@ -12,6 +12,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"run", command_run, "run ILAsm text, an assembly or C# source"},
     {"asm", command_asm, "assemble ILAsm text"},
     {"help", command_help, "list the commands"},
 };

@@ -9,7 +9,6 @@
 enum {
     CODE_BYTES = 256 << 20,
     COMMIT_STEP_BYTES = 64 << 10,
-    LOW_STEP_BYTES = 1 << 20,
     CACHE_LINE_BYTES = 64,
     CODE_COUNT_LIMIT = 1 << 22,
 };
@@ -25,8 +24,6 @@ static struct {
     arena tables;
     const vm_code **codes; /* by address */
     _Atomic uint32_t code_count;
-    uint8_t *low_cursor;
-    size_t low_left_bytes;
     FILE *perf_map;
 } memory;
 
@@ -166,17 +163,4 @@ const jit_site *vm_site_at(const vm_code *code, const uint8_t *address)
             high = middle;
     }
     return low > 0 ? &code->unwind.sites[low - 1] : NULL;
-}
-
-void *vm_allocate_low(size_t size_bytes)
-{
-    size_bytes = align_up(size_bytes, sizeof(uint64_t));
-    if (size_bytes > memory.low_left_bytes) {
-        memory.low_left_bytes = align_up(size_bytes, LOW_STEP_BYTES);
-        memory.low_cursor = memory_reserve_low(memory.low_left_bytes);
-    }
-    void *block = memory.low_cursor;
-    memory.low_cursor += size_bytes;
-    memory.low_left_bytes -= size_bytes;
-    return block;
 }

@@ -36,7 +36,4 @@ const jit_site *vm_site_at(const vm_code *code, const uint8_t *address);
 void vm_redirect(const uint8_t *displacement, const uint8_t *target);
 bool vm_can_redirect(const uint8_t *displacement);
 
-/* Zeroed, lasting, below 2 GB and aligned to eight bytes. */
-void *vm_allocate_low(size_t size_bytes);
-
 #endif
