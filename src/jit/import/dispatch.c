@@ -1,5 +1,6 @@
 /* Virtual, interface and delegate calls. Where the target is known, the call is direct; where the first tier nearly
  * always saw the same one or two, those get a test and a direct call each, ahead of the general call. */
+#include "jit/cfg.h"
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
 
@@ -277,5 +278,7 @@ bool import_resolved_calls(ir_function *fn)
             }
         }
     }
+    ir_order_blocks(fn);
+    ir_sweep(fn);
     return has_changed;
 }

@@ -19,6 +19,11 @@ static uint32_t size_limit(const ir_function *fn, const import_call *call)
     float frequency = fn->current->frequency;
     if (!import_is_optimising(fn))
         return FIRST_TIER_LIMIT;
+
+    /* Inlining may let a struct or a new object live in registers. */
+    const ir_node *first = import_argument_count(call->signature) > 0 ? call->arguments[0].node : NULL;
+    if (frequency == 0 && !(first && first->op == IR_SLOT))
+        return 0;
     if (frequency == 0 || fn->inlined_bytes > METHOD_BUDGET)
         return fn->inlined_bytes > 4 * METHOD_BUDGET ? 0 : TINY_LIMIT;
     bool is_requested = call->method->implementation_attributes & METHOD_IMPL_AGGRESSIVE_INLINING;
@@ -28,8 +33,6 @@ static uint32_t size_limit(const ir_function *fn, const import_call *call)
         return REQUESTED_LIMIT;
     uint32_t limit = frequency < 0.4F ? USUAL_LIMIT : frequency < 3 ? ALWAYS_LIMIT : LOOP_LIMIT;
 
-    /* Inlining may let a struct or a new object live in registers. */
-    const ir_node *first = import_argument_count(call->signature) > 0 ? call->arguments[0].node : NULL;
     return first && (first->op == IR_SLOT || first->op == IR_NEW_OBJECT) ? limit * 3 / 2 : limit;
 }
 
