@@ -143,17 +143,18 @@ static void create_dynamic_method(gc_object *dynamic)
     rt_set_method_body(method, &body);
 }
 
+/* The module of a dynamic method that has no owner. The IL would build an empty assembly for it. */
+static gc_object *host_module(void)
+{
+    return module_object(rt_core_assembly(vm_world));
+}
+
 const native emit_natives[] = {
     CLASS("System.Reflection.Emit.DynamicMethod"),
     NATIVE("create_dynamic_method", create_dynamic_method),
 
-    /* A dynamic method with no owner is given an empty assembly, of which the runtime needs to know nothing. */
-    CLASS("System.Reflection.Emit.AssemblyBuilder"),
-    NATIVE("basic_init", do_nothing),
-    NATIVE("UpdateNativeCustomAttributes", do_nothing),
-
-    CLASS("System.Reflection.Emit.ModuleBuilder"),
-    NATIVE("basic_init", do_nothing),
-    NATIVE("set_wrappers_type", do_nothing),
+    CLASS("System.Reflection.Emit.DynamicMethod/AnonHostModuleHolder"),
+    NATIVE(".cctor", do_nothing),
+    NATIVE("get_AnonHostModule", host_module),
     END_OF_NATIVES,
 };

@@ -41,7 +41,7 @@ static class Program
         Show(type.GetMethod("Method").GetParameters()[0]);
         Console.WriteLine(type.IsDefined(typeof(NoteAttribute), false) + " " + type.BaseType.GetCustomAttributes(false).Length);
         CustomAttributeData data = type.BaseType.GetCustomAttributesData()[0];
-        Console.WriteLine(data.ConstructorArguments[0] + " " + data.NamedArguments[0].TypedValue.ArgumentType + " " + data.NamedArguments[1]);
+        Console.WriteLine(data.ConstructorArguments[0] + " " + data.NamedArguments[0].MemberName + " " + data.NamedArguments[1]);
     }
 }
 
@@ -53,4 +53,4 @@ static class Program
 // expect: result//
 // expect: argument//
 // expect: False 2
-// expect: (System.DayOfWeek)1 System.Object Kind = typeof(System.Int32[])
+// expect: (System.DayOfWeek)1 Any Kind = typeof(System.Int32[])
