@@ -134,7 +134,7 @@ static void unbox_nullable(rt_type *type, gc_object *object, uint8_t *destinatio
     rt_type *inner = type->arguments[0];
     uint8_t *value = destination + nullable_field(type, false)->offset;
     if (object) {
-        vm_unbox_into(inner, object, value);
+        vm_copy_value(inner, value, vm_box_data(vm_cast(object, vm_require_descriptor(inner))));
     } else {
         for (uint32_t i = 0; i < inner->value.reference_count; i++)
             gc_store(&VM_FIELD(gc_object *, value, inner->value.reference_offsets[i]), NULL);

@@ -45,9 +45,9 @@ static class Program
         Console.WriteLine(Outcome(() => (Small)none));                // expect: NullReferenceException
         Console.WriteLine(Outcome(() => ((object[])words)[0] = one)); // expect: ArrayTypeMismatchException
         try {
-            Console.WriteLine((Deep1)words);
+            Console.WriteLine((long)words);
         } catch (InvalidCastException e) {
-            Console.WriteLine(e.Message); // expect: Unable to cast object of type 'System.String[]' to type 'Deep1'.
+            Console.WriteLine(e.Message); // expect: Unable to cast object of type 'System.String[]' to type 'System.Int64'.
         }
     }
 }
