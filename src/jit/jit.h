@@ -41,6 +41,7 @@ typedef struct jit_request {
     uint32_t loop_offset;
     const char *dumped_passes, *disabled_passes; /* names with commas between, or NULL */
     buffer *dumps;
+    bool lists; /* fills in the code's marks */
 } jit_request;
 
 typedef enum jit_clause_kind {
@@ -96,6 +97,21 @@ typedef struct jit_fixup {
     const uint8_t *address;
 } jit_fixup;
 
+/* For listings: describes the code from `code_offset` up to the next mark. */
+typedef enum jit_mark_kind {
+    JIT_MARK_PROLOGUE,
+    JIT_MARK_BLOCK, /* a basic block starts */
+    JIT_MARK_INSTRUCTION,
+    JIT_MARK_SLOW_PATH, /* code that seldom runs, set aside from its instruction */
+} jit_mark_kind;
+
+typedef struct jit_mark {
+    jit_mark_kind kind;
+    uint32_t code_offset;
+    uint32_t origin_number;    /* in the code's jit_unwind_info; 0 for what no IL instruction accounts for */
+    const rt_method *c_callee; /* where a C function is called in a method's place */
+} jit_mark;
+
 enum { JIT_CODE_ALIGNMENT = 16, JIT_LOOP_ALIGNMENT = 32 };
 
 /* It all lives in the arena given to jit_compile. */
@@ -105,6 +121,8 @@ typedef struct jit_code {
     uint32_t instruction_bytes; /* constants and jump tables follow */
     jit_fixup *fixups;
     uint32_t fixup_count;
+    jit_mark *marks;
+    uint32_t mark_count;
     jit_tier tier; /* may be higher than was asked for */
     jit_unwind_info unwind;
 } jit_code;

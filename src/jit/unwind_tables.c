@@ -1,9 +1,9 @@
 #include "jit/unwind_tables.h"
 
-static uint32_t origin_number(unwind_builder *b, ir_origin *origin)
+uint32_t unwind_origin_number(unwind_builder *b, ir_origin *origin)
 {
     if (origin && !origin->output_number) {
-        jit_origin entry = {origin->method, origin->il_offset, origin_number(b, origin->caller)};
+        jit_origin entry = {origin->method, origin->il_offset, unwind_origin_number(b, origin->caller)};
         VEC_PUSH(b->arena, &b->origins, entry);
         origin->output_number = b->origins.count;
     }
@@ -26,7 +26,7 @@ static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
 
 void unwind_note_site(unwind_builder *b, uint32_t code_offset, ir_origin *origin)
 {
-    jit_site site = {code_offset, origin_number(b, origin), clause_number(b, origin->region)};
+    jit_site site = {code_offset, unwind_origin_number(b, origin), clause_number(b, origin->region)};
     if (b->sites.count == 0 || VEC_LAST(&b->sites).origin_number != site.origin_number)
         VEC_PUSH(b->arena, &b->sites, site);
 }

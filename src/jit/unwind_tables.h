@@ -14,6 +14,8 @@ typedef struct unwind_builder {
 
 /* The code from this offset on, which is the greatest so far, comes from `origin`. */
 void unwind_note_site(unwind_builder *b, uint32_t code_offset, ir_origin *origin);
+/* 0 for NULL. */
+uint32_t unwind_origin_number(unwind_builder *b, ir_origin *origin);
 void unwind_finish(const unwind_builder *b, jit_unwind_info *info);
 
 #endif

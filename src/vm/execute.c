@@ -5,6 +5,7 @@
 #include "vm/code.h"
 #include "vm/dispatch.h"
 #include "vm/faults.h"
+#include "vm/inspect.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/unwind.h"
@@ -16,7 +17,32 @@ static jit_record *record_of(rt_method *method)
     return &vm_method_of(method)->record;
 }
 
-#define HELPER(function) ((jit_c_function)(function))
+#define HELPERS(X)                                   \
+    X(JIT_NEW_OBJECT, vm_new_object)                 \
+    X(JIT_NEW_VECTOR, vm_new_vector)                 \
+    X(JIT_NEW_ARRAY, vm_new_array)                   \
+    X(JIT_INSTANCE_OR_NULL, vm_instance_or_null)     \
+    X(JIT_CHECK_UNBOX, vm_unbox)                     \
+    X(JIT_CHECK_ELEMENT, vm_check_element)           \
+    X(JIT_BOX_NULLABLE, vm_box)                      \
+    X(JIT_UNBOX_NULLABLE, vm_unbox_into)             \
+    X(JIT_INITIALIZE_TYPE, vm_initialize_type)       \
+    X(JIT_THREAD_STATICS, vm_thread_statics)         \
+    X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate) \
+    X(JIT_FIND_OVERRIDE, vm_override_entry)          \
+    X(JIT_MOVE_BYTES, memmove)                       \
+    X(JIT_MOVE_REFERENCES, gc_move_references)       \
+    X(JIT_FILL_BYTES, memset)                        \
+    X(JIT_REMAINDER, fmod)                           \
+    X(JIT_THROW, vm_throw)                           \
+    X(JIT_RETHROW, vm_rethrow)                       \
+    X(JIT_RESUME_UNWINDING, vm_resume_unwinding)     \
+    X(JIT_END_FILTER, vm_end_filter)                 \
+    X(JIT_OPTIMIZE, vm_optimize)                     \
+    X(JIT_ENTER_LOOP, vm_loop_code_of)
+
+#define AS_FUNCTION(id, function) [id] = (jit_c_function)(function),
+#define AS_NAME(id, function) [id] = #function,
 
 static jit_runtime runtime = {
     .implementation_of = vm_implementation_of,
@@ -32,31 +58,7 @@ static jit_runtime runtime = {
     .virtual_call = vm_route_virtual_call,
     .record = record_of,
     .allocate_low = vm_allocate_low,
-    .helpers =
-        {
-            [JIT_NEW_OBJECT] = HELPER(vm_new_object),
-            [JIT_NEW_VECTOR] = HELPER(vm_new_vector),
-            [JIT_NEW_ARRAY] = HELPER(vm_new_array),
-            [JIT_INSTANCE_OR_NULL] = HELPER(vm_instance_or_null),
-            [JIT_CHECK_UNBOX] = HELPER(vm_unbox),
-            [JIT_CHECK_ELEMENT] = HELPER(vm_check_element),
-            [JIT_BOX_NULLABLE] = HELPER(vm_box),
-            [JIT_UNBOX_NULLABLE] = HELPER(vm_unbox_into),
-            [JIT_INITIALIZE_TYPE] = HELPER(vm_initialize_type),
-            [JIT_THREAD_STATICS] = HELPER(vm_thread_statics),
-            [JIT_CONSTRUCT_DELEGATE] = HELPER(vm_construct_delegate),
-            [JIT_FIND_OVERRIDE] = HELPER(vm_override_entry),
-            [JIT_MOVE_BYTES] = HELPER(memmove),
-            [JIT_MOVE_REFERENCES] = HELPER(gc_move_references),
-            [JIT_FILL_BYTES] = HELPER(memset),
-            [JIT_REMAINDER] = HELPER(fmod),
-            [JIT_THROW] = HELPER(vm_throw),
-            [JIT_RETHROW] = HELPER(vm_rethrow),
-            [JIT_RESUME_UNWINDING] = HELPER(vm_resume_unwinding),
-            [JIT_END_FILTER] = HELPER(vm_end_filter),
-            [JIT_OPTIMIZE] = HELPER(vm_optimize),
-            [JIT_ENTER_LOOP] = HELPER(vm_loop_code_of),
-        },
+    .helpers = {HELPERS(AS_FUNCTION)},
 };
 
 bool vm_start_execution(rt_world *world, const vm_execution_options *options)
@@ -67,9 +69,34 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
     runtime.world = world;
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));
-    runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), HELPER(vm_raise_fault)));
+    runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));
     vm_start_dispatch();
     vm_start_unwinder();
     vm_start_fault_handling(runtime.shared.raise_fault);
     return true;
+}
+
+bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code)
+{
+    rt_lock(runtime.world);
+    bool is_compiled = jit_compile(scratch, &runtime, request, code);
+    rt_unlock(runtime.world);
+    return is_compiled;
+}
+
+bool vm_print_address(buffer *out, uintptr_t address)
+{
+    static const char *const helper_names[JIT_HELPER_COUNT] = {HELPERS(AS_NAME)};
+    size_t size_before = out->size;
+    for (uint32_t i = 0; i < JIT_HELPER_COUNT; i++)
+        if (address == (uintptr_t)runtime.helpers[i])
+            buffer_add_text(out, helper_names[i]);
+    if (address == (uintptr_t)runtime.shared.remember_slot)
+        buffer_add_text(out, "write barrier");
+    if (address == (uintptr_t)runtime.shared.raise_fault)
+        buffer_add_text(out, "vm_raise_fault");
+    const rt_method *method = vm_method_at_entry((jit_c_function)address);
+    if (method)
+        rt_print_method(out, method);
+    return out->size != size_before;
 }

@@ -53,6 +53,7 @@ struct emitter {
     VEC(pooled_constant) constants;
     hash_table constant_table;
     VEC(jump_table) tables;
+    VEC(jit_mark) marks;
 };
 
 static inline uint32_t emitter_size_of(const emitter *e, const ir_node *node)

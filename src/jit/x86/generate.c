@@ -164,9 +164,24 @@ static bool is_saved_at_definition(const emitter *e, const ir_node *node)
     return e->lir->values[node->id]->is_saved_at_definition;
 }
 
+static void mark(emitter *e, jit_mark_kind kind, const lir_instruction *instruction)
+{
+    if (!e->fn->request->lists)
+        return;
+    const ir_node *node =
+        instruction && instruction->form != LIR_MOVES && instruction->form != LIR_SPILL ? instruction->node : NULL;
+    jit_mark added = {.kind = kind,
+                      .code_offset = e->as.code.count,
+                      .origin_number = node && node->block ? unwind_origin_number(&e->unwind, node->origin) : 0,
+                      .c_callee =
+                          node && node->op == IR_CALL && node->call->dispatch == IR_CALL_C ? node->call->method : NULL};
+    VEC_PUSH(e->fn->arena, &e->marks, added);
+}
+
 static void emit_instruction(emitter *e, const lir_instruction *instruction)
 {
     ir_node *node = instruction->node;
+    mark(e, JIT_MARK_INSTRUCTION, instruction);
     if (instruction->origin)
         unwind_note_site(&e->unwind, e->as.code.count, instruction->origin);
     switch (instruction->form) {
@@ -217,10 +232,11 @@ static void emit_data(emitter *e)
 
 static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
 {
-    e->slow_paths.count = e->constants.count = e->tables.count = e->unwind.sites.count = 0;
+    e->slow_paths.count = e->constants.count = e->tables.count = e->marks.count = e->unwind.sites.count = 0;
     hash_clear(&e->constant_table);
     for (lir_block *block = e->lir->blocks; block; block = block->next)
         block->label = x86_new_label(&e->as);
+    mark(e, JIT_MARK_PROLOGUE, NULL);
     prologue(e);
     for (e->block = e->lir->blocks; e->block; e->block = e->block->next) {
         if (e->block->is_aligned) {
@@ -228,11 +244,13 @@ static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
             align(e, JIT_LOOP_ALIGNMENT, is_rehearsal);
         }
         x86_bind(&e->as, e->block->label);
+        mark(e, JIT_MARK_BLOCK, NULL);
         for (const lir_instruction *instruction = e->block->first; instruction; instruction = instruction->next)
             emit_instruction(e, instruction);
     }
     VEC_EACH (path, &e->slow_paths) {
         x86_bind(&e->as, path->entry);
+        mark(e, JIT_MARK_SLOW_PATH, path->instruction);
         if (path->instruction->origin)
             unwind_note_site(&e->unwind, e->as.code.count, path->instruction->origin);
         path->emit(e, path);
@@ -291,4 +309,6 @@ void x86_generate(ir_function *fn, jit_code *code)
     emit_function(&e, code, false);
     describe_frame(&e, &code->unwind);
     x86_finish(&e.as, code);
+    code->marks = e.marks.items;
+    code->mark_count = e.marks.count;
 }

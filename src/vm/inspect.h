@@ -1,0 +1,13 @@
+/* Compiling a method to look at, not to run. */
+#ifndef ILK_VM_INSPECT_H
+#define ILK_VM_INSPECT_H
+
+#include "jit/jit.h"
+
+/* The code lives in `scratch`, and is not placed. False, with rt_last_error set, if the method cannot be compiled. */
+bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code);
+
+/* What is at an address that compiled code calls or loads: a helper, a shared stub or a method's entry. */
+bool vm_print_address(buffer *out, uintptr_t address);
+
+#endif
