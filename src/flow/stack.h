@@ -1,0 +1,103 @@
+/* The types on the evaluation stack before and after each instruction (ECMA-335 III.1.1, III.1.8.1).
+ *
+ * The analysis describes and does not judge: src/verify does that. It goes on through invalid IL, and through
+ * references that do not resolve, with FLOW_UNKNOWN for what it cannot tell. It takes open generic methods, and runs no
+ * code.
+ *
+ *     flow_method analysis;
+ *     if (flow_analyse(&scratch, method, &analysis))
+ *         for (uint32_t i = 0; i < analysis.step_count; i++)
+ *             flow_print_stack(&text, analysis.steps[i].after);
+ */
+#ifndef ILK_FLOW_STACK_H
+#define ILK_FLOW_STACK_H
+
+#include "flow/blocks.h"
+
+typedef enum flow_kind {
+    FLOW_INT32,
+    FLOW_INT64,
+    FLOW_NATIVE_INT, /* unmanaged pointers too */
+    FLOW_FLOAT,
+    FLOW_BYREF,
+    FLOW_OBJECT,
+    FLOW_STRUCT,
+    FLOW_GENERIC, /* the value of a generic parameter, not boxed */
+    FLOW_UNKNOWN,
+} flow_kind;
+
+typedef enum flow_trait {
+    FLOW_NULL = 1,       /* from ldnull */
+    FLOW_THIS = 2,       /* the method's own `this`, in a method that never changes it */
+    FLOW_READ_ONLY = 4,  /* a controlled-mutability pointer, III.1.8.1.2.2 */
+    FLOW_LOCAL_HOME = 8, /* may point into this method's frame */
+    FLOW_CAUGHT = 16,    /* the exception that a handler or filter starts with */
+    FLOW_MERGED = 32,    /* other instructions push it too, on other paths */
+} flow_trait;
+
+/* A value, and through `below` a whole stack. The empty stack is NULL. Stacks share their lower parts. */
+typedef struct flow_value {
+    const struct flow_value *below;
+    /* As exact as is known: bool or an enum for an int32, the target's type for a byref, a value type for its box.
+     * NULL if nothing is known but the kind. */
+    rt_type *type;
+    uint32_t depth;     /* 1 at the bottom */
+    uint32_t pushed_by; /* the index of a step: one of them, if FLOW_MERGED; the handler's first, if FLOW_CAUGHT */
+    flow_kind kind;
+    uint32_t traits; /* a set of flow_trait */
+} flow_value;
+
+/* One instruction. A prefix is a step of its own. */
+typedef struct flow_step {
+    cil_instruction instruction; /* in its general form: see cil_generalize */
+    cil_op written_op;           /* as it is encoded */
+    uint32_t pops, pushes;       /* `pops` exceeds the depth of `before` in code that underflows */
+    const flow_value *before, *after;
+    /* What the operand means. `member.type` is also the type of an argument or local, and the type that an opcode such
+     * as ldind.i4 or stelem.r8 names. All are NULL if it does not resolve. */
+    rt_member member;
+    /* Of a call, newobj, jmp, ldftn or ldvirtftn. A type in it is NULL if it does not resolve; NULL itself if the
+     * token is not that of a method. */
+    const rt_signature *signature;
+    const rt_error *failure; /* why the operand does not resolve, or NULL */
+} flow_step;
+
+typedef struct flow_method {
+    rt_method *method;
+    const rt_signature *signature; /* a type in this, or of a local or a catch, is NULL if it does not resolve */
+    const rt_body *body;
+    const rt_error *failure;  /* why one of those does not, or NULL */
+    rt_type **variable_types; /* by flow_variable_index: `this`, the parameters, the locals */
+    flow_graph graph;
+    /* By offset. Code that nothing reaches starts with an empty stack: see flow_block.order. */
+    flow_step *steps;
+    uint32_t step_count;
+    uint32_t *first_steps; /* by block, and one more for the end */
+    uint32_t max_depth;    /* in the code that is reached */
+} flow_method;
+
+/* The result lives in `a`. False, with rt_last_error set, if the method has no IL or flow_build refuses it. */
+bool flow_analyse(arena *a, rt_method *method, flow_method *out);
+
+static inline uint32_t flow_depth(const flow_value *stack)
+{
+    return stack ? stack->depth : 0;
+}
+
+/* The value that lies `distance` below the top; one of kind FLOW_UNKNOWN, past the bottom. */
+const flow_value *flow_peek(const flow_value *stack, uint32_t distance);
+
+/* The kind that a value of this type has on the stack. */
+flow_kind flow_kind_of(const rt_type *type);
+
+/* The prefix `op` of a step, or NULL if it has none. */
+const flow_step *flow_prefix(const flow_method *analysis, const flow_step *step, cil_op op);
+
+/* As ILAsm spells it, less `class`, `valuetype` and assemblies: int32, string[], !T, System.Nullable`1<bool>. */
+void flow_print_type(buffer *out, const rt_type *type);
+/* Its stack type: int32, int64, native int, float32, float64, null, string, int32&, boxed int32, or ? if unknown. */
+void flow_print_value(buffer *out, const flow_value *value);
+/* From the bottom: [int32, string]. */
+void flow_print_stack(buffer *out, const flow_value *stack);
+
+#endif
