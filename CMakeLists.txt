@@ -46,6 +46,9 @@ if(cli_sources)
   target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
   # At a fixed address, the program's tables need no relocating when it starts.
   target_link_options(ilk PRIVATE -no-pie)
+  add_custom_command(TARGET ilk POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ilasm
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ildasm)
 endif()
 
 if(ILK_TESTS)

@@ -30,6 +30,13 @@ typedef struct ilk_reporter {
     void *context;
 } ilk_reporter;
 
+/* Chooses methods by globs over `Namespace.Type::Method`; a global method goes by its bare name. With no includes,
+ * all are chosen that no exclude matches. */
+typedef struct ilk_method_filter {
+    const char *const *includes, *const *excludes;
+    size_t include_count, exclude_count;
+} ilk_method_filter;
+
 /* Prints `FILE:LINE:COLUMN: error: message`, the excerpt and a caret: in colour on a terminal, unless NO_COLOR is set.
  */
 ILK_API ilk_reporter ilk_stream_reporter(FILE *stream);

@@ -38,23 +38,31 @@ static void add_win32_resources(assembler *as, const char *path)
 
 #define OVERRIDE(field, value) ((field) = (value) ? (value) : (field))
 
+bool settle_machine(assembler *as)
+{
+    static const uint16_t machines[] = {0, PE_MACHINE_X64, PE_MACHINE_ARM, PE_MACHINE_ARM64};
+    pe_settings *settings = &as->module.settings;
+    OVERRIDE(settings->machine, machines[as->options->headers.machine]);
+    OVERRIDE(settings->image_base, as->options->headers.image_base);
+    if (settings->machine == PE_MACHINE_X86 && settings->image_base > UINT32_MAX)
+        settings->machine = PE_MACHINE_X64;
+    return settings->is_64_bit = settings->machine != PE_MACHINE_X86 && settings->machine != PE_MACHINE_ARM;
+}
+
 static void apply_header_options(module *m, const ilk_asm_headers *headers)
 {
-    static const uint16_t machines[] = {PE_MACHINE_X86, PE_MACHINE_X64, PE_MACHINE_ARM, PE_MACHINE_ARM64};
+
     pe_settings *settings = &m->settings;
     OVERRIDE(settings->subsystem, headers->subsystem);
     OVERRIDE(settings->subsystem_major, headers->subsystem_major);
     OVERRIDE(settings->subsystem_minor, headers->subsystem_minor);
     OVERRIDE(settings->file_alignment, headers->file_alignment);
-    OVERRIDE(settings->image_base, headers->image_base);
+
     OVERRIDE(settings->stack_reserve, headers->stack_reserve);
     OVERRIDE(m->format.runtime_version, headers->runtime_version);
     OVERRIDE(m->format.tables_major, headers->tables_major);
     OVERRIDE(m->format.tables_minor, headers->tables_minor);
 
-    bool needs_64_bits = !headers->machine && settings->image_base > UINT32_MAX;
-    settings->machine = machines[needs_64_bits ? ILK_MACHINE_X64 : headers->machine];
-    settings->is_64_bit = settings->machine == PE_MACHINE_X64 || settings->machine == PE_MACHINE_ARM64;
     if (headers->has_cli_flags)
         settings->cli_flags = headers->cli_flags;
     settings->cli_flags |= headers->prefers_32_bit ? CLI_32BIT_REQUIRED | CLI_32BIT_PREFERRED : 0;
@@ -107,6 +115,7 @@ static void finish_module(assembler *as)
     resolve_references(as);
     if (options->win32_resource_path)
         add_win32_resources(as, options->win32_resource_path);
+    settle_machine(as);
     apply_header_options(&as->module, &options->headers);
     check_limits(as);
     settle_kind_and_name(as);

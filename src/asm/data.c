@@ -15,12 +15,9 @@ uint32_t parse_data_label(assembler *as)
     return name->data_label - 1;
 }
 
-static uint32_t pointer_bytes(const assembler *as)
+static uint32_t pointer_bytes(assembler *as)
 {
-    ilk_machine machine = as->options->headers.machine;
-    return machine == ILK_MACHINE_X64 || machine == ILK_MACHINE_ARM64 || as->module.settings.image_base > UINT32_MAX
-               ? 8
-               : 4;
+    return settle_machine(as) ? 8 : 4;
 }
 
 /* type ['(' value ')'] ['[' count ']'] */
@@ -206,7 +203,7 @@ void finish_data(assembler *as)
     VEC_EACH (pointer, &m->pointers) {
         pointer->target = labels[pointer->target].address;
         if (pointer->at / DATA_SECTION_COUNT + pointer_bytes(as) > m->data[pointer->at % DATA_SECTION_COUNT].size)
-            asm_error(as, NULL, "a 64-bit .imagebase must come before any .data that holds an address");
+            asm_error(as, NULL, "a 64-bit .machine or .imagebase must come before any .data that holds an address");
     }
     VEC_EACH (fixup, &m->vtable_fixups)
         fixup->slots = labels[fixup->slots].address;

@@ -21,6 +21,10 @@ static bool accept_header_setting(assembler *as)
         settings->cli_flags = parse_u32(as);
     } else if (accept_word(as, KW_DOT_IMAGEBASE)) {
         settings->image_base = parse_bits(as, 64);
+    } else if (accept_word(as, KW_DOT_MACHINE)) {
+        settings->machine = (uint16_t)parse_bits(as, 16);
+    } else if (accept_word(as, KW_DOT_RUNTIMEVERSION)) {
+        as->module.format.runtime_version = (const char *)parse_string(as).bytes;
     } else if (accept_word(as, KW_DOT_STACKRESERVE)) {
         settings->stack_reserve = parse_bits(as, 64);
     } else if (is_at_word(as, KW_DOT_FILE) && peek(as)->keyword == KW_ALIGNMENT) {

@@ -169,7 +169,10 @@ void resolve_files(assembler *as);
 /* Reads a file that the source names into `as->bytes`. */
 bool read_named_file(assembler *as, const char *path, const char *at);
 
-/* declarations.c and resolve.c */
+/* assemble.c, declarations.c and resolve.c */
+
+/* Works out the machine from the options and the directives so far, and returns whether it has 64 bits. */
+bool settle_machine(assembler *as);
 
 void parse_source(assembler *as);
 /* What may stand in a class, in a method or outside both: attributes, security, data and lines. */

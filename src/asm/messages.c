@@ -79,8 +79,6 @@ void deliver_messages(assembler *as)
         if (m->file != UINT32_MAX)
             report_at(reporter, m->severity, &as->files.items[m->file], m->at, m->text);
         else
-            reporter.report(
-                reporter.context,
-                &(ilk_diagnostic){.severity = m->severity, .path = as->options->paths[0], .message = m->text});
+            report_on_file(reporter, m->severity, as->options->paths[0], m->text);
     }
 }

@@ -105,13 +105,15 @@ static void parse_method_header(assembler *as)
     code->has_broken_variables = is_broken(as);
 }
 
-/* '[' sequence ']' ['=' constant], or a generic parameter or constraint */
+/* '[' sequence ']' ['as' name] ['=' constant], or a generic parameter or constraint */
 static void parse_param_directive(assembler *as)
 {
     if (accept_generic_attribute_owner(as, &as->code.generics))
         return;
     md_token param = as->attribute_owner =
         param_row(as, parse_index(as, as->code.params.count - 1, "a parameter's position"));
+    if (accept_word(as, KW_AS))
+        *module_cell(&as->module, COLUMN_PARAM_NAME, param) = symbol_string(as, parse_name(as, "a name"));
     if (accept_constant(as, param))
         *module_cell(&as->module, COLUMN_PARAM_FLAGS, param) |= PARAM_ATTR_HAS_DEFAULT;
 }
@@ -265,11 +267,10 @@ static bool parse_statement(assembler *as, md_token method)
 static bool needs_il_body(const assembler *as)
 {
     const module *m = &as->module;
-    uint32_t impl_flags = *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, as->code.token);
-    return !(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, as->code.token) & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_PINVOKE)) &&
-           !(impl_flags & (METHOD_IMPL_CODE_TYPE_MASK | METHOD_IMPL_INTERNAL_CALL | METHOD_IMPL_FORWARD_REF |
-                           METHOD_IMPL_UNMANAGED)) &&
-           !(*module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, as->code.token)->place) & TYPE_ATTR_IMPORT);
+    md_token method = as->code.token;
+    bool is_imported = *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, method)->place) & TYPE_ATTR_IMPORT;
+    return !is_imported && method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
+                                           *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
 }
 
 static void forget_method(method_code *code)

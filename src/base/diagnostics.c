@@ -8,6 +8,33 @@
 
 enum { EXCERPT_REACH_BYTES = 160, MAX_GUESS_LENGTH = 127 };
 
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* Copies text up to `end`, with a stand-in for whatever a terminal should not be sent. */
+static void add_printable(buffer *out, const char *at, const char *end)
+{
+    while (at < end) {
+        uint32_t code_point;
+        uint32_t length = utf8_decode(at, &code_point);
+        bool is_control = (code_point < ' ' && code_point != '\t') || (code_point >= 0x7F && code_point < 0xA0);
+        utf8_add(out, length && !is_control ? code_point : 0xFFFD);
+        at += length ? length : 1;
+    }
+}
+
+void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message)
+{
+    buffer printable = {0};
+    add_printable(&printable, message, message + strlen(message));
+    if (reporter.report)
+        reporter.report(reporter.context,
+                        &(ilk_diagnostic){.severity = severity, .path = path, .message = buffer_text(&printable)});
+    buffer_free(&printable);
+}
+
 ilk_status report_file_error(ilk_reporter reporter, const char *path, const char *format, ...)
 {
     buffer message = {0};
@@ -15,28 +42,9 @@ ilk_status report_file_error(ilk_reporter reporter, const char *path, const char
     va_start(arguments, format);
     buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    if (reporter.report)
-        reporter.report(reporter.context,
-                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = path, .message = buffer_text(&message)});
+    report_on_file(reporter, ILK_ERROR, path, buffer_text(&message));
     buffer_free(&message);
     return ILK_BAD_INPUT;
-}
-
-static bool is_line_break(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
-/* Copies text up to `end` or the end of its line, with a stand-in for whatever a terminal should not be sent. */
-static void add_printable(buffer *out, const char *at, const char *end)
-{
-    while (at < end && !is_line_break(*at)) {
-        uint32_t code_point;
-        uint32_t length = utf8_decode(at, &code_point);
-        bool is_control = (code_point < ' ' && code_point != '\t') || (code_point >= 0x7F && code_point < 0xA0);
-        utf8_add(out, length && !is_control ? code_point : 0xFFFD);
-        at += length ? length : 1;
-    }
 }
 
 void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message)
@@ -46,13 +54,15 @@ void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, 
     const char *start = at;
     while (start > file->text && !is_line_break(start[-1]) && at - start < EXCERPT_REACH_BYTES)
         start--;
-    size_t bytes_left = file->size - (size_t)(at - file->text);
+    const char *end = at;
+    while (end < file->text + file->size && !is_line_break(*end) && end - at < EXCERPT_REACH_BYTES)
+        end++;
 
     buffer excerpt = {0};
     buffer printable_message = {0};
     add_printable(&excerpt, start, at);
     size_t caret_offset = excerpt.size;
-    add_printable(&excerpt, at, at + (bytes_left < EXCERPT_REACH_BYTES ? bytes_left : EXCERPT_REACH_BYTES));
+    add_printable(&excerpt, at, end);
     add_printable(&printable_message, message, message + strlen(message));
     source_position position = source_locate(file, at);
     reporter.report(reporter.context,

@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 
+void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message);
 /* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */
 ilk_status report_file_error(ilk_reporter reporter, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
 

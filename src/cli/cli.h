@@ -8,6 +8,9 @@ enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
 /* A command gets its own name as argv[0], and returns the exit status. */
 int command_asm(int argc, char **argv);
+int command_dis(int argc, char **argv);
+int command_ilasm(int argc, char **argv);
+int command_ildasm(int argc, char **argv);
 int command_run(int argc, char **argv);
 
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */

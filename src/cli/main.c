@@ -1,4 +1,5 @@
-/* Finds the command that the first argument names. */
+/* Finds the command that the first argument names, or that the program's own name does. */
+#include "base/file.h"
 #include "cli/cli.h"
 
 #include <getopt.h>
@@ -14,6 +15,9 @@ static const struct command {
 } commands[] = {
     {"run", command_run, "run ILAsm text, an assembly or C# source"},
     {"asm", command_asm, "assemble ILAsm text"},
+    {"dis", command_dis, "disassemble an assembly"},
+    {"ilasm", command_ilasm, "assemble, with the options of Microsoft's and Mono's ilasm"},
+    {"ildasm", command_ildasm, "disassemble, with the options of Microsoft's ildasm"},
     {"help", command_help, "list the commands"},
 };
 
@@ -66,6 +70,10 @@ static int command_help(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    const char *program = argc ? path_name(argv[0]) : "";
+    if (strcmp(program, "ilasm") == 0 || strcmp(program, "ildasm") == 0)
+        return find_command(program)->run(argc, argv);
+
     const char *name = argc > 1 ? argv[1] : "";
     const struct command *command = find_command(name);
     if (command)

@@ -28,6 +28,14 @@ typedef struct method_body {
     exception_clause *clauses; /* inner ones come first */
 } method_body;
 
+/* Whether nothing in a method's flags says that its code comes from elsewhere. */
+static inline bool method_needs_il(uint32_t flags, uint32_t impl_flags)
+{
+    return !(flags & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_PINVOKE)) &&
+           !(impl_flags & (METHOD_IMPL_CODE_TYPE_MASK | METHOD_IMPL_INTERNAL_CALL | METHOD_IMPL_FORWARD_REF |
+                           METHOD_IMPL_UNMANAGED));
+}
+
 /* Decodes the body that starts `bytes`, with its clauses in `a`. Returns NULL, or a constant phrase that says what is
  * wrong. The clauses' ranges are as the file gives them: they are not checked against the code. */
 const char *method_body_decode(arena *a, byte_span bytes, method_body *out);

@@ -95,19 +95,31 @@ uint32_t image_find(const image *img, column_id column, md_token key)
     return 0;
 }
 
+/* The section whose data in the file holds `rva`; all zero if there is none. */
+static pe_section section_at(const image *img, uint32_t rva)
+{
+    pe_section section;
+    for (uint32_t offset = 0; offset < img->section_headers.size; offset += sizeof section) {
+        memcpy(&section, img->section_headers.bytes + offset, sizeof section);
+        if (rva >= section.rva && rva - section.rva < section.file_size)
+            return section;
+    }
+    return (pe_section){0};
+}
+
 byte_span image_at_rva(const image *img, uint32_t rva)
 {
-    for (cursor headers = cursor_over(img->section_headers); headers.left;) {
-        cursor header = cursor_at(cursor_take(&headers, PE_SECTION_HEADER_BYTES), 12);
-        uint32_t start_rva = cursor_u32(&header);
-        uint32_t size = cursor_u32(&header);
-        if (rva < start_rva || rva - start_rva >= size)
-            continue;
-        cursor data = cursor_at(img->file, (uint64_t)cursor_u32(&header) + (rva - start_rva));
-        uint32_t left = size - (rva - start_rva);
-        return cursor_take(&data, left < data.left ? left : data.left);
-    }
-    return (byte_span){0};
+    pe_section section = section_at(img, rva);
+    if (!section.file_size)
+        return (byte_span){0};
+    cursor data = cursor_at(img->file, (uint64_t)section.file_offset + (rva - section.rva));
+    uint32_t left = section.file_size - (rva - section.rva);
+    return cursor_take(&data, left < data.left ? left : data.left);
+}
+
+bool image_is_writable(const image *img, uint32_t rva)
+{
+    return section_at(img, rva).flags & PE_SECTION_WRITABLE;
 }
 
 byte_span image_range(const image *img, pe_range range)

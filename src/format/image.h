@@ -104,6 +104,7 @@ uint32_t image_find(const image *img, column_id column, md_token key);
 
 /* From `rva` to the end of its section's data; empty if no section has it. */
 byte_span image_at_rva(const image *img, uint32_t rva);
+bool image_is_writable(const image *img, uint32_t rva);
 /* Empty unless the whole range is in the file. */
 byte_span image_range(const image *img, pe_range range);
 

@@ -6,6 +6,7 @@
 #include "format/opcodes.h"
 
 /* clang-format off */
+/* Plain words, then directives, then those of the preprocessor. */
 #define ILASM_KEYWORDS(X)                                                                                             \
     X(ABSTRACT, "abstract") X(AGGRESSIVEINLINING, "aggressiveinlining")                                               \
     X(AGGRESSIVEOPTIMIZATION, "aggressiveoptimization") X(ALGORITHM, "algorithm") X(ALIGNMENT, "alignment")           \
@@ -55,17 +56,18 @@
     X(DOT_EMITBYTE, ".emitbyte") X(DOT_ENTRYPOINT, ".entrypoint") X(DOT_EVENT, ".event") X(DOT_EXPORT, ".export")     \
     X(DOT_FIELD, ".field") X(DOT_FILE, ".file") X(DOT_FIRE, ".fire") X(DOT_GET, ".get") X(DOT_HASH, ".hash")          \
     X(DOT_IMAGEBASE, ".imagebase") X(DOT_INTERFACEIMPL, ".interfaceimpl") X(DOT_LANGUAGE, ".language")                \
-    X(DOT_LINE, ".line") X(DOT_LOCALE, ".locale") X(DOT_LOCALS, ".locals") X(DOT_MAXSTACK, ".maxstack")               \
-    X(DOT_METHOD, ".method") X(DOT_MODULE, ".module") X(DOT_MRESOURCE, ".mresource") X(DOT_MSCORLIB, ".mscorlib")     \
-    X(DOT_NAMESPACE, ".namespace") X(DOT_NESTER, ".nester") X(DOT_OTHER, ".other") X(DOT_OVERRIDE, ".override")       \
-    X(DOT_PACK, ".pack") X(DOT_PARAM, ".param") X(DOT_PERMISSION, ".permission")                                      \
+    X(DOT_LINE, ".line") X(DOT_LOCALE, ".locale") X(DOT_LOCALS, ".locals") X(DOT_MACHINE, ".machine")                 \
+    X(DOT_MAXSTACK, ".maxstack") X(DOT_METHOD, ".method") X(DOT_MODULE, ".module") X(DOT_MRESOURCE, ".mresource")     \
+    X(DOT_MSCORLIB, ".mscorlib") X(DOT_NAMESPACE, ".namespace") X(DOT_NESTER, ".nester") X(DOT_OTHER, ".other")       \
+    X(DOT_OVERRIDE, ".override") X(DOT_PACK, ".pack") X(DOT_PARAM, ".param") X(DOT_PERMISSION, ".permission")         \
     X(DOT_PERMISSIONSET, ".permissionset") X(DOT_PROPERTY, ".property") X(DOT_PUBLICKEY, ".publickey")                \
-    X(DOT_PUBLICKEYTOKEN, ".publickeytoken") X(DOT_REMOVEON, ".removeon") X(DOT_SET, ".set") X(DOT_SIZE, ".size")     \
-    X(DOT_STACKRESERVE, ".stackreserve") X(DOT_SUBSYSTEM, ".subsystem") X(DOT_THIS, ".this") X(DOT_TRY, ".try")       \
-    X(DOT_TYPEDEF, ".typedef") X(DOT_TYPELIST, ".typelist") X(DOT_VER, ".ver") X(DOT_VTABLE, ".vtable")               \
-    X(DOT_VTENTRY, ".vtentry") X(DOT_VTFIXUP, ".vtfixup") X(DOT_WIN32RESOURCE, ".win32resource")                      \
-    X(DOT_ZEROINIT, ".zeroinit") X(HASH_DEFINE, "#define") X(HASH_ELSE, "#else") X(HASH_ENDIF, "#endif")              \
-    X(HASH_IFDEF, "#ifdef") X(HASH_IFNDEF, "#ifndef") X(HASH_INCLUDE, "#include") X(HASH_UNDEF, "#undef")
+    X(DOT_PUBLICKEYTOKEN, ".publickeytoken") X(DOT_REMOVEON, ".removeon") X(DOT_RUNTIMEVERSION, ".runtimeversion")    \
+    X(DOT_SET, ".set") X(DOT_SIZE, ".size") X(DOT_STACKRESERVE, ".stackreserve") X(DOT_SUBSYSTEM, ".subsystem")       \
+    X(DOT_THIS, ".this") X(DOT_TRY, ".try") X(DOT_TYPEDEF, ".typedef") X(DOT_TYPELIST, ".typelist")                   \
+    X(DOT_VER, ".ver") X(DOT_VTABLE, ".vtable") X(DOT_VTENTRY, ".vtentry") X(DOT_VTFIXUP, ".vtfixup")                 \
+    X(DOT_WIN32RESOURCE, ".win32resource") X(DOT_ZEROINIT, ".zeroinit") X(HASH_DEFINE, "#define")                     \
+    X(HASH_ELSE, "#else") X(HASH_ENDIF, "#endif") X(HASH_IFDEF, "#ifdef") X(HASH_IFNDEF, "#ifndef")                   \
+    X(HASH_INCLUDE, "#include") X(HASH_UNDEF, "#undef")
 /* clang-format on */
 
 #define KEYWORD_ID(id, text) KW_##id,

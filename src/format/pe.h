@@ -51,6 +51,15 @@ typedef struct pe_range {
     uint32_t rva, size;
 } pe_range;
 
+typedef struct pe_section {
+    char name[8];
+    uint32_t size, rva, file_size, file_offset;
+    uint32_t unused[3], flags;
+} pe_section;
+_Static_assert(sizeof(pe_section) == PE_SECTION_HEADER_BYTES, "this is the layout of II.25.3");
+
+#define PE_SECTION_WRITABLE 0x80000000U
+
 typedef struct pe_settings {
     bool is_64_bit;
     uint16_t machine, characteristics, dll_characteristics;

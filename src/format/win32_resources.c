@@ -111,6 +111,12 @@ static int compare_resources(const void *left, const void *right)
     return order;
 }
 
+void win32_resources_sort(win32_resource_list *list)
+{
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_resources);
+}
+
 typedef struct tree_writer {
     buffer *out;
     size_t start;
@@ -179,6 +185,6 @@ static uint32_t write_directory(const tree_writer *w, const win32_resource *firs
 
 void win32_resources_write(win32_resource_list *list, uint32_t rva, buffer *out)
 {
-    qsort(list->items, list->count, sizeof *list->items, compare_resources);
+    win32_resources_sort(list);
     write_directory(&(tree_writer){out, out->size, rva}, list->items, list->items + list->count, 0);
 }

@@ -15,7 +15,7 @@
 
 enum {
     DOS_HEADER_BYTES = 0x80,
-    HEADERS_BYTES = 0x400, /* enough for every section */
+    HEADERS_BYTES = 0x400, /* enough for every pe_section */
     MIN_SECTION_ALIGNMENT = 0x2000,
     PAGE_BYTES = 0x1000,
     MAX_SECTIONS = 4,
@@ -28,19 +28,12 @@ enum {
 #define SECTION_DATA 0x40000040U
 #define SECTION_DISCARDED_DATA 0x42000040U
 
-typedef struct section {
-    char name[8];
-    uint32_t size, rva, file_size, file_offset;
-    uint32_t unused[3], flags;
-} section;
-_Static_assert(sizeof(section) == PE_SECTION_HEADER_BYTES, "this is the layout of II.25.3");
-
 typedef struct writer {
     module *m;
     const write_options *options;
     buffer *out;
     uint32_t section_alignment;
-    section sections[MAX_SECTIONS];
+    pe_section sections[MAX_SECTIONS];
     uint32_t section_count;
     pe_range directories[PE_DIRECTORY_COUNT];
     pe_range metadata, resources, strong_name, vtable_fixups;
@@ -64,7 +57,7 @@ void content_id(const buffer *content, uint8_t id[CONTENT_ID_BYTES])
 
 static uint32_t next_rva(const writer *w)
 {
-    const section *last = &w->sections[w->section_count - 1];
+    const pe_section *last = &w->sections[w->section_count - 1];
     return last->rva + (uint32_t)(w->out->size - last->file_offset);
 }
 
@@ -75,7 +68,7 @@ static pe_range range_since(const writer *w, uint32_t rva)
 
 static uint8_t *bytes_at(const writer *w, uint32_t rva)
 {
-    const section *s = &w->sections[w->section_count - 1];
+    const pe_section *s = &w->sections[w->section_count - 1];
     while (s->rva > rva)
         s--;
     return w->out->bytes + s->file_offset + (rva - s->rva);
@@ -84,14 +77,14 @@ static uint8_t *bytes_at(const writer *w, uint32_t rva)
 static void begin_section(writer *w, const char *name, uint32_t flags)
 {
     uint32_t rva = (uint32_t)align_up(w->section_count ? next_rva(w) : HEADERS_BYTES, w->section_alignment);
-    section *s = &w->sections[w->section_count++];
-    *s = (section){.rva = rva, .file_offset = (uint32_t)w->out->size, .flags = flags};
+    pe_section *s = &w->sections[w->section_count++];
+    *s = (pe_section){.rva = rva, .file_offset = (uint32_t)w->out->size, .flags = flags};
     memcpy(s->name, name, strlen(name));
 }
 
 static void end_section(writer *w)
 {
-    section *s = &w->sections[w->section_count - 1];
+    pe_section *s = &w->sections[w->section_count - 1];
     s->size = (uint32_t)w->out->size - s->file_offset;
     buffer_align(w->out, w->m->settings.file_alignment);
     s->file_size = (uint32_t)w->out->size - s->file_offset;
@@ -322,7 +315,7 @@ static void add_optional_header(const writer *w, buffer *out)
 {
     enum { LINKER_VERSION = 8, OS_VERSION = 4, HEAP_RESERVE = 0x100000 };
     const pe_settings *settings = &w->m->settings;
-    const section *text = &w->sections[0];
+    const pe_section *text = &w->sections[0];
     uint32_t data_bytes = (uint32_t)w->out->size - text->file_offset - text->file_size;
     uint32_t image_bytes = (uint32_t)align_up(next_rva(w), w->section_alignment);
     size_t word_bytes = settings->is_64_bit ? 8 : 4;
@@ -352,7 +345,7 @@ static void write_headers(const writer *w)
     add_words(&headers, CELLS(PE_SIGNATURE, settings->machine | w->section_count << 16, 0, 0, 0,
                               optional_header_bytes | (uint32_t)settings->characteristics << 16));
     add_optional_header(w, &headers);
-    buffer_add(&headers, w->sections, w->section_count * sizeof(section));
+    buffer_add(&headers, w->sections, w->section_count * sizeof(pe_section));
     memcpy(w->out->bytes, headers.bytes, headers.size);
     buffer_free(&headers);
 }

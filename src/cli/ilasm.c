@@ -1,0 +1,207 @@
+/* `ilasm`: the assembler behind the command lines of Microsoft's and Mono's. */
+#include "base/file.h"
+#include "cli/cli.h"
+#include "cli/peer_options.h"
+#include "ilk/asm.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ILASM_OPTIONS(X)                                                                                             \
+    X(EXE, NO_VALUE, "write an executable (the default)")                                                            \
+    X(DLL, NO_VALUE, "write a library")                                                                              \
+    X(OUTPUT, VALUE, "the file to write; by default, the first source with .exe or .dll")                            \
+    X(NOLOGO, NO_VALUE, "print no banner")                                                                           \
+    X(QUIET, NO_VALUE, "print no banner or progress")                                                                \
+    X(CLOCK, NO_VALUE, "print the time taken")                                                                       \
+    X(DEBUG, OPTIONAL_VALUE, "write a PDB and turn the JIT's optimiser off; IMPL: implicit points; OPT: keep it on") \
+    X(PDB, NO_VALUE, "write a portable PDB")                                                                         \
+    X(OPTIMIZE, NO_VALUE, "use short instruction forms wherever they fit")                                           \
+    X(FOLD, NO_VALUE, "let identical method bodies share their bytes")                                               \
+    X(INCLUDE, VALUE, "where #include looks; by default, $ILASM_INCLUDE")                                            \
+    X(ENCODING, VALUE, "of sources with no byte order mark, if not UTF-8")                                           \
+    X(RESOURCES, VALUE, "add the Win32 resources of a .res file")                                                    \
+    X(RUNTIMECONFIG, NO_VALUE, "write the runtimeconfig.json that 'dotnet' needs")                                   \
+    X(NOAUTOINHERIT, NO_VALUE, "do not make System.Object the base of a class that names none")                      \
+    X(ERROR, NO_VALUE, "write the file despite invalid IL, as is done anyway")                                       \
+    X(DET, NO_VALUE, "give the same bytes for the same input, as is done anyway")                                    \
+    X(PE64, NO_VALUE, "write a 64-bit file, for x64 unless -ARM64 is given")                                         \
+    X(X64, NO_VALUE, "the machine")                                                                                  \
+    X(ARM, NO_VALUE, "the machine")                                                                                  \
+    X(ARM64, NO_VALUE, "the machine")                                                                                \
+    X(32BITPREFERRED, NO_VALUE, "run as a 32-bit process where that is possible")                                    \
+    X(SUBSYSTEM, VALUE, "overrides .subsystem")                                                                      \
+    X(SSVER, VALUE, "the subsystem's version, MAJOR.MINOR")                                                          \
+    X(FLAGS, VALUE, "overrides .corflags")                                                                           \
+    X(ALIGNMENT, VALUE, "overrides .file alignment")                                                                 \
+    X(BASE, VALUE, "overrides .imagebase")                                                                           \
+    X(STACK, VALUE, "overrides .stackreserve")                                                                       \
+    X(MDV, VALUE, "the metadata's version string")                                                                   \
+    X(MSV, VALUE, "the table stream's version, MAJOR.MINOR")                                                         \
+    X(HIGHENTROPYVA, NO_VALUE, "allow 64-bit address randomisation")                                                 \
+    X(APPCONTAINER, NO_VALUE, "mark the file for an app container")                                                  \
+    X(NOCORSTUB, NO_VALUE, "write no start-up stub")                                                                 \
+    X(STRIPRELOC, NO_VALUE, "write no relocations")                                                                  \
+    X(VERSION, NO_VALUE, "print the version")                                                                        \
+    X(ABOUT, NO_VALUE, NULL)                                                                                         \
+    X(HELP, NO_VALUE, NULL)
+
+#define AS_ID(name, ...) OPTION_##name,
+#define AS_OPTION(name, value, help) {#name, PEER_##value, help, false},
+typedef enum option_id { ILASM_OPTIONS(AS_ID) OPTION_QUESTION_MARK } option_id;
+static const peer_option table[] = {
+    ILASM_OPTIONS(AS_OPTION){"?", PEER_NO_VALUE, NULL, false},
+    {"KEY", PEER_VALUE, "ilk does not sign; give the public key with .publickey, and sign with 'sn -R'", true},
+    {"ENC", PEER_VALUE, "ilk writes no edit-and-continue deltas", true},
+    {"ITANIUM", PEER_NO_VALUE, "no runtime exists for that machine", true},
+    {"LISTING", PEER_OPTIONAL_VALUE, "ilk prints no listing; use 'ilk dis' on the result", true},
+    {0},
+};
+
+typedef struct number_reader {
+    const peer_arguments *arguments;
+    bool is_valid;
+} number_reader;
+
+/* Part 0 or 1 of MAJOR.MINOR, or with part -1 the whole value. 0 if the option is not given. */
+static uint64_t read_number(number_reader *reader, option_id id, int part, uint64_t most)
+{
+    const char *text = reader->arguments->values[id];
+    if (text && part == 1)
+        text = strchr(text, '.') ? strchr(text, '.') + 1 : NULL;
+    if (!text)
+        return 0;
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (errno || end == text || *text == '-' || value > most || (*end && (part != 0 || *end != '.')))
+        reader->is_valid = peer_error(reader->arguments, "'%s' is not a valid value for -%s",
+                                      reader->arguments->values[id], table[id].name);
+    return value;
+}
+
+static bool read_headers(const peer_arguments *arguments, ilk_asm_headers *headers)
+{
+    const char *const *given = arguments->values;
+    number_reader reader = {arguments, true};
+    *headers = (ilk_asm_headers){
+        .machine = given[OPTION_ARM64]                       ? ILK_MACHINE_ARM64
+                   : given[OPTION_ARM]                       ? ILK_MACHINE_ARM
+                   : given[OPTION_X64] || given[OPTION_PE64] ? ILK_MACHINE_X64
+                                                             : ILK_MACHINE_ANY,
+        .subsystem = (uint16_t)read_number(&reader, OPTION_SUBSYSTEM, -1, UINT16_MAX),
+        .subsystem_major = (uint16_t)read_number(&reader, OPTION_SSVER, 0, UINT16_MAX),
+        .subsystem_minor = (uint16_t)read_number(&reader, OPTION_SSVER, 1, UINT16_MAX),
+        .has_cli_flags = given[OPTION_FLAGS],
+        .cli_flags = (uint32_t)read_number(&reader, OPTION_FLAGS, -1, UINT32_MAX),
+        .file_alignment = (uint32_t)read_number(&reader, OPTION_ALIGNMENT, -1, UINT32_MAX),
+        .image_base = read_number(&reader, OPTION_BASE, -1, UINT64_MAX),
+        .stack_reserve = read_number(&reader, OPTION_STACK, -1, UINT64_MAX),
+        .runtime_version = given[OPTION_MDV],
+        .tables_major = (uint8_t)read_number(&reader, OPTION_MSV, 0, UINT8_MAX),
+        .tables_minor = (uint8_t)read_number(&reader, OPTION_MSV, 1, UINT8_MAX),
+        .prefers_32_bit = given[OPTION_32BITPREFERRED],
+        .high_entropy_addresses = given[OPTION_HIGHENTROPYVA],
+        .app_container = given[OPTION_APPCONTAINER],
+        .no_startup_stub = given[OPTION_NOCORSTUB],
+        .no_relocations = given[OPTION_STRIPRELOC],
+    };
+    if (given[OPTION_ARM] && (given[OPTION_X64] || given[OPTION_ARM64] || given[OPTION_PE64]))
+        return peer_error(arguments, "-ARM is a 32-bit machine, and cannot go with -PE64, -X64 or -ARM64");
+    if (given[OPTION_X64] && given[OPTION_ARM64])
+        return peer_error(arguments, "-X64 and -ARM64 cannot both be given");
+    return reader.is_valid;
+}
+
+static bool read_debug(const peer_arguments *arguments, ilk_asm_options *options)
+{
+    const char *mode = arguments->values[OPTION_DEBUG];
+    options->pdb = mode || arguments->values[OPTION_PDB] ? ILK_PDB_ALWAYS : ILK_PDB_NEVER;
+    if (!mode)
+        return true;
+    if (strncasecmp(mode, "IMP", 3) == 0)
+        options->debug = ILK_DEBUG_UNOPTIMISED_IMPLICIT_POINTS;
+    else if (strncasecmp(mode, "OPT", 3) == 0)
+        options->debug = ILK_DEBUG_OPTIMISED_IMPLICIT_POINTS;
+    else
+        options->debug = ILK_DEBUG_UNOPTIMISED;
+    return !*mode || options->debug != ILK_DEBUG_UNOPTIMISED ||
+           peer_error(arguments, "-DEBUG takes IMPL or OPT, not '%s'", mode);
+}
+
+static bool read_options(const peer_arguments *arguments, arena *a, ilk_asm_options *options)
+{
+    const char *const *given = arguments->values;
+    for (size_t i = 0; i < arguments->file_count; i++)
+        if (!*path_extension(arguments->files[i]) &&
+            (access(arguments->files[i], F_OK) != 0 ||
+             access(path_with_extension(a, arguments->files[i], ".il"), F_OK) == 0))
+            arguments->files[i] = path_with_extension(a, arguments->files[i], ".il");
+    bool is_library = arguments->positions[OPTION_DLL] > arguments->positions[OPTION_EXE];
+    *options = (ilk_asm_options){
+        .paths = arguments->files,
+        .path_count = arguments->file_count,
+        .encoding = given[OPTION_ENCODING],
+        .include_path = given[OPTION_INCLUDE] ? given[OPTION_INCLUDE] : getenv("ILASM_INCLUDE"),
+        .win32_resource_path = given[OPTION_RESOURCES],
+        .output_path = given[OPTION_OUTPUT] ? given[OPTION_OUTPUT]
+                                            : path_with_extension(a, arguments->files[0], is_library ? ".dll" : ".exe"),
+        .kind = is_library ? ILK_ASM_LIBRARY : ILK_ASM_EXECUTABLE,
+        .checks = ILK_CHECKS_WARN,
+        .shortens_instructions = given[OPTION_OPTIMIZE],
+        .folds_bodies = given[OPTION_FOLD],
+        .no_implied_base = given[OPTION_NOAUTOINHERIT],
+        .reporter = peer_reporter(),
+    };
+    return read_headers(arguments, &options->headers) && read_debug(arguments, options);
+}
+
+static bool assemble(const peer_arguments *arguments, const ilk_asm_options *options)
+{
+    const char *const *given = arguments->values;
+    if (!given[OPTION_QUIET] && !given[OPTION_NOLOGO])
+        puts("ilk " ILK_VERSION " IL assembler");
+    for (size_t i = 0; i < options->path_count && !given[OPTION_QUIET]; i++)
+        printf("Assembling '%s' to %s --> '%s'\n", options->paths[i], options->kind == ILK_ASM_LIBRARY ? "DLL" : "EXE",
+               options->output_path);
+
+    ilk_assembly assembly;
+    bool is_done =
+        ilk_assemble(options, &assembly) == ILK_OK &&
+        ilk_assembly_save(&assembly, options->output_path, given[OPTION_RUNTIMECONFIG], options->reporter) == ILK_OK;
+    ilk_assembly_free(&assembly);
+    if (given[OPTION_CLOCK])
+        printf("Total run: %.0f ms\n", 1000.0 * (double)clock() / CLOCKS_PER_SEC);
+    if (!is_done)
+        puts("\n***** FAILURE *****");
+    else if (!given[OPTION_QUIET])
+        puts("Operation completed successfully");
+    return is_done;
+}
+
+static bool run(const peer_arguments *arguments)
+{
+    const char *const *given = arguments->values;
+    if (given[OPTION_VERSION] || given[OPTION_ABOUT])
+        return puts("ilk " ILK_VERSION " IL assembler") >= 0;
+    bool wants_help = given[OPTION_HELP] || given[OPTION_QUESTION_MARK];
+    if (wants_help || !arguments->file_count) {
+        peer_print_help(arguments, "FILE...");
+        return wants_help;
+    }
+    arena a = {0};
+    ilk_asm_options options;
+    bool is_done = read_options(arguments, &a, &options) && assemble(arguments, &options);
+    arena_free(&a);
+    return is_done;
+}
+
+int command_ilasm(int argc, char **argv)
+{
+    peer_arguments arguments;
+    bool is_done = peer_arguments_parse(&arguments, "ilasm", table, argc, argv) && run(&arguments);
+    peer_arguments_free(&arguments);
+    return is_done ? 0 : EXIT_BAD_INPUT;
+}

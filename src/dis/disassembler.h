@@ -1,0 +1,216 @@
+/* The state of one run of the disassembler, and its parts by the file that has them.
+ *
+ * The text holds nothing that depends on where things lie in the file, so disassembling its own assembly gives the
+ * same text again. Damage is sticky: the first is reported, and every loop then ends. */
+#ifndef ILK_DIS_DISASSEMBLER_H
+#define ILK_DIS_DISASSEMBLER_H
+
+#include "base/hash.h"
+#include "base/vec.h"
+#include "format/body.h"
+#include "format/keywords.h"
+#include "format/pdb.h"
+#include "format/signature.h"
+#include "ilk/dis.h"
+
+#define NO_IL_OFFSET UINT32_MAX
+
+/* Names by number. Where a name is NULL or missing, only the number will do. */
+typedef struct name_list {
+    const char **names;
+    uint32_t count;
+} name_list;
+
+/* What the tables say only the other way round, by TypeDef row. */
+typedef struct class_links {
+    uint32_t enclosing, first_nested, next_nested;
+    uint32_t event_map, property_map;
+    bool is_shown; /* it, or something in it, is wanted */
+    bool is_shown_whole;
+} class_links;
+
+/* The same by MethodDef row. */
+typedef struct method_links {
+    uint32_t first_override;    /* a MethodImpl row whose body it is */
+    uint16_t fixup, fixup_slot; /* from 1 */
+    bool is_shown;
+} method_links;
+
+/* The start of some data that the text has to name. */
+typedef struct data_mark {
+    uint32_t rva, size;
+    uint32_t target_rva; /* if the data opens with an address */
+    bool is_writable, is_size_guessed;
+} data_mark;
+
+typedef struct disassembler {
+    const ilk_dis_options *options;
+    image img, pdb;
+    arena arena;
+    arena scratch; /* for one method */
+    FILE *stream;
+    buffer out;
+    size_t line_start;
+    uint32_t indent;
+    bool has_failed, is_excerpt;
+    md_token subject; /* the declaration that is being printed */
+    uint32_t il_offset;
+    uint32_t depth;
+
+    hash_table reserved_words;
+    byte_span *texts[TABLE_COUNT]; /* of the tokens that have been printed, and read the same everywhere */
+    class_links *classes;
+    method_links *methods;
+    uint32_t *next_overrides; /* by MethodImpl row */
+    hash_table ambiguous;     /* the members and assemblies whose names do not tell them apart */
+    VEC(data_mark) marks;
+
+    name_list class_generics, method_generics, arguments, locals;
+    bool numbers_generics;   /* in a signature that has parameters of its own */
+    bool used_generic_scope; /* the text since this was cleared means something else in another class or method */
+    uint32_t document;
+    byte_span language;
+} disassembler;
+
+/* text.c */
+
+static inline void put_char(disassembler *d, char c)
+{
+    buffer_add_u8(&d->out, (uint8_t)c);
+}
+
+static inline void put(disassembler *d, const char *text)
+{
+    buffer_add_text(&d->out, text);
+}
+
+static inline uint32_t column_of(const disassembler *d)
+{
+    return (uint32_t)(d->out.size - d->line_start);
+}
+
+/* Ends the line, and starts the next at `column`. */
+void break_line(disassembler *d, uint32_t column);
+/* Starts a line at the current indentation. */
+static inline void put_line(disassembler *d, const char *text)
+{
+    break_line(d, d->indent);
+    put(d, text);
+}
+
+void flush_text(disassembler *d);
+void put_spaces(disassembler *d, size_t count);
+void open_block(disassembler *d);
+void close_block(disassembler *d);
+void put_decimal(disassembler *d, int64_t value);
+/* At least `digits` digits, with no prefix. */
+void put_hex_digits(disassembler *d, uint64_t value, uint32_t digits);
+void put_hex(disassembler *d, uint64_t value, uint32_t digits);
+/* Returns false, having printed nothing, for an infinity or a NaN. */
+bool put_float(disassembler *d, uint64_t bits, element_type type);
+/* '(' bytes ')', over as many lines as they need. */
+void put_bytes(disassembler *d, byte_span bytes);
+void put_byte_pairs(disassembler *d, byte_span bytes);
+void put_quoted(disassembler *d, byte_span utf8, char quote);
+/* As a string if that shows every character, and else as a bytearray. */
+void put_utf16(disassembler *d, byte_span units);
+/* A directive that starts a line, with its token if those are shown. */
+void put_directive(disassembler *d, const char *directive, md_token token);
+void put_token_comment(disassembler *d, md_token token);
+/* Each word is followed by a space. `implied` are bits that the assembler sets by itself. */
+void put_flags(disassembler *d, const flag_word *table, uint32_t flags, uint32_t implied);
+void put_word(disassembler *d, const flag_word *word);
+
+static inline byte_span text_span(const char *text)
+{
+    return (byte_span){(const uint8_t *)text, (uint32_t)strlen(text)};
+}
+
+/* disassemble.c: each names `d->subject`. */
+
+void report_damage(disassembler *d, const char *format, ...) PRINTF_LIKE(2, 3);
+void report_omission(disassembler *d, const char *what);
+
+/* names.c */
+
+void index_names(disassembler *d);
+void put_name(disassembler *d, const char *name);
+/* From a row whose name column is followed by its namespace. */
+void put_type_name(disassembler *d, column_id name_column, uint32_t row);
+void put_member_name(disassembler *d, md_token member);
+/* The name by which the text refers to an AssemblyRef. */
+void put_assembly_alias(disassembler *d, uint32_t row);
+bool is_ambiguous(const disassembler *d, md_token token);
+/* Clears each name that is empty or is not the only one of its kind. */
+void keep_unique_names(disassembler *d, name_list *list);
+void put_name_or_number(disassembler *d, const name_list *list, uint32_t number);
+
+/* signatures.c */
+
+void put_type(disassembler *d, cursor *c);
+void put_calling_convention(disassembler *d, uint8_t header);
+/* '(' types ')' */
+void put_parameter_types(disassembler *d, cursor *c, uint32_t count);
+/* A type, field or method. */
+void put_token(disassembler *d, md_token token);
+/* The same, after 'field' or 'method' if it is one. */
+void put_any_token(disassembler *d, md_token token);
+bool is_field_token(const disassembler *d, md_token token);
+void put_call_site(disassembler *d, md_token signature);
+void check_signature(disassembler *d, const cursor *c);
+
+/* attributes.c and marshal.c */
+
+/* A CustomAttribute row. `named_owner` is 0 where the place in the text says whose it is. */
+void put_attribute(disassembler *d, uint32_t row, md_token named_owner);
+void put_attributes(disassembler *d, md_token owner);
+bool has_attributes(const disassembler *d, md_token owner);
+/* Those of references, which have no declaration to stand in. */
+void put_stray_attributes(disassembler *d);
+void put_security(disassembler *d, md_token owner);
+/* ' = ' value, for a Constant row; nothing for row 0. */
+void put_constant(disassembler *d, uint32_t row);
+/* 'marshal(...)', for a FieldMarshal row. */
+void put_marshal(disassembler *d, uint32_t row);
+
+/* classes.c, generics.c, members.c, methods.c and code.c */
+
+void index_classes(disassembler *d);
+void put_classes(disassembler *d);
+bool shows_access(const disassembler *d, uint32_t member_flags);
+name_list generic_names(disassembler *d, arena *a, md_token owner);
+void put_generic_params(disassembler *d, md_token owner);
+void put_generic_attributes(disassembler *d, md_token owner);
+void put_field(disassembler *d, uint32_t row);
+void put_events_and_properties(disassembler *d, uint32_t type_row);
+void put_method(disassembler *d, uint32_t row, uint32_t type_row);
+void put_code(disassembler *d, uint32_t method_row);
+
+/* clauses.c */
+
+/* Where a block of a .try opens or closes. */
+typedef struct block_edge {
+    uint32_t offset;
+    bool opens;
+    uint32_t rank;
+    const exception_clause *clause;
+    enum { BLOCK_TRY, BLOCK_FILTER, BLOCK_HANDLER } block;
+} block_edge;
+
+typedef VEC(block_edge) edge_list;
+
+/* The edges in the order of the text; none unless blocks would give back the very same table of clauses. */
+edge_list plan_blocks(disassembler *d, const method_body *body, const bool *is_boundary);
+void put_block_edge(disassembler *d, const block_edge *edge);
+void put_raw_clauses(disassembler *d, const method_body *body, const bool *is_boundary);
+void put_label(disassembler *d, uint32_t offset);
+
+/* data.c and manifest.c */
+
+void index_data(disassembler *d);
+void put_data_label(disassembler *d, uint32_t rva);
+void put_data(disassembler *d);
+void put_manifest(disassembler *d);
+void put_win32_resources(disassembler *d);
+
+#endif

@@ -1,0 +1,290 @@
+/* The manifest, the module's header fields, and resources. */
+#include "dis/disassembler.h"
+
+#include "base/file.h"
+#include "format/pattern.h"
+#include "format/win32_resources.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+static void put_blob_line(disassembler *d, const char *directive, byte_span blob)
+{
+    if (!blob.size)
+        return;
+    put_line(d, directive);
+    put(d, " = ");
+    put_bytes(d, blob);
+}
+
+static void put_version_and_culture(disassembler *d, column_id major, column_id culture, uint32_t row)
+{
+    put_line(d, ".ver ");
+    for (int part = 0; part < 4; part++) {
+        put(d, part ? ":" : "");
+        put_decimal(d, image_cell(&d->img, (column_id)((int)major + part), row));
+    }
+    const char *name = image_string(&d->img, culture, row);
+    if (*name) {
+        put_line(d, ".locale ");
+        put_quoted(d, text_span(name), '"');
+    }
+}
+
+static void put_assembly_ref(disassembler *d, uint32_t row)
+{
+    const image *img = &d->img;
+    md_token assembly = token_make(TABLE_ASSEMBLY_REF, row);
+    uint32_t flags = image_cell(img, COLUMN_ASSEMBLY_REF_FLAGS, row);
+    byte_span key = image_blob(img, COLUMN_ASSEMBLY_REF_PUBLIC_KEY, row);
+    put_directive(d, ".assembly extern", assembly);
+    put_flags(d, assembly_words, flags, key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0);
+    put_name(d, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row));
+    if (is_ambiguous(d, assembly)) {
+        put(d, " as ");
+        put_assembly_alias(d, row);
+    }
+    open_block(d);
+    put_attributes(d, assembly);
+    put_blob_line(d, flags & ASSEMBLY_ATTR_PUBLIC_KEY ? ".publickey" : ".publickeytoken", key);
+    put_blob_line(d, ".hash", image_blob(img, COLUMN_ASSEMBLY_REF_HASH, row));
+    put_version_and_culture(d, COLUMN_ASSEMBLY_REF_MAJOR, COLUMN_ASSEMBLY_REF_CULTURE, row);
+    close_block(d);
+}
+
+static void put_assembly(disassembler *d)
+{
+    const image *img = &d->img;
+    md_token assembly = token_make(TABLE_ASSEMBLY, 1);
+    byte_span key = image_blob(img, COLUMN_ASSEMBLY_PUBLIC_KEY, 1);
+    put_directive(d, ".assembly", assembly);
+    put_flags(d, assembly_words, image_cell(img, COLUMN_ASSEMBLY_FLAGS, 1), key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0);
+    put_name(d, image_string(img, COLUMN_ASSEMBLY_NAME, 1));
+    open_block(d);
+    put_attributes(d, assembly);
+    put_security(d, assembly);
+    put_blob_line(d, ".publickey", key);
+    put_line(d, ".hash algorithm ");
+    put_hex(d, image_cell(img, COLUMN_ASSEMBLY_HASH_ALGORITHM, 1), 8);
+    put_version_and_culture(d, COLUMN_ASSEMBLY_MAJOR, COLUMN_ASSEMBLY_CULTURE, 1);
+    close_block(d);
+}
+
+static void put_file(disassembler *d, uint32_t row)
+{
+    md_token file = token_make(TABLE_FILE, row);
+    put_directive(d, ".file", file);
+    put_flags(d, file_words, image_cell(&d->img, COLUMN_FILE_FLAGS, row), 0);
+    put_name(d, image_string(&d->img, COLUMN_FILE_NAME, row));
+    put(d, d->img.entry_point == file ? " .entrypoint .hash = " : " .hash = ");
+    put_bytes(d, image_blob(&d->img, COLUMN_FILE_HASH, row));
+    put_attributes(d, file);
+}
+
+static void put_exported_path(disassembler *d, uint32_t row, uint32_t depth)
+{
+    md_token outer = image_token(&d->img, COLUMN_EXPORTED_TYPE_IMPLEMENTATION, row);
+    if (depth == MAX_CLASS_NESTING) {
+        report_damage(d, "exported types are nested too deeply, or within themselves");
+    } else if (token_table(outer) == TABLE_EXPORTED_TYPE) {
+        put_exported_path(d, token_row(outer), depth + 1);
+        put_char(d, '/');
+    }
+    put_type_name(d, COLUMN_EXPORTED_TYPE_NAME, row);
+}
+
+static void put_implementation(disassembler *d, md_token place)
+{
+    if (token_table(place) == TABLE_ASSEMBLY_REF) {
+        put_line(d, ".assembly extern ");
+        put_assembly_alias(d, token_row(place));
+    } else if (token_table(place) == TABLE_FILE) {
+        put_line(d, ".file ");
+        put_name(d, image_string(&d->img, COLUMN_FILE_NAME, token_row(place)));
+    } else if (place) {
+        put_line(d, ".class extern ");
+        put_exported_path(d, token_row(place), 0);
+    }
+}
+
+static void put_exported_type(disassembler *d, uint32_t row)
+{
+    const image *img = &d->img;
+    md_token type = token_make(TABLE_EXPORTED_TYPE, row);
+    uint32_t flags = image_cell(img, COLUMN_EXPORTED_TYPE_FLAGS, row);
+    put_directive(d, ".class extern", type);
+    if (flags == TYPE_ATTR_FORWARDER)
+        put(d, "forwarder ");
+    else if (flags)
+        put_flags(d, exported_type_words, flags, 0);
+    put_type_name(d, COLUMN_EXPORTED_TYPE_NAME, row);
+    open_block(d);
+    put_attributes(d, type);
+    put_implementation(d, image_token(img, COLUMN_EXPORTED_TYPE_IMPLEMENTATION, row));
+    if (image_cell(img, COLUMN_EXPORTED_TYPE_TYPE_DEF_ID, row)) {
+        put_line(d, ".class ");
+        put_hex(d, image_cell(img, COLUMN_EXPORTED_TYPE_TYPE_DEF_ID, row), 8);
+    }
+    close_block(d);
+}
+
+/* A name comes from the file, so one that could lead anywhere but to an ordinary file beside the output is not used. */
+static bool save_resource(disassembler *d, const char *name, byte_span contents)
+{
+    const ilk_dis_options *options = d->options;
+    if (!options->saves_resources || !options->output_path || is_special_file(options->output_path) || !*name ||
+        *name == '.' || strpbrk(name, "/\\"))
+        return false;
+    const char *path = path_beside(&d->arena, options->output_path, name);
+    if (strcmp(name, path_name(options->output_path)) == 0 || is_same_file(path, options->path) ||
+        is_special_file(path))
+        return false;
+    if (!file_write(path, contents.size ? contents.bytes : (const uint8_t *)"", contents.size))
+        report_damage(d, "cannot save the resource as '%s': %s", path, strerror(errno));
+    return true;
+}
+
+static void put_resource(disassembler *d, uint32_t row)
+{
+    const image *img = &d->img;
+    md_token resource = token_make(TABLE_MANIFEST_RESOURCE, row);
+    md_token place = image_token(img, COLUMN_MANIFEST_RESOURCE_IMPLEMENTATION, row);
+    const char *name = image_string(img, COLUMN_MANIFEST_RESOURCE_NAME, row);
+    byte_span contents = image_resource(img, row);
+    put_directive(d, ".mresource", resource);
+    put_flags(d, resource_words, image_cell(img, COLUMN_MANIFEST_RESOURCE_FLAGS, row), 0);
+    put_name(d, name);
+    open_block(d);
+    put_attributes(d, resource);
+    put_implementation(d, place);
+    if (token_table(place) == TABLE_FILE) {
+        put(d, " at ");
+        put_hex(d, image_cell(img, COLUMN_MANIFEST_RESOURCE_OFFSET, row), 8);
+    } else if (!place && !contents.bytes) {
+        report_damage(d, "resource %u lies outside the file", row);
+    } else if (!place && !save_resource(d, name, contents)) {
+        put_line(d, ".data = ");
+        put_bytes(d, contents);
+    }
+    close_block(d);
+}
+
+static void put_hex_line(disassembler *d, const char *directive, uint64_t value, uint32_t digits)
+{
+    put_line(d, directive);
+    put_hex(d, value, digits);
+}
+
+static void put_module(disassembler *d)
+{
+    const image *img = &d->img;
+    pe_settings settings = img->settings;
+    if (img->native_header.size) { /* without its native code, a ReadyToRun image is ordinary IL */
+        settings.machine = PE_MACHINE_X86;
+        settings.image_base = PE_DEFAULT_IMAGE_BASE;
+        settings.file_alignment = PE_DEFAULT_FILE_ALIGNMENT;
+        settings.cli_flags = (settings.cli_flags & ~(uint32_t)CLI_IL_LIBRARY) | CLI_IL_ONLY;
+    }
+    put_directive(d, ".module", token_make(TABLE_MODULE, 1));
+    put_name(d, image_string(img, COLUMN_MODULE_NAME, 1));
+    put_attributes(d, token_make(TABLE_MODULE, 1));
+    if (!span_equals(img->runtime_version, text_span(DEFAULT_RUNTIME_VERSION))) {
+        put_line(d, ".runtimeversion ");
+        put_quoted(d, img->runtime_version, '"');
+    }
+    if (settings.machine != PE_MACHINE_X86)
+        put_hex_line(d, ".machine ", settings.machine, 4);
+    put_hex_line(d, ".imagebase ", settings.image_base, 8);
+    put_hex_line(d, ".file alignment ", settings.file_alignment, 8);
+    put_hex_line(d, ".stackreserve ", settings.stack_reserve, 8);
+    put_hex_line(d, ".subsystem ", settings.subsystem, 4);
+    put_hex_line(d, ".corflags ", settings.cli_flags, 8);
+}
+
+static void put_file_headers(disassembler *d)
+{
+    const image *img = &d->img;
+    const pe_settings *s = &img->settings;
+    buffer_printf(
+        &d->out,
+        "\n// %s, machine 0x%04X, characteristics 0x%04X, DLL characteristics 0x%04X, subsystem %u (version %u.%u)",
+        s->is_64_bit ? "PE32+" : "PE32", s->machine, s->characteristics, s->dll_characteristics, s->subsystem,
+        s->subsystem_major, s->subsystem_minor);
+    buffer_printf(&d->out, "\n// Image base 0x%" PRIX64 ", CLI flags 0x%X, entry point 0x%08X, %u bytes of metadata",
+                  s->image_base, s->cli_flags, img->entry_point, img->metadata.size);
+    for (cursor headers = cursor_over(img->section_headers); headers.left;) {
+        pe_section section;
+        memcpy(&section, cursor_take(&headers, sizeof section).bytes, sizeof section);
+        put_line(d, "// Section ");
+        put_quoted(d, (byte_span){(const uint8_t *)section.name, (uint32_t)strnlen(section.name, sizeof section.name)},
+                   '\'');
+        buffer_printf(&d->out, ": RVA 0x%X, 0x%X bytes, at 0x%X in the file", section.rva, section.size,
+                      section.file_offset);
+    }
+    for (size_t i = 0; i < PE_DIRECTORY_COUNT; i++)
+        if (img->directories[i].size)
+            buffer_printf(&d->out, "\n// Directory %zu: RVA 0x%X, 0x%X bytes", i, img->directories[i].rva,
+                          img->directories[i].size);
+    for (table_id table = 0; table < TABLE_COUNT; table++)
+        if (img->row_counts[table])
+            buffer_printf(&d->out, "\n// Table %s: %u rows", table_name(table), img->row_counts[table]);
+}
+
+static void put_each(disassembler *d, table_id table, void (*put_row)(disassembler *d, uint32_t row))
+{
+    for (uint32_t row = 1; row <= d->img.row_counts[table] && !d->has_failed; row++)
+        put_row(d, row);
+}
+
+static void put_module_ref(disassembler *d, uint32_t row)
+{
+    put_directive(d, ".module extern", token_make(TABLE_MODULE_REF, row));
+    put_name(d, image_string(&d->img, COLUMN_MODULE_REF_NAME, row));
+    put_attributes(d, token_make(TABLE_MODULE_REF, row));
+}
+
+void put_manifest(disassembler *d)
+{
+    put(d, "// Metadata version: ");
+    for (uint32_t i = 0; i < d->img.runtime_version.size; i++)
+        put_char(d, (char)(d->img.runtime_version.bytes[i] - 0x20U < 0x5F ? d->img.runtime_version.bytes[i] : '?'));
+    if (d->options->shows_headers)
+        put_file_headers(d);
+    if (d->is_excerpt) {
+        break_line(d, 0);
+        return;
+    }
+    put_each(d, TABLE_MODULE_REF, put_module_ref);
+    put_each(d, TABLE_ASSEMBLY_REF, put_assembly_ref);
+    if (d->img.row_counts[TABLE_ASSEMBLY])
+        put_assembly(d);
+    put_each(d, TABLE_FILE, put_file);
+    put_each(d, TABLE_EXPORTED_TYPE, put_exported_type);
+    put_module(d);
+    put_each(d, TABLE_MANIFEST_RESOURCE, put_resource);
+    break_line(d, 0);
+}
+
+void put_win32_resources(disassembler *d)
+{
+    win32_resource_list resources = {0};
+    if (!win32_resources_of_image(&d->arena, &d->img, &resources)) {
+        report_omission(d, "a damaged tree of Win32 resources");
+        return;
+    }
+    win32_resources_sort(&resources);
+    VEC_EACH (resource, &resources) {
+        put_line(d, ".win32resource ");
+        for (const win32_id *id = resource->ids; id < resource->ids + WIN32_ID_LEVELS; id++) {
+            if (id->name.size) {
+                put_utf16(d, id->name);
+                break_line(d, 1);
+            } else {
+                put_decimal(d, id->number);
+                put_char(d, ' ');
+            }
+        }
+        put(d, "= ");
+        put_bytes(d, resource->contents);
+    }
+}
