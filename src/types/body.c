@@ -14,6 +14,12 @@ bool rt_method_has_body(const rt_method *method)
     return method_state(method)->body || (code_type == METHOD_IMPL_IL && body_rva(method));
 }
 
+/* A class is checked when it gets a vtable, but a struct can be used without one. */
+static bool check_struct(rt_type *type)
+{
+    return type->kind != RT_STRUCT || loader_validate(type);
+}
+
 static bool load_locals(rt_body *body, md_token token)
 {
     rt_assembly *assembly = body->method->owner->assembly;
@@ -31,7 +37,7 @@ static bool load_locals(rt_body *body, md_token token)
         loader_skip_modifiers(&reader.bytes);
         locals[i].is_pinned = loader_accept_element(&reader.bytes, ELEMENT_PINNED);
         locals[i].type = loader_read_type(&reader);
-        if (!locals[i].type || !loader_value_layout(locals[i].type))
+        if (!locals[i].type || !loader_value_layout(locals[i].type) || !check_struct(locals[i].type))
             return false;
         if (locals[i].type->kind == RT_VOID) {
             rt_fail(RT_INVALID_PROGRAM, "local %u of %s has the type void", i, rt_method_name(body->method).text);
@@ -132,7 +138,7 @@ bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
     if (!find_member(body, token, member))
         return false;
     if (member->type)
-        return rt_load_layout(member->type);
+        return rt_load_layout(member->type) && check_struct(member->type);
     if (member->field)
         return rt_load_field(member->field);
     return expect_operand(body, token, member->method != NULL, "type or member") && load_method(member->method);

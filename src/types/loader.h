@@ -64,7 +64,8 @@ typedef struct vtable_slot {
     uint32_t name_hash;
     method_position declaration; /* what an override must match */
     method_position body;
-    uint32_t body_slot; /* the body's own slot, which differs from this one after a MethodImpl */
+    uint32_t body_slot;       /* the body's own slot, which differs from this one after a MethodImpl */
+    uint32_t overrider_depth; /* of the class with that MethodImpl; else 0 */
 } vtable_slot;
 
 typedef struct interface_entry {

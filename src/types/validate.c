@@ -16,6 +16,47 @@ static bool have_same_signature(rt_method *body, rt_method *declaration)
            loader_are_same_types(given->parameters, wanted->parameters, given->parameter_count);
 }
 
+/* An override must accept every generic argument that the overridden method does (II.9.9). */
+static bool demands_no_more(rt_method *body, rt_method *declaration)
+{
+    rt_context view = rt_context_of(rt_instantiate_method(declaration, body->arguments));
+    for (uint32_t i = 0; i < body->argument_count; i++) {
+        uint32_t granted = declaration->arguments[i]->parameter->attributes;
+        if (granted & GENERIC_ATTR_VALUE_TYPE)
+            granted |= GENERIC_ATTR_DEFAULT_CONSTRUCTOR;
+        if (body->arguments[i]->parameter->attributes & ~granted & ~(uint32_t)GENERIC_ATTR_ALLOW_BYREF_LIKE)
+            return false;
+        const rt_type_list *demands = rt_constraints(body->arguments[i], rt_context_of(body));
+        const rt_type_list *grants = rt_constraints(declaration->arguments[i], view);
+        for (uint32_t d = 0; demands && grants && d < demands->count; d++) {
+            rt_type *demand = demands->items[d];
+            bool is_met =
+                demand == rt_core_type(world_of(demand), RT_CORE_OBJECT) ||
+                (demand == rt_core_type(world_of(demand), RT_CORE_VALUE_TYPE) && granted & GENERIC_ATTR_VALUE_TYPE);
+            for (uint32_t g = 0; g < grants->count; g++)
+                is_met |= rt_is_assignable(grants->items[g], demand);
+            if (!is_met)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_generic_overrides(rt_type *type)
+{
+    for (uint32_t index = 0; index < rt_method_count(type); index++) {
+        if ((loader_method_flags_at(type, index) & (METHOD_ATTR_VIRTUAL | METHOD_ATTR_NEW_SLOT)) != METHOD_ATTR_VIRTUAL)
+            continue;
+        signature_reader signature = loader_method_signature_at(type, index);
+        rt_method *method = cursor_peek(&signature.bytes) & SIGNATURE_GENERIC ? rt_method_at(type, index) : NULL;
+        rt_method *base = method ? rt_base_method(method) : NULL;
+        if (base != method && (base->argument_count != method->argument_count || !demands_no_more(method, base)))
+            return loader_fail_type(type, "its method %s has stricter constraints than the one that it overrides",
+                                    method->name);
+    }
+    return true;
+}
+
 static bool may_override_from(rt_type *type, rt_type *owner)
 {
     return type == owner || (owner->is_interface ? loader_lists_interface(type, owner) : rt_inherits(type, owner));
@@ -153,7 +194,7 @@ static bool check_rules(rt_type *type)
     VEC_EACH (entry, &template->interfaces)
         if (!entry->is_inherited && (!loader_validate(entry->type) || !rt_load_layout(entry->type)))
             return false;
-    if (!check_method_impls(type) || !check_variance(type) || !check_fields(type))
+    if (!check_method_impls(type) || !check_generic_overrides(type) || !check_variance(type) || !check_fields(type))
         return false;
     VEC_EACH (entry, &template->interfaces)
         if (!check_implemented(type, entry))

@@ -62,7 +62,8 @@ static bool place_method(vtable_builder *b, uint32_t index)
     else if (!check_overridable(b, slot))
         return false;
     method_position position = {b->type->depth, index};
-    b->slots[slot] = (vtable_slot){name_hash, position, position, slot};
+    b->slots[slot] =
+        (vtable_slot){.name_hash = name_hash, .declaration = position, .body = position, .body_slot = slot};
     b->method_slots[index] = slot;
     return true;
 }
@@ -105,6 +106,10 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
     uint32_t body_slot = slot_of(b, body);
     if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot))
         return false;
+    const vtable_slot *taken = &b->slots[slot];
+    if (taken->overrider_depth == b->type->depth && taken->body_slot != body_slot)
+        return loader_fail_type(b->type, "two of its methods override %s", declaration->name);
+    b->slots[slot].overrider_depth = b->type->depth;
     b->slots[slot].body = (method_position){body->owner->depth, loader_method_index(body)};
     b->slots[slot].body_slot = body_slot;
     return true;

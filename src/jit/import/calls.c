@@ -26,7 +26,11 @@ import_value import_invoke(ir_function *fn, import_call *call)
     if (call->method->is_abstract)
         import_refuse(fn, "%s is abstract, so only callvirt can call it", call->method->name);
 
-    const jit_implementation *implementation = import_implementation_of(fn, call->method);
+    /* A callee whose body cannot be loaded fails when it is called, where the caller's handlers see it. */
+    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method, .writes = IR_ALIAS_ALL};
+    const jit_implementation *implementation = fn->runtime->implementation_of(call->method);
+    if (!implementation)
+        return import_emit_call(fn, call, plan, NULL, NULL, NULL);
     import_value result = {0};
     if (implementation->intrinsic != JIT_NO_INTRINSIC && import_intrinsic(fn, implementation, call, &result))
         return result;
@@ -41,7 +45,6 @@ import_value import_invoke(ir_function *fn, import_call *call)
     if (!implementation->inspects_caller &&
         import_try_inlining(fn, call, implementation->body, &result, &never_returns))
         return result;
-    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method, .writes = IR_ALIAS_ALL};
     result = import_emit_call(fn, call, plan, NULL, NULL, NULL);
     if (never_returns && fn->current) {
         ir_unreachable(fn);
@@ -109,6 +112,9 @@ void import_call_instruction(importer *imp)
         import_refuse(fn, "callvirt names %s, which is static", method->name);
     if (imp->prefixes.constrained)
         constrain(imp, &call);
+    else if (call.is_virtual && method->owner->is_value_type && call.arguments[0].node &&
+             call.arguments[0].node->type != IR_REF)
+        call.is_virtual = false; /* `this` is the value's address, not a box */
     if ((call.is_virtual && method->is_virtual) || (method->owner->is_delegate && !method->is_static))
         call.samples = import_samples(imp);
     push_result(imp, call.signature, import_invoke(fn, &call));
@@ -166,12 +172,12 @@ void import_new_object(importer *imp)
     if (!rt_load_layout(type))
         ir_fail(fn);
 
-    const jit_implementation *implementation = import_implementation_of(fn, call.method);
-    if (implementation->intrinsic == JIT_ARRAY_CONSTRUCTOR) {
+    const jit_implementation *implementation = fn->runtime->implementation_of(call.method);
+    if (implementation && implementation->intrinsic == JIT_ARRAY_CONSTRUCTOR) {
         import_push_node(imp, import_new_array(fn, type, arguments, count));
         return;
     }
-    if (implementation->factory) {
+    if (implementation && implementation->factory) {
         rt_method *factory = implementation->factory;
         call = (import_call){.method = factory, .signature = import_signature_of(fn, factory), .arguments = arguments};
         import_push(imp, import_invoke(fn, &call));
