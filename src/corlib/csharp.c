@@ -13,6 +13,7 @@ typedef struct compilation {
     const ilk_run_options *options;
     arena memory;
     const char *compiler, *output, *log;
+    buffer *symbols;
 } compilation;
 
 /* The compiler references System, System.Core and System.Xml by itself. */
@@ -25,6 +26,7 @@ static _Noreturn void run_compiler(compilation *c)
     const char *arguments[] = {
         "-unsafe",
         "-optimize+",
+        c->symbols ? "-debug+" : "-debug-",
         "-warn:0",
         "-langversion:latest",
         "-r:System.Numerics",
@@ -102,6 +104,10 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
         status = report_file_error(c->options->reporter, path, "cannot run the C# compiler: %s", strerror(errno));
     else if (wait_status != 0 || !file_read(c->output, image))
         status = report_failure(c, source);
+    const char *symbol_path = arena_printf(&c->memory, "%s.mdb", c->output);
+    if (c->symbols)
+        (void)file_read(symbol_path, c->symbols);
+    unlink(symbol_path);
     unlink(c->output);
     unlink(c->log);
     return status;
@@ -123,9 +129,9 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *im
     return status;
 }
 
-ilk_status compile_csharp(const ilk_run_options *options, const char *core_library_path, buffer *image)
+ilk_status compile_csharp(const ilk_run_options *options, const char *core_library_path, buffer *image, buffer *symbols)
 {
-    compilation c = {.options = options};
+    compilation c = {.options = options, .symbols = symbols};
     c.compiler = path_beside(&c.memory, core_library_path, "mcs.exe");
     source_file source;
     ilk_status status =

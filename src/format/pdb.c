@@ -120,6 +120,20 @@ const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
     return copy;
 }
 
+void pdb_name_locals(const image *pdb, md_token method, const char **names, uint32_t count)
+{
+    row_range scopes = image_find_all(pdb, COLUMN_LOCAL_SCOPE_METHOD, method);
+    for (uint32_t scope = scopes.first; scope < scopes.end; scope++) {
+        row_range rows = image_list(pdb, COLUMN_LOCAL_SCOPE_VARIABLES, scope);
+        for (uint32_t row = rows.first; row < rows.end; row++) {
+            uint32_t slot = image_cell(pdb, COLUMN_LOCAL_VARIABLE_INDEX, row);
+            const char *name = image_string(pdb, COLUMN_LOCAL_VARIABLE_NAME, row);
+            if (slot < count && *name && strncmp(name, "V_", 2) != 0)
+                names[slot] = name;
+        }
+    }
+}
+
 bool pdb_find_line(arena *a, const image *pdb, md_token method, uint32_t il_offset, source_line *out)
 {
     sequence_point found = {.line = HIDDEN_LINE};

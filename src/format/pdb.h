@@ -42,6 +42,9 @@ bool pdb_next_point(point_reader *reader);
 
 const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row);
 
+/* Sets `names[slot]` for each of the first `count` locals that the PDB names. */
+void pdb_name_locals(const image *pdb, md_token method, const char **names, uint32_t count);
+
 typedef struct source_line {
     const char *path;
     uint32_t line, column;

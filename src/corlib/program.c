@@ -1,0 +1,113 @@
+#include "corlib/program.h"
+
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "corlib/csharp.h"
+#include "ilk/asm.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+ilk_status report_load_error(const ilk_run_options *options)
+{
+    return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
+}
+
+static bool is_csharp(const char *path)
+{
+    return strcasecmp(path_extension(path), ".cs") == 0;
+}
+
+static bool is_assembly(const char *path)
+{
+    if (strcasecmp(path_extension(path), ".exe") == 0 || strcasecmp(path_extension(path), ".dll") == 0)
+        return true;
+    char magic[2];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    bool starts_as_image =
+        pread(file, magic, sizeof magic, 0) == sizeof magic && memcmp(magic, "MZ", sizeof magic) == 0;
+    close(file);
+    return starts_as_image;
+}
+
+static ilk_status assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
+{
+    ilk_asm_options asm_options = {.paths = &options->path,
+                                   .path_count = 1,
+                                   .pdb = symbols ? ILK_PDB_ALWAYS : ILK_PDB_NEVER,
+                                   .reporter = options->reporter};
+    ilk_assembly assembly;
+    ilk_status status = ilk_assemble(&asm_options, &assembly);
+    if (status == ILK_OK) {
+        buffer_add(assembled, assembly.image, assembly.image_size);
+        if (symbols)
+            buffer_add(symbols, assembly.pdb, assembly.pdb_size);
+        ilk_assembly_free(&assembly);
+    }
+    return status;
+}
+
+static rt_assembly *load_source(const ilk_run_options *options, rt_world *world, debug_info *symbols)
+{
+    buffer built = {0}, symbol_file = {0}, *wanted = symbols ? &symbol_file : NULL;
+    ilk_status status = is_csharp(options->path)
+                            ? compile_csharp(options, rt_core_assembly(world)->path, &built, wanted)
+                            : assemble(options, &built, wanted);
+    rt_assembly *assembly =
+        status == ILK_OK ? rt_load_assembly_bytes(world, built.bytes, built.size, options->path) : NULL;
+    if (status == ILK_OK && !assembly)
+        report_load_error(options);
+    if (assembly && symbols)
+        debug_info_adopt(symbols, assembly->image, symbol_file);
+    else
+        buffer_free(&symbol_file);
+    buffer_free(&built);
+    return assembly;
+}
+
+static rt_assembly *load_binary(const ilk_run_options *options, rt_world *world, debug_info *symbols)
+{
+    rt_assembly *assembly = rt_load_assembly_file(world, options->path);
+    if (!assembly)
+        report_load_error(options);
+    else if (symbols)
+        debug_info_find(symbols, assembly->image, options->path);
+    return assembly;
+}
+
+const char *absolute_path(arena *memory, const char *path)
+{
+    char *real = realpath(path, NULL), *folder = real ? NULL : getcwd(NULL, 0);
+    const char *absolute =
+        real ? arena_printf(memory, "%s", real) : arena_printf(memory, "%s/%s", folder ? folder : "", path_name(path));
+    free(real);
+    free(folder);
+    return absolute;
+}
+
+rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
+{
+    if (access(options->path, R_OK) != 0) {
+        report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
+        return NULL;
+    }
+    rt_world *world = rt_open_world(&(rt_world_options){.class_library_path = options->class_library});
+    if (!world) {
+        report_load_error(options);
+        return NULL;
+    }
+    arena memory = {0};
+    rt_add_search_path(world, path_beside(&memory, absolute_path(&memory, options->path), "."));
+    arena_free(&memory);
+
+    bool is_binary = !is_csharp(options->path) && is_assembly(options->path);
+    rt_assembly *assembly = is_binary ? load_binary(options, world, symbols) : load_source(options, world, symbols);
+    if (!assembly)
+        rt_close_world(world);
+    return assembly;
+}
