@@ -1,0 +1,24 @@
+// ECMA-335 leaves a plain conversion that is out of range unspecified. As on .NET, it saturates, and NaN gives zero.
+using System;
+
+static class Program
+{
+    static void Main()
+    {
+        foreach (double d in new[] { -1.5, 3e9, -3e9, 5e9, 1e19, -1e19, 1e30, double.NegativeInfinity, double.NaN })
+        {
+            float f = (float)d;
+            Console.WriteLine($"{(int)d} {(uint)d} {(long)d} {(ulong)d} {(int)f} {(uint)f} {(long)f}");
+        }
+    }
+}
+
+// expect: -1 0 -1 0 -1 0 -1
+// expect: 2147483647 3000000000 3000000000 3000000000 2147483647 3000000000 3000000000
+// expect: -2147483648 0 -3000000000 0 -2147483648 0 -3000000000
+// expect: 2147483647 4294967295 5000000000 5000000000 2147483647 4294967295 5000000000
+// expect: 2147483647 4294967295 9223372036854775807 10000000000000000000 2147483647 4294967295 9223372036854775807
+// expect: -2147483648 0 -9223372036854775808 0 -2147483648 0 -9223372036854775808
+// expect: 2147483647 4294967295 9223372036854775807 18446744073709551615 2147483647 4294967295 9223372036854775807
+// expect: -2147483648 0 -9223372036854775808 0 -2147483648 0 -9223372036854775808
+// expect: 0 0 0 0 0 0 0
