@@ -1,6 +1,7 @@
 /* Assembly: loading, and what one holds. */
 #include "corlib/assemblies.h"
 
+#include "base/file.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
@@ -110,6 +111,24 @@ static rt_array *get_modules(const gc_object *self)
     return modules;
 }
 
+/* With a name, the path of that file of the assembly, or null; without one, the paths of them all. */
+static gc_object *get_files(const gc_object *self, const rt_string *name)
+{
+    const rt_assembly *assembly = assembly_of(self);
+    const char *wanted = vm_string_to_text(name), *own_path = assembly->path ? assembly->path : "";
+    uint32_t count = image_row_count(assembly->image, TABLE_FILE);
+    rt_array *paths = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *file = image_string(assembly->image, COLUMN_FILE_NAME, i + 1);
+        buffer path = {0};
+        buffer_printf(&path, "%.*s%s", (int)(path_name(own_path) - own_path), own_path, file);
+        set_element(paths, i, &finish_string(&path)->header);
+        if (wanted && strcmp(file, wanted) == 0)
+            return references_in(paths)[i];
+    }
+    return wanted ? NULL : &paths->header;
+}
+
 /* Resources. */
 
 static uint32_t find_resource(const image *img, const rt_string *name)
@@ -186,6 +205,7 @@ const native assembly_natives[] = {
     NATIVE("get_ReflectionOnly", always_false),
     NATIVE("GetAotIdInternal", always_false),
     NATIVE("GetManifestModuleInternal", get_module),
+    NATIVE("GetFilesInternal", get_files),
     NATIVE("GetModulesInternal", get_modules),
     NATIVE("GetManifestResourceNames", get_resource_names),
     NATIVE("GetManifestResourceInternal", get_resource),

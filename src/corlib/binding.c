@@ -89,17 +89,20 @@ static void implement(rt_method *method, jit_implementation *implementation)
     implementation->inspects_caller = row->flags & NATIVE_INSPECTS_CALLER;
 }
 
+static jit_c_function find_function(const native *rows, const char *entry)
+{
+    while (rows->name && strcmp(rows->name, entry) != 0)
+        rows++;
+    return rows->function;
+}
+
 static jit_c_function find_import(const char *library, const char *entry)
 {
     static const char prefix[] = "SystemNative_";
-    if (strcmp(library, "System.Native") != 0)
-        return NULL;
-    if (strncmp(entry, prefix, strlen(prefix)) == 0)
-        entry += strlen(prefix);
-    for (const native *row = system_native_imports; row->name; row++)
-        if (strcmp(row->name, entry) == 0)
-            return row->function;
-    return NULL;
+    if (strcmp(library, "System.Native") == 0)
+        return find_function(system_native_imports,
+                             strncmp(entry, prefix, strlen(prefix)) ? entry : entry + strlen(prefix));
+    return strcmp(library, "MonoPosixHelper") == 0 ? find_function(compression_imports, entry) : NULL;
 }
 
 /* ICollection<T>.Add is Array.InternalArray__ICollection_Add<T>, and so on, but IList<T> is left out of the names. */

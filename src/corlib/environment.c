@@ -135,7 +135,8 @@ static rt_string *assembly_cache_folder(void)
 {
     const char *core_path = rt_core_assembly(vm_world)->path;
     buffer path = {0};
-    buffer_printf(&path, "%.*s/../gac", (int)(strrchr(core_path, '/') - core_path), core_path);
+    const char *version_folder = memrchr(core_path, '/', (size_t)(strrchr(core_path, '/') - core_path));
+    buffer_printf(&path, "%.*s/gac", version_folder ? (int)(version_folder - core_path) : 0, core_path);
     return finish_string(&path);
 }
 
@@ -201,6 +202,10 @@ const native environment_natives[] = {
     CLASS("System.Configuration.DefaultConfig"),
     NATIVE("get_machine_config_path", machine_configuration_path),
     NATIVE("get_bundled_machine_config", always_zero),
+
+    CLASS("System.Configuration.InternalConfigurationHost"),
+    NATIVE("get_bundled_machine_config", always_zero),
+    NATIVE("get_bundled_app_config", always_zero),
 
     CLASS("System.IO.Path"),
     NATIVE("get_temp_path", temporary_folder),

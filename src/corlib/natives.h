@@ -84,8 +84,8 @@ typedef struct native {
 NATIVE_FAMILIES(DECLARE_FAMILY)
 #undef DECLARE_FAMILY
 
-/* The entry points of libSystem.Native, without their prefix SystemNative_. It has no class rows. */
-extern const native system_native_imports[];
+/* Entry points of libSystem.Native, without their prefix SystemNative_, and of libMonoPosixHelper. No class rows. */
+extern const native system_native_imports[], compression_imports[];
 
 /* The IL that a FAST_PATH stands in front of, as a function with the given result and parameters. Each use of the
  * macro serves one method. */

@@ -1,5 +1,6 @@
 /* The digits of integers and doubles, for System.Number to lay out. */
 #include "corlib/natives.h"
+#include "corlib/strings.h"
 
 #include <math.h>
 
@@ -7,13 +8,17 @@
 
 enum { INTEGER_DIGIT_LIMIT = 20 };
 
-/* Writes the digits so that they finish at `end`, and returns where they start. */
-static uint16_t *write_digits(uint64_t value, uint16_t *end)
+/* Writes the digits so that they finish at `end`. */
+static void write_digits(uint64_t value, uint16_t *end)
 {
-    do
-        *--end = '0' + value % 10;
-    while (value /= 10);
-    return end;
+    for (; value >= 100; value /= 100) {
+        uint32_t pair = value % 100;
+        *--end = '0' + pair % 10;
+        *--end = '0' + pair / 10;
+    }
+    *--end = '0' + (uint32_t)value % 10;
+    if (value >= 10)
+        *--end = '0' + (uint32_t)value / 10;
 }
 
 static int32_t count_digits(uint64_t value)
@@ -26,7 +31,7 @@ static int32_t count_digits(uint64_t value)
 
 static rt_string *decimal_string(uint64_t value)
 {
-    rt_string *digits = vm_new_string(count_digits(value));
+    rt_string *digits = allocate_string(count_digits(value));
     write_digits(value, digits->chars + digits->length);
     return digits;
 }
@@ -65,6 +70,19 @@ static gc_object *append_int64(gc_object *builder, int64_t value, rt_method *met
         return ORIGINAL(method, rt_string *, type, const uint16_t *, int32_t, gc_object *)(value, format,            \
                                                                                            format_length, provider); \
     }
+
+/* The destination is a Span<char>. */
+static bool try_format_int32(int32_t value, const uint16_t *format, int32_t format_length, gc_object *provider,
+                             uint16_t *destination, int32_t capacity, int32_t *written, rt_method *method)
+{
+    int32_t count = count_digits((uint32_t)value);
+    if (value < 0 || format_length || count > capacity)
+        return ORIGINAL(method, bool, int32_t, const uint16_t *, int32_t, gc_object *, uint16_t *, int32_t,
+                        int32_t *)(value, format, format_length, provider, destination, capacity, written);
+    write_digits((uint32_t)value, destination + count);
+    *written = count;
+    return true;
+}
 
 DEFINE_INTEGER_FORMATTER(format_int32, int32_t, value >= 0)
 DEFINE_INTEGER_FORMATTER(format_int64, int64_t, value >= 0)
@@ -131,15 +149,13 @@ typedef struct digit_sink {
 
 static void add_group(digit_sink *sink, uint32_t group)
 {
-    uint8_t digits[GROUP_DIGITS];
-    for (int i = GROUP_DIGITS; i-- > 0; group /= 10)
-        digits[i] = group % 10;
-    for (int i = 0; i < GROUP_DIGITS && sink->count < sink->wanted; i++) {
-        if (sink->count || digits[i])
-            sink->digits[sink->count++] = '0' + digits[i];
-        else
-            sink->scale--;
-    }
+    uint16_t digits[GROUP_DIGITS + 1];
+    write_digits(GROUP_BASE + (uint64_t)group, digits + COUNT_OF(digits));
+    const uint16_t *next = digits + 1, *end = digits + COUNT_OF(digits);
+    for (; !sink->count && next < end && *next == '0'; next++)
+        sink->scale--;
+    while (next < end && sink->count < sink->wanted)
+        sink->digits[sink->count++] = *next++;
 }
 
 static void add_whole_digits(digit_sink *sink, uint32_t *limbs, int32_t count)
@@ -230,6 +246,7 @@ const native number_natives[] = {
     FAST_PATH("FormatInt64", format_int64),
     FAST_PATH("FormatUInt32", format_uint32),
     FAST_PATH("FormatUInt64", format_uint64),
+    FAST_PATH("TryFormatInt32", try_format_int32),
     FAST_PATH("ParseInt32", parse_int32),
     FAST_PATH("ParseInt64", parse_int64),
     FAST_PATH("TryParseInt32", try_parse_int32),

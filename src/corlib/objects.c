@@ -3,6 +3,7 @@
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "corlib/values.h"
+#include "vm/il_builder.h"
 #include "vm/monitor.h"
 
 #include <math.h>
@@ -165,6 +166,40 @@ static void default_comparer(rt_method *method, jit_implementation *implementati
         implementation->intrinsic = JIT_STABLE_RESULT;
 }
 
+static void throw_invocation_exception(gc_object *inner)
+{
+    vm_throw(vm_construct(CORE_METHOD("System.Reflection.TargetInvocationException", ".ctor(Exception)"),
+                          (void *[]){&inner}));
+}
+
+/* `new T()`. For a class it is: try { return new T(); } catch (Exception e) { throw new TargetInvocationException(e); }
+ */
+static void create_instance(rt_method *method, jit_implementation *implementation)
+{
+    rt_type *type = method->arguments[0];
+    rt_method *constructor = type->kind == RT_CLASS && !type->is_abstract ? find_method(type, ".ctor()") : NULL;
+    if (!constructor || (constructor->attributes & ACCESS_MASK) != ACCESS_PUBLIC) {
+        implementation->intrinsic = JIT_CREATE_INSTANCE;
+        return;
+    }
+    il_builder il = {0};
+    uint32_t result = il_add_local(&il, type);
+    il_label done = il_new_label(&il);
+    rt_clause clause = {.kind = RT_CATCH, .caught_type = rt_core_type(vm_world, RT_CORE_EXCEPTION)};
+    il_call(&il, CIL_NEWOBJ, constructor);
+    il_op_number(&il, CIL_STLOC, result);
+    il_branch(&il, CIL_LEAVE, done);
+    clause.try_end = clause.handler_start = il_offset(&il);
+    IL_CALL_FUNCTION(&il, throw_invocation_exception, RT_VOID, RT_CLASS);
+    il_branch(&il, CIL_LEAVE, done);
+    clause.handler_end = il_offset(&il);
+    il_add_clause(&il, clause);
+    il_place_label(&il, done);
+    il_op_number(&il, CIL_LDLOC, result);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
+}
+
 const native object_natives[] = {
     CLASS("System.Object"),
     SHORTCUT("GetType", JIT_GET_TYPE, get_type),
@@ -196,7 +231,7 @@ const native object_natives[] = {
     INTRINSIC("get_Value", JIT_BYREFERENCE_GET),
 
     CLASS("System.Activator"),
-    INTRINSIC("CreateInstance()", JIT_CREATE_INSTANCE),
+    COMPUTED("CreateInstance()", create_instance),
 
     CLASS("System.Collections.Generic.EqualityComparer`1"),
     COMPUTED("get_Default", default_comparer),

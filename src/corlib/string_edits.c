@@ -12,7 +12,7 @@ static rt_string *new_string(int64_t length)
 {
     if (length > INT32_MAX)
         vm_throw_out_of_memory();
-    return length ? vm_new_string((int32_t)length) : REMEMBERED(rt_string *, vm_intern_utf16(u"", 0));
+    return length ? allocate_string((int32_t)length) : REMEMBERED(rt_string *, vm_intern_utf16(u"", 0));
 }
 
 static rt_string *substring(const rt_string *string, int32_t start, int32_t length)
@@ -83,6 +83,8 @@ static rt_string *join_range(const uint16_t *separator, int32_t separator_length
 
 /* Splitting. */
 
+enum { SEPARATOR_LIMIT = 32 };
+
 typedef struct splitter {
     rt_string *text;
     const uint16_t *separators;
@@ -90,23 +92,30 @@ typedef struct splitter {
     bool drops_empty;
 } splitter;
 
+/* A bit for each of the eight places from `at` where a part ends, the text's own end included. */
+static inline uint32_t ends_from(splitter s, int32_t at)
+{
+    uint32_t lanes = 0;
+    for (int32_t i = 0; i < s.separator_count; i++)
+        lanes |= matching_lanes(s.text, at, _mm_set1_epi16((int16_t)s.separators[i]));
+    return s.text->length - at < CHARS_PER_VECTOR ? lanes | 1U << (s.text->length - at) : lanes;
+}
+
 /* Counts the parts, and stores them unless `parts` is NULL. */
 static inline int32_t visit_parts(splitter s, rt_array *parts)
 {
     int32_t count = 0, start = 0, length = s.text->length;
-    for (int32_t at = 0; at <= length; at++) {
-        bool is_end = at == length || s.text->chars[at] == s.separators[0];
-        for (int32_t i = 1; i < s.separator_count; i++)
-            is_end |= s.text->chars[at] == s.separators[i];
-        if (!is_end)
-            continue;
-        if (at > start || !s.drops_empty) {
-            if (parts && count < parts->length)
-                set_element(parts, (size_t)count,
-                            (gc_object *)(at - start == length ? s.text : substring(s.text, start, at - start)));
-            count++;
+    for (int32_t at = 0; at <= length; at += CHARS_PER_VECTOR) {
+        for (uint32_t lanes = ends_from(s, at); lanes; lanes &= lanes - 1) {
+            int32_t part_length = at + first_lane(lanes) - start;
+            if (part_length || !s.drops_empty) {
+                if (parts)
+                    set_element(parts, (size_t)count,
+                                (gc_object *)(part_length == length ? s.text : substring(s.text, start, part_length)));
+                count++;
+            }
+            start += part_length + 1;
         }
-        start = at + 1;
     }
     return count;
 }
@@ -115,10 +124,13 @@ static inline int32_t visit_parts(splitter s, rt_array *parts)
 static rt_array *split(rt_string *text, const uint16_t *separators, int32_t separator_count, int32_t limit,
                        uint32_t drops_empty, rt_method *method)
 {
-    if (!separator_count || limit != INT32_MAX || drops_empty > 1)
+    if (!text->length || !separator_count || separator_count > SEPARATOR_LIMIT || limit != INT32_MAX || drops_empty > 1)
         return ORIGINAL(method, rt_array *, rt_string *, const uint16_t *, int32_t, int32_t,
                         uint32_t)(text, separators, separator_count, limit, drops_empty);
-    splitter s = {text, separators, separator_count, drops_empty};
+    uint16_t steady[SEPARATOR_LIMIT]; /* both visits must see the same ones */
+    for (int32_t i = 0; i < separator_count; i++)
+        steady[i] = separators[i];
+    splitter s = {text, steady, separator_count, drops_empty};
     const rt_descriptor *vector =
         REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_vector_of(rt_type_of(&text->header))));
     rt_array *parts = vm_new_vector(vector, visit_parts(s, NULL));

@@ -3,26 +3,6 @@
 
 #include "corlib/natives.h"
 
-#include <emmintrin.h>
-
-enum { CHARS_PER_VECTOR = sizeof(__m128i) / sizeof(uint16_t) };
-
-static __m128i load_vector(const uint16_t *chars)
-{
-    return _mm_loadu_si128((const __m128i *)chars);
-}
-
-/* Two bits for each of the eight characters that is equal. */
-static uint32_t equal_lanes(__m128i a, __m128i b)
-{
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi16(a, b));
-}
-
-static int32_t first_lane(uint32_t lanes)
-{
-    return __builtin_ctz(lanes) / 2;
-}
-
 /* Comparing. */
 
 static bool bytes_are_equal(const void *a, const void *b, uint64_t size_bytes)
@@ -30,12 +10,21 @@ static bool bytes_are_equal(const void *a, const void *b, uint64_t size_bytes)
     return !size_bytes || memcmp(a, b, (size_t)size_bytes) == 0;
 }
 
+/* Short strings are compared a word at a time from their length on: zeroes pad an object to a whole word. */
 static bool strings_are_equal(const rt_string *a, const rt_string *b)
 {
+    enum { SHORT_LENGTH = 32 };
     if (a == b)
         return true;
-    return a && b && a->length == b->length && a->chars[0] == b->chars[0] &&
-           memcmp(a->chars, b->chars, (size_t)a->length * sizeof(uint16_t)) == 0;
+    if (!a || !b || a->length != b->length)
+        return false;
+    size_t size_bytes = (size_t)a->length * sizeof(uint16_t);
+    if (a->length > SHORT_LENGTH)
+        return memcmp(a->chars, b->chars, size_bytes) == 0;
+    for (size_t at = offsetof(rt_string, length); at < offsetof(rt_string, chars) + size_bytes; at += sizeof(uint64_t))
+        if (memcmp((const uint8_t *)a + at, (const uint8_t *)b + at, sizeof(uint64_t)) != 0)
+            return false;
+    return true;
 }
 
 static bool strings_differ(const rt_string *a, const rt_string *b)
@@ -48,7 +37,7 @@ static int32_t compare_chars(const uint16_t *a, int32_t a_length, const uint16_t
     int32_t length = a_length < b_length ? a_length : b_length;
     int32_t at = 0;
     for (; length - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
-        uint32_t unequal = equal_lanes(load_vector(a + at), load_vector(b + at)) ^ 0xFFFF;
+        uint32_t unequal = equal_lanes(load_vector(a + at), load_vector(b + at)) ^ 0xFF;
         if (unequal) {
             at += first_lane(unequal);
             break;
@@ -107,18 +96,14 @@ int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t star
     if (!wanted->length)
         return start;
     size_t wanted_bytes = (size_t)wanted->length * sizeof(uint16_t);
-    int32_t last = wanted->length - 1, end = start + count - last, at = start;
+    int32_t last = wanted->length - 1, end = start + count - last;
     __m128i head = _mm_set1_epi16((int16_t)wanted->chars[0]), tail = _mm_set1_epi16((int16_t)wanted->chars[last]);
-    for (; end - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
-        const uint16_t *block = text->chars + at;
-        uint32_t lanes = equal_lanes(load_vector(block), head) & equal_lanes(load_vector(block + last), tail) & 0x5555;
-        for (; lanes; lanes &= lanes - 1)
-            if (memcmp(block + first_lane(lanes), wanted->chars, wanted_bytes) == 0)
+    for (int32_t at = start; at < end; at += CHARS_PER_VECTOR) {
+        uint32_t lanes = matching_lanes(text, at, head) & matching_lanes(text, at + last, tail);
+        for (; lanes && at + first_lane(lanes) < end; lanes &= lanes - 1)
+            if (last < 2 || memcmp(text->chars + at + first_lane(lanes), wanted->chars, wanted_bytes) == 0)
                 return at + first_lane(lanes);
     }
-    for (; at < end; at++)
-        if (text->chars[at] == wanted->chars[0] && memcmp(text->chars + at, wanted->chars, wanted_bytes) == 0)
-            return at;
     return -1;
 }
 
@@ -176,7 +161,7 @@ const native string_natives[] = {
     COMPUTED(".ctor", string_constructor),
     INTRINSIC("get_Length", JIT_SEQUENCE_LENGTH),
     INTRINSIC("get_Chars", JIT_STRING_CHAR),
-    NATIVE("FastAllocateString", vm_new_string),
+    NATIVE("FastAllocateString", allocate_string),
     NATIVE("InternalIntern", vm_intern),
     NATIVE("InternalIsInterned", vm_find_interned),
     NATIVE("op_Equality", strings_are_equal),

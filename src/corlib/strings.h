@@ -1,8 +1,49 @@
-/* Searching text. */
+/* Searching and making text. */
 #ifndef ILK_CORLIB_STRINGS_H
 #define ILK_CORLIB_STRINGS_H
 
-#include "jit/objects.h"
+#include "corlib/access.h"
+
+#include <emmintrin.h>
+
+enum { CHARS_PER_VECTOR = sizeof(__m128i) / sizeof(uint16_t) };
+
+static inline __m128i load_vector(const uint16_t *chars)
+{
+    return _mm_loadu_si128((const __m128i *)chars);
+}
+
+/* A bit for each of the eight characters that is equal. */
+static inline uint32_t equal_lanes(__m128i a, __m128i b)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_cmpeq_epi16(a, b), _mm_setzero_si128()));
+}
+
+static inline int32_t first_lane(uint32_t lanes)
+{
+    return __builtin_ctz(lanes);
+}
+
+/* As equal_lanes, for the characters from `at`, which is within a string that is not empty, up to and with its NUL.
+ * Near the end it reads the eight that finish there, which may start in the string's header. */
+static inline uint32_t matching_lanes(const rt_string *text, int32_t at, __m128i pattern)
+{
+    int32_t excess = at + CHARS_PER_VECTOR - (text->length + 1);
+    if (excess <= 0)
+        return equal_lanes(load_vector(text->chars + at), pattern);
+    return equal_lanes(load_vector((const uint16_t *)((uintptr_t)(text->chars + at) - (size_t)excess * 2)), pattern) >>
+           excess;
+}
+
+/* As vm_new_string, with fewer calls on the way. */
+static inline rt_string *allocate_string(int32_t length)
+{
+    const rt_descriptor *descriptor = REMEMBERED(rt_descriptor *, rt_core_type(vm_world, RT_CORE_STRING)->descriptor);
+    gc_sequence *string = length >= 0 ? gc_allocate_sequence(&descriptor->gc, length) : NULL;
+    if (!string)
+        vm_throw_out_of_memory();
+    return (rt_string *)string;
+}
 
 /* The first index of `wanted`, or -1. */
 int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length);

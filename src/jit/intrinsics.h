@@ -33,12 +33,14 @@ typedef enum jit_intrinsic {
     JIT_DELEGATE_CONSTRUCTOR,
 
     /* These are shortcuts for when the operands are known; otherwise the method's IL or C function is called. */
-    JIT_GET_TYPE,         /* Type (this object) */
-    JIT_TYPE_FROM_HANDLE, /* Type (RuntimeTypeHandle) */
-    JIT_IS_VALUE_TYPE,    /* bool (this Type) */
-    JIT_HAS_FLAG,         /* bool (this Enum, Enum) */
-    JIT_CREATE_INSTANCE,  /* T <T>() */
-    JIT_STABLE_RESULT,    /* T (): a getter of a lazily made singleton, whose exact type never changes */
+    JIT_GET_TYPE,          /* Type (this object) */
+    JIT_TYPE_FROM_HANDLE,  /* Type (RuntimeTypeHandle) */
+    JIT_IS_VALUE_TYPE,     /* bool (this Type) */
+    JIT_ARRAY_LENGTH,      /* int32 (this array, int32 dimension) */
+    JIT_ARRAY_LOWER_BOUND, /* likewise */
+    JIT_HAS_FLAG,          /* bool (this Enum, Enum) */
+    JIT_CREATE_INSTANCE,   /* T <T>() */
+    JIT_STABLE_RESULT,     /* T (): a getter of a lazily made singleton, whose exact type never changes */
 } jit_intrinsic;
 
 #endif

@@ -102,6 +102,19 @@ static ir_node *dimension_field(ir_function *fn, ir_node *array, uint32_t dimens
     return ir_load(fn, IR_INT32, array, (ir_access){(int32_t)offset, IR_ALIAS_NONE});
 }
 
+ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimension, bool wants_length)
+{
+    const rt_type *type = array->class;
+    if (!type || !ir_is_constant(dimension) || (uint32_t)dimension->bits >= type->rank)
+        return NULL;
+    if (type->kind == RT_VECTOR)
+        return wants_length ? ir_header_field(fn, IR_LENGTH, array) : ir_constant(fn, IR_I32, 0);
+    if (type->rank == 1) /* which a vector can stand for */
+        return NULL;
+    return dimension_field(fn, array, (uint32_t)dimension->bits,
+                           wants_length ? offsetof(rt_dimension, length) : offsetof(rt_dimension, lower_bound));
+}
+
 static import_place array_element(ir_function *fn, rt_type *type, ir_node *array, const import_value *indices)
 {
     if (type->kind == RT_VECTOR)

@@ -237,6 +237,8 @@ void import_element_access(importer *imp, rt_type *element);
 /* Checks the array or string and the index. */
 import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
                                    uint32_t data_offset);
+/* A length or lower bound; NULL unless the array's shape and the dimension are known. */
+ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimension, bool wants_length);
 import_value import_array_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call);
 ir_node *import_new_array(ir_function *fn, rt_type *type, const import_value *arguments, uint32_t count);
 

@@ -121,6 +121,10 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
         const rt_type *type = object ? fn->runtime->type_in_object(object) : NULL;
         return type && !type->is_open ? ir_constant(fn, IR_I32, type->is_value_type) : NULL;
     }
+    case JIT_ARRAY_LENGTH:
+    case JIT_ARRAY_LOWER_BOUND:
+        return import_dimension(fn, checked_receiver(fn, call), scalar_argument(fn, call, 1),
+                                implementation->intrinsic == JIT_ARRAY_LENGTH);
     case JIT_HAS_FLAG:
         return has_flag(fn, call);
     case JIT_STABLE_RESULT: {

@@ -34,7 +34,7 @@ static class Program
         Console.WriteLine(grid.GetValue(6, 1) + " " + grid.Rank + " " + grid.Length + " " + grid.GetUpperBound(1));
         var copy = new int[2, 2];
         Array.Copy(new[,] { { 1, 2 }, { 3, 4 } }, 1, copy, 0, 3);
-        Console.WriteLine(copy[1, 0]);
+        Console.WriteLine(copy[1, 0] + " " + ((double[,])grid).GetLength(1) + " " + ((double[,])grid).GetLowerBound(0) + " " + numbers.GetLength(0));
 
         IList<string> list = new[] { "c", "a", "b" };
         list[0] = "d";
@@ -54,13 +54,14 @@ static class Program
         Try(() => numbers.SetValue(1L, 0));
         Try(() => numbers.SetValue("1", 0));
         Try(() => grid.GetValue(0, 0));
+        Try(() => copy.GetLength(2));
     }
 }
 
 // expect: 1,,,3,4
 // expect: 00-02-00-00-00-03 40 2
 // expect: 7 2 6 1
-// expect: 4
+// expect: 4 3 5 5
 // expect: 2 3 dab
 // expect: [k, 1]
 // expect: ArgumentException
@@ -73,4 +74,5 @@ static class Program
 // expect: ArgumentException
 // expect: ArgumentException
 // expect: InvalidCastException
+// expect: IndexOutOfRangeException
 // expect: IndexOutOfRangeException

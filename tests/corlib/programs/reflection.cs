@@ -74,10 +74,28 @@ static class Program
         }
     }
 
+    class Fussy
+    {
+        public Fussy() => throw new FormatException("fussy");
+    }
+
+    static T Make<T>() where T : new() => new T();
+
+    static void Construction()
+    {
+        Show(Make<Shape>().Describe(), Make<TimeSpan>());
+        try {
+            Make<Fussy>();
+        } catch (TargetInvocationException e) {
+            Show(e.InnerException.Message);
+        }
+    }
+
     static void Main()
     {
         Names();
         Members();
+        Construction();
     }
 }
 
@@ -97,3 +115,5 @@ static class Program
 // expect: -01:02:03
 // expect: inside | Fail
 // expect: constraint refused
+// expect: shape2 | 00:00:00
+// expect: fussy

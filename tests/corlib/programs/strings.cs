@@ -42,6 +42,8 @@ static class Program
                 wrong++;
             if (a.IndexOf('\uff61') != PlainIndexOf(a, "\uff61"))
                 wrong++;
+            if (string.Join("b", a.Split('b')) != a || a.Split('b', '\0').Length != a.Length - a.Replace("b", "").Length + 1)
+                wrong++;
             if (Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(a)) != a)
                 wrong++;
             hashes = hashes * 31 + a.GetHashCode() + string.CompareOrdinal(a, b) + a.LastIndexOf('b');
