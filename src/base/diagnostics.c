@@ -19,7 +19,8 @@ static void add_printable(buffer *out, const char *at, const char *end)
     while (at < end) {
         uint32_t code_point;
         uint32_t length = utf8_decode(at, &code_point);
-        bool is_control = (code_point < ' ' && code_point != '\t') || (code_point >= 0x7F && code_point < 0xA0);
+        bool is_control =
+            (code_point < ' ' && code_point != '\t' && code_point != '\n') || (code_point >= 0x7F && code_point < 0xA0);
         utf8_add(out, length && !is_control ? code_point : 0xFFFD);
         at += length ? length : 1;
     }

@@ -4,6 +4,7 @@
 #include "corlib/domain.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
+#include "corlib/source_lines.h"
 #include "corlib/type_names.h"
 
 gc_object *new_exception(const char *class_name, const char *message)
@@ -101,18 +102,32 @@ static gc_object *frame_method_object(const vm_frame *frame)
     return method_object(declaration_of(frame->method), NULL);
 }
 
+/* Returns the file, or NULL. */
+static rt_string *locate_frame(const vm_frame *frame, int32_t *line)
+{
+    arena memory = {0};
+    line_start found = line_of_frame(&memory, frame);
+    rt_string *file = found.path ? vm_string_from_text(found.path) : NULL;
+    *line = (int32_t)found.line;
+    arena_free(&memory);
+    return file;
+}
+
 /* `skip` counts this call as a frame. */
-static bool get_frame_info(int32_t skip, UNUSED bool needs_file, gc_object **method, int32_t *il_offset)
+static bool get_frame_info(int32_t skip, bool needs_file, gc_object **method, int32_t *il_offset,
+                           UNUSED const int32_t *native_offset, gc_object **file, int32_t *line)
 {
     const vm_frame *frame = skip > 0 ? current_frame((size_t)skip - 1) : NULL;
     if (!frame)
         return false;
     gc_store(method, frame_method_object(frame));
     *il_offset = (int32_t)frame->il_offset;
+    if (needs_file)
+        gc_store(file, (gc_object *)locate_frame(frame, line));
     return true;
 }
 
-static rt_array *get_trace(const gc_object *exception, int32_t skip)
+static rt_array *get_trace(const gc_object *exception, int32_t skip, bool needs_files)
 {
     const gc_object *trace = vm_exception_trace(exception);
     size_t count = trace ? vm_trace_frames(trace, NULL, 0) : 0;
@@ -127,6 +142,8 @@ static rt_array *get_trace(const gc_object *exception, int32_t skip)
         gc_object *frame = vm_new(frame_class);
         SET_REFERENCE(frame, "methodBase", frame_method_object(&frames[i]));
         FIELD(int32_t, frame, "ilOffset") = (int32_t)frames[i].il_offset;
+        if (needs_files)
+            SET_REFERENCE(frame, "fileName", locate_frame(&frames[i], &FIELD(int32_t, frame, "lineNumber")));
         set_element(objects, i - first, frame);
     }
     return objects;

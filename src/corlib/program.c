@@ -35,6 +35,11 @@ static bool is_assembly(const char *path)
     return starts_as_image;
 }
 
+bool is_ilasm(const char *path)
+{
+    return !is_csharp(path) && !is_assembly(path);
+}
+
 static ilk_status assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
 {
     ilk_asm_options asm_options = {.paths = &options->path,

@@ -10,6 +10,8 @@
  * `symbols` may be NULL; else it gets the program's lines and local names, and must be closed after a success. */
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
 
+bool is_ilasm(const char *path);
+
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 

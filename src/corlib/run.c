@@ -3,6 +3,7 @@
 #include "corlib/binding.h"
 #include "corlib/domain.h"
 #include "corlib/program.h"
+#include "corlib/source_lines.h"
 
 #include <stdlib.h>
 
@@ -32,18 +33,23 @@ ilk_status ilk_run(const ilk_run_options *options, int *exit_status)
     static arena memory;
     if (running)
         return report_file_error(options->reporter, options->path, "this process has already run a program");
-    rt_assembly *assembly = open_program(options, NULL);
+    /* The symbols of ILAsm text cost next to nothing; those of C# would slow its compiler, and a file's can wait. */
+    debug_info symbols = {0};
+    rt_assembly *assembly = open_program(options, is_ilasm(options->path) ? &symbols : NULL);
     if (!assembly)
         return ILK_BAD_INPUT;
     rt_world *world = assembly->world;
     rt_method *entry_point = rt_entry_point(assembly);
     if (!entry_point) {
         report_load_error(options);
+        debug_info_close(&symbols);
         rt_close_world(world);
         return ILK_BAD_INPUT;
     }
 
     running = options;
+    if (symbols.contents.size)
+        adopt_symbols(assembly, &symbols);
     vm_options settings = runtime_options(options);
     if (!corlib_start(world, &settings))
         return report_load_error(options);

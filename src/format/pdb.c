@@ -133,16 +133,3 @@ void pdb_name_locals(const image *pdb, md_token method, const char **names, uint
         }
     }
 }
-
-bool pdb_find_line(arena *a, const image *pdb, md_token method, uint32_t il_offset, source_line *out)
-{
-    sequence_point found = {.line = HIDDEN_LINE};
-    point_reader reader = pdb_points(pdb, token_row(method));
-    while (pdb_next_point(&reader) && reader.point.il_offset <= il_offset)
-        if (reader.point.line != HIDDEN_LINE)
-            found = reader.point;
-    if (found.line == HIDDEN_LINE)
-        return false;
-    *out = (source_line){pdb_document_path(a, pdb, found.document), found.line, found.column};
-    return true;
-}

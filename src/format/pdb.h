@@ -45,12 +45,4 @@ const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
 /* Sets `names[slot]` for each of the first `count` locals that the PDB names. */
 void pdb_name_locals(const image *pdb, md_token method, const char **names, uint32_t count);
 
-typedef struct source_line {
-    const char *path;
-    uint32_t line, column;
-} source_line;
-
-/* Finds the last line that starts at or before `il_offset`, with its path in `a`. */
-bool pdb_find_line(arena *a, const image *pdb, md_token method, uint32_t il_offset, source_line *out);
-
 #endif

@@ -1,0 +1,1 @@
+ilk_add_program_tests(programs)
