@@ -7,6 +7,7 @@ typedef struct builder {
     const rt_body *body;
     flow_graph *graph;
     uint8_t *marks; /* by IL offset, and one for the end */
+    bool has_undeclared_variable;
 } builder;
 
 void flow_vreport(const rt_method *method, uint32_t offset, const char *format, va_list arguments)
@@ -28,16 +29,35 @@ static PRINTF_LIKE(3, 4) bool refuse(const builder *b, uint32_t offset, const ch
     return false;
 }
 
-static bool note_variable(builder *b, const cil_instruction *instruction)
+static bool check_variable(const builder *b, const cil_instruction *instruction)
 {
-    cil_op op = instruction->op;
-    bool is_local = op >= CIL_LDLOC;
-    uint32_t count = is_local ? b->body->local_count : b->graph->argument_count;
-    if (instruction->index >= count)
-        return refuse(b, instruction->offset, "there is no %s %u: the method has %u", is_local ? "local" : "argument",
-                      instruction->index, count);
-    flow_note_use(&b->graph->variables[flow_variable_index(b->graph, instruction)], op);
+    bool is_local = instruction->op >= CIL_LDLOC;
+    return flow_is_declared(b->graph, instruction) ||
+           refuse(b, instruction->offset, "there is no %s %u: the method has %u", is_local ? "local" : "argument",
+                  instruction->index, is_local ? b->body->local_count : b->graph->argument_count);
+}
+
+/* Code that nothing reaches may name what it likes. */
+static bool check_reached_variables(const builder *b)
+{
+    for (uint32_t i = 0; i < b->graph->reached_count; i++) {
+        const flow_block *block = &b->graph->blocks[b->graph->ordered[i]];
+        cil_instruction instruction;
+        for (uint32_t offset = block->start; offset < block->end; offset = instruction.next_offset) {
+            flow_decode(b->body, offset, &instruction);
+            if (flow_names_variable(instruction.op) && !check_variable(b, &instruction))
+                return false;
+        }
+    }
     return true;
+}
+
+static void note_variable(builder *b, const cil_instruction *instruction)
+{
+    if (flow_is_declared(b->graph, instruction))
+        flow_note_use(&b->graph->variables[flow_variable_index(b->graph, instruction)], instruction->op);
+    else
+        b->has_undeclared_variable = true;
 }
 
 static bool mark_instructions(builder *b)
@@ -51,8 +71,8 @@ static bool mark_instructions(builder *b)
         b->marks[offset] |= STARTS_INSTRUCTION;
 
         cil_op op = instruction.op;
-        if (flow_names_variable(op) && !note_variable(b, &instruction))
-            return false;
+        if (flow_names_variable(op))
+            note_variable(b, &instruction);
         b->graph->needs_own_frame |= op == CIL_LOCALLOC || op == CIL_JMP || op == CIL_ARGLIST || op == CIL_TAIL;
         b->graph->has_return |= op == CIL_RET || op == CIL_JMP;
         if (cil_ops[op].flow < CIL_FLOW_CONDITIONAL)
@@ -224,5 +244,5 @@ bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_gra
     order_blocks(&b);
     if (graph->has_loop)
         measure_loop_depths(&b);
-    return true;
+    return !b.has_undeclared_variable || check_reached_variables(&b);
 }

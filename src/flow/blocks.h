@@ -48,6 +48,13 @@ static inline byte_span flow_code(const rt_body *body)
     return (byte_span){body->code, body->code_bytes};
 }
 
+/* An instruction of a body whose graph has been built, in its general form. */
+static inline void flow_decode(const rt_body *body, uint32_t offset, cil_instruction *instruction)
+{
+    (void)cil_decode(flow_code(body), offset, instruction);
+    cil_generalize(instruction);
+}
+
 static inline bool flow_is_protected(const rt_clause *clause, uint32_t offset)
 {
     return offset >= clause->try_start && offset < clause->try_end;
@@ -87,6 +94,12 @@ static inline uint32_t flow_exit(const flow_block *block, uint32_t index)
 static inline bool flow_names_variable(cil_op op)
 {
     return op >= CIL_LDARG && op <= CIL_STLOC;
+}
+
+static inline bool flow_is_declared(const flow_graph *graph, const cil_instruction *instruction)
+{
+    return instruction->index <
+           (instruction->op >= CIL_LDLOC ? graph->variable_count - graph->argument_count : graph->argument_count);
 }
 
 static inline void flow_note_use(flow_variable *variable, cil_op op)

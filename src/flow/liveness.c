@@ -17,8 +17,7 @@ static void scan_block(solver *s, uint32_t index)
     const flow_block *block = &s->graph->blocks[index];
     cil_instruction instruction;
     for (uint32_t offset = block->start; offset < block->end; offset = instruction.next_offset) {
-        (void)cil_decode(flow_code(s->body), offset, &instruction);
-        cil_generalize(&instruction);
+        flow_decode(s->body, offset, &instruction);
         if (!flow_names_variable(instruction.op))
             continue;
         uint32_t variable = flow_variable_index(s->graph, &instruction);

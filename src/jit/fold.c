@@ -285,6 +285,13 @@ static ir_node *fold_access(ir_function *fn, ir_node *node)
     return NULL;
 }
 
+static ir_node *fold_check(ir_node *node)
+{
+    ir_node *test = node->in[0];
+    const ir_node *pointer = ir_null_checked(node);
+    return (ir_is_constant(test) && test->bits) || (pointer && pointer->op == IR_ADD) ? test : NULL;
+}
+
 ir_node *ir_fold(ir_function *fn, ir_node *node)
 {
     switch (node->op) {
@@ -304,7 +311,7 @@ ir_node *ir_fold(ir_function *fn, ir_node *node)
     case IR_STORE:
         return fold_access(fn, node);
     case IR_CHECK:
-        return ir_is_constant(node->in[0]) && node->in[0]->bits ? node->in[0] : NULL;
+        return fold_check(node);
     case IR_RARE_CALL:
         return ir_equals(node->in[0], 0) ? node->in[0] : NULL;
     case IR_ASSUME:

@@ -184,8 +184,9 @@ ir_node *ir_null_checked(const ir_node *node)
     if (node->op != IR_CHECK || node->fault != JIT_NULL_REFERENCE)
         return NULL;
     const ir_node *test = node->in[0];
-    bool is_null_test = test->op == IR_COMPARE && test->condition == IR_NE && ir_equals(test->in[1], 0);
-    return is_null_test && test->in[0]->type == IR_REF ? test->in[0] : NULL;
+    bool is_null_test =
+        test->op == IR_COMPARE && test->condition == IR_NE && ir_equals(test->in[1], 0) && test->in[0]->type != IR_I32;
+    return is_null_test ? test->in[0] : NULL;
 }
 
 ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits)
@@ -365,7 +366,7 @@ void ir_check(ir_function *fn, ir_node *condition, jit_fault fault)
 
 void ir_check_not_null(ir_function *fn, ir_node *object)
 {
-    if (!object->is_non_null)
+    if (!object->is_non_null && object->op != IR_ADD)
         ir_check(fn, ir_compare_with(fn, IR_NE, object, 0), JIT_NULL_REFERENCE);
 }
 

@@ -354,7 +354,7 @@ static inline bool ir_equals(const ir_node *node, int64_t bits)
     return node->op == IR_CONSTANT && node->bits == bits;
 }
 
-/* The object that a check tests for null, or NULL if it is some other node. */
+/* The object or pointer that a check tests for null, or NULL if it is some other node. */
 ir_node *ir_null_checked(const ir_node *node);
 
 /* Builders, which fold. */
@@ -383,6 +383,7 @@ ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_acce
 ir_node *ir_header_field(ir_function *fn, ir_op op, ir_node *object);
 void ir_zero(ir_function *fn, ir_node *address, uint32_t size_bytes);
 void ir_check(ir_function *fn, ir_node *condition, jit_fault fault);
+/* A pointer that has had something added is not checked: using it faults, if anything does. */
 void ir_check_not_null(ir_function *fn, ir_node *object);
 ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exact);
 

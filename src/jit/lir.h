@@ -56,6 +56,7 @@ typedef struct lir_instruction {
     uint8_t scale_log;
     bool is_call;
     int32_t displacement;
+    uint32_t stack_bytes;      /* of a call's arguments */
     abi_register_set clobbers; /* destroyed once the operands are read */
     abi_register_set occupied; /* set by the allocator: what a rare call must preserve */
     uint32_t position, operand_count;

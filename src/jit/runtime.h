@@ -98,9 +98,14 @@ typedef struct jit_virtual_call {
     uint32_t table_offset, selector;
 } jit_virtual_call;
 
+/* A tail call may need more stack for its arguments than its caller was given. The first such call goes through a
+ * stub that makes this much room; later ones find that stub as their return address, and use the room again. */
+enum { JIT_TAIL_ROOM_BYTES = 512 };
+
 /* Machine code that all methods share: see x86/stubs.h. */
 typedef struct jit_shared_code {
     const uint8_t *remember_slot, *raise_fault;
+    const uint8_t *roomy_call, *roomy_call_return;
 } jit_shared_code;
 
 /* Those that can fail give NULL or false, and set rt_last_error. */

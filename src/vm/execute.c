@@ -70,6 +70,9 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));
     runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));
+    uint32_t return_offset;
+    runtime.shared.roomy_call = vm_place_stub(x86_roomy_call_stub(vm_stub_arena(), &return_offset));
+    runtime.shared.roomy_call_return = runtime.shared.roomy_call + return_offset;
     vm_start_dispatch();
     vm_start_unwinder();
     vm_start_fault_handling(runtime.shared.raise_fault);
@@ -95,6 +98,8 @@ bool vm_print_address(buffer *out, uintptr_t address)
         buffer_add_text(out, "write barrier");
     if (address == (uintptr_t)runtime.shared.raise_fault)
         buffer_add_text(out, "vm_raise_fault");
+    if (address == (uintptr_t)runtime.shared.roomy_call)
+        buffer_add_text(out, "call with room for tail calls");
     const rt_method *method = vm_method_at_entry((jit_c_function)address);
     if (method)
         rt_print_method(out, method);

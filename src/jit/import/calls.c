@@ -163,7 +163,7 @@ void import_new_object(importer *imp)
     import_call call = {.method = import_method_operand(imp)};
     call.signature = import_signature_of(fn, call.method);
     rt_type *type = call.method->owner;
-    if (!call.signature->has_this || !call.method->is_constructor)
+    if (!call.signature->has_this || call.signature->result->kind != RT_VOID)
         import_refuse(fn, "newobj names %s, which is not an instance constructor", call.method->name);
     if (call.signature->is_vararg)
         import_unsupported(fn, "calls with a variable argument list");

@@ -107,7 +107,7 @@ static bool can_reuse_frame(ir_function *fn, const rt_signature *signature, cons
     abi_placer placer = {0};
     IR_EACH_IN (argument, *arguments)
         abi_place_argument(fn->convention, &placer, ir_is_float(argument->type));
-    return placer.stack_bytes <= fn->incoming_stack_bytes;
+    return placer.stack_bytes <= fn->incoming_stack_bytes || placer.stack_bytes <= JIT_TAIL_ROOM_BYTES;
 }
 
 import_value import_emit_call(ir_function *fn, const import_call *call, ir_call plan, ir_node *extra, ir_node *hidden,

@@ -95,7 +95,7 @@ static import_place instance_place(importer *imp, const rt_field *field)
         import_store(fn, field->owner, place, holder);
     } else {
         place.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
-        if (!field->owner->is_value_type)
+        if (!field->owner->is_value_type || imp->instruction.op == CIL_LDFLD)
             ir_check_not_null(fn, place.address);
     }
     return import_at(place.address, field->offset, ir_field_class(field));

@@ -28,7 +28,9 @@ static import_place pop_place(importer *imp, const rt_type *type)
 
 static void load_indirect(importer *imp, rt_type *type)
 {
-    import_push(imp, import_load(imp->fn, type, pop_place(imp, type)));
+    import_place place = pop_place(imp, type);
+    ir_check_not_null(imp->fn, place.address);
+    import_push(imp, import_load(imp->fn, type, place));
 }
 
 static void store_indirect(importer *imp, rt_type *type)
@@ -58,6 +60,8 @@ static void allocate_on_stack(importer *imp)
     enum { SLOT_LIMIT_BYTES = 1024 };
     ir_function *fn = imp->fn;
     ir_node *size = ir_resize(fn, fn->word, true, import_pop_integer(imp));
+    if (imp->block->handler_clause != FLOW_NONE)
+        import_refuse(fn, "localloc is inside a handler");
     if (ir_is_constant(size) && size->bits > 0 && size->bits <= SLOT_LIMIT_BYTES && imp->block->loop_depth == 0) {
         ir_slot *slot = ir_new_slot(fn, (uint32_t)size->bits);
         ir_zero(fn, slot->address, slot->size_bytes);

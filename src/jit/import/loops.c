@@ -151,9 +151,8 @@ static flow_variable *uses_in_loop(const importer *imp)
     flow_variable *uses = ARENA_ARRAY(imp->fn->arena, flow_variable, imp->graph.variable_count);
     cil_instruction instruction;
     for (uint32_t offset = imp->loop->start; offset < imp->loop->end; offset = instruction.next_offset) {
-        (void)cil_decode(flow_code(imp->body), offset, &instruction);
-        cil_generalize(&instruction);
-        if (flow_names_variable(instruction.op))
+        flow_decode(imp->body, offset, &instruction);
+        if (flow_names_variable(instruction.op) && flow_is_declared(&imp->graph, &instruction))
             flow_note_use(&uses[flow_variable_index(&imp->graph, &instruction)], instruction.op);
     }
     return uses;

@@ -82,8 +82,7 @@ cil_instruction import_peek(const importer *imp)
 {
     cil_instruction next = {.op = CIL_NOP};
     if (imp->instruction.next_offset < imp->block->end) {
-        (void)cil_decode(flow_code(imp->body), imp->instruction.next_offset, &next);
-        cil_generalize(&next);
+        flow_decode(imp->body, imp->instruction.next_offset, &next);
     }
     return next;
 }

@@ -63,8 +63,8 @@ void emit_rare_call(emitter *e, const lir_instruction *instruction)
     x86_bind(&e->as, emitter_slow_path(e, emit_test(e, instruction), instruction, make_rare_call));
 }
 
-/* A pointer to call goes to rax. Returns how many arguments are in float registers. */
-static uint32_t pass_arguments(emitter *e, const lir_instruction *instruction)
+/* A pointer to call goes to rax. Returns the places that the arguments took. */
+static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction, bool reuses_frame)
 {
     const ir_node *node = instruction->node;
     const ir_call *call = node->call;
@@ -77,41 +77,76 @@ static uint32_t pass_arguments(emitter *e, const lir_instruction *instruction)
         if (i < call->argument_count)
             place = abi_place_argument(e->fn->convention, &placer, ir_is_float(node->in[i]->type));
         x86_rm on_stack =
-            call->is_tail ? incoming_argument(e, place.stack_offset) : x86_memory(ABI_RSP, (int32_t)place.stack_offset);
+            reuses_frame ? incoming_argument(e, place.stack_offset) : x86_memory(ABI_RSP, (int32_t)place.stack_offset);
         transfers[i] = (emitter_transfer){place.reg == ABI_NO_REGISTER ? on_stack : x86_register(place.reg),
                                           instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
-    return placer.used[1];
+    return placer;
+}
+
+/* Where the address to call is, once the arguments are in place; for a call that is not direct. */
+static x86_rm indirect_target(emitter *e, const ir_call *call)
+{
+    if (call->dispatch != IR_CALL_TABLE)
+        return x86_register(ABI_RAX);
+    x86_emit(&e->as, X86_MOV, 4, ABI_RAX, x86_memory(e->fn->convention->arguments[0].items[0], 0));
+    return x86_memory(ABI_RAX, (int32_t)call->table_offset);
+}
+
+/* The callee's results are this method's, and are already where they belong. */
+static void call_with_room(emitter *e, const slow_path *path)
+{
+    const ir_call *call = path->instruction->node->call;
+    pass_arguments(e, path->instruction, false);
+    if (call->dispatch == IR_CALL_METHOD)
+        x86_load_constant(&e->as, ABI_RAX, (intptr_t)e->fn->runtime->entry(call->method));
+    else
+        emitter_copy(e, x86_register(ABI_RAX), indirect_target(e, call));
+    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.roomy_call});
+    emitter_epilogue(e);
+    x86_emit_byte(&e->as, X86_RET);
+}
+
+static void emit_tail_call(emitter *e, const lir_instruction *instruction)
+{
+    x86_assembler *as = &e->as;
+    const ir_call *call = instruction->node->call;
+    if (instruction->stack_bytes > e->fn->incoming_stack_bytes) {
+        int32_t stub_return = (int32_t)(intptr_t)e->fn->runtime->shared.roomy_call_return;
+        x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_memory(ABI_RBP, (int32_t)e->word), stub_return);
+        emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_with_room);
+    }
+    pass_arguments(e, instruction, true);
+    x86_rm target = indirect_target(e, call);
+    emitter_epilogue(e);
+    if (call->dispatch == IR_CALL_METHOD)
+        x86_jump_out(as, X86_ALWAYS, (jit_fixup){.method = call->method});
+    else
+        x86_emit_unary(as, X86_JMP, e->word, target);
 }
 
 void emit_call(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;
     const ir_call *call = instruction->node->call;
-    uint32_t float_count = pass_arguments(e, instruction);
-    x86_rm target = x86_register(ABI_RAX);
-    if (call->dispatch == IR_CALL_TABLE) {
-        x86_emit(as, X86_MOV, 4, ABI_RAX, x86_memory(e->fn->convention->arguments[0].items[0], 0));
-        target = x86_memory(ABI_RAX, (int32_t)call->table_offset);
+    if (call->is_tail) {
+        emit_tail_call(e, instruction);
+        return;
     }
-    if (call->is_unmanaged) {
-        /* In case the function is variadic. */
-        target = x86_register(X86_SCRATCH);
-        emitter_copy(e, target, x86_register(ABI_RAX));
-        x86_load_constant(as, ABI_RAX, float_count);
-    }
-    if (call->is_tail)
-        emitter_epilogue(e);
-
-    if (call->dispatch == IR_CALL_C)
+    abi_placer placer = pass_arguments(e, instruction, false);
+    if (call->dispatch == IR_CALL_C) {
         call_c(e, call->function);
-    else if (call->dispatch != IR_CALL_METHOD)
-        x86_emit_unary(as, call->is_tail ? X86_JMP : X86_CALL, e->word, target);
-    else if (call->is_tail)
-        x86_jump_out(as, X86_ALWAYS, (jit_fixup){.method = call->method});
-    else
+    } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
+    } else if (call->is_unmanaged) {
+        /* A variadic function wants to be told how many floats are in registers. */
+        emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
+        x86_load_constant(as, ABI_RAX, placer.used[1]);
+        x86_emit_unary(as, X86_CALL, e->word, x86_register(X86_SCRATCH));
+    } else {
+        x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call));
+    }
 }
 
 void emit_return(emitter *e, const lir_instruction *instruction)

@@ -362,6 +362,7 @@ static void select_call(selector *s, ir_node *node)
             operand->reg = abi_place_argument(convention, &placer, ir_is_float(node->in[i]->type)).reg;
     }
     call->is_call = s->lir->has_call = true;
+    call->stack_bytes = placer.stack_bytes;
     call->clobbers = ~convention->callee_saved;
     if (s->lir->outgoing_bytes < placer.stack_bytes)
         s->lir->outgoing_bytes = placer.stack_bytes;

@@ -128,6 +128,24 @@ jit_code x86_remember_slot_stub(arena *a)
     return finished(&as);
 }
 
+/* Calls the address in rax with a copy of the arguments on the stack, and whatever follows them. */
+jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset)
+{
+    enum { STEP_BYTES = 16 };
+    x86_assembler as = new_assembler(a);
+    x86_open_frame(&as);
+    x86_emit_immediate(&as, X86_SUB_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP), JIT_TAIL_ROOM_BYTES);
+    for (int32_t offset = 0; offset < JIT_TAIL_ROOM_BYTES; offset += STEP_BYTES) {
+        x86_emit(&as, X86_MOVUPS, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RBP, 2 * (int32_t)as.word_bytes + offset));
+        x86_emit(&as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, offset));
+    }
+    x86_emit_unary(&as, X86_CALL, as.word_bytes, x86_register(ABI_RAX));
+    *return_offset = as.code.count;
+    x86_emit_byte(&as, X86_LEAVE);
+    x86_emit_byte(&as, X86_RET);
+    return finished(&as);
+}
+
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise)
 {
     x86_assembler as = new_assembler(a);

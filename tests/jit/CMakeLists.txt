@@ -1,0 +1,20 @@
+ilk_add_unit_test(encoder LIBRARIES Zydis)
+ilk_add_program_tests(.)
+
+file(GLOB pass_sources CONFIGURE_DEPENDS passes/*.cs)
+set(pass_programs "")
+foreach(source IN LISTS pass_sources)
+  cmake_path(GET source STEM name)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/${name}.exe)
+  ilk_compile_csharp(${source} ${program})
+  list(APPEND pass_programs ${program})
+  add_test(NAME jit/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-pass $<TARGET_FILE:ilk> ${source} ${program})
+  set_tests_properties(jit/${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endforeach()
+add_custom_target(jit_pass_programs ALL DEPENDS ${pass_programs})
+
+find_program(MONO mono REQUIRED)
+add_executable(random_program random_program.c)
+add_test(NAME jit/random_programs
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-tiers $<TARGET_FILE:ilk> $<TARGET_FILE:random_program> 1 20 ${MONO})
+set_tests_properties(jit/random_programs PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

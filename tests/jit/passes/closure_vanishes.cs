@@ -1,0 +1,14 @@
+// A closure and its delegate that go nowhere are not allocated.
+// pass: allocations
+// removes: new_object
+class Program
+{
+    static int Apply(System.Func<int, int> function, int value) { return function(value); }
+
+    static int Subject(int step)
+    {
+        return Apply(value => value + step, 4);
+    }
+
+    static void Main() { Subject(3); }
+}

@@ -1,0 +1,12 @@
+// A short choice of two values is a conditional move.
+// pass: selects
+// removes: branch
+class Program
+{
+    static int Subject(int a, int b)
+    {
+        return a < b ? a + 1 : b;
+    }
+
+    static void Main() { Subject(1, 2); }
+}
