@@ -4,7 +4,7 @@
 #include "jit/fold.h"
 #include "jit/passes/passes.h"
 
-enum { SEARCH_DEPTH = 6, STEP_LIMIT = 200 };
+enum { SEARCH_DEPTH = 8, STEP_LIMIT = 200 };
 
 /* `value condition other` holds in `block` from `position` on, and in the blocks that it dominates. */
 typedef struct fact {
@@ -20,9 +20,10 @@ typedef struct point {
     uint32_t position;
 } point;
 
-/* A claim about a phi that is being proved: that it is below `bound`, or, for NULL, not negative. */
+/* A claim about a phi that is being proved: that it is below `bound` or, for NULL, at least `least`. */
 typedef struct assumption {
     const ir_node *phi, *bound;
+    int64_t least;
     const struct assumption *outer;
 } assumption;
 
@@ -102,19 +103,19 @@ static int64_t addend_of(const ir_node *value)
 static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q);
 static bool is_below(prover *p, const ir_node *value, const ir_node *bound, query q);
 
-static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bound, query q)
+static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bound, int64_t least, query q)
 {
     for (const assumption *known = q.assumed; known; known = known->outer)
-        if (known->phi == phi && known->bound == bound)
+        if (known->phi == phi && known->bound == bound && known->least >= least)
             return true;
     /* The bound must be the same value each time round. */
     if (bound && bound->block && (bound->block == phi->block || !ir_dominates(bound->block, phi->block)))
         return false;
-    assumption assumed = {phi, bound, q.assumed};
+    assumption assumed = {phi, bound, least, q.assumed};
     q.assumed = &assumed;
     for (uint32_t i = 0; i < phi->input_count; i++) {
         q.at = (point){phi->block->predecessors.items[i], UINT32_MAX};
-        if (bound ? !is_below(p, phi->in[i], bound, q) : !is_at_least(p, phi->in[i], 0, q))
+        if (bound ? !is_below(p, phi->in[i], bound, q) : !is_at_least(p, phi->in[i], least, q))
             return false;
     }
     return true;
@@ -157,10 +158,10 @@ static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q)
     if (addend > 0)
         return is_at_least(p, value->in[0], least > addend ? least - addend : 0, q) &&
                has_room_for(p, value->in[0], addend, q);
+    if (value->op == IR_PHI)
+        return holds_by_induction(p, value, NULL, least, q);
     if (least > 0)
         return false;
-    if (value->op == IR_PHI)
-        return holds_by_induction(p, value, NULL, q);
     if (value->op == IR_SAR || value->op == IR_REM || (value->op == IR_EXTEND && value->storage == IR_INT32))
         return is_at_least(p, value->in[0], 0, q);
     if (value->op == IR_DIV)
@@ -202,7 +203,7 @@ static bool is_below(prover *p, const ir_node *value, const ir_node *bound, quer
         return false;
     }
     if (value->op == IR_PHI)
-        return holds_by_induction(p, value, bound, q);
+        return holds_by_induction(p, value, bound, 0, q);
     return value->op == IR_REM && value->in[1] == bound;
 }
 

@@ -2,8 +2,11 @@
 // pass: divisions
 // removes: = div
 // removes: = rem
+using System.Runtime.CompilerServices;
+
 class Program
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static long Subject(int a, ulong b)
     {
         return a / 10 + (long)(b % 7);

@@ -1,8 +1,11 @@
 // An index that runs over an array, up or down, needs no range check.
 // pass: ranges
 // removes: check.range
+using System.Runtime.CompilerServices;
+
 class Program
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static int Subject(int[] numbers)
     {
         int sum = 0;

@@ -2,8 +2,11 @@
 // pass: simplify
 // removes: check.null
 // removes: check.cast
+using System.Runtime.CompilerServices;
+
 class Program
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static int Subject(object thing)
     {
         return thing is string ? ((string)thing).Length : 0;

@@ -1,8 +1,11 @@
 // A short choice of two values is a conditional move.
 // pass: selects
 // removes: branch
+using System.Runtime.CompilerServices;
+
 class Program
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static int Subject(int a, int b)
     {
         return a < b ? a + 1 : b;

@@ -1,6 +1,8 @@
 // A struct's fields become values.
 // pass: promote
 // removes: slot
+using System.Runtime.CompilerServices;
+
 struct Point
 {
     public double X, Y;
@@ -10,6 +12,7 @@ struct Point
 
 class Program
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static Point Subject(Point step, int count)
     {
         var at = new Point(1, 2);
