@@ -125,7 +125,7 @@ static bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int
     if (!holds_range(from, from_index, count) || !holds_range(to, to_index, count))
         return false;
     if (from->header.descriptor != to->header.descriptor &&
-        !rt_is_assignable(rt_type_of(&from->header), rt_type_of(&to->header)))
+        !vm_is_assignable(rt_descriptor_of(&from->header), rt_descriptor_of(&to->header)))
         return false;
     if (!is_vector(from) && (get_lower_bound(from, 0) || get_lower_bound(to, 0)))
         return false;

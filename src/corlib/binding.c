@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "corlib/async_delegates.h"
+#include "corlib/domain.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "types/dynamic.h"
@@ -157,6 +158,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .find_vector_method = find_vector_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,
+        .request_assembly = request_assembly,
         .on_unhandled_exception = end_with_unhandled_exception,
     };
     index_classes();

@@ -5,6 +5,7 @@
 #include "corlib/reflection.h"
 #include "vm/threads.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const corlib_program *program;
@@ -118,6 +119,15 @@ rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *re
     return found ? assembly_of(found) : NULL;
 }
 
+void request_assembly(const rt_assembly_name *wanted)
+{
+    char name[sizeof wanted->name + 64];
+    rt_version version = wanted->version;
+    (void)snprintf(name, sizeof name, "%s, Version=%u.%u.%u.%u, Culture=neutral", wanted->name, version.major,
+                   version.minor, version.build, version.revision);
+    raise_assembly_resolve_event(vm_string_from_text(name), NULL);
+}
+
 rt_assembly *raise_type_resolve_event(const rt_string *name)
 {
     gc_object *domain = existing_domain();
@@ -162,7 +172,6 @@ static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *stat
                      "The entry point %s must be static, take string[] or nothing, and return int32, uint32 or void.",
                      entry_point->name);
 
-    vm_initialize_module(entry_point->owner->assembly);
     if (result == RT_VOID)
         ((void (*)(rt_array *))vm_method_entry(entry_point))(arguments);
     else

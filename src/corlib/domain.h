@@ -3,6 +3,7 @@
 #define ILK_CORLIB_DOMAIN_H
 
 #include "jit/objects.h"
+#include "types/world.h"
 
 typedef struct corlib_program {
     rt_assembly *assembly;
@@ -22,5 +23,7 @@ void raise_unhandled_exception_event(gc_object *exception);
 /* Ask the program's AssemblyResolve and TypeResolve handlers; NULL if none answers. */
 rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *requester);
 rt_assembly *raise_type_resolve_event(const rt_string *name);
+/* The first of those, for a reference in code that is being compiled. */
+void request_assembly(const rt_assembly_name *wanted);
 
 #endif

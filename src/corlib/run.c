@@ -5,6 +5,7 @@
 #include "corlib/program.h"
 #include "corlib/source_lines.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 
 static const ilk_run_options *running;

@@ -162,7 +162,7 @@ static void get_packing(const gc_object *self, uint32_t *packing, uint32_t *size
 static bool is_assignable_from(const gc_object *to_object, const gc_object *from_object)
 {
     rt_type *to = type_in(to_object), *from = type_in(from_object);
-    return (to->is_nullable && to->arguments[0] == from) || rt_is_assignable(from, to);
+    return vm_is_assignable(vm_require_descriptor(from), vm_require_descriptor(to));
 }
 
 static bool is_instance(const gc_object *self, const gc_object *object)

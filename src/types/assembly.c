@@ -59,7 +59,8 @@ rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
     RT_LOCK_SCOPE(world);
     char real_path[PATH_MAX];
     if (!realpath(path, real_path)) {
-        loader_fail_missing_assembly(path, arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
+        loader_fail_missing_assembly(path, (rt_version){0},
+                                     arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
         return NULL;
     }
     VEC_EACH (loaded, &world->assemblies)
@@ -101,6 +102,7 @@ void rt_add_search_path(rt_world *world, const char *folder)
 
 typedef struct assembly_search {
     const char *name;
+    rt_version version;
     arena scratch;
     VEC(const char *) folders; /* those tried, for the error */
     const char *found_path;
@@ -158,8 +160,9 @@ static bool look_beside_program(assembly_search *search, const rt_world *world, 
            look_in_folder(search, folder_of(&search->scratch, requester->path));
 }
 
-static bool look_in_library(assembly_search *search, const rt_world *world, rt_version version)
+static bool look_in_library(assembly_search *search, const rt_world *world)
 {
+    rt_version version = search->version;
     arena *a = &search->scratch;
     const char *cache = arena_printf(a, "%s/gac", folder_of(a, world->profile_path));
     const char *exact = arena_printf(a, "%u.%u.%u.%u", version.major, version.minor, version.build, version.revision);
@@ -176,7 +179,7 @@ static void report_missing(const assembly_search *search, const rt_assembly *req
         buffer_printf(&message, ", which %s refers to", requester->name);
     for (uint32_t i = 0; i < search->folders.count; i++)
         buffer_printf(&message, "%s%s", i ? ", " : "; looked in ", search->folders.items[i]);
-    loader_fail_missing_assembly(search->name, buffer_text(&message));
+    loader_fail_missing_assembly(search->name, search->version, buffer_text(&message));
     buffer_free(&message);
 }
 
@@ -194,11 +197,11 @@ rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version 
     if (assembly)
         return assembly;
 
-    assembly_search search = {.name = name};
+    assembly_search search = {.name = name, .version = version};
     bool is_file_name = *name && !strpbrk(name, "/\\*?[");
     if (is_file_name && look_beside_program(&search, world, requester)) {
         assembly = rt_load_assembly_file(world, search.found_path);
-    } else if (is_file_name && look_in_library(&search, world, version)) {
+    } else if (is_file_name && look_in_library(&search, world)) {
         assembly = rt_load_assembly_file(world, search.found_path);
         if (assembly)
             assembly_state(assembly)->is_in_library = true;

@@ -3,12 +3,12 @@
 
 #include <stdio.h>
 
-enum { MESSAGE_BYTES = 1500, NAME_BYTES = 200 };
+enum { MESSAGE_BYTES = 1500 };
 
 static _Thread_local struct {
     rt_error_kind kind;
     char message[MESSAGE_BYTES];
-    char missing_assembly[NAME_BYTES];
+    rt_assembly_name missing_assembly;
 } failure;
 
 rt_error rt_last_error(void)
@@ -16,7 +16,7 @@ rt_error rt_last_error(void)
     return (rt_error){failure.kind, failure.message};
 }
 
-const char *rt_missing_assembly_name(void)
+rt_assembly_name rt_missing_assembly(void)
 {
     return failure.missing_assembly;
 }
@@ -40,9 +40,10 @@ void rt_fail(rt_error_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void loader_fail_missing_assembly(const char *name, const char *message)
+void loader_fail_missing_assembly(const char *name, rt_version version, const char *message)
 {
-    (void)snprintf(failure.missing_assembly, sizeof failure.missing_assembly, "%s", name);
+    (void)snprintf(failure.missing_assembly.name, sizeof failure.missing_assembly.name, "%s", name);
+    failure.missing_assembly.version = version;
     rt_fail(RT_MISSING_ASSEMBLY, "%s", message);
 }
 

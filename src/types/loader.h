@@ -158,7 +158,7 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 
 /* error.c: each sets rt_last_error. */
 
-void loader_fail_missing_assembly(const char *name, const char *message);
+void loader_fail_missing_assembly(const char *name, rt_version version, const char *message);
 /* "LABEL is damaged: ..." */
 void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "cannot load the type NAME: ..." Returns false. */

@@ -70,7 +70,7 @@ static bool load_core_assembly(rt_world *world, const char *folder)
     const char *direct_path = arena_printf(&world->memory, "%s/mscorlib.dll", folder);
     if (access(path, F_OK) != 0) {
         if (access(direct_path, F_OK) != 0) {
-            loader_fail_missing_assembly("mscorlib",
+            loader_fail_missing_assembly("mscorlib", (rt_version){0},
                                          arena_printf(&world->memory,
                                                       "the class library is missing: there is no %s. Debian has "
                                                       "it in the package libmono-corlib4.5-dll",

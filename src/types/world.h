@@ -43,9 +43,14 @@ rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version vers
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);
 
-/* The simple name of the assembly behind this thread's latest RT_MISSING_ASSEMBLY. Failures are not remembered, so
- * the runtime can ask the program to load it and then try again. */
-const char *rt_missing_assembly_name(void);
+typedef struct rt_assembly_name {
+    char name[200];
+    rt_version version;
+} rt_assembly_name;
+
+/* The assembly behind this thread's latest RT_MISSING_ASSEMBLY. Failures are not remembered, so the runtime can ask
+ * the program to load it and then try again. */
+rt_assembly_name rt_missing_assembly(void);
 
 rt_method *rt_entry_point(rt_assembly *assembly);
 

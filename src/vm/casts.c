@@ -1,5 +1,26 @@
 /* Type tests on objects. Each descriptor remembers recent answers in single words, so threads share them unlocked. */
+#include "base/hash.h"
 #include "vm/portable.h"
+
+/* Behind the descriptors' small caches lies a large one, so that a collision there does not cost the world's lock.
+ * An entry is both ids, with the answer in a low bit that their alignment leaves free. */
+bool vm_is_assignable(const rt_descriptor *from, const rt_descriptor *to)
+{
+    enum { ANSWER_COUNT = 2048 };
+    static uint64_t answers[ANSWER_COUNT];
+    const rt_type *type = to->type;
+    if (type->kind == RT_CLASS && !type->is_interface && !type->is_delegate && from->type->parent)
+        return rt_inherits(from->type, type);
+
+    uint64_t question = (uint64_t)rt_id_of(from) << 32 | rt_id_of(to);
+    uint64_t *entry = &answers[hash_mix(0, question) % ANSWER_COUNT];
+    uint64_t answer = __atomic_load_n(entry, __ATOMIC_RELAXED);
+    if (answer >> 1 != question >> 1) {
+        answer = question | rt_is_assignable(from->type, to->type);
+        __atomic_store_n(entry, answer, __ATOMIC_RELAXED);
+    }
+    return answer & 1;
+}
 
 static bool is_instance(const gc_object *object, const rt_descriptor *target)
 {
@@ -11,10 +32,7 @@ static bool is_instance(const gc_object *object, const rt_descriptor *target)
     if (__atomic_load_n(&actual->failed_casts[index], __ATOMIC_RELAXED) == id)
         return false;
 
-    const rt_type *type = target->type;
-    bool is_plain_class = type->kind == RT_CLASS && !type->is_interface && !type->is_delegate;
-    bool is_assignable =
-        is_plain_class ? rt_inherits(actual->type, type) : rt_is_assignable(actual->type, target->type);
+    bool is_assignable = vm_is_assignable(actual, target);
     __atomic_store_n(is_assignable ? &actual->cast_cache[index] : &actual->failed_casts[index], id, __ATOMIC_RELAXED);
     return is_assignable;
 }

@@ -34,6 +34,15 @@ static void describe_objects(gc_descriptor *gc, const rt_type *type)
     gc->reference_count = references->reference_count;
 }
 
+/* Of its two fields, the flag is the one that is a bool whatever T is. */
+static void describe_nullable(vm_type *state, rt_type *nullable)
+{
+    rt_type *definition = rt_definition_of(nullable);
+    bool is_flag_first = rt_load_layout(definition) && definition->fields[0].type->kind == RT_BOOL;
+    state->flag_offset = nullable->fields[!is_flag_first].offset;
+    state->value_offset = nullable->fields[is_flag_first].offset;
+}
+
 static rt_descriptor *new_descriptor(rt_type *type)
 {
     if (!rt_load_vtable(type))
@@ -53,6 +62,8 @@ static rt_descriptor *new_descriptor(rt_type *type)
         descriptor->ancestors[type->depth] = rt_id_of(descriptor);
     descriptor->is_initialized = !type->initializer;
     descriptor->state = rt_allocate(vm_world, 1, sizeof(vm_type));
+    if (type->is_nullable)
+        describe_nullable(descriptor->state, type);
     vm_prepare_dispatch(descriptor, type->slot_count);
     return descriptor;
 }

@@ -1,6 +1,8 @@
 #include "vm/dispatch.h"
 
+#include "base/hash.h"
 #include "jit/x86/stubs.h"
+#include "vm/invoke.h"
 #include "vm/methods.h"
 #include "vm/services.h"
 #include "vm/vm.h"
@@ -40,16 +42,6 @@ void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count)
         descriptor->selectors[i] = state.selector_binder;
 }
 
-static rt_method *callable(rt_method *target, const gc_object *receiver)
-{
-    if (!target)
-        vm_throw_load_error();
-    if (target->is_abstract)
-        vm_throw_new("System.EntryPointNotFoundException", "%s has no body for the abstract method %s::%s",
-                     rt_type_of(receiver)->name, target->owner->name, target->name);
-    return target;
-}
-
 /* Where a value type's method is entered with a box; NULL for any other. */
 static const uint8_t *unboxing_entry(rt_method *target)
 {
@@ -60,7 +52,7 @@ static const uint8_t *bind_slot(gc_object *receiver, uint32_t hidden_argument, u
 {
     (void)hidden_argument;
     rt_descriptor *descriptor = rt_descriptor_of(receiver);
-    rt_method *target = callable(rt_method_in_slot(descriptor->type, slot), receiver);
+    rt_method *target = rt_method_in_slot(descriptor->type, slot);
     vm_code_of(target);
     rt_lock(vm_world);
     if (unboxing_entry(target))
@@ -75,8 +67,7 @@ static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint
 {
     (void)key;
     rt_descriptor *descriptor = rt_descriptor_of(receiver);
-    rt_method *target =
-        callable(rt_find_override(descriptor->type, ((vm_method *)(uintptr_t)selector)->method), receiver);
+    rt_method *target = vm_find_override(receiver, ((vm_method *)(uintptr_t)selector)->method);
     vm_code_of(target);
     rt_lock(vm_world);
     const void **bucket = &descriptor->selectors[bucket_of(selector)];
@@ -90,7 +81,20 @@ static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint
 
 jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
 {
-    return vm_boxed_entry(callable(rt_find_override(rt_type_of(object), declared), object));
+    /* Finding an override takes the world's lock, so each thread keeps its latest. */
+    enum { RECENT_COUNT = 16 };
+    static _Thread_local struct {
+        rt_descriptor_id descriptor;
+        const rt_method *declared;
+        jit_c_function entry;
+    } recent[RECENT_COUNT];
+    uint32_t index = hash_pointer(object->descriptor, declared) % RECENT_COUNT;
+    if (recent[index].descriptor != object->descriptor || recent[index].declared != declared) {
+        recent[index].entry = vm_boxed_entry(vm_find_override(object, declared));
+        recent[index].descriptor = object->descriptor;
+        recent[index].declared = declared;
+    }
+    return recent[index].entry;
 }
 
 void vm_start_dispatch(void)

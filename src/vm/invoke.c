@@ -118,7 +118,7 @@ void vm_invoke(rt_method *method, void *self, void *const *arguments, void *resu
 static gc_object *construct_array(rt_method *constructor, void *const *arguments)
 {
     uint32_t count = rt_parameter_count(constructor);
-    int32_t *values = (int32_t *)vm_new_vector_of(rt_primitive(vm_world, RT_I4), (intptr_t)count)->data;
+    int32_t *values = (int32_t *)vm_new_bytes(count * sizeof *values);
     for (uint32_t i = 0; i < count; i++)
         values[i] = *(const int32_t *)arguments[i];
     return &vm_new_array(vm_require_descriptor(constructor->owner), values, count)->header;

@@ -59,11 +59,6 @@ static void *contents_of(gc_object *object)
     return rt_descriptor_of(object)->gc.element_bytes ? (void *)((rt_string *)object)->chars : vm_box_data(object);
 }
 
-static uint8_t *new_bytes(size_t count)
-{
-    return vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)count)->data;
-}
-
 /* One block: the pointers, a NULL after them, and then the text that they point at. */
 static char **to_utf8_vector(const rt_array *vector)
 {
@@ -74,7 +69,7 @@ static char **to_utf8_vector(const rt_array *vector)
     size_t size_bytes = (count + 1) * sizeof(char *);
     for (size_t i = 0; i < count; i++)
         size_bytes += strings[i] ? (size_t)strings[i]->length * VM_UTF8_BYTES_PER_CHAR + 1 : 0;
-    char **pointers = (char **)new_bytes(size_bytes);
+    char **pointers = (char **)vm_new_bytes(size_bytes);
     char *next = (char *)(pointers + count + 1);
     for (size_t i = 0; i < count; i++)
         if (strings[i]) {
@@ -100,7 +95,7 @@ static char *builder_to_utf8(gc_object *builder)
     rt_string *string;
     call_named(builder, "get_Capacity", NULL, NULL, &capacity);
     call_named(builder, "ToString", NULL, NULL, &string);
-    char *bytes = (char *)new_bytes(((size_t)capacity + 1) * VM_UTF8_BYTES_PER_CHAR + 1);
+    char *bytes = (char *)vm_new_bytes(((size_t)capacity + 1) * VM_UTF8_BYTES_PER_CHAR + 1);
     return strcpy(bytes, vm_string_to_text(string));
 }
 

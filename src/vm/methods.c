@@ -178,16 +178,20 @@ static bool replace_code(vm_method *owner, jit_tier tier)
     return true;
 }
 
+static bool ensure_code(rt_method *method)
+{
+    RT_LOCK_SCOPE(vm_world);
+    vm_method *owner = vm_method_of(method);
+    return owner->code ||
+           replace_code(owner, state.options.tiering == VM_OPTIMISED_ONLY ? JIT_OPTIMISED : JIT_FIRST_TIER);
+}
+
 const uint8_t *vm_code_of(rt_method *method)
 {
-    rt_lock(vm_world);
-    vm_method *owner = vm_method_of(method);
-    bool has_code =
-        owner->code || replace_code(owner, state.options.tiering == VM_OPTIMISED_ONLY ? JIT_OPTIMISED : JIT_FIRST_TIER);
-    rt_unlock(vm_world);
-    if (!has_code)
-        vm_throw_load_error();
-    return owner->code;
+    while (!ensure_code(method))
+        vm_recover_from_load_error();
+    vm_initialize_new_modules();
+    return method->runtime->code;
 }
 
 /* If that fails, the first tier's code goes on serving. */

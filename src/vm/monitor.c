@@ -12,6 +12,8 @@
 #include "base/hash.h"
 #include "vm/portable.h"
 
+#include <sys/single_threaded.h>
+
 enum { TAG_BITS = 2, TAG_MASK = 3, TAG_THIN = 0, TAG_HASH = 1, TAG_RECORD = 2 };
 enum { OWNER_SHIFT = 8, DEPTH_UNIT = 1 << TAG_BITS, DEPTH_MASK = (1 << OWNER_SHIFT) - DEPTH_UNIT };
 enum { CHUNK_RECORDS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 40 };
@@ -68,6 +70,12 @@ static uint32_t read_word(const gc_object *object)
 
 static bool swap_word(gc_object *object, uint32_t expected, uint32_t desired)
 {
+    if (__libc_single_threaded) {
+        bool is_expected = object->sync_word == expected;
+        if (is_expected)
+            object->sync_word = desired;
+        return is_expected;
+    }
     return __atomic_compare_exchange_n(&object->sync_word, &expected, desired, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_RELAXED);
 }

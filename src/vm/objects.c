@@ -31,7 +31,17 @@ rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
 
 rt_array *vm_new_vector_of(rt_type *element, intptr_t length)
 {
-    return vm_new_vector(vm_require_descriptor(rt_vector_of(element)), length);
+    vm_type *state = vm_require_descriptor(element)->state;
+    if (!state->vector)
+        state->vector = vm_require_descriptor(rt_vector_of(element));
+    return vm_new_vector(state->vector, length);
+}
+
+uint8_t *vm_new_bytes(size_t size_bytes)
+{
+    if (size_bytes > INT32_MAX)
+        vm_throw_out_of_memory();
+    return vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes)->data;
 }
 
 static rt_array *new_jagged_vector(const rt_descriptor *descriptor, const int32_t *lengths, uint32_t level_count)
@@ -99,29 +109,15 @@ void vm_copy_value(const rt_type *type, void *destination, const void *source)
     copy_memory(destination, source, type->value.size_bytes, type->value.reference_count);
 }
 
-/* A Nullable<T> has two fields: a flag, and the value. */
-static const rt_field *nullable_field(const rt_type *nullable, bool wants_flag)
-{
-    const rt_field *fields = nullable->fields;
-    uint32_t flag_index = nullable->definition->fields[0].type->kind == RT_BOOL ? 0 : 1;
-    return &fields[wants_flag ? flag_index : 1 - flag_index];
-}
-
-static void load_nullable(rt_type *nullable)
-{
-    if (!rt_load_layout(nullable) || !rt_load_layout(nullable->definition))
-        vm_throw_load_error();
-}
-
 gc_object *vm_box(rt_type *type, const void *value)
 {
     if (rt_is_reference(type))
         return *(gc_object *const *)value;
     if (type->is_nullable) {
-        load_nullable(type);
-        if (!VM_FIELD(const bool, value, nullable_field(type, true)->offset))
+        const vm_type *nullable = vm_require_descriptor(type)->state;
+        if (!VM_FIELD(const bool, value, nullable->flag_offset))
             return NULL;
-        return vm_box(type->arguments[0], (const uint8_t *)value + nullable_field(type, false)->offset);
+        return vm_box(type->arguments[0], (const uint8_t *)value + nullable->value_offset);
     }
     gc_object *box = vm_new_object(vm_require_descriptor(type));
     vm_copy_value(type, vm_box_data(box), value);
@@ -130,9 +126,9 @@ gc_object *vm_box(rt_type *type, const void *value)
 
 static void unbox_nullable(rt_type *type, gc_object *object, uint8_t *destination)
 {
-    load_nullable(type);
+    const vm_type *nullable = vm_require_descriptor(type)->state;
     rt_type *inner = type->arguments[0];
-    uint8_t *value = destination + nullable_field(type, false)->offset;
+    uint8_t *value = destination + nullable->value_offset;
     if (object) {
         vm_copy_value(inner, value, vm_box_data(vm_cast(object, vm_require_descriptor(inner))));
     } else {
@@ -140,7 +136,7 @@ static void unbox_nullable(rt_type *type, gc_object *object, uint8_t *destinatio
             gc_store(&VM_FIELD(gc_object *, value, inner->value.reference_offsets[i]), NULL);
         memset(destination, 0, type->value.size_bytes);
     }
-    destination[nullable_field(type, true)->offset] = object != NULL;
+    destination[nullable->flag_offset] = object != NULL;
 }
 
 void vm_unbox_into(rt_type *type, gc_object *object, void *destination)

@@ -12,6 +12,8 @@ rt_descriptor *vm_require_descriptor(rt_type *type);
 gc_object *vm_new(rt_type *type);
 /* Object.MemberwiseClone, for arrays and strings too. */
 gc_object *vm_clone(gc_object *object);
+/* rt_is_assignable, remembered. */
+bool vm_is_assignable(const rt_descriptor *from, const rt_descriptor *to);
 bool vm_is_instance(const gc_object *object, rt_type *type); /* false for null */
 
 /* Values. */
@@ -32,6 +34,8 @@ void vm_unbox_into(rt_type *type, gc_object *object, void *destination);
 /* Arrays. */
 
 rt_array *vm_new_vector_of(rt_type *element, intptr_t length);
+/* Scratch memory that lives while a local points into it, so that a throw leaks nothing. */
+uint8_t *vm_new_bytes(size_t size_bytes);
 
 static inline void *vm_array_element(const rt_array *array, size_t index)
 {

@@ -17,6 +17,7 @@ typedef struct vm_type vm_type;
 
 struct vm_type {
     uint8_t *statics;
+    const rt_descriptor *_Atomic vector; /* of this type */
     /* See thread_statics.c. */
     uint32_t thread_statics_index; /* from 1 */
     VEC(void *) spare_thread_statics;
@@ -26,6 +27,7 @@ struct vm_type {
 
     jit_c_function multicast_invoker; /* of a delegate type */
     jit_c_function finalizer;
+    uint32_t flag_offset, value_offset; /* in a Nullable<T> */
 };
 
 typedef void vm_invoker(jit_c_function entry, void *self, void *const *arguments, void *result);

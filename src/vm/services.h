@@ -43,6 +43,13 @@ void *vm_thread_statics(rt_descriptor *descriptor);
 /* A delegate's constructor, for a function pointer that the JIT does not know. */
 void vm_construct_delegate(gc_object *delegate, gc_object *target, jit_c_function entry);
 
+/* These follow a compilation, once the world's lock is released. */
+
+/* Throws rt_last_error, unless that is a missing assembly which the program then supplies. */
+void vm_recover_from_load_error(void);
+/* Runs the module initializers of the assemblies loaded since the last call. */
+void vm_initialize_new_modules(void);
+
 /* The unwinder calls these. */
 
 gc_object *vm_new_fault_exception(jit_fault fault);

@@ -91,8 +91,12 @@ static uint32_t decode_utf16(const rt_string *string, int32_t *index)
 
 char *vm_print_string(buffer *out, const rt_string *string)
 {
-    for (int32_t index = 0; index < string->length;)
-        utf8_add(out, decode_utf16(string, &index));
+    for (int32_t index = 0; index < string->length;) {
+        if (string->chars[index] < 0x80)
+            buffer_add_u8(out, (uint8_t)string->chars[index++]);
+        else
+            utf8_add(out, decode_utf16(string, &index));
+    }
     return buffer_text(out);
 }
 
@@ -102,8 +106,7 @@ char *vm_string_to_text(const rt_string *string)
         return NULL;
     /* With room for the worst case, the buffer never grows, and so can borrow the vector's memory. */
     size_t capacity = (size_t)string->length * VM_UTF8_BYTES_PER_CHAR + 2;
-    rt_array *bytes = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)capacity);
-    return vm_print_string(&(buffer){.bytes = bytes->data, .capacity = capacity}, string);
+    return vm_print_string(&(buffer){.bytes = vm_new_bytes(capacity), .capacity = capacity}, string);
 }
 
 /* Under the world's lock. An immortal string's address fits the table's 32-bit index. */

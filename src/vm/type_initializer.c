@@ -1,6 +1,5 @@
 /* Running each .cctor once (II.10.5.3.3). Other threads wait for it, unless that would deadlock: then, like the
  * thread that is running it, they go on and see the statics as they are. A failure is kept and thrown each time. */
-#include "format/tables.h"
 #include "vm/portable.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -75,11 +74,4 @@ void vm_initialize_type(rt_descriptor *descriptor)
     gc_handle failure = __atomic_load_n(&descriptor->state->failure, __ATOMIC_ACQUIRE);
     if (failure)
         vm_throw(gc_handle_target(failure));
-}
-
-void vm_initialize_module(rt_assembly *assembly)
-{
-    rt_type *globals = rt_type_from_token(assembly, token_make(TABLE_TYPE_DEF, 1), (rt_context){0});
-    if (globals && rt_method_count(globals))
-        vm_initialize_type(vm_require_descriptor(globals));
 }

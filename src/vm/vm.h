@@ -35,6 +35,8 @@ typedef struct vm_binding {
     gc_object *(*new_exception)(const char *class_name, const char *message);
     /* The TypeInitializationException for an exception that left a type's .cctor. */
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
+    /* Gives the program a chance to load an assembly that was not found. */
+    void (*request_assembly)(const rt_assembly_name *wanted);
     /* An exception has left a thread's first method or a finalizer. Expected to end the process. */
     void (*on_unhandled_exception)(gc_object *exception);
 

@@ -63,7 +63,7 @@ TEST(a_missing_assembly_says_where_it_was_looked_for)
     rt_add_search_path(world, "/first/folder");
     assert_null(rt_load_assembly(world, "Absent", (rt_version){0}));
     assert_error(RT_MISSING_ASSEMBLY, "'Absent'; looked in /first/folder, /usr/lib/mono/gac, /usr/lib/mono/4.5,");
-    assert_string_equal(rt_missing_assembly_name(), "Absent");
+    assert_string_equal(rt_missing_assembly().name, "Absent");
     rt_close_world(world);
 }
 

@@ -1,0 +1,34 @@
+/* The managed code that runs because an assembly was loaded, or could not be. Compiling is what loads assemblies, but
+ * it holds the world's lock, so these come just after. */
+#include "format/tables.h"
+#include "vm/portable.h"
+
+#include <stdatomic.h>
+
+void vm_initialize_module(rt_assembly *assembly)
+{
+    rt_type *globals = rt_type_from_token(assembly, token_make(TABLE_TYPE_DEF, 1), (rt_context){0});
+    if (globals && rt_method_count(globals))
+        vm_initialize_type(vm_require_descriptor(globals));
+}
+
+void vm_initialize_new_modules(void)
+{
+    /* An assembly is counted first, because its initializer compiles methods too. */
+    static _Atomic uint32_t started_count;
+    uint32_t index = started_count;
+    for (rt_assembly *assembly; (assembly = rt_assembly_at(vm_world, index)); index = started_count)
+        if (atomic_compare_exchange_strong(&started_count, &index, index + 1))
+            vm_initialize_module(assembly);
+}
+
+void vm_recover_from_load_error(void)
+{
+    if (rt_last_error().kind != RT_MISSING_ASSEMBLY)
+        vm_throw_load_error();
+    rt_assembly_name wanted = rt_missing_assembly();
+    gc_object *exception = vm_new_load_exception(rt_last_error());
+    vm_library.request_assembly(&wanted);
+    if (!rt_load_assembly(vm_world, wanted.name, wanted.version))
+        vm_throw(exception);
+}
