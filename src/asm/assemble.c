@@ -146,7 +146,19 @@ static void read_sources(assembler *as)
     }
 }
 
-static void assembler_free(assembler *as)
+assembler *assembler_new(const ilk_asm_options *options)
+{
+    assembler *as = memory_allocate(1, sizeof *as);
+    as->options = options;
+    module_init(&as->module);
+    symbols_init(as);
+    as->object_name = intern_text(as, "System.Object");
+    as->string_name = intern_text(as, "System.String");
+    VEC_PUSH(&as->arena, &as->classes, (class_info){.is_defined = true});
+    return as;
+}
+
+void assembler_free(assembler *as)
 {
     VEC_EACH (file, &as->files)
         source_close(file);
@@ -162,14 +174,7 @@ ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out)
     *out = (ilk_assembly){0};
     if (!options->path_count)
         return report_file_error(options->reporter, "ilk", "no source file is given");
-    assembler *as = memory_allocate(1, sizeof *as);
-    as->options = options;
-    module_init(&as->module);
-    symbols_init(as);
-    as->object_name = intern_text(as, "System.Object");
-    as->string_name = intern_text(as, "System.String");
-    VEC_PUSH(&as->arena, &as->classes, (class_info){.is_defined = true});
-
+    assembler *as = assembler_new(options);
     read_sources(as);
     if (!as->is_abandoned)
         finish_module(as);

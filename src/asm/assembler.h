@@ -66,6 +66,12 @@ typedef struct message {
     const char *text;
 } message;
 
+/* Has the first look at each statement of a method, and returns whether it took it. */
+typedef struct statement_extension {
+    bool (*accept)(void *context);
+    void *context;
+} statement_extension;
+
 typedef struct assembler {
     token_stream in;
     lexeme offender; /* the token that TOKEN_BROKEN hides */
@@ -91,6 +97,7 @@ typedef struct assembler {
     bool is_class_header;
     generic_param_list header_generics;
     method_code code;
+    statement_extension extension;
 
     VEC(class_info) classes; /* by TypeDef row, less one */
     hash_table class_index;

@@ -65,6 +65,11 @@ md_token find_local_class(const assembler *as, md_token enclosing, type_name nam
     return !enclosing && has_name(as, GLOBAL_CLASS_TOKEN, name) ? GLOBAL_CLASS_TOKEN : 0;
 }
 
+void index_class(assembler *as, md_token type)
+{
+    hash_insert(&as->arena, &as->class_index, hash_class(class_of(as, type)->enclosing, name_of_class(as, type)), type);
+}
+
 md_token local_class(assembler *as, md_token enclosing, type_name name, const char *at)
 {
     md_token type = find_local_class(as, enclosing, name);
@@ -72,7 +77,7 @@ md_token local_class(assembler *as, md_token enclosing, type_name name, const ch
         return type ? type : GLOBAL_CLASS_TOKEN;
     type = module_add(&as->module, TABLE_TYPE_DEF, 0, CELLS(0, name.name, name.namespace, 0, 0, 0));
     VEC_PUSH(&as->arena, &as->classes, (class_info){.first_use = at, .enclosing = enclosing});
-    hash_insert(&as->arena, &as->class_index, hash_class(enclosing, name), type);
+    index_class(as, type);
     return type;
 }
 

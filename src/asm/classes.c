@@ -141,7 +141,7 @@ static void parse_layout(assembler *as, md_token type, column_id column)
     *module_cell(&as->module, column, info->layout) = value;
 }
 
-static bool parse_class_declaration(assembler *as, md_token type)
+bool parse_class_declaration(assembler *as, md_token type)
 {
     if (accept_common_declaration(as, type))
         return true;

@@ -17,6 +17,8 @@ type_name parse_type_name(assembler *as, const char *prefix);
 /* The TypeDef of that name, which need not be defined yet. `enclosing` may be 0. */
 md_token local_class(assembler *as, md_token enclosing, type_name name, const char *at);
 md_token find_local_class(const assembler *as, md_token enclosing, type_name name);
+/* Lets a TypeDef be found by its name. */
+void index_class(assembler *as, md_token type);
 md_token external_class(assembler *as, md_token scope, type_name name);
 /* A class of the core library, whether that is this module or another. */
 md_token core_class(assembler *as, const char *full_name);
@@ -74,6 +76,7 @@ symbol *parse_method_name(assembler *as);
 md_token member_ref(assembler *as, md_token owner, symbol *name, uint32_t signature, const char *at);
 /* Records a definition, and returns its name in the string heap. */
 uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t signature, const char *at);
+void index_member(assembler *as, md_token token, uint32_t name, uint32_t signature);
 md_token find_member(const assembler *as, md_token owner, uint32_t name, uint32_t signature);
 /* The signature of a MethodDef, MemberRef, MethodSpec or StandAloneSig; empty for any other token. */
 byte_span signature_of(const assembler *as, md_token token);
@@ -104,11 +107,14 @@ bool accept_marshal(assembler *as, uint32_t *blob);
 /* classes.c, members.c and methods.c */
 
 void parse_class(assembler *as);
+bool parse_class_declaration(assembler *as, md_token type);
 void parse_type_list(assembler *as);
 void parse_field(assembler *as, md_token owner);
 void parse_event(assembler *as, md_token owner);
 void parse_property(assembler *as, md_token owner);
 void parse_method(assembler *as, md_token owner);
+bool parse_statement(assembler *as, md_token method);
+void forget_method(method_code *code);
 /* In a class, both methods; in a method, the one that it overrides. */
 void parse_override(assembler *as, md_token owner);
 void set_entry_point(assembler *as, md_token token, const char *at);
@@ -117,6 +123,8 @@ void set_entry_point(assembler *as, md_token token, const char *at);
 
 bool accept_instruction_or_label(assembler *as);
 instruction *add_instruction(assembler *as, uint32_t op, const char *at);
+/* Works out what a call pops and pushes from its operand. */
+void set_call_effect(const assembler *as, instruction *in);
 /* A name or a number. */
 uint32_t parse_label(assembler *as);
 /* A label for the instruction that comes next. */
@@ -171,6 +179,8 @@ bool read_named_file(assembler *as, const char *path, const char *at);
 
 /* assemble.c, declarations.c and resolve.c */
 
+assembler *assembler_new(const ilk_asm_options *options);
+void assembler_free(assembler *as);
 /* Works out the machine from the options and the directives so far, and returns whether it has 64 bits. */
 bool settle_machine(assembler *as);
 

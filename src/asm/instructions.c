@@ -143,6 +143,13 @@ static md_token parse_token_operand(assembler *as, cil_op op)
     }
 }
 
+void set_call_effect(const assembler *as, instruction *in)
+{
+    call_effect effect = signature_call_effect(signature_of(as, (md_token)in->operand));
+    in->pops = effect.pops + (in->op == CIL_CALLI) - (in->op == CIL_NEWOBJ && effect.has_this);
+    in->pushes = in->op == CIL_NEWOBJ || effect.returns_value;
+}
+
 static void parse_token(assembler *as, instruction *in)
 {
     md_token token;
@@ -151,9 +158,7 @@ static void parse_token(assembler *as, instruction *in)
     if (cil_ops[in->op].flow != CIL_FLOW_CALL)
         return;
     as->code.has_opaque_code |= in->has_raw_token;
-    call_effect effect = signature_call_effect(signature_of(as, (md_token)in->operand));
-    in->pops = effect.pops + (in->op == CIL_CALLI) - (in->op == CIL_NEWOBJ && effect.has_this);
-    in->pushes = in->op == CIL_NEWOBJ || effect.returns_value;
+    set_call_effect(as, in);
 }
 
 static void parse_operand(assembler *as, instruction *in)

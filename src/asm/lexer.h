@@ -36,6 +36,8 @@ bool is_curly_quote(uint32_t code_point);
 
 /* Makes the file the current input. `at` is the #include that asks for it, or NULL. */
 bool open_source(assembler *as, const char *path, const char *at);
+/* The same for text in memory, which is copied. `path` is what messages call it. */
+void open_text(assembler *as, const char *path, const char *text);
 /* The path of a file that the source names: beside it, in the include path, or in the working folder. */
 const char *find_file(assembler *as, const char *name);
 /* Acts on a `#` directive or a macro. */

@@ -161,8 +161,6 @@ void set_entry_point(assembler *as, md_token token, const char *at)
     as->entry_point_at = at;
 }
 
-static bool parse_statement(assembler *as, md_token method);
-
 static void parse_scope_block(assembler *as)
 {
     method_code *code = &as->code;
@@ -228,10 +226,12 @@ static void parse_try(assembler *as)
     code->open_clauses.count = first;
 }
 
-static bool parse_statement(assembler *as, md_token method)
+bool parse_statement(assembler *as, md_token method)
 {
     method_code *code = &as->code;
     const char *at = here(as);
+    if (as->extension.accept && as->extension.accept(as->extension.context))
+        return true;
     if (accept_instruction_or_label(as) || accept_common_declaration(as, method))
         return true;
     if (is_at(as, '{')) {
@@ -273,7 +273,7 @@ static bool needs_il_body(const assembler *as)
                                            *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
 }
 
-static void forget_method(method_code *code)
+void forget_method(method_code *code)
 {
     VEC_EACH (param, &code->params)
         if (param->name)

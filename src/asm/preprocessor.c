@@ -71,6 +71,14 @@ bool open_source(assembler *as, const char *path, const char *at)
     return !cause;
 }
 
+void open_text(assembler *as, const char *path, const char *text)
+{
+    source_file file = source_of_text(path, text);
+    VEC_PUSH(&as->arena, &as->files, file);
+    as->in.lexer.condition = NULL;
+    push_input(as, NULL, file.text, (input){.end = file.text + file.size, .path = path});
+}
+
 const char *find_file(assembler *as, const char *name)
 {
     const char *path = path_beside(&as->arena, as->in.lexer.input->path, name);

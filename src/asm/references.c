@@ -17,6 +17,14 @@ md_token find_member(const assembler *as, md_token owner, uint32_t name, uint32_
     return 0;
 }
 
+void index_member(assembler *as, md_token token, uint32_t name, uint32_t signature)
+{
+    md_token owner = module_links(&as->module, token)->place;
+    hash_insert(&as->arena, &as->member_index, hash_member(owner, name, signature), as->members.count);
+    VEC_PUSH(&as->arena, &as->members, (member_info){owner, token, name, signature, class_of(as, owner)->last_member});
+    class_of(as, owner)->last_member = as->members.count;
+}
+
 uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t signature, const char *at)
 {
     md_token owner = module_links(&as->module, token)->place;
@@ -25,10 +33,7 @@ uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t sig
         asm_invalid(as, at, "the %s '%s' is defined a second time, with the same signature",
                     token_table(token) == TABLE_FIELD ? "field" : "method", name->text);
     } else {
-        hash_insert(&as->arena, &as->member_index, hash_member(owner, string, signature), as->members.count);
-        VEC_PUSH(&as->arena, &as->members,
-                 (member_info){owner, token, string, signature, class_of(as, owner)->last_member});
-        class_of(as, owner)->last_member = as->members.count;
+        index_member(as, token, string, signature);
     }
 
     enum { SUFFIX_LENGTH = sizeof PRIVATE_SCOPE_MARK - 1 + 8 };

@@ -61,6 +61,13 @@ bool source_open(source_file *file, const char *path, const char *encoding)
     return is_read;
 }
 
+source_file source_of_text(const char *path, const char *text)
+{
+    size_t size = strlen(text);
+    char *copy = memcpy(memory_allocate(size + SOURCE_PADDING_BYTES, 1), text, size + 1);
+    return (source_file){.path = path, .text = copy, .size = size, .counted = {1, 1}};
+}
+
 void source_close(source_file *file)
 {
     free(file->text);

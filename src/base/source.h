@@ -23,6 +23,8 @@ typedef struct source_file {
  * not checked here. On failure, returns false with errno set: EILSEQ if the text stops making sense, in which case
  * `size` bytes were converted, and EINVAL if the encoding is unknown. Call source_close either way. */
 bool source_open(source_file *file, const char *path, const char *encoding);
+/* Copies UTF-8 text. */
+source_file source_of_text(const char *path, const char *text);
 void source_close(source_file *file);
 
 static inline bool source_contains(const source_file *file, const char *at)

@@ -42,11 +42,24 @@ md_token module_add(module *m, table_id table, uint32_t place, const uint32_t *c
     return metadata_add_row(&m->md, table, cells, cell_count);
 }
 
-md_token module_add_shared(module *m, table_id table, const uint32_t *cells, size_t cell_count)
+static uint32_t hash_row(table_id table, const uint32_t *cells)
 {
     uint32_t hash = table;
-    for (size_t i = 0; i < cell_count; i++)
+    for (size_t i = 0; i < columns_of_tables[table].count; i++)
         hash = hash_mix(hash, cells[i]);
+    return hash;
+}
+
+void module_share(module *m, md_token token)
+{
+    table_id table = token_table(token);
+    const uint32_t *cells = module_cell(m, (column_id)columns_of_tables[table].first, token);
+    hash_insert(NULL, &m->shared_rows, hash_row(table, cells), token);
+}
+
+md_token module_add_shared(module *m, table_id table, const uint32_t *cells, size_t cell_count)
+{
+    uint32_t hash = hash_row(table, cells);
     column_id first = (column_id)columns_of_tables[table].first;
     HASH_EACH_MATCH (probe, &m->shared_rows, hash)
         if (token_table(probe.index) == table &&

@@ -97,6 +97,8 @@ void module_free(module *m);
 md_token module_add(module *m, table_id table, uint32_t place, const uint32_t *cells, size_t cell_count);
 /* For references: returns an equal row that was added in this way, or else adds one. It must not be changed later. */
 md_token module_add_shared(module *m, table_id table, const uint32_t *cells, size_t cell_count);
+/* Lets module_add_shared return a row that was added in another way. */
+void module_share(module *m, md_token token);
 
 static inline bool module_has_token(const module *m, md_token token)
 {
