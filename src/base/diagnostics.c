@@ -13,8 +13,7 @@ static bool is_line_break(char c)
     return c == '\n' || c == '\r';
 }
 
-/* Copies text up to `end`, with a stand-in for whatever a terminal should not be sent. */
-static void add_printable(buffer *out, const char *at, const char *end)
+void add_printable(buffer *out, const char *at, const char *end)
 {
     while (at < end) {
         uint32_t code_point;

@@ -2,10 +2,14 @@
 #ifndef ILK_BASE_DIAGNOSTICS_H
 #define ILK_BASE_DIAGNOSTICS_H
 
+#include "base/buffer.h"
 #include "base/source.h"
 #include "ilk/common.h"
 
 #include <stdarg.h>
+
+/* Copies text up to `end`, with a stand-in for whatever a terminal should not be sent. */
+void add_printable(buffer *out, const char *at, const char *end);
 
 void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message);
 /* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */

@@ -7,28 +7,11 @@ enum { MNEMONIC_WIDTH = 11 };
 typedef struct code_printer {
     disassembler *d;
     method_body body;
-    bool *is_boundary; /* by offset, the end included */
+    bool *is_boundary; /* by offset, the end included; NULL where every target gets a label */
     bool is_end_named;
     point_reader points;
     bool has_point;
 } code_printer;
-
-static void read_local_names(disassembler *d, md_token method)
-{
-    const image *pdb = &d->pdb;
-    row_range scopes = image_find_all(pdb, COLUMN_LOCAL_SCOPE_METHOD, method);
-    for (uint32_t scope = scopes.first; scope < scopes.end; scope++) {
-        row_range rows = image_list(pdb, COLUMN_LOCAL_SCOPE_VARIABLES, scope);
-        for (uint32_t row = rows.first; row < rows.end; row++) {
-            uint32_t slot = image_cell(pdb, COLUMN_LOCAL_VARIABLE_INDEX, row);
-            const char *name = image_string(pdb, COLUMN_LOCAL_VARIABLE_NAME, row);
-            if (slot < d->locals.count && strncmp(name, "V_", 2) != 0)
-                d->locals.names[slot] = name;
-        }
-    }
-    if (scopes.first < scopes.end)
-        keep_unique_names(d, &d->locals);
-}
 
 static void put_local_name(disassembler *d, uint32_t slot)
 {
@@ -49,7 +32,9 @@ static void put_locals(disassembler *d, const method_body *body)
             put_line(d, ".zeroinit");
         return;
     }
-    read_local_names(d, d->subject);
+    pdb_name_locals(&d->pdb, d->subject, d->locals.names, count);
+    if (d->pdb.metadata.size)
+        keep_unique_names(d, &d->locals);
     put_directive(d, ".locals", body->locals);
     put(d, body->init_locals ? "init (" : "(");
     uint32_t column = column_of(d);
@@ -98,7 +83,7 @@ static void put_point(disassembler *d, const sequence_point *point)
 static void put_target(code_printer *p, const cil_instruction *in, uint32_t target)
 {
     p->is_end_named |= target == p->body.code.size;
-    if (target <= p->body.code.size && p->is_boundary[target])
+    if (!p->is_boundary || (target <= p->body.code.size && p->is_boundary[target]))
         put_label(p->d, target);
     else
         put_decimal(p->d, (int32_t)(target - in->next_offset));
@@ -191,6 +176,11 @@ static void put_operand(code_printer *p, const cil_instruction *in, cil_operand 
     default:
         put_token_operand(d, operand, in->token);
     }
+}
+
+void put_lone_operand(disassembler *d, const cil_instruction *in)
+{
+    put_operand(&(code_printer){.d = d}, in, cil_ops[in->op].operand);
 }
 
 static void put_encoding(disassembler *d, byte_span code, const cil_instruction *in)

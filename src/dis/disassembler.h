@@ -183,8 +183,11 @@ void put_generic_params(disassembler *d, md_token owner);
 void put_generic_attributes(disassembler *d, md_token owner);
 void put_field(disassembler *d, uint32_t row);
 void put_events_and_properties(disassembler *d, uint32_t type_row);
+/* Makes it the subject, and names its arguments and generic parameters. */
+void enter_method(disassembler *d, uint32_t row);
 void put_method(disassembler *d, uint32_t row, uint32_t type_row);
 void put_code(disassembler *d, uint32_t method_row);
+void put_lone_operand(disassembler *d, const cil_instruction *in);
 
 /* clauses.c */
 

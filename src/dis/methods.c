@@ -174,19 +174,37 @@ static void name_arguments(disassembler *d, signature_head head, const param *pa
     keep_unique_names(d, &d->arguments);
 }
 
-void put_method(disassembler *d, uint32_t row, uint32_t type_row)
+typedef struct method_start {
+    signature_head head;
+    cursor types; /* of the result and the parameters */
+    const param *params;
+} method_start;
+
+static method_start start_method(disassembler *d, uint32_t row)
 {
-    const image *img = &d->img;
-    md_token method = d->subject = token_make(TABLE_METHOD_DEF, row);
-    cursor c = cursor_over(image_blob(img, COLUMN_METHOD_DEF_SIGNATURE, row));
+    d->subject = token_make(TABLE_METHOD_DEF, row);
+    cursor c = cursor_over(image_blob(&d->img, COLUMN_METHOD_DEF_SIGNATURE, row));
     signature_head head = signature_read_head(&c);
     if (head.param_count > c.left)
         head.param_count = cursor_fail(&c);
     arena_reset(&d->scratch);
     const param *params = read_params(d, row, head.param_count);
-    d->method_generics = head.generic_count ? generic_names(d, &d->scratch, method) : (name_list){0};
+    d->method_generics = head.generic_count ? generic_names(d, &d->scratch, d->subject) : (name_list){0};
     name_arguments(d, head, params);
-    put_header(d, &c, head, params);
+    return (method_start){head, c, params};
+}
+
+void enter_method(disassembler *d, uint32_t row)
+{
+    start_method(d, row);
+}
+
+void put_method(disassembler *d, uint32_t row, uint32_t type_row)
+{
+    const image *img = &d->img;
+    method_start start = start_method(d, row);
+    md_token method = d->subject;
+    put_header(d, &start.types, start.head, start.params);
 
     open_block(d);
     if (method == img->entry_point && !(img->settings.cli_flags & CLI_NATIVE_ENTRY_POINT))
@@ -195,7 +213,7 @@ void put_method(disassembler *d, uint32_t row, uint32_t type_row)
     put_security(d, method);
     if (d->method_generics.count)
         put_generic_attributes(d, method);
-    put_param_directives(d, params, head.param_count);
+    put_param_directives(d, start.params, start.head.param_count);
     put_bindings(d, row);
     if (image_cell(img, COLUMN_METHOD_DEF_RVA, row) && !d->options->omits_code)
         put_code(d, row);

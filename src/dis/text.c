@@ -28,7 +28,7 @@ void put_spaces(disassembler *d, size_t count)
 void break_line(disassembler *d, uint32_t column)
 {
     put_char(d, '\n');
-    if (d->out.size >= FLUSH_BYTES)
+    if (d->out.size >= FLUSH_BYTES && d->stream)
         flush_text(d);
     d->line_start = d->out.size;
     put_spaces(d, column > MAX_HANGING_COLUMN ? MAX_HANGING_COLUMN : column);
