@@ -10,10 +10,13 @@
 
 static const ilk_run_options *running;
 
+/* The failure is the program's own text, and keeps its lines. */
 static void end_process(int status, const char *failure)
 {
-    if (failure)
-        report_file_error(running->reporter, running->path, "%s", failure);
+    ilk_reporter reporter = running->reporter;
+    if (failure && reporter.report)
+        reporter.report(reporter.context,
+                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = running->path, .message = failure});
     exit(status);
 }
 

@@ -149,11 +149,13 @@ static bool has_no_effect(const ir_node *node)
     return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
 }
 
-/* Whether the current node, the load's one user, can do the load itself. */
+/* Whether the current node, the load's one user, can do the load itself. A later address that took that user apart
+ * wants the value too. */
 static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
 {
     enum { REACH = 8 };
-    if (!is_load(load) || load->mark != 1 || load->is_volatile || load->origin->region != user->origin->region)
+    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || load->is_volatile ||
+        load->origin->region != user->origin->region)
         return false;
     for (uint32_t i = s->position; i-- > 0 && s->position - i <= REACH;) {
         const ir_node *between = s->block->ir->nodes.items[i];
