@@ -154,8 +154,9 @@ static bool has_no_effect(const ir_node *node)
 static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
 {
     enum { REACH = 8 };
-    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || load->is_volatile ||
-        load->origin->region != user->origin->region)
+    /* A comparison that is done twice uses its operands twice, whatever their count says. */
+    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || s->demands[load->id] == WANTED ||
+        load->is_volatile || load->origin->region != user->origin->region)
         return false;
     for (uint32_t i = s->position; i-- > 0 && s->position - i <= REACH;) {
         const ir_node *between = s->block->ir->nodes.items[i];
