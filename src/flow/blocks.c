@@ -10,13 +10,16 @@ typedef struct builder {
     bool has_undeclared_variable;
 } builder;
 
+void flow_report(const rt_method *method, uint32_t offset, const char *problem)
+{
+    rt_fail(RT_INVALID_PROGRAM, "Invalid IL in %s at IL_%04x: %s", rt_method_name(method).text, offset, problem);
+}
+
 void flow_vreport(const rt_method *method, uint32_t offset, const char *format, va_list arguments)
 {
     buffer text = {0};
-    rt_print_method(&text, method);
-    buffer_printf(&text, " at IL_%04x: ", offset);
     buffer_vprintf(&text, format, arguments);
-    rt_fail(RT_INVALID_PROGRAM, "Invalid IL in %s", buffer_text(&text));
+    flow_report(method, offset, buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -24,8 +27,10 @@ static PRINTF_LIKE(3, 4) bool refuse(const builder *b, uint32_t offset, const ch
 {
     va_list arguments;
     va_start(arguments, format);
-    flow_vreport(b->body->method, offset, format, arguments);
+    b->graph->problem = arena_vprintf(b->arena, format, arguments);
     va_end(arguments);
+    b->graph->problem_offset = offset;
+    flow_report(b->body->method, offset, b->graph->problem);
     return false;
 }
 
@@ -33,8 +38,9 @@ static bool check_variable(const builder *b, const cil_instruction *instruction)
 {
     bool is_local = instruction->op >= CIL_LDLOC;
     return flow_is_declared(b->graph, instruction) ||
-           refuse(b, instruction->offset, "there is no %s %u: the method has %u", is_local ? "local" : "argument",
-                  instruction->index, is_local ? b->body->local_count : b->graph->argument_count);
+           refuse(b, instruction->offset, "there is no %s %u: the method has %u, and they count from 0",
+                  is_local ? "local" : "argument", instruction->index,
+                  is_local ? b->body->local_count : b->graph->argument_count);
 }
 
 /* Code that nothing reaches may name what it likes. */
@@ -69,6 +75,7 @@ static bool mark_instructions(builder *b)
             return refuse(b, offset, "unknown or cut-off instruction");
         cil_generalize(&instruction);
         b->marks[offset] |= STARTS_INSTRUCTION;
+        b->graph->instruction_count++;
 
         cil_op op = instruction.op;
         if (flow_names_variable(op))
@@ -80,7 +87,7 @@ static bool mark_instructions(builder *b)
         b->marks[instruction.next_offset] |= STARTS_BLOCK;
         for (uint32_t i = 0; i < flow_target_count(&instruction); i++) {
             if (flow_target(&instruction, i) >= size)
-                return refuse(b, offset, "the branch leaves the method");
+                return refuse(b, offset, "the branch leads outside the method: no instruction is at its target");
             b->marks[flow_target(&instruction, i)] |= STARTS_BLOCK;
         }
     }

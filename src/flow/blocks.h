@@ -26,7 +26,7 @@ typedef struct flow_variable {
 
 typedef struct flow_graph {
     flow_block *blocks; /* by offset */
-    uint32_t block_count;
+    uint32_t block_count, instruction_count;
     uint32_t *block_at; /* by IL offset: the block that starts there */
     uint32_t *ordered;  /* the reached blocks, by `order` */
     uint32_t reached_count;
@@ -35,12 +35,15 @@ typedef struct flow_graph {
     uint32_t argument_count, variable_count;
     bool has_loop, has_return;
     bool needs_own_frame; /* uses localloc, jmp, arglist or a tail call */
+    const char *problem;  /* why flow_build has failed, and where */
+    uint32_t problem_offset;
 } flow_graph;
 
 /* `argument_count` includes `this`. False, with rt_last_error set, for malformed IL. */
 bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_graph *graph);
 
 /* Sets rt_last_error to "invalid IL in METHOD at IL_OFFSET: ...". */
+void flow_report(const rt_method *method, uint32_t offset, const char *problem);
 void flow_vreport(const rt_method *method, uint32_t offset, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
 
 static inline byte_span flow_code(const rt_body *body)

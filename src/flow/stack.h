@@ -47,6 +47,13 @@ typedef struct flow_value {
     uint32_t traits; /* a set of flow_trait */
 } flow_value;
 
+/* Why a reference does not resolve. */
+typedef struct flow_failure {
+    rt_error_kind kind;
+    const char *message;
+    const char *missing_assembly; /* its simple name, for RT_MISSING_ASSEMBLY */
+} flow_failure;
+
 /* One instruction. A prefix is a step of its own. */
 typedef struct flow_step {
     cil_instruction instruction; /* in its general form: see cil_generalize */
@@ -57,17 +64,18 @@ typedef struct flow_step {
      * as ldind.i4 or stelem.r8 names. All are NULL if it does not resolve. */
     rt_member member;
     /* Of a call, newobj, jmp, ldftn or ldvirtftn. A type in it is NULL if it does not resolve; NULL itself if the
-     * token is not that of a method. */
+     * token is not that of a method. A field that does not resolve has one too: see flow_field_type. */
     const rt_signature *signature;
-    const rt_error *failure; /* why the operand does not resolve, or NULL */
+    const flow_failure *failure; /* why the operand does not resolve, or NULL */
 } flow_step;
 
 typedef struct flow_method {
     rt_method *method;
+    rt_world *world;
     const rt_signature *signature; /* a type in this, or of a local or a catch, is NULL if it does not resolve */
     const rt_body *body;
-    const rt_error *failure;  /* why one of those does not, or NULL */
-    rt_type **variable_types; /* by flow_variable_index: `this`, the parameters, the locals */
+    const flow_failure *failure; /* why one of those does not, or NULL */
+    rt_type **variable_types;    /* by flow_variable_index: `this`, the parameters, the locals */
     flow_graph graph;
     /* By offset. Code that nothing reaches starts with an empty stack: see flow_block.order. */
     flow_step *steps;
@@ -89,6 +97,26 @@ const flow_value *flow_peek(const flow_value *stack, uint32_t distance);
 
 /* The kind that a value of this type has on the stack. */
 flow_kind flow_kind_of(const rt_type *type);
+
+/* The kind and type of a value that is loaded from a place of this type. */
+flow_value flow_value_of(rt_type *type);
+
+static inline rt_type *flow_this_type(rt_type *owner)
+{
+    return owner->is_value_type ? rt_byref_to(owner) : owner;
+}
+
+static inline bool flow_has_result(const rt_signature *signature)
+{
+    return !signature->result || signature->result->kind != RT_VOID;
+}
+
+static inline rt_type *flow_field_type(const flow_step *step)
+{
+    if (step->member.field)
+        return step->member.field->type;
+    return step->signature ? step->signature->result : NULL;
+}
 
 /* The prefix `op` of a step, or NULL if it has none. */
 const flow_step *flow_prefix(const flow_method *analysis, const flow_step *step, cil_op op);

@@ -2,6 +2,7 @@
 #include "format/body.h"
 #include "types/dynamic.h"
 #include "types/loader.h"
+#include "types/outline.h"
 
 static uint32_t body_rva(const rt_method *method)
 {
@@ -20,7 +21,7 @@ static bool check_struct(rt_type *type)
     return type->kind != RT_STRUCT || loader_validate(type);
 }
 
-static bool load_locals(rt_body *body, md_token token)
+static bool load_locals(rt_body *body, md_token token, bool is_outline)
 {
     rt_assembly *assembly = body->method->owner->assembly;
     signature_reader reader =
@@ -36,7 +37,9 @@ static bool load_locals(rt_body *body, md_token token)
     for (uint32_t i = 0; i < count; i++) {
         loader_skip_modifiers(&reader.bytes);
         locals[i].is_pinned = loader_accept_element(&reader.bytes, ELEMENT_PINNED);
-        locals[i].type = loader_read_type(&reader);
+        locals[i].type = is_outline ? loader_read_type_or_skip(&reader) : loader_read_type(&reader);
+        if (is_outline && (!locals[i].type || locals[i].type->kind != RT_VOID))
+            continue;
         if (!locals[i].type || !loader_value_layout(locals[i].type) || !check_struct(locals[i].type))
             return false;
         if (locals[i].type->kind == RT_VOID) {
@@ -49,7 +52,7 @@ static bool load_locals(rt_body *body, md_token token)
     return true;
 }
 
-static bool load_clauses(rt_body *body, const method_body *decoded)
+static bool load_clauses(rt_body *body, const method_body *decoded, bool is_outline)
 {
     static const rt_clause_kind kinds[] = {[CLAUSE_CATCH] = RT_CATCH,
                                            [CLAUSE_FILTER] = RT_FILTER,
@@ -69,7 +72,7 @@ static bool load_clauses(rt_body *body, const method_body *decoded)
         if (raw->kind != CLAUSE_CATCH)
             continue;
         clauses[i].caught_type = rt_resolve_type(body, raw->catch_type);
-        if (!clauses[i].caught_type)
+        if (!clauses[i].caught_type && !is_outline)
             return false;
     }
     body->clauses = clauses;
@@ -77,7 +80,7 @@ static bool load_clauses(rt_body *body, const method_body *decoded)
     return true;
 }
 
-const rt_body *rt_method_body(rt_method *method)
+static const rt_body *load_body(rt_method *method, bool is_outline)
 {
     RT_LOCK_SCOPE(world_of(method->owner));
     loaded_method *state = method_state(method);
@@ -102,10 +105,22 @@ const rt_body *rt_method_body(rt_method *method)
         .max_stack = decoded.max_stack,
         .zeroes_locals = decoded.init_locals,
     };
-    if ((decoded.locals && !load_locals(&body, decoded.locals)) || !load_clauses(&body, &decoded))
+    if ((decoded.locals && !load_locals(&body, decoded.locals, is_outline)) ||
+        !load_clauses(&body, &decoded, is_outline))
         return NULL;
-    state->body = arena_copy(&locked_world->memory, &body, sizeof body);
-    return state->body;
+    const rt_body *loaded = arena_copy(&locked_world->memory, &body, sizeof body);
+    state->body = is_outline ? NULL : loaded;
+    return loaded;
+}
+
+const rt_body *rt_method_body(rt_method *method)
+{
+    return load_body(method, false);
+}
+
+const rt_body *rt_outline_body(rt_method *method)
+{
+    return load_body(method, true);
 }
 
 static bool load_method(rt_method *method)

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "format/image.h"
+#include "format/signature.h"
 #include "types/members.h"
 #include "types/world.h"
 
@@ -209,14 +210,8 @@ typedef struct signature_reader {
     rt_context context;
 } signature_reader;
 
-typedef struct signature_head {
-    uint8_t flags;
-    uint32_t generic_count, parameter_count;
-} signature_head;
-
 signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
 rt_kind loader_primitive_kind(element_type element); /* RT_STRUCT if it is not one */
-signature_head loader_read_signature_head(cursor *bytes);
 /* Steps over a byte if it is the next. */
 bool loader_accept_element(cursor *bytes, element_type element);
 void loader_skip_modifiers(cursor *bytes);
@@ -229,6 +224,11 @@ bool loader_read_instantiation(signature_reader *reader, rt_member *definition);
 rt_signature *loader_read_method_signature(signature_reader *reader);
 bool loader_value_layout(rt_type *type);
 bool loader_signature_layouts(const rt_signature *signature);
+
+/* outline.c */
+
+/* Steps over the type even if it does not load. */
+rt_type *loader_read_type_or_skip(signature_reader *reader);
 
 /* signature_match.c */
 

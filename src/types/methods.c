@@ -158,7 +158,7 @@ uint32_t rt_parameter_count(const rt_method *method)
     if (signature)
         return signature->parameter_count;
     signature_reader reader = loader_method_signature_at(method->owner, loader_method_index(method));
-    return loader_read_signature_head(&reader.bytes).parameter_count;
+    return signature_read_head(&reader.bytes).param_count;
 }
 
 static bool has_parameters(rt_method *method, rt_type *const *parameters, int count)

@@ -25,7 +25,7 @@ static void print_list(name_printer p, const char brackets[2], rt_type *const *t
     buffer_add_u8(p.out, brackets[1]);
 }
 
-static void print_suffix(buffer *out, const rt_type *type)
+void rt_print_type_suffix(buffer *out, const rt_type *type)
 {
     if (!is_array(type)) {
         buffer_add_u8(out, type->kind == RT_BYREF ? '&' : '*');
@@ -43,7 +43,7 @@ static void print_type(name_printer p, const rt_type *type)
         buffer_add_text(p.out, "...");
     } else if (type->element) {
         print_type(p, type->element);
-        print_suffix(p.out, type);
+        rt_print_type_suffix(p.out, type);
     } else if (type->signature) {
         buffer_add_text(p.out, "method ");
         print_type(p, type->signature->result);

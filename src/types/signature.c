@@ -182,15 +182,6 @@ rt_type *loader_read_field_type(signature_reader *reader)
     return type && type->kind == RT_VOID ? fail_signature(reader, "gives a field the type void") : type;
 }
 
-signature_head loader_read_signature_head(cursor *bytes)
-{
-    signature_head head = {.flags = cursor_u8(bytes)};
-    if (head.flags & SIGNATURE_GENERIC)
-        head.generic_count = cursor_compressed(bytes);
-    head.parameter_count = cursor_compressed(bytes);
-    return head;
-}
-
 static bool read_parameters(signature_reader *reader, rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
@@ -207,21 +198,21 @@ static bool read_parameters(signature_reader *reader, rt_signature *signature)
 
 rt_signature *loader_read_method_signature(signature_reader *reader)
 {
-    signature_head head = loader_read_signature_head(&reader->bytes);
-    uint32_t kind = head.flags & SIGNATURE_KIND_MASK;
+    signature_head head = signature_read_head(&reader->bytes);
+    uint32_t kind = head.header & SIGNATURE_KIND_MASK;
     if (kind == SIGNATURE_FIELD || kind == SIGNATURE_LOCALS || kind > SIGNATURE_UNMANAGED)
         return fail_signature(reader, "of a method has the wrong first byte");
-    if (head.parameter_count >= reader->bytes.left)
+    if (head.param_count >= reader->bytes.left)
         return fail_signature(reader, "counts more parameters than it holds");
 
     arena *memory = &reader->assembly->world->memory;
     rt_signature *signature = ARENA_NEW(memory, rt_signature);
     *signature = (rt_signature){
-        .parameters = ARENA_ARRAY(memory, rt_type *, head.parameter_count),
-        .parameter_count = head.parameter_count,
-        .fixed_count = head.parameter_count,
+        .parameters = ARENA_ARRAY(memory, rt_type *, head.param_count),
+        .parameter_count = head.param_count,
+        .fixed_count = head.param_count,
         /* An explicit `this` is simply the first parameter. */
-        .has_this = head.flags & SIGNATURE_HAS_THIS && !(head.flags & SIGNATURE_EXPLICIT_THIS),
+        .has_this = head.header & SIGNATURE_HAS_THIS && !(head.header & SIGNATURE_EXPLICIT_THIS),
         .is_vararg = kind == SIGNATURE_VARARG,
         .is_unmanaged = kind != SIGNATURE_DEFAULT && kind != SIGNATURE_VARARG && kind != SIGNATURE_PROPERTY,
     };

@@ -27,14 +27,14 @@ static bool lists_match(signature_reader *a, signature_reader *b, uint32_t count
 
 static bool methods_match(signature_reader *wanted, signature_reader *candidate)
 {
-    signature_head left = loader_read_signature_head(&wanted->bytes);
-    signature_head right = loader_read_signature_head(&candidate->bytes);
-    if (left.flags != right.flags || left.generic_count != right.generic_count)
+    signature_head left = signature_read_head(&wanted->bytes);
+    signature_head right = signature_read_head(&candidate->bytes);
+    if (left.header != right.header || left.generic_count != right.generic_count)
         return false;
-    if (left.parameter_count == right.parameter_count)
-        return lists_match(wanted, candidate, right.parameter_count + 1);
-    return (left.flags & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG && left.parameter_count > right.parameter_count &&
-           lists_match(wanted, candidate, right.parameter_count + 1) && cursor_peek(&wanted->bytes) == ELEMENT_SENTINEL;
+    if (left.param_count == right.param_count)
+        return lists_match(wanted, candidate, right.param_count + 1);
+    return (left.header & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG && left.param_count > right.param_count &&
+           lists_match(wanted, candidate, right.param_count + 1) && cursor_peek(&wanted->bytes) == ELEMENT_SENTINEL;
 }
 
 static bool instances_match(signature_reader *a, signature_reader *b)

@@ -80,8 +80,8 @@ static void print_wanted_member(buffer *out, const rt_type *owner, member_refere
     if (reference.is_field)
         cursor_u8(&reader->bytes);
     else
-        head = loader_read_signature_head(&reader->bytes);
-    if (head.flags & SIGNATURE_HAS_THIS)
+        head = signature_read_head(&reader->bytes);
+    if (head.header & SIGNATURE_HAS_THIS)
         buffer_add_text(out, "instance ");
 
     rt_type *type = loader_read_type(reader);
@@ -89,7 +89,7 @@ static void print_wanted_member(buffer *out, const rt_type *owner, member_refere
     if (reference.is_field)
         return;
     buffer_add_u8(out, '(');
-    for (uint32_t i = 0; i < head.parameter_count; i++) {
+    for (uint32_t i = 0; i < head.param_count; i++) {
         loader_accept_element(&reader->bytes, ELEMENT_SENTINEL);
         type = type ? loader_read_type(reader) : NULL;
         buffer_printf(out, "%s%s", i ? ", " : "", type ? rt_type_name(type).text : "...");
@@ -130,7 +130,7 @@ static bool bind_member(rt_type *named, member_reference reference, member_bindi
 
 static rt_method *find_array_method(rt_type *array, member_reference reference)
 {
-    uint32_t parameter_count = loader_read_signature_head(&reference.signature.bytes).parameter_count;
+    uint32_t parameter_count = signature_read_head(&reference.signature.bytes).param_count;
     for (uint32_t i = 0; i < rt_method_count(array); i++) {
         rt_method *method = rt_method_at(array, i);
         if (is_same_text(method->name, reference.name) && rt_parameter_count(method) == parameter_count)

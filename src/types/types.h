@@ -261,6 +261,8 @@ rt_method *rt_method_in_slot(rt_type *type, uint32_t slot);
 /* As ILAsm users read them: System.Collections.Generic.List`1<System.Int32>, and that followed by ::Add. */
 void rt_print_type(buffer *out, const rt_type *type);
 void rt_print_method(buffer *out, const rt_method *method);
+/* What follows the element in the name of an array, pointer or byref. */
+void rt_print_type_suffix(buffer *out, const rt_type *type);
 
 /* The same for a message, cut short if need be: rt_fail(kind, "%s ...", rt_type_name(type).text). */
 typedef struct rt_name {

@@ -1,0 +1,10 @@
+/* The first half of flow_analyse: all that does not depend on the stack. */
+#ifndef ILK_FLOW_STEPS_H
+#define ILK_FLOW_STEPS_H
+
+#include "flow/stack.h"
+
+/* Fills in everything but the stacks and max_depth. */
+bool flow_read_steps(arena *a, rt_method *method, flow_method *out);
+
+#endif
