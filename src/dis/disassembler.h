@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "format/body.h"
+#include "format/data_marks.h"
 #include "format/keywords.h"
 #include "format/pdb.h"
 #include "format/signature.h"
@@ -36,13 +37,6 @@ typedef struct method_links {
     bool is_shown;
 } method_links;
 
-/* The start of some data that the text has to name. */
-typedef struct data_mark {
-    uint32_t rva, size;
-    uint32_t target_rva; /* if the data opens with an address */
-    bool is_writable, is_size_guessed;
-} data_mark;
-
 typedef struct disassembler {
     const ilk_dis_options *options;
     image img, pdb;
@@ -63,7 +57,7 @@ typedef struct disassembler {
     method_links *methods;
     uint32_t *next_overrides; /* by MethodImpl row */
     hash_table ambiguous;     /* the members and assemblies whose names do not tell them apart */
-    VEC(data_mark) marks;
+    data_mark_list marks;
 
     name_list class_generics, method_generics, arguments, locals;
     bool numbers_generics;   /* in a signature that has parameters of its own */

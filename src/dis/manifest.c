@@ -178,13 +178,7 @@ static void put_hex_line(disassembler *d, const char *directive, uint64_t value,
 static void put_module(disassembler *d)
 {
     const image *img = &d->img;
-    pe_settings settings = img->settings;
-    if (img->native_header.size) { /* without its native code, a ReadyToRun image is ordinary IL */
-        settings.machine = PE_MACHINE_X86;
-        settings.image_base = PE_DEFAULT_IMAGE_BASE;
-        settings.file_alignment = PE_DEFAULT_FILE_ALIGNMENT;
-        settings.cli_flags = (settings.cli_flags & ~(uint32_t)CLI_IL_LIBRARY) | CLI_IL_ONLY;
-    }
+    pe_settings settings = image_il_settings(img);
     put_directive(d, ".module", token_make(TABLE_MODULE, 1));
     put_name(d, image_string(img, COLUMN_MODULE_NAME, 1));
     put_attributes(d, token_make(TABLE_MODULE, 1));

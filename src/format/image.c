@@ -137,3 +137,15 @@ byte_span image_resource(const image *img, uint32_t row)
     byte_span contents = cursor_take(&c, cursor_u32(&c));
     return c.failed ? (byte_span){0} : contents;
 }
+
+pe_settings image_il_settings(const image *img)
+{
+    pe_settings settings = img->settings;
+    if (img->native_header.size) {
+        settings.machine = PE_MACHINE_X86;
+        settings.image_base = PE_DEFAULT_IMAGE_BASE;
+        settings.file_alignment = PE_DEFAULT_FILE_ALIGNMENT;
+        settings.cli_flags = (settings.cli_flags & ~(uint32_t)CLI_IL_LIBRARY) | CLI_IL_ONLY;
+    }
+    return settings;
+}

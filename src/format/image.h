@@ -39,6 +39,9 @@ const char *image_open_file(image *img, const char *path);
 const char *image_open_memory(image *img, const void *bytes, size_t size_bytes);
 void image_close(image *img);
 
+/* Its settings without any precompiled code, when a ReadyToRun image is ordinary IL. */
+pe_settings image_il_settings(const image *img);
+
 static inline uint32_t image_row_count(const image *img, table_id table)
 {
     return table < TABLE_COUNT ? img->row_counts[table] : 0;

@@ -89,6 +89,14 @@ typedef struct module {
 /* The tokens of the two rows that a new module has: itself, and the class of its global members. */
 enum { MODULE_TOKEN = 1, GLOBAL_CLASS_TOKEN = TABLE_TYPE_DEF << 24 | 1 };
 
+static inline bool column_holds_signature(column_id column)
+{
+    return column == COLUMN_FIELD_SIGNATURE || column == COLUMN_METHOD_DEF_SIGNATURE ||
+           column == COLUMN_MEMBER_REF_SIGNATURE || column == COLUMN_STANDALONE_SIG_SIGNATURE ||
+           column == COLUMN_PROPERTY_SIGNATURE || column == COLUMN_TYPE_SPEC_SIGNATURE ||
+           column == COLUMN_METHOD_SPEC_INSTANTIATION;
+}
+
 /* Starts a library that runs on any machine. */
 void module_init(module *m);
 void module_free(module *m);

@@ -151,14 +151,10 @@ static void rewrite_signatures(renumbering *r, column_id column)
 
 static void rewrite_cells(renumbering *r)
 {
-    static const column_id signature_columns[] = {COLUMN_FIELD_SIGNATURE,          COLUMN_METHOD_DEF_SIGNATURE,
-                                                  COLUMN_MEMBER_REF_SIGNATURE,     COLUMN_STANDALONE_SIG_SIGNATURE,
-                                                  COLUMN_PROPERTY_SIGNATURE,       COLUMN_TYPE_SPEC_SIGNATURE,
-                                                  COLUMN_METHOD_SPEC_INSTANTIATION};
-    for (size_t i = 0; i < COUNT_OF(signature_columns); i++)
-        rewrite_signatures(r, signature_columns[i]);
     for (column_id column = 0; column < COLUMN_COUNT; column++) {
         column_info info = column_infos[column];
+        if (column_holds_signature(column))
+            rewrite_signatures(r, column);
         if (info.kind == CELL_LIST)
             fill_list(r, column);
         if (info.kind != CELL_INDEX && info.kind != CELL_CODED)

@@ -1,0 +1,38 @@
+/* Finding the data that fields and v-table fix-ups point at. A file does not say where such data ends, so that comes
+ * from the fields' types. */
+#ifndef ILK_FORMAT_DATA_MARKS_H
+#define ILK_FORMAT_DATA_MARKS_H
+
+#include "base/vec.h"
+#include "format/image.h"
+
+enum { WIDEST_ALIGNMENT = 8 };
+
+/* The start of some data. It lies outside the file if image_at_rva gives nothing there. */
+typedef struct data_mark {
+    uint32_t rva, size;
+    uint32_t target_rva; /* if the data opens with an address */
+    md_token field;      /* or 0 */
+    bool is_writable, is_size_guessed;
+} data_mark;
+
+typedef VEC(data_mark) data_mark_list;
+
+/* One for each address, by address, with the writable ones last. */
+data_mark_list image_data_marks(arena *a, const image *img);
+/* NULL if there is none at `rva`. */
+const data_mark *find_data_mark(const image *img, const data_mark_list *marks, uint32_t rva);
+
+typedef struct fixup_record {
+    uint32_t rva, slot_count, flags, slot_bytes;
+} fixup_record;
+
+/* Reads the next of those at `img->vtable_fixups`. */
+fixup_record read_fixup(cursor *c);
+
+static inline uint32_t image_pointer_bytes(const image *img)
+{
+    return img->settings.is_64_bit ? 8 : 4;
+}
+
+#endif
