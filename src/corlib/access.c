@@ -95,29 +95,20 @@ rt_method *require_method(rt_type *type, const char *pattern)
 rt_field *require_field(rt_type *type, const char *name)
 {
     rt_field *field = rt_find_field(type, name);
-    if (!field)
-        vm_throw_load_error();
+    require(field);
     return field;
-}
-
-void require(bool has_succeeded)
-{
-    if (!has_succeeded)
-        vm_throw_load_error();
 }
 
 rt_type *require_type(rt_type *type)
 {
-    if (!type)
-        vm_throw_load_error();
+    require(type);
     return type;
 }
 
 const rt_signature *require_signature(rt_method *method)
 {
     const rt_signature *signature = rt_method_signature(method);
-    if (!signature)
-        vm_throw_load_error();
+    require(signature);
     return signature;
 }
 
@@ -195,12 +186,6 @@ gc_object *call_getter(gc_object *object, rt_method *declared)
 void call_delegate(gc_object *delegate, void *const *arguments)
 {
     vm_invoke(vm_invoke_method_of(rt_type_of(delegate)), delegate, arguments, NULL);
-}
-
-void require_argument(const void *argument, const char *parameter)
-{
-    if (!argument)
-        throw_argument("System.ArgumentNullException", parameter, NULL);
 }
 
 typedef struct memo_entry {

@@ -41,7 +41,12 @@ rt_method *require_method(rt_type *type, const char *pattern);
 rt_field *require_field(rt_type *type, const char *name);
 
 /* These pass on a result of src/types, or throw the exception for its failure. */
-void require(bool has_succeeded);
+static inline void require(bool has_succeeded)
+{
+    if (!has_succeeded)
+        vm_throw_load_error();
+}
+
 rt_type *require_type(rt_type *type);
 const rt_signature *require_signature(rt_method *method);
 
@@ -110,7 +115,12 @@ void call_delegate(gc_object *delegate, void *const *arguments);
 
 /* Throws an ArgumentException, or a subclass, that names its parameter. A NULL message asks for the default. */
 _Noreturn void throw_argument(const char *class_name, const char *parameter, const char *message);
-void require_argument(const void *argument, const char *parameter);
+
+static inline void require_argument(const void *argument, const char *parameter)
+{
+    if (!argument)
+        throw_argument("System.ArgumentNullException", parameter, NULL);
+}
 
 /* A table that lasts, from pairs of words to words other than 0. Thread-safe. */
 

@@ -15,8 +15,7 @@ rt_assembly *load_assembly_from(const rt_string *path_or_url)
     const char *path = vm_string_to_text(path_or_url);
     rt_assembly *assembly =
         rt_load_assembly_file(vm_world, strncmp(path, scheme, strlen(scheme)) ? path : path + strlen(scheme));
-    if (!assembly)
-        vm_throw_load_error();
+    require(assembly);
     return assembly;
 }
 
@@ -39,8 +38,7 @@ static gc_object *load_into_domain(UNUSED const gc_object *domain, const rt_stri
 static gc_object *load_bytes(UNUSED const gc_object *domain, const rt_array *bytes)
 {
     rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, (size_t)bytes->length, "the bytes given");
-    if (!assembly)
-        vm_throw_load_error();
+    require(assembly);
     return assembly_object(assembly);
 }
 
@@ -175,8 +173,7 @@ static bool get_resource_info(const gc_object *self, const rt_string *name, gc_o
         SET_TEXT(info, "<FileName>k__BackingField", image_string(assembly->image, COLUMN_FILE_NAME, token_row(place)));
     } else {
         rt_assembly *holder = rt_load_reference(assembly, place);
-        if (!holder)
-            vm_throw_load_error();
+        require(holder);
         *location = IN_ANOTHER_ASSEMBLY;
         SET_REFERENCE(info, "<ReferencedAssembly>k__BackingField", assembly_object(holder));
     }

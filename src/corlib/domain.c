@@ -181,8 +181,7 @@ static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *stat
 static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, rt_array *arguments)
 {
     rt_method *entry_point = rt_entry_point(assembly_of(assembly));
-    if (!entry_point)
-        vm_throw_load_error();
+    require(entry_point);
     int32_t status = 0;
     call_main(entry_point, arguments ? arguments : new_string_vector(NULL, 0), &status);
     return status;

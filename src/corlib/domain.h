@@ -14,8 +14,8 @@ typedef struct corlib_program {
     void (*end)(int status, const char *failure);
 } corlib_program;
 
-/* Runs the entry point, waits for the foreground threads, and returns the exit status. Keeps `program`. */
-int corlib_run_program(const corlib_program *program, rt_method *entry_point);
+/* Runs the entry point, waits for the foreground threads, and returns the exit status. Keeps `to_run`. */
+int corlib_run_program(const corlib_program *to_run, rt_method *entry_point);
 
 _Noreturn void end_with_failure(const char *failure);
 void raise_unhandled_exception_event(gc_object *exception);

@@ -23,8 +23,7 @@ static rt_method *declare_method(gc_object *dynamic)
         signature_from(FIELD(gc_object *, dynamic, "returnType"), FIELD(rt_array *, dynamic, "parameters"));
     rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT),
                                       vm_string_to_text(FIELD(rt_string *, dynamic, "name")), &signature);
-    if (!method)
-        vm_throw_load_error();
+    require(method);
     return FIELD(rt_method *, dynamic, "mhandle") = method;
 }
 

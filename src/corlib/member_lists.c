@@ -183,8 +183,7 @@ static handle_list *list_nested_types(const gc_object *self, const char *name, u
 {
     query q = new_query(self, name, flags, match);
     const rt_type_list *nested = q.type->element ? &(rt_type_list){0} : rt_nested_types(rt_definition_of(q.type));
-    if (!nested)
-        vm_throw_load_error();
+    require(nested);
     handle_list *list = new_list();
     for (uint32_t i = 0; i < nested->count; i++) {
         const rt_type *type = nested->items[i];

@@ -149,7 +149,7 @@ typedef struct digit_sink {
 
 static void add_group(digit_sink *sink, uint32_t group)
 {
-    uint16_t digits[GROUP_DIGITS + 1];
+    uint16_t digits[GROUP_DIGITS + 1] = {0};
     write_digits(GROUP_BASE + (uint64_t)group, digits + COUNT_OF(digits));
     const uint16_t *next = digits + 1, *end = digits + COUNT_OF(digits);
     for (; !sink->count && next < end && *next == '0'; next++)

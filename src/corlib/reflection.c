@@ -7,6 +7,13 @@ static _Noreturn void refuse_foreign(const gc_object *object)
                  rt_type_of(object)->name);
 }
 
+static const gc_object *require_own(const gc_object *object, rt_type *class)
+{
+    if (!object || !vm_is_instance(object, class))
+        refuse_foreign(object);
+    return object;
+}
+
 gc_object *type_object(rt_type *type)
 {
     gc_object *object = type ? vm_type_object(type) : NULL;
@@ -58,7 +65,8 @@ gc_object *method_object(rt_method *method, rt_type *reflected)
 
 rt_method *method_in(const gc_object *object)
 {
-    const rt_type *class = object ? rt_type_of(object) : NULL;
+    require_argument(object, "method");
+    const rt_type *class = rt_type_of(object);
     if (class != CORE_TYPE("System.Reflection.RuntimeMethodInfo") &&
         class != CORE_TYPE("System.Reflection.RuntimeConstructorInfo") &&
         class != CORE_TYPE("System.Reflection.Emit.DynamicMethod"))
@@ -83,9 +91,7 @@ gc_object *field_object(rt_field *field, rt_type *reflected)
 
 rt_field *field_in(const gc_object *object)
 {
-    if (!vm_is_instance(object, CORE_TYPE("System.Reflection.RuntimeFieldInfo")))
-        refuse_foreign(object);
-    return FIELD(rt_field *, object, "fhandle");
+    return FIELD(rt_field *, require_own(object, CORE_TYPE("System.Reflection.RuntimeFieldInfo")), "fhandle");
 }
 
 gc_object *assembly_object(rt_assembly *assembly)
@@ -101,9 +107,7 @@ gc_object *assembly_object(rt_assembly *assembly)
 
 rt_assembly *assembly_of(const gc_object *object)
 {
-    if (!vm_is_instance(object, CORE_TYPE("System.Reflection.RuntimeAssembly")))
-        refuse_foreign(object);
-    return FIELD(rt_assembly *, object, "_mono_assembly");
+    return FIELD(rt_assembly *, require_own(object, CORE_TYPE("System.Reflection.RuntimeAssembly")), "_mono_assembly");
 }
 
 gc_object *module_object(rt_assembly *assembly)

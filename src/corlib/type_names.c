@@ -216,8 +216,8 @@ static rt_type *read_definition(name_parser *p, rt_assembly *named_assembly)
         name = dot + 1;
     }
     bool ignores_case = p->search.ignores_case;
-    rt_type *type =
-        find_top_level(named_assembly ? named_assembly : p->search.assembly, name_space, name, ignores_case);
+    rt_assembly *first = named_assembly ? named_assembly : p->search.assembly;
+    rt_type *type = first ? find_top_level(first, name_space, name, ignores_case) : NULL;
     if (!type && !named_assembly)
         type = find_top_level(rt_core_assembly(vm_world), name_space, name, ignores_case);
     while (type && accept(p, '+'))

@@ -113,8 +113,7 @@ static rt_array *get_interfaces(const gc_object *self)
 {
     rt_type *type = type_in(self);
     const rt_type_list *all = type->parameter ? rt_constraints(type, type->parameter->owner) : rt_interfaces(type);
-    if (!all)
-        vm_throw_load_error();
+    require(all);
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->count; i++)
         count += all->items[i]->is_interface;
@@ -279,8 +278,7 @@ static const generic_parameter_info *get_parameter_info(const gc_object *self)
     memo_key key = {type, MEMO_GENERIC_PARAMETER};
     if (!memo_find(key)) {
         const rt_type_list *constraints = rt_constraints(type, type->parameter->owner);
-        if (!constraints)
-            vm_throw_load_error();
+        require(constraints);
         generic_parameter_info *info = rt_allocate(vm_world, 1, sizeof *info);
         *info = (generic_parameter_info){type, type->name, type->parameter->attributes, type->token,
                                          rt_allocate(vm_world, constraints->count + 1, sizeof(rt_type *))};

@@ -1,5 +1,4 @@
 // DynamicMethod, and the expression trees and regular expressions that compile to it.
-// skip-mode: gc-stress (the expression compiler allocates too much for it)
 using System;
 using System.Linq.Expressions;
 using System.Reflection.Emit;
