@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 void memory_exhausted(void)
 {
@@ -33,4 +34,11 @@ void *memory_reserve_low(size_t size_bytes)
     if (start == MAP_FAILED)
         memory_exhausted();
     return start;
+}
+
+size_t memory_address_space_bytes(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_AS, &limit);
+    return limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
 }

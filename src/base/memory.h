@@ -21,6 +21,9 @@ void *memory_resize(void *block, size_t count, size_t item_bytes) __attribute__(
  * Pages cost nothing until they are touched, and are never released. */
 void *memory_reserve_low(size_t size_bytes) __attribute__((returns_nonnull));
 
+/* How much address space the process may use (`ulimit -v`), for sizing big reservations. */
+size_t memory_address_space_bytes(void);
+
 /* `alignment` is a power of two. */
 static inline size_t align_up(size_t value, size_t alignment)
 {

@@ -16,12 +16,13 @@
 enum {
     MIN_NURSERY_BYTES = 1 * GC_MB,
     MAX_BASE_NURSERY_BYTES = 4 * GC_MB,
+    /* It may always grow to the first size, and on to the second while it is no bigger than the live data. */
+    MODEST_NURSERY_BYTES = 8 * GC_MB,
     MAX_NURSERY_BYTES = 32 * GC_MB,
-    /* The nursery doubles when a collection's work is more than the first fraction of it, and halves below the second.
-     */
-    GROWTH_DIVISOR = 32,
-    SHRINK_DIVISOR = 256,
-    MIN_ALLOWANCE_BYTES = 8 * GC_MB,
+    /* The nursery doubles when a collection's work exceeds one fraction of it, and halves below the other. */
+    GROWTH_DIVISOR = 16,
+    SHRINK_DIVISOR = 64,
+    MIN_ALLOWANCE_BYTES = 6 * GC_MB,
     /* With less free than this the heap counts as full, which leaves the program room to handle the failure. */
     RESERVE_BYTES = 1 * GC_MB,
     /* Under stress, each collection pays for checking so many objects and fields. */
@@ -32,6 +33,7 @@ enum {
 static size_t nursery_bytes;
 static size_t live_bytes;                            /* in old space, at the last full collection */
 static size_t allowance_bytes = MIN_ALLOWANCE_BYTES; /* what old space may give out before the next */
+static size_t promoted_bytes;                        /* by the last young collection, and so likely by the next */
 static size_t unpaid_checks;
 static bool has_new_finalizers;
 static gc_statistics totals;
@@ -90,8 +92,9 @@ static void adapt_nursery(size_t used_bytes, size_t work_bytes)
 {
     if (used_bytes < nursery_bytes / 2)
         return; /* the collection was asked for, and says little */
+    size_t most_bytes = gc_min(gc_max(live_bytes, MODEST_NURSERY_BYTES), MAX_NURSERY_BYTES);
     if (work_bytes > used_bytes / GROWTH_DIVISOR)
-        nursery_bytes = gc_min(nursery_bytes * 2, MAX_NURSERY_BYTES);
+        nursery_bytes = gc_min(nursery_bytes * 2, most_bytes);
     else if (work_bytes < used_bytes / SHRINK_DIVISOR)
         nursery_bytes = gc_max(nursery_bytes / 2, base_nursery_bytes());
 }
@@ -100,7 +103,8 @@ static void collect_young(void)
 {
     size_t used_bytes = gc_nursery_taken_bytes(), earlier_old_bytes = gc_old.taken_bytes;
     size_t stack_bytes = trace_heap(GC_YOUNG);
-    adapt_nursery(used_bytes, gc_old.taken_bytes - earlier_old_bytes + stack_bytes);
+    promoted_bytes = gc_old.taken_bytes - earlier_old_bytes;
+    adapt_nursery(used_bytes, promoted_bytes + stack_bytes);
 }
 
 /* Returns whether it left old space badly fragmented. */
@@ -108,7 +112,7 @@ static bool mark_and_sweep(void)
 {
     trace_heap(GC_OLD);
     live_bytes = gc_traced_bytes();
-    allowance_bytes = gc_max(live_bytes, MIN_ALLOWANCE_BYTES);
+    allowance_bytes = gc_max(live_bytes / 4 * 3, MIN_ALLOWANCE_BYTES);
     return gc_sweep(live_bytes, allowance_bytes);
 }
 
@@ -116,6 +120,7 @@ static void collect_all(void)
 {
     if (mark_and_sweep())
         mark_and_sweep();
+    promoted_bytes = 0;
     totals.collections[GC_OLD]++;
 }
 
@@ -144,7 +149,7 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
 {
     if (!nursery_bytes)
         nursery_bytes = base_nursery_bytes();
-    if (gc_is_full_collection_due(0))
+    if (gc_is_full_collection_due(promoted_bytes))
         oldest = GC_OLD;
     totals.collections[GC_YOUNG]++;
     totals.allocated_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/sysinfo.h>
 
 enum {
@@ -34,13 +33,10 @@ void gc_unlock(void)
 static size_t affordable_bytes(void)
 {
     struct sysinfo machine;
-    struct rlimit address_space;
     sysinfo(&machine);
-    getrlimit(RLIMIT_AS, &address_space);
     uint64_t size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
-    if (size_bytes > address_space.rlim_cur / 2)
-        size_bytes = address_space.rlim_cur / 2;
-    return size_bytes > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)size_bytes;
+    size_t most_bytes = memory_address_space_bytes() / 2;
+    return size_bytes < most_bytes ? (size_t)size_bytes : most_bytes;
 }
 
 /* Moves less than a huge page forward. */

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 enum {
-    CODE_BYTES = 256 << 20,
+    MIN_CODE_BYTES = VM_ENTRY_AREA_BYTES + (16 << 20),
+    MAX_CODE_BYTES = 256 << 20,
     COMMIT_STEP_BYTES = 64 << 10,
     CACHE_LINE_BYTES = 64,
     CODE_COUNT_LIMIT = 1 << 22,
@@ -20,6 +21,7 @@ typedef struct area {
 static struct {
     const uint8_t *executable;
     uint8_t *writable;
+    size_t size_bytes;
     area areas[VM_CODE_AREA_COUNT];
     arena tables;
     const vm_code **codes; /* by address */
@@ -29,10 +31,14 @@ static struct {
 
 bool vm_start_code_memory(bool writes_perf_map)
 {
+    size_t share_bytes = align_up(memory_address_space_bytes() / 8, COMMIT_STEP_BYTES);
+    memory.size_bytes = share_bytes > MAX_CODE_BYTES   ? MAX_CODE_BYTES
+                        : share_bytes < MIN_CODE_BYTES ? MIN_CODE_BYTES
+                                                       : share_bytes;
     int file = memfd_create("ilk-code", MFD_CLOEXEC);
-    if (file >= 0 && ftruncate(file, CODE_BYTES) == 0) {
-        memory.executable = mmap(NULL, CODE_BYTES, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
-        memory.writable = mmap(NULL, CODE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (file >= 0 && ftruncate(file, memory.size_bytes) == 0) {
+        memory.executable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
+        memory.writable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
         memory.codes = mmap(NULL, CODE_COUNT_LIMIT * sizeof *memory.codes, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     }
@@ -43,7 +49,7 @@ bool vm_start_code_memory(bool writes_perf_map)
     }
     (void)close(file);
     memory.areas[VM_ENTRY_AREA].end = VM_ENTRY_AREA_BYTES;
-    memory.areas[VM_METHOD_AREA] = (area){VM_ENTRY_AREA_BYTES, VM_ENTRY_AREA_BYTES, CODE_BYTES};
+    memory.areas[VM_METHOD_AREA] = (area){VM_ENTRY_AREA_BYTES, VM_ENTRY_AREA_BYTES, memory.size_bytes};
 
     if (!writes_perf_map)
         return true;
@@ -138,7 +144,7 @@ void vm_register_code(const uint8_t *start, const jit_code *code, const jit_requ
 
 const vm_code *vm_code_at(const uint8_t *address)
 {
-    if ((uintptr_t)address - (uintptr_t)memory.executable >= CODE_BYTES)
+    if ((uintptr_t)address - (uintptr_t)memory.executable >= memory.size_bytes)
         return NULL;
     uint32_t low = 0;
     for (uint32_t high = memory.code_count; low < high;) {
