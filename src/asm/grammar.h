@@ -177,10 +177,12 @@ void resolve_files(assembler *as);
 /* Reads a file that the source names into `as->bytes`. */
 bool read_named_file(assembler *as, const char *path, const char *at);
 
-/* assemble.c, declarations.c and resolve.c */
+/* adopt.c, assemble.c, declarations.c and resolve.c */
 
 assembler *assembler_new(const ilk_asm_options *options);
 void assembler_free(assembler *as);
+/* Takes over the rows that module_load has put in a new assembler's module. */
+void adopt_module(assembler *as);
 /* Works out the machine from the options and the directives so far, and returns whether it has 64 bits. */
 bool settle_machine(assembler *as);
 

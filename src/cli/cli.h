@@ -12,6 +12,7 @@ int command_dis(int argc, char **argv);
 int command_ilasm(int argc, char **argv);
 int command_ildasm(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_weave(int argc, char **argv);
 
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */
 int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -16,6 +16,7 @@ static const struct command {
     {"run", command_run, "run ILAsm text, an assembly or C# source"},
     {"asm", command_asm, "assemble ILAsm text"},
     {"dis", command_dis, "disassemble an assembly"},
+    {"weave", command_weave, "write an assembly with calls to hooks inserted"},
     {"ilasm", command_ilasm, "assemble, with the options of Microsoft's and Mono's ilasm"},
     {"ildasm", command_ildasm, "disassemble, with the options of Microsoft's ildasm"},
     {"help", command_help, "list the commands"},

@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "corlib/csharp.h"
+#include "corlib/rewriting.h"
 #include "ilk/asm.h"
 
 #include <errno.h>
@@ -63,6 +64,8 @@ static rt_assembly *load_source(const ilk_run_options *options, rt_world *world,
     ilk_status status = is_csharp(options->path)
                             ? compile_csharp(options, rt_core_assembly(world)->path, &built, wanted)
                             : assemble(options, &built, wanted);
+    if (status == ILK_OK && options->edits)
+        status = rewrite_built_program(options, &built, &symbol_file);
     rt_assembly *assembly =
         status == ILK_OK ? rt_load_assembly_bytes(world, built.bytes, built.size, options->path) : NULL;
     if (status == ILK_OK && !assembly)
@@ -101,7 +104,8 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
         report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
         return NULL;
     }
-    rt_world *world = rt_open_world(&(rt_world_options){.class_library_path = options->class_library});
+    rt_world *world = rt_open_world(
+        &(rt_world_options){.class_library_path = options->class_library, .filter = rewriting_filter(options)});
     if (!world) {
         report_load_error(options);
         return NULL;

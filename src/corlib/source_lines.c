@@ -20,7 +20,11 @@ static debug_info *symbols_of(const rt_assembly *assembly)
     if (!entry) {
         entry = memory_allocate(1, sizeof *entry);
         *entry = (known_symbols){.assembly = assembly, .next = known};
-        if (assembly->path)
+        buffer given = {0};
+        buffer_add(&given, assembly->symbols, assembly->symbols_bytes);
+        if (given.size)
+            debug_info_adopt(&entry->info, assembly->image, given);
+        else if (assembly->path)
             debug_info_find(&entry->info, assembly->image, assembly->path);
         known = entry;
     }

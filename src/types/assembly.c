@@ -54,6 +54,24 @@ void loader_close_assembly(rt_assembly *assembly)
     image_close(&state->image);
 }
 
+static rt_assembly *add_filtered(rt_world *world, image *original, const char *path, const char *label)
+{
+    buffer file = {0}, symbols = {0};
+    bool is_accepted = world->filter.apply(world->filter.context, original, path, &file, &symbols);
+    if (is_accepted && !file.size)
+        return add_assembly(world, original, path, label);
+    image_close(original);
+    rt_assembly *assembly = is_accepted ? rt_load_assembly_bytes(world, file.bytes, file.size, label) : NULL;
+    if (assembly) {
+        assembly->path = arena_copy_text(&world->memory, path, strlen(path));
+        assembly->symbols = symbols.size ? arena_copy(&world->memory, symbols.bytes, symbols.size) : NULL;
+        assembly->symbols_bytes = symbols.size;
+    }
+    buffer_free(&file);
+    buffer_free(&symbols);
+    return assembly;
+}
+
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
 {
     RT_LOCK_SCOPE(world);
@@ -73,7 +91,8 @@ rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
         rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", path, problem);
         return NULL;
     }
-    return add_assembly(world, &img, real_path, path);
+    return world->filter.apply ? add_filtered(world, &img, real_path, path)
+                               : add_assembly(world, &img, real_path, path);
 }
 
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)

@@ -22,6 +22,7 @@ struct rt_world {
 
     const char *profile_path; /* the folder of mscorlib; gac/ lies beside it */
     VEC(const char *) search_paths;
+    rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
     rt_assembly *core;
 

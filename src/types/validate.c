@@ -171,7 +171,7 @@ static bool check_variance(rt_type *type)
     return true;
 }
 
-static bool is_byref_like(const rt_type *type)
+bool rt_is_byref_like(const rt_type *type)
 {
     return type->kind == RT_STRUCT &&
            rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
@@ -181,7 +181,8 @@ static bool is_byref_like(const rt_type *type)
 static bool check_fields(rt_type *type)
 {
     for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
-        if (!field->is_static && (field->type->kind == RT_BYREF || is_byref_like(field->type)) && !is_byref_like(type))
+        if (!field->is_static && (field->type->kind == RT_BYREF || rt_is_byref_like(field->type)) &&
+            !rt_is_byref_like(type))
             return loader_fail_type(type, "it is not a ref struct, so it cannot have the field %s", field->name);
     return true;
 }

@@ -111,6 +111,7 @@ rt_world *rt_open_world(const rt_world_options *options)
     rt_world *world = memory_allocate(1, sizeof *world);
     world->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     world->word_bytes = options->word_bytes ? options->word_bytes : sizeof(void *);
+    world->filter = options->filter;
     const char *folder = options->class_library_path ? options->class_library_path : DEBIAN_LIBRARY_PATH;
     if (load_core_assembly(world, folder) && find_core_types(world))
         return world;

@@ -4,9 +4,19 @@
 
 #include "types/types.h"
 
+struct image;
+
+/* Sees each assembly that is loaded from a file, the core library too, and may put another image in its place. */
+typedef struct rt_image_filter {
+    /* Leaves the buffers empty to keep the original. Returns false, after rt_fail, to refuse the file. */
+    bool (*apply)(const void *context, const struct image *original, const char *path, buffer *file, buffer *symbols);
+    const void *context;
+} rt_image_filter;
+
 typedef struct rt_world_options {
     const char *class_library_path; /* the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL for Debian's */
     uint32_t word_bytes;            /* 4 or 8; 0 for the host's */
+    rt_image_filter filter;
 } rt_world_options;
 
 typedef struct rt_version {
@@ -20,6 +30,8 @@ struct rt_assembly {
     rt_version version;
     const char *path;          /* absolute; NULL when it was loaded from memory */
     const struct image *image; /* its metadata: see format/image.h */
+    const uint8_t *symbols;    /* the PDB that a filter gave it, or NULL */
+    size_t symbols_bytes;
 };
 
 /* Loads mscorlib. A world lasts until it is closed, which a running program's never is. */

@@ -1,0 +1,87 @@
+/* Editing one method. Its old instructions are decoded, and an edit lays them out again in the assembler, with
+ * fragments and instructions of its own in between. Every old instruction is a label, so branches, switches, clauses
+ * and lines follow it; the assembler's encoder then picks the branches' sizes and computes .maxstack. */
+#ifndef ILK_WEAVE_EDITOR_H
+#define ILK_WEAVE_EDITOR_H
+
+#include "weave/rewriter.h"
+
+enum { NO_LOCAL = UINT16_MAX };
+
+/* Where a fragment has been laid out, by instruction, and what it must do to the stack's depth. */
+typedef struct fragment_use {
+    const char *at;
+    uint32_t start, end;
+    int32_t effect;
+} fragment_use;
+
+typedef enum return_rule { RETURN_AS_WRITTEN, RETURN_BY_LEAVING, RETURN_FORBIDDEN } return_rule;
+
+/* What differs from one method to the next. */
+typedef struct edit_state {
+    md_token method;
+    module_body body; /* as it was */
+    uint32_t next_point;
+    uint32_t result, exception, has_returned; /* locals, or NO_LOCAL */
+    uint32_t exit_label;
+    return_rule returns;           /* for a `ret` in the fragment */
+    uint32_t site_start, site_end; /* the old instructions that the fragment replaces */
+} edit_state;
+
+typedef struct editor {
+    ilk_rewriter *r;
+    assembler *as;
+    arena scratch;
+    lexer fragment;
+    edit_state now;
+    VEC(instruction) old;   /* the label of each is its index; a switch's cases are in the assembler already */
+    VEC(uint32_t) indices;  /* into `old`, by offset */
+    clause_list clauses;    /* the old ones and any that wrap them, by label */
+    VEC(byte_span) types;   /* of the result and then each parameter, as in a signature */
+    VEC(fragment_use) uses; /* of the fragment in this method */
+} editor;
+
+/* Lays the method out, or returns false to leave it as it is. */
+typedef bool edit_function(editor *e, void *context);
+
+/* editor.c */
+
+/* Calls `edit` for each method that has IL, with `code` as the fragment, which messages call `title`. */
+void edit_methods(ilk_rewriter *r, ilk_selection methods, const char *title, const char *code, edit_function *edit,
+                  void *context);
+
+void emit(editor *e, cil_op op, uint64_t operand);
+/* A label that place_label must define. */
+uint32_t new_label(editor *e);
+void place_label(editor *e, uint32_t label_index);
+/* A zeroed local, which fragments know as `name` unless that is NULL. */
+uint32_t new_local(editor *e, byte_span type, const char *name);
+
+/* From here on, the code stands for the old instruction: it gets its branches and its line. Index `old.count` is the
+ * end of the old code. */
+void arrive(editor *e, uint32_t index);
+void copy_old(editor *e, uint32_t index);
+/* Both of those for each instruction from `start` up to, but without, `end`. */
+void copy_range(editor *e, uint32_t start, uint32_t end);
+/* The code that comes next belongs to no line. */
+void hide_line(editor *e);
+/* Drops the old locals and clauses. */
+void forget_old_code(editor *e);
+/* The first of the prefixes of an old instruction, or else the instruction itself. */
+uint32_t first_prefix(const editor *e, uint32_t index);
+
+/* fragments.c */
+
+/* Lays the fragment out here. It must change the depth of the stack by `effect`. */
+void emit_fragment(editor *e, int32_t effect);
+/* What a `ret` becomes inside a protected region. */
+void emit_leaving_return(editor *e);
+void emit_arguments(editor *e);
+
+/* boxing.c */
+
+/* Pushes a variable as an object. `load` is ldarg or ldloc. */
+void emit_boxed(editor *e, cil_op load, uint32_t variable_index, byte_span type);
+void emit_argument_array(editor *e);
+
+#endif

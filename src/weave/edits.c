@@ -1,0 +1,163 @@
+/* The edits that put code before, after, inside or in place of a method's own. */
+#include "weave/editor.h"
+
+static bool insert_before(editor *e, void *context)
+{
+    (void)context;
+    hide_line(e);
+    emit_fragment(e, 0);
+    copy_range(e, 0, e->old.count);
+    arrive(e, e->old.count);
+    return true;
+}
+
+ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    edit_methods(rewriter, methods, "<before>", code, insert_before, NULL);
+    return conclude(rewriter);
+}
+
+/* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. */
+static exception_clause begin_handler(editor *e, clause_kind kind)
+{
+    cursor result = cursor_over(e->types.items[0]);
+    signature_skip_modifiers(&result);
+    if (e->as->code.returns_value)
+        e->now.result = new_local(e, cursor_rest(&result), "$result");
+    e->now.exit_label = new_label(e);
+    for (uint32_t index = 0; index < e->old.count; index++) {
+        const instruction *in = &e->old.items[index];
+        arrive(e, index);
+        if (in->op == CIL_JMP) { /* which cannot stand in a try block */
+            emit_arguments(e);
+            emit(e, CIL_CALL, in->operand);
+        }
+        if (in->op == CIL_RET || in->op == CIL_JMP)
+            emit_leaving_return(e);
+        else
+            copy_old(e, index);
+    }
+    arrive(e, e->old.count);
+    hide_line(e);
+    return (exception_clause){
+        .kind = kind, .try_end = e->old.count, .handler_start = e->old.count, .handler_end = e->now.exit_label};
+}
+
+static void end_handler(editor *e, exception_clause clause)
+{
+    VEC_PUSH(&e->scratch, &e->clauses, clause);
+    place_label(e, e->now.exit_label);
+    if (e->now.result != NO_LOCAL)
+        emit(e, CIL_LDLOC, e->now.result);
+    emit(e, CIL_RET, 0);
+}
+
+static bool insert_after(editor *e, void *context)
+{
+    const bool *asks_if_returned = context;
+    if (*asks_if_returned)
+        e->now.has_returned = new_local(e, (byte_span){(const uint8_t *)"\x02", 1}, NULL);
+    exception_clause clause = begin_handler(e, CLAUSE_FINALLY);
+    e->now.returns = RETURN_FORBIDDEN;
+    emit_fragment(e, 0);
+    emit(e, CIL_ENDFINALLY, 0);
+    end_handler(e, clause);
+    return true;
+}
+
+ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    /* The returns are laid out before the fragment is parsed, and should set a flag only if something reads it. */
+    bool asks_if_returned = strstr(code, "$returned") != NULL;
+    edit_methods(rewriter, methods, "<after>", code, insert_after, &asks_if_returned);
+    return conclude(rewriter);
+}
+
+/* As a signature has it. */
+static byte_span class_signature(editor *e, md_token type)
+{
+    assembler *as = e->as;
+    if (token_table(type) == TABLE_TYPE_SPEC) {
+        byte_span spec = heap_blob(&as->module.signatures, *module_cell(&as->module, COLUMN_TYPE_SPEC_SIGNATURE, type));
+        buffer_add(&as->bytes, spec.bytes, spec.size);
+    } else if (has_name(as, type, split_type_name(as, as->object_name))) {
+        buffer_add_u8(&as->bytes, ELEMENT_OBJECT);
+    } else {
+        buffer_add_u8(&as->bytes, ELEMENT_CLASS);
+        buffer_add_type_token(&as->bytes, type);
+    }
+    return take_bytes(as, &e->scratch, 0);
+}
+
+static bool add_catch(editor *e, void *context)
+{
+    const lexer *type_text = context;
+    read_from(e->r, *type_text);
+    md_token type = parse_type_spec(e->as, false);
+    if (!expect_end(e->r))
+        return false;
+
+    exception_clause clause = begin_handler(e, CLAUSE_CATCH);
+    clause.catch_type = type;
+    e->now.exception = new_local(e, class_signature(e, type), "$exception");
+    e->now.returns = RETURN_BY_LEAVING;
+    emit(e, CIL_STLOC, e->now.exception);
+    emit_fragment(e, 0);
+    emit(e, CIL_LEAVE, e->now.exit_label);
+    end_handler(e, clause);
+    return true;
+}
+
+ilk_status ilk_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
+{
+    lexer type_text = add_text(rewriter, "<type>", type);
+    edit_methods(rewriter, methods, "<catch>", code, add_catch, &type_text);
+    return conclude(rewriter);
+}
+
+static bool insert_at(editor *e, void *context)
+{
+    const uint32_t *il_offset = context;
+    byte_span first_code = record_of(e->r, e->now.method)->first_code;
+    const char *origin = *il_offset < first_code.size ? (const char *)first_code.bytes + *il_offset : NULL;
+    uint32_t index = 0;
+    while (index < e->old.count && e->old.items[index].at != origin)
+        index++;
+    const char *name = full_name(e->r, e->now.method);
+    if (!origin || index == e->old.count)
+        asm_error(e->as, NULL, "%s has no instruction at IL_%04x", name, *il_offset);
+    else if (first_prefix(e, index) != index)
+        asm_error(e->as, NULL, "%s: nothing can go between IL_%04x and its prefix", name, *il_offset);
+    if (has_failed(e->r))
+        return false;
+
+    copy_range(e, 0, index);
+    arrive(e, index);
+    emit_fragment(e, 0);
+    copy_old(e, index);
+    copy_range(e, index + 1, e->old.count);
+    arrive(e, e->old.count);
+    return true;
+}
+
+ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
+{
+    edit_methods(rewriter, methods, "<at>", code, insert_at, &il_offset);
+    return conclude(rewriter);
+}
+
+static bool replace_body(editor *e, void *context)
+{
+    (void)context;
+    forget_old_code(e);
+    emit_fragment(e, 0);
+    if (!e->as->code.instructions.count && !has_failed(e->r))
+        asm_error(e->as, here(e->as), "a body needs at least a 'ret'");
+    return true;
+}
+
+ilk_status ilk_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    edit_methods(rewriter, methods, "<body>", code, replace_body, NULL);
+    return conclude(rewriter);
+}

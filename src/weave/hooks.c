@@ -1,0 +1,272 @@
+/* Calls to hooks that are written in IL or C#. They go through guards, in a new class, that keep a thread from
+ * entering a hook while it is in one; so a hook may use the very methods that call it. */
+#include "weave/rewriter.h"
+
+#include "format/pattern.h"
+
+#define GUARD_CLASS_PREFIX "<Hooks>"
+
+/* What a hook of one kind may take: the first so many of its two parameters. */
+typedef struct hook_kind {
+    const char *name;
+    const char *parameter_lists[3];
+    const char *loads[3]; /* what pushes them */
+    byte_span full_signature;
+    ilk_status (*insert)(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
+} hook_kind;
+
+static const uint8_t before_signature[] = {ELEMENT_VOID, ELEMENT_STRING, ELEMENT_SZARRAY, ELEMENT_OBJECT};
+static const uint8_t after_signature[] = {ELEMENT_VOID, ELEMENT_STRING, ELEMENT_OBJECT};
+
+static const hook_kind before_kind = {"Before",
+                                      {"", "string", "string, object[]"},
+                                      {"", "$name", "$name $args"},
+                                      {before_signature, sizeof before_signature},
+                                      ilk_insert_before};
+static const hook_kind after_kind = {"After",
+                                     {"", "string", "string, object"},
+                                     {"", "$name", "$name $returned_object"},
+                                     {after_signature, sizeof after_signature},
+                                     ilk_insert_after};
+
+typedef struct hook {
+    const hook_kind *kind;
+    const char *name; /* NULL if there is none */
+    md_token token;   /* in the rewriter that it was found in, and later in the one that calls it */
+    uint32_t parameter_count;
+} hook;
+
+/* How many parameters the method takes as a hook of this kind, or -1 if it cannot be one. */
+static int hook_parameter_count(const assembler *as, md_token method, const hook_kind *kind)
+{
+    const module *m = &as->module;
+    cursor c = cursor_over(signature_of(as, method));
+    signature_head head = signature_read_head(&c);
+    byte_span wanted = kind->full_signature;
+    wanted.size = head.param_count < 2 ? head.param_count + 1 : wanted.size;
+    bool is_callable = head.header == SIGNATURE_DEFAULT &&
+                       !class_of(as, module_links(m, method)->place)->generics.count &&
+                       !(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method) & METHOD_ATTR_ABSTRACT);
+    return is_callable && head.param_count <= 2 && span_equals(cursor_rest(&c), wanted) ? (int)head.param_count : -1;
+}
+
+/* Of overloads, the one that takes the most. */
+static void find_hook(ilk_rewriter *home, hook *h)
+{
+    if (!h->name || has_failed(home))
+        return;
+    near_names near = {.pattern = h->name};
+    bool is_named = false;
+    for (md_token method = token_make(TABLE_METHOD_DEF, 1); token_row(method) <= home->methods.count; method++) {
+        if (strcmp(full_name(home, method), h->name) != 0)
+            continue;
+        is_named = true;
+        int count = hook_parameter_count(home->as, method, h->kind);
+        if (count >= (int)h->parameter_count)
+            *h = (hook){h->kind, h->name, method, (uint32_t)count};
+    }
+    for (uint32_t row = 1; row <= home->methods.count && !is_named; row++)
+        near_names_offer(&near, record_of(home, row)->name);
+    if (!is_named)
+        asm_error(home->as, NULL, "there is no method '%s' to be the hook%s", h->name,
+                  near_names_advice(&home->as->arena, &near));
+    else if (!h->token)
+        asm_error(home->as, NULL,
+                  "the hook '%s' has the wrong signature: it must be static, not be generic, return void, and take (), "
+                  "(%s) or (%s)",
+                  h->name, h->kind->parameter_lists[1], h->kind->parameter_lists[2]);
+}
+
+/* Lets all of the assembly call the method. */
+static void widen_access(assembler *as, md_token method)
+{
+    uint32_t *flags = module_cell(&as->module, COLUMN_METHOD_DEF_FLAGS, method);
+    uint32_t access = *flags & ACCESS_MASK;
+    access = access < ACCESS_ASSEMBLY ? ACCESS_ASSEMBLY : access == ACCESS_FAMILY ? ACCESS_FAM_OR_ASSEM : access;
+    *flags = (*flags & ~(uint32_t)ACCESS_MASK) | access;
+    for (md_token type = module_links(&as->module, method)->place; type; type = class_of(as, type)->enclosing) {
+        flags = module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type);
+        access = *flags & TYPE_ATTR_VISIBILITY_MASK;
+        if (access == TYPE_ATTR_NESTED_PRIVATE || access == TYPE_ATTR_NESTED_FAM_AND_ASSEM)
+            *flags ^= access ^ TYPE_ATTR_NESTED_ASSEMBLY;
+        else if (access == TYPE_ATTR_NESTED_FAMILY)
+            *flags ^= access ^ TYPE_ATTR_NESTED_FAM_OR_ASSEM;
+    }
+}
+
+static bool is_public(const assembler *as, md_token method)
+{
+    bool is_visible = (*module_cell(&as->module, COLUMN_METHOD_DEF_FLAGS, method) & ACCESS_MASK) == ACCESS_PUBLIC;
+    for (md_token type = module_links(&as->module, method)->place; type; type = class_of(as, type)->enclosing) {
+        uint32_t visibility = *module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type) & TYPE_ATTR_VISIBILITY_MASK;
+        is_visible &= visibility == TYPE_ATTR_PUBLIC || visibility == TYPE_ATTR_NESTED_PUBLIC;
+    }
+    return is_visible;
+}
+
+static uint32_t import_string(assembler *as, const assembler *library, column_id column, md_token token)
+{
+    return module_add_string(&as->module, module_string(&library->module, column, token));
+}
+
+static md_token import_assembly(assembler *as, const assembler *library)
+{
+    module *m = &as->module;
+    const module *from = &library->module;
+    symbol *name = intern_text(as, library->assembly_name->text);
+    if (name->assembly)
+        return name->assembly;
+    md_token assembly = assembly_ref(as, name, NULL);
+    VEC_LAST(&as->declared_assemblies) = true;
+    memcpy(module_cell(m, COLUMN_ASSEMBLY_REF_MAJOR, assembly), module_cell(from, COLUMN_ASSEMBLY_MAJOR, 1),
+           4 * sizeof(uint32_t));
+    byte_span key = heap_blob(&from->md.blobs, *module_cell(from, COLUMN_ASSEMBLY_PUBLIC_KEY, 1));
+    *module_cell(m, COLUMN_ASSEMBLY_REF_FLAGS, assembly) = key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0;
+    *module_cell(m, COLUMN_ASSEMBLY_REF_PUBLIC_KEY, assembly) = heap_add_blob(&m->md.blobs, key);
+    *module_cell(m, COLUMN_ASSEMBLY_REF_CULTURE, assembly) = import_string(as, library, COLUMN_ASSEMBLY_CULTURE, 1);
+    return assembly;
+}
+
+static md_token import_class(assembler *as, const assembler *library, md_token type)
+{
+    md_token enclosing = class_of(library, type)->enclosing;
+    md_token scope = enclosing ? import_class(as, library, enclosing) : import_assembly(as, library);
+    uint32_t name = import_string(as, library, COLUMN_TYPE_DEF_NAME, type);
+    return external_class(as, scope, (type_name){name, import_string(as, library, COLUMN_TYPE_DEF_NAMESPACE, type)});
+}
+
+static void import_hook(ilk_rewriter *r, ilk_rewriter *library, hook *h)
+{
+    find_hook(library, h);
+    if (!h->token)
+        return;
+    assembler *as = r->as;
+    const module *from = &library->as->module;
+    if (!is_public(library->as, h->token) || !library->as->assembly_name) {
+        asm_error(library->as, NULL, "the hook '%s' is for another assembly, so it and its class must be public",
+                  h->name);
+        return;
+    }
+    md_token owner = import_class(as, library->as, module_links(from, h->token)->place);
+    uint32_t signature = heap_add_blob(&as->module.signatures, signature_of(library->as, h->token));
+    h->token =
+        member_ref(as, owner, intern_text(as, module_string(from, COLUMN_METHOD_DEF_NAME, h->token)), signature, NULL);
+}
+
+static void import_hooks(ilk_rewriter *r, const char *path, hook *before, hook *after)
+{
+    search_beside(r, path);
+    ilk_rewriter_options options = r->options;
+    options.path = path;
+    image img;
+    const char *problem = image_open_file(&img, path);
+    if (problem) {
+        r->as->error_count += report_file_error(options.reporter, path, "%s", problem) != ILK_OK;
+        return;
+    }
+    ilk_rewriter *library = rewriter_new(&options, &img, (debug_info){0});
+    if (!has_failed(library) && library->as->assembly_name && r->as->assembly_name &&
+        strcmp(library->as->assembly_name->text, r->as->assembly_name->text) == 0)
+        asm_error(library->as, NULL, "the hooks' library has the same name as the assembly that is to call it");
+    import_hook(r, library, before);
+    import_hook(r, library, after);
+    r->as->error_count += conclude(library) != ILK_OK;
+    ilk_rewriter_close(library);
+    image_close(&img);
+}
+
+static void define_alias(assembler *as, const char *name, alias_kind kind, md_token token)
+{
+    intern_text(as, name)->alias = arena_copy(&as->arena, &(alias){.kind = kind, .token = token}, sizeof(alias));
+}
+
+static void add_guard_text(assembler *as, buffer *text, const hook *h)
+{
+    static const char *const forwardings[] = {"", "ldarg.0", "ldarg.0 ldarg.1"};
+    if (!h->name)
+        return;
+    define_alias(as, arena_printf(&as->arena, "@%s", h->kind->name), ALIAS_MEMBER, h->token);
+    buffer_printf(text,
+                  ".method assembly hidebysig static void %s(%s) {\n"
+                  "  ldsfld bool .this::isInside  brtrue done\n"
+                  "  .try { ldc.i4.1  stsfld bool .this::isInside  %s  call @%s  leave done }\n"
+                  "  finally { ldc.i4.0  stsfld bool .this::isInside  endfinally }\n"
+                  "  done: ret }\n",
+                  h->kind->name, h->kind->parameter_lists[h->parameter_count], forwardings[h->parameter_count],
+                  h->kind->name);
+}
+
+/* Returns the class's name. */
+static const char *add_guards(ilk_rewriter *r, const hook *before, const hook *after)
+{
+    assembler *as = r->as;
+    const char *name = GUARD_CLASS_PREFIX;
+    for (uint32_t number = 2; find_local_class(as, 0, split_type_name(as, intern_text(as, name))); number++)
+        name = arena_printf(&as->arena, GUARD_CLASS_PREFIX "%u", number);
+    type_name attribute_name = split_type_name(as, intern_text(as, "System.ThreadStaticAttribute"));
+    md_token attribute = find_local_class(as, 0, attribute_name);
+    define_alias(as, "@ThreadStatic", ALIAS_CLASS,
+                 attribute ? attribute : external_class(as, core_library(as), attribute_name));
+
+    buffer text = {0};
+    buffer_printf(&text,
+                  ".class private abstract sealed '%s' {\n"
+                  ".field private static bool isInside\n"
+                  ".custom instance void @ThreadStatic::.ctor() = (01 00 00 00)\n",
+                  name);
+    add_guard_text(as, &text, before);
+    add_guard_text(as, &text, after);
+    buffer_add_text(&text, "}");
+    ilk_add_declarations(r, buffer_text(&text));
+    buffer_free(&text);
+    return name;
+}
+
+static void insert_calls(ilk_rewriter *r, ilk_selection methods, const char *guard_class, const hook *h)
+{
+    if (h->name)
+        h->kind->insert(r, methods,
+                        arena_printf(&r->as->arena, "%s call void '%s'::%s(%s)", h->kind->loads[h->parameter_count],
+                                     guard_class, h->kind->name, h->kind->parameter_lists[h->parameter_count]));
+}
+
+/* Neither the hooks nor any guards, of this weaving or an earlier one, are to call hooks. */
+static ilk_selection without_hooks(ilk_rewriter *r, ilk_selection methods, const hook *before, const hook *after)
+{
+    md_token *kept = ARENA_ARRAY(&r->as->arena, md_token, methods.count);
+    size_t count = 0;
+    for (const md_token *method = methods.tokens; method < methods.tokens + methods.count; method++)
+        if (*method != before->token && *method != after->token &&
+            strncmp(full_name(r, *method), GUARD_CLASS_PREFIX, strlen(GUARD_CLASS_PREFIX)) != 0)
+            kept[count++] = *method;
+    if (!count)
+        asm_error(r->as, NULL, "no method is chosen but the hooks themselves");
+    return (ilk_selection){kept, count};
+}
+
+ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
+{
+    if (!can_edit(rewriter) || !check_selection(rewriter, methods, TABLE_METHOD_DEF) || !methods.count ||
+        (!hooks->before && !hooks->after))
+        return conclude(rewriter);
+    hook before = {.kind = &before_kind, .name = hooks->before};
+    hook after = {.kind = &after_kind, .name = hooks->after};
+    if (hooks->library) {
+        import_hooks(rewriter, hooks->library, &before, &after);
+    } else {
+        find_hook(rewriter, &before);
+        find_hook(rewriter, &after);
+    }
+    if (has_failed(rewriter))
+        return conclude(rewriter);
+    if (token_table(before.token) == TABLE_METHOD_DEF)
+        widen_access(rewriter->as, before.token);
+    if (token_table(after.token) == TABLE_METHOD_DEF)
+        widen_access(rewriter->as, after.token);
+
+    methods = without_hooks(rewriter, methods, &before, &after);
+    const char *guard_class = add_guards(rewriter, &before, &after);
+    insert_calls(rewriter, methods, guard_class, &after); /* first, so that it does not run if `before` throws */
+    insert_calls(rewriter, methods, guard_class, &before);
+    return conclude(rewriter);
+}

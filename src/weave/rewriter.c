@@ -1,0 +1,224 @@
+/* Opening an assembly, adding declarations to it, and writing it. */
+#include "weave/rewriter.h"
+
+#include "base/file.h"
+#include "format/load.h"
+
+#include <stdlib.h>
+
+/* Takes account of the rows and bodies that the module has gained. */
+static void record_methods(ilk_rewriter *r)
+{
+    const module *m = &r->as->module;
+    VEC_RESERVE(&r->as->arena, &r->methods, m->md.row_counts[TABLE_METHOD_DEF]);
+    while (r->methods.count < m->md.row_counts[TABLE_METHOD_DEF])
+        r->methods.items[r->methods.count++] = (method_record){0};
+    while (r->recorded.bodies < m->bodies.count) {
+        const module_body *body = &m->bodies.items[r->recorded.bodies++];
+        record_of(r, body->method)->body = r->recorded.bodies;
+        record_of(r, body->method)->first_code = body->il.code;
+    }
+    while (r->recorded.params < m->md.row_counts[TABLE_PARAM]) {
+        md_token param = token_make(TABLE_PARAM, ++r->recorded.params);
+        method_record *method = record_of(r, module_links(m, param)->place);
+        method->first_param = method->first_param ? method->first_param : param;
+    }
+    while (r->recorded.generics < m->md.row_counts[TABLE_GENERIC_PARAM]) {
+        md_token param = token_make(TABLE_GENERIC_PARAM, ++r->recorded.generics);
+        md_token owner = *module_cell(m, COLUMN_GENERIC_PARAM_OWNER, param);
+        if (token_table(owner) == TABLE_METHOD_DEF && !record_of(r, owner)->first_generic)
+            record_of(r, owner)->first_generic = param;
+    }
+}
+
+ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img, debug_info symbols)
+{
+    ilk_rewriter *r = memory_allocate(1, sizeof *r);
+    r->options = *options;
+    r->asm_options = (ilk_asm_options){
+        .paths = &r->options.path, .path_count = 1, .shortens_instructions = true, .reporter = options->reporter};
+    r->as = assembler_new(&r->asm_options);
+    r->options.path = arena_printf(&r->as->arena, "%s", options->path);
+    r->img = img;
+    r->symbols = symbols;
+    search_beside(r, options->path);
+
+    const char *problem = img ? module_load(&r->as->module, img, &r->symbols) : NULL;
+    r->as->error_count = !img;
+    if (problem)
+        asm_error(r->as, NULL, "%s", problem);
+    if (!has_failed(r)) {
+        adopt_module(r->as);
+        record_methods(r);
+        r->is_core_library = find_local_class(r->as, 0, split_type_name(r->as, r->as->object_name)) &&
+                             !image_row_count(img, TABLE_ASSEMBLY_REF);
+    }
+    conclude(r);
+    return r;
+}
+
+void ilk_rewriter_close(ilk_rewriter *rewriter)
+{
+    if (rewriter->original)
+        rt_close_world(rewriter->original->world);
+    debug_info_close(&rewriter->symbols);
+    assembler_free(rewriter->as);
+    if (rewriter->input_world)
+        rt_close_world(rewriter->input_world);
+    free(rewriter);
+}
+
+ilk_status ilk_rewriter_status(const ilk_rewriter *rewriter)
+{
+    return has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
+}
+
+bool can_edit(ilk_rewriter *r)
+{
+    if (r->is_written && !has_failed(r))
+        asm_error(r->as, NULL, "this rewriter has written its assembly, and can only be closed");
+    return !has_failed(r);
+}
+
+ilk_status conclude(ilk_rewriter *r)
+{
+    deliver_messages(r->as);
+    r->as->messages.count = 0;
+    return ilk_rewriter_status(r);
+}
+
+lexer add_text(ilk_rewriter *r, const char *title, const char *text)
+{
+    open_text(r->as, title, text);
+    return r->as->in.lexer;
+}
+
+void read_from(ilk_rewriter *r, lexer start)
+{
+    r->as->in = (token_stream){.lexer = start};
+    r->as->expanded_bytes = 0;
+    advance(r->as);
+}
+
+bool expect_end(ilk_rewriter *r)
+{
+    if (!is_at(r->as, TOKEN_END))
+        expected(r->as, "nothing more");
+    r->as->in = (token_stream){0};
+    return !has_failed(r);
+}
+
+void search_beside(ilk_rewriter *r, const char *path)
+{
+    const char *folder = path_beside(&r->as->arena, path, ".");
+    VEC_PUSH(&r->as->arena, &r->search_paths, folder);
+}
+
+static bool substitute_core(const void *context, const image *original, const char *path, buffer *file, buffer *symbols)
+{
+    (void)original;
+    (void)symbols;
+    const byte_span *core = context;
+    if (strcmp(path_name(path), "mscorlib.dll") == 0)
+        buffer_add(file, core->bytes, core->size);
+    return true;
+}
+
+rt_assembly *load_in_new_world(ilk_rewriter *r, byte_span file)
+{
+    /* An assembly that defines the standard's own types makes sense only as the core library of its world. */
+    assembler *as = r->as;
+    rt_world_options options = {.class_library_path = r->options.class_library};
+    if (r->is_core_library)
+        options.filter = (rt_image_filter){substitute_core, arena_copy(&as->arena, &file, sizeof file)};
+    rt_world *world = rt_open_world(&options);
+    rt_assembly *assembly = NULL;
+    if (world) {
+        VEC_EACH (folder, &r->search_paths)
+            rt_add_search_path(world, *folder);
+        assembly = r->is_core_library ? rt_core_assembly(world)
+                                      : rt_load_assembly_bytes(world, file.bytes, file.size, r->options.path);
+    }
+    if (!assembly)
+        asm_error(as, NULL, "%s", rt_last_error().message);
+    if (!assembly && world)
+        rt_close_world(world);
+    return assembly;
+}
+
+rt_assembly *original_assembly(ilk_rewriter *r)
+{
+    if (!r->original && !has_failed(r))
+        r->original = load_in_new_world(r, r->img->file);
+    return r->original;
+}
+
+static ilk_status conclude_declarations(ilk_rewriter *r)
+{
+    if (!has_failed(r))
+        record_methods(r);
+    return conclude(r);
+}
+
+ilk_status ilk_add_declarations(ilk_rewriter *rewriter, const char *declarations)
+{
+    if (can_edit(rewriter)) {
+        add_text(rewriter, "<declarations>", declarations);
+        parse_source(rewriter->as);
+    }
+    return conclude_declarations(rewriter);
+}
+
+ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations)
+{
+    if (!can_edit(rewriter) || !check_selection(rewriter, types, TABLE_TYPE_DEF))
+        return conclude(rewriter);
+    assembler *as = rewriter->as;
+    lexer start = add_text(rewriter, "<members>", declarations);
+    for (size_t i = 0; i < types.count && !has_failed(rewriter); i++) {
+        as->current_class = as->attribute_owner = types.tokens[i];
+        read_from(rewriter, start);
+        parse_to_end(as, parse_class_declaration, types.tokens[i], "in a class");
+    }
+    as->current_class = 0;
+    return conclude_declarations(rewriter);
+}
+
+ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
+{
+    assembler *as = rewriter->as;
+    *out = (ilk_assembly){0};
+    if (can_edit(rewriter))
+        resolve_references(as);
+    if (has_failed(rewriter))
+        return conclude(rewriter);
+
+    /* Writing renumbers the rows, so the names that messages may need are taken first. */
+    for (uint32_t row = 1; row <= rewriter->methods.count; row++)
+        if (record_of(rewriter, row)->origins || row > image_row_count(rewriter->img, TABLE_METHOD_DEF))
+            full_name(rewriter, token_make(TABLE_METHOD_DEF, row));
+    write_options how = {0};
+    if (as->has_line_directives)
+        how.pdb_name = path_with_extension(&as->arena, path_name(path), ".pdb");
+    buffer file = {0};
+    buffer pdb = {0};
+    module_write(&as->module, &how, &file, &pdb);
+    rewriter->is_written = true;
+    *out = (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
+    if (!rewriter->options.skips_verification)
+        verify_output(rewriter, buffer_span(&file, 0));
+    if (has_failed(rewriter))
+        ilk_assembly_free(out);
+    return conclude(rewriter);
+}
+
+ilk_status ilk_rewriter_save(ilk_rewriter *rewriter, const char *path)
+{
+    ilk_assembly assembly;
+    if (ilk_rewriter_write(rewriter, path, &assembly) != ILK_OK)
+        return ILK_BAD_INPUT;
+    ilk_status status = ilk_assembly_save(&assembly, path, false, rewriter->options.reporter);
+    rewriter->as->error_count += status != ILK_OK;
+    ilk_assembly_free(&assembly);
+    return status;
+}

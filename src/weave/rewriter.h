@@ -1,0 +1,96 @@
+/* The rewriter's state, and what its files share.
+ *
+ * The input is loaded into the module of an assembler. New declarations are then simply more source text, and an edit
+ * of a method replays its instructions into the assembler with fragments parsed in between: see editor.h. */
+#ifndef ILK_WEAVE_REWRITER_H
+#define ILK_WEAVE_REWRITER_H
+
+#include "asm/grammar.h"
+#include "format/debug_info.h"
+#include "ilk/rewrite.h"
+#include "types/world.h"
+
+typedef struct method_record {
+    const char *name;                    /* NULL until it is asked for */
+    md_token first_param, first_generic; /* the rest follow them */
+    uint32_t body;                       /* an index into the module's, plus one; 0 if it has no IL */
+    /* Where each instruction comes from: a place in a fragment, the place of its first byte in `first_code`, or NULL
+     * for what the rewriter made up. The array is NULL until the method is edited. */
+    const char **origins;
+    byte_span first_code;
+} method_record;
+
+struct ilk_rewriter {
+    ilk_rewriter_options options;
+    ilk_asm_options asm_options;
+    assembler *as;
+    const image *img;
+    debug_info symbols;
+    rt_world *input_world; /* what holds `img`, if the rewriter is to close it */
+    bool is_core_library, is_written;
+
+    VEC(method_record) methods; /* by row, less one */
+    struct {
+        uint32_t bodies, params, generics;
+    } recorded; /* how many of each `methods` takes account of */
+
+    VEC(const char *) search_paths;
+    rt_assembly *original; /* the input, in a world of its own; NULL until it is needed */
+    VEC(md_token) unknown_structs;
+    struct {
+        md_token token;
+        const char *name;
+    } last_class; /* the one that was last named */
+};
+
+static inline method_record *record_of(const ilk_rewriter *r, md_token method)
+{
+    return &r->methods.items[token_row(method) - 1];
+}
+
+static inline module_body *body_of(const ilk_rewriter *r, md_token method)
+{
+    return &r->as->module.bodies.items[record_of(r, method)->body - 1];
+}
+
+static inline bool has_failed(const ilk_rewriter *r)
+{
+    return r->as->error_count > 0;
+}
+
+/* rewriter.c */
+
+/* `img` must outlive the rewriter; NULL makes one that has failed, for a reason that has been reported. The rewriter
+ * takes over `symbols`. */
+ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img, debug_info symbols);
+
+/* Every public call starts with the first of these, and ends with the second, which delivers the messages. */
+bool can_edit(ilk_rewriter *r);
+ilk_status conclude(ilk_rewriter *r);
+/* Makes text the assembler's input, and gives a bookmark from which read_from can read it any number of times. */
+lexer add_text(ilk_rewriter *r, const char *title, const char *text);
+void read_from(ilk_rewriter *r, lexer start);
+/* For text that holds just one thing. Returns whether all is well. */
+bool expect_end(ilk_rewriter *r);
+/* Lets references be found in the folder of this file. */
+void search_beside(ilk_rewriter *r, const char *path);
+/* Loads an image into a world of its own, which the caller closes. On failure, reports why and returns NULL. */
+rt_assembly *load_in_new_world(ilk_rewriter *r, byte_span file);
+/* The input as the type system sees it, or NULL. */
+rt_assembly *original_assembly(ilk_rewriter *r);
+
+/* names.c */
+
+/* For a definition or a reference, as patterns spell it. */
+const char *full_name(ilk_rewriter *r, md_token token);
+/* Reports any token that is not a row of the table. */
+bool check_selection(ilk_rewriter *r, ilk_selection selection, table_id table);
+
+/* check.c */
+
+/* Reports a problem with an instruction of a method, at its place in a fragment if it has one. */
+void report_in_method(ilk_rewriter *r, const method_record *method, const char *origin, const char *problem);
+/* Verifies the methods that are new or edited, in the image that has been written. */
+void verify_output(ilk_rewriter *r, byte_span file);
+
+#endif
