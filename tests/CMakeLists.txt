@@ -18,6 +18,13 @@ function(ilk_add_unit_test name)
   set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
 endfunction()
 
+# Runs NAME.sh, which sources harness/script.sh, with the ilk program as its argument.
+function(ilk_add_script_test name)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  add_test(NAME ${area}/${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:ilk>)
+  set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
+endfunction()
+
 # Has Mono's compiler build `source` into `program` as part of the build.
 function(ilk_compile_csharp source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} VERBATIM

@@ -133,6 +133,9 @@ void asm_report(assembler *as, ilk_severity severity, const char *at, const char
 #define asm_warning(as, ...) asm_report(as, ILK_WARNING, __VA_ARGS__)
 /* For what can be written but not run. The options say how grave that is. */
 void asm_invalid(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+/* For a constant that has to be cut down to fit: likewise, but never passed over in silence. */
+#define asm_misfit(as, ...) \
+    asm_report(as, (as)->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, __VA_ARGS__)
 /* Whether a search for the right spelling is still worth its time. */
 bool wants_guesses(const assembler *as);
 /* "; did you mean 'x'?", or nothing. */

@@ -1,4 +1,5 @@
-/* Class definitions (II.10). A class may be opened more than once, and each part adds to it. */
+/* Class definitions (II.10). A class may be opened more than once, and each part adds to it; its flags are the first
+ * part's. */
 #include "asm/grammar.h"
 
 typedef struct class_head {
@@ -180,11 +181,11 @@ void parse_class(assembler *as)
     class_head head = parse_class_flags(as);
     md_token type = local_class(as, enclosing, parse_type_name(as, enclosing ? NULL : as->namespace_prefix), head.at);
     give_rank(as, type);
-    if (enclosing && !class_of(as, type)->is_defined)
-        module_add(&as->module, TABLE_NESTED_CLASS, 0, CELLS(type, enclosing));
-    uint32_t *flags = module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type);
-    if (head.flags || !class_of(as, type)->is_defined)
-        *flags = fit_visibility(as, &head, enclosing) | (*flags & TYPE_ATTR_HAS_SECURITY);
+    if (!class_of(as, type)->is_defined) {
+        *module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type) = fit_visibility(as, &head, enclosing);
+        if (enclosing)
+            module_add(&as->module, TABLE_NESTED_CLASS, 0, CELLS(type, enclosing));
+    }
     class_of(as, type)->is_defined = true;
     as->current_class = as->attribute_owner = type;
 

@@ -45,7 +45,7 @@ static void parse_float(assembler *as, element_type type)
         expected(as, "a number");
     }
     if (type == ELEMENT_R4 && isinf(narrow) && !isinf(wide))
-        asm_invalid(as, t->at, "%g is too large for a float32", wide);
+        asm_misfit(as, t->at, "%g is too large for a float32", wide);
     advance(as);
     if (type == ELEMENT_R4)
         buffer_add(&as->bytes, &narrow, sizeof narrow);

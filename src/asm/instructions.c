@@ -62,8 +62,8 @@ static uint64_t parse_int8(assembler *as)
     const lexeme *t = &as->in.token;
     if (t->kind != TOKEN_INTEGER || t->is_hexadecimal || t->magnitude <= (uint64_t)INT8_MAX + t->is_negative)
         return parse_bits(as, 8);
-    asm_invalid(as, t->at, "%s%" PRIu64 " does not fit ldc.i4.s, which takes -128 to 127; use ldc.i4",
-                t->is_negative ? "-" : "", t->magnitude);
+    asm_misfit(as, t->at, "%s%" PRIu64 " does not fit ldc.i4.s, which takes -128 to 127; use ldc.i4",
+               t->is_negative ? "-" : "", t->magnitude);
     uint64_t bits = (t->is_negative ? 0 - t->magnitude : t->magnitude) & UINT8_MAX;
     advance(as);
     return bits;
@@ -81,7 +81,7 @@ static uint64_t parse_float_operand(assembler *as, element_type type)
         parse_scalar(as, type, false);
     cursor bytes = cursor_over(buffer_span(&as->bytes, start));
     if (bytes.left != size)
-        asm_invalid(as, at, "this operand takes %u bytes, not %u", size, bytes.left);
+        asm_misfit(as, at, "this operand takes %u bytes, not %u", size, bytes.left);
     as->bytes.size = start;
     return bytes.left ? cursor_number(&bytes, bytes.left < size ? bytes.left : size) : 0;
 }

@@ -15,7 +15,7 @@ static void lex_real(assembler *as, lexeme *out)
     out->real = strtod(start, &end);
     as->in.lexer.at = end;
     if (isinf(out->real))
-        asm_invalid(as, out->at, "%.*s is too large for a float64", (int)(end - start), start);
+        asm_misfit(as, out->at, "%.*s is too large for a float64", (int)(end - start), start);
 }
 
 static unsigned digit_value(char c)
@@ -62,7 +62,7 @@ void lex_number(assembler *as, lexeme *out)
     if (radix == 8 && !is_octal)
         asm_error(as, out->at, "a leading 0 makes %.*s octal, but it has an 8 or 9", (int)(end - start), start);
     else if (overflows)
-        asm_invalid(as, out->at, "%.*s does not fit in 64 bits", (int)(end - start), start);
+        asm_misfit(as, out->at, "%.*s does not fit in 64 bits", (int)(end - start), start);
 }
 
 bool is_curly_quote(uint32_t code_point)
@@ -75,7 +75,7 @@ uint32_t report_stray_character(assembler *as, const char *at)
     uint32_t code_point;
     uint32_t length = utf8_decode(at, &code_point);
     if (!length) {
-        asm_invalid(
+        asm_error(
             as, position_of(as, at),
             "byte 0x%02X is not UTF-8; save the file as UTF-8, or name its encoding, as in --encoding windows-1252",
             (uint8_t)*at);

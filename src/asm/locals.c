@@ -118,7 +118,7 @@ uint32_t parse_variable(assembler *as, cil_op op)
     bool is_local = operand == CIL_OPERAND_LOCAL8 || operand == CIL_OPERAND_LOCAL16;
     uint32_t index = is_at(as, TOKEN_INTEGER) ? (uint32_t)parse_bits(as, 16) : parse_variable_name(as, is_local);
     if (index > UINT8_MAX && cil_operand_size(operand) == 1)
-        asm_invalid(as, at, "%s reaches only as far as 255, and this is number %u; leave out the '.s'",
-                    cil_ops[op].name, index);
+        asm_misfit(as, at, "%s reaches only as far as 255, and this is number %u; leave out the '.s'", cil_ops[op].name,
+                   index);
     return index;
 }

@@ -54,7 +54,7 @@ uint64_t parse_bits(assembler *as, uint32_t bits)
     /* ildasm writes a negative int8 or int16 as 32 bits of hexadecimal. */
     bool is_sign_extended = t->is_hexadecimal && (t->magnitude | mask >> 1) == UINT32_MAX;
     if (t->magnitude > (t->is_negative ? mask / 2 + 1 : mask) && !is_sign_extended)
-        asm_invalid(as, t->at, "%s%" PRIu64 " does not fit in %u bits", t->is_negative ? "-" : "", t->magnitude, bits);
+        asm_misfit(as, t->at, "%s%" PRIu64 " does not fit in %u bits", t->is_negative ? "-" : "", t->magnitude, bits);
     return take_integer(as) & mask;
 }
 

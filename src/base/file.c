@@ -50,9 +50,10 @@ bool output_open(output_file *file, const char *path)
     file->path = access(path, F_OK) == 0 ? realpath(path, NULL) : strdup(path);
     if (!file->path)
         return false;
+    static _Atomic unsigned opened_count;
     buffer temporary = {0};
-    buffer_printf(&temporary, "%.*s.ilk-%d-%d", (int)(path_name(file->path) - file->path), file->path, getpid(),
-                  gettid());
+    buffer_printf(&temporary, "%.*s.ilk-%d-%u", (int)(path_name(file->path) - file->path), file->path, getpid(),
+                  opened_count++);
     file->temporary_path = buffer_text(&temporary);
     file->stream = fopen(file->temporary_path, "wxe");
     if (!file->stream) {

@@ -1,0 +1,2 @@
+ilk_add_script_test(command_line)
+ilk_add_script_test(class_library)

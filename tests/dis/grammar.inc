@@ -1,0 +1,5 @@
+#ifndef ANSWER
+    this is not ILAsm, and "is never closed
+#else
+    .imagebase 0x10000000;
+#endif

@@ -1,0 +1,28 @@
+# What a test script sources. It is given the ilk program, runs in a scratch folder, and stops at the first failure.
+# `tests` is the folder of all tests.
+set -euo pipefail
+tests=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+ilk=$(realpath "$1")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+cd "$scratch"
+
+# Usage: says TEXT COMMAND...     the command succeeds, and its output or errors contain TEXT
+says() {
+    exits 0 "$@"
+}
+
+# Usage: exits STATUS TEXT COMMAND...
+exits() {
+    local status=0
+    "${@:3}" >said.txt 2>&1 || status=$?
+    ((status == $1)) && grep -qF -- "$2" said.txt && return
+    echo "expected status $1 and '$2', but got status $status and: $(head -n 20 said.txt)" >&2
+    return 1
+}
+
+# Usage: omits TEXT COMMAND...
+omits() {
+    "${@:2}" >said.txt 2>&1 && ! grep -F -- "$1" said.txt
+}
