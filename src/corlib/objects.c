@@ -144,6 +144,14 @@ static gc_object *typed_reference_to_object(void *reference)
                               *(void **)struct_field(layout, reference, "Value"));
 }
 
+static void set_typed_reference(void *reference, rt_type *type, void *address)
+{
+    rt_type *layout = rt_core_type(vm_world, RT_CORE_TYPED_REFERENCE);
+    *(rt_type **)struct_field(layout, reference, "type") = type;
+    *(rt_type **)struct_field(layout, reference, "Type") = type;
+    *(void **)struct_field(layout, reference, "Value") = address;
+}
+
 static void make_typed_reference(void *reference, gc_object *target, const rt_array *field_handles)
 {
     uint8_t *address = rt_type_of(target)->is_value_type ? vm_box_data(target) : (uint8_t *)target;
@@ -153,10 +161,32 @@ static void make_typed_reference(void *reference, gc_object *target, const rt_ar
         address += field->offset;
         type = field->type;
     }
-    rt_type *layout = rt_core_type(vm_world, RT_CORE_TYPED_REFERENCE);
-    *(rt_type **)struct_field(layout, reference, "type") = type;
-    *(rt_type **)struct_field(layout, reference, "Type") = type;
-    *(void **)struct_field(layout, reference, "Value") = address;
+    set_typed_reference(reference, type, address);
+}
+
+/* Varargs. */
+
+#define ITERATOR_FIELD(type, iterator, name) (*(type *)struct_field(CORE_TYPE("System.ArgIterator"), iterator, name))
+
+static void start_arguments(void *iterator, rt_argument_list *list)
+{
+    ITERATOR_FIELD(const rt_signature *, iterator, "sig") = list->site;
+    ITERATOR_FIELD(uint8_t *, iterator, "args") = list->values;
+    ITERATOR_FIELD(uint32_t, iterator, "num_args") = list->site->parameter_count - list->site->fixed_count;
+}
+
+static rt_type *next_argument_type(void *iterator)
+{
+    const rt_signature *site = ITERATOR_FIELD(const rt_signature *, iterator, "sig");
+    return site->parameters[site->fixed_count + ITERATOR_FIELD(uint32_t, iterator, "next_arg")];
+}
+
+static void take_argument(void *iterator, void *reference)
+{
+    rt_type *type = next_argument_type(iterator);
+    set_typed_reference(reference, type, ITERATOR_FIELD(uint8_t *, iterator, "args"));
+    ITERATOR_FIELD(uint8_t *, iterator, "args") += rt_argument_bytes(type);
+    ITERATOR_FIELD(uint32_t, iterator, "next_arg")++;
 }
 
 static void default_comparer(rt_method *method, jit_implementation *implementation)
@@ -225,6 +255,12 @@ const native object_natives[] = {
     CLASS("System.TypedReference"),
     NATIVE("InternalToObject", typed_reference_to_object),
     NATIVE("InternalMakeTypedReference", make_typed_reference),
+
+    CLASS("System.ArgIterator"),
+    NATIVE("Setup", start_arguments),
+    NATIVE("IntGetNextArg", take_argument),
+    NATIVE("IntGetNextArgWithType", take_argument),
+    NATIVE("IntGetNextArgType", next_argument_type),
 
     CLASS("System.ByReference`1"),
     INTRINSIC(".ctor", JIT_BYREFERENCE_SET),

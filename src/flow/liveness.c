@@ -12,18 +12,24 @@ static uint64_t *set_of(const flow_liveness *sets, uint32_t block)
     return &sets->words[(size_t)block * sets->words_per_block];
 }
 
+static void note_access(solver *s, uint32_t block, uint32_t variable, bool stores)
+{
+    if (stores || !flow_is_live(&s->stored, block, variable))
+        set_of(stores ? &s->stored : &s->live, block)[variable / 64] |= UINT64_C(1) << variable % 64;
+}
+
 static void scan_block(solver *s, uint32_t index)
 {
     const flow_block *block = &s->graph->blocks[index];
     cil_instruction instruction;
     for (uint32_t offset = block->start; offset < block->end; offset = instruction.next_offset) {
         flow_decode(s->body, offset, &instruction);
-        if (!flow_names_variable(instruction.op))
-            continue;
-        uint32_t variable = flow_variable_index(s->graph, &instruction);
-        bool stores = instruction.op == CIL_STARG || instruction.op == CIL_STLOC;
-        if (stores || !flow_is_live(&s->stored, index, variable))
-            set_of(stores ? &s->stored : &s->live, index)[variable / 64] |= UINT64_C(1) << variable % 64;
+        bool reads_all_arguments = instruction.op == CIL_JMP || instruction.op == CIL_ARGLIST;
+        for (uint32_t i = 0; reads_all_arguments && i < s->graph->argument_count; i++)
+            note_access(s, index, i, false);
+        if (flow_names_variable(instruction.op))
+            note_access(s, index, flow_variable_index(s->graph, &instruction),
+                        instruction.op == CIL_STARG || instruction.op == CIL_STLOC);
     }
 }
 

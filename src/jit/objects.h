@@ -23,6 +23,17 @@ typedef struct rt_dimension {
     int32_t length, lower_bound;
 } rt_dimension;
 
+/* The extra arguments of a vararg call: what a RuntimeArgumentHandle points at. */
+typedef struct rt_argument_list {
+    const rt_signature *site;
+    _Alignas(8) uint8_t values[]; /* each padded to eight bytes */
+} rt_argument_list;
+
+static inline uint32_t rt_argument_bytes(const rt_type *type)
+{
+    return (uint32_t)align_up(type->value.size_bytes, 8);
+}
+
 enum { RT_ANCESTOR_COUNT = 8, RT_CAST_CACHE_COUNT = 8, RT_SELECTOR_BUCKET_COUNT = 16 };
 
 /* The 32-bit address of an rt_descriptor. */

@@ -57,14 +57,14 @@ import_value import_invoke(ir_function *fn, import_call *call)
 static import_call pop_call(importer *imp, rt_method *method, const rt_signature *signature)
 {
     if (signature->is_vararg)
-        import_unsupported(imp->fn, "calls with a variable argument list");
+        signature = import_pack_varargs(imp);
     bool is_outside_clauses = imp->block->try_clause == FLOW_NONE && imp->block->handler_clause == FLOW_NONE;
     return (import_call){.method = method,
                          .signature = signature,
                          .arguments = import_pop_many(imp, import_argument_count(signature)),
                          .is_read_only = imp->prefixes.is_read_only,
-                         .is_tail = imp->prefixes.is_tail && is_outside_clauses && !imp->call_site &&
-                                    signature->result->kind == imp->signature->result->kind,
+                         .is_tail = imp->prefixes.is_tail && !signature->is_vararg && is_outside_clauses &&
+                                    !imp->call_site && signature->result->kind == imp->signature->result->kind,
                          .result_address = imp->result_address};
 }
 
@@ -166,7 +166,7 @@ void import_new_object(importer *imp)
     if (!call.signature->has_this || call.signature->result->kind != RT_VOID)
         import_refuse(fn, "newobj names %s, which is not an instance constructor", call.method->name);
     if (call.signature->is_vararg)
-        import_unsupported(fn, "calls with a variable argument list");
+        import_pack_varargs(imp);
     uint32_t count = call.signature->parameter_count;
     import_value *arguments = import_pop_many(imp, count);
     if (!rt_load_layout(type))

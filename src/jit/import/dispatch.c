@@ -97,7 +97,8 @@ static rt_method *known_target(const ir_node *receiver, rt_method *declared)
     if (!receiver->class || receiver->class->is_interface || declared->owner->is_interface)
         return NULL;
     rt_method *target = override_in(receiver->class, declared);
-    return target && target->is_final ? target : NULL;
+    /* A final body that a MethodImpl put in this slot seals only its own. */
+    return target && target->is_final && target->slot == declared->slot ? target : NULL;
 }
 
 static import_value call_override(ir_function *fn, import_call *call, rt_method *target)

@@ -270,6 +270,14 @@ void import_jump_to_method(importer *imp);
 void import_new_object(importer *imp);
 void import_function_pointer(importer *imp);
 
+/* varargs.c */
+
+/* rt_method_signature, with a last parameter for the list if the method is vararg. */
+const rt_signature *import_passed_signature(ir_function *fn, rt_method *method);
+/* Replaces a call site's extra arguments on the stack with their list, and returns the signature that is passed. */
+const rt_signature *import_pack_varargs(importer *imp);
+void import_argument_list(importer *imp);
+
 /* dispatch.c */
 
 import_value import_virtual_call(ir_function *fn, import_call *call);

@@ -181,11 +181,6 @@ static void length(importer *imp)
     import_push_node(imp, ir_resize(imp->fn, imp->fn->word, true, ir_header_field(imp->fn, IR_LENGTH, array)));
 }
 
-static void argument_list(importer *imp)
-{
-    import_refuse(imp->fn, "arglist is used in a method that is not vararg");
-}
-
 /* The short forms never get here: cil_generalize has turned them into these. */
 static void (*const families[CIL_OP_COUNT])(importer *imp) = {
     [CIL_NOP... CIL_BREAK] = ignore,
@@ -227,7 +222,7 @@ static void (*const families[CIL_OP_COUNT])(importer *imp) = {
     [CIL_JMP] = import_jump_to_method,
     [CIL_NEWOBJ] = import_new_object,
     [CIL_LDFTN... CIL_LDVIRTFTN] = import_function_pointer,
-    [CIL_ARGLIST] = argument_list,
+    [CIL_ARGLIST] = import_argument_list,
 
     [CIL_LDIND_I1... CIL_LDIND_REF] = load_named,
     [CIL_STIND_REF... CIL_STIND_R8] = store_named,

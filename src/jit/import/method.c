@@ -4,7 +4,7 @@
 
 bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_body *body)
 {
-    *imp = (importer){.fn = fn, .method = method, .signature = rt_method_signature(method), .body = body};
+    *imp = (importer){.fn = fn, .method = method, .signature = import_passed_signature(fn, method), .body = body};
     if (!imp->signature || !flow_build(fn->arena, body, import_argument_count(imp->signature), &imp->graph))
         return false;
     if (import_is_optimising(fn)) {
@@ -18,7 +18,8 @@ static void allocate_state(importer *imp)
 {
     arena *a = imp->fn->arena;
     imp->entry_frequency = imp->fn->current->frequency;
-    imp->stack = arena_allocate_raw(a, imp->body->max_stack + 1, sizeof *imp->stack);
+    /* A call can add a new object and a list of varargs. */
+    imp->stack = arena_allocate_raw(a, imp->body->max_stack + 2, sizeof *imp->stack);
     imp->joins = ARENA_ARRAY(a, import_join, imp->graph.block_count);
     imp->variables = ARENA_ARRAY(a, import_variable, imp->graph.variable_count + 1);
     for (uint32_t i = 0; i <= imp->graph.variable_count; i++)
@@ -142,8 +143,6 @@ void import_method(ir_function *fn)
     fn->origin = ARENA_NEW(fn->arena, ir_origin);
     fn->origin->method = request->method;
     const jit_implementation *implementation = import_implementation_of(fn, request->method);
-    if (import_signature_of(fn, request->method)->is_vararg)
-        import_unsupported(fn, "managed vararg methods");
     if (!implementation->body) {
         call_self(fn, request->method);
         return;

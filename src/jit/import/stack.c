@@ -108,7 +108,7 @@ rt_method *import_method_operand(importer *imp)
 
 const rt_signature *import_signature_of(ir_function *fn, rt_method *method)
 {
-    const rt_signature *signature = rt_method_signature(method);
+    const rt_signature *signature = import_passed_signature(fn, method);
     if (!signature)
         ir_fail(fn);
     return signature;

@@ -20,6 +20,21 @@
     .method public virtual instance string Second() { ldstr "Follower.Second" ret }
 }
 
+.class Sealer extends Base {
+    .method public newslot final virtual instance string Own() { .override Base::First ldstr "Sealer.Own" ret }
+}
+
+.class Unsealer extends Sealer {
+    .method public specialname rtspecialname instance void .ctor() { ret }
+    .method public newslot virtual instance string Other() { .override Base::First ldstr "Unsealer.Other" ret }
+}
+
+.method static string FirstOf(class Sealer sealer) noinlining {
+    ldarg sealer
+    callvirt instance string Base::First()
+    ret
+}
+
 .class interface abstract IRoot {
     .method public newslot virtual instance string Who() { ldstr "IRoot" ret }
     .method public static abstract virtual string Make() {}
@@ -73,6 +88,9 @@ done:
     newobj instance void Follower::.ctor()
     callvirt instance string Base::First()
     call void [mscorlib]System.Console::WriteLine(string) // expect: Follower.Second
+    newobj instance void Unsealer::.ctor()
+    call string FirstOf(class Sealer)
+    call void [mscorlib]System.Console::WriteLine(string) // expect: Unsealer.Other
 
     newobj instance void Follower::.ctor()
     ldc.i4.0
