@@ -1,10 +1,6 @@
 #include "corlib/access.h"
 
-#include "base/hash.h"
-#include "base/vec.h"
 #include "vm/delegates.h"
-
-#include <pthread.h>
 
 bool is_class_library(const rt_assembly *assembly)
 {
@@ -186,60 +182,4 @@ gc_object *call_getter(gc_object *object, rt_method *declared)
 void call_delegate(gc_object *delegate, void *const *arguments)
 {
     vm_invoke(vm_invoke_method_of(rt_type_of(delegate)), delegate, arguments, NULL);
-}
-
-typedef struct memo_entry {
-    memo_key key;
-    uintptr_t value;
-} memo_entry;
-
-static struct {
-    pthread_mutex_t mutex;
-    VEC(memo_entry) entries;
-    hash_table index;
-} memos = {.mutex = PTHREAD_MUTEX_INITIALIZER};
-
-/* Adds `value` unless it is 0. */
-static uintptr_t find_or_add_memo(memo_key key, uintptr_t value)
-{
-    uint32_t hash = hash_mix(hash_pointer(0, key.subject), key.detail);
-    uintptr_t found = 0;
-    pthread_mutex_lock(&memos.mutex);
-    HASH_EACH_MATCH (probe, &memos.index, hash) {
-        const memo_entry *entry = &memos.entries.items[probe.index];
-        if (entry->key.subject == key.subject && entry->key.detail == key.detail)
-            found = entry->value;
-    }
-    if (!found && value) {
-        hash_insert(NULL, &memos.index, hash, memos.entries.count);
-        VEC_PUSH(NULL, &memos.entries, (memo_entry){key, value});
-        found = value;
-    }
-    pthread_mutex_unlock(&memos.mutex);
-    return found;
-}
-
-uintptr_t memo_find(memo_key key)
-{
-    return find_or_add_memo(key, 0);
-}
-
-uintptr_t memo_add(memo_key key, uintptr_t value)
-{
-    return find_or_add_memo(key, value);
-}
-
-gc_object *memo_find_object(memo_key key)
-{
-    gc_handle handle = (gc_handle)memo_find(key);
-    return handle ? gc_handle_target(handle) : NULL;
-}
-
-gc_object *memo_add_object(memo_key key, gc_object *object)
-{
-    gc_handle offered = gc_handle_new(object, GC_STRONG);
-    gc_handle kept = (gc_handle)memo_add(key, offered);
-    if (kept != offered)
-        gc_handle_free(offered);
-    return gc_handle_target(kept);
 }

@@ -5,6 +5,7 @@
 #ifndef ILK_CORLIB_ACCESS_H
 #define ILK_CORLIB_ACCESS_H
 
+#include "corlib/memo.h"
 #include "format/image.h"
 #include "vm/invoke.h"
 #include "vm/objects.h"
@@ -12,7 +13,7 @@
 
 #include <stdatomic.h>
 
-/* Evaluates `expression`, which must not be NULL, only until one evaluation has finished. */
+/* Evaluates `expression`, which must not be 0 or NULL, only until one evaluation has finished. */
 #define REMEMBERED(type, expression)                                              \
     __extension__({                                                               \
         static _Atomic(type) remembered;                                          \
@@ -121,30 +122,5 @@ static inline void require_argument(const void *argument, const char *parameter)
     if (!argument)
         throw_argument("System.ArgumentNullException", parameter, NULL);
 }
-
-/* A table that lasts, from pairs of words to words other than 0. Thread-safe. */
-
-typedef struct memo_key {
-    const void *subject;
-    uintptr_t detail;
-} memo_key;
-
-uintptr_t memo_find(memo_key key);
-/* Returns the value that the key has, which is an earlier one if there was one. */
-uintptr_t memo_add(memo_key key, uintptr_t value);
-/* The same for objects, which then live for good. */
-gc_object *memo_find_object(memo_key key);
-gc_object *memo_add_object(memo_key key, gc_object *object);
-
-/* The details that are neither addresses nor tokens. */
-enum memo_detail {
-    MEMO_OBJECT,
-    MEMO_MODULE,
-    MEMO_SIMPLE_NAME,
-    MEMO_FULL_NAME,
-    MEMO_NATIVE_NAME,
-    MEMO_GENERIC_PARAMETER,
-    MEMO_ORIGINAL
-};
 
 #endif

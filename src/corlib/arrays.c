@@ -1,4 +1,5 @@
 /* Array and Buffer. */
+#include "corlib/bytes.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "corlib/values.h"
@@ -136,7 +137,7 @@ static bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int
     if (layout->reference_count)
         gc_move_references(destination, source, (size_t)count * layout->element_bytes);
     else
-        memmove(destination, source, (size_t)count * layout->element_bytes);
+        move_bytes(destination, source, (size_t)count * layout->element_bytes);
     return true;
 }
 
@@ -182,8 +183,8 @@ static bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *
 {
     if (!holds_bytes(from, from_offset, count) || !holds_bytes(to, to_offset, count))
         return false;
-    memmove((uint8_t *)vm_array_element(to, 0) + to_offset, (uint8_t *)vm_array_element(from, 0) + from_offset,
-            (size_t)count);
+    move_bytes((uint8_t *)vm_array_element(to, 0) + to_offset, (uint8_t *)vm_array_element(from, 0) + from_offset,
+               (size_t)count);
     return true;
 }
 
@@ -197,8 +198,7 @@ static void copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, 
 
 static void move_memory(void *destination, const void *source, uint32_t size_bytes)
 {
-    if (size_bytes)
-        memmove(destination, source, size_bytes);
+    move_bytes(destination, source, size_bytes);
 }
 
 static void move_values(void *destination, const void *source, uint32_t count, rt_type *type)

@@ -86,7 +86,7 @@ static void set_data(UNUSED gc_object *domain, rt_string *name, gc_object *value
 
 static rt_string *process_guid(rt_string *offered)
 {
-    return (rt_string *)memo_add_object((memo_key){&domain_key, MEMO_FULL_NAME}, &offered->header);
+    return (rt_string *)memo_add_object((memo_key){&domain_key, MEMO_PROCESS_GUID}, &offered->header);
 }
 
 static rt_array *loaded_assemblies(UNUSED gc_object *domain, bool is_reflection_only)

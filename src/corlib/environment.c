@@ -62,7 +62,8 @@ static intptr_t read_random_source(intptr_t handle, uint8_t *bytes, intptr_t cou
 int32_t processor_count(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+    return REMEMBERED(int32_t,
+                      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs());
 }
 
 static struct utsname system_names(void)

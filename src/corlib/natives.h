@@ -71,6 +71,7 @@ typedef struct native {
     X(object)              \
     X(process)             \
     X(property)            \
+    X(sequence)            \
     X(sorting)             \
     X(string)              \
     X(string_edit)         \

@@ -196,6 +196,28 @@ static void default_comparer(rt_method *method, jit_implementation *implementati
         implementation->intrinsic = JIT_STABLE_RESULT;
 }
 
+/* Makes the comparer for a type that has the interface for it. The IL for that would be compiled for each type. */
+static gc_object *create_comparer(rt_method *method, rt_type *interface, rt_type *comparer)
+{
+    rt_type *const *compared = method->owner->arguments;
+    if (*compared == rt_primitive(vm_world, RT_U1) ||
+        !rt_is_assignable(*compared, require_type(rt_instantiate_type(interface, compared))))
+        return ((gc_object * (*)(void)) original_of(method))();
+    return vm_new(require_type(rt_instantiate_type(comparer, compared))); /* which has no fields to construct */
+}
+
+static gc_object *create_equality_comparer(rt_method *method)
+{
+    return create_comparer(method, CORE_TYPE("System.IEquatable`1"),
+                           CORE_TYPE("System.Collections.Generic.GenericEqualityComparer`1"));
+}
+
+static gc_object *create_order_comparer(rt_method *method)
+{
+    return create_comparer(method, CORE_TYPE("System.IComparable`1"),
+                           CORE_TYPE("System.Collections.Generic.GenericComparer`1"));
+}
+
 static void throw_invocation_exception(gc_object *inner)
 {
     vm_throw(vm_construct(CORE_METHOD("System.Reflection.TargetInvocationException", ".ctor(Exception)"),
@@ -271,8 +293,10 @@ const native object_natives[] = {
 
     CLASS("System.Collections.Generic.EqualityComparer`1"),
     COMPUTED("get_Default", default_comparer),
+    FAST_PATH("CreateComparer", create_equality_comparer),
 
     CLASS("System.Collections.Generic.Comparer`1"),
     COMPUTED("get_Default", default_comparer),
+    FAST_PATH("CreateComparer", create_order_comparer),
     END_OF_NATIVES,
 };

@@ -1,11 +1,13 @@
 /* Quicker forms of the methods that make strings out of others. Each gives the same results as the IL, down to when it
  * returns the string that it was given. */
+#include "corlib/bytes.h"
 #include "corlib/natives.h"
 #include "corlib/strings.h"
 
 static uint16_t *append(uint16_t *end, const uint16_t *chars, int32_t count)
 {
-    return count ? mempcpy(end, chars, (size_t)count * sizeof *chars) : end;
+    move_bytes(end, chars, (size_t)count * sizeof *chars);
+    return end + count;
 }
 
 static rt_string *new_string(int64_t length)
@@ -178,31 +180,14 @@ static rt_string *replace_string(rt_string *text, const rt_string *old, const rt
 
 /* Changing case. All the cultures here change ASCII alike, so that needs no look at the current one. */
 
-enum { LAST_ASCII = 127, LETTER_COUNT = 26 };
-
-static uint16_t flip_case(uint16_t c, uint16_t first_letter)
-{
-    return (uint16_t)(c - first_letter) < LETTER_COUNT ? c ^ ('a' - 'A') : c;
-}
-
-/* NULL unless the text is all ASCII. */
-static rt_string *flip_cases(const rt_string *text, uint16_t first_letter)
-{
-    rt_string *edited = new_string(text->length);
-    uint16_t seen = 0;
-    for (int32_t i = 0, length = text->length; i < length; i++) {
-        seen |= text->chars[i];
-        edited->chars[i] = flip_case(text->chars[i], first_letter);
-    }
-    return seen <= LAST_ASCII ? edited : NULL;
-}
-
 /* Each method has a function of its own, since each use of ORIGINAL remembers one method. */
 #define DEFINE_CASE_CHANGERS(name, first_letter)                                                       \
     static rt_string *string_##name(const rt_string *text, rt_method *method)                          \
     {                                                                                                  \
-        rt_string *edited = flip_cases(text, first_letter);                                            \
-        return edited ? edited : ORIGINAL(method, rt_string *, const rt_string *)(text);               \
+        rt_string *edited = new_string(text->length);                                                  \
+        return flip_ascii_cases(edited->chars, text, first_letter)                                     \
+                   ? edited                                                                            \
+                   : ORIGINAL(method, rt_string *, const rt_string *)(text);                           \
     }                                                                                                  \
     static uint16_t char_##name(uint16_t c, rt_method *method)                                         \
     {                                                                                                  \
@@ -213,6 +198,42 @@ DEFINE_CASE_CHANGERS(to_upper, 'a')
 DEFINE_CASE_CHANGERS(to_lower, 'A')
 DEFINE_CASE_CHANGERS(to_upper_invariant, 'a')
 DEFINE_CASE_CHANGERS(to_lower_invariant, 'A')
+
+/* Reading lines. */
+
+/* A line that lies whole in the reader's buffer, and ends with a line feed. */
+static rt_string *read_line(gc_object *reader, rt_method *method)
+{
+    int32_t *position = &FIELD(int32_t, reader, "_charPos");
+    const rt_array *buffered = FIELD(rt_array *, reader, "_charBuffer");
+    int32_t start = *position, end = FIELD(int32_t, reader, "_charLen");
+    if (buffered && start >= 0 && start < end && end <= buffered->length) {
+        const uint16_t *chars = (const uint16_t *)buffered->data + start;
+        int32_t feed = find_char(chars, '\n', end - start), length = feed - (feed > 0 && chars[feed - 1] == '\r');
+        if (feed >= 0 && find_char(chars, '\r', length) < 0) {
+            rt_string *line = new_string(length);
+            append(line->chars, chars, length);
+            *position = start + feed + 1;
+            return line;
+        }
+    }
+    return ORIGINAL(method, rt_string *, gc_object *)(reader);
+}
+
+/* Normalizing. Text below U+00A0 is the same in every form; the tables for the rest are Mono's native ones. */
+
+static rt_string *normalize(rt_string *text)
+{
+    for (int32_t i = 0; i < text->length; i++)
+        if (text->chars[i] >= 0xA0)
+            vm_throw_new("System.PlatformNotSupportedException", "ilk normalizes only ASCII text.");
+    return text;
+}
+
+static bool is_normalized(rt_string *text)
+{
+    return normalize(text) == text;
+}
 
 const native string_edit_natives[] = {
     CLASS("System.String"),
@@ -228,6 +249,12 @@ const native string_edit_natives[] = {
     FAST_PATH("ToLower()", string_to_lower),
     FAST_PATH("ToUpperInvariant", string_to_upper_invariant),
     FAST_PATH("ToLowerInvariant", string_to_lower_invariant),
+
+    NATIVE("Normalize", normalize),
+    NATIVE("IsNormalized", is_normalized),
+
+    CLASS("System.IO.StreamReader"),
+    FAST_PATH("ReadLine", read_line),
 
     CLASS("System.Char"),
     FAST_PATH("ToUpper(Char)", char_to_upper),

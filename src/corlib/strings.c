@@ -1,6 +1,7 @@
 /* String, and quicker forms of the loops that compare, search and hash text. They give the same results as the IL. */
 #include "corlib/strings.h"
 
+#include "corlib/bytes.h"
 #include "corlib/natives.h"
 
 /* Comparing. */
@@ -129,22 +130,34 @@ static marvin marvin_mix(marvin state, uint32_t input)
     return state;
 }
 
-static uint32_t hash_string(const rt_string *string)
+static uint32_t hash_chars(const uint16_t *chars, int32_t length)
 {
     marvin state = {.low = 0xC47310};
     int32_t at = 0;
-    for (; string->length - at >= 2; at += 2)
-        state = marvin_mix(state, load_u32((const uint8_t *)(string->chars + at)));
-    state = marvin_mix(marvin_mix(state, at < string->length ? 0x800000U | string->chars[at] : 0x80), 0);
+    for (; length - at >= 2; at += 2)
+        state = marvin_mix(state, load_u32((const uint8_t *)(chars + at)));
+    state = marvin_mix(marvin_mix(state, at < length ? 0x800000U | chars[at] : 0x80), 0);
     return state.low ^ state.high;
+}
+
+static uint32_t hash_string(const rt_string *string)
+{
+    return hash_chars(string->chars, string->length);
+}
+
+static uint32_t hash_ignoring_case(const rt_string *string, rt_method *method)
+{
+    uint16_t capitals[64];
+    if (string->length <= (int32_t)COUNT_OF(capitals) && flip_ascii_cases(capitals, string, 'a'))
+        return hash_chars(capitals, string->length);
+    return ORIGINAL(method, uint32_t, const rt_string *)(string);
 }
 
 /* Making. */
 
 static void copy_chars(uint16_t *destination, const uint16_t *source, int32_t count)
 {
-    if (count)
-        memmove(destination, source, (size_t)count * sizeof(uint16_t));
+    move_bytes(destination, source, (size_t)count * sizeof(uint16_t));
 }
 
 /* Each constructor has a static twin, Ctor, with the same parameters. */
@@ -173,6 +186,9 @@ const native string_natives[] = {
     NATIVE("IndexOfUnchecked", find_string),
     NATIVE("GetHashCode()", hash_string),
     NATIVE("wstrcpy", copy_chars),
+
+    CLASS("System.Globalization.CompareInfo"),
+    FAST_PATH("GetIgnoreCaseHash", hash_ignoring_case),
 
     CLASS("System.SpanHelpers"),
     NATIVE("SequenceEqual(Byte&,Byte&,UInt64)", bytes_are_equal),

@@ -45,6 +45,25 @@ static inline rt_string *allocate_string(int32_t length)
     return (rt_string *)string;
 }
 
+enum { LAST_ASCII = 127, LETTER_COUNT = 26 };
+
+/* Makes capitals of the ASCII letters from 'a', or small letters of those from 'A'. */
+static inline uint16_t flip_case(uint16_t c, uint16_t first_letter)
+{
+    return (uint16_t)(c - first_letter) < LETTER_COUNT ? c ^ ('a' - 'A') : c;
+}
+
+/* The same for a whole string. Returns whether it is all ASCII. */
+static inline bool flip_ascii_cases(uint16_t *flipped, const rt_string *text, uint16_t first_letter)
+{
+    uint16_t seen = 0;
+    for (int32_t i = 0, length = text->length; i < length; i++) {
+        seen |= text->chars[i];
+        flipped[i] = flip_case(text->chars[i], first_letter);
+    }
+    return seen <= LAST_ASCII;
+}
+
 /* The first index of `wanted`, or -1. */
 int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length);
 /* Where `wanted` first lies within the `count` characters from `start`, by their codes; or -1. */

@@ -7,14 +7,16 @@
 #include "corlib/threads.h"
 #include "vm/threads.h"
 
+#include <emmintrin.h>
 #include <pthread.h>
 
-enum { STARVATION_MS = 20, DEFAULT_THREAD_LIMIT = 1000 };
+enum { SPIN_LIMIT = 200, STARVATION_MS = 20, DEFAULT_THREAD_LIMIT = 1000 };
 
 static struct {
     pthread_mutex_t mutex;
     pthread_cond_t has_request, has_backlog;
-    int32_t request_count, thread_count, idle_count;
+    _Atomic int32_t request_count;
+    int32_t thread_count, idle_count;
     int32_t minimum, maximum; /* a minimum of 0 stands for the number of processors */
     bool has_watcher;
     atomic_bool has_progressed;
@@ -41,10 +43,15 @@ static bool start_background_thread(void (*run)(gc_object *unused))
     return has_started;
 }
 
+/* More work often follows at once, so it spins a little before it sleeps. */
 static void take_request(void)
 {
     pthread_mutex_lock(&pool.mutex);
     pool.idle_count++;
+    pthread_mutex_unlock(&pool.mutex);
+    for (int spins = 0; spins < SPIN_LIMIT && !pool.request_count; spins++)
+        _mm_pause();
+    pthread_mutex_lock(&pool.mutex);
     while (!pool.request_count)
         pthread_cond_wait(&pool.has_request, &pool.mutex);
     pool.idle_count--;
