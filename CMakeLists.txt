@@ -28,6 +28,8 @@ endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+file(GLOB page_files src/explain/page/*)
+set_source_files_properties(src/explain/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
 add_library(ilk_objects OBJECT ${library_sources})
 target_link_libraries(ilk_objects PUBLIC m)
 

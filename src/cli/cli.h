@@ -2,15 +2,17 @@
 #ifndef ILK_CLI_CLI_H
 #define ILK_CLI_CLI_H
 
-#include "ilk/common.h"
+#include "ilk/runtime.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
 /* A command gets its own name as argv[0], and returns the exit status. */
 int command_asm(int argc, char **argv);
 int command_dis(int argc, char **argv);
+int command_explain(int argc, char **argv);
 int command_ilasm(int argc, char **argv);
 int command_ildasm(int argc, char **argv);
+int command_native(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_weave(int argc, char **argv);
 
@@ -19,5 +21,8 @@ int usage_error(const char *command, const char *format, ...) __attribute__((for
 
 /* The same for what getopt_long has just refused. Its option string must start with ':', after any '+'. */
 int option_error(int result, char *const *argv);
+
+/* Reads the value of --tier. False once it has printed a usage error. */
+bool parse_tier(const char *command, const char *name, ilk_tier *tier);
 
 #endif

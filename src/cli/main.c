@@ -17,6 +17,8 @@ static const struct command {
     {"asm", command_asm, "assemble ILAsm text"},
     {"dis", command_dis, "disassemble an assembly"},
     {"weave", command_weave, "write an assembly with calls to hooks inserted"},
+    {"explain", command_explain, "show the stack at each instruction, or what a word of IL means"},
+    {"native", command_native, "show the JIT's machine code beside its IL"},
     {"ilasm", command_ilasm, "assemble, with the options of Microsoft's and Mono's ilasm"},
     {"ildasm", command_ildasm, "disassemble, with the options of Microsoft's ildasm"},
     {"help", command_help, "list the commands"},

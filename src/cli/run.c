@@ -30,10 +30,13 @@ static const struct option long_options[] = {
     {0},
 };
 
-static bool parse_tier(const char *name, ilk_tier *tier)
+bool parse_tier(const char *command, const char *name, ilk_tier *tier)
 {
     *tier = strcmp(name, "first") == 0 ? ILK_TIER_FIRST : ILK_TIER_OPTIMISED;
-    return *tier == ILK_TIER_FIRST || strcmp(name, "optimised") == 0 || strcmp(name, "optimized") == 0;
+    bool is_known = *tier == ILK_TIER_FIRST || strcmp(name, "optimised") == 0 || strcmp(name, "optimized") == 0;
+    if (!is_known)
+        usage_error(command, "the tier is 'first' or 'optimised', not '%s'", name);
+    return is_known;
 }
 
 int command_run(int argc, char **argv)
@@ -45,8 +48,8 @@ int command_run(int argc, char **argv)
             options.class_library = optarg;
             break;
         case OPTION_TIER:
-            if (!parse_tier(optarg, &options.tier))
-                return usage_error(argv[0], "the tier is 'first' or 'optimised', not '%s'", optarg);
+            if (!parse_tier(argv[0], optarg, &options.tier))
+                return EXIT_BAD_USAGE;
             break;
         case OPTION_GC_STRESS:
             options.stresses_collector = true;

@@ -1,0 +1,150 @@
+/* ilk_explain and ilk_list_native: from a file to the views of its chosen methods. */
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "base/json.h"
+#include "corlib/binding.h"
+#include "corlib/program.h"
+#include "explain/choice.h"
+#include "explain/output.h"
+#include "explain/views.h"
+
+typedef struct session {
+    lister lister;
+    arena memory;
+    buffer out;
+    method_list instances; /* of generic methods, if `has_searched` */
+    bool has_searched;
+} session;
+
+typedef void method_printer(session *s, rt_method *method);
+
+static bool is_text(const session *s)
+{
+    return s->lister.options->format == ILK_LISTING_TEXT;
+}
+
+static void start_method(session *s)
+{
+    if (!is_text(s))
+        open_json_row(&s->out);
+    else if (s->out.size)
+        end_line(&s->out);
+}
+
+/* The closed methods that stand for `method`, one for each call from `*next` on; NULL after the last. */
+static rt_method *next_compilable(session *s, rt_method *method, uint32_t *next)
+{
+    if (!is_open_method(method))
+        return (*next)++ ? NULL : method;
+    if (!s->has_searched)
+        s->instances = find_instances(&s->memory, s->lister.assembly);
+    s->has_searched = true;
+    while (*next < s->instances.count)
+        if (s->instances.items[(*next)++]->token == method->token)
+            return s->instances.items[*next - 1];
+    rt_fail(RT_NOT_SUPPORTED, "%s is generic, and has no machine code until the program names an instance of it",
+            rt_method_name(method).text);
+    return NULL;
+}
+
+static void print_stack_listing(session *s, rt_method *method)
+{
+    listed_method listed;
+    if (!list_method(&s->lister, method, &listed))
+        return;
+    start_method(s);
+    if (is_text(s)) {
+        print_method_text(&s->out, &s->lister, &listed);
+        return;
+    }
+    add_method_members(&s->out, &listed);
+    if (s->lister.options->format == ILK_LISTING_HTML)
+        add_page_members(&s->out, &s->lister, &listed, next_compilable(s, method, &(uint32_t){0}));
+    buffer_add_u8(&s->out, '}');
+}
+
+static void print_compiled(session *s, rt_method *method)
+{
+    listed_method listed;
+    machine_code code;
+    if (!list_method(&s->lister, method, &listed))
+        return;
+    if (!list_machine_code(&s->lister, &listed, method, &code)) {
+        report_method_failure(&s->lister, listed.name);
+        return;
+    }
+    start_method(s);
+    if (is_text(s)) {
+        print_machine_code_text(&s->out, &s->lister, &listed, &code);
+        return;
+    }
+    json_string_member(&s->out, "name", listed.name);
+    json_string_member(&s->out, "signature", listed.signature);
+    add_machine_code_members(&s->out, &code);
+    buffer_add_u8(&s->out, '}');
+}
+
+static void print_native_listing(session *s, rt_method *method)
+{
+    uint32_t next = 0;
+    rt_method *compilable = next_compilable(s, method, &next);
+    if (!compilable)
+        report_on_file(s->lister.options->reporter, ILK_WARNING, s->lister.options->path, rt_last_error().message);
+    for (; compilable; compilable = next_compilable(s, method, &next))
+        print_compiled(s, compilable);
+}
+
+static ilk_status print_listing(session *s, method_printer *print)
+{
+    const ilk_listing_options *options = s->lister.options;
+    method_list methods = choose_methods(&s->memory, &s->lister);
+    if (!methods.count && s->lister.has_failed)
+        return ILK_BAD_INPUT;
+    if (options->format == ILK_LISTING_HTML)
+        start_page(&s->out);
+    if (!is_text(s))
+        open_json_listing(&s->out, options->path);
+    VEC_EACH (method, &methods)
+        print(s, *method);
+    if (!is_text(s))
+        buffer_add_text(&s->out, "]}\n");
+    if (options->format == ILK_LISTING_HTML)
+        finish_page(&s->out);
+    ilk_status status = deliver_listing(options, &s->out);
+    return s->lister.has_failed ? ILK_BAD_INPUT : status;
+}
+
+static ilk_status list_program(const ilk_listing_options *options, method_printer *print, bool needs_runtime)
+{
+    if (options->output_path && is_same_file(options->path, options->output_path))
+        return report_file_error(options->reporter, options->path, "the output would overwrite this input");
+    if (needs_runtime && vm_world)
+        return report_file_error(options->reporter, options->path, "this process has already started the runtime");
+    ilk_run_options source = {
+        .path = options->path, .class_library = options->class_library, .reporter = options->reporter};
+    debug_info symbols;
+    rt_assembly *assembly = open_program(&source, &symbols);
+    if (!assembly)
+        return ILK_BAD_INPUT;
+
+    session s = {.lister = lister_open(options, assembly, &symbols)};
+    bool is_ready = !needs_runtime || corlib_start(assembly->world, &(vm_options){0});
+    ilk_status status = is_ready ? print_listing(&s, print) : report_load_error(&source);
+    lister_close(&s.lister);
+    arena_free(&s.memory);
+    debug_info_close(&symbols);
+    if (!needs_runtime)
+        rt_close_world(assembly->world);
+    return status;
+}
+
+ilk_status ilk_explain(const ilk_listing_options *options)
+{
+    return list_program(options, print_stack_listing, options->format == ILK_LISTING_HTML);
+}
+
+ilk_status ilk_list_native(const ilk_listing_options *options)
+{
+    return options->format == ILK_LISTING_HTML ? ilk_explain(options)
+                                               : list_program(options, print_native_listing, true);
+}

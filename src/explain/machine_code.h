@@ -1,0 +1,29 @@
+/* What the JIT makes of a method, decoded into lines that each know their IL. */
+#ifndef ILK_EXPLAIN_MACHINE_CODE_H
+#define ILK_EXPLAIN_MACHINE_CODE_H
+
+#include "explain/listing.h"
+
+/* An instruction, or some of the data that follows the last one. */
+typedef struct machine_line {
+    uint32_t offset;
+    const char *bytes; /* in hexadecimal, with dots for those that depend on where the code is placed */
+    const char *text;
+    const char *label, *comment;      /* or NULL */
+    const char *heading;              /* "prologue", "slow path" or "data", where one of them starts; else NULL */
+    const listed_instruction *origin; /* NULL for what no instruction accounts for, such as a spill */
+    const char *inlined;              /* the place in a callee that it comes from, or NULL */
+} machine_line;
+
+typedef struct machine_code {
+    const char *tier;
+    uint32_t size_bytes;
+    VEC(machine_line) lines;
+} machine_code;
+
+/* Needs a started runtime. `compiled` is the listed method or, if that is generic, a closed instance of it. The result
+ * lasts as long as `method`. False, with rt_last_error set, if the method does not compile or the decoder cannot be
+ * loaded. */
+bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, machine_code *out);
+
+#endif

@@ -1,0 +1,61 @@
+/* Machine code for a terminal. Above each run of instructions stands the IL that it came from. */
+#include "explain/output.h"
+#include "explain/views.h"
+
+enum { BYTES_WIDTH = 22, TEXT_WIDTH = 32, IL_WIDTH = 29 };
+
+static void print_remark(buffer *out, const char *remark)
+{
+    buffer_add_text(out, "  ; ");
+    add_cell(out, remark, 0);
+    end_line(out);
+}
+
+static void print_origin(buffer *out, arena *a, const listed_instruction *origin)
+{
+    const char *text = arena_printf(a, "IL_%04x  %s", origin->step->instruction.offset, instruction_text(a, origin));
+    bool has_room = text_width(text) < IL_WIDTH;
+    buffer_add_text(out, "  ; ");
+    add_cell(out, text, IL_WIDTH);
+    add_cell(out, has_room ? origin->sentence : "", 0);
+    end_line(out);
+}
+
+static void print_line(buffer *out, const machine_line *line)
+{
+    buffer_printf(out, "    %04x  %-*s ", line->offset, BYTES_WIDTH, line->bytes);
+    add_cell(out, line->text, TEXT_WIDTH);
+    if (line->comment) {
+        buffer_add_text(out, " ; ");
+        add_cell(out, line->comment, 0);
+    }
+    end_line(out);
+}
+
+void print_machine_code_text(buffer *out, lister *l, const listed_method *method, const machine_code *code)
+{
+    arena *a = &l->scratch;
+    add_cell(out, method->signature, 0);
+    buffer_printf(out, "\n  x86-64, %s tier, %u bytes\n\n", code->tier, code->size_bytes);
+    const listed_instruction *origin = NULL;
+    const char *source = NULL, *inlined = NULL;
+    VEC_EACH (line, &code->lines) {
+        if (line->label)
+            buffer_printf(out, "%s:\n", line->label);
+        if (line->heading)
+            print_remark(out, line->heading);
+        if (line->label || line->heading)
+            origin = NULL;
+        if (line->origin && line->origin != origin) {
+            origin = line->origin;
+            inlined = NULL;
+            const char *text = origin->line ? higher_source_line(l, origin->line, origin->line->line) : NULL;
+            if (text && text != source)
+                print_remark(out, arena_printf(a, "%u: %s", origin->line->line, source = text));
+            print_origin(out, a, origin);
+        }
+        if (line->inlined && (!inlined || strcmp(inlined, line->inlined) != 0))
+            print_remark(out, arena_printf(a, "  inlined: %s", inlined = line->inlined));
+        print_line(out, line);
+    }
+}

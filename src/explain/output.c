@@ -1,0 +1,48 @@
+#include "explain/output.h"
+
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+
+ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing)
+{
+    const char *path = options->output_path, *text = buffer_text(listing);
+    bool is_written = path ? file_write(path, text, listing->size)
+                           : fputs(text, options->stream) >= 0 && fflush(options->stream) == 0;
+    ilk_status status = is_written ? ILK_OK
+                                   : report_file_error(options->reporter, path ? path : "ilk",
+                                                       "cannot write the listing: %s", strerror(errno));
+    buffer_free(listing);
+    return status;
+}
+
+uint32_t text_width(const char *text)
+{
+    uint32_t width = 0;
+    for (; *text; text++)
+        width += !utf8_is_continuation(*text);
+    return width;
+}
+
+void add_cell(buffer *out, const char *text, uint32_t width)
+{
+    add_printable(out, text, text + strlen(text));
+    for (uint32_t used = text_width(text); used < width; used++)
+        buffer_add_u8(out, ' ');
+}
+
+void end_line(buffer *out)
+{
+    while (out->size && out->bytes[out->size - 1] == ' ')
+        out->size--;
+    buffer_add_u8(out, '\n');
+}
+
+const char *keep_text(arena *a, buffer *text)
+{
+    const char *kept = arena_copy_text(a, buffer_text(text), text->size);
+    buffer_free(text);
+    return kept;
+}

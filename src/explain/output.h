@@ -1,0 +1,24 @@
+/* Where a listing goes, and the laying out of text for a terminal. */
+#ifndef ILK_EXPLAIN_OUTPUT_H
+#define ILK_EXPLAIN_OUTPUT_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "ilk/explain.h"
+
+/* Writes the finished listing, and frees it. */
+ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing);
+
+/* In characters. */
+uint32_t text_width(const char *text);
+
+/* Adds text that may come from the program, and then spaces up to `width` characters. */
+void add_cell(buffer *out, const char *text, uint32_t width);
+
+/* Drops the spaces at the end of the line, and starts the next. */
+void end_line(buffer *out);
+
+/* Moves the contents of `text` into `a`. */
+const char *keep_text(arena *a, buffer *text);
+
+#endif
