@@ -284,33 +284,38 @@ static void drop_empty_points(method_code *code)
 /* By how much a use of the fragment leaves the stack too deep, going by the depths that the encoder found. */
 static int32_t excess_of(const method_code *code, const fragment_use *use)
 {
-    if (use->end == code->instructions.count || code->depths.items[use->start] == UINT32_MAX)
+    if (use->end == code->instructions.count)
         return 0;
-    const instruction *last = &code->instructions.items[use->end - 1];
-    bool falls_through = use->start < use->end && cil_falls_through((cil_op)last->op);
-    uint32_t depth =
-        falls_through ? code->depths.items[use->end - 1] - last->pops + last->pushes : code->depths.items[use->end];
-    return (int32_t)(depth - code->depths.items[use->start]) - use->effect;
+    const uint32_t *depths = code->depths.items;
+    uint32_t depth = depths[use->end];
+    if (use->start < use->end) {
+        const instruction *last = &code->instructions.items[use->end - 1];
+        if (cil_falls_through((cil_op)last->op))
+            depth = depths[use->end - 1] - last->pops + last->pushes;
+        else if (!use->has_label_at_end)
+            return 0;
+    }
+    return (int32_t)(depth - depths[use->start]) - use->effect;
 }
 
-/* An unbalanced fragment makes some later instruction fail, so the encoder's complaint is traced back to it. */
-static void explain_failure(editor *e, message complaint)
+/* An unbalanced fragment makes some later instruction fail, or none if that empties the stack. So it is the thing to
+ * report, unless the encoder's complaint is of the fragment itself. */
+static message find_fault(editor *e, message complaint)
 {
     assembler *as = e->as;
-    const char *origin = complaint.at;
-    const char *problem = complaint.text;
-    for (uint32_t i = 0; i < e->uses.count && !file_of(as, origin); i++) {
-        const fragment_use *use = &e->uses.items[i];
+    if (complaint.text && file_of(as, complaint.at))
+        return complaint;
+    VEC_EACH (use, &e->uses) {
         int32_t excess = excess_of(&as->code, use);
         if (!excess)
             continue;
-        origin = use->at;
-        problem = arena_printf(&as->arena, "this code unbalances the stack: it changes its depth by %+d, and must %s",
-                               use->effect + excess,
-                               use->effect ? arena_printf(&as->arena, "change it by %+d", use->effect)
-                                           : "leave that as it is");
+        const char *rule = use->effect ? arena_printf(&as->arena, "change it by %+d", use->effect) : "leave that alone";
+        return (message){
+            .at = use->at,
+            .text = arena_printf(&as->arena, "this code unbalances the stack: it changes its depth by %+d, and must %s",
+                                 use->effect + excess, rule)};
     }
-    report_in_method(e->r, record_of(e->r, e->now.method), origin, problem);
+    return complaint;
 }
 
 static void keep_body(editor *e)
@@ -336,12 +341,14 @@ static void finish_method(editor *e)
     uint32_t earlier_messages = as->messages.count;
     uint32_t earlier_bodies = as->module.bodies.count;
     encode_method(as, true);
-    if (!has_failed(e->r)) {
+    if (as->module.bodies.count == earlier_bodies) /* a label is missing */
+        return;
+    message fault = find_fault(e, has_failed(e->r) ? as->messages.items[earlier_messages] : (message){0});
+    as->messages.count = earlier_messages;
+    if (fault.text)
+        report_in_method(e->r, record_of(e->r, e->now.method), fault.at, fault.text);
+    else
         keep_body(e);
-    } else if (as->module.bodies.count > earlier_bodies) { /* no label is missing */
-        as->messages.count = earlier_messages;
-        explain_failure(e, as->messages.items[earlier_messages]);
-    }
 }
 
 static void edit_method(editor *e, md_token method, edit_function *edit, void *context)

@@ -13,6 +13,7 @@ typedef struct fragment_use {
     const char *at;
     uint32_t start, end;
     int32_t effect;
+    bool has_label_at_end;
 } fragment_use;
 
 typedef enum return_rule { RETURN_AS_WRITTEN, RETURN_BY_LEAVING, RETURN_FORBIDDEN } return_rule;

@@ -17,6 +17,23 @@ ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, cons
     return conclude(rewriter);
 }
 
+/* Neither ret nor jmp can stand in a try block. */
+static void copy_into_try(editor *e, uint32_t index)
+{
+    const instruction *in = &e->old.items[index];
+    if (in->op != CIL_RET && in->op != CIL_JMP) {
+        copy_old(e, index);
+        return;
+    }
+    uint32_t first = e->as->code.instructions.count;
+    if (in->op == CIL_JMP) {
+        emit_arguments(e);
+        emit(e, CIL_CALL, in->operand);
+    }
+    emit_leaving_return(e);
+    e->as->code.instructions.items[first].at = in->at;
+}
+
 /* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. */
 static exception_clause begin_handler(editor *e, clause_kind kind)
 {
@@ -26,16 +43,8 @@ static exception_clause begin_handler(editor *e, clause_kind kind)
         e->now.result = new_local(e, cursor_rest(&result), "$result");
     e->now.exit_label = new_label(e);
     for (uint32_t index = 0; index < e->old.count; index++) {
-        const instruction *in = &e->old.items[index];
         arrive(e, index);
-        if (in->op == CIL_JMP) { /* which cannot stand in a try block */
-            emit_arguments(e);
-            emit(e, CIL_CALL, in->operand);
-        }
-        if (in->op == CIL_RET || in->op == CIL_JMP)
-            emit_leaving_return(e);
-        else
-            copy_old(e, index);
+        copy_into_try(e, index);
     }
     arrive(e, e->old.count);
     hide_line(e);

@@ -139,7 +139,8 @@ static bool accept_special_statement(void *context)
     else
         asm_error(as, at, "code that runs as a finally cannot 'ret'; to change the result, use 'stloc $result'");
     for (uint32_t i = start; i < as->code.instructions.count; i++)
-        as->code.instructions.items[i].at = at;
+        if (!as->code.instructions.items[i].at)
+            as->code.instructions.items[i].at = at;
     return true;
 }
 
@@ -157,12 +158,15 @@ void emit_fragment(editor *e, int32_t effect)
     parse_to_end(as, parse_statement, code->token, "in a method");
     as->extension = (statement_extension){0};
     use.end = code->instructions.count;
-    VEC_PUSH(&e->scratch, &e->uses, use);
 
     /* The next use of the fragment has labels and locals of its own. */
-    for (uint32_t i = first_label; i < code->labels.count; i++)
-        if (code->labels.items[i].name)
-            code->labels.items[i].name->label = 0;
+    for (const label *own = code->labels.items + first_label; own < code->labels.items + code->labels.count; own++) {
+        if (!own->name)
+            continue;
+        own->name->label = 0;
+        use.has_label_at_end |= own->value == use.end;
+    }
+    VEC_PUSH(&e->scratch, &e->uses, use);
     drop_locals(as, code->scope_start);
     code->scope_start = 0;
     code->has_max_stack = false;
