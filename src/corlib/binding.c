@@ -106,6 +106,17 @@ static jit_c_function find_import(const char *library, const char *entry)
     return strcmp(library, "MonoPosixHelper") == 0 ? find_function(compression_imports, entry) : NULL;
 }
 
+static bool is_mono_library(const char *library)
+{
+    static const char *const prefixes[] = {"System.Native",   "System.Net.Security.Native",
+                                           "MonoPosixHelper", "libMonoPosixHelper",
+                                           "MonoSupportW",    "libmono-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(library, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 /* ICollection<T>.Add is Array.InternalArray__ICollection_Add<T>, and so on, but IList<T> is left out of the names. */
 static rt_method *find_vector_method(rt_method *declared)
 {
@@ -155,6 +166,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
     vm_binding binding = {
         .implement = implement,
         .find_import = find_import,
+        .is_foreign_library = is_mono_library,
         .find_vector_method = find_vector_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,

@@ -57,6 +57,18 @@ void rt_set_method_body(rt_method *method, const rt_body *body)
     method_state(method)->body = rt_copy_body(&owned);
 }
 
+rt_method *rt_import_at_site(rt_method *import, const rt_signature *site)
+{
+    RT_LOCK_SCOPE(world_of(import->owner));
+    rt_signature *signature = arena_copy(&locked_world->memory, site, sizeof *site);
+    signature->is_vararg = false;
+    rt_method *method = loader_new_method(import->owner, import->name, import->attributes);
+    method->token = import->token;
+    method->implementation_attributes = import->implementation_attributes;
+    method_state(method)->signature = signature;
+    return method;
+}
+
 rt_method *rt_clone_method(rt_method *method)
 {
     RT_LOCK_SCOPE(world_of(method->owner));

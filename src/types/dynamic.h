@@ -24,6 +24,9 @@ rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *s
 const rt_body *rt_copy_body(const rt_body *body);
 /* Gives such a method a lasting copy of `body`, whose `method` is ignored. */
 void rt_set_method_body(rt_method *method, const rt_body *body);
+/* A vararg import as one call site sees it: the same method, but its parameters are the site's, and it is not vararg.
+ * Its signature's fixed_count still tells where the extra ones start. */
+rt_method *rt_import_at_site(rt_method *import, const rt_signature *site);
 /* An unlisted, non-virtual twin of a method, with the same name, signature and IL. */
 rt_method *rt_clone_method(rt_method *method);
 

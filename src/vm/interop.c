@@ -4,48 +4,12 @@
 #include "base/hash.h"
 #include "format/image.h"
 #include "vm/delegates.h"
+#include "vm/libraries.h"
 #include "vm/marshal.h"
 #include "vm/monitor.h"
 #include "vm/portable.h"
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
-#include <strings.h>
-
-/* Programs name the C library in these ways, none of which dlopen takes. */
-static const char *system_library_named(const char *name)
-{
-    static const char *const c_names[] = {"c",          "libc",  "libc.so", "libdl",
-                                          "libpthread", "librt", "msvcrt",  "msvcrt.dll"};
-    for (size_t i = 0; i < COUNT_OF(c_names); i++)
-        if (strcasecmp(name, c_names[i]) == 0)
-            return LIBC_SO;
-    return strcmp(name, "m") == 0 || strcmp(name, "libm") == 0 ? LIBM_SO : NULL;
-}
-
-/* Tries the assembly's folder and then the system's, with and without "lib" and ".so". */
-static void *open_library(arena *scratch, const rt_assembly *assembly, const char *name)
-{
-    if (strcmp(name, "__Internal") == 0)
-        return dlopen(NULL, RTLD_LAZY);
-    if (system_library_named(name))
-        return dlopen(system_library_named(name), RTLD_LAZY);
-
-    static const struct {
-        const char *prefix, *suffix;
-    } spellings[] = {{"", ".so"}, {"lib", ".so"}, {"", ""}, {"lib", ""}};
-    const char *path = assembly->path && *name != '/' ? assembly->path : "";
-    const int folder_lengths[] = {*path ? (int)(strrchr(path, '/') - path) + 1 : 0, 0};
-    for (size_t folder = 0; folder < COUNT_OF(folder_lengths); folder++)
-        for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-            void *library = dlopen(arena_printf(scratch, "%.*s%s%s%s", folder_lengths[folder], path,
-                                                spellings[i].prefix, name, spellings[i].suffix),
-                                   RTLD_LAZY);
-            if (library)
-                return library;
-        }
-    return NULL;
-}
 
 /* If there is none, writes IL that says so. */
 static jit_c_function find_import(il_builder *il, const rt_method *method, const char *library_name, const char *entry)
@@ -53,15 +17,23 @@ static jit_c_function find_import(il_builder *il, const rt_method *method, const
     jit_c_function function = vm_library.find_import(library_name, entry);
     if (function)
         return function;
-    void *library = open_library(&il->scratch, method->owner->assembly, library_name);
+    if (vm_library.is_foreign_library(library_name)) {
+        il_throw_new(
+            il, "System.PlatformNotSupportedException",
+            arena_printf(&il->scratch, "ilk does not implement %s, of the native library '%s'", entry, library_name));
+        return NULL;
+    }
+    buffer tried = {0};
+    void *library = vm_open_library(&il->scratch, method->owner->assembly, library_name, &tried);
     function = library ? (jit_c_function)dlsym(library, entry) : NULL;
     if (!library)
         il_throw_new(il, "System.DllNotFoundException",
-                     arena_printf(&il->scratch, "cannot load the native library '%s', from which %s imports %s",
-                                  library_name, rt_method_name(method).text, entry));
+                     arena_printf(&il->scratch, "cannot load the native library '%s' for %s; tried %s", library_name,
+                                  rt_method_name(method).text, buffer_text(&tried)));
     else if (!function)
         il_throw_new(il, "System.EntryPointNotFoundException",
                      arena_printf(&il->scratch, "the native library '%s' has no function %s", library_name, entry));
+    buffer_free(&tried);
     return function;
 }
 
@@ -73,7 +45,8 @@ const rt_body *vm_import_body(rt_method *method)
     if (!signature)
         return NULL;
     if (!row || signature->has_this || signature->is_vararg) {
-        rt_fail(RT_NOT_SUPPORTED, "the import %s must name a library, be static and take fixed arguments",
+        rt_fail(RT_NOT_SUPPORTED,
+                "the import %s must name a library and be static, and only `call` can pass it varargs",
                 rt_method_name(method).text);
         return NULL;
     }

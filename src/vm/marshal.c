@@ -1,30 +1,23 @@
-/* Converted arguments are put in managed buffers and pinned, so a stub has nothing to free, however it ends. */
+/* Chooses how each argument and result travels, and writes the stub that makes it so. */
 #include "vm/marshal.h"
 
 #include "format/image.h"
+#include "vm/conversions.h"
 #include "vm/interop.h"
-#include "vm/invoke.h"
 #include "vm/portable.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 /* From II.23.4. */
 enum { NATIVE_UNSPECIFIED = 0, NATIVE_I1 = 3, NATIVE_U1 = 4, NATIVE_I2 = 5, NATIVE_U2 = 6, NATIVE_LPWSTR = 0x15 };
 
-typedef enum conversion {
-    AS_IS,
-    AS_INT_BOOL,
-    AS_BYTE_CHAR,
-    AS_ADDRESS,  /* a byref */
-    AS_CONTENTS, /* the address of a string's characters, an array's elements or an object's fields */
-    AS_UTF8,
-    AS_UTF8_VECTOR,
-    AS_UTF8_BUILDER,
-    AS_SAFE_HANDLE,
-    AS_FUNCTION,
-    UNSUPPORTED,
-} conversion;
+/* A parameter or the result. */
+typedef struct passage {
+    conversion_site site;
+    rt_type *native_type;      /* NULL if it cannot be marshalled */
+    const conversion *convert; /* NULL for a scalar or struct, which an instruction or two converts */
+    const char *name;
+} passage;
 
 static _Thread_local int32_t last_native_error;
 
@@ -38,8 +31,6 @@ void vm_set_last_native_error(int32_t error)
     last_native_error = error;
 }
 
-/* The C functions that the stubs call. */
-
 static void clear_errno(void)
 {
     errno = 0;
@@ -50,106 +41,11 @@ static void save_errno(void)
     last_native_error = errno;
 }
 
-static void *contents_of(gc_object *object)
-{
-    if (!object)
-        return NULL;
-    if (rt_type_of(object)->rank)
-        return vm_array_element((rt_array *)object, 0);
-    return rt_descriptor_of(object)->gc.element_bytes ? (void *)((rt_string *)object)->chars : vm_box_data(object);
-}
-
-/* One block: the pointers, a NULL after them, and then the text that they point at. */
-static char **to_utf8_vector(const rt_array *vector)
-{
-    if (!vector)
-        return NULL;
-    size_t count = (size_t)vector->length;
-    rt_string *const *strings = vm_array_element((rt_array *)vm_clone((gc_object *)vector), 0);
-    size_t size_bytes = (count + 1) * sizeof(char *);
-    for (size_t i = 0; i < count; i++)
-        size_bytes += strings[i] ? (size_t)strings[i]->length * VM_UTF8_BYTES_PER_CHAR + 1 : 0;
-    char **pointers = (char **)vm_new_bytes(size_bytes);
-    char *next = (char *)(pointers + count + 1);
-    for (size_t i = 0; i < count; i++)
-        if (strings[i]) {
-            pointers[i] = next;
-            next = stpcpy(next, vm_string_to_text(strings[i])) + 1;
-        }
-    return pointers;
-}
-
-static void call_named(gc_object *object, const char *name, rt_type *parameter, void *argument, void *result)
-{
-    rt_method *method = rt_find_overload(rt_type_of(object), name, &parameter, parameter != NULL);
-    if (!method)
-        vm_throw_load_error();
-    vm_invoke(method, object, &argument, result);
-}
-
-static char *builder_to_utf8(gc_object *builder)
-{
-    if (!builder)
-        return NULL;
-    int32_t capacity;
-    rt_string *string;
-    call_named(builder, "get_Capacity", NULL, NULL, &capacity);
-    call_named(builder, "ToString", NULL, NULL, &string);
-    char *bytes = (char *)vm_new_bytes(((size_t)capacity + 1) * VM_UTF8_BYTES_PER_CHAR + 1);
-    return strcpy(bytes, vm_string_to_text(string));
-}
-
-static void builder_from_utf8(gc_object *builder, const char *text)
-{
-    if (!builder)
-        return;
-    rt_string *string = vm_string_from_text(text);
-    call_named(builder, "Clear", NULL, NULL, &builder);
-    call_named(builder, "Append", rt_type_of(&string->header), &string, &builder);
-}
-
-static intptr_t open_safe_handle(gc_object *handle)
-{
-    if (!handle)
-        vm_throw_new("System.ArgumentNullException", "SafeHandle cannot be null.");
-    bool is_added = false, *flag = &is_added;
-    intptr_t value;
-    call_named(handle, "DangerousAddRef", rt_byref_to(rt_primitive(vm_world, RT_BOOL)), &flag, NULL);
-    call_named(handle, "DangerousGetHandle", NULL, NULL, &value);
-    return value;
-}
-
-static void close_safe_handle(gc_object *handle)
-{
-    call_named(handle, "DangerousRelease", NULL, NULL, NULL);
-}
-
-static gc_object *new_safe_handle(intptr_t value, rt_type *type)
-{
-    rt_method *constructor = rt_find_method(type, ".ctor", 0);
-    if (!constructor || type->is_abstract)
-        vm_throw_new("System.MissingMethodException", "%s needs a constructor without parameters",
-                     rt_type_name(type).text);
-    gc_object *handle = vm_construct(constructor, NULL);
-    call_named(handle, "SetHandle", rt_primitive(vm_world, RT_I), &value, NULL);
-    return handle;
-}
-
-/* A string that C returns belongs to the caller. */
-static rt_string *take_utf8(char *text)
-{
-    rt_string *string = vm_string_from_text(text);
-    free(text);
-    return string;
-}
-
 static void attach_if_foreign(void)
 {
     if (!vm_this_thread)
         vm_attach_thread_until_exit();
 }
-
-/* Choosing a conversion. */
 
 static bool is_blittable(rt_type *type);
 
@@ -178,224 +74,220 @@ static bool derives_from(rt_type *type, const char *class_name)
     return ancestor && rt_inherits(type, ancestor);
 }
 
-/* Position 0 is the result. */
-static uint8_t native_type_at(const rt_method *declaration, uint32_t position)
+static bool is_formatted(const rt_type *type)
+{
+    return type->attributes & TYPE_ATTR_LAYOUT_MASK && !type->is_interface && !type->argument_count;
+}
+
+static const conversion *choose_for_class(rt_type *type, bool is_wide)
+{
+    if (type == rt_core_type(vm_world, RT_CORE_STRING))
+        return is_wide ? &conversion_utf16 : &conversion_utf8;
+    if (derives_from(type, "System.Delegate"))
+        return &conversion_function;
+    if (derives_from(type, "System.Runtime.InteropServices.SafeHandle"))
+        return &conversion_safe_handle;
+    if (derives_from(type, "System.Text.StringBuilder"))
+        return is_wide ? &conversion_utf16_builder : &conversion_utf8_builder;
+    if (!is_formatted(type))
+        return NULL;
+    return has_blittable_fields(type) ? &conversion_contents : &conversion_struct;
+}
+
+static const conversion *choose_for_array(const rt_type *type, bool is_unicode)
+{
+    if (is_blittable(type->element) || (type->element->kind == RT_CHAR && is_unicode))
+        return &conversion_contents;
+    bool is_of_strings = type->kind == RT_VECTOR && type->element == rt_core_type(vm_world, RT_CORE_STRING);
+    return is_of_strings && !is_unicode ? &conversion_utf8_vector : NULL;
+}
+
+static const conversion *choose_for_byref(conversion_site *site, bool is_byte, bool is_wide)
+{
+    rt_type *target = site->type->element;
+    if (is_blittable(target) || (target->kind == RT_BOOL && is_byte) || (target->kind == RT_CHAR && is_wide))
+        return &conversion_address;
+    if (target->kind == RT_BOOL)
+        return &conversion_bool_address;
+    if (target->kind == RT_STRUCT)
+        return is_formatted(target) ? &conversion_struct : NULL;
+    site->pointee = target->kind == RT_CLASS ? choose_for_class(target, is_wide) : NULL;
+    bool is_possible = site->pointee && site->pointee->to_managed && (!site->copies_in || site->pointee->outlives_call);
+    return is_possible ? &conversion_indirect : NULL;
+}
+
+/* The Param row of a position, where 0 is the result; or 0. */
+static uint32_t parameter_row(const rt_method *declaration, uint32_t position)
 {
     const image *img = declaration->owner->assembly->image;
     row_range rows = image_list(img, COLUMN_METHOD_DEF_PARAMS, token_row(declaration->token));
-    for (uint32_t row = rows.first; row < rows.end; row++) {
-        if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) != position)
-            continue;
-        uint32_t clause = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token_make(TABLE_PARAM, row));
-        cursor spelling = cursor_over(image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, clause));
-        return cursor_peek(&spelling);
-    }
-    return NATIVE_UNSPECIFIED;
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) == position)
+            return row;
+    return 0;
 }
 
-static conversion choose_for_class(rt_type *type, bool is_wide)
+static passage plan_passage(const marshal_options *options, rt_type *type, uint32_t position)
 {
-    if (type == rt_core_type(vm_world, RT_CORE_STRING))
-        return is_wide ? AS_CONTENTS : AS_UTF8;
-    if (type->is_delegate || derives_from(type, "System.Delegate"))
-        return AS_FUNCTION;
-    if (derives_from(type, "System.Runtime.InteropServices.SafeHandle"))
-        return AS_SAFE_HANDLE;
-    if (derives_from(type, "System.Text.StringBuilder"))
-        return is_wide ? UNSUPPORTED : AS_UTF8_BUILDER;
-    return !type->is_interface && has_blittable_fields(type) ? AS_CONTENTS : UNSUPPORTED;
-}
-
-static conversion choose_conversion(const marshal_options *options, rt_type *type, uint32_t position)
-{
-    uint8_t native = native_type_at(options->declaration, position);
+    const image *img = options->declaration->owner->assembly->image;
+    uint32_t row = parameter_row(options->declaration, position);
+    uint32_t clause_row = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token_make(TABLE_PARAM, row));
+    cursor clause = cursor_over(image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, clause_row));
+    uint8_t native = cursor_peek(&clause);
     bool is_byte = native == NATIVE_I1 || native == NATIVE_U1;
     bool is_wide = native == NATIVE_UNSPECIFIED ? options->is_unicode
                                                 : native == NATIVE_LPWSTR || native == NATIVE_I2 || native == NATIVE_U2;
-    switch (type->kind) {
-    case RT_BOOL:
-        return is_byte ? AS_IS : AS_INT_BOOL;
-    case RT_CHAR:
-        return is_wide ? AS_IS : AS_BYTE_CHAR;
-    case RT_BYREF:
-        return choose_conversion(options, type->element, position) == AS_IS ? AS_ADDRESS : UNSUPPORTED;
-    case RT_VECTOR:
-    case RT_ARRAY:
-        if (type->kind == RT_VECTOR && type->element == rt_core_type(vm_world, RT_CORE_STRING) && !options->is_unicode)
-            return AS_UTF8_VECTOR;
-        return is_blittable(type->element) || (type->element->kind == RT_CHAR && options->is_unicode) ? AS_CONTENTS
-                                                                                                      : UNSUPPORTED;
-    case RT_CLASS:
-        return choose_for_class(type, is_wide);
-    default:
-        return is_blittable(type) ? AS_IS : UNSUPPORTED;
-    }
+    uint32_t direction = image_cell(img, COLUMN_PARAM_FLAGS, row) & (PARAM_ATTR_IN | PARAM_ATTR_OUT);
+    if (!direction)
+        direction = type->kind == RT_BYREF ? PARAM_ATTR_IN | PARAM_ATTR_OUT : PARAM_ATTR_IN;
+
+    passage p = {
+        .site = {type, .copies_in = direction & PARAM_ATTR_IN, .copies_out = direction & PARAM_ATTR_OUT,
+                 .is_given_away = !position},
+        .name = image_string(img, COLUMN_PARAM_NAME, row),
+    };
+    if (type->kind == RT_BOOL)
+        p.native_type = rt_primitive(vm_world, is_byte ? RT_U1 : RT_I4);
+    else if (type->kind == RT_CHAR)
+        p.native_type = rt_primitive(vm_world, is_wide ? RT_U2 : RT_U1);
+    else if (type->kind == RT_BYREF)
+        p.convert = choose_for_byref(&p.site, is_byte, is_wide);
+    else if (rt_is_reference(type))
+        p.convert = type->rank ? choose_for_array(type, options->is_unicode) : choose_for_class(type, is_wide);
+    else if (is_blittable(type))
+        p.native_type = type;
+    if (p.convert)
+        p.native_type = rt_primitive(vm_world, RT_I);
+    return p;
 }
 
-static rt_type *native_type(conversion how, rt_type *type)
+/* Whether a value can go from C to managed code, or else the other way. A callback is called by the managed
+ * convention, which agrees with C's only on scalars. */
+static bool can_travel(const passage *p, bool is_from_c, bool is_callback)
 {
-    if (how == AS_IS)
-        return type;
-    return rt_primitive(vm_world, how == AS_INT_BOOL ? RT_I4 : how == AS_BYTE_CHAR ? RT_U1 : RT_I);
-}
-
-/* Whether emit_to_managed can do it. */
-static bool converts_to_managed(conversion how)
-{
-    return how == AS_IS || how == AS_INT_BOOL || how == AS_BYTE_CHAR || how == AS_ADDRESS || how == AS_UTF8 ||
-           how == AS_SAFE_HANDLE || how == AS_FUNCTION;
-}
-
-/* Whether the C form needs no memory, and so can outlive the stub. */
-static bool is_self_contained(conversion how)
-{
-    return how == AS_IS || how == AS_INT_BOOL || how == AS_BYTE_CHAR || how == AS_FUNCTION;
+    if (!p->native_type || (is_callback && p->native_type->kind == RT_STRUCT))
+        return false;
+    if (!p->convert)
+        return true;
+    if (is_from_c)
+        return p->convert->to_managed || p->convert == &conversion_address;
+    return !is_callback || p->convert->outlives_call;
 }
 
 typedef struct marshal_plan {
-    const rt_signature *managed;
     rt_signature native;
-    conversion result, *parameters;
+    const passage *result, *parameters; /* these last, since the stub points into them */
 } marshal_plan;
 
-static bool refuse(il_builder *il, const marshal_options *options, const rt_type *type, const char *role)
+static bool refuse(il_builder *il, const marshal_options *options, const passage *p, uint32_t position)
 {
+    const char *role = !position  ? "the result"
+                       : *p->name ? arena_printf(&il->scratch, "the parameter '%s'", p->name)
+                                  : arena_printf(&il->scratch, "parameter %u", position);
     il_throw_new(il, "System.Runtime.InteropServices.MarshalDirectiveException",
-                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s", rt_type_name(type).text, role,
-                              rt_method_name(options->declaration).text));
+                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s", rt_type_name(p->site.type).text,
+                              role, rt_method_name(options->declaration).text));
     return false;
 }
 
-static bool plan_call(il_builder *il, const marshal_options *options, bool is_outward, marshal_plan *plan)
+static bool plan_call(il_builder *il, const marshal_options *options, bool is_callback, marshal_plan *plan)
 {
-    const rt_signature *managed = plan->managed = rt_method_signature(options->declaration);
-    uint32_t count = managed->parameter_count;
-    plan->parameters = ARENA_ARRAY(&il->scratch, conversion, count);
-    plan->result = choose_conversion(options, managed->result, 0);
+    const rt_signature *managed = rt_method_signature(options->declaration);
+    passage *passages = rt_allocate(vm_world, managed->parameter_count + 1, sizeof *passages);
+    *plan = (marshal_plan){.result = passages, .parameters = passages + 1};
     plan->native = (rt_signature){
-        .result = native_type(plan->result, managed->result),
-        .parameters = ARENA_ARRAY(&il->scratch, rt_type *, count),
-        .is_unmanaged = is_outward,
+        .result = rt_primitive(vm_world, RT_VOID),
+        .parameters = ARENA_ARRAY(&il->scratch, rt_type *, managed->parameter_count),
+        .is_unmanaged = !is_callback,
     };
-    /* Only scalars travel alike in the managed convention and C's. */
-    if (is_outward ? !converts_to_managed(plan->result)
-                   : !is_self_contained(plan->result) || managed->result->kind == RT_STRUCT)
-        return refuse(il, options, managed->result, "the result");
-    for (uint32_t i = 0; i < count; i++) {
-        rt_type *type = managed->parameters[i];
-        conversion how = plan->parameters[i] = choose_conversion(options, type, i + 1);
-        if (is_outward ? how == UNSUPPORTED : !converts_to_managed(how) || type->kind == RT_STRUCT)
-            return refuse(il, options, type, "a parameter");
-        plan->native.parameters[plan->native.parameter_count++] = native_type(how, type);
+    for (uint32_t position = 0; position <= managed->parameter_count; position++) {
+        passage *p = &passages[position];
+        *p = plan_passage(options, position ? managed->parameters[position - 1] : managed->result, position);
+        if (!can_travel(p, is_callback == (position > 0), is_callback))
+            return refuse(il, options, p, position);
+        /* C's default promotions. Small integers are widened whenever they are passed. */
+        if (position > managed->fixed_count && p->native_type->kind == RT_R4)
+            p->native_type = rt_primitive(vm_world, RT_R8);
+        if (position)
+            plan->native.parameters[plan->native.parameter_count++] = p->native_type;
     }
+    plan->native.result = plan->result->native_type;
     return true;
 }
 
-/* Writing the IL. Each of these converts the value on top of the stack. */
-
-static void emit_truth(il_builder *il)
+static rt_kind managed_kind(const passage *p)
 {
-    il_load_int32(il, 0);
-    il_op(il, CIL_CGT_UN);
+    return p->site.type->kind == RT_BYREF ? RT_BYREF : RT_CLASS;
 }
 
-static void emit_to_native(il_builder *il, conversion how)
+/* Each of these three converts the value on top of the stack. */
+
+static void emit_scalar(il_builder *il, const passage *p)
 {
-    switch (how) {
-    case AS_INT_BOOL:
-        emit_truth(il);
-        break;
-    case AS_BYTE_CHAR:
-        il_op(il, CIL_CONV_U1);
-        break;
-    case AS_CONTENTS:
-        IL_CALL_FUNCTION(il, contents_of, RT_BYREF, RT_CLASS);
-        break;
-    case AS_UTF8:
-        IL_CALL_FUNCTION(il, vm_string_to_text, RT_BYREF, RT_CLASS);
-        break;
-    case AS_UTF8_VECTOR:
-        IL_CALL_FUNCTION(il, to_utf8_vector, RT_BYREF, RT_CLASS);
-        break;
-    case AS_UTF8_BUILDER:
-        IL_CALL_FUNCTION(il, builder_to_utf8, RT_BYREF, RT_CLASS);
-        break;
-    case AS_SAFE_HANDLE:
-        IL_CALL_FUNCTION(il, open_safe_handle, RT_I, RT_CLASS);
-        break;
-    case AS_FUNCTION:
-        IL_CALL_FUNCTION(il, vm_function_for_delegate, RT_I, RT_CLASS);
-        break;
-    default:
-        break;
+    if (p->site.type->kind == RT_BOOL) {
+        il_load_int32(il, 0);
+        il_op(il, CIL_CGT_UN);
     }
 }
 
-static gc_object *to_delegate(jit_c_function function, rt_type *type)
+static void emit_to_native(il_builder *il, const passage *p)
 {
-    return function ? vm_delegate_for_function(type, function) : NULL;
-}
-
-static void emit_to_managed(il_builder *il, conversion how, rt_type *type, bool is_result)
-{
-    if (how == AS_INT_BOOL) {
-        emit_truth(il);
-    } else if (how == AS_UTF8) {
-        IL_CALL_FUNCTION(il, is_result ? (jit_c_function)take_utf8 : (jit_c_function)vm_string_from_text, RT_CLASS,
-                         RT_I);
-    } else if (how == AS_SAFE_HANDLE || how == AS_FUNCTION) {
-        il_load_address(il, (uintptr_t)type);
-        IL_CALL_FUNCTION(il, how == AS_FUNCTION ? (jit_c_function)to_delegate : (jit_c_function)new_safe_handle,
-                         RT_CLASS, RT_I, RT_I);
+    if (!p->convert) {
+        emit_scalar(il, p);
+    } else if (p->convert != &conversion_address) {
+        il_load_address(il, (uintptr_t)&p->site);
+        IL_CALL_FUNCTION(il, p->convert->to_native, RT_BYREF, managed_kind(p), RT_I);
     }
 }
 
-static bool needs_pinning(conversion how)
+static void emit_to_managed(il_builder *il, const passage *p)
 {
-    return how >= AS_ADDRESS && how <= AS_UTF8_BUILDER;
+    if (!p->convert) {
+        emit_scalar(il, p);
+    } else if (p->convert != &conversion_address) {
+        il_load_address(il, (uintptr_t)&p->site);
+        IL_CALL_FUNCTION(il, p->convert->to_managed, RT_CLASS, RT_I, RT_I);
+    }
 }
 
-static void emit_clean_up(il_builder *il, conversion how, uint32_t position)
+static void emit_after_call(il_builder *il, const passage *p, uint32_t index)
 {
-    if (how == AS_UTF8_BUILDER) {
-        il_load_argument(il, position);
-        il_op_number(il, CIL_LDLOC, position);
-        IL_CALL_FUNCTION(il, builder_from_utf8, RT_VOID, RT_CLASS, RT_BYREF);
-    } else if (how == AS_SAFE_HANDLE) {
-        il_load_argument(il, position);
-        IL_CALL_FUNCTION(il, close_safe_handle, RT_VOID, RT_CLASS);
-    }
+    if (!p->convert || !p->convert->after_call)
+        return;
+    il_load_argument(il, index);
+    il_op_number(il, CIL_LDLOC, index);
+    il_load_address(il, (uintptr_t)&p->site);
+    IL_CALL_FUNCTION(il, p->convert->after_call, RT_VOID, managed_kind(p), RT_BYREF, RT_I);
 }
 
 void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_function function)
 {
     marshal_plan plan;
-    if (!plan_call(il, options, true, &plan))
+    if (!plan_call(il, options, false, &plan))
         return;
     /* Local i holds argument i in its C form. */
     uint32_t count = plan.native.parameter_count;
     rt_type *pointer = rt_byref_to(rt_primitive(vm_world, RT_U1));
     for (uint32_t i = 0; i < count; i++) {
+        const passage *p = &plan.parameters[i];
         il_load_argument(il, i);
-        emit_to_native(il, plan.parameters[i]);
-        il_op_number(il, CIL_STLOC,
-                     needs_pinning(plan.parameters[i]) ? il_add_pinned_local(il, pointer)
-                                                       : il_add_local(il, plan.native.parameters[i]));
+        emit_to_native(il, p);
+        il_op_number(il, CIL_STLOC, p->convert ? il_add_pinned_local(il, pointer) : il_add_local(il, p->native_type));
     }
     if (options->sets_last_error)
         IL_CALL_FUNCTION(il, clear_errno, RT_VOID);
     for (uint32_t i = 0; i < count; i++) {
         il_op_number(il, CIL_LDLOC, i);
-        if (needs_pinning(plan.parameters[i]))
+        if (plan.parameters[i].convert)
             il_op(il, CIL_CONV_U);
     }
     il_load_address(il, (uintptr_t)function);
     il_op_handle(il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &plan.native)});
     if (options->sets_last_error)
         IL_CALL_FUNCTION(il, save_errno, RT_VOID);
-    emit_to_managed(il, plan.result, plan.managed->result, true);
+    emit_to_managed(il, plan.result);
     for (uint32_t i = 0; i < count; i++)
-        emit_clean_up(il, plan.parameters[i], i);
+        emit_after_call(il, &plan.parameters[i], i);
     il_op(il, CIL_RET);
 }
 
@@ -403,13 +295,13 @@ rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_
 {
     marshal_plan plan;
     IL_CALL_FUNCTION(il, attach_if_foreign, RT_VOID);
-    if (!plan_call(il, options, false, &plan))
+    if (!plan_call(il, options, true, &plan))
         return plan.native;
     il_load_int32(il, (int32_t)delegate);
     IL_CALL_FUNCTION(il, gc_handle_target, RT_CLASS, RT_U4);
     for (uint32_t i = 0; i < plan.native.parameter_count; i++) {
         il_load_argument(il, i);
-        emit_to_managed(il, plan.parameters[i], plan.managed->parameters[i], false);
+        emit_to_managed(il, &plan.parameters[i]);
     }
     il_call(il, CIL_CALLVIRT, options->declaration);
     emit_to_native(il, plan.result);

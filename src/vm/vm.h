@@ -18,7 +18,7 @@ typedef struct vm_delegate_fields {
 } vm_delegate_fields;
 
 typedef struct vm_binding {
-    /* These three are called with the world's lock held, and must not run managed code or throw. */
+    /* These are called with the world's lock held, and must not run managed code or throw. */
 
     /* Asked once about each method that is compiled or called, so it must be quick to say no. `implementation` comes
      * zeroed. If neither `function`, `body` nor `factory` is set, the method keeps its own IL or import; one that has
@@ -27,6 +27,8 @@ typedef struct vm_binding {
     void (*implement)(rt_method *method, jit_implementation *implementation);
     /* The first go at a P/Invoke import, whose arguments are marshalled as usual. NULL leaves it to dlopen. */
     jit_c_function (*find_import)(const char *library, const char *entry);
+    /* Whether a library belongs to the runtime that the class library was written for, and so must not be loaded. */
+    bool (*is_foreign_library)(const char *library);
     rt_vector_method_finder *find_vector_method;
 
     /* These may run managed code. */

@@ -10,6 +10,7 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/hidden)
 add_custom_command(OUTPUT host.exe BYPRODUCTS ${plugin} DEPENDS ilk ${libraries}/Plugin.il ${libraries}/host.cs VERBATIM
   COMMAND ilk asm ${libraries}/Plugin.il -o ${plugin}
   COMMAND ${MCS} -r:${plugin} -out:host.exe ${libraries}/host.cs)
+configure_file(${libraries}/host.exe.config . COPYONLY)
 add_custom_target(types_host ALL DEPENDS host.exe)
 add_test(NAME types/host
   COMMAND ${harness}/check-program ${libraries}/host.cs $<TARGET_FILE:ilk> run host.exe ${plugin})

@@ -105,7 +105,7 @@ static void constrain(importer *imp, import_call *call)
 void import_call_instruction(importer *imp)
 {
     ir_function *fn = imp->fn;
-    rt_method *method = import_method_operand(imp);
+    rt_method *method = import_bind_variadic_import(imp, import_method_operand(imp));
     import_call call = pop_call(imp, method, import_signature_of(fn, method));
     call.is_virtual = imp->instruction.op == CIL_CALLVIRT;
     if (call.is_virtual && method->is_static)

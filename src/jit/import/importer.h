@@ -276,6 +276,8 @@ void import_function_pointer(importer *imp);
 const rt_signature *import_passed_signature(ir_function *fn, rt_method *method);
 /* Replaces a call site's extra arguments on the stack with their list, and returns the signature that is passed. */
 const rt_signature *import_pack_varargs(importer *imp);
+/* C takes extra arguments as it takes any, so a vararg import becomes a plain one for this site. */
+rt_method *import_bind_variadic_import(importer *imp, rt_method *method);
 void import_argument_list(importer *imp);
 
 /* dispatch.c */

@@ -1,6 +1,8 @@
 /* Managed varargs (II.15.4.5). The caller packs the extra arguments into an rt_argument_list in its frame, and passes
  * the address of that as one more parameter. All the rest of the JIT sees an ordinary method. */
+#include "format/flags.h"
 #include "jit/import/importer.h"
+#include "types/dynamic.h"
 
 static const rt_signature *with_list_parameter(ir_function *fn, const rt_signature *signature)
 {
@@ -43,6 +45,14 @@ const rt_signature *import_pack_varargs(importer *imp)
     }
     imp->stack[imp->depth++] = import_scalar(list->address);
     return with_list_parameter(fn, site);
+}
+
+rt_method *import_bind_variadic_import(importer *imp, rt_method *method)
+{
+    if (!(method->attributes & METHOD_ATTR_PINVOKE))
+        return method;
+    const rt_signature *site = rt_resolve_signature(imp->body, imp->instruction.token);
+    return site && site->is_vararg ? rt_import_at_site(method, site) : method;
 }
 
 void import_argument_list(importer *imp)

@@ -1,11 +1,14 @@
-// A program can supply an assembly that the search does not find.
+// A program can supply an assembly that the search does not find, and map the name of a native library.
 using System;
 using System.IO;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 static class Program
 {
+    [DllImport("Numbers.dll")] static extern double cbrt(double x);
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void UsePlugin() => Console.WriteLine(Greeter.Greet());
 
@@ -24,5 +27,6 @@ static class Program
         UsePlugin();
         // expect: module initializer
         // expect: from the plugin
+        Console.WriteLine(cbrt(8)); // expect: 2
     }
 }

@@ -5,6 +5,12 @@ using System.Text;
 
 struct Quotient { public int Whole, Remainder; }
 
+struct Entry
+{
+    public bool IsOpen;
+    [MarshalAs(UnmanagedType.ByValTStr, SizeConst = 4)] public string Name;
+}
+
 class Memory : SafeHandle
 {
     Memory() : base(IntPtr.Zero, true) { }
@@ -27,8 +33,14 @@ static class Program
     [DllImport("libc")] static extern void qsort(int[] items, IntPtr count, IntPtr size, Comparer compare);
     [DllImport("libc", SetLastError = true)] static extern int chdir(string path);
     [DllImport("libm.so.6")] static extern double frexp(double x, out int exponent);
+    [DllImport("libc")] static extern IntPtr memcpy(out Entry to, ref Entry from, IntPtr size);
+    [DllImport("libc")] static extern IntPtr memcpy(out bool to, ref int from, IntPtr size);
+    [DllImport("libc", CharSet = CharSet.Unicode)] static extern IntPtr memcpy(StringBuilder to, string from, IntPtr size);
+    [DllImport("libc")] static extern int posix_memalign(out Memory block, IntPtr alignment, IntPtr size);
+    [DllImport("libc")] static extern int asprintf(out string text, string format, __arglist);
     [DllImport("libc")] static extern void no_such_function();
-    [DllImport("no_such_library")] static extern void anything();
+    [DllImport("/no/such")] static extern void anything();
+    [DllImport("MonoPosixHelper")] static extern void Mono_Posix_Stdlib_BUFSIZ();
     [DllImport("libc")] static extern int abs(object item);
 
     static void Report(Action call)
@@ -62,8 +74,21 @@ static class Program
             Console.WriteLine(strlen(memory)); // expect: 4
         // expect: released
 
+        var entry = new Entry { IsOpen = true, Name = "abc" };
+        int wide = 256;
+        memcpy(out Entry copy, ref entry, (IntPtr)8);
+        memcpy(out bool isSet, ref wide, (IntPtr)4);
+        memcpy(builder, "CON", (IntPtr)6);
+        Console.WriteLine(copy.IsOpen + " " + copy.Name + " " + isSet + " " + builder); // expect: True abc True CONjoined
+        posix_memalign(out Memory block, (IntPtr)64, (IntPtr)1);
+        Console.WriteLine((long)block.DangerousGetHandle() % 64 + " " + block.IsInvalid); // expect: 0 False
+        block.Dispose(); // expect: released
+        asprintf(out string text, "%d %.2f %s %lld %.1f", __arglist((sbyte)-7, 1.25f, "text", 1L << 40, 10.0));
+        Console.WriteLine(text); // expect: -7 1.25 text 1099511627776 10.0
+
         Report(no_such_function); // expect: EntryPointNotFoundException: the native library 'libc' has no function no_such_function
-        Report(anything); // expect: DllNotFoundException: cannot load the native library 'no_such_library', from which Program::anything imports anything
-        Report(() => abs(1)); // expect: MarshalDirectiveException: ilk cannot marshal a System.Object as a parameter of Program::abs
+        Report(anything); // expect: DllNotFoundException: cannot load the native library '/no/such' for Program::anything; tried /no/such.so, /no/such
+        Report(Mono_Posix_Stdlib_BUFSIZ); // expect: PlatformNotSupportedException: ilk does not implement Mono_Posix_Stdlib_BUFSIZ, of the native library 'MonoPosixHelper'
+        Report(() => abs(1)); // expect: MarshalDirectiveException: ilk cannot marshal a System.Object as the parameter 'item' of Program::abs
     }
 }
