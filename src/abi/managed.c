@@ -11,21 +11,48 @@ const abi_convention abi_x86_64 = {
     .results = {{integer_results, ABI_PASSED_LEAF_LIMIT}, {float_arguments, ABI_PASSED_LEAF_LIMIT}},
     .hidden_argument = ABI_R10,
     .callee_saved = ABI_SET(ABI_RBX) | ABI_SET(ABI_R12) | ABI_SET(ABI_R13) | ABI_SET(ABI_R14) | ABI_SET(ABI_R15),
+    .registers = UINT32_MAX,
 };
 
-abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float)
+const abi_convention abi_ia_32 = {
+    .word_bytes = 4,
+    .results = {{integer_results, 2}, {float_arguments, ABI_PASSED_LEAF_LIMIT}},
+    .hidden_argument = ABI_RDX,
+    .callee_saved = ABI_SET(ABI_RBX) | ABI_SET(ABI_RSI) | ABI_SET(ABI_RDI),
+    .registers = UINT32_C(0x00FF00FF),
+};
+
+abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float, uint32_t size_bytes)
 {
     const abi_registers *registers = &convention->arguments[is_float];
     if (placer->used[is_float] < registers->count)
         return (abi_place){.reg = registers->items[placer->used[is_float]++]};
     abi_place place = {.reg = ABI_NO_REGISTER, .stack_offset = placer->stack_bytes};
-    placer->stack_bytes += convention->word_bytes;
+    placer->stack_bytes += (uint32_t)align_up(size_bytes, convention->word_bytes);
     return place;
 }
 
 abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float)
 {
     return convention->results[is_float].items[placer->used[is_float]++];
+}
+
+abi_place abi_upper_half(const abi_convention *convention, abi_place lower)
+{
+    if (lower.reg != ABI_NO_REGISTER)
+        return (abi_place){.reg = convention->results[0].items[1]};
+    return (abi_place){ABI_NO_REGISTER, lower.stack_offset + convention->word_bytes};
+}
+
+static bool fits_result_registers(const abi_shape *shape)
+{
+    size_t words = 0;
+    for (uint32_t i = 0; i < shape->leaf_count; i++) {
+        const rt_type *type = shape->leaves[i].field->type;
+        if (type->kind != RT_R4 && type->kind != RT_R8)
+            words += align_up(abi_value_bytes(type), sizeof(void *)) / sizeof(void *);
+    }
+    return words <= ABI_NATIVE->results[0].count;
 }
 
 static bool add_leaf(abi_shape *shape, uint32_t offset, const rt_field *field)
@@ -65,6 +92,7 @@ const abi_shape *abi_shape_of(rt_type *type)
         abi_shape *shape = memory_allocate(1, sizeof *shape);
         shape->is_flat = !type->has_explicit_layout && flatten(shape, type);
         shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT;
+        shape->is_returned = shape->is_passed && fits_result_registers(shape);
         type->shape = shape;
     }
     return type->shape;

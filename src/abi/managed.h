@@ -1,6 +1,7 @@
 /* The convention that managed code calls by. For scalars it is the platform's, so the runtime's C functions need no
  * wrapper. A small struct travels as its scalar fields, one argument or result each, so that it can live in registers
- * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. */
+ * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument.
+ * On IA-32, managed code returns a float in an XMM register, and C in the x87's. */
 #ifndef ILK_ABI_MANAGED_H
 #define ILK_ABI_MANAGED_H
 
@@ -16,8 +17,8 @@ typedef struct abi_leaf {
 } abi_leaf;
 
 typedef struct abi_shape {
-    bool is_flat;   /* its leaves are all there is to it: few, with no overlap and no reserved space */
-    bool is_passed; /* flat, and travels as its leaves */
+    bool is_flat;                /* its leaves are all there is to it: few, with no overlap and no reserved space */
+    bool is_passed, is_returned; /* flat, and travels as its leaves: as an argument, and as a result */
     uint32_t leaf_count;
     abi_leaf leaves[ABI_LEAF_LIMIT];
 } abi_shape;
@@ -41,9 +42,13 @@ typedef struct abi_convention {
     abi_registers arguments[2], results[2]; /* for integers, then for floats */
     abi_register hidden_argument;           /* a call's selector or delegate */
     abi_register_set callee_saved;
+    abi_register_set registers; /* all that the machine has */
 } abi_convention;
 
-extern const abi_convention abi_x86_64;
+extern const abi_convention abi_x86_64, abi_ia_32;
+
+/* The convention of the machine that this code is built for. */
+#define ABI_NATIVE (sizeof(void *) == 8 ? &abi_x86_64 : &abi_ia_32)
 
 /* Hands out places to a call's arguments, or to its results, in order. Start with a zeroed one. */
 typedef struct abi_placer {
@@ -56,7 +61,9 @@ typedef struct abi_place {
     uint32_t stack_offset; /* from the stack pointer at the call */
 } abi_place;
 
-abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float);
+abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float, uint32_t size_bytes);
 abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float);
+/* Where the rest of an int64 is on IA-32, given the place of its lower half. */
+abi_place abi_upper_half(const abi_convention *convention, abi_place lower);
 
 #endif

@@ -88,7 +88,7 @@ abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_re
 
 lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
 {
-    if (!value->spill_number)
+    if (!value->spill_number && !value->is_resident)
         value->spill_number = ++lir->spill_count;
     return (lir_operand){.place = LIR_SPILLED, .node = value->node};
 }
@@ -259,6 +259,9 @@ static void allocate_instruction(allocator *a, lir_instruction *instruction)
         return;
 
     lir_value *value = a->lir->values[instruction->result.node->id];
+    value->is_resident = instruction->form == LIR_RESIDENT;
+    if (value->is_resident)
+        return;
     abi_register reg = result_register(a, instruction, value, needed);
     instruction->result.place = LIR_REGISTER;
     instruction->result.reg = reg;

@@ -85,7 +85,8 @@ static void fetch_for_loop(allocator *a, const loop_needs *needs)
         else if (is_crowded && __builtin_popcount(free) <= REGISTERS_FOR_TEMPORARIES)
             continue;
         if (value->reg == ABI_NO_REGISTER && free && allocator_next_use(a, value) <= needs->end)
-            allocator_hold(a, value, allocator_prefer(a, value, free, ABI_NO_REGISTER), !value->spill_number);
+            allocator_hold(a, value, allocator_prefer(a, value, free, ABI_NO_REGISTER),
+                           !value->spill_number && !value->is_resident);
     }
 }
 

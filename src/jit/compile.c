@@ -38,7 +38,7 @@ static const struct {
 #undef AS_ROW
 
 /* `inline` is part of importing, so it can be switched off but not dumped; the others can only be dumped. */
-static const char *const other_names[] = {"all", "inline", "import", "final"};
+static const char *const other_names[] = {"all", "inline", "import", "pairs", "final"};
 
 static bool is_listed(const char *names, const char *name)
 {
@@ -134,6 +134,14 @@ static void optimise(ir_function *fn)
         run(fn, PASS_TIDY);
 }
 
+static void split_int64(ir_function *fn)
+{
+    pass_split_int64(fn);
+    review(fn, "pairs");
+    if (fn->request->tier == JIT_OPTIMISED)
+        clean_up(fn);
+}
+
 static bool try_compiling(ir_function *fn, jit_code *code)
 {
     if (_setjmp(fn->failure))
@@ -142,6 +150,8 @@ static bool try_compiling(ir_function *fn, jit_code *code)
     review(fn, "import");
     if (fn->request->tier == JIT_OPTIMISED)
         optimise(fn);
+    if (fn->word == IR_I32)
+        split_int64(fn);
     review(fn, "final");
     x86_generate(fn, code);
     code->tier = fn->request->tier;
@@ -156,8 +166,8 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
         ir_function fn = {.arena = scratch,
                           .runtime = runtime,
                           .request = &attempt,
-                          .convention = &abi_x86_64,
-                          .word = abi_x86_64.word_bytes == 8 ? IR_I64 : IR_I32,
+                          .convention = ABI_NATIVE,
+                          .word = ABI_NATIVE->word_bytes == 8 ? IR_I64 : IR_I32,
                           .inlines = !is_listed(request->disabled_passes, "inline")};
         if (try_compiling(&fn, code))
             return true;

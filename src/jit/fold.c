@@ -109,7 +109,7 @@ static ir_node *fold_extend(ir_function *fn, ir_node *node)
     return NULL;
 }
 
-static int64_t saturated(ir_type type, double value)
+int64_t ir_saturated(ir_type type, double value)
 {
     int64_t most = type == IR_I32 ? INT32_MAX : INT64_MAX;
     if (isnan(value))
@@ -132,7 +132,7 @@ static ir_node *fold_conversion(ir_function *fn, ir_node *node)
     case IR_INT_TO_FLOAT:
         return ir_float(fn, node->type, node->type == IR_F32 ? (float)operand->bits : (double)operand->bits);
     case IR_FLOAT_TO_INT:
-        return ir_constant(fn, node->type, saturated(node->type, ir_float_value(operand)));
+        return ir_constant(fn, node->type, ir_saturated(node->type, ir_float_value(operand)));
     case IR_RESIZE_FLOAT:
         return ir_float(fn, node->type, ir_float_value(operand));
     default:

@@ -18,6 +18,9 @@ uint64_t ir_unsigned_limit(const ir_function *fn, const ir_node *node);
 bool ir_is_non_negative(const ir_function *fn, const ir_node *node);
 bool ir_evaluate_condition(ir_condition condition, const ir_node *left, const ir_node *right);
 
+/* What IR_FLOAT_TO_INT gives. */
+int64_t ir_saturated(ir_type type, double value);
+
 /* The type of an object, if it is not null; NULL where that is not known. */
 rt_type *ir_exact_class(const ir_node *object);
 /* The object that a constant or a frozen load gives; else NULL. */

@@ -83,14 +83,15 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node)
         return NULL;
 
     uint64_t bits = ir_unsigned_bits(divisor);
+    bool is_power_of_two = (bits & (bits - 1)) == 0;
     ir_node *quotient;
-    if (node->is_unsigned && node->op == IR_REM && (bits & (bits - 1)) == 0)
+    if (node->is_unsigned && node->op == IR_REM && is_power_of_two)
         return ir_binary_with(fn, IR_AND, value, (int64_t)(bits - 1));
     if (ir_is_constant(value) && node->is_unsigned)
         quotient = ir_constant(fn, node->type, (int64_t)(ir_unsigned_bits(value) / bits));
     else if (ir_is_constant(value) && divisor->bits != -1)
         quotient = ir_constant(fn, node->type, value->bits / divisor->bits);
-    else if (!fn->lowers_divisions)
+    else if (!fn->lowers_divisions || (node->type == IR_I64 && fn->word == IR_I32 && !is_power_of_two))
         return NULL;
     else if (node->is_unsigned)
         quotient = unsigned_quotient(fn, value, bits);

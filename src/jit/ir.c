@@ -184,8 +184,8 @@ ir_node *ir_null_checked(const ir_node *node)
     if (node->op != IR_CHECK || node->fault != JIT_NULL_REFERENCE)
         return NULL;
     const ir_node *test = node->in[0];
-    bool is_null_test =
-        test->op == IR_COMPARE && test->condition == IR_NE && ir_equals(test->in[1], 0) && test->in[0]->type != IR_I32;
+    bool is_null_test = test->op == IR_COMPARE && test->condition == IR_NE && ir_equals(test->in[1], 0) &&
+                        (test->in[0]->type != IR_I32 || sizeof(void *) == 4);
     return is_null_test ? test->in[0] : NULL;
 }
 

@@ -297,6 +297,11 @@ static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
     return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
 }
 
+static inline abi_place ir_place_argument(const ir_function *fn, abi_placer *placer, ir_type type)
+{
+    return abi_place_argument(fn->convention, placer, ir_is_float(type), ir_type_bytes(fn, type));
+}
+
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);
 ir_type ir_storage_type(ir_storage storage);
 ir_storage ir_storage_for(ir_type type);

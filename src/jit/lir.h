@@ -32,13 +32,14 @@ typedef enum __attribute__((packed)) lir_reuse {
 } lir_reuse;
 
 typedef enum __attribute__((packed)) lir_form {
-    LIR_PLAIN,   /* as the node says */
-    LIR_ARRIVAL, /* its result is already in `result.reg` */
-    LIR_ADDRESS, /* computes its address */
-    LIR_UPDATE,  /* applies the node's operation to the memory at its address */
-    LIR_PROBE,   /* faults if its address is null */
-    LIR_MOVES,   /* pairs of destination and source, all at once */
-    LIR_SPILL,   /* saves its operand, unless the value is saved where it is defined */
+    LIR_PLAIN,    /* as the node says */
+    LIR_ARRIVAL,  /* its result is already in `result.reg` */
+    LIR_RESIDENT, /* its result is an argument on the stack, which serves as its spill slot */
+    LIR_ADDRESS,  /* computes its address */
+    LIR_UPDATE,   /* applies the node's operation to the memory at its address */
+    LIR_PROBE,    /* faults if its address is null */
+    LIR_MOVES,    /* pairs of destination and source, all at once */
+    LIR_SPILL,    /* saves its operand, unless the value is saved where it is defined */
 } lir_form;
 
 /* The first two operands are always those of the address. */
@@ -84,7 +85,7 @@ typedef struct lir_value {
     uint32_t spill_number; /* its slot's index plus one; 0 if it has none */
     float spill_frequency;
     abi_register reg, hint;
-    bool is_used, crosses_call, is_saved_at_definition;
+    bool is_used, is_resident, crosses_call, is_saved_at_definition;
 } lir_value;
 
 typedef struct lir_registers {

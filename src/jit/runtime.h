@@ -82,6 +82,20 @@ typedef enum jit_helper {
     JIT_END_FILTER,         /* never (int32 verdict) */
     JIT_OPTIMIZE,           /* (rt_method *), once it is hot */
     JIT_ENTER_LOOP,         /* entry (rt_method *, uint32 il_offset): optimised code for the loop that starts there */
+
+    /* Only a 32-bit target calls these: see vm/int64.h. */
+    JIT_DIVIDE_INT64,
+    JIT_DIVIDE_UINT64,
+    JIT_REMAINDER_INT64,
+    JIT_REMAINDER_UINT64,
+    JIT_MULTIPLY_INT64,
+    JIT_MULTIPLY_UINT64,
+    JIT_INT64_TO_FLOAT32,
+    JIT_INT64_TO_FLOAT64,
+    JIT_FLOAT64_TO_INT64,
+    JIT_COMPARE_EXCHANGE_INT64,
+    JIT_EXCHANGE_INT64,
+    JIT_FETCH_ADD_INT64,
     JIT_HELPER_COUNT
 } jit_helper;
 

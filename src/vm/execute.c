@@ -6,6 +6,7 @@
 #include "vm/dispatch.h"
 #include "vm/faults.h"
 #include "vm/inspect.h"
+#include "vm/int64.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/unwind.h"
@@ -17,28 +18,40 @@ static jit_record *record_of(rt_method *method)
     return &vm_method_of(method)->record;
 }
 
-#define HELPERS(X)                                   \
-    X(JIT_NEW_OBJECT, vm_new_object)                 \
-    X(JIT_NEW_VECTOR, vm_new_vector)                 \
-    X(JIT_NEW_ARRAY, vm_new_array)                   \
-    X(JIT_INSTANCE_OR_NULL, vm_instance_or_null)     \
-    X(JIT_CHECK_UNBOX, vm_unbox)                     \
-    X(JIT_CHECK_ELEMENT, vm_check_element)           \
-    X(JIT_BOX_NULLABLE, vm_box)                      \
-    X(JIT_UNBOX_NULLABLE, vm_unbox_into)             \
-    X(JIT_INITIALIZE_TYPE, vm_initialize_type)       \
-    X(JIT_THREAD_STATICS, vm_thread_statics)         \
-    X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate) \
-    X(JIT_FIND_OVERRIDE, vm_override_entry)          \
-    X(JIT_MOVE_BYTES, memmove)                       \
-    X(JIT_MOVE_REFERENCES, gc_move_references)       \
-    X(JIT_FILL_BYTES, memset)                        \
-    X(JIT_REMAINDER, fmod)                           \
-    X(JIT_THROW, vm_throw)                           \
-    X(JIT_RETHROW, vm_rethrow)                       \
-    X(JIT_RESUME_UNWINDING, vm_resume_unwinding)     \
-    X(JIT_END_FILTER, vm_end_filter)                 \
-    X(JIT_OPTIMIZE, vm_optimize)                     \
+#define HELPERS(X)                                           \
+    X(JIT_NEW_OBJECT, vm_new_object)                         \
+    X(JIT_NEW_VECTOR, vm_new_vector)                         \
+    X(JIT_NEW_ARRAY, vm_new_array)                           \
+    X(JIT_INSTANCE_OR_NULL, vm_instance_or_null)             \
+    X(JIT_CHECK_UNBOX, vm_unbox)                             \
+    X(JIT_CHECK_ELEMENT, vm_check_element)                   \
+    X(JIT_BOX_NULLABLE, vm_box)                              \
+    X(JIT_UNBOX_NULLABLE, vm_unbox_into)                     \
+    X(JIT_INITIALIZE_TYPE, vm_initialize_type)               \
+    X(JIT_THREAD_STATICS, vm_thread_statics)                 \
+    X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate)         \
+    X(JIT_FIND_OVERRIDE, vm_override_entry)                  \
+    X(JIT_MOVE_BYTES, memmove)                               \
+    X(JIT_MOVE_REFERENCES, gc_move_references)               \
+    X(JIT_FILL_BYTES, memset)                                \
+    X(JIT_REMAINDER, fmod)                                   \
+    X(JIT_THROW, vm_throw)                                   \
+    X(JIT_RETHROW, vm_rethrow)                               \
+    X(JIT_RESUME_UNWINDING, vm_resume_unwinding)             \
+    X(JIT_END_FILTER, vm_end_filter)                         \
+    X(JIT_DIVIDE_INT64, vm_divide_int64)                     \
+    X(JIT_DIVIDE_UINT64, vm_divide_uint64)                   \
+    X(JIT_REMAINDER_INT64, vm_remainder_int64)               \
+    X(JIT_REMAINDER_UINT64, vm_remainder_uint64)             \
+    X(JIT_MULTIPLY_INT64, vm_multiply_int64)                 \
+    X(JIT_MULTIPLY_UINT64, vm_multiply_uint64)               \
+    X(JIT_INT64_TO_FLOAT32, vm_int64_to_float32)             \
+    X(JIT_INT64_TO_FLOAT64, vm_int64_to_float64)             \
+    X(JIT_FLOAT64_TO_INT64, vm_float64_to_int64)             \
+    X(JIT_COMPARE_EXCHANGE_INT64, vm_compare_exchange_int64) \
+    X(JIT_EXCHANGE_INT64, vm_exchange_int64)                 \
+    X(JIT_FETCH_ADD_INT64, vm_fetch_add_int64)               \
+    X(JIT_OPTIMIZE, vm_optimize)                             \
     X(JIT_ENTER_LOOP, vm_loop_code_of)
 
 #define AS_FUNCTION(id, function) [id] = (jit_c_function)(function),

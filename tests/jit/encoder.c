@@ -27,7 +27,8 @@ static void decode_at(bench *b, uint32_t offset)
 {
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, mode_of(b), b->as.word_bytes == 8 ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
-    assert_true(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, b->as.code.items + offset, b->as.code.count - offset, &b->instruction, b->operands)));
+    assert_true(ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, b->as.code.items + offset, b->as.code.count - offset,
+                                                    &b->instruction, b->operands)));
 }
 
 /* Decodes all that has been emitted as one instruction, and empties the assembler. */
@@ -64,7 +65,8 @@ static void expect_operand(const bench *b, uint32_t index, x86_rm wanted)
     if (wanted.index != ABI_NO_REGISTER)
         assert_int_equal(found->mem.scale, 1 << wanted.scale_log);
     assert_int_equal(found->mem.disp.value, wanted.displacement);
-    assert_int_equal(found->mem.segment == (b->as.word_bytes == 8 ? ZYDIS_REGISTER_FS : ZYDIS_REGISTER_GS), wanted.is_thread_local);
+    assert_int_equal(found->mem.segment == (b->as.word_bytes == 8 ? ZYDIS_REGISTER_FS : ZYDIS_REGISTER_GS),
+                     wanted.is_thread_local);
 }
 
 static abi_register any_register(bench *b, bool is_float, bool is_byte)
@@ -84,7 +86,8 @@ static x86_rm any_memory(bench *b)
 {
     abi_register base = random_below(&b->random, 8) ? any_register(b, false, false) : ABI_NO_REGISTER;
     abi_register index = random_below(&b->random, 2) ? any_register(b, false, false) : ABI_RSP;
-    x86_rm memory = index == ABI_RSP ? x86_memory(base, any_number(b)) : x86_indexed(base, index, random_below(&b->random, 4), any_number(b));
+    x86_rm memory = index == ABI_RSP ? x86_memory(base, any_number(b))
+                                     : x86_indexed(base, index, random_below(&b->random, 4), any_number(b));
     memory.is_thread_local = !random_below(&b->random, 8);
     return memory;
 }
@@ -106,12 +109,17 @@ static void check_row(bench *b, x86_op op)
     bool has_float_register = info.shape >= X86_X_XM && info.shape <= X86_M_X;
     bool has_float_rm = info.shape == X86_X_XM || info.shape == X86_XM_X || info.shape == X86_R_XM;
     abi_register reg = info.shape == X86_M ? ABI_NO_REGISTER : any_register(b, has_float_register, size == 1);
-    x86_rm rm = op == X86_LEA || random_below(&b->random, 2) ? any_memory(b) : x86_register(any_register(b, has_float_rm, size == 1 || (info.traits & X86_BYTE_SOURCE)));
+    x86_rm rm = op == X86_LEA || op == X86_FSTP_FLOAT32 || op == X86_FSTP_FLOAT64 || random_below(&b->random, 2)
+                    ? any_memory(b)
+                    : x86_register(any_register(b, has_float_rm, size == 1 || (info.traits & X86_BYTE_SOURCE)));
     rm.is_thread_local &= op != X86_LEA;
-    int32_t immediate = info.traits & X86_BYTE_IMMEDIATE ? (int32_t)random_below(&b->random, 8) : any_number(b) >> (size < 4 ? 32 - 8 * size : 0);
+    int32_t immediate = info.traits & X86_BYTE_IMMEDIATE ? (int32_t)random_below(&b->random, 8)
+                                                         : any_number(b) >> (size < 4 ? 32 - 8 * size : 0);
     x86_emit_with_immediate(&b->as, op, size, reg, rm, immediate);
 
-    const char *suffix = info.traits & X86_SCALAR ? (size == 4 ? "s" : "d") : op >= X86_MOV_TO_XMM ? (size == 4 ? "d" : "q") : "";
+    const char *suffix = info.traits & X86_SCALAR ? (size == 4 ? "s" : "d")
+                         : op >= X86_MOV_TO_XMM   ? (size == 4 ? "d" : "q")
+                                                  : "";
     expect_instruction(b, arena_printf(&b->arena, "%s%s", mnemonics[op], suffix));
     bool is_rm_first = info.shape == X86_M || info.shape == X86_M_R || info.shape == X86_XM_X || info.shape == X86_M_X;
     expect_operand(b, !is_rm_first, rm);
@@ -121,13 +129,15 @@ static void check_row(bench *b, x86_op op)
         assert_int_equal(b->operands[has_float_register && !is_rm_first].size, 8 * size);
     if (info.traits & (X86_IMMEDIATE | X86_BYTE_IMMEDIATE)) {
         uint64_t mask = size < 8 ? (UINT64_C(1) << 8 * size) - 1 : UINT64_MAX;
-        assert_int_equal(b->operands[reg == ABI_NO_REGISTER ? 1 : 2].imm.value.u & mask, (uint64_t)(int64_t)immediate & mask);
+        assert_int_equal(b->operands[reg == ABI_NO_REGISTER ? 1 : 2].imm.value.u & mask,
+                         (uint64_t)(int64_t)immediate & mask);
     }
 }
 
 static void check_irregular_forms(bench *b)
 {
-    static const char *const conditions[] = {"o", "no", "b", "nb", "z", "nz", "be", "nbe", "s", "ns", "p", "np", "l", "nl", "le", "nle"};
+    static const char *const conditions[] = {"o", "no", "b", "nb", "z", "nz", "be", "nbe",
+                                             "s", "ns", "p", "np", "l", "nl", "le", "nle"};
     static const x86_op shifts[] = {X86_SHL, X86_SHR, X86_SAR};
     uint32_t size = any_size(b, X86_IMUL);
     abi_register reg = any_register(b, false, true);
@@ -152,11 +162,13 @@ static void check_irregular_forms(bench *b)
     expect_operand(b, 2, x86_register(other));
     assert_int_equal(b->operands[0].size, 8 * size);
 
-    int64_t value = b->as.word_bytes == 8 ? (int64_t)any_number(b) * (1 + random_below(&b->random, 3)) : (uint32_t)any_number(b);
+    int64_t value =
+        b->as.word_bytes == 8 ? (int64_t)any_number(b) * (1 + random_below(&b->random, 3)) : (uint32_t)any_number(b);
     x86_load_constant(&b->as, other, value);
     expect_instruction(b, "mov");
     expect_operand(b, 0, x86_register(other));
-    assert_int_equal(b->operands[0].size == 32 ? (uint32_t)b->operands[1].imm.value.u : b->operands[1].imm.value.u, value);
+    assert_int_equal(b->operands[0].size == 32 ? (uint32_t)b->operands[1].imm.value.u : b->operands[1].imm.value.u,
+                     value);
 
     x86_push(&b->as, other);
     expect_instruction(b, "push");

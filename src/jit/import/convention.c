@@ -6,6 +6,11 @@ static bool travels_by_pointer(rt_type *type)
     return type->kind == RT_STRUCT && !abi_shape_of(type)->is_passed;
 }
 
+static bool returns_by_pointer(rt_type *type)
+{
+    return type->kind == RT_STRUCT && !abi_shape_of(type)->is_returned;
+}
+
 /* The types of the scalars that a value travels as; NULL stands for the pointer to a copy. Returns how many. */
 static uint32_t scalar_types(rt_type *type, rt_type *types[ABI_PASSED_LEAF_LIMIT])
 {
@@ -19,15 +24,19 @@ static uint32_t scalar_types(rt_type *type, rt_type *types[ABI_PASSED_LEAF_LIMIT
     return shape->leaf_count;
 }
 
+/* A struct that is the callee's or the caller's own copy. */
+static import_value taken_from(ir_function *fn, rt_type *type, ir_node *address)
+{
+    if (abi_shape_of(type)->is_flat)
+        return import_load(fn, type, import_at(address, 0, IR_ALIAS_ANY));
+    return (import_value){.node = address, .type = type};
+}
+
 static import_value put_together(ir_function *fn, rt_type *type, ir_node *const *scalars)
 {
     if (type->kind != RT_STRUCT)
         return import_scalar(type->kind == RT_VOID ? NULL : scalars[0]);
-    if (!travels_by_pointer(type))
-        return import_struct_of(fn, type, scalars);
-    if (abi_shape_of(type)->is_flat)
-        return import_load(fn, type, import_at(scalars[0], 0, IR_ALIAS_ANY));
-    return (import_value){.node = scalars[0], .type = type};
+    return travels_by_pointer(type) ? taken_from(fn, type, scalars[0]) : import_struct_of(fn, type, scalars);
 }
 
 static void take_apart(ir_function *fn, rt_type *type, import_value value, ir_node_list *scalars)
@@ -75,12 +84,13 @@ static ir_node *append_result(ir_function *fn, ir_node *call, rt_type *type, abi
 
 ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_node *const *arguments)
 {
-    static const rt_kind result_kinds[] = {[IR_I32] = RT_I4, [IR_I64] = RT_I8, [IR_F64] = RT_R8};
-    bool only_allocates = helper == JIT_NEW_OBJECT || helper == JIT_NEW_ARRAY || helper == JIT_BOX_NULLABLE ||
-                          helper == JIT_THREAD_STATICS || helper == JIT_REMAINDER || helper == JIT_FIND_OVERRIDE;
+    static const rt_kind result_kinds[] = {[IR_I32] = RT_I4, [IR_I64] = RT_I8, [IR_F32] = RT_R4, [IR_F64] = RT_R8};
+    bool writes_nothing = helper == JIT_NEW_OBJECT || helper == JIT_NEW_ARRAY || helper == JIT_BOX_NULLABLE ||
+                          helper == JIT_THREAD_STATICS || helper == JIT_REMAINDER || helper == JIT_FIND_OVERRIDE ||
+                          (helper >= JIT_DIVIDE_INT64 && helper <= JIT_FLOAT64_TO_INT64);
     ir_call plan = {.dispatch = IR_CALL_C,
                     .function = fn->runtime->helpers[helper],
-                    .writes = only_allocates ? IR_ALIAS_NONE : IR_ALIAS_ALL};
+                    .writes = writes_nothing ? IR_ALIAS_NONE : IR_ALIAS_ALL};
     while (arguments[plan.argument_count])
         plan.argument_count++;
     ir_node *call = append_call(fn, plan, arguments, plan.argument_count);
@@ -106,7 +116,7 @@ static bool can_reuse_frame(ir_function *fn, const rt_signature *signature, cons
             return false;
     abi_placer placer = {0};
     IR_EACH_IN (argument, *arguments)
-        abi_place_argument(fn->convention, &placer, ir_is_float(argument->type));
+        ir_place_argument(fn, &placer, argument->type);
     return placer.stack_bytes <= fn->incoming_stack_bytes || placer.stack_bytes <= JIT_TAIL_ROOM_BYTES;
 }
 
@@ -120,8 +130,8 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
         VEC_PUSH(fn->arena, &inputs, import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]));
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         take_apart(fn, signature->parameters[i], call->arguments[signature->has_this + i], &inputs);
-    bool returns_by_pointer = travels_by_pointer(signature->result);
-    ir_node *result_address = returns_by_pointer ? import_temporary(fn, signature->result).address : NULL;
+    ir_node *result_address =
+        returns_by_pointer(signature->result) ? import_temporary(fn, signature->result).address : NULL;
     uint32_t result_position = inputs.count;
     if (result_address)
         VEC_PUSH(fn->arena, &inputs, result_address);
@@ -130,7 +140,7 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
 
     bool is_managed = plan.dispatch != IR_CALL_C && !plan.is_unmanaged;
     plan.is_tail = call->is_tail && is_managed && can_reuse_frame(fn, signature, &inputs);
-    if (plan.is_tail && returns_by_pointer)
+    if (plan.is_tail && result_address)
         inputs.items[result_position] = call->result_address;
     plan.argument_count = inputs.count;
     plan.has_hidden_argument = hidden != NULL;
@@ -143,8 +153,8 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
         ir_end_block(fn, ir_new_node(fn, IR_UNREACHABLE, IR_VOID, 0));
         return (import_value){0};
     }
-    if (returns_by_pointer)
-        return put_together(fn, signature->result, &result_address);
+    if (result_address)
+        return taken_from(fn, signature->result, result_address);
 
     rt_type *types[ABI_PASSED_LEAF_LIMIT];
     abi_placer placer = {0};
@@ -170,7 +180,7 @@ rt_type *import_this_type(rt_method *method)
 static ir_node *append_parameter(ir_function *fn, rt_type *type, abi_placer *placer)
 {
     ir_node *parameter = new_arrival(fn, IR_PARAMETER, type);
-    parameter->place = abi_place_argument(fn->convention, placer, ir_is_float(parameter->type));
+    parameter->place = ir_place_argument(fn, placer, parameter->type);
     fn->incoming_stack_bytes = placer->stack_bytes;
     return parameter;
 }
@@ -202,7 +212,7 @@ import_value *import_parameters(ir_function *fn, rt_method *method, bool takes_d
         for (uint32_t k = 0, count = scalar_types(signature->parameters[i], types); k < count; k++)
             append_parameter(fn, types[k], &placer);
     }
-    *result_address = travels_by_pointer(signature->result) ? append_parameter(fn, NULL, &placer) : NULL;
+    *result_address = returns_by_pointer(signature->result) ? append_parameter(fn, NULL, &placer) : NULL;
     if (takes_delegate)
         arrived->items[0]->place.reg = fn->convention->hidden_argument;
 
@@ -238,7 +248,7 @@ void import_replace_results(ir_function *fn, const ir_node *call, import_value r
 {
     const ir_call *plan = call->call;
     rt_type *type = plan->signature->result;
-    if (travels_by_pointer(type)) {
+    if (returns_by_pointer(type)) {
         import_store(fn, type, import_at(call->in[plan->argument_count - 1], 0, IR_ALIAS_ANY), result);
         return;
     }

@@ -11,4 +11,7 @@ void import_method(ir_function *fn);
 /* Goes back to the virtual and delegate calls whose target the passes have since found. True if there were any. */
 bool import_resolved_calls(ir_function *fn);
 
+/* Calls a helper; `arguments` ends with NULL. One whose result is IR_VOID gives NULL. */
+ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_node *const *arguments);
+
 #endif

@@ -5,6 +5,7 @@
 #include "flow/liveness.h"
 #include "jit/aliases.h"
 #include "jit/fold.h"
+#include "jit/import/import.h"
 
 /* A value on the evaluation stack. */
 typedef struct import_value {
@@ -244,8 +245,6 @@ ir_node *import_new_array(ir_function *fn, rt_type *type, const import_value *ar
 
 /* convention.c */
 
-/* Calls a helper; `arguments` ends with NULL. One whose result is IR_VOID gives NULL. */
-ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_node *const *arguments);
 #define IMPORT_HELPER(fn, helper, result, ...) import_helper(fn, helper, result, (ir_node *[]){__VA_ARGS__, NULL})
 /* Calls a helper only if `condition` holds, which is seldom. `second` may be NULL. */
 void import_rare_helper(ir_function *fn, ir_node *condition, jit_helper helper, ir_node *first, ir_node *second);

@@ -24,6 +24,9 @@ bool pass_peel_loops(ir_function *fn);
 /* Turns short, unpredictable branches into selects. */
 bool pass_form_selects(ir_function *fn);
 
+/* Not an optimisation: a 32-bit target needs it in both tiers. */
+bool pass_split_int64(ir_function *fn);
+
 /* Replaces each phi that has only one value. */
 void pass_remove_trivial_phis(ir_function *fn);
 /* That value, or NULL. */

@@ -111,8 +111,11 @@ void emit_shift(emitter *e, const lir_instruction *instruction)
     if (count->place == LIR_CONSTANT) {
         x86_emit_immediate(&e->as, op + 1, size, x86_register(first_into_result(e, instruction)),
                            (int32_t)count->node->bits);
-    } else if (!instruction->clobbers) {
+    } else if (!x86_shifts_by_cl(instruction->node)) {
         x86_shift_by(&e->as, op, size, instruction->result.reg, x86_register(value->reg), count->reg);
+    } else if (X86_SCRATCH == ABI_RCX) {
+        emitter_move(e, x86_register(ABI_RCX), count);
+        x86_emit_unary(&e->as, op, size, x86_register(first_into_result(e, instruction)));
     } else {
         emitter_move(e, x86_register(X86_SCRATCH), value);
         emitter_move(e, x86_register(ABI_RCX), count);

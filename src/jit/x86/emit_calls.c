@@ -1,9 +1,9 @@
 /* Calls and returns, from both sides. */
 #include "jit/x86/emitter.h"
 
-static x86_rm incoming_argument(const emitter *e, uint32_t stack_offset)
+static x86_rm outgoing(abi_place place)
 {
-    return x86_memory(ABI_RBP, (int32_t)(2 * e->word + stack_offset));
+    return place.reg == ABI_NO_REGISTER ? x86_memory(ABI_RSP, (int32_t)place.stack_offset) : x86_register(place.reg);
 }
 
 static void call_c(emitter *e, jit_c_function function)
@@ -17,11 +17,11 @@ lir_operand emitter_pointer_operand(emitter *e, const void *pointer)
     return (lir_operand){.place = LIR_CONSTANT, .node = ir_pointer(e->fn, pointer)};
 }
 
-static void save_or_restore(emitter *e, abi_register_set registers, bool saves)
+static void save_or_restore(emitter *e, abi_register_set registers, uint32_t offset, bool saves)
 {
-    for (int32_t offset = 0; registers; registers &= registers - 1, offset += sizeof(uint64_t)) {
+    for (; registers; registers &= registers - 1, offset += sizeof(uint64_t)) {
         x86_rm reg = x86_register(abi_first_of(registers));
-        x86_rm memory = x86_memory(ABI_RSP, offset);
+        x86_rm memory = x86_memory(ABI_RSP, (int32_t)offset);
         emitter_copy(e, saves ? memory : reg, saves ? reg : memory);
     }
 }
@@ -30,20 +30,22 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
                              lir_operand second)
 {
     x86_assembler *as = &e->as;
-    const abi_register *places = e->fn->convention->arguments[0].items;
+    abi_placer placer = {0};
+    emitter_transfer arguments[2] = {{outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), first}};
+    arguments[1] = (emitter_transfer){outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), second};
     abi_register_set kept = instruction->occupied & ~e->fn->convention->callee_saved;
-    int32_t room = (int32_t)align_up((size_t)__builtin_popcount(kept) * sizeof(uint64_t), 16);
+    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * sizeof(uint64_t);
+    int32_t room = (int32_t)(e->has_frame ? align_up(needed, 16) : x86_aligned_frame_bytes(needed));
     if (!e->has_frame)
         x86_open_frame(as);
     if (room)
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
-    save_or_restore(e, kept, true);
-    emitter_transfer arguments[] = {{x86_register(places[0]), first}, {x86_register(places[1]), second}};
+    save_or_restore(e, kept, placer.stack_bytes, true);
     emitter_move_all(e, arguments, second.place == LIR_NOWHERE ? 1 : 2);
     call_c(e, e->fn->runtime->helpers[helper]);
     if (instruction->node->op != IR_RARE_CALL || instruction->test == LIR_TESTS_TYPE)
         emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
-    save_or_restore(e, kept, false);
+    save_or_restore(e, kept, placer.stack_bytes, false);
     if (!e->has_frame)
         x86_emit_byte(as, X86_LEAVE);
     else if (room)
@@ -75,22 +77,26 @@ static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction,
                                       ? e->fn->convention->hidden_argument
                                       : ABI_RAX};
         if (i < call->argument_count)
-            place = abi_place_argument(e->fn->convention, &placer, ir_is_float(node->in[i]->type));
-        x86_rm on_stack =
-            reuses_frame ? incoming_argument(e, place.stack_offset) : x86_memory(ABI_RSP, (int32_t)place.stack_offset);
-        transfers[i] = (emitter_transfer){place.reg == ABI_NO_REGISTER ? on_stack : x86_register(place.reg),
-                                          instruction->operands[LIR_A + i]};
+            place = ir_place_argument(e->fn, &placer, node->in[i]->type);
+        x86_rm to =
+            reuses_frame && place.reg == ABI_NO_REGISTER ? emitter_incoming(e, place.stack_offset) : outgoing(place);
+        transfers[i] = (emitter_transfer){to, instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
     return placer;
 }
 
 /* Where the address to call is, once the arguments are in place; for a call that is not direct. */
-static x86_rm indirect_target(emitter *e, const ir_call *call)
+static x86_rm indirect_target(emitter *e, const ir_call *call, bool reuses_frame)
 {
     if (call->dispatch != IR_CALL_TABLE)
         return x86_register(ABI_RAX);
-    x86_emit(&e->as, X86_MOV, 4, ABI_RAX, x86_memory(e->fn->convention->arguments[0].items[0], 0));
+    x86_rm receiver = outgoing(ir_place_argument(e->fn, &(abi_placer){0}, IR_REF));
+    if (receiver.is_memory) {
+        emitter_copy(e, x86_register(ABI_RAX), reuses_frame ? emitter_incoming(e, 0) : receiver);
+        receiver = x86_register(ABI_RAX);
+    }
+    x86_emit(&e->as, X86_MOV, 4, ABI_RAX, x86_memory(receiver.base, 0));
     return x86_memory(ABI_RAX, (int32_t)call->table_offset);
 }
 
@@ -102,7 +108,7 @@ static void call_with_room(emitter *e, const slow_path *path)
     if (call->dispatch == IR_CALL_METHOD)
         x86_load_constant(&e->as, ABI_RAX, (intptr_t)e->fn->runtime->entry(call->method));
     else
-        emitter_copy(e, x86_register(ABI_RAX), indirect_target(e, call));
+        emitter_copy(e, x86_register(ABI_RAX), indirect_target(e, call, false));
     x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.roomy_call});
     emitter_epilogue(e);
     x86_emit_byte(&e->as, X86_RET);
@@ -118,12 +124,28 @@ static void emit_tail_call(emitter *e, const lir_instruction *instruction)
         emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_with_room);
     }
     pass_arguments(e, instruction, true);
-    x86_rm target = indirect_target(e, call);
+    x86_rm target = indirect_target(e, call, true);
     emitter_epilogue(e);
     if (call->dispatch == IR_CALL_METHOD)
         x86_jump_out(as, X86_ALWAYS, (jit_fixup){.method = call->method});
     else
         x86_emit_unary(as, X86_JMP, e->word, target);
+}
+
+/* C on IA-32 leaves a float on the x87's stack, which must be emptied even if nothing wants it. A stdcall function
+ * takes its arguments off the stack. */
+static void return_from_ia_32_c(emitter *e, const ir_call *call)
+{
+    x86_rm stack_pointer = x86_register(ABI_RSP);
+    if (call->is_unmanaged && e->stack_pointer_offset)
+        emitter_copy(e, stack_pointer, x86_memory(ABI_RBP, e->stack_pointer_offset));
+    else if (call->is_unmanaged)
+        x86_emit(&e->as, X86_LEA, e->word, ABI_RSP, x86_memory(ABI_RBP, -(int32_t)e->frame_bytes));
+    ir_type type = call->result_count == 1 ? call->results[0]->type : IR_VOID;
+    if (!ir_is_float(type))
+        return;
+    x86_emit_unary(&e->as, type == IR_F32 ? X86_FSTP_FLOAT32 : X86_FSTP_FLOAT64, 0, x86_memory(ABI_RSP, 0));
+    emitter_load(e, ir_storage_for(type), ABI_XMM0, x86_memory(ABI_RSP, 0));
 }
 
 void emit_call(emitter *e, const lir_instruction *instruction)
@@ -139,14 +161,16 @@ void emit_call(emitter *e, const lir_instruction *instruction)
         call_c(e, call->function);
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
-    } else if (call->is_unmanaged) {
+    } else if (call->is_unmanaged && e->word == 8) {
         /* A variadic function wants to be told how many floats are in registers. */
         emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
         x86_load_constant(as, ABI_RAX, placer.used[1]);
         x86_emit_unary(as, X86_CALL, e->word, x86_register(X86_SCRATCH));
     } else {
-        x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call));
+        x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call, false));
     }
+    if (e->word == 4 && (call->dispatch == IR_CALL_C || call->is_unmanaged))
+        return_from_ia_32_c(e, call);
 }
 
 void emit_return(emitter *e, const lir_instruction *instruction)
@@ -171,8 +195,8 @@ void emit_arrival(emitter *e, const lir_instruction *instruction)
     /* C may leave anything in the upper half of a register that holds an int32. */
     bool may_be_from_c = !call || call->dispatch == IR_CALL_C || call->is_unmanaged;
     if (node->place.reg == ABI_NO_REGISTER)
-        emitter_load(e, node->storage, result, incoming_argument(e, node->place.stack_offset));
-    else if (node->type == IR_I32 && may_be_from_c)
+        emitter_load(e, node->storage, result, emitter_incoming(e, node->place.stack_offset));
+    else if (node->type == IR_I32 && may_be_from_c && e->word == 8)
         emitter_load(e, node->storage, result, x86_register(node->place.reg));
     else
         emitter_copy(e, x86_register(result), x86_register(node->place.reg));

@@ -3,9 +3,20 @@
 
 enum { VECTOR_BYTES = 16 };
 
+/* IA-32 cannot name the low byte of esi or edi. */
+static abi_register with_byte(emitter *e, abi_register reg)
+{
+    if (e->word == 8 || reg < ABI_RSP)
+        return reg;
+    emitter_copy(e, x86_register(X86_SCRATCH), x86_register(reg));
+    return X86_SCRATCH;
+}
+
 void emitter_load(emitter *e, ir_storage storage, abi_register to, x86_rm from)
 {
     static const x86_op extending[] = {X86_MOVSX_BYTE, X86_MOVZX_BYTE, X86_MOVSX_WORD, X86_MOVZX_WORD};
+    if (storage <= IR_UINT8 && !from.is_memory)
+        from.base = with_byte(e, from.base);
     if (storage <= IR_UINT16)
         x86_emit(&e->as, extending[storage], 4, to, from);
     else
@@ -47,8 +58,8 @@ void emit_store(emitter *e, const lir_instruction *instruction)
         x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, size, emitter_address(e, instruction),
                            (int32_t)value->node->bits);
     else
-        x86_emit(&e->as, abi_is_float_register(value->reg) ? X86_MOVS_TO : X86_MOV_TO, size, value->reg,
-                 emitter_address(e, instruction));
+        x86_emit(&e->as, abi_is_float_register(value->reg) ? X86_MOVS_TO : X86_MOV_TO, size,
+                 size == 1 ? with_byte(e, value->reg) : value->reg, emitter_address(e, instruction));
     write_barrier(e, instruction);
 }
 

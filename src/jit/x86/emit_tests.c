@@ -114,8 +114,8 @@ x86_condition emit_test(emitter *e, const lir_instruction *instruction)
 
 void emit_truth_value(emitter *e, const lir_instruction *instruction)
 {
-    x86_set_if(&e->as, emit_test(e, instruction), instruction->result.reg);
-    emitter_load(e, IR_UINT8, instruction->result.reg, x86_register(instruction->result.reg));
+    x86_set_if(&e->as, emit_test(e, instruction), X86_SCRATCH);
+    emitter_load(e, IR_UINT8, instruction->result.reg, x86_register(X86_SCRATCH));
 }
 
 void emit_select(emitter *e, const lir_instruction *instruction)
@@ -124,7 +124,7 @@ void emit_select(emitter *e, const lir_instruction *instruction)
     x86_rm result = x86_register(instruction->result.reg);
     const lir_operand *chosen = &instruction->operands[LIR_C];
     const lir_operand *other = &instruction->operands[LIR_D];
-    if (chosen->reg == result.base) {
+    if (chosen->place == LIR_REGISTER && chosen->reg == result.base) {
         chosen = other;
         other = &instruction->operands[LIR_C];
         condition = x86_opposite(condition);
@@ -137,7 +137,7 @@ void emit_select(emitter *e, const lir_instruction *instruction)
         x86_bind(&e->as, done);
         return;
     }
-    x86_rm source = x86_register(chosen->place == LIR_CONSTANT ? X86_SCRATCH : chosen->reg);
+    x86_rm source = chosen->place == LIR_CONSTANT ? x86_register(X86_SCRATCH) : emitter_place(e, chosen);
     emitter_move(e, source, chosen);
     x86_move_if(&e->as, condition, emitter_size_of(e, instruction->node), result.base, source);
 }

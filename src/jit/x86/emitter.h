@@ -46,7 +46,7 @@ struct emitter {
     bool has_frame;
     abi_register_set saved;
     uint32_t saved_bytes, frame_bytes;
-    int32_t slots_offset, stack_pointer_offset; /* from rbp */
+    int32_t spills_offset, slots_offset, stack_pointer_offset; /* from rbp */
 
     const lir_block *block;
     VEC(slow_path) slow_paths;
@@ -65,13 +65,14 @@ static inline uint32_t emitter_size_of(const emitter *e, const ir_node *node)
 
 /* Any operand but an integer constant. */
 x86_rm emitter_operand(emitter *e, const lir_instruction *instruction, uint32_t index);
+x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset);
 x86_rm emitter_place(emitter *e, const lir_operand *operand);
 x86_rm emitter_address(emitter *e, const lir_instruction *instruction);
 /* The memory that an operand, in a register or a slot's address, points at. */
 x86_rm emitter_pointee(emitter *e, const lir_operand *operand);
 /* Sixteen aligned bytes, of which these are the first eight. */
 x86_rm emitter_constant(emitter *e, int64_t bits);
-/* Whole registers or eight bytes of memory. Keeps the flags. */
+/* A word, or a float64 to or from its register. These two keep the flags. */
 void emitter_copy(emitter *e, x86_rm to, x86_rm from);
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from);
 

@@ -66,6 +66,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(XADD,           "xadd",     M_R,  0,    0x0FC1, 0, X86_HAS_BYTE_FORM)           \
     X(CALL,           "call",     M,    0,    0xFF,   2, X86_FIXED_SIZE)              \
     X(JMP,            "jmp",      M,    0,    0xFF,   4, X86_FIXED_SIZE)              \
+    X(FSTP_FLOAT32,   "fstp",     M,    0,    0xD9,   3, X86_FIXED_SIZE)              \
+    X(FSTP_FLOAT64,   "fstp",     M,    0,    0xDD,   3, X86_FIXED_SIZE)              \
     X(MOVS,           "movs",     X_XM, 0,    0x0F10, 0, X86_SCALAR)                  \
     X(MOVS_TO,        "movs",     XM_X, 0,    0x0F11, 0, X86_SCALAR)                  \
     X(SQRTS,          "sqrts",    X_XM, 0,    0x0F51, 0, X86_SCALAR)                  \

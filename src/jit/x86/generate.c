@@ -9,12 +9,13 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
     lir_function *lir = e->lir;
     e->saved = fn->convention->callee_saved & (fn->has_regions ? UINT32_MAX : lir->used_registers);
     e->saved_bytes = (uint32_t)__builtin_popcount(e->saved) * e->word;
-    uint32_t fixed_bytes = e->saved_bytes + (lir->spill_count + fn->allocates_stack) * sizeof(uint64_t);
+    e->spills_offset = -(int32_t)align_up(e->saved_bytes, sizeof(uint64_t));
+    uint32_t fixed_bytes = (uint32_t)-e->spills_offset + (lir->spill_count + fn->allocates_stack) * sizeof(uint64_t);
     e->slots_offset = -(int32_t)fixed_bytes;
     e->stack_pointer_offset = fn->allocates_stack ? e->slots_offset : 0;
     lir->outgoing_bytes = (uint32_t)align_up(lir->outgoing_bytes, STACK_ALIGNMENT);
-    e->frame_bytes = (uint32_t)align_up(fixed_bytes + slot_bytes, STACK_ALIGNMENT) + lir->outgoing_bytes;
-    e->has_frame = e->frame_bytes > 0 || lir->has_call || fn->incoming_stack_bytes > 0;
+    e->frame_bytes = x86_aligned_frame_bytes(fixed_bytes + slot_bytes + lir->outgoing_bytes);
+    e->has_frame = fixed_bytes + slot_bytes > 0 || lir->has_call || fn->incoming_stack_bytes > 0;
 }
 
 static void prologue(emitter *e)
@@ -68,7 +69,7 @@ static void raise_fault(emitter *e, const slow_path *path)
 {
     if (!e->has_frame)
         x86_open_frame(&e->as);
-    x86_load_constant(&e->as, e->fn->convention->arguments[0].items[0], path->fault);
+    x86_load_constant(&e->as, X86_SCRATCH, path->fault);
     x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.raise_fault});
 }
 
@@ -189,6 +190,8 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
     case LIR_ARRIVAL:
         plain_emitters[node->op](e, instruction);
         break;
+    case LIR_RESIDENT:
+        break;
     case LIR_ADDRESS:
         x86_emit(&e->as, X86_LEA, emitter_size_of(e, node), instruction->result.reg, emitter_address(e, instruction));
         break;
@@ -286,7 +289,7 @@ void x86_generate(ir_function *fn, jit_code *code)
     enum { BYTES_PER_NODE = 8 };
     const abi_register_set reserved =
         ABI_SET(ABI_RSP) | ABI_SET(ABI_RBP) | ABI_SET(X86_SCRATCH) | ABI_SET(X86_FLOAT_SCRATCH);
-    lir_function lir = {.ir = fn, .allocatable = ~reserved};
+    lir_function lir = {.ir = fn, .allocatable = fn->convention->registers & ~reserved};
     lir_order_blocks(&lir);
     uint32_t slot_bytes = x86_select(&lir);
     lir_find_liveness(&lir);

@@ -17,14 +17,21 @@ x86_rm emitter_constant(emitter *e, int64_t bits)
     return place;
 }
 
+x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset)
+{
+    return x86_memory(ABI_RBP, (int32_t)(2 * e->word + stack_offset));
+}
+
 x86_rm emitter_place(emitter *e, const lir_operand *operand)
 {
     if (operand->place == LIR_REGISTER)
         return x86_register(operand->reg);
     if (operand->place == LIR_CONSTANT)
         return emitter_constant(e, operand->node->bits);
-    return x86_memory(ABI_RBP,
-                      -(int32_t)(e->saved_bytes + e->lir->values[operand->node->id]->spill_number * sizeof(uint64_t)));
+    const lir_value *value = e->lir->values[operand->node->id];
+    if (value->is_resident)
+        return emitter_incoming(e, operand->node->place.stack_offset);
+    return x86_memory(ABI_RBP, e->spills_offset - (int32_t)(value->spill_number * sizeof(uint64_t)));
 }
 
 x86_rm emitter_pointee(emitter *e, const lir_operand *operand)
@@ -61,75 +68,104 @@ static bool is_float_register(x86_rm place)
     return !place.is_memory && abi_is_float_register(place.base);
 }
 
-void emitter_copy(emitter *e, x86_rm to, x86_rm from)
+/* A float is moved at its own size, since on IA-32 that is all the room that an argument has. */
+static uint32_t moved_bytes(const emitter *e, const ir_node *node)
+{
+    return ir_is_float(node->type) ? emitter_size_of(e, node) : e->word;
+}
+
+static void copy_bytes(emitter *e, x86_rm to, x86_rm from, uint32_t size)
 {
     x86_assembler *as = &e->as;
     if (is_same(to, from))
         return;
     if (to.is_memory && from.is_memory) {
-        emitter_copy(e, x86_register(X86_SCRATCH), from);
-        from = x86_register(X86_SCRATCH);
-    }
-    if (to.is_memory)
-        x86_emit(as, is_float_register(from) ? X86_MOVS_TO : X86_MOV_TO, is_float_register(from) ? 8 : e->word,
-                 from.base, to);
-    else if (is_float_register(to))
+        uint32_t step = size < e->word ? size : e->word;
+        for (uint32_t done = 0; done < size;
+             done += step, to.displacement += (int32_t)step, from.displacement += (int32_t)step) {
+            x86_emit(as, X86_MOV, step, X86_SCRATCH, from);
+            x86_emit(as, X86_MOV_TO, step, X86_SCRATCH, to);
+        }
+    } else if (to.is_memory) {
+        x86_emit(as, is_float_register(from) ? X86_MOVS_TO : X86_MOV_TO, size, from.base, to);
+    } else if (is_float_register(to)) {
         x86_emit(as,
                  from.is_memory            ? X86_MOVS
                  : is_float_register(from) ? X86_MOVAPS
                                            : X86_MOV_TO_XMM,
-                 8, to.base, from);
-    else if (is_float_register(from))
-        x86_emit(as, X86_MOV_FROM_XMM, e->word, from.base, to);
-    else
-        x86_emit(as, X86_MOV, e->word, to.base, from);
+                 size, to.base, from);
+    } else if (is_float_register(from)) {
+        x86_emit(as, X86_MOV_FROM_XMM, size, from.base, to);
+    } else {
+        x86_emit(as, X86_MOV, size, to.base, from);
+    }
+}
+
+void emitter_copy(emitter *e, x86_rm to, x86_rm from)
+{
+    copy_bytes(e, to, from, is_float_register(to) || is_float_register(from) ? sizeof(double) : e->word);
+}
+
+static void move_constant(emitter *e, x86_rm to, int64_t bits, uint32_t size)
+{
+    if (size > e->word) {
+        move_constant(e, to, (uint32_t)bits, e->word);
+        to.displacement += (int32_t)e->word;
+        move_constant(e, to, (uint32_t)(bits >> 32), e->word);
+    } else if (to.is_memory && (size == 4 || bits == (int32_t)bits)) {
+        x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, size, to, (int32_t)bits);
+    } else {
+        x86_rm reg = to.is_memory ? x86_register(X86_SCRATCH) : to;
+        x86_load_constant(&e->as, reg.base, bits);
+        emitter_copy(e, to, reg);
+    }
 }
 
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from)
 {
     const ir_node *node = from->node;
     if (from->place != LIR_CONSTANT || (is_float_register(to) && node->bits != 0)) {
-        emitter_copy(e, to, emitter_place(e, from));
-        return;
-    }
-    abi_register reg = to.is_memory ? X86_SCRATCH : to.base;
-    int64_t bits = (int64_t)ir_unsigned_bits(node);
-    if (node->op == IR_SLOT) {
-        x86_emit(&e->as, X86_LEA, e->word, reg, emitter_pointee(e, from));
+        copy_bytes(e, to, emitter_place(e, from), moved_bytes(e, node));
+    } else if (node->op == IR_SLOT) {
+        x86_rm reg = to.is_memory ? x86_register(X86_SCRATCH) : to;
+        x86_emit(&e->as, X86_LEA, e->word, reg.base, emitter_pointee(e, from));
+        emitter_copy(e, to, reg);
     } else if (is_float_register(to)) {
-        x86_emit(&e->as, X86_XORPS, 0, reg, to);
-    } else if (to.is_memory && bits == (int32_t)bits) {
-        x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, e->word, to, (int32_t)bits);
-        return;
+        x86_emit(&e->as, X86_XORPS, 0, to.base, to);
     } else {
-        x86_load_constant(&e->as, reg, bits);
+        move_constant(e, to, (int64_t)ir_unsigned_bits(node), moved_bytes(e, node));
     }
-    emitter_copy(e, to, x86_register(reg));
 }
 
-static bool reads(emitter *e, const emitter_transfer *transfer, x86_rm place)
+static bool reads(emitter *e, const emitter_transfer *reader, const emitter_transfer *writer)
 {
-    if (transfer->from.place == LIR_CONSTANT || (transfer->from.place == LIR_REGISTER) == place.is_memory)
+    if (reader->from.place == LIR_CONSTANT || (reader->from.place == LIR_REGISTER) == writer->to.is_memory)
         return false;
-    return is_same(emitter_place(e, &transfer->from), place);
+    return is_same(emitter_place(e, &reader->from), writer->to);
 }
 
 static bool is_blocked(emitter *e, const emitter_transfer *transfers, uint32_t count, uint32_t index)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (i != index && reads(e, &transfers[i], transfers[index].to))
+        if (i != index && reads(e, &transfers[i], &transfers[index]))
             return true;
     return false;
 }
 
-/* What is left is cycles: one is broken by putting a destination's old value aside. */
+/* What is left is cycles: one is broken by putting aside a source that is in the first one's way. */
 static void break_cycle(emitter *e, emitter_transfer *transfers, uint32_t count)
 {
-    x86_rm needed = transfers[0].to;
-    emitter_copy(e, x86_register(X86_FLOAT_SCRATCH), needed);
-    for (uint32_t i = 0; i < count; i++)
-        if (reads(e, &transfers[i], needed))
-            transfers[i].from = (lir_operand){.place = LIR_REGISTER, .reg = X86_FLOAT_SCRATCH};
+    uint32_t first = 1;
+    while (!reads(e, &transfers[first], &transfers[0]))
+        first++;
+    const ir_node *node = transfers[first].from.node;
+    emitter_move(e, x86_register(X86_FLOAT_SCRATCH), &transfers[first].from);
+    for (uint32_t i = 0; i < count; i++) {
+        if (transfers[i].from.node == node) {
+            transfers[i].from.place = LIR_REGISTER;
+            transfers[i].from.reg = X86_FLOAT_SCRATCH;
+        }
+    }
 }
 
 void emitter_move_all(emitter *e, emitter_transfer *transfers, uint32_t count)

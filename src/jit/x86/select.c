@@ -13,11 +13,12 @@ typedef struct selector {
     uint32_t position; /* of the current node in its block */
     uint8_t *demands;  /* by node id */
     uint32_t slot_bytes;
+    bool has_tail_call;
 } selector;
 
-bool x86_has_bmi2(void)
+bool x86_shifts_by_cl(const ir_node *shift)
 {
-    return CPU_FEATURE_ACTIVE(BMI2);
+    return shift->op == IR_ROTATE_LEFT || !CPU_FEATURE_ACTIVE(BMI2);
 }
 
 /* An object that compiled code has just made is young for as long as a register holds it, because that pins it. */
@@ -237,6 +238,7 @@ static void match_type_test(selector *s, lir_instruction *instruction, const ir_
 static void match_test(selector *s, lir_instruction *instruction, ir_node *test)
 {
     bool is_own = test == instruction->node;
+
     bool is_only_use = is_own || (test->mark == 1 && test->block == s->block->ir);
     if (test->op == IR_IS_INSTANCE && is_only_use) {
         match_type_test(s, instruction, test, IR_EQ);
@@ -250,7 +252,8 @@ static void match_test(selector *s, lir_instruction *instruction, ir_node *test)
                is_only_use && test->in[0]->mark == 1 && test->in[0]->block == s->block->ir) {
         match_type_test(s, instruction, test->in[0], IR_NE);
     } else {
-        match_comparison(s, instruction, test, is_only_use);
+        /* A select has operands enough without an address: IA-32 has five registers to give. */
+        match_comparison(s, instruction, test, is_only_use && instruction->node->op != IR_SELECT);
     }
 }
 
@@ -302,8 +305,10 @@ static void select_store(selector *s, ir_node *node)
     lir_instruction *store = add(s, LIR_PLAIN, node, 1);
     ir_node *value = node->in[1];
     match_access(s, store, node);
-    store->operands[LIR_A] =
-        ir_is_constant(value) && value->bits == (int32_t)value->bits ? anywhere(s, value) : in_register(s, value);
+    store->operands[LIR_A] = ir_is_constant(value) && value->bits == (int32_t)value->bits &&
+                                     ir_type_bytes(s->fn, value->type) <= s->fn->convention->word_bytes
+                                 ? anywhere(s, value)
+                                 : in_register(s, value);
 }
 
 static void select_atomic(selector *s, ir_node *node)
@@ -349,7 +354,7 @@ static void select_shift(selector *s, ir_node *node)
     lir_instruction *shift = add(s, LIR_PLAIN, node, 2);
     shift->operands[LIR_A] = in_register(s, node->in[0]);
     shift->operands[LIR_B] = register_or_immediate(s, node->in[1]);
-    if (!is_immediate(node->in[1]) && (node->op == IR_ROTATE_LEFT || !x86_has_bmi2()))
+    if (!is_immediate(node->in[1]) && x86_shifts_by_cl(node) && X86_SCRATCH != ABI_RCX)
         shift->clobbers = ABI_SET(ABI_RCX);
 }
 
@@ -362,13 +367,17 @@ static void select_call(selector *s, ir_node *node)
         lir_operand *operand = &call->operands[LIR_A + i];
         *operand = anywhere(s, node->in[i]);
         if (i < node->call->argument_count)
-            operand->reg = abi_place_argument(convention, &placer, ir_is_float(node->in[i]->type)).reg;
+            operand->reg = ir_place_argument(s->fn, &placer, node->in[i]->type).reg;
     }
     call->is_call = s->lir->has_call = true;
     call->stack_bytes = placer.stack_bytes;
+    s->has_tail_call |= node->call->is_tail;
     call->clobbers = ~convention->callee_saved;
-    if (s->lir->outgoing_bytes < placer.stack_bytes)
-        s->lir->outgoing_bytes = placer.stack_bytes;
+    /* On IA-32 the room also takes a float that C returns. */
+    uint32_t room_bytes =
+        convention->word_bytes == 4 && placer.stack_bytes < sizeof(double) ? sizeof(double) : placer.stack_bytes;
+    if (s->lir->outgoing_bytes < room_bytes)
+        s->lir->outgoing_bytes = room_bytes;
 }
 
 static void select_return(selector *s, ir_node *node)
@@ -389,10 +398,7 @@ static void select_conditional(selector *s, ir_node *node)
     lir_instruction *instruction = add(s, LIR_PLAIN, node, has_values ? 4 : 2);
     match_test(s, instruction, is_test ? node : node->in[0]);
     for (uint32_t i = 1; has_values && i < node->input_count; i++)
-        instruction->operands[LIR_C + i - 1] =
-            node->op == IR_SELECT ? in_register(s, node->in[i]) : anywhere(s, node->in[i]);
-    if (node->op == IR_SELECT && instruction->operands[LIR_D].node->op == IR_CONSTANT && !ir_is_float(node->type))
-        instruction->operands[LIR_D].place = LIR_CONSTANT;
+        instruction->operands[LIR_C + i - 1] = anywhere(s, node->in[i]);
 }
 
 static void select_with_registers(selector *s, ir_node *node)
@@ -412,8 +418,14 @@ static void select_with_registers(selector *s, ir_node *node)
 
 static void select_arrival(selector *s, ir_node *node)
 {
-    bool is_on_stack = node->place.reg == ABI_NO_REGISTER;
-    add(s, is_on_stack ? LIR_PLAIN : LIR_ARRIVAL, node, 0)->result.reg = node->place.reg;
+    /* What is narrower than its word on the stack may have anything beside it, and a tail call overwrites it all. */
+    bool can_stay = ir_storage_bytes(s->fn, node->storage) >= s->fn->convention->word_bytes && !s->has_tail_call;
+    add(s,
+        node->place.reg != ABI_NO_REGISTER ? LIR_ARRIVAL
+        : can_stay                         ? LIR_RESIDENT
+                                           : LIR_PLAIN,
+        node, 0)
+        ->result.reg = node->place.reg;
 }
 
 static void select_node(selector *s, ir_node *node)

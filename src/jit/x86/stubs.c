@@ -3,7 +3,7 @@
 #include "jit/x86/encode.h"
 #include "jit/x86/x86.h"
 
-static const abi_convention *const convention = &abi_x86_64;
+static const abi_convention *const convention = ABI_NATIVE;
 
 static x86_assembler new_assembler(arena *a)
 {
@@ -17,9 +17,30 @@ static jit_code finished(x86_assembler *as)
     return code;
 }
 
-static x86_rm argument(uint32_t index)
+/* Where a word-sized argument is; on the stack, the first is at `stack_offset` from `stack_base`. */
+static x86_rm argument(uint32_t index, abi_register stack_base, uint32_t stack_offset)
 {
-    return x86_register(convention->arguments[0].items[index]);
+    const abi_registers *registers = &convention->arguments[0];
+    return index < registers->count ? x86_register(registers->items[index])
+                                    : x86_memory(stack_base, (int32_t)(stack_offset + index * convention->word_bytes));
+}
+
+static x86_rm outgoing(uint32_t index)
+{
+    return argument(index, ABI_RSP, 0);
+}
+
+/* Before any frame is made. */
+static x86_rm incoming(uint32_t index)
+{
+    return argument(index, ABI_RSP, convention->word_bytes);
+}
+
+static void make_frame(x86_assembler *as, size_t size_bytes)
+{
+    x86_open_frame(as);
+    x86_emit_immediate(as, X86_SUB_IMMEDIATE, as->word_bytes, x86_register(ABI_RSP),
+                       (int32_t)x86_aligned_frame_bytes(size_bytes));
 }
 
 static void call_c(x86_assembler *as, jit_c_function function)
@@ -28,9 +49,11 @@ static void call_c(x86_assembler *as, jit_c_function function)
     x86_emit_unary(as, X86_CALL, as->word_bytes, x86_register(ABI_RAX));
 }
 
+enum { BINDER_ARGUMENT_BYTES = 16 };
+
 static void save_or_restore_arguments(x86_assembler *as, bool saves)
 {
-    int32_t offset = 0;
+    int32_t offset = BINDER_ARGUMENT_BYTES;
     x86_emit(as, saves ? X86_MOV_TO : X86_MOV, as->word_bytes, convention->hidden_argument,
              x86_memory(ABI_RSP, offset));
     for (uint32_t is_float = 0; is_float < 2; is_float++) {
@@ -45,12 +68,12 @@ jit_code x86_binder_stub(arena *a, x86_binder *binder)
 {
     x86_assembler as = new_assembler(a);
     uint32_t saved_count = 1 + convention->arguments[0].count + convention->arguments[1].count;
-    x86_open_frame(&as);
-    x86_emit_immediate(&as, X86_SUB_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP),
-                       (int32_t)align_up(saved_count * sizeof(uint64_t), 16));
+    make_frame(&as, BINDER_ARGUMENT_BYTES + saved_count * sizeof(uint64_t));
     save_or_restore_arguments(&as, true);
-    x86_emit(&as, X86_MOV_TO, 4, convention->hidden_argument, argument(1));
-    x86_emit(&as, X86_MOV_TO, 4, X86_SCRATCH, argument(2));
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RAX, argument(0, ABI_RBP, 2 * as.word_bytes));
+    x86_emit(&as, X86_MOV_TO, as.word_bytes, ABI_RAX, outgoing(0));
+    x86_emit(&as, X86_MOV_TO, 4, convention->hidden_argument, outgoing(1));
+    x86_emit(&as, X86_MOV_TO, 4, X86_SCRATCH, outgoing(2));
     call_c(&as, (jit_c_function)binder);
     save_or_restore_arguments(&as, false);
     x86_emit_byte(&as, X86_LEAVE);
@@ -83,7 +106,7 @@ jit_code x86_entry_stub(arena *a, uint32_t key, const uint8_t *binder_stub)
 jit_code x86_unboxing_stub(arena *a, rt_method *method)
 {
     x86_assembler as = new_assembler(a);
-    x86_emit_immediate(&as, X86_ADD_IMMEDIATE, as.word_bytes, argument(0), sizeof(gc_object));
+    x86_emit_immediate(&as, X86_ADD_IMMEDIATE, as.word_bytes, incoming(0), sizeof(gc_object));
     x86_jump_out(&as, X86_ALWAYS, (jit_fixup){.method = method});
     return finished(&as);
 }
@@ -133,8 +156,7 @@ jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset)
 {
     enum { STEP_BYTES = 16 };
     x86_assembler as = new_assembler(a);
-    x86_open_frame(&as);
-    x86_emit_immediate(&as, X86_SUB_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP), JIT_TAIL_ROOM_BYTES);
+    make_frame(&as, JIT_TAIL_ROOM_BYTES);
     for (int32_t offset = 0; offset < JIT_TAIL_ROOM_BYTES; offset += STEP_BYTES) {
         x86_emit(&as, X86_MOVUPS, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RBP, 2 * (int32_t)as.word_bytes + offset));
         x86_emit(&as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, offset));
@@ -146,11 +168,13 @@ jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset)
     return finished(&as);
 }
 
+/* The fault is in the scratch register, and the stack may be aligned anyhow. */
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise)
 {
     x86_assembler as = new_assembler(a);
-    x86_open_frame(&as);
+    make_frame(&as, as.word_bytes);
     x86_emit_immediate(&as, X86_AND_IMMEDIATE, as.word_bytes, x86_register(ABI_RSP), -16);
+    x86_emit(&as, X86_MOV_TO, 4, X86_SCRATCH, outgoing(0));
     call_c(&as, raise);
     return finished(&as);
 }
@@ -158,17 +182,24 @@ jit_code x86_raise_fault_stub(arena *a, jit_c_function raise)
 jit_code x86_frame_entry_stub(arena *a)
 {
     x86_assembler as = new_assembler(a);
-    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RBP, argument(1));
-    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RSP, argument(2));
-    x86_emit_unary(&as, X86_JMP, as.word_bytes, argument(0));
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RAX, incoming(0));
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RBP, incoming(1));
+    x86_emit(&as, X86_MOV, as.word_bytes, ABI_RSP, incoming(2));
+    x86_emit_unary(&as, X86_JMP, as.word_bytes, x86_register(ABI_RAX));
     return finished(&as);
 }
+
+#ifdef __x86_64__
+enum { SAVED_IP = REG_RIP, SAVED_SP = REG_RSP, SAVED_FP = REG_RBP, SAVED_SCRATCH = REG_R11 };
+#else
+enum { SAVED_IP = REG_EIP, SAVED_SP = REG_ESP, SAVED_FP = REG_EBP, SAVED_SCRATCH = REG_ECX };
+#endif
 
 x86_machine_state x86_read_context(const ucontext_t *context)
 {
     const greg_t *registers = context->uc_mcontext.gregs;
-    return (x86_machine_state){(const uint8_t *)registers[REG_RIP], (uintptr_t *)registers[REG_RSP],
-                               (uintptr_t *)registers[REG_RBP]};
+    return (x86_machine_state){(const uint8_t *)registers[SAVED_IP], (uintptr_t *)registers[SAVED_SP],
+                               (uintptr_t *)registers[SAVED_FP]};
 }
 
 __attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *context, x86_machine_state state,
@@ -182,8 +213,8 @@ __attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *conte
     }
     /* A return address lies after the instruction that it stands for. */
     *--state.stack_pointer = (uintptr_t)(state.instruction + 1);
-    registers[REG_RSP] = (greg_t)state.stack_pointer;
-    registers[REG_RBP] = (greg_t)state.frame_pointer;
-    registers[REG_RDI] = fault;
-    registers[REG_RIP] = (greg_t)raise_fault;
+    registers[SAVED_SP] = (greg_t)state.stack_pointer;
+    registers[SAVED_FP] = (greg_t)state.frame_pointer;
+    registers[SAVED_SCRATCH] = fault;
+    registers[SAVED_IP] = (greg_t)raise_fault;
 }

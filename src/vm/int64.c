@@ -1,0 +1,71 @@
+#include "vm/int64.h"
+
+#include "jit/fold.h"
+#include "vm/unwind.h"
+
+#include <stdatomic.h>
+
+int64_t vm_divide_int64(int64_t a, int64_t b)
+{
+    return a / b;
+}
+
+uint64_t vm_divide_uint64(uint64_t a, uint64_t b)
+{
+    return a / b;
+}
+
+int64_t vm_remainder_int64(int64_t a, int64_t b)
+{
+    return a % b;
+}
+
+uint64_t vm_remainder_uint64(uint64_t a, uint64_t b)
+{
+    return a % b;
+}
+
+int64_t vm_multiply_int64(int64_t a, int64_t b)
+{
+    if (__builtin_mul_overflow(a, b, &a))
+        vm_raise_fault(JIT_OVERFLOW);
+    return a;
+}
+
+uint64_t vm_multiply_uint64(uint64_t a, uint64_t b)
+{
+    if (__builtin_mul_overflow(a, b, &a))
+        vm_raise_fault(JIT_OVERFLOW);
+    return a;
+}
+
+float vm_int64_to_float32(int64_t value)
+{
+    return (float)value;
+}
+
+double vm_int64_to_float64(int64_t value)
+{
+    return (double)value;
+}
+
+int64_t vm_float64_to_int64(double value)
+{
+    return ir_saturated(IR_I64, value);
+}
+
+int64_t vm_compare_exchange_int64(_Atomic int64_t *place, int64_t value, int64_t comparand)
+{
+    atomic_compare_exchange_strong(place, &comparand, value);
+    return comparand;
+}
+
+int64_t vm_exchange_int64(_Atomic int64_t *place, int64_t value)
+{
+    return atomic_exchange(place, value);
+}
+
+int64_t vm_fetch_add_int64(_Atomic int64_t *place, int64_t amount)
+{
+    return atomic_fetch_add(place, amount);
+}
