@@ -1,7 +1,6 @@
 /* The names of classes, and the TypeDef and TypeRef rows that they stand for (II.7.3). */
 #include "asm/grammar.h"
-
-#include <sha1.h>
+#include "base/digest.h"
 
 /* The name proper starts at `name_start`, after the dot that ends the namespace. */
 static type_name split_at(assembler *as, const char *text, size_t name_start)
@@ -170,11 +169,9 @@ static void add_assembly_text(assembler *as, md_token assembly)
         return;
     }
     /* The token of a whole key is the end of its hash, backwards (II.6.3). */
-    uint8_t hash[SHA1_DIGEST_LENGTH];
-    SHA1_CTX context;
-    SHA1Init(&context);
-    SHA1Update(&context, key.bytes, key.size);
-    SHA1Final(hash, &context);
+    uint8_t hash[DIGEST_SHA1_BYTES];
+    if (!digest_sha1(key.bytes, key.size, hash))
+        asm_error(as, here(as), "ilk32 cannot hash a public key; use 'ilk asm' first");
     for (size_t i = 1; i <= TOKEN_BYTES; i++)
         buffer_printf(&as->bytes, "%02x", hash[sizeof hash - i]);
 }

@@ -1,10 +1,10 @@
 /* The manifest: this assembly, those that it uses, and its modules, files, exported types and resources (II.6). */
 #include "asm/grammar.h"
+#include "base/digest.h"
 
 #include "base/file.h"
 
 #include <errno.h>
-#include <sha1.h>
 
 enum { HASH_ALGORITHM_SHA1 = 0x8004 };
 
@@ -130,12 +130,10 @@ bool read_named_file(assembler *as, const char *path, const char *at)
 
 static uint32_t hash_of_file(assembler *as, const char *name, const char *at)
 {
-    uint8_t hash[SHA1_DIGEST_LENGTH];
+    uint8_t hash[DIGEST_SHA1_BYTES];
     bool is_read = file_read(find_file(as, name), &as->bytes);
-    SHA1_CTX context;
-    SHA1Init(&context);
-    SHA1Update(&context, (const uint8_t *)buffer_text(&as->bytes), as->bytes.size);
-    SHA1Final(hash, &context);
+    if (!digest_sha1(buffer_text(&as->bytes), as->bytes.size, hash))
+        asm_error(as, at, "ilk32 cannot hash '%s'; use 'ilk asm' first", name);
     as->bytes.size = 0;
     if (!is_read)
         asm_warning(as, at, "cannot read '%s', so the manifest has no hash of it", name);

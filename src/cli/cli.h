@@ -19,7 +19,12 @@ int command_weave(int argc, char **argv);
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */
 int usage_error(const char *command, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The same for what getopt_long has just refused. Its option string must start with ':', after any '+'. */
+/* Acts on --arch, by starting the other architecture's program in this one's place if need be. `argv` is the
+ * command's. Returns 0 to go on, or else the exit status. */
+int choose_architecture(const char *name, char **argv);
+
+/* The same as usage_error for what getopt_long has just refused. Its option string must start with ':', after any '+'.
+ */
 int option_error(int result, char *const *argv);
 
 /* Reads the value of --tier. False once it has printed a usage error. */

@@ -5,22 +5,31 @@
 #include <getopt.h>
 #include <string.h>
 
-static const char help[] =
-    "Usage: ilk run [OPTION...] FILE [ARGUMENT...]\n"
-    "Runs ILAsm text, a .NET assembly or C# source. The exit status is the program's.\n"
-    "\n"
-    "  --class-library DIR  the folder that holds 4.5/ and gac/ (default: /usr/lib/mono)\n"
-    "  --tier TIER          compile everything with one tier: first or optimised\n"
-    "  --gc-stress          collect at every allocation, and check the heap\n"
-    "  --dump PASSES        print the JIT's IR after these passes, named with commas between\n"
-    "  --no-pass PASSES     leave these passes out\n"
-    "  -m PATTERN           apply those two only to methods that match, as in 'Program::Main'\n"
-    "  --perf-map           name the compiled code for perf, in /tmp/perf-PID.map\n";
+static const char help[] = "Usage: ilk run [OPTION...] FILE [ARGUMENT...]\n"
+                           "Runs ILAsm text, a .NET assembly or C# source. The exit status is the program's.\n"
+                           "\n"
+                           "  --arch x86           run as 32-bit code\n"
+                           "  --class-library DIR  the folder that holds 4.5/ and gac/ (default: /usr/lib/mono)\n"
+                           "  --tier TIER          compile everything with one tier: first or optimised\n"
+                           "  --gc-stress          collect at every allocation, and check the heap\n"
+                           "  --dump PASSES        print the JIT's IR after these passes, named with commas between\n"
+                           "  --no-pass PASSES     leave these passes out\n"
+                           "  -m PATTERN           apply those two only to methods that match, as in 'Program::Main'\n"
+                           "  --perf-map           name the compiled code for perf, in /tmp/perf-PID.map\n";
 
-enum { OPTION_CLASS_LIBRARY = 256, OPTION_TIER, OPTION_GC_STRESS, OPTION_DUMP, OPTION_NO_PASS, OPTION_PERF_MAP };
+enum {
+    OPTION_CLASS_LIBRARY = 256,
+    OPTION_ARCH,
+    OPTION_TIER,
+    OPTION_GC_STRESS,
+    OPTION_DUMP,
+    OPTION_NO_PASS,
+    OPTION_PERF_MAP
+};
 
 static const struct option long_options[] = {
     {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
+    {"arch", required_argument, NULL, OPTION_ARCH},
     {"tier", required_argument, NULL, OPTION_TIER},
     {"gc-stress", no_argument, NULL, OPTION_GC_STRESS},
     {"dump", required_argument, NULL, OPTION_DUMP},
@@ -47,6 +56,12 @@ int command_run(int argc, char **argv)
         case OPTION_CLASS_LIBRARY:
             options.class_library = optarg;
             break;
+        case OPTION_ARCH: {
+            int status = choose_architecture(optarg, argv);
+            if (status != 0)
+                return status;
+            break;
+        }
         case OPTION_TIER:
             if (!parse_tier(argv[0], optarg, &options.tier))
                 return EXIT_BAD_USAGE;

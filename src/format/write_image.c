@@ -8,9 +8,9 @@
  *   .reloc   the stub's operand and the pointers in data
  *
  * Sections are written straight into the output, and what depends on a later one is filled in afterwards. */
+#include "base/digest.h"
 #include "format/writer.h"
 
-#include <md5.h>
 #include <stdlib.h>
 
 enum {
@@ -45,10 +45,7 @@ typedef struct writer {
 
 void content_id(const buffer *content, uint8_t id[CONTENT_ID_BYTES])
 {
-    MD5_CTX context;
-    MD5Init(&context);
-    MD5Update(&context, content->bytes, content->size);
-    MD5Final(id, &context);
+    digest_content(content->bytes, content->size, id);
     /* The high bit sets the stamp apart from a real time; the GUID is marked as made by MD5 (RFC 4122, 4.3). */
     store_u32(id + GUID_BYTES, load_u32(id + 6) | 0x80000000);
     id[7] = (id[7] & 0x0F) | 0x30;

@@ -32,7 +32,7 @@ static void print_frames(const char *heading, x86_machine_state state)
     }
 }
 
-/* A helper that compiled code handed a null pointer, such as memmove for cpblk, faults on that code's behalf. */
+/* A C function that compiled code handed a null pointer faults on that code's behalf. */
 static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_state *state)
 {
     uintptr_t *return_address = state->stack_pointer;

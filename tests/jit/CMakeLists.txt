@@ -15,6 +15,10 @@ add_custom_target(jit_pass_programs ALL DEPENDS ${pass_programs})
 
 find_program(MONO mono REQUIRED)
 add_executable(random_program random_program.c)
-add_test(NAME jit/random_programs
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-tiers $<TARGET_FILE:ilk> $<TARGET_FILE:random_program> 1 20 ${MONO})
-set_tests_properties(jit/random_programs PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+foreach(program ilk ilk32)
+  if(TARGET ${program})
+    add_test(NAME jit/random_programs:${program}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-tiers $<TARGET_FILE:${program}> $<TARGET_FILE:random_program> 1 20 ${MONO})
+    set_tests_properties(jit/random_programs:${program} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  endif()
+endforeach()

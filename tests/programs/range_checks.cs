@@ -55,7 +55,7 @@ static class Program
         Try("signed test", (a, n) => { if (n < a.Length) a[n] = 1; }, -1);
         Try("unsigned test", (a, n) => { if ((uint)n <= (uint)a.Length) a[n] = 1; }, 6);
         Try("constants", (a, n) => { a[4] = 1; a[2] = 2; a[6] = 3; a[0] = 4; });
-        Try("long index", (a, n) => a[(1L << 32) + n] = 1, 1);
+        Try("long index", (a, n) => a[(IntPtr.Size == 8 ? 1L << 32 : 1L << 30) + n] = 1, 1);
         Try("uint index", (a, n) => a[(uint)n] = 1, -1);
         Try("narrowed index", (a, n) => a[(int)(((long)n << 32) + n)] = 1, 2);
         Try("string", (a, n) => { for (int i = 0; i < a.Length; i++) a[i] = "123"[i] - '0'; });

@@ -46,13 +46,24 @@ static void duplicate(importer *imp)
     import_push(imp, value.type && value.node ? import_load(imp->fn, value.type, import_spill(imp->fn, value)) : value);
 }
 
+/* Null will do for a block of no bytes. */
+static ir_node *pop_block_address(importer *imp, ir_node *size)
+{
+    ir_function *fn = imp->fn;
+    ir_node *address = import_pop_word(imp);
+    ir_node *is_unusable =
+        ir_binary(fn, IR_AND, ir_compare_with(fn, IR_EQ, address, 0), ir_compare_with(fn, IR_NE, size, 0));
+    ir_check(fn, ir_compare_with(fn, IR_EQ, is_unusable, 0), JIT_NULL_REFERENCE);
+    return address;
+}
+
 static void block_operation(importer *imp)
 {
     ir_function *fn = imp->fn;
+    bool copies = imp->instruction.op == CIL_CPBLK;
     ir_node *size = ir_resize(fn, fn->word, true, import_pop_integer(imp));
-    ir_node *source = imp->instruction.op == CIL_CPBLK ? import_pop_word(imp) : import_pop_integer(imp);
-    IMPORT_HELPER(fn, imp->instruction.op == CIL_CPBLK ? JIT_MOVE_BYTES : JIT_FILL_BYTES, IR_VOID, import_pop_word(imp),
-                  source, size);
+    ir_node *source = copies ? pop_block_address(imp, size) : import_pop_integer(imp);
+    IMPORT_HELPER(fn, copies ? JIT_MOVE_BYTES : JIT_FILL_BYTES, IR_VOID, pop_block_address(imp, size), source, size);
 }
 
 static void allocate_on_stack(importer *imp)

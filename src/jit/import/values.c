@@ -26,6 +26,7 @@ static void copy_struct(ir_function *fn, const rt_type *type, import_place to, i
     ir_node *source = import_address_of(fn, from);
     bool needs_barrier = type->value.reference_count > 0 && to.address->op != IR_SLOT;
     if (needs_barrier || type->value.size_bytes > INLINE_LIMIT_BYTES) {
+        ir_check_not_null(fn, to.address);
         IMPORT_HELPER(fn, type->value.reference_count > 0 ? JIT_MOVE_REFERENCES : JIT_MOVE_BYTES, IR_VOID, destination,
                       source, ir_constant(fn, fn->word, type->value.size_bytes));
         return;

@@ -199,7 +199,7 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
         emit_update(e, instruction);
         break;
     case LIR_PROBE:
-        x86_emit(&e->as, X86_TEST, 4, ABI_RSP, emitter_address(e, instruction));
+        x86_emit(&e->as, X86_TEST, 1, ABI_RAX, emitter_address(e, instruction));
         break;
     case LIR_SPILL:
     case LIR_MOVES:
