@@ -27,8 +27,10 @@ typedef struct ilk_dis_options {
     uint32_t access;        /* ilk_access bits; 0 for all */
     bool omits_code, omits_attributes;
 
-    bool omits_lines;     /* does not look for a PDB */
-    bool saves_resources; /* as files beside `output_path`, and not in the text */
+    bool omits_lines; /* does not look for a PDB */
+    /* Keeps to what Microsoft's ilasm reads: resources are saved as files beside `output_path`, and the machine and
+     * the runtime's version are left to its options. */
+    bool suits_other_assemblers;
     bool has_raw_clauses; /* exception clauses as ranges of labels, and never as blocks */
     bool has_type_list;   /* even where the order of the text is that of the table */
     bool declares_ahead;  /* opens every class once before any is filled */

@@ -86,7 +86,7 @@ typedef struct assembler {
     hash_table symbol_index;
     size_t expanded_bytes; /* of macros and included files */
     VEC(message) messages;
-    uint32_t error_count;
+    uint32_t error_count, silenced_count;
     uint32_t depth; /* of whatever the parser is inside */
     bool is_looking_ahead, is_abandoned;
 

@@ -267,16 +267,16 @@ static bool parse_resource_declaration(assembler *as, md_token resource)
     return true;
 }
 
-/* {attribute} file ['as' name] '{' ... '}'. Unless the block gives its bytes or its place, the file is embedded. */
+/* {attribute} name ['as' file] '{' ... '}'. Unless the block gives its bytes or its place, the file is embedded. */
 void parse_resource(assembler *as)
 {
     module *m = &as->module;
     uint32_t flags = parse_flags_before_name(as, resource_words);
     const char *at = here(as);
     uint32_t earlier_errors = as->error_count;
-    symbol *file = parse_name(as, "the name of a resource");
-    const char *path = find_file(as, file->text);
-    uint32_t name = symbol_string(as, accept_word(as, KW_AS) ? parse_name(as, "the name of a resource") : file);
+    symbol *own_name = parse_name(as, "the name of a resource");
+    const char *path = find_file(as, (accept_word(as, KW_AS) ? parse_name(as, "the name of a file") : own_name)->text);
+    uint32_t name = symbol_string(as, own_name);
     md_token resource =
         module_add(m, TABLE_MANIFEST_RESOURCE, 0, CELLS(0, flags ? flags : RESOURCE_ATTR_PUBLIC, name, 0));
     size_t earlier_size = m->resources.size;

@@ -39,8 +39,10 @@ void asm_report(assembler *as, ilk_severity severity, const char *at, const char
 
 void asm_invalid(assembler *as, const char *at, const char *format, ...)
 {
-    if (as->options->checks == ILK_CHECKS_OFF)
+    if (as->options->checks == ILK_CHECKS_OFF) {
+        as->silenced_count++;
         return;
+    }
     va_list arguments;
     va_start(arguments, format);
     add_message(as, as->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, at, format, arguments);
@@ -50,7 +52,7 @@ void asm_invalid(assembler *as, const char *at, const char *format, ...)
 bool wants_guesses(const assembler *as)
 {
     enum { MESSAGES_WORTH_GUESSES = 200 };
-    return as->messages.count < MESSAGES_WORTH_GUESSES && !as->is_looking_ahead;
+    return as->messages.count + as->silenced_count < MESSAGES_WORTH_GUESSES && !as->is_looking_ahead;
 }
 
 const char *guess_text(assembler *as, const spelling_guess *guess)

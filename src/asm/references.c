@@ -113,7 +113,7 @@ static md_token parse_owner(assembler *as, md_token default_owner, bool is_of_me
     if (is_at(as, TOKEN_NAME)) {
         int next = peek(as)->kind;
         bool is_name = is_of_method && (next == '(' || next == '<');
-        if (is_name || (next != TOKEN_DOUBLE_COLON && next != '/' && !is_at_type_keyword(as)))
+        if (is_name || (next != TOKEN_DOUBLE_COLON && next != '/' && next != '.' && !is_at_type_keyword(as)))
             return default_owner;
     }
     md_token owner = parse_type_spec(as, true);

@@ -5,6 +5,19 @@
 
 #include <inttypes.h>
 
+/* The lexer joins the pieces of a dotted name, unless there is space round a dot. */
+static symbol *parse_spaced_name(assembler *as, const symbol *first)
+{
+    size_t start = as->bytes.size;
+    buffer_add_text(&as->bytes, first->text);
+    while (is_at(as, '.') && peek(as)->kind == TOKEN_NAME) {
+        advance(as);
+        buffer_printf(&as->bytes, ".%s", as->in.token.symbol->text);
+        advance(as);
+    }
+    return intern_text(as, (const char *)take_bytes(as, &as->arena, start).bytes);
+}
+
 symbol *parse_name(assembler *as, const char *what)
 {
     if (!is_at(as, TOKEN_NAME)) {
@@ -15,7 +28,7 @@ symbol *parse_name(assembler *as, const char *what)
     if (as->in.token.is_quoted && strlen(name->text) < name->length)
         asm_error(as, here(as), "a name cannot hold a NUL character");
     advance(as);
-    return name;
+    return is_at(as, '.') ? parse_spaced_name(as, name) : name;
 }
 
 byte_span parse_string(assembler *as)

@@ -45,6 +45,7 @@
     X(NOCORSTUB, NO_VALUE, "write no start-up stub")                                                                 \
     X(STRIPRELOC, NO_VALUE, "write no relocations")                                                                  \
     X(VERSION, NO_VALUE, "print the version")                                                                        \
+    X(LISTING, OPTIONAL_VALUE, NULL)                                                                                 \
     X(ABOUT, NO_VALUE, NULL)                                                                                         \
     X(HELP, NO_VALUE, NULL)
 
@@ -56,7 +57,6 @@ static const peer_option table[] = {
     {"KEY", PEER_VALUE, "ilk does not sign; give the public key with .publickey, and sign with 'sn -R'", true},
     {"ENC", PEER_VALUE, "ilk writes no edit-and-continue deltas", true},
     {"ITANIUM", PEER_NO_VALUE, "no runtime exists for that machine", true},
-    {"LISTING", PEER_OPTIONAL_VALUE, "ilk prints no listing; use 'ilk dis' on the result", true},
     {0},
 };
 

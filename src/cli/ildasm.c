@@ -87,7 +87,7 @@ static bool run(const peer_arguments *arguments)
         .omits_code = given[OPTION_NOIL],
         .omits_attributes = given[OPTION_NOCA],
         .omits_lines = !given[OPTION_LINENUM],
-        .saves_resources = true,
+        .suits_other_assemblers = true,
         .has_raw_clauses = given[OPTION_RAWEH],
         .has_type_list = given[OPTION_TYPELIST],
         .declares_ahead = given[OPTION_FORWARD],

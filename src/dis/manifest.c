@@ -132,7 +132,7 @@ static void put_exported_type(disassembler *d, uint32_t row)
 static bool save_resource(disassembler *d, const char *name, byte_span contents)
 {
     const ilk_dis_options *options = d->options;
-    if (!options->saves_resources || !options->output_path || is_special_file(options->output_path) || !*name ||
+    if (!options->suits_other_assemblers || !options->output_path || is_special_file(options->output_path) || !*name ||
         *name == '.' || strpbrk(name, "/\\"))
         return false;
     const char *path = path_beside(&d->arena, options->output_path, name);
@@ -182,11 +182,12 @@ static void put_module(disassembler *d)
     put_directive(d, ".module", token_make(TABLE_MODULE, 1));
     put_name(d, image_string(img, COLUMN_MODULE_NAME, 1));
     put_attributes(d, token_make(TABLE_MODULE, 1));
-    if (!span_equals(img->runtime_version, text_span(DEFAULT_RUNTIME_VERSION))) {
+    bool has_additions = !d->options->suits_other_assemblers;
+    if (has_additions && !span_equals(img->runtime_version, text_span(DEFAULT_RUNTIME_VERSION))) {
         put_line(d, ".runtimeversion ");
         put_quoted(d, img->runtime_version, '"');
     }
-    if (settings.machine != PE_MACHINE_X86)
+    if (has_additions && settings.machine != PE_MACHINE_X86)
         put_hex_line(d, ".machine ", settings.machine, 4);
     put_hex_line(d, ".imagebase ", settings.image_base, 8);
     put_hex_line(d, ".file alignment ", settings.file_alignment, 8);
@@ -259,6 +260,17 @@ void put_manifest(disassembler *d)
     break_line(d, 0);
 }
 
+static void save_win32_resources(disassembler *d, const win32_resource_list *resources)
+{
+    const char *output = d->options->output_path;
+    buffer file = {0};
+    win32_resources_write_res_file(resources, &file);
+    if (resources->count && output &&
+        save_resource(d, path_with_extension(&d->arena, path_name(output), ".res"), buffer_span(&file, 0)))
+        put_line(d, "// The Win32 resources are in the .res file beside this one, for ilasm -RESOURCE.");
+    buffer_free(&file);
+}
+
 void put_win32_resources(disassembler *d)
 {
     win32_resource_list resources = {0};
@@ -267,6 +279,10 @@ void put_win32_resources(disassembler *d)
         return;
     }
     win32_resources_sort(&resources);
+    if (d->options->suits_other_assemblers) {
+        save_win32_resources(d, &resources);
+        return;
+    }
     VEC_EACH (resource, &resources) {
         put_line(d, ".win32resource ");
         for (const win32_id *id = resource->ids; id < resource->ids + WIN32_ID_LEVELS; id++) {

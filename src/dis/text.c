@@ -138,8 +138,9 @@ void put_bytes(disassembler *d, byte_span bytes)
         if (is_long)
             break_line(d, column);
         put_byte_pairs(d, line);
-        put_char(d, c.left ? ' ' : ')');
-        put_bytes_comment(d, line, is_long ? 3 * (BYTES_PER_LINE - line.size) + 1 : 1);
+        d->out.size -= c.left > 0;
+        put(d, c.left ? "" : ")");
+        put_bytes_comment(d, line, is_long ? 3 * (BYTES_PER_LINE - line.size) + (c.left ? 3 : 1) : 1);
     } while (c.left);
 }
 

@@ -88,6 +88,29 @@ bool win32_resources_of_res_file(arena *a, byte_span file, win32_resource_list *
     return true;
 }
 
+static void write_res_entry(buffer *out, const win32_resource *resource)
+{
+    size_t start = out->size;
+    buffer_add_u64(out, resource->contents.size);
+    for (const win32_id *id = resource->ids; id < resource->ids + 2; id++) {
+        buffer_add(out, id->name.bytes, id->name.size);
+        buffer_add_number(out, id->name.size ? 0 : id->number << 16 | UINT16_MAX, id->name.size ? 2 : 4);
+    }
+    buffer_align(out, 4);
+    buffer_add_u64(out, (uint64_t)resource->ids[2].number << 48); /* after a version and some flags */
+    buffer_add_u64(out, 0);
+    store_u32(out->bytes + start + 4, (uint32_t)(out->size - start));
+    buffer_add(out, resource->contents.bytes, resource->contents.size);
+    buffer_align(out, 4);
+}
+
+void win32_resources_write_res_file(const win32_resource_list *list, buffer *out)
+{
+    write_res_entry(out, &(win32_resource){0});
+    VEC_EACH (resource, list)
+        write_res_entry(out, resource);
+}
+
 /* Names come before numbers. */
 static int compare_ids(const win32_id *a, const win32_id *b)
 {

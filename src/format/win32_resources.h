@@ -25,6 +25,8 @@ typedef VEC(win32_resource) win32_resource_list;
 bool win32_resources_of_image(arena *a, const image *img, win32_resource_list *list);
 bool win32_resources_of_res_file(arena *a, byte_span file, win32_resource_list *list);
 
+void win32_resources_write_res_file(const win32_resource_list *list, buffer *out);
+
 /* Into the order of the tree. */
 void win32_resources_sort(win32_resource_list *list);
 /* Sorts the list, and appends the tree for a section that starts here, at `rva`. */

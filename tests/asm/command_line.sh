@@ -27,7 +27,7 @@ exits 1 '.entrypoint' "$ilk" asm --no-verify misfit.il -o invalid.exe
 
 # Several sources make one module, and -I finds includes and resources.
 mkdir parts
-echo '.assembly two {} .mresource note.txt {} .method static void Main() { .entrypoint call void Greet() ret }' >a.il
+echo '.assembly two {} .mresource Note as note.txt {} .method static void Main() { .entrypoint call void Greet() ret }' >a.il
 echo '#include "greet.inc"' >b.il
 echo '.method static void Greet() { ldstr "hi" call void [mscorlib]System.Console::Write(string) ret }' >parts/greet.inc
 printf 'NOTE' >parts/note.txt

@@ -39,7 +39,7 @@ cmp <("$ildasm" apart.dll) <("$ildasm" folded.dll)
 printf '\0\0\0\0\x20\0\0\0\xFF\xFF\0\0\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0' >one.res
 printf '\2\0\0\0\x20\0\0\0\xFF\xFF\x0A\0\xFF\xFF\7\0\0\0\0\0\0\0\x09\4\0\0\0\0\0\0\0\0\xAB\xCD' >>one.res
 "$ilasm" -quiet this.il -resource=one.res
-says '.win32resource 10 7 1033 = ( AB CD )' "$ildasm" this.exe
+says '.win32resource 10 7 1033 = ( AB CD )' "$ilk" dis this.exe
 exits 1 'is not a Win32 .res file' "$ilasm" this.il -resource=this.il
 
 # Every option that changes only the look of the text gives back the same assembly.
@@ -47,8 +47,8 @@ exits 1 'is not a Win32 .res file' "$ilasm" this.il -resource=this.il
 mkdir text
 "$ildasm" grammar.dll /raweh /typelist /forward /quoteallnames /all /caverbal /out=text/grammar.il
 says Hi cat text/Greeting
-"$ilasm" -quiet -dll text/grammar.il
-cmp <("$ildasm" grammar.dll) <("$ildasm" text/grammar.dll)
+"$ilasm" -quiet -dll text/grammar.il -resource=text/grammar.res -mdv=v2.0.50727
+cmp <("$ilk" dis grammar.dll) <("$ilk" dis text/grammar.dll)
 
 says Deposit "$ildasm" this.exe -item=Account::Deposit
 omits '.ctor() cil' "$ildasm" this.exe -item=Account::Deposit

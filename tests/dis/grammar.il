@@ -54,7 +54,7 @@
 .class public explicit unicode serializable sealed Data extends [mscorlib]System.ValueType
 {
     .custom instance void Tag::.ctor(int32, string, class [mscorlib]System.Type, object, int16[], float64) = {
-        int32(-1) string(nullref) type(Spaces.Deep.Point) object(object[2](char(65) type([OldLibrary]Gate/Key)))
+        int32(-1) string(nullref) type(Spaces . Deep . Point) object(object[2](char(65) type([OldLibrary]Gate/Key)))
         int16[2](1 -2) float64(1.5)
         property enum Colour Hue = int32(1)
         field object Any = string('boxed')
