@@ -143,6 +143,7 @@ pe_settings image_il_settings(const image *img)
     pe_settings settings = img->settings;
     if (img->native_header.size) {
         settings.machine = PE_MACHINE_X86;
+        settings.is_64_bit = false;
         settings.image_base = PE_DEFAULT_IMAGE_BASE;
         settings.file_alignment = PE_DEFAULT_FILE_ALIGNMENT;
         settings.cli_flags = (settings.cli_flags & ~(uint32_t)CLI_IL_LIBRARY) | CLI_IL_ONLY;

@@ -133,6 +133,9 @@ static void check_nesting(loader *l, table_id table)
 static void load_tables(loader *l)
 {
     const image *img = l->img;
+    uint32_t method_count = image_row_count(img, TABLE_METHOD_DEF);
+    hash_reserve(NULL, &l->m->md.strings.index, method_count);
+    hash_reserve(NULL, &l->m->signatures.index, method_count / 2);
     *module_cell(l->m, COLUMN_MODULE_NAME, MODULE_TOKEN) = load_cell(l, COLUMN_MODULE_NAME, 1);
     for (table_id table = TABLE_TYPE_REF; table < TABLE_DOCUMENT; table++)
         if (image_row_count(img, table) && table != TABLE_ENC_LOG && table != TABLE_ENC_MAP)

@@ -155,25 +155,26 @@ static bool declare_locals(editor *e)
 }
 
 /* Branches keep offsets, which find_labels replaces. */
-static instruction convert(editor *e, cil_instruction in, const char *origin)
+static void add_old(editor *e, cil_instruction *in, const char *origin)
 {
     assembler *as = e->as;
-    cil_generalize(&in);
-    const cil_op_info *info = &cil_ops[in.op];
-    instruction converted = {.at = origin,
-                             .operand = (uint64_t)in.integer,
-                             .offset = in.offset,
-                             .pops = in.op == CIL_RET ? as->code.returns_value : (uint32_t)info->pops,
-                             .pushes = (uint8_t)info->pushes,
-                             .op = (uint8_t)in.op};
+    if (cil_ops[in->op].operand == CIL_OPERAND_BRANCH8 || in->op == CIL_LDC_I4_S)
+        cil_generalize(in);
+    const cil_op_info *info = &cil_ops[in->op];
+    instruction *added = &e->old.items[e->old.count++];
+    *added = (instruction){.at = origin,
+                           .operand = (uint64_t)in->integer,
+                           .offset = in->offset,
+                           .pops = in->op == CIL_RET ? as->code.returns_value : (uint32_t)info->pops,
+                           .pushes = (uint8_t)info->pushes,
+                           .op = (uint8_t)in->op};
     if (info->flow == CIL_FLOW_CALL)
-        set_call_effect(as, &converted);
-    if (in.op == CIL_SWITCH) {
-        converted.operand = (uint64_t)in.case_count << 32 | as->code.case_labels.count;
-        for (uint32_t i = 0; i < in.case_count; i++)
-            VEC_PUSH(&as->arena, &as->code.case_labels, cil_switch_target(&in, i));
+        set_call_effect(as, added);
+    if (in->op == CIL_SWITCH) {
+        added->operand = (uint64_t)in->case_count << 32 | as->code.case_labels.count;
+        for (uint32_t i = 0; i < in->case_count; i++)
+            VEC_PUSH(&as->arena, &as->code.case_labels, cil_switch_target(in, i));
     }
-    return converted;
 }
 
 static bool decode(editor *e, const method_record *record)
@@ -188,7 +189,7 @@ static bool decode(editor *e, const method_record *record)
             return false;
         const char *origin = record->origins ? record->origins[e->old.count] : (const char *)code.bytes + offset;
         e->indices.items[offset] = new_label(e);
-        e->old.items[e->old.count++] = convert(e, in, origin);
+        add_old(e, &in, origin);
     }
     e->indices.items[code.size] = new_label(e);
     return code.size > 0;
@@ -227,7 +228,7 @@ static bool begin_method(editor *e, md_token method)
 {
     assembler *as = e->as;
     arena_reset(&e->scratch);
-    *e = (editor){.r = e->r, .as = as, .scratch = e->scratch, .fragment = e->fragment};
+    *e = (editor){.r = e->r, .as = as, .scratch = e->scratch};
     e->now = (edit_state){.method = method,
                           .body = *body_of(e->r, method),
                           .result = NO_LOCAL,
@@ -364,12 +365,11 @@ static void edit_method(editor *e, md_token method, edit_function *edit, void *c
     as->current_class = 0;
 }
 
-void edit_methods(ilk_rewriter *r, ilk_selection methods, const char *title, const char *code, edit_function *edit,
-                  void *context)
+void edit_methods(ilk_rewriter *r, ilk_selection methods, edit_function *edit, void *context)
 {
     if (!can_edit(r) || !check_selection(r, methods, TABLE_METHOD_DEF))
         return;
-    editor e = {.r = r, .as = r->as, .fragment = add_text(r, title, code)};
+    editor e = {.r = r, .as = r->as};
     bool has_il = false;
     for (size_t i = 0; i < methods.count && !has_failed(r); i++) {
         if (!record_of(r, methods.tokens[i])->body)

@@ -25,6 +25,7 @@ typedef struct edit_state {
     uint32_t next_point;
     uint32_t result, exception, has_returned; /* locals, or NO_LOCAL */
     uint32_t exit_label;
+    md_token name_string;          /* 0 until it is needed */
     return_rule returns;           /* for a `ret` in the fragment */
     uint32_t site_start, site_end; /* the old instructions that the fragment replaces */
 } edit_state;
@@ -33,13 +34,12 @@ typedef struct editor {
     ilk_rewriter *r;
     assembler *as;
     arena scratch;
-    lexer fragment;
     edit_state now;
     VEC(instruction) old;   /* the label of each is its index; a switch's cases are in the assembler already */
     VEC(uint32_t) indices;  /* into `old`, by offset */
     clause_list clauses;    /* the old ones and any that wrap them, by label */
     VEC(byte_span) types;   /* of the result and then each parameter, as in a signature */
-    VEC(fragment_use) uses; /* of the fragment in this method */
+    VEC(fragment_use) uses; /* of fragments in this method */
 } editor;
 
 /* Lays the method out, or returns false to leave it as it is. */
@@ -47,9 +47,8 @@ typedef bool edit_function(editor *e, void *context);
 
 /* editor.c */
 
-/* Calls `edit` for each method that has IL, with `code` as the fragment, which messages call `title`. */
-void edit_methods(ilk_rewriter *r, ilk_selection methods, const char *title, const char *code, edit_function *edit,
-                  void *context);
+/* Calls `edit` for each method that has IL. */
+void edit_methods(ilk_rewriter *r, ilk_selection methods, edit_function *edit, void *context);
 
 void emit(editor *e, cil_op op, uint64_t operand);
 /* A label that place_label must define. */
@@ -73,8 +72,8 @@ uint32_t first_prefix(const editor *e, uint32_t index);
 
 /* fragments.c */
 
-/* Lays the fragment out here. It must change the depth of the stack by `effect`. */
-void emit_fragment(editor *e, int32_t effect);
+/* Lays out the text that add_text gave this bookmark for. It must change the depth of the stack by `effect`. */
+void emit_fragment(editor *e, lexer fragment, int32_t effect);
 /* What a `ret` becomes inside a protected region. */
 void emit_leaving_return(editor *e);
 void emit_arguments(editor *e);

@@ -1,22 +1,6 @@
 /* The edits that put code before, after, inside or in place of a method's own. */
 #include "weave/editor.h"
 
-static bool insert_before(editor *e, void *context)
-{
-    (void)context;
-    hide_line(e);
-    emit_fragment(e, 0);
-    copy_range(e, 0, e->old.count);
-    arrive(e, e->old.count);
-    return true;
-}
-
-ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
-{
-    edit_methods(rewriter, methods, "<before>", code, insert_before, NULL);
-    return conclude(rewriter);
-}
-
 /* Neither ret nor jmp can stand in a try block. */
 static void copy_into_try(editor *e, uint32_t index)
 {
@@ -61,25 +45,54 @@ static void end_handler(editor *e, exception_clause clause)
     emit(e, CIL_RET, 0);
 }
 
-static bool insert_after(editor *e, void *context)
+typedef struct surroundings {
+    lexer before, after; /* with no input if there is none */
+    bool asks_if_returned;
+} surroundings;
+
+static bool surround(editor *e, void *context)
 {
-    const bool *asks_if_returned = context;
-    if (*asks_if_returned)
-        e->now.has_returned = new_local(e, (byte_span){(const uint8_t *)"\x02", 1}, NULL);
+    const surroundings *code = context;
+    if (code->before.input) {
+        hide_line(e);
+        emit_fragment(e, code->before, 0);
+    }
+    if (!code->after.input) {
+        copy_range(e, 0, e->old.count);
+        arrive(e, e->old.count);
+        return true;
+    }
+    static const uint8_t boolean = ELEMENT_BOOLEAN;
+    if (code->asks_if_returned)
+        e->now.has_returned = new_local(e, (byte_span){&boolean, 1}, NULL);
     exception_clause clause = begin_handler(e, CLAUSE_FINALLY);
     e->now.returns = RETURN_FORBIDDEN;
-    emit_fragment(e, 0);
+    emit_fragment(e, code->after, 0);
     emit(e, CIL_ENDFINALLY, 0);
     end_handler(e, clause);
     return true;
 }
 
+ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *before, const char *after)
+{
+    /* The returns are laid out before `after` is parsed, and should set a flag only if something reads it. */
+    surroundings code = {.asks_if_returned = after && strstr(after, "$returned")};
+    if (before)
+        code.before = add_text(r, "<before>", before);
+    if (after)
+        code.after = add_text(r, "<after>", after);
+    edit_methods(r, methods, surround, &code);
+    return conclude(r);
+}
+
+ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    return insert_around(rewriter, methods, code, NULL);
+}
+
 ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    /* The returns are laid out before the fragment is parsed, and should set a flag only if something reads it. */
-    bool asks_if_returned = strstr(code, "$returned") != NULL;
-    edit_methods(rewriter, methods, "<after>", code, insert_after, &asks_if_returned);
-    return conclude(rewriter);
+    return insert_around(rewriter, methods, NULL, code);
 }
 
 /* As a signature has it. */
@@ -98,10 +111,14 @@ static byte_span class_signature(editor *e, md_token type)
     return take_bytes(as, &e->scratch, 0);
 }
 
+typedef struct catcher {
+    lexer type, code;
+} catcher;
+
 static bool add_catch(editor *e, void *context)
 {
-    const lexer *type_text = context;
-    read_from(e->r, *type_text);
+    const catcher *handler = context;
+    read_from(e->r, handler->type);
     md_token type = parse_type_spec(e->as, false);
     if (!expect_end(e->r))
         return false;
@@ -111,7 +128,7 @@ static bool add_catch(editor *e, void *context)
     e->now.exception = new_local(e, class_signature(e, type), "$exception");
     e->now.returns = RETURN_BY_LEAVING;
     emit(e, CIL_STLOC, e->now.exception);
-    emit_fragment(e, 0);
+    emit_fragment(e, handler->code, 0);
     emit(e, CIL_LEAVE, e->now.exit_label);
     end_handler(e, clause);
     return true;
@@ -119,30 +136,35 @@ static bool add_catch(editor *e, void *context)
 
 ilk_status ilk_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
 {
-    lexer type_text = add_text(rewriter, "<type>", type);
-    edit_methods(rewriter, methods, "<catch>", code, add_catch, &type_text);
+    catcher handler = {add_text(rewriter, "<type>", type), add_text(rewriter, "<catch>", code)};
+    edit_methods(rewriter, methods, add_catch, &handler);
     return conclude(rewriter);
 }
 
+typedef struct insertion {
+    uint32_t il_offset;
+    lexer code;
+} insertion;
+
 static bool insert_at(editor *e, void *context)
 {
-    const uint32_t *il_offset = context;
+    const insertion *added = context;
     byte_span first_code = record_of(e->r, e->now.method)->first_code;
-    const char *origin = *il_offset < first_code.size ? (const char *)first_code.bytes + *il_offset : NULL;
+    const char *origin = added->il_offset < first_code.size ? (const char *)first_code.bytes + added->il_offset : NULL;
     uint32_t index = 0;
     while (index < e->old.count && e->old.items[index].at != origin)
         index++;
     const char *name = full_name(e->r, e->now.method);
     if (!origin || index == e->old.count)
-        asm_error(e->as, NULL, "%s has no instruction at IL_%04x", name, *il_offset);
+        asm_error(e->as, NULL, "%s has no instruction at IL_%04x", name, added->il_offset);
     else if (first_prefix(e, index) != index)
-        asm_error(e->as, NULL, "%s: nothing can go between IL_%04x and its prefix", name, *il_offset);
+        asm_error(e->as, NULL, "%s: nothing can go between IL_%04x and its prefix", name, added->il_offset);
     if (has_failed(e->r))
         return false;
 
     copy_range(e, 0, index);
     arrive(e, index);
-    emit_fragment(e, 0);
+    emit_fragment(e, added->code, 0);
     copy_old(e, index);
     copy_range(e, index + 1, e->old.count);
     arrive(e, e->old.count);
@@ -151,15 +173,15 @@ static bool insert_at(editor *e, void *context)
 
 ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
 {
-    edit_methods(rewriter, methods, "<at>", code, insert_at, &il_offset);
+    edit_methods(rewriter, methods, insert_at, &(insertion){il_offset, add_text(rewriter, "<at>", code)});
     return conclude(rewriter);
 }
 
 static bool replace_body(editor *e, void *context)
 {
-    (void)context;
+    const lexer *code = context;
     forget_old_code(e);
-    emit_fragment(e, 0);
+    emit_fragment(e, *code, 0);
     if (!e->as->code.instructions.count && !has_failed(e->r))
         asm_error(e->as, here(e->as), "a body needs at least a 'ret'");
     return true;
@@ -167,6 +189,7 @@ static bool replace_body(editor *e, void *context)
 
 ilk_status ilk_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    edit_methods(rewriter, methods, "<body>", code, replace_body, NULL);
+    lexer body = add_text(rewriter, "<body>", code);
+    edit_methods(rewriter, methods, replace_body, &body);
     return conclude(rewriter);
 }

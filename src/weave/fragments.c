@@ -23,13 +23,15 @@ void emit_leaving_return(editor *e)
 static bool expand_name(editor *e)
 {
     assembler *as = e->as;
-    const char *name = full_name(e->r, e->now.method);
-    add_utf16(as, (byte_span){(const uint8_t *)name, (uint32_t)strlen(name)});
-    md_token string = module_add_user_string(&as->module, &as->bytes);
-    as->bytes.size = 0;
-    if (!string)
+    if (!e->now.name_string) {
+        const char *name = full_name(e->r, e->now.method);
+        add_utf16(as, (byte_span){(const uint8_t *)name, (uint32_t)strlen(name)});
+        e->now.name_string = module_add_user_string(&as->module, &as->bytes);
+        as->bytes.size = 0;
+    }
+    if (!e->now.name_string)
         asm_error(as, NULL, "the module's strings take more than the 16 MB that ldstr can reach");
-    emit(e, CIL_LDSTR, string);
+    emit(e, CIL_LDSTR, e->now.name_string);
     return true;
 }
 
@@ -144,7 +146,7 @@ static bool accept_special_statement(void *context)
     return true;
 }
 
-void emit_fragment(editor *e, int32_t effect)
+void emit_fragment(editor *e, lexer fragment, int32_t effect)
 {
     assembler *as = e->as;
     method_code *code = &as->code;
@@ -152,7 +154,7 @@ void emit_fragment(editor *e, int32_t effect)
         return;
     uint32_t first_label = code->labels.count;
     code->scope_start = code->locals.count;
-    read_from(e->r, e->fragment);
+    read_from(e->r, fragment);
     fragment_use use = {.at = here(as), .start = code->instructions.count, .effect = effect};
     as->extension = (statement_extension){accept_special_statement, e};
     parse_to_end(as, parse_statement, code->token, "in a method");

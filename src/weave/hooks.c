@@ -12,7 +12,6 @@ typedef struct hook_kind {
     const char *parameter_lists[3];
     const char *loads[3]; /* what pushes them */
     byte_span full_signature;
-    ilk_status (*insert)(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
 } hook_kind;
 
 static const uint8_t before_signature[] = {ELEMENT_VOID, ELEMENT_STRING, ELEMENT_SZARRAY, ELEMENT_OBJECT};
@@ -21,13 +20,11 @@ static const uint8_t after_signature[] = {ELEMENT_VOID, ELEMENT_STRING, ELEMENT_
 static const hook_kind before_kind = {"Before",
                                       {"", "string", "string, object[]"},
                                       {"", "$name", "$name $args"},
-                                      {before_signature, sizeof before_signature},
-                                      ilk_insert_before};
+                                      {before_signature, sizeof before_signature}};
 static const hook_kind after_kind = {"After",
                                      {"", "string", "string, object"},
                                      {"", "$name", "$name $returned_object"},
-                                     {after_signature, sizeof after_signature},
-                                     ilk_insert_after};
+                                     {after_signature, sizeof after_signature}};
 
 typedef struct hook {
     const hook_kind *kind;
@@ -222,12 +219,12 @@ static const char *add_guards(ilk_rewriter *r, const hook *before, const hook *a
     return name;
 }
 
-static void insert_calls(ilk_rewriter *r, ilk_selection methods, const char *guard_class, const hook *h)
+static const char *calling_code(assembler *as, const char *guard_class, const hook *h)
 {
-    if (h->name)
-        h->kind->insert(r, methods,
-                        arena_printf(&r->as->arena, "%s call void '%s'::%s(%s)", h->kind->loads[h->parameter_count],
-                                     guard_class, h->kind->name, h->kind->parameter_lists[h->parameter_count]));
+    if (!h->name)
+        return NULL;
+    return arena_printf(&as->arena, "%s call void '%s'::%s(%s)", h->kind->loads[h->parameter_count], guard_class,
+                        h->kind->name, h->kind->parameter_lists[h->parameter_count]);
 }
 
 /* Neither the hooks nor any guards, of this weaving or an earlier one, are to call hooks. */
@@ -266,7 +263,6 @@ ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const
 
     methods = without_hooks(rewriter, methods, &before, &after);
     const char *guard_class = add_guards(rewriter, &before, &after);
-    insert_calls(rewriter, methods, guard_class, &after); /* first, so that it does not run if `before` throws */
-    insert_calls(rewriter, methods, guard_class, &before);
-    return conclude(rewriter);
+    return insert_around(rewriter, methods, calling_code(rewriter->as, guard_class, &before),
+                         calling_code(rewriter->as, guard_class, &after));
 }

@@ -5,6 +5,7 @@
 
 typedef struct redirection {
     ilk_use use;
+    lexer code;
     const char *pattern; /* NULL if the target is a reference */
     md_token reference;
     hash_table verdicts; /* by token, whether it is the target */
@@ -78,7 +79,7 @@ static bool redirect(editor *e, void *context)
         copy_range(e, copied, e->now.site_start);
         for (copied = e->now.site_start; copied < e->now.site_end; copied++)
             arrive(e, copied);
-        emit_fragment(e, (int32_t)in->pushes - (int32_t)in->pops);
+        emit_fragment(e, how->code, (int32_t)in->pushes - (int32_t)in->pops);
         how->site_count++;
     }
     bool is_changed = copied > 0;
@@ -107,12 +108,12 @@ ilk_status ilk_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use u
     if (has_failed(rewriter))
         return conclude(rewriter);
 
-    redirection how = {.use = use, .near = {.pattern = target}};
+    redirection how = {.use = use, .code = add_text(rewriter, "<redirect>", code), .near = {.pattern = target}};
     if (strchr(target, ' '))
         how.reference = parse_target(rewriter, use, target);
     else
         how.pattern = target;
-    edit_methods(rewriter, methods, "<redirect>", code, redirect, &how);
+    edit_methods(rewriter, methods, redirect, &how);
     if (!how.site_count && !has_failed(rewriter))
         asm_error(rewriter->as, NULL, "none of the chosen methods %s '%s'%s", verbs[use], target,
                   how.pattern ? near_names_advice(&rewriter->as->arena, &how.near) : "");

@@ -86,6 +86,11 @@ const char *full_name(ilk_rewriter *r, md_token token);
 /* Reports any token that is not a row of the table. */
 bool check_selection(ilk_rewriter *r, ilk_selection selection, table_id table);
 
+/* edits.c */
+
+/* Inserts either or both in one pass. The code before lies outside the finally. */
+ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *before, const char *after);
+
 /* check.c */
 
 /* Reports a problem with an instruction of a method, at its place in a fragment if it has one. */
