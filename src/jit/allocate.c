@@ -286,19 +286,24 @@ static void save_for_handlers(allocator *a)
     }
 }
 
+static const lir_registers *snapshot(const allocator *a)
+{
+    static const lir_registers all_free;
+    return a->now.occupied ? arena_copy(a->lir->ir->arena, &a->now, sizeof a->now) : &all_free;
+}
+
 void lir_allocate_registers(lir_function *lir)
 {
     allocator a = {.lir = lir, .loop_ends = ARENA_ARRAY(lir->ir->arena, uint32_t, lir->ir->block_count)};
     for (a.block = lir->blocks; a.block; a.block = a.block->next) {
         a.position = a.block->start;
         allocator_enter_block(&a);
-        a.block->at_start = a.now;
+        a.block->at_start = snapshot(&a);
         for (lir_instruction *instruction = a.block->first; instruction; instruction = instruction->next)
             allocate_instruction(&a, instruction);
         if (a.block->ir->exit->op == IR_TRY)
             save_for_handlers(&a);
-        a.block->at_end = a.now;
-        a.block->is_allocated = true;
+        a.block->at_end = snapshot(&a);
         while (a.now.occupied)
             allocator_release(&a, abi_first_of(a.now.occupied));
     }

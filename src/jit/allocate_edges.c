@@ -22,7 +22,7 @@ static const lir_block *main_predecessor(const allocator *a)
     const lir_block *best = NULL;
     VEC_EACH (predecessor, &a->block->ir->predecessors) {
         const lir_block *from = a->lir->block_of[(*predecessor)->id];
-        if (from->is_allocated && (!best || from->frequency > best->frequency))
+        if (from->at_end && (!best || from->frequency > best->frequency))
             best = from;
     }
     return best;
@@ -102,7 +102,7 @@ static void place_phis(allocator *a, const lir_block *from)
             if (value->reg != ABI_NO_REGISTER || !value->is_used)
                 continue;
             abi_register_set class = allocator_class_of(a, phi);
-            abi_register wish = register_in(&from->at_end, a->lir->values[lir_representative(phi->in[edge])->id]);
+            abi_register wish = register_in(from->at_end, a->lir->values[lir_representative(phi->in[edge])->id]);
             if (pass == 0 && (wish == ABI_NO_REGISTER || (a->now.occupied & ABI_SET(wish))))
                 continue;
             if (!(class & ~a->now.occupied) && ir_is_loop_header(block) && (class & ~taken_by_phis))
@@ -126,10 +126,10 @@ void allocator_enter_block(allocator *a)
     if (!from || block->ir->is_landing)
         return;
     stamp_live_values(block);
-    for (abi_register_set left = from->at_end.occupied; left; left &= left - 1) {
+    for (abi_register_set left = from->at_end->occupied; left; left &= left - 1) {
         abi_register reg = abi_first_of(left);
-        if (from->at_end.holders[reg]->live_in == block)
-            allocator_hold(a, from->at_end.holders[reg], reg, from->at_end.unsaved & ABI_SET(reg));
+        if (from->at_end->holders[reg]->live_in == block)
+            allocator_hold(a, from->at_end->holders[reg], reg, from->at_end->unsaved & ABI_SET(reg));
     }
     if (!ir_is_loop_header(block->ir)) {
         if (block->ir->phis.count > 0)
@@ -198,8 +198,8 @@ static void add_move(edge *e, lir_operand to, lir_operand from)
 static void resolve_edge(edge *e)
 {
     lir_function *lir = e->lir;
-    const lir_registers *before = &e->from->at_end;
-    const lir_registers *after = &e->to->at_start;
+    const lir_registers *before = e->from->at_end;
+    const lir_registers *after = e->to->at_start;
     stamp_live_values(e->to);
     for (abi_register_set left = before->unsaved; left; left &= left - 1) {
         lir_value *value = before->holders[abi_first_of(left)];
@@ -230,7 +230,7 @@ static void save_phis(lir_function *lir, lir_block *block)
 {
     IR_EACH_PHI (phi, block->ir) {
         lir_value *value = lir->values[phi->id];
-        lir_operand place = value->is_saved_at_definition ? place_in(lir, &block->at_start, phi) : (lir_operand){0};
+        lir_operand place = value->is_saved_at_definition ? place_in(lir, block->at_start, phi) : (lir_operand){0};
         if (place.place != LIR_REGISTER)
             continue;
         lir_instruction *save = lir_new_instruction(lir->ir, LIR_MOVES, phi, 2);
@@ -244,7 +244,8 @@ void allocator_resolve_edges(lir_function *lir)
 {
     for (lir_block *block = lir->blocks; block < lir->blocks + lir->block_count; block++)
         for (uint32_t i = 0; i < block->successor_count; i++)
-            if (!block->successors[i]->ir->is_landing)
+            if (!block->successors[i]->ir->is_landing &&
+                block->successors[i]->live_in.count + block->successors[i]->ir->phis.count > 0)
                 resolve_edge(&(edge){.lir = lir, .from = block, .to = block->successors[i], .index = i});
     for (lir_block *block = lir->blocks; block < lir->blocks + lir->block_count; block++)
         save_phis(lir, block);

@@ -106,6 +106,9 @@ enum ir_trait {
     X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */       \
     X(EXCHANGE,        0)                                    /* address, value; as a store */                  \
     X(FETCH_ADD,       0)                                    /* address, amount; as a store */                 \
+    X(COUNT,           0)                                    /* ; bits, the address of a uint32 to add one to */ \
+    X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
+    X(HEAT,            0)                                    /* the method; bits, the address of its heat */   \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
     X(CHECK,           IR_THROWS)                            /* a condition that must hold; fault */           \

@@ -102,11 +102,11 @@ typedef struct lir_block {
     uint32_t successor_count;
     uint32_t start, end; /* positions */
     float frequency;
-    bool is_cold, is_aligned, is_allocated;
+    bool is_cold, is_aligned;
     VEC(lir_value *) live_in; /* without its phis */
     uint32_t pressure[2];     /* the most integer and float values live at once */
     bool has_call;
-    lir_registers at_start, at_end;
+    const lir_registers *at_start, *at_end; /* NULL until it is allocated */
     uint32_t label;
 } lir_block;
 

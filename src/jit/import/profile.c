@@ -1,13 +1,9 @@
 /* What first-tier code counts for the optimising tier. Threads may lose each other's counts, which does no harm. */
 #include "jit/import/importer.h"
 
-static ir_node *increment(ir_function *fn, uint32_t *counter)
+static void increment(ir_function *fn, const uint32_t *counter)
 {
-    const ir_access access = {0, IR_ALIAS_ANY};
-    ir_node *address = ir_pointer(fn, counter);
-    ir_node *count = ir_binary_with(fn, IR_ADD, ir_load(fn, IR_INT32, address, access), 1);
-    ir_store(fn, IR_INT32, address, access, count);
-    return count;
+    ir_append(fn, ir_new_node(fn, IR_COUNT, IR_VOID, 0))->bits = (intptr_t)counter;
 }
 
 void import_count_entry(importer *imp)
@@ -15,9 +11,8 @@ void import_count_entry(importer *imp)
     ir_function *fn = imp->fn;
     jit_record *record = imp->record = fn->runtime->record(imp->method);
     record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
-    ir_node *is_hot = ir_compare_with(fn, IR_EQ, increment(fn, &record->heat), JIT_HOT_CALLS);
-    import_rare_helper(fn, is_hot, JIT_OPTIMIZE, ir_pointer(fn, imp->method), NULL);
     increment(fn, &record->calls);
+    ir_unary(fn, IR_HEAT, IR_VOID, ir_pointer(fn, imp->method))->bits = (intptr_t)&record->heat;
 }
 
 void import_count_block(importer *imp, uint32_t block_index)
@@ -43,9 +38,5 @@ jit_samples *import_samples(importer *imp)
 
 void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value)
 {
-    ir_node *turn = ir_binary_with(fn, IR_ADD, increment(fn, &samples->taken), -1);
-    ir_node *index = ir_resize(fn, fn->word, true, ir_binary_with(fn, IR_AND, turn, JIT_SAMPLE_COUNT - 1));
-    ir_node *place = ir_binary(fn, IR_ADD, ir_pointer(fn, samples->values),
-                               ir_binary_with(fn, IR_MUL, index, sizeof *samples->values));
-    ir_store(fn, IR_INT32, place, (ir_access){0, IR_ALIAS_ANY}, value);
+    ir_unary(fn, IR_SAMPLE, IR_VOID, value)->bits = (intptr_t)samples;
 }

@@ -119,6 +119,12 @@ void emit_fence(emitter *e, const lir_instruction *instruction);
 void emit_allocation(emitter *e, const lir_instruction *instruction);
 void emit_stack_allocation(emitter *e, const lir_instruction *instruction);
 
+/* emit_profile.c */
+
+void emit_count(emitter *e, const lir_instruction *instruction);
+void emit_sample(emitter *e, const lir_instruction *instruction);
+void emit_heat(emitter *e, const lir_instruction *instruction);
+
 /* emit_calls.c */
 
 /* Calls a helper from a slow path, keeping every register but the scratch ones. The result is in X86_SCRATCH. */

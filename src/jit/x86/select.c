@@ -469,6 +469,7 @@ static void select_node(selector *s, ir_node *node)
     case IR_COMPARE_EXCHANGE ... IR_FETCH_ADD:
         select_atomic(s, node);
         break;
+    case IR_HEAT:
     case IR_KEEP_ALIVE:
         add(s, LIR_PLAIN, node, 1)->operands[LIR_A] = anywhere(s, node->in[0]);
         break;
