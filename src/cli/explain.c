@@ -2,6 +2,7 @@
 #include "ilk/explain.h"
 #include "base/file.h"
 #include "cli/cli.h"
+#include "explain/decoder.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
     "  -o, --output OUT       the file to write; by default, standard output\n"                    \
     "      --json             write JSON\n"                                                        \
     "      --html OUT         write one page with source, IL, control flow and machine code\n"     \
+    "      --arch x86         show 32-bit machine code\n"                                          \
     "      --tier TIER        of the machine code: first, or optimised (the default)\n"            \
     "      --syntax SYNTAX    of the machine code: intel (the default) or att\n"                   \
     "      --class-library DIR  the folder that holds 4.5/ and gac/ (default: /usr/lib/mono)\n"
@@ -26,7 +28,7 @@ static const char explain_help[] =
 static const char native_help[] = "Usage: ilk native FILE [OPTION...]\n"
                                   "Shows the JIT's machine code beside the IL that it comes from.\n\n" SHARED_HELP;
 
-enum { OPTION_JSON = 256, OPTION_HTML, OPTION_TIER, OPTION_SYNTAX, OPTION_ARCH, OPTION_CLASS_LIBRARY };
+enum { OPTION_JSON = 256, OPTION_HTML, OPTION_TIER, OPTION_SYNTAX, OPTION_ARCH, OPTION_CLASS_LIBRARY, OPTION_DECODE };
 enum { KEEP_GOING = -1 };
 
 static const struct option long_options[] = {
@@ -39,6 +41,7 @@ static const struct option long_options[] = {
     {"syntax", required_argument, NULL, OPTION_SYNTAX},
     {"arch", required_argument, NULL, OPTION_ARCH},
     {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
+    {DECODING_OPTION, no_argument, NULL, OPTION_DECODE},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -83,10 +86,12 @@ static int take_option(request *r, int option, char **argv)
         if (options->syntax == ILK_SYNTAX_INTEL && strcmp(optarg, "intel") != 0)
             return usage_error(argv[0], "the syntax is 'intel' or 'att', not '%s'", optarg);
         return KEEP_GOING;
-    case OPTION_ARCH:
-        if (strcmp(optarg, "x86-64") != 0 && strcmp(optarg, "x64") != 0)
-            return usage_error(argv[0], "the JIT generates code for x86-64 only, and not for '%s'", optarg);
-        return KEEP_GOING;
+    case OPTION_ARCH: {
+        int status = choose_architecture(optarg, argv);
+        return status ? status : KEEP_GOING;
+    }
+    case OPTION_DECODE:
+        return serve_decoding() ? 0 : EXIT_BAD_INPUT;
     case OPTION_CLASS_LIBRARY:
         options->class_library = optarg;
         return KEEP_GOING;

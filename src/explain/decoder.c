@@ -1,10 +1,17 @@
 #include "explain/decoder.h"
 
+#include "base/file.h"
 #include "types/types.h"
 
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
 #include <pthread.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define ZYDIS_FUNCTIONS(X) \
     X(DecoderInit) X(DecoderDecodeFull) X(FormatterInit) X(FormatterSetProperty) X(FormatterFormatInstruction)
@@ -14,7 +21,7 @@ static struct {
     ZYDIS_FUNCTIONS(AS_MEMBER)
     char library_name[32];
     bool is_loaded;
-    ZydisDecoder decoder;
+    ZydisDecoder decoder32, decoder64;
     ZydisFormatter formatters[2]; /* by ilk_syntax */
 } zydis;
 
@@ -39,7 +46,8 @@ static void load_zydis(void)
         return;
 #define AS_LOOK_UP(name) zydis.name = dlsym(library, "Zydis" #name);
     ZYDIS_FUNCTIONS(AS_LOOK_UP)
-    zydis.DecoderInit(&zydis.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    zydis.DecoderInit(&zydis.decoder32, ZYDIS_MACHINE_MODE_LONG_COMPAT_32, ZYDIS_STACK_WIDTH_32);
+    zydis.DecoderInit(&zydis.decoder64, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     prepare_formatter(&zydis.formatters[ILK_SYNTAX_INTEL], ZYDIS_FORMATTER_STYLE_INTEL);
     prepare_formatter(&zydis.formatters[ILK_SYNTAX_ATT], ZYDIS_FORMATTER_STYLE_ATT);
     zydis.is_loaded = true;
@@ -58,7 +66,37 @@ static void note_operand(const ZydisDecodedOperand *operand, uint32_t next_offse
     }
 }
 
-bool decode_instruction(byte_span code, uint32_t offset, ilk_syntax syntax, decoded_instruction *out)
+/* AT&T syntax has a star before the operand of an indirect call or jump, which Zydis leaves out. */
+static void add_star(decoded_instruction *out)
+{
+    char *operand = strchr(out->text, ' ') + 1;
+    memmove(operand + 1, operand, strlen(operand) + 1);
+    *operand = '*';
+}
+
+static bool decode_one(const ZydisDecoder *decoder, byte_span code, uint32_t offset, ilk_syntax syntax,
+                       decoded_instruction *out)
+{
+    ZydisDecodedInstruction instruction;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (ZYAN_FAILED(
+            zydis.DecoderDecodeFull(decoder, code.bytes + offset, code.size - offset, &instruction, operands))) {
+        rt_fail(RT_NOT_SUPPORTED, "the JIT's bytes at offset 0x%x are no instruction", offset);
+        return false;
+    }
+    *out = (decoded_instruction){.size_bytes = instruction.length,
+                                 .is_call = instruction.mnemonic == ZYDIS_MNEMONIC_CALL,
+                                 .is_padding = instruction.mnemonic == ZYDIS_MNEMONIC_NOP};
+    zydis.FormatterFormatInstruction(&zydis.formatters[syntax], &instruction, operands,
+                                     instruction.operand_count_visible, out->text, sizeof out->text - 1, offset, NULL);
+    for (uint32_t i = 0; i < instruction.operand_count_visible; i++)
+        note_operand(&operands[i], offset + instruction.length, out);
+    if (syntax == ILK_SYNTAX_ATT && !out->is_branch && (out->is_call || instruction.mnemonic == ZYDIS_MNEMONIC_JMP))
+        add_star(out);
+    return true;
+}
+
+static bool decode_here(arena *a, const ZydisDecoder *decoder, byte_span code, ilk_syntax syntax, decoded_list *out)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_zydis);
@@ -67,17 +105,74 @@ bool decode_instruction(byte_span code, uint32_t offset, ilk_syntax syntax, deco
                 zydis.library_name);
         return false;
     }
-    ZydisDecodedInstruction instruction;
-    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-    if (ZYAN_FAILED(
-            zydis.DecoderDecodeFull(&zydis.decoder, code.bytes + offset, code.size - offset, &instruction, operands))) {
-        rt_fail(RT_NOT_SUPPORTED, "the JIT's bytes at offset 0x%x are no instruction", offset);
-        return false;
+    decoded_instruction decoded;
+    for (uint32_t offset = 0; offset < code.size; offset += decoded.size_bytes) {
+        if (!decode_one(decoder, code, offset, syntax, &decoded))
+            return false;
+        VEC_PUSH(a, out, decoded);
     }
-    *out = (decoded_instruction){.size_bytes = instruction.length};
-    zydis.FormatterFormatInstruction(&zydis.formatters[syntax], &instruction, operands,
-                                     instruction.operand_count_visible, out->text, sizeof out->text, offset, NULL);
-    for (uint32_t i = 0; i < instruction.operand_count_visible; i++)
-        note_operand(&operands[i], offset + instruction.length, out);
     return true;
+}
+
+bool serve_decoding(void)
+{
+    buffer request = {0};
+    arena memory = {0};
+    decoded_list decoded = {0};
+    bool is_read = file_read("/dev/stdin", &request);
+    cursor c = cursor_over((byte_span){request.bytes, (uint32_t)request.size});
+    ilk_syntax syntax = cursor_u8(&c) == ILK_SYNTAX_ATT ? ILK_SYNTAX_ATT : ILK_SYNTAX_INTEL;
+    bool is_decoded = decode_here(&memory, &zydis.decoder32, cursor_rest(&c), syntax, &decoded);
+    if (!is_decoded)
+        (void)fputs(rt_last_error().message, stdout);
+    else if (decoded.count)
+        is_decoded = fwrite(decoded.items, sizeof *decoded.items, decoded.count, stdout) == decoded.count;
+    arena_free(&memory);
+    buffer_free(&request);
+    return is_read && is_decoded;
+}
+
+/* Returns its wait status, or -1. */
+static int run_wider_program(int request, int answer)
+{
+    char path[PATH_MAX] = "";
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path) - (ssize_t)strlen("32");
+    path[length > 0 ? length : 0] = '\0';
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, request, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, answer, STDOUT_FILENO);
+    char *arguments[] = {path, (char[]){"native"}, (char[]){"--" DECODING_OPTION}, NULL};
+    pid_t child;
+    int status = -1;
+    if (posix_spawn(&child, path, &actions, NULL, arguments, environ) == 0)
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    posix_spawn_file_actions_destroy(&actions);
+    return status;
+}
+
+static bool decode_elsewhere(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out)
+{
+    int request = memfd_create("code", MFD_CLOEXEC), answer = memfd_create("decoded", MFD_CLOEXEC);
+    bool is_decoded = write(request, &(uint8_t){(uint8_t)syntax}, 1) == 1 &&
+                      write(request, code.bytes, code.size) == (ssize_t)code.size &&
+                      run_wider_program(request, answer) == 0;
+    buffer records = {0};
+    is_decoded &= file_read(arena_printf(a, "/proc/self/fd/%d", answer), &records);
+    uint32_t count = (uint32_t)(records.size / sizeof *out->items);
+    if (is_decoded)
+        *out = (decoded_list){arena_copy(a, records.bytes, records.size), count, count};
+    else
+        rt_fail(RT_NOT_SUPPORTED, "%s",
+                records.size ? buffer_text(&records) : "ilk32 needs the ilk beside it to print machine code");
+    buffer_free(&records);
+    close(request);
+    close(answer);
+    return is_decoded;
+}
+
+bool decode_instructions(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out)
+{
+    return sizeof(void *) == 4 ? decode_elsewhere(a, code, syntax, out)
+                               : decode_here(a, &zydis.decoder64, code, syntax, out);
 }

@@ -1,20 +1,35 @@
-/* Decodes and prints x86-64 instructions with Zydis, which is loaded on first use so that `ilk run` never loads it. */
+/* Decodes and prints x86 instructions with Zydis, which is loaded on first use so that `ilk run` never loads it.
+ *
+ * Debian's multilib has no Zydis. So ilk32 hands its bytes to the ilk beside it, and reads the decoded records back. */
 #ifndef ILK_EXPLAIN_DECODER_H
 #define ILK_EXPLAIN_DECODER_H
 
+#include "base/vec.h"
 #include "format/cursor.h"
 #include "ilk/explain.h"
 
 typedef struct decoded_instruction {
+    uint64_t immediate; /* 0 if it has none */
     uint32_t size_bytes;
-    char text[128];
-    bool is_branch;         /* the text's last word is its target */
-    bool has_target;        /* it branches to, or reads, a place that is given by its distance */
-    uint32_t target_offset; /* that place */
-    uint64_t immediate;     /* 0 if it has none */
+    uint32_t target_offset;
+    bool has_target; /* it branches to, or reads, a place that is given by its distance */
+    bool is_branch;  /* the text's last word is that place */
+    bool is_call, is_padding;
+    char text[108];
 } decoded_instruction;
 
-/* False, with rt_last_error set, if Zydis is missing or the bytes are no instruction. */
-bool decode_instruction(byte_span code, uint32_t offset, ilk_syntax syntax, decoded_instruction *out);
+_Static_assert(sizeof(decoded_instruction) == 128, "both word sizes must lay it out alike");
+
+typedef VEC(decoded_instruction) decoded_list;
+
+/* For code of this program's own word size. False, with rt_last_error set, if Zydis is missing or some bytes are no
+ * instruction. */
+bool decode_instructions(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out);
+
+/* The option of `ilk native` by which ilk32 asks. */
+#define DECODING_OPTION "decode-for-ilk32"
+
+/* Reads a syntax and IA-32 code from standard input, and writes the records, or else why not, to standard output. */
+bool serve_decoding(void);
 
 #endif

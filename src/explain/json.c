@@ -142,6 +142,7 @@ void add_method_members(buffer *out, const listed_method *method)
 
 void add_machine_code_members(buffer *out, const machine_code *code)
 {
+    json_string_member(out, "arch", code->architecture);
     json_string_member(out, "tier", code->tier);
     json_number_member(out, "size", code->size_bytes);
     open_array(out, "code");

@@ -63,7 +63,11 @@ static const char *signature_text(arena *a, const listed_method *m)
     const rt_signature *signature = m->flow.signature;
     buffer text = {0};
     buffer_printf(&text, "%s %s ", signature->has_this ? "instance" : "static", type_text(a, signature->result));
-    rt_print_method(&text, m->flow.method);
+    const rt_method *method = m->flow.method;
+    rt_print_method(&text, method);
+    for (uint32_t i = 0; !method->definition && i < method->argument_count; i++)
+        buffer_printf(&text, "%s%s%s", i ? "," : "<", method->arguments[i]->name,
+                      i + 1 < method->argument_count ? "" : ">");
     buffer_add_u8(&text, '(');
     for (uint32_t i = signature->has_this; i < m->flow.graph.argument_count; i++) {
         const listed_variable *parameter = &m->variables[i];

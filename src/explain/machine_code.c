@@ -13,7 +13,7 @@ typedef struct code_reader {
     arena *memory;
     const listed_method *method;
     jit_code code;
-    VEC(decoded_instruction) instructions;
+    decoded_list instructions;
     uint32_t *label_numbers;  /* by offset; 0 where there is none */
     const jit_fixup **fixups; /* by the offset of each byte that one covers */
 } code_reader;
@@ -48,18 +48,14 @@ static void index_fixups(code_reader *r)
     }
 }
 
-static bool decode_all(code_reader *r, ilk_syntax syntax)
+static void want_targets(code_reader *r)
 {
-    byte_span code = {r->code.bytes, r->code.instruction_bytes};
-    decoded_instruction decoded;
-    for (uint32_t offset = 0; offset < code.size; offset += decoded.size_bytes) {
-        if (!decode_instruction(code, offset, syntax, &decoded))
-            return false;
-        if (decoded.has_target && !fixup_within(r, offset, decoded.size_bytes))
-            want_label(r, decoded.target_offset);
-        VEC_PUSH(r->memory, &r->instructions, decoded);
+    uint32_t offset = 0;
+    VEC_EACH (decoded, &r->instructions) {
+        if (decoded->has_target && !fixup_within(r, offset, decoded->size_bytes))
+            want_label(r, decoded->target_offset);
+        offset += decoded->size_bytes;
     }
-    return true;
 }
 
 static void number_labels(code_reader *r)
@@ -124,7 +120,7 @@ static void write_text(const code_reader *r, const decoded_instruction *decoded,
     const char *name = fixup                 ? name_of_fixup(r, fixup)
                        : decoded->has_target ? label_at(r, decoded->target_offset)
                                              : name_of_immediate(r, (uintptr_t)decoded->immediate, line->origin);
-    if (mark->c_callee && strncmp(decoded->text, "call", strlen("call")) == 0)
+    if (mark->c_callee && decoded->is_call)
         name = name_of_method(r, mark->c_callee);
     line->text = decoded->text;
     if (decoded->is_branch && name)
@@ -141,7 +137,10 @@ static const char *place_in_callee(const code_reader *r, const jit_origin *origi
     cil_instruction instruction;
     if (!body || !cil_decode(flow_code(body), origin->il_offset, &instruction))
         return name;
-    return arena_printf(r->memory, "%s IL_%04x %s", name, origin->il_offset, cil_ops[instruction.op].name);
+    const rt_method *target =
+        cil_ops[instruction.op].operand == CIL_OPERAND_METHOD ? rt_resolve_method(body, instruction.token) : NULL;
+    return arena_printf(r->memory, "%s IL_%04x %s%s%s", name, origin->il_offset, cil_ops[instruction.op].name,
+                        target ? " " : "", target ? name_of_method(r, target) : "");
 }
 
 static void trace_origin(const code_reader *r, const jit_mark *mark, machine_line *line)
@@ -166,8 +165,15 @@ static void add_instruction_lines(const code_reader *r, machine_code *out)
             mark++;
         machine_line line = start_line(r, offset, decoded->size_bytes);
         line.heading = mark->code_offset == offset ? headings[mark->kind] : NULL;
-        trace_origin(r, mark, &line);
+        if (!decoded->is_padding)
+            trace_origin(r, mark, &line);
+        else if (!offset || !decoded[-1].is_padding)
+            line.heading = "padding, to align a loop";
         write_text(r, decoded, mark, &line);
+        /* A helper's address is loaded into a register just before its call. */
+        if (decoded->is_call && !decoded->is_branch && !line.comment && offset &&
+            name_of_address(r, (uintptr_t)decoded[-1].immediate))
+            line.comment = VEC_LAST(&out->lines).comment;
         VEC_PUSH(r->memory, &out->lines, line);
         offset += decoded->size_bytes;
     }
@@ -211,11 +217,14 @@ bool list_machine_code(lister *l, const listed_method *method, rt_method *compil
     r.label_numbers = ARENA_ARRAY(r.memory, uint32_t, r.code.size_bytes);
     r.fixups = ARENA_ARRAY(r.memory, const jit_fixup *, r.code.size_bytes);
     index_fixups(&r);
-    if (!decode_all(&r, l->options->syntax))
+    if (!decode_instructions(r.memory, (byte_span){r.code.bytes, r.code.instruction_bytes}, l->options->syntax,
+                             &r.instructions))
         return false;
+    want_targets(&r);
     number_labels(&r);
-    *out =
-        (machine_code){.tier = r.code.tier == JIT_OPTIMISED ? "optimised" : "first", .size_bytes = r.code.size_bytes};
+    *out = (machine_code){.architecture = sizeof(void *) == 4 ? "x86" : "x86-64",
+                          .tier = r.code.tier == JIT_OPTIMISED ? "optimised" : "first",
+                          .size_bytes = r.code.size_bytes};
     add_instruction_lines(&r, out);
     add_data_lines(&r, out);
     return true;

@@ -10,13 +10,13 @@ typedef struct machine_line {
     const char *bytes; /* in hexadecimal, with dots for those that depend on where the code is placed */
     const char *text;
     const char *label, *comment;      /* or NULL */
-    const char *heading;              /* "prologue", "slow path" or "data", where one of them starts; else NULL */
+    const char *heading;              /* such as "prologue" or "slow path", where one starts; else NULL */
     const listed_instruction *origin; /* NULL for what no instruction accounts for, such as a spill */
     const char *inlined;              /* the place in a callee that it comes from, or NULL */
 } machine_line;
 
 typedef struct machine_code {
-    const char *tier;
+    const char *architecture, *tier;
     uint32_t size_bytes;
     VEC(machine_line) lines;
 } machine_code;

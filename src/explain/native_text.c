@@ -36,7 +36,8 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
 {
     arena *a = &l->scratch;
     add_cell(out, method->signature, 0);
-    buffer_printf(out, "\n  x86-64, %s tier, %u bytes\n\n", code->tier, code->size_bytes);
+    buffer_printf(out, "\n  %s, %s tier, %u byte%s\n\n", code->architecture, code->tier, code->size_bytes,
+                  code->size_bytes == 1 ? "" : "s");
     const listed_instruction *origin = NULL;
     const char *source = NULL, *inlined = NULL;
     VEC_EACH (line, &code->lines) {
@@ -44,7 +45,9 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
             buffer_printf(out, "%s:\n", line->label);
         if (line->heading)
             print_remark(out, line->heading);
-        if (line->label || line->heading)
+        else if (!line->origin && origin)
+            print_remark(out, "the JIT's own");
+        if (line->label || line->heading || !line->origin)
             origin = NULL;
         if (line->origin && line->origin != origin) {
             origin = line->origin;

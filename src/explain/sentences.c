@@ -55,7 +55,8 @@ static value_name name_of_input(const narrator *n, uint32_t position)
     value_name name = n->names[value->pushed_by];
     if (!is_outdated(n, &name, value->pushed_by))
         return name;
-    return (value_name){.text = strchr(name.text, ' ') ? "the earlier value" : arena_printf(n->memory, "the earlier %s", name.text)};
+    return (value_name){.text = strchr(name.text, ' ') ? "the earlier value"
+                                                       : arena_printf(n->memory, "the earlier %s", name.text)};
 }
 
 /* Without its namespace or its enclosing class. */
@@ -86,7 +87,7 @@ static void add_operand(buffer *out, const narrator *n)
         add_short_type(out, step->member.method->owner);
     } else if (step->member.method) {
         buffer_add_text(out, step->member.method->name);
-    } else if (step->member.type) {
+    } else if (step->member.type && cil_ops[in->op].operand >= CIL_OPERAND_METHOD && in->op != CIL_LDSTR) {
         add_short_type(out, step->member.type);
     } else {
         buffer_add_text(out, text_width(operand) > LONGEST_NAME ? "given here" : operand);

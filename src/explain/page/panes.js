@@ -85,7 +85,8 @@ function fillInstructions(method) {
 
 function fillNative(native) {
   const table = byId('native');
-  byId('native-title').textContent = native.error ? 'x86-64' : `x86-64, ${native.tier} tier, ${native.size} bytes`;
+  byId('native-title').textContent =
+    native.error ? 'Machine code' : `${native.arch}, ${native.tier} tier, ${native.size} bytes`;
   if (native.error ?? native.instance)
     addWideRow(table, 'message faint', native.error ?? native.instance);
   for (const line of native.code ?? []) {
