@@ -23,12 +23,6 @@ static _Noreturn void fail(const gc_object *holder, gc_object **slot, const char
     abort();
 }
 
-static bool is_kept_young_object(const gc_object *object)
-{
-    const gc_span *span = gc_span_before(gc_nursery_kept(), gc_young_offset(object));
-    return span && span->start == gc_young_offset(object);
-}
-
 static void check_slot(gc_object *holder, gc_object **slot)
 {
     const gc_object *target = *slot;
@@ -38,7 +32,7 @@ static void check_slot(gc_object *holder, gc_object **slot)
     if ((uintptr_t)target % GC_GRANULE_BYTES)
         fail(holder, slot, "it is not aligned");
     if (gc_is_young(target)) {
-        if (!is_kept_young_object(target))
+        if (!gc_nursery_has_kept(target))
             fail(holder, slot, "no young object is there; a store may have missed its barrier");
     } else if (gc_is_old(target)) {
         if (!gc_bit_is_set(gc_heap.starts, gc_old_offset(target)))

@@ -24,7 +24,7 @@ static bool take_bit(const gc_object *object)
 static void add(gc_object_list lists[2], gc_object *object)
 {
     gc_set_bit(gc_heap.finalizer_bits, bit_offset(object));
-    gc_object_list *list = &lists[gc_generation_of(object)];
+    gc_object_list *list = &lists[gc_is_young(object) ? GC_YOUNG : GC_OLD];
     GC_PUSH(list, object);
 }
 

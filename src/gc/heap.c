@@ -114,11 +114,6 @@ size_t gc_object_bytes(const gc_object *object)
     return gc_bytes_as(object, gc_descriptor_of(object));
 }
 
-gc_generation gc_generation_of(const gc_object *object)
-{
-    return gc_is_young(object) ? GC_YOUNG : GC_OLD;
-}
-
 void gc_each_slot(gc_object *object, void (*visit)(gc_object *holder, gc_object **slot))
 {
     const gc_descriptor *descriptor = gc_descriptor_of(object);

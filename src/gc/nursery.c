@@ -32,7 +32,8 @@ void gc_sort_spans(gc_span_list *spans)
     }
 }
 
-gc_span *gc_span_before(const gc_span_list *spans, size_t offset)
+/* In a sorted list, the last span that starts at or before the offset; NULL if there is none. */
+static gc_span *span_before(const gc_span_list *spans, size_t offset)
 {
     uint32_t low = 0, high = spans->count;
     while (low < high) {
@@ -85,7 +86,7 @@ static void set_buffer_aside(const gc_allocation_buffer *buffer)
     if (buffer->cursor == buffer->limit)
         return;
     gc_span rest = {gc_young_offset(buffer->cursor), gc_young_offset(buffer->limit)};
-    gc_span_before(&runs, rest.start)->end = rest.start;
+    span_before(&runs, rest.start)->end = rest.start;
     GC_PUSH(&kept, rest);
 }
 
@@ -158,6 +159,20 @@ void gc_nursery_trim(void)
 const gc_span_list *gc_nursery_kept(void)
 {
     return &kept;
+}
+
+bool gc_nursery_has_kept(const gc_object *young)
+{
+    const gc_span *span = span_before(&kept, gc_young_offset(young));
+    return span && span->start == gc_young_offset(young);
+}
+
+gc_generation gc_generation_of(const gc_object *object)
+{
+    gc_lock();
+    bool is_new = gc_is_young(object) && !gc_nursery_has_kept(object);
+    gc_unlock();
+    return is_new ? GC_YOUNG : GC_OLD;
 }
 
 size_t gc_nursery_kept_bytes(void)

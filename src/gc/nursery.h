@@ -15,8 +15,6 @@ typedef VEC(gc_span) gc_span_list;
 
 /* By `start`, in linear time. */
 void gc_sort_spans(gc_span_list *spans);
-/* In a sorted list, the last span that starts at or before the offset; NULL if there is none. */
-gc_span *gc_span_before(const gc_span_list *spans, size_t offset);
 
 /* Returns a run of between the two sizes for the caller to zero, or an empty one when the nursery is full. */
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
@@ -36,6 +34,7 @@ void gc_nursery_trim(void);
 
 /* What the last collection left in place, sorted: objects, and the buffers of the threads that it stopped. */
 const gc_span_list *gc_nursery_kept(void);
+bool gc_nursery_has_kept(const gc_object *young);
 size_t gc_nursery_kept_bytes(void);
 
 #endif

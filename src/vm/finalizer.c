@@ -1,6 +1,10 @@
 /* The finalizer thread, which starts when a collection first finds work for it. */
+#include "base/vec.h"
+#include "types/world.h"
 #include "vm/invoke.h"
 #include "vm/portable.h"
+
+#include <stdlib.h>
 
 static struct {
     pthread_mutex_t lock;
@@ -9,16 +13,34 @@ static struct {
     uint64_t requested_rounds, finished_rounds;
 } finalizer = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
-/* Not inlined, so that no stale reference stays in the frame of the thread's loop and keeps its object alive. */
+static void finalize(gc_object *object)
+{
+    rt_descriptor *descriptor = rt_descriptor_of(object);
+    if (!descriptor->state->finalizer) {
+        rt_method *method = rt_find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Finalize", 0);
+        descriptor->state->finalizer = vm_boxed_entry(vm_find_override(object, method));
+    }
+    ((void (*)(gc_object *))descriptor->state->finalizer)(object);
+}
+
+/* Critical finalizers run last, so that a stream can still flush through its SafeHandle.
+ * Not inlined, so that no stale reference stays in the frame of the thread's loop and keeps its object alive. */
 static __attribute__((noinline)) void finalize_queued(void)
 {
-    rt_method *finalize = rt_find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Finalize", 0);
+    rt_type *critical =
+        rt_find_type(rt_core_assembly(vm_world), "System.Runtime.ConstrainedExecution", "CriticalFinalizerObject");
+    VEC(gc_handle) postponed = {0};
     for (gc_object *object; (object = gc_next_finalizable());) {
-        rt_descriptor *descriptor = rt_descriptor_of(object);
-        if (!descriptor->state->finalizer)
-            descriptor->state->finalizer = vm_boxed_entry(vm_find_override(object, finalize));
-        ((void (*)(gc_object *))descriptor->state->finalizer)(object);
+        if (critical && rt_is_assignable(rt_type_of(object), critical))
+            VEC_PUSH(NULL, &postponed, gc_handle_new(object, GC_STRONG));
+        else
+            finalize(object);
     }
+    VEC_EACH (handle, &postponed) {
+        finalize(gc_handle_target(*handle));
+        gc_handle_free(*handle);
+    }
+    free(postponed.items);
 }
 
 static void run_finalizers(gc_object *unused)

@@ -102,9 +102,10 @@ TEST(a_pointer_to_the_next_object_does_not_make_an_array_look_alive)
 {
     gc_handle weak;
     gc_object *volatile next = node_after_weakly_held_array(&weak);
+    assert_int_equal(gc_generation_of(next), GC_YOUNG);
     collect_precisely(GC_YOUNG);
     assert_false(is_alive(weak));
-    assert_int_equal(gc_generation_of(next), GC_YOUNG);
+    assert_int_equal(gc_generation_of(next), GC_OLD);
 }
 
 /* Points so many fields of an old array at one young object, which is pinned for the first collection. */
@@ -115,7 +116,7 @@ static NOT_INLINED void share_pinned_node(int referrer_count)
     for (int i = 0; i < referrer_count; i++)
         gc_store(&ELEMENTS(gc_object *, roots[0])[i * 100], shared);
     gc_collect(GC_YOUNG);
-    assert_int_equal(gc_generation_of(shared), GC_YOUNG);
+    assert_ptr_equal(ELEMENTS(gc_object *, roots[0])[0], shared);
 }
 
 TEST(old_fields_follow_an_object_once_it_is_no_longer_pinned)
