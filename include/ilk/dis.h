@@ -28,8 +28,8 @@ typedef struct ilk_dis_options {
     bool omits_code, omits_attributes;
 
     bool omits_lines; /* does not look for a PDB */
-    /* Keeps to what Microsoft's ilasm reads: resources are saved as files beside `output_path`, and the machine and
-     * the runtime's version are left to its options. */
+    /* Keeps to what Microsoft's ilasm reads: resources are saved as files beside `output_path`, and the machine, the
+     * runtime's version and the order of classes are left to options. */
     bool suits_other_assemblers;
     bool has_raw_clauses; /* exception clauses as ranges of labels, and never as blocks */
     bool has_type_list;   /* even where the order of the text is that of the table */

@@ -79,11 +79,13 @@ static uint64_t parse_float_operand(assembler *as, element_type type)
         parse_hex_bytes(as, '(', ')');
     else
         parse_scalar(as, type, false);
-    cursor bytes = cursor_over(buffer_span(&as->bytes, start));
-    if (bytes.left != size)
-        asm_misfit(as, at, "this operand takes %u bytes, not %u", size, bytes.left);
+    if (as->bytes.size - start != size)
+        asm_misfit(as, at, "this operand takes %u bytes, not %zu", size, as->bytes.size - start);
+    uint64_t bits = 0;
+    buffer_add_zeros(&as->bytes, size);
+    memcpy(&bits, as->bytes.bytes + start, size);
     as->bytes.size = start;
-    return bytes.left ? cursor_number(&bytes, bytes.left < size ? bytes.left : size) : 0;
+    return bits;
 }
 
 /* string | 'ansi' '(' string ')' | 'bytearray' '(' bytes ')' */

@@ -126,7 +126,8 @@ static const char *explain_missing_member(assembler *as, md_token owner, const s
         const member_info *member = &as->members.items[next - 1];
         next = member->previous;
         byte_span other = heap_blob(&m->signatures, member->signature);
-        if (!other.size || (other.bytes[0] == SIGNATURE_FIELD) != (signature.bytes[0] == SIGNATURE_FIELD))
+        if (!other.size || !signature.size ||
+            (other.bytes[0] == SIGNATURE_FIELD) != (signature.bytes[0] == SIGNATURE_FIELD))
             continue;
         guess_offer(&guess, heap_string(&m->md.strings, member->name));
         if (member->name != name->string)
@@ -143,7 +144,7 @@ static const char *explain_missing_member(assembler *as, md_token owner, const s
 static void report_missing_member(assembler *as, const pending_use *use, md_token owner, uint32_t signature)
 {
     byte_span bytes = heap_blob(&as->module.signatures, signature);
-    bool is_field = bytes.bytes[0] == SIGNATURE_FIELD;
+    bool is_field = bytes.size && bytes.bytes[0] == SIGNATURE_FIELD;
     if (may_be_inherited(as, owner, use->name, signature))
         return;
     const char *kind = is_field ? "field" : "method";

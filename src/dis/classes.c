@@ -263,12 +263,20 @@ void put_classes(disassembler *d)
 {
     uint32_t next_row = GLOBAL_CLASS_ROW + 1;
     bool is_all = !d->is_excerpt && !d->options->access;
-    if (is_all && (d->options->has_type_list || !is_in_table_order(d, NO_CLASS, &next_row)))
+    bool keeps_order = !d->options->suits_other_assemblers;
+    if (is_all && (d->options->has_type_list || (keeps_order && !is_in_table_order(d, NO_CLASS, &next_row))))
         put_type_list(d);
     if (d->options->declares_ahead)
         put_nested_classes(d, NO_CLASS, true);
     put_members(d, GLOBAL_CLASS_ROW);
-    if (d->classes[GLOBAL_CLASS_ROW].first_nested)
-        put_class(d, GLOBAL_CLASS_ROW, true);
+    /* F# gives the global class a base. */
+    if (d->classes[GLOBAL_CLASS_ROW].first_nested ||
+        (is_all && image_token(&d->img, COLUMN_TYPE_DEF_EXTENDS, GLOBAL_CLASS_ROW))) {
+        put_class_header(d, GLOBAL_CLASS_ROW);
+        open_block(d);
+        put_nested_classes(d, GLOBAL_CLASS_ROW, false);
+        close_block(d);
+        break_line(d, 0);
+    }
     put_nested_classes(d, NO_CLASS, false);
 }

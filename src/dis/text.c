@@ -148,7 +148,7 @@ static void put_escaped(disassembler *d, uint8_t byte, char quote)
 {
     static const char controls[] = "\t\n\r";
     const char *control = byte ? strchr(controls, byte) : NULL;
-    if (is_visible(byte) && byte != quote && byte != '\\')
+    if (is_visible(byte) && byte != (uint8_t)quote && byte != '\\')
         put_char(d, (char)byte);
     else if (is_visible(byte) || control)
         buffer_add(&d->out, (char[]){'\\', control ? "tnr"[control - controls] : (char)byte}, 2);

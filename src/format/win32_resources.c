@@ -131,7 +131,10 @@ static int compare_resources(const void *left, const void *right)
     int order = 0;
     for (size_t level = 0; level < WIN32_ID_LEVELS && !order; level++)
         order = compare_ids(&a->ids[level], &b->ids[level]);
-    return order;
+    /* Some compilers write a resource twice. */
+    if (!order && a->contents.size != b->contents.size)
+        return a->contents.size < b->contents.size ? -1 : 1;
+    return order || !a->contents.size ? order : memcmp(a->contents.bytes, b->contents.bytes, a->contents.size);
 }
 
 void win32_resources_sort(win32_resource_list *list)
@@ -173,11 +176,11 @@ static uint32_t write_leaf(const tree_writer *w, byte_span contents)
     return offset;
 }
 
-/* The end of the run of resources that have the first one's id at this level. */
+/* The end of the run of resources that have the first one's id at this level. A leaf is always alone. */
 static const win32_resource *end_of_group(const win32_resource *first, const win32_resource *end, uint32_t level)
 {
-    const win32_resource *next = first;
-    while (next < end && compare_ids(&first->ids[level], &next->ids[level]) == 0)
+    const win32_resource *next = first + 1;
+    while (next < end && level < WIN32_ID_LEVELS - 1 && compare_ids(&first->ids[level], &next->ids[level]) == 0)
         next++;
     return next;
 }

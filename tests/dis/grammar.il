@@ -26,6 +26,7 @@
 .mresource public Borrowed { .assembly extern Library }
 .win32resource 10 "NAMED" 1033 = (01 02 03)
 .win32resource 6 1 0 = (FF)
+.win32resource 6 1 0 = (EE)
 .module grammar.dll
 .subsystem 2
 .stackreserve 0x200000
@@ -41,6 +42,7 @@
 .custom ([mscorlib]System.Console) instance void Tag::.ctor()
 .custom ('<Module>') instance void Tag::.ctor() = (01 00 00 00)
 
+.class '<Module>' extends [mscorlib]System.Object { .class nested assembly InGlobal { .field int32 kept } }
 .namespace Spaces { .class private Last {} .namespace Deep { .class public value Point { .pack 4 .size 12 } } }
 
 .class public Tag extends [mscorlib]System.Attribute
