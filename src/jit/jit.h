@@ -28,6 +28,8 @@ typedef struct jit_record {
     uint32_t heat; /* counted by first-tier code, as are the next three: see JIT_HOT_CALLS */
     uint32_t calls;
     uint32_t *block_counts; /* by flow block */
+    /* By flow block, or NULL: for a loop that has been optimised, how often the block before it had run by then. */
+    uint32_t *entries_when_hot;
     jit_samples *samples;
     bool is_never_inlined;
 } jit_record;
@@ -127,7 +129,7 @@ typedef struct jit_code {
     jit_unwind_info unwind;
 } jit_code;
 
-/* Call with the world's lock held. False, with rt_last_error set, if the method cannot be compiled. */
+/* Takes the world's lock while it reads IL. False, with rt_last_error set, if the method cannot be compiled. */
 bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code);
 
 /* False, with rt_last_error set, if the list has a name that is not a pass's. */

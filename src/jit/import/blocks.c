@@ -18,7 +18,7 @@ float import_block_frequency(const importer *imp, uint32_t block_index)
         return 0;
     const jit_record *record = imp->counts ? NULL : imp->record;
     if (record && record->block_counts[block_index] > 0)
-        return imp->entry_frequency * (float)record->block_counts[block_index] / (float)record->calls;
+        return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)record->calls;
 
     float guess = record ? unseen : 1;
     for (uint32_t depth = 0; depth < block->loop_depth && depth < DEEPEST_GUESS; depth++)

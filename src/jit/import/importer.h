@@ -312,6 +312,9 @@ void import_finish_clauses(importer *imp);
 
 void import_count_entry(importer *imp);
 void import_count_block(importer *imp, uint32_t block_index);
+/* How often a block has run, allowing for what optimised loops did not count. */
+float import_estimated_count(const importer *imp, uint32_t block_index);
+void import_note_hot_loop(importer *imp, uint32_t block_index);
 jit_samples *import_samples(importer *imp);
 void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value);
 

@@ -202,6 +202,8 @@ void import_enter_loop(importer *imp)
     import_lay_out_variables(imp, import_sole_parameter(fn), loop->homes);
     copy_variables(imp, clause_around(imp, first) != FLOW_NONE);
 
+    import_note_hot_loop(imp, imp->graph.block_at[first->start]);
+
     /* Frequencies are by the method's calls, and here the loop is all there is. */
     enum { ASSUMED_ITERATIONS = 100 };
     float frequency = import_block_frequency(imp, imp->graph.block_at[first->start]);

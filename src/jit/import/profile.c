@@ -20,6 +20,40 @@ void import_count_block(importer *imp, uint32_t block_index)
     increment(imp->fn, &imp->record->block_counts[block_index]);
 }
 
+static uint32_t loop_entries(const jit_record *record, uint32_t block_index)
+{
+    return block_index > 0 ? record->block_counts[block_index - 1] : record->calls;
+}
+
+void import_note_hot_loop(importer *imp, uint32_t block_index)
+{
+    jit_record *record = imp->record;
+    if (!record)
+        return;
+    if (!record->entries_when_hot)
+        record->entries_when_hot =
+            imp->fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->entries_when_hot);
+    if (!record->entries_when_hot[block_index])
+        record->entries_when_hot[block_index] = loop_entries(record, block_index);
+}
+
+/* An optimised loop is taken to go round as often for each entry as it did while it was counted. */
+float import_estimated_count(const importer *imp, uint32_t block_index)
+{
+    const jit_record *record = imp->record;
+    const flow_block *blocks = imp->graph.blocks;
+    float count = (float)record->block_counts[block_index];
+    uint32_t loops_left = record->entries_when_hot ? blocks[block_index].loop_depth : 0;
+    for (uint32_t i = block_index; loops_left > 0; i--) {
+        if (blocks[i].loop_end <= blocks[block_index].start)
+            continue;
+        loops_left--;
+        if (record->entries_when_hot[i])
+            count *= (float)loop_entries(record, i) / (float)record->entries_when_hot[i];
+    }
+    return count;
+}
+
 jit_samples *import_samples(importer *imp)
 {
     if (!imp->record)
