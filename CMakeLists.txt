@@ -44,7 +44,9 @@ set_target_properties(ilk_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(cli_sources)
   add_executable(ilk ${cli_sources})
-  target_link_libraries(ilk PRIVATE ilk_static)
+  # Plug-ins call the whole public interface, not only what the commands use.
+  target_link_libraries(ilk PRIVATE ilk_objects ilk_static)
+  set_target_properties(ilk PROPERTIES ENABLE_EXPORTS ON)
   target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
   # At a fixed address, the program's tables need no relocating when it starts.
   target_link_options(ilk PRIVATE -no-pie)

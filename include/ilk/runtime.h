@@ -21,11 +21,12 @@ typedef struct ilk_run_options {
     const char *const *arguments;
     size_t argument_count;
     const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */
+    const char *library_path;  /* a file of any of those kinds to load as well, for ilk_attach_managed */
     ilk_tier tier;
     bool stresses_collector;            /* collects at every allocation, and checks the heap */
     const char *dumped_passes;          /* names with commas between; the JIT's IR after each goes to standard error */
     const char *disabled_passes;        /* likewise */
-    const char *method_pattern;         /* a glob for the methods that those two apply to; NULL for all */
+    ilk_method_filter methods;          /* those that these two apply to */
     bool writes_perf_map;               /* names the compiled code for Linux's perf */
     const struct ilk_load_edits *edits; /* see ilk/rewrite.h */
     ilk_reporter reporter;

@@ -31,6 +31,31 @@ void buffer_printf(buffer *b, const char *format, ...)
     va_end(arguments);
 }
 
+void buffer_add_decimal(buffer *b, int64_t value)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do
+        digits[--start] = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (value < 0)
+        buffer_add_u8(b, '-');
+    buffer_add(b, digits + start, sizeof digits - start);
+}
+
+void buffer_add_float(buffer *b, double value, bool is_float32)
+{
+    char text[40];
+    for (int digits = is_float32 ? 6 : 15; digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if ((is_float32 ? strtof(text, NULL) : strtod(text, NULL)) == value)
+            break;
+    }
+    buffer_add_text(b, text);
+    buffer_add_text(b, strpbrk(text, ".e") ? "" : ".0");
+}
+
 char *buffer_text(buffer *b)
 {
     buffer_add_u8(b, '\0');

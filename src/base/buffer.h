@@ -75,6 +75,10 @@ static inline void buffer_align(buffer *b, size_t alignment)
 void buffer_printf(buffer *b, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(buffer *b, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
+void buffer_add_decimal(buffer *b, int64_t value);
+/* A finite number, in the fewest digits that read back as the same float or double, and with a point or exponent. */
+void buffer_add_float(buffer *b, double value, bool is_float32);
+
 /* The contents with a NUL after them; valid until the next change. */
 char *buffer_text(buffer *b);
 void buffer_free(buffer *b);

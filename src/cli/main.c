@@ -21,6 +21,9 @@ static const struct command {
     {"native", command_native, "show the JIT's machine code beside its IL"},
     {"ilasm", command_ilasm, "assemble, with the options of Microsoft's and Mono's ilasm"},
     {"ildasm", command_ildasm, "disassemble, with the options of Microsoft's ildasm"},
+    {"step", command_step, "run a program one IL instruction at a time"},
+    {"trace", command_trace, "print every call, with its arguments and result"},
+    {"profile", command_profile, "count and time calls"},
     {"help", command_help, "list the commands"},
 };
 

@@ -24,6 +24,7 @@ static _Noreturn void run_compiler(compilation *c)
         _exit(EXIT_FAILURE);
     const char *source = c->options->path;
     const char *arguments[] = {
+        source == c->options->library_path ? "-target:library" : "-target:exe",
         "-unsafe",
         "-optimize+",
         c->symbols ? "-debug+" : "-debug-",

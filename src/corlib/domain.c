@@ -194,9 +194,13 @@ static void run_to_the_end(void *entry_point)
     raise_process_exit_event();
 }
 
-int corlib_run_program(const corlib_program *to_run, rt_method *entry_point)
+void corlib_set_program(const corlib_program *to_run)
 {
     program = to_run;
+}
+
+int corlib_run_program(rt_method *entry_point)
+{
     gc_object *exception = vm_try(run_to_the_end, entry_point);
     if (exception)
         end_with_unhandled_exception(exception);

@@ -14,8 +14,10 @@ typedef struct corlib_program {
     void (*end)(int status, const char *failure);
 } corlib_program;
 
-/* Runs the entry point, waits for the foreground threads, and returns the exit status. Keeps `to_run`. */
-int corlib_run_program(const corlib_program *to_run, rt_method *entry_point);
+/* Keeps `to_run`. No managed code may run before this. */
+void corlib_set_program(const corlib_program *to_run);
+/* Runs the entry point, waits for the foreground threads, and returns the exit status. */
+int corlib_run_program(rt_method *entry_point);
 
 _Noreturn void end_with_failure(const char *failure);
 void raise_unhandled_exception_event(gc_object *exception);

@@ -88,6 +88,19 @@ static rt_assembly *load_binary(const ilk_run_options *options, rt_world *world,
     return assembly;
 }
 
+static rt_assembly *load_file(const ilk_run_options *options, rt_world *world, debug_info *symbols)
+{
+    bool is_binary = !is_csharp(options->path) && is_assembly(options->path);
+    return is_binary ? load_binary(options, world, symbols) : load_source(options, world, symbols);
+}
+
+rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
+{
+    ilk_run_options library = *options;
+    library.path = options->library_path;
+    return load_file(&library, world, NULL);
+}
+
 const char *absolute_path(arena *memory, const char *path)
 {
     char *real = realpath(path, NULL), *folder = real ? NULL : getcwd(NULL, 0);
@@ -114,8 +127,7 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
     rt_add_search_path(world, path_beside(&memory, absolute_path(&memory, options->path), "."));
     arena_free(&memory);
 
-    bool is_binary = !is_csharp(options->path) && is_assembly(options->path);
-    rt_assembly *assembly = is_binary ? load_binary(options, world, symbols) : load_source(options, world, symbols);
+    rt_assembly *assembly = load_file(options, world, symbols);
     if (!assembly)
         rt_close_world(world);
     return assembly;

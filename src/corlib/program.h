@@ -12,6 +12,9 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
 
 bool is_ilasm(const char *path);
 
+/* The same for options->library_path, into the program's world. Call it before the runtime has started. */
+rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
+
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 

@@ -1,4 +1,6 @@
 /* ilk_run: from a file of any kind to a running program. */
+#include "corlib/run.h"
+
 #include "base/diagnostics.h"
 #include "corlib/binding.h"
 #include "corlib/domain.h"
@@ -9,6 +11,7 @@
 #include <stdlib.h>
 
 static const ilk_run_options *running;
+static corlib_program program;
 
 /* The failure is the program's own text, and keeps its lines. */
 static void end_process(int status, const char *failure)
@@ -20,45 +23,67 @@ static void end_process(int status, const char *failure)
     exit(status);
 }
 
-static vm_options runtime_options(const ilk_run_options *options)
+static vm_options runtime_options(const ilk_run_options *options, vm_probe_chooser *choose_probes)
 {
     static const vm_tiering tierings[] = {
         [ILK_TIER_BOTH] = VM_TIERED, [ILK_TIER_FIRST] = VM_FIRST_TIER_ONLY, [ILK_TIER_OPTIMISED] = VM_OPTIMISED_ONLY};
     return (vm_options){
         .stresses_collector = options->stresses_collector,
-        .execution = {tierings[options->tier], options->dumped_passes, options->disabled_passes,
-                      options->method_pattern, options->writes_perf_map},
+        .execution = {tierings[options->tier], options->dumped_passes, options->disabled_passes, options->methods,
+                      options->writes_perf_map, choose_probes},
     };
+}
+
+static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_symbols)
+{
+    /* The symbols of ILAsm text cost next to nothing; those of C# would slow its compiler, and a file's can wait. */
+    debug_info symbols = {0};
+    rt_assembly *assembly = open_program(options, needs_symbols || is_ilasm(options->path) ? &symbols : NULL);
+    if (!assembly)
+        return NULL;
+    if (!rt_entry_point(assembly)) {
+        report_load_error(options);
+        debug_info_close(&symbols);
+        rt_close_world(assembly->world);
+        return NULL;
+    }
+    if (symbols.contents.size)
+        adopt_symbols(assembly, &symbols);
+    return assembly;
+}
+
+prepared_run prepare_run(const ilk_run_options *options, bool needs_symbols, vm_probe_chooser *choose_probes)
+{
+    static arena memory;
+    if (running) {
+        report_file_error(options->reporter, options->path, "this process has already run a program");
+        return (prepared_run){0};
+    }
+    rt_assembly *assembly = open_runnable(options, needs_symbols);
+    rt_assembly *library = assembly && options->library_path ? open_library(options, assembly->world) : NULL;
+    if (!assembly || (options->library_path && !library))
+        return (prepared_run){0};
+    running = options;
+    vm_options settings = runtime_options(options, choose_probes);
+    if (!corlib_start(assembly->world, &settings)) {
+        report_load_error(options);
+        return (prepared_run){0};
+    }
+    const char *path = absolute_path(&memory, options->path);
+    program = (corlib_program){assembly, path, options->arguments, options->argument_count, end_process};
+    corlib_set_program(&program);
+    return (prepared_run){assembly, library};
+}
+
+int run_prepared(void)
+{
+    return corlib_run_program(rt_entry_point(program.assembly));
 }
 
 ilk_status ilk_run(const ilk_run_options *options, int *exit_status)
 {
-    static corlib_program program;
-    static arena memory;
-    if (running)
-        return report_file_error(options->reporter, options->path, "this process has already run a program");
-    /* The symbols of ILAsm text cost next to nothing; those of C# would slow its compiler, and a file's can wait. */
-    debug_info symbols = {0};
-    rt_assembly *assembly = open_program(options, is_ilasm(options->path) ? &symbols : NULL);
-    if (!assembly)
+    if (!prepare_run(options, false, NULL).program)
         return ILK_BAD_INPUT;
-    rt_world *world = assembly->world;
-    rt_method *entry_point = rt_entry_point(assembly);
-    if (!entry_point) {
-        report_load_error(options);
-        debug_info_close(&symbols);
-        rt_close_world(world);
-        return ILK_BAD_INPUT;
-    }
-
-    running = options;
-    if (symbols.contents.size)
-        adopt_symbols(assembly, &symbols);
-    vm_options settings = runtime_options(options);
-    if (!corlib_start(world, &settings))
-        return report_load_error(options);
-    const char *path = absolute_path(&memory, options->path);
-    program = (corlib_program){assembly, path, options->arguments, options->argument_count, end_process};
-    *exit_status = corlib_run_program(&program, entry_point);
+    *exit_status = run_prepared();
     return ILK_OK;
 }

@@ -11,7 +11,7 @@ typedef struct known_symbols {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static known_symbols *known;
 
-static debug_info *symbols_of(const rt_assembly *assembly)
+debug_info *symbols_of(const rt_assembly *assembly)
 {
     pthread_mutex_lock(&lock);
     known_symbols *entry = known;

@@ -7,6 +7,8 @@
 #include "types/world.h"
 #include "vm/execute.h"
 
+debug_info *symbols_of(const rt_assembly *assembly);
+
 /* For an assembly that was built in memory, and so has no file for its symbols to lie beside. Takes them over. */
 void adopt_symbols(const rt_assembly *assembly, const debug_info *symbols);
 

@@ -66,9 +66,7 @@ static bool is_enum(const gc_object *self)
 
 static bool is_byref_like(const gc_object *self)
 {
-    const rt_type *type = type_in(self);
-    return type->kind == RT_STRUCT &&
-           rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+    return rt_is_byref_like(type_in(self));
 }
 
 static bool has_references(const gc_object *self)

@@ -48,15 +48,7 @@ void close_block(disassembler *d)
 
 void put_decimal(disassembler *d, int64_t value)
 {
-    char digits[20];
-    size_t start = sizeof digits;
-    uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    do
-        digits[--start] = (char)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (value < 0)
-        put_char(d, '-');
-    buffer_add(&d->out, digits + start, sizeof digits - start);
+    buffer_add_decimal(&d->out, value);
 }
 
 void put_hex_digits(disassembler *d, uint64_t value, uint32_t digits)
@@ -84,15 +76,7 @@ bool put_float(disassembler *d, uint64_t bits, element_type type)
     double value = type == ELEMENT_R4 ? number.narrow : number.wide;
     if (!isfinite(value))
         return false;
-    /* The fewest digits that read back as the same number. */
-    char text[40];
-    for (int digits = type == ELEMENT_R4 ? 6 : 15; digits <= 17; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        if ((type == ELEMENT_R4 ? strtof(text, NULL) : strtod(text, NULL)) == value)
-            break;
-    }
-    put(d, text);
-    put(d, strpbrk(text, ".e") ? "" : ".0");
+    buffer_add_float(&d->out, value, type == ELEMENT_R4);
     return true;
 }
 

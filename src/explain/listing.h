@@ -3,8 +3,8 @@
 #ifndef ILK_EXPLAIN_LISTING_H
 #define ILK_EXPLAIN_LISTING_H
 
+#include "base/source_cache.h"
 #include "dis/excerpt.h"
-#include "explain/sources.h"
 #include "flow/stack.h"
 #include "ilk/explain.h"
 #include "types/world.h"

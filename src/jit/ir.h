@@ -153,7 +153,8 @@ typedef struct ir_region {
     rt_type *caught_type;
     struct ir_region *outer;
     ir_block *handler, *filter;
-    ir_slot *landing; /* a jit_landing */
+    ir_slot *landing;   /* a jit_landing */
+    jit_probes *probes; /* of a JIT_HOOKED region, whose `landing` is an ilk_frame */
     uint32_t output_number;
 } ir_region;
 
@@ -164,6 +165,7 @@ typedef struct ir_origin {
     ir_region *region;
     uint32_t il_offset;
     uint32_t output_number;
+    bool is_probe;
 } ir_origin;
 
 typedef enum ir_dispatch { IR_CALL_METHOD, IR_CALL_C, IR_CALL_TABLE, IR_CALL_POINTER } ir_dispatch;

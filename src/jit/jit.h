@@ -43,7 +43,8 @@ typedef struct jit_request {
     uint32_t loop_offset;
     const char *dumped_passes, *disabled_passes; /* names with commas between, or NULL */
     buffer *dumps;
-    bool lists; /* fills in the code's marks */
+    bool lists;               /* fills in the code's marks */
+    const jit_probes *probes; /* for a listing: in place of the method's own */
 } jit_request;
 
 typedef enum jit_clause_kind {
@@ -51,6 +52,7 @@ typedef enum jit_clause_kind {
     JIT_FILTER,
     JIT_CLEANUP,     /* finally or fault */
     JIT_FILTER_BODY, /* not a clause: an exception that gets this far ends the running filter */
+    JIT_HOOKED,      /* nor this: there is an ilk_frame at `landing_offset`, and each further one is an entered hook */
 } jit_clause_kind;
 
 /* Entries refer to each other by number: the index plus one, or 0 for none. */
@@ -66,6 +68,7 @@ typedef struct jit_origin {
     rt_method *method;
     uint32_t il_offset;
     uint32_t caller_number; /* where the method was inlined */
+    bool is_probe;          /* the code is a hook's, a counter's or the stepper's */
 } jit_origin;
 
 /* Describes the code from `code_offset` up to the next site. */

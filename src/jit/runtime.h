@@ -10,6 +10,7 @@
 
 #include "jit/intrinsics.h"
 #include "jit/objects.h"
+#include "jit/probes.h"
 
 /* Stands for a C function of any signature. */
 typedef void (*jit_c_function)(void);
@@ -140,6 +141,10 @@ typedef struct jit_runtime {
     bool (*virtual_call)(rt_method *declared, jit_virtual_call *call);
     struct jit_record *(*record)(rt_method *method);
     void *(*allocate_low)(size_t size_bytes); /* zeroed, lasting and below 2 GB */
+    /* A method's probes, or NULL. The code being compiled relies on the answer, and is replaced if that changes.
+     * The function is itself NULL where no method will ever have any. */
+    const jit_probes *(*probes_of)(rt_method *method);
+    const bool *has_threads; /* set before a second thread runs managed code */
     jit_c_function helpers[JIT_HELPER_COUNT];
     jit_shared_code shared;
 } jit_runtime;

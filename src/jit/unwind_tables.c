@@ -3,7 +3,8 @@
 uint32_t unwind_origin_number(unwind_builder *b, ir_origin *origin)
 {
     if (origin && !origin->output_number) {
-        jit_origin entry = {origin->method, origin->il_offset, unwind_origin_number(b, origin->caller)};
+        jit_origin entry = {origin->method, origin->il_offset, unwind_origin_number(b, origin->caller),
+                            origin->is_probe};
         VEC_PUSH(b->arena, &b->origins, entry);
         origin->output_number = b->origins.count;
     }
@@ -33,6 +34,9 @@ void unwind_note_site(unwind_builder *b, uint32_t code_offset, ir_origin *origin
 
 void unwind_finish(const unwind_builder *b, jit_unwind_info *info)
 {
+    for (uint32_t i = 0; i < b->regions.count; i++)
+        if (b->regions.items[i]->probes)
+            b->regions.items[i]->probes->frame_offset = b->clauses.items[i].landing_offset;
     *info = (jit_unwind_info){.sites = b->sites.items,
                               .origins = b->origins.items,
                               .clauses = b->clauses.items,

@@ -77,6 +77,11 @@ void rt_print_method(buffer *out, const rt_method *method)
         print_list((name_printer){out, out->size, 0}, "<>", method->arguments, method->argument_count);
 }
 
+void rt_print_method_definition(buffer *out, const rt_method *method)
+{
+    rt_print_method(out, &(rt_method){.owner = rt_definition_of(method->owner), .name = method->name});
+}
+
 static rt_name take_name(buffer *printed)
 {
     rt_name name;

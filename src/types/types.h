@@ -263,6 +263,8 @@ void rt_print_type(buffer *out, const rt_type *type);
 void rt_print_method(buffer *out, const rt_method *method);
 /* What follows the element in the name of an array, pointer or byref. */
 void rt_print_type_suffix(buffer *out, const rt_type *type);
+/* As patterns spell it, without generic arguments. */
+void rt_print_method_definition(buffer *out, const rt_method *method);
 
 /* The same for a message, cut short if need be: rt_fail(kind, "%s ...", rt_type_name(type).text). */
 typedef struct rt_name {

@@ -9,6 +9,7 @@
 #include "vm/int64.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
+#include "vm/threads.h"
 #include "vm/unwind.h"
 
 #include <math.h>
@@ -71,6 +72,7 @@ static jit_runtime runtime = {
     .virtual_call = vm_route_virtual_call,
     .record = record_of,
     .allocate_low = vm_allocate_low,
+    .has_threads = &vm_has_threads,
     .helpers = {HELPERS(AS_FUNCTION)},
 };
 
@@ -80,6 +82,7 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
         !vm_start_code_memory(options->writes_perf_map))
         return false;
     runtime.world = world;
+    runtime.probes_of = options->choose_probes ? vm_probes_of : NULL;
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));
     runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));

@@ -6,12 +6,16 @@
 
 typedef enum vm_tiering { VM_TIERED, VM_FIRST_TIER_ONLY, VM_OPTIMISED_ONLY } vm_tiering;
 
+/* Gives a method's probes or NULL, with the world's lock held. */
+typedef const jit_probes *vm_probe_chooser(rt_method *method);
+
 typedef struct vm_execution_options {
     vm_tiering tiering;
     const char *dumped_passes;   /* names with commas between, or NULL; the dumps go to standard error */
     const char *disabled_passes; /* likewise */
-    const char *method_pattern;  /* the glob that those two apply to; NULL for every method */
+    ilk_method_filter methods;   /* those that these two apply to */
     bool writes_perf_map;
+    vm_probe_chooser *choose_probes; /* NULL if there will never be any */
 } vm_execution_options;
 
 /* Call once, after gc_start and before any descriptor is made. False, with rt_last_error set, for an unknown pass. */
@@ -29,6 +33,10 @@ jit_c_function vm_method_entry(rt_method *method);
 jit_c_function vm_boxed_entry(rt_method *method);
 /* The method behind either of those; NULL for any other address. */
 rt_method *vm_method_at_entry(jit_c_function entry);
+
+/* Has `choose_probes` asked again about each method that `is_affected` picks, before its next call. Code that relied
+ * on the old answer is replaced, though activations that are running it go on doing so. Needs the world's lock. */
+void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void *context);
 
 /* Unwinds to a handler, through any C frames between, which must hold no lock and own no memory. */
 _Noreturn void vm_throw(gc_object *exception);

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, NEAR_BYTES = 64 << 10 };
 
@@ -56,7 +55,7 @@ static void on_fault(int number, siginfo_t *information, void *context)
     uintptr_t address = (uintptr_t)information->si_addr;
     if (address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES) {
         print_frames("Stack overflow.\n", state);
-        _exit(EXIT_FAILURE);
+        quick_exit(EXIT_FAILURE);
     }
     const vm_code *code = vm_code_at(state.instruction);
     if (code || (address < NEAR_BYTES && step_out_of_helper(&state))) {

@@ -1,11 +1,11 @@
 #include "vm/methods.h"
 
+#include "format/pattern.h"
 #include "jit/x86/stubs.h"
 #include "vm/code.h"
 #include "vm/services.h"
 #include "vm/vm.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 static struct {
@@ -14,6 +14,8 @@ static struct {
     arena compilation, stub, lasting;
     const uint8_t *compile_stub;
     uint32_t *entry_owners; /* by entry stub: the address of its vm_method */
+    vm_method *compiling;
+    VEC(vm_method *) asked; /* those that know their probes */
 } state;
 
 vm_method *vm_method_of(rt_method *method)
@@ -34,11 +36,16 @@ arena *vm_stub_arena(void)
 
 static const uint8_t *entry_of(vm_method *owner);
 
+static bool keeps_its_code(const vm_method *owner)
+{
+    return owner->is_final && !state.options.choose_probes;
+}
+
 static void link_call(const uint8_t *displacement, rt_method *method)
 {
     vm_method *callee = vm_method_of(method);
-    bool will_follow = !callee->is_final && vm_can_redirect(displacement);
-    vm_redirect(displacement, callee->code && (will_follow || callee->is_final) ? callee->code : entry_of(callee));
+    bool is_settled = keeps_its_code(callee), will_follow = !is_settled && vm_can_redirect(displacement);
+    vm_redirect(displacement, callee->code && (will_follow || is_settled) ? callee->code : entry_of(callee));
     if (will_follow)
         VEC_PUSH(&state.lasting, &callee->displacements, displacement);
 }
@@ -124,17 +131,15 @@ void vm_link_slot(const void **slot, rt_method *method)
 {
     vm_method *target = vm_method_of(method);
     *slot = target->code ? target->code : entry_of(target);
-    if (!target->is_final)
+    if (!keeps_its_code(target))
         VEC_PUSH(&state.lasting, &target->slots, slot);
 }
 
 static bool is_chosen(const rt_method *method)
 {
-    if (!state.options.method_pattern)
-        return true;
     buffer name = {0};
-    rt_print_method(&name, method);
-    bool matches = fnmatch(state.options.method_pattern, buffer_text(&name), 0) == 0;
+    rt_print_method_definition(&name, method);
+    bool matches = filter_matches(&state.options.methods, buffer_text(&name));
     buffer_free(&name);
     return matches;
 }
@@ -149,7 +154,9 @@ static const uint8_t *compile(jit_request request, jit_tier *tier)
         request.dumps = &dumps;
     }
     jit_code code;
+    state.compiling = request.method->runtime;
     bool is_compiled = jit_compile(&state.compilation, state.runtime, &request, &code);
+    state.compiling = NULL;
     if (dumps.size > 0)
         (void)fputs(buffer_text(&dumps), stderr);
     buffer_free(&dumps);
@@ -161,9 +168,27 @@ static const uint8_t *compile(jit_request request, jit_tier *tier)
     return start;
 }
 
+static void lead_callers_to(vm_method *owner, const uint8_t *target)
+{
+    VEC_EACH (displacement, &owner->displacements)
+        vm_redirect(*displacement, target);
+    VEC_EACH (slot, &owner->slots)
+        **slot = target;
+}
+
+static bool is_stepped(const vm_method *owner)
+{
+    const jit_probes *probes = state.options.choose_probes ? vm_probes_of(owner->method) : NULL;
+    return probes && probes->step;
+}
+
 static bool replace_code(vm_method *owner, jit_tier tier)
 {
     bool counts = tier == JIT_FIRST_TIER && state.options.tiering == VM_TIERED;
+    if (is_stepped(owner)) {
+        tier = JIT_FIRST_TIER;
+        counts = false;
+    }
     const uint8_t *code = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &tier);
     if (!code)
         return false;
@@ -171,27 +196,67 @@ static bool replace_code(vm_method *owner, jit_tier tier)
     owner->is_final = !counts || tier == JIT_OPTIMISED;
     if (owner->entry)
         vm_redirect(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
-    VEC_EACH (displacement, &owner->displacements)
-        vm_redirect(*displacement, code);
-    VEC_EACH (slot, &owner->slots)
-        **slot = code;
+    lead_callers_to(owner, code);
     return true;
 }
 
-static bool ensure_code(rt_method *method)
+/* The next call compiles it again. */
+static void discard_code(vm_method *owner)
+{
+    owner->loops = NULL;
+    if (!owner->code)
+        return;
+    owner->code = NULL;
+    const uint8_t *jump = entry_of(owner) + X86_ENTRY_JUMP_OFFSET;
+    vm_redirect(jump, jump + sizeof(int32_t));
+    lead_callers_to(owner, owner->entry);
+}
+
+const jit_probes *vm_probes_of(rt_method *method)
+{
+    vm_method *owner = vm_method_of(method);
+    if (!owner->knows_probes) {
+        owner->probes = state.options.choose_probes(method);
+        owner->knows_probes = true;
+        VEC_PUSH(&state.lasting, &state.asked, owner);
+    }
+    if (state.compiling && (owner->dependents.count == 0 || VEC_LAST(&owner->dependents) != state.compiling))
+        VEC_PUSH(&state.lasting, &owner->dependents, state.compiling);
+    return owner->probes;
+}
+
+void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void *context)
+{
+    for (uint32_t i = state.asked.count; i-- > 0;) {
+        vm_method *owner = state.asked.items[i];
+        if (!is_affected(owner->method, context))
+            continue;
+        owner->knows_probes = false;
+        state.asked.items[i] = VEC_LAST(&state.asked);
+        state.asked.count--;
+        while (owner->dependents.count > 0)
+            discard_code(VEC_POP(&owner->dependents));
+    }
+}
+
+/* NULL, with rt_last_error set, if it cannot be compiled. */
+static const uint8_t *ensure_code(rt_method *method)
 {
     RT_LOCK_SCOPE(vm_world);
     vm_method *owner = vm_method_of(method);
-    return owner->code ||
-           replace_code(owner, state.options.tiering == VM_OPTIMISED_ONLY ? JIT_OPTIMISED : JIT_FIRST_TIER);
+    bool is_optimised = state.options.tiering == VM_OPTIMISED_ONLY || owner->record.heat >= JIT_HOT_CALLS;
+    if (!owner->code)
+        replace_code(owner, is_optimised ? JIT_OPTIMISED : JIT_FIRST_TIER);
+    return owner->code;
 }
 
 const uint8_t *vm_code_of(rt_method *method)
 {
-    while (!ensure_code(method))
+    const uint8_t *code;
+    while (!(code = ensure_code(method)))
         vm_recover_from_load_error();
     vm_initialize_new_modules();
-    return method->runtime->code;
+    return code;
 }
 
 /* If that fails, the first tier's code goes on serving. */

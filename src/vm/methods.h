@@ -1,8 +1,8 @@
 /* Each method's code: compiling it when first called, optimising it when hot, and leading every caller to the latest.
  *
  * Until a method is compiled, calls go to its entry stub. Each call, jump and dispatch slot that leads to a method is
- * listed with it until it is optimised, and is aimed anew whenever it gets new code. Unless they say otherwise, these
- * functions need the world's lock. */
+ * listed with it until it is optimised, or for ever if probes may come, and is aimed anew whenever it gets new code.
+ * Unless they say otherwise, these functions need the world's lock. */
 #ifndef ILK_VM_METHODS_H
 #define ILK_VM_METHODS_H
 
@@ -21,7 +21,11 @@ typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
     const uint8_t *_Atomic entry, *_Atomic boxed_entry;
-    bool is_final; /* its code will not be replaced */
+    bool is_final; /* it has reached its last tier */
+    bool knows_probes;
+    const jit_probes *probes;
+    struct ilk_method *description;     /* what hooks are told of it */
+    VEC(struct vm_method *) dependents; /* those whose code relies on `probes` */
     jit_record record;
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
@@ -31,6 +35,8 @@ typedef struct vm_method {
 void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options);
 
 vm_method *vm_method_of(rt_method *method);
+/* As jit_runtime describes it. */
+const jit_probes *vm_probes_of(rt_method *method);
 /* For building one stub, which must be placed before the next is built. */
 arena *vm_stub_arena(void);
 const uint8_t *vm_place_stub(jit_code stub);

@@ -21,6 +21,8 @@ static struct {
     pthread_cond_t foreground_changed;
 } threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .foreground_changed = PTHREAD_COND_INITIALIZER};
 
+bool vm_has_threads;
+
 vm_thread *vm_new_thread(void)
 {
     vm_thread *thread = memory_allocate(1, sizeof *thread);
@@ -28,6 +30,7 @@ vm_thread *vm_new_thread(void)
     thread->reference_count = 1;
     pthread_mutex_lock(&threads.lock);
     thread->id = threads.spare_ids.count ? VEC_POP(&threads.spare_ids) : ++threads.last_id;
+    vm_has_threads = threads.last_id > 1;
     pthread_mutex_unlock(&threads.lock);
     return thread;
 }

@@ -116,14 +116,48 @@ static _Noreturn __attribute__((no_sanitize_address)) void enter_handler(const v
                                              : frame - info->frame_bytes);
 }
 
+typedef struct hook_call {
+    const ilk_hook *hook;
+    ilk_frame *frame;
+} hook_call;
+
+static void call_leave(void *context)
+{
+    const hook_call *call = context;
+    call->hook->leave(call->frame, call->hook->data);
+}
+
+/* `clause` is the innermost of the frame's JIT_HOOKED, which lie outside all its others. Returns the exception that
+ * goes on: as with a finally handler, one that a hook throws replaces the first. */
+static gc_object *leave_hooks(const vm_walk *walk, const jit_clause *clause, gc_object *exception)
+{
+    ilk_frame *frame = (ilk_frame *)((uintptr_t)walk->frame_pointer + clause->landing_offset);
+    uint32_t entered_count = 0;
+    while ((clause = clause_numbered(walk, clause->outer_number)))
+        entered_count++;
+    frame->outcome = ILK_UNWOUND;
+    frame->exception = exception;
+    while (entered_count-- > 0) {
+        hook_call call = {&frame->probes->hooks[entered_count], frame};
+        gc_object *thrown = call.hook->leave ? vm_try(call_leave, &call) : NULL;
+        frame->exception = thrown ? thrown : frame->exception;
+    }
+    return frame->exception;
+}
+
+static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception, const rt_array *old_trace);
+
 static _Noreturn void second_pass(const void *frame_pointer, jit_landing landing)
 {
     for (vm_walk walk = walk_to_catcher(frame_pointer); vm_next_frame(&walk);) {
-        for (const jit_clause *clause = clause_numbered(&walk, walk.site->clause_number); clause;
-             clause = clause_numbered(&walk, clause->outer_number))
+        const jit_clause *clause = clause_numbered(&walk, walk.site->clause_number);
+        for (; clause && clause->kind != JIT_HOOKED; clause = clause_numbered(&walk, clause->outer_number))
             if (clause->kind == JIT_CLEANUP ||
                 (clause == landing.target_clause && (uintptr_t)walk.frame_pointer == landing.target_frame))
                 enter_handler(&walk, clause, landing);
+        gc_object *exception = clause ? leave_hooks(&walk, clause, landing.exception) : landing.exception;
+        if (exception != landing.exception)
+            first_pass(walk.frame_pointer, exception, (const rt_array *)vm_exception_trace(exception));
     }
     innermost_try->exception = landing.exception;
     _longjmp(innermost_try->jump, 1);
@@ -157,7 +191,7 @@ static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *ex
 }
 
 /* The frame that rethrows is in the old trace already. */
-static _Noreturn void first_pass(gc_object *exception, const rt_array *old_trace)
+static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception, const rt_array *old_trace)
 {
     trace passed;
     passed.count = old_trace ? (uint32_t)old_trace->length : 0;
@@ -165,7 +199,7 @@ static _Noreturn void first_pass(gc_object *exception, const rt_array *old_trace
         memcpy(passed.instructions, old_trace->data, passed.count * sizeof *passed.instructions);
 
     jit_landing landing = {.exception = exception};
-    vm_walk walk = walk_to_catcher(__builtin_frame_address(0));
+    vm_walk walk = walk_to_catcher(frame_pointer);
     for (bool is_first = true; !landing.target_clause && vm_next_frame(&walk); is_first = false) {
         bool is_repeat = is_first && passed.count > 0 && vm_code_at(passed.instructions[passed.count - 1]) == walk.code;
         if (passed.count < TRACE_LIMIT && !is_repeat)
@@ -177,17 +211,17 @@ static _Noreturn void first_pass(gc_object *exception, const rt_array *old_trace
         landing.target_frame = (uintptr_t)walk.frame_pointer;
     }
     record_trace(exception, &passed);
-    second_pass(__builtin_frame_address(0), landing);
+    second_pass(frame_pointer, landing);
 }
 
 void vm_throw(gc_object *exception)
 {
-    first_pass(exception ? exception : vm_new_fault_exception(JIT_NULL_REFERENCE), NULL);
+    first_pass(__builtin_frame_address(0), exception ? exception : vm_new_fault_exception(JIT_NULL_REFERENCE), NULL);
 }
 
 void vm_rethrow(gc_object *exception)
 {
-    first_pass(exception, (const rt_array *)vm_exception_trace(exception));
+    first_pass(__builtin_frame_address(0), exception, (const rt_array *)vm_exception_trace(exception));
 }
 
 void vm_raise_fault(jit_fault fault)

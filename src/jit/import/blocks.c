@@ -149,7 +149,7 @@ void import_return(importer *imp, import_value value)
     else if (imp->loop)
         import_return_from_loop(imp, value);
     else
-        import_emit_return(imp->fn, type, value, imp->result_address);
+        import_emit_return(imp->fn, type, import_leave_hooks(imp->fn, imp->hooks, value), imp->result_address);
 }
 
 static void read_instructions(importer *imp, uint32_t block_index)
@@ -164,6 +164,8 @@ static void read_instructions(importer *imp, uint32_t block_index)
         (void)cil_decode(flow_code(imp->body), offset, &imp->instruction);
         cil_generalize(&imp->instruction);
         import_set_origin(imp, offset, region);
+        if (imp->steps.function)
+            import_step(imp);
         import_instruction(imp);
     }
     if (imp->fn->current)

@@ -31,6 +31,9 @@ import_value import_invoke(ir_function *fn, import_call *call)
     const jit_implementation *implementation = fn->runtime->implementation_of(call->method);
     if (!implementation)
         return import_emit_call(fn, call, plan, NULL, NULL, NULL);
+    const jit_probes *probes = call->is_own_work ? NULL : import_probes_of(fn, call->method);
+    if (probes && (!jit_only_counts(probes) || implementation->intrinsic || implementation->function))
+        return import_emit_call(fn, call, plan, NULL, NULL, NULL);
     import_value result = {0};
     if (implementation->intrinsic != JIT_NO_INTRINSIC && import_intrinsic(fn, implementation, call, &result))
         return result;
@@ -59,18 +62,23 @@ static import_call pop_call(importer *imp, rt_method *method, const rt_signature
     if (signature->is_vararg)
         signature = import_pack_varargs(imp);
     bool is_outside_clauses = imp->block->try_clause == FLOW_NONE && imp->block->handler_clause == FLOW_NONE;
-    return (import_call){.method = method,
-                         .signature = signature,
-                         .arguments = import_pop_many(imp, import_argument_count(signature)),
-                         .is_read_only = imp->prefixes.is_read_only,
-                         .is_tail = imp->prefixes.is_tail && !signature->is_vararg && is_outside_clauses &&
-                                    !imp->call_site && signature->result->kind == imp->signature->result->kind,
-                         .result_address = imp->result_address};
+    import_call call = {.method = method,
+                        .signature = signature,
+                        .arguments = import_pop_many(imp, import_argument_count(signature)),
+                        .is_read_only = imp->prefixes.is_read_only,
+                        .is_tail = imp->prefixes.is_tail && !signature->is_vararg && is_outside_clauses &&
+                                   !imp->call_site && signature->result->kind == imp->signature->result->kind,
+                        .result_address = imp->result_address};
+    call.is_tail = call.is_tail && import_leave_for_tail_call(imp);
+    return call;
 }
 
-static void push_result(importer *imp, const rt_signature *signature, import_value result)
+/* After a tail call that had to keep the frame, the method returns at once: its hooks have been left already. */
+static void push_result(importer *imp, const import_call *call, import_value result)
 {
-    if (imp->fn->current && signature->result->kind != RT_VOID)
+    if (imp->fn->current && call->is_tail)
+        import_emit_return(imp->fn, imp->signature->result, result, imp->result_address);
+    else if (imp->fn->current && call->signature->result->kind != RT_VOID)
         import_push(imp, result);
 }
 
@@ -117,7 +125,7 @@ void import_call_instruction(importer *imp)
         call.is_virtual = false; /* `this` is the value's address, not a box */
     if ((call.is_virtual && method->is_virtual) || (method->owner->is_delegate && !method->is_static))
         call.samples = import_samples(imp);
-    push_result(imp, call.signature, import_invoke(fn, &call));
+    push_result(imp, &call, import_invoke(fn, &call));
 }
 
 static bool is_passed_as_in_c(rt_type *type)
@@ -138,13 +146,13 @@ void import_indirect_call(importer *imp)
     ir_node *pointer = import_pop_word(imp);
     import_call call = pop_call(imp, NULL, signature);
     ir_call plan = {.dispatch = IR_CALL_POINTER, .is_unmanaged = signature->is_unmanaged, .writes = IR_ALIAS_ALL};
-    push_result(imp, signature, import_emit_call(fn, &call, plan, NULL, NULL, pointer));
+    push_result(imp, &call, import_emit_call(fn, &call, plan, NULL, NULL, pointer));
 }
 
 void import_jump_to_method(importer *imp)
 {
     ir_function *fn = imp->fn;
-    import_call call = {.method = import_method_operand(imp), .is_tail = true, .result_address = imp->result_address};
+    import_call call = {.method = import_method_operand(imp), .result_address = imp->result_address};
     call.signature = import_signature_of(fn, call.method);
     if (imp->depth > 0 || import_argument_count(call.signature) != imp->graph.argument_count ||
         call.signature->result->kind != imp->signature->result->kind)
@@ -152,8 +160,11 @@ void import_jump_to_method(importer *imp)
     call.arguments = ARENA_ARRAY(fn->arena, import_value, imp->graph.argument_count);
     for (uint32_t i = 0; i < imp->graph.argument_count; i++)
         call.arguments[i] = import_read_variable(imp, i);
+    call.is_tail = import_leave_for_tail_call(imp);
     import_value result = import_invoke(fn, &call);
-    if (fn->current)
+    if (call.is_tail)
+        push_result(imp, &call, result);
+    else
         import_return(imp, result);
 }
 

@@ -60,6 +60,14 @@ typedef struct import_prefixes {
     bool is_volatile, is_tail, is_read_only;
 } import_prefixes;
 
+typedef struct import_hooks import_hooks;
+
+typedef struct import_steps {
+    jit_step_function *function; /* NULL unless the method is stepped */
+    const jit_value *variables;
+    ir_slot *stack;
+} import_steps;
+
 typedef struct importer {
     ir_function *fn;
     rt_method *method;
@@ -70,6 +78,8 @@ typedef struct importer {
     float entry_frequency;
     jit_record *record; /* NULL if there is no profile to read or write */
     bool counts;
+    const import_hooks *hooks; /* NULL if it has none */
+    import_steps steps;
 
     import_variable *variables; /* one more than the graph's, where an optimised loop leaves the method's result */
     ir_slot *variable_block;    /* first-tier code keeps them together */
@@ -93,6 +103,7 @@ typedef struct import_call {
     const rt_signature *signature;
     import_value *arguments; /* `this` first */
     bool is_virtual, is_read_only;
+    bool is_own_work;        /* made by the method's own code, which has seen to its probes */
     bool is_tail;            /* then the call may end the block, and the method with it */
     ir_node *result_address; /* for a tail call: the caller's own */
     jit_samples *samples;    /* to fill in the first tier, and to read in the other; may be NULL */
@@ -130,7 +141,7 @@ ir_node *import_pop_scalar(importer *imp);
 ir_node *import_pop_integer(importer *imp);
 ir_node *import_pop_word(importer *imp); /* an address or a native integer */
 ir_node *import_pop_object(importer *imp);
-/* The instruction after this one, in its general form; a nop if the block ends first. */
+/* The instruction after this one, in its general form; a nop if the block ends first, or if each must be seen. */
 cil_instruction import_peek(const importer *imp);
 rt_type *import_type_operand(importer *imp);
 rt_method *import_method_operand(importer *imp);
@@ -317,6 +328,22 @@ float import_estimated_count(const importer *imp, uint32_t block_index);
 void import_note_hot_loop(importer *imp, uint32_t block_index);
 jit_samples *import_samples(importer *imp);
 void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value);
+
+/* probes.c */
+
+const jit_probes *import_probes_of(ir_function *fn, rt_method *method);
+/* These take NULL for a method without probes or hooks, and then add nothing. */
+void import_count_call(ir_function *fn, const jit_probes *probes);
+/* Counts the call too. Replaces `arguments` if a hook may have changed them. */
+import_hooks *import_enter_hooks(ir_function *fn, const jit_probes *probes, import_value *arguments,
+                                 ir_node *result_address);
+ir_region *import_hooked_region(const import_hooks *hooks);
+/* Returns what the method is to return. */
+import_value import_leave_hooks(ir_function *fn, const import_hooks *hooks, import_value result);
+/* A hook cannot wait for a tail call without keeping the frame, so it is left first. False if one asks to wait. */
+bool import_leave_for_tail_call(importer *imp);
+void import_prepare_steps(importer *imp);
+void import_step(importer *imp);
 
 /* loops.c */
 

@@ -17,8 +17,9 @@ enum {
 static uint32_t size_limit(const ir_function *fn, const import_call *call)
 {
     float frequency = fn->current->frequency;
+    /* First-tier code may run for as long as the program, and would go on missing a hook that comes later. */
     if (!import_is_optimising(fn))
-        return FIRST_TIER_LIMIT;
+        return fn->runtime->probes_of ? 0 : FIRST_TIER_LIMIT;
 
     /* Inlining may let a struct or a new object live in registers. */
     const ir_node *first = import_argument_count(call->signature) > 0 ? call->arguments[0].node : NULL;

@@ -98,18 +98,24 @@ bool import_initializes_owner(const rt_method *method)
     return is_trigger && owner->initializer && !owner->is_before_field_init && method != owner->initializer;
 }
 
+static void initialize_owner(ir_function *fn, rt_method *method)
+{
+    if (!rt_load_statics(method->owner))
+        ir_fail(fn);
+    if (import_initializes_owner(method))
+        import_initialize_type(fn, method->owner);
+}
+
 static void read_body(importer *imp, const import_value *arguments)
 {
-    if (imp->loop_tests)
+    if (imp->loop_tests || imp->steps.function)
         gather_variables(imp, arguments);
     else
         place_variables(imp, arguments);
     if (imp->counts)
         import_count_entry(imp);
-    if (!rt_load_statics(imp->method->owner))
-        ir_fail(imp->fn);
-    if (import_initializes_owner(imp->method))
-        import_initialize_type(imp->fn, imp->method->owner);
+    if (imp->steps.function)
+        import_prepare_steps(imp);
     import_blocks(imp, 0);
 }
 
@@ -121,6 +127,8 @@ import_value import_inlined(importer *imp, import_value *arguments)
     allocate_state(imp);
     for (uint32_t i = 0; i < imp->graph.argument_count; i++)
         arguments[i] = import_coerce(fn, imp->variables[i].type, arguments[i]);
+    initialize_owner(fn, imp->method);
+    import_count_call(fn, import_probes_of(fn, imp->method));
     read_body(imp, arguments);
     fn->origin = imp->call_site;
     return import_finish_join(fn, &imp->exit, imp->signature->result);
@@ -132,8 +140,11 @@ static void call_self(ir_function *fn, rt_method *method)
     ir_node *result_address;
     import_call call = {.method = method,
                         .signature = import_signature_of(fn, method),
-                        .arguments = import_parameters(fn, method, false, &result_address)};
-    import_emit_return(fn, call.signature->result, import_invoke(fn, &call), result_address);
+                        .arguments = import_parameters(fn, method, false, &result_address),
+                        .is_own_work = true};
+    const import_hooks *hooks = import_enter_hooks(fn, import_probes_of(fn, method), call.arguments, result_address);
+    import_value result = import_invoke(fn, &call);
+    import_emit_return(fn, call.signature->result, import_leave_hooks(fn, hooks, result), result_address);
 }
 
 void import_method(ir_function *fn)
@@ -156,13 +167,18 @@ void import_method(ir_function *fn)
         import_enter_loop(&imp);
         return;
     }
+    const jit_probes *probes = import_probes_of(fn, request->method);
+    imp.steps.function = probes ? probes->step : NULL;
     imp.counts = request->counts;
     if (imp.counts && imp.graph.has_loop) {
         if (!import_loops_stand_alone(&imp))
             import_optimise_instead(fn);
         imp.loop_tests = ARENA_ARRAY(fn->arena, ir_block *, imp.graph.block_count);
     }
-    read_body(&imp, import_parameters(fn, request->method, implementation->takes_delegate, &imp.result_address));
+    import_value *arguments = import_parameters(fn, imp.method, implementation->takes_delegate, &imp.result_address);
+    initialize_owner(fn, imp.method);
+    imp.hooks = import_enter_hooks(fn, probes, arguments, imp.result_address);
+    read_body(&imp, arguments);
 }
 
 import_value import_read_variable(importer *imp, uint32_t index)

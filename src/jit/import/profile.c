@@ -10,7 +10,8 @@ void import_count_entry(importer *imp)
 {
     ir_function *fn = imp->fn;
     jit_record *record = imp->record = fn->runtime->record(imp->method);
-    record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
+    if (!record->block_counts)
+        record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
     increment(fn, &record->calls);
     ir_unary(fn, IR_HEAT, IR_VOID, ir_pointer(fn, imp->method))->bits = (intptr_t)&record->heat;
 }

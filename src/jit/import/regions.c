@@ -19,7 +19,7 @@ ir_region *import_region_of_clause(const importer *imp, uint32_t clause_index)
 {
     if (clause_index != FLOW_NONE && imp->clauses[clause_index].region)
         return imp->clauses[clause_index].region;
-    return imp->call_site ? imp->call_site->region : NULL;
+    return imp->call_site ? imp->call_site->region : import_hooked_region(imp->hooks);
 }
 
 ir_region *import_region_of_block(const importer *imp, const flow_block *block)

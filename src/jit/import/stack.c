@@ -81,7 +81,7 @@ ir_node *import_pop_object(importer *imp)
 cil_instruction import_peek(const importer *imp)
 {
     cil_instruction next = {.op = CIL_NOP};
-    if (imp->instruction.next_offset < imp->block->end) {
+    if (imp->instruction.next_offset < imp->block->end && !imp->steps.function) {
         flow_decode(imp->body, imp->instruction.next_offset, &next);
     }
     return next;

@@ -1,4 +1,4 @@
-#include "explain/sources.h"
+#include "base/source_cache.h"
 
 #include "base/file.h"
 #include "base/source.h"

@@ -1,6 +1,6 @@
 /* The source files that symbols speak of, each read once. A zeroed cache is empty. */
-#ifndef ILK_EXPLAIN_SOURCES_H
-#define ILK_EXPLAIN_SOURCES_H
+#ifndef ILK_BASE_SOURCE_CACHE_H
+#define ILK_BASE_SOURCE_CACHE_H
 
 #include "base/hash.h"
 #include "base/vec.h"

@@ -1,0 +1,169 @@
+#include "probe/attachments.h"
+
+#include "base/vec.h"
+#include "format/pattern.h"
+#include "probe/frames.h"
+#include "probe/methods.h"
+#include "probe/session.h"
+#include "vm/services.h"
+#include "vm/vm.h"
+
+/* Never freed: code that is still running may refer to its hook. */
+struct ilk_attachment {
+    probe_request request;
+};
+
+/* Under the world's lock. */
+static arena memory;
+static VEC(ilk_attachment *) attached;
+
+/* Stubs have no name to go by. A C function that looks at its caller would see the hooks' frame instead. */
+static bool can_be_probed(rt_method *method)
+{
+    const jit_implementation *implementation = method->token ? vm_implementation_of(method) : NULL;
+    return implementation && !implementation->is_hidden && (implementation->body || !implementation->inspects_caller);
+}
+
+static bool covers(rt_method *method, void *attachment)
+{
+    const probe_request *request = &((const ilk_attachment *)attachment)->request;
+    if (request->method)
+        return method == request->method ||
+               (method->token == request->method->token && probe_definition_of(method) == request->method);
+    if (!request->filter.include_count && method->owner->assembly != probe_program)
+        return false;
+    buffer name = {0};
+    rt_print_method_definition(&name, method);
+    bool matches = filter_matches(&request->filter, buffer_text(&name));
+    buffer_free(&name);
+    return matches;
+}
+
+static uint32_t with_implied_needs(uint32_t needs)
+{
+    needs |= needs & ILK_SKIPS_BODY ? ILK_CHANGES_RESULT : 0;
+    needs |= needs & ILK_CHANGES_RESULT ? ILK_READS_RESULT : 0;
+    return needs | (needs & ILK_CHANGES_ARGUMENTS ? ILK_READS_ARGUMENTS : 0);
+}
+
+static jit_probes *new_probes(rt_method *method)
+{
+    const ilk_method *described = probe_describe(method);
+    if (!described)
+        return NULL;
+    jit_probes *probes = ARENA_NEW(&memory, jit_probes);
+    probes->method = described;
+    jit_lay_out_frame(probes, method, described->signature);
+    return probes;
+}
+
+static void add_hook(jit_probes *probes, ilk_hook *hook)
+{
+    if (!hook->enter && !hook->leave)
+        return;
+    ilk_hook *hooks = ARENA_ARRAY(&memory, ilk_hook, probes->hook_count + 1);
+    for (uint32_t i = 0; i < probes->hook_count; i++)
+        hooks[i] = probes->hooks[i];
+    hooks[probes->hook_count++] = hook->needs & ILK_CALLS_MANAGED_CODE ? probe_guarded(hook) : *hook;
+    probes->hooks = hooks;
+    probes->needs |= with_implied_needs(hook->needs);
+}
+
+const jit_probes *probe_choose(rt_method *method)
+{
+    jit_probes *probes = NULL;
+    VEC_EACH (attachment, &attached) {
+        if (!covers(method, *attachment))
+            continue;
+        if (!probes && !(can_be_probed(method) && (probes = new_probes(method))))
+            return NULL;
+        probe_request *request = &(*attachment)->request;
+        add_hook(probes, &request->hook);
+        if (request->counts)
+            probes->call_count = &probe_describe(method)->call_count;
+        if (request->step && method->implementation->body && rt_method_has_body(method) &&
+            method->implementation->body->code == rt_method_body(method)->code)
+            probes->step = request->step;
+    }
+    return probes;
+}
+
+static void do_nothing(ilk_frame *frame, void *data)
+{
+    (void)frame;
+    (void)data;
+}
+
+const jit_probes *probe_example_hooks(rt_method *method, uint32_t needs)
+{
+    RT_LOCK_SCOPE(vm_world);
+    jit_probes *probes = new_probes(method);
+    if (probes)
+        add_hook(probes, arena_copy(&memory, &(ilk_hook){do_nothing, do_nothing, NULL, needs}, sizeof(ilk_hook)));
+    return probes;
+}
+
+static const char *const *copy_patterns(const char *const *patterns, size_t count)
+{
+    const char **copies = ARENA_ARRAY(&memory, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        copies[i] = arena_copy_text(&memory, patterns[i], strlen(patterns[i]));
+    return copies;
+}
+
+static bool check_patterns(const ilk_method_filter *filter)
+{
+    buffer miss = {0};
+    bool are_good = true;
+    for (size_t i = 0; i < filter->include_count && are_good; i++)
+        are_good = probe_can_match(filter->includes[i], &miss);
+    if (!are_good)
+        probe_fail("%s", buffer_text(&miss));
+    buffer_free(&miss);
+    return are_good;
+}
+
+ilk_attachment *probe_attach(const probe_request *request)
+{
+    if (!probe_require_program() || !check_patterns(&request->filter))
+        return NULL;
+    RT_LOCK_SCOPE(vm_world);
+    ilk_attachment *attachment = ARENA_NEW(&memory, ilk_attachment);
+    attachment->request = *request;
+    ilk_method_filter *filter = &attachment->request.filter;
+    filter->includes = copy_patterns(filter->includes, filter->include_count);
+    filter->excludes = copy_patterns(filter->excludes, filter->exclude_count);
+    VEC_PUSH(&memory, &attached, attachment);
+    vm_renew_probes(covers, attachment);
+    return attachment;
+}
+
+ilk_attachment *ilk_attach_filter(const ilk_method_filter *filter, const ilk_hook *hook)
+{
+    return probe_attach(&(probe_request){.filter = *filter, .hook = *hook});
+}
+
+ilk_attachment *ilk_attach(const char *pattern, const ilk_hook *hook)
+{
+    return ilk_attach_filter(&(ilk_method_filter){.includes = &pattern, .include_count = pattern != NULL}, hook);
+}
+
+ilk_attachment *ilk_attach_method(const ilk_method *method, const ilk_hook *hook)
+{
+    if (!method && probe_require_program())
+        probe_fail("ilk_attach_method was given no method");
+    return method ? probe_attach(&(probe_request){.method = method->method, .hook = *hook}) : NULL;
+}
+
+void ilk_detach(ilk_attachment *attachment)
+{
+    if (!attachment)
+        return;
+    RT_LOCK_SCOPE(vm_world);
+    uint32_t kept_count = 0;
+    VEC_EACH (other, &attached)
+        if (*other != attachment)
+            attached.items[kept_count++] = *other;
+    attached.count = kept_count;
+    vm_renew_probes(covers, attachment);
+}

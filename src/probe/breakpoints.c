@@ -1,0 +1,238 @@
+#include "probe/breakpoints.h"
+
+#include "base/file.h"
+#include "corlib/source_lines.h"
+#include "probe/attachments.h"
+#include "probe/methods.h"
+#include "probe/session.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* One instruction, in each instantiation of its method. */
+typedef struct site {
+    rt_method *definition;
+    uint32_t il_offset;
+} site;
+
+typedef struct breakpoint {
+    uint32_t number;
+    const char *description;
+    const char *pattern; /* of the methods that it stops at the start of; NULL if it has sites instead */
+    VEC(site) sites;
+} breakpoint;
+
+static arena memory;
+static VEC(breakpoint) breakpoints;
+static uint32_t last_number;
+
+/* Lines and labels. */
+
+typedef struct line_search {
+    const char *file; /* NULL for any */
+    uint32_t line;
+} line_search;
+
+static bool is_searched(const line_search *search, const line_start *start)
+{
+    return start->line >= search->line && start->line != HIDDEN_LINE &&
+           (!search->file || strcmp(path_name(start->path), path_name(search->file)) == 0);
+}
+
+/* Adds the first instruction on the first line with code from that one on: one for each method that has code there. */
+static void add_line(breakpoint *b, const line_search *search)
+{
+    arena scratch = {0};
+    uint32_t first = b->sites.count, best_line = UINT32_MAX;
+    for (uint32_t row = 0; (row = probe_next_match("*", probe_program, row, NULL)); arena_reset(&scratch)) {
+        rt_method *method = probe_method_at(probe_program, row);
+        method_debug_info symbols =
+            debug_info_of_method(&scratch, symbols_of(probe_program), token_make(TABLE_METHOD_DEF, row), 0);
+        VEC_EACH (start, &symbols.lines) {
+            if (!method || !is_searched(search, start) || start->line > best_line)
+                continue;
+            if (start->line < best_line)
+                b->sites.count = first;
+            if (b->sites.count == first || VEC_LAST(&b->sites).definition != method)
+                VEC_PUSH(&memory, &b->sites, (site){method, start->il_offset});
+            best_line = start->line;
+        }
+    }
+    arena_free(&scratch);
+}
+
+static bool defines_label(const char *line, const char *label)
+{
+    const char *comment = strstr(line, "//");
+    for (const char *at = line; (at = strstr(at, label)) && (!comment || at < comment); at++) {
+        const char *after = at + strlen(label);
+        after += strspn(after, " \t");
+        if ((at == line || strchr(" \t{}:", at[-1])) && after[0] == ':' && after[1] != ':')
+            return true;
+    }
+    return false;
+}
+
+/* An assembly keeps no labels, so they are found in the program's text. */
+static void add_label(breakpoint *b, const char *label)
+{
+    const char *text;
+    for (uint32_t line = 1; (text = step_source_line(probe_options->path, line)); line++)
+        if (defines_label(text, label))
+            add_line(b, &(line_search){.file = probe_options->path, .line = line});
+}
+
+/* Offsets. */
+
+static void add_offset(breakpoint *b, rt_method *method, const char *text)
+{
+    char *end;
+    if (strncasecmp(text, "IL_", strlen("IL_")) != 0 || !isxdigit((uint8_t)text[strlen("IL_")]))
+        return;
+    unsigned long offset = strtoul(text + strlen("IL_"), &end, 16);
+    const stepped_method *listed = method && !*end && offset <= UINT32_MAX ? stepped_method_of(method) : NULL;
+    if (listed && stepped_instruction_at(listed, (uint32_t)offset))
+        VEC_PUSH(&memory, &b->sites, (site){probe_definition_of(method), (uint32_t)offset});
+}
+
+/* Places. */
+
+/* Drops the sites in other methods; but if `is_preference`, only if that leaves some. */
+static void keep_methods(breakpoint *b, const char *pattern, bool is_preference)
+{
+    uint32_t kept_count = 0;
+    VEC_EACH (candidate, &b->sites) {
+        const ilk_method *method = probe_describe(candidate->definition);
+        if (method && pattern_matches(pattern, method->name))
+            b->sites.items[kept_count++] = *candidate;
+    }
+    if (kept_count > 0 || !is_preference)
+        b->sites.count = kept_count;
+}
+
+/* A method of the program may go by its name alone. */
+static const char *qualified(const char *pattern)
+{
+    const char *in_any_type = arena_printf(&memory, "*::%s", pattern);
+    bool is_bare =
+        !probe_next_match(pattern, probe_program, 0, NULL) && probe_next_match(in_any_type, probe_program, 0, NULL);
+    return is_bare ? in_any_type : pattern;
+}
+
+static void find_sites(breakpoint *b, const step_position *at, const char *scope, const char *spot)
+{
+    char *end;
+    unsigned long line = strtoul(spot, &end, 10);
+    if (isdigit((uint8_t)*spot) && !*end) {
+        if (line < HIDDEN_LINE)
+            add_line(b, &(line_search){.file = scope, .line = (uint32_t)line});
+        return;
+    }
+    const char *methods = scope ? qualified(scope) : probe_describe(at->method->method)->name;
+    add_label(b, spot);
+    keep_methods(b, methods, !scope);
+    if (b->sites.count > 0)
+        return;
+    if (!scope)
+        add_offset(b, at->method->method, spot);
+    for (uint32_t row = 0; scope && (row = probe_next_match(methods, probe_program, row, NULL));)
+        add_offset(b, probe_method_at(probe_program, row), spot);
+}
+
+static void describe_sites(buffer *out, const breakpoint *b)
+{
+    VEC_EACH (place, &b->sites) {
+        const stepped_method *method = stepped_method_of(place->definition);
+        const stepped_instruction *instruction = method ? stepped_instruction_at(method, place->il_offset) : NULL;
+        buffer_printf(out, "%s%s at IL_%04x", place == b->sites.items ? "" : "; ",
+                      method ? method->title : place->definition->name, place->il_offset);
+        if (instruction && instruction->line)
+            buffer_printf(out, ", line %u", instruction->line->line);
+    }
+}
+
+static bool resolve(buffer *out, breakpoint *b, const step_position *at, const char *place)
+{
+    const char *colon = strrchr(place, ':');
+    bool has_scope = colon && colon > place && colon[-1] != ':' && colon[1];
+    const char *spot = has_scope ? colon + 1 : place;
+    if (has_scope || !colon)
+        find_sites(b, at, has_scope ? arena_copy_text(&memory, place, (size_t)(colon - place)) : NULL, spot);
+    if (b->sites.count > 0)
+        return true;
+    if (isdigit((uint8_t)*spot)) {
+        buffer_printf(out, "no code is known to lie at or after line %s", spot);
+    } else if (has_scope || strncasecmp(spot, "IL_", strlen("IL_")) == 0) {
+        buffer_printf(out, "there is no label or instruction '%s'", place);
+    } else {
+        b->pattern = qualified(arena_printf(&memory, "%s", place));
+        buffer_add_text(out, colon ? "" : "there is no such label, and ");
+        return probe_can_match(b->pattern, out);
+    }
+    return false;
+}
+
+bool breakpoint_add(buffer *out, const step_position *at, const char *place, jit_step_function *probe)
+{
+    breakpoint added = {0};
+    if (!resolve(out, &added, at, place))
+        return false;
+    if (added.pattern)
+        probe_attach(&(probe_request){.filter = {.includes = &added.pattern, .include_count = 1}, .step = probe});
+    VEC_EACH (found, &added.sites)
+        probe_attach(&(probe_request){.method = found->definition, .step = probe});
+
+    added.number = ++last_number;
+    out->size = 0;
+    buffer_printf(out, "  breakpoint %u: %s", added.number, added.pattern ? added.pattern : "");
+    describe_sites(out, &added);
+    buffer_add_u8(out, '\n');
+    added.description = arena_copy_text(&memory, buffer_text(out), out->size);
+    VEC_PUSH(&memory, &breakpoints, added);
+    return true;
+}
+
+bool breakpoint_delete(uint32_t number)
+{
+    uint32_t kept_count = 0, old_count = breakpoints.count;
+    VEC_EACH (b, &breakpoints)
+        if (b->number != number)
+            breakpoints.items[kept_count++] = *b;
+    breakpoints.count = kept_count;
+    return kept_count < old_count;
+}
+
+void breakpoint_delete_all(void)
+{
+    breakpoints.count = 0;
+}
+
+void breakpoint_list(buffer *out)
+{
+    buffer_add_text(out, breakpoints.count ? "" : "  there are no breakpoints\n");
+    VEC_EACH (b, &breakpoints)
+        buffer_add_text(out, b->description);
+}
+
+static bool is_at(const breakpoint *b, const jit_step *step)
+{
+    const rt_method *method = step->method;
+    VEC_EACH (place, &b->sites)
+        if (place->il_offset == step->il_offset && place->definition->token == method->token &&
+            place->definition->owner->assembly == method->owner->assembly)
+            return true;
+    return b->pattern && step->il_offset == 0 && pattern_matches(b->pattern, probe_describe(step->method)->name);
+}
+
+uint32_t breakpoint_at(const jit_step *step)
+{
+    VEC_EACH (b, &breakpoints)
+        if (is_at(b, step))
+            return b->number;
+    return 0;
+}
+
+bool breakpoints_exist(void)
+{
+    return breakpoints.count > 0;
+}

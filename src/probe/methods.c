@@ -1,0 +1,223 @@
+#include "probe/methods.h"
+
+#include "base/diagnostics.h"
+#include "base/json.h"
+#include "corlib/reflection.h"
+#include "flow/stack.h"
+#include "probe/session.h"
+#include "vm/methods.h"
+#include "vm/services.h"
+#include "vm/vm.h"
+
+static arena texts; /* under the world's lock */
+static ilk_method *_Atomic newest;
+
+/* Empties the buffer. */
+static const char *keep_text(buffer *text)
+{
+    const char *kept = arena_copy_text(&texts, buffer_text(text), text->size);
+    text->size = 0;
+    return kept;
+}
+
+static const char *keep_printable(buffer *text, const char *name)
+{
+    add_printable(text, name, name + strlen(name));
+    return keep_text(text);
+}
+
+static void name_method(ilk_method *made)
+{
+    const rt_method *method = made->method;
+    buffer text = {0};
+    rt_print_method_definition(&text, method);
+    made->name = keep_text(&text);
+    made->printable_name = keep_printable(&text, made->name);
+    json_add_string(&text, made->name);
+    made->json_name = keep_text(&text);
+
+    made->parameter_names = ARENA_ARRAY(&texts, const char *, made->signature->parameter_count);
+    for (uint32_t i = 0; i < made->signature->parameter_count; i++) {
+        const char *name =
+            image_string(method->owner->assembly->image, COLUMN_PARAM_NAME, parameter_row(method, (int32_t)i));
+        made->parameter_names[i] =
+            *name ? keep_printable(&text, name) : arena_printf(&texts, "A_%u", made->signature->has_this + i);
+    }
+    buffer_free(&text);
+}
+
+ilk_method *probe_describe(rt_method *method)
+{
+    RT_LOCK_SCOPE(vm_world);
+    vm_method *owner = vm_method_of(method);
+    const rt_signature *signature = rt_method_signature(method);
+    if (owner->description || !signature)
+        return owner->description;
+    ilk_method *made = vm_allocate_low(sizeof *made);
+    *made = (ilk_method){.method = method, .signature = signature, .older = newest};
+    name_method(made);
+    return newest = owner->description = made;
+}
+
+const ilk_method *probe_newest_method(void)
+{
+    return newest;
+}
+
+rt_method *probe_definition_of(rt_method *method)
+{
+    return method->token ? rt_method_in(rt_definition_of(method->owner), method->token) : method;
+}
+
+rt_method *probe_method_at(rt_assembly *assembly, uint32_t row)
+{
+    return rt_method_from_token(assembly, token_make(TABLE_METHOD_DEF, row), (rt_context){0});
+}
+
+/* Goes through the program, the other loaded assemblies, and then what they refer to, loading only as far as it gets.
+ */
+typedef struct assembly_walk {
+    uint32_t visited_count, opened_count;
+} assembly_walk;
+
+static rt_assembly *next_assembly(assembly_walk *walk)
+{
+    if (walk->visited_count++ == 0)
+        return probe_program;
+    while (!rt_assembly_at(vm_world, walk->visited_count - 2)) {
+        rt_assembly *referrer = rt_assembly_at(vm_world, walk->opened_count++);
+        if (!referrer)
+            return NULL;
+        for (uint32_t row = 1; row <= image_row_count(referrer->image, TABLE_ASSEMBLY_REF); row++)
+            (void)rt_load_reference(referrer, token_make(TABLE_ASSEMBLY_REF, row));
+    }
+    rt_assembly *next = rt_assembly_at(vm_world, walk->visited_count - 2);
+    return next == probe_program ? next_assembly(walk) : next;
+}
+
+uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near)
+{
+    buffer name = {0};
+    uint32_t last_row = image_row_count(assembly->image, TABLE_METHOD_DEF);
+    while (++row <= last_row) {
+        name.size = 0;
+        add_method_full_name(&name, assembly->image, row);
+        if (pattern_matches(pattern, buffer_text(&name)))
+            break;
+        if (near)
+            near_names_offer(near, buffer_text(&name));
+    }
+    buffer_free(&name);
+    return row <= last_row ? row : 0;
+}
+
+bool probe_can_match(const char *pattern, buffer *miss)
+{
+    const rt_assembly *assembly;
+    for (assembly_walk walk = {0}; (assembly = next_assembly(&walk));)
+        if (probe_next_match(pattern, assembly, 0, NULL))
+            return true;
+    near_names near = {.pattern = pattern};
+    for (assembly_walk walk = {0}; !near.count && (assembly = next_assembly(&walk));)
+        probe_next_match(pattern, assembly, 0, &near);
+    arena scratch = {0};
+    buffer_printf(miss, "no method matches '%s'%s", pattern, near_names_advice(&scratch, &near));
+    arena_free(&scratch);
+    return false;
+}
+
+const ilk_method *ilk_find_method(const char *name, int parameter_count)
+{
+    assembly_walk walk = {0};
+    for (rt_assembly *assembly; probe_require_program() && (assembly = next_assembly(&walk));) {
+        for (uint32_t row = 0; (row = probe_next_match(name, assembly, row, NULL));) {
+            rt_method *method = probe_method_at(assembly, row);
+            if (method && (parameter_count < 0 || rt_parameter_count(method) == (uint32_t)parameter_count))
+                return probe_describe(method);
+        }
+    }
+    return NULL;
+}
+
+const char *ilk_method_name(const ilk_method *method)
+{
+    return method->name;
+}
+
+static void add_types(buffer *out, const char brackets[2], rt_type *const *types, uint32_t count)
+{
+    buffer_add_u8(out, brackets[0]);
+    for (uint32_t i = 0; i < count; i++) {
+        buffer_add_text(out, i ? ", " : "");
+        flow_print_type(out, types[i]);
+    }
+    buffer_add_u8(out, brackets[1]);
+}
+
+static void add_signature(buffer *out, const rt_method *method, const rt_signature *signature)
+{
+    flow_print_type(out, signature->result);
+    buffer_add_u8(out, ' ');
+    if (token_row(method->owner->token) != 1) {
+        flow_print_type(out, method->owner);
+        buffer_add_text(out, "::");
+    }
+    buffer_add_text(out, method->name);
+    if (method->argument_count)
+        add_types(out, "<>", method->arguments, method->argument_count);
+    add_types(out, "()", signature->parameters, signature->parameter_count);
+}
+
+const char *ilk_method_signature(const ilk_method *method)
+{
+    RT_LOCK_SCOPE(vm_world);
+    if (!method->signature_text) {
+        buffer text = {0};
+        add_signature(&text, method->method, method->signature);
+        probe_describe(method->method)->signature_text = keep_text(&text);
+        buffer_free(&text);
+    }
+    return method->signature_text;
+}
+
+const ilk_type *ilk_method_owner(const ilk_method *method)
+{
+    return method->method->owner;
+}
+
+bool ilk_method_has_this(const ilk_method *method)
+{
+    return method->signature->has_this;
+}
+
+const ilk_type *ilk_method_result_type(const ilk_method *method)
+{
+    return method->signature->result;
+}
+
+uint32_t ilk_method_parameter_count(const ilk_method *method)
+{
+    return method->signature->parameter_count;
+}
+
+const ilk_type *ilk_method_parameter_type(const ilk_method *method, uint32_t index)
+{
+    return index < method->signature->parameter_count ? method->signature->parameters[index] : NULL;
+}
+
+const char *ilk_method_parameter_name(const ilk_method *method, uint32_t index)
+{
+    return index < method->signature->parameter_count ? method->parameter_names[index] : NULL;
+}
+
+const ilk_type *ilk_method_generic_argument(const ilk_method *method, uint32_t index)
+{
+    return index < method->method->argument_count ? method->method->arguments[index] : NULL;
+}
+
+const uint8_t *ilk_method_il(const ilk_method *method, size_t *size_bytes)
+{
+    const rt_body *body = rt_method_has_body(method->method) ? rt_method_body(method->method) : NULL;
+    *size_bytes = body ? body->code_bytes : 0;
+    return body ? body->code : NULL;
+}

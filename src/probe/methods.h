@@ -1,0 +1,40 @@
+/* What hooks are told of a method, and finding methods by name. */
+#ifndef ILK_PROBE_METHODS_H
+#define ILK_PROBE_METHODS_H
+
+#include "format/pattern.h"
+#include "ilk/hooks.h"
+#include "jit/objects.h"
+#include "types/world.h"
+
+/* It lies below 2 GB, where compiled code reaches `call_count` in one instruction. */
+struct ilk_method {
+    uint64_t call_count;
+    rt_method *method;
+    const rt_signature *signature;
+    const char *name;
+    const char *printable_name, *json_name; /* the second in quotes */
+    const char **parameter_names;
+    const char *signature_text;     /* once asked for */
+    rt_string *_Atomic name_string; /* likewise */
+    struct ilk_method *older;
+};
+
+/* NULL, with rt_last_error set, if its signature does not load. */
+ilk_method *probe_describe(rt_method *method);
+/* With `older`, all that have been described. */
+const ilk_method *probe_newest_method(void);
+
+/* The method itself, unless it or its type is a generic instance. */
+rt_method *probe_definition_of(rt_method *method);
+/* NULL, with rt_last_error set, if it does not load. */
+rt_method *probe_method_at(rt_assembly *assembly, uint32_t row);
+
+/* The next MethodDef row after `row` that the pattern matches, or 0. Each that it passes goes to `near`, if given. */
+uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near);
+
+/* Whether the pattern matches a method of a loaded assembly, or of one that those refer to, however indirectly.
+ * If not, it appends the error to `miss`. */
+bool probe_can_match(const char *pattern, buffer *miss);
+
+#endif

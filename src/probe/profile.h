@@ -1,0 +1,59 @@
+/* A finished profile, and the ways of writing one. */
+#ifndef ILK_PROBE_PROFILE_H
+#define ILK_PROBE_PROFILE_H
+
+#include "base/buffer.h"
+#include "base/vec.h"
+#include "ilk/hooks.h"
+
+typedef struct profile_cost {
+    uint64_t calls;
+    uint64_t self_ns;
+    uint64_t total_ns; /* time inside a recursive call counts once */
+} profile_cost;
+
+typedef struct profile_entry profile_entry;
+
+/* All the calls from one method to another. */
+typedef struct profile_edge {
+    profile_entry *caller, *callee;
+    profile_cost cost;
+    uint32_t open_count; /* while the costs are added up */
+} profile_edge;
+
+typedef VEC(profile_edge *) profile_edge_list;
+
+/* One method, with all its generic instantiations. */
+struct profile_entry {
+    const ilk_method *method;
+    const char *label; /* its name; with its parameters, if it has an overload in the profile */
+    profile_cost cost;
+    profile_edge_list callers, callees; /* the costliest first */
+    uint32_t index, open_count;
+};
+
+/* One call stack, over all threads. */
+typedef struct profile_stack {
+    profile_entry *entry; /* NULL at the root */
+    struct profile_stack *parent, *first_child, *next_sibling;
+    uint32_t depth;
+    profile_cost cost;
+    profile_edge *edge; /* from the parent */
+} profile_stack;
+
+typedef struct profile {
+    const char *program;
+    bool has_times;
+    VEC(profile_entry *) entries; /* the costliest first */
+    profile_stack root;
+} profile;
+
+/* The next in preorder, from the root; NULL after the last. Goes no deeper than `depth_limit`. */
+const profile_stack *profile_next_stack(const profile_stack *stack, uint32_t depth_limit);
+
+void profile_write_text(buffer *out, const profile *p);
+void profile_write_json(buffer *out, const profile *p);
+void profile_write_folded(buffer *out, const profile *p);
+void profile_write_html(buffer *out, const profile *p);
+
+#endif

@@ -1,0 +1,22 @@
+/* Adding up what the profiler gathered. */
+#ifndef ILK_PROBE_PROFILE_SUMMARY_H
+#define ILK_PROBE_PROFILE_SUMMARY_H
+
+#include "base/hash.h"
+#include "probe/profile.h"
+
+/* A zeroed one is empty. */
+typedef struct profile_builder {
+    profile result;
+    arena memory;
+    hash_table entry_index, stack_index, edge_index;
+    VEC(profile_stack *) stacks;
+    profile_edge_list edges;
+} profile_builder;
+
+profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method);
+profile_stack *profile_stack_above(profile_builder *b, profile_stack *parent, const ilk_method *method);
+/* Once each stack has its calls and total time, works out the rest. */
+void profile_summarise(profile_builder *b);
+
+#endif
