@@ -18,6 +18,8 @@ typedef enum ilk_access {
 /* Zero is the default of every field but the path. */
 typedef struct ilk_dis_options {
     const char *path;
+    const uint8_t *image; /* if not NULL, this is read instead, and `path` only names it */
+    size_t image_size;
     const char *output_path; /* written whole or not at all; if NULL, the text goes to `stream` */
     FILE *stream;
 

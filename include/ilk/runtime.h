@@ -7,7 +7,7 @@
 #ifndef ILK_RUNTIME_H
 #define ILK_RUNTIME_H
 
-#include "ilk/common.h"
+#include "ilk/asm.h"
 
 typedef enum ilk_tier {
     ILK_TIER_BOTH, /* compiles quickly at first, and optimises what turns out to be hot */
@@ -38,5 +38,8 @@ typedef struct ilk_run_options {
  * The program shares the process: Environment.Exit ends it, and so does an exception that nothing catches, which is
  * reported first and gives status 1. */
 ILK_API ilk_status ilk_run(const ilk_run_options *options, int *exit_status);
+
+/* Gives the image that ilk_run would load for options->path, without running it. Free it with ilk_assembly_free. */
+ILK_API ilk_status ilk_build(const ilk_run_options *options, ilk_assembly *out);
 
 #endif

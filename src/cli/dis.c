@@ -1,13 +1,15 @@
 /* `ilk dis` */
 #include "ilk/dis.h"
-#include "base/memory.h"
+#include "base/file.h"
 #include "cli/cli.h"
+#include "ilk/runtime.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
 static const char help[] = "Usage: ilk dis FILE [OPTION...]\n"
-                           "Prints a .NET assembly as ILAsm that assembles back to the same thing.\n\n"
+                           "Prints a .NET assembly as ILAsm that assembles back to the same thing.\n"
+                           "A FILE that ends in .cs or .il is built first.\n\n"
                            "  -o, --output OUT    the file to write; by default, standard output\n"
                            "  -m, --method P      only the methods that match P, a glob over Namespace.Type::Method\n"
                            "  -x, --exclude P     not those that match P; both may be repeated\n"
@@ -31,6 +33,21 @@ static const struct option long_options[] = {
     {"help", no_argument, NULL, 'h'},
     {0},
 };
+
+static ilk_status build_and_disassemble(ilk_dis_options *options)
+{
+    const char *extension = path_extension(options->path);
+    bool is_source = strcasecmp(extension, ".il") == 0 || strcasecmp(extension, ".cs") == 0;
+    ilk_assembly built = {0};
+    if (is_source &&
+        ilk_build(&(ilk_run_options){.path = options->path, .reporter = options->reporter}, &built) != ILK_OK)
+        return ILK_BAD_INPUT;
+    options->image = built.image;
+    options->image_size = built.image_size;
+    ilk_status status = ilk_disassemble(options);
+    ilk_assembly_free(&built);
+    return status;
+}
 
 static int run_with_storage(int argc, char **argv, const char **includes, const char **excludes)
 {
@@ -57,7 +74,7 @@ static int run_with_storage(int argc, char **argv, const char **includes, const 
     if (argc - optind != 1)
         return usage_error("dis", "%s", optind == argc ? "no file is given" : "only one file can be given");
     options.path = argv[optind];
-    return ilk_disassemble(&options) == ILK_OK ? 0 : EXIT_BAD_INPUT;
+    return build_and_disassemble(&options) == ILK_OK ? 0 : EXIT_BAD_INPUT;
 }
 
 int command_dis(int argc, char **argv)

@@ -132,3 +132,15 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
         rt_close_world(world);
     return assembly;
 }
+
+ilk_status ilk_build(const ilk_run_options *options, ilk_assembly *out)
+{
+    rt_assembly *assembly = open_program(options, NULL);
+    buffer copy = {0};
+    if (assembly) {
+        buffer_add(&copy, assembly->image->file.bytes, assembly->image->file.size);
+        rt_close_world(assembly->world);
+    }
+    *out = (ilk_assembly){.image = copy.bytes, .image_size = copy.size};
+    return copy.bytes ? ILK_OK : ILK_BAD_INPUT;
+}

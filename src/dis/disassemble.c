@@ -119,7 +119,8 @@ ilk_status ilk_disassemble(const ilk_dis_options *options)
 {
     disassembler d = {.options = options, .il_offset = NO_IL_OFFSET};
     d.is_excerpt = options->methods.include_count || options->class_name;
-    const char *problem = image_open_file(&d.img, options->path);
+    const char *problem = options->image ? image_open_memory(&d.img, options->image, options->image_size)
+                                         : image_open_file(&d.img, options->path);
     if (problem)
         return report_file_error(options->reporter, options->path, "%s", problem);
     prepare(&d);

@@ -1,6 +1,6 @@
 ilk_add_unit_test(generated)
 ilk_add_program_tests(programs MODES default optimised)
-ilk_add_program_tests(${PROJECT_SOURCE_DIR}/examples MODES default)
+ilk_add_program_tests(${PROJECT_SOURCE_DIR}/examples FROM_SOURCE MODES default)
 
 file(GLOB mistakes CONFIGURE_DEPENDS errors/*.il)
 foreach(source IN LISTS mistakes)

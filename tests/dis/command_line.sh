@@ -15,7 +15,10 @@ says 'end of method Pair`2::Get' "$ilk" dis grammar.dll -m 'Pair*::Get' -m Code
 grep -q 'end of global method Code' said.txt
 omits Convert "$ilk" dis grammar.dll -m 'Pair*::*' -x '*::Convert'
 exits 1 "no method matches 'Absent'" "$ilk" dis grammar.dll -m Absent -o none.il
-exits 1 'not a .NET assembly' "$ilk" dis plain.il -o none.il
+says 'IL_0005:  call' "$ilk" dis "$tests/../examples/hello.il"
+echo 'class P { static int Main() { return 1234; } }' >p.cs
+ASAN_OPTIONS=detect_leaks=0 says 'ldc.i4     0x4d2' "$ilk" dis p.cs -m P::Main
+exits 1 'not a .NET assembly' "$ilk" dis "$tests/dis/grammar.inc" -o none.il
 head -c 2000 grammar.dll >short.dll
 exits 1 'cut short' "$ilk" dis short.dll -o none.il
 [[ ! -e none.il ]]
