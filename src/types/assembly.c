@@ -20,6 +20,11 @@ static void *new_row_cache(const image *img, table_id table, size_t item_bytes)
     return memory_allocate(image_row_count(img, table) + 1, item_bytes);
 }
 
+static bool lies_in(const char *path, const char *folder)
+{
+    return folder && strncmp(path, folder, strlen(folder)) == 0 && path[strlen(folder)] == '/';
+}
+
 static rt_assembly *add_assembly(rt_world *world, const image *opened, const char *path, const char *label)
 {
     loaded_assembly *state = ARENA_NEW(&world->memory, loaded_assembly);
@@ -31,6 +36,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     state->references = new_row_cache(img, TABLE_ASSEMBLY_REF, sizeof(rt_assembly *));
     state->member_references = new_row_cache(img, TABLE_MEMBER_REF, sizeof(member_binding));
 
+    state->is_in_library = path && (lies_in(path, world->profile_path) || lies_in(path, world->cache_path));
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){
         .world = world,
@@ -165,9 +171,10 @@ static bool look_in_cache(assembly_search *search, const char *cache, const char
     return search->found_path != NULL;
 }
 
-static const char *folder_of(arena *a, const char *absolute_path)
+const char *loader_folder_of(arena *a, const char *absolute_path)
 {
-    return arena_copy_text(a, absolute_path, (size_t)(strrchr(absolute_path, '/') - absolute_path));
+    const char *slash = strrchr(absolute_path, '/');
+    return arena_copy_text(a, absolute_path, slash ? (size_t)(slash - absolute_path) : 0);
 }
 
 static bool look_beside_program(assembly_search *search, const rt_world *world, const rt_assembly *requester)
@@ -176,14 +183,14 @@ static bool look_beside_program(assembly_search *search, const rt_world *world, 
         if (look_in_folder(search, *folder))
             return true;
     return requester && requester->path && !assembly_state(requester)->is_in_library &&
-           look_in_folder(search, folder_of(&search->scratch, requester->path));
+           look_in_folder(search, loader_folder_of(&search->scratch, requester->path));
 }
 
 static bool look_in_library(assembly_search *search, const rt_world *world)
 {
     rt_version version = search->version;
     arena *a = &search->scratch;
-    const char *cache = arena_printf(a, "%s/gac", folder_of(a, world->profile_path));
+    const char *cache = world->cache_path;
     const char *exact = arena_printf(a, "%u.%u.%u.%u", version.major, version.minor, version.build, version.revision);
     return look_in_cache(search, cache, exact) || look_in_folder(search, world->profile_path) ||
            look_in_folder(search, arena_printf(a, "%s/Facades", world->profile_path)) ||
@@ -218,15 +225,10 @@ rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version 
 
     assembly_search search = {.name = name, .version = version};
     bool is_file_name = *name && !strpbrk(name, "/\\*?[");
-    if (is_file_name && look_beside_program(&search, world, requester)) {
+    if (is_file_name && (look_beside_program(&search, world, requester) || look_in_library(&search, world)))
         assembly = rt_load_assembly_file(world, search.found_path);
-    } else if (is_file_name && look_in_library(&search, world)) {
-        assembly = rt_load_assembly_file(world, search.found_path);
-        if (assembly)
-            assembly_state(assembly)->is_in_library = true;
-    } else {
+    else
         report_missing(&search, requester);
-    }
     arena_free(&search.scratch);
     return assembly;
 }

@@ -61,8 +61,8 @@ static bool load_field_type(rt_field *field)
     rt_type *type = loader_read_field_type(&reader);
     if (!type || !loader_value_layout(type))
         return false;
-    if (type->kind == RT_BYREF && field->is_static)
-        return loader_fail_type(field->owner, "the static field %s is a byref", field->name);
+    if (field->is_static && (type->kind == RT_BYREF || rt_is_byref_like(type)))
+        return loader_fail_type(field->owner, "the static field %s is a byref or a ref struct", field->name);
     field->type = type;
     return true;
 }
@@ -290,7 +290,7 @@ static bool lay_out_fields(rt_type *type)
 static bool lay_out_array(rt_type *type)
 {
     rt_type *element = type->element;
-    if (element->kind == RT_VOID || element->kind == RT_BYREF ||
+    if (element->kind == RT_VOID || element->kind == RT_BYREF || rt_is_byref_like(element) ||
         element == world_of(type)->core_types[RT_CORE_TYPED_REFERENCE])
         return loader_fail_type_over(type, "an array cannot hold ", element, "");
     uint32_t bounds_bytes = type->kind == RT_ARRAY ? type->rank * DIMENSION_BYTES : 0;

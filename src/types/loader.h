@@ -20,7 +20,7 @@ struct rt_world {
     uint32_t word_bytes;
     uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
 
-    const char *profile_path; /* the folder of mscorlib; gac/ lies beside it */
+    const char *profile_path, *cache_path; /* the folder of mscorlib, and gac/ beside it */
     VEC(const char *) search_paths;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
@@ -178,6 +178,7 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
 
 /* assembly.c */
 
+const char *loader_folder_of(arena *a, const char *absolute_path);
 void loader_close_assembly(rt_assembly *assembly);
 /* `requester`, which may be NULL, has its folder searched too. */
 rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);

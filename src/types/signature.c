@@ -63,8 +63,11 @@ static rt_type *read_parameter(signature_reader *reader, bool is_method_paramete
     return NULL;
 }
 
-static bool is_valid_argument(const rt_type *argument)
+static bool is_valid_argument(const signature_reader *reader, const rt_type *argument, const rt_type *parameter)
 {
+    if (!assembly_state(reader->assembly)->is_in_library &&
+        !(parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE) && rt_is_byref_like(argument))
+        return loader_fail_type(argument, "a ref struct cannot be the generic argument %s", parameter->name);
     if (argument->kind != RT_VOID && argument->kind != RT_BYREF && argument->kind != RT_POINTER &&
         argument != world_of(argument)->core_types[RT_CORE_TYPED_REFERENCE])
         return true;
@@ -87,7 +90,7 @@ bool loader_read_instantiation(signature_reader *reader, rt_member *definition)
     rt_type **arguments = argument_space(reader->assembly->world, few, count);
     for (uint32_t i = 0; i < count; i++) {
         arguments[i] = loader_read_type(reader);
-        if (!arguments[i] || !is_valid_argument(arguments[i]))
+        if (!arguments[i] || !is_valid_argument(reader, arguments[i], (type ? type->arguments : method->arguments)[i]))
             return false;
     }
     if (type)

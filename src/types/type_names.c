@@ -198,19 +198,27 @@ rt_type *rt_find_type_named(rt_assembly *assembly, const char *full_name)
     return type;
 }
 
-/* Each release of .NET shares its types out differently among the assemblies of the class library, so a type that
- * one of them lacks is looked for in the main three. */
-static rt_assembly *find_library_home(rt_assembly *named, const char *name_space, const char *name)
+static bool is_library_name(const char *name)
+{
+    return strncmp(name, "System.", strlen("System.")) == 0 || strcmp(name, "netstandard") == 0;
+}
+
+/* Each release of .NET shares its types out differently among the assemblies of the class library, and the facades
+ * that bridge them may not be installed. So a type that is not where its reference says is looked for in the main
+ * three. */
+static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char *name_space, const char *name)
 {
     static const char *const homes[] = {"mscorlib", "System", "System.Core"};
-    if (!assembly_state(named)->is_in_library || find_name(named, name_space, name))
+    rt_assembly *named = rt_load_reference(assembly, scope);
+    if (named ? !assembly_state(named)->is_in_library || find_name(named, name_space, name)
+              : !is_library_name(image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, token_row(scope))))
         return named;
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        rt_assembly *home = loader_find_assembly(named->world, homes[i], (rt_version){0}, NULL);
+        rt_assembly *home = loader_find_assembly(assembly->world, homes[i], (rt_version){0}, NULL);
         if (home && find_name(home, name_space, name))
             return home;
     }
-    return named;
+    return rt_load_reference(assembly, scope);
 }
 
 static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
@@ -225,8 +233,8 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
     }
     if (token_table(scope) != TABLE_ASSEMBLY_REF)
         return rt_find_type(assembly, name_space, name);
-    rt_assembly *named = rt_load_reference(assembly, scope);
-    return named ? rt_find_type(find_library_home(named, name_space, name), name_space, name) : NULL;
+    rt_assembly *home = find_home(assembly, scope, name_space, name);
+    return home ? rt_find_type(home, name_space, name) : NULL;
 }
 
 rt_type *loader_type_from_reference(rt_assembly *assembly, uint32_t row)

@@ -116,10 +116,14 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
 }
 
 /* A slot that a MethodImpl gave to another method follows whatever overrides that method later. */
-static void follow_overrides(vtable_builder *b)
+static bool follow_overrides(vtable_builder *b)
 {
     for (uint32_t slot = 0; slot < b->count; slot++) {
         vtable_slot *entry = &b->slots[slot];
+        if (entry->overrider_depth == b->type->depth && b->slots[entry->body_slot].body_slot != entry->body_slot &&
+            entry->body.depth == b->type->depth)
+            return loader_fail_type(b->type, "its method %s both overrides and is overridden",
+                                    method_of(b->type, entry->body)->name);
         for (uint32_t steps = 0; steps < b->count && entry->body_slot != slot; steps++) {
             const vtable_slot *home = &b->slots[entry->body_slot];
             if (home->body.depth <= entry->body.depth)
@@ -128,6 +132,7 @@ static void follow_overrides(vtable_builder *b)
             entry->body_slot = home->body_slot;
         }
     }
+    return true;
 }
 
 static bool build_vtable(rt_type *type)
@@ -154,7 +159,8 @@ static bool build_vtable(rt_type *type)
     for (uint32_t row = rows.first; row < rows.end; row++)
         if (!apply_method_impl(&b, row))
             return false;
-    follow_overrides(&b);
+    if (!follow_overrides(&b))
+        return false;
 
     for (uint32_t slot = 0; slot < b.count && !type->is_abstract; slot++)
         if (flags_of(type, b.slots[slot].body) & METHOD_ATTR_ABSTRACT)

@@ -82,8 +82,8 @@ static bool load_core_assembly(rt_world *world, const char *folder)
     world->core = rt_load_assembly_file(world, path);
     if (!world->core)
         return false;
-    const char *real_path = world->core->path;
-    world->profile_path = arena_copy_text(&world->memory, real_path, (size_t)(strrchr(real_path, '/') - real_path));
+    world->profile_path = loader_folder_of(&world->memory, world->core->path);
+    world->cache_path = arena_printf(&world->memory, "%s/gac", loader_folder_of(&world->memory, world->profile_path));
     assembly_state(world->core)->is_in_library = true;
     return true;
 }

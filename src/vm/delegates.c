@@ -31,6 +31,18 @@ static rt_method *new_stub(il_builder *il, const char *name, rt_type *first, rt_
     return rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), name, &own);
 }
 
+/* Such a method may count on being reached in constant stack. Any other is better off inlined into the stub. */
+static bool makes_tail_calls(rt_method *method)
+{
+    const rt_body *body = rt_method_has_body(method) ? rt_method_body(method) : NULL;
+    cil_instruction instruction;
+    for (uint32_t offset = 0; body && cil_decode((byte_span){body->code, body->code_bytes}, offset, &instruction);
+         offset = instruction.next_offset)
+        if (instruction.op == CIL_TAIL)
+            return true;
+    return false;
+}
+
 static jit_c_function open_invoker(rt_method *target, const rt_signature *signature)
 {
     vm_stubs *stubs = vm_stubs_of(target);
@@ -42,6 +54,8 @@ static jit_c_function open_invoker(rt_method *target, const rt_signature *signat
     il_builder il = {0};
     rt_method *stub = new_stub(&il, "<delegate>", rt_core_type(vm_world, RT_CORE_OBJECT), self, signature);
     il_load_arguments(&il, 1, signature->has_this + signature->parameter_count);
+    if (makes_tail_calls(target))
+        il_op(&il, CIL_TAIL);
     il_call(&il, self == owner && target->is_virtual ? CIL_CALLVIRT : CIL_CALL, target);
     il_op(&il, CIL_RET);
     stubs->open_invoker = vm_method_entry(il_finish(&il, stub));

@@ -1,5 +1,6 @@
 /* Allocation, boxes, casts, tokens and typed references. */
 #include "jit/import/importer.h"
+#include "types/members.h"
 
 ir_node *import_allocate(ir_function *fn, rt_type *type)
 {
@@ -26,6 +27,8 @@ ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
         return value.node;
     if (!type->is_value_type)
         import_refuse(fn, "a pointer cannot be boxed");
+    if (rt_is_byref_like(type))
+        import_refuse(fn, "%s is a ref struct, which cannot be boxed", type->name);
     if (type->is_nullable) {
         ir_node *box =
             IMPORT_HELPER(fn, JIT_BOX_NULLABLE, IR_REF, ir_pointer(fn, type), import_spill(fn, value).address);

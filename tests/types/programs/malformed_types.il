@@ -19,6 +19,7 @@
     .field [0] object item
     .field [0] native int address
 }
+.class Hoarder { .field valuetype [mscorlib]System.Span`1<int32> kept }
 .class OnlyValues`1<valuetype T> {}
 
 .method static void Use<T>() {
@@ -37,6 +38,8 @@
 .method static void UseStubborn() { call void Use<class Stubborn>() ret }
 .method static void UseLazy() { call void Use<class Lazy>() ret }
 .method static void UseForger() { call void Use<valuetype Forger>() ret }
+.method static void UseHoarder() { call void Use<class Hoarder>() ret }
+.method static void UseSpan() { call void Use<valuetype [mscorlib]System.Span`1<int32>>() ret }
 .method static void UseOnlyValues() { call void Use<class OnlyValues`1<string>>() ret }
 
 .method static void Try(method void *() use) {
@@ -73,6 +76,10 @@ done:
     ldftn void UseLazy() call void Try(method void *())
     // expect: cannot load the type Forger: the field address overlaps a reference
     ldftn void UseForger() call void Try(method void *())
+    // expect: cannot load the type Hoarder: it is not a ref struct, so it cannot have the field kept
+    ldftn void UseHoarder() call void Try(method void *())
+    // expect: cannot load the type System.Span`1<System.Int32>: a ref struct cannot be the generic argument T
+    ldftn void UseSpan() call void Try(method void *())
     // expect: System.String cannot be the argument T of OnlyValues`1, which must be a value type that is not nullable
     ldftn void UseOnlyValues() call void Try(method void *())
     ret
