@@ -19,7 +19,7 @@ typedef enum ilk_asm_kind {
     ILK_ASM_LIBRARY,
 } ilk_asm_kind;
 
-/* What becomes of IL that can be encoded but not run, such as code that pops an empty stack. */
+/* What becomes of IL that can be encoded but not run, such as code that pops an empty stack: see ilk/verify.h. */
 typedef enum ilk_asm_checks { ILK_CHECKS_ERROR, ILK_CHECKS_WARN, ILK_CHECKS_OFF } ilk_asm_checks;
 
 /* A PDB holds the positions that `.line` gives or, in a source without any, those of the instructions themselves. */
@@ -59,6 +59,7 @@ typedef struct ilk_asm_options {
     const char *include_path;        /* folders, separated by ':' or ';', searched after that of the including file */
     const char *win32_resource_path; /* a .res file */
     const char *output_path;         /* where the image will be saved, if it will: the image names its PDB after it */
+    const char *class_library, *reference_path; /* for the checks: as in ilk_verify_options */
     ilk_asm_kind kind;
     ilk_asm_checks checks;
     ilk_asm_pdb pdb;

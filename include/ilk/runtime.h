@@ -22,6 +22,7 @@ typedef struct ilk_run_options {
     size_t argument_count;
     const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */
     const char *library_path;  /* a file of any of those kinds to load as well, for ilk_attach_managed */
+    bool skips_checks;         /* starts invalid ILAsm too; an invalid method still throws when it is called */
     ilk_tier tier;
     bool stresses_collector;            /* collects at every allocation, and checks the heap */
     const char *dumped_passes;          /* names with commas between; the JIT's IR after each goes to standard error */

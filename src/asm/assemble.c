@@ -169,19 +169,26 @@ void assembler_free(assembler *as)
     free(as);
 }
 
-ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out)
+ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, ilk_assembly *out)
 {
     *out = (ilk_assembly){0};
     if (!options->path_count)
         return report_file_error(options->reporter, "ilk", "no source file is given");
     assembler *as = assembler_new(options);
+    if (options->checks != ILK_CHECKS_OFF)
+        as->reviewer = reviewer;
     read_sources(as);
     if (!as->is_abandoned)
         finish_module(as);
+    bool is_reviewed = begin_review(as);
+    if (!as->error_count)
+        *out = write_assembly(as);
+    if (is_reviewed)
+        reviewer.review(reviewer.context, as, (byte_span){out->image, (uint32_t)out->image_size});
     deliver_messages(as);
     ilk_status status = as->error_count ? ILK_BAD_INPUT : ILK_OK;
-    if (status == ILK_OK)
-        *out = write_assembly(as);
+    if (status != ILK_OK)
+        ilk_assembly_free(out);
     assembler_free(as);
     return status;
 }

@@ -6,6 +6,7 @@
 #define ILK_ASM_ASSEMBLER_H
 
 #include "asm/code.h"
+#include "asm/review.h"
 #include "base/diagnostics.h"
 #include "format/module.h"
 #include "ilk/asm.h"
@@ -64,6 +65,7 @@ typedef struct message {
     const char *at;
     ilk_severity severity;
     const char *text;
+    bool is_estimate; /* gives way to a reviewer's account */
 } message;
 
 /* Has the first look at each statement of a method, and returns whether it took it. */
@@ -72,7 +74,16 @@ typedef struct statement_extension {
     void *context;
 } statement_extension;
 
-typedef struct assembler {
+/* Where a definition stands in the sources, and each instruction of a method. */
+typedef struct source_place {
+    md_token token;
+    uint32_t instruction_count;
+    const char *at;
+    uint32_t *offsets;
+    const char **instructions;
+} source_place;
+
+struct assembler {
     token_stream in;
     lexeme offender; /* the token that TOKEN_BROKEN hides */
     const ilk_asm_options *options;
@@ -119,7 +130,11 @@ typedef struct assembler {
     uint32_t line_document;
     hash_table document_index;
     uint8_t language[GUID_BYTES];
-} assembler;
+
+    asm_reviewer reviewer;
+    VEC(source_place) places;
+    hash_table place_index;
+};
 
 static inline class_info *class_of(const assembler *as, md_token type_def)
 {
@@ -144,6 +159,14 @@ source_file *file_of(const assembler *as, const char *at);
 uint32_t line_of(const assembler *as, const char *at);
 /* Passes the messages to the reporter, in the order of the source. */
 void deliver_messages(assembler *as);
+
+/* review.c */
+
+void note_definition(assembler *as, md_token token, const char *at);
+/* Of the current method, which is the latest definition, once they have their offsets. */
+void note_instructions(assembler *as);
+/* Whether there is a reviewer and an image for it. If so, drops the messages that it will say better. */
+bool begin_review(assembler *as);
 
 /* symbols.c */
 

@@ -187,6 +187,7 @@ void parse_class(assembler *as)
             module_add(&as->module, TABLE_NESTED_CLASS, 0, CELLS(type, enclosing));
     }
     class_of(as, type)->is_defined = true;
+    note_definition(as, type, head.at);
     as->current_class = as->attribute_owner = type;
 
     token_stream header_start = as->in;

@@ -210,6 +210,7 @@ void encode_method(assembler *as, bool is_well_formed)
     body.il.init_locals = code->init_locals;
     body.il.locals = finish_locals(as);
     write_code(as, &body);
+    note_instructions(as);
     if (code->clauses.count)
         write_clauses(as, &body.il);
     if (as->options->pdb == ILK_PDB_ALWAYS || as->has_line_directives)

@@ -67,11 +67,13 @@ void parse_event(assembler *as, md_token owner)
 {
     uint32_t flags = parse_flags(as, property_words);
     md_token type = is_at(as, TOKEN_NAME) && peek(as)->kind == '{' ? 0 : parse_type_spec(as, false);
+    const char *at = here(as);
     uint32_t name = symbol_string(as, parse_name(as, "the name of an event"));
     class_info *info = class_of(as, owner);
     if (!info->event_map)
         info->event_map = module_add(&as->module, TABLE_EVENT_MAP, 0, CELLS(owner, 0));
     md_token event = module_add(&as->module, TABLE_EVENT, info->event_map, CELLS(flags, name, type));
+    note_definition(as, event, at);
     parse_block(as, parse_accessor, event, "in an event");
 }
 
@@ -83,6 +85,7 @@ void parse_property(assembler *as, md_token owner)
     size_t start = as->bytes.size;
     signature_head head = {.header = SIGNATURE_PROPERTY | (parse_calling_convention(as) & SIGNATURE_HAS_THIS)};
     parse_type(as);
+    const char *at = here(as);
     uint32_t name = symbol_string(as, parse_name(as, "the name of a property"));
     head.param_count = parse_parameters(as, NULL);
     finish_signature(as, start, head);
@@ -94,5 +97,6 @@ void parse_property(assembler *as, md_token owner)
     md_token property = module_add(m, TABLE_PROPERTY, info->property_map, CELLS(flags, name, signature));
     if (accept_constant(as, property))
         *module_cell(m, COLUMN_PROPERTY_FLAGS, property) |= PROPERTY_ATTR_HAS_DEFAULT;
+    note_definition(as, property, at);
     parse_block(as, parse_accessor, property, "in a property");
 }

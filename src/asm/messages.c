@@ -25,7 +25,7 @@ static void add_message(assembler *as, ilk_severity severity, const char *at, co
     const source_file *file = file_of(as, at);
     uint32_t file_index = file ? (uint32_t)(file - as->files.items) : UINT32_MAX;
     const char *text = arena_vprintf(&as->arena, format, arguments);
-    VEC_PUSH(&as->arena, &as->messages, (message){file_index, as->messages.count, at, severity, text});
+    VEC_PUSH(&as->arena, &as->messages, (message){file_index, as->messages.count, at, severity, text, false});
     as->error_count += severity == ILK_ERROR;
 }
 

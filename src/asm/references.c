@@ -29,6 +29,7 @@ uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t sig
 {
     md_token owner = module_links(&as->module, token)->place;
     uint32_t string = symbol_string(as, name);
+    note_definition(as, token, at);
     if (find_member(as, owner, string, signature)) {
         asm_invalid(as, at, "the %s '%s' is defined a second time, with the same signature",
                     token_table(token) == TABLE_FIELD ? "field" : "method", name->text);

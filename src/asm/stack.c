@@ -1,5 +1,6 @@
 /* Follows the depth of the stack through the current method, to compute .maxstack and to catch what no runtime would
- * accept (III.1.7). Types are not followed. Each instruction is visited once, and a method gets one report. */
+ * accept (III.1.7). Each instruction is visited once, and a method gets one report, which is for a source that has
+ * other errors too: once there is an image, the verifier speaks instead. */
 #include "asm/grammar.h"
 
 #define UNREACHED UINT32_MAX
@@ -18,8 +19,11 @@ PRINTF_LIKE(3, 4) static void complain(stack_walk *w, const instruction *in, con
     w->is_quiet = true;
     va_list arguments;
     va_start(arguments, format);
+    uint32_t index = w->as->messages.count;
     asm_invalid(w->as, in->at, "%s", arena_vprintf(&w->as->arena, format, arguments));
     va_end(arguments);
+    if (index < w->as->messages.count)
+        w->as->messages.items[index].is_estimate = true;
 }
 
 static const char *plural(uint32_t count)

@@ -47,6 +47,20 @@ ilk_status report_file_error(ilk_reporter reporter, const char *path, const char
     return ILK_BAD_INPUT;
 }
 
+void report_about(ilk_reporter reporter, ilk_severity severity, const char *place, const char *message)
+{
+    if (!reporter.report)
+        return;
+    buffer path = {0};
+    buffer text = {0};
+    add_printable(&path, place, place + strlen(place));
+    add_printable(&text, message, message + strlen(message));
+    reporter.report(reporter.context,
+                    &(ilk_diagnostic){.severity = severity, .path = buffer_text(&path), .message = buffer_text(&text)});
+    buffer_free(&path);
+    buffer_free(&text);
+}
+
 void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message)
 {
     if (!reporter.report)

@@ -15,6 +15,9 @@ void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *pa
 /* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */
 ilk_status report_file_error(ilk_reporter reporter, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Reports at a place that is no line of a source. Both texts may hold names from the input. */
+void report_about(ilk_reporter reporter, ilk_severity severity, const char *place, const char *message);
+
 /* `at` points into `file`. */
 void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message);
 

@@ -12,17 +12,29 @@ static const char help[] =
     "  -I, --include DIR     where #include and .mresource look; may be repeated\n"
     "      --encoding NAME   of sources with no byte order mark, if not UTF-8 (see 'iconv -l')\n"
     "      --no-verify       write invalid IL too\n"
+    "  -L, --references DIR  where else the checks look for referenced assemblies; may be repeated\n"
+    "      --class-library DIR  what the checks take as the class library (see 'ilk verify --help')\n"
     "      --optimize        use short instruction forms wherever they fit\n"
     "      --pdb, --no-pdb   write a portable PDB or not; by default, if the source has .line\n"
     "      --runtimeconfig   write the runtimeconfig.json that 'dotnet OUT' needs\n";
 
-enum { OPTION_ENCODING = 256, OPTION_NO_VERIFY, OPTION_OPTIMIZE, OPTION_PDB, OPTION_NO_PDB, OPTION_RUNTIME_CONFIG };
+enum {
+    OPTION_ENCODING = 256,
+    OPTION_NO_VERIFY,
+    OPTION_CLASS_LIBRARY,
+    OPTION_OPTIMIZE,
+    OPTION_PDB,
+    OPTION_NO_PDB,
+    OPTION_RUNTIME_CONFIG
+};
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"include", required_argument, NULL, 'I'},
     {"encoding", required_argument, NULL, OPTION_ENCODING},
     {"no-verify", no_argument, NULL, OPTION_NO_VERIFY},
+    {"references", required_argument, NULL, 'L'},
+    {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
     {"optimize", no_argument, NULL, OPTION_OPTIMIZE},
     {"pdb", no_argument, NULL, OPTION_PDB},
     {"no-pdb", no_argument, NULL, OPTION_NO_PDB},
@@ -55,17 +67,21 @@ static int assemble_and_save(ilk_asm_options *options, bool with_runtime_config)
     return status == ILK_OK ? 0 : EXIT_BAD_INPUT;
 }
 
-static int run_with_storage(int argc, char **argv, buffer *include_path)
+static int run_with_storage(int argc, char **argv, buffer *include_path, buffer *reference_path)
 {
     ilk_asm_options options = {.reporter = ilk_stream_reporter(stderr)};
     bool with_runtime_config = false;
-    for (int option; (option = getopt_long(argc, argv, ":o:I:h", long_options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":o:I:L:h", long_options, NULL)) != -1;) {
         switch (option) {
         case 'o':
             options.output_path = optarg;
             break;
         case 'I':
-            buffer_printf(include_path, "%s:", optarg);
+        case 'L':
+            buffer_printf(option == 'I' ? include_path : reference_path, "%s:", optarg);
+            break;
+        case OPTION_CLASS_LIBRARY:
+            options.class_library = optarg;
             break;
         case OPTION_ENCODING:
             options.encoding = optarg;
@@ -91,6 +107,7 @@ static int run_with_storage(int argc, char **argv, buffer *include_path)
         }
     }
     options.include_path = buffer_text(include_path);
+    options.reference_path = buffer_text(reference_path);
     options.paths = (const char *const *)argv + optind;
     options.path_count = (size_t)(argc - optind);
     return assemble_and_save(&options, with_runtime_config);
@@ -98,8 +115,9 @@ static int run_with_storage(int argc, char **argv, buffer *include_path)
 
 int command_asm(int argc, char **argv)
 {
-    buffer include_path = {0};
-    int status = run_with_storage(argc, argv, &include_path);
+    buffer include_path = {0}, reference_path = {0};
+    int status = run_with_storage(argc, argv, &include_path, &reference_path);
+    buffer_free(&reference_path);
     buffer_free(&include_path);
     return status;
 }

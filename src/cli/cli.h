@@ -17,6 +17,7 @@ int command_profile(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_step(int argc, char **argv);
 int command_trace(int argc, char **argv);
+int command_verify(int argc, char **argv);
 int command_weave(int argc, char **argv);
 
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */

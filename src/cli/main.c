@@ -16,6 +16,7 @@ static const struct command {
     {"run", command_run, "run ILAsm text, an assembly or C# source"},
     {"asm", command_asm, "assemble ILAsm text"},
     {"dis", command_dis, "disassemble an assembly"},
+    {"verify", command_verify, "check that a program is valid, type-safe or CLS-compliant"},
     {"weave", command_weave, "write an assembly with calls to hooks inserted"},
     {"explain", command_explain, "show the stack at each instruction, or what a word of IL means"},
     {"native", command_native, "show the JIT's machine code beside its IL"},

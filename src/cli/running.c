@@ -48,6 +48,9 @@ static int take_option(const running_command *command, int option, char **argv, 
     }
     case OPTION_TIER:
         return parse_tier(argv[0], optarg, &request->options.tier) ? KEEP_GOING : EXIT_BAD_USAGE;
+    case OPTION_NO_VERIFY:
+        request->options.skips_checks = true;
+        return KEEP_GOING;
     case OPTION_GC_STRESS:
         request->options.stresses_collector = true;
         return KEEP_GOING;

@@ -11,6 +11,7 @@ enum {
     OPTION_CLASS_LIBRARY = 256,
     OPTION_ARCH,
     OPTION_TIER,
+    OPTION_NO_VERIFY,
     OPTION_GC_STRESS,
     OPTION_PERF_MAP,
     OPTION_PLUGIN,
@@ -28,6 +29,7 @@ enum { KEEP_GOING = -1 };
     {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},  \
     {"arch", required_argument, NULL, OPTION_ARCH},                    \
     {"tier", required_argument, NULL, OPTION_TIER},                    \
+    {"no-verify", no_argument, NULL, OPTION_NO_VERIFY},                \
     {"gc-stress", no_argument, NULL, OPTION_GC_STRESS},                \
     {"perf-map", no_argument, NULL, OPTION_PERF_MAP},                  \
     {"help", no_argument, NULL, 'h'},                                  \
@@ -41,6 +43,7 @@ enum { KEEP_GOING = -1 };
     "  --arch x86           run as 32-bit code\n"                                                            \
     "  --class-library DIR  the folder that holds 4.5/ and gac/ (default: /usr/lib/mono)\n"                  \
     "  --tier TIER          compile everything with one tier: first or optimised\n"                          \
+    "  --no-verify          start invalid ILAsm too; an invalid method throws when it is called\n"           \
     "  --gc-stress          collect at every allocation, and check the heap\n"                               \
     "  --perf-map           name the compiled code for perf, in /tmp/perf-PID.map\n"
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "corlib/csharp.h"
 #include "corlib/rewriting.h"
-#include "ilk/asm.h"
+#include "verify/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@ ilk_status report_load_error(const ilk_run_options *options)
     return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
 }
 
-static bool is_csharp(const char *path)
+bool is_csharp(const char *path)
 {
     return strcasecmp(path_extension(path), ".cs") == 0;
 }
@@ -45,10 +45,12 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
 {
     ilk_asm_options asm_options = {.paths = &options->path,
                                    .path_count = 1,
+                                   .checks = options->skips_checks ? ILK_CHECKS_OFF : ILK_CHECKS_ERROR,
                                    .pdb = symbols ? ILK_PDB_ALWAYS : ILK_PDB_NEVER,
                                    .reporter = options->reporter};
     ilk_assembly assembly;
-    ilk_status status = ilk_assemble(&asm_options, &assembly);
+    verify_options checks = {.omits_warnings = true, .class_library = options->class_library};
+    ilk_status status = verify_source(&asm_options, &checks, &assembly);
     if (status == ILK_OK) {
         buffer_add(assembled, assembly.image, assembly.image_size);
         if (symbols)

@@ -10,6 +10,7 @@
  * `symbols` may be NULL; else it gets the program's lines and local names, and must be closed after a success. */
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
 
+bool is_csharp(const char *path);
 bool is_ilasm(const char *path);
 
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */

@@ -40,7 +40,7 @@ typedef enum flow_use {
 typedef enum flow_grade {
     FLOW_SAFE,
     FLOW_UNSAFE, /* valid, or as good as valid because compilers emit it; not verifiable */
-    FLOW_LOOSE,  /* against the standard, but .NET and Mono both take it */
+    FLOW_LOOSE,  /* against the standard, but runtimes take it */
     FLOW_INVALID,
 } flow_grade;
 

@@ -54,6 +54,9 @@ typedef struct flow_failure {
     const char *missing_assembly; /* its simple name, for RT_MISSING_ASSEMBLY */
 } flow_failure;
 
+/* A lasting copy of rt_last_error. */
+const flow_failure *flow_keep_failure(arena *a);
+
 /* One instruction. A prefix is a step of its own. */
 typedef struct flow_step {
     cil_instruction instruction; /* in its general form: see cil_generalize */

@@ -6,7 +6,7 @@
 #include "types/outline.h"
 #include "types/world.h"
 
-static const flow_failure *keep_failure(arena *a)
+const flow_failure *flow_keep_failure(arena *a)
 {
     rt_error error = rt_last_error();
     flow_failure failure = {error.kind, arena_printf(a, "%s", error.message), NULL};
@@ -75,7 +75,7 @@ static void read_token(arena *a, const flow_method *m, flow_step *step)
 {
     if (resolve_token(m->body, step))
         return;
-    step->failure = keep_failure(a);
+    step->failure = flow_keep_failure(a);
     step->member = (rt_member){0};
     cil_operand operand = cil_ops[step->instruction.op].operand;
     if (operand == CIL_OPERAND_METHOD || operand == CIL_OPERAND_SIGNATURE || operand == CIL_OPERAND_FIELD)
@@ -133,7 +133,7 @@ static bool read_header(arena *a, flow_method *m)
 {
     m->signature = rt_method_signature(m->method);
     if (!m->signature) {
-        m->failure = keep_failure(a);
+        m->failure = flow_keep_failure(a);
         m->signature = outline_of(m, m->method->token, false);
         if (!m->signature) {
             rt_fail(m->failure->kind, "%s", m->failure->message);
@@ -142,7 +142,7 @@ static bool read_header(arena *a, flow_method *m)
     }
     m->body = rt_method_body(m->method);
     if (!m->body) {
-        m->failure = keep_failure(a);
+        m->failure = flow_keep_failure(a);
         m->body = rt_outline_body(m->method);
     }
     return m->body != NULL;

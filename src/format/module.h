@@ -17,6 +17,7 @@
 typedef struct row_links {
     uint32_t place;       /* for a member, its owner's token; for a TypeDef, its rank in the order of writing */
     md_token replacement; /* if not 0, the row is left out, and this is written wherever it is used */
+    uint32_t written_row; /* its number in the image, once that is written */
 } row_links;
 
 typedef struct local_name {

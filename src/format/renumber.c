@@ -84,6 +84,7 @@ static void order_table(renumbering *r, table_id table)
     for (uint32_t row = 1; row <= count; row++) {
         r->old_rows[table][row] = rows[row - 1].row;
         r->new_rows[table][rows[row - 1].row] = row;
+        module_links(r->m, token_make(table, rows[row - 1].row))->written_row = row;
     }
     r->m->md.row_counts[table] = count;
     free(rows);

@@ -32,6 +32,7 @@ typedef struct jit_record {
     uint32_t *entries_when_hot;
     jit_samples *samples;
     bool is_never_inlined;
+    bool is_valid; /* the verifier has passed it */
 } jit_record;
 
 typedef struct jit_request {

@@ -16,7 +16,7 @@ static rt_kind reduced_kind(rt_kind kind)
     }
 }
 
-static bool is_known_reference(rt_type *type)
+bool rt_is_known_reference(rt_type *type)
 {
     if (!type->parameter)
         return rt_is_reference(type);
@@ -35,7 +35,7 @@ static bool is_known_reference(rt_type *type)
 
 bool loader_is_reference_assignable(rt_type *from, rt_type *to)
 {
-    return from == to || (is_known_reference(from) && rt_is_assignable(from, to));
+    return from == to || (rt_is_known_reference(from) && rt_is_assignable(from, to));
 }
 
 static bool are_elements_compatible(rt_type *from, rt_type *to)
@@ -171,7 +171,7 @@ static bool fail_constraint(const rt_type *argument, const rt_type *parameter, c
 static bool check_argument(rt_type *argument, rt_type *parameter, rt_context context)
 {
     uint32_t attributes = parameter->parameter->attributes;
-    if (attributes & GENERIC_ATTR_REFERENCE_TYPE && !is_known_reference(argument))
+    if (attributes & GENERIC_ATTR_REFERENCE_TYPE && !rt_is_known_reference(argument))
         return fail_constraint(argument, parameter, "a reference type");
     if (attributes & GENERIC_ATTR_VALUE_TYPE && !is_known_value(argument))
         return fail_constraint(argument, parameter, "a value type that is not nullable");

@@ -74,7 +74,14 @@ bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *n
 /* Whether it is a struct, such as Span<T>, that is marked as unfit for the heap. */
 bool rt_is_byref_like(const rt_type *type);
 
+/* The same for one CustomAttribute row, and for a TypeDef or TypeRef. */
+bool rt_attribute_is(const rt_assembly *assembly, uint32_t row, const char *name_space, const char *name);
+bool rt_token_names_type(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
+
 /* Generics. */
+
+/* A reference type, or a generic parameter whose constraints allow no other. */
+bool rt_is_known_reference(rt_type *type);
 
 typedef struct rt_parameter {
     uint32_t position;

@@ -251,14 +251,22 @@ rt_type *loader_type_from_reference(rt_assembly *assembly, uint32_t row)
     return *bound;
 }
 
+bool rt_token_names_type(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name)
+{
+    return loader_type_token_is(assembly->image, token, name_space, name);
+}
+
+bool rt_attribute_is(const rt_assembly *assembly, uint32_t row, const char *name_space, const char *name)
+{
+    md_token constructor = image_token(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
+    return rt_token_names_type(assembly, loader_method_owner_token(assembly->image, constructor), name_space, name);
+}
+
 bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name)
 {
-    const image *img = assembly->image;
-    row_range rows = image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
-        md_token constructor = image_token(img, COLUMN_CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
-        if (loader_type_token_is(img, loader_method_owner_token(img, constructor), name_space, name))
+    row_range rows = image_find_all(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token);
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (rt_attribute_is(assembly, row, name_space, name))
             return true;
-    }
     return false;
 }

@@ -64,20 +64,42 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
     return is_loaded;
 }
 
-static bool load_core_assembly(rt_world *world, const char *folder)
+/* Beside System.Private.CoreLib, mscorlib is a facade. */
+static const char *core_path_in(arena *a, const char *folder)
 {
-    const char *path = arena_printf(&world->memory, "%s" PROFILE_FOLDER "/mscorlib.dll", folder);
-    const char *direct_path = arena_printf(&world->memory, "%s/mscorlib.dll", folder);
-    if (access(path, F_OK) != 0) {
-        if (access(direct_path, F_OK) != 0) {
-            loader_fail_missing_assembly("mscorlib", (rt_version){0},
-                                         arena_printf(&world->memory,
-                                                      "the class library is missing: there is no %s. Debian has "
-                                                      "it in the package libmono-corlib4.5-dll",
-                                                      path));
-            return false;
-        }
-        path = direct_path;
+    static const char *const names[] = {"System.Private.CoreLib", "mscorlib"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = arena_printf(a, "%s/%s.dll", folder, names[i]);
+        if (access(path, F_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+bool rt_holds_core_library(const char *folder)
+{
+    arena a = {0};
+    bool holds = core_path_in(&a, folder) != NULL;
+    arena_free(&a);
+    return holds;
+}
+
+static bool load_core_assembly(rt_world *world, const char *folder, byte_span substitute)
+{
+    if (substitute.bytes) {
+        world->profile_path = arena_printf(&world->memory, "%s" PROFILE_FOLDER, folder);
+        world->core = rt_load_assembly_bytes(world, substitute.bytes, substitute.size, "the core library");
+        return world->core != NULL;
+    }
+    const char *usual_path = arena_printf(&world->memory, "%s" PROFILE_FOLDER "/mscorlib.dll", folder);
+    const char *path = access(usual_path, F_OK) == 0 ? usual_path : core_path_in(&world->memory, folder);
+    if (!path) {
+        loader_fail_missing_assembly("mscorlib", (rt_version){0},
+                                     arena_printf(&world->memory,
+                                                  "the class library is missing: there is no %s. Debian has "
+                                                  "it in the package libmono-corlib4.5-dll",
+                                                  usual_path));
+        return false;
     }
     world->core = rt_load_assembly_file(world, path);
     if (!world->core)
@@ -113,7 +135,7 @@ rt_world *rt_open_world(const rt_world_options *options)
     world->word_bytes = options->word_bytes ? options->word_bytes : sizeof(void *);
     world->filter = options->filter;
     const char *folder = options->class_library_path ? options->class_library_path : DEBIAN_LIBRARY_PATH;
-    if (load_core_assembly(world, folder) && find_core_types(world))
+    if (load_core_assembly(world, folder, options->core) && find_core_types(world))
         return world;
     rt_close_world(world);
     return NULL;
@@ -129,6 +151,11 @@ void rt_close_world(rt_world *world)
     free(world->method_instance_index.slots);
     arena_free(&world->memory);
     free(world);
+}
+
+bool rt_is_in_class_library(const rt_assembly *assembly)
+{
+    return assembly_state(assembly)->is_in_library;
 }
 
 uint32_t rt_word_bytes(const rt_world *world)

@@ -2,6 +2,7 @@
 #ifndef ILK_TYPES_WORLD_H
 #define ILK_TYPES_WORLD_H
 
+#include "format/cursor.h"
 #include "types/types.h"
 
 struct image;
@@ -17,6 +18,7 @@ typedef struct rt_world_options {
     const char *class_library_path; /* the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL for Debian's */
     uint32_t word_bytes;            /* 4 or 8; 0 for the host's */
     rt_image_filter filter;
+    byte_span core; /* an image to take in place of the class library's own core library, or none */
 } rt_world_options;
 
 typedef struct rt_version {
@@ -37,6 +39,11 @@ struct rt_assembly {
 /* Loads mscorlib. A world lasts until it is closed, which a running program's never is. */
 rt_world *rt_open_world(const rt_world_options *options);
 void rt_close_world(rt_world *world);
+
+/* Whether mscorlib.dll or .NET's System.Private.CoreLib.dll lies in the folder itself. Code on the latter cannot be
+ * run. */
+bool rt_holds_core_library(const char *folder);
+bool rt_is_in_class_library(const rt_assembly *assembly);
 
 uint32_t rt_word_bytes(const rt_world *world);
 rt_assembly *rt_core_assembly(const rt_world *world);

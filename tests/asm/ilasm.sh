@@ -43,7 +43,7 @@ says '.win32resource 10 7 1033 = ( AB CD )' "$ilk" dis this.exe
 exits 1 'is not a Win32 .res file' "$ilasm" this.il -resource=this.il
 
 # Every option that changes only the look of the text gives back the same assembly.
-"$ilk" asm "$tests/dis/grammar.il" -o grammar.dll
+"$ilk" asm --no-verify "$tests/dis/grammar.il" -o grammar.dll
 mkdir text
 "$ildasm" grammar.dll /raweh /typelist /forward /quoteallnames /all /caverbal /out=text/grammar.il
 says Hi cat text/Greeting

@@ -2,12 +2,12 @@
 source "$(dirname "$0")/../harness/script.sh"
 
 # Every construct gives the text that it should, and that text gives the same assembly again.
-"$ilk" asm "$tests/dis/grammar.il" -o grammar.dll
+"$ilk" asm --no-verify "$tests/dis/grammar.il" -o grammar.dll
 "$ilk" dis --words grammar.dll -o words.il
 diff -u "$tests/dis/grammar.expected" words.il
 "$ilk" dis grammar.dll -o plain.il
-"$ilk" asm words.il -o from_words.dll
-"$ilk" asm plain.il -o from_plain.dll
+"$ilk" asm --no-verify words.il -o from_words.dll
+"$ilk" asm --no-verify plain.il -o from_plain.dll
 cmp from_words.dll from_plain.dll
 "$ilk" dis from_plain.dll | diff -u plain.il -
 

@@ -194,6 +194,11 @@ float import_block_frequency(const importer *imp, uint32_t block_index);
 /* Reads every block that can be reached from the current one by way of `start`. */
 void import_blocks(importer *imp, uint32_t start);
 
+/* validity.c */
+
+/* False, with rt_last_error set, if the verifier refuses the body. */
+bool import_is_valid(ir_function *fn, rt_method *method, const rt_body *body);
+
 /* method.c */
 
 /* False, with rt_last_error set, if the body is malformed. */

@@ -5,7 +5,8 @@
 bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_body *body)
 {
     *imp = (importer){.fn = fn, .method = method, .signature = import_passed_signature(fn, method), .body = body};
-    if (!imp->signature || !flow_build(fn->arena, body, import_argument_count(imp->signature), &imp->graph))
+    if (!imp->signature || !import_is_valid(fn, method, body) ||
+        !flow_build(fn->arena, body, import_argument_count(imp->signature), &imp->graph))
         return false;
     if (import_is_optimising(fn)) {
         jit_record *record = fn->runtime->record(method);

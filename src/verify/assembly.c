@@ -1,0 +1,107 @@
+/* Judges a whole assembly, and finds the class library that it is to be judged against. */
+#include "base/file.h"
+#include "verify/judge.h"
+
+/* A type that cannot be loaded does harm only where it is used, and is an error there. */
+static void report_unloadable(verifier *v, arena *scratch, md_token token, const char *name)
+{
+    report_unresolved(v, v->options.checks_safety ? ILK_ERROR : ILK_WARNING, (verify_place){token, FLOW_NONE}, name,
+                      flow_keep_failure(scratch), "");
+}
+
+static void judge_type(verifier *v, arena *scratch, md_token token)
+{
+    rt_type *type = rt_type_from_token(v->assembly, token, (rt_context){0});
+    if (!type) {
+        report_unloadable(v, scratch, token, image_string(v->assembly->image, COLUMN_TYPE_DEF_NAME, token_row(token)));
+        return;
+    }
+    if (!v->options.omits_warnings && (!rt_load_statics(type) || !rt_load_vtable(type)))
+        report_unloadable(v, scratch, token, rt_type_name(type).text);
+    for (uint32_t i = 0, count = rt_method_count(type); i < count; i++) {
+        rt_method *method = rt_method_at(type, i);
+        arena_reset(scratch);
+        if (rt_method_has_body(method))
+            judge_method(v, scratch, method);
+    }
+}
+
+bool verify_assembly(rt_assembly *assembly, const verify_options *options, verify_listener listener)
+{
+    RT_LOCK_SCOPE(assembly->world);
+    verifier v = {.assembly = assembly, .options = *options, .listener = listener};
+    arena scratch = {0};
+    for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_TYPE_DEF); row++)
+        judge_type(&v, &scratch, token_make(TABLE_TYPE_DEF, row));
+    if (options->checks_cls)
+        verifier_report(&v, ILK_ERROR, (verify_place){0, FLOW_NONE}, "",
+                        "the check of the CLS rules is not implemented");
+    arena_free(&scratch);
+    verifier_free(&v);
+    return v.error_count == 0;
+}
+
+static bool is_core_library(const image *img)
+{
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_TYPE_DEF); row++)
+        if (!image_token(img, COLUMN_TYPE_DEF_EXTENDS, row) &&
+            strcmp(image_string(img, COLUMN_TYPE_DEF_NAME, row), "Object") == 0 &&
+            strcmp(image_string(img, COLUMN_TYPE_DEF_NAMESPACE, row), "System") == 0)
+            return true;
+    return false;
+}
+
+static void add_search_paths(arena *a, rt_world *world, const char *folders)
+{
+    for (size_t length; folders && *folders; folders += length + (folders[length] == ':')) {
+        length = strcspn(folders, ":");
+        if (length)
+            rt_add_search_path(world, arena_copy_text(a, folders, length));
+    }
+}
+
+static void report_failure(verify_listener listener, ilk_severity severity, const char *message)
+{
+    listener.report(listener.context, &(verify_finding){severity, {0, FLOW_NONE}, "", message});
+}
+
+static bool verify_in_new_world(arena *a, const image *img, const char *path, const verify_options *options,
+                                verify_listener listener)
+{
+    rt_world_options wanted = {.class_library_path = options->class_library};
+    if (is_core_library(img))
+        wanted.core = img->file;
+    rt_world *world = rt_open_world(&wanted);
+    if (!world) {
+        /* Assembling needs no class library. */
+        bool is_optional =
+            listener.line_of && !options->class_library && !options->checks_safety && !options->checks_cls;
+        report_failure(listener, is_optional ? ILK_WARNING : ILK_ERROR,
+                       arena_printf(a, "the code cannot be checked, because %s", rt_last_error().message));
+        return is_optional;
+    }
+    add_search_paths(a, world, options->reference_path);
+    rt_add_search_path(world, path_beside(a, path, "."));
+    rt_assembly *assembly = wanted.core.bytes ? rt_core_assembly(world)
+                                              : rt_load_assembly_bytes(world, img->file.bytes, img->file.size, path);
+    if (!assembly)
+        report_failure(listener, ILK_ERROR, rt_last_error().message);
+    bool is_sound = assembly && verify_assembly(assembly, options, listener);
+    rt_close_world(world);
+    return is_sound;
+}
+
+bool verify_image(byte_span file, const char *path, const verify_options *options, verify_listener listener)
+{
+    image img;
+    const char *problem = image_open_memory(&img, file.bytes, file.size);
+    if (problem) {
+        report_failure(listener, ILK_ERROR, problem);
+        return false;
+    }
+    arena a = {0};
+    bool is_sound = verify_in_new_world(&a, &img, path, options, listener);
+    arena_free(&a);
+    image_close(&img);
+    return is_sound;
+}

@@ -1,0 +1,213 @@
+/* Calls, newobj, pointers to methods and returns (ECMA-335 III.2.1, III.2.4, III.3.19, III.4.2, III.4.21). */
+#include "verify/judge.h"
+
+/* Returns the value below the arguments. */
+static const flow_value *check_arguments(judge *j, const flow_value *last)
+{
+    const rt_signature *signature = j->step->signature;
+    for (uint32_t number = signature->parameter_count; number > 0; number--, last = last->below)
+        expect_value(j, FLOW_PASS, last, signature->parameters[number - 1], (value_role){"argument", number});
+    return last;
+}
+
+static void check_tail_call(judge *j)
+{
+    const flow_step *step = j->step, *next = step + 1;
+    if (next == j->m.steps + j->m.step_count || next->instruction.op != CIL_RET)
+        object_to(j, FLOW_INVALID, "a tail call must be followed by ret");
+    else if (flow_depth(step->before) > step->pops)
+        object_to_stack(j, FLOW_INVALID, "a tail call needs a stack with nothing on it but its arguments");
+    for (const flow_value *value = step->before; value; value = value->below)
+        if (value->kind == FLOW_BYREF)
+            object_to_stack(j, FLOW_UNSAFE,
+                            "a tail call passes a managed pointer, which may point into the frame that it gives up");
+}
+
+/* III.3.19: a virtual method may be called directly only on `this`, on a box, or if nothing can override it. */
+static void check_direct_use(judge *j, const rt_method *method, const flow_value *instance)
+{
+    bool is_boxed = instance->kind == FLOW_OBJECT && instance->type && instance->type->is_value_type;
+    if (method->is_virtual && !method->is_final && !method->owner->is_sealed && !is_boxed &&
+        !(instance->traits & FLOW_THIS))
+        object_to_stack(j, FLOW_UNSAFE,
+                        "%s passes over the overrides of %s, which a method may do only on its own `this`",
+                        op_name(j->step), member_text(j));
+}
+
+static void check_constrained_instance(judge *j, const flow_value *instance, rt_type *type)
+{
+    rt_method *method = j->step->member.method;
+    if (j->step->instruction.op != CIL_CALLVIRT)
+        object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
+    expect_address(j, instance, type, TO_SHARE);
+    if (type && method && cares_for(j, FLOW_UNSAFE) && rt_load_parent(type) && !rt_is_assignable(type, method->owner))
+        object_to(j, FLOW_UNSAFE, "%s does not have the method %s", type_text(j, type), member_text(j));
+}
+
+static void check_instance(judge *j, const flow_value *instance, const flow_step *constraint)
+{
+    rt_method *method = j->step->member.method;
+    bool is_virtual_call = j->step->instruction.op == CIL_CALLVIRT;
+    if (constraint) {
+        check_constrained_instance(j, instance, constraint->member.type);
+    } else if (method && is_virtual_call && method->owner->is_value_type && instance->kind == FLOW_OBJECT) {
+        object_to_stack(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type", member_text(j));
+    } else {
+        expect_holder(j, instance, method ? method->owner : NULL);
+    }
+    if (!method || !cares_for(j, FLOW_UNSAFE))
+        return;
+    if (method->is_constructor && (is_virtual_call || !(method->owner->is_value_type ||
+                                                        (j->m.method->is_constructor && instance->traits & FLOW_THIS))))
+        object_to_stack(j, FLOW_UNSAFE,
+                        "a class's constructor may be called only by newobj, or by another on its own `this`");
+    else if (is_virtual_call && method->owner->is_value_type && !constraint)
+        object_to(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type; use call", member_text(j));
+    else if (!is_virtual_call)
+        check_direct_use(j, method, instance);
+}
+
+/* For call and ldftn, which take the very method that they name unless they are constrained. */
+static void expect_body(judge *j, const rt_method *method, const flow_step *constraint)
+{
+    if (!method->is_abstract || constraint)
+        return;
+    object_to(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNSAFE,
+              "%s is abstract, so %s cannot name it; use %s", member_text(j), op_name(j->step),
+              method->is_static                     ? "constrained. before it"
+              : j->step->instruction.op == CIL_CALL ? "callvirt"
+                                                    : "ldvirtftn");
+}
+
+void check_call(judge *j)
+{
+    const flow_step *step = j->step;
+    cil_op op = step->instruction.op;
+    const rt_method *method = step->member.method;
+    const flow_step *constraint = flow_prefix(&j->m, step, CIL_CONSTRAINED);
+    const flow_value *last = step->before;
+    if (op == CIL_CALLI) {
+        object_to(j, FLOW_UNSAFE, "calli calls through a pointer that cannot be checked");
+        expect_value(j, FLOW_WRITE, last, rt_primitive(j->m.world, RT_I), ROLE("the method's address"));
+        last = last->below;
+    } else if (op == CIL_CALLVIRT && !step->signature->has_this) {
+        object_to(j, FLOW_INVALID, "callvirt needs an instance method, but %s is static; use call",
+                  method ? member_text(j) : "this one");
+    } else if (op == CIL_CALL && method) {
+        expect_body(j, method, constraint);
+    }
+
+    const flow_value *instance = check_arguments(j, last);
+    if (step->signature->has_this)
+        check_instance(j, instance, constraint);
+    if (flow_prefix(&j->m, step, CIL_TAIL))
+        check_tail_call(j);
+    if (cares_for(j, FLOW_UNSAFE))
+        check_access(j, step->signature->has_this ? instance : NULL);
+}
+
+void check_new_object(judge *j)
+{
+    const rt_method *method = j->step->member.method;
+    bool could_construct = j->step->signature->has_this && !flow_has_result(j->step->signature);
+    if (method && (!method->is_constructor || !could_construct))
+        object_to(j, could_construct && !method->is_abstract ? FLOW_LOOSE : FLOW_INVALID,
+                  "newobj needs an instance constructor, but %s is not one", member_text(j));
+    if (method && method->owner->is_abstract && !method->owner->element)
+        object_to(j, FLOW_INVALID, "newobj cannot make an instance of %s, which is abstract",
+                  type_text(j, method->owner));
+    check_arguments(j, j->step->before);
+    if (!method || !cares_for(j, FLOW_UNSAFE))
+        return;
+    check_access(j, j->step->after);
+    if (method->owner->is_delegate)
+        check_delegate_construction(j);
+}
+
+static bool is_passed_alike(const rt_type *a, const rt_type *b)
+{
+    return !a || !b || a == b || (a->kind == b->kind && a->kind != RT_STRUCT) ||
+           (rt_is_reference(a) && rt_is_reference(b));
+}
+
+static bool takes_own_arguments(const judge *j, const rt_signature *target)
+{
+    if (target->parameter_count + target->has_this != j->m.graph.argument_count)
+        return false;
+    if (target->has_this && j->step->member.method &&
+        flow_kind_of(flow_this_type(j->step->member.method->owner)) != flow_kind_of(j->m.variable_types[0]))
+        return false;
+    for (uint32_t i = 0; i < target->parameter_count; i++)
+        if (!is_passed_alike(target->parameters[i], j->m.variable_types[i + target->has_this]))
+            return false;
+    return !target->result || !j->m.signature->result ||
+           (target->result->kind == j->m.signature->result->kind &&
+            is_passed_alike(target->result, j->m.signature->result));
+}
+
+void check_jump(judge *j)
+{
+    if (j->step->before)
+        object_to_stack(j, FLOW_INVALID, "jmp needs an empty stack");
+    else if (j->step->signature && !takes_own_arguments(j, j->step->signature))
+        object_to(j, FLOW_INVALID, "jmp needs a method with the same signature as this one");
+    else if (j->step->member.method && j->step->member.method->is_abstract)
+        object_to(j, FLOW_INVALID, "jmp cannot go to %s, which is abstract", member_text(j));
+    check_surroundings(j);
+    object_to(j, FLOW_UNSAFE, "jmp cannot be checked");
+}
+
+void check_method_pointer(judge *j)
+{
+    const rt_method *method = j->step->member.method;
+    const flow_value *instance = j->step->pops ? operand(j, 0) : NULL;
+    if (instance)
+        expect_object(j, instance, "`this`");
+    if (!method)
+        return;
+    if (instance && method->is_static)
+        object_to(j, FLOW_INVALID, "ldvirtftn needs an instance method, but %s is static; use ldftn", member_text(j));
+    if (!cares_for(j, FLOW_UNSAFE))
+        return;
+    if (method->is_constructor)
+        object_to(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
+    else if (!instance)
+        expect_body(j, method, flow_prefix(&j->m, j->step, CIL_CONSTRAINED));
+    else if (!method->owner->is_value_type)
+        expect_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
+    check_access(j, instance);
+}
+
+/* An address is followed through the stack, but not through variables and calls: any such use counts against it. */
+static bool may_point_into_frame(const judge *j, const flow_value *address)
+{
+    if (address->traits & FLOW_LOCAL_HOME)
+        return true;
+    for (const flow_step *step = j->m.steps; step < j->m.steps + j->m.step_count; step++) {
+        cil_op op = step->instruction.op;
+        bool keeps = op == CIL_STLOC || op == CIL_STARG ||
+                     (cil_ops[op].flow == CIL_FLOW_CALL && step->pushes && step->after->kind == FLOW_BYREF);
+        const flow_value *value = step->before;
+        for (uint32_t left = keeps ? step->pops : 0; left && value; left--, value = value->below)
+            if (value->traits & FLOW_LOCAL_HOME)
+                return true;
+    }
+    return false;
+}
+
+void check_return(judge *j)
+{
+    const flow_step *step = j->step;
+    rt_type *result = j->m.signature->result;
+    check_surroundings(j);
+    if (flow_depth(step->before) > step->pops) {
+        object_to_stack(
+            j, FLOW_INVALID, "ret needs %s (pop drops a value)",
+            step->pops ? arena_printf(j->scratch, "a stack with nothing on it but the %s result", type_text(j, result))
+                       : "an empty stack in a void method");
+    } else if (step->pops) {
+        expect_value(j, FLOW_STORE, step->before, result, ROLE("the result"));
+        if (cares_for(j, FLOW_UNSAFE) && step->before->kind == FLOW_BYREF && may_point_into_frame(j, step->before))
+            object_to_stack(j, FLOW_UNSAFE, "ret returns an address that may lie in this method's frame");
+    }
+}

@@ -1,0 +1,72 @@
+/* The two sequences that make a delegate safely (ECMA-335 III.4.21), and what may be bound to one (II.14.6.1):
+ *
+ *     ldftn METHOD                 dup
+ *     newobj DELEGATE::.ctor       ldvirtftn METHOD
+ *                                  newobj DELEGATE::.ctor
+ */
+#include "verify/judge.h"
+
+static bool is_passable(rt_type *given, rt_type *wanted)
+{
+    if (given->kind == RT_BYREF && wanted->kind == RT_BYREF)
+        return is_readable_as(given->element, wanted->element) && is_readable_as(wanted->element, given->element);
+    return is_readable_as(given, wanted) ||
+           (given->parameter && rt_is_known_reference(given) && rt_is_assignable(given, wanted));
+}
+
+/* The type that the delegate's target must have: NULL if it takes none, and `method->owner` if it is `this`. */
+static bool match_signatures(const rt_signature *invoke, const rt_signature *bound, rt_type *owner, rt_type **target)
+{
+    uint32_t count = bound->parameter_count + bound->has_this;
+    if (count < invoke->parameter_count || count > invoke->parameter_count + 1)
+        return false;
+    uint32_t closed = count - invoke->parameter_count;
+    *target = !closed ? NULL : bound->has_this ? owner : bound->parameters[0];
+    for (uint32_t i = closed; i < count; i++) {
+        rt_type *wanted = i == 0 && bound->has_this ? flow_this_type(owner) : bound->parameters[i - bound->has_this];
+        if (!is_passable(invoke->parameters[i - closed], wanted))
+            return false;
+    }
+    return is_passable(bound->result, invoke->result);
+}
+
+static void check_target(judge *j, const flow_step *load, rt_type *wanted)
+{
+    const flow_value *target = operand(j, 1);
+    const rt_method *method = load->member.method;
+    if (target->kind != FLOW_OBJECT || target->traits & FLOW_NULL || !target->type)
+        return;
+    bool is_overridable =
+        method->is_virtual && !method->is_final && !method->owner->is_sealed && !target->type->is_value_type;
+    if (!wanted || (method->is_static && !rt_is_known_reference(wanted)) ||
+        (rt_load_parent(target->type) && !rt_is_assignable(target->type, wanted)))
+        object_to_stack(j, FLOW_UNSAFE, "a delegate for %s needs %s as its target, but gets %s",
+                        rt_method_name(method).text, wanted ? type_text(j, wanted) : "null", value_text(j, target));
+    else if (load->instruction.op == CIL_LDFTN && is_overridable && !(target->traits & FLOW_THIS))
+        object_to_stack(j, FLOW_UNSAFE,
+                        "the delegate passes over the overrides of %s, which a method may do only on its own `this`",
+                        rt_method_name(method).text);
+}
+
+void check_delegate_construction(judge *j)
+{
+    const flow_step *first = &j->m.steps[j->m.first_steps[j->block]];
+    const flow_step *load = j->step > first ? j->step - 1 : j->step;
+    cil_op op = load->instruction.op;
+    if (j->step->pops != 2 ||
+        (op != CIL_LDFTN && !(op == CIL_LDVIRTFTN && load > first && load[-1].instruction.op == CIL_DUP))) {
+        object_to(j, FLOW_UNSAFE, "a delegate must be made straight after ldftn, or after dup and ldvirtftn");
+        return;
+    }
+    rt_type *delegate = j->step->member.method->owner;
+    rt_method *invoke = rt_find_method(delegate, "Invoke", RT_ANY_PARAMETER_COUNT);
+    const rt_signature *signature = invoke ? rt_method_signature(invoke) : NULL;
+    if (!signature || !load->member.method)
+        return;
+    rt_type *target;
+    if (match_signatures(signature, load->signature, load->member.method->owner, &target))
+        check_target(j, load, target);
+    else
+        object_to(j, FLOW_UNSAFE, "the signature of %s does not suit the delegate %s",
+                  rt_method_name(load->member.method).text, type_text(j, delegate));
+}

@@ -1,0 +1,170 @@
+/* What the files of this folder share: the state of a run, and of the method that is being judged.
+ *
+ * Each rule is stated once, with the grade that breaking it earns. The options decide what a grade means:
+ *
+ *                   JIT       verify     verify --safe
+ *     FLOW_INVALID  refused   error      error
+ *     FLOW_LOOSE              warning    error
+ *     FLOW_UNSAFE                        error
+ */
+#ifndef ILK_VERIFY_JUDGE_H
+#define ILK_VERIFY_JUDGE_H
+
+#include "base/hash.h"
+#include "base/vec.h"
+#include "flow/operands.h"
+#include "format/image.h"
+#include "types/members.h"
+#include "types/world.h"
+#include "verify/verify.h"
+
+/* Damaged metadata can nest types in a circle. */
+enum { NESTING_LIMIT = 256 };
+
+typedef struct verifier {
+    rt_assembly *assembly;
+    verify_options options;
+    verify_listener listener;
+    bool ignores_references;
+    uint32_t matched_references; /* how many AssemblyRef rows are known to find the library that they ask for */
+    uint32_t error_count;
+
+    arena memory;
+    VEC(const char *) said; /* what is to be said only once */
+    hash_table said_index;
+} verifier;
+
+typedef enum region_kind { REGION_FILTER, REGION_CATCH, REGION_FINALLY, REGION_FAULT, REGION_TRY } region_kind;
+
+typedef struct region {
+    region_kind kind;
+    uint32_t start, end;
+    uint32_t clause; /* of a try block that several share, the last */
+    const struct region *outer;
+} region;
+
+typedef struct judge {
+    verifier *run;
+    arena *scratch;
+    flow_method m;
+    flow_grade mildest;           /* grades below this one are of no interest */
+    const region **block_regions; /* the innermost, by block; NULL in a method without clauses */
+    const flow_step **arrivals;   /* by block: the first step that was seen to lead there */
+
+    uint32_t block;
+    const flow_step *step;
+    bool has_blamed_step; /* an instruction gets one finding */
+    bool has_lost_track;  /* what follows would only echo a finding */
+} judge;
+
+static inline bool cares_for(const judge *j, flow_grade grade)
+{
+    return grade >= j->mildest;
+}
+
+static inline const flow_value *operand(const judge *j, uint32_t distance)
+{
+    return flow_peek(j->step->before, distance);
+}
+
+static inline const char *op_name(const flow_step *step)
+{
+    return cil_ops[step->written_op].name;
+}
+
+static inline const region *region_of_block(const judge *j, uint32_t block)
+{
+    return j->block_regions ? j->block_regions[block] : NULL;
+}
+
+/* findings.c. The texts live in the scratch arena. */
+
+void verifier_report(verifier *v, ilk_severity severity, verify_place place, const char *owner, const char *message);
+/* True the first time that it is given this text. */
+bool verifier_is_news(verifier *v, const char *text);
+void verifier_free(verifier *v);
+
+/* A finding about the current step. */
+void object_to(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The same, followed by the stack before the step and where each value comes from. */
+void object_to_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Makes the instruction at this offset, or the nearest one before it, the current step. */
+void turn_to(judge *j, uint32_t offset);
+
+const char *take_text(arena *a, buffer *text);
+const char *type_text(const judge *j, const rt_type *type);
+const char *value_text(const judge *j, const flow_value *value);
+const char *stack_text(const judge *j, const flow_value *stack);
+const char *place_text(const judge *j, uint32_t offset); /* "line 12" or "IL_000c" */
+const char *member_text(const judge *j);                 /* what the current step names */
+
+/* method.c */
+
+void judge_method(verifier *v, arena *scratch, rt_method *method);
+
+/* references.c */
+
+/* `hint` follows the failure's message. */
+void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
+                       const flow_failure *failure, const char *hint);
+void check_reference(judge *j);
+
+/* regions.c */
+
+void map_regions(judge *j);
+/* `source` is NULL outside all regions. The current step is what passes control on, with `stack`. */
+void check_crossing(judge *j, const region *source, uint32_t target_block, const flow_value *stack);
+/* For the instructions that may stand only inside, or only outside, some kind of region. */
+void check_surroundings(judge *j);
+
+/* values.c */
+
+/* What a value is for, as in "argument 2". A number of FLOW_NONE is left out. */
+typedef struct value_role {
+    const char *name;
+    uint32_t number;
+} value_role;
+
+#define ROLE(name) ((value_role){name, FLOW_NONE})
+
+typedef enum address_use { TO_READ = 1, TO_WRITE = 2, TO_SHARE = 4 } address_use;
+
+/* `wanted` may be NULL, for a type that does not resolve. */
+void expect_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role);
+void expect_object(judge *j, const flow_value *value, const char *role);
+void expect_count(judge *j, const flow_value *value, const char *role);
+/* TO_SHARE is for an address that is passed on: the types must match both ways, but it may be read-only. */
+void expect_address(judge *j, const flow_value *value, rt_type *target, address_use use);
+/* The object, or the address of the value, whose field or method is used. */
+void expect_holder(judge *j, const flow_value *value, rt_type *owner);
+/* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
+bool is_readable_as(rt_type *held, rt_type *read);
+bool is_byref_like(const rt_type *type);
+
+/* instructions.c, objects.c, calls.c */
+
+void check_instruction(judge *j);
+void check_indirect_access(judge *j);
+void check_element_access(judge *j);
+void check_field_access(judge *j);
+void check_type_operation(judge *j);
+void check_call(judge *j);
+void check_new_object(judge *j);
+void check_jump(judge *j);
+void check_method_pointer(judge *j);
+void check_return(judge *j);
+
+/* These three are for type safety alone: access.c, delegates.c, constructors.c */
+
+/* Of what the current step names. `instance` is NULL unless it is used through one. */
+void check_access(judge *j, const flow_value *instance);
+void check_delegate_construction(judge *j);
+void check_construction(judge *j);
+/* A type's visibility, in the terms of a member's. */
+enum member_access access_of_type(const rt_type *type);
+
+/* cls.c */
+
+void check_cls(verifier *v);
+
+#endif

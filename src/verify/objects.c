@@ -1,0 +1,168 @@
+/* The instructions that use addresses, arrays, fields and types (ECMA-335 III.4). */
+#include "format/signature.h"
+#include "verify/judge.h"
+
+/* For a `.ref` instruction, the place itself tells the type. */
+static rt_type *accessed_type(const judge *j, rt_type *held)
+{
+    cil_op op = j->step->instruction.op;
+    bool is_untyped = op == CIL_LDIND_REF || op == CIL_STIND_REF || op == CIL_LDELEM_REF;
+    return is_untyped && held && rt_is_known_reference(held) ? held : j->step->member.type;
+}
+
+void check_indirect_access(judge *j)
+{
+    bool stores = j->step->pops == 2;
+    const flow_value *address = operand(j, stores);
+    rt_type *type = accessed_type(j, address->kind == FLOW_BYREF ? address->type : NULL);
+    expect_address(j, address, type, stores ? TO_WRITE : TO_READ);
+    if (stores)
+        expect_value(j, FLOW_WRITE, operand(j, 0), type, ROLE("the value"));
+}
+
+static bool suits_element(const judge *j, rt_type *element)
+{
+    rt_type *named = accessed_type(j, element);
+    switch (j->step->instruction.op) {
+    case CIL_LDLEN:
+        return true;
+    case CIL_STELEM_REF: /* it checks the value as it runs */
+        return rt_is_known_reference(element);
+    case CIL_LDELEMA:
+        return is_readable_as(element, named);
+    default:
+        return is_readable_as(element, named) || (j->step->pops == 3 && is_readable_as(named, element));
+    }
+}
+
+static void check_array(judge *j, const flow_value *array)
+{
+    expect_object(j, array, "the array");
+    rt_type *type = array->type;
+    if (array->kind != FLOW_OBJECT || !type || !cares_for(j, FLOW_LOOSE))
+        return;
+    if (type->kind != RT_VECTOR)
+        object_to_stack(j, (type->element ? type->rank > 1 : type->is_sealed) ? FLOW_LOOSE : FLOW_UNSAFE,
+                        "%s needs an array of one dimension, but gets %s", op_name(j->step), value_text(j, array));
+    else if (cares_for(j, FLOW_UNSAFE) && !suits_element(j, type->element))
+        object_to_stack(j, FLOW_UNSAFE, "%s needs an array of %s, but gets %s", op_name(j->step),
+                        type_text(j, j->step->member.type), value_text(j, array));
+}
+
+void check_element_access(judge *j)
+{
+    uint32_t pops = j->step->pops;
+    check_array(j, operand(j, pops - 1));
+    if (pops >= 2)
+        expect_count(j, operand(j, pops - 2), "the index");
+    if (pops == 3)
+        expect_value(j, FLOW_WRITE, operand(j, 0), j->step->member.type, ROLE("the value"));
+}
+
+/* C# marks a setter that only an initialiser may call with a modifier on its result. */
+static bool is_init_accessor(const rt_method *method)
+{
+    const image *img = method->owner->assembly->image;
+    cursor bytes = cursor_over(image_blob(img, COLUMN_METHOD_DEF_SIGNATURE, token_row(method->token)));
+    signature_read_head(&bytes);
+    return cursor_u8(&bytes) == ELEMENT_CMOD_REQD &&
+           rt_token_names_type(method->owner->assembly, cursor_type_token(&bytes), "System.Runtime.CompilerServices",
+                               "IsExternalInit");
+}
+
+static bool may_initialise(const judge *j, const rt_field *field)
+{
+    rt_method *method = j->m.method;
+    if (rt_definition_of(method->owner) != rt_definition_of(field->owner))
+        return false;
+    return field->is_static ? strcmp(method->name, ".cctor") == 0 : method->is_constructor || is_init_accessor(method);
+}
+
+static void check_field_holder(judge *j, const flow_value *holder, const rt_field *field)
+{
+    if (field && field->is_static)
+        return;
+    if (j->step->instruction.op != CIL_LDFLD ||
+        (holder->kind != FLOW_STRUCT && (!field || holder->type != field->owner || holder->kind == FLOW_BYREF)))
+        expect_holder(j, holder, field ? field->owner : NULL);
+    else if (field)
+        expect_value(j, FLOW_PASS, holder, field->owner, ROLE("`this`"));
+}
+
+void check_field_access(judge *j)
+{
+    cil_op op = j->step->instruction.op;
+    const rt_field *field = j->step->member.field;
+    bool stores = op == CIL_STFLD || op == CIL_STSFLD;
+    const flow_value *holder = j->step->pops > stores ? operand(j, stores) : NULL;
+    if (holder)
+        check_field_holder(j, holder, field);
+    else if (field && !field->is_static)
+        object_to(j, FLOW_INVALID, "%s needs a static field, but %s belongs to an instance; use %.2s%s",
+                  op_name(j->step), member_text(j), op_name(j->step), op_name(j->step) + 3);
+    if (stores)
+        expect_value(j, FLOW_WRITE, operand(j, 0), flow_field_type(j->step), ROLE("the value"));
+    if (!field || !cares_for(j, FLOW_UNSAFE))
+        return;
+    if (field->is_read_only && op != CIL_LDFLD && op != CIL_LDSFLD && !may_initialise(j, field))
+        object_to(j, FLOW_UNSAFE, "%s is initonly, so %s may name it only in a constructor of its type", member_text(j),
+                  op_name(j->step));
+    check_access(j, field->is_static ? NULL : holder);
+}
+
+static bool can_be_boxed(const rt_type *type)
+{
+    return type->kind != RT_POINTER && type->kind != RT_FUNCTION_POINTER && type->kind != RT_BYREF;
+}
+
+static void check_named_type(judge *j, const rt_type *type)
+{
+    cil_op op = j->step->instruction.op;
+    bool goes_to_heap = op == CIL_BOX || op == CIL_NEWARR;
+    if (type->kind == RT_VOID ||
+        (type->kind == RT_BYREF && op != CIL_SIZEOF && op != CIL_LDOBJ && op != CIL_STOBJ && op != CIL_INITOBJ) ||
+        (op == CIL_BOX && !can_be_boxed(type)))
+        object_to(j, FLOW_INVALID, "%s cannot take the type %s", op_name(j->step), type_text(j, type));
+    else if (op == CIL_UNBOX && rt_is_reference(type))
+        object_to(j, FLOW_INVALID, "unbox needs a value type, not %s; use castclass or unbox.any", type_text(j, type));
+    else if (goes_to_heap && cares_for(j, FLOW_LOOSE) && is_byref_like(type))
+        object_to(j, FLOW_LOOSE, "%s cannot take %s, which may live only on the stack", op_name(j->step),
+                  type_text(j, type));
+}
+
+void check_type_operation(judge *j)
+{
+    rt_type *type = j->step->member.type;
+    cil_op op = j->step->instruction.op;
+    if (type && op != CIL_LDTOKEN)
+        check_named_type(j, type);
+    switch (op) {
+    case CIL_BOX:
+        expect_value(j, FLOW_STORE, operand(j, 0), type, ROLE("the value"));
+        break;
+    case CIL_UNBOX:
+    case CIL_UNBOX_ANY:
+    case CIL_CASTCLASS:
+    case CIL_ISINST:
+        expect_object(j, operand(j, 0), "its operand");
+        break;
+    case CIL_CPOBJ:
+        expect_address(j, operand(j, 1), type, TO_WRITE);
+        expect_address(j, operand(j, 0), type, TO_READ);
+        break;
+    case CIL_INITOBJ:
+        expect_address(j, operand(j, 0), type, TO_WRITE);
+        break;
+    case CIL_MKREFANY:
+        expect_address(j, operand(j, 0), type, TO_READ | TO_WRITE);
+        break;
+    case CIL_REFANYVAL:
+        expect_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),
+                     ROLE("its operand"));
+        break;
+    default:
+        break;
+    }
+    if (cares_for(j, FLOW_UNSAFE))
+        check_access(j, NULL);
+}

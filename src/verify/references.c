@@ -1,0 +1,196 @@
+/* References that do not resolve, and what their writer is likely to have meant. */
+#include "base/diagnostics.h"
+#include "verify/judge.h"
+
+/* An older version lacks what has been added since, and so do Mono's facades, which code for .NET finds. */
+static bool has_only_stand_in(rt_assembly *assembly, uint32_t row)
+{
+    const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
+    bool is_of_dotnet = strcmp(name, "System.Runtime") == 0 || strcmp(name, "System.Private.CoreLib") == 0;
+    if (is_of_dotnet && strcmp(rt_core_assembly(assembly->world)->name, "mscorlib") == 0)
+        return true;
+    const rt_assembly *found = rt_load_reference(assembly, token_make(TABLE_ASSEMBLY_REF, row));
+    return found && found->version.major < image_cell(assembly->image, COLUMN_ASSEMBLY_REF_MAJOR, row);
+}
+
+/* The name of such a library, or NULL. */
+static const char *foreign_library(verifier *v)
+{
+    const image *img = v->assembly->image;
+    for (; v->matched_references < image_row_count(img, TABLE_ASSEMBLY_REF); v->matched_references++)
+        if (has_only_stand_in(v->assembly, v->matched_references + 1))
+            return image_string(img, COLUMN_ASSEMBLY_REF_NAME, v->matched_references + 1);
+    return NULL;
+}
+
+static bool is_excused(verifier *v, const flow_failure *failure)
+{
+    if (failure->kind == RT_MISSING_ASSEMBLY || failure->kind == RT_NOT_SUPPORTED)
+        return true;
+    bool is_absent =
+        failure->kind == RT_BAD_TYPE || failure->kind == RT_MISSING_METHOD || failure->kind == RT_MISSING_FIELD;
+    return is_absent && !v->ignores_references && foreign_library(v);
+}
+
+void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
+                       const flow_failure *failure, const char *hint)
+{
+    if (v->ignores_references)
+        return;
+    buffer text = {0};
+    buffer_printf(&text, "%s%s", failure->message, hint);
+    const char *topic = failure->message;
+    if (failure->kind == RT_MISSING_ASSEMBLY) {
+        topic = failure->missing_assembly;
+        buffer_add_text(&text, "; what is used from it is not checked");
+    } else if (is_excused(v, failure) && failure->kind != RT_NOT_SUPPORTED) {
+        topic = foreign_library(v);
+        buffer_printf(
+            &text,
+            "; the code is written for another %s than the one that was found, so no more of this kind is reported",
+            topic);
+    }
+    /* A warning does not stand in for an error. */
+    bool is_error = severity == ILK_ERROR && !is_excused(v, failure);
+    if (is_error || verifier_is_news(v, topic))
+        verifier_report(v, is_error ? ILK_ERROR : ILK_WARNING, place, owner, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void print_overload(buffer *out, const rt_method *method, const rt_signature *signature)
+{
+    buffer_add_text(out, signature->has_this ? "instance " : "");
+    flow_print_type(out, signature->result);
+    buffer_printf(out, " %s(", method->name);
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        buffer_add_text(out, i ? ", " : "");
+        flow_print_type(out, signature->parameters[i]);
+    }
+    buffer_add_u8(out, ')');
+}
+
+/* The more, the closer. A type that is not known matches any. */
+static uint32_t likeness(const rt_signature *wanted, const rt_signature *candidate)
+{
+    enum { SAME_COUNT = 1000 };
+    if (wanted->parameter_count != candidate->parameter_count)
+        return 1;
+    uint32_t differences = 0;
+    for (uint32_t i = 0; i < wanted->parameter_count && differences < SAME_COUNT / 2; i++)
+        if (wanted->parameters[i] && wanted->parameters[i] != candidate->parameters[i])
+            differences += flow_kind_of(wanted->parameters[i]) == flow_kind_of(candidate->parameters[i]) ? 2 : 3;
+    return SAME_COUNT - differences;
+}
+
+typedef struct member_search {
+    spelling_guess guess;
+    const rt_signature *wanted;
+    rt_method *closest;
+    uint32_t likeness;
+} member_search;
+
+static void offer_methods(member_search *search, rt_type *type)
+{
+    for (uint32_t i = 0; i < rt_method_count(type); i++) {
+        rt_method *method = rt_method_at(type, i);
+        guess_offer(&search->guess, method->name);
+        const rt_signature *signature =
+            strcmp(method->name, search->guess.misspelt) == 0 ? rt_method_signature(method) : NULL;
+        if (signature && likeness(search->wanted, signature) > search->likeness) {
+            search->likeness = likeness(search->wanted, signature);
+            search->closest = method;
+        }
+    }
+}
+
+static const char *method_hint(const judge *j, rt_type *owner, const char *name)
+{
+    member_search search = {.guess.misspelt = name, .wanted = j->step->signature};
+    for (rt_type *type = rt_definition_of(owner); type && !search.closest && rt_load_parent(type);
+         type = *name == '.' ? NULL : type->parent)
+        offer_methods(&search, type);
+    if (!search.closest)
+        return search.guess.best ? arena_printf(j->scratch, "; did you mean '%s'?", search.guess.best) : "";
+    const rt_signature *signature = rt_method_signature(search.closest);
+    buffer text = {0};
+    if (signature->has_this != search.wanted->has_this)
+        buffer_printf(&text,
+                      signature->has_this ? "; %s is an instance method, but it is named as a static one"
+                                          : "; %s is static, but it is named as an instance method",
+                      name);
+    buffer_add_text(&text, "; did you mean '");
+    print_overload(&text, search.closest, signature);
+    buffer_add_text(&text, "'?");
+    return take_text(j->scratch, &text);
+}
+
+static const char *field_hint(const judge *j, rt_type *owner, const char *name)
+{
+    const rt_field *field = rt_find_field(rt_definition_of(owner), name);
+    if (field)
+        return field->is_literal ? "" : arena_printf(j->scratch, "; its type is %s", type_text(j, field->type));
+    spelling_guess guess = {.misspelt = name};
+    for (uint32_t i = 0; rt_load_layout(owner) && i < owner->field_count; i++)
+        guess_offer(&guess, owner->fields[i].name);
+    return guess.best ? arena_printf(j->scratch, "; did you mean '%s'?", guess.best) : "";
+}
+
+static const char *hint_for(const judge *j)
+{
+    rt_assembly *assembly = j->m.method->owner->assembly;
+    const image *img = assembly->image;
+    rt_error_kind kind = j->step->failure->kind;
+    md_token token = j->step->instruction.token;
+    if (token_table(token) == TABLE_METHOD_SPEC)
+        token = image_token(img, COLUMN_METHOD_SPEC_METHOD, token_row(token));
+    if ((kind != RT_MISSING_METHOD && kind != RT_MISSING_FIELD) || token_table(token) != TABLE_MEMBER_REF ||
+        !j->step->signature)
+        return "";
+    rt_type *owner = rt_type_from_token(assembly, image_token(img, COLUMN_MEMBER_REF_PARENT, token_row(token)),
+                                        rt_context_of(j->m.method));
+    const char *name = image_string(img, COLUMN_MEMBER_REF_NAME, token_row(token));
+    if (!owner)
+        return "";
+    return kind == RT_MISSING_METHOD ? method_hint(j, owner, name) : field_hint(j, owner, name);
+}
+
+/* What a token names as the type, or as the member's type. */
+static md_token type_token_of(const image *img, md_token token)
+{
+    if (token_table(token) == TABLE_METHOD_SPEC)
+        token = image_token(img, COLUMN_METHOD_SPEC_METHOD, token_row(token));
+    return token_table(token) == TABLE_MEMBER_REF ? image_token(img, COLUMN_MEMBER_REF_PARENT, token_row(token))
+                                                  : token;
+}
+
+/* A definition also stands for itself with its own parameters as the arguments, so only the token can tell. */
+static void expect_type_arguments(judge *j)
+{
+    rt_member member = j->step->member;
+    md_token token = j->step->instruction.token;
+    rt_type *type = member.method ? member.method->owner : member.field ? member.field->owner : member.type;
+    if (!type || j->step->instruction.op == CIL_LDTOKEN || j->m.body->handles)
+        return;
+    if (member.method && member.method->argument_count && token_table(token) != TABLE_METHOD_SPEC)
+        object_to(j, FLOW_INVALID, "%s is generic, and needs its type arguments", member_text(j));
+    else if (type->argument_count && !type->definition &&
+             token_table(type_token_of(j->m.method->owner->assembly->image, token)) != TABLE_TYPE_SPEC)
+        object_to(j, member.field && !member.field->is_static ? FLOW_LOOSE : FLOW_INVALID,
+                  "%s is generic, and needs its type arguments", rt_type_name(type).text);
+}
+
+void check_reference(judge *j)
+{
+    const flow_step *step = j->step;
+    if (!step->failure) {
+        expect_type_arguments(j);
+        return;
+    }
+    bool is_mistake = !is_excused(j->run, step->failure);
+    if (!j->run->ignores_references)
+        report_unresolved(j->run, ILK_ERROR, (verify_place){j->m.method->token, step->instruction.offset},
+                          rt_method_name(j->m.method).text, step->failure, is_mistake ? hint_for(j) : "");
+    /* The JIT throws for the reference first. Of a call, the signature is unknown or may be the very mistake. */
+    bool is_call = cil_ops[step->instruction.op].flow == CIL_FLOW_CALL;
+    j->has_lost_track = is_mistake ? is_call || j->run->ignores_references : is_call && !step->signature;
+}

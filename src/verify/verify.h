@@ -1,0 +1,43 @@
+/* Judges loaded methods and assemblies. `ilk verify`, the assembler and the JIT all come here. No code is run. */
+#ifndef ILK_VERIFY_VERIFY_H
+#define ILK_VERIFY_VERIFY_H
+
+#include "flow/blocks.h"
+#include "ilk/common.h"
+
+/* A definition, or an instruction of a method. */
+typedef struct verify_place {
+    uint32_t token;  /* 0 for the assembly as a whole */
+    uint32_t offset; /* FLOW_NONE for the definition itself */
+} verify_place;
+
+typedef struct verify_finding {
+    ilk_severity severity;
+    verify_place place;
+    const char *owner; /* the name of the definition; "" for the assembly */
+    const char *message;
+} verify_finding;
+
+typedef struct verify_listener {
+    void (*report)(void *context, const verify_finding *finding);
+    uint32_t (*line_of)(void *context, verify_place place); /* NULL if there is no source */
+    void *context;
+} verify_listener;
+
+typedef struct verify_options {
+    bool checks_safety, checks_cls;
+    bool omits_warnings;
+    const char *class_library;  /* as in rt_world_options */
+    const char *reference_path; /* folders with ':' between them, or NULL */
+} verify_options;
+
+/* Both say whether there was no error. */
+bool verify_assembly(rt_assembly *assembly, const verify_options *options, verify_listener listener);
+/* Loads the image into a world of its own. References are looked for beside `path`, which need not exist. */
+bool verify_image(byte_span file, const char *path, const verify_options *options, verify_listener listener);
+
+/* False if the IL is invalid, with the first finding in rt_last_error. A reference that does not resolve is not held
+ * against it: that has an exception of its own. */
+bool verify_is_valid(arena *scratch, rt_method *method);
+
+#endif
