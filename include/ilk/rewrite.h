@@ -14,12 +14,19 @@
 
 typedef struct ilk_rewriter ilk_rewriter;
 
+/* Which methods go through the verifier on writing. The depth of the stack is checked in any case. */
+typedef enum ilk_verification {
+    ILK_VERIFY_NEW_CODE, /* those that are added or have a fragment, but not those that have only calls to hooks */
+    ILK_VERIFY_EDITED,
+    ILK_VERIFY_NONE,
+} ilk_verification;
+
 /* Zero is the default of every field but the path. */
 typedef struct ilk_rewriter_options {
     const char
         *path; /* of any kind that ilk_run takes; an assembly's references and symbols are looked for beside it */
-    const char *class_library; /* as for ilk_run */
-    bool skips_verification;   /* follows only the depth of the stack, and not its types */
+    const char *class_library; /* as for ilk_verify */
+    ilk_verification verification;
     ilk_reporter reporter;
 } ilk_rewriter_options;
 

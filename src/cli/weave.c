@@ -1,5 +1,5 @@
 /* `ilk weave` */
-#include "base/memory.h"
+#include "base/file.h"
 #include "cli/cli.h"
 #include "ilk/rewrite.h"
 
@@ -15,10 +15,12 @@ static const char help[] =
     "      --before M        runs on entry; takes (), (string name) or (string name, object[] arguments)\n"
     "      --after M         runs on every way out; takes (), (string name) or (string name, object result)\n"
     "      --with LIB        the assembly that has those methods, if FILE does not\n"
-    "      --no-verify       do not check the types in the woven methods\n"
+    "      --verify          put each woven method through the verifier\n"
+    "      --class-library DIR\n"
+    "                        Mono's folder with 4.5/ and gac/, or a folder of .NET's shared framework\n"
     "      --runtimeconfig   write the runtimeconfig.json that 'dotnet OUT' needs\n";
 
-enum { OPTION_BEFORE = 256, OPTION_AFTER, OPTION_WITH, OPTION_NO_VERIFY, OPTION_RUNTIME_CONFIG };
+enum { OPTION_BEFORE = 256, OPTION_AFTER, OPTION_WITH, OPTION_VERIFY, OPTION_CLASS_LIBRARY, OPTION_RUNTIME_CONFIG };
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -27,7 +29,8 @@ static const struct option long_options[] = {
     {"before", required_argument, NULL, OPTION_BEFORE},
     {"after", required_argument, NULL, OPTION_AFTER},
     {"with", required_argument, NULL, OPTION_WITH},
-    {"no-verify", no_argument, NULL, OPTION_NO_VERIFY},
+    {"verify", no_argument, NULL, OPTION_VERIFY},
+    {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
     {"runtimeconfig", no_argument, NULL, OPTION_RUNTIME_CONFIG},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -79,8 +82,11 @@ static int weave_with_storage(int argc, char **argv, const char **includes, cons
         case OPTION_WITH:
             value = &w.hooks.library;
             break;
-        case OPTION_NO_VERIFY:
-            w.input.skips_verification = true;
+        case OPTION_CLASS_LIBRARY:
+            value = &w.input.class_library;
+            break;
+        case OPTION_VERIFY:
+            w.input.verification = ILK_VERIFY_EDITED;
             continue;
         case OPTION_RUNTIME_CONFIG:
             w.with_runtime_config = true;
@@ -100,6 +106,8 @@ static int weave_with_storage(int argc, char **argv, const char **includes, cons
         return usage_error("weave", "no output file is given: add -o OUT");
     if (!w.hooks.before && !w.hooks.after)
         return usage_error("weave", "there is nothing to insert: add --before M or --after M");
+    if (w.hooks.library && is_same_file(w.hooks.library, w.output_path))
+        return usage_error("weave", "the output would overwrite the hooks' library");
     w.input.path = argv[optind];
     return weave(&w);
 }

@@ -100,6 +100,7 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
 {
     ilk_run_options library = *options;
     library.path = options->library_path;
+    library.edits = NULL;
     return load_file(&library, world, NULL);
 }
 

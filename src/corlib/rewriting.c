@@ -15,7 +15,9 @@ ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
     if (loaded && loaded->path)
         debug_info_find(&symbols, loaded->image, options->path);
     ilk_rewriter *rewriter = rewriter_new(options, loaded ? loaded->image : NULL, symbols);
-    rewriter->input_world = loaded ? loaded->world : NULL;
+    rewriter->is_from_source = loaded && !loaded->path;
+    rewriter->original = loaded;
+    rewriter->world = loaded ? loaded->world : NULL;
     return rewriter;
 }
 

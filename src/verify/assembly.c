@@ -21,7 +21,8 @@ static void judge_type(verifier *v, arena *scratch, md_token token)
     for (uint32_t i = 0, count = rt_method_count(type); i < count; i++) {
         rt_method *method = rt_method_at(type, i);
         arena_reset(scratch);
-        if (rt_method_has_body(method))
+        const bool *chosen = v->options.chosen_methods;
+        if (rt_method_has_body(method) && (!chosen || chosen[token_row(method->token)]))
             judge_method(v, scratch, method);
     }
 }

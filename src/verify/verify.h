@@ -29,6 +29,7 @@ typedef struct verify_options {
     bool omits_warnings;
     const char *class_library;  /* as in rt_world_options */
     const char *reference_path; /* folders with ':' between them, or NULL */
+    const bool *chosen_methods; /* by MethodDef row, those to judge; NULL for all */
 } verify_options;
 
 /* Both say whether there was no error. */

@@ -324,6 +324,7 @@ static void keep_body(editor *e)
     assembler *as = e->as;
     method_record *record = record_of(e->r, e->now.method);
     *body_of(e->r, e->now.method) = VEC_POP(&as->module.bodies);
+    mark_for_verifier(e->r, e->now.method);
     record->origins = arena_allocate_raw(&as->arena, as->code.instructions.count, sizeof *record->origins);
     for (uint32_t i = 0; i < as->code.instructions.count; i++)
         record->origins[i] = as->code.instructions.items[i].at;

@@ -227,13 +227,21 @@ static const char *calling_code(assembler *as, const char *guard_class, const ho
                         h->kind->name, h->kind->parameter_lists[h->parameter_count]);
 }
 
+/* The hook itself, or the initialiser of its class, which must finish before the hook can work. */
+static bool is_part_of_hook(const module *m, md_token method, const hook *h)
+{
+    return token_table(h->token) == TABLE_METHOD_DEF &&
+           (method == h->token || (module_links(m, method)->place == module_links(m, h->token)->place &&
+                                   strcmp(module_string(m, COLUMN_METHOD_DEF_NAME, method), ".cctor") == 0));
+}
+
 /* Neither the hooks nor any guards, of this weaving or an earlier one, are to call hooks. */
 static ilk_selection without_hooks(ilk_rewriter *r, ilk_selection methods, const hook *before, const hook *after)
 {
     md_token *kept = ARENA_ARRAY(&r->as->arena, md_token, methods.count);
     size_t count = 0;
     for (const md_token *method = methods.tokens; method < methods.tokens + methods.count; method++)
-        if (*method != before->token && *method != after->token &&
+        if (!is_part_of_hook(&r->as->module, *method, before) && !is_part_of_hook(&r->as->module, *method, after) &&
             strncmp(full_name(r, *method), GUARD_CLASS_PREFIX, strlen(GUARD_CLASS_PREFIX)) != 0)
             kept[count++] = *method;
     if (!count)
@@ -262,7 +270,10 @@ ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const
         widen_access(rewriter->as, after.token);
 
     methods = without_hooks(rewriter, methods, &before, &after);
+    rewriter->is_inserting_hooks = true;
     const char *guard_class = add_guards(rewriter, &before, &after);
-    return insert_around(rewriter, methods, calling_code(rewriter->as, guard_class, &before),
-                         calling_code(rewriter->as, guard_class, &after));
+    insert_around(rewriter, methods, calling_code(rewriter->as, guard_class, &before),
+                  calling_code(rewriter->as, guard_class, &after));
+    rewriter->is_inserting_hooks = false;
+    return conclude(rewriter);
 }

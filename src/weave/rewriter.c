@@ -50,8 +50,6 @@ ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img
     if (!has_failed(r)) {
         adopt_module(r->as);
         record_methods(r);
-        r->is_core_library = find_local_class(r->as, 0, split_type_name(r->as, r->as->object_name)) &&
-                             !image_row_count(img, TABLE_ASSEMBLY_REF);
     }
     conclude(r);
     return r;
@@ -59,12 +57,10 @@ ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img
 
 void ilk_rewriter_close(ilk_rewriter *rewriter)
 {
-    if (rewriter->original)
-        rt_close_world(rewriter->original->world);
     debug_info_close(&rewriter->symbols);
     assembler_free(rewriter->as);
-    if (rewriter->input_world)
-        rt_close_world(rewriter->input_world);
+    if (rewriter->world)
+        rt_close_world(rewriter->world);
     free(rewriter);
 }
 
@@ -114,49 +110,28 @@ void search_beside(ilk_rewriter *r, const char *path)
     VEC_PUSH(&r->as->arena, &r->search_paths, folder);
 }
 
-static bool substitute_core(const void *context, const image *original, const char *path, buffer *file, buffer *symbols)
-{
-    (void)original;
-    (void)symbols;
-    const byte_span *core = context;
-    if (strcmp(path_name(path), "mscorlib.dll") == 0)
-        buffer_add(file, core->bytes, core->size);
-    return true;
-}
-
-rt_assembly *load_in_new_world(ilk_rewriter *r, byte_span file)
-{
-    /* An assembly that defines the standard's own types makes sense only as the core library of its world. */
-    assembler *as = r->as;
-    rt_world_options options = {.class_library_path = r->options.class_library};
-    if (r->is_core_library)
-        options.filter = (rt_image_filter){substitute_core, arena_copy(&as->arena, &file, sizeof file)};
-    rt_world *world = rt_open_world(&options);
-    rt_assembly *assembly = NULL;
-    if (world) {
-        VEC_EACH (folder, &r->search_paths)
-            rt_add_search_path(world, *folder);
-        assembly = r->is_core_library ? rt_core_assembly(world)
-                                      : rt_load_assembly_bytes(world, file.bytes, file.size, r->options.path);
-    }
-    if (!assembly)
-        asm_error(as, NULL, "%s", rt_last_error().message);
-    if (!assembly && world)
-        rt_close_world(world);
-    return assembly;
-}
-
 rt_assembly *original_assembly(ilk_rewriter *r)
 {
-    if (!r->original && !has_failed(r))
-        r->original = load_in_new_world(r, r->img->file);
+    if (r->original || has_failed(r))
+        return r->original;
+    r->world = rt_open_world(&(rt_world_options){.class_library_path = r->options.class_library});
+    if (r->world) {
+        VEC_EACH (folder, &r->search_paths)
+            rt_add_search_path(r->world, *folder);
+        r->original = rt_load_assembly_bytes(r->world, r->img->file.bytes, r->img->file.size, r->options.path);
+    }
+    if (!r->original)
+        asm_error(r->as, NULL, "%s", rt_last_error().message);
     return r->original;
 }
 
 static ilk_status conclude_declarations(ilk_rewriter *r)
 {
+    uint32_t row = r->methods.count;
     if (!has_failed(r))
         record_methods(r);
+    while (row++ < r->methods.count)
+        mark_for_verifier(r, token_make(TABLE_METHOD_DEF, row));
     return conclude(r);
 }
 
@@ -188,15 +163,13 @@ ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_asse
 {
     assembler *as = rewriter->as;
     *out = (ilk_assembly){0};
-    if (can_edit(rewriter))
+    if (can_edit(rewriter) && rewriter->is_from_source && is_same_file(path, rewriter->options.path))
+        asm_error(as, NULL, "the output would overwrite this source");
+    if (!has_failed(rewriter))
         resolve_references(as);
     if (has_failed(rewriter))
         return conclude(rewriter);
 
-    /* Writing renumbers the rows, so the names that messages may need are taken first. */
-    for (uint32_t row = 1; row <= rewriter->methods.count; row++)
-        if (record_of(rewriter, row)->origins || row > image_row_count(rewriter->img, TABLE_METHOD_DEF))
-            full_name(rewriter, token_make(TABLE_METHOD_DEF, row));
     write_options how = {0};
     if (as->has_line_directives)
         how.pdb_name = path_with_extension(&as->arena, path_name(path), ".pdb");
@@ -205,7 +178,7 @@ ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_asse
     module_write(&as->module, &how, &file, &pdb);
     rewriter->is_written = true;
     *out = (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
-    if (!rewriter->options.skips_verification)
+    if (rewriter->options.verification != ILK_VERIFY_NONE)
         verify_output(rewriter, buffer_span(&file, 0));
     if (has_failed(rewriter))
         ilk_assembly_free(out);

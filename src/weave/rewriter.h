@@ -18,6 +18,7 @@ typedef struct method_record {
      * for what the rewriter made up. The array is NULL until the method is edited. */
     const char **origins;
     byte_span first_code;
+    bool awaits_verifier;
 } method_record;
 
 struct ilk_rewriter {
@@ -26,8 +27,7 @@ struct ilk_rewriter {
     assembler *as;
     const image *img;
     debug_info symbols;
-    rt_world *input_world; /* what holds `img`, if the rewriter is to close it */
-    bool is_core_library, is_written;
+    bool is_from_source, is_inserting_hooks, is_written;
 
     VEC(method_record) methods; /* by row, less one */
     struct {
@@ -35,7 +35,8 @@ struct ilk_rewriter {
     } recorded; /* how many of each `methods` takes account of */
 
     VEC(const char *) search_paths;
-    rt_assembly *original; /* the input, in a world of its own; NULL until it is needed */
+    rt_world *world;       /* the rewriter's own; NULL until it is needed, unless `img` lies in it */
+    rt_assembly *original; /* the input, in that world */
     VEC(md_token) unknown_structs;
     struct {
         md_token token;
@@ -74,8 +75,6 @@ void read_from(ilk_rewriter *r, lexer start);
 bool expect_end(ilk_rewriter *r);
 /* Lets references be found in the folder of this file. */
 void search_beside(ilk_rewriter *r, const char *path);
-/* Loads an image into a world of its own, which the caller closes. On failure, reports why and returns NULL. */
-rt_assembly *load_in_new_world(ilk_rewriter *r, byte_span file);
 /* The input as the type system sees it, or NULL. */
 rt_assembly *original_assembly(ilk_rewriter *r);
 
@@ -95,7 +94,9 @@ ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *bef
 
 /* Reports a problem with an instruction of a method, at its place in a fragment if it has one. */
 void report_in_method(ilk_rewriter *r, const method_record *method, const char *origin, const char *problem);
-/* Verifies the methods that are new or edited, in the image that has been written. */
+/* Notes that the method has new code. */
+void mark_for_verifier(ilk_rewriter *r, md_token method);
+/* Verifies the marked methods, in the image that has been written. */
 void verify_output(ilk_rewriter *r, byte_span file);
 
 #endif

@@ -1,6 +1,8 @@
 /* What the rewriter refuses, and the words and place with which it does. */
 #include "weave/workbench.h"
 
+#include "base/file.h"
+
 typedef ilk_status plain_edit(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
 
 TEST(bad_fragments_are_named)
@@ -22,6 +24,9 @@ TEST(bad_fragments_are_named)
         {ilk_insert_before, ".emitbyte 0", "cannot hold raw bytes"},
         {ilk_insert_before, "call void Shop.Cart::Totals()", "<before>:1:22: the class 'Shop.Cart' has no method"},
         {ilk_insert_after, "ldc.i4.0 ret", "<after>:1:10: code that runs as a finally cannot 'ret'"},
+        {ilk_insert_before, "nop\n ldnull ldc.r8 1 add pop", "<before>:2:18: in Shop.Cart::Total: add"},
+        {ilk_insert_after, "call void [mscorlib]System.Console::Shout()", "<after>:1:1: in Shop.Cart::Total: "},
+        {ilk_replace_body, "ldc.r8 1 ret", "<body>:1:10: in Shop.Cart::Total: "},
         {ilk_replace_body, "", "a body needs at least a 'ret'"},
         {ilk_replace_body, "nop", "control runs off the end"},
         {ilk_replace_body, "ret", "ret needs exactly the result"},
@@ -55,6 +60,7 @@ TEST(bad_places_are_named)
         {"*::Total", 0x99, "nop", "has no instruction at IL_0099"},
         {"*::Total", 0x0E, "nop", "nothing can go between IL_000e and its prefix"},
         {"*::Total", 0x16, "pop", "it changes its depth by -1"},
+        {"*::Total", 0x16, "pop ldnull", "Shop.Cart::Total, at IL_0016 before any edit: "},
         {"Priced::Price", 0, "nop", "Priced::Price has no IL to edit"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -81,6 +87,27 @@ TEST(bad_redirections_are_named)
     }
 }
 
+TEST(added_methods_are_verified)
+{
+    ilk_rewriter *r = open_file("shop.il");
+    ilk_add_members(r, ilk_find_types(r, "Shop.Cart"), ".method static int32 Bad() { ldnull ret }");
+    assert_refused(r, "Shop.Cart::Bad, at IL_0001");
+}
+
+TEST(faults_of_the_input_are_not_held_against_an_edit)
+{
+    ilk_rewriter_options unchecked = {.path = "shop.il", .verification = ILK_VERIFY_NONE};
+    ilk_rewriter *r = ilk_rewriter_open(&unchecked);
+    ilk_replace_body(r, ilk_find_methods(r, "*::Total"), "ldnull ret");
+    assert_int_equal(ilk_rewriter_save(r, scratch_path(".exe")), ILK_OK);
+    ilk_rewriter_close(r);
+
+    r = open_file(scratch_path(".exe"));
+    ilk_insert_after(r, ilk_find_methods(r, "*"), "nop");
+    assert_int_equal(ilk_rewriter_save(r, scratch_path(".exe")), ILK_OK);
+    ilk_rewriter_close(r);
+}
+
 TEST(misuse_is_named)
 {
     ilk_rewriter *r = open_file("missing.exe");
@@ -95,6 +122,12 @@ TEST(misuse_is_named)
     ilk_add_members(r, ilk_find_types(r, "Shop.Cart"), ".field int32 count");
     assert_refused(r, "the field 'count' is defined a second time");
 
+    static const char source[] = ".assembly empty { }";
+    assert_true(file_write(scratch_path(".il"), source, sizeof source - 1));
+    r = open_file(scratch_path(".il"));
+    assert_int_equal(ilk_rewriter_save(r, scratch_path(".il")), ILK_BAD_INPUT);
+    assert_refused(r, "the output would overwrite this source");
+
     r = open_file("shop.il");
     assert_int_equal(ilk_rewriter_save(r, scratch_path(".exe")), ILK_OK);
     assert_refused(r, "can only be closed");
@@ -103,8 +136,12 @@ TEST(misuse_is_named)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_fragments_are_named), cmocka_unit_test(patterns_that_match_nothing_suggest_names),
-        cmocka_unit_test(bad_places_are_named),    cmocka_unit_test(bad_redirections_are_named),
+        cmocka_unit_test(bad_fragments_are_named),
+        cmocka_unit_test(patterns_that_match_nothing_suggest_names),
+        cmocka_unit_test(bad_places_are_named),
+        cmocka_unit_test(bad_redirections_are_named),
+        cmocka_unit_test(added_methods_are_verified),
+        cmocka_unit_test(faults_of_the_input_are_not_held_against_an_edit),
         cmocka_unit_test(misuse_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, remove_scratch_files);

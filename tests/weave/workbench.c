@@ -104,5 +104,6 @@ int remove_scratch_files(void **state)
     (void)state;
     unlink(scratch_path(".exe"));
     unlink(scratch_path(".pdb"));
+    unlink(scratch_path(".il"));
     return 0;
 }
