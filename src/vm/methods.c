@@ -3,6 +3,7 @@
 #include "format/pattern.h"
 #include "jit/x86/stubs.h"
 #include "vm/code.h"
+#include "vm/optimiser.h"
 #include "vm/services.h"
 #include "vm/vm.h"
 
@@ -144,8 +145,7 @@ static bool is_chosen(const rt_method *method)
     return matches;
 }
 
-/* NULL, with rt_last_error set, if it cannot be done. */
-static const uint8_t *compile(jit_request request, jit_tier *tier)
+static bool generate(arena *scratch, jit_request request, jit_code *code)
 {
     buffer dumps = {0};
     if ((state.options.dumped_passes || state.options.disabled_passes) && is_chosen(request.method)) {
@@ -153,19 +153,31 @@ static const uint8_t *compile(jit_request request, jit_tier *tier)
         request.disabled_passes = state.options.disabled_passes;
         request.dumps = &dumps;
     }
-    jit_code code;
-    state.compiling = request.method->runtime;
-    bool is_compiled = jit_compile(&state.compilation, state.runtime, &request, &code);
-    state.compiling = NULL;
+    bool is_compiled = jit_compile(scratch, state.runtime, &request, code);
     if (dumps.size > 0)
         (void)fputs(buffer_text(&dumps), stderr);
     buffer_free(&dumps);
+    return is_compiled;
+}
+
+static const uint8_t *install(const jit_request *request, const jit_code *code)
+{
+    const uint8_t *start = place(VM_METHOD_AREA, code);
+    vm_register_code(start, code, request);
+    return start;
+}
+
+/* NULL, with rt_last_error set, if it cannot be done. */
+static const uint8_t *compile(jit_request request, jit_tier *tier)
+{
+    jit_code code;
+    state.compiling = request.method->runtime;
+    bool is_compiled = generate(&state.compilation, request, &code);
+    state.compiling = NULL;
     if (!is_compiled)
         return NULL;
-    const uint8_t *start = place(VM_METHOD_AREA, &code);
-    vm_register_code(start, &code, &request);
     *tier = code.tier;
-    return start;
+    return install(&request, &code);
 }
 
 static void lead_callers_to(vm_method *owner, const uint8_t *target)
@@ -174,6 +186,15 @@ static void lead_callers_to(vm_method *owner, const uint8_t *target)
         vm_redirect(*displacement, target);
     VEC_EACH (slot, &owner->slots)
         **slot = target;
+}
+
+static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
+{
+    owner->code = code;
+    owner->is_final = is_final;
+    if (owner->entry)
+        vm_redirect(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
+    lead_callers_to(owner, code);
 }
 
 static bool is_stepped(const vm_method *owner)
@@ -192,12 +213,18 @@ static bool replace_code(vm_method *owner, jit_tier tier)
     const uint8_t *code = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &tier);
     if (!code)
         return false;
-    owner->code = code;
-    owner->is_final = !counts || tier == JIT_OPTIMISED;
-    if (owner->entry)
-        vm_redirect(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
-    lead_callers_to(owner, code);
+    adopt_code(owner, code, !counts || tier == JIT_OPTIMISED);
     return true;
+}
+
+void vm_replace_with_optimised(rt_method *method, arena *scratch)
+{
+    jit_request request = {.method = method, .tier = JIT_OPTIMISED};
+    jit_code code;
+    if (!generate(scratch, request, &code))
+        return;
+    RT_LOCK_SCOPE(vm_world);
+    adopt_code(method->runtime, install(&request, &code), true);
 }
 
 /* The next call compiles it again. */
@@ -262,6 +289,10 @@ const uint8_t *vm_code_of(rt_method *method)
 /* If that fails, the first tier's code goes on serving. */
 void vm_optimize(rt_method *method)
 {
+    /* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
+    bool can_wait = !state.options.choose_probes && !state.options.dumped_passes;
+    if (can_wait && vm_optimize_in_background(method))
+        return;
     rt_lock(vm_world);
     if (!method->runtime->is_final)
         replace_code(method->runtime, JIT_OPTIMISED);

@@ -45,6 +45,9 @@ void vm_link_slot(const void **slot, rt_method *method);
 /* vm_method_at_entry, and whether that is a boxed entry. Needs no lock. */
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
 
+/* Holds the lock for as little of the work as it can. If it fails, the method keeps the code that it has. */
+void vm_replace_with_optimised(rt_method *method, arena *scratch);
+
 /* These take the lock themselves, and throw if the method cannot be compiled. The last two are the JIT's helpers. */
 const uint8_t *vm_code_of(rt_method *method);
 void vm_optimize(rt_method *method);

@@ -1,0 +1,11 @@
+/* The thread that optimises hot methods, so that the program goes on in first-tier code meanwhile. It starts when
+ * the first method grows hot, and holds the world's lock only while it reads IL and installs code. */
+#ifndef ILK_VM_OPTIMISER_H
+#define ILK_VM_OPTIMISER_H
+
+#include "types/types.h"
+
+/* False if there is no second processor or no thread to be had; the caller should then do the work itself. */
+bool vm_optimize_in_background(rt_method *method);
+
+#endif
