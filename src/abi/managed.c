@@ -1,5 +1,7 @@
 #include "abi/managed.h"
 
+#include <stdlib.h>
+
 static const abi_register integer_arguments[] = {ABI_RDI, ABI_RSI, ABI_RDX, ABI_RCX, ABI_R8, ABI_R9};
 static const abi_register float_arguments[] = {ABI_XMM0, ABI_XMM1, ABI_XMM2, ABI_XMM3,
                                                ABI_XMM4, ABI_XMM5, ABI_XMM6, ABI_XMM7};
@@ -88,12 +90,15 @@ static bool flatten(abi_shape *shape, const rt_type *type)
 
 const abi_shape *abi_shape_of(rt_type *type)
 {
-    if (!type->shape) {
-        abi_shape *shape = memory_allocate(1, sizeof *shape);
-        shape->is_flat = !type->has_explicit_layout && flatten(shape, type);
-        shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT;
-        shape->is_returned = shape->is_passed && fits_result_registers(shape);
-        type->shape = shape;
-    }
-    return type->shape;
+    const abi_shape *known = __atomic_load_n(&type->shape, __ATOMIC_ACQUIRE);
+    if (known)
+        return known;
+    abi_shape *shape = memory_allocate(1, sizeof *shape);
+    shape->is_flat = !type->has_explicit_layout && flatten(shape, type);
+    shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT;
+    shape->is_returned = shape->is_passed && fits_result_registers(shape);
+    if (__atomic_compare_exchange_n(&type->shape, &known, shape, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        return shape;
+    free(shape);
+    return known;
 }

@@ -23,7 +23,7 @@ typedef struct abi_shape {
     abi_leaf leaves[ABI_LEAF_LIMIT];
 } abi_shape;
 
-/* `type` is a struct with its layout loaded. Call with the world's lock held. */
+/* `type` is a struct with its layout loaded.  */
 const abi_shape *abi_shape_of(rt_type *type);
 
 /* The size of a local, field or element. Only a value type needs its layout loaded. */

@@ -146,9 +146,7 @@ static bool try_compiling(ir_function *fn, jit_code *code)
 {
     if (_setjmp(fn->failure))
         return false;
-    ir_hold_lock(fn, true);
     import_method(fn);
-    ir_hold_lock(fn, false);
     review(fn, "import");
     if (fn->request->tier == JIT_OPTIMISED)
         optimise(fn);

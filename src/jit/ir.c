@@ -7,16 +7,8 @@
 const uint8_t ir_traits[IR_OP_COUNT] = {IR_OPS(AS_TRAITS)};
 #undef AS_TRAITS
 
-void ir_hold_lock(ir_function *fn, bool holds)
-{
-    if (holds != fn->holds_lock)
-        (holds ? rt_lock : rt_unlock)(fn->runtime->world);
-    fn->holds_lock = holds;
-}
-
 void ir_fail(ir_function *fn)
 {
-    ir_hold_lock(fn, false);
     _longjmp(fn->failure, 1);
 }
 

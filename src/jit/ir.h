@@ -253,7 +253,6 @@ typedef struct ir_function {
     const abi_convention *convention;
     ir_type word;
     jmp_buf failure; /* see ir_fail */
-    bool holds_lock;
 
     ir_block_list blocks; /* the entry first */
     VEC(ir_slot *) slots;
@@ -289,8 +288,7 @@ typedef struct ir_function {
 
 /* Gives up the compilation; rt_last_error says why. */
 _Noreturn void ir_fail(ir_function *fn);
-/* Takes or releases the world's lock, which importing needs. ir_fail releases it. */
-void ir_hold_lock(ir_function *fn, bool holds);
+
 rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
 
 /* Types. */

@@ -133,7 +133,8 @@ typedef struct jit_code {
     jit_unwind_info unwind;
 } jit_code;
 
-/* Takes the world's lock while it reads IL. False, with rt_last_error set, if the method cannot be compiled. */
+/* Threads may compile at once, but not the same method for the first tier. False, with rt_last_error set, if the method
+ * cannot be compiled. */
 bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code);
 
 /* False, with rt_last_error set, if the list has a name that is not a pass's. */

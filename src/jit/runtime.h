@@ -1,5 +1,4 @@
-/* What the JIT needs from the runtime that it compiles for. It calls all of this with the world's lock held,
- * but for `descriptor`, `entry`, `method_at_entry`, `implementation_of` and a `record` that it has had before.
+/* What the JIT needs from the runtime that it compiles for. Any thread may ask, with no lock held.
  *
  * Managed code and the C functions that it calls share one convention, which for scalars is the platform's. A struct
  * of up to four scalar fields (nested structs flattened, no explicit layout) is passed as those fields, one argument

@@ -7,7 +7,7 @@
 #include "jit/runtime.h"
 
 void vm_start_dispatch(void);
-/* With the world's lock held. False, with rt_last_error set, if the method's type cannot be loaded. */
+/* False, with rt_last_error set, if the method's type cannot be loaded. */
 bool vm_route_virtual_call(rt_method *declared, jit_virtual_call *call);
 /* ldvirtftn */
 jit_c_function vm_override_entry(gc_object *object, rt_method *declared);

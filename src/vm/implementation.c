@@ -113,6 +113,9 @@ static bool is_complete(const jit_implementation *implementation)
 
 const jit_implementation *vm_implementation_of(rt_method *method)
 {
+    const jit_implementation *known = __atomic_load_n(&method->implementation, __ATOMIC_ACQUIRE);
+    if (known)
+        return known;
     RT_LOCK_SCOPE(vm_world);
     if (method->implementation)
         return method->implementation;
@@ -122,6 +125,7 @@ const jit_implementation *vm_implementation_of(rt_method *method)
         vm_library.implement(method, &found);
     if (!is_complete(&found) && !(found.body = own_body(method)))
         return NULL;
-    method->implementation = memcpy(rt_allocate(vm_world, 1, sizeof found), &found, sizeof found);
+    __atomic_store_n(&method->implementation, memcpy(rt_allocate(vm_world, 1, sizeof found), &found, sizeof found),
+                     __ATOMIC_RELEASE);
     return method->implementation;
 }

@@ -7,6 +7,7 @@
 #include "vm/services.h"
 #include "vm/vm.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
 static struct {
@@ -21,6 +22,10 @@ static struct {
 
 vm_method *vm_method_of(rt_method *method)
 {
+    vm_method *known = __atomic_load_n(&method->runtime, __ATOMIC_ACQUIRE);
+    if (known)
+        return known;
+    RT_LOCK_SCOPE(vm_world);
     if (!method->runtime) {
         vm_method *made = vm_allocate_low(sizeof *made);
         made->method = method;
@@ -145,6 +150,16 @@ static bool is_chosen(const rt_method *method)
     return matches;
 }
 
+/* The program's threads compile one at a time. With hooks, the world's lock serves, so that none changes meanwhile. */
+static void hold_compiler(bool holds)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (state.options.choose_probes)
+        (holds ? rt_lock : rt_unlock)(vm_world);
+    else
+        (holds ? pthread_mutex_lock : pthread_mutex_unlock)(&lock);
+}
+
 static bool generate(arena *scratch, jit_request request, jit_code *code)
 {
     buffer dumps = {0};
@@ -162,6 +177,7 @@ static bool generate(arena *scratch, jit_request request, jit_code *code)
 
 static const uint8_t *install(const jit_request *request, const jit_code *code)
 {
+    RT_LOCK_SCOPE(vm_world);
     const uint8_t *start = place(VM_METHOD_AREA, code);
     vm_register_code(start, code, request);
     return start;
@@ -190,6 +206,7 @@ static void lead_callers_to(vm_method *owner, const uint8_t *target)
 
 static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
 {
+    RT_LOCK_SCOPE(vm_world);
     owner->code = code;
     owner->is_final = is_final;
     if (owner->entry)
@@ -221,10 +238,8 @@ void vm_replace_with_optimised(rt_method *method, arena *scratch)
 {
     jit_request request = {.method = method, .tier = JIT_OPTIMISED};
     jit_code code;
-    if (!generate(scratch, request, &code))
-        return;
-    RT_LOCK_SCOPE(vm_world);
-    adopt_code(method->runtime, install(&request, &code), true);
+    if (generate(scratch, request, &code))
+        adopt_code(method->runtime, install(&request, &code), true);
 }
 
 /* The next call compiles it again. */
@@ -269,12 +284,14 @@ void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void
 /* NULL, with rt_last_error set, if it cannot be compiled. */
 static const uint8_t *ensure_code(rt_method *method)
 {
-    RT_LOCK_SCOPE(vm_world);
+    hold_compiler(true);
     vm_method *owner = vm_method_of(method);
     bool is_optimised = state.options.tiering == VM_OPTIMISED_ONLY || owner->record.heat >= JIT_HOT_CALLS;
     if (!owner->code)
         replace_code(owner, is_optimised ? JIT_OPTIMISED : JIT_FIRST_TIER);
-    return owner->code;
+    const uint8_t *code = owner->code;
+    hold_compiler(false);
+    return code;
 }
 
 const uint8_t *vm_code_of(rt_method *method)
@@ -293,10 +310,10 @@ void vm_optimize(rt_method *method)
     bool can_wait = !state.options.choose_probes && !state.options.dumped_passes;
     if (can_wait && vm_optimize_in_background(method))
         return;
-    rt_lock(vm_world);
+    hold_compiler(true);
     if (!method->runtime->is_final)
         replace_code(method->runtime, JIT_OPTIMISED);
-    rt_unlock(vm_world);
+    hold_compiler(false);
 }
 
 static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
@@ -313,16 +330,17 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
     const uint8_t *code = find_loop(owner, il_offset);
     if (code)
         return code;
-    rt_lock(vm_world);
+    hold_compiler(true);
     jit_tier tier;
     code = compile(
         (jit_request){.method = method, .tier = JIT_OPTIMISED, .enters_loop = true, .loop_offset = il_offset}, &tier);
     if (code)
-        owner->loops = arena_copy(&state.lasting, &(vm_loop_code){il_offset, code, owner->loops}, sizeof(vm_loop_code));
+        owner->loops = memcpy(vm_allocate_low(sizeof(vm_loop_code)), &(vm_loop_code){il_offset, code, owner->loops},
+                              sizeof(vm_loop_code));
     /* Its next call has the whole method optimised. */
     if (owner->record.heat < JIT_HOT_CALLS)
         owner->record.heat = JIT_HOT_CALLS - 1;
-    rt_unlock(vm_world);
+    hold_compiler(false);
     if (!code)
         vm_throw_load_error();
     return code;

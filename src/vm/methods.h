@@ -34,7 +34,7 @@ typedef struct vm_method {
 
 void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options);
 
-vm_method *vm_method_of(rt_method *method);
+vm_method *vm_method_of(rt_method *method); /* needs no lock */
 /* As jit_runtime describes it. */
 const jit_probes *vm_probes_of(rt_method *method);
 /* For building one stub, which must be placed before the next is built. */
@@ -45,7 +45,7 @@ void vm_link_slot(const void **slot, rt_method *method);
 /* vm_method_at_entry, and whether that is a boxed entry. Needs no lock. */
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
 
-/* Holds the lock for as little of the work as it can. If it fails, the method keeps the code that it has. */
+/* Needs no lock. If it fails, the method keeps the code that it has. */
 void vm_replace_with_optimised(rt_method *method, arena *scratch);
 
 /* These take the lock themselves, and throw if the method cannot be compiled. The last two are the JIT's helpers. */

@@ -4,7 +4,7 @@
 
 #include "jit/runtime.h"
 
-/* The JIT asks these with the world's lock held. They run no managed code and never throw; where they can fail, they
+/* The JIT asks these, from any thread. They run no managed code and never throw; where they can fail, they
  * give NULL or false and set rt_last_error. */
 
 /* Zeroed, lasting and below 2 GB. */

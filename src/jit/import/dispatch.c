@@ -274,9 +274,7 @@ bool import_resolved_calls(ir_function *fn)
         ir_block *block = fn->blocks.items[i];
         for (uint32_t position = 0; position < block->nodes.count; position++) {
             if (is_resolved(fn, block->nodes.items[position])) {
-                ir_hold_lock(fn, true);
                 call_again(fn, block, position);
-                ir_hold_lock(fn, false);
                 has_changed = true;
             }
         }
