@@ -17,6 +17,13 @@ typedef enum ilk_listing_format {
 
 typedef enum ilk_syntax { ILK_SYNTAX_INTEL, ILK_SYNTAX_ATT } ilk_syntax;
 
+/* An enter and a leave hook to show in machine code: see ilk/hooks.h. */
+typedef enum ilk_listed_hooks {
+    ILK_NO_HOOKS,
+    ILK_PLAIN_HOOKS,
+    ILK_READING_HOOKS, /* they read the arguments and the result */
+} ilk_listed_hooks;
+
 /* Zero is the default of every field but the path, and the stream or the output path. */
 typedef struct ilk_listing_options {
     const char *path; /* ILAsm text, an assembly or C# source */
@@ -29,6 +36,8 @@ typedef struct ilk_listing_options {
     /* For machine code. */
     ilk_tier tier; /* ILK_TIER_BOTH means the code that a hot method ends up with */
     ilk_syntax syntax;
+    ilk_listed_hooks hooks; /* ilk_list_native then shows each method twice, without them and with them */
+
     ilk_reporter reporter;
 } ilk_listing_options;
 

@@ -25,10 +25,21 @@ static const char explain_help[] =
     "Shows the stack before and after each instruction of ILAsm text, an assembly or C# source.\n"
     "Or tells what an opcode, a directive, a keyword or a built-in type means.\n\n" SHARED_HELP;
 
-static const char native_help[] = "Usage: ilk native FILE [OPTION...]\n"
-                                  "Shows the JIT's machine code beside the IL that it comes from.\n\n" SHARED_HELP;
+static const char native_help[] =
+    "Usage: ilk native FILE [OPTION...]\n"
+    "Shows the JIT's machine code beside the IL that it comes from.\n\n"
+    "      --hooks[=values]   show it again with an enter and a leave hook, which may read its values\n" SHARED_HELP;
 
-enum { OPTION_JSON = 256, OPTION_HTML, OPTION_TIER, OPTION_SYNTAX, OPTION_ARCH, OPTION_CLASS_LIBRARY, OPTION_DECODE };
+enum {
+    OPTION_JSON = 256,
+    OPTION_HTML,
+    OPTION_TIER,
+    OPTION_SYNTAX,
+    OPTION_ARCH,
+    OPTION_HOOKS,
+    OPTION_CLASS_LIBRARY,
+    OPTION_DECODE
+};
 enum { KEEP_GOING = -1 };
 
 static const struct option long_options[] = {
@@ -40,6 +51,7 @@ static const struct option long_options[] = {
     {"tier", required_argument, NULL, OPTION_TIER},
     {"syntax", required_argument, NULL, OPTION_SYNTAX},
     {"arch", required_argument, NULL, OPTION_ARCH},
+    {"hooks", optional_argument, NULL, OPTION_HOOKS},
     {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
     {DECODING_OPTION, no_argument, NULL, OPTION_DECODE},
     {"help", no_argument, NULL, 'h'},
@@ -90,6 +102,11 @@ static int take_option(request *r, int option, char **argv)
         int status = choose_architecture(optarg, argv);
         return status ? status : KEEP_GOING;
     }
+    case OPTION_HOOKS:
+        options->hooks = optarg ? ILK_READING_HOOKS : ILK_PLAIN_HOOKS;
+        if (optarg && strcmp(optarg, "values") != 0)
+            return usage_error(argv[0], "write --hooks or --hooks=values, not --hooks=%s", optarg);
+        return KEEP_GOING;
     case OPTION_DECODE:
         return serve_decoding() ? 0 : EXIT_BAD_INPUT;
     case OPTION_CLASS_LIBRARY:
@@ -158,6 +175,8 @@ static int run_listing(int argc, char **argv, const char *help, int (*act)(int, 
     int status = KEEP_GOING;
     for (int option; status == KEEP_GOING && (option = getopt_long(argc, argv, ":m:x:o:h", long_options, NULL)) != -1;)
         status = take_option(&r, option, argv);
+    if (status == KEEP_GOING && r.options.hooks && (act != list_native || r.options.format == ILK_LISTING_HTML))
+        status = usage_error(argv[0], "--hooks is for the text and JSON of 'ilk native'");
     if (status == KEEP_GOING)
         status = act(argc, argv, &r.options);
     free(patterns);

@@ -7,6 +7,7 @@
 #include "explain/choice.h"
 #include "explain/output.h"
 #include "explain/views.h"
+#include "probe/attachments.h"
 
 typedef struct session {
     lister lister;
@@ -52,6 +53,7 @@ static void print_stack_listing(session *s, rt_method *method)
     listed_method listed;
     if (!list_method(&s->lister, method, &listed))
         return;
+    note_problems(&s->lister, &listed);
     start_method(s);
     if (is_text(s)) {
         print_method_text(&s->out, &s->lister, &listed);
@@ -63,25 +65,26 @@ static void print_stack_listing(session *s, rt_method *method)
     buffer_add_u8(&s->out, '}');
 }
 
-static void print_compiled(session *s, rt_method *method)
+static bool print_compiled(session *s, rt_method *method, const jit_probes *hooks)
 {
     listed_method listed;
     machine_code code;
     if (!list_method(&s->lister, method, &listed))
-        return;
-    if (!list_machine_code(&s->lister, &listed, method, &code)) {
+        return false;
+    if (!list_machine_code(&s->lister, &listed, method, hooks, &code)) {
         report_method_failure(&s->lister, listed.name);
-        return;
+        return false;
     }
     start_method(s);
     if (is_text(s)) {
         print_machine_code_text(&s->out, &s->lister, &listed, &code);
-        return;
+        return true;
     }
     json_string_member(&s->out, "name", listed.name);
     json_string_member(&s->out, "signature", listed.signature);
     add_machine_code_members(&s->out, &code);
     buffer_add_u8(&s->out, '}');
+    return true;
 }
 
 static void print_native_listing(session *s, rt_method *method)
@@ -90,8 +93,11 @@ static void print_native_listing(session *s, rt_method *method)
     rt_method *compilable = next_compilable(s, method, &next);
     if (!compilable)
         report_on_file(s->lister.options->reporter, ILK_WARNING, s->lister.options->path, rt_last_error().message);
+    ilk_listed_hooks hooks = s->lister.options->hooks;
+    uint32_t needs = hooks == ILK_READING_HOOKS ? ILK_READS_ARGUMENTS | ILK_READS_RESULT : 0;
     for (; compilable; compilable = next_compilable(s, method, &next))
-        print_compiled(s, compilable);
+        if (print_compiled(s, compilable, NULL) && hooks != ILK_NO_HOOKS)
+            print_compiled(s, compilable, probe_example_hooks(compilable, needs));
 }
 
 static ilk_status print_listing(session *s, method_printer *print)
@@ -120,8 +126,10 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
         return report_file_error(options->reporter, options->path, "the output would overwrite this input");
     if (needs_runtime && vm_world)
         return report_file_error(options->reporter, options->path, "this process has already started the runtime");
-    ilk_run_options source = {
-        .path = options->path, .class_library = options->class_library, .reporter = options->reporter};
+    ilk_run_options source = {.path = options->path,
+                              .class_library = options->class_library,
+                              .skips_checks = true,
+                              .reporter = options->reporter};
     debug_info symbols;
     rt_assembly *assembly = open_program(&source, &symbols);
     if (!assembly)

@@ -116,6 +116,8 @@ static void add_instruction(buffer *out, const listed_instruction *instruction)
     json_number_member(out, "pushes", instruction->step->pushes);
     json_string_member(out, "sentence", instruction->sentence);
     json_number_member(out, "block", instruction->block);
+    if (instruction->problem)
+        json_string_member(out, "problem", instruction->problem);
     if (instruction->line) {
         json_string_member(out, "file", instruction->line->path);
         json_number_member(out, "line", instruction->line->line);
@@ -144,6 +146,7 @@ void add_machine_code_members(buffer *out, const machine_code *code)
 {
     json_string_member(out, "arch", code->architecture);
     json_string_member(out, "tier", code->tier);
+    json_bool_member(out, "hooks", code->has_hooks);
     json_number_member(out, "size", code->size_bytes);
     open_array(out, "code");
     VEC_EACH (line, &code->lines) {
@@ -157,6 +160,8 @@ void add_machine_code_members(buffer *out, const machine_code *code)
             json_string_member(out, "comment", line->comment);
         if (line->origin)
             json_number_member(out, "il", line->origin->step->instruction.offset);
+        if (line->is_for_hooks)
+            json_bool_member(out, "hook", true);
         if (line->inlined)
             json_string_member(out, "inlined", line->inlined);
         buffer_add_u8(out, '}');
@@ -197,7 +202,7 @@ static void add_source_member(buffer *out, lister *l, const listed_method *metho
 void add_page_members(buffer *out, lister *l, const listed_method *method, rt_method *compiled)
 {
     machine_code code;
-    bool is_compiled = compiled && list_machine_code(l, method, compiled, &code);
+    bool is_compiled = compiled && list_machine_code(l, method, compiled, NULL, &code);
     json_add_key(out, "native");
     buffer_add_u8(out, '{');
     if (is_compiled)

@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 #include "explain/output.h"
 #include "format/pattern.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 
@@ -164,6 +165,34 @@ const listed_instruction *instruction_at(const listed_method *method, uint32_t i
 {
     return bsearch(&il_offset, method->instructions, method->flow.step_count, sizeof *method->instructions,
                    compare_with_offset);
+}
+
+typedef struct problem_notes {
+    lister *lister;
+    listed_method *method;
+} problem_notes;
+
+static void note_finding(void *context, const verify_finding *finding)
+{
+    lister *l = ((problem_notes *)context)->lister;
+    listed_method *method = ((problem_notes *)context)->method;
+    const listed_instruction *blamed = instruction_at(method, finding->place.offset);
+    const char *place = blamed ? arena_printf(&l->scratch, " at IL_%04x", finding->place.offset) : "";
+    report_file_error(l->options->reporter, l->options->path, "%s%s: %s", method->name, place, finding->message);
+    l->has_failed = true;
+    if (blamed)
+        method->instructions[blamed - method->instructions].problem =
+            arena_printf(&l->scratch, "error: %s", finding->message);
+}
+
+void note_problems(lister *l, listed_method *method)
+{
+    for (uint32_t i = 0; i < method->flow.step_count; i++)
+        if (method->flow.steps[i].failure)
+            method->instructions[i].problem =
+                arena_printf(&l->scratch, "warning: %s", method->flow.steps[i].failure->message);
+    verify_method(&l->scratch, method->flow.method,
+                  (verify_listener){.report = note_finding, .context = &(problem_notes){l, method}});
 }
 
 const char *instruction_text(arena *a, const listed_instruction *instruction)

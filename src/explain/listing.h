@@ -38,6 +38,7 @@ typedef struct listed_instruction {
     uint32_t block;
     const char *opcode, *operand, *sentence;
     const line_start *line; /* NULL if it has none */
+    const char *problem;    /* "error: ..." or "warning: ...", or NULL */
 } listed_instruction;
 
 /* A try block, a filter or a handler. */
@@ -58,6 +59,9 @@ typedef struct listed_method {
 
 /* The result lasts until the next call. False, once it has reported why, if the method's IL does not decode. */
 bool list_method(lister *l, rt_method *method, listed_method *out);
+
+/* Reports what the verifier finds invalid, and notes it at its instruction, as it does an unresolved reference. */
+void note_problems(lister *l, listed_method *method);
 
 /* NULL if no instruction starts there. */
 const listed_instruction *instruction_at(const listed_method *method, uint32_t il_offset);

@@ -148,6 +148,9 @@ static void trace_origin(const code_reader *r, const jit_mark *mark, machine_lin
     if (!mark->origin_number)
         return;
     const jit_origin *origins = r->code.unwind.origins, *origin = &origins[mark->origin_number - 1];
+    line->is_for_hooks = origin->is_probe;
+    if (origin->is_probe)
+        return;
     if (origin->caller_number)
         line->inlined = place_in_callee(r, origin);
     while (origin->caller_number)
@@ -174,6 +177,8 @@ static void add_instruction_lines(const code_reader *r, machine_code *out)
         if (decoded->is_call && !decoded->is_branch && !line.comment && offset &&
             name_of_address(r, (uintptr_t)decoded[-1].immediate))
             line.comment = VEC_LAST(&out->lines).comment;
+        if (decoded->is_call && line.is_for_hooks && !line.comment)
+            line.comment = "a hook";
         VEC_PUSH(r->memory, &out->lines, line);
         offset += decoded->size_bytes;
     }
@@ -207,11 +212,14 @@ static void add_data_lines(const code_reader *r, machine_code *out)
     }
 }
 
-bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, machine_code *out)
+bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, const jit_probes *hooks,
+                       machine_code *out)
 {
     code_reader r = {.memory = &l->scratch, .method = method};
-    jit_request request = {
-        .method = compiled, .tier = l->options->tier == ILK_TIER_FIRST ? JIT_FIRST_TIER : JIT_OPTIMISED, .lists = true};
+    jit_request request = {.method = compiled,
+                           .tier = l->options->tier == ILK_TIER_FIRST ? JIT_FIRST_TIER : JIT_OPTIMISED,
+                           .probes = hooks,
+                           .lists = true};
     if (!vm_inspect_code(&l->compilation, &request, &r.code))
         return false;
     r.label_numbers = ARENA_ARRAY(r.memory, uint32_t, r.code.size_bytes);
@@ -224,6 +232,7 @@ bool list_machine_code(lister *l, const listed_method *method, rt_method *compil
     number_labels(&r);
     *out = (machine_code){.architecture = sizeof(void *) == 4 ? "x86" : "x86-64",
                           .tier = r.code.tier == JIT_OPTIMISED ? "optimised" : "first",
+                          .has_hooks = hooks,
                           .size_bytes = r.code.size_bytes};
     add_instruction_lines(&r, out);
     add_data_lines(&r, out);

@@ -3,6 +3,7 @@
 #define ILK_EXPLAIN_MACHINE_CODE_H
 
 #include "explain/listing.h"
+#include "jit/probes.h"
 
 /* An instruction, or some of the data that follows the last one. */
 typedef struct machine_line {
@@ -13,17 +14,20 @@ typedef struct machine_line {
     const char *heading;              /* such as "prologue" or "slow path", where one starts; else NULL */
     const listed_instruction *origin; /* NULL for what no instruction accounts for, such as a spill */
     const char *inlined;              /* the place in a callee that it comes from, or NULL */
+    bool is_for_hooks;
 } machine_line;
 
 typedef struct machine_code {
     const char *architecture, *tier;
+    bool has_hooks;
     uint32_t size_bytes;
     VEC(machine_line) lines;
 } machine_code;
 
-/* Needs a started runtime. `compiled` is the listed method or, if that is generic, a closed instance of it. The result
- * lasts as long as `method`. False, with rt_last_error set, if the method does not compile or the decoder cannot be
- * loaded. */
-bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, machine_code *out);
+/* Needs a started runtime. `compiled` is the listed method or, if that is generic, a closed instance of it. `hooks` may
+ * be NULL. The result lasts as long as `method`. False, with rt_last_error set, if the method does not compile or the
+ * decoder cannot be loaded. */
+bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, const jit_probes *hooks,
+                       machine_code *out);
 
 #endif

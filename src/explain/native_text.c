@@ -23,7 +23,7 @@ static void print_origin(buffer *out, arena *a, const listed_instruction *origin
 
 static void print_line(buffer *out, const machine_line *line)
 {
-    buffer_printf(out, "    %04x  %-*s ", line->offset, BYTES_WIDTH, line->bytes);
+    buffer_printf(out, "  %c %04x  %-*s ", line->is_for_hooks ? '+' : ' ', line->offset, BYTES_WIDTH, line->bytes);
     add_cell(out, line->text, TEXT_WIDTH);
     if (line->comment) {
         buffer_add_text(out, " ; ");
@@ -36,8 +36,8 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
 {
     arena *a = &l->scratch;
     add_cell(out, method->signature, 0);
-    buffer_printf(out, "\n  %s, %s tier, %u byte%s\n\n", code->architecture, code->tier, code->size_bytes,
-                  code->size_bytes == 1 ? "" : "s");
+    buffer_printf(out, "\n  %s, %s tier, %u byte%s%s\n\n", code->architecture, code->tier, code->size_bytes,
+                  code->size_bytes == 1 ? "" : "s", code->has_hooks ? ", with hooks, whose instructions have a +" : "");
     const listed_instruction *origin = NULL;
     const char *source = NULL, *inlined = NULL;
     VEC_EACH (line, &code->lines) {
@@ -45,7 +45,7 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
             buffer_printf(out, "%s:\n", line->label);
         if (line->heading)
             print_remark(out, line->heading);
-        else if (!line->origin && origin)
+        else if (!line->origin && origin && !line->is_for_hooks)
             print_remark(out, "the JIT's own");
         if (line->label || line->heading || !line->origin)
             origin = NULL;

@@ -37,6 +37,11 @@ static const flow_value *input_of(const narrator *n, uint32_t position)
 
 static bool is_outdated(const narrator *n, const value_name *name, uint32_t pushed_by)
 {
+    /* In a loop that the value was carried into, a store further down comes first too. */
+    const flow_block *blocks = n->method->flow.graph.blocks;
+    const listed_instruction *instructions = n->method->instructions;
+    if (blocks[instructions[n->index].block].loop_depth > blocks[instructions[pushed_by].block].loop_depth)
+        return name->variables || name->reads_memory;
     for (uint32_t bit = 0; bit < COUNT_OF(n->variable_changes); bit++)
         if (name->variables >> bit & 1 && n->variable_changes[bit] > pushed_by)
             return true;

@@ -30,6 +30,7 @@ typedef struct row {
 /* All the branches to one block. */
 typedef struct arrow {
     VEC(uint32_t) rows; /* the target's too, and ascending */
+    uint32_t target_row;
 } arrow;
 
 typedef struct layout {
@@ -121,14 +122,15 @@ static void add_instruction_row(layout *l, const listed_instruction *instruction
 
     for (uint32_t i = 0; i < flow_target_count(&step->instruction); i++)
         VEC_PUSH(l->memory, &l->arrows[graph->block_at[flow_target(&step->instruction, i)]].rows, index);
-    if (offset == graph->blocks[instruction->block].start)
+    if (offset == graph->blocks[instruction->block].start) {
+        l->arrows[instruction->block].target_row = index;
         VEC_PUSH(l->memory, &l->arrows[instruction->block].rows, index);
+    }
 }
 
 static void add_rows(layout *l)
 {
     const flow_method *flow = &l->method->flow;
-    uint32_t *first_rows = ARENA_ARRAY(l->memory, uint32_t, flow->graph.block_count);
     for (uint32_t i = 0; i < flow->step_count; i++) {
         const listed_instruction *instruction = &l->method->instructions[i];
         bool starts_block = i == flow->first_steps[instruction->block];
@@ -136,13 +138,11 @@ static void add_rows(layout *l)
         if (starts_block && flow->graph.block_count > 1)
             add_block_title(l, instruction->block);
         add_source_rows(l, instruction->line);
-        if (starts_block)
-            first_rows[instruction->block] = l->rows.count;
         add_instruction_row(l, instruction);
+        if (instruction->problem)
+            add_row(l, arena_printf(l->memory, "         ^ %s", instruction->problem));
     }
     add_region_edges(l, UINT32_MAX);
-    for (uint32_t block = 0; block < flow->graph.block_count; block++)
-        l->rows.items[first_rows[block]].is_target = l->arrows[block].rows.count > 1;
 }
 
 static uint32_t arrow_length(const arrow *a)
@@ -162,6 +162,7 @@ static int compare_arrows(const void *left, const void *right)
 static void draw_arrow(layout *l, const arrow *a)
 {
     row *first = &l->rows.items[a->rows.items[0]], *last = first + arrow_length(a);
+    first[a->target_row - a->rows.items[0]].is_target = true;
     uint32_t taken = 0, all_lanes = (1U << LANE_COUNT) - 1;
     for (const row *r = first; r <= last && taken != all_lanes; r++)
         taken |= r->up | r->down | r->joined;

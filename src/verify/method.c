@@ -195,15 +195,20 @@ static void keep_first_error(void *context, const verify_finding *finding)
             (first_error){first->memory, finding->place.offset, arena_printf(first->memory, "%s", finding->message)};
 }
 
-bool verify_is_valid(arena *scratch, rt_method *method)
+void verify_method(arena *scratch, rt_method *method, verify_listener listener)
 {
-    first_error first = {.memory = scratch};
     verifier v = {.assembly = method->owner->assembly,
                   .options.omits_warnings = true,
-                  .listener = {.report = keep_first_error, .context = &first},
+                  .listener = listener,
                   .ignores_references = true};
     judge_method(&v, scratch, method);
     verifier_free(&v);
+}
+
+bool verify_is_valid(arena *scratch, rt_method *method)
+{
+    first_error first = {.memory = scratch};
+    verify_method(scratch, method, (verify_listener){.report = keep_first_error, .context = &first});
     if (first.message)
         flow_report(method, first.offset, first.message);
     return !first.message;

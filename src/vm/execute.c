@@ -98,7 +98,9 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
 bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code)
 {
     rt_lock(runtime.world);
-    bool is_compiled = jit_compile(scratch, &runtime, request, code);
+    jit_runtime unwatched = runtime;
+    unwatched.probes_of = NULL;
+    bool is_compiled = jit_compile(scratch, &unwatched, request, code);
     rt_unlock(runtime.world);
     return is_compiled;
 }

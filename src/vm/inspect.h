@@ -4,7 +4,8 @@
 
 #include "jit/jit.h"
 
-/* The code lives in `scratch`, and is not placed. False, with rt_last_error set, if the method cannot be compiled. */
+/* The code lives in `scratch`, which is emptied first. It is not placed, and has no probes but those of the request.
+ * False, with rt_last_error set, if the method cannot be compiled. */
 bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code);
 
 /* What is at an address that compiled code calls or loads: a helper, a shared stub or a method's entry. */

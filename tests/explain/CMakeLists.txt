@@ -10,5 +10,8 @@ function(add_script_test name script)
     TIMEOUT ${test_timeout_seconds} ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;ASAN_OPTIONS=detect_leaks=0")
 endfunction()
 
+add_script_test(tutorial transcript.py docs/tutorial.md)
 add_script_test(manual transcript.py docs/explain.md)
+add_script_test(views transcript.py tests/explain/views.md)
 add_script_test(listings listings.py)
+add_script_test(page page.py)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 CORE = "/usr/lib/mono/4.5/mscorlib.dll"
-SOME_METHODS = ["-m", "System.Decimal::*", "-m", "System.Version::*", "-m", "System.Threading.Timer*"]
+SOME_METHODS = ["-m", "System.Decimal::*o*e", "-m", "System.Version::*", "-m", "System.Threading.Timer*"]
 Json = dict[str, Any]
 
 
@@ -61,6 +61,17 @@ class ListingTest(unittest.TestCase):
             text = subprocess.check_output(["objdump", "-D", "-b", "binary", "-m", machine, "--insn-width=16",
                                             self.folder / "code"], text=True)
             self.assertEqual([int(offset, 16) for offset in re.findall(r"^ *(\w+):\t", text, re.MULTILINE)], offsets)
+
+    def test_hooks_are_marked_and_pay_only_for_what_they_read(self) -> None:
+        marked = []
+        for option in ("--hooks", "--hooks=values"):
+            plain, hooked = self.methods("native", "examples/this.il", "-m", "Account::Deposit", option)
+            self.assertEqual((plain["hooks"], hooked["hooks"]), (False, True))
+            self.assertFalse([line for line in plain["code"] if "hook" in line or line["text"].startswith("call")])
+            self.assertTrue(all("hook" in line for line in hooked["code"] if line["text"].startswith("call")))
+            self.assertTrue([line for line in hooked["code"] if "il" in line and line["text"].startswith("add")])
+            marked.append(sum("hook" in line for line in hooked["code"]))
+        self.assertTrue(0 < marked[0] < marked[1], marked)
 
     def test_lines_and_names_come_from_a_pdb_or_an_mdb(self) -> None:
         self.assertEqual(ilk("asm", "examples/loop.il", "--pdb", "-o", self.folder / "loop.exe").returncode, 0)

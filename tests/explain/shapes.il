@@ -101,7 +101,7 @@ again:
     br again
 }
 
-.method static !!T Same<T>(!!T item)
+.method static !!T Same<T>(!!T item) noinlining
 {
     ldarg.0
     ret

@@ -78,8 +78,8 @@ function fillInstructions(method) {
     addStackCell(row, instruction.after, instruction.pushes);
     row.title = instruction.sentence;
     link(row, [instruction.offset]);
-    if (instruction.error)
-      addWideRow(table, 'message problem', instruction.error);
+    if (instruction.problem)
+      addWideRow(table, 'message problem', instruction.problem);
   }
 }
 
