@@ -5,8 +5,8 @@ void import_new_vector(importer *imp)
 {
     ir_function *fn = imp->fn;
     rt_type *type = rt_vector_of(import_type_operand(imp));
-    if (!type)
-        ir_fail(fn);
+    /* If the type cannot be loaded, that must show now, while it is known which inlined method is to blame. */
+    ir_descriptor(fn, type);
     ir_node *vector = ir_unary(fn, IR_NEW_VECTOR, IR_REF, import_pop_word(imp));
     vector->class = type;
     vector->is_exact = vector->is_non_null = true;

@@ -59,6 +59,7 @@ void import_box_instruction(importer *imp)
 
 ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes)
 {
+    ir_descriptor(fn, type); /* as in import_new_vector */
     ir_node *test = ir_new_node(fn, IR_IS_INSTANCE, IR_I32, 1);
     test->in[0] = object;
     test->tested_type = type;
