@@ -3,6 +3,14 @@
 #define ILK_CORLIB_ASSEMBLIES_H
 
 #include "jit/objects.h"
+#include "types/world.h"
+
+enum { PUBLIC_KEY_TOKEN_BYTES = 8 };
+
+/* The last eight bytes of the key's SHA-1, reversed. */
+void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes);
+/* Two to four numbers with dots between. */
+bool parse_version(const char *text, rt_version *version);
 
 rt_string *assembly_full_name(rt_assembly *assembly);
 /* A file: URL, or null for an assembly that has no file. */

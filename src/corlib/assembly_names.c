@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { TOKEN_BYTES = 8, SHA1_BYTES = 20, RETARGETABLE = 0x100 };
+enum { TOKEN_BYTES = PUBLIC_KEY_TOKEN_BYTES, SHA1_BYTES = 20, RETARGETABLE = 0x100 };
 
 /* Mono.MonoAssemblyName. It owns its name and culture, which are on the C heap. */
 typedef struct native_name {
@@ -29,8 +29,7 @@ static void free_name(native_name *name, bool frees_struct)
         free(name);
 }
 
-/* The last eight bytes of the key's SHA-1, reversed. */
-static void compute_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
+void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
 {
     gc_object *sha1 = vm_construct(CORE_METHOD("System.Security.Cryptography.SHA1Internal", ".ctor"), NULL);
     rt_array *bytes = new_byte_vector(key, (size_t)key_bytes);
@@ -60,7 +59,7 @@ static void read_name(const image *img, column_id major, uint32_t row, native_na
     if (key.size == TOKEN_BYTES) {
         memcpy(token, key.bytes, TOKEN_BYTES);
     } else if (key.size) {
-        compute_token(token, key.bytes, (int32_t)key.size);
+        compute_key_token(token, key.bytes, (int32_t)key.size);
         out->public_key = img->blobs.bytes + image_cell(img, COLUMN(PUBLIC_KEY));
     }
     for (size_t i = 0; key.size && i < TOKEN_BYTES; i++)
@@ -89,6 +88,7 @@ static const native_name *get_native_name(const rt_assembly *assembly)
 
 rt_string *assembly_full_name(rt_assembly *assembly)
 {
+    assembly = assembly_of(assembly_object(assembly)); /* a piece goes by its AssemblyBuilder's name */
     const native_name *name = get_native_name(assembly);
     buffer text = {0};
     buffer_printf(&text, "%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=%s%s", assembly->name,
@@ -129,7 +129,7 @@ static char *next_part(char **rest, const char *separator)
     return part;
 }
 
-static bool parse_version(const char *text, rt_version *version)
+bool parse_version(const char *text, rt_version *version)
 {
     uint16_t parts[4] = {0};
     size_t count = 0;
@@ -213,7 +213,7 @@ const native assembly_name_natives[] = {
     CLASS("System.Reflection.AssemblyName"),
     NATIVE("ParseAssemblyName", parse_name),
     NATIVE("GetNativeName", get_native_name),
-    NATIVE("get_public_token", compute_token),
+    NATIVE("get_public_token", compute_key_token),
 
     CLASS("System.Reflection.Assembly"),
     NATIVE("InternalGetReferencedAssemblies", list_references),

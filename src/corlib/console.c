@@ -1,7 +1,9 @@
 /* What the class library's terminfo driver asks of a terminal, and the console's encoding. */
 #include "corlib/natives.h"
+#include "corlib/threads.h"
 
 #include <poll.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -10,9 +12,15 @@
 
 static struct {
     struct termios original;
+    bool has_original;
     char *teardown;        /* the escape sequences that undo the driver's */
     volatile int32_t size; /* columns above rows, 16 bits each; the driver reads it through a pointer */
 } terminal;
+
+static struct {
+    atomic_bool is_watched;
+    sem_t arrivals;
+} interrupts;
 
 static bool is_terminal(intptr_t descriptor)
 {
@@ -23,7 +31,8 @@ static void restore_terminal(void)
 {
     if (terminal.teardown)
         (void)!write(STDOUT_FILENO, terminal.teardown, strlen(terminal.teardown));
-    tcsetattr(STDIN_FILENO, TCSANOW, &terminal.original);
+    if (terminal.has_original)
+        tcsetattr(STDIN_FILENO, TCSANOW, &terminal.original);
 }
 
 static void restore_terminal_and_die(int number)
@@ -40,15 +49,17 @@ static void measure_terminal(UNUSED int number)
 
 static bool set_local_flag(tcflag_t flag, bool is_on)
 {
-    static bool has_original;
+
     struct termios settings;
     if (tcgetattr(STDIN_FILENO, &settings) < 0)
         return false;
-    if (!has_original) {
-        has_original = true;
+    if (!terminal.has_original) {
+        terminal.has_original = true;
         terminal.original = settings;
         (void)atexit(restore_terminal);
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = restore_terminal_and_die, .sa_flags = SA_RESETHAND}, NULL);
+        if (!interrupts.is_watched)
+            sigaction(SIGINT, &(struct sigaction){.sa_handler = restore_terminal_and_die, .sa_flags = SA_RESETHAND},
+                      NULL);
     }
     settings.c_lflag = is_on ? settings.c_lflag | flag : settings.c_lflag & ~flag;
     settings.c_cc[VMIN] = 1;
@@ -88,6 +99,35 @@ static int32_t count_waiting_bytes(int32_t timeout_ms)
     return count;
 }
 
+/* Ctrl+C. Once the program has a handler for it, a thread raises the event, which exits unless it is cancelled. */
+
+static void note_interrupt(UNUSED int number)
+{
+    sem_post(&interrupts.arrivals);
+}
+
+static void raise_cancel_events(UNUSED gc_object *unused)
+{
+    for (;;) {
+        if (sem_wait(&interrupts.arrivals) != 0)
+            continue;
+        if (!*(gc_object **)vm_initialized_static(CORE_FIELD("System.Console", "cancel_event"))) {
+            sigaction(SIGINT, &(struct sigaction){.sa_handler = restore_terminal_and_die, .sa_flags = SA_RESETHAND},
+                      NULL);
+            (void)raise(SIGINT);
+        }
+        vm_invoke(CORE_METHOD("System.Console", "DoConsoleCancelEvent"), NULL, NULL, NULL);
+    }
+}
+
+static void add_cancel_handler(gc_object *handler, rt_method *method)
+{
+    ORIGINAL(method, void, gc_object *)(handler);
+    if (!atomic_exchange(&interrupts.is_watched, true) && sem_init(&interrupts.arrivals, false, 0) == 0 &&
+        start_background_thread(raise_cancel_events))
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
+}
+
 /* Text is UTF-8 in every locale. */
 static rt_string *default_code_page(int32_t *code_page)
 {
@@ -103,6 +143,9 @@ const native console_natives[] = {
     NATIVE("SetEcho", set_echo),
     NATIVE("SetBreak", set_break_as_input),
     NATIVE("InternalKeyAvailable", count_waiting_bytes),
+
+    CLASS("System.Console"),
+    FAST_PATH("add_CancelKeyPress", add_cancel_handler),
 
     CLASS("System.Text.EncodingHelper"),
     NATIVE("InternalCodePage", default_code_page),

@@ -89,14 +89,20 @@ static rt_string *process_guid(rt_string *offered)
     return (rt_string *)memo_add_object((memo_key){&domain_key, MEMO_PROCESS_GUID}, &offered->header);
 }
 
+/* Leaves out the pieces of AssemblyBuilders. */
 static rt_array *loaded_assemblies(UNUSED gc_object *domain, bool is_reflection_only)
 {
-    uint32_t count = 0;
-    while (!is_reflection_only && rt_assembly_at(vm_world, count))
-        count++;
+    uint32_t loaded_count = 0, count = 0;
+    while (!is_reflection_only && rt_assembly_at(vm_world, loaded_count))
+        loaded_count++;
+    rt_assembly **whole = new_scratch(loaded_count * sizeof(rt_assembly *));
+    for (uint32_t i = 0; i < loaded_count; i++) {
+        whole[count] = rt_assembly_at(vm_world, i);
+        count += assembly_of(assembly_object(whole[count])) == whole[count];
+    }
     rt_array *assemblies = vm_new_vector_of(CORE_TYPE("System.Reflection.Assembly"), count);
     for (uint32_t i = 0; i < count; i++)
-        set_element(assemblies, i, assembly_object(rt_assembly_at(vm_world, i)));
+        set_element(assemblies, i, assembly_object(whole[i]));
     return assemblies;
 }
 
@@ -205,6 +211,11 @@ int corlib_run_program(rt_method *entry_point)
     if (exception)
         end_with_unhandled_exception(exception);
     return exit_code;
+}
+
+const char *program_launcher(void)
+{
+    return program->launcher;
 }
 
 void end_with_failure(const char *failure)

@@ -10,6 +10,7 @@ typedef struct corlib_program {
     const char *path; /* absolute: of the source, if it was built from one */
     const char *const *arguments;
     size_t argument_count;
+    const char *launcher; /* as in ilk_run_options */
     /* Ends the process. `failure` says why, or is NULL when the program itself chose the status. */
     void (*end)(int status, const char *failure);
 } corlib_program;
@@ -19,6 +20,7 @@ void corlib_set_program(const corlib_program *to_run);
 /* Runs the entry point, waits for the foreground threads, and returns the exit status. */
 int corlib_run_program(rt_method *entry_point);
 
+const char *program_launcher(void);
 _Noreturn void end_with_failure(const char *failure);
 void raise_unhandled_exception_event(gc_object *exception);
 

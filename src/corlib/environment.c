@@ -141,11 +141,6 @@ static rt_string *assembly_cache_folder(void)
     return finish_string(&path);
 }
 
-static rt_array *logical_drives(void)
-{
-    return new_string_vector((const char *[]){"/"}, 1);
-}
-
 static rt_string *get_variable(const rt_string *name)
 {
     return name ? vm_string_from_text(getenv(vm_string_to_text(name))) : NULL;
@@ -191,7 +186,7 @@ const native environment_natives[] = {
     NATIVE("GetOSVersionString", system_version),
     NATIVE("GetIs64BitOperatingSystem", is_64_bit_system),
     NATIVE("GetPageSize", page_bytes),
-    NATIVE("GetLogicalDrivesInternal", logical_drives),
+
     NATIVE("internalGetEnvironmentVariable", get_variable),
     NATIVE("InternalSetEnvironmentVariable(Char*,Int32,Char*,Int32)", set_variable),
     NATIVE("GetEnvironmentVariableNames", variable_names),

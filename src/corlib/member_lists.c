@@ -179,10 +179,25 @@ static handle_list *list_events(const gc_object *self, const char *name, name_ma
     return list_member_rows(new_query(self, name, flags, match), TABLE_EVENT);
 }
 
+/* Those of an emitted type are the ones created so far. */
+static const rt_type_list *nested_types_of(rt_type *definition)
+{
+    const gc_object *builder = memo_find_object((memo_key){definition, MEMO_BUILDER});
+    const rt_array *inner = builder ? FIELD(rt_array *, builder, "subtypes") : NULL;
+    if (!inner)
+        return rt_nested_types(definition);
+    rt_type_list *list = new_scratch(sizeof *list + (size_t)inner->length * sizeof(rt_type *));
+    list->items = (rt_type **)(list + 1);
+    for (int32_t i = 0; i < inner->length; i++)
+        if (FIELD(gc_object *, references_in(inner)[i], "created"))
+            list->items[list->count++] = type_in(references_in(inner)[i]);
+    return list;
+}
+
 static handle_list *list_nested_types(const gc_object *self, const char *name, uint32_t flags, name_match match)
 {
     query q = new_query(self, name, flags, match);
-    const rt_type_list *nested = q.type->element ? &(rt_type_list){0} : rt_nested_types(rt_definition_of(q.type));
+    const rt_type_list *nested = q.type->element ? &(rt_type_list){0} : nested_types_of(rt_definition_of(q.type));
     require(nested);
     handle_list *list = new_list();
     for (uint32_t i = 0; i < nested->count; i++) {

@@ -18,6 +18,7 @@ enum memo_detail {
     MEMO_NATIVE_NAME,
     MEMO_GENERIC_PARAMETER,
     MEMO_ORIGINAL,
+    MEMO_BUILDER,
 };
 
 /* 0 if there is none. */

@@ -45,13 +45,16 @@ typedef struct native {
     X(async_delegate)      \
     X(atomic)              \
     X(attribute)           \
+    X(attribute_blob)      \
+    X(builder)             \
     X(collation)           \
     X(collector)           \
     X(console)             \
     X(culture)             \
     X(delegate)            \
     X(domain)              \
-    X(emit)                \
+    X(drive)               \
+    X(dynamic_method)      \
     X(encoding)            \
     X(enum)                \
     X(environment)         \

@@ -1,8 +1,10 @@
 /* System.Diagnostics.Process, for this process and its children. A process's handle is an event, which a thread that
  * waits for the child sets. */
 #include "base/vec.h"
+#include "corlib/domain.h"
 #include "corlib/environment.h"
 #include "corlib/natives.h"
+#include "corlib/program.h"
 #include "corlib/wait_handles.h"
 
 #include <errno.h>
@@ -111,6 +113,10 @@ static int spawn(const gc_object *start, const intptr_t streams[3], const rt_arr
     arena memory = {0};
     word_list words = {0}, environment = {0};
     char *program = copy_text(&memory, FIELD(rt_string *, start, "fileName"));
+    if (program && program_launcher() && starts_as_assembly(program)) {
+        VEC_PUSH(&memory, &words, arena_printf(&memory, "%s", program_launcher()));
+        VEC_PUSH(&memory, &words, arena_printf(&memory, "run"));
+    }
     VEC_PUSH(&memory, &words, program);
     add_words(&memory, &words, copy_text(&memory, FIELD(rt_string *, start, "arguments")));
     VEC_PUSH(&memory, &words, NULL);
@@ -125,9 +131,9 @@ static int spawn(const gc_object *start, const intptr_t streams[3], const rt_arr
     const char *folder = copy_text(&memory, FIELD(rt_string *, start, "directory"));
     if (folder)
         posix_spawn_file_actions_addchdir_np(&actions, folder);
-    int error = program
-                    ? posix_spawnp(id, program, &actions, NULL, words.items, variables ? environment.items : environ)
-                    : ENOENT;
+    int error =
+        program ? posix_spawnp(id, words.items[0], &actions, NULL, words.items, variables ? environment.items : environ)
+                : ENOENT;
     posix_spawn_file_actions_destroy(&actions);
     arena_free(&memory);
     return error;

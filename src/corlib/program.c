@@ -22,10 +22,8 @@ bool is_csharp(const char *path)
     return strcasecmp(path_extension(path), ".cs") == 0;
 }
 
-static bool is_assembly(const char *path)
+bool starts_as_assembly(const char *path)
 {
-    if (strcasecmp(path_extension(path), ".exe") == 0 || strcasecmp(path_extension(path), ".dll") == 0)
-        return true;
     char magic[2];
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
@@ -34,6 +32,12 @@ static bool is_assembly(const char *path)
         pread(file, magic, sizeof magic, 0) == sizeof magic && memcmp(magic, "MZ", sizeof magic) == 0;
     close(file);
     return starts_as_image;
+}
+
+static bool is_assembly(const char *path)
+{
+    return strcasecmp(path_extension(path), ".exe") == 0 || strcasecmp(path_extension(path), ".dll") == 0 ||
+           starts_as_assembly(path);
 }
 
 bool is_ilasm(const char *path)

@@ -11,6 +11,7 @@
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
 
 bool is_csharp(const char *path);
+bool starts_as_assembly(const char *path);
 bool is_ilasm(const char *path);
 
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */

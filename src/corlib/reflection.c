@@ -24,9 +24,13 @@ gc_object *type_object(rt_type *type)
 rt_type *type_in(const gc_object *object)
 {
     rt_type *type = object ? vm_type_in_object(object) : NULL;
-    if (!type)
+    if (type)
+        return type;
+    const gc_object *created =
+        FIELD(gc_object *, require_own(object, CORE_TYPE("System.Reflection.Emit.TypeBuilder")), "created");
+    if (!created)
         refuse_foreign(object);
-    return type;
+    return vm_type_in_object(created);
 }
 
 rt_array *type_vector(rt_type *const *types, uint32_t count)
@@ -66,12 +70,15 @@ gc_object *method_object(rt_method *method, rt_type *reflected)
 rt_method *method_in(const gc_object *object)
 {
     require_argument(object, "method");
-    const rt_type *class = rt_type_of(object);
-    if (class != CORE_TYPE("System.Reflection.RuntimeMethodInfo") &&
-        class != CORE_TYPE("System.Reflection.RuntimeConstructorInfo") &&
-        class != CORE_TYPE("System.Reflection.Emit.DynamicMethod"))
+    /* Each class that the runtime knows a method of keeps it under this name. */
+    rt_type *class = rt_type_of(object);
+    bool is_own = class == CORE_TYPE("System.Reflection.RuntimeMethodInfo") ||
+                  class == CORE_TYPE("System.Reflection.RuntimeConstructorInfo") ||
+                  (is_class_library(class->assembly) && rt_find_field(class, "mhandle"));
+    rt_method *method = is_own ? FIELD(rt_method *, object, "mhandle") : NULL;
+    if (!method)
         refuse_foreign(object);
-    return FIELD(rt_method *, object, "mhandle");
+    return method;
 }
 
 gc_object *field_object(rt_field *field, rt_type *reflected)
@@ -91,6 +98,8 @@ gc_object *field_object(rt_field *field, rt_type *reflected)
 
 rt_field *field_in(const gc_object *object)
 {
+    if (vm_is_instance(object, CORE_TYPE("System.Reflection.Emit.FieldBuilder")) && FIELD(rt_field *, object, "handle"))
+        return FIELD(rt_field *, object, "handle");
     return FIELD(rt_field *, require_own(object, CORE_TYPE("System.Reflection.RuntimeFieldInfo")), "fhandle");
 }
 
@@ -107,6 +116,8 @@ gc_object *assembly_object(rt_assembly *assembly)
 
 rt_assembly *assembly_of(const gc_object *object)
 {
+    if (vm_is_instance(object, CORE_TYPE("System.Reflection.Emit.AssemblyBuilder")))
+        return FIELD(rt_assembly *, object, "_mono_assembly");
     return FIELD(rt_assembly *, require_own(object, CORE_TYPE("System.Reflection.RuntimeAssembly")), "_mono_assembly");
 }
 

@@ -24,7 +24,8 @@ gc_object *assembly_object(rt_assembly *assembly);
 gc_object *module_object(rt_assembly *assembly);
 rt_array *type_vector(rt_type *const *types, uint32_t count);
 
-/* These throw NotSupportedException for an object that is not the runtime's, such as a TypeBuilder. */
+/* These throw NotSupportedException for an object that is not the runtime's, such as a TypeBuilder whose type
+ * has not been created. */
 rt_type *type_in(const gc_object *object);
 rt_method *method_in(const gc_object *object);
 rt_field *field_in(const gc_object *object);

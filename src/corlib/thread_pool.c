@@ -34,15 +34,6 @@ static int32_t minimum_threads(void)
     return pool.minimum;
 }
 
-static bool start_background_thread(void (*run)(gc_object *unused))
-{
-    vm_thread *thread = vm_new_thread();
-    vm_set_background(thread, true);
-    bool has_started = vm_start_thread(thread, run, NULL, 0);
-    vm_release_thread(thread);
-    return has_started;
-}
-
 /* More work often follows at once, so it spins a little before it sleeps. */
 static void take_request(void)
 {

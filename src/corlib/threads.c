@@ -85,6 +85,15 @@ static bool start_thread(gc_object *thread, gc_object *delegate)
                            (size_t)FIELD(int32_t, internal, "stack_size"));
 }
 
+bool start_background_thread(void (*run)(gc_object *unused))
+{
+    vm_thread *thread = vm_new_thread();
+    vm_set_background(thread, true);
+    bool has_started = vm_start_thread(thread, run, NULL, 0);
+    vm_release_thread(thread);
+    return has_started;
+}
+
 static bool join_thread(gc_object *thread, int32_t timeout_ms)
 {
     vm_thread *joined = thread_in(internal_of(thread));

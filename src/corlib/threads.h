@@ -6,5 +6,7 @@
 
 /* The InternalThread of the calling thread. */
 gc_object *current_internal_thread(void);
+/* False if the system has no thread to give. */
+bool start_background_thread(void (*run)(gc_object *unused));
 
 #endif

@@ -96,6 +96,10 @@ static gc_object *get_declaring_type(const gc_object *self)
     const rt_type *type = type_in(self);
     if (type->parameter)
         return type_object(type->parameter->owner.type);
+    const gc_object *builder = memo_find_object((memo_key){type->definition ? type->definition : type, MEMO_BUILDER});
+    gc_object *outer_builder = builder ? FIELD(gc_object *, builder, "nesting_type") : NULL;
+    if (outer_builder && FIELD(gc_object *, outer_builder, "created"))
+        return FIELD(gc_object *, outer_builder, "created");
     return type->element || type->signature ? NULL : type_object(rt_enclosing_type(type));
 }
 

@@ -51,7 +51,7 @@ static class Program
         Try(() => Directory.Delete("sub"));
         Directory.SetCurrentDirectory("/");
         Directory.Delete(folder, true);
-        Console.WriteLine(Directory.Exists(folder));
+        Console.WriteLine(Directory.Exists(folder) + " " + (new DriveInfo("/").TotalSize > 0));
     }
 }
 
@@ -67,4 +67,4 @@ static class Program
 // expect: UnauthorizedAccessException
 // expect: IOException
 // expect: IOException
-// expect: False
+// expect: False True

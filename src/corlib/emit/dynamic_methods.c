@@ -1,8 +1,9 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
+#include "corlib/emit/generator.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
-#include "format/body.h"
+
 #include "types/dynamic.h"
 
 static rt_signature signature_from(const gc_object *result, const rt_array *parameters)
@@ -79,48 +80,25 @@ static void read_locals(rt_body *body, const rt_array *builders)
     body->locals = locals;
 }
 
-/* Each try block is an ILExceptionInfo, which has a vector of ILExceptionBlock. Both are structs. */
-#define TRY_FIELD(type, info, name) \
-    (*(type *)struct_field(CORE_TYPE("System.Reflection.Emit.ILExceptionInfo"), info, name))
-#define HANDLER_FIELD(type, block, name) \
-    (*(type *)struct_field(CORE_TYPE("System.Reflection.Emit.ILExceptionBlock"), block, name))
-
-/* A finally or fault block guards the handlers before it as well as the try block. */
-static rt_clause read_clause(void *info, void *block)
+static void read_clauses(rt_body *body, const gc_object *generator)
 {
-    uint32_t kind = HANDLER_FIELD(uint32_t, block, "type");
-    rt_clause clause = {
-        .kind = kind == CLAUSE_CATCH     ? RT_CATCH
-                : kind == CLAUSE_FINALLY ? RT_FINALLY
-                : kind == CLAUSE_FAULT   ? RT_FAULT
-                                         : RT_FILTER,
-        .try_start = TRY_FIELD(uint32_t, info, "start"),
-        .handler_start = HANDLER_FIELD(uint32_t, block, "start"),
-    };
-    clause.handler_end = clause.handler_start + HANDLER_FIELD(uint32_t, block, "len");
-    bool guards_handlers = clause.kind == RT_FINALLY || clause.kind == RT_FAULT;
-    clause.try_end = guards_handlers ? clause.handler_start : clause.try_start + TRY_FIELD(uint32_t, info, "len");
-    if (clause.kind == RT_CATCH)
-        clause.caught_type = type_in(HANDLER_FIELD(gc_object *, block, "extype"));
-    if (clause.kind == RT_FILTER)
-        clause.filter_start = HANDLER_FIELD(uint32_t, block, "filter_offset");
-    return clause;
-}
-
-/* Try blocks are listed as they were opened, so backwards an inner one comes before its outer one. */
-static void read_clauses(rt_body *body, const rt_array *infos)
-{
-    size_t info_count = infos ? (size_t)infos->length : 0, count = 0;
-    for (size_t i = 0; i < info_count; i++) {
-        const rt_array *blocks = TRY_FIELD(rt_array *, vm_array_element(infos, i), "handlers");
-        count += blocks ? (size_t)blocks->length : 0;
-    }
-    rt_clause *clauses = new_scratch(count * sizeof(rt_clause));
-    for (size_t i = info_count; i-- > 0;) {
-        void *info = vm_array_element(infos, i);
-        const rt_array *blocks = TRY_FIELD(rt_array *, info, "handlers");
-        for (int32_t j = 0; blocks && j < blocks->length; j++)
-            clauses[body->clause_count++] = read_clause(info, vm_array_element(blocks, (size_t)j));
+    body->clause_count = generated_clause_count(generator);
+    rt_clause *clauses = new_scratch(body->clause_count * sizeof(rt_clause));
+    for (uint32_t i = 0; i < body->clause_count; i++) {
+        generated_clause clause = generated_clause_at(generator, i);
+        exception_clause ranges = clause.ranges;
+        clauses[i] = (rt_clause){
+            .kind = ranges.kind == CLAUSE_CATCH     ? RT_CATCH
+                    : ranges.kind == CLAUSE_FINALLY ? RT_FINALLY
+                    : ranges.kind == CLAUSE_FAULT   ? RT_FAULT
+                                                    : RT_FILTER,
+            .try_start = ranges.try_start,
+            .try_end = ranges.try_end,
+            .handler_start = ranges.handler_start,
+            .handler_end = ranges.handler_end,
+            .filter_start = ranges.filter_start,
+            .caught_type = ranges.kind == CLAUSE_CATCH ? type_in(clause.caught) : NULL,
+        };
     }
     body->clauses = clauses;
 }
@@ -130,15 +108,14 @@ static void create_dynamic_method(gc_object *dynamic)
     rt_method *method = declare_method(dynamic);
     const gc_object *generator = FIELD(gc_object *, dynamic, "ilgen");
     rt_body body = {
-        .code = FIELD(rt_array *, generator, "code")->data,
-        .code_bytes = FIELD(uint32_t, generator, "code_len"),
+        .code = generated_code(generator).bytes,
+        .code_bytes = generated_code(generator).size,
+        .max_stack = generated_max_stack(generator),
         .zeroes_locals = FIELD(bool, dynamic, "init_locals"),
     };
-    /* The generator's own count is an estimate, and an instruction pushes at most one value more than it pops. */
-    body.max_stack = body.code_bytes < UINT16_MAX ? body.code_bytes : UINT16_MAX;
     read_handles(&body, dynamic);
     read_locals(&body, FIELD(rt_array *, generator, "locals"));
-    read_clauses(&body, FIELD(rt_array *, generator, "ex_handlers"));
+    read_clauses(&body, generator);
     rt_set_method_body(method, &body);
 }
 
@@ -148,7 +125,7 @@ static gc_object *host_module(void)
     return module_object(rt_core_assembly(vm_world));
 }
 
-const native emit_natives[] = {
+const native dynamic_method_natives[] = {
     CLASS("System.Reflection.Emit.DynamicMethod"),
     NATIVE("create_dynamic_method", create_dynamic_method),
 
