@@ -49,7 +49,8 @@ static uintptr_t insert(memo_table *table, memo_key key, uintptr_t value)
         return earlier;
     table->count++;
     entry->key = key;
-    return entry->value = value;
+    entry->value = value;
+    return value;
 }
 
 static memo_table *grow(memo_table *old)
@@ -104,5 +105,6 @@ gc_object *memo_add_object(memo_key key, gc_object *object)
         return earlier;
     gc_object **root = new_root();
     gc_store(root, object);
-    return *(gc_object **)memo_add(key, (uintptr_t)root);
+    memo_add(key, (uintptr_t)root);
+    return memo_find_object(key);
 }

@@ -30,10 +30,12 @@ typedef struct int32_run {
 static int32_run run_in(const gc_object *source)
 {
     rt_type *int32 = rt_primitive(vm_world, RT_I4);
-    const rt_type *type = source ? rt_type_of(source) : int32;
+    if (!source)
+        return (int32_run){0};
+    const rt_type *type = rt_type_of(source);
     if (type->kind == RT_VECTOR && type->element == int32)
         return (int32_run){(const int32_t *)((const rt_array *)source)->data, ((const rt_array *)source)->length};
-    if (!source || type->definition != CORE_TYPE("System.Collections.Generic.List`1") || type->arguments[0] != int32)
+    if (type->definition != CORE_TYPE("System.Collections.Generic.List`1") || type->arguments[0] != int32)
         return (int32_run){0};
     const rt_array *items = FIELD(rt_array *, source, "_items");
     int32_t count = FIELD(int32_t, source, "_size");

@@ -65,11 +65,12 @@ static void add_named(buffer *out, element_type kind, const rt_array *members, c
                       rt_method *get_type)
 {
     for (uint32_t i = 0; i < length_of(members); i++) {
-        rt_type *type = type_in(call_getter(item_at(members, i), get_type));
+        gc_object *member = references_in(members)[i];
+        require_argument(member, "member");
+        rt_type *type = type_in(call_getter(member, get_type));
         buffer_add_u8(out, kind);
         add_type(out, type);
-        add_string(out, (rt_string *)call_getter(item_at(members, i),
-                                                 CORE_METHOD("System.Reflection.MemberInfo", "get_Name")));
+        add_string(out, (rt_string *)call_getter(member, CORE_METHOD("System.Reflection.MemberInfo", "get_Name")));
         add_value(out, type, item_at(values, i));
     }
 }

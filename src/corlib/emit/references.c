@@ -408,6 +408,7 @@ static md_token string_token(emitter *e, const rt_string *string)
 
 md_token emit_operand_token(emitter *e, gc_object *operand, bool wants_definition)
 {
+    require_argument(operand, "operand");
     if (is_class(operand, "String"))
         return string_token(e, (const rt_string *)operand);
     if (is_class(operand, "SignatureHelper"))
