@@ -23,6 +23,7 @@ typedef struct ilk_run_options {
     const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */
     const char *library_path;  /* a file of any of those kinds to load as well, for ilk_attach_managed */
     bool skips_checks;         /* starts invalid ILAsm too; an invalid method still throws when it is called */
+    const char *launcher;      /* the `ilk` program, with which Process.Start runs an assembly; NULL for none */
     ilk_tier tier;
     bool stresses_collector;            /* collects at every allocation, and checks the heap */
     const char *dumped_passes;          /* names with commas between; the JIT's IR after each goes to standard error */

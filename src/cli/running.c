@@ -78,6 +78,7 @@ int read_run_request(const running_command *command, int argc, char **argv, run_
         return usage_error(argv[0], "no program to run");
 
     ilk_run_options *options = &request->options;
+    options->launcher = "/proc/self/exe";
     options->path = argv[optind];
     options->arguments = (const char *const *)argv + optind + 1;
     options->argument_count = (size_t)(argc - optind - 1);

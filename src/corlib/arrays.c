@@ -63,7 +63,7 @@ static void set_value_at(rt_array *array, gc_object *value, int32_t position)
         return;
     }
     const rt_type *from = rt_type_of(value);
-    if (!is_primitive(to) || !is_primitive(from) || to->is_enum)
+    if (!is_primitive(to) || !is_primitive(from))
         vm_throw_default("System.InvalidCastException");
     if (!widen_primitive(to, slot, from, vm_box_data(value)))
         throw_argument("System.ArgumentException", "value", "not a widening conversion");

@@ -2,6 +2,7 @@
 #include "corlib/assemblies.h"
 
 #include "base/file.h"
+#include "corlib/domain.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
@@ -19,15 +20,21 @@ rt_assembly *load_assembly_from(const rt_string *path_or_url)
     return assembly;
 }
 
+static gc_object *announced(rt_assembly *assembly)
+{
+    raise_assembly_load_events();
+    return assembly_object(assembly);
+}
+
 static gc_object *load_file(const rt_string *path)
 {
-    return assembly_object(load_assembly_from(path));
+    return announced(load_assembly_from(path));
 }
 
 static gc_object *load_by_name(const rt_string *name)
 {
     rt_assembly *assembly = load_assembly_named(name, calling_user_assembly());
-    return assembly ? assembly_object(assembly) : NULL;
+    return assembly ? announced(assembly) : NULL;
 }
 
 static gc_object *load_into_domain(UNUSED const gc_object *domain, const rt_string *name)
@@ -39,7 +46,7 @@ static gc_object *load_bytes(UNUSED const gc_object *domain, const rt_array *byt
 {
     rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, (size_t)bytes->length, "the bytes given");
     require(assembly);
-    return assembly_object(assembly);
+    return announced(assembly);
 }
 
 static gc_object *executing_assembly(void)

@@ -2,6 +2,11 @@
 #include "corlib/natives.h"
 #include "vm/monitor.h"
 
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 static int32_t compare_exchange_reporting(_Atomic int32_t *location, int32_t value, int32_t comparand, bool *succeeded)
 {
     *succeeded = atomic_compare_exchange_strong(location, &comparand, value);
@@ -62,6 +67,12 @@ static void volatile_access(rt_method *method, jit_implementation *implementatio
         implementation->function = accessors[signature->parameters[0]->element->kind][signature->parameter_count - 1];
 }
 
+static void fence_every_thread(void)
+{
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0) != 0)
+        vm_throw_new("System.PlatformNotSupportedException", "membarrier: %s", strerror(errno));
+}
+
 static void try_enter(gc_object *object, int32_t timeout_ms, bool *is_taken)
 {
     *is_taken = vm_monitor_try_enter(object, timeout_ms);
@@ -84,6 +95,7 @@ const native atomic_natives[] = {
     INTRINSIC("Increment", JIT_ATOMIC_INCREMENT),
     INTRINSIC("Decrement", JIT_ATOMIC_DECREMENT),
     INTRINSIC("MemoryBarrier", JIT_MEMORY_BARRIER),
+    NATIVE("MemoryBarrierProcessWide", fence_every_thread),
     NATIVE("Read", read_i8),
 
     CLASS("System.Threading.Volatile"),

@@ -64,47 +64,80 @@ static bool is_plain(const rt_string *text, int32_t start, int32_t end)
     return true;
 }
 
-static bool is_plain_search(const rt_string *wanted, int32_t options)
+static bool is_plain_search(const rt_string *wanted)
 {
-    return options == OPTION_NONE && wanted->length && is_plain(wanted, 0, wanted->length);
+    return wanted && wanted->length && is_plain(wanted, 0, wanted->length);
 }
 
 /* The character after a match matters too: it may be an accent. */
+static bool try_find(const rt_string *text, int32_t start, int32_t count, const rt_string *wanted, int32_t *found)
+{
+    if (!is_plain_search(wanted))
+        return false;
+    *found = find_string(text, wanted, start, count);
+    return is_plain(text, start, *found < 0 ? start + count : *found + wanted->length + 1);
+}
+
+static bool try_match_edge(const rt_string *text, const rt_string *wanted, bool is_at_end, bool *matches)
+{
+    if (!is_plain_search(wanted))
+        return false;
+    int32_t start = is_at_end && text->length > wanted->length ? text->length - wanted->length : 0;
+    *matches = wanted->length <= text->length && find_string(text, wanted, start, wanted->length) == start;
+    return is_plain(text, start, start + wanted->length + 1);
+}
+
 static int32_t index_of(gc_object *self, const rt_string *text, int32_t start, int32_t count, const rt_string *wanted,
                         int32_t options, bool wants_first, rt_method *method)
 {
-    if (wants_first && is_plain_search(wanted, options)) {
-        int32_t found = find_string(text, wanted, start, count);
-        if (is_plain(text, start, found < 0 ? start + count : found + wanted->length + 1))
-            return found;
-    }
+    int32_t found;
+    if (wants_first && options == OPTION_NONE && try_find(text, start, count, wanted, &found))
+        return found;
     return ORIGINAL(method, int32_t, gc_object *, const rt_string *, int32_t, int32_t, const rt_string *, int32_t,
                     bool)(self, text, start, count, wanted, options, wants_first);
 }
 
-static bool is_at(const rt_string *text, int32_t start, const rt_string *wanted)
+/* String's simplest methods need not even find the current culture. Each use of ORIGINAL serves one method. */
+
+static int32_t string_index_of(const rt_string *text, const rt_string *wanted, rt_method *method)
 {
-    return wanted->length <= text->length && find_string(text, wanted, start, wanted->length) == start;
+    int32_t found;
+    return try_find(text, 0, text->length, wanted, &found)
+               ? found
+               : ORIGINAL(method, int32_t, const rt_string *, const rt_string *)(text, wanted);
 }
 
-static bool starts_with(gc_object *self, const rt_string *text, const rt_string *wanted, int32_t options,
-                        rt_method *method)
-{
-    if (is_plain_search(wanted, options) && is_plain(text, 0, wanted->length + 1))
-        return is_at(text, 0, wanted);
-    return ORIGINAL(method, bool, gc_object *, const rt_string *, const rt_string *, int32_t)(self, text, wanted,
-                                                                                              options);
-}
+#define DEFINE_EDGE_MATCHERS(name, is_at_end)                                                                         \
+    static bool name(gc_object *self, const rt_string *text, const rt_string *wanted, int32_t options,                \
+                     rt_method *method)                                                                               \
+    {                                                                                                                 \
+        bool matches;                                                                                                 \
+        if (options == OPTION_NONE && try_match_edge(text, wanted, is_at_end, &matches))                              \
+            return matches;                                                                                           \
+        return ORIGINAL(method, bool, gc_object *, const rt_string *, const rt_string *, int32_t)(self, text, wanted, \
+                                                                                                  options);           \
+    }                                                                                                                 \
+    static bool string_##name(const rt_string *text, const rt_string *wanted, rt_method *method)                      \
+    {                                                                                                                 \
+        bool matches;                                                                                                 \
+        if (try_match_edge(text, wanted, is_at_end, &matches))                                                        \
+            return matches;                                                                                           \
+        return ORIGINAL(method, bool, const rt_string *, const rt_string *)(text, wanted);                            \
+    }
 
-static bool ends_with(gc_object *self, const rt_string *text, const rt_string *wanted, int32_t options,
-                      rt_method *method)
-{
-    int32_t start = text->length > wanted->length ? text->length - wanted->length : 0;
-    if (is_plain_search(wanted, options) && is_plain(text, start, text->length))
-        return is_at(text, start, wanted);
-    return ORIGINAL(method, bool, gc_object *, const rt_string *, const rt_string *, int32_t)(self, text, wanted,
-                                                                                              options);
-}
+#define DEFINE_STRING_COMPARER(name)                                                        \
+    static int32_t name(const rt_string *a, const rt_string *b, rt_method *method)          \
+    {                                                                                       \
+        int32_t order;                                                                      \
+        if (a && b && try_compare(a->chars, a->length, b->chars, b->length, false, &order)) \
+            return order;                                                                   \
+        return ORIGINAL(method, int32_t, const rt_string *, const rt_string *)(a, b);       \
+    }
+
+DEFINE_EDGE_MATCHERS(starts_with, false)
+DEFINE_EDGE_MATCHERS(ends_with, true)
+DEFINE_STRING_COMPARER(string_compare)
+DEFINE_STRING_COMPARER(string_compare_to)
 
 const native collation_natives[] = {
     CLASS("System.Globalization.CompareInfo"),
@@ -112,5 +145,12 @@ const native collation_natives[] = {
     FAST_PATH("internal_index_switch(String,Int32,Int32,String,CompareOptions,Boolean)", index_of),
     FAST_PATH("StartsWith(String,String,CompareOptions)", starts_with),
     FAST_PATH("EndsWith(String,String,CompareOptions)", ends_with),
+
+    CLASS("System.String"),
+    FAST_PATH("Compare(String,String)", string_compare),
+    FAST_PATH("CompareTo(String)", string_compare_to),
+    FAST_PATH("IndexOf(String)", string_index_of),
+    FAST_PATH("StartsWith(String)", string_starts_with),
+    FAST_PATH("EndsWith(String)", string_ends_with),
     END_OF_NATIVES,
 };

@@ -11,6 +11,7 @@
 static const corlib_program *program;
 static int32_t exit_code;
 static atomic_bool is_shutting_down;
+static _Atomic uint32_t announced_count; /* of the world's assemblies */
 
 /* Their addresses are the keys of the domain's objects. */
 static const char domain_key, setup_key, data_key, context_key;
@@ -143,6 +144,24 @@ rt_assembly *raise_type_resolve_event(const rt_string *name)
     return found ? assembly_of(found) : NULL;
 }
 
+void raise_assembly_load_events(void)
+{
+    gc_object *domain = existing_domain();
+    for (uint32_t index = announced_count; domain && rt_assembly_at(vm_world, index); index = announced_count) {
+        if (!atomic_compare_exchange_strong(&announced_count, &index, index + 1) ||
+            !FIELD(gc_object *, domain, "AssemblyLoad"))
+            continue;
+        gc_object *assembly = assembly_object(rt_assembly_at(vm_world, index));
+        vm_invoke(CORE_METHOD("System.AppDomain", "DoAssemblyLoad"), domain, (void *[]){&assembly}, NULL);
+    }
+}
+
+static void add_load_handler(gc_object *domain, gc_object *handler, rt_method *method)
+{
+    raise_assembly_load_events();
+    ORIGINAL(method, void, gc_object *, gc_object *)(domain, handler);
+}
+
 void raise_unhandled_exception_event(gc_object *exception)
 {
     gc_object *domain = existing_domain();
@@ -263,6 +282,7 @@ const native domain_natives[] = {
     CLASS("System.AppDomain"),
     NATIVE("getCurDomain", current_domain),
     NATIVE("getRootDomain", current_domain),
+    FAST_PATH("add_AssemblyLoad", add_load_handler),
     NATIVE("getSetup", domain_setup),
     NATIVE("getFriendlyName", friendly_name),
     NATIVE("GetData", get_data),

@@ -23,6 +23,8 @@ int corlib_run_program(rt_method *entry_point);
 const char *program_launcher(void);
 _Noreturn void end_with_failure(const char *failure);
 void raise_unhandled_exception_event(gc_object *exception);
+/* Tells of each assembly loaded since the last call. Those loaded by reference are told of late. */
+void raise_assembly_load_events(void);
 
 /* Ask the program's AssemblyResolve and TypeResolve handlers; NULL if none answers. */
 rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *requester);

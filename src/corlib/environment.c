@@ -12,7 +12,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-static int64_t read_clock(clockid_t clock)
+int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
@@ -77,6 +77,13 @@ static rt_string *machine_name(void)
 {
     struct utsname names = system_names();
     return vm_string_from_utf8(names.nodename, strcspn(names.nodename, "."));
+}
+
+static bool get_host_name(rt_string **name)
+{
+    struct utsname names = system_names();
+    STORE_REFERENCE(name, vm_string_from_text(names.nodename));
+    return true;
 }
 
 static rt_string *system_version(void)
@@ -202,6 +209,9 @@ const native environment_natives[] = {
     CLASS("System.Configuration.InternalConfigurationHost"),
     NATIVE("get_bundled_machine_config", always_zero),
     NATIVE("get_bundled_app_config", always_zero),
+
+    CLASS("System.Net.Dns"),
+    NATIVE("GetHostName_internal", get_host_name),
 
     CLASS("System.IO.Path"),
     NATIVE("get_temp_path", temporary_folder),

@@ -14,6 +14,8 @@ static inline int64_t ticks_of(struct timespec time)
     return (int64_t)time.tv_sec * TICKS_PER_SECOND + time.tv_nsec / NANOSECONDS_PER_TICK;
 }
 
+int64_t read_clock(clockid_t clock); /* in ticks */
+
 /* Those that this process may run on. */
 int32_t processor_count(void);
 void fill_with_random_bytes(uint8_t *bytes, int32_t count);

@@ -70,11 +70,7 @@ static gc_object *get_value(const gc_object *self, gc_object *target)
     rt_field *field = loaded_field(self);
     if (!field->is_literal)
         return box_for_reflection(field->type, address_in(field, target));
-    gc_object *constant = get_constant(self);
-    if (!constant || !field->type->is_enum || !is_primitive(rt_type_of(constant)))
-        return constant;
-    uint64_t bits = load_integer(rt_type_of(constant), vm_box_data(constant));
-    return vm_box(field->type, &bits);
+    return typed_constant(field->type, get_constant(self));
 }
 
 static void set_value(const gc_object *self, gc_object *target, gc_object *value)

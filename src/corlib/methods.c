@@ -126,11 +126,11 @@ static gc_object *make_generic_method(const gc_object *self, const rt_array *arg
 
 /* Parameters. */
 
-static gc_object *default_value(const rt_assembly *assembly, md_token parameter, uint32_t attributes)
+static gc_object *default_value(const rt_assembly *assembly, md_token parameter, rt_type *type, uint32_t attributes)
 {
     gc_object *value;
     if (attributes & PARAM_ATTR_HAS_DEFAULT && find_constant(assembly, parameter, &value))
-        return value;
+        return typed_constant(type, value);
     return *(gc_object **)vm_initialized_static(attributes & PARAM_ATTR_OPTIONAL
                                                     ? CORE_FIELD("System.Reflection.Missing", "Value")
                                                     : CORE_FIELD("System.DBNull", "Value"));
@@ -139,14 +139,16 @@ static gc_object *default_value(const rt_assembly *assembly, md_token parameter,
 static gc_object *new_parameter(rt_method *method, gc_object *member, int32_t position)
 {
     const rt_assembly *assembly = method->owner->assembly;
+    rt_type *type = require_signature(method)->parameters[position];
     uint32_t row = parameter_row(method, position);
     uint32_t attributes = image_cell(assembly->image, COLUMN_PARAM_FLAGS, row);
     gc_object *parameter = vm_new(CORE_TYPE("System.Reflection.RuntimeParameterInfo"));
     FIELD(uint32_t, parameter, "AttrsImpl") = attributes;
     FIELD(int32_t, parameter, "PositionImpl") = position;
     SET_REFERENCE(parameter, "MemberImpl", member);
-    SET_REFERENCE(parameter, "ClassImpl", type_object(require_signature(method)->parameters[position]));
-    SET_REFERENCE(parameter, "DefaultValueImpl", default_value(assembly, token_make(TABLE_PARAM, row), attributes));
+    SET_REFERENCE(parameter, "ClassImpl", type_object(type));
+    SET_REFERENCE(parameter, "DefaultValueImpl",
+                  default_value(assembly, token_make(TABLE_PARAM, row), type, attributes));
     SET_TEXT(parameter, "NameImpl", row ? image_string(assembly->image, COLUMN_PARAM_NAME, row) : NULL);
     if (attributes & PARAM_ATTR_HAS_MARSHAL)
         SET_REFERENCE(parameter, "marshalAs", marshal_attribute(assembly, token_make(TABLE_PARAM, row)));

@@ -55,6 +55,14 @@ static void get_version_id(const rt_assembly *assembly, rt_array *bytes)
         memcpy(bytes->data, id.bytes, id.size);
 }
 
+static void get_image_kind(const rt_assembly *assembly, uint32_t *kinds, uint32_t *machine)
+{
+    enum { KIND_IL_ONLY = 1, KIND_NEEDS_32_BITS = 2, KIND_64_BITS = 4 };
+    const pe_settings *settings = &assembly->image->settings;
+    *kinds = (settings->cli_flags & (KIND_IL_ONLY | KIND_NEEDS_32_BITS)) | (settings->is_64_bit ? KIND_64_BITS : 0);
+    *machine = settings->machine;
+}
+
 /* Tokens. A failure gives null, with one of System.Reflection.ResolveTokenError. */
 
 typedef enum token_error { TOKEN_OUT_OF_RANGE, TOKEN_BAD_TABLE, TOKEN_OTHER_ERROR } token_error;
@@ -126,6 +134,7 @@ const native module_natives[] = {
     NATIVE("InternalGetTypes", get_module_types),
     NATIVE("GetGlobalType", get_global_type),
     NATIVE("get_MetadataToken(Module)", get_token),
+    NATIVE("GetPEKind(IntPtr,PortableExecutableKinds&,ImageFileMachine&)", get_image_kind),
     NATIVE("GetGuidInternal", get_version_id),
     NATIVE("ResolveTypeToken", resolve_type),
     NATIVE("ResolveMethodToken", resolve_method),

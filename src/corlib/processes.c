@@ -1,5 +1,6 @@
 /* System.Diagnostics.Process, for this process and its children. A process's handle is an event, which a thread that
  * waits for the child sets. */
+#include "base/file.h"
 #include "base/vec.h"
 #include "corlib/domain.h"
 #include "corlib/environment.h"
@@ -216,16 +217,51 @@ static int64_t ticks_in(struct timeval time)
     return ticks_of((struct timespec){time.tv_sec, time.tv_usec * 1000});
 }
 
-/* Only the processor times, and only of this process. */
+/* The 22nd field of /proc/self/stat counts clock ticks since the machine started. The second is a name in brackets. */
+static int64_t own_start_file_time(void)
+{
+    enum { START_FIELD = 22 };
+    buffer status = {0};
+    const char *field = file_read("/proc/self/stat", &status) ? strrchr(buffer_text(&status), ')') : NULL;
+    for (int number = 2; field && number < START_FIELD; number++)
+        field = strchr(field + 1, ' ');
+    int64_t since_boot = field ? strtoll(field, NULL, 10) * TICKS_PER_SECOND / sysconf(_SC_CLK_TCK) : 0;
+    buffer_free(&status);
+    return UNIX_EPOCH_FILE_TIME + read_clock(CLOCK_REALTIME) - read_clock(CLOCK_BOOTTIME) + since_boot;
+}
+
 static bool get_times(const process *p, int64_t *started, int64_t *ended, int64_t *kernel, int64_t *user)
 {
     struct rusage usage;
     if (p->id != getpid() || getrusage(RUSAGE_SELF, &usage) != 0)
-        return false;
-    *started = *ended = 0;
+        vm_throw_new("System.PlatformNotSupportedException", "ilk gives the times of its own process only.");
+    *started = own_start_file_time();
+    *ended = 0;
     *kernel = ticks_in(usage.ru_stime);
     *user = ticks_in(usage.ru_utime);
     return true;
+}
+
+/* ProcessPriorityClass, from real time down to idle. */
+static const struct {
+    int32_t class, niceness;
+} priorities[] = {{0x100, -20}, {0x80, -15}, {0x8000, -10}, {0x20, 0}, {0x4000, 10}, {0x40, 19}};
+
+static int32_t get_priority(const process *p)
+{
+    int niceness = getpriority(PRIO_PROCESS, (id_t)p->id);
+    size_t at = 0;
+    while (priorities[at].niceness < niceness)
+        at++;
+    return priorities[at].class;
+}
+
+static bool set_priority(const process *p, int32_t class)
+{
+    for (size_t i = 0; i < COUNT_OF(priorities); i++)
+        if (priorities[i].class == class)
+            return setpriority(PRIO_PROCESS, (id_t)p->id, priorities[i].niceness) == 0;
+    return false;
 }
 
 const native process_natives[] = {
@@ -238,6 +274,8 @@ const native process_natives[] = {
 
     CLASS("Microsoft.Win32.NativeMethods"),
     NATIVE("GetCurrentProcess", current_process),
+    NATIVE("GetPriorityClass(IntPtr)", get_priority),
+    NATIVE("SetPriorityClass(IntPtr,Int32)", set_priority),
     NATIVE("CloseProcess", close_process),
     NATIVE("GetExitCodeProcess(IntPtr,Int32&)", get_exit_code),
     NATIVE("TerminateProcess(IntPtr,Int32)", terminate),

@@ -70,7 +70,8 @@ prepared_run prepare_run(const ilk_run_options *options, bool needs_symbols, vm_
         return (prepared_run){0};
     }
     const char *path = absolute_path(&memory, options->path);
-    program = (corlib_program){assembly, path, options->arguments, options->argument_count, end_process};
+    program =
+        (corlib_program){assembly, path, options->arguments, options->argument_count, options->launcher, end_process};
     corlib_set_program(&program);
     return (prepared_run){assembly, library};
 }

@@ -2,6 +2,7 @@
 #include "corlib/threads.h"
 
 #include "corlib/natives.h"
+#include "corlib/wait_handles.h"
 #include "vm/threads.h"
 
 #include <emmintrin.h>
@@ -18,13 +19,13 @@ static vm_thread *thread_in(const gc_object *internal)
 
 static gc_object *new_internal_thread(vm_thread *thread)
 {
-    enum { NORMAL_PRIORITY = 2, UNKNOWN_APARTMENT = 2 };
+    enum { NORMAL_PRIORITY = 2, MULTITHREADED_APARTMENT = 1 };
     gc_object *internal = vm_new(CORE_TYPE("System.Threading.InternalThread"));
     FIELD(vm_thread *, internal, "handle") = thread;
     FIELD(int32_t, internal, "managed_id") = (int32_t)vm_thread_id(thread);
     FIELD(int64_t, internal, "thread_id") = vm_thread_id(thread);
     FIELD(int32_t, internal, "priority") = NORMAL_PRIORITY;
-    FIELD(uint8_t, internal, "apartment_state") = UNKNOWN_APARTMENT;
+    FIELD(uint8_t, internal, "apartment_state") = MULTITHREADED_APARTMENT;
     return internal;
 }
 
@@ -70,6 +71,7 @@ static void run_thread(gc_object *start_vector)
     gc_object **start = references_in((rt_array *)start_vector);
     gc_store(current_thread_slot(), start[START_THREAD]);
     call_delegate(start[START_DELEGATE], (void *[]){&start[START_ARGUMENT]});
+    abandon_mutexes();
 }
 
 static bool start_thread(gc_object *thread, gc_object *delegate)

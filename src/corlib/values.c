@@ -121,6 +121,14 @@ bool find_constant(const rt_assembly *assembly, md_token owner, gc_object **valu
     return true;
 }
 
+gc_object *typed_constant(rt_type *type, gc_object *constant)
+{
+    if (!constant || !type->is_enum || type->is_open || !is_primitive(rt_type_of(constant)))
+        return constant;
+    uint64_t bits = load_integer(rt_type_of(constant), vm_box_data(constant));
+    return vm_box(type, &bits);
+}
+
 gc_object *box_for_reflection(rt_type *type, const void *value)
 {
     if (type->kind == RT_FUNCTION_POINTER)

@@ -23,6 +23,9 @@ rt_type *type_of_element(element_type element);
 /* The value in the Constant table of a field, parameter or property: boxed, a string or null. */
 bool find_constant(const rt_assembly *assembly, md_token owner, gc_object **value);
 
+/* A constant of an enum type is stored as its number; this makes it the enum. Any other is returned as it is. */
+gc_object *typed_constant(rt_type *type, gc_object *constant);
+
 /* As vm_box and vm_unbox_into, but as reflection passes values: null stands for zero, and a pointer is a
  * System.Reflection.Pointer or an IntPtr. */
 gc_object *box_for_reflection(rt_type *type, const void *value);

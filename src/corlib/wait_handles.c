@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { WAIT_TIMED_OUT = 0x102, WAIT_PENDING = -1 };
+enum { WAIT_ABANDONED = 0x80, WAIT_TIMED_OUT = 0x102, WAIT_PENDING = -1 };
 enum { ERROR_NOT_FOUND = 2, ERROR_WRONG_KIND = 6, ERROR_ALREADY_EXISTS = 183 };
 
 typedef struct waiter {
@@ -22,7 +22,7 @@ typedef struct waiter {
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static TAILQ_HEAD(, waiter) waiters = TAILQ_HEAD_INITIALIZER(waiters);
-static LIST_HEAD(, waitable) named_waitables;
+static LIST_HEAD(, waitable) listed_waitables;
 
 /* Taking. All of this runs with the mutex held. */
 
@@ -31,7 +31,8 @@ static bool is_available(const waitable *handle, const vm_thread *thread)
     return handle->kind == MUTEX ? !handle->owner || handle->owner == thread : handle->count > 0;
 }
 
-static void take(waitable *handle, vm_thread *thread)
+/* Returns WAIT_ABANDONED or 0. */
+static int32_t take(waitable *handle, vm_thread *thread)
 {
     if (handle->kind == MUTEX) {
         handle->owner = thread;
@@ -39,6 +40,9 @@ static void take(waitable *handle, vm_thread *thread)
     } else if (handle->kind != MANUAL_EVENT) {
         handle->count--;
     }
+    int32_t result = handle->is_abandoned ? WAIT_ABANDONED : 0;
+    handle->is_abandoned = false;
+    return result;
 }
 
 static bool try_satisfy(waiter *w)
@@ -48,15 +52,14 @@ static bool try_satisfy(waiter *w)
             continue;
         if (w->needs_all)
             return false;
-        take(w->handles[i], w->thread);
-        w->result = i;
+        w->result = take(w->handles[i], w->thread) + i;
         return true;
     }
     if (!w->needs_all)
         return false;
-    for (int32_t i = 0; i < w->handle_count; i++)
-        take(w->handles[i], w->thread);
     w->result = 0;
+    for (int32_t i = 0; i < w->handle_count; i++)
+        w->result |= take(w->handles[i], w->thread);
     return true;
 }
 
@@ -139,6 +142,21 @@ static bool release_mutex(waitable *handle)
     return is_owned;
 }
 
+void abandon_mutexes(void)
+{
+    waitable *handle;
+    pthread_mutex_lock(&mutex);
+    LIST_FOREACH (handle, &listed_waitables, listing) {
+        if (handle->owner == vm_current_thread()) {
+            handle->owner = NULL;
+            handle->count = 0;
+            handle->is_abandoned = true;
+            wake_waiters();
+        }
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
 static int32_t signal_and_wait(waitable *signalled, waitable *awaited, int32_t timeout_ms)
 {
     int32_t previous_count;
@@ -152,6 +170,11 @@ static int32_t signal_and_wait(waitable *signalled, waitable *awaited, int32_t t
 
 /* Making, opening and closing. */
 
+static bool is_listed(const waitable *handle)
+{
+    return handle->name || handle->kind == MUTEX;
+}
+
 static bool are_same_class(waitable_kind a, waitable_kind b)
 {
     return a == b || (a <= AUTOMATIC_EVENT && b <= AUTOMATIC_EVENT);
@@ -164,8 +187,8 @@ static waitable *open_waitable(waitable model, const uint16_t *chars, int32_t le
     waitable *handle = NULL;
     pthread_mutex_lock(&mutex);
     if (name)
-        LIST_FOREACH (handle, &named_waitables, named)
-            if (strcmp(handle->name, name) == 0)
+        LIST_FOREACH (handle, &listed_waitables, listing)
+            if (handle->name && strcmp(handle->name, name) == 0)
                 break;
     if (handle && !are_same_class(handle->kind, model.kind)) {
         *error = ERROR_WRONG_KIND;
@@ -176,8 +199,8 @@ static waitable *open_waitable(waitable model, const uint16_t *chars, int32_t le
         *error = 0;
         handle = memcpy(memory_allocate(1, sizeof model), &model, sizeof model);
         handle->name = name ? strdup(name) : NULL;
-        if (handle->name)
-            LIST_INSERT_HEAD(&named_waitables, handle, named);
+        if (is_listed(handle))
+            LIST_INSERT_HEAD(&listed_waitables, handle, listing);
     }
     if (handle)
         handle->reference_count++;
@@ -189,8 +212,8 @@ void close_waitable(waitable *handle)
 {
     pthread_mutex_lock(&mutex);
     if (!--handle->reference_count) {
-        if (handle->name)
-            LIST_REMOVE(handle, named);
+        if (is_listed(handle))
+            LIST_REMOVE(handle, listing);
         free(handle->name);
         free(handle);
     }

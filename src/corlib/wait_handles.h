@@ -14,10 +14,14 @@ typedef struct waitable {
     int32_t count;    /* how often it can be taken; of a mutex, how often it has been */
     int32_t maximum;  /* of a semaphore */
     vm_thread *owner; /* of a mutex */
+    bool is_abandoned;
     _Atomic uint32_t reference_count;
     char *name;
-    LIST_ENTRY(waitable) named;
+    LIST_ENTRY(waitable) listing; /* if it is a mutex or has a name */
 } waitable;
+
+/* Lets go of the mutexes that this thread, which is ending, still holds. */
+void abandon_mutexes(void);
 
 /* Any thread may call these, even one that runs no managed code. */
 bool set_event(waitable *event);

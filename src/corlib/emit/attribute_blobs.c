@@ -37,6 +37,7 @@ static void add_type(buffer *out, rt_type *type)
 static void add_value(buffer *out, rt_type *type, gc_object *value)
 {
     require(rt_load_layout(type));
+    rt_type *actual = value ? rt_type_of(value) : rt_core_type(vm_world, RT_CORE_STRING);
     if (is_primitive(type)) {
         uint64_t bits = 0;
         unbox_for_reflection(type, value, &bits);
@@ -49,11 +50,10 @@ static void add_value(buffer *out, rt_type *type, gc_object *value)
     } else if (type == rt_core_type(vm_world, RT_CORE_STRING)) {
         add_string(out, (const rt_string *)vm_cast(value, vm_require_descriptor(type)));
     } else if (is_system_type(type)) {
-        value = vm_cast(value, vm_require_descriptor(type));
+        vm_cast(value, vm_require_descriptor(type));
         add_string(out, value ? (rt_string *)call_getter(value, CORE_METHOD("System.Type", "get_AssemblyQualifiedName"))
                               : NULL);
-    } else if (type == rt_core_type(vm_world, RT_CORE_OBJECT) && (!value || rt_type_of(value) != type)) {
-        rt_type *actual = value ? rt_type_of(value) : rt_core_type(vm_world, RT_CORE_STRING);
+    } else if (type == rt_core_type(vm_world, RT_CORE_OBJECT) && actual != type) {
         add_type(out, actual);
         add_value(out, actual, value);
     } else {
@@ -86,7 +86,7 @@ static rt_array *encode_arguments(UNUSED const gc_object *assembly, gc_object *c
     buffer out = {0};
     buffer_add_u16(&out, PROLOG);
     for (uint32_t i = 0; i < length_of(arguments); i++)
-        add_value(&out, types[i], item_at(arguments, i));
+        add_value(&out, types[i], references_in(arguments)[i]);
     buffer_add_u16(&out, (uint16_t)(length_of(properties) + length_of(fields)));
     add_named(&out, ELEMENT_NAMED_PROPERTY, properties, property_values,
               CORE_METHOD("System.Reflection.PropertyInfo", "get_PropertyType"));

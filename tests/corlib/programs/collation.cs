@@ -19,12 +19,12 @@ static class Program
                 a += alphabet[random.Next(letters)];
             for (int i = random.Next(3); i > 0; i--)
                 b += alphabet[random.Next(letters)];
-            digest = digest * 31 + Math.Sign(a.CompareTo(b)) + 3 * Math.Sign(string.Compare(a, b, true));
-            digest = digest * 31 + a.IndexOf(b) + 7 * a.LastIndexOf(b) + (a.StartsWith(b) ? 50 : 0) + (a.EndsWith(b) ? 99 : 0);
+            digest = digest * 31 + Math.Sign(a.CompareTo(b)) + 3 * Math.Sign(string.Compare(a, b, true)) + 9 * string.Compare(b, a);
+            digest = digest * 31 + a.IndexOf(b) + 3 * a.IndexOf(b, a.Length / 2) + 7 * a.LastIndexOf(b) + (a.StartsWith(b) ? 50 : 0) + (a.EndsWith(b) ? 99 : 0);
         }
         Console.WriteLine(digest);
     }
 }
 
 // expect: ,_x,a,A,a b,a1,ab,a-b,Ab,b,B,coop,co-op,e,é,f
-// expect: -630496881
+// expect: 1642750093

@@ -25,6 +25,7 @@ static class Program
         }
         Process self = Process.GetCurrentProcess();
         Console.WriteLine(self.WorkingSet64 > 0 && self.TotalProcessorTime >= TimeSpan.Zero && !self.HasExited && self.ProcessName != "");
+        Console.WriteLine(Math.Abs((DateTime.Now - self.StartTime).TotalMinutes) < 10);
     }
 }
 
@@ -32,4 +33,5 @@ static class Program
 // expect: hello there two words /
 // expect: True 3
 // expect: 2
+// expect: True
 // expect: True

@@ -77,12 +77,16 @@ static class Program
     class Fussy
     {
         public Fussy() => throw new FormatException("fussy");
+        public void Choose(DayOfWeek day = DayOfWeek.Friday) { }
     }
 
     static T Make<T>() where T : new() => new T();
 
     static void Construction()
     {
+        AppDomain.CurrentDomain.AssemblyLoad += (sender, e) => Show(e.LoadedAssembly.GetName().Name);
+        Assembly.Load("System.Security, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a");
+        Show(typeof(Fussy).GetMethod("Choose").GetParameters()[0].DefaultValue);
         Show(Make<Shape>().Describe(), Make<TimeSpan>());
         try {
             Make<Fussy>();
@@ -115,5 +119,7 @@ static class Program
 // expect: -01:02:03
 // expect: inside | Fail
 // expect: constraint refused
+// expect: System.Security
+// expect: Friday
 // expect: shape2 | 00:00:00
 // expect: fussy

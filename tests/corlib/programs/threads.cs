@@ -40,6 +40,14 @@ static class Program
         rival.Start();
         rival.Join();
         mutex.ReleaseMutex();
+        var deserter = new Thread(() => mutex.WaitOne());
+        deserter.Start();
+        deserter.Join();
+        try {
+            mutex.WaitOne();
+        } catch (AbandonedMutexException) {
+            Console.WriteLine("abandoned");
+        }
 
         var sleeper = new Thread(() => {
             try {
@@ -63,6 +71,7 @@ static class Program
 // expect: False
 // expect: True 1 False
 // expect: False
+// expect: abandoned
 // expect: interrupted
 // expect: outlives Main True
 // expect: exit
