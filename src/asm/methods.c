@@ -153,7 +153,7 @@ void parse_override(assembler *as, md_token owner)
 
 void set_entry_point(assembler *as, md_token token, const char *at)
 {
-    if (as->module.entry_point && as->module.entry_point != token)
+    if (as->entry_point_at && as->module.entry_point != token)
         asm_error(as, at, "there can be only one .entrypoint, and line %u has one", line_of(as, as->entry_point_at));
     if (token_table(token) == TABLE_METHOD_DEF && as->code.has_this)
         asm_invalid(as, at, "the entry point must be a static method");

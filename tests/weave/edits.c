@@ -93,6 +93,14 @@ TEST(bodies_use_what_is_added_later)
     assert_prints(r, "10\n2\n7\nsold out\n");
 }
 
+TEST(a_new_entry_point_replaces_the_old)
+{
+    SHOP(r);
+    ilk_add_members(r, ilk_find_types(r, "Program"),
+                    ".method static void Start() { .entrypoint  ldc.i4.1" SHOW "call void Program::Main()  ret }");
+    assert_prints(r, "1\n30\n7\nsold out\n");
+}
+
 TEST(redirects_each_kind_of_use)
 {
     SHOP(r);
@@ -139,6 +147,7 @@ int main(void)
         cmocka_unit_test(fragments_have_their_own_locals_labels_and_handlers),
         cmocka_unit_test(catches_end_in_any_way),
         cmocka_unit_test(bodies_use_what_is_added_later),
+        cmocka_unit_test(a_new_entry_point_replaces_the_old),
         cmocka_unit_test(redirects_each_kind_of_use),
         cmocka_unit_test(short_branches_grow_and_the_stack_deepens),
         cmocka_unit_test(lines_follow_their_code),

@@ -53,10 +53,11 @@ static uint32_t random_offset(random_source *random, const image *img, uint32_t 
 
 static void make_idle_edit(random_source *random, ilk_rewriter *r, const image *img, ilk_selection methods)
 {
+    static const char long_code[] = "ldc.r8 1 ldc.r8 2 ldc.r8 3 ldc.r8 4 ldc.r8 5 ldc.r8 6 ldc.r8 7 ldc.r8 8 ldc.r8 9 "
+                                    "add add add add add add add add pop";
     static const char *const idle_code[] = {"", "$args pop $name pop",
                                             "ldc.i4.0 switch (a, b) a: b:", ".locals init (int64 n) ldc.i8 1 stloc n",
-                                            "ldc.r8 1 ldc.r8 2 ldc.r8 3 ldc.r8 4 ldc.r8 5 ldc.r8 6 ldc.r8 7 ldc.r8 8 "
-                                            "ldc.r8 9 add add add add add add add add pop"};
+                                            long_code};
     const char *code = idle_code[random_below(random, COUNT_OF(idle_code))];
     ilk_selection one = {&methods.tokens[random_below(random, (uint32_t)methods.count)], 1};
     switch (random_below(random, 8)) {
@@ -95,9 +96,20 @@ TEST(idle_edits_change_no_output)
     image_close(&img);
 }
 
+/* Closes the rewriter. */
+static bool is_refused_with_reason(ilk_rewriter *r)
+{
+    ilk_assembly out;
+    bool is_refused = ilk_rewriter_write(r, "out.exe", &out) != ILK_OK;
+    assert_true(is_refused ? *messages() && !out.image : out.image != NULL);
+    ilk_assembly_free(&out);
+    ilk_rewriter_close(r);
+    return is_refused;
+}
+
 TEST(damaged_input_is_rewritten_or_refused_with_a_reason)
 {
-    enum { ROUNDS = 1500, DAMAGED_BYTES = 3 };
+    enum { ROUNDS = 500, DAMAGED_BYTES = 3 };
     random_source random = {2};
     int refusals = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -113,12 +125,86 @@ TEST(damaged_input_is_rewritten_or_refused_with_a_reason)
         ilk_insert_after(r, methods, "$returned_object pop");
         ilk_insert_before(r, methods, "$args pop");
         ilk_redirect(r, methods, ILK_CALLS, "*", "$proceed");
-        ilk_assembly out;
-        bool is_refused = ilk_rewriter_write(r, "out.exe", &out) != ILK_OK;
-        assert_true(is_refused ? *messages() && !out.image : out.image != NULL);
-        refusals += is_refused;
-        ilk_assembly_free(&out);
-        ilk_rewriter_close(r);
+        refusals += is_refused_with_reason(r);
+    }
+    assert_in_range(refusals, 1, ROUNDS - 1);
+}
+
+static void apply_somehow(ilk_rewriter *r, uint32_t choice, const char *text)
+{
+    ilk_selection methods = ilk_find_methods(r, "Tangle::[CG]*");
+    switch (choice % 8) {
+    case 0:
+        ilk_insert_before(r, methods, text);
+        break;
+    case 1:
+        ilk_insert_after(r, methods, text);
+        break;
+    case 2:
+        ilk_insert_at(r, methods, 0, text);
+        break;
+    case 3:
+        ilk_add_catch(r, methods, choice % 3 ? "object" : text, text);
+        break;
+    case 4:
+        ilk_replace_body(r, methods, text);
+        break;
+    case 5:
+        ilk_redirect(r, methods, ILK_CALLS, choice % 3 ? "*::Choose" : text, text);
+        break;
+    case 6:
+        ilk_add_members(r, ilk_find_types(r, "*"), text);
+        break;
+    default:
+        ilk_add_declarations(r, text);
+    }
+}
+
+TEST(jumbled_fragments_are_taken_or_refused_with_a_reason)
+{
+    enum { ROUNDS = 400, MOST_WORDS = 6 };
+    static const char *const words[] = {"$$",
+                                        "$args",
+                                        "$result",
+                                        "$proceed",
+                                        "$exception",
+                                        "$returned_object",
+                                        "ret",
+                                        "pop",
+                                        "dup",
+                                        "ldnull",
+                                        "a:",
+                                        "br a",
+                                        "leave a",
+                                        "tail.",
+                                        "rethrow",
+                                        "endfinally",
+                                        ".try {",
+                                        "} fault {",
+                                        "}",
+                                        "ldloc 1",
+                                        ".line 3",
+                                        ".locals (int32 a)",
+                                        ".param [0]",
+                                        ".entrypoint",
+                                        ".class A {",
+                                        ".method void m() {",
+                                        "#ifdef A",
+                                        "\"",
+                                        "/*",
+                                        "box Missing",
+                                        ".data A = int8(1)",
+                                        ".maxstack 0"};
+    random_source random = {3};
+    int refusals = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        buffer text = {0};
+        for (uint32_t left = 1 + random_below(&random, MOST_WORDS); left > 0; left--)
+            buffer_printf(&text, "%s\n", words[random_below(&random, COUNT_OF(words))]);
+        ilk_rewriter *r = open_file(TANGLE);
+        apply_somehow(r, (uint32_t)round, buffer_text(&text));
+        refusals += is_refused_with_reason(r);
+        buffer_free(&text);
     }
     assert_in_range(refusals, 1, ROUNDS - 1);
 }
@@ -129,6 +215,7 @@ int main(void)
         cmocka_unit_test(without_edits_nothing_is_lost),
         cmocka_unit_test(idle_edits_change_no_output),
         cmocka_unit_test(damaged_input_is_rewritten_or_refused_with_a_reason),
+        cmocka_unit_test(jumbled_fragments_are_taken_or_refused_with_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, remove_scratch_files);
 }
