@@ -48,6 +48,8 @@ if(cli_sources)
   target_link_libraries(ilk PRIVATE ilk_objects ilk_static)
   set_target_properties(ilk PROPERTIES ENABLE_EXPORTS ON)
   target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
+  # Under the library's name, the program also serves a plug-in that was linked with -lilk.
+  target_link_options(ilk PRIVATE -Wl,-soname,libilk.so.${PROJECT_VERSION_MAJOR})
   # At a fixed address, the program's tables need no relocating when it starts.
   target_link_options(ilk PRIVATE -no-pie)
   add_custom_command(TARGET ilk POST_BUILD
@@ -71,6 +73,7 @@ if(NOT ILK_SANITIZE)
     target_compile_definitions(ilk32 PRIVATE ILK_VERSION="${PROJECT_VERSION}" _FILE_OFFSET_BITS=64 _TIME_BITS=64)
     target_link_options(ilk32 PRIVATE -m32 -no-pie)
     target_link_libraries(ilk32 PRIVATE m libz.a)
+    set_target_properties(ilk32 PROPERTIES ENABLE_EXPORTS ON)
     set_target_properties(ilk32 PROPERTIES POSITION_INDEPENDENT_CODE OFF EXPORT_COMPILE_COMMANDS OFF)
   endif()
 endif()

@@ -8,7 +8,7 @@ RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-corlib4.5-dll libmono-system-
 PEER_PACKAGES := $(RUN_PACKAGES) mono-mcs mono-runtime
 TEST_PACKAGES := $(PEER_PACKAGES) gcc-multilib lib32z1-dev mono-devel libcmocka-dev chromium python3
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
-BENCH_PACKAGES := $(PEER_PACKAGES) python3 time
+BENCH_PACKAGES := $(PEER_PACKAGES) python3 time libmono-profiler
 
 C_FILES = $(shell find $(wildcard src include tests examples) -name '*.[ch]')
 

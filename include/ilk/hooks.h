@@ -80,15 +80,32 @@ typedef enum ilk_outcome {
     ILK_UNWOUND,     /* by an exception */
 } ilk_outcome;
 
-ILK_API const ilk_method *ilk_frame_method(const ilk_frame *frame);
+/* A frame starts with a pointer to this. It is here only so that the commonest questions need no call. */
+typedef struct ilk_frame_layout {
+    const ilk_method *method;
+    const uint32_t *argument_offsets;
+    uint32_t argument_count; /* 0 unless a hook reads them */
+} ilk_frame_layout;
+
+static inline const ilk_method *ilk_frame_method(const ilk_frame *frame)
+{
+    return (*(const ilk_frame_layout *const *)frame)->method;
+}
+
 ILK_API ilk_outcome ilk_frame_outcome(const ilk_frame *frame);
 ILK_API ilk_object *ilk_frame_exception(const ilk_frame *frame); /* NULL unless it is being unwound */
 
 /* These give the address of a value, or NULL if there is no such value or no hook of the method asked for it. At leave,
  * the arguments are those that the body started with. `this` is an ilk_object *, or the address of a struct. */
 ILK_API void *ilk_frame_this(ilk_frame *frame);
-ILK_API void *ilk_frame_argument(ilk_frame *frame, uint32_t index); /* without `this` */
 ILK_API void *ilk_frame_result(ilk_frame *frame);
+
+/* `index` does not count `this`. */
+static inline void *ilk_frame_argument(ilk_frame *frame, uint32_t index)
+{
+    const ilk_frame_layout *layout = *(const ilk_frame_layout *const *)frame;
+    return index < layout->argument_count ? (char *)frame + layout->argument_offsets[index] : NULL;
+}
 
 /* On entering: leaves the body out, so that the result is zero or what a hook has stored. False, and nothing is
  * skipped, unless a hook of the method has ILK_SKIPS_BODY. */

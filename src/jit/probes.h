@@ -25,13 +25,14 @@ typedef void jit_step_function(const jit_step *step, uint8_t *variables, uint8_t
 
 /* Nothing that it points to ever changes or is freed. */
 typedef struct jit_probes {
-    const struct ilk_method *method;
+    ilk_frame_layout layout;
     const ilk_hook *hooks; /* the outermost first; their `needs` mean nothing here */
     uint32_t hook_count;
     uint32_t needs;          /* the ilk_need bits of them all */
     const jit_value *values; /* in an ilk_frame: the arguments, then the result */
     uint32_t value_count;
     uint64_t *call_count;    /* may be NULL */
+    bool is_count_shared;    /* between threads, so it takes a locked addition */
     jit_step_function *step; /* may be NULL */
     int32_t frame_offset;    /* of the ilk_frame from the frame pointer, in the copy that each compiled body makes */
 } jit_probes;

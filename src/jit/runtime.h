@@ -143,7 +143,6 @@ typedef struct jit_runtime {
     /* A method's probes, or NULL. The code being compiled relies on the answer, and is replaced if that changes.
      * The function is itself NULL where no method will ever have any. */
     const jit_probes *(*probes_of)(rt_method *method);
-    const bool *has_threads; /* set before a second thread runs managed code */
     jit_c_function helpers[JIT_HELPER_COUNT];
     jit_shared_code shared;
 } jit_runtime;

@@ -52,8 +52,12 @@ static jit_probes *new_probes(rt_method *method)
     if (!described)
         return NULL;
     jit_probes *probes = ARENA_NEW(&memory, jit_probes);
-    probes->method = described;
-    jit_lay_out_frame(probes, method, described->signature);
+    const rt_signature *signature = described->signature;
+    jit_lay_out_frame(probes, method, signature);
+    uint32_t *offsets = ARENA_ARRAY(&memory, uint32_t, signature->parameter_count);
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        offsets[i] = probes->values[signature->has_this + i].offset;
+    probes->layout = (ilk_frame_layout){.method = described, .argument_offsets = offsets};
     return probes;
 }
 
@@ -67,6 +71,21 @@ static void add_hook(jit_probes *probes, ilk_hook *hook)
     hooks[probes->hook_count++] = hook->needs & ILK_CALLS_MANAGED_CODE ? probe_guarded(hook) : *hook;
     probes->hooks = hooks;
     probes->needs |= with_implied_needs(hook->needs);
+    if (probes->needs & ILK_READS_ARGUMENTS)
+        probes->layout.argument_count = ilk_method_parameter_count(probes->layout.method);
+}
+
+static void add_count(jit_probes *probes, ilk_method *method)
+{
+    probes->is_count_shared = vm_has_threads();
+    probes->call_count = probes->is_count_shared ? &method->shared_calls : &method->early_calls;
+}
+
+static bool runs_own_il(rt_method *method)
+{
+    const rt_body *running = method->implementation->body;
+    const rt_body *own = running && rt_method_has_body(method) ? rt_method_body(method) : NULL;
+    return own && own->code == running->code;
 }
 
 const jit_probes *probe_choose(rt_method *method)
@@ -80,9 +99,8 @@ const jit_probes *probe_choose(rt_method *method)
         probe_request *request = &(*attachment)->request;
         add_hook(probes, &request->hook);
         if (request->counts)
-            probes->call_count = &probe_describe(method)->call_count;
-        if (request->step && method->implementation->body && rt_method_has_body(method) &&
-            method->implementation->body->code == rt_method_body(method)->code)
+            add_count(probes, probe_describe(method));
+        if (request->step && runs_own_il(method))
             probes->step = request->step;
     }
     return probes;

@@ -9,7 +9,7 @@ typedef struct probe_request {
     ilk_method_filter filter;
     rt_method *method; /* in place of the filter */
     ilk_hook hook;
-    bool counts; /* in each method's call_count */
+    bool counts; /* in each method's early_calls and shared_calls */
     jit_step_function *step;
 } probe_request;
 

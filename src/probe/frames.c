@@ -7,11 +7,6 @@
 #include "vm/objects.h"
 #include "vm/vm.h"
 
-const ilk_method *ilk_frame_method(const ilk_frame *frame)
-{
-    return frame->probes->method;
-}
-
 ilk_outcome ilk_frame_outcome(const ilk_frame *frame)
 {
     return frame->outcome;
@@ -29,19 +24,12 @@ static void *value_in(ilk_frame *frame, uint32_t index, ilk_need need)
 
 void *ilk_frame_this(ilk_frame *frame)
 {
-    return frame->probes->method->signature->has_this ? value_in(frame, 0, ILK_READS_ARGUMENTS) : NULL;
-}
-
-void *ilk_frame_argument(ilk_frame *frame, uint32_t index)
-{
-    const rt_signature *signature = frame->probes->method->signature;
-    return index < signature->parameter_count ? value_in(frame, signature->has_this + index, ILK_READS_ARGUMENTS)
-                                              : NULL;
+    return ilk_frame_method(frame)->signature->has_this ? value_in(frame, 0, ILK_READS_ARGUMENTS) : NULL;
 }
 
 void *ilk_frame_result(ilk_frame *frame)
 {
-    bool has_result = frame->outcome <= ILK_SKIPPED && frame->probes->method->signature->result->kind != RT_VOID;
+    bool has_result = frame->outcome <= ILK_SKIPPED && ilk_frame_method(frame)->signature->result->kind != RT_VOID;
     return has_result ? value_in(frame, frame->probes->value_count - 1, ILK_READS_RESULT) : NULL;
 }
 

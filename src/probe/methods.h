@@ -7,9 +7,11 @@
 #include "jit/objects.h"
 #include "types/world.h"
 
-/* It lies below 2 GB, where compiled code reaches `call_count` in one instruction. */
+/* It lies below 2 GB, where compiled code reaches a count in one instruction. */
 struct ilk_method {
-    uint64_t call_count;
+    /* A locked addition costs several calls. So code that was compiled while there was only one thread, and that no
+     * other will ever run, has a count of its own. */
+    uint64_t early_calls, shared_calls;
     rt_method *method;
     const rt_signature *signature;
     const char *name;

@@ -87,8 +87,8 @@ static void on_enter(ilk_frame *frame, void *unused)
     (void)unused;
     profiled_thread *thread = this_thread ? this_thread : start_thread();
     call_node *parent = thread->current, *node = parent->first_child;
-    if (!node || node->method != frame->probes->method)
-        node = find_child(thread, parent, frame->probes->method);
+    if (!node || node->method != ilk_frame_method(frame))
+        node = find_child(thread, parent, ilk_frame_method(frame));
     node->calls++;
     node->entered_at = read_ticks();
     thread->current = node;
@@ -132,8 +132,8 @@ static bool finish(void)
     for (profiled_thread *thread = profiler.threads; thread; thread = thread->older)
         add_thread(&b, thread, end);
     for (const ilk_method *method = probe_newest_method(); method; method = method->older)
-        if (method->call_count > 0)
-            profile_entry_of(&b, method)->cost.calls += method->call_count;
+        if (method->early_calls + method->shared_calls > 0)
+            profile_entry_of(&b, method)->cost.calls += method->early_calls + method->shared_calls;
     profile_summarise(&b);
 
     buffer text = {0};

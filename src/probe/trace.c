@@ -46,7 +46,7 @@ static uint32_t thread_number(void)
 
 static void add_arguments(buffer *out, ilk_frame *frame, bool is_json)
 {
-    const ilk_method *method = frame->probes->method;
+    const ilk_method *method = ilk_frame_method(frame);
     uint32_t has_this = method->signature->has_this;
     for (uint32_t i = 0; i + 1 < frame->probes->value_count; i++) {
         const char *name = i < has_this ? "this" : method->parameter_names[i - has_this];
@@ -75,7 +75,7 @@ static void start_line(traced_thread *thread, const char *arrow, const ilk_frame
     if (thread->depth > INDENT_LIMIT)
         buffer_printf(out, "[depth %u] ", thread->depth);
     buffer_add_text(out, arrow);
-    buffer_add_text(out, frame->probes->method->printable_name);
+    buffer_add_text(out, ilk_frame_method(frame)->printable_name);
 }
 
 static void enter_as_text(traced_thread *thread, ilk_frame *frame)
@@ -88,7 +88,7 @@ static void enter_as_text(traced_thread *thread, ilk_frame *frame)
 
 static void leave_as_text(traced_thread *thread, ilk_frame *frame)
 {
-    const ilk_method *method = frame->probes->method;
+    const ilk_method *method = ilk_frame_method(frame);
     probe_printer printer = probe_brief_printer(&thread->event, method->method);
     start_line(thread, "<- ", frame);
     if (frame->outcome == ILK_UNWOUND) {
@@ -106,7 +106,7 @@ static void leave_as_text(traced_thread *thread, ilk_frame *frame)
 
 static void add_outcome(buffer *out, ilk_frame *frame)
 {
-    const ilk_method *method = frame->probes->method;
+    const ilk_method *method = ilk_frame_method(frame);
     probe_printer printer = probe_brief_printer(out, method->method);
     if (frame->outcome == ILK_UNWOUND) {
         json_add_key(out, "exception");
@@ -128,7 +128,7 @@ static void add_number(buffer *out, const char *lead, int64_t number)
 static void start_json_line(traced_thread *thread, const char *opening, const ilk_frame *frame)
 {
     buffer_add_text(&thread->event, opening);
-    buffer_add_text(&thread->event, frame->probes->method->json_name);
+    buffer_add_text(&thread->event, ilk_frame_method(frame)->json_name);
     add_number(&thread->event, ", \"thread\": ", thread_number());
     add_number(&thread->event, ", \"depth\": ", thread->depth);
 }
@@ -158,7 +158,7 @@ static void start_chrome_event(buffer *out, const char *opening, const ilk_frame
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     int64_t nanoseconds = (int64_t)(now.tv_sec - trace.start.tv_sec) * 1000000000 + now.tv_nsec - trace.start.tv_nsec;
     buffer_add_text(out, opening);
-    buffer_add_text(out, frame->probes->method->json_name);
+    buffer_add_text(out, ilk_frame_method(frame)->json_name);
     add_number(out, ", \"pid\": 1, \"tid\": ", thread_number());
     add_number(out, ", \"ts\": ", nanoseconds / 1000);
     add_number(out, "", 1000 + nanoseconds % 1000);

@@ -121,6 +121,7 @@ static void print_enum(buffer *out, const rt_type *type, const void *value)
 {
     const image *img = type->assembly->image;
     print_name(out, type->name);
+    (void)rt_load_layout((rt_type *)type);
     for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++) {
         byte_span constant =
             image_blob(img, COLUMN_CONSTANT_VALUE, image_find(img, COLUMN_CONSTANT_PARENT, field->token));

@@ -9,7 +9,6 @@
 #include "vm/int64.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
-#include "vm/threads.h"
 #include "vm/unwind.h"
 
 #include <math.h>
@@ -72,7 +71,6 @@ static jit_runtime runtime = {
     .virtual_call = vm_route_virtual_call,
     .record = record_of,
     .allocate_low = vm_allocate_low,
-    .has_threads = &vm_has_threads,
     .helpers = {HELPERS(AS_FUNCTION)},
 };
 

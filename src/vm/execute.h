@@ -37,6 +37,10 @@ rt_method *vm_method_at_entry(jit_c_function entry);
 /* Has `choose_probes` asked again about each method that `is_affected` picks, before its next call. Code that relied
  * on the old answer is replaced, though activations that are running it go on doing so. Needs the world's lock. */
 void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void *context);
+/* Each thread calls this before it runs managed code. The second has the probes renewed that count calls. */
+void vm_note_thread(void);
+/* Whether that has happened; for `choose_probes`. */
+bool vm_has_threads(void);
 
 /* Unwinds to a handler, through any C frames between, which must hold no lock and own no memory. */
 _Noreturn void vm_throw(gc_object *exception);

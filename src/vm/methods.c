@@ -18,6 +18,7 @@ static struct {
     uint32_t *entry_owners; /* by entry stub: the address of its vm_method */
     vm_method *compiling;
     VEC(vm_method *) asked; /* those that know their probes */
+    uint32_t thread_count;  /* up to two, and only if there may be probes */
 } state;
 
 vm_method *vm_method_of(rt_method *method)
@@ -279,6 +280,26 @@ void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void
         while (owner->dependents.count > 0)
             discard_code(VEC_POP(&owner->dependents));
     }
+}
+
+static bool is_counted(rt_method *method, void *unused)
+{
+    (void)unused;
+    return method->runtime->probes && method->runtime->probes->call_count;
+}
+
+void vm_note_thread(void)
+{
+    if (!state.options.choose_probes)
+        return;
+    RT_LOCK_SCOPE(vm_world);
+    if (!vm_has_threads() && ++state.thread_count == 2)
+        vm_renew_probes(is_counted, NULL);
+}
+
+bool vm_has_threads(void)
+{
+    return state.thread_count == 2;
 }
 
 /* NULL, with rt_last_error set, if it cannot be compiled. */

@@ -21,8 +21,6 @@ static struct {
     pthread_cond_t foreground_changed;
 } threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .foreground_changed = PTHREAD_COND_INITIALIZER};
 
-bool vm_has_threads;
-
 vm_thread *vm_new_thread(void)
 {
     vm_thread *thread = memory_allocate(1, sizeof *thread);
@@ -30,7 +28,6 @@ vm_thread *vm_new_thread(void)
     thread->reference_count = 1;
     pthread_mutex_lock(&threads.lock);
     thread->id = threads.spare_ids.count ? VEC_POP(&threads.spare_ids) : ++threads.last_id;
-    vm_has_threads = threads.last_id > 1;
     pthread_mutex_unlock(&threads.lock);
     return thread;
 }
@@ -120,6 +117,7 @@ static void enter(vm_thread *thread, const void *stack_base)
     vm_this_thread = thread;
     gc_attach_thread(stack_base);
     vm_enter_thread();
+    vm_note_thread();
 }
 
 static const void *find_stack_base(void)

@@ -11,9 +11,6 @@ typedef struct vm_thread vm_thread;
 
 enum { VM_FOREVER = -1 };
 
-/* Set for good when a second thread is made. */
-extern bool vm_has_threads;
-
 /* For a thread that C code started; vm_start does it for its caller. An attached thread is a background thread. */
 void vm_attach_thread(void);
 void vm_detach_thread(void);

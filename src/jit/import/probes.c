@@ -61,17 +61,7 @@ static void call_function(ir_function *fn, jit_c_function function, import_value
                      (ir_call){.dispatch = IR_CALL_C, .function = function, .writes = IR_ALIAS_ALL}, NULL, NULL, NULL);
 }
 
-/* Counting. A locked addition costs several times the call, so it waits until there is a second thread. */
-
-static void count_atomically(ir_function *fn, ir_node *counter, ir_access access)
-{
-    ir_node *addition = ir_new_node(fn, IR_FETCH_ADD, IR_I64, 2);
-    addition->in[0] = counter;
-    addition->in[1] = ir_constant(fn, IR_I64, 1);
-    addition->storage = IR_INT64;
-    addition->access = access;
-    ir_append(fn, addition);
-}
+/* Counting. */
 
 void import_count_call(ir_function *fn, const jit_probes *probes)
 {
@@ -81,19 +71,16 @@ void import_count_call(ir_function *fn, const jit_probes *probes)
     move_origin(fn, origin->region, true);
     const ir_access access = {0, ir_element_class(IR_INT64)};
     ir_node *counter = ir_pointer(fn, probes->call_count);
-    float frequency = fn->current->frequency;
-    ir_block *shared = ir_new_block(fn, 0), *alone = ir_new_block(fn, frequency), *rest = ir_new_block(fn, frequency);
-    ir_node *has_threads =
-        ir_load(fn, IR_UINT8, ir_pointer(fn, fn->runtime->has_threads), (ir_access){0, IR_ALIAS_ANY});
-    ir_branch(fn, ir_compare_with(fn, IR_NE, has_threads, 0), shared, alone);
-
-    fn->current = shared;
-    count_atomically(fn, counter, access);
-    ir_jump(fn, rest);
-    fn->current = alone;
-    ir_store(fn, IR_INT64, counter, access, ir_binary_with(fn, IR_ADD, ir_load(fn, IR_INT64, counter, access), 1));
-    ir_jump(fn, rest);
-    fn->current = rest;
+    if (probes->is_count_shared) {
+        ir_node *addition = ir_new_node(fn, IR_FETCH_ADD, IR_I64, 2);
+        addition->in[0] = counter;
+        addition->in[1] = ir_constant(fn, IR_I64, 1);
+        addition->storage = IR_INT64;
+        addition->access = access;
+        ir_append(fn, addition);
+    } else {
+        ir_store(fn, IR_INT64, counter, access, ir_binary_with(fn, IR_ADD, ir_load(fn, IR_INT64, counter, access), 1));
+    }
     fn->origin = origin;
 }
 
