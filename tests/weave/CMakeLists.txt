@@ -12,7 +12,9 @@ foreach(source IN LISTS programs)
 endforeach()
 add_custom_command(OUTPUT ${built}/Counter.dll DEPENDS library/Counter.cs VERBATIM
   COMMAND ${MCS} -target:library -warn:0 -out:${built}/Counter.dll ${CMAKE_CURRENT_SOURCE_DIR}/library/Counter.cs)
-add_custom_target(weave_inputs ALL DEPENDS ${compiled} ${built}/Counter.dll)
+add_custom_command(OUTPUT ${built}/data.dll DEPENDS data.il ilk VERBATIM
+  COMMAND ilk asm ${CMAKE_CURRENT_SOURCE_DIR}/data.il -o ${built}/data.dll)
+add_custom_target(weave_inputs ALL DEPENDS ${compiled} ${built}/Counter.dll ${built}/data.dll)
 
 foreach(name edits refusals properties load_time)
   ilk_add_unit_test(${name} SOURCES workbench.c)

@@ -25,7 +25,8 @@ static char *disassembly_of(const char *path)
 
 TEST(without_edits_nothing_is_lost)
 {
-    static const char *const paths[] = {TANGLE, "/usr/lib/mono/4.5/System.Core.dll", "/usr/lib/mono/4.5/mscorlib.dll"};
+    static const char *const paths[] = {TANGLE, BUILT "data.dll", "/usr/lib/mono/4.5/System.Core.dll",
+                                        "/usr/lib/mono/4.5/mscorlib.dll"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         ilk_rewriter *r = open_file(paths[i]);
         assert_int_equal(ilk_rewriter_save(r, scratch_path(".exe")), ILK_OK);
