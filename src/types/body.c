@@ -155,7 +155,7 @@ bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
     if (member->type)
         return rt_load_layout(member->type) && check_struct(member->type);
     if (member->field)
-        return rt_load_field(member->field);
+        return rt_load_field(member->field) && loader_validate(member->field->owner);
     return expect_operand(body, token, member->method != NULL, "type or member") && load_method(member->method);
 }
 

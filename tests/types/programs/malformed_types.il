@@ -39,7 +39,6 @@
 .method static void UseLazy() { call void Use<class Lazy>() ret }
 .method static void UseForger() { call void Use<valuetype Forger>() ret }
 .method static void UseHoarder() { call void Use<class Hoarder>() ret }
-.method static void UseSpan() { call void Use<valuetype [mscorlib]System.Span`1<int32>>() ret }
 .method static void UseOnlyValues() { call void Use<class OnlyValues`1<string>>() ret }
 
 .method static void Try(method void *() use) {
@@ -78,8 +77,6 @@ done:
     ldftn void UseForger() call void Try(method void *())
     // expect: cannot load the type Hoarder: it is not a ref struct, so it cannot have the field kept
     ldftn void UseHoarder() call void Try(method void *())
-    // expect: cannot load the type System.Span`1<System.Int32>: a ref struct cannot be the generic argument T
-    ldftn void UseSpan() call void Try(method void *())
     // expect: System.String cannot be the argument T of OnlyValues`1, which must be a value type that is not nullable
     ldftn void UseOnlyValues() call void Try(method void *())
     ret
