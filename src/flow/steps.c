@@ -99,7 +99,9 @@ static void count_values(const flow_method *m, flow_step *step)
 
 static void read_step(arena *a, const flow_method *m, uint32_t offset, flow_step *step)
 {
-    *step = (flow_step){0};
+    step->member = (rt_member){0};
+    step->signature = NULL;
+    step->failure = NULL;
     (void)cil_decode(flow_code(m->body), offset, &step->instruction);
     step->written_op = step->instruction.op;
     cil_generalize(&step->instruction);

@@ -44,15 +44,11 @@ row_range image_list(const image *img, column_id list, uint32_t row)
 static uint32_t lower_bound(const image *img, column_id column, uint32_t value)
 {
     uint32_t low = 1;
-    uint32_t high = img->columns[column].row_count + 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (image_cell(img, column, middle) < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count = img->columns[column].row_count;
+    /* Written so that no branch depends on a cell. */
+    for (uint32_t half; (half = count / 2) > 0; count -= half)
+        low += image_cell(img, column, low + half - 1) < value ? half : 0;
+    return low + (count && image_cell(img, column, low) < value);
 }
 
 uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row)

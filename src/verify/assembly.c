@@ -35,8 +35,7 @@ bool verify_assembly(rt_assembly *assembly, const verify_options *options, verif
     for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_TYPE_DEF); row++)
         judge_type(&v, &scratch, token_make(TABLE_TYPE_DEF, row));
     if (options->checks_cls)
-        verifier_report(&v, ILK_ERROR, (verify_place){0, FLOW_NONE}, "",
-                        "the check of the CLS rules is not implemented");
+        check_cls(&v);
     arena_free(&scratch);
     verifier_free(&v);
     return v.error_count == 0;

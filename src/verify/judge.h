@@ -163,7 +163,7 @@ void check_construction(judge *j);
 /* A type's visibility, in the terms of a member's. */
 enum member_access access_of_type(const rt_type *type);
 
-/* cls.c */
+/* cls/ */
 
 void check_cls(verifier *v);
 
