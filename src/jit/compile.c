@@ -174,7 +174,9 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
 
         /* A method that cannot be inlined is left to fail on its own, if it is ever called. */
         jit_record *culprit = fn.origin && fn.origin->caller ? runtime->record(fn.origin->method) : NULL;
-        if (fn.needs_optimising_tier) {
+        /* Counting code takes every way out of a loop to have an empty stack, even one that folding has hidden. */
+        bool may_have_misjudged = attempt.counts && !culprit && rt_last_error().kind == RT_INVALID_PROGRAM;
+        if (fn.needs_optimising_tier || may_have_misjudged) {
             attempt.tier = JIT_OPTIMISED;
             attempt.counts = false;
         } else if (culprit && !culprit->is_never_inlined) {

@@ -6,7 +6,7 @@ static const flow_value *check_arguments(judge *j, const flow_value *last)
 {
     const rt_signature *signature = j->step->signature;
     for (uint32_t number = signature->parameter_count; number > 0; number--, last = last->below)
-        expect_value(j, FLOW_PASS, last, signature->parameters[number - 1], (value_role){"argument", number});
+        require_value(j, FLOW_PASS, last, signature->parameters[number - 1], (value_role){"argument", number});
     return last;
 }
 
@@ -39,7 +39,7 @@ static void check_constrained_instance(judge *j, const flow_value *instance, rt_
     rt_method *method = j->step->member.method;
     if (j->step->instruction.op != CIL_CALLVIRT)
         object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
-    expect_address(j, instance, type, TO_SHARE);
+    require_address(j, instance, type, TO_SHARE);
     if (type && method && cares_for(j, FLOW_UNSAFE) && rt_load_parent(type) && !rt_is_assignable(type, method->owner))
         object_to(j, FLOW_UNSAFE, "%s does not have the method %s", type_text(j, type), member_text(j));
 }
@@ -53,7 +53,7 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
     } else if (method && is_virtual_call && method->owner->is_value_type && instance->kind == FLOW_OBJECT) {
         object_to_stack(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type", member_text(j));
     } else {
-        expect_holder(j, instance, method ? method->owner : NULL);
+        require_holder(j, instance, method ? method->owner : NULL);
     }
     if (!method || !cares_for(j, FLOW_UNSAFE))
         return;
@@ -68,7 +68,7 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
 }
 
 /* For call and ldftn, which take the very method that they name unless they are constrained. */
-static void expect_body(judge *j, const rt_method *method, const flow_step *constraint)
+static void require_body(judge *j, const rt_method *method, const flow_step *constraint)
 {
     if (!method->is_abstract || constraint)
         return;
@@ -88,13 +88,13 @@ void check_call(judge *j)
     const flow_value *last = step->before;
     if (op == CIL_CALLI) {
         object_to(j, FLOW_UNSAFE, "calli calls through a pointer that cannot be checked");
-        expect_value(j, FLOW_WRITE, last, rt_primitive(j->m.world, RT_I), ROLE("the method's address"));
+        require_value(j, FLOW_WRITE, last, rt_primitive(j->m.world, RT_I), ROLE("the method's address"));
         last = last->below;
     } else if (op == CIL_CALLVIRT && !step->signature->has_this) {
         object_to(j, FLOW_INVALID, "callvirt needs an instance method, but %s is static; use call",
                   method ? member_text(j) : "this one");
     } else if (op == CIL_CALL && method) {
-        expect_body(j, method, constraint);
+        require_body(j, method, constraint);
     }
 
     const flow_value *instance = check_arguments(j, last);
@@ -162,7 +162,7 @@ void check_method_pointer(judge *j)
     const rt_method *method = j->step->member.method;
     const flow_value *instance = j->step->pops ? operand(j, 0) : NULL;
     if (instance)
-        expect_object(j, instance, "`this`");
+        require_object(j, instance, "`this`");
     if (!method)
         return;
     if (instance && method->is_static)
@@ -172,9 +172,9 @@ void check_method_pointer(judge *j)
     if (method->is_constructor)
         object_to(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
     else if (!instance)
-        expect_body(j, method, flow_prefix(&j->m, j->step, CIL_CONSTRAINED));
+        require_body(j, method, flow_prefix(&j->m, j->step, CIL_CONSTRAINED));
     else if (!method->owner->is_value_type)
-        expect_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
+        require_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
     check_access(j, instance);
 }
 
@@ -206,7 +206,7 @@ void check_return(judge *j)
             step->pops ? arena_printf(j->scratch, "a stack with nothing on it but the %s result", type_text(j, result))
                        : "an empty stack in a void method");
     } else if (step->pops) {
-        expect_value(j, FLOW_STORE, step->before, result, ROLE("the result"));
+        require_value(j, FLOW_STORE, step->before, result, ROLE("the result"));
         if (cares_for(j, FLOW_UNSAFE) && step->before->kind == FLOW_BYREF && may_point_into_frame(j, step->before))
             object_to_stack(j, FLOW_UNSAFE, "ret returns an address that may lie in this method's frame");
     }

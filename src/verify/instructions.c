@@ -108,7 +108,7 @@ static void check_prefix(judge *j)
 }
 
 /* For an instruction that may find nothing on the stack but its own operand. */
-static void expect_nothing_below(judge *j, flow_grade grade)
+static void require_nothing_below(judge *j, flow_grade grade)
 {
     if (flow_depth(j->step->before) > j->step->pops)
         object_to_stack(j, grade, "%s needs a stack with nothing on it but its operand", op_name(j->step));
@@ -118,17 +118,17 @@ static void check_raw_memory(judge *j)
 {
     cil_op op = j->step->instruction.op;
     object_to(j, FLOW_UNSAFE, "%s works on raw memory", op_name(j->step));
-    expect_count(j, operand(j, 0), "the size");
+    require_count(j, operand(j, 0), "the size");
     if (op == CIL_LOCALLOC) {
-        expect_nothing_below(j, FLOW_LOOSE); /* mcs emits this */
+        require_nothing_below(j, FLOW_LOOSE); /* mcs emits this */
         check_surroundings(j);
         return;
     }
-    expect_address(j, operand(j, 2), NULL, TO_WRITE);
+    require_address(j, operand(j, 2), NULL, TO_WRITE);
     if (op == CIL_CPBLK)
-        expect_address(j, operand(j, 1), NULL, TO_READ);
+        require_address(j, operand(j, 1), NULL, TO_READ);
     else
-        expect_value(j, FLOW_WRITE, operand(j, 1), rt_primitive(j->m.world, RT_U1), ROLE("the value"));
+        require_value(j, FLOW_WRITE, operand(j, 1), rt_primitive(j->m.world, RT_U1), ROLE("the value"));
 }
 
 static void check_other_instruction(judge *j, cil_op op)
@@ -162,8 +162,8 @@ void check_instruction(judge *j)
         break;
     case CIL_STARG:
     case CIL_STLOC:
-        expect_value(j, FLOW_STORE, operand(j, 0), step->member.type,
-                     (value_role){step->instruction.op == CIL_STARG ? "argument" : "local", step->instruction.index});
+        require_value(j, FLOW_STORE, operand(j, 0), step->member.type,
+                      (value_role){step->instruction.op == CIL_STARG ? "argument" : "local", step->instruction.index});
         break;
     case CIL_CALL:
     case CIL_CALLVIRT:
@@ -184,11 +184,11 @@ void check_instruction(judge *j)
         check_return(j);
         break;
     case CIL_THROW:
-        expect_object(j, operand(j, 0), "the exception");
+        require_object(j, operand(j, 0), "the exception");
         break;
     case CIL_ENDFILTER:
-        expect_value(j, FLOW_STORE, operand(j, 0), rt_primitive(j->m.world, RT_I4), ROLE("the verdict"));
-        expect_nothing_below(j, FLOW_INVALID);
+        require_value(j, FLOW_STORE, operand(j, 0), rt_primitive(j->m.world, RT_I4), ROLE("the verdict"));
+        require_nothing_below(j, FLOW_INVALID);
         check_surroundings(j);
         break;
     case CIL_ENDFINALLY:
@@ -205,8 +205,8 @@ void check_instruction(judge *j)
             object_to(j, FLOW_INVALID, "arglist can stand only in a vararg method");
         break;
     case CIL_REFANYTYPE:
-        expect_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),
-                     ROLE("its operand"));
+        require_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),
+                      ROLE("its operand"));
         break;
     default:
         check_other_instruction(j, step->instruction.op);

@@ -130,13 +130,13 @@ typedef struct value_role {
 typedef enum address_use { TO_READ = 1, TO_WRITE = 2, TO_SHARE = 4 } address_use;
 
 /* `wanted` may be NULL, for a type that does not resolve. */
-void expect_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role);
-void expect_object(judge *j, const flow_value *value, const char *role);
-void expect_count(judge *j, const flow_value *value, const char *role);
+void require_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role);
+void require_object(judge *j, const flow_value *value, const char *role);
+void require_count(judge *j, const flow_value *value, const char *role);
 /* TO_SHARE is for an address that is passed on: the types must match both ways, but it may be read-only. */
-void expect_address(judge *j, const flow_value *value, rt_type *target, address_use use);
+void require_address(judge *j, const flow_value *value, rt_type *target, address_use use);
 /* The object, or the address of the value, whose field or method is used. */
-void expect_holder(judge *j, const flow_value *value, rt_type *owner);
+void require_holder(judge *j, const flow_value *value, rt_type *owner);
 /* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
 bool is_readable_as(rt_type *held, rt_type *read);
 bool is_byref_like(const rt_type *type);

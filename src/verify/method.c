@@ -142,6 +142,16 @@ static void check_backward_branches(judge *j)
     }
 }
 
+/* .NET refuses this even where nothing reaches it. */
+static void check_dead_end(judge *j)
+{
+    const flow_block *last = &j->m.graph.blocks[j->m.graph.block_count - 1];
+    if (last->order != FLOW_NONE || !cil_falls_through(last->last.op))
+        return;
+    turn_to(j, last->last.offset);
+    object_to(j, FLOW_LOOSE, "nothing reaches this, but a method must still end with ret, throw or a branch");
+}
+
 static void check_safety_of_whole(judge *j)
 {
     if (j->m.body->local_count && !j->m.body->zeroes_locals) {
@@ -177,6 +187,7 @@ void judge_method(verifier *v, arena *scratch, rt_method *method)
     j.arrivals = ARENA_ARRAY(scratch, const flow_step *, j.m.graph.block_count);
     for (uint32_t i = 0; i < j.m.graph.reached_count && !j.has_lost_track; i++)
         check_block(&j, j.m.graph.ordered[i]);
+    check_dead_end(&j);
     if (cares_for(&j, FLOW_UNSAFE) && !j.has_lost_track)
         check_safety_of_whole(&j);
 }

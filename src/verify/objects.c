@@ -15,9 +15,9 @@ void check_indirect_access(judge *j)
     bool stores = j->step->pops == 2;
     const flow_value *address = operand(j, stores);
     rt_type *type = accessed_type(j, address->kind == FLOW_BYREF ? address->type : NULL);
-    expect_address(j, address, type, stores ? TO_WRITE : TO_READ);
+    require_address(j, address, type, stores ? TO_WRITE : TO_READ);
     if (stores)
-        expect_value(j, FLOW_WRITE, operand(j, 0), type, ROLE("the value"));
+        require_value(j, FLOW_WRITE, operand(j, 0), type, ROLE("the value"));
 }
 
 static bool suits_element(const judge *j, rt_type *element)
@@ -37,7 +37,7 @@ static bool suits_element(const judge *j, rt_type *element)
 
 static void check_array(judge *j, const flow_value *array)
 {
-    expect_object(j, array, "the array");
+    require_object(j, array, "the array");
     rt_type *type = array->type;
     if (array->kind != FLOW_OBJECT || !type || !cares_for(j, FLOW_LOOSE))
         return;
@@ -54,9 +54,9 @@ void check_element_access(judge *j)
     uint32_t pops = j->step->pops;
     check_array(j, operand(j, pops - 1));
     if (pops >= 2)
-        expect_count(j, operand(j, pops - 2), "the index");
+        require_count(j, operand(j, pops - 2), "the index");
     if (pops == 3)
-        expect_value(j, FLOW_WRITE, operand(j, 0), j->step->member.type, ROLE("the value"));
+        require_value(j, FLOW_WRITE, operand(j, 0), j->step->member.type, ROLE("the value"));
 }
 
 /* C# marks a setter that only an initialiser may call with a modifier on its result. */
@@ -84,9 +84,9 @@ static void check_field_holder(judge *j, const flow_value *holder, const rt_fiel
         return;
     if (j->step->instruction.op != CIL_LDFLD ||
         (holder->kind != FLOW_STRUCT && (!field || holder->type != field->owner || holder->kind == FLOW_BYREF)))
-        expect_holder(j, holder, field ? field->owner : NULL);
+        require_holder(j, holder, field ? field->owner : NULL);
     else if (field)
-        expect_value(j, FLOW_PASS, holder, field->owner, ROLE("`this`"));
+        require_value(j, FLOW_PASS, holder, field->owner, ROLE("`this`"));
 }
 
 void check_field_access(judge *j)
@@ -101,7 +101,7 @@ void check_field_access(judge *j)
         object_to(j, FLOW_INVALID, "%s needs a static field, but %s belongs to an instance; use %.2s%s",
                   op_name(j->step), member_text(j), op_name(j->step), op_name(j->step) + 3);
     if (stores)
-        expect_value(j, FLOW_WRITE, operand(j, 0), flow_field_type(j->step), ROLE("the value"));
+        require_value(j, FLOW_WRITE, operand(j, 0), flow_field_type(j->step), ROLE("the value"));
     if (!field || !cares_for(j, FLOW_UNSAFE))
         return;
     if (field->is_read_only && op != CIL_LDFLD && op != CIL_LDSFLD && !may_initialise(j, field))
@@ -138,27 +138,27 @@ void check_type_operation(judge *j)
         check_named_type(j, type);
     switch (op) {
     case CIL_BOX:
-        expect_value(j, FLOW_STORE, operand(j, 0), type, ROLE("the value"));
+        require_value(j, FLOW_STORE, operand(j, 0), type, ROLE("the value"));
         break;
     case CIL_UNBOX:
     case CIL_UNBOX_ANY:
     case CIL_CASTCLASS:
     case CIL_ISINST:
-        expect_object(j, operand(j, 0), "its operand");
+        require_object(j, operand(j, 0), "its operand");
         break;
     case CIL_CPOBJ:
-        expect_address(j, operand(j, 1), type, TO_WRITE);
-        expect_address(j, operand(j, 0), type, TO_READ);
+        require_address(j, operand(j, 1), type, TO_WRITE);
+        require_address(j, operand(j, 0), type, TO_READ);
         break;
     case CIL_INITOBJ:
-        expect_address(j, operand(j, 0), type, TO_WRITE);
+        require_address(j, operand(j, 0), type, TO_WRITE);
         break;
     case CIL_MKREFANY:
-        expect_address(j, operand(j, 0), type, TO_READ | TO_WRITE);
+        require_address(j, operand(j, 0), type, TO_READ | TO_WRITE);
         break;
     case CIL_REFANYVAL:
-        expect_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),
-                     ROLE("its operand"));
+        require_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),
+                      ROLE("its operand"));
         break;
     default:
         break;

@@ -164,7 +164,7 @@ static md_token type_token_of(const image *img, md_token token)
 }
 
 /* A definition also stands for itself with its own parameters as the arguments, so only the token can tell. */
-static void expect_type_arguments(judge *j)
+static void require_type_arguments(judge *j)
 {
     rt_member member = j->step->member;
     md_token token = j->step->instruction.token;
@@ -183,11 +183,14 @@ void check_reference(judge *j)
 {
     const flow_step *step = j->step;
     if (!step->failure) {
-        expect_type_arguments(j);
+        require_type_arguments(j);
         return;
     }
     bool is_mistake = !is_excused(j->run, step->failure);
-    if (!j->run->ignores_references)
+    if (j->run->ignores_references &&
+        (step->failure->kind == RT_BAD_IMAGE || step->failure->kind == RT_INVALID_PROGRAM))
+        object_to(j, FLOW_INVALID, "%s", step->failure->message);
+    else if (!j->run->ignores_references)
         report_unresolved(j->run, ILK_ERROR, (verify_place){j->m.method->token, step->instruction.offset},
                           rt_method_name(j->m.method).text, step->failure, is_mistake ? hint_for(j) : "");
     /* The JIT throws for the reference first. Of a call, the signature is unknown or may be the very mistake. */

@@ -123,7 +123,7 @@ static void report_mismatch(judge *j, flow_grade grade, const flow_value *value,
                     names_member ? member_text(j) : "", wanted, role.name, number, value_text(j, value), advice);
 }
 
-void expect_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role)
+void require_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role)
 {
     if (value->type == wanted && value->kind == flow_kind_of(wanted) && value->kind != FLOW_BYREF)
         return;
@@ -132,7 +132,7 @@ void expect_value(judge *j, flow_use use, const flow_value *value, rt_type *want
         report_mismatch(j, grade, value, type_text(j, wanted), flow_kind_of(wanted), role);
 }
 
-void expect_object(judge *j, const flow_value *value, const char *role)
+void require_object(judge *j, const flow_value *value, const char *role)
 {
     if (value->kind == FLOW_OBJECT)
         return;
@@ -141,7 +141,7 @@ void expect_object(judge *j, const flow_value *value, const char *role)
         report_mismatch(j, grade, value, "an object", FLOW_UNKNOWN, ROLE(role));
 }
 
-void expect_count(judge *j, const flow_value *value, const char *role)
+void require_count(judge *j, const flow_value *value, const char *role)
 {
     flow_grade grade = flow_grade_of(FLOW_COUNT, value->kind, value->kind);
     if (cares_for(j, grade))
@@ -156,7 +156,7 @@ static bool suits_address(const flow_value *value, rt_type *target, address_use 
            (use == TO_READ || is_readable_as(target, value->type));
 }
 
-static void expect_address_as(judge *j, const flow_value *value, rt_type *target, address_use use, const char *role)
+static void require_address_as(judge *j, const flow_value *value, rt_type *target, address_use use, const char *role)
 {
     flow_grade grade = flow_grade_of(FLOW_DEREFERENCE, value->kind, value->kind);
     if (value->kind == FLOW_BYREF && cares_for(j, FLOW_UNSAFE) && !suits_address(value, target, use))
@@ -167,12 +167,12 @@ static void expect_address_as(judge *j, const flow_value *value, rt_type *target
                         value->kind == FLOW_NATIVE_INT ? FLOW_UNKNOWN : FLOW_BYREF, ROLE(role));
 }
 
-void expect_address(judge *j, const flow_value *value, rt_type *target, address_use use)
+void require_address(judge *j, const flow_value *value, rt_type *target, address_use use)
 {
-    expect_address_as(j, value, target, use, "the address");
+    require_address_as(j, value, target, use, "the address");
 }
 
-void expect_holder(judge *j, const flow_value *value, rt_type *owner)
+void require_holder(judge *j, const flow_value *value, rt_type *owner)
 {
     bool is_reference = value->kind == FLOW_OBJECT || value->kind == FLOW_BYREF || value->kind == FLOW_NATIVE_INT;
     if (!is_reference && value->kind != FLOW_UNKNOWN && value->kind != FLOW_GENERIC) {
@@ -181,12 +181,12 @@ void expect_holder(judge *j, const flow_value *value, rt_type *owner)
     } else if (!owner) {
         return;
     } else if (owner->is_value_type) {
-        expect_address_as(j, value, owner, TO_SHARE, "`this`");
+        require_address_as(j, value, owner, TO_SHARE, "`this`");
     } else if (is_reference && value->kind != FLOW_OBJECT) {
         flow_grade grade = value->kind == FLOW_BYREF ? FLOW_LOOSE : FLOW_UNSAFE;
         if (cares_for(j, grade))
             report_mismatch(j, grade, value, type_text(j, owner), FLOW_UNKNOWN, ROLE("`this`"));
     } else {
-        expect_value(j, FLOW_PASS, value, owner, ROLE("`this`"));
+        require_value(j, FLOW_PASS, value, owner, ROLE("`this`"));
     }
 }

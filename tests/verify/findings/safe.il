@@ -1,0 +1,67 @@
+// Valid code that is not type-safe, beside code that is.
+.assembly extern mscorlib {}
+.assembly safe {}
+
+.class interface abstract IPet {}
+.class Animal
+{
+    .field private int32 secret
+    .field family int32 heirloom
+    .field public initonly int32 legs
+    .method public void .ctor() { ldarg.0 ldc.i4.4 stfld int32 Animal::legs ldarg.0 call instance void object::.ctor() ret }
+    .method public void .ctor(int32) { ret } // error: returns without having called one of object
+    .method public void .ctor(bool) { ldarg.0 callvirt instance void Animal::Speak() ldarg.0 call instance void object::.ctor() ret } // error: uses `this` before
+    .method public virtual void Speak() { ret }
+    .method public void Grow() { ldarg.0 ldc.i4.5 stfld int32 Animal::legs ret } // error: Animal::legs is initonly
+    .method public void modreq(System.Runtime.CompilerServices.IsExternalInit) set_Legs(int32) { ldarg.0 ldarg.1 stfld int32 Animal::legs ret }
+    .class nested private Vet { .method static int32 Look(class Animal) { ldarg.0 ldfld int32 Animal::secret ret } }
+}
+.class System.Runtime.CompilerServices.IsExternalInit {}
+.class Cat extends Animal implements IPet
+{
+    .method public void .ctor() { ldarg.0 call instance void object::.ctor() ret } // error: must call one of its own class or of Animal
+    .method public virtual void Speak() { ldarg.0 call instance void Animal::Speak() ret }
+    .method int32 Own() { ldarg.0 ldfld int32 Animal::heirloom ret }
+    .method int32 Others(class Animal) { ldarg.1 ldfld int32 Animal::heirloom ret } // error: on an object of another class
+}
+.class Dog extends Animal implements IPet {}
+.class Robot implements IPet {}
+.class OnlyValues`1<valuetype T> { .method public static void Use() { ret } }
+
+.method static class Cat Downcast(class Animal a) { ldarg.0 ret } // error: not type-safe: ret needs Cat as the result, but gets Animal
+.method static class Animal SharedBase(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret }
+.method static class IPet SharedInterface(class Cat c, class Robot r) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret }
+.method static class Cat Merged(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret } // error: [Animal from ldarg.0 at line 34 or another path]
+.method static class [mscorlib]System.Collections.Generic.IEnumerable`1<class Animal> Variant(class Cat[] cats) { ldarg.0 ret }
+.method static class IPet Bounded<(IPet) T>(!!T pet) { ldarg.0 box !!T ret }
+.method static void Unbounded<T>() { call void class OnlyValues`1<!!T>::Use() ret } // error: must be a value type
+
+.method static int32 Pointer(int32* p) { ldarg.0 ldind.i4 ret } // error: needs int32& as the address, but gets native int
+.method static int32 Pun(float32 f) { ldarga.s f ldind.i4 ret } // error: but gets float32&
+.method static int32 Sign(uint32 u) { ldarga.s u ldind.i4 ret }
+.method static void Arithmetic(int32& p) { ldarg.0 ldc.i4.4 add pop ret } // error: gets int32& and int32
+.method static void Smuggle(class Cat& c, class Dog d) { ldarg.0 ldarg.1 stind.ref ret } // error: needs Cat as the value, but gets Dog
+.method static void Widen(class Cat& c) { .locals init (class Animal& a) ldarg.0 stloc.0 ret } // error: needs Animal& as local 0
+.method static void Elements(int8[] a) { ldarg.0 ldc.i4.0 ldelem.i8 pop ret } // error: needs an array of int64, but gets int8[]
+.method static void InBox(object o) { ldarg.0 unbox int32 ldc.i4.0 stind.i4 ret } // error: int32& that is read-only
+.method static void Stack() { ldc.i4.8 localloc pop ret } // error: localloc works on raw memory
+.method static void Indirect() { ldftn void Stack() calli void() ret } // error: calli calls through a pointer
+.method static void Jump() { jmp void Stack() } // error: jmp cannot be checked
+.method static void Unzeroed() { .locals (object o) ret } // error: '.locals init'
+.method static int32& Dangling() { .locals init (int32 i) ldloca.s i ret } // error: may lie in this method's frame
+.method static int32& Laundered() { .locals init (int32 i, int32& p) ldloca.s i stloc.1 ldloc.1 ret } // error: may lie in this method's frame
+.method static int32& Lasting(int32[] a) { ldarg.0 ldc.i4.0 ldelema int32 ret }
+.method static void Tail(int32 i) { ldarga.s i tail. call void Arithmetic(int32&) ret } // error: a tail call passes a managed pointer
+.method static void Backward() { br.s start back: pop ret start: ldnull br.s back } // error: only backward branches lead here
+
+.method static int32 Pry(class Animal a) { ldarg.0 ldfld int32 Animal::secret ret } // error: Animal::secret is private
+.method static void Hidden() { ldtoken Animal/Vet pop ret } // error: Animal/Vet is private
+.method static void Bypass(class Animal a) { ldarg.0 call instance void Animal::Speak() ret } // error: passes over the overrides
+.method static void Again(class Animal a) { ldarg.0 call instance void Animal::.ctor() ret } // error: may be called only by newobj
+
+#define NEW_ACTION "newobj instance void [mscorlib]System.Action::.ctor(object, native int)"
+.method static void Bound(class Cat c) { ldarg.0 dup ldvirtftn instance void Animal::Speak() NEW_ACTION pop ret }
+.method static void Closed(class Cat c) { ldarg.0 ldftn void Bypass(class Animal) NEW_ACTION pop ret }
+.method static void Forged(native int p) { ldnull ldarg.0 NEW_ACTION pop ret } // error: straight after ldftn
+.method static void Misfit() { ldnull ldftn int32& Dangling() NEW_ACTION pop ret } // error: does not suit the delegate System.Action
+.method static void Stranger() { ldstr "" ldftn void Bypass(class Animal) NEW_ACTION pop ret } // error: needs Animal as its target, but gets string
