@@ -64,6 +64,7 @@ ir_aliases ir_writes(const ir_node *node)
     case IR_COMPARE_EXCHANGE:
     case IR_EXCHANGE:
     case IR_FETCH_ADD:
+    case IR_STORE_VECTOR:
     case IR_FENCE:
     case IR_STACK_ALLOCATE:
         return IR_ALIAS_ALL;

@@ -89,7 +89,8 @@ abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_re
 lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
 {
     if (!value->spill_number && !value->is_resident)
-        value->spill_number = ++lir->spill_count;
+        value->spill_number = lir->spill_count +=
+            value->node->type == IR_VECTOR ? IR_VECTOR_BYTES / sizeof(uint64_t) : 1;
     return (lir_operand){.place = LIR_SPILLED, .node = value->node};
 }
 

@@ -24,7 +24,8 @@ static bool lower_divisions(ir_function *fn)
     X(DIVISIONS, "divisions", lower_divisions)             \
     X(HOIST, "hoist", pass_hoist_invariants)               \
     X(PEEL, "peel", pass_peel_loops)                       \
-    X(SELECTS, "selects", pass_form_selects)
+    X(SELECTS, "selects", pass_form_selects)               \
+    X(VECTORIZE, "vectorize", pass_vectorize)
 
 #define AS_ENUM(id, name, function) PASS_##id,
 typedef enum pass_id { JIT_PASSES(AS_ENUM) PASS_COUNT } pass_id;
@@ -132,6 +133,7 @@ static void optimise(ir_function *fn)
         run(fn, PASS_TIDY);
     if (run(fn, PASS_SELECTS))
         run(fn, PASS_TIDY);
+    run(fn, PASS_VECTORIZE);
 }
 
 static void split_int64(ir_function *fn)
@@ -167,6 +169,7 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
                           .runtime = runtime,
                           .request = &attempt,
                           .convention = ABI_NATIVE,
+                          .target_has_lane_op = x86_lane_query(),
                           .word = ABI_NATIVE->word_bytes == 8 ? IR_I64 : IR_I32,
                           .inlines = !is_listed(request->disabled_passes, "inline")};
         if (try_compiling(&fn, code))

@@ -44,6 +44,11 @@ ir_storage ir_storage_for(ir_type type)
     return storages[type];
 }
 
+ir_storage ir_lane_storage(ir_type type, uint32_t lane_bytes)
+{
+    return ir_is_float(type) ? ir_storage_for(type) : (ir_storage)(IR_INT8 + 2 * __builtin_ctz(lane_bytes));
+}
+
 ir_storage ir_number_storage(rt_kind kind)
 {
     static const ir_storage fixed[] = {

@@ -17,7 +17,9 @@
 #include <setjmp.h>
 
 /* Native integers and managed pointers have the word's type: the collector finds both kinds of pointer unaided. */
-typedef enum __attribute__((packed)) ir_type { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF } ir_type;
+typedef enum __attribute__((packed)) ir_type { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF, IR_VECTOR } ir_type;
+
+enum { IR_VECTOR_BYTES = 32 };
 
 /* How a scalar lies in memory. */
 typedef enum __attribute__((packed)) ir_storage {
@@ -106,6 +108,11 @@ enum ir_trait {
     X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */       \
     X(EXCHANGE,        0)                                    /* address, value; as a store */                  \
     X(FETCH_ADD,       0)                                    /* address, amount; as a store */                 \
+    X(BROADCAST,       IR_UNUSED_DIES)                       /* scalar; storage, of a lane, as for the next three */ \
+    X(LANEWISE,        IR_UNUSED_DIES)                       /* two vectors; lane_op */                        \
+    X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                              \
+    X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
+    X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
     X(COUNT,           0)                                    /* ; bits, the address of a uint32 to add one to */ \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
     X(HEAT,            0)                                    /* the method; bits, the address of its heat */   \
@@ -189,6 +196,32 @@ typedef struct ir_access {
     ir_aliases aliases;
 } ir_access;
 
+typedef enum ir_lane_op {
+    IR_LANES_NONE,
+    IR_LANES_ADD,
+    IR_LANES_SUB,
+    IR_LANES_MUL,
+    IR_LANES_DIV,
+    IR_LANES_SQRT,
+    IR_LANES_AND,
+    IR_LANES_OR,
+    IR_LANES_XOR,
+    IR_LANES_SHL,
+    IR_LANES_SHR,
+    IR_LANES_SAR,
+    IR_LANES_MIN,
+    IR_LANES_MAX,
+    IR_LANES_COUNT
+} ir_lane_op;
+
+typedef bool ir_lane_query(ir_lane_op op, ir_storage lane);
+
+/* A vector's place in memory. A load widens elements that are narrower than its lanes. */
+typedef struct ir_lanes {
+    int32_t offset;
+    ir_storage stored;
+} ir_lanes;
+
 struct ir_node {
     ir_op op;
     ir_type type;
@@ -216,6 +249,8 @@ struct ir_node {
         abi_place place;
         rt_type *tested_type;
         ir_access access;
+        ir_lanes lanes;
+        ir_lane_op lane_op;
         uint32_t size_bytes;
         jit_fault fault;
         jit_helper helper;
@@ -252,7 +287,8 @@ typedef struct ir_function {
     const jit_request *request;
     const abi_convention *convention;
     ir_type word;
-    jmp_buf failure; /* see ir_fail */
+    ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
+    jmp_buf failure;                   /* see ir_fail */
 
     ir_block_list blocks; /* the entry first */
     VEC(ir_slot *) slots;
@@ -293,13 +329,16 @@ rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
 
 /* Types. */
 
+/* Vectors count too: they share the floats' registers. */
 static inline bool ir_is_float(ir_type type)
 {
-    return type == IR_F32 || type == IR_F64;
+    return type == IR_F32 || type == IR_F64 || type == IR_VECTOR;
 }
 
 static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
 {
+    if (type == IR_VECTOR)
+        return IR_VECTOR_BYTES;
     return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
 }
 
@@ -311,6 +350,7 @@ static inline abi_place ir_place_argument(const ir_function *fn, abi_placer *pla
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);
 ir_type ir_storage_type(ir_storage storage);
 ir_storage ir_storage_for(ir_type type);
+ir_storage ir_lane_storage(ir_type type, uint32_t lane_bytes);
 ir_storage ir_number_storage(rt_kind kind);                    /* RT_BOOL to RT_R8 */
 ir_storage ir_storage_of(const ir_function *fn, rt_kind kind); /* any but RT_STRUCT */
 ir_condition ir_negated(ir_condition condition, ir_type operand_type);

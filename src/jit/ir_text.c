@@ -9,9 +9,11 @@
 static const char *const op_names[IR_OP_COUNT] = {IR_OPS(AS_NAME)};
 #undef AS_NAME
 
-static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref"};
+static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref", "vector"};
 static const char *const storage_names[] = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f32", "f64", "ref"};
 static const char *const condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
+static const char *const lane_op_names[IR_LANES_COUNT] = {"none", "add", "sub", "mul", "div", "sqrt", "and",
+                                                          "or",   "xor", "shl", "shr", "sar", "min",  "max"};
 static const char *const fault_names[JIT_FAULT_COUNT] = {"null",   "range", "overflow",     "zero",
                                                          "finite", "cast",  "element-type", "delegate-target"};
 
@@ -34,6 +36,8 @@ static void print_variant(buffer *out, const ir_node *node)
     ir_op op = node->op;
     if (op == IR_LOAD || op == IR_STORE || op == IR_EXTEND)
         buffer_printf(out, ".%s", storage_names[node->storage]);
+    else if (op == IR_LANEWISE)
+        buffer_printf(out, ".%s.%s", lane_op_names[node->lane_op], storage_names[node->storage]);
     else if (op == IR_COMPARE)
         buffer_printf(out, ".%s", condition_names[node->condition]);
     else if (op == IR_CHECK)

@@ -82,7 +82,7 @@ typedef struct lir_value {
     struct lir_value *phi;           /* one that it feeds */
     const struct lir_block *live_in; /* stamps: the block that it was last found live in */
     uint32_t calls_seen;
-    uint32_t spill_number; /* its slot's index plus one; 0 if it has none */
+    uint32_t spill_number; /* how many eight-byte slots lie at or above its own; 0 if it has none */
     float spill_frequency;
     abi_register reg, hint;
     bool is_used, is_resident, crosses_call, is_saved_at_definition;

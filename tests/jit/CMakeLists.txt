@@ -9,7 +9,7 @@ foreach(source IN LISTS pass_sources)
   ilk_compile_csharp(${source} ${program})
   list(APPEND pass_programs ${program})
   add_test(NAME jit/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-pass $<TARGET_FILE:ilk> ${source} ${program})
-  set_tests_properties(jit/${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(jit/${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()
 add_custom_target(jit_pass_programs ALL DEPENDS ${pass_programs})
 

@@ -45,7 +45,8 @@ static void expect_register(const bench *b, ZydisRegister found, abi_register wa
     if (wanted == ABI_NO_REGISTER) {
         assert_int_equal(found, ZYDIS_REGISTER_NONE);
     } else if (abi_is_float_register(wanted)) {
-        assert_int_equal(found, ZYDIS_REGISTER_XMM0 + (wanted - ABI_XMM0));
+        assert_int_equal(found, (found >= ZYDIS_REGISTER_YMM0 ? ZYDIS_REGISTER_YMM0 : ZYDIS_REGISTER_XMM0) +
+                                    (wanted - ABI_XMM0));
     } else {
         assert_false(found >= ZYDIS_REGISTER_AH && found <= ZYDIS_REGISTER_BH);
         assert_int_equal(ZydisRegisterGetId(ZydisRegisterGetLargestEnclosing(mode_of(b), found)), wanted);
@@ -178,8 +179,31 @@ static void check_irregular_forms(bench *b)
     expect_operand(b, 0, x86_register(other));
     x86_extend_accumulator(&b->as, size);
     expect_instruction(b, size == 8 ? "cqo" : "cdq");
+    x86_zero_upper_halves(&b->as);
+    expect_instruction(b, "vzeroupper");
     x86_pad(&b->as, 1 + random_below(&b->random, 8));
     expect_instruction(b, "nop");
+}
+
+static void check_vector_row(bench *b, x86_vector_op op)
+{
+#define AS_ROW(id, mnemonic, sources, ...) [X86_##id] = {mnemonic, sources},
+    static const struct {
+        const char *mnemonic;
+        uint32_t source_count;
+    } rows[X86_VECTOR_OP_COUNT] = {X86_VECTOR_OPS(AS_ROW)};
+    abi_register reg = any_register(b, true, false);
+    abi_register first = rows[op].source_count == 2 ? any_register(b, true, false) : ABI_NO_REGISTER;
+    x86_rm rm = random_below(&b->random, 2) ? any_memory(b) : x86_register(any_register(b, op != X86_VMOVQ, false));
+    rm.is_thread_local = false;
+    x86_emit_vector(&b->as, op, reg, first, rm);
+    expect_instruction(b, rows[op].mnemonic);
+    bool stores = op == X86_VMOVUPS_TO;
+    expect_operand(b, stores, x86_register(reg));
+    expect_operand(b, stores ? 0 : rows[op].source_count, rm);
+    if (first != ABI_NO_REGISTER)
+        expect_operand(b, 1, x86_register(first));
+    assert_int_equal(b->instruction.avx.vector_length, op == X86_VMOVQ ? 128 : 256);
 }
 
 static void check_everything(uint32_t word_bytes)
@@ -191,6 +215,8 @@ static void check_everything(uint32_t word_bytes)
             if (op != X86_MOVSXD || word_bytes == 8)
                 check_row(&b, op);
         check_irregular_forms(&b);
+        for (x86_vector_op op = X86_NO_VECTOR_OP + 1; op < X86_VECTOR_OP_COUNT && word_bytes == 8; op++)
+            check_vector_row(&b, op);
     }
     arena_free(&b.arena);
 }

@@ -24,6 +24,9 @@ bool pass_peel_loops(ir_function *fn);
 /* Turns short, unpredictable branches into selects. */
 bool pass_form_selects(ir_function *fn);
 
+/* Gives a simple loop over arrays a vector loop to go before it. No pass after it may move or remove a load. */
+bool pass_vectorize(ir_function *fn);
+
 /* Not an optimisation: a 32-bit target needs it in both tiers. */
 bool pass_split_int64(ir_function *fn);
 

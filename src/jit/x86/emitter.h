@@ -119,6 +119,10 @@ void emit_fence(emitter *e, const lir_instruction *instruction);
 void emit_allocation(emitter *e, const lir_instruction *instruction);
 void emit_stack_allocation(emitter *e, const lir_instruction *instruction);
 
+/* emit_vectors.c */
+
+void emit_vector(emitter *e, const lir_instruction *instruction);
+
 /* emit_profile.c */
 
 void emit_count(emitter *e, const lir_instruction *instruction);

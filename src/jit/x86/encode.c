@@ -189,16 +189,46 @@ void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_
     encode(as, (x86_op_info){.opcode = (uint16_t)(0x0F40 + condition)}, size, reg, &rm, 0);
 }
 
-void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count)
+typedef struct vex_info {
+    uint8_t prefix;
+    uint16_t opcode;
+    bool is_wide, is_long; /* the bits W and L */
+} vex_info;
+
+static void encode_vex(x86_assembler *as, vex_info info, abi_register reg, abi_register extra, const x86_rm *rm)
 {
-    enum { VEX = 0xC4, MAP_0F38 = 2 };
-    uint8_t implied_prefix = op == X86_SHL ? 1 : op == X86_SAR ? 2 : 3;
+    enum { VEX = 0xC4 };
+    uint8_t implied_prefix = info.prefix == 0x66 ? 1 : info.prefix == 0xF3 ? 2 : info.prefix == 0xF2 ? 3 : 0;
     uint8_t *next = begin(as);
     *next++ = VEX;
-    *next++ = (uint8_t)((~extension_bits(reg, &rm) & 7) << 5 | MAP_0F38);
-    *next++ = (uint8_t)((size == 8) << 7 | (~count & 15) << 3 | implied_prefix);
-    *next++ = 0xF7;
-    end(as, put_operands(as, next, reg, &rm));
+    *next++ = (uint8_t)((~extension_bits(reg, rm) & 7) << 5 | (info.opcode >> 8 == 0x38 ? 2 : 1));
+    *next++ = (uint8_t)(info.is_wide << 7 | (~extra & 15) << 3 | info.is_long << 2 | implied_prefix);
+    *next++ = (uint8_t)info.opcode;
+    end(as, put_operands(as, next, reg, rm));
+}
+
+void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count)
+{
+    encode_vex(as,
+               (vex_info){op == X86_SHL   ? 0x66
+                          : op == X86_SAR ? 0xF3
+                                          : 0xF2,
+                          0x38F7, size == 8, false},
+               reg, count, &rm);
+}
+
+void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm)
+{
+#define AS_INFO(id, mnemonic, sources, prefix, opcode, is_wide) \
+    [X86_##id] = {prefix, opcode, is_wide, X86_##id != X86_VMOVQ},
+    static const vex_info infos[X86_VECTOR_OP_COUNT] = {X86_VECTOR_OPS(AS_INFO)};
+#undef AS_INFO
+    encode_vex(as, infos[op], reg, first, &rm);
+}
+
+void x86_zero_upper_halves(x86_assembler *as)
+{
+    x86_emit_data(as, (const uint8_t[]){0xC5, 0xF8, 0x77}, 3);
 }
 
 void x86_pad(x86_assembler *as, uint32_t size_bytes)

@@ -91,10 +91,57 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(CVTTSD2SI,      "cvttsd2si", R_XM, 0xF2, 0x0F2C, 0, 0)                          \
     X(MOV_TO_XMM,     "mov",      X_M,  0x66, 0x0F6E, 0, 0)                           \
     X(MOV_FROM_XMM,   "mov",      M_X,  0x66, 0x0F7E, 0, 0)
+
+/* AVX2, on 256 bits but for vmovq. An opcode that starts with 38 follows 0F 38.
+ *    id             mnemonic  sources prefix opcode  W */
+#define X86_VECTOR_OPS(X)                                     \
+    X(VMOVUPS,       "vmovups",       1, 0,    0x0F10, 0)     \
+    X(VMOVUPS_TO,    "vmovups",       1, 0,    0x0F11, 0)     \
+    X(VSQRTPS,       "vsqrtps",       1, 0,    0x0F51, 0)     \
+    X(VSQRTPD,       "vsqrtpd",       1, 0x66, 0x0F51, 0)     \
+    X(VADDPS,        "vaddps",        2, 0,    0x0F58, 0)     \
+    X(VADDPD,        "vaddpd",        2, 0x66, 0x0F58, 0)     \
+    X(VMULPS,        "vmulps",        2, 0,    0x0F59, 0)     \
+    X(VMULPD,        "vmulpd",        2, 0x66, 0x0F59, 0)     \
+    X(VSUBPS,        "vsubps",        2, 0,    0x0F5C, 0)     \
+    X(VSUBPD,        "vsubpd",        2, 0x66, 0x0F5C, 0)     \
+    X(VDIVPS,        "vdivps",        2, 0,    0x0F5E, 0)     \
+    X(VDIVPD,        "vdivpd",        2, 0x66, 0x0F5E, 0)     \
+    X(VPADDB,        "vpaddb",        2, 0x66, 0x0FFC, 0)     \
+    X(VPADDW,        "vpaddw",        2, 0x66, 0x0FFD, 0)     \
+    X(VPADDD,        "vpaddd",        2, 0x66, 0x0FFE, 0)     \
+    X(VPADDQ,        "vpaddq",        2, 0x66, 0x0FD4, 0)     \
+    X(VPSUBB,        "vpsubb",        2, 0x66, 0x0FF8, 0)     \
+    X(VPSUBW,        "vpsubw",        2, 0x66, 0x0FF9, 0)     \
+    X(VPSUBD,        "vpsubd",        2, 0x66, 0x0FFA, 0)     \
+    X(VPSUBQ,        "vpsubq",        2, 0x66, 0x0FFB, 0)     \
+    X(VPMULLW,       "vpmullw",       2, 0x66, 0x0FD5, 0)     \
+    X(VPAND,         "vpand",         2, 0x66, 0x0FDB, 0)     \
+    X(VPOR,          "vpor",          2, 0x66, 0x0FEB, 0)     \
+    X(VPXOR,         "vpxor",         2, 0x66, 0x0FEF, 0)     \
+    X(VPMULLD,       "vpmulld",       2, 0x66, 0x3840, 0)     \
+    X(VPMINSD,       "vpminsd",       2, 0x66, 0x3839, 0)     \
+    X(VPMAXSD,       "vpmaxsd",       2, 0x66, 0x383D, 0)     \
+    X(VPSLLVD,       "vpsllvd",       2, 0x66, 0x3847, 0)     \
+    X(VPSLLVQ,       "vpsllvq",       2, 0x66, 0x3847, 1)     \
+    X(VPSRLVD,       "vpsrlvd",       2, 0x66, 0x3845, 0)     \
+    X(VPSRLVQ,       "vpsrlvq",       2, 0x66, 0x3845, 1)     \
+    X(VPSRAVD,       "vpsravd",       2, 0x66, 0x3846, 0)     \
+    X(VPBROADCASTB,  "vpbroadcastb",  1, 0x66, 0x3878, 0)     \
+    X(VPBROADCASTW,  "vpbroadcastw",  1, 0x66, 0x3879, 0)     \
+    X(VPBROADCASTD,  "vpbroadcastd",  1, 0x66, 0x3858, 0)     \
+    X(VPBROADCASTQ,  "vpbroadcastq",  1, 0x66, 0x3859, 0)     \
+    X(VPMOVSXBD,     "vpmovsxbd",     1, 0x66, 0x3821, 0)     \
+    X(VPMOVZXBD,     "vpmovzxbd",     1, 0x66, 0x3831, 0)     \
+    X(VPMOVSXWD,     "vpmovsxwd",     1, 0x66, 0x3823, 0)     \
+    X(VPMOVZXWD,     "vpmovzxwd",     1, 0x66, 0x3833, 0)     \
+    X(VPMOVSXDQ,     "vpmovsxdq",     1, 0x66, 0x3825, 0)     \
+    X(VMOVQ,         "vmovq",         1, 0x66, 0x0F6E, 1)
 /* clang-format on */
 
 #define AS_ENUM(id, ...) X86_##id,
 typedef enum x86_op { X86_OPS(AS_ENUM) X86_OP_COUNT } x86_op;
+typedef enum x86_vector_op { X86_NO_VECTOR_OP, X86_VECTOR_OPS(AS_ENUM) X86_VECTOR_OP_COUNT } x86_vector_op;
 #undef AS_ENUM
 
 /* What to add to an ALU row's id for its other forms. A shift's immediate form is the next row too. */
@@ -199,6 +246,10 @@ void x86_set_if(x86_assembler *as, x86_condition condition, abi_register reg);
 void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_register reg, x86_rm rm);
 /* BMI2's shlx, shrx or sarx, for X86_SHL, X86_SHR or X86_SAR. */
 void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count);
+/* `first` is ABI_NO_REGISTER for a row with one source. */
+void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm);
+/* SSE code that follows AVX code is slow without this. */
+void x86_zero_upper_halves(x86_assembler *as);
 void x86_pad(x86_assembler *as, uint32_t size_bytes);
 
 x86_label x86_new_label(x86_assembler *as);

@@ -135,6 +135,7 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_STORE] = emit_store,
     [IR_COPY... IR_ZERO] = emit_block_operation,
     [IR_COMPARE_EXCHANGE... IR_FETCH_ADD] = emit_atomic,
+    [IR_BROADCAST... IR_END_VECTORS] = emit_vector,
     [IR_COUNT] = emit_count,
     [IR_SAMPLE] = emit_sample,
     [IR_HEAT] = emit_heat,

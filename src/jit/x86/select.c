@@ -311,6 +311,15 @@ static void select_store(selector *s, ir_node *node)
                                  : in_register(s, value);
 }
 
+static void select_vector_access(selector *s, ir_node *node)
+{
+    lir_instruction *access = add(s, LIR_PLAIN, node, 1);
+    match_address(s, access, node->in[0], node->lanes.offset, false);
+    access->origin = node->origin;
+    if (node->op == IR_STORE_VECTOR)
+        access->operands[LIR_A] = in_register(s, node->in[1]);
+}
+
 static void select_atomic(selector *s, ir_node *node)
 {
     lir_instruction *atomic = add(s, LIR_PLAIN, node, 2);
@@ -468,6 +477,10 @@ static void select_node(selector *s, ir_node *node)
         break;
     case IR_COMPARE_EXCHANGE ... IR_FETCH_ADD:
         select_atomic(s, node);
+        break;
+    case IR_LOAD_VECTOR:
+    case IR_STORE_VECTOR:
+        select_vector_access(s, node);
         break;
     case IR_HEAT:
     case IR_KEEP_ALIVE:

@@ -20,6 +20,9 @@ void x86_generate(ir_function *fn, jit_code *code);
 /* Fills the ordered blocks with instructions. Returns the size of the slots that they use, which it has placed. */
 uint32_t x86_select(lir_function *lir);
 
+/* NULL if the processor has no vectors that the JIT uses. */
+ir_lane_query *x86_lane_query(void);
+
 /* For a shift whose count is not a constant. */
 bool x86_shifts_by_cl(const ir_node *shift);
 

@@ -1,0 +1,181 @@
+#include "jit/passes/vector_plan.h"
+
+#include "jit/aliases.h"
+
+enum { NODE_LIMIT = 120, ACCESS_LIMIT = 12 };
+
+static ir_lane_op extreme_of(const ir_node *select, ir_node *operands[2])
+{
+    const ir_node *test = select->in[0];
+    if (select->type != IR_I32 || test->op != IR_COMPARE || test->condition < IR_LT || test->condition > IR_LE)
+        return IR_LANES_NONE;
+    bool picks_left = select->in[1] == test->in[0] && select->in[2] == test->in[1];
+    if (!picks_left && !(select->in[1] == test->in[1] && select->in[2] == test->in[0]))
+        return IR_LANES_NONE;
+    operands[0] = test->in[0];
+    operands[1] = test->in[1];
+    return picks_left == (test->condition == IR_LT || test->condition == IR_LE) ? IR_LANES_MIN : IR_LANES_MAX;
+}
+
+ir_lane_op vector_operation(const ir_node *node, ir_node *operands[2])
+{
+    static const ir_lane_op ops[IR_OP_COUNT] = {
+        [IR_ADD] = IR_LANES_ADD, [IR_SUB] = IR_LANES_SUB, [IR_MUL] = IR_LANES_MUL,   [IR_DIV] = IR_LANES_DIV,
+        [IR_AND] = IR_LANES_AND, [IR_OR] = IR_LANES_OR,   [IR_XOR] = IR_LANES_XOR,   [IR_SHL] = IR_LANES_SHL,
+        [IR_SHR] = IR_LANES_SHR, [IR_SAR] = IR_LANES_SAR, [IR_SQRT] = IR_LANES_SQRT,
+    };
+    if (node->op == IR_SELECT)
+        return extreme_of(node, operands);
+    if (ops[node->op] != IR_LANES_NONE) {
+        operands[0] = node->in[0];
+        operands[1] = node->in[node->input_count - 1];
+    }
+    return ops[node->op];
+}
+
+/* By how much a value grows in each iteration, if that is a constant other than 0; else 0. */
+static int64_t stride_of(const vector_plan *plan, const ir_node *node)
+{
+    if (node == plan->counter || vector_is_invariant(plan, node))
+        return node == plan->counter;
+    if (node->op == IR_EXTEND && node->type == IR_I64)
+        return stride_of(plan, node->in[0]) == 1;
+    if (node->op == IR_SHL && node->type == plan->fn->word && ir_is_constant(node->in[1]) && node->in[1]->bits <= 3)
+        return stride_of(plan, node->in[0]) == 1 ? INT64_C(1) << node->in[1]->bits : 0;
+    if ((node->op == IR_ADD || node->op == IR_SUB) && vector_is_invariant(plan, node->in[1]))
+        return stride_of(plan, node->in[0]);
+    return node->op == IR_ADD && vector_is_invariant(plan, node->in[0]) ? stride_of(plan, node->in[1]) : 0;
+}
+
+static bool add_limit(vector_plan *plan, const ir_node *test, bool must_hold)
+{
+    if (test->op != IR_COMPARE || test->in[0]->type != IR_I32)
+        return false;
+    ir_condition condition = must_hold ? test->condition : ir_negated(test->condition, IR_I32);
+    bool is_swapped = vector_is_invariant(plan, test->in[0]);
+    if (is_swapped)
+        condition = ir_swapped(condition);
+    vector_limit limit = {test->in[is_swapped], test->in[!is_swapped], condition == IR_ULT};
+    VEC_PUSH(plan->fn->arena, &plan->limits, limit);
+    return (condition == IR_LT || condition == IR_LE || condition == IR_ULT) &&
+           vector_is_invariant(plan, limit.bound) && stride_of(plan, limit.value) == 1;
+}
+
+static bool add_node(vector_plan *plan, ir_node *node)
+{
+    if (node->op == IR_CHECK)
+        return add_limit(plan, node->in[0], true);
+    if (node->op != IR_LOAD && node->op != IR_STORE)
+        return ir_traits[node->op] & IR_UNUSED_DIES;
+    VEC_PUSH(plan->fn->arena, &plan->accesses, node);
+    return !node->is_volatile && node->storage != IR_REFERENCE &&
+           stride_of(plan, node->in[0]) == ir_storage_bytes(plan->fn, node->storage);
+}
+
+static bool add_blocks(vector_plan *plan)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < plan->loop->block_count; i++) {
+        const ir_block *block = ir_loop_block(plan->fn, plan->loop, i);
+        size += block->nodes.count;
+        if (size > NODE_LIMIT || (i > 0 && block->predecessors.count != 1))
+            return false;
+        IR_EACH_NODE (node, block)
+            if (!add_node(plan, node))
+                return false;
+        if (block->exit->op == IR_JUMP)
+            continue;
+        bool stays = block->exit->op == IR_BRANCH && ir_loop_contains(plan->loop, block->successors.items[0]);
+        if (block->exit->op != IR_BRANCH || stays == ir_loop_contains(plan->loop, block->successors.items[1]) ||
+            !add_limit(plan, block->exit->in[0], stays))
+            return false;
+    }
+    return plan->limits.count > 0 && plan->accesses.count > 0 && plan->accesses.count <= ACCESS_LIMIT;
+}
+
+/* Lanes narrower than an int32 stand for its low bits, so they serve only where higher ones cannot affect those. */
+static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *budget)
+{
+    uint32_t size = ir_type_bytes(plan->fn, node->type);
+    bool is_narrow = plan->lane_bytes < 4;
+    if ((*budget)-- == 0 || node->type == IR_REF || (is_narrow ? node->type != IR_I32 : size != plan->lane_bytes))
+        return false;
+    if (vector_is_invariant(plan, node))
+        return true;
+    if (vector_is_transparent(plan, node))
+        return !is_narrow ? !vector_is_invariant(plan, node->in[0]) : has_lanes(plan, node->in[0], budget);
+    if (node->op == IR_LOAD)
+        return !is_narrow || ir_storage_bytes(plan->fn, node->storage) == plan->lane_bytes;
+
+    ir_node *operands[2];
+    ir_lane_op op = vector_operation(node, operands);
+    if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, ir_lane_storage(node->type, plan->lane_bytes)))
+        return false;
+    bool is_shift = op >= IR_LANES_SHL && op <= IR_LANES_SAR;
+    return has_lanes(plan, operands[0], budget) &&
+           (is_shift ? vector_is_invariant(plan, operands[1]) : has_lanes(plan, operands[1], budget));
+}
+
+static bool can_compute(const vector_plan *plan, const ir_node *node)
+{
+    uint32_t budget = NODE_LIMIT;
+    return has_lanes(plan, node, &budget);
+}
+
+static bool is_reduction(const vector_plan *plan, const ir_node *phi)
+{
+    const ir_node *next = phi->in[plan->back_edge];
+    ir_node *operands[2];
+    ir_lane_op op = vector_is_invariant(plan, next) ? IR_LANES_NONE : vector_operation(next, operands);
+    bool is_extreme = op == IR_LANES_MIN || op == IR_LANES_MAX;
+    if (!is_extreme && op != IR_LANES_ADD && (op < IR_LANES_AND || op > IR_LANES_XOR))
+        return false;
+    if (ir_is_float(phi->type) || ir_type_bytes(plan->fn, phi->type) != plan->lane_bytes || next->mark != 1 ||
+        phi->mark != 1U + is_extreme)
+        return false;
+    return (operands[0] == phi || operands[1] == phi) && can_compute(plan, operands[operands[0] == phi]);
+}
+
+static bool choose_lanes(vector_plan *plan)
+{
+    IR_EACH_IN (phi, plan->reductions)
+        plan->lane_bytes = ir_type_bytes(plan->fn, phi->type);
+    IR_EACH_IN (access, plan->accesses)
+        if (access->op == IR_STORE)
+            plan->lane_bytes = ir_storage_bytes(plan->fn, access->storage);
+
+    IR_EACH_IN (store, plan->accesses) {
+        if (store->op != IR_STORE)
+            continue;
+        if (ir_storage_bytes(plan->fn, store->storage) != plan->lane_bytes || !can_compute(plan, store->in[1]))
+            return false;
+        /* How near two accesses are is tested before the loop, which tells nothing if they move apart. */
+        IR_EACH_IN (other, plan->accesses)
+            if (ir_storage_bytes(plan->fn, other->storage) != plan->lane_bytes && (ir_reads(other) & ir_writes(store)))
+                return false;
+    }
+    IR_EACH_IN (phi, plan->reductions)
+        if (!is_reduction(plan, phi))
+            return false;
+    return plan->lane_bytes > 0;
+}
+
+bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan)
+{
+    const float least_iterations = 7.9F;
+    const ir_block *header = loop->header;
+    if (loop->has_inner_loop || header->predecessors.count != 2 || header->frequency < 1 ||
+        header->frequency < least_iterations * ir_preheader(loop)->frequency)
+        return false;
+    *plan = (vector_plan){.fn = fn, .loop = loop, .entry_edge = ir_predecessor_index(header, ir_preheader(loop))};
+    plan->back_edge = !plan->entry_edge;
+    IR_EACH_PHI (phi, header) {
+        const ir_node *next = phi->in[plan->back_edge];
+        if (!plan->counter && phi->type == IR_I32 && next->op == IR_ADD && next->in[0] == phi &&
+            ir_equals(next->in[1], 1))
+            plan->counter = phi;
+        else
+            VEC_PUSH(fn->arena, &plan->reductions, phi);
+    }
+    return plan->counter && add_blocks(plan) && choose_lanes(plan);
+}

@@ -1,0 +1,51 @@
+/* Whether a loop can do several iterations at once, and how.
+ *
+ * The loop must be one chain of blocks with a counter that goes up by one. Each way out of it, and each check, must
+ * compare something that steps with the counter against an invariant. Its loads and stores must walk through memory
+ * element by element, and what else it carries round must be an integer sum, minimum or the like: floats are never
+ * regrouped, so every result keeps its bits. */
+#ifndef ILK_JIT_PASSES_VECTOR_PLAN_H
+#define ILK_JIT_PASSES_VECTOR_PLAN_H
+
+#include "jit/cfg.h"
+
+/* The loop goes on only while `value` is below `bound`. */
+typedef struct vector_limit {
+    ir_node *value, *bound;
+    bool is_unsigned;
+} vector_limit;
+
+typedef struct vector_plan {
+    ir_function *fn;
+    const ir_loop *loop;
+    uint32_t entry_edge, back_edge; /* among the header's predecessors */
+    ir_node *counter;
+    uint32_t lane_bytes;
+    VEC(vector_limit) limits;
+    ir_node_list accesses;   /* loads and stores, in order */
+    ir_node_list reductions; /* phis */
+} vector_plan;
+
+/* The function has preheaders, and its marks are the counts of uses from within a node's own loop. */
+bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan);
+
+/* What a node does in each lane, with its operands; IR_LANES_NONE if no vector instruction does that. */
+ir_lane_op vector_operation(const ir_node *node, ir_node *operands[2]);
+
+static inline bool vector_is_invariant(const vector_plan *plan, const ir_node *node)
+{
+    return !ir_loop_contains(plan->loop, node->block);
+}
+
+/* Whether a lane has the same bits after this node as before it, or a load can do its work. */
+static inline bool vector_is_transparent(const vector_plan *plan, const ir_node *node)
+{
+    if (node->op != IR_EXTEND)
+        return false;
+    if (plan->lane_bytes == 8)
+        return node->in[0]->op == IR_LOAD && node->in[0]->storage == IR_INT32 && node->storage == IR_INT32;
+    return plan->lane_bytes < 4 && node->type == IR_I32 &&
+           ir_storage_bytes(plan->fn, node->storage) >= plan->lane_bytes;
+}
+
+#endif

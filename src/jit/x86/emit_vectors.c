@@ -1,0 +1,80 @@
+/* Vector operations, in AVX2. */
+#include "jit/x86/emitter.h"
+
+#include <sys/platform/x86.h>
+
+/* By operation and lane; 0 where there is none. The narrowest lanes of each size stand for both signs. */
+#define INTEGERS(b, w, d, q) [IR_INT8] = (b), [IR_INT16] = (w), [IR_INT32] = (d), [IR_INT64] = (q)
+#define FLOATS(name) [IR_FLOAT32] = X86_##name##PS, [IR_FLOAT64] = X86_##name##PD
+
+static const x86_vector_op lane_ops[IR_LANES_COUNT][IR_REFERENCE] = {
+    [IR_LANES_ADD] = {INTEGERS(X86_VPADDB, X86_VPADDW, X86_VPADDD, X86_VPADDQ), FLOATS(VADD)},
+    [IR_LANES_SUB] = {INTEGERS(X86_VPSUBB, X86_VPSUBW, X86_VPSUBD, X86_VPSUBQ), FLOATS(VSUB)},
+    [IR_LANES_MUL] = {INTEGERS(0, X86_VPMULLW, X86_VPMULLD, 0), FLOATS(VMUL)},
+    [IR_LANES_DIV] = {FLOATS(VDIV)},
+    [IR_LANES_SQRT] = {FLOATS(VSQRT)},
+    [IR_LANES_AND] = {INTEGERS(X86_VPAND, X86_VPAND, X86_VPAND, X86_VPAND)},
+    [IR_LANES_OR] = {INTEGERS(X86_VPOR, X86_VPOR, X86_VPOR, X86_VPOR)},
+    [IR_LANES_XOR] = {INTEGERS(X86_VPXOR, X86_VPXOR, X86_VPXOR, X86_VPXOR)},
+    [IR_LANES_SHL] = {INTEGERS(0, 0, X86_VPSLLVD, X86_VPSLLVQ)},
+    [IR_LANES_SHR] = {INTEGERS(0, 0, X86_VPSRLVD, X86_VPSRLVQ)},
+    [IR_LANES_SAR] = {[IR_INT32] = X86_VPSRAVD},
+    [IR_LANES_MIN] = {[IR_INT32] = X86_VPMINSD},
+    [IR_LANES_MAX] = {[IR_INT32] = X86_VPMAXSD},
+};
+
+static bool has_lane_op(ir_lane_op op, ir_storage lane)
+{
+    return lane_ops[op][lane] != X86_NO_VECTOR_OP;
+}
+
+ir_lane_query *x86_lane_query(void)
+{
+    return sizeof(void *) == 8 && CPU_FEATURE_ACTIVE(AVX2) ? has_lane_op : NULL;
+}
+
+static void emit_broadcast(emitter *e, const lir_instruction *instruction)
+{
+    static const x86_vector_op ops[] = {X86_VPBROADCASTB, X86_VPBROADCASTW, X86_VPBROADCASTD, X86_VPBROADCASTQ};
+    abi_register result = instruction->result.reg;
+    abi_register source = instruction->operands[LIR_A].reg;
+    if (!abi_is_float_register(source)) {
+        x86_emit_vector(&e->as, X86_VMOVQ, result, ABI_NO_REGISTER, x86_register(source));
+        source = result;
+    }
+    x86_emit_vector(&e->as, ops[__builtin_ctz(ir_storage_bytes(e->fn, instruction->node->storage))], result,
+                    ABI_NO_REGISTER, x86_register(source));
+}
+
+static x86_vector_op load_op(const emitter *e, const ir_node *load)
+{
+    static const x86_vector_op widening[] = {X86_VPMOVSXBD, X86_VPMOVZXBD, X86_VPMOVSXWD, X86_VPMOVZXWD, X86_VPMOVSXDQ};
+    bool is_whole = ir_storage_bytes(e->fn, load->lanes.stored) >= ir_storage_bytes(e->fn, load->storage) ||
+                    load->lanes.stored > IR_INT32;
+    return is_whole ? X86_VMOVUPS : widening[load->lanes.stored];
+}
+
+void emit_vector(emitter *e, const lir_instruction *instruction)
+{
+    const ir_node *node = instruction->node;
+    const lir_operand *operands = instruction->operands;
+    abi_register result = instruction->result.reg;
+    switch (node->op) {
+    case IR_BROADCAST:
+        emit_broadcast(e, instruction);
+        break;
+    case IR_LANEWISE:
+        x86_emit_vector(&e->as, lane_ops[node->lane_op][node->storage], result,
+                        node->lane_op == IR_LANES_SQRT ? ABI_NO_REGISTER : operands[LIR_A].reg,
+                        x86_register(operands[LIR_B].reg));
+        break;
+    case IR_LOAD_VECTOR:
+        x86_emit_vector(&e->as, load_op(e, node), result, ABI_NO_REGISTER, emitter_address(e, instruction));
+        break;
+    case IR_STORE_VECTOR:
+        x86_emit_vector(&e->as, X86_VMOVUPS_TO, operands[LIR_A].reg, ABI_NO_REGISTER, emitter_address(e, instruction));
+        break;
+    default:
+        x86_zero_upper_halves(&e->as);
+    }
+}
