@@ -68,3 +68,10 @@ void buffer_free(buffer *b)
     free(b->bytes);
     *b = (buffer){0};
 }
+
+const char *take_text(arena *a, buffer *text)
+{
+    const char *kept = arena_copy_text(a, buffer_text(text), text->size);
+    buffer_free(text);
+    return kept;
+}

@@ -2,7 +2,7 @@
 #ifndef ILK_BASE_BUFFER_H
 #define ILK_BASE_BUFFER_H
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -82,5 +82,7 @@ void buffer_add_float(buffer *b, double value, bool is_float32);
 /* The contents with a NUL after them; valid until the next change. */
 char *buffer_text(buffer *b);
 void buffer_free(buffer *b);
+/* Moves the contents into `a`, with a NUL after them, and frees the buffer. */
+const char *take_text(arena *a, buffer *text);
 
 #endif

@@ -120,6 +120,29 @@ static ilk_status print_listing(session *s, method_printer *print)
     return s->lister.has_failed ? ILK_BAD_INPUT : status;
 }
 
+static ilk_status list_assembly(const ilk_listing_options *options, rt_assembly *assembly, const debug_info *symbols,
+                                method_printer *print)
+{
+    session s = {.lister = lister_open(options, assembly, symbols)};
+    ilk_status status = print_listing(&s, print);
+    lister_close(&s.lister);
+    arena_free(&s.memory);
+    return status;
+}
+
+/* Its types make sense only in a world that takes System.Object from it. */
+static ilk_status list_core_library(const ilk_listing_options *options, const image *img, const debug_info *symbols,
+                                    method_printer *print)
+{
+    rt_world *world =
+        rt_open_world(&(rt_world_options){.class_library_path = options->class_library, .core = img->file});
+    if (!world)
+        return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
+    ilk_status status = list_assembly(options, rt_core_assembly(world), symbols, print);
+    rt_close_world(world);
+    return status;
+}
+
 static ilk_status list_program(const ilk_listing_options *options, method_printer *print, bool needs_runtime)
 {
     if (options->output_path && is_same_file(options->path, options->output_path))
@@ -135,11 +158,17 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
     if (!assembly)
         return ILK_BAD_INPUT;
 
-    session s = {.lister = lister_open(options, assembly, &symbols)};
-    bool is_ready = !needs_runtime || corlib_start(assembly->world, &(vm_options){0});
-    ilk_status status = is_ready ? print_listing(&s, print) : report_load_error(&source);
-    lister_close(&s.lister);
-    arena_free(&s.memory);
+    ilk_status status;
+    if (assembly != rt_core_assembly(assembly->world) && image_is_core_library(assembly->image))
+        status =
+            needs_runtime
+                ? report_file_error(options->reporter, options->path,
+                                    "it is a core library, and the JIT compiles only for that of its own class library")
+                : list_core_library(options, assembly->image, &symbols, print);
+    else if (needs_runtime && !corlib_start(assembly->world, &(vm_options){0}))
+        status = report_load_error(&source);
+    else
+        status = list_assembly(options, assembly, &symbols, print);
     debug_info_close(&symbols);
     if (!needs_runtime)
         rt_close_world(assembly->world);

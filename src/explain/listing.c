@@ -38,7 +38,7 @@ static const char *type_text(arena *a, const rt_type *type)
 {
     buffer text = {0};
     flow_print_type(&text, type);
-    return keep_text(a, &text);
+    return take_text(a, &text);
 }
 
 static void name_variables(lister *l, listed_method *m, const method_debug_info *symbols)
@@ -77,7 +77,7 @@ static const char *signature_text(arena *a, const listed_method *m)
             buffer_printf(&text, " %s", parameter->name);
     }
     buffer_add_u8(&text, ')');
-    return keep_text(a, &text);
+    return take_text(a, &text);
 }
 
 static void list_instructions(lister *l, listed_method *m, const method_debug_info *symbols)
@@ -140,7 +140,7 @@ bool list_method(lister *l, rt_method *method, listed_method *out)
     arena_reset(a);
     buffer name = {0};
     add_method_full_name(&name, l->assembly->image, token_row(method->token));
-    *out = (listed_method){.name = keep_text(a, &name)};
+    *out = (listed_method){.name = take_text(a, &name)};
     if (!flow_analyse(a, method, &out->flow)) {
         report_method_failure(l, out->name);
         return false;

@@ -76,14 +76,14 @@ static machine_line start_line(const code_reader *r, uint32_t offset, uint32_t s
             buffer_add_text(&bytes, "..");
         else
             buffer_printf(&bytes, "%02x", r->code.bytes[i]);
-    return (machine_line){.offset = offset, .bytes = keep_text(r->memory, &bytes), .label = label_at(r, offset)};
+    return (machine_line){.offset = offset, .bytes = take_text(r->memory, &bytes), .label = label_at(r, offset)};
 }
 
 /* NULL if the runtime has no name for it. */
 static const char *name_of_address(const code_reader *r, uintptr_t address)
 {
     buffer name = {0};
-    return address && vm_print_address(&name, address) ? keep_text(r->memory, &name) : NULL;
+    return address && vm_print_address(&name, address) ? take_text(r->memory, &name) : NULL;
 }
 
 /* It may be the descriptor of the type that the IL instruction makes or tests for. */

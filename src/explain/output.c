@@ -39,10 +39,3 @@ void end_line(buffer *out)
         out->size--;
     buffer_add_u8(out, '\n');
 }
-
-const char *keep_text(arena *a, buffer *text)
-{
-    const char *kept = arena_copy_text(a, buffer_text(text), text->size);
-    buffer_free(text);
-    return kept;
-}

@@ -2,7 +2,6 @@
 #ifndef ILK_EXPLAIN_OUTPUT_H
 #define ILK_EXPLAIN_OUTPUT_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "ilk/explain.h"
 
@@ -17,8 +16,5 @@ void add_cell(buffer *out, const char *text, uint32_t width);
 
 /* Drops the spaces at the end of the line, and starts the next. */
 void end_line(buffer *out);
-
-/* Moves the contents of `text` into `a`. */
-const char *keep_text(arena *a, buffer *text);
 
 #endif

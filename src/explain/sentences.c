@@ -139,7 +139,7 @@ static const char *filled(const narrator *n, const char *template)
 {
     buffer text = {0};
     fill_template(&text, template, fill_in_particular, n);
-    return keep_text(n->memory, &text);
+    return take_text(n->memory, &text);
 }
 
 static uint32_t variable_bit(const narrator *n)

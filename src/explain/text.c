@@ -78,7 +78,7 @@ static void add_block_title(layout *l, uint32_t index)
             last--;
         buffer_printf(&title, ", a loop from here to IL_%04x", last);
     }
-    add_row(l, keep_text(l->memory, &title));
+    add_row(l, take_text(l->memory, &title));
 }
 
 static void add_source_rows(layout *l, const line_start *line)
@@ -117,7 +117,7 @@ static void add_instruction_row(layout *l, const listed_instruction *instruction
     add_stack(&stacks, step->after);
     uint32_t offset = step->instruction.offset, index = l->rows.count;
     row *added = add_row(l, arena_printf(l->memory, "IL_%04x  %s", offset, instruction_text(l->memory, instruction)));
-    added->stacks = keep_text(l->memory, &stacks);
+    added->stacks = take_text(l->memory, &stacks);
     added->sentence = instruction->sentence;
 
     for (uint32_t i = 0; i < flow_target_count(&step->instruction); i++)

@@ -116,7 +116,7 @@ static const char *filled(entry *e, const char *template, cil_op op)
 {
     buffer text = {0};
     fill_template(&text, template, fill_in_general, &op);
-    return keep_text(&e->memory, &text);
+    return take_text(&e->memory, &text);
 }
 
 static const char *encoding_of(entry *e, const cil_op_info *info)
@@ -131,7 +131,7 @@ static const char *encoding_of(entry *e, const cil_op_info *info)
         buffer_add_text(&text, " <int32 distance>..., 5 bytes and 4 for each target");
     else
         buffer_printf(&text, ", %u byte%s", size_bytes, size_bytes > 1 ? "s" : "");
-    return keep_text(&e->memory, &text);
+    return take_text(&e->memory, &text);
 }
 
 static const char *stack_effect_of(entry *e, cil_op op)
@@ -152,7 +152,7 @@ static const char *exceptions_of(entry *e, const char *names)
         at += length;
     }
     buffer_add_text(&text, names ? "" : "none");
-    return keep_text(&e->memory, &text);
+    return take_text(&e->memory, &text);
 }
 
 static bool has_stem(cil_op op, const char *stem, size_t length)
@@ -168,7 +168,7 @@ static const char *relatives_of(entry *e, const char *name, cil_op skipped)
     for (cil_op op = 0; op < CIL_OP_COUNT; op++)
         if (op != skipped && has_stem(op, name, strcspn(name, ".")))
             buffer_printf(&text, "%s%s", text.size ? " " : "", cil_ops[op].name);
-    return keep_text(&e->memory, &text);
+    return take_text(&e->memory, &text);
 }
 
 static void describe_opcode(entry *e, cil_op op)
@@ -183,7 +183,7 @@ static void describe_opcode(entry *e, cil_op op)
     e->example = filled(e, family->example, op);
     if (info->operand != CIL_OPERAND_NONE)
         add_fact(e, "syntax", arena_printf(&e->memory, "%s %s", info->name, operand_words[info->operand].meaning));
-    add_fact(e, "name", keep_text(&e->memory, &parts));
+    add_fact(e, "name", take_text(&e->memory, &parts));
     add_fact(e, "encoding", encoding_of(e, info));
     add_fact(e, "stack", stack_effect_of(e, op));
     add_fact(e, "exceptions", exceptions_of(e, family->exceptions));

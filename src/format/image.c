@@ -146,3 +146,13 @@ pe_settings image_il_settings(const image *img)
     }
     return settings;
 }
+
+bool image_is_core_library(const image *img)
+{
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_TYPE_DEF); row++)
+        if (!image_token(img, COLUMN_TYPE_DEF_EXTENDS, row) &&
+            strcmp(image_string(img, COLUMN_TYPE_DEF_NAME, row), "Object") == 0 &&
+            strcmp(image_string(img, COLUMN_TYPE_DEF_NAMESPACE, row), "System") == 0)
+            return true;
+    return false;
+}

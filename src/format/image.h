@@ -114,4 +114,7 @@ byte_span image_range(const image *img, pe_range range);
 /* The contents of a ManifestResource row that is embedded in this file. `bytes` is NULL if it is elsewhere or bad. */
 byte_span image_resource(const image *img, uint32_t row);
 
+/* Whether it defines System.Object itself. */
+bool image_is_core_library(const image *img);
+
 #endif

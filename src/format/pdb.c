@@ -115,9 +115,7 @@ const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
         if (c.left && separator)
             buffer_add_u8(&path, separator);
     }
-    const char *copy = arena_copy_text(a, buffer_text(&path), path.size);
-    buffer_free(&path);
-    return copy;
+    return take_text(a, &path);
 }
 
 void pdb_name_locals(const image *pdb, md_token method, const char **names, uint32_t count)

@@ -41,16 +41,6 @@ bool verify_assembly(rt_assembly *assembly, const verify_options *options, verif
     return v.error_count == 0;
 }
 
-static bool is_core_library(const image *img)
-{
-    for (uint32_t row = 1; row <= image_row_count(img, TABLE_TYPE_DEF); row++)
-        if (!image_token(img, COLUMN_TYPE_DEF_EXTENDS, row) &&
-            strcmp(image_string(img, COLUMN_TYPE_DEF_NAME, row), "Object") == 0 &&
-            strcmp(image_string(img, COLUMN_TYPE_DEF_NAMESPACE, row), "System") == 0)
-            return true;
-    return false;
-}
-
 static void add_search_paths(arena *a, rt_world *world, const char *folders)
 {
     for (size_t length; folders && *folders; folders += length + (folders[length] == ':')) {
@@ -69,7 +59,7 @@ static bool verify_in_new_world(arena *a, const image *img, const char *path, co
                                 verify_listener listener)
 {
     rt_world_options wanted = {.class_library_path = options->class_library};
-    if (is_core_library(img))
+    if (image_is_core_library(img))
         wanted.core = img->file;
     rt_world *world = rt_open_world(&wanted);
     if (!world) {

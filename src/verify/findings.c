@@ -25,13 +25,6 @@ void verifier_free(verifier *v)
     arena_free(&v->memory);
 }
 
-const char *take_text(arena *a, buffer *text)
-{
-    const char *kept = arena_copy_text(a, buffer_text(text), text->size);
-    buffer_free(text);
-    return kept;
-}
-
 const char *type_text(const judge *j, const rt_type *type)
 {
     buffer text = {0};

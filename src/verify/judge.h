@@ -91,7 +91,6 @@ void object_to_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF
 /* Makes the instruction at this offset, or the nearest one before it, the current step. */
 void turn_to(judge *j, uint32_t offset);
 
-const char *take_text(arena *a, buffer *text);
 const char *type_text(const judge *j, const rt_type *type);
 const char *value_text(const judge *j, const flow_value *value);
 const char *stack_text(const judge *j, const flow_value *stack);

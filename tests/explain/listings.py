@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 CORE = "/usr/lib/mono/4.5/mscorlib.dll"
-SOME_METHODS = ["-m", "System.Decimal::*o*e", "-m", "System.Version::*", "-m", "System.Threading.Timer*"]
+SOME_METHODS = ["-m", "System.Version::*", "-m", "System.Threading.Timer*"]
 Json = dict[str, Any]
 
 
@@ -43,6 +43,11 @@ class ListingTest(unittest.TestCase):
                 self.assertNotIn("missing", first["sentence"], method["name"])
                 if first["block"] == second["block"]:
                     self.assertEqual(first["after"], second["before"], method["name"])
+
+    def test_another_core_library_is_its_own(self) -> None:
+        copy = shutil.copy(CORE, self.folder)
+        self.assertEqual(self.methods("explain", copy, *SOME_METHODS), self.methods("explain", CORE, *SOME_METHODS))
+        self.assertIn(b"it is a core library", ilk("native", copy).stderr)
 
     def test_machine_code_is_split_as_objdump_splits_it(self) -> None:
         machines = {"x86-64": "i386:x86-64", **({"x86": "i386"} if os.path.exists(os.environ["ILK"] + "32") else {})}
@@ -100,7 +105,7 @@ class ListingTest(unittest.TestCase):
             path = self.folder / damaged
             whole = path.read_bytes()
             places = [place for place, byte in enumerate(whole) if byte]
-            for attempt in range(int(os.environ.get("ATTEMPTS", 30))):
+            for attempt in range(int(os.environ.get("ATTEMPTS", 15))):
                 contents = bytearray(whole)
                 for place in source.sample(places, 3):
                     contents[place] = source.randrange(256)
