@@ -45,7 +45,7 @@ static void add_value(buffer *out, rt_type *type, gc_object *value)
     } else if (type->kind == RT_VECTOR) {
         const rt_array *vector = (const rt_array *)vm_cast(value, vm_require_descriptor(type));
         buffer_add_u32(out, vector ? length_of(vector) : UINT32_MAX);
-        for (uint32_t i = 0; i < length_of(vector); i++)
+        for (uint32_t i = 0; vector && i < length_of(vector); i++)
             add_value(out, type->element, vm_box(type->element, vm_array_element(vector, i)));
     } else if (type == rt_core_type(vm_world, RT_CORE_STRING)) {
         add_string(out, (const rt_string *)vm_cast(value, vm_require_descriptor(type)));
