@@ -38,7 +38,8 @@ typedef enum __attribute__((packed)) abi_register {
 
 typedef uint32_t abi_register_set;
 
-#define ABI_SET(reg) ((abi_register_set)1 << (reg))
+/* Empty for ABI_NO_REGISTER. */
+#define ABI_SET(reg) ((abi_register_set)(UINT64_C(1) << (reg)))
 #define ABI_FLOAT_REGISTERS UINT32_C(0xFFFF0000)
 
 static inline bool abi_is_float_register(abi_register reg)

@@ -6,7 +6,8 @@ void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_un
     value->reg = reg;
     a->now.holders[reg] = value;
     a->now.occupied |= ABI_SET(reg);
-    a->now.unsaved |= (abi_register_set)is_unsaved << reg;
+    if (is_unsaved)
+        a->now.unsaved |= ABI_SET(reg);
     a->lir->used_registers |= ABI_SET(reg);
 }
 
@@ -42,7 +43,7 @@ static uint64_t distance_to_use(const allocator *a, lir_value *value)
 
 abi_register allocator_furthest(const allocator *a, abi_register_set candidates)
 {
-    abi_register best = ABI_NO_REGISTER;
+    abi_register best = abi_first_of(candidates);
     uint64_t best_distance = 0;
     for (; candidates; candidates &= candidates - 1) {
         abi_register reg = abi_first_of(candidates);
@@ -60,7 +61,7 @@ abi_register allocator_furthest(const allocator *a, abi_register_set candidates)
 
 static bool has(abi_register_set set, abi_register reg)
 {
-    return reg != ABI_NO_REGISTER && (set & ABI_SET(reg));
+    return set & ABI_SET(reg);
 }
 
 abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_register_set candidates,

@@ -61,15 +61,15 @@ void ir_order_blocks(ir_function *fn)
         fn->blocks.items[i]->order = i;
 }
 
-static ir_block *common_dominator(ir_block *a, ir_block *b)
+/* `known` dominates every block that bears `stamp`, so a join of many deep paths walks over each block only once. */
+static ir_block *common_dominator(ir_block *known, ir_block *other, uint32_t *stamps, uint32_t stamp)
 {
-    while (a != b) {
-        if (a->order > b->order)
-            a = a->dominator;
-        else
-            b = b->dominator;
+    while (known != other && stamps[other->order] != stamp) {
+        ir_block **later = known->order > other->order ? &known : &other;
+        stamps[(*later)->order] = stamp;
+        *later = (*later)->dominator;
     }
-    return a;
+    return known;
 }
 
 static void find_dominators(ir_function *fn)
@@ -77,13 +77,16 @@ static void find_dominators(ir_function *fn)
     ir_block *entry = fn->blocks.items[0];
     IR_EACH_BLOCK (block, fn)
         block->dominator = NULL;
+    uint32_t *stamps = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.count);
+    uint32_t stamp = 0;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         IR_EACH_BLOCK (block, fn) {
             ir_block *dominator = NULL;
+            stamp++;
             VEC_EACH (from, &block->predecessors)
                 if (*from == entry || (*from)->dominator)
-                    dominator = dominator ? common_dominator(dominator, *from) : *from;
+                    dominator = dominator ? common_dominator(dominator, *from, stamps, stamp) : *from;
             has_changed |= dominator != block->dominator;
             block->dominator = dominator;
         }

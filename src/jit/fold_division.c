@@ -6,6 +6,14 @@ static uint32_t width_of(const ir_node *node)
     return node->type == IR_I32 ? 32 : 64;
 }
 
+static uint32_t floor_log2(uint64_t value)
+{
+    uint32_t log = 0;
+    while (value >>= 1)
+        log++;
+    return log;
+}
+
 /* The low 64 bits of floor(2^exponent / divisor) + 1, and by how much that times the divisor exceeds 2^exponent. */
 static uint64_t reciprocal(uint32_t exponent, uint64_t divisor, uint64_t *excess)
 {
@@ -38,7 +46,7 @@ static ir_node *multiply_high(ir_function *fn, bool is_unsigned, ir_node *value,
 
 static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divisor)
 {
-    uint32_t log = 63 - (uint32_t)__builtin_clzll(divisor);
+    uint32_t log = floor_log2(divisor);
     if (divisor == UINT64_C(1) << log)
         return ir_binary_with(fn, IR_SHR, value, log);
     uint64_t excess;
@@ -56,7 +64,7 @@ static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divi
 static ir_node *signed_quotient(ir_function *fn, ir_node *value, uint64_t magnitude)
 {
     uint32_t width = width_of(value);
-    uint32_t log = 63 - (uint32_t)__builtin_clzll(magnitude);
+    uint32_t log = floor_log2(magnitude);
     if (magnitude == 1)
         return value;
     if (magnitude == UINT64_C(1) << log) {

@@ -36,11 +36,11 @@ ir_type ir_storage_type(ir_storage storage)
 
 ir_storage ir_storage_for(ir_type type)
 {
-    static const ir_storage storages[] = {[IR_I32] = IR_INT32,
-                                          [IR_I64] = IR_INT64,
-                                          [IR_F32] = IR_FLOAT32,
-                                          [IR_F64] = IR_FLOAT64,
-                                          [IR_REF] = IR_REFERENCE};
+    static const ir_storage storages[IR_VECTOR + 1] = {[IR_I32] = IR_INT32,
+                                                       [IR_I64] = IR_INT64,
+                                                       [IR_F32] = IR_FLOAT32,
+                                                       [IR_F64] = IR_FLOAT64,
+                                                       [IR_REF] = IR_REFERENCE};
     return storages[type];
 }
 

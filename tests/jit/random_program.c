@@ -62,9 +62,11 @@ static void constant(generator *g, type t)
     else if (below(g, 2))
         line("ldc.%s %d", suffixes[t], (int)below(g, 24) - 4);
     else if (t == INT32 || below(g, 2))
-        line("ldc.%s %s", suffixes[t], ONE_OF(g, "255", "65535", "-128", "2147483647", "-2147483648", "1000003", "64", "641"));
+        line("ldc.%s %s", suffixes[t],
+             ONE_OF(g, "255", "65535", "-128", "2147483647", "-2147483648", "1000003", "64", "641"));
     else
-        line("ldc.i8 %s", ONE_OF(g, "4294967295", "4294967296", "9223372036854775807", "-9223372036854775808", "-77777777777"));
+        line("ldc.i8 %s",
+             ONE_OF(g, "4294967295", "4294967296", "9223372036854775807", "-9223372036854775808", "-77777777777"));
 }
 
 static void expression(generator *g, type t, uint32_t depth);
@@ -135,7 +137,8 @@ static void branch(generator *g, uint32_t depth, uint32_t label)
         return;
     }
     expression(g, t, depth);
-    line("%s L%u", ONE_OF(g, "beq", "bne.un", "blt", "ble", "bgt", "bge", "blt.un", "ble.un", "bgt.un", "bge.un"), label);
+    line("%s L%u", ONE_OF(g, "beq", "bne.un", "blt", "ble", "bgt", "bge", "blt.un", "ble.un", "bgt.un", "bge.un"),
+         label);
 }
 
 static void print_signature(const generator *g, uint32_t method, const char *owner)
@@ -152,7 +155,8 @@ static void convert(generator *g, type from, type to)
     if (from >= FLOAT32 && to <= INT64)
         line("conv.r8 call float64 Program::Tame(float64) conv.%s", suffixes[to]);
     else if (to == INT32)
-        line("conv.%s", below(g, 40) ? ONE_OF(g, "i1", "u1", "i2", "u2", "i4", "u4") : ONE_OF(g, "ovf.i2", "ovf.u4", "ovf.i4.un"));
+        line("conv.%s",
+             below(g, 40) ? ONE_OF(g, "i1", "u1", "i2", "u2", "i4", "u4") : ONE_OF(g, "ovf.i2", "ovf.u4", "ovf.i4.un"));
     else if (to == INT64)
         line("conv.%s", ONE_OF(g, "i8", "u8"));
     else
@@ -183,11 +187,16 @@ static void operation(generator *g, type t, uint32_t depth)
         line("ldc.i4 %d and %s", t == INT32 ? 31 : 63, ONE_OF(g, "shl", "shr", "shr.un"));
     } else if (choice < 20) {
         expression(g, t, below(g, 2) * depth);
-        line("%s %s", choice == 10 && !below(g, 3) ? "" : t == INT32 ? "ldc.i4.1 or" : "ldc.i8 1 or", ONE_OF(g, "div", "rem", "div.un", "rem.un"));
+        line("%s %s",
+             choice == 10 && !below(g, 3) ? ""
+             : t == INT32                 ? "ldc.i4.1 or"
+                                          : "ldc.i8 1 or",
+             ONE_OF(g, "div", "rem", "div.un", "rem.un"));
     } else {
         expression(g, t, depth);
-        line("%s", choice > 20 || below(g, 3) ? ONE_OF(g, "add", "add", "sub", "mul", "and", "or", "xor", "add not", "sub neg")
-                               : ONE_OF(g, "add.ovf", "sub.ovf", "mul.ovf", "add.ovf.un", "sub.ovf.un", "mul.ovf.un"));
+        line("%s", choice > 20 || below(g, 3)
+                       ? ONE_OF(g, "add", "add", "sub", "mul", "and", "or", "xor", "add not", "sub neg")
+                       : ONE_OF(g, "add.ovf", "sub.ovf", "mul.ovf", "add.ovf.un", "sub.ovf.un", "mul.ovf.un"));
     }
 }
 
@@ -252,10 +261,11 @@ static void assignment(generator *g)
         expression(g, t, 2);
         line("stfld %s Node::%s", type_names[t], suffixes[t]);
     } else if (choice == 4) {
-        line("%s", ONE_OF(g, "ldloc quad ldloc spare stloc quad stloc spare", "ldloc node stloc other",
-                          "ldloc quad call valuetype Quad Program::Turn(valuetype Quad) stloc spare", "ldloca spare initobj Quad",
-                          "newobj instance void Node::.ctor() stloc other", "ldloc i4_1 ldloc i4_2 stloc i4_1 stloc i4_2",
-                          "ldloc r8_1 ldloc r8_2 stloc r8_1 stloc r8_2"));
+        line("%s",
+             ONE_OF(g, "ldloc quad ldloc spare stloc quad stloc spare", "ldloc node stloc other",
+                    "ldloc quad call valuetype Quad Program::Turn(valuetype Quad) stloc spare",
+                    "ldloca spare initobj Quad", "newobj instance void Node::.ctor() stloc other",
+                    "ldloc i4_1 ldloc i4_2 stloc i4_1 stloc i4_2", "ldloc r8_1 ldloc r8_2 stloc r8_1 stloc r8_2"));
     } else if (choice == 5) {
         expression(g, INT32, 2);
         line("stloc %s", ONE_OF(g, "tiny", "narrow"));
@@ -273,11 +283,14 @@ static void loop(generator *g, uint32_t depth)
     uint32_t label = g->label_count += 2;
     uint32_t counter = g->loop_depth++;
     bool counts_down = !below(g, 3);
-    const char *bound = ONE_OF(g, "ldloc array_i4 ldlen conv.i4", "ldloc array_r8 ldlen conv.i4", "ldc.i4.3", "ldc.i4.2");
-    line("%s%s stloc counter%u br L%u L%u:", counts_down ? bound : "ldc.i4.0", counts_down ? " ldc.i4.1 sub" : "", counter, label, label - 1);
+    const char *bound =
+        ONE_OF(g, "ldloc array_i4 ldlen conv.i4", "ldloc array_r8 ldlen conv.i4", "ldc.i4.3", "ldc.i4.2");
+    line("%s%s stloc counter%u br L%u L%u:", counts_down ? bound : "ldc.i4.0", counts_down ? " ldc.i4.1 sub" : "",
+         counter, label, label - 1);
     statements(g, depth);
     line("ldloc counter%u ldc.i4.1 %s stloc counter%u", counter, counts_down ? "sub" : "add", counter);
-    line("L%u: ldloc counter%u %s %s L%u", label, counter, counts_down ? "ldc.i4.0" : bound, counts_down ? "bge" : "blt", label - 1);
+    line("L%u: ldloc counter%u %s %s L%u", label, counter, counts_down ? "ldc.i4.0" : bound,
+         counts_down ? "bge" : "blt", label - 1);
     g->loop_depth--;
 }
 
@@ -318,7 +331,8 @@ static void protected_block(generator *g, uint32_t depth)
     if (kind == 0) {
         line("filter { pop ldloc i4_1 ldc.i4.1 add dup stloc i4_1 ldc.i4.3 and ldc.i4.0 cgt endfilter } { pop");
     } else if (kind == 1) {
-        line("catch [mscorlib]System.%s { pop", ONE_OF(g, "Exception", "ArithmeticException", "IndexOutOfRangeException"));
+        line("catch [mscorlib]System.%s { pop",
+             ONE_OF(g, "Exception", "ArithmeticException", "IndexOutOfRangeException"));
     } else {
         line("%s {", ONE_OF(g, "finally", "finally", "fault"));
         g->escape_label = 0;
@@ -384,13 +398,15 @@ static void method(generator *g)
     print_signature(g, g->method, "");
     line("{ .locals init (class Node node, class Node other, valuetype Quad quad, valuetype Quad spare, int8 tiny,");
     line("uint16 narrow, int32 fuel, int32 counter0, int32 counter1, int32 counter2)");
-    line("ldsfld class Node Program::shared stloc node newobj instance void Node::.ctor() stloc other ldc.i4.3 stloc fuel");
+    line("ldsfld class Node Program::shared stloc node newobj instance void Node::.ctor() stloc other ldc.i4.3 stloc "
+         "fuel");
     for (type t = 0; t < NUMBER_TYPE_COUNT; t++) {
         line(".locals init (%s[] array_%s)", type_names[t], suffixes[t]);
         line("ldsfld %s[] Program::array_%s stloc array_%s", type_names[t], suffixes[t], suffixes[t]);
         for (uint32_t i = 0; i < LOCALS_PER_TYPE; i++) {
             line(".locals init (%s %s_%u)", type_names[t], suffixes[t], i);
-            line("ldsfld int64 Program::hash ldc.i4 %u shr conv.%s stloc %s_%u", 40 + below(g, 23), suffixes[t], suffixes[t], i);
+            line("ldsfld int64 Program::hash ldc.i4 %u shr conv.%s stloc %s_%u", 40 + below(g, 23), suffixes[t],
+                 suffixes[t], i);
         }
     }
     statements(g, g->method < 2 ? 1 : 3);
@@ -406,17 +422,22 @@ static void method(generator *g)
 static void declarations(void)
 {
     line(".assembly extern mscorlib { .publickeytoken = (B7 7A 5C 56 19 34 E0 89) .ver 4:0:0:0 } .assembly random {}");
-    const char *fields = ".field public int32 i4 .field public int64 i8 .field public float32 r4 .field public float64 r8";
+    const char *fields =
+        ".field public int32 i4 .field public int64 i8 .field public float32 r4 .field public float64 r8";
     line(".class sealed Quad extends [mscorlib]System.ValueType { %s }", fields);
     line(".class Node { %s", fields);
-    line(".method public specialname rtspecialname instance void .ctor() { ldarg.0 call instance void [mscorlib]System.Object::.ctor() ret } }");
+    line(".method public specialname rtspecialname instance void .ctor() { ldarg.0 call instance void "
+         "[mscorlib]System.Object::.ctor() ret } }");
     line(".class Program { .field static int64 hash .field static class Node shared");
     for (type t = 0; t < NUMBER_TYPE_COUNT; t++)
-        line(".field static %s static_%s .field static %s[] array_%s", type_names[t], suffixes[t], type_names[t], suffixes[t]);
+        line(".field static %s static_%s .field static %s[] array_%s", type_names[t], suffixes[t], type_names[t],
+             suffixes[t]);
     line(".method static void Mix(int64) { ldsfld int64 Program::hash ldarg.0 xor ldc.i8 1099511628211 mul");
     line("dup ldc.i4 29 shr.un add ldc.i8 12345 add stsfld int64 Program::hash ret }");
-    line(".method static float64 Tame(float64) { ldarg.0 ldc.r8 -1e9 ble.un OUT ldarg.0 ldc.r8 1e9 bge OUT ldarg.0 ret OUT: ldc.r8 7.0 ret }");
-    line(".method static int64 Bits(float64 x) { ldarg.0 ldarg.0 bne.un NAN ldarga x ldind.i8 ret NAN: ldc.i8 -1 ret }");
+    line(".method static float64 Tame(float64) { ldarg.0 ldc.r8 -1e9 ble.un OUT ldarg.0 ldc.r8 1e9 bge OUT ldarg.0 ret "
+         "OUT: ldc.r8 7.0 ret }");
+    line(
+        ".method static int64 Bits(float64 x) { ldarg.0 ldarg.0 bne.un NAN ldarga x ldind.i8 ret NAN: ldc.i8 -1 ret }");
     line(".method static valuetype Quad Turn(valuetype Quad q) noinlining {");
     line("ldarga q ldarg.0 ldfld int32 Quad::i4 conv.i8 stfld int64 Quad::i8 ldarg.0 ret }");
 }
@@ -436,7 +457,9 @@ static void entry_point(generator *g)
         print_signature(g, m, "Program::");
         mix(s->result);
         line("leave NEXT%u } catch [mscorlib]System.Exception {", m);
-        line("isinst [mscorlib]System.ArithmeticException ldnull ceq conv.i8 call void Program::Mix(int64) leave NEXT%u }", m);
+        line("isinst [mscorlib]System.ArithmeticException ldnull ceq conv.i8 call void Program::Mix(int64) leave "
+             "NEXT%u }",
+             m);
         line("NEXT%u: ldloc round ldc.i4.1 add dup stloc round ldc.i4 %d blt AGAIN%u", m, ROUNDS, m);
         line("ldsfld int64 Program::hash call void [mscorlib]System.Console::WriteLine(int64)");
     }

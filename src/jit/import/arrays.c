@@ -38,9 +38,8 @@ static bool has_no_subtype(const rt_type *element)
 
 static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *declared)
 {
-    if (array->is_exact && array->class->element == declared->element)
-        return ir_constant(fn, IR_I32, 0);
-    if (has_no_subtype(declared->element) && array->class && array->class->element == declared->element)
+    if (array->class && array->class->element == declared->element &&
+        (array->is_exact || has_no_subtype(declared->element)))
         return ir_constant(fn, IR_I32, 0);
     return ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, array), rt_id_of(ir_descriptor(fn, declared)));
 }

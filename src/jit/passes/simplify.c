@@ -77,7 +77,7 @@ static key value_key(const ir_node *node)
     key k = {.op = node->op, .type = node->type, .variant = node->variant, .bits = node->bits};
     for (uint32_t i = 0; i < node->input_count; i++)
         k.in[i] = node->in[i];
-    if ((ir_traits[node->op] & IR_COMMUTES) && k.in[0]->id > k.in[1]->id) {
+    if ((ir_traits[node->op] & IR_COMMUTES) && node->in[0]->id > node->in[1]->id) {
         k.in[0] = node->in[1];
         k.in[1] = node->in[0];
     }

@@ -4,20 +4,19 @@
 
 enum { NODE_LIMIT = 120, ACCESS_LIMIT = 12 };
 
-static ir_lane_op extreme_of(const ir_node *select, ir_node *operands[2])
+static vector_operation extreme_of(const ir_node *select)
 {
     const ir_node *test = select->in[0];
     if (select->type != IR_I32 || test->op != IR_COMPARE || test->condition < IR_LT || test->condition > IR_LE)
-        return IR_LANES_NONE;
+        return (vector_operation){0};
     bool picks_left = select->in[1] == test->in[0] && select->in[2] == test->in[1];
     if (!picks_left && !(select->in[1] == test->in[1] && select->in[2] == test->in[0]))
-        return IR_LANES_NONE;
-    operands[0] = test->in[0];
-    operands[1] = test->in[1];
-    return picks_left == (test->condition == IR_LT || test->condition == IR_LE) ? IR_LANES_MIN : IR_LANES_MAX;
+        return (vector_operation){0};
+    bool picks_lesser = picks_left == (test->condition == IR_LT || test->condition == IR_LE);
+    return (vector_operation){picks_lesser ? IR_LANES_MIN : IR_LANES_MAX, test->in[0], test->in[1]};
 }
 
-ir_lane_op vector_operation(const ir_node *node, ir_node *operands[2])
+vector_operation vector_operation_of(const ir_node *node)
 {
     static const ir_lane_op ops[IR_OP_COUNT] = {
         [IR_ADD] = IR_LANES_ADD, [IR_SUB] = IR_LANES_SUB, [IR_MUL] = IR_LANES_MUL,   [IR_DIV] = IR_LANES_DIV,
@@ -25,12 +24,10 @@ ir_lane_op vector_operation(const ir_node *node, ir_node *operands[2])
         [IR_SHR] = IR_LANES_SHR, [IR_SAR] = IR_LANES_SAR, [IR_SQRT] = IR_LANES_SQRT,
     };
     if (node->op == IR_SELECT)
-        return extreme_of(node, operands);
-    if (ops[node->op] != IR_LANES_NONE) {
-        operands[0] = node->in[0];
-        operands[1] = node->in[node->input_count - 1];
-    }
-    return ops[node->op];
+        return extreme_of(node);
+    if (ops[node->op] == IR_LANES_NONE)
+        return (vector_operation){0};
+    return (vector_operation){ops[node->op], node->in[0], node->in[node->input_count - 1]};
 }
 
 /* By how much a value grows in each iteration, if that is a constant other than 0; else 0. */
@@ -107,13 +104,13 @@ static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *bu
     if (node->op == IR_LOAD)
         return !is_narrow || ir_storage_bytes(plan->fn, node->storage) == plan->lane_bytes;
 
-    ir_node *operands[2];
-    ir_lane_op op = vector_operation(node, operands);
+    vector_operation lanes = vector_operation_of(node);
+    ir_lane_op op = lanes.op;
     if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, ir_lane_storage(node->type, plan->lane_bytes)))
         return false;
     bool is_shift = op >= IR_LANES_SHL && op <= IR_LANES_SAR;
-    return has_lanes(plan, operands[0], budget) &&
-           (is_shift ? vector_is_invariant(plan, operands[1]) : has_lanes(plan, operands[1], budget));
+    return has_lanes(plan, lanes.left, budget) &&
+           (is_shift ? vector_is_invariant(plan, lanes.right) : has_lanes(plan, lanes.right, budget));
 }
 
 static bool can_compute(const vector_plan *plan, const ir_node *node)
@@ -125,15 +122,15 @@ static bool can_compute(const vector_plan *plan, const ir_node *node)
 static bool is_reduction(const vector_plan *plan, const ir_node *phi)
 {
     const ir_node *next = phi->in[plan->back_edge];
-    ir_node *operands[2];
-    ir_lane_op op = vector_is_invariant(plan, next) ? IR_LANES_NONE : vector_operation(next, operands);
+    vector_operation lanes = vector_is_invariant(plan, next) ? (vector_operation){0} : vector_operation_of(next);
+    ir_lane_op op = lanes.op;
     bool is_extreme = op == IR_LANES_MIN || op == IR_LANES_MAX;
     if (!is_extreme && op != IR_LANES_ADD && (op < IR_LANES_AND || op > IR_LANES_XOR))
         return false;
     if (ir_is_float(phi->type) || ir_type_bytes(plan->fn, phi->type) != plan->lane_bytes || next->mark != 1 ||
         phi->mark != 1U + is_extreme)
         return false;
-    return (operands[0] == phi || operands[1] == phi) && can_compute(plan, operands[operands[0] == phi]);
+    return (lanes.left == phi || lanes.right == phi) && can_compute(plan, lanes.left == phi ? lanes.right : lanes.left);
 }
 
 static bool choose_lanes(vector_plan *plan)

@@ -29,8 +29,13 @@ typedef struct vector_plan {
 /* The function has preheaders, and its marks are the counts of uses from within a node's own loop. */
 bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan);
 
-/* What a node does in each lane, with its operands; IR_LANES_NONE if no vector instruction does that. */
-ir_lane_op vector_operation(const ir_node *node, ir_node *operands[2]);
+/* What a node does in each lane. */
+typedef struct vector_operation {
+    ir_lane_op op; /* IR_LANES_NONE if no vector instruction does it */
+    ir_node *left, *right;
+} vector_operation;
+
+vector_operation vector_operation_of(const ir_node *node);
 
 static inline bool vector_is_invariant(const vector_plan *plan, const ir_node *node)
 {

@@ -110,17 +110,17 @@ static ir_node *invariant_vector(builder *b, ir_node *scalar, const ir_node *shi
 static ir_node *vector_of(builder *b, ir_node *node)
 {
     ir_node **vector = &b->vectors[node->id];
-    ir_node *operands[2];
     if (*vector)
         return *vector;
     if (vector_is_invariant(b->plan, node))
         return *vector = invariant_vector(b, node, NULL);
     if (vector_is_transparent(b->plan, node))
         return vector_of(b, node->in[0]);
-    ir_lane_op op = vector_operation(node, operands);
-    ir_node *left = vector_of(b, operands[0]);
+    vector_operation lanes = vector_operation_of(node);
+    ir_lane_op op = lanes.op;
+    ir_node *left = vector_of(b, lanes.left);
     ir_node *right =
-        op >= IR_LANES_SHL && op <= IR_LANES_SAR ? invariant_vector(b, operands[1], node) : vector_of(b, operands[1]);
+        op >= IR_LANES_SHL && op <= IR_LANES_SAR ? invariant_vector(b, lanes.right, node) : vector_of(b, lanes.right);
     return *vector = combine(b, op, node->type, left, right);
 }
 
@@ -139,8 +139,7 @@ static void build_access(builder *b, const ir_node *access)
 
 static ir_lane_op reduction_op(const builder *b, const ir_node *phi)
 {
-    ir_node *operands[2];
-    return vector_operation(phi->in[b->plan->back_edge], operands);
+    return vector_operation_of(phi->in[b->plan->back_edge]).op;
 }
 
 /* Each lane starts from something that does not change the outcome. */

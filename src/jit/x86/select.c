@@ -150,14 +150,13 @@ static bool has_no_effect(const ir_node *node)
     return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
 }
 
-/* Whether the current node, the load's one user, can do the load itself. A later address that took that user apart
- * wants the value too. */
+/* Whether the current node, the load's one user, can do the load itself. A later address or comparison that took that
+ * user apart wants the value too, whatever its count says. */
 static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
 {
     enum { REACH = 8 };
-    /* A comparison that is done twice uses its operands twice, whatever their count says. */
-    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || s->demands[load->id] == WANTED ||
-        load->is_volatile || load->origin->region != user->origin->region)
+    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || load->is_volatile ||
+        load->origin->region != user->origin->region)
         return false;
     for (uint32_t i = s->position; i-- > 0 && s->position - i <= REACH;) {
         const ir_node *between = s->block->ir->nodes.items[i];
