@@ -7,6 +7,7 @@
 #include "explain/output.h"
 #include "explain/views.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -161,8 +162,9 @@ static int compare_arrows(const void *left, const void *right)
 /* It takes the free lane that is nearest to the text. If there is none, it keeps only its head. */
 static void draw_arrow(layout *l, const arrow *a)
 {
+    assert(l->rows.items);
     row *first = &l->rows.items[a->rows.items[0]], *last = first + arrow_length(a);
-    first[a->target_row - a->rows.items[0]].is_target = true;
+    l->rows.items[a->target_row].is_target = true;
     uint32_t taken = 0, all_lanes = (1U << LANE_COUNT) - 1;
     for (const row *r = first; r <= last && taken != all_lanes; r++)
         taken |= r->up | r->down | r->joined;
