@@ -25,6 +25,8 @@ void json_add_string(buffer *out, const char *text)
             buffer_printf(out, "\\%c", character == '\n' ? 'n' : *text);
         else if (character < ' ' || is_markup(text))
             buffer_printf(out, "\\u%04x", character);
+        else if (length == 1)
+            buffer_add_u8(out, (uint8_t)*text);
         else
             buffer_add(out, text, length);
         text += length ? length : 1;

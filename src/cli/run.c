@@ -43,6 +43,9 @@ int command_run(int argc, char **argv)
     bool has_hooks = before || after;
     if (options->library_path && !has_hooks)
         return usage_error(argv[0], "--with is for --before and --after");
+    bool chooses_methods = options->methods.include_count + options->methods.exclude_count > 0;
+    if (chooses_methods && !has_hooks && !options->dumped_passes && !options->disabled_passes)
+        return usage_error(argv[0], "-m and -x are for --before, --after, --dump and --no-pass");
     if (!has_hooks && request.plugins.count == 0)
         return ilk_run(options, &exit_status) == ILK_OK ? exit_status : EXIT_BAD_INPUT;
 

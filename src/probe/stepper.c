@@ -22,6 +22,8 @@ typedef enum step_mode { STEP_INTO, STEP_OVER, STEP_OUT, STEP_CONTINUE } step_mo
 static struct {
     const ilk_step_options *options;
     probe_page_writer *write_page;
+    ilk_attachment *attachment;
+    bool can_be_interrupted;
     atomic_bool is_idle; /* nothing can stop the program */
     atomic_bool is_interrupted;
     pthread_mutex_t lock; /* for what follows */
@@ -52,12 +54,22 @@ static bool ends_call(const step_position *at)
            flow_prefix(&at->method->flow, step, CIL_TAIL);
 }
 
+/* Unless an interrupt may yet stop the program, calls that start from now on get code without probes. */
+static void go_idle(void)
+{
+    stepper.is_idle = true;
+    if (!stepper.can_be_interrupted)
+        ilk_detach(stepper.attachment);
+}
+
 static void resume(const step_position *at, step_mode mode)
 {
     stepper.mode = mode;
     stepper.thread = vm_current_thread();
     stepper.frame = at->variables;
-    stepper.is_idle = mode == STEP_CONTINUE && !breakpoints_exist();
+    stepper.is_idle = false;
+    if (mode == STEP_CONTINUE && !breakpoints_exist())
+        go_idle();
 }
 
 static bool has_arrived(const step_position *at)
@@ -245,8 +257,8 @@ static void stop_if_asked(const step_position *at)
 static void take_step(const step_position *at)
 {
     const ilk_step_options *options = stepper.options;
-    if (options->page_path && !recorder_add(at))
-        stepper.is_idle = !options->shows_all;
+    if (options->page_path && !recorder_add(at) && !options->shows_all)
+        go_idle();
     if (options->shows_all) {
         step_show(&stepper.out, at);
         if (options->page_path)
@@ -288,8 +300,9 @@ static bool finish_page(void)
 ilk_status probe_load_for_stepping(const ilk_run_options *program, const ilk_step_options *options,
                                    probe_page_writer *write_page)
 {
-    if (probe_load(program, true) != ILK_OK ||
-        !probe_attach(&(probe_request){.filter = options->methods, .step = on_step}))
+    if (probe_load(program, true) == ILK_OK)
+        stepper.attachment = probe_attach(&(probe_request){.filter = options->methods, .step = on_step});
+    if (!stepper.attachment)
         return ILK_BAD_INPUT;
     stepper.options = options;
     stepper.write_page = write_page;
@@ -300,6 +313,7 @@ ilk_status probe_load_for_stepping(const ilk_run_options *program, const ilk_ste
         probe_at_end(finish_page);
     } else if (!options->shows_all && isatty(STDIN_FILENO)) {
         (void)puts("Each line is an instruction about to run, the stack and the variables. Enter steps; try 'help'.");
+        stepper.can_be_interrupted = true;
         sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
     }
     return ILK_OK;

@@ -20,6 +20,7 @@ static class Program
     static void Sleep() => Thread.Sleep(30);
     static void Overloaded(int n) { }
     static void Overloaded(string text) { }
+    static int Varying(int n, __arglist) { int twice = 2 * n; return twice * twice; }
     static int Forever(int n) => Forever(n + 1) + 1;
 
     static void Values()
@@ -48,6 +49,7 @@ static class Program
         case "threads": Threads(); break;
         case "calls": Fibonacci(20); Sleep(); Overloaded(1); Overloaded("a"); Overloaded("b"); Take(1); Take("a"); break;
         case "object": Take(new Noisy { next = new Noisy() }); break;
+        case "varargs": Varying(3, __arglist("more")); break;
         case "throw": Sleep(); throw new InvalidOperationException("nothing catches this");
         case "exit": Sleep(); Environment.Exit(3); break;
         case "overflow": Sleep(); Forever(0); break;

@@ -163,6 +163,10 @@ class Step(Case):
         self.assertEqual(set(re.findall(r"n = (\d+)", text)), {"20"})
         self.assertIn("[4181]", text)
 
+    def test_vararg_method(self) -> None:
+        self.assertRegex(self.ilk("step", "--all", "-m", "*::Varying", SUBJECT, "varargs").stdout,
+                         r"ret +\[36\]  n = 3, V_0 = 6\n$")
+
     def test_breakpoints(self) -> None:
         for place, opcode in (("body", "ldloc"), ("Main:test", "ldloc"), ("22", "mul"), ("loop.il:23", "dup"),
                               ("IL_0027", "add"), ("Main:IL_0031", "ble")):
@@ -250,6 +254,7 @@ class Hooks(Case):
                      "Account::Deposit", program)
         self.refuses("there is no method 'Mian' in this to call after; did you mean 'Main'?", "run", "--after", "Mian",
                      program)
+        self.refuses("-m and -x are for --before", "run", "-m", "Main", program, status=2)
         self.refuses("none.dll", "run", "--with", "none.dll", "--after", "Main", program)
         self.refuses("none.so: error: cannot load the plug-in", "run", "--plugin", "none.so", program)
         self.refuses("cannot load the plug-in", "run", "--plugin", program, program)

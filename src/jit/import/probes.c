@@ -225,8 +225,10 @@ void import_prepare_steps(importer *imp)
 {
     ir_function *fn = imp->fn;
     jit_value *variables = rt_allocate(fn->runtime->world, imp->graph.variable_count, sizeof *variables);
-    for (uint32_t i = 0; i < imp->graph.variable_count; i++)
-        variables[i] = (jit_value){imp->variables[i].type, (uint32_t)imp->variables[i].home.access.offset};
+    /* The list that a vararg method takes after its arguments is not one of its IL's variables. */
+    for (uint32_t i = 0, count = 0; i < imp->graph.variable_count; i++)
+        if (!imp->signature->is_vararg || i + 1 != imp->graph.argument_count)
+            variables[count++] = (jit_value){imp->variables[i].type, (uint32_t)imp->variables[i].home.access.offset};
     imp->steps.variables = variables;
     imp->steps.stack = ir_new_slot(fn, 0);
 }
