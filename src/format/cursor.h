@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "images are read in the host's byte order");
@@ -94,6 +95,7 @@ static inline uint64_t cursor_number(cursor *c, uint32_t size)
 {
     if (size > c->left)
         return cursor_fail(c);
+    assert(c->at || !size);
     uint64_t value = 0;
     memcpy(&value, c->at, size);
     c->at += size;

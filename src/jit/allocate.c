@@ -1,6 +1,8 @@
 /* Register allocation within a block. */
 #include "jit/allocator.h"
 
+#include <assert.h>
+
 void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_unsaved)
 {
     value->reg = reg;
@@ -13,6 +15,7 @@ void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_un
 
 void allocator_release(allocator *a, abi_register reg)
 {
+    assert(reg != ABI_NO_REGISTER);
     a->now.holders[reg]->reg = ABI_NO_REGISTER;
     a->now.occupied &= ~ABI_SET(reg);
     a->now.unsaved &= ~ABI_SET(reg);
@@ -118,6 +121,7 @@ void allocator_save(lir_function *lir, lir_value *value, abi_register reg, lir_b
 
 static void evict(allocator *a, abi_register reg, lir_instruction *before)
 {
+    assert(reg != ABI_NO_REGISTER);
     if (a->now.unsaved & ABI_SET(reg))
         allocator_save(a->lir, a->now.holders[reg], reg, a->block, before);
     allocator_release(a, reg);

@@ -1,6 +1,8 @@
 /* Division by a constant, as multiplication and shifts (Granlund and Montgomery, 1994). */
 #include "jit/fold.h"
 
+#include <assert.h>
+
 static uint32_t width_of(const ir_node *node)
 {
     return node->type == IR_I32 ? 32 : 64;
@@ -72,6 +74,7 @@ static ir_node *signed_quotient(ir_function *fn, ir_node *value, uint64_t magnit
         ir_node *biased = ir_binary(fn, IR_ADD, value, ir_binary_with(fn, IR_SHR, sign, width - log));
         return ir_binary_with(fn, IR_SAR, biased, log);
     }
+    assert(log >= 1 && log < 64);
     uint64_t excess;
     uint32_t shift = log - 1;
     uint64_t factor = reciprocal(width + shift, magnitude, &excess);

@@ -3,6 +3,8 @@
 
 #include "jit/fold.h"
 
+#include <assert.h>
+
 #define AS_TRAITS(id, traits) [IR_##id] = (traits),
 const uint8_t ir_traits[IR_OP_COUNT] = {IR_OPS(AS_TRAITS)};
 #undef AS_TRAITS
@@ -41,6 +43,7 @@ ir_storage ir_storage_for(ir_type type)
                                                        [IR_F32] = IR_FLOAT32,
                                                        [IR_F64] = IR_FLOAT64,
                                                        [IR_REF] = IR_REFERENCE};
+    assert(type < COUNT_OF(storages));
     return storages[type];
 }
 

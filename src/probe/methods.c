@@ -56,7 +56,9 @@ ilk_method *probe_describe(rt_method *method)
     ilk_method *made = vm_allocate_low(sizeof *made);
     *made = (ilk_method){.method = method, .signature = signature, .older = newest};
     name_method(made);
-    return newest = owner->description = made;
+    owner->description = made;
+    newest = made;
+    return made;
 }
 
 const ilk_method *probe_newest_method(void)

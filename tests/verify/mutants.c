@@ -9,6 +9,7 @@
 #include "verify/judge.h"
 #include "vm/inspect.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { LARGEST_SEED_BYTES = 400, WALK_LENGTH = 100 };
@@ -148,6 +149,7 @@ static void mutate_header(const corpus *seeds, mutant *m, uint32_t offset)
 
 static void mutate(const corpus *seeds, mutant *m)
 {
+    assert(m->instructions.items);
     const cil_instruction *victim = &PICK(m->instructions);
     uint32_t choice = random_below(&chance, 12);
     if (choice == 0)
@@ -233,6 +235,7 @@ static uint32_t walk_from(const corpus *seeds, rt_method *seed)
 static void mutate_assembly(rt_assembly *assembly)
 {
     corpus seeds = gather(assembly);
+    assert(seeds.methods.items);
     uint32_t accepted = 0;
     for (uint32_t done = 0; done < mutant_count; done += WALK_LENGTH)
         accepted += walk_from(&seeds, PICK(seeds.methods));
