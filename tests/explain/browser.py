@@ -79,10 +79,12 @@ class Browser:
         return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)")
 
     def point_at(self, selector: str, text: str) -> tuple[float, float]:
-        """Moves the mouse to the first such element that contains the text."""
+        """Scrolls to the first such element that contains the text, and moves the mouse there."""
         x, y = self.evaluate(f"""{{
-            const box = [...document.querySelectorAll({json.dumps(selector)})]
-                .find(node => node.textContent.includes({json.dumps(text)})).getBoundingClientRect();
+            const target = [...document.querySelectorAll({json.dumps(selector)})]
+                .find(node => node.textContent.includes({json.dumps(text)}));
+            target.scrollIntoView({{block: "nearest"}});
+            const box = target.getBoundingClientRect();
             [box.left + 20, box.top + 6] }}""")
         self.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
         return x, y
