@@ -8,6 +8,11 @@ static uint32_t width_of(const ir_node *node)
     return node->type == IR_I32 ? 32 : 64;
 }
 
+static bool is_power_of_two(uint64_t value)
+{
+    return (value & (value - 1)) == 0;
+}
+
 static uint32_t floor_log2(uint64_t value)
 {
     uint32_t log = 0;
@@ -49,11 +54,11 @@ static ir_node *multiply_high(ir_function *fn, bool is_unsigned, ir_node *value,
 static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divisor)
 {
     uint32_t log = floor_log2(divisor);
-    if (divisor == UINT64_C(1) << log)
+    if (is_power_of_two(divisor))
         return ir_binary_with(fn, IR_SHR, value, log);
     uint64_t excess;
     uint64_t factor = reciprocal(width_of(value) + log, divisor, &excess);
-    if (excess <= UINT64_C(1) << log || ir_is_non_negative(fn, value))
+    if (floor_log2(excess) < log || ir_is_non_negative(fn, value))
         return multiply_high(fn, true, value, factor, log);
 
     /* The factor needs one bit more than the word has: add that bit's share without overflow. */
@@ -69,7 +74,7 @@ static ir_node *signed_quotient(ir_function *fn, ir_node *value, uint64_t magnit
     uint32_t log = floor_log2(magnitude);
     if (magnitude == 1)
         return value;
-    if (magnitude == UINT64_C(1) << log) {
+    if (is_power_of_two(magnitude)) {
         ir_node *sign = log == 1 ? value : ir_binary_with(fn, IR_SAR, value, width - 1);
         ir_node *biased = ir_binary(fn, IR_ADD, value, ir_binary_with(fn, IR_SHR, sign, width - log));
         return ir_binary_with(fn, IR_SAR, biased, log);
@@ -78,7 +83,7 @@ static ir_node *signed_quotient(ir_function *fn, ir_node *value, uint64_t magnit
     uint64_t excess;
     uint32_t shift = log - 1;
     uint64_t factor = reciprocal(width + shift, magnitude, &excess);
-    if (excess >= UINT64_C(1) << log)
+    if (floor_log2(excess) >= log)
         factor = reciprocal(width + ++shift, magnitude, &excess);
     return ir_binary(fn, IR_SUB, multiply_high(fn, false, value, factor, shift),
                      ir_binary_with(fn, IR_SAR, value, width - 1));
@@ -94,15 +99,15 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node)
         return NULL;
 
     uint64_t bits = ir_unsigned_bits(divisor);
-    bool is_power_of_two = (bits & (bits - 1)) == 0;
+
     ir_node *quotient;
-    if (node->is_unsigned && node->op == IR_REM && is_power_of_two)
+    if (node->is_unsigned && node->op == IR_REM && is_power_of_two(bits))
         return ir_binary_with(fn, IR_AND, value, (int64_t)(bits - 1));
     if (ir_is_constant(value) && node->is_unsigned)
         quotient = ir_constant(fn, node->type, (int64_t)(ir_unsigned_bits(value) / bits));
     else if (ir_is_constant(value) && divisor->bits != -1)
         quotient = ir_constant(fn, node->type, value->bits / divisor->bits);
-    else if (!fn->lowers_divisions || (node->type == IR_I64 && fn->word == IR_I32 && !is_power_of_two))
+    else if (!fn->lowers_divisions || (node->type == IR_I64 && fn->word == IR_I32 && !is_power_of_two(bits)))
         return NULL;
     else if (node->is_unsigned)
         quotient = unsigned_quotient(fn, value, bits);
