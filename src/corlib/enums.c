@@ -112,6 +112,7 @@ const native enum_natives[] = {
     CLASS("System.Enum"),
     FAST_PATH("ToString()", enum_to_string),
     INTRINSIC("HasFlag", JIT_HAS_FLAG),
+    INTRINSIC("GetHashCode", JIT_ENUM_HASH),
     NATIVE("InternalCompareTo", compare_enums),
     NATIVE("InternalGetUnderlyingType", underlying_type),
     NATIVE("GetEnumValuesAndNames", list_values_and_names),

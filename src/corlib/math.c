@@ -6,7 +6,7 @@
 /* clang-format off */
 #define UNARY_FUNCTIONS(X)                                                                              \
     X(Acos, acos) X(Acosh, acosh) X(Asin, asin) X(Asinh, asinh) X(Atan, atan) X(Atanh, atanh)           \
-    X(Cbrt, cbrt) X(Ceiling, ceil) X(Cos, cos) X(Cosh, cosh) X(Exp, exp) X(Floor, floor) X(Log, log)    \
+    X(Cbrt, cbrt) X(Cos, cos) X(Cosh, cosh) X(Exp, exp) X(Log, log)                                     \
     X(Log10, log10) X(Sin, sin) X(Sinh, sinh) X(Tan, tan) X(Tanh, tanh)
 
 #define BINARY_FUNCTIONS(X) X(Atan2, atan2) X(Pow, pow) X(FMod, fmod)
@@ -20,6 +20,8 @@
     static float single_##name(float x, float y) { return name##f(x, y); }
 
 UNARY_FUNCTIONS(DEFINE_UNARY)
+DEFINE_UNARY(Floor, floor)
+DEFINE_UNARY(Ceiling, ceil)
 BINARY_FUNCTIONS(DEFINE_BINARY)
 
 static double round_to_even(double x)
@@ -47,13 +49,17 @@ const native math_natives[] = {
     INTRINSIC("Sqrt", JIT_SQRT),
     INTRINSIC("Abs(Double)", JIT_ABS),
     INTRINSIC("Abs(Single)", JIT_ABS),
-    NATIVE("Round(Double)", round_to_even),
+    SHORTCUT("Round(Double)", JIT_ROUND, round_to_even),
+    SHORTCUT("Floor(Double)", JIT_FLOOR, double_floor),
+    SHORTCUT("Ceiling(Double)", JIT_CEILING, double_ceil),
     NATIVE("ModF", split_double),
     UNARY_FUNCTIONS(UNARY_DOUBLE)
     BINARY_FUNCTIONS(BINARY_DOUBLE)
 
     CLASS("System.MathF"),
     INTRINSIC("Sqrt", JIT_SQRT),
+    SHORTCUT("Floor(Single)", JIT_FLOOR, single_floor),
+    SHORTCUT("Ceiling(Single)", JIT_CEILING, single_ceil),
     NATIVE("ModF", split_single),
     UNARY_FUNCTIONS(UNARY_SINGLE)
     BINARY_FUNCTIONS(BINARY_SINGLE)

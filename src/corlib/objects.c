@@ -266,6 +266,7 @@ const native object_natives[] = {
     INTRINSIC("get_OffsetToStringData", JIT_STRING_DATA_OFFSET),
     INTRINSIC("IsReferenceOrContainsReferences", JIT_CONTAINS_REFERENCES),
     NATIVE("InitializeArray(Array,IntPtr)", initialize_array),
+    INTRINSIC("InitializeArray(Array,RuntimeFieldHandle)", JIT_INITIALIZE_ARRAY),
     NATIVE("GetObjectValue", copy_if_boxed),
     NATIVE("RunClassConstructor(IntPtr)", run_class_constructor),
     NATIVE("RunModuleConstructor(IntPtr)", vm_initialize_module),

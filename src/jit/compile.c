@@ -169,6 +169,7 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
                           .runtime = runtime,
                           .request = &attempt,
                           .convention = ABI_NATIVE,
+                          .target_rounds = x86_can_round(),
                           .target_has_lane_op = x86_lane_query(),
                           .word = ABI_NATIVE->word_bytes == 8 ? IR_I64 : IR_I32,
                           .inlines = !is_listed(request->disabled_passes, "inline")};

@@ -38,9 +38,14 @@ typedef enum jit_intrinsic {
     JIT_IS_VALUE_TYPE,     /* bool (this Type) */
     JIT_ARRAY_LENGTH,      /* int32 (this array, int32 dimension) */
     JIT_ARRAY_LOWER_BOUND, /* likewise */
-    JIT_HAS_FLAG,          /* bool (this Enum, Enum) */
-    JIT_CREATE_INSTANCE,   /* T <T>() */
-    JIT_STABLE_RESULT,     /* T (): a getter of a lazily made singleton, whose exact type never changes */
+    JIT_ROUND, /* (float or double), to the nearest and half to even; for these three, the processor must be able to */
+    JIT_FLOOR,
+    JIT_CEILING,
+    JIT_INITIALIZE_ARRAY, /* void (array, RuntimeFieldHandle), from the field's data */
+    JIT_ENUM_HASH,        /* int32 (this Enum): for an int32, its value */
+    JIT_HAS_FLAG,         /* bool (this Enum, Enum) */
+    JIT_CREATE_INSTANCE,  /* T <T>() */
+    JIT_STABLE_RESULT,    /* T (): a getter of a lazily made singleton, whose exact type never changes */
 } jit_intrinsic;
 
 #endif

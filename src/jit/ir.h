@@ -49,6 +49,8 @@ typedef enum __attribute__((packed)) ir_condition {
     IR_ULE
 } ir_condition;
 
+typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD } ir_rounding;
+
 enum ir_trait {
     IR_UNUSED_DIES = 1, /* has no effect */
     IR_NUMBERED = 2,    /* one that dominates it, with the same inputs, can stand for it */
@@ -87,6 +89,7 @@ enum ir_trait {
     X(NOT,             IR_PURE)                                                                                \
     X(SQRT,            IR_PURE)                                                                                \
     X(ABS,             IR_PURE)                                                                                \
+    X(ROUND,           IR_PURE)                              /* ; rounding */                                  \
     X(ADD_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES) /* ; is_unsigned */                              \
     X(SUB_CHECKED,     IR_NUMBERED | IR_THROWS)                                                                \
     X(MUL_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES)                                                  \
@@ -113,6 +116,7 @@ enum ir_trait {
     X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                              \
     X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
     X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
+    X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, the compiling thread's address for it */ \
     X(COUNT,           0)                                    /* ; bits, the address of a uint32 to add one to */ \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
     X(HEAT,            0)                                    /* the method; bits, the address of its heat */   \
@@ -229,6 +233,7 @@ struct ir_node {
         uint8_t variant;
         ir_storage storage;
         ir_condition condition;
+        ir_rounding rounding;
         bool is_unsigned, null_passes;
     };
     bool is_exact : 1; /* an object that is not null has `class` itself as its type */
@@ -287,6 +292,7 @@ typedef struct ir_function {
     const jit_request *request;
     const abi_convention *convention;
     ir_type word;
+    bool target_rounds;
     ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
     jmp_buf failure;                   /* see ir_fail */
 

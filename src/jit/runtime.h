@@ -129,6 +129,9 @@ typedef struct jit_runtime {
     const jit_implementation *(*implementation_of)(rt_method *method);
     rt_descriptor *(*descriptor)(rt_type *type);
     void *(*static_address)(const rt_field *field);
+    /* The calling thread's copy of a thread-local pointer to the type's thread statics, which is null until
+     * JIT_THREAD_STATICS has been called on that thread; NULL if the type has no such pointer. */
+    void *const *(*thread_statics_cell)(rt_descriptor *descriptor);
     rt_string *(*literal)(const rt_body *body, uint32_t token);
     gc_object *(*type_object)(rt_type *type);
     rt_type *(*type_in_object)(const gc_object *object);

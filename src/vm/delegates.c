@@ -102,7 +102,7 @@ static void carry_out(const jit_delegate_plan *plan, gc_object *delegate, gc_obj
 /* A program that makes delegates in a loop makes the same kind each time, so each thread keeps its latest plans. */
 static const jit_delegate_plan *plan_for_entry(rt_type *delegate_type, jit_c_function entry)
 {
-    enum { RECENT_PLAN_COUNT = 16 };
+    enum { RECENT_PLAN_COUNT = 64 };
     static _Thread_local struct {
         const rt_type *delegate_type;
         jit_c_function entry;

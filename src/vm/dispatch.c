@@ -82,7 +82,7 @@ static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint
 jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
 {
     /* Finding an override takes the world's lock, so each thread keeps its latest. */
-    enum { RECENT_COUNT = 16 };
+    enum { RECENT_COUNT = 64 };
     static _Thread_local struct {
         rt_descriptor_id descriptor;
         const rt_method *declared;

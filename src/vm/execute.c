@@ -61,6 +61,7 @@ static jit_runtime runtime = {
     .implementation_of = vm_implementation_of,
     .descriptor = vm_descriptor,
     .static_address = vm_static_address,
+    .thread_statics_cell = vm_thread_statics_cell,
     .literal = vm_literal,
     .type_object = vm_type_object,
     .type_in_object = vm_type_in_object,

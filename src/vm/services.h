@@ -15,6 +15,8 @@ const jit_implementation *vm_implementation_of(rt_method *method);
 rt_descriptor *vm_descriptor(rt_type *type);
 /* The address of a static field, with or without an RVA, that is not thread-static. Does not run the .cctor. */
 void *vm_static_address(const rt_field *field);
+/* See jit_runtime. */
+void *const *vm_thread_statics_cell(rt_descriptor *descriptor);
 /* Both immortal; the string is interned. */
 rt_string *vm_literal(const rt_body *body, uint32_t token);
 gc_object *vm_type_object(rt_type *type);

@@ -24,6 +24,23 @@ static void *static_address(ir_function *fn, const rt_field *field)
     return address;
 }
 
+static ir_node *thread_word(ir_function *fn, void *const *cell)
+{
+    ir_node *word = ir_append(fn, ir_new_node(fn, IR_THREAD_WORD, fn->word, 0));
+    word->bits = (intptr_t)cell;
+    return word;
+}
+
+static ir_node *thread_statics(ir_function *fn, rt_descriptor *descriptor)
+{
+    void *const *cell = fn->runtime->thread_statics_cell(descriptor);
+    if (!cell)
+        return IMPORT_HELPER(fn, JIT_THREAD_STATICS, fn->word, ir_pointer(fn, descriptor));
+    import_rare_helper(fn, ir_compare_with(fn, IR_EQ, thread_word(fn, cell), 0), JIT_THREAD_STATICS,
+                       ir_pointer(fn, descriptor), NULL);
+    return thread_word(fn, cell);
+}
+
 static import_place static_place(importer *imp, const rt_field *field)
 {
     ir_function *fn = imp->fn;
@@ -32,10 +49,8 @@ static import_place static_place(importer *imp, const rt_field *field)
         imp->method->owner == owner && (imp->method == owner->initializer || import_initializes_owner(imp->method));
     if (!is_ensured)
         import_initialize_type(fn, owner);
-    if (field->is_thread_static) {
-        ir_node *block = IMPORT_HELPER(fn, JIT_THREAD_STATICS, fn->word, ir_pointer(fn, ir_descriptor(fn, owner)));
-        return import_at(block, field->offset, ir_field_class(field));
-    }
+    if (field->is_thread_static)
+        return import_at(thread_statics(fn, ir_descriptor(fn, owner)), field->offset, ir_field_class(field));
     return import_at(ir_pointer(fn, static_address(fn, field)), 0, ir_field_class(field));
 }
 

@@ -101,6 +101,38 @@ static ir_node *has_flag(ir_function *fn, const import_call *call)
     return ir_compare(fn, IR_EQ, ir_binary(fn, IR_AND, value, flag), flag);
 }
 
+static ir_node *enum_hash(ir_function *fn, ir_node *box)
+{
+    rt_type *type = ir_exact_class(box);
+    return type && type->kind == RT_I4 ? import_load(fn, type, import_box_contents(fn, type, box)).node : NULL;
+}
+
+static ir_node *rounded(ir_function *fn, ir_rounding rounding, ir_node *operand)
+{
+    ir_node *node = ir_unary(fn, IR_ROUND, operand->type, operand);
+    node->rounding = rounding;
+    return node;
+}
+
+/* What an array initializer compiles to: a new vector of numbers, and a field whose data fills it. */
+static bool initialize_array(ir_function *fn, const import_call *call)
+{
+    ir_node *array = scalar_argument(fn, call, 0);
+    const ir_node *handle = import_coerce(fn, call->signature->parameters[1], call->arguments[1]).leaves[0];
+    if (array->op != IR_NEW_VECTOR || !ir_is_constant(array->in[0]) || !ir_is_constant(handle) || !handle->bits)
+        return false;
+    const rt_field *field = (const rt_field *)(intptr_t)handle->bits;
+    const rt_type *element = array->class->element;
+    const void *data = rt_field_data(field);
+    if (!data || !field->type || field->type->kind != RT_STRUCT || element->kind > RT_R8 ||
+        (uint64_t)array->in[0]->bits * abi_value_bytes(element) != field->type->value.size_bytes)
+        return false;
+
+    import_copy_struct(fn, field->type, import_at(array, offsetof(rt_array, data), IR_ALIAS_ANY),
+                       import_at(ir_pointer(fn, data), 0, IR_ALIAS_ANY));
+    return true;
+}
+
 static ir_node *type_object(ir_function *fn, rt_type *type)
 {
     return type ? ir_immortal(fn, fn->runtime->type_object(type)) : NULL;
@@ -125,6 +157,14 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
     case JIT_ARRAY_LOWER_BOUND:
         return import_dimension(fn, checked_receiver(fn, call), scalar_argument(fn, call, 1),
                                 implementation->intrinsic == JIT_ARRAY_LENGTH);
+    case JIT_ROUND:
+    case JIT_FLOOR:
+    case JIT_CEILING:
+        return fn->target_rounds
+                   ? rounded(fn, (ir_rounding)(implementation->intrinsic - JIT_ROUND), scalar_argument(fn, call, 0))
+                   : NULL;
+    case JIT_ENUM_HASH:
+        return enum_hash(fn, scalar_argument(fn, call, 0));
     case JIT_HAS_FLAG:
         return has_flag(fn, call);
     case JIT_STABLE_RESULT: {
@@ -201,6 +241,8 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     case JIT_ARRAY_ADDRESS:
         *result = import_array_method(fn, intrinsic, call);
         return true;
+    case JIT_INITIALIZE_ARRAY:
+        return initialize_array(fn, call);
     case JIT_DELEGATE_INVOKE:
         *result = import_delegate_call(fn, call);
         return true;

@@ -19,7 +19,7 @@ static import_place leaf_place(import_place place, const abi_leaf *leaf)
     return place;
 }
 
-static void copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from)
+void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from)
 {
     enum { INLINE_LIMIT_BYTES = 256 };
     ir_node *destination = import_address_of(fn, to);
@@ -62,7 +62,7 @@ import_value import_load(ir_function *fn, rt_type *type, import_place place)
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
         import_place copy = import_temporary(fn, type);
-        copy_struct(fn, type, copy, place);
+        import_copy_struct(fn, type, copy, place);
         return (import_value){.node = copy.address, .type = type};
     }
     import_value value = new_flat_value(fn, type);
@@ -81,7 +81,7 @@ void import_store(ir_function *fn, rt_type *type, import_place place, import_val
     }
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
-        copy_struct(fn, type, place, import_spill(fn, value));
+        import_copy_struct(fn, type, place, import_spill(fn, value));
         return;
     }
     for (uint32_t i = 0; i < shape->leaf_count; i++)

@@ -9,6 +9,18 @@ static void mark_escapes(const ir_node *user)
         user->in[i]->mark = true;
 }
 
+/* 0 for any node but a new object, or a new vector that is short and of known length. */
+static uint32_t removable_bytes(const ir_node *node)
+{
+    enum { VECTOR_LIMIT_BYTES = 128 };
+    if (node->op == IR_NEW_OBJECT)
+        return node->class->instance.size_bytes;
+    if (node->op != IR_NEW_VECTOR || !ir_is_constant(node->in[0]) || (uint64_t)node->in[0]->bits > VECTOR_LIMIT_BYTES)
+        return 0;
+    uint64_t data_bytes = (uint64_t)node->in[0]->bits * abi_value_bytes(node->class->element);
+    return data_bytes <= VECTOR_LIMIT_BYTES ? (uint32_t)(offsetof(rt_array, data) + data_bytes) : 0;
+}
+
 bool pass_remove_allocations(ir_function *fn)
 {
     ir_clear_marks(fn);
@@ -24,9 +36,9 @@ bool pass_remove_allocations(ir_function *fn)
     IR_EACH_BLOCK (block, fn) {
         VEC_EACH (place, &block->nodes) {
             ir_node *object = *place;
-            if (object->op != IR_NEW_OBJECT || object->mark)
+            if (object->mark || removable_bytes(object) == 0)
                 continue;
-            ir_slot *slot = ir_new_slot(fn, object->class->instance.size_bytes);
+            ir_slot *slot = ir_new_slot(fn, removable_bytes(object));
             fn->origin = object->origin;
             *place = ir_new_node(fn, IR_ZERO, IR_VOID, 1);
             (*place)->in[0] = slot->address;

@@ -126,12 +126,16 @@ void emit_shift(emitter *e, const lir_instruction *instruction)
 
 void emit_unary(emitter *e, const lir_instruction *instruction)
 {
+    enum { QUIETLY = 8 }; /* raises no inexact exception; the machine numbers its roundings as the IR does */
     const ir_node *node = instruction->node;
     uint32_t size = emitter_size_of(e, node);
     abi_register result = first_into_result(e, instruction);
     int64_t sign_bit = size == 4 ? (int64_t)1 << 31 : INT64_MIN;
     if (!ir_is_float(node->type))
         x86_emit_unary(&e->as, node->op == IR_NEG ? X86_NEG : X86_NOT, size, x86_register(result));
+    else if (node->op == IR_ROUND)
+        x86_emit_with_immediate(&e->as, size == 4 ? X86_ROUNDSS : X86_ROUNDSD, 0, result, x86_register(result),
+                                node->rounding | QUIETLY);
     else if (node->op == IR_SQRT)
         x86_emit(&e->as, X86_SQRTS, size, result, x86_register(result));
     else

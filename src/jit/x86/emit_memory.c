@@ -158,6 +158,12 @@ static x86_rm thread_local_field(const void *address)
     return field;
 }
 
+void emit_thread_word(emitter *e, const lir_instruction *instruction)
+{
+    x86_emit(&e->as, X86_MOV, e->word, instruction->result.reg,
+             thread_local_field((const void *)(intptr_t)instruction->node->bits));
+}
+
 static void allocate_by_helper(emitter *e, const slow_path *path)
 {
     const lir_instruction *instruction = path->instruction;

@@ -116,6 +116,7 @@ void emit_store(emitter *e, const lir_instruction *instruction);
 void emit_block_operation(emitter *e, const lir_instruction *instruction);
 void emit_atomic(emitter *e, const lir_instruction *instruction);
 void emit_fence(emitter *e, const lir_instruction *instruction);
+void emit_thread_word(emitter *e, const lir_instruction *instruction);
 void emit_allocation(emitter *e, const lir_instruction *instruction);
 void emit_stack_allocation(emitter *e, const lir_instruction *instruction);
 

@@ -96,6 +96,8 @@ static void encode(x86_assembler *as, x86_op_info info, uint32_t size, abi_regis
 
     bool is_shortened = (info.traits & X86_SHORT_FORM) && !is_byte && fits_byte(immediate);
     if (info.opcode > UINT8_MAX)
+        *next++ = 0x0F;
+    if (info.opcode >> 8 > 0x0F)
         *next++ = (uint8_t)(info.opcode >> 8);
     *next++ = (uint8_t)(info.opcode - is_byte + 2 * is_shortened);
     next = put_operands(as, next, reg == ABI_NO_REGISTER ? info.digit : reg, rm);

@@ -83,6 +83,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(XORPS,          "xorps",    X_XM, 0,    0x0F57, 0, X86_FIXED_SIZE)              \
     X(UCOMISS,        "ucomiss",  X_XM, 0,    0x0F2E, 0, X86_FIXED_SIZE)              \
     X(UCOMISD,        "ucomisd",  X_XM, 0x66, 0x0F2E, 0, X86_FIXED_SIZE)              \
+    X(ROUNDSS,        "roundss",  X_XM, 0x66, 0x3A0A, 0, X86_FIXED_SIZE | X86_BYTE_IMMEDIATE) \
+    X(ROUNDSD,        "roundsd",  X_XM, 0x66, 0x3A0B, 0, X86_FIXED_SIZE | X86_BYTE_IMMEDIATE) \
     X(CVTSS2SD,       "cvtss2sd", X_XM, 0xF3, 0x0F5A, 0, X86_FIXED_SIZE)              \
     X(CVTSD2SS,       "cvtsd2ss", X_XM, 0xF2, 0x0F5A, 0, X86_FIXED_SIZE)              \
     X(CVTSI2SS,       "cvtsi2ss", X_M,  0xF3, 0x0F2A, 0, 0)                           \

@@ -16,6 +16,11 @@ typedef struct selector {
     bool has_tail_call;
 } selector;
 
+bool x86_can_round(void)
+{
+    return CPU_FEATURE_ACTIVE(SSE4_1);
+}
+
 bool x86_shifts_by_cl(const ir_node *shift)
 {
     return shift->op == IR_ROTATE_LEFT || !CPU_FEATURE_ACTIVE(BMI2);

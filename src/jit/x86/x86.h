@@ -20,6 +20,7 @@ void x86_generate(ir_function *fn, jit_code *code);
 /* Fills the ordered blocks with instructions. Returns the size of the slots that they use, which it has placed. */
 uint32_t x86_select(lir_function *lir);
 
+bool x86_can_round(void);
 /* NULL if the processor has no vectors that the JIT uses. */
 ir_lane_query *x86_lane_query(void);
 
