@@ -116,9 +116,15 @@ uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint
 bool probe_can_match(const char *pattern, buffer *miss)
 {
     const rt_assembly *assembly;
+    bool has_abstract = false;
     for (assembly_walk walk = {0}; (assembly = next_assembly(&walk));)
-        if (probe_next_match(pattern, assembly, 0, NULL))
-            return true;
+        for (uint32_t row = 0; (row = probe_next_match(pattern, assembly, row, NULL)); has_abstract = true)
+            if (!(image_cell(assembly->image, COLUMN_METHOD_DEF_FLAGS, row) & METHOD_ATTR_ABSTRACT))
+                return true;
+    if (has_abstract) {
+        buffer_printf(miss, "'%s' matches only abstract methods, which never run; name what overrides them", pattern);
+        return false;
+    }
     near_names near = {.pattern = pattern};
     for (assembly_walk walk = {0}; !near.count && (assembly = next_assembly(&walk));)
         probe_next_match(pattern, assembly, 0, &near);

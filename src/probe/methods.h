@@ -35,8 +35,8 @@ rt_method *probe_method_at(rt_assembly *assembly, uint32_t row);
 /* The next MethodDef row after `row` that the pattern matches, or 0. Each that it passes goes to `near`, if given. */
 uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near);
 
-/* Whether the pattern matches a method of a loaded assembly, or of one that those refer to, however indirectly.
- * If not, it appends the error to `miss`. */
+/* Whether the pattern matches a method with code, in a loaded assembly or in one that those refer to, however
+ * indirectly. If not, it appends the error to `miss`. */
 bool probe_can_match(const char *pattern, buffer *miss);
 
 #endif

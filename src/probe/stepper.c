@@ -214,15 +214,17 @@ static command_result run_line(const step_position *at)
     return run_command(at, name, rest ? rest + strspn(rest, " \t") : "");
 }
 
-/* At the end of the input, the program runs on to its own. */
+/* An interrupt drops the line that was being typed. At the end of the input, the program runs on to its own. */
 static void take_commands(const step_position *at)
 {
     for (command_result result = STAY; result != GO_ON;) {
         if (!read_command("(ilk) ", &stepper.line)) {
             buffer_add_u8(&stepper.out, '\n');
-            breakpoint_delete_all();
-            resume(at, STEP_CONTINUE);
-            result = GO_ON;
+            if (!atomic_exchange(&stepper.is_interrupted, false)) {
+                breakpoint_delete_all();
+                resume(at, STEP_CONTINUE);
+                result = GO_ON;
+            }
         } else if ((result = run_line(at)) == REFUSED) {
             (void)fflush(stdout);
             report_file_error(probe_options->reporter, "ilk step", "%s", buffer_text(&stepper.out));
@@ -230,6 +232,7 @@ static void take_commands(const step_position *at)
         }
         flush();
     }
+    stepper.is_interrupted = false;
 }
 
 /* The probe. */

@@ -242,6 +242,7 @@ class Hooks(Case):
         program = "examples/this.il"
         for tool in ("trace", "profile", "step"):
             self.refuses("did you mean 'Account::Deposit'?", tool, "-m", "Acount::deposit", program)
+            self.refuses("only abstract methods", tool, "-m", "System.IDisposable::Dispose", program)
             self.refuses("no program to run", tool, status=2)
         for tool, option in (("trace", "-o"), ("profile", "-o"), ("step", "--html")):
             self.refuses("cannot write the file: No such file", tool, option, self.folder / "none" / "out", program)
