@@ -7,6 +7,7 @@
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 
 /* A command gets its own name as argv[0], and returns the exit status. */
+int command_abi(int argc, char **argv);
 int command_asm(int argc, char **argv);
 int command_dis(int argc, char **argv);
 int command_explain(int argc, char **argv);

@@ -1,8 +1,10 @@
-/* `ilk explain` and `ilk native`, which share most of their options. */
+/* `ilk explain`, `ilk native` and `ilk abi`, which share most of their options. */
 #include "ilk/explain.h"
 #include "base/file.h"
 #include "cli/cli.h"
+#include "explain/calls/sequence.h"
 #include "explain/decoder.h"
+#include "ilk/abi.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -30,6 +32,23 @@ static const char native_help[] =
     "Shows the JIT's machine code beside the IL that it comes from.\n\n"
     "      --hooks[=values]   show it again with an enter and a leave hook, which may read its values\n" SHARED_HELP;
 
+static const char abi_help[] =
+    "Usage: ilk abi 'SIGNATURE' [OPTION...]\n"
+    "       ilk abi FILE [-m P] [OPTION...]\n"
+    "Shows where a C function's arguments and result go on x86-64 and on IA-32, and the JIT's code for the call.\n"
+    "It takes a signature in IL or C spelling, a call with values, or a program's imports and calls to C:\n\n"
+    "  ilk abi 'int32 printf(string, ..., float64)'\n"
+    "  ilk abi 'struct point { double x; int y; }; struct point scale(struct point p, float by)'\n"
+    "  ilk abi 'printf(\"a = %d\\n\", 10.0)'\n\n"
+    "  -m, --method P         the imports that match P, and the calls in other methods that do\n"
+    "  -x, --exclude P        not those that match P; both may be repeated\n"
+    "  -o, --output OUT       the file to write; by default, standard output\n"
+    "      --json             write JSON\n"
+    "      --html OUT         write one page\n"
+    "      --no-code          leave out the JIT's code\n"
+    "      --syntax SYNTAX    of the machine code: intel (the default) or att\n"
+    "      --class-library DIR  the folder that holds 4.5/ and gac/ (default: /usr/lib/mono)\n";
+
 enum {
     OPTION_JSON = 256,
     OPTION_HTML,
@@ -38,7 +57,9 @@ enum {
     OPTION_ARCH,
     OPTION_HOOKS,
     OPTION_CLASS_LIBRARY,
-    OPTION_DECODE
+    OPTION_NO_CODE,
+    OPTION_DECODE,
+    OPTION_SEQUENCE
 };
 enum { KEEP_GOING = -1 };
 
@@ -54,6 +75,8 @@ static const struct option long_options[] = {
     {"hooks", optional_argument, NULL, OPTION_HOOKS},
     {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
     {DECODING_OPTION, no_argument, NULL, OPTION_DECODE},
+    {SEQUENCE_OPTION, no_argument, NULL, OPTION_SEQUENCE},
+    {"no-code", no_argument, NULL, OPTION_NO_CODE},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -62,6 +85,7 @@ typedef struct request {
     ilk_listing_options options;
     const char **includes, **excludes;
     const char *help;
+    bool omits_code;
 } request;
 
 static int choose_format(request *r, const char *command, ilk_listing_format format)
@@ -109,6 +133,11 @@ static int take_option(request *r, int option, char **argv)
         return KEEP_GOING;
     case OPTION_DECODE:
         return serve_decoding() ? 0 : EXIT_BAD_INPUT;
+    case OPTION_SEQUENCE:
+        return serve_call_sequence() ? 0 : EXIT_BAD_INPUT;
+    case OPTION_NO_CODE:
+        r->omits_code = true;
+        return r->help == abi_help ? KEEP_GOING : usage_error(argv[0], "--no-code is for 'ilk abi'");
     case OPTION_CLASS_LIBRARY:
         options->class_library = optarg;
         return KEEP_GOING;
@@ -143,8 +172,9 @@ static int list_file(int argc, char **argv, ilk_listing_options *options,
 }
 
 /* A word may come in pieces, as `native int` does. One that is known wins over a file of that name. */
-static int explain(int argc, char **argv, ilk_listing_options *options)
+static int explain(int argc, char **argv, request *r)
 {
+    ilk_listing_options *options = &r->options;
     if (optind == argc)
         return usage_error(argv[0], "no file or word is given");
     buffer word = {0};
@@ -161,12 +191,27 @@ static int explain(int argc, char **argv, ilk_listing_options *options)
     return status;
 }
 
-static int list_native(int argc, char **argv, ilk_listing_options *options)
+static int list_native(int argc, char **argv, request *r)
 {
-    return list_file(argc, argv, options, ilk_list_native);
+    return list_file(argc, argv, &r->options, ilk_list_native);
 }
 
-static int run_listing(int argc, char **argv, const char *help, int (*act)(int, char **, ilk_listing_options *))
+static int show_abi(int argc, char **argv, request *r)
+{
+    if (argc - optind != 1)
+        return usage_error(argv[0], "give one file, or one signature in quotes");
+    const char *subject = argv[optind];
+    ilk_abi_options options = {.omits_code = r->omits_code, .listing = r->options};
+    if (access(subject, F_OK) == 0 || (looks_like_file(subject) && !strchr(subject, '(')))
+        options.listing.path = subject;
+    else if (r->options.methods.include_count || r->options.methods.exclude_count)
+        return usage_error(argv[0], "-m and -x are for a file, and '%s' is none", subject);
+    else
+        options.signature = subject;
+    return exit_status_of(ilk_show_abi(&options));
+}
+
+static int run_listing(int argc, char **argv, const char *help, int (*act)(int, char **, request *))
 {
     const char **patterns = memory_allocate(2 * (size_t)argc, sizeof *patterns);
     request r = {.includes = patterns, .excludes = patterns + argc, .help = help};
@@ -178,9 +223,14 @@ static int run_listing(int argc, char **argv, const char *help, int (*act)(int, 
     if (status == KEEP_GOING && r.options.hooks && (act != list_native || r.options.format == ILK_LISTING_HTML))
         status = usage_error(argv[0], "--hooks is for the text and JSON of 'ilk native'");
     if (status == KEEP_GOING)
-        status = act(argc, argv, &r.options);
+        status = act(argc, argv, &r);
     free(patterns);
     return status;
+}
+
+int command_abi(int argc, char **argv)
+{
+    return run_listing(argc, argv, abi_help, show_abi);
 }
 
 int command_explain(int argc, char **argv)

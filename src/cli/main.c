@@ -20,6 +20,7 @@ static const struct command {
     {"weave", command_weave, "write an assembly with calls to hooks inserted"},
     {"explain", command_explain, "show the stack at each instruction, or what a word of IL means"},
     {"native", command_native, "show the JIT's machine code beside its IL"},
+    {"abi", command_abi, "show where a C function's arguments go, on x86-64 and IA-32"},
     {"ilasm", command_ilasm, "assemble, with the options of Microsoft's and Mono's ilasm"},
     {"ildasm", command_ildasm, "disassemble, with the options of Microsoft's ildasm"},
     {"step", command_step, "run a program one IL instruction at a time"},

@@ -1,23 +1,12 @@
 /* Marshal's methods for structs, and for classes with a layout: their form in C (ECMA-335 II.7.4 and II.15.5.4), and
  * copying to and from it. One walk over the fields does the measuring and all the copying. ANSI text is UTF-8. */
+#include "abi/c_types.h"
 #include "corlib/marshal.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "vm/interop.h"
 
 #include <stdlib.h>
-
-/* System.Runtime.InteropServices.UnmanagedType. */
-enum {
-    NATIVE_I1 = 0x03,
-    NATIVE_U1 = 0x04,
-    NATIVE_I2 = 0x05,
-    NATIVE_U2 = 0x06,
-    NATIVE_UTF8_POINTER = 0x14,
-    NATIVE_UTF16_POINTER = 0x15,
-    NATIVE_INLINE_STRING = 0x17,
-    NATIVE_INLINE_ARRAY = 0x1E,
-};
 
 typedef enum direction { MEASURE, TO_NATIVE, FROM_NATIVE, DESTROY } direction;
 
@@ -58,8 +47,8 @@ static native_size visit_scalar(const walk *w, variable v)
     uint32_t managed_bytes = v.type->value.size_bytes, bytes = managed_bytes;
     if (v.type->kind == RT_BOOL || v.type->kind == RT_CHAR) {
         bytes = v.type->kind == RT_BOOL ? sizeof(int32_t) : 1U + v.is_unicode;
-        if (v.native_type >= NATIVE_I1 && v.native_type <= NATIVE_U2)
-            bytes = v.native_type <= NATIVE_U1 ? 1 : 2;
+        if (v.native_type >= ABI_NATIVE_I1 && v.native_type <= ABI_NATIVE_U2)
+            bytes = v.native_type <= ABI_NATIVE_U1 ? 1 : 2;
     }
     uint64_t bits = 0;
     if (w->direction == TO_NATIVE) {
@@ -76,7 +65,8 @@ static native_size visit_scalar(const walk *w, variable v)
 /* A string or a delegate. */
 static native_size visit_pointer(const walk *w, variable v)
 {
-    bool is_utf16 = v.native_type == NATIVE_UTF16_POINTER || (v.is_unicode && v.native_type != NATIVE_UTF8_POINTER);
+    bool is_utf16 =
+        v.native_type == ABI_NATIVE_UTF16_POINTER || (v.is_unicode && v.native_type != ABI_NATIVE_UTF8_POINTER);
     void *pointer = NULL;
     if (w->direction == TO_NATIVE) {
         rt_string *string = *(rt_string **)v.managed;
@@ -139,15 +129,8 @@ static native_size visit_inline_array(walk *w, variable v)
 
 static variable variable_of(const rt_field *field)
 {
-    const image *img = field->owner->assembly->image;
-    uint32_t row = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, field->token);
-    cursor clause = cursor_over(image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, row));
-    variable v = {.type = field->type,
-                  .is_unicode = field->owner->attributes & TYPE_ATTR_UNICODE &&
-                                !(field->owner->attributes & TYPE_ATTR_AUTO_CHAR)};
-    v.native_type = cursor_u8(&clause);
-    v.count = cursor_compressed(&clause);
-    return v;
+    abi_marshalled value = abi_marshalled_field(field);
+    return (variable){value.type, value.native_type, value.count, .is_unicode = value.is_unicode};
 }
 
 /* `managed` is a struct's value, or a class's object. */
@@ -194,11 +177,11 @@ static native_size visit(walk *w, variable v)
     if (w->depth == NESTING_LIMIT)
         refuse(v.type);
     bool is_string = v.type == rt_core_type(vm_world, RT_CORE_STRING);
-    if (is_string && v.native_type == NATIVE_INLINE_STRING)
+    if (is_string && v.native_type == ABI_NATIVE_INLINE_STRING)
         return visit_inline_string(w, v);
     if (is_string || v.type->is_delegate)
         return visit_pointer(w, v);
-    bool is_inline_array = v.type->kind == RT_VECTOR && v.native_type == NATIVE_INLINE_ARRAY;
+    bool is_inline_array = v.type->kind == RT_VECTOR && v.native_type == ABI_NATIVE_INLINE_ARRAY;
     if (!is_inline_array && v.type->kind != RT_STRUCT) {
         if (rt_is_reference(v.type) || v.type->kind == RT_VOID)
             refuse(v.type);

@@ -49,7 +49,7 @@ method_list choose_methods(arena *a, lister *l)
         rt_method *method = method_in_row(l->assembly, row);
         if (!method)
             report_method_failure(l, buffer_text(&name));
-        else if (rt_method_has_body(method))
+        else if (rt_method_has_body(method) || (l->takes_imports && method->attributes & METHOD_ATTR_PINVOKE))
             VEC_PUSH(a, &chosen, method);
     }
     buffer_free(&name);

@@ -1,17 +1,11 @@
 #include "explain/decoder.h"
 
-#include "base/file.h"
+#include "explain/sibling.h"
 #include "types/types.h"
 
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
 #include <pthread.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define ZYDIS_FUNCTIONS(X) \
     X(DecoderInit) X(DecoderDecodeFull) X(FormatterInit) X(FormatterSetProperty) X(FormatterFormatInstruction)
@@ -119,10 +113,10 @@ bool serve_decoding(void)
     buffer request = {0};
     arena memory = {0};
     decoded_list decoded = {0};
-    bool is_read = file_read("/dev/stdin", &request);
-    cursor c = cursor_over((byte_span){request.bytes, (uint32_t)request.size});
-    ilk_syntax syntax = cursor_u8(&c) == ILK_SYNTAX_ATT ? ILK_SYNTAX_ATT : ILK_SYNTAX_INTEL;
-    bool is_decoded = decode_here(&memory, &zydis.decoder32, cursor_rest(&c), syntax, &decoded);
+    ilk_syntax syntax = ILK_SYNTAX_INTEL;
+    bool is_read = read_sibling_request(&syntax, &request);
+    byte_span code = {request.bytes, (uint32_t)request.size};
+    bool is_decoded = decode_here(&memory, &zydis.decoder32, code, syntax, &decoded);
     if (!is_decoded)
         (void)fputs(rt_last_error().message, stdout);
     else if (decoded.count)
@@ -132,42 +126,14 @@ bool serve_decoding(void)
     return is_read && is_decoded;
 }
 
-/* Returns its wait status, or -1. */
-static int run_wider_program(int request, int answer)
-{
-    char path[PATH_MAX] = "";
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path) - (ssize_t)strlen("32");
-    path[length > 0 ? length : 0] = '\0';
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, request, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, answer, STDOUT_FILENO);
-    char *arguments[] = {path, (char[]){"native"}, (char[]){"--" DECODING_OPTION}, NULL};
-    pid_t child;
-    int status = -1;
-    if (posix_spawn(&child, path, &actions, NULL, arguments, environ) == 0)
-        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    posix_spawn_file_actions_destroy(&actions);
-    return status;
-}
-
 static bool decode_elsewhere(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out)
 {
-    int request = memfd_create("code", MFD_CLOEXEC), answer = memfd_create("decoded", MFD_CLOEXEC);
-    bool is_decoded = write(request, &(uint8_t){(uint8_t)syntax}, 1) == 1 &&
-                      write(request, code.bytes, code.size) == (ssize_t)code.size &&
-                      run_wider_program(request, answer) == 0;
     buffer records = {0};
-    is_decoded &= file_read(arena_printf(a, "/proc/self/fd/%d", answer), &records);
+    bool is_decoded = ask_sibling("native", DECODING_OPTION, syntax, code, &records);
     uint32_t count = (uint32_t)(records.size / sizeof *out->items);
     if (is_decoded)
         *out = (decoded_list){arena_copy(a, records.bytes, records.size), count, count};
-    else
-        rt_fail(RT_NOT_SUPPORTED, "%s",
-                records.size ? buffer_text(&records) : "ilk32 needs the ilk beside it to print machine code");
     buffer_free(&records);
-    close(request);
-    close(answer);
     return is_decoded;
 }
 

@@ -16,8 +16,9 @@ typedef struct lister {
     const debug_info *symbols;
     excerpter *excerpts;
     source_cache sources;
-    arena scratch;     /* for one method */
-    arena compilation; /* the JIT empties this */
+    arena scratch;      /* for one method */
+    arena compilation;  /* the JIT empties this */
+    bool takes_imports; /* as well as methods with IL */
     bool has_failed;
 } lister;
 

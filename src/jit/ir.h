@@ -190,6 +190,8 @@ typedef struct ir_call {
     uint32_t argument_count;
     bool has_hidden_argument, is_tail, is_unmanaged;
     bool is_delegate_call;
+    const abi_place *places; /* of an unmanaged call's arguments; those of any other are handed out in order */
+    abi_placer taken;        /* by all of `places` */
     ir_aliases writes;
     ir_node *results[ABI_PASSED_LEAF_LIMIT];
     uint32_t result_count;
@@ -302,6 +304,8 @@ typedef struct ir_function {
     ir_node_list constants;
     hash_table constant_table;
     uint32_t incoming_stack_bytes;
+    const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
+    uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
     uint32_t inlined_bytes;
     bool inlines, allocates_stack, has_regions;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
@@ -351,6 +355,15 @@ static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
 static inline abi_place ir_place_argument(const ir_function *fn, abi_placer *placer, ir_type type)
 {
     return abi_place_argument(fn->convention, placer, ir_is_float(type), ir_type_bytes(fn, type));
+}
+
+/* The place of a call's argument. Ask for each in order. */
+static inline abi_place ir_place_input(const ir_function *fn, abi_placer *placer, const ir_node *call, uint32_t index)
+{
+    if (!call->call->places)
+        return ir_place_argument(fn, placer, call->in[index]->type);
+    *placer = call->call->taken;
+    return call->call->places[index];
 }
 
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);

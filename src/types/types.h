@@ -115,6 +115,11 @@ struct rt_signature {
     uint32_t parameter_count;
     uint32_t fixed_count; /* of a vararg call site, the parameters before the sentinel; else parameter_count */
     bool has_this, is_vararg, is_unmanaged;
+    /* These two are for the runtime's own stubs. A stub with an unmanaged signature is one that C calls. */
+    bool is_stdcall;
+    /* NULL, or an entry for the result and one for each parameter. Where an entry is a struct, C has that by value,
+     * and the IL has its address. */
+    const struct abi_c_type *c_structs;
 };
 
 struct rt_method {

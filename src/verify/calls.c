@@ -95,6 +95,7 @@ void check_call(judge *j)
                   method ? member_text(j) : "this one");
     } else if (op == CIL_CALL && method) {
         require_body(j, method, constraint);
+        check_printf_format(j);
     }
 
     const flow_value *instance = check_arguments(j, last);

@@ -162,6 +162,10 @@ void check_construction(judge *j);
 /* A type's visibility, in the terms of a member's. */
 enum member_access access_of_type(const rt_type *type);
 
+/* printf.c */
+
+void check_printf_format(judge *j);
+
 /* cls/ */
 
 void check_cls(verifier *v);

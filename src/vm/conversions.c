@@ -42,6 +42,23 @@ static void *contents_of(void *object, const conversion_site *site)
 
 const conversion conversion_contents = {.to_native = contents_of};
 
+gc_object *conversion_copy_vector(const void *native, intptr_t length, const conversion_site *site)
+{
+    if (!native)
+        return NULL;
+    rt_array *vector = vm_new_vector_of(site->type->element, length);
+    memcpy(vm_array_element(vector, 0), native, (size_t)length * site->element_bytes);
+    return &vector->header;
+}
+
+static void copy_vector_back(void *vector, void *native, const conversion_site *site)
+{
+    if (vector && site->copies_out)
+        memcpy(native, vm_array_element(vector, 0), (size_t)((rt_array *)vector)->length * site->element_bytes);
+}
+
+const conversion conversion_copied_vector = {.after_callback = copy_vector_back};
+
 /* Strings. */
 
 static void *to_utf8(void *string, UNUSED_SITE)
@@ -61,7 +78,14 @@ static gc_object *from_utf8(void *text, const conversion_site *site)
     return taken_string(vm_string_from_text(text), text, site);
 }
 
-const conversion conversion_utf8 = {to_utf8, from_utf8, NULL, false};
+const conversion conversion_utf8 = {.to_native = to_utf8, .to_managed = from_utf8};
+
+static void *give_utf8(void *string, UNUSED_SITE)
+{
+    return string ? strdup(vm_string_to_text(string)) : NULL;
+}
+
+const conversion conversion_utf8_gift = {.to_native = give_utf8, .outlives_call = true};
 
 static void *to_utf16(void *string, UNUSED_SITE)
 {
@@ -77,7 +101,7 @@ static gc_object *from_utf16(void *text, const conversion_site *site)
     return taken_string(chars ? vm_string_from_utf16(chars, length) : NULL, text, site);
 }
 
-const conversion conversion_utf16 = {to_utf16, from_utf16, NULL, false};
+const conversion conversion_utf16 = {.to_native = to_utf16, .to_managed = from_utf16};
 
 /* One block: the pointers, a NULL after them, and then the text that they point at. */
 static void *to_utf8_vector(void *vector, UNUSED_SITE)
@@ -183,7 +207,24 @@ static gc_object *new_safe_handle(void *value, const conversion_site *site)
     return handle;
 }
 
-const conversion conversion_safe_handle = {open_safe_handle, new_safe_handle, close_safe_handle, false};
+const conversion conversion_safe_handle = {
+    .to_native = open_safe_handle, .to_managed = new_safe_handle, .after_call = close_safe_handle};
+
+static void *open_handle_ref(void *reference, const conversion_site *site)
+{
+    void *value;
+    call_named(site->type->element, reference, "get_Handle", NULL, NULL, &value);
+    return value;
+}
+
+/* Being called keeps the handle's owner alive until then. */
+static void close_handle_ref(void *reference, void *value, UNUSED_SITE)
+{
+    (void)reference;
+    (void)value;
+}
+
+const conversion conversion_handle_ref = {.to_native = open_handle_ref, .after_call = close_handle_ref};
 
 static void *to_function(void *delegate, UNUSED_SITE)
 {
@@ -195,13 +236,41 @@ static gc_object *from_function(void *function, const conversion_site *site)
     return function ? vm_delegate_for_function(site->type, (jit_c_function)(uintptr_t)function) : NULL;
 }
 
-const conversion conversion_function = {to_function, from_function, NULL, true};
+const conversion conversion_function = {.to_native = to_function, .to_managed = from_function, .outlives_call = true};
 
 /* Structs whose form in C differs. */
 
 static void call_marshal(const char *name, rt_type *const *parameters, void *const *arguments, void *result)
 {
     call_named(vm_core_type_named("System.Runtime.InteropServices.Marshal"), NULL, name, parameters, arguments, result);
+}
+
+static void write_struct(gc_object *object, void *native)
+{
+    rt_type *parameters[] = {rt_core_type(vm_world, RT_CORE_OBJECT), rt_primitive(vm_world, RT_I),
+                             rt_primitive(vm_world, RT_BOOL), NULL};
+    call_marshal("StructureToPtr", parameters, (void *[]){&object, &native, &(bool){false}}, NULL);
+}
+
+static gc_object *read_struct(void *native, rt_type *type)
+{
+    gc_object *type_object = vm_type_object(type), *object;
+    call_marshal("PtrToStructure", (rt_type *[]){rt_primitive(vm_world, RT_I), vm_core_type_named("System.Type"), NULL},
+                 (void *[]){&native, &type_object}, &object);
+    return object;
+}
+
+static void destroy_struct(void *native, rt_type *type)
+{
+    gc_object *type_object = vm_type_object(type);
+    call_marshal("DestroyStructure",
+                 (rt_type *[]){rt_primitive(vm_world, RT_I), vm_core_type_named("System.Type"), NULL},
+                 (void *[]){&native, &type_object}, NULL);
+}
+
+static rt_type *struct_type(const conversion_site *site)
+{
+    return site->type->kind == RT_BYREF ? site->type->element : site->type;
 }
 
 static gc_object *struct_object(void *managed, const conversion_site *site)
@@ -214,34 +283,71 @@ static void *struct_to_native(void *managed, const conversion_site *site)
     if (!managed)
         return NULL;
     gc_object *object = struct_object(managed, site);
-    rt_type *object_type = rt_core_type(vm_world, RT_CORE_OBJECT);
     int32_t size_bytes;
-    call_marshal("SizeOf", (rt_type *[]){object_type, NULL}, (void *[]){&object}, &size_bytes);
-    void *native = vm_new_bytes((size_t)size_bytes);
+    call_marshal("SizeOf", (rt_type *[]){rt_core_type(vm_world, RT_CORE_OBJECT), NULL}, (void *[]){&object},
+                 &size_bytes);
+    /* A struct that is passed by value is read in whole words. */
+    void *native = vm_new_bytes(align_up((size_t)size_bytes, sizeof(void *)));
     if (site->copies_in)
-        call_marshal("StructureToPtr",
-                     (rt_type *[]){object_type, rt_primitive(vm_world, RT_I), rt_primitive(vm_world, RT_BOOL), NULL},
-                     (void *[]){&object, &native, &(bool){false}}, NULL);
+        write_struct(object, native);
     return native;
+}
+
+/* For a byref this gives a box, to point into. */
+static gc_object *struct_to_managed(void *native, const conversion_site *site)
+{
+    if (!native)
+        return NULL;
+    return site->copies_in ? read_struct(native, struct_type(site)) : vm_new(struct_type(site));
 }
 
 static void struct_from_native(void *managed, void *native, const conversion_site *site)
 {
     if (!managed)
         return;
-    gc_object *object = struct_object(managed, site);
-    rt_type *word = rt_primitive(vm_world, RT_I);
-    if (site->copies_out)
-        call_marshal("PtrToStructure", (rt_type *[]){word, rt_core_type(vm_world, RT_CORE_OBJECT), NULL},
-                     (void *[]){&native, &object}, NULL);
-    if (site->copies_out && object != managed)
-        vm_copy_value(site->type->element, managed, vm_box_data(object));
-    gc_object *type = vm_type_object(rt_type_of(object));
-    call_marshal("DestroyStructure", (rt_type *[]){word, vm_core_type_named("System.Type"), NULL},
-                 (void *[]){&native, &type}, NULL);
+    bool is_value = site->type->kind == RT_BYREF;
+    if (site->copies_out && is_value)
+        vm_copy_value(struct_type(site), managed, vm_box_data(read_struct(native, struct_type(site))));
+    else if (site->copies_out)
+        call_marshal("PtrToStructure",
+                     (rt_type *[]){rt_primitive(vm_world, RT_I), rt_core_type(vm_world, RT_CORE_OBJECT), NULL},
+                     (void *[]){&native, &managed}, NULL);
+    destroy_struct(native, is_value ? struct_type(site) : rt_type_of(managed));
 }
 
-const conversion conversion_struct = {.to_native = struct_to_native, .after_call = struct_from_native};
+static void struct_back_to_native(void *object, void *native, const conversion_site *site)
+{
+    if (object && site->copies_out)
+        write_struct(object, native);
+}
+
+const conversion conversion_struct = {struct_to_native, struct_to_managed, struct_from_native, struct_back_to_native,
+                                      false};
+
+static void *elements_to_native(void *managed, const conversion_site *site)
+{
+    const rt_array *vector = managed;
+    if (!vector)
+        return NULL;
+    uint8_t *native = vm_new_bytes((size_t)vector->length * site->element_bytes);
+    for (size_t i = 0; site->copies_in && i < (size_t)vector->length; i++)
+        write_struct(vm_box(site->type->element, vm_array_element(vector, i)), native + i * site->element_bytes);
+    return native;
+}
+
+static void elements_from_native(void *managed, void *native, const conversion_site *site)
+{
+    const rt_array *vector = managed;
+    rt_type *element = site->type->element;
+    for (size_t i = 0; vector && i < (size_t)vector->length; i++) {
+        uint8_t *in_c = (uint8_t *)native + i * site->element_bytes;
+        if (site->copies_out)
+            vm_copy_value(element, vm_array_element(vector, i), vm_box_data(read_struct(in_c, element)));
+        destroy_struct(in_c, element);
+    }
+}
+
+const conversion conversion_elements = {.to_native = elements_to_native, .after_call = elements_from_native};
 
 /* Other byrefs. */
 
@@ -261,7 +367,7 @@ const conversion conversion_bool_address = {.to_native = widen_bool, .after_call
 
 static conversion_site pointee_site(const conversion_site *site)
 {
-    return (conversion_site){.type = site->type->element, .is_given_away = true};
+    return (conversion_site){.type = site->type->element, .copies_in = true, .is_given_away = true};
 }
 
 static void *new_pointer_cell(void *variable, const conversion_site *site)

@@ -2,8 +2,24 @@
 
 #include "vm/services.h"
 
+/* Compiled code that called a foreign function is no further up the chain, but where the callback's frame says. That
+ * is out of date, or empty, if C came to the callback by some other way, such as a signal or a thread of its own. */
+static __attribute__((no_sanitize_address)) bool skip_foreign_frames(vm_walk *walk)
+{
+    jit_departure left = *(const jit_departure *)((uintptr_t)walk->frame_pointer + walk->code->unwind.departure_offset);
+    if (left.stack_pointer <= walk->frame_pointer || (uintptr_t)left.frame_pointer > walk->limit)
+        return false;
+    walk->frame_pointer = left.frame_pointer;
+    walk->instruction = (const uint8_t *)(left.stack_pointer[-1] - 1);
+    walk->code = vm_code_at(walk->instruction);
+    walk->site = walk->code ? vm_site_at(walk->code, walk->instruction) : NULL;
+    return walk->site != NULL;
+}
+
 __attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
 {
+    if (walk->code && walk->code->unwind.departure_offset)
+        return skip_foreign_frames(walk);
     for (;;) {
         const uintptr_t *callee = walk->frame_pointer;
         /* Foreign code need not keep frame pointers; the chain ends where it stops going up. */

@@ -82,12 +82,38 @@ static void pair(gc_handle delegate, uint32_t delegate_hash, jit_c_function func
     VEC_PUSH(NULL, &pairings, (pairing){delegate, function});
 }
 
+/* II.23.3: the constructor's CallingConvention, and then named fields, each a boolean or the enum CharSet. */
+static void read_function_pointer_attribute(cursor value, marshal_options *options)
+{
+    enum { CONVENTION_STDCALL = 3, CHAR_SET_UNICODE = 3, TYPE_ENUM = 0x55 };
+    cursor_u16(&value);
+    options->is_stdcall = cursor_u32(&value) == CONVENTION_STDCALL;
+    for (uint32_t left = cursor_u16(&value); left > 0 && !value.failed; left--) {
+        cursor_u8(&value);
+        bool is_enum = cursor_u8(&value) == TYPE_ENUM;
+        if (is_enum)
+            cursor_counted(&value);
+        byte_span name = cursor_counted(&value);
+        uint32_t setting = is_enum ? cursor_u32(&value) : cursor_u8(&value);
+        if (is_enum)
+            options->is_unicode = setting == CHAR_SET_UNICODE;
+        else if (name.size == strlen("SetLastError") && memcmp(name.bytes, "SetLastError", name.size) == 0)
+            options->sets_last_error = setting;
+    }
+}
+
 static marshal_options options_for(rt_type *delegate_type)
 {
-    rt_method *invoke = vm_invoke_method_of(delegate_type);
-    if (!invoke || !rt_method_signature(invoke))
+    marshal_options options = {.declaration = vm_invoke_method_of(delegate_type)};
+    if (!options.declaration || !rt_method_signature(options.declaration))
         vm_throw_load_error();
-    return (marshal_options){.declaration = invoke};
+    const rt_assembly *assembly = delegate_type->assembly;
+    row_range rows = image_find_all(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_PARENT, delegate_type->token);
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (rt_attribute_is(assembly, row, "System.Runtime.InteropServices", "UnmanagedFunctionPointerAttribute"))
+            read_function_pointer_attribute(
+                cursor_over(image_blob(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_VALUE, row)), &options);
+    return options;
 }
 
 jit_c_function vm_function_for_delegate(gc_object *delegate)

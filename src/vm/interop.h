@@ -8,7 +8,7 @@
 int32_t vm_last_native_error(void);
 void vm_set_last_native_error(int32_t error);
 
-/* A C function that calls the delegate, which then lives for good. It cannot take or return a struct. */
+/* A C function that calls the delegate, which then lives for good. */
 jit_c_function vm_function_for_delegate(gc_object *delegate);
 /* A delegate that marshals its arguments and calls the C function. */
 gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function);

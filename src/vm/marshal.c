@@ -1,6 +1,7 @@
 /* Chooses how each argument and result travels, and writes the stub that makes it so. */
 #include "vm/marshal.h"
 
+#include "abi/c_types.h"
 #include "format/image.h"
 #include "vm/conversions.h"
 #include "vm/interop.h"
@@ -8,15 +9,14 @@
 
 #include <errno.h>
 
-/* From II.23.4. */
-enum { NATIVE_UNSPECIFIED = 0, NATIVE_I1 = 3, NATIVE_U1 = 4, NATIVE_I2 = 5, NATIVE_U2 = 6, NATIVE_LPWSTR = 0x15 };
-
 /* A parameter or the result. */
 typedef struct passage {
     conversion_site site;
     rt_type *native_type;      /* NULL if it cannot be marshalled */
     const conversion *convert; /* NULL for a scalar or struct, which an instruction or two converts */
     const char *name;
+    rt_type *type;       /* as declared */
+    abi_c_type c_struct; /* of a struct that is converted and passed by value; its site is a byref to it */
 } passage;
 
 static _Thread_local int32_t last_native_error;
@@ -94,12 +94,26 @@ static const conversion *choose_for_class(rt_type *type, bool is_wide)
     return has_blittable_fields(type) ? &conversion_contents : &conversion_struct;
 }
 
-static const conversion *choose_for_array(const rt_type *type, bool is_unicode)
+static const conversion *choose_for_array(conversion_site *site, abi_marshalled value, bool is_from_c)
 {
-    if (is_blittable(type->element) || (type->element->kind == RT_CHAR && is_unicode))
-        return &conversion_contents;
-    bool is_of_strings = type->kind == RT_VECTOR && type->element == rt_core_type(vm_world, RT_CORE_STRING);
-    return is_of_strings && !is_unicode ? &conversion_utf8_vector : NULL;
+    enum { NATIVE_ARRAY = 0x2A, NATIVE_UNSPECIFIED = 0x50 };
+    rt_type *type = value.type;
+    /* The clause of an array goes on with that of its elements. */
+    bool has_element_clause = value.native_type == NATIVE_ARRAY && value.count != NATIVE_UNSPECIFIED;
+    abi_marshalled element = {type->element, has_element_clause ? value.count : 0, 0, value.is_unicode};
+    abi_c_type in_c;
+    if (!abi_c_type_marshalled(ABI_NATIVE, element, &in_c))
+        return NULL;
+    site->element_bytes = in_c.size_bytes;
+    if (is_blittable(type->element) ||
+        (type->element->kind <= RT_CHAR && in_c.size_bytes == abi_value_bytes(type->element)))
+        return !is_from_c ? &conversion_contents : type->kind == RT_VECTOR ? &conversion_copied_vector : NULL;
+    if (type->kind != RT_VECTOR)
+        return NULL;
+    if (type->element->is_value_type)
+        return &conversion_elements;
+    return type->element == rt_core_type(vm_world, RT_CORE_STRING) && !abi_is_wide(element) ? &conversion_utf8_vector
+                                                                                            : NULL;
 }
 
 static const conversion *choose_for_byref(conversion_site *site, bool is_byte, bool is_wide)
@@ -116,27 +130,21 @@ static const conversion *choose_for_byref(conversion_site *site, bool is_byte, b
     return is_possible ? &conversion_indirect : NULL;
 }
 
-/* The Param row of a position, where 0 is the result; or 0. */
-static uint32_t parameter_row(const rt_method *declaration, uint32_t position)
+static void choose_for_struct(passage *p, abi_marshalled value)
 {
-    const image *img = declaration->owner->assembly->image;
-    row_range rows = image_list(img, COLUMN_METHOD_DEF_PARAMS, token_row(declaration->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
-        if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) == position)
-            return row;
-    return 0;
+    if (derives_from(value.type, "System.Runtime.InteropServices.HandleRef"))
+        p->convert = &conversion_handle_ref;
+    else if (abi_c_type_marshalled(ABI_NATIVE, value, &p->c_struct))
+        p->convert = &conversion_struct;
+    p->site = (conversion_site){rt_byref_to(value.type), .copies_in = true};
 }
 
-static passage plan_passage(const marshal_options *options, rt_type *type, uint32_t position)
+static passage plan_passage(const marshal_options *options, rt_type *type, uint32_t position, bool is_from_c)
 {
     const image *img = options->declaration->owner->assembly->image;
-    uint32_t row = parameter_row(options->declaration, position);
-    uint32_t clause_row = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token_make(TABLE_PARAM, row));
-    cursor clause = cursor_over(image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, clause_row));
-    uint8_t native = cursor_peek(&clause);
-    bool is_byte = native == NATIVE_I1 || native == NATIVE_U1;
-    bool is_wide = native == NATIVE_UNSPECIFIED ? options->is_unicode
-                                                : native == NATIVE_LPWSTR || native == NATIVE_I2 || native == NATIVE_U2;
+    uint32_t row = abi_parameter_row(options->declaration, position);
+    abi_marshalled value = abi_marshalled_parameter(options->declaration, type, position, options->is_unicode);
+    bool is_byte = value.native_type == ABI_NATIVE_I1 || value.native_type == ABI_NATIVE_U1;
     uint32_t direction = image_cell(img, COLUMN_PARAM_FLAGS, row) & (PARAM_ATTR_IN | PARAM_ATTR_OUT);
     if (!direction)
         direction = type->kind == RT_BYREF ? PARAM_ATTR_IN | PARAM_ATTR_OUT : PARAM_ATTR_IN;
@@ -145,33 +153,45 @@ static passage plan_passage(const marshal_options *options, rt_type *type, uint3
         .site = {type, .copies_in = direction & PARAM_ATTR_IN, .copies_out = direction & PARAM_ATTR_OUT,
                  .is_given_away = !position},
         .name = image_string(img, COLUMN_PARAM_NAME, row),
+        .type = type,
     };
-    if (type->kind == RT_BOOL)
-        p.native_type = rt_primitive(vm_world, is_byte ? RT_U1 : RT_I4);
-    else if (type->kind == RT_CHAR)
-        p.native_type = rt_primitive(vm_world, is_wide ? RT_U2 : RT_U1);
-    else if (type->kind == RT_BYREF)
-        p.convert = choose_for_byref(&p.site, is_byte, is_wide);
+    abi_c_type scalar;
+    if (type->kind == RT_BYREF)
+        p.convert = choose_for_byref(&p.site, is_byte, abi_is_wide(value));
     else if (rt_is_reference(type))
-        p.convert = type->rank ? choose_for_array(type, options->is_unicode) : choose_for_class(type, is_wide);
+        p.convert =
+            type->rank ? choose_for_array(&p.site, value, is_from_c) : choose_for_class(type, abi_is_wide(value));
     else if (is_blittable(type))
         p.native_type = type;
+    else if (type->kind == RT_STRUCT)
+        choose_for_struct(&p, value);
+    else if (abi_c_type_marshalled(ABI_NATIVE, value, &scalar))
+        p.native_type = rt_primitive(vm_world, scalar.kind);
+
+    if (p.convert == &conversion_contents && is_from_c)
+        p.convert = &conversion_struct;
+    if (p.convert == &conversion_utf8 && !position && !is_from_c)
+        p.convert = &conversion_utf8_gift;
     if (p.convert)
         p.native_type = rt_primitive(vm_world, RT_I);
     return p;
 }
 
-/* Whether a value can go from C to managed code, or else the other way. A callback is called by the managed
- * convention, which agrees with C's only on scalars. */
+static bool is_converted_value(const passage *p)
+{
+    return p->convert && p->type->kind == RT_STRUCT;
+}
+
+/* Whether a value can go from C to managed code, or else the other way. */
 static bool can_travel(const passage *p, bool is_from_c, bool is_callback)
 {
-    if (!p->native_type || (is_callback && p->native_type->kind == RT_STRUCT))
-        return false;
     if (!p->convert)
-        return true;
+        return p->native_type != NULL;
+    if (is_from_c && p->type->kind == RT_BYREF)
+        return p->convert == &conversion_address || (is_callback && p->convert->to_managed);
     if (is_from_c)
-        return p->convert->to_managed || p->convert == &conversion_address;
-    return !is_callback || p->convert->outlives_call;
+        return p->convert->to_managed || (is_callback && p->convert == &conversion_copied_vector);
+    return !is_callback || p->convert->outlives_call || p->c_struct.kind == RT_STRUCT;
 }
 
 typedef struct marshal_plan {
@@ -185,8 +205,8 @@ static bool refuse(il_builder *il, const marshal_options *options, const passage
                        : *p->name ? arena_printf(&il->scratch, "the parameter '%s'", p->name)
                                   : arena_printf(&il->scratch, "parameter %u", position);
     il_throw_new(il, "System.Runtime.InteropServices.MarshalDirectiveException",
-                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s", rt_type_name(p->site.type).text,
-                              role, rt_method_name(options->declaration).text));
+                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s", rt_type_name(p->type).text, role,
+                              rt_method_name(options->declaration).text));
     return false;
 }
 
@@ -194,16 +214,21 @@ static bool plan_call(il_builder *il, const marshal_options *options, bool is_ca
 {
     const rt_signature *managed = rt_method_signature(options->declaration);
     passage *passages = rt_allocate(vm_world, managed->parameter_count + 1, sizeof *passages);
+    abi_c_type *c_structs = rt_allocate(vm_world, managed->parameter_count + 1, sizeof *c_structs);
     *plan = (marshal_plan){.result = passages, .parameters = passages + 1};
     plan->native = (rt_signature){
         .result = rt_primitive(vm_world, RT_VOID),
         .parameters = ARENA_ARRAY(&il->scratch, rt_type *, managed->parameter_count),
-        .is_unmanaged = !is_callback,
+        .is_unmanaged = true,
+        .is_stdcall = options->is_stdcall,
+        .c_structs = c_structs,
     };
     for (uint32_t position = 0; position <= managed->parameter_count; position++) {
         passage *p = &passages[position];
-        *p = plan_passage(options, position ? managed->parameters[position - 1] : managed->result, position);
-        if (!can_travel(p, is_callback == (position > 0), is_callback))
+        bool is_from_c = is_callback == (position > 0);
+        *p = plan_passage(options, position ? managed->parameters[position - 1] : managed->result, position, is_from_c);
+        c_structs[position] = p->c_struct;
+        if (!can_travel(p, is_from_c, is_callback))
             return refuse(il, options, p, position);
         /* C's default promotions. Small integers are widened whenever they are passed. */
         if (position > managed->fixed_count && p->native_type->kind == RT_R4)
@@ -250,11 +275,18 @@ static void emit_to_managed(il_builder *il, const passage *p)
     }
 }
 
+/* A struct comes from its conversion in a box. */
+static void emit_unboxing(il_builder *il, const passage *p)
+{
+    if (p->convert == &conversion_struct && p->site.type->kind == RT_BYREF)
+        il_op_type(il, is_converted_value(p) ? CIL_UNBOX_ANY : CIL_UNBOX, p->site.type->element);
+}
+
 static void emit_after_call(il_builder *il, const passage *p, uint32_t index)
 {
     if (!p->convert || !p->convert->after_call)
         return;
-    il_load_argument(il, index);
+    il_op_number(il, is_converted_value(p) ? CIL_LDARGA : CIL_LDARG, index);
     il_op_number(il, CIL_LDLOC, index);
     il_load_address(il, (uintptr_t)&p->site);
     IL_CALL_FUNCTION(il, p->convert->after_call, RT_VOID, managed_kind(p), RT_BYREF, RT_I);
@@ -270,7 +302,7 @@ void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_func
     rt_type *pointer = rt_byref_to(rt_primitive(vm_world, RT_U1));
     for (uint32_t i = 0; i < count; i++) {
         const passage *p = &plan.parameters[i];
-        il_load_argument(il, i);
+        il_op_number(il, is_converted_value(p) ? CIL_LDARGA : CIL_LDARG, i);
         emit_to_native(il, p);
         il_op_number(il, CIL_STLOC, p->convert ? il_add_pinned_local(il, pointer) : il_add_local(il, p->native_type));
     }
@@ -286,9 +318,46 @@ void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_func
     if (options->sets_last_error)
         IL_CALL_FUNCTION(il, save_errno, RT_VOID);
     emit_to_managed(il, plan.result);
+    emit_unboxing(il, plan.result);
     for (uint32_t i = 0; i < count; i++)
         emit_after_call(il, &plan.parameters[i], i);
     il_op(il, CIL_RET);
+}
+
+/* II.23.4: an array has as many elements as one parameter says, plus a constant; with neither, it has one. */
+static void emit_vector_from_c(il_builder *il, const marshal_options *options, const marshal_plan *plan, uint32_t index)
+{
+    const image *img = options->declaration->owner->assembly->image;
+    uint32_t token = token_make(TABLE_PARAM, abi_parameter_row(options->declaration, index + 1));
+    cursor clause = cursor_over(
+        image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token)));
+    cursor_u16(&clause);
+    uint32_t counter = cursor_compressed(&clause);
+    bool has_length = !clause.failed;
+    uint32_t constant = cursor_compressed(&clause);
+    bool has_counter = has_length && (!clause.left || cursor_compressed(&clause));
+    il_load_int32(il, has_length ? (int32_t)constant : 1);
+    il_op(il, CIL_CONV_I);
+    if (has_counter && counter < plan->native.parameter_count && !plan->parameters[counter].convert &&
+        plan->native.parameters[counter]->kind != RT_STRUCT) {
+        il_load_argument(il, counter);
+        il_op(il, CIL_CONV_I);
+        il_op(il, CIL_ADD);
+    }
+    il_load_address(il, (uintptr_t)&plan->parameters[index].site);
+    IL_CALL_FUNCTION(il, conversion_copy_vector, RT_CLASS, RT_I, RT_I, RT_I);
+}
+
+static void emit_callback_result(il_builder *il, const passage *p)
+{
+    if (is_converted_value(p)) {
+        uint32_t value = il_add_local(il, p->type);
+        il_op_number(il, CIL_STLOC, value);
+        il_op_number(il, CIL_LDLOCA, value);
+    }
+    emit_to_native(il, p);
+    if (p->convert)
+        il_op(il, CIL_CONV_U);
 }
 
 rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_handle delegate)
@@ -299,12 +368,32 @@ rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_
         return plan.native;
     il_load_int32(il, (int32_t)delegate);
     IL_CALL_FUNCTION(il, gc_handle_target, RT_CLASS, RT_U4);
+    /* Local i holds the object that argument i became, if it may be copied back. */
     for (uint32_t i = 0; i < plan.native.parameter_count; i++) {
+        const passage *p = &plan.parameters[i];
+        il_add_local(il, rt_core_type(vm_world, RT_CORE_OBJECT));
         il_load_argument(il, i);
-        emit_to_managed(il, &plan.parameters[i]);
+        if (p->convert == &conversion_copied_vector)
+            emit_vector_from_c(il, options, &plan, i);
+        else
+            emit_to_managed(il, p);
+        if (p->convert && p->convert->after_callback) {
+            il_op(il, CIL_DUP);
+            il_op_number(il, CIL_STLOC, i);
+        }
+        emit_unboxing(il, p);
     }
     il_call(il, CIL_CALLVIRT, options->declaration);
-    emit_to_native(il, plan.result);
+    for (uint32_t i = 0; i < plan.native.parameter_count; i++) {
+        const passage *p = &plan.parameters[i];
+        if (!p->convert || !p->convert->after_callback)
+            continue;
+        il_op_number(il, CIL_LDLOC, i);
+        il_load_argument(il, i);
+        il_load_address(il, (uintptr_t)&p->site);
+        IL_CALL_FUNCTION(il, p->convert->after_callback, RT_VOID, RT_CLASS, RT_I, RT_I);
+    }
+    emit_callback_result(il, plan.result);
     il_op(il, CIL_RET);
     return plan.native;
 }

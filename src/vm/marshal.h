@@ -6,7 +6,7 @@
 
 typedef struct marshal_options {
     rt_method *declaration; /* whose signature and `marshal` clauses apply: an import, or a delegate's Invoke */
-    bool is_unicode, sets_last_error;
+    bool is_unicode, sets_last_error, is_stdcall;
 } marshal_options;
 
 /* Each writes a whole body, which throws MarshalDirectiveException if a type cannot be converted. */

@@ -4,10 +4,9 @@
 #include "vm/frames.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
-#include "vm/vm.h"
+#include "vm/portable.h"
 
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { TRACE_LIMIT = 256 };
@@ -47,16 +46,13 @@ vm_walk vm_walk_whole_stack(const void *frame_pointer)
     const catcher *outermost = innermost_try;
     while (outermost && outermost->outer)
         outermost = outermost->outer;
-    return (vm_walk){.frame_pointer = frame_pointer, .limit = outermost ? outermost->frame : 0};
+    return (vm_walk){.frame_pointer = frame_pointer, .limit = outermost ? outermost->frame : UINTPTR_MAX};
 }
 
+/* A thread that C has made has no catcher, and its walk ends at the first callback. */
 static vm_walk walk_to_catcher(const void *frame_pointer)
 {
-    if (!innermost_try) {
-        (void)fputs("ilk: a managed exception was thrown outside vm_try\n", stderr);
-        abort();
-    }
-    return (vm_walk){.frame_pointer = frame_pointer, .limit = innermost_try->frame};
+    return (vm_walk){.frame_pointer = frame_pointer, .limit = innermost_try ? innermost_try->frame : UINTPTR_MAX};
 }
 
 static const jit_clause *clause_numbered(const vm_walk *walk, uint32_t number)
@@ -158,6 +154,10 @@ static _Noreturn void second_pass(const void *frame_pointer, jit_landing landing
         gc_object *exception = clause ? leave_hooks(&walk, clause, landing.exception) : landing.exception;
         if (exception != landing.exception)
             first_pass(walk.frame_pointer, exception, (const rt_array *)vm_exception_trace(exception));
+    }
+    if (!innermost_try) {
+        vm_library.on_unhandled_exception(landing.exception);
+        abort();
     }
     innermost_try->exception = landing.exception;
     _longjmp(innermost_try->jump, 1);

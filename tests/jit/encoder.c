@@ -110,7 +110,7 @@ static void check_row(bench *b, x86_op op)
     bool has_float_register = info.shape >= X86_X_XM && info.shape <= X86_M_X;
     bool has_float_rm = info.shape == X86_X_XM || info.shape == X86_XM_X || info.shape == X86_R_XM;
     abi_register reg = info.shape == X86_M ? ABI_NO_REGISTER : any_register(b, has_float_register, size == 1);
-    x86_rm rm = op == X86_LEA || op == X86_FSTP_FLOAT32 || op == X86_FSTP_FLOAT64 || random_below(&b->random, 2)
+    x86_rm rm = op == X86_LEA || (op >= X86_FLD_FLOAT32 && op <= X86_FSTP_FLOAT64) || random_below(&b->random, 2)
                     ? any_memory(b)
                     : x86_register(any_register(b, has_float_rm, size == 1 || (info.traits & X86_BYTE_SOURCE)));
     rm.is_thread_local &= op != X86_LEA;

@@ -128,25 +128,18 @@ void import_call_instruction(importer *imp)
     push_result(imp, &call, import_invoke(fn, &call));
 }
 
-static bool is_passed_as_in_c(rt_type *type)
-{
-    return type->kind != RT_STRUCT || (abi_shape_of(type)->is_passed && abi_shape_of(type)->leaf_count == 1);
-}
-
 void import_indirect_call(importer *imp)
 {
     ir_function *fn = imp->fn;
     const rt_signature *signature = rt_resolve_signature(imp->body, imp->instruction.token);
     if (!signature)
         ir_fail(fn);
-    for (uint32_t i = 0; signature->is_unmanaged && i <= signature->parameter_count; i++)
-        if (!is_passed_as_in_c(i < signature->parameter_count ? signature->parameters[i] : signature->result))
-            import_unsupported(fn, "passing a struct of several fields to or from C by value");
-
     ir_node *pointer = import_pop_word(imp);
     import_call call = pop_call(imp, NULL, signature);
-    ir_call plan = {.dispatch = IR_CALL_POINTER, .is_unmanaged = signature->is_unmanaged, .writes = IR_ALIAS_ALL};
-    push_result(imp, &call, import_emit_call(fn, &call, plan, NULL, NULL, pointer));
+    ir_call plan = {.dispatch = IR_CALL_POINTER, .writes = IR_ALIAS_ALL};
+    push_result(imp, &call,
+                signature->is_unmanaged ? import_call_to_c(fn, &call, pointer)
+                                        : import_emit_call(fn, &call, plan, NULL, NULL, pointer));
 }
 
 void import_jump_to_method(importer *imp)

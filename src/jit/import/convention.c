@@ -138,7 +138,7 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
     if (extra)
         VEC_PUSH(fn->arena, &inputs, extra);
 
-    bool is_managed = plan.dispatch != IR_CALL_C && !plan.is_unmanaged;
+    bool is_managed = plan.dispatch != IR_CALL_C;
     plan.is_tail = call->is_tail && is_managed && can_reuse_frame(fn, signature, &inputs);
     if (plan.is_tail && result_address)
         inputs.items[result_position] = call->result_address;
@@ -203,6 +203,8 @@ static uint32_t gather_arguments(ir_function *fn, const rt_signature *signature,
 import_value *import_parameters(ir_function *fn, rt_method *method, bool takes_delegate, ir_node **result_address)
 {
     const rt_signature *signature = import_signature_of(fn, method);
+    if (signature->is_unmanaged && !method->token)
+        return import_parameters_from_c(fn, signature, result_address);
     ir_node_list *arrived = &fn->current->nodes;
     abi_placer placer = {0};
     if (signature->has_this)
@@ -230,7 +232,9 @@ ir_node *import_sole_parameter(ir_function *fn)
 void import_emit_return(ir_function *fn, rt_type *type, import_value value, ir_node *result_address)
 {
     ir_node_list results = {0};
-    if (result_address)
+    if (fn->c_signature)
+        results = import_results_for_c(fn, value, result_address);
+    else if (result_address)
         import_store(fn, type, import_at(result_address, 0, IR_ALIAS_ANY), value);
     else if (type->kind != RT_VOID)
         take_apart(fn, type, value, &results);

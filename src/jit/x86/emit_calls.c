@@ -1,6 +1,8 @@
 /* Calls and returns, from both sides. */
 #include "jit/x86/emitter.h"
 
+_Thread_local jit_departure jit_last_departure;
+
 static x86_rm outgoing(abi_place place)
 {
     return place.reg == ABI_NO_REGISTER ? x86_memory(ABI_RSP, (int32_t)place.stack_offset) : x86_register(place.reg);
@@ -77,7 +79,7 @@ static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction,
                                       ? e->fn->convention->hidden_argument
                                       : ABI_RAX};
         if (i < call->argument_count)
-            place = ir_place_argument(e->fn, &placer, node->in[i]->type);
+            place = ir_place_input(e->fn, &placer, node, i);
         x86_rm to =
             reuses_frame && place.reg == ABI_NO_REGISTER ? emitter_incoming(e, place.stack_offset) : outgoing(place);
         transfers[i] = (emitter_transfer){to, instruction->operands[LIR_A + i]};
@@ -148,6 +150,20 @@ static void return_from_ia_32_c(emitter *e, const ir_call *call)
     emitter_load(e, ir_storage_for(type), ABI_XMM0, x86_memory(ABI_RSP, 0));
 }
 
+/* The function's address is in rax. */
+static void call_foreign(emitter *e, uint32_t float_register_count)
+{
+    emitter_copy(e, emitter_thread_local(&jit_last_departure.frame_pointer), x86_register(ABI_RBP));
+    emitter_copy(e, emitter_thread_local(&jit_last_departure.stack_pointer), x86_register(ABI_RSP));
+    x86_rm function = x86_register(e->word == 8 ? X86_SCRATCH : ABI_RAX);
+    if (e->word == 8) {
+        /* A variadic function wants to be told how many floats are in registers. */
+        emitter_copy(e, function, x86_register(ABI_RAX));
+        x86_load_constant(&e->as, ABI_RAX, float_register_count);
+    }
+    x86_emit_unary(&e->as, X86_CALL, e->word, function);
+}
+
 void emit_call(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;
@@ -161,16 +177,34 @@ void emit_call(emitter *e, const lir_instruction *instruction)
         call_c(e, call->function);
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
-    } else if (call->is_unmanaged && e->word == 8) {
-        /* A variadic function wants to be told how many floats are in registers. */
-        emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
-        x86_load_constant(as, ABI_RAX, placer.used[1]);
-        x86_emit_unary(as, X86_CALL, e->word, x86_register(X86_SCRATCH));
+    } else if (call->is_unmanaged) {
+        call_foreign(e, placer.used[1]);
     } else {
         x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call, false));
     }
     if (e->word == 4 && (call->dispatch == IR_CALL_C || call->is_unmanaged))
         return_from_ia_32_c(e, call);
+}
+
+void emitter_copy_departure(emitter *e, bool saves)
+{
+    for (uint32_t offset = 0; offset < sizeof(jit_departure); offset += e->word) {
+        x86_rm kept = x86_memory(ABI_RBP, e->departure_offset + (int32_t)offset);
+        x86_rm current = emitter_thread_local((const uint8_t *)&jit_last_departure + offset);
+        x86_emit(&e->as, X86_MOV, e->word, X86_SCRATCH, saves ? current : kept);
+        x86_emit(&e->as, X86_MOV_TO, e->word, X86_SCRATCH, saves ? kept : current);
+    }
+}
+
+/* On IA-32 a float goes to the x87, through the room that the departure no longer needs. */
+static void return_to_c(emitter *e, ir_type result)
+{
+    emitter_copy_departure(e, false);
+    if (e->word == 4 && ir_is_float(result)) {
+        x86_rm room = x86_memory(ABI_RBP, e->departure_offset);
+        emitter_copy(e, room, x86_register(ABI_XMM0));
+        x86_emit_unary(&e->as, result == IR_F32 ? X86_FLD_FLOAT32 : X86_FLD_FLOAT64, 0, room);
+    }
 }
 
 void emit_return(emitter *e, const lir_instruction *instruction)
@@ -183,8 +217,12 @@ void emit_return(emitter *e, const lir_instruction *instruction)
         transfers[i] = (emitter_transfer){x86_register(reg), instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
+    if (e->fn->c_signature)
+        return_to_c(e, node->input_count ? node->in[0]->type : IR_VOID);
     emitter_epilogue(e);
-    x86_emit_byte(&e->as, X86_RET);
+    x86_emit_byte(&e->as, e->fn->popped_bytes ? X86_RET_POPPING : X86_RET);
+    if (e->fn->popped_bytes)
+        x86_emit_data(&e->as, &(uint16_t){(uint16_t)e->fn->popped_bytes}, sizeof(uint16_t));
 }
 
 void emit_arrival(emitter *e, const lir_instruction *instruction)

@@ -151,7 +151,7 @@ void emit_fence(emitter *e, const lir_instruction *instruction)
     x86_emit_immediate(&e->as, X86_OR_IMMEDIATE, 4, x86_memory(ABI_RSP, 0), 0);
 }
 
-static x86_rm thread_local_field(const void *address)
+x86_rm emitter_thread_local(const void *address)
 {
     x86_rm field = x86_memory(ABI_NO_REGISTER, (int32_t)((intptr_t)address - (intptr_t)__builtin_thread_pointer()));
     field.is_thread_local = true;
@@ -206,13 +206,13 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     bool is_vector = instruction->node->op == IR_NEW_VECTOR;
     abi_register object = instruction->result.reg;
     x86_label back = 0;
-    x86_emit(as, X86_MOV, e->word, object, thread_local_field(&gc_thread_buffer.cursor));
+    x86_emit(as, X86_MOV, e->word, object, emitter_thread_local(&gc_thread_buffer.cursor));
     if (is_vector)
         back = find_vector_end(e, instruction, &descriptor->gc);
     else
         x86_emit(as, X86_LEA, e->word, X86_SCRATCH,
                  x86_memory(object, (int32_t)align_up(descriptor->gc.base_bytes, 8)));
-    x86_emit(as, X86_CMP, e->word, X86_SCRATCH, thread_local_field(&gc_thread_buffer.limit));
+    x86_emit(as, X86_CMP, e->word, X86_SCRATCH, emitter_thread_local(&gc_thread_buffer.limit));
     if (is_vector)
         x86_jump(as, X86_ABOVE, VEC_LAST(&e->slow_paths).entry);
     else
@@ -222,7 +222,7 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     if (is_vector)
         x86_emit(as, X86_MOV_TO, 4, instruction->operands[LIR_A].reg,
                  x86_memory(object, offsetof(gc_sequence, length)));
-    x86_emit(as, X86_MOV_TO, e->word, X86_SCRATCH, thread_local_field(&gc_thread_buffer.cursor));
+    x86_emit(as, X86_MOV_TO, e->word, X86_SCRATCH, emitter_thread_local(&gc_thread_buffer.cursor));
     x86_bind(as, back);
 }
 

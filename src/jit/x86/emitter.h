@@ -47,6 +47,7 @@ struct emitter {
     abi_register_set saved;
     uint32_t saved_bytes, frame_bytes;
     int32_t spills_offset, slots_offset, stack_pointer_offset; /* from rbp */
+    int32_t departure_offset;                                  /* likewise, of a callback's jit_departure; else 0 */
 
     const lir_block *block;
     VEC(slow_path) slow_paths;
@@ -73,6 +74,7 @@ x86_rm emitter_pointee(emitter *e, const lir_operand *operand);
 /* Sixteen aligned bytes, of which these are the first eight. */
 x86_rm emitter_constant(emitter *e, int64_t bits);
 /* A word, or a float64 to or from its register. These two keep the flags. */
+x86_rm emitter_thread_local(const void *address);
 void emitter_copy(emitter *e, x86_rm to, x86_rm from);
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from);
 
@@ -137,6 +139,8 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
                              lir_operand second);
 lir_operand emitter_pointer_operand(emitter *e, const void *pointer);
 void emit_call(emitter *e, const lir_instruction *instruction);
+/* Copies the thread's jit_departure to a callback's frame, or back. */
+void emitter_copy_departure(emitter *e, bool saves);
 void emit_rare_call(emitter *e, const lir_instruction *instruction);
 void emit_return(emitter *e, const lir_instruction *instruction);
 void emit_arrival(emitter *e, const lir_instruction *instruction);

@@ -66,6 +66,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(XADD,           "xadd",     M_R,  0,    0x0FC1, 0, X86_HAS_BYTE_FORM)           \
     X(CALL,           "call",     M,    0,    0xFF,   2, X86_FIXED_SIZE)              \
     X(JMP,            "jmp",      M,    0,    0xFF,   4, X86_FIXED_SIZE)              \
+    X(FLD_FLOAT32,    "fld",      M,    0,    0xD9,   0, X86_FIXED_SIZE)              \
+    X(FLD_FLOAT64,    "fld",      M,    0,    0xDD,   0, X86_FIXED_SIZE)              \
     X(FSTP_FLOAT32,   "fstp",     M,    0,    0xD9,   3, X86_FIXED_SIZE)              \
     X(FSTP_FLOAT64,   "fstp",     M,    0,    0xDD,   3, X86_FIXED_SIZE)              \
     X(MOVS,           "movs",     X_XM, 0,    0x0F10, 0, X86_SCALAR)                  \
@@ -182,7 +184,13 @@ static inline x86_condition x86_opposite(x86_condition condition)
     return (x86_condition)(condition ^ 1);
 }
 
-typedef enum x86_byte { X86_LOCK = 0xF0, X86_RET = 0xC3, X86_LEAVE = 0xC9, X86_INT3 = 0xCC } x86_byte;
+typedef enum x86_byte {
+    X86_LOCK = 0xF0,
+    X86_RET_POPPING = 0xC2,
+    X86_RET = 0xC3,
+    X86_LEAVE = 0xC9,
+    X86_INT3 = 0xCC
+} x86_byte;
 
 typedef uint32_t x86_label; /* 0 is none */
 

@@ -380,7 +380,7 @@ static void select_call(selector *s, ir_node *node)
         lir_operand *operand = &call->operands[LIR_A + i];
         *operand = anywhere(s, node->in[i]);
         if (i < node->call->argument_count)
-            operand->reg = ir_place_argument(s->fn, &placer, node->in[i]->type).reg;
+            operand->reg = ir_place_input(s->fn, &placer, node, i).reg;
     }
     call->is_call = s->lir->has_call = true;
     call->stack_bytes = placer.stack_bytes;

@@ -1,0 +1,13 @@
+# Runs marshalling.cs against native.c.in, on each architecture that is built.
+source "$(dirname "$0")/../harness/script.sh"
+
+mcs -out:marshalling.exe "$tests/abi/marshalling.cs" -warn:0
+for program in "$ilk" "${ilk}32"; do
+    [[ -x $program ]] || continue
+    [[ $program == "$ilk" ]] && word=-m64 || word=-m32
+    gcc "$word" -O2 -fomit-frame-pointer -shared -fPIC -o libnative.so -x c "$tests/abi/native.c.in"
+    for option in --tier=first --tier=optimised --gc-stress; do
+        "$tests/harness/check-program" "$tests/abi/marshalling.cs" "$program" run $option marshalling.exe
+    done
+    exits 1 'InvalidOperationException: at 20' "$program" run marshalling.exe unhandled
+done
