@@ -17,4 +17,11 @@ foreach(program ilk ilk32)
     set_tests_properties(abi/random_signatures:${program} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
   endif()
 endforeach()
+
+if(TARGET ilk32)
+  find_program(PYTHON python3 REQUIRED)
+  add_test(NAME abi/manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${PYTHON} -B tests/explain/transcript.py docs/calling-conventions.md)
+  set_tests_properties(abi/manual PROPERTIES ENVIRONMENT ILK=$<TARGET_FILE:ilk>)
+endif()
 set_tests_properties(abi/show abi/marshalling PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

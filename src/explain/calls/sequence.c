@@ -116,7 +116,7 @@ const char *call_sequence(arena *a, const abi_prototype *call, abi_architecture 
     bool is_listed = abi_convention_of(architecture) == ABI_NATIVE
                          ? list_here(a, values, count, syntax, &code)
                          : ask_sibling("abi", SEQUENCE_OPTION, syntax, request, &code);
-    const char *text = keep_text(a, &code);
+    const char *text = take_text(a, &code);
     return is_listed ? text : NULL;
 }
 

@@ -58,7 +58,7 @@ static const char *quoted(arena *a, const char *text)
         else
             buffer_printf(&out, (uint8_t)*text < ' ' ? "\\%03o" : "%c", *text);
     }
-    return arena_printf(a, "\"%s\"", keep_text(a, &out));
+    return arena_printf(a, "\"%s\"", take_text(a, &out));
 }
 
 static const char *piece_text(const pen *p, abi_c_piece piece)
