@@ -161,7 +161,7 @@ x86_rm emitter_thread_local(const void *address)
 void emit_thread_word(emitter *e, const lir_instruction *instruction)
 {
     x86_emit(&e->as, X86_MOV, e->word, instruction->result.reg,
-             thread_local_field((const void *)(intptr_t)instruction->node->bits));
+             emitter_thread_local((const void *)(intptr_t)instruction->node->bits));
 }
 
 static void allocate_by_helper(emitter *e, const slow_path *path)
