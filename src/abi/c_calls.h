@@ -38,7 +38,7 @@ typedef struct abi_c_call {
     abi_placer placer; /* what the arguments have taken so far */
 } abi_c_call;
 
-enum { ABI_STACK_ALIGNMENT = 16 };
+enum { ABI_STACK_ALIGNMENT = 16, ABI_BY_VALUE_LIMIT_BYTES = 32 << 10 };
 
 static inline bool abi_c_is_in_memory(abi_c_location location)
 {

@@ -4,7 +4,7 @@
 #include "format/image.h"
 #include "types/world.h"
 
-enum { SIZE_LIMIT_BYTES = 1 << 20, NESTING_LIMIT = 64 };
+enum { SIZE_LIMIT_BYTES = 1 << 30, NESTING_LIMIT = 64 };
 
 static abi_byte_set moved(abi_byte_set bytes, uint32_t offset)
 {
@@ -72,7 +72,7 @@ static bool fill_to(abi_c_type *whole, uint32_t size_bytes, abi_c_type last, uin
         *whole = abi_c_finished(*whole);
         return true;
     }
-    abi_c_type filler = field_count == 1 ? last : abi_c_scalar(ABI_NATIVE, RT_U1);
+    abi_c_type filler = field_count == 1 && last.size_bytes ? last : abi_c_scalar(ABI_NATIVE, RT_U1);
     uint32_t count = (size_bytes - whole->size_bytes) / filler.size_bytes;
     bool fits = abi_c_add_members(whole, filler, whole->size_bytes, count, 1);
     whole->size_bytes = size_bytes;
@@ -132,34 +132,72 @@ abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, 
 bool abi_is_wide(abi_marshalled value)
 {
     uint32_t native = value.native_type;
-    if (!native || native == ABI_NATIVE_INLINE_STRING)
+    if (!native || native == ABI_NATIVE_PLATFORM_STRING || native == ABI_NATIVE_INLINE_STRING)
         return value.is_unicode;
     return native == ABI_NATIVE_UTF16_POINTER || native == ABI_NATIVE_I2 || native == ABI_NATIVE_U2;
 }
 
 static bool marshal_value(const abi_convention *convention, abi_marshalled value, uint32_t depth, abi_c_type *out);
 
-static bool marshal_struct(const abi_convention *convention, rt_type *type, uint32_t depth, abi_c_type *out)
+static uint32_t layout_cell(const rt_type *type, column_id column)
 {
-    if (depth == NESTING_LIMIT || type->is_open || !rt_load_layout(type) || !(type->attributes & TYPE_ATTR_LAYOUT_MASK))
-        return false;
     const image *img = type->assembly->image;
-    uint32_t layout = image_find(img, COLUMN_CLASS_LAYOUT_PARENT, type->token), field_count = 0;
-    uint32_t packing = image_cell(img, COLUMN_CLASS_LAYOUT_PACKING_SIZE, layout);
-    abi_c_type member = *out = ABI_C_AGGREGATE;
-    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++) {
-        if (field->is_static)
-            continue;
-        if (!marshal_value(convention, abi_marshalled_field(field), depth + 1, &member) || !member.size_bytes)
-            return false;
-        uint32_t row = image_find(img, COLUMN_FIELD_LAYOUT_FIELD, field->token);
-        uint32_t offset =
-            row ? image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row) : abi_c_next_offset(out, member, packing);
-        if (!abi_c_add_members(out, member, offset, 1, packing))
-            return false;
-        field_count++;
+    return image_cell(img, column, image_find(img, COLUMN_CLASS_LAYOUT_PARENT, type->token));
+}
+
+static bool marshal_fields(const abi_convention *convention, rt_type *type, uint32_t depth, abi_c_type *out);
+
+static abi_field_walk walk_fields(const abi_convention *convention, rt_type *type, uint32_t depth)
+{
+    abi_field_walk walk = {.convention = convention, .owner = type, .depth = depth, .whole = ABI_C_AGGREGATE};
+    walk.has_failed = depth >= NESTING_LIMIT || type->is_open || type->element || !rt_load_layout(type) ||
+                      !(type->attributes & TYPE_ATTR_LAYOUT_MASK);
+    if (walk.has_failed)
+        return walk;
+    if (!type->is_value_type && type->depth > 1)
+        walk.has_failed = !marshal_fields(convention, type->parent, depth + 1, &walk.whole);
+    walk.inherited_bytes = walk.whole.size_bytes;
+    walk.packing = layout_cell(type, COLUMN_CLASS_LAYOUT_PACKING_SIZE);
+    return walk;
+}
+
+abi_field_walk abi_walk_fields(const abi_convention *convention, rt_type *type)
+{
+    return walk_fields(convention, type, 0);
+}
+
+static bool place_field(abi_field_walk *walk)
+{
+    if (!marshal_value(walk->convention, abi_marshalled_field(walk->field), walk->depth + 1, &walk->member))
+        return false;
+    const image *img = walk->owner->assembly->image;
+    uint32_t row = image_find(img, COLUMN_FIELD_LAYOUT_FIELD, walk->field->token);
+    walk->offset = row ? walk->inherited_bytes + image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row)
+                       : abi_c_next_offset(&walk->whole, walk->member, walk->packing);
+    walk->field_count++;
+    return abi_c_add_members(&walk->whole, walk->member, walk->offset, 1, walk->packing);
+}
+
+bool abi_next_field(abi_field_walk *walk)
+{
+    while (!walk->has_failed && walk->next_index < walk->owner->field_count) {
+        walk->field = &walk->owner->fields[walk->next_index++];
+        if (!walk->field->is_static)
+            return !(walk->has_failed = !place_field(walk));
     }
-    return fill_to(out, image_cell(img, COLUMN_CLASS_LAYOUT_CLASS_SIZE, layout), member, field_count);
+    walk->has_failed =
+        walk->has_failed || !fill_to(&walk->whole, layout_cell(walk->owner, COLUMN_CLASS_LAYOUT_CLASS_SIZE),
+                                     walk->member, walk->field_count);
+    return false;
+}
+
+static bool marshal_fields(const abi_convention *convention, rt_type *type, uint32_t depth, abi_c_type *out)
+{
+    abi_field_walk walk = walk_fields(convention, type, depth);
+    while (abi_next_field(&walk))
+        continue;
+    *out = walk.whole;
+    return !walk.has_failed;
 }
 
 static bool marshal_inline(const abi_convention *convention, abi_marshalled value, uint32_t depth, abi_c_type *out)
@@ -176,8 +214,12 @@ static bool marshal_value(const abi_convention *convention, abi_marshalled value
 {
     rt_type *type = value.type;
     rt_kind kind = type->kind;
+    bool is_handle = !depth && kind == RT_STRUCT && strcmp(type->name, "HandleRef") == 0 &&
+                     type->assembly == rt_core_assembly(type->assembly->world);
+    if (is_handle)
+        kind = RT_I;
     if (kind == RT_STRUCT)
-        return marshal_struct(convention, type, depth, out);
+        return marshal_fields(convention, type, depth, out);
     if (depth && rt_is_reference(type)) {
         bool is_string = type == rt_core_type(type->assembly->world, RT_CORE_STRING);
         if (value.native_type == ABI_NATIVE_INLINE_STRING
@@ -192,7 +234,7 @@ static bool marshal_value(const abi_convention *convention, abi_marshalled value
     else if (kind == RT_CHAR)
         kind = abi_is_wide(value) ? RT_U2 : RT_U1;
     *out = abi_c_scalar(convention, kind);
-    return !type->is_open;
+    return !type->is_open && (kind != RT_VOID || !depth);
 }
 
 bool abi_c_type_marshalled(const abi_convention *convention, abi_marshalled value, abi_c_type *out)

@@ -44,8 +44,8 @@ enum {
     ABI_NATIVE_U1 = 0x04,
     ABI_NATIVE_I2 = 0x05,
     ABI_NATIVE_U2 = 0x06,
-    ABI_NATIVE_UTF8_POINTER = 0x14,
     ABI_NATIVE_UTF16_POINTER = 0x15,
+    ABI_NATIVE_PLATFORM_STRING = 0x16,
     ABI_NATIVE_INLINE_STRING = 0x17,
     ABI_NATIVE_INLINE_ARRAY = 0x1E,
 };
@@ -58,6 +58,22 @@ abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, 
 bool abi_is_wide(abi_marshalled value);
 /* False if it has no form in C. */
 bool abi_c_type_marshalled(const abi_convention *convention, abi_marshalled value, abi_c_type *out);
+
+/* Lays out the instance fields of a struct or a layout class for C, one at a time. */
+typedef struct abi_field_walk {
+    const abi_convention *convention;
+    rt_type *owner;
+    uint32_t depth, packing, inherited_bytes, next_index, field_count;
+    bool has_failed; /* the type has no form in C */
+    /* Of the field that abi_next_field found. */
+    const rt_field *field;
+    uint32_t offset;
+    abi_c_type member;
+    abi_c_type whole; /* complete once there is no next field */
+} abi_field_walk;
+
+abi_field_walk abi_walk_fields(const abi_convention *convention, rt_type *type);
+bool abi_next_field(abi_field_walk *walk);
 
 /* What the default promotions make of an argument that `...` takes. */
 abi_c_type abi_c_promoted(const abi_convention *convention, abi_c_type type);

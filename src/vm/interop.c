@@ -12,7 +12,8 @@
 #include <dlfcn.h>
 
 /* If there is none, writes IL that says so. */
-static jit_c_function find_import(il_builder *il, const rt_method *method, const char *library_name, const char *entry)
+static jit_c_function find_import(il_builder *il, const rt_method *method, const char *library_name, const char *entry,
+                                  uint32_t flags)
 {
     jit_c_function function = vm_library.find_import(library_name, entry);
     if (function)
@@ -26,6 +27,13 @@ static jit_c_function find_import(il_builder *il, const rt_method *method, const
     buffer tried = {0};
     void *library = vm_open_library(&il->scratch, method->owner->assembly, library_name, &tried);
     function = library ? (jit_c_function)dlsym(library, entry) : NULL;
+    /* II.15.5.2: unless it is marked nomangle, the name may have a letter for its character set. */
+    if (library && !function && !(flags & PINVOKE_NO_MANGLE)) {
+        bool is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE;
+        const char *lettered = arena_printf(&il->scratch, "%s%c", entry, is_unicode ? 'W' : 'A');
+        function = (jit_c_function)dlsym(library, lettered);
+        entry = arena_printf(&il->scratch, "%s or %s", entry, lettered);
+    }
     if (!library)
         il_throw_new(il, "System.DllNotFoundException",
                      arena_printf(&il->scratch, "cannot load the native library '%s' for %s; tried %s", library_name,
@@ -52,10 +60,15 @@ const rt_body *vm_import_body(rt_method *method)
     }
 
     uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, row);
+    if (sizeof(void *) == 4 && (flags & PINVOKE_CONVENTION_MASK) == PINVOKE_FASTCALL) {
+        rt_fail(RT_NOT_SUPPORTED, "the import %s is fastcall, which ilk does not implement",
+                rt_method_name(method).text);
+        return NULL;
+    }
     const char *library = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
     const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
     il_builder il = {0};
-    jit_c_function function = find_import(&il, method, library, *entry ? entry : method->name);
+    jit_c_function function = find_import(&il, method, library, *entry ? entry : method->name, flags);
     marshal_options options = {
         .declaration = method,
         .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,

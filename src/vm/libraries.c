@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define SYSTEM_MAP_PATH "/etc/mono/config"
 
@@ -90,6 +91,9 @@ static void *open_spellings(arena *scratch, const char *beside, const char *name
         if (library)
             return library;
         buffer_printf(tried, "%s%s", tried->size ? ", " : "", path);
+        /* A file that is there may be for the other architecture, or lack a library of its own. */
+        if (strchr(path, '/') && access(path, F_OK) == 0)
+            buffer_printf(tried, " (%s)", dlerror());
     }
     return NULL;
 }

@@ -19,6 +19,7 @@ foreach(program ilk ilk32)
 endforeach()
 
 if(TARGET ilk32)
+  ilk_add_script_test(tools_on_x86)
   find_program(PYTHON python3 REQUIRED)
   add_test(NAME abi/manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${PYTHON} -B tests/explain/transcript.py docs/calling-conventions.md)

@@ -13,6 +13,8 @@ struct Record
     public double Total;
 }
 
+unsafe struct Large { public fixed byte Bytes[30001]; }
+
 struct Unfit { public object Anything; }
 
 static class Program
@@ -40,10 +42,12 @@ static class Program
     [DllImport("native")] static extern Function failing_function();
     [DllImport("native")] static extern IntPtr identity(HandleRef handle);
     [DllImport("native", EntryPoint = "identity")] static extern void Refused(int fine, Unfit culprit);
+    [DllImport("native")] static extern Large swap_ends(Large l);
+    [DllImport("native", CharSet = CharSet.Unicode)] static extern int first_unit(string text);
     [DllImport("native")] static extern void absent();
     [DllImport("nowhere")] static extern void lost();
 
-    static void Values()
+    static unsafe void Values()
     {
         Tagged t = flip(new Tagged { Weight = 1.25f, Name = "abc" });
         Console.WriteLine("{0} {1} {2}", t.IsSet, t.Weight, t.Name); // expect: True 2.5 yes
@@ -56,6 +60,11 @@ static class Program
         Console.WriteLine(sum_promoted(2, __arglist(0.5f, (sbyte)-3, 0.25f, (ushort)65535))); // expect: 65532.75
         Console.WriteLine(identity(new HandleRef(all, (IntPtr)77))); // expect: 77
         Console.WriteLine("{0} {1}", failing_function()(13), Marshal.GetLastWin32Error()); // expect: -1 13
+        Console.WriteLine(first_unit("\u20AC")); // expect: 8364
+        var large = new Large();
+        large.Bytes[30000] = 9;
+        large = swap_ends(large);
+        Console.WriteLine("{0} {1}", large.Bytes[0], large.Bytes[30000]); // expect: 9 0
     }
 
     static void Callbacks()
@@ -105,7 +114,7 @@ static class Program
         Callbacks();
         ForeignFrames();
         Refuse(() => Refused(1, new Unfit()), "Unfit as the parameter 'culprit'"); // expect: MarshalDirectiveException True
-        Refuse(absent, "no function absent"); // expect: EntryPointNotFoundException True
+        Refuse(absent, "no function absent or absentA"); // expect: EntryPointNotFoundException True
         Refuse(lost, "libnowhere.so"); // expect: DllNotFoundException True
     }
 }

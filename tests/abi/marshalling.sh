@@ -1,7 +1,7 @@
 # Runs marshalling.cs against native.c.in, on each architecture that is built.
 source "$(dirname "$0")/../harness/script.sh"
 
-mcs -out:marshalling.exe "$tests/abi/marshalling.cs" -warn:0
+mcs -out:marshalling.exe "$tests/abi/marshalling.cs" -warn:0 -unsafe
 for program in "$ilk" "${ilk}32"; do
     [[ -x $program ]] || continue
     [[ $program == "$ilk" ]] && word=-m64 || word=-m32
@@ -11,3 +11,6 @@ for program in "$ilk" "${ilk}32"; do
     done
     exits 1 'InvalidOperationException: at 20' "$program" run marshalling.exe unhandled
 done
+if [[ -x ${ilk}32 ]]; then
+    exits 1 'wrong ELF class: ELFCLASS32' "$ilk" run marshalling.exe
+fi

@@ -236,6 +236,7 @@ static bool lay_out(member_list members, bool is_union, uint32_t packing, abi_it
             uint32_t offset = is_union ? 0 : abi_c_next_offset(&type, added, packing);
             fits &= abi_c_add_members(&type, added, offset, each->count ? each->count : 1, packing);
         }
+        fits &= type.size_bytes <= ABI_BY_VALUE_LIMIT_BYTES;
         whole->types[architecture] = abi_c_finished(type);
     }
     return fits;

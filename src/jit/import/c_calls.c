@@ -24,6 +24,8 @@ static c_words words_of_struct(ir_function *fn, abi_c_location location)
 {
     uint32_t word_bytes = fn->convention->word_bytes;
     c_words words = {0};
+    if (location.pieces[0].size_bytes > ABI_BY_VALUE_LIMIT_BYTES)
+        import_unsupported(fn, "passing a struct of more than 32 kB to or from C by value");
     for (const abi_c_piece *piece = location.pieces; piece < location.pieces + location.piece_count; piece++) {
         bool is_float = piece->place.reg != ABI_NO_REGISTER && abi_is_float_register(piece->place.reg);
         for (uint32_t done = 0; done < piece->size_bytes; done += word_bytes) {
