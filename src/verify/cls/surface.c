@@ -119,17 +119,13 @@ static void check_type_itself(cls_checker *c, const cls_item *item, rt_type *typ
         check_supertype(c, item, type, image_token(c->img, COLUMN_INTERFACE_IMPL_INTERFACE, row), 18);
 }
 
-static cls_item item_of_type(rt_type *type)
-{
-    return (cls_item){type->token, type->name, rt_enclosing_type(type), exposure_of_type(type)};
-}
-
 static void check_members(cls_checker *c, rt_type *type)
 {
     c->members = (cls_scope){0};
     const rt_type_list *nested = rt_nested_types(type);
     for (uint32_t i = 0; nested && i < nested->count; i++) {
-        cls_item item = item_of_type(nested->items[i]);
+        const rt_type *inner = nested->items[i];
+        cls_item item = {inner->token, inner->name, type, exposure_of_type(inner)};
         if (admit_member(c, &item))
             declare_cls_name(c, &item, item.name, NULL, 0);
     }
@@ -141,7 +137,7 @@ static void check_members(cls_checker *c, rt_type *type)
 
 static void check_type(cls_checker *c, rt_type *type)
 {
-    cls_item item = item_of_type(type);
+    cls_item item = {type->token, type->name, rt_enclosing_type(type), exposure_of_type(type)};
     if (item.exposure == HIDDEN)
         return;
     if (token_row(type->token) != 1 && claims_compliance(c, type)) {
