@@ -34,14 +34,25 @@ static void check_direct_use(judge *j, const rt_method *method, const flow_value
                         op_name(j->step), member_text(j));
 }
 
+/* The method is looked up as the code is compiled, unless it is to be called on an object. */
+static void check_constraint(judge *j, const rt_method *method, const flow_step *constraint)
+{
+    rt_type *type = constraint ? constraint->member.type : NULL;
+    if (!type || !method)
+        return;
+    bool is_early =
+        method->is_virtual && !type->is_open && (type->is_value_type || j->step->instruction.op != CIL_CALLVIRT);
+    flow_grade grade = is_early ? FLOW_INVALID : FLOW_UNSAFE;
+    if (cares_for(j, grade) && !is_instance_of(type, method->owner))
+        object_to(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
+                  member_text(j));
+}
+
 static void check_constrained_instance(judge *j, const flow_value *instance, rt_type *type)
 {
-    rt_method *method = j->step->member.method;
     if (j->step->instruction.op != CIL_CALLVIRT)
         object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
     require_address(j, instance, type, TO_SHARE);
-    if (type && method && cares_for(j, FLOW_UNSAFE) && rt_load_parent(type) && !rt_is_assignable(type, method->owner))
-        object_to(j, FLOW_UNSAFE, "%s does not have the method %s", type_text(j, type), member_text(j));
 }
 
 static void check_instance(judge *j, const flow_value *instance, const flow_step *constraint)
@@ -98,6 +109,7 @@ void check_call(judge *j)
         check_printf_format(j);
     }
 
+    check_constraint(j, method, constraint);
     const flow_value *instance = check_arguments(j, last);
     if (step->signature->has_this)
         check_instance(j, instance, constraint);
@@ -166,6 +178,8 @@ void check_method_pointer(judge *j)
         require_object(j, instance, "`this`");
     if (!method)
         return;
+    const flow_step *constraint = flow_prefix(&j->m, j->step, CIL_CONSTRAINED);
+    check_constraint(j, method, constraint);
     if (instance && method->is_static)
         object_to(j, FLOW_INVALID, "ldvirtftn needs an instance method, but %s is static; use ldftn", member_text(j));
     if (!cares_for(j, FLOW_UNSAFE))
@@ -173,7 +187,7 @@ void check_method_pointer(judge *j)
     if (method->is_constructor)
         object_to(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
     else if (!instance)
-        require_body(j, method, flow_prefix(&j->m, j->step, CIL_CONSTRAINED));
+        require_body(j, method, constraint);
     else if (!method->owner->is_value_type)
         require_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
     check_access(j, instance);

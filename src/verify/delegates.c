@@ -38,8 +38,7 @@ static void check_target(judge *j, const flow_step *load, rt_type *wanted)
         return;
     bool is_overridable =
         method->is_virtual && !method->is_final && !method->owner->is_sealed && !target->type->is_value_type;
-    if (!wanted || (method->is_static && !rt_is_known_reference(wanted)) ||
-        (rt_load_parent(target->type) && !rt_is_assignable(target->type, wanted)))
+    if (!wanted || (method->is_static && !rt_is_known_reference(wanted)) || !is_instance_of(target->type, wanted))
         object_to_stack(j, FLOW_UNSAFE, "a delegate for %s needs %s as its target, but gets %s",
                         rt_method_name(method).text, wanted ? type_text(j, wanted) : "null", value_text(j, target));
     else if (load->instruction.op == CIL_LDFTN && is_overridable && !(target->traits & FLOW_THIS))

@@ -39,8 +39,8 @@ typedef enum region_kind { REGION_FILTER, REGION_CATCH, REGION_FINALLY, REGION_F
 typedef struct region {
     region_kind kind;
     uint32_t start, end;
-    uint32_t clause; /* of a try block that several share, the last */
-    const struct region *outer;
+    uint32_t clause, first_clause; /* these differ for a try block that several clauses share */
+    struct region *outer;
 } region;
 
 typedef struct judge {
@@ -136,6 +136,8 @@ void require_count(judge *j, const flow_value *value, const char *role);
 void require_address(judge *j, const flow_value *value, rt_type *target, address_use use);
 /* The object, or the address of the value, whose field or method is used. */
 void require_holder(judge *j, const flow_value *value, rt_type *owner);
+/* True too if `type`, or one of its supertypes, does not load. */
+bool is_instance_of(rt_type *type, rt_type *wanted);
 /* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
 bool is_readable_as(rt_type *held, rt_type *read);
 bool is_byref_like(const rt_type *type);

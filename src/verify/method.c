@@ -61,11 +61,22 @@ static flow_grade grade_of_join(const flow_value *a, const flow_value *b)
     return a->kind == FLOW_STRUCT ? FLOW_INVALID : a->kind == FLOW_GENERIC ? FLOW_LOOSE : FLOW_SAFE;
 }
 
-/* A NULL step stands for the method's start. */
+/* Whether control also gets there from no instruction: it starts the method, a filter or a handler. */
+static bool is_entry(const judge *j, uint32_t index)
+{
+    const flow_block *block = &j->m.graph.blocks[index];
+    if (block->handler_clause == FLOW_NONE)
+        return index == 0;
+    const rt_clause *clause = &j->m.body->clauses[block->handler_clause];
+    return block->start == clause->handler_start || block->start == flow_handling_start(clause);
+}
+
+/* A NULL step stands for such an entry. */
 static const char *path_text(const judge *j, const flow_step *from)
 {
     if (!from)
-        return "at the method's start it holds nothing";
+        return arena_printf(j->scratch, "at the %s's start it holds %s", j->step == j->m.steps ? "method" : "handler",
+                            stack_text(j, j->step->before));
     return arena_printf(j->scratch, "after %s at %s it holds %s", op_name(from),
                         place_text(j, from->instruction.offset), stack_text(j, from->after));
 }
@@ -73,11 +84,11 @@ static const char *path_text(const judge *j, const flow_step *from)
 static void check_join(judge *j, uint32_t target, const flow_step *from)
 {
     const flow_step *earlier = j->arrivals[target];
-    if (!earlier && target != 0) {
+    if (!earlier && !is_entry(j, target)) {
         j->arrivals[target] = from;
         return;
     }
-    const flow_value *a = earlier ? earlier->after : NULL, *b = from->after;
+    const flow_value *a = earlier ? earlier->after : j->m.steps[j->m.first_steps[target]].before, *b = from->after;
     bool has_same_depth = flow_depth(a) == flow_depth(b);
     flow_grade worst = has_same_depth ? FLOW_SAFE : FLOW_INVALID;
     for (; has_same_depth && a && b && a != b; a = a->below, b = b->below) {
@@ -133,7 +144,7 @@ static void check_backward_branches(judge *j)
     for (uint32_t index = 0; index < graph->block_count; index++) {
         const flow_block *block = &graph->blocks[index];
         const flow_value *stack = j->m.steps[j->m.first_steps[index]].before;
-        if (stack && !is_announced[index] && !(stack->traits & FLOW_CAUGHT && j->arrivals[index] == NULL)) {
+        if (stack && !is_announced[index] && !is_entry(j, index)) {
             turn_to(j, block->start);
             object_to_stack(j, FLOW_UNSAFE, "only backward branches lead here, so the stack must be empty");
         }

@@ -41,10 +41,10 @@ static uint32_t list_regions(const rt_body *body, region *regions)
     uint32_t count = 0;
     for (uint32_t i = 0; i < body->clause_count; i++) {
         const rt_clause *clause = &body->clauses[i];
-        regions[count++] = (region){REGION_TRY, clause->try_start, clause->try_end, i, NULL};
-        regions[count++] = (region){kinds[clause->kind], clause->handler_start, clause->handler_end, i, NULL};
+        regions[count++] = (region){REGION_TRY, clause->try_start, clause->try_end, i, i, NULL};
+        regions[count++] = (region){kinds[clause->kind], clause->handler_start, clause->handler_end, i, i, NULL};
         if (clause->kind == RT_FILTER)
-            regions[count++] = (region){REGION_FILTER, clause->filter_start, clause->handler_start, i, NULL};
+            regions[count++] = (region){REGION_FILTER, clause->filter_start, clause->handler_start, i, i, NULL};
     }
     qsort(regions, count, sizeof *regions, compare_regions);
     return count;
@@ -59,20 +59,23 @@ static void refuse_layout(judge *j, const region *r, const char *problem, const 
 }
 
 /* Returns the innermost region from here on. */
-static const region *nest(judge *j, region *r, const region *outer)
+static region *nest(judge *j, region *r, region *outer)
 {
     r->outer = outer;
     if (!outer)
         return r;
     if (r->kind == REGION_TRY && outer->kind == REGION_TRY && r->start == outer->start && r->end == outer->end) {
         r->outer = outer->outer;
+        outer->first_clause = r->clause;
         return outer;
     }
     if (r->end > outer->end || r->clause == outer->clause)
         refuse_layout(j, r, "overlaps", outer);
     else if (outer->kind == REGION_FILTER)
         refuse_layout(j, r, "cannot lie inside", outer);
-    else if (r->clause > outer->clause)
+    else if (outer->kind == REGION_CATCH && r->start == outer->start)
+        refuse_layout(j, r, "needs an empty stack, so it cannot come first in", outer);
+    else if (r->clause > outer->first_clause)
         refuse_layout(j, r, "must have its clause listed before that of", outer);
     return r;
 }
@@ -96,7 +99,7 @@ void map_regions(judge *j)
     region *regions = ARENA_ARRAY(j->scratch, region, (size_t)j->m.body->clause_count * 3);
     uint32_t count = list_regions(j->m.body, regions);
     j->block_regions = ARENA_ARRAY(j->scratch, const region *, graph->block_count);
-    const region *current = NULL;
+    region *current = NULL;
     for (uint32_t index = 0, next = 0; index < graph->block_count && !j->has_lost_track; index++) {
         uint32_t offset = graph->blocks[index].start;
         while (current && current->end <= offset)

@@ -18,7 +18,7 @@ static bool is_fully_known(rt_type *type)
                            : rt_load_parent(type) && rt_interfaces(type);
 }
 
-static bool is_instance_of(rt_type *type, rt_type *wanted)
+bool is_instance_of(rt_type *type, rt_type *wanted)
 {
     return !type || rt_is_assignable(type, wanted) || !is_fully_known(type);
 }

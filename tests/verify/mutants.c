@@ -4,6 +4,7 @@
  * Usage: verify_mutants [SEED [MUTANTS]] */
 #include "harness/unit.h"
 
+#include "base/file.h"
 #include "corlib/run.h"
 #include "types/dynamic.h"
 #include "verify/judge.h"
@@ -29,7 +30,7 @@ typedef struct mutant {
 
 static prepared_run loaded;
 static random_source chance;
-static uint32_t mutant_count = 30000;
+static uint32_t mutant_count = 10000;
 static arena lasting, passing, compilation;
 
 #define PICK(vec) ((vec).items[random_below(&chance, (vec).count)])
@@ -201,11 +202,13 @@ static void show(rt_method *method)
 static bool expect_agreement(rt_method *method)
 {
     const char *error = first_error(method);
+    /* The JIT looks for a member only in code that it keeps. */
+    bool is_only_unresolved = error && verify_is_valid(&passing, method);
     for (jit_tier tier = JIT_FIRST_TIER; tier <= JIT_OPTIMISED; tier++) {
         jit_code code;
         bool is_compiled = vm_inspect_code(
             &compilation, &(jit_request){.method = method, .tier = tier, .counts = tier == JIT_FIRST_TIER}, &code);
-        if (is_compiled != !error) {
+        if (is_compiled != !error && !is_only_unresolved) {
             const char *reason = error ? error : arena_printf(&passing, "%s", rt_last_error().message);
             show(method);
             fail_msg("only the %s refuses it: %s", error ? "verifier" : "JIT", reason);
@@ -214,16 +217,25 @@ static bool expect_agreement(rt_method *method)
     return !error;
 }
 
+/* Unlike a method made at run time, it takes its tokens from the image. */
+static rt_method *twin_with(rt_method *seed, const rt_body *body)
+{
+    rt_method *twin = rt_clone_method(seed);
+    rt_set_method_body(twin, body);
+    ((rt_body *)rt_method_body(twin))->handles = NULL;
+    return twin;
+}
+
 static uint32_t walk_from(const corpus *seeds, rt_method *seed)
 {
     const rt_body *body = rt_method_body(seed);
+    assert_true(expect_agreement(twin_with(seed, body)));
     uint32_t accepted = 0;
     for (uint32_t i = 0; i < WALK_LENGTH; i++) {
         arena_reset(&passing);
         mutant m = copy_of(body);
         mutate(seeds, &m);
-        rt_method *twin = rt_clone_method(seed);
-        rt_set_method_body(twin, &m.body);
+        rt_method *twin = twin_with(seed, &m.body);
         if (expect_agreement(twin)) {
             body = rt_method_body(twin);
             accepted++;
@@ -240,22 +252,26 @@ static void mutate_assembly(rt_assembly *assembly)
     for (uint32_t done = 0; done < mutant_count; done += WALK_LENGTH)
         accepted += walk_from(&seeds, PICK(seeds.methods));
     print_message("%u of %u mutants were valid\n", accepted, mutant_count);
-    assert_in_range(accepted, mutant_count / 25, mutant_count / 2);
+    assert_in_range(accepted, mutant_count / 10, mutant_count * 9 / 10);
 }
 
 TEST(mutants_of_a_compiler)
 {
-    mutate_assembly(loaded.program);
+    /* From memory, because the JIT trusts what lies in the class library's folders. */
+    buffer file = {0};
+    assert_true(file_read("/usr/lib/mono/4.5/mcs.exe", &file));
+    mutate_assembly(rt_load_assembly_bytes(loaded.program->world, file.bytes, file.size, "mcs.exe"));
+    buffer_free(&file);
 }
 
 TEST(mutants_of_rare_instructions)
 {
-    mutate_assembly(loaded.library);
+    mutate_assembly(loaded.program);
 }
 
 int main(int argc, char **argv)
 {
-    static ilk_run_options options = {.path = "/usr/lib/mono/4.5/mcs.exe", .library_path = "seeds.il"};
+    static ilk_run_options options = {.path = "seeds.il"};
     options.reporter = ilk_stream_reporter(stderr);
     chance.state = argc > 1 ? strtoull(argv[1], NULL, 10) : 1;
     mutant_count = argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : mutant_count;

@@ -101,6 +101,8 @@ out: ldarg.2 ldnull cgt.un add ret
     ldarg.0 tail. callvirt instance float64 Node::Area() ret
 }
 
+.method static void Main() { .entrypoint ret }
+
 .method static float64 Jumps(class Node node) { nop nop jmp float64 Pointers(class Node) }
 
 .method static int32 Handlers(int32 i, object o)

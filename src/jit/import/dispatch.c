@@ -1,5 +1,6 @@
 /* Virtual, interface and delegate calls. Where the target is known, the call is direct; where the first tier nearly
  * always saw the same one or two, those get a test and a direct call each, ahead of the general call. */
+#include "flow/stack.h"
 #include "jit/cfg.h"
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
@@ -159,13 +160,30 @@ static rt_method *invoker_at(ir_function *fn, uint32_t address, bool *is_boxed)
     return fn->runtime->method_at_entry((jit_c_function)(uintptr_t)address, is_boxed);
 }
 
+static bool is_passed_alike(const rt_type *a, const rt_type *b)
+{
+    return a == b || (flow_kind_of(a) == flow_kind_of(b) && a->kind != RT_STRUCT);
+}
+
+/* Code that is not type-safe can bind a delegate to any method. */
+static bool suits_delegate(const rt_signature *invoke, const rt_signature *bound)
+{
+    if (!bound || bound->parameter_count + bound->has_this != invoke->parameter_count + 1)
+        return false;
+    for (uint32_t i = 0; i < invoke->parameter_count; i++)
+        if (!is_passed_alike(invoke->parameters[i], bound->parameters[i + !bound->has_this]))
+            return false;
+    return is_passed_alike(invoke->result, bound->result) &&
+           (bound->has_this || flow_kind_of(bound->parameters[0]) == FLOW_OBJECT);
+}
+
 static bool is_plain_invoker(ir_function *fn, const import_call *call, uint32_t address)
 {
-    (void)call;
     bool is_boxed;
     rt_method *invoker = invoker_at(fn, address, &is_boxed);
     const jit_implementation *implementation = invoker ? fn->runtime->implementation_of(invoker) : NULL;
-    return implementation && !implementation->takes_delegate;
+    return implementation && !implementation->takes_delegate &&
+           suits_delegate(call->signature, rt_method_signature(invoker));
 }
 
 static void pass_target(ir_function *fn, import_call *call)
@@ -241,7 +259,8 @@ static bool is_resolved(ir_function *fn, const ir_node *node)
     if (node->call->dispatch == IR_CALL_TABLE)
         return known_target(ir_resolve(node->in[0]), node->call->method) != NULL;
     const ir_node *invoker = node->call->is_delegate_call ? ir_resolve(node->in[node->input_count - 1]) : NULL;
-    return invoker && ir_is_constant(invoker) && is_plain_invoker(fn, NULL, (uint32_t)invoker->bits);
+    return invoker && ir_is_constant(invoker) &&
+           is_plain_invoker(fn, &(import_call){.signature = node->call->signature}, (uint32_t)invoker->bits);
 }
 
 /* Cuts the block at the call, builds the call anew, and joins the rest on behind. */

@@ -246,7 +246,9 @@ static void enter_block(ir_function *fn, ir_block *block)
         learn_outcome(fn, from->exit->in[0], from->successors.items[0] == block);
     IR_EACH_PHI (phi, block) {
         ir_node *only = pass_only_value_of(phi);
-        if (only)
+        /* An irreducible loop that has lost its entries can leave a phi with only a value that is made from it. */
+        bool comes_later = only && only->block && only->block->order >= block->order && fn->is_irreducible;
+        if (only && !comes_later)
             ir_replace(phi, only);
         else if (phi->type == IR_REF)
             describe_phi(phi);

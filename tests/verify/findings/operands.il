@@ -51,6 +51,7 @@
 .method static void Volatile() { volatile. nop ret } // error: volatile. must be followed by a load or store
 .method static void Alignment(int32& p) { ldarg.0 unaligned. 3 ldind.i4 pop ret } // error: takes 1, 2 or 4, not 3
 .method static void Parted(int32& p) { ldarg.0 ldc.i4.0 brtrue.s load volatile. load: ldind.i4 pop ret } // error: no branch or region may part
+.method static void Lacks(valuetype Point p) { ldarga.s p constrained. Point callvirt instance void Shape::Draw() ret } // error: does not have the method Shape::Draw
 .method static void Tail() { tail. call void Add() nop ret } // error: a tail call must be followed by ret
 .method static void ReadOnly(int32[] a) { ldarg.0 ldc.i4.0 readonly. ldelem.i4 pop ret } // error: readonly. must be followed by ldelema
 

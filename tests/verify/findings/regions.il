@@ -39,5 +39,8 @@ g:  ret
     .try a to b finally handler b to c
 }
 
+.method static void Restart() { .try { leave.s end } catch object { again: pop br.s again } end: ret } // error: at the handler's start it holds [object caught
+.method static void Eager() { .try { leave.s end } catch object { .try { pop leave.s end } fault { endfault } } end: ret } // error: needs an empty stack
+
 .method static void Retry() { .try { nop again: leave.s end } catch object { pop leave.s again } end: ret }
 .method static void IntoStart() { br.s in .try { in: leave.s end } catch string { pop leave.s end } catch object { rethrow } end: ret }
