@@ -70,6 +70,8 @@ static ir_block *landing_for(importer *imp, uint32_t clause_index, uint32_t targ
     const import_clause *clause = &imp->clauses[clause_index];
     ir_block *landing = fn->current = ir_new_block(fn, 0);
     landing->is_landing = true;
+    ir_origin *origin = fn->origin;
+    import_set_origin(imp, target, clause->region->outer);
     if (clause->selector) {
         set_selector(fn, clause, UNWINDING_SELECTOR);
     } else {
@@ -80,6 +82,7 @@ static ir_block *landing_for(importer *imp, uint32_t clause_index, uint32_t targ
     }
     enter_handler(imp, &imp->body->clauses[clause_index], target);
     imp->depth = 0;
+    fn->origin = origin;
     return landing;
 }
 

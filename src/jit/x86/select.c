@@ -26,12 +26,10 @@ bool x86_shifts_by_cl(const ir_node *shift)
     return shift->op == IR_ROTATE_LEFT || !CPU_FEATURE_ACTIVE(BMI2);
 }
 
-/* An object that compiled code has just made is young for as long as a register holds it, because that pins it. */
+/* Even an object that was just made needs it: one for which pinned objects left no room in the nursery is born old. */
 bool x86_needs_barrier(const ir_node *store)
 {
-    const ir_node *base = store->in[0];
-    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(base) &&
-           base->op != IR_NEW_OBJECT;
+    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(store->in[0]);
 }
 
 static void place_slot(selector *s, ir_slot *slot)
