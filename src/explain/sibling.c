@@ -13,9 +13,11 @@
 static char *sibling_path(arena *a)
 {
     char path[PATH_MAX] = "";
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1) - (ssize_t)strlen("32");
-    return sizeof(void *) == 4 ? arena_copy_text(a, path, length > 0 ? (size_t)length : 0)
-                               : arena_printf(a, "%s32", path);
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    size_t suffix_size = strlen("32");
+    if (sizeof(void *) == 4 && length > (ssize_t)suffix_size)
+        return arena_copy_text(a, path, (size_t)length - suffix_size);
+    return arena_printf(a, "%s32", path);
 }
 
 /* Returns its wait status, or -1. */

@@ -13,6 +13,8 @@ shows 'int32 printf(string, ..., float64)' '2: float64 XMM0 [ESP+4] = [EBP+12]' 
 shows 'vararg native unsigned int f(int32&, class [mscorlib]System.String[], ..., float32, unsigned int8)' \
     'float32, as double XMM0 [ESP+8]' 'unsigned int8, as int EDX [ESP+16]' 'RAX EAX'
 shows 'unsigned long long f(const char *s, FILE *out, int (*each)(void *, int), int rest[]);' 'RAX EDX:EAX' 'RCX [ESP+12]'
+shows '.method static pinvokeimpl("c" stdcall) int32 f(string marshal(lpstr) s) cil managed preservesig' 'the callee'
+shows 'float64 ( void )' 'result: float64 XMM0'
 shows 'double f(void)' 'XMM0 ST0' 'nothing to pop'
 shows 'int __stdcall f(int a)' 'who pops nothing to pop the callee'
 shows 'struct p { double x; int y; }; struct p f(struct p)' 'XMM0 and RDI' 'SSE, INTEGER 12 bytes: MEMORY' \

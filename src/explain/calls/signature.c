@@ -92,11 +92,18 @@ static void skip_parentheses(parser *p)
 /* Words that change no place, but for stdcall, which changes who pops. */
 static void skip_qualifiers(parser *p)
 {
-    static const char *const words[] = {"const",     "volatile", "restrict", "extern", "static", "vararg", "default",
-                                        "unmanaged", "cdecl",    "__cdecl",  "[in]",   "[out]",  "[opt]"};
+    static const char *const words[] = {"const",   "volatile",  "restrict",  "extern",  "static",
+                                        "vararg",  "default",   "unmanaged", "cdecl",   "__cdecl",
+                                        "[in]",    "[out]",     "[opt]",     ".method", "public",
+                                        "private", "hidebysig", "cil",       "managed", "preservesig"};
     for (const char *before = NULL; before != p->at;) {
         before = p->at;
         p->is_stdcall |= take(p, "stdcall") || take(p, "__stdcall") || take(p, "__attribute__((stdcall))");
+        const char *clause = p->at;
+        if (take(p, "marshal") || take(p, "pinvokeimpl")) {
+            skip_parentheses(p);
+            p->is_stdcall |= strstr(text_since(p, clause), "stdcall") != NULL;
+        }
         for (size_t i = 0; i < COUNT_OF(words); i++)
             take(p, words[i]);
     }
@@ -114,7 +121,7 @@ static const struct {
     {"uint32", RT_U4},  {"uint64", RT_U8},  {"int8_t", RT_I1},   {"int16_t", RT_I2},  {"int32_t", RT_I4},
     {"int64_t", RT_I8}, {"uint8_t", RT_U1}, {"uint16_t", RT_U2}, {"uint32_t", RT_U4}, {"uint64_t", RT_U8},
     {"size_t", RT_U},   {"ssize_t", RT_I},  {"ptrdiff_t", RT_I}, {"intptr_t", RT_I},  {"uintptr_t", RT_U},
-    {"wchar_t", RT_I4}, {"uint", RT_U4},
+    {"wchar_t", RT_I4}, {"uint", RT_U4},    {"int", RT_I4},
 };
 
 /* integer: { "unsigned" | "signed" | "native" | "char" | "short" | "int" | "long" } ["int8" ... "int64"]
@@ -142,6 +149,14 @@ static rt_kind parse_integer(parser *p)
     if (p->at != start && take(p, "double"))
         fail_at(p, start, "no type of CIL stands for %s", text_since(p, start));
     return p->at == start ? RT_VOID : (rt_kind)(kind + is_unsigned);
+}
+
+static bool is_named_type(const char *at)
+{
+    for (size_t i = 0; i < COUNT_OF(named_types); i++)
+        if (word_length(at) == strlen(named_types[i].name) && strncmp(at, named_types[i].name, word_length(at)) == 0)
+            return true;
+    return false;
 }
 
 static abi_item declared_type(parser *p, const char *at, const char *name)
@@ -377,7 +392,7 @@ static abi_item parse_argument(parser *p, bool precedes_format)
     item = parse_specifier(p);
     if (parse_declarator(p, start, &item)) {
         const char *name = item.name;
-        item = abi_scalar_item(RT_U, arena_printf(p->memory, "%s *", item.type_text));
+        item = abi_scalar_item(RT_U, arena_printf(p->memory, "%s[]", item.type_text));
         item.name = name;
     }
     if (item.types[0].kind == RT_VOID)
@@ -390,7 +405,10 @@ static void parse_arguments(parser *p, abi_prototype *out)
 {
     uint32_t format_index = abi_format_index(out->name);
     expect(p, "(");
-    if (take(p, ")") || take(p, "void)"))
+    size_t length = word_length(p->at);
+    if (p->at[length + strspn(p->at + length, " ")] == ')')
+        take(p, "void");
+    if (take(p, ")"))
         return;
     do {
         const char *start = p->at;
@@ -413,8 +431,9 @@ static void parse_arguments(parser *p, abi_prototype *out)
 /* prototype: { ["typedef"] specifier [declarator] ";" } [specifier] name arguments [";"] */
 static void parse_function(parser *p, abi_prototype *out)
 {
+    skip_qualifiers(p);
     const char *start = p->at, *after_word = start + word_length(start);
-    if (after_word > start && after_word[strspn(after_word, " ")] == '(' && *start != '_') {
+    if (after_word > start && after_word[strspn(after_word, " ")] == '(' && !is_named_type(start)) {
         out->name = take_word(p);
         bool prints = abi_format_index(out->name) != ABI_NO_FORMAT;
         out->result = prints ? abi_scalar_item(RT_I4, "int") : abi_scalar_item(RT_VOID, "void");
@@ -434,6 +453,7 @@ static void parse_function(parser *p, abi_prototype *out)
     if (!p->has_failed)
         parse_arguments(p, out);
     out->title = text_since(p, start);
+    skip_qualifiers(p);
     take(p, ";");
     if (*p->at)
         fail_at(p, p->at, "expected the end of the signature");
