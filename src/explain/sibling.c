@@ -15,7 +15,7 @@ static char *sibling_path(arena *a)
     char path[PATH_MAX] = "";
     ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
     size_t suffix_size = strlen("32");
-    if (sizeof(void *) == 4 && length > (ssize_t)suffix_size)
+    if (length > (ssize_t)suffix_size && sizeof(void *) == 4)
         return arena_copy_text(a, path, (size_t)length - suffix_size);
     return arena_printf(a, "%s32", path);
 }
