@@ -1,24 +1,31 @@
 /* Each thread's latest failure. */
+#include "base/thread_memory.h"
 #include "types/loader.h"
 
 #include <stdio.h>
 
 enum { MESSAGE_BYTES = 1500 };
 
-static _Thread_local struct {
+typedef struct failure {
     rt_error_kind kind;
     char message[MESSAGE_BYTES];
     rt_assembly_name missing_assembly;
 } failure;
 
+static failure *latest(void)
+{
+    static _Thread_local void *cell;
+    return thread_memory(&cell, sizeof(failure));
+}
+
 rt_error rt_last_error(void)
 {
-    return (rt_error){failure.kind, failure.message};
+    return (rt_error){latest()->kind, latest()->message};
 }
 
 rt_assembly_name rt_missing_assembly(void)
 {
-    return failure.missing_assembly;
+    return latest()->missing_assembly;
 }
 
 /* The arguments may point at the previous message. */
@@ -27,8 +34,8 @@ static void record(rt_error_kind kind, buffer *prefix, const char *format, va_li
 static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments)
 {
     buffer_vprintf(prefix, format, arguments);
-    failure.kind = kind;
-    (void)snprintf(failure.message, sizeof failure.message, "%s", buffer_text(prefix));
+    latest()->kind = kind;
+    (void)snprintf(latest()->message, sizeof latest()->message, "%s", buffer_text(prefix));
     buffer_free(prefix);
 }
 
@@ -42,8 +49,8 @@ void rt_fail(rt_error_kind kind, const char *format, ...)
 
 void loader_fail_missing_assembly(const char *name, rt_version version, const char *message)
 {
-    (void)snprintf(failure.missing_assembly.name, sizeof failure.missing_assembly.name, "%s", name);
-    failure.missing_assembly.version = version;
+    (void)snprintf(latest()->missing_assembly.name, sizeof latest()->missing_assembly.name, "%s", name);
+    latest()->missing_assembly.version = version;
     rt_fail(RT_MISSING_ASSEMBLY, "%s", message);
 }
 

@@ -3,6 +3,7 @@
 #include "vm/delegates.h"
 
 #include "base/hash.h"
+#include "base/thread_memory.h"
 #include "vm/il_builder.h"
 #include "vm/portable.h"
 
@@ -103,11 +104,12 @@ static void carry_out(const jit_delegate_plan *plan, gc_object *delegate, gc_obj
 static const jit_delegate_plan *plan_for_entry(rt_type *delegate_type, jit_c_function entry)
 {
     enum { RECENT_PLAN_COUNT = 64 };
-    static _Thread_local struct {
+    static _Thread_local void *cell;
+    struct {
         const rt_type *delegate_type;
         jit_c_function entry;
         jit_delegate_plan plan;
-    } recent[RECENT_PLAN_COUNT];
+    } *recent = thread_memory(&cell, RECENT_PLAN_COUNT * sizeof *recent);
 
     uint32_t index = hash_mix(0, (uintptr_t)entry) % RECENT_PLAN_COUNT;
     if (recent[index].delegate_type == delegate_type && recent[index].entry == entry)

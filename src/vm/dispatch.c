@@ -1,6 +1,7 @@
 #include "vm/dispatch.h"
 
 #include "base/hash.h"
+#include "base/thread_memory.h"
 #include "jit/x86/stubs.h"
 #include "vm/invoke.h"
 #include "vm/methods.h"
@@ -83,11 +84,12 @@ jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
 {
     /* Finding an override takes the world's lock, so each thread keeps its latest. */
     enum { RECENT_COUNT = 64 };
-    static _Thread_local struct {
+    static _Thread_local void *cell;
+    struct {
         rt_descriptor_id descriptor;
         const rt_method *declared;
         jit_c_function entry;
-    } recent[RECENT_COUNT];
+    } *recent = thread_memory(&cell, RECENT_COUNT * sizeof *recent);
     uint32_t index = hash_pointer(object->descriptor, declared) % RECENT_COUNT;
     if (recent[index].descriptor != object->descriptor || recent[index].declared != declared) {
         recent[index].entry = vm_boxed_entry(vm_find_override(object, declared));
