@@ -33,7 +33,14 @@ static random_source chance;
 static uint32_t mutant_count = 10000;
 static arena lasting, passing, compilation;
 
-#define PICK(vec) ((vec).items[random_below(&chance, (vec).count)])
+static uint32_t pick_index(const void *items, uint32_t count)
+{
+    if (!items)
+        abort();
+    return random_below(&chance, count);
+}
+
+#define PICK(vec) ((vec).items[pick_index((vec).items, (vec).count)])
 
 static mutant copy_of(const rt_body *body)
 {
