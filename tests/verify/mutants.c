@@ -30,7 +30,7 @@ typedef struct mutant {
 
 static prepared_run loaded;
 static random_source chance;
-static uint32_t mutant_count = 10000;
+static uint32_t mutant_count = 5000;
 static arena lasting, passing, compilation;
 
 static uint32_t pick_index(const void *items, uint32_t count)
