@@ -14,3 +14,5 @@
     pop
     ret
 }
+
+// skip-mode: default (what it prints is whatever the register happens to hold)
