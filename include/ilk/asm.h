@@ -55,6 +55,7 @@ typedef struct ilk_asm_headers {
 typedef struct ilk_asm_options {
     const char *const *paths; /* they make one module */
     size_t path_count;
+    const char *text;                /* UTF-8 to read in place of the first file, whose path then only names it */
     const char *encoding;            /* as iconv names it, for files with no byte order mark; NULL means UTF-8 */
     const char *include_path;        /* folders, separated by ':' or ';', searched after that of the including file */
     const char *win32_resource_path; /* a .res file */

@@ -18,6 +18,7 @@ typedef enum ilk_tier {
 /* Zero is the default of every field but the path. */
 typedef struct ilk_run_options {
     const char *path; /* C# if it ends in .cs, an assembly if it ends in .exe or .dll or starts as one, else ILAsm */
+    const char *text; /* ILAsm to load in place of that file, whose path then only names it */
     const char *const *arguments;
     size_t argument_count;
     const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */

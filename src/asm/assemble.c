@@ -134,6 +134,15 @@ static ilk_assembly write_assembly(assembler *as)
     return (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
 }
 
+static bool open_input(assembler *as, size_t index)
+{
+    const ilk_asm_options *options = as->options;
+    if (index > 0 || !options->text)
+        return open_source(as, options->paths[index], NULL);
+    open_text(as, options->paths[0], options->text);
+    return true;
+}
+
 static void read_sources(assembler *as)
 {
     const ilk_asm_options *options = as->options;
@@ -141,7 +150,7 @@ static void read_sources(assembler *as)
         const char *path = options->paths[i];
         if (options->output_path && is_same_file(path, options->output_path))
             asm_error(as, NULL, "the output would overwrite the source '%s'", path);
-        else if (open_source(as, path, NULL))
+        else if (open_input(as, i))
             parse_source(as);
     }
 }

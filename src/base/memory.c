@@ -1,13 +1,14 @@
 #include "base/memory.h"
 
-#include <stdio.h>
+#include "base/fatal.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
 void memory_exhausted(void)
 {
-    (void)fputs("ilk: out of memory\n", stderr);
+    fatal_report("ilk: out of memory");
     abort();
 }
 

@@ -229,7 +229,7 @@ int corlib_run_program(rt_method *entry_point)
     gc_object *exception = vm_try(run_to_the_end, entry_point);
     if (exception)
         end_with_unhandled_exception(exception);
-    return exit_code;
+    return exception ? EXIT_FAILURE : exit_code;
 }
 
 const char *program_launcher(void)
@@ -239,12 +239,20 @@ const char *program_launcher(void)
 
 void end_with_failure(const char *failure)
 {
-    program->end(1, failure);
-    abort();
+    program->end(EXIT_FAILURE, failure);
+}
+
+void require_right_to_exit(const char *request)
+{
+    if (program->is_guest)
+        vm_throw_new("System.Security.SecurityException", "%s, but only its host may end the process", request);
 }
 
 static void exit_program(int32_t status)
 {
+    char request[64];
+    (void)snprintf(request, sizeof request, "the program called Environment.Exit(%d)", status);
+    require_right_to_exit(request);
     exit_code = status;
     raise_process_exit_event();
     program->end(exit_code, NULL);

@@ -11,7 +11,9 @@ typedef struct corlib_program {
     const char *const *arguments;
     size_t argument_count;
     const char *launcher; /* as in ilk_run_options */
-    /* Ends the process. `failure` says why, or is NULL when the program itself chose the status. */
+    bool is_guest;        /* of a host, which alone may end the process */
+    /* Ends the process, unless it is a guest. `failure` says why, or is NULL when the program itself chose the status.
+     */
     void (*end)(int status, const char *failure);
 } corlib_program;
 
@@ -21,7 +23,10 @@ void corlib_set_program(const corlib_program *to_run);
 int corlib_run_program(rt_method *entry_point);
 
 const char *program_launcher(void);
-_Noreturn void end_with_failure(const char *failure);
+/* Returns if the program is a guest. */
+void end_with_failure(const char *failure);
+/* Throws if the program is a guest. `request` names what it tried. */
+void require_right_to_exit(const char *request);
 void raise_unhandled_exception_event(gc_object *exception);
 /* Tells of each assembly loaded since the last call. Those loaded by reference are told of late. */
 void raise_assembly_load_events(void);

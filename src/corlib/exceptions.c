@@ -57,6 +57,7 @@ void end_with_unhandled_exception(gc_object *exception)
     else
         buffer_add_text(&report, d.text);
     end_with_failure(buffer_text(&report));
+    buffer_free(&report);
 }
 
 static void fail_fast(const rt_string *message)
@@ -67,7 +68,9 @@ static void fail_fast(const rt_string *message)
         buffer_add_text(&report, ": ");
         vm_print_string(&report, message);
     }
-    end_with_failure(buffer_text(&report));
+    const char *failure = vm_string_to_text(finish_string(&report));
+    require_right_to_exit(failure);
+    end_with_failure(failure);
 }
 
 static const vm_frame *current_frame(size_t depth)

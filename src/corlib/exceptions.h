@@ -7,7 +7,7 @@
 /* As vm_binding describes them. */
 gc_object *new_exception(const char *class_name, const char *message);
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner);
-_Noreturn void end_with_unhandled_exception(gc_object *exception);
+void end_with_unhandled_exception(gc_object *exception);
 
 /* The method `depth` frames out from the one that made this internal call, or NULL. */
 rt_method *calling_method(size_t depth);

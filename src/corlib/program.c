@@ -49,6 +49,7 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
 {
     ilk_asm_options asm_options = {.paths = &options->path,
                                    .path_count = 1,
+                                   .text = options->text,
                                    .checks = options->skips_checks ? ILK_CHECKS_OFF : ILK_CHECKS_ERROR,
                                    .pdb = symbols ? ILK_PDB_ALWAYS : ILK_PDB_NEVER,
                                    .reporter = options->reporter};
@@ -67,7 +68,7 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
 static rt_assembly *load_source(const ilk_run_options *options, rt_world *world, debug_info *symbols)
 {
     buffer built = {0}, symbol_file = {0}, *wanted = symbols ? &symbol_file : NULL;
-    ilk_status status = is_csharp(options->path)
+    ilk_status status = !options->text && is_csharp(options->path)
                             ? compile_csharp(options, rt_core_assembly(world)->path, &built, wanted)
                             : assemble(options, &built, wanted);
     if (status == ILK_OK && options->edits)
@@ -96,7 +97,7 @@ static rt_assembly *load_binary(const ilk_run_options *options, rt_world *world,
 
 static rt_assembly *load_file(const ilk_run_options *options, rt_world *world, debug_info *symbols)
 {
-    bool is_binary = !is_csharp(options->path) && is_assembly(options->path);
+    bool is_binary = !options->text && !is_csharp(options->path) && is_assembly(options->path);
     return is_binary ? load_binary(options, world, symbols) : load_source(options, world, symbols);
 }
 
@@ -104,8 +105,14 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
 {
     ilk_run_options library = *options;
     library.path = options->library_path;
+    library.text = NULL;
     library.edits = NULL;
     return load_file(&library, world, NULL);
+}
+
+rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
+{
+    return load_file(options, world, NULL);
 }
 
 const char *absolute_path(arena *memory, const char *path)
@@ -120,7 +127,7 @@ const char *absolute_path(arena *memory, const char *path)
 
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
 {
-    if (access(options->path, R_OK) != 0) {
+    if (!options->text && access(options->path, R_OK) != 0) {
         report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
         return NULL;
     }

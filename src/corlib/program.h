@@ -17,6 +17,9 @@ bool is_ilasm(const char *path);
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
 
+/* The same for options->path, at any time unless it is C#. */
+rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
+
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 

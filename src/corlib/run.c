@@ -20,7 +20,8 @@ static void end_process(int status, const char *failure)
     if (failure && reporter.report)
         reporter.report(reporter.context,
                         &(ilk_diagnostic){.severity = ILK_ERROR, .path = running->path, .message = failure});
-    exit(status);
+    if (!program.is_guest)
+        exit(status);
 }
 
 static vm_options runtime_options(const ilk_run_options *options, vm_probe_chooser *choose_probes)
@@ -34,14 +35,15 @@ static vm_options runtime_options(const ilk_run_options *options, vm_probe_choos
     };
 }
 
-static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_symbols)
+static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_symbols, bool is_guest)
 {
     /* The symbols of ILAsm text cost next to nothing; those of C# would slow its compiler, and a file's can wait. */
     debug_info symbols = {0};
-    rt_assembly *assembly = open_program(options, needs_symbols || is_ilasm(options->path) ? &symbols : NULL);
+    rt_assembly *assembly =
+        open_program(options, needs_symbols || options->text || is_ilasm(options->path) ? &symbols : NULL);
     if (!assembly)
         return NULL;
-    if (!rt_entry_point(assembly)) {
+    if (!is_guest && !rt_entry_point(assembly)) {
         report_load_error(options);
         debug_info_close(&symbols);
         rt_close_world(assembly->world);
@@ -52,14 +54,15 @@ static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_sym
     return assembly;
 }
 
-prepared_run prepare_run(const ilk_run_options *options, bool needs_symbols, vm_probe_chooser *choose_probes)
+static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, bool is_guest,
+                            vm_probe_chooser *choose_probes)
 {
     static arena memory;
     if (running) {
         report_file_error(options->reporter, options->path, "this process has already run a program");
         return (prepared_run){0};
     }
-    rt_assembly *assembly = open_runnable(options, needs_symbols);
+    rt_assembly *assembly = open_runnable(options, needs_symbols, is_guest);
     rt_assembly *library = assembly && options->library_path ? open_library(options, assembly->world) : NULL;
     if (!assembly || (options->library_path && !library))
         return (prepared_run){0};
@@ -70,10 +73,20 @@ prepared_run prepare_run(const ilk_run_options *options, bool needs_symbols, vm_
         return (prepared_run){0};
     }
     const char *path = absolute_path(&memory, options->path);
-    program =
-        (corlib_program){assembly, path, options->arguments, options->argument_count, options->launcher, end_process};
+    program = (corlib_program){assembly,          path,     options->arguments, options->argument_count,
+                               options->launcher, is_guest, end_process};
     corlib_set_program(&program);
     return (prepared_run){assembly, library};
+}
+
+prepared_run prepare_run(const ilk_run_options *options, bool needs_symbols, vm_probe_chooser *choose_probes)
+{
+    return prepare(options, needs_symbols, false, choose_probes);
+}
+
+prepared_run prepare_guest(const ilk_run_options *options, vm_probe_chooser *choose_probes)
+{
+    return prepare(options, false, true, choose_probes);
 }
 
 int run_prepared(void)

@@ -50,13 +50,17 @@ static void take_request(void)
     pthread_mutex_unlock(&pool.mutex);
 }
 
+static void drain_queue(UNUSED void *unused)
+{
+    ((bool (*)(void))vm_method_entry(CORE_METHOD("System.Threading._ThreadPoolWaitCallback", "PerformWaitCallback")))();
+}
+
 static void work(UNUSED gc_object *unused)
 {
     FIELD(bool, current_internal_thread(), "threadpool_thread") = true;
-    rt_method *drain = CORE_METHOD("System.Threading._ThreadPoolWaitCallback", "PerformWaitCallback");
     for (;;) {
         take_request();
-        ((bool (*)(void))vm_method_entry(drain))();
+        vm_run_job(drain_queue, NULL);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "vm/frames.h"
 #include "vm/invoke.h"
 #include "vm/objects.h"
+#include "vm/threads.h"
 #include "vm/vm.h"
 
 ilk_outcome ilk_frame_outcome(const ilk_frame *frame)
@@ -91,6 +92,7 @@ static void invoke(void *context)
 
 ilk_object *ilk_invoke(const ilk_method *method, void *self, void *const *arguments, void *result)
 {
+    vm_attach_if_foreign();
     return vm_try(invoke, &(invocation){method, self, arguments, result});
 }
 

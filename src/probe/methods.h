@@ -19,6 +19,7 @@ struct ilk_method {
     const char **parameter_names;
     const char *signature_text;     /* once asked for */
     rt_string *_Atomic name_string; /* likewise */
+    rt_method *host_entry;          /* likewise: the stub behind ilk_function_of */
     struct ilk_method *older;
 };
 

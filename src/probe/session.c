@@ -3,21 +3,31 @@
 #include "base/diagnostics.h"
 #include "corlib/run.h"
 #include "probe/attachments.h"
+#include "vm/threads.h"
 
 #include <dlfcn.h>
 
 const ilk_run_options *probe_options;
 rt_assembly *probe_program, *probe_library;
 
-ilk_status probe_load(const ilk_run_options *options, bool needs_symbols)
+static ilk_status adopt(prepared_run run, const ilk_run_options *options)
 {
-    prepared_run run = prepare_run(options, needs_symbols, probe_choose);
     if (!run.program)
         return ILK_BAD_INPUT;
     probe_options = options;
     probe_program = run.program;
     probe_library = run.library;
     return ILK_OK;
+}
+
+ilk_status probe_load(const ilk_run_options *options, bool needs_symbols)
+{
+    return adopt(prepare_run(options, needs_symbols, probe_choose), options);
+}
+
+ilk_status probe_load_guest(const ilk_run_options *options)
+{
+    return adopt(prepare_guest(options, probe_choose), options);
 }
 
 ilk_status probe_fail(const char *format, ...)
@@ -51,7 +61,10 @@ ilk_status ilk_start(int *exit_status)
         return ILK_BAD_INPUT;
     if (has_started)
         return probe_fail("the program has already been started");
+    if (!rt_entry_point(probe_program))
+        return probe_fail("%s", rt_last_error().message);
     has_started = true;
+    vm_attach_if_foreign();
     *exit_status = run_prepared();
     return ILK_OK;
 }

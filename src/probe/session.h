@@ -12,6 +12,9 @@ extern rt_assembly *probe_program, *probe_library;
 /* ilk_load. With `needs_symbols`, C# source is compiled with them. */
 ilk_status probe_load(const ilk_run_options *options, bool needs_symbols);
 
+/* The loading that ilk_open does. */
+ilk_status probe_load_guest(const ilk_run_options *options);
+
 /* Reports an error about the program's file, and returns ILK_BAD_INPUT. */
 ilk_status probe_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Whether a program is loaded. If not there is no reporter, so it says so on standard error. */

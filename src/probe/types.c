@@ -36,11 +36,6 @@ void ilk_store_object(ilk_object **slot, ilk_object *object)
     gc_store(slot, object);
 }
 
-ilk_object *ilk_new_string(const char *utf8)
-{
-    return (gc_object *)vm_string_from_text(utf8);
-}
-
 /* Releases the buffer. */
 static size_t hand_over(buffer *printed, char *text, size_t size_bytes)
 {

@@ -1,11 +1,13 @@
 #include "vm/faults.h"
 
+#include "base/fatal.h"
 #include "jit/x86/stubs.h"
 #include "vm/frames.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, NEAR_BYTES = 64 << 10 };
 
@@ -23,12 +25,15 @@ static void print_frames(const char *heading, x86_machine_state state)
     while (is_on_stack && count < SHOWN_FRAMES && vm_next_frame(&walk))
         count = vm_add_frames(walk.instruction, frames, SHOWN_FRAMES, count);
 
-    (void)fputs(heading, stderr);
+    char text[SHOWN_FRAMES * 256];
+    (void)snprintf(text, sizeof text, "%s", heading);
     for (size_t i = 0; i < count && i < SHOWN_FRAMES; i++) {
         const rt_type *owner = frames[i].method->owner;
-        (void)fprintf(stderr, "  at %s%s%s.%s\n", owner->name_space, *owner->name_space ? "." : "", owner->name,
-                      frames[i].method->name);
+        size_t length = strlen(text);
+        (void)snprintf(text + length, sizeof text - length, "\n  at %s%s%s.%s", owner->name_space,
+                       *owner->name_space ? "." : "", owner->name, frames[i].method->name);
     }
+    fatal_report(text);
 }
 
 /* A C function that compiled code handed a null pointer faults on that code's behalf. */
@@ -49,12 +54,23 @@ static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_
     return true;
 }
 
+/* A host's own handler may recover, so the runtime's must stay in place. */
+static void pass_on(int number, siginfo_t *information, void *context)
+{
+    if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN || !fatal_listener)
+        (void)sigaction(number, &earlier_action, NULL);
+    else if (earlier_action.sa_flags & SA_SIGINFO)
+        earlier_action.sa_sigaction(number, information, context);
+    else
+        earlier_action.sa_handler(number);
+}
+
 static void on_fault(int number, siginfo_t *information, void *context)
 {
     x86_machine_state state = x86_read_context(context);
     uintptr_t address = (uintptr_t)information->si_addr;
     if (address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES) {
-        print_frames("Stack overflow.\n", state);
+        print_frames("Stack overflow.", state);
         quick_exit(EXIT_FAILURE);
     }
     const vm_code *code = vm_code_at(state.instruction);
@@ -62,8 +78,9 @@ static void on_fault(int number, siginfo_t *information, void *context)
         x86_raise_in_context(context, state, !code || code->unwind.has_frame, raise_fault_stub, JIT_NULL_REFERENCE);
         return;
     }
-    print_frames("ilk: native code made an invalid memory access.\n", state);
-    (void)sigaction(number, &earlier_action, NULL);
+    if (!fatal_listener)
+        print_frames("ilk: native code made an invalid memory access.", state);
+    pass_on(number, information, context);
 }
 
 void vm_start_fault_handling(const uint8_t *raise_fault)

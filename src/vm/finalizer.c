@@ -13,7 +13,7 @@ static struct {
     uint64_t requested_rounds, finished_rounds;
 } finalizer = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
-static void finalize(gc_object *object)
+static void finalize(void *object)
 {
     rt_descriptor *descriptor = rt_descriptor_of(object);
     if (!descriptor->state->finalizer) {
@@ -34,10 +34,10 @@ static __attribute__((noinline)) void finalize_queued(void)
         if (critical && rt_is_assignable(rt_type_of(object), critical))
             VEC_PUSH(NULL, &postponed, gc_handle_new(object, GC_STRONG));
         else
-            finalize(object);
+            vm_run_job(finalize, object);
     }
     VEC_EACH (handle, &postponed) {
-        finalize(gc_handle_target(*handle));
+        vm_run_job(finalize, gc_handle_target(*handle));
         gc_handle_free(*handle);
     }
     free(postponed.items);

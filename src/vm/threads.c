@@ -177,6 +177,19 @@ void vm_attach_thread_until_exit(void)
     pthread_setspecific(exit_hook, vm_this_thread);
 }
 
+void vm_attach_if_foreign(void)
+{
+    if (!vm_this_thread)
+        vm_attach_thread_until_exit();
+}
+
+void vm_run_job(void (*job)(void *context), void *context)
+{
+    gc_object *exception = vm_try(job, context);
+    if (exception)
+        vm_library.on_unhandled_exception(exception);
+}
+
 static void run_first_method(void *context)
 {
     vm_thread *thread = context;
@@ -191,9 +204,7 @@ static void run_first_method(void *context)
 static void *run_thread(void *context)
 {
     enter(context, __builtin_frame_address(0));
-    gc_object *exception = vm_try(run_first_method, context);
-    if (exception)
-        vm_library.on_unhandled_exception(exception);
+    vm_run_job(run_first_method, context);
     vm_detach_thread();
     return NULL;
 }

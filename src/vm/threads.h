@@ -14,6 +14,8 @@ enum { VM_FOREVER = -1 };
 /* For a thread that C code started; vm_start does it for its caller. An attached thread is a background thread. */
 void vm_attach_thread(void);
 void vm_detach_thread(void);
+/* Attaches the calling thread until it exits, unless it is attached. */
+void vm_attach_if_foreign(void);
 vm_thread *vm_current_thread(void); /* NULL if it is not attached */
 
 /* A foreground thread that has not started. The caller has a reference. */
@@ -24,6 +26,9 @@ void vm_release_thread(vm_thread *thread);
 /* Runs `run(argument)` on the thread; an exception that leaves it goes to the binding's on_unhandled_exception.
  * A `stack_bytes` of 0 asks for the default. False if the system has no thread to give. */
 bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_object *argument, size_t stack_bytes);
+
+/* Runs one job of a thread that must outlast it. What the job throws goes to on_unhandled_exception. */
+void vm_run_job(void (*job)(void *context), void *context);
 
 typedef enum vm_thread_state { VM_UNSTARTED, VM_RUNNING, VM_BLOCKED, VM_FINISHED } vm_thread_state;
 

@@ -39,7 +39,7 @@ typedef struct vm_binding {
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
     /* Gives the program a chance to load an assembly that was not found. */
     void (*request_assembly)(const rt_assembly_name *wanted);
-    /* An exception has left a thread's first method or a finalizer. Expected to end the process. */
+    /* An exception has left a thread's first method or a finalizer. If this returns, the process goes on. */
     void (*on_unhandled_exception)(gc_object *exception);
 
     rt_type *type_object_class;  /* System.RuntimeType; its objects are made without a constructor */

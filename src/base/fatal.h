@@ -1,0 +1,11 @@
+/* The last words of a process that cannot go on. */
+#ifndef ILK_BASE_FATAL_H
+#define ILK_BASE_FATAL_H
+
+/* Set where the process belongs to a program that embeds the runtime. It does not return. */
+extern void (*fatal_listener)(const char *why);
+
+/* Tells the listener, or else standard error. Allocates nothing. */
+void fatal_report(const char *why);
+
+#endif

@@ -1,0 +1,194 @@
+/* The stubs between the host and IL. Both kinds are IL, so the optimiser can inline a method into its C function, and
+ * catching costs nothing until something is thrown. */
+#include "corlib/access.h"
+#include "embed/guest.h"
+#include "format/flags.h"
+#include "probe/methods.h"
+#include "probe/session.h"
+#include "vm/il_builder.h"
+#include "vm/marshal.h"
+#include "vm/methods.h"
+
+static bool is_generic(const rt_method *method)
+{
+    return method->owner->is_open || (method->argument_count && !method->definition);
+}
+
+/* Why C and IL cannot call each other with this method's signature, or NULL. */
+static const char *find_obstacle(const ilk_method *method)
+{
+    const rt_signature *signature = method->signature;
+    if (is_generic(method->method))
+        return "it is generic; call it from a method that is not";
+    if (signature->is_vararg)
+        return "it takes variable arguments";
+    bool has_struct = signature->result->kind == RT_STRUCT;
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        has_struct |= signature->parameters[i]->kind == RT_STRUCT;
+    return has_struct ? "it takes or returns a struct by value; pass that by reference" : NULL;
+}
+
+/* The method's signature as C has it, in the builder's memory. */
+static rt_signature c_signature(il_builder *il, const ilk_method *method, bool takes_this)
+{
+    const rt_signature *managed = method->signature;
+    rt_type *owner = method->method->owner;
+    rt_signature native = {.result = managed->result, .is_unmanaged = true};
+    native.parameters = ARENA_ARRAY(&il->scratch, rt_type *, managed->parameter_count + 1);
+    if (takes_this)
+        native.parameters[native.parameter_count++] = owner->is_value_type ? rt_byref_to(owner) : owner;
+    for (uint32_t i = 0; i < managed->parameter_count; i++)
+        native.parameters[native.parameter_count++] = managed->parameters[i];
+    return native;
+}
+
+/* From C to IL. */
+
+static bool makes_object(const rt_method *method)
+{
+    return method->is_constructor && !method->is_static && !method->owner->is_value_type;
+}
+
+static cil_op call_op_for(const rt_method *method)
+{
+    if (makes_object(method))
+        return CIL_NEWOBJ;
+    return method->is_static || method->owner->is_value_type ? CIL_CALL : CIL_CALLVIRT;
+}
+
+/* begin_call(); try { result = method(arguments); } catch (object e) { ilk_throw(e); } return result; */
+static rt_method *new_entry_stub(const ilk_method *described)
+{
+    rt_method *method = described->method;
+    rt_type *object = rt_core_type(vm_world, RT_CORE_OBJECT);
+    il_builder il = {0};
+    rt_signature signature = c_signature(&il, described, !method->is_static && !makes_object(method));
+    if (makes_object(method))
+        signature.result = method->owner;
+    bool has_result = signature.result->kind != RT_VOID;
+    uint32_t result = has_result ? il_add_local(&il, signature.result) : 0;
+    il_label done = il_new_label(&il);
+    IL_CALL_FUNCTION(&il, embed_begin_call, RT_VOID);
+
+    rt_clause clause = {.kind = RT_CATCH, .caught_type = object, .try_start = il_offset(&il)};
+    il_load_arguments(&il, 0, signature.parameter_count);
+    il_call(&il, call_op_for(method), method);
+    if (has_result)
+        il_op_number(&il, CIL_STLOC, result);
+    il_branch(&il, CIL_LEAVE, done);
+    clause.try_end = clause.handler_start = il_offset(&il);
+    IL_CALL_FUNCTION(&il, ilk_throw, RT_VOID, RT_CLASS);
+    il_branch(&il, CIL_LEAVE, done);
+    clause.handler_end = il_offset(&il);
+    il_add_clause(&il, clause);
+
+    il_place_label(&il, done);
+    if (has_result)
+        il_op_number(&il, CIL_LDLOC, result);
+    il_op(&il, CIL_RET);
+    return il_finish(&il, rt_new_method(object, "<from host>", &signature));
+}
+
+static rt_method *entry_stub_of(const ilk_method *method)
+{
+    RT_LOCK_SCOPE(vm_world);
+    if (!method->host_entry)
+        probe_describe(method->method)->host_entry = new_entry_stub(method);
+    return method->host_entry;
+}
+
+static void compile(void *stub)
+{
+    (void)vm_code_of(stub);
+}
+
+ilk_function ilk_function_of(const ilk_method *method)
+{
+    if (!method || !embed_enter())
+        return NULL;
+    const char *obstacle = find_obstacle(method);
+    if (!obstacle && makes_object(method->method) && method->method->owner->is_abstract)
+        obstacle = "its class is abstract";
+    if (!obstacle) {
+        /* Compiling can throw, and a stub cannot catch what is thrown before it starts. */
+        rt_method *stub = entry_stub_of(method);
+        gc_object *exception = vm_try(compile, stub);
+        if (!exception)
+            return vm_method_entry(stub);
+        obstacle = ilk_text(exception);
+    }
+    probe_fail("C cannot call %s: %s", ilk_method_signature(method), obstacle ? obstacle : "it does not compile");
+    return NULL;
+}
+
+/* From IL to C. */
+
+static bool is_import(const rt_method *method)
+{
+    return method->attributes & METHOD_ATTR_PINVOKE && method->is_static;
+}
+
+static rt_method *new_marshalling_stub(const ilk_method *import, ilk_function function)
+{
+    il_builder il = {0};
+    const image *img = import->method->owner->assembly->image;
+    uint32_t flags =
+        image_cell(img, COLUMN_IMPL_MAP_FLAGS, image_find(img, COLUMN_IMPL_MAP_MEMBER, import->method->token));
+    marshal_options options = {
+        .declaration = import->method,
+        .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
+        .sets_last_error = flags & PINVOKE_LAST_ERROR,
+    };
+    marshal_call_out(&il, &options, function);
+    return il_finish(&il, rt_new_method(import->method->owner, "<to host>", import->signature));
+}
+
+static const rt_body *bound_body(const ilk_method *method, ilk_function function)
+{
+    il_builder il = {0};
+    rt_signature signature = c_signature(&il, method, method->signature->has_this);
+    IL_CALL_FUNCTION(&il, embed_begin_call, RT_VOID);
+    il_load_arguments(&il, 0, signature.parameter_count);
+    if (is_import(method->method)) {
+        il_call(&il, CIL_CALL, new_marshalling_stub(method, function));
+    } else {
+        il_load_address(&il, (uintptr_t)function);
+        il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &signature)});
+    }
+    IL_CALL_FUNCTION(&il, embed_throw_pending, RT_VOID);
+    il_op(&il, CIL_RET);
+    return il_finish_body(&il, method->method);
+}
+
+/* Why it cannot be done, or NULL. */
+static const char *bind(const ilk_method *described, ilk_function function)
+{
+    rt_method *method = described->method;
+    bool is_internal = method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
+    if (!function)
+        return "the C function is NULL";
+    if (rt_method_has_body(method) || !(is_internal || is_import(method)))
+        return "it is declared neither internalcall nor pinvokeimpl";
+    if (is_class_library(method->owner->assembly))
+        return "it belongs to the class library";
+    bool is_marshalled = is_import(method) && !is_generic(method) && !described->signature->is_vararg;
+    if (!is_marshalled && find_obstacle(described))
+        return find_obstacle(described);
+
+    RT_LOCK_SCOPE(vm_world);
+    if (method->implementation)
+        return "it has already been bound, or code that calls it has been compiled";
+    jit_implementation *implementation = rt_allocate(vm_world, 1, sizeof *implementation);
+    implementation->body = bound_body(described, function);
+    __atomic_store_n(&method->implementation, implementation, __ATOMIC_RELEASE);
+    return NULL;
+}
+
+ilk_status ilk_bind(const char *name, ilk_function function)
+{
+    const ilk_method *method = ilk_choose_method(name);
+    if (!method)
+        return ILK_BAD_INPUT;
+    const char *obstacle = bind(method, function);
+    return obstacle ? probe_fail("cannot bind %s: %s", ilk_method_signature(method), obstacle) : ILK_OK;
+}
