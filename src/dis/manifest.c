@@ -207,9 +207,9 @@ static void put_file_headers(disassembler *d)
         s->subsystem_major, s->subsystem_minor);
     buffer_printf(&d->out, "\n// Image base 0x%" PRIX64 ", CLI flags 0x%X, entry point 0x%08X, %u bytes of metadata",
                   s->image_base, s->cli_flags, img->entry_point, img->metadata.size);
-    for (cursor headers = cursor_over(img->section_headers); headers.left;) {
+    for (uint32_t i = 0; i < img->section_headers.size / sizeof(pe_section); i++) {
         pe_section section;
-        memcpy(&section, cursor_take(&headers, sizeof section).bytes, sizeof section);
+        memcpy(&section, img->section_headers.bytes + i * sizeof section, sizeof section);
         put_line(d, "// Section ");
         put_quoted(d, (byte_span){(const uint8_t *)section.name, (uint32_t)strnlen(section.name, sizeof section.name)},
                    '\'');

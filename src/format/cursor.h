@@ -97,7 +97,8 @@ static inline uint64_t cursor_number(cursor *c, uint32_t size)
         return cursor_fail(c);
     assert(c->at || !size);
     uint64_t value = 0;
-    memcpy(&value, c->at, size);
+    if (size)
+        memcpy(&value, c->at, size);
     c->at += size;
     c->left -= size;
     return value;
