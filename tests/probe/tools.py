@@ -150,6 +150,8 @@ class Step(Case):
 
     def test_examples_print_the_same(self) -> None:
         for path in Path("examples").glob("*.il"):
+            if "// expect:" not in path.read_text():
+                continue  # its output is undefined
             steps = iter(self.ilk("step", "--all", path).stdout.splitlines())
             for line in self.ilk("run", path).stdout.splitlines():
                 self.assertTrue(any(step.endswith(line) for step in steps), path)
