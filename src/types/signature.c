@@ -208,6 +208,11 @@ rt_signature *loader_read_method_signature(signature_reader *reader)
     if (head.param_count >= reader->bytes.left)
         return fail_signature(reader, "counts more parameters than it holds");
 
+    if (kind == SIGNATURE_FASTCALL && sizeof(void *) == 4) {
+        rt_fail(RT_NOT_SUPPORTED, "ilk does not implement fastcall on IA-32");
+        return NULL;
+    }
+
     arena *memory = &reader->assembly->world->memory;
     rt_signature *signature = ARENA_NEW(memory, rt_signature);
     *signature = (rt_signature){

@@ -98,9 +98,12 @@ static void pair(gc_handle delegate, uint32_t delegate_hash, jit_c_function func
 /* II.23.3: the constructor's CallingConvention, and then named fields, each a boolean or the enum CharSet. */
 static void read_function_pointer_attribute(cursor value, marshal_options *options)
 {
-    enum { CONVENTION_STDCALL = 3, CHAR_SET_UNICODE = 3, TYPE_ENUM = 0x55 };
+    enum { CONVENTION_STDCALL = 3, CONVENTION_FASTCALL = 5, CHAR_SET_UNICODE = 3, TYPE_ENUM = 0x55 };
     cursor_u16(&value);
-    options->is_stdcall = cursor_u32(&value) == CONVENTION_STDCALL;
+    uint32_t convention = cursor_u32(&value);
+    if (convention == CONVENTION_FASTCALL && sizeof(void *) == 4)
+        vm_throw_new("System.NotSupportedException", "ilk does not implement fastcall on IA-32");
+    options->is_stdcall = convention == CONVENTION_STDCALL;
     for (uint32_t left = cursor_u16(&value); left > 0 && !value.failed; left--) {
         cursor_u8(&value);
         bool is_enum = cursor_u8(&value) == TYPE_ENUM;

@@ -41,12 +41,6 @@ static void save_errno(void)
     last_native_error = errno;
 }
 
-static void attach_if_foreign(void)
-{
-    if (!vm_this_thread)
-        vm_attach_thread_until_exit();
-}
-
 static bool is_blittable(rt_type *type);
 
 static bool has_blittable_fields(rt_type *type)
@@ -363,7 +357,7 @@ static void emit_callback_result(il_builder *il, const passage *p)
 rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_handle delegate)
 {
     marshal_plan plan;
-    IL_CALL_FUNCTION(il, attach_if_foreign, RT_VOID);
+    IL_CALL_FUNCTION(il, vm_attach_if_foreign, RT_VOID);
     if (!plan_call(il, options, true, &plan))
         return plan.native;
     il_load_int32(il, (int32_t)delegate);
