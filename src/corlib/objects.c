@@ -236,17 +236,10 @@ static void create_instance(rt_method *method, jit_implementation *implementatio
     }
     il_builder il = {0};
     uint32_t result = il_add_local(&il, type);
-    il_label done = il_new_label(&il);
-    rt_clause clause = {.kind = RT_CATCH, .caught_type = rt_core_type(vm_world, RT_CORE_EXCEPTION)};
+
     il_call(&il, CIL_NEWOBJ, constructor);
     il_op_number(&il, CIL_STLOC, result);
-    il_branch(&il, CIL_LEAVE, done);
-    clause.try_end = clause.handler_start = il_offset(&il);
-    IL_CALL_FUNCTION(&il, throw_invocation_exception, RT_VOID, RT_CLASS);
-    il_branch(&il, CIL_LEAVE, done);
-    clause.handler_end = il_offset(&il);
-    il_add_clause(&il, clause);
-    il_place_label(&il, done);
+    il_end_try(&il, 0, rt_core_type(vm_world, RT_CORE_EXCEPTION), (jit_c_function)throw_invocation_exception);
     il_op_number(&il, CIL_LDLOC, result);
     il_op(&il, CIL_RET);
     implementation->body = il_finish_body(&il, method);

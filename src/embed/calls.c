@@ -67,22 +67,15 @@ static rt_method *new_entry_stub(const ilk_method *described)
         signature.result = method->owner;
     bool has_result = signature.result->kind != RT_VOID;
     uint32_t result = has_result ? il_add_local(&il, signature.result) : 0;
-    il_label done = il_new_label(&il);
     IL_CALL_FUNCTION(&il, embed_begin_call, RT_VOID);
 
-    rt_clause clause = {.kind = RT_CATCH, .caught_type = object, .try_start = il_offset(&il)};
+    uint32_t try_start = il_offset(&il);
     il_load_arguments(&il, 0, signature.parameter_count);
     il_call(&il, call_op_for(method), method);
     if (has_result)
         il_op_number(&il, CIL_STLOC, result);
-    il_branch(&il, CIL_LEAVE, done);
-    clause.try_end = clause.handler_start = il_offset(&il);
-    IL_CALL_FUNCTION(&il, ilk_throw, RT_VOID, RT_CLASS);
-    il_branch(&il, CIL_LEAVE, done);
-    clause.handler_end = il_offset(&il);
-    il_add_clause(&il, clause);
+    il_end_try(&il, try_start, object, (jit_c_function)ilk_throw);
 
-    il_place_label(&il, done);
     if (has_result)
         il_op_number(&il, CIL_LDLOC, result);
     il_op(&il, CIL_RET);
@@ -131,14 +124,7 @@ static bool is_import(const rt_method *method)
 static rt_method *new_marshalling_stub(const ilk_method *import, ilk_function function)
 {
     il_builder il = {0};
-    const image *img = import->method->owner->assembly->image;
-    uint32_t flags =
-        image_cell(img, COLUMN_IMPL_MAP_FLAGS, image_find(img, COLUMN_IMPL_MAP_MEMBER, import->method->token));
-    marshal_options options = {
-        .declaration = import->method,
-        .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
-        .sets_last_error = flags & PINVOKE_LAST_ERROR,
-    };
+    marshal_options options = marshal_options_of_import(import->method);
     marshal_call_out(&il, &options, function);
     return il_finish(&il, rt_new_method(import->method->owner, "<to host>", import->signature));
 }

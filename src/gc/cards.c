@@ -69,11 +69,6 @@ void gc_store(gc_object **slot, gc_object *value)
     apply_barrier(slot, value);
 }
 
-void gc_remember(gc_object **slot)
-{
-    apply_barrier(slot, __atomic_load_n(slot, __ATOMIC_RELAXED));
-}
-
 /* These accesses are volatile so that the compiler cannot turn the loops into memmove, which may copy by bytes. */
 typedef volatile uintptr_t word;
 typedef volatile uintptr_t word_vector __attribute__((vector_size(16), aligned(sizeof(uintptr_t))));

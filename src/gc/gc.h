@@ -89,8 +89,6 @@ size_t gc_object_bytes(const gc_object *object);
 
 /* Stores with the barrier. The destination may be anywhere: in an object, a static, a stack or native memory. */
 void gc_store(gc_object **slot, gc_object *value);
-/* The barrier alone, after an atomic operation has stored at `slot`. */
-void gc_remember(gc_object **slot);
 /* A memmove for memory that holds references: never tears one, and applies the barrier. Moves whole words. */
 void gc_move_references(void *destination, const void *source, size_t size_bytes);
 

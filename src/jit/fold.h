@@ -29,6 +29,12 @@ const gc_object *ir_known_object(const ir_node *node);
 /* The simplifier's table of values: returns an earlier node that stands for `node`, or notes it and returns NULL. */
 ir_node *ir_number(ir_function *fn, ir_node *node);
 
+/* Of an int32 or int64. */
+static inline uint32_t ir_width_bits(const ir_node *integer)
+{
+    return integer->type == IR_I32 ? 32 : 64;
+}
+
 static inline uint64_t ir_unsigned_bits(const ir_node *constant)
 {
     return constant->type == IR_I32 ? (uint32_t)constant->bits : (uint64_t)constant->bits;

@@ -4,11 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static uint32_t width_of(const ir_node *node)
-{
-    return node->type == IR_I32 ? 32 : 64;
-}
-
 static ir_node *fold_float(ir_function *fn, ir_node *node)
 {
     ir_node *left = node->in[0];
@@ -47,7 +42,7 @@ static ir_node *evaluate(ir_function *fn, const ir_node *node)
 {
     uint64_t a = ir_unsigned_bits(node->in[0]);
     uint64_t b = ir_unsigned_bits(node->in[node->input_count - 1]);
-    uint32_t count = b & (width_of(node) - 1);
+    uint32_t count = b & (ir_width_bits(node) - 1);
     uint64_t result;
     switch (node->op) {
     case IR_ADD:
@@ -78,7 +73,7 @@ static ir_node *evaluate(ir_function *fn, const ir_node *node)
         result = (uint64_t)(node->in[0]->bits >> count);
         break;
     case IR_ROTATE_LEFT:
-        result = count ? a << count | a >> (width_of(node) - count) : a;
+        result = count ? a << count | a >> (ir_width_bits(node) - count) : a;
         break;
     case IR_NEG:
         result = -a;
@@ -97,7 +92,7 @@ static ir_node *fold_checked(ir_function *fn, ir_node *node)
 {
     uint64_t a = ir_unsigned_limit(fn, node->in[0]);
     uint64_t b = ir_unsigned_limit(fn, node->in[1]);
-    uint64_t most = UINT64_MAX >> (64 - width_of(node) + !node->is_unsigned);
+    uint64_t most = UINT64_MAX >> (64 - ir_width_bits(node) + !node->is_unsigned);
     uint64_t result;
     if (node->op == IR_ADD_CHECKED && !__builtin_add_overflow(a, b, &result) && result <= most)
         return ir_binary(fn, IR_ADD, node->in[0], node->in[1]);
@@ -117,7 +112,7 @@ static ir_node *fold_shift(ir_function *fn, ir_node *node)
 {
     ir_node *value = node->in[0];
     ir_node *count = node->in[1];
-    int64_t mask = width_of(node) - 1;
+    int64_t mask = ir_width_bits(node) - 1;
     if (has_constant(count, IR_AND) && (count->in[1]->bits & mask) == mask)
         node->in[1] = count->in[0];
     if (node->op == IR_SAR && ir_is_non_negative(fn, value))
@@ -141,10 +136,10 @@ static ir_node *fold_rotation(ir_function *fn, const ir_node *node)
         return NULL;
     ir_node *n = up->in[1];
     ir_node *m = down->in[1];
-    bool is_whole = ir_is_constant(n) && ir_equals(m, width_of(node) - n->bits);
+    bool is_whole = ir_is_constant(n) && ir_equals(m, ir_width_bits(node) - n->bits);
     if (node->op == IR_OR) {
-        is_whole |= m->op == IR_SUB && ir_equals(m->in[0], width_of(node)) && m->in[1] == n;
-        is_whole |= n->op == IR_SUB && ir_equals(n->in[0], width_of(node)) && n->in[1] == m;
+        is_whole |= m->op == IR_SUB && ir_equals(m->in[0], ir_width_bits(node)) && m->in[1] == n;
+        is_whole |= n->op == IR_SUB && ir_equals(n->in[0], ir_width_bits(node)) && n->in[1] == m;
     }
     return is_whole ? ir_binary(fn, IR_ROTATE_LEFT, up->in[0], n) : NULL;
 }

@@ -3,11 +3,6 @@
 
 #include <assert.h>
 
-static uint32_t width_of(const ir_node *node)
-{
-    return node->type == IR_I32 ? 32 : 64;
-}
-
 static bool is_power_of_two(uint64_t value)
 {
     return (value & (value - 1)) == 0;
@@ -43,7 +38,7 @@ static ir_node *multiply_high(ir_function *fn, bool is_unsigned, ir_node *value,
         ir_node *high =
             ir_binary_as(fn, IR_MUL_HIGH, is_unsigned, value, ir_constant(fn, value->type, (int64_t)factor));
         /* The machine read the factor's top bit as a sign. */
-        if (!is_unsigned && factor >> (width_of(value) - 1))
+        if (!is_unsigned && factor >> (ir_width_bits(value) - 1))
             high = ir_binary(fn, IR_ADD, high, value);
         return ir_binary_with(fn, shift_op, high, shift);
     }
@@ -57,12 +52,12 @@ static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divi
     if (is_power_of_two(divisor))
         return ir_binary_with(fn, IR_SHR, value, log);
     uint64_t excess;
-    uint64_t factor = reciprocal(width_of(value) + log, divisor, &excess);
+    uint64_t factor = reciprocal(ir_width_bits(value) + log, divisor, &excess);
     if (floor_log2(excess) < log || ir_is_non_negative(fn, value))
         return multiply_high(fn, true, value, factor, log);
 
     /* The factor needs one bit more than the word has: add that bit's share without overflow. */
-    factor = reciprocal(width_of(value) + log + 1, divisor, &excess);
+    factor = reciprocal(ir_width_bits(value) + log + 1, divisor, &excess);
     ir_node *high = multiply_high(fn, true, value, factor, 0);
     ir_node *half = ir_binary_with(fn, IR_SHR, ir_binary(fn, IR_SUB, value, high), 1);
     return ir_binary_with(fn, IR_SHR, ir_binary(fn, IR_ADD, half, high), log);
@@ -70,7 +65,7 @@ static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divi
 
 static ir_node *signed_quotient(ir_function *fn, ir_node *value, uint64_t magnitude)
 {
-    uint32_t width = width_of(value);
+    uint32_t width = ir_width_bits(value);
     uint32_t log = floor_log2(magnitude);
     if (magnitude == 1)
         return value;

@@ -419,6 +419,11 @@ static inline bool ir_is_constant(const ir_node *node)
     return node->op == IR_CONSTANT;
 }
 
+static inline bool ir_is_load(const ir_node *node)
+{
+    return node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR;
+}
+
 static inline bool ir_equals(const ir_node *node, int64_t bits)
 {
     return node->op == IR_CONSTANT && node->bits == bits;

@@ -29,11 +29,10 @@ static inline rt_context rt_context_of(rt_method *method)
     return (rt_context){method->owner, method};
 }
 
-/* A TypeDef, TypeRef or TypeSpec; a Field or MemberRef; a MethodDef, MemberRef or MethodSpec. No layout is loaded. */
+/* A TypeDef, TypeRef or TypeSpec; a MethodDef, MemberRef or MethodSpec. No layout is loaded. */
 rt_type *rt_type_from_token(rt_assembly *assembly, uint32_t token, rt_context context);
-rt_field *rt_field_from_token(rt_assembly *assembly, uint32_t token, rt_context context);
 rt_method *rt_method_from_token(rt_assembly *assembly, uint32_t token, rt_context context);
-/* Any of those. */
+/* Any of those, or a field. */
 bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context context, rt_member *member);
 /* The method or property signature at an offset in the blob heap. */
 const rt_signature *rt_signature_from_blob(rt_assembly *assembly, uint32_t blob, rt_context context);

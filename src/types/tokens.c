@@ -236,13 +236,6 @@ bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context cont
     }
 }
 
-rt_field *rt_field_from_token(rt_assembly *assembly, uint32_t token, rt_context context)
-{
-    rt_member member;
-    bool is_found = rt_member_from_token(assembly, token, context, &member);
-    return is_found && expect_token(assembly, token, member.field != NULL, "field") ? member.field : NULL;
-}
-
 rt_method *rt_method_from_token(rt_assembly *assembly, uint32_t token, rt_context context)
 {
     rt_member member;

@@ -158,11 +158,6 @@ bool rt_is_in_class_library(const rt_assembly *assembly)
     return assembly_state(assembly)->is_in_library;
 }
 
-uint32_t rt_word_bytes(const rt_world *world)
-{
-    return world->word_bytes;
-}
-
 rt_assembly *rt_core_assembly(const rt_world *world)
 {
     return world->core;

@@ -45,7 +45,6 @@ void rt_close_world(rt_world *world);
 bool rt_holds_core_library(const char *folder);
 bool rt_is_in_class_library(const rt_assembly *assembly);
 
-uint32_t rt_word_bytes(const rt_world *world);
 rt_assembly *rt_core_assembly(const rt_world *world);
 /* In the order of loading; NULL past the last. */
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);

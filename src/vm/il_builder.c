@@ -131,6 +131,19 @@ void il_add_clause(il_builder *il, rt_clause clause)
     VEC_PUSH(&il->scratch, &il->clauses, clause);
 }
 
+void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler)
+{
+    rt_clause clause = {.kind = RT_CATCH, .caught_type = caught_type, .try_start = try_start};
+    il_label done = il_new_label(il);
+    il_branch(il, CIL_LEAVE, done);
+    clause.try_end = clause.handler_start = il_offset(il);
+    IL_CALL_FUNCTION(il, handler, RT_VOID, RT_CLASS);
+    il_branch(il, CIL_LEAVE, done);
+    clause.handler_end = il_offset(il);
+    il_add_clause(il, clause);
+    il_place_label(il, done);
+}
+
 const rt_body *il_finish_body(il_builder *il, rt_method *method)
 {
     VEC_EACH (jump, &il->jumps) {

@@ -71,6 +71,8 @@ static inline uint32_t il_offset(const il_builder *il)
 }
 
 void il_add_clause(il_builder *il, rt_clause clause);
+/* Ends the try block that began at `try_start`, with a handler that gives the exception to a C function. */
+void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler);
 
 /* Both release the builder. The first makes the IL a body with the signature of `method`, for a jit_implementation;
  * the second also makes it the body of a method from rt_new_method, which stack traces then leave out. */

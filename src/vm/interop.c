@@ -69,11 +69,7 @@ const rt_body *vm_import_body(rt_method *method)
     const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
     il_builder il = {0};
     jit_c_function function = find_import(&il, method, library, *entry ? entry : method->name, flags);
-    marshal_options options = {
-        .declaration = method,
-        .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
-        .sets_last_error = flags & PINVOKE_LAST_ERROR,
-    };
+    marshal_options options = marshal_options_of_import(method);
     if (function)
         marshal_call_out(&il, &options, function);
     return il_finish_body(&il, method);

@@ -41,6 +41,17 @@ static void save_errno(void)
     last_native_error = errno;
 }
 
+marshal_options marshal_options_of_import(rt_method *import)
+{
+    const image *img = import->owner->assembly->image;
+    uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, image_find(img, COLUMN_IMPL_MAP_MEMBER, import->token));
+    return (marshal_options){
+        .declaration = import,
+        .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
+        .sets_last_error = flags & PINVOKE_LAST_ERROR,
+    };
+}
+
 static bool is_blittable(rt_type *type);
 
 static bool has_blittable_fields(rt_type *type)

@@ -9,6 +9,9 @@ typedef struct marshal_options {
     bool is_unicode, sets_last_error, is_stdcall;
 } marshal_options;
 
+/* For a method that has an ImplMap row. */
+marshal_options marshal_options_of_import(rt_method *import);
+
 /* Each writes a whole body, which throws MarshalDirectiveException if a type cannot be converted. */
 
 /* For a static method with the declaration's parameters, which calls `function`. */

@@ -42,7 +42,7 @@ static bool can_hoist(const hoister *h, const ir_node *node)
             return false;
     if (ir_traits[node->op] & IR_SPECULATES)
         return true;
-    if (node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR)
+    if (ir_is_load(node))
         return !node->is_volatile && !(ir_reads(node) & h->writes) && (h->is_first || is_readable(h, node));
     return h->is_first && (node->op == IR_CHECK || (ir_traits[node->op] & IR_NUMBERED));
 }

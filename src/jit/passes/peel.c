@@ -32,8 +32,7 @@ static bool is_repeated(const ir_loop *loop, ir_aliases writes, const ir_node *n
 {
     if (node->op == IR_CHECK || node->op == IR_BRANCH)
         return is_outside(loop, node->in[0]);
-    bool is_load = node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR;
-    return is_load && !node->is_volatile && is_outside(loop, node->in[0]) && !(ir_reads(node) & writes);
+    return ir_is_load(node) && !node->is_volatile && is_outside(loop, node->in[0]) && !(ir_reads(node) & writes);
 }
 
 /* The loop's size if peeling is worth it; else 0. */

@@ -143,11 +143,6 @@ static void match_access(selector *s, lir_instruction *instruction, const ir_nod
         instruction->origin = instruction->origin ? instruction->origin : access->origin;
 }
 
-static bool is_load(const ir_node *node)
-{
-    return node->op == IR_LOAD || node->op == IR_LENGTH || node->op == IR_DESCRIPTOR;
-}
-
 static bool has_no_effect(const ir_node *node)
 {
     return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
@@ -158,7 +153,7 @@ static bool has_no_effect(const ir_node *node)
 static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
 {
     enum { REACH = 8 };
-    if (!is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || load->is_volatile ||
+    if (!ir_is_load(load) || load->mark != 1 || s->demands[load->id] == WANTED || load->is_volatile ||
         load->origin->region != user->origin->region)
         return false;
     for (uint32_t i = s->position; i-- > 0 && s->position - i <= REACH;) {
@@ -263,7 +258,7 @@ static bool is_access_through(const selector *s, const ir_node *node, const ir_n
 {
     enum { GUARD_BYTES = 4096 };
     bool is_table_call = node->op == IR_CALL && node->call->dispatch == IR_CALL_TABLE;
-    bool is_access = node->op == IR_STORE || (is_load(node) && s->demands[node->id] != UNWANTED);
+    bool is_access = node->op == IR_STORE || (ir_is_load(node) && s->demands[node->id] != UNWANTED);
     return (is_table_call || (is_access && (uint32_t)node->access.offset < GUARD_BYTES)) &&
            lir_representative(node->in[0]) == object;
 }
