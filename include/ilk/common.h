@@ -9,8 +9,9 @@
 
 #define ILK_API __attribute__((visibility("default")))
 
-/* After ILK_BAD_INPUT, at least one error has been reported. */
-typedef enum ilk_status { ILK_OK, ILK_BAD_INPUT } ilk_status;
+/* After any but ILK_OK, at least one error has been reported. docs/limits.md says which calls outlive a lack of memory.
+ */
+typedef enum ilk_status { ILK_OK, ILK_BAD_INPUT, ILK_OUT_OF_MEMORY } ilk_status;
 
 typedef enum ilk_severity { ILK_NOTE, ILK_WARNING, ILK_ERROR } ilk_severity;
 

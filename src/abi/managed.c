@@ -1,7 +1,5 @@
 #include "abi/managed.h"
 
-#include <stdlib.h>
-
 static const abi_register integer_arguments[] = {ABI_RDI, ABI_RSI, ABI_RDX, ABI_RCX, ABI_R8, ABI_R9};
 static const abi_register float_arguments[] = {ABI_XMM0, ABI_XMM1, ABI_XMM2, ABI_XMM3,
                                                ABI_XMM4, ABI_XMM5, ABI_XMM6, ABI_XMM7};
@@ -99,6 +97,6 @@ const abi_shape *abi_shape_of(rt_type *type)
     shape->is_returned = shape->is_passed && fits_result_registers(shape);
     if (__atomic_compare_exchange_n(&type->shape, &known, shape, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return shape;
-    free(shape);
+    memory_free(shape);
     return known;
 }

@@ -1,10 +1,11 @@
 /* The assembler's public interface: runs the parser over each source, applies the options, and writes the result. */
 #include "asm/grammar.h"
 
+#include "base/attempt.h"
 #include "base/file.h"
+#include "base/output_file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 static void add_debuggable_attribute(assembler *as)
 {
@@ -175,7 +176,7 @@ void assembler_free(assembler *as)
     buffer_free(&as->bytes);
     buffer_free(&as->text);
     arena_free(&as->arena);
-    free(as);
+    memory_free(as);
 }
 
 ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, ilk_assembly *out)
@@ -202,16 +203,7 @@ ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, i
     return status;
 }
 
-static bool save_file(const char *path, const void *bytes, size_t size, ilk_reporter reporter)
-{
-    if (file_write(path, bytes, size))
-        return true;
-    report_file_error(reporter, path, "cannot write the file: %s", strerror(errno));
-    return false;
-}
-
-ilk_status ilk_assembly_save(const ilk_assembly *assembly, const char *path, bool with_runtime_config,
-                             ilk_reporter reporter)
+static ilk_status save(const ilk_assembly *assembly, const char *path, bool with_runtime_config, ilk_reporter reporter)
 {
     static const char config[] = "{\n"
                                  "  \"runtimeOptions\": {\n"
@@ -222,17 +214,32 @@ ilk_status ilk_assembly_save(const ilk_assembly *assembly, const char *path, boo
     arena a = {0};
     const char *pdb_path = path_with_extension(&a, path, ".pdb");
     bool has_pdb = assembly->pdb && !is_special_file(path) && strcmp(pdb_path, path) != 0;
-    bool is_saved = save_file(path, assembly->image, assembly->image_size, reporter) &&
-                    (!has_pdb || save_file(pdb_path, assembly->pdb, assembly->pdb_size, reporter)) &&
-                    (!with_runtime_config || save_file(path_with_extension(&a, path, ".runtimeconfig.json"), config,
-                                                       sizeof config - 1, reporter));
+    file_contents files[3] = {{path, assembly->image, assembly->image_size}};
+    size_t count = 1;
+    if (has_pdb)
+        files[count++] = (file_contents){pdb_path, assembly->pdb, assembly->pdb_size};
+    if (with_runtime_config)
+        files[count++] =
+            (file_contents){path_with_extension(&a, path, ".runtimeconfig.json"), config, sizeof config - 1};
+    const char *failed_path = files_write(files, count);
+    ilk_status status =
+        failed_path ? report_file_error(reporter, failed_path, "cannot write the file: %s", strerror(errno)) : ILK_OK;
     arena_free(&a);
-    return is_saved ? ILK_OK : ILK_BAD_INPUT;
+    return status;
+}
+
+ilk_status ilk_assembly_save(const ilk_assembly *assembly, const char *path, bool with_runtime_config,
+                             ilk_reporter reporter)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, reporter, path);
+    return attempt_end(&a, save(assembly, path, with_runtime_config, reporter));
 }
 
 void ilk_assembly_free(ilk_assembly *assembly)
 {
-    free(assembly->image);
-    free(assembly->pdb);
+    memory_free(assembly->image);
+    memory_free(assembly->pdb);
     *assembly = (ilk_assembly){0};
 }

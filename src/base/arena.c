@@ -1,7 +1,6 @@
 #include "base/arena.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "base/buffer.h"
 
 struct arena_chunk {
     arena_chunk *older;
@@ -24,6 +23,7 @@ void arena_add_chunk(arena *a, size_t needed_bytes)
     chunk->older = a->chunks;
     chunk->size_bytes = size_bytes;
     *a = (arena){.cursor = chunk->bytes, .left_bytes = size_bytes, .chunks = chunk};
+    ASAN_POISON_MEMORY_REGION(a->cursor, a->left_bytes);
 }
 
 void *arena_copy(arena *a, const void *bytes, size_t size_bytes)
@@ -43,13 +43,9 @@ char *arena_copy_text(arena *a, const char *text, size_t length)
 
 char *arena_vprintf(arena *a, const char *format, va_list arguments)
 {
-    char *text;
-    int length = vasprintf(&text, format, arguments);
-    if (length < 0)
-        memory_exhausted();
-    char *copy = arena_copy_text(a, text, (size_t)length);
-    free(text);
-    return copy;
+    buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    return take_text(a, &text);
 }
 
 char *arena_printf(arena *a, const char *format, ...)
@@ -65,7 +61,7 @@ static void free_chunks(arena_chunk *chunk)
 {
     while (chunk) {
         arena_chunk *older = chunk->older;
-        free(chunk);
+        memory_free(chunk);
         chunk = older;
     }
 }
@@ -79,6 +75,7 @@ void arena_reset(arena *a)
     kept->older = NULL;
     a->cursor = kept->bytes;
     a->left_bytes = kept->size_bytes;
+    ASAN_POISON_MEMORY_REGION(a->cursor, a->left_bytes);
 }
 
 void arena_free(arena *a)

@@ -17,6 +17,16 @@ typedef struct arena {
 
 enum { ARENA_ALIGNMENT = 8 };
 
+/* Under AddressSanitizer only the blocks of a chunk may be touched, and they lie apart, so that overruns are caught. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size_bytes) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, size_bytes) (void)0
+enum { ARENA_GAP_BYTES = 0 };
+#endif
+
 void arena_add_chunk(arena *a, size_t needed_bytes);
 
 /* Not zeroed. */
@@ -25,12 +35,13 @@ static inline __attribute__((returns_nonnull)) void *arena_allocate_raw(arena *a
     size_t size_bytes;
     if (__builtin_mul_overflow(count, item_bytes, &size_bytes) || size_bytes > PTRDIFF_MAX)
         memory_exhausted();
-    size_bytes = align_up(size_bytes, ARENA_ALIGNMENT);
+    size_bytes = align_up(size_bytes, ARENA_ALIGNMENT) + ARENA_GAP_BYTES;
     if (size_bytes >= a->left_bytes)
         arena_add_chunk(a, size_bytes);
     void *block = a->cursor;
     a->cursor += size_bytes;
     a->left_bytes -= size_bytes;
+    ASAN_UNPOISON_MEMORY_REGION(block, count * item_bytes);
     return block;
 }
 

@@ -15,12 +15,22 @@ void buffer_grow(buffer *b, size_t extra_bytes)
 
 void buffer_vprintf(buffer *b, const char *format, va_list arguments)
 {
-    char *text;
-    int length = vasprintf(&text, format, arguments);
+    /* The text is made elsewhere first, since an argument may point into the buffer. */
+    char short_text[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(short_text, sizeof short_text, format, again);
+    va_end(again);
     if (length < 0)
         memory_exhausted();
+    if ((size_t)length < sizeof short_text) {
+        buffer_add(b, short_text, (size_t)length);
+        return;
+    }
+    char *text = memory_resize(NULL, (size_t)length + 1, 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
     buffer_add(b, text, (size_t)length);
-    free(text);
+    memory_free(text);
 }
 
 void buffer_printf(buffer *b, const char *format, ...)
@@ -65,13 +75,13 @@ char *buffer_text(buffer *b)
 
 void buffer_free(buffer *b)
 {
-    free(b->bytes);
+    memory_free(b->bytes);
     *b = (buffer){0};
 }
 
-const char *take_text(arena *a, buffer *text)
+char *take_text(arena *a, buffer *text)
 {
-    const char *kept = arena_copy_text(a, buffer_text(text), text->size);
+    char *kept = arena_copy_text(a, buffer_text(text), text->size);
     buffer_free(text);
     return kept;
 }

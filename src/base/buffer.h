@@ -83,6 +83,6 @@ void buffer_add_float(buffer *b, double value, bool is_float32);
 char *buffer_text(buffer *b);
 void buffer_free(buffer *b);
 /* Moves the contents into `a`, with a NUL after them, and frees the buffer. */
-const char *take_text(arena *a, buffer *text);
+char *take_text(arena *a, buffer *text);
 
 #endif

@@ -3,24 +3,35 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXCERPT_REACH_BYTES = 160, MAX_GUESS_LENGTH = 127 };
+#define STAND_IN "\uFFFD"
+
+enum { EXCERPT_REACH_BYTES = 160, CARET_INDENT_BYTES = 2 * EXCERPT_REACH_BYTES, MAX_GUESS_LENGTH = 127 };
 
 static bool is_line_break(char c)
 {
     return c == '\n' || c == '\r';
 }
 
+/* The length of the character that starts the text; 0 if it is not UTF-8, or would give orders to a terminal. */
+static uint32_t printable_length(const char *text)
+{
+    uint32_t code_point;
+    uint32_t length = utf8_decode(text, &code_point);
+    return is_control(code_point) && code_point != '\t' && code_point != '\n' ? 0 : length;
+}
+
 void add_printable(buffer *out, const char *at, const char *end)
 {
     while (at < end) {
-        uint32_t code_point;
-        uint32_t length = utf8_decode(at, &code_point);
-        bool is_control =
-            (code_point < ' ' && code_point != '\t' && code_point != '\n') || (code_point >= 0x7F && code_point < 0xA0);
-        utf8_add(out, length && !is_control ? code_point : 0xFFFD);
+        uint32_t code_point, length = utf8_decode(at, &code_point);
+        if (printable_length(at))
+            buffer_add(out, at, length);
+        else
+            buffer_add_text(out, STAND_IN);
         at += length ? length : 1;
     }
 }
@@ -45,6 +56,15 @@ ilk_status report_file_error(ilk_reporter reporter, const char *path, const char
     report_on_file(reporter, ILK_ERROR, path, buffer_text(&message));
     buffer_free(&message);
     return ILK_BAD_INPUT;
+}
+
+ilk_status report_out_of_memory(ilk_reporter reporter, const char *path)
+{
+    if (reporter.report)
+        reporter.report(
+            reporter.context,
+            &(ilk_diagnostic){.severity = ILK_ERROR, .path = path ? path : "ilk", .message = "out of memory"});
+    return ILK_OUT_OF_MEMORY;
 }
 
 void report_about(ilk_reporter reporter, ilk_severity severity, const char *place, const char *message)
@@ -96,16 +116,33 @@ static int cell_width(uint32_t c)
     return 1 + is_double;
 }
 
-static void add_caret_indent(buffer *out, const ilk_diagnostic *diagnostic)
+static void make_caret_indent(char indent[CARET_INDENT_BYTES], const ilk_diagnostic *diagnostic)
 {
+    size_t size = 0;
     for (const char *at = diagnostic->excerpt; at < diagnostic->excerpt + diagnostic->caret_offset;) {
         uint32_t code_point;
         at += utf8_decode(at, &code_point);
-        for (int cells = cell_width(code_point); cells > 0; cells--)
-            buffer_add_u8(out, code_point == '\t' ? '\t' : ' ');
+        for (int cells = cell_width(code_point); cells > 0 && size + 1 < CARET_INDENT_BYTES; cells--)
+            indent[size++] = code_point == '\t' ? '\t' : ' ';
     }
+    indent[size] = '\0';
 }
 
+/* A path may come from the input too, as that of an #include does. One that does not fit is cut short. */
+static void copy_printable(char *out, size_t room_bytes, const char *text)
+{
+    size_t size = 0;
+    while (*text && size + sizeof STAND_IN < room_bytes) {
+        uint32_t length = printable_length(text);
+        size_t added = length ? length : strlen(STAND_IN);
+        memcpy(out + size, length ? text : STAND_IN, added);
+        size += added;
+        text += length ? length : 1;
+    }
+    out[size] = '\0';
+}
+
+/* It allocates nothing, so that it can say that memory has run out. */
 static void print_diagnostic(void *context, const ilk_diagnostic *diagnostic)
 {
     static const char *const labels[] = {"note", "warning", "error"};
@@ -115,18 +152,19 @@ static void print_diagnostic(void *context, const ilk_diagnostic *diagnostic)
     const char *colour = has_colour ? colours[diagnostic->severity] : "";
     const char *plain = has_colour ? "\033[0m" : "";
 
-    buffer text = {0};
-    buffer_add_text(&text, diagnostic->path);
+    char path[PATH_MAX], position[sizeof ":4294967295:4294967295"] = "";
+    copy_printable(path, sizeof path, diagnostic->path);
     if (diagnostic->line)
-        buffer_printf(&text, ":%u:%u", diagnostic->line, diagnostic->column);
-    buffer_printf(&text, ": %s%s:%s %s\n", colour, labels[diagnostic->severity], plain, diagnostic->message);
+        (void)snprintf(position, sizeof position, ":%u:%u", diagnostic->line, diagnostic->column);
+    flockfile(stream);
+    (void)fprintf(stream, "%s%s: %s%s:%s %s\n", path, position, colour, labels[diagnostic->severity], plain,
+                  diagnostic->message);
     if (diagnostic->excerpt) {
-        buffer_printf(&text, "%s\n", diagnostic->excerpt);
-        add_caret_indent(&text, diagnostic);
-        buffer_printf(&text, "%s^%s\n", colour, plain);
+        char indent[CARET_INDENT_BYTES];
+        make_caret_indent(indent, diagnostic);
+        (void)fprintf(stream, "%s\n%s%s^%s\n", diagnostic->excerpt, indent, colour, plain);
     }
-    (void)fputs(buffer_text(&text), stream);
-    buffer_free(&text);
+    funlockfile(stream);
 }
 
 ilk_reporter ilk_stream_reporter(FILE *stream)

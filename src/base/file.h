@@ -1,4 +1,4 @@
-/* Reading whole files, and writing files that appear whole or not at all. Failure leaves its cause in errno. */
+/* Reading whole files, and taking paths apart. Failure leaves its cause in errno. */
 #ifndef ILK_BASE_FILE_H
 #define ILK_BASE_FILE_H
 
@@ -9,19 +9,6 @@
 
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
-
-/* A file being written under a temporary name. A device or pipe, which cannot be replaced, is written directly. */
-typedef struct output_file {
-    FILE *stream;
-    char *path, *temporary_path;
-} output_file;
-
-bool output_open(output_file *file, const char *path);
-/* Each of these closes the file. */
-bool output_commit(output_file *file);
-void output_abandon(output_file *file);
-
-bool file_write(const char *path, const void *bytes, size_t size_bytes);
 
 /* Whether something other than a regular file, such as a device or a pipe, has this path. */
 bool is_special_file(const char *path);

@@ -1,7 +1,5 @@
 #include "base/hash.h"
 
-#include <stdlib.h>
-
 uint32_t hash_bytes(uint32_t seed, const void *bytes, size_t size_bytes)
 {
     const uint8_t *next = bytes;
@@ -44,7 +42,7 @@ void hash_reserve(arena *a, hash_table *table, size_t count)
         if (old.slots[i].index_plus_one)
             place(table, old.slots[i]);
     if (!a)
-        free(old.slots);
+        memory_free(old.slots);
 }
 
 void hash_insert(arena *a, hash_table *table, uint32_t hash, uint32_t index)

@@ -23,7 +23,7 @@ void json_add_string(buffer *out, const char *text)
             buffer_add_text(out, "\\ufffd");
         else if (character == '"' || character == '\\' || character == '\n')
             buffer_printf(out, "\\%c", character == '\n' ? 'n' : *text);
-        else if (character < ' ' || is_markup(text))
+        else if (is_control(character) || is_markup(text))
             buffer_printf(out, "\\u%04x", character);
         else if (length == 1)
             buffer_add_u8(out, (uint8_t)*text);

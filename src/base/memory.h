@@ -9,13 +9,14 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 
-/* Ends the process with a message: the C heap is used up. */
+/* The C heap is used up: fails the current attempt (see attempt.h), or else ends the process with a message. */
 _Noreturn void memory_exhausted(void);
 
-/* Zeroed; release with free. */
+/* Zeroed; release with memory_free. */
 void *memory_allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 /* Like realloc: what is added is not zeroed. */
 void *memory_resize(void *block, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+void memory_free(void *block);
 
 /* Reserves zeroed, page-aligned address space below 2 GB, where x86-64 code can name an address in 32 bits.
  * Pages cost nothing until they are touched, and are never released. */

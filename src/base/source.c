@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <iconv.h>
-#include <stdlib.h>
 
 static const char *marked_encoding(const buffer *raw)
 {
@@ -26,14 +25,16 @@ static const char *marked_encoding(const buffer *raw)
 
 static bool convert_to_utf8(buffer *text, const char *encoding)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
     buffer converted = {0};
     char *in = (char *)text->bytes;
     size_t in_left = text->size;
     size_t out_left = 4 * in_left;
     char *out = (char *)buffer_extend(&converted, out_left);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        buffer_free(&converted);
+        return false;
+    }
     iconv(converter, &in, &in_left, &out, &out_left);
     iconv_close(converter);
     converted.size -= out_left;
@@ -70,7 +71,7 @@ source_file source_of_text(const char *path, const char *text)
 
 void source_close(source_file *file)
 {
-    free(file->text);
+    memory_free(file->text);
 }
 
 static bool ends_line(const char *at)

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/attempt.h"
+
 typedef struct block {
     struct block *next;
     void **cell;
@@ -32,6 +34,7 @@ void *thread_memory_allocate(void **cell, size_t size_bytes)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_key);
     block *added = memory_allocate(1, sizeof *added + size_bytes);
+    attempt_let_go(added);
     added->next = pthread_getspecific(blocks_key);
     added->cell = cell;
     if (pthread_setspecific(blocks_key, added) != 0)

@@ -1,5 +1,5 @@
 /* Typed growing arrays. A zeroed vector is empty. Its items live in the arena given to each growing call or, where
- * that is NULL, on the C heap (release them with free). A pointer into a vector dies when it grows. */
+ * that is NULL, on the C heap (release them with memory_free). A pointer into a vector dies when it grows. */
 #ifndef ILK_BASE_VEC_H
 #define ILK_BASE_VEC_H
 

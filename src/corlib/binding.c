@@ -2,6 +2,7 @@
  * rest by one probe for their class's name. */
 #include "corlib/binding.h"
 
+#include "base/attempt.h"
 #include "base/hash.h"
 #include "base/vec.h"
 #include "corlib/async_delegates.h"
@@ -173,6 +174,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .request_assembly = request_assembly,
         .on_unhandled_exception = end_with_unhandled_exception,
     };
+    attempt_forget_all();
     index_classes();
     return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
 }

@@ -1,7 +1,9 @@
 #include "corlib/csharp.h"
 
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "base/interrupts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,11 +16,14 @@ typedef struct compilation {
     arena memory;
     const char *compiler, *output, *log;
     buffer *symbols;
+    sigset_t earlier_mask;
 } compilation;
 
 /* The compiler references System, System.Core and System.Xml by itself. */
 static _Noreturn void run_compiler(compilation *c)
 {
+    attempt_forget_all();
+    interrupts_resume(&c->earlier_mask);
     int log = open(c->log, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
         _exit(EXIT_FAILURE);
@@ -122,11 +127,16 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *im
                                  c->compiler);
     const char *temporary = getenv("TMPDIR");
     char *folder = arena_printf(&c->memory, "%s/ilk-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    if (!mkdtemp(folder))
-        return report_file_error(reporter, folder, "cannot make a folder for the compiler's output: %s",
-                                 strerror(errno));
-    ilk_status status = compile_in_folder(c, source, folder, image);
-    rmdir(folder);
+    c->earlier_mask = interrupts_defer(); /* until the folder is gone; the compiler's process takes them at once */
+    ilk_status status;
+    if (mkdtemp(folder)) {
+        status = compile_in_folder(c, source, folder, image);
+        rmdir(folder);
+    } else {
+        status =
+            report_file_error(reporter, folder, "cannot make a folder for the compiler's output: %s", strerror(errno));
+    }
+    interrupts_resume(&c->earlier_mask);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "corlib/program.h"
 
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "corlib/csharp.h"
@@ -8,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -117,12 +119,10 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
 
 const char *absolute_path(arena *memory, const char *path)
 {
-    char *real = realpath(path, NULL), *folder = real ? NULL : getcwd(NULL, 0);
-    const char *absolute =
-        real ? arena_printf(memory, "%s", real) : arena_printf(memory, "%s/%s", folder ? folder : "", path_name(path));
-    free(real);
-    free(folder);
-    return absolute;
+    char found[PATH_MAX];
+    if (realpath(path, found))
+        return arena_printf(memory, "%s", found);
+    return arena_printf(memory, "%s/%s", getcwd(found, sizeof found) ? found : "", path_name(path));
 }
 
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
@@ -147,7 +147,7 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
     return assembly;
 }
 
-ilk_status ilk_build(const ilk_run_options *options, ilk_assembly *out)
+static ilk_status build(const ilk_run_options *options, ilk_assembly *out)
 {
     rt_assembly *assembly = open_program(options, NULL);
     buffer copy = {0};
@@ -157,4 +157,14 @@ ilk_status ilk_build(const ilk_run_options *options, ilk_assembly *out)
     }
     *out = (ilk_assembly){.image = copy.bytes, .image_size = copy.size};
     return copy.bytes ? ILK_OK : ILK_BAD_INPUT;
+}
+
+ilk_status ilk_build(const ilk_run_options *options, ilk_assembly *out)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a)) {
+        *out = (ilk_assembly){0};
+        return attempt_give_up(&a, options->reporter, options->path);
+    }
+    return attempt_end(&a, build(options, out));
 }

@@ -6,19 +6,37 @@
 #include "format/pattern.h"
 #include "weave/rewriter.h"
 
-ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
+static void load_from_file(ilk_rewriter *rewriter, const void *context)
 {
+    const ilk_rewriter_options *options = context;
     ilk_run_options loading = {
         .path = options->path, .class_library = options->class_library, .reporter = options->reporter};
     rt_assembly *loaded = open_program(&loading, NULL);
     debug_info symbols = {0};
     if (loaded && loaded->path)
         debug_info_find(&symbols, loaded->image, options->path);
-    ilk_rewriter *rewriter = rewriter_new(options, loaded ? loaded->image : NULL, symbols);
+    rewriter_load(rewriter, loaded ? loaded->image : NULL, symbols);
     rewriter->is_from_source = loaded && !loaded->path;
     rewriter->original = loaded;
     rewriter->world = loaded ? loaded->world : NULL;
-    return rewriter;
+}
+
+ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
+{
+    return rewriter_open(options, load_from_file, options);
+}
+
+typedef struct loading_image {
+    const image *img;
+    debug_info symbols;
+    const char *program_path;
+} loading_image;
+
+static void load_from_image(ilk_rewriter *rewriter, const void *context)
+{
+    const loading_image *loading = context;
+    rewriter_load(rewriter, loading->img, loading->symbols);
+    search_beside(rewriter, loading->program_path);
 }
 
 static const char *assembly_name_of(const image *img)
@@ -37,8 +55,7 @@ static ilk_status rewrite(const ilk_run_options *options, const image *img, cons
 {
     ilk_rewriter_options settings = {
         .path = path, .class_library = options->class_library, .reporter = options->reporter};
-    ilk_rewriter *rewriter = rewriter_new(&settings, img, symbols);
-    search_beside(rewriter, options->path);
+    ilk_rewriter *rewriter = rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options->path});
     options->edits->edit(rewriter, assembly_name_of(img), options->edits->data);
     ilk_status status = ilk_rewriter_write(rewriter, path, out);
     ilk_rewriter_close(rewriter);

@@ -1,4 +1,5 @@
 /* ilk_verify. It stands here because C# source needs the class library's compiler. */
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "corlib/program.h"
@@ -59,7 +60,7 @@ static bool verify_binary(const ilk_verify_options *options, verify_options chec
     return is_sound;
 }
 
-ilk_status ilk_verify(const ilk_verify_options *options)
+static ilk_status verify_file(const ilk_verify_options *options)
 {
     ilk_verify_options context = *options;
     verify_listener listener = {.report = report_in_binary, .context = &context};
@@ -71,4 +72,12 @@ ilk_status ilk_verify(const ilk_verify_options *options)
                     : is_csharp(options->path) ? verify_csharp(options, &checks, listener)
                                                : verify_binary(options, checks, listener);
     return is_sound ? ILK_OK : ILK_BAD_INPUT;
+}
+
+ilk_status ilk_verify(const ilk_verify_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->reporter, options->path);
+    return attempt_end(&a, verify_file(options));
 }

@@ -1,8 +1,10 @@
 /* The disassembler's public interface, and its reports. */
 #include "dis/disassembler.h"
 
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "base/output_file.h"
 #include "format/pattern.h"
 
 #include <errno.h>
@@ -115,7 +117,7 @@ static void prepare(disassembler *d)
     index_data(d);
 }
 
-ilk_status ilk_disassemble(const ilk_dis_options *options)
+static ilk_status disassemble(const ilk_dis_options *options)
 {
     disassembler d = {.options = options, .il_offset = NO_IL_OFFSET};
     d.is_excerpt = options->methods.include_count || options->class_name;
@@ -132,4 +134,12 @@ ilk_status ilk_disassemble(const ilk_dis_options *options)
     arena_free(&d.scratch);
     arena_free(&d.arena);
     return d.has_failed ? ILK_BAD_INPUT : ILK_OK;
+}
+
+ilk_status ilk_disassemble(const ilk_dis_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->reporter, options->path);
+    return attempt_end(&a, disassemble(options));
 }

@@ -2,8 +2,6 @@
 
 #include "dis/disassembler.h"
 
-#include <stdlib.h>
-
 struct excerpter {
     disassembler d;
     ilk_dis_options options;
@@ -23,7 +21,7 @@ void excerpt_close(excerpter *e)
     buffer_free(&e->d.out);
     arena_free(&e->d.scratch);
     arena_free(&e->d.arena);
-    free(e);
+    memory_free(e);
 }
 
 void excerpt_enter(excerpter *e, md_token method, const method_debug_info *symbols)

@@ -2,6 +2,7 @@
 #include "dis/disassembler.h"
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "format/pattern.h"
 #include "format/win32_resources.h"
 

@@ -143,8 +143,7 @@ static void put_escaped(disassembler *d, uint8_t byte, char quote)
 /* Past ASCII: not a control, a non-character, half of a pair, or a mark that reorders or hides text. */
 static bool is_showable(uint32_t c)
 {
-    return c >= 0xA0 && !is_surrogate(c) && c != 0xFEFF && (c | 1) != 0xFFFF && (c < 0x2028 || c > 0x202E) &&
-           (c < 0x2066 || c > 0x2069);
+    return !is_control(c) && !is_surrogate(c) && c != 0xFEFF && (c | 1) != 0xFFFF && (c | 1) != 0x2029;
 }
 
 void put_quoted(disassembler *d, byte_span utf8, char quote)

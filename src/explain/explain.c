@@ -1,4 +1,5 @@
 /* ilk_explain and ilk_list_native: from a file to the views of its chosen methods. */
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/json.h"
@@ -175,9 +176,17 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
     return status;
 }
 
-ilk_status ilk_explain(const ilk_listing_options *options)
+static ilk_status explain(const ilk_listing_options *options)
 {
     return list_program(options, print_stack_listing, options->format == ILK_LISTING_HTML);
+}
+
+ilk_status ilk_explain(const ilk_listing_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->reporter, options->path);
+    return attempt_end(&a, explain(options));
 }
 
 ilk_status ilk_list_native(const ilk_listing_options *options)

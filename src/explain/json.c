@@ -2,8 +2,6 @@
 #include "base/json.h"
 #include "explain/views.h"
 
-#include <stdlib.h>
-
 static void open_array(buffer *out, const char *key)
 {
     json_add_key(out, key);
@@ -53,7 +51,7 @@ static void add_stack(buffer *out, const char *key, const flow_value *stack)
     }
     buffer_add_u8(out, ']');
     buffer_free(&type);
-    free(values.items);
+    memory_free(values.items);
 }
 
 static void add_variables(buffer *out, const char *key, const listed_variable *variables, uint32_t count)

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "base/output_file.h"
 #include "base/utf8.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
 /* ilk_explain_word: finds what a word stands for, and tells it as a list of labelled facts. */
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/json.h"
 #include "base/vec.h"
@@ -345,7 +346,7 @@ static void print_entry_as_json(buffer *out, const entry *e)
     buffer_add_text(out, "}\n");
 }
 
-ilk_status ilk_explain_word(const char *word, const ilk_listing_options *options)
+static ilk_status explain_word(const char *word, const ilk_listing_options *options)
 {
     entry e = {0};
     buffer out = {0};
@@ -356,4 +357,12 @@ ilk_status ilk_explain_word(const char *word, const ilk_listing_options *options
         print_entry(&out, &e);
     arena_free(&e.memory);
     return is_known ? deliver_listing(options, &out) : report_unknown(word, options->reporter);
+}
+
+ilk_status ilk_explain_word(const char *word, const ilk_listing_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->reporter, NULL);
+    return attempt_end(&a, explain_word(word, options));
 }

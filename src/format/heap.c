@@ -2,8 +2,6 @@
 
 #include "format/pe.h"
 
-#include <stdlib.h>
-
 static uint32_t start_entry(heap *h, uint32_t hash)
 {
     if (!h->bytes.size)
@@ -55,5 +53,5 @@ uint32_t heap_add_guid(heap *h, const uint8_t *guid)
 void heap_free(heap *h)
 {
     buffer_free(&h->bytes);
-    free(h->index.slots);
+    memory_free(h->index.slots);
 }

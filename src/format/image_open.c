@@ -1,4 +1,5 @@
 /* Opening an image: the PE headers, the CLI header, the metadata root and the layout of the tables. */
+#include "base/attempt.h"
 #include "format/image.h"
 
 #include <errno.h>
@@ -6,6 +7,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const char too_large[] = "not a .NET assembly: it is larger than 2 GB";
 
 static pe_range read_range(cursor *c)
 {
@@ -175,7 +178,7 @@ const char *image_open_memory(image *img, const void *bytes, size_t size_bytes)
 {
     *img = (image){.file = {bytes, (uint32_t)size_bytes}};
     if (size_bytes > INT32_MAX)
-        return "not a .NET assembly: it is larger than 2 GB";
+        return too_large;
     if (size_bytes >= 4 && load_u32(bytes) == METADATA_SIGNATURE) {
         img->metadata = img->file;
         return read_metadata(img);
@@ -186,7 +189,7 @@ const char *image_open_memory(image *img, const void *bytes, size_t size_bytes)
     return problem ? problem : read_metadata(img);
 }
 
-static const char *map_and_open(image *img, int descriptor)
+static const char *map_file(int descriptor, byte_span *out)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -195,29 +198,41 @@ static const char *map_and_open(image *img, int descriptor)
         return "not a regular file";
     if (!status.st_size)
         return "not a .NET assembly: the file is empty";
+    if (status.st_size > INT32_MAX)
+        return too_large;
     void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED)
-        return strerror(errno);
-    const char *problem = image_open_memory(img, bytes, (size_t)status.st_size);
-    if (problem)
-        munmap(bytes, (size_t)status.st_size);
-    img->is_mapped = !problem;
-    return problem;
+    *out = (byte_span){bytes, (uint32_t)status.st_size};
+    return bytes == MAP_FAILED ? strerror(errno) : NULL;
+}
+
+static void unmap(void *bytes, size_t size_bytes)
+{
+    munmap(bytes, size_bytes);
 }
 
 const char *image_open_file(image *img, const char *path)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO would wait for a writer */
     if (descriptor < 0)
         return strerror(errno);
-    const char *problem = map_and_open(img, descriptor);
+    byte_span file = {0};
+    const char *problem = map_file(descriptor, &file);
     close(descriptor);
+    if (problem)
+        return problem;
+    attempt_hold((holding){(void *)file.bytes, file.size, unmap});
+    problem = image_open_memory(img, file.bytes, file.size);
+    img->is_mapped = true;
+    if (problem)
+        image_close(img);
     return problem;
 }
 
 void image_close(image *img)
 {
-    if (img->is_mapped)
-        munmap((void *)img->file.bytes, img->file.size);
+    if (img->is_mapped) {
+        attempt_let_go(img->file.bytes);
+        unmap((void *)img->file.bytes, img->file.size);
+    }
     *img = (image){0};
 }

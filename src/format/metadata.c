@@ -3,7 +3,6 @@
 #include "format/pe.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 md_token metadata_add_row(metadata *md, table_id table, const uint32_t *cells, size_t cell_count)
 {
@@ -118,7 +117,7 @@ metadata_offsets metadata_write(const metadata *md, const metadata_format *forma
 void metadata_free(metadata *md)
 {
     for (size_t table = 0; table < TABLE_COUNT; table++)
-        free(md->cells[table].items);
+        memory_free(md->cells[table].items);
     heap_free(&md->strings);
     heap_free(&md->blobs);
     heap_free(&md->user_strings);

@@ -1,7 +1,5 @@
 #include "format/module.h"
 
-#include <stdlib.h>
-
 void module_init(module *m)
 {
     *m = (module){
@@ -29,8 +27,8 @@ void module_free(module *m)
     metadata_free(&m->md);
     heap_free(&m->signatures);
     for (size_t table = 0; table < TABLE_COUNT; table++)
-        free(m->links[table].items);
-    free(m->shared_rows.slots);
+        memory_free(m->links[table].items);
+    memory_free(m->shared_rows.slots);
     for (size_t section = 0; section < DATA_SECTION_COUNT; section++)
         buffer_free(&m->data[section]);
     buffer_free(&m->resources);

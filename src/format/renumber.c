@@ -87,7 +87,7 @@ static void order_table(renumbering *r, table_id table)
         module_links(r->m, token_make(table, rows[row - 1].row))->written_row = row;
     }
     r->m->md.row_counts[table] = count;
-    free(rows);
+    memory_free(rows);
 }
 
 static void order_tables(renumbering *r)
@@ -116,7 +116,7 @@ static void move_rows(renumbering *r, table_id table)
     for (size_t row = 1; row <= md->row_counts[table]; row++)
         memcpy(cells + (row - 1) * width, md->cells[table].items + (r->old_rows[table][row] - 1) * width,
                width * sizeof *cells);
-    free(md->cells[table].items);
+    memory_free(md->cells[table].items);
     md->cells[table].items = cells;
     md->cells[table].count = md->cells[table].capacity = cell_count;
 }

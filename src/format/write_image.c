@@ -11,8 +11,6 @@
 #include "base/digest.h"
 #include "format/writer.h"
 
-#include <stdlib.h>
-
 enum {
     DOS_HEADER_BYTES = 0x80,
     HEADERS_BYTES = 0x400, /* enough for every pe_section */
@@ -130,7 +128,7 @@ static void write_bodies(writer *w)
             start = fold_body(w->out, &starts, start);
         *module_cell(w->m, COLUMN_METHOD_DEF_RVA, body->method) = next_rva(w) - ((uint32_t)w->out->size - start);
     }
-    free(starts.slots);
+    memory_free(starts.slots);
 }
 
 static uint32_t strong_name_bytes(const module *m)
@@ -365,7 +363,7 @@ void module_write(module *m, const write_options *options, buffer *image_out, bu
     if (w.relocations.count && !(m->settings.characteristics & PE_RELOCS_STRIPPED))
         write_relocation_section(&w);
     write_headers(&w);
-    free(w.relocations.items);
+    memory_free(w.relocations.items);
 
     content_id(image_out, id);
     memcpy(image_out->bytes + w.module_id_offset, id, GUID_BYTES);

@@ -1,8 +1,6 @@
 /* Writes a module's sequence points and the names of its locals as a portable PDB. */
 #include "format/writer.h"
 
-#include <stdlib.h>
-
 static void add_documents(const module *m, metadata *pdb, buffer *scratch)
 {
     VEC_EACH (document, &m->documents) {
@@ -92,7 +90,7 @@ static void add_methods(const module *m, metadata *pdb, buffer *scratch)
         if (body && body->local_name_count)
             add_local_scope(pdb, body);
     }
-    free(bodies);
+    memory_free(bodies);
 }
 
 void module_write_pdb(const module *m, buffer *out, uint8_t id[CONTENT_ID_BYTES])

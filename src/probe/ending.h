@@ -3,6 +3,7 @@
 #define ILK_PROBE_ENDING_H
 
 #include "base/file.h"
+#include "base/output_file.h"
 
 /* Has `finish` called once: at exit, on SIGINT, SIGTERM or SIGHUP, or after a stack overflow. It may run on a thread of
  * its own while the program's threads go on. If it gives false, having reported why, the exit status becomes 1. */

@@ -53,10 +53,10 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
 void loader_close_assembly(rt_assembly *assembly)
 {
     loaded_assembly *state = assembly_state(assembly);
-    free(state->type_definitions);
-    free(state->type_references);
-    free(state->references);
-    free(state->member_references);
+    memory_free(state->type_definitions);
+    memory_free(state->type_references);
+    memory_free(state->references);
+    memory_free(state->member_references);
     image_close(&state->image);
 }
 

@@ -2,7 +2,6 @@
 #include "types/loader.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #define DEBIAN_LIBRARY_PATH "/usr/lib/mono"
@@ -145,12 +144,12 @@ void rt_close_world(rt_world *world)
 {
     VEC_EACH (assembly, &world->assemblies)
         loader_close_assembly(*assembly);
-    free(world->constructed_types.items);
-    free(world->constructed_type_index.slots);
-    free(world->method_instances.items);
-    free(world->method_instance_index.slots);
+    memory_free(world->constructed_types.items);
+    memory_free(world->constructed_type_index.slots);
+    memory_free(world->method_instances.items);
+    memory_free(world->method_instance_index.slots);
     arena_free(&world->memory);
-    free(world);
+    memory_free(world);
 }
 
 bool rt_is_in_class_library(const rt_assembly *assembly)

@@ -85,16 +85,6 @@ ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *bef
     return conclude(r);
 }
 
-ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
-{
-    return insert_around(rewriter, methods, code, NULL);
-}
-
-ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
-{
-    return insert_around(rewriter, methods, NULL, code);
-}
-
 /* As a signature has it. */
 static byte_span class_signature(editor *e, md_token type)
 {
@@ -134,7 +124,7 @@ static bool add_catch(editor *e, void *context)
     return true;
 }
 
-ilk_status ilk_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
+ilk_status rewriter_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
 {
     catcher handler = {add_text(rewriter, "<type>", type), add_text(rewriter, "<catch>", code)};
     edit_methods(rewriter, methods, add_catch, &handler);
@@ -171,7 +161,7 @@ static bool insert_at(editor *e, void *context)
     return true;
 }
 
-ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
+ilk_status rewriter_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
 {
     edit_methods(rewriter, methods, insert_at, &(insertion){il_offset, add_text(rewriter, "<at>", code)});
     return conclude(rewriter);
@@ -187,7 +177,7 @@ static bool replace_body(editor *e, void *context)
     return true;
 }
 
-ilk_status ilk_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+ilk_status rewriter_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
     lexer body = add_text(rewriter, "<body>", code);
     edit_methods(rewriter, methods, replace_body, &body);

@@ -161,14 +161,15 @@ static void import_hooks(ilk_rewriter *r, const char *path, hook *before, hook *
         r->as->error_count += report_file_error(options.reporter, path, "%s", problem) != ILK_OK;
         return;
     }
-    ilk_rewriter *library = rewriter_new(&options, &img, (debug_info){0});
+    ilk_rewriter *library = &(ilk_rewriter){.options = options};
+    rewriter_load(library, &img, (debug_info){0});
     if (!has_failed(library) && library->as->assembly_name && r->as->assembly_name &&
         strcmp(library->as->assembly_name->text, r->as->assembly_name->text) == 0)
         asm_error(library->as, NULL, "the hooks' library has the same name as the assembly that is to call it");
     import_hook(r, library, before);
     import_hook(r, library, after);
     r->as->error_count += conclude(library) != ILK_OK;
-    ilk_rewriter_close(library);
+    rewriter_unload(library);
     image_close(&img);
 }
 
@@ -214,7 +215,7 @@ static const char *add_guards(ilk_rewriter *r, const hook *before, const hook *a
     add_guard_text(as, &text, before);
     add_guard_text(as, &text, after);
     buffer_add_text(&text, "}");
-    ilk_add_declarations(r, buffer_text(&text));
+    rewriter_add_declarations(r, buffer_text(&text));
     buffer_free(&text);
     return name;
 }
@@ -249,7 +250,7 @@ static ilk_selection without_hooks(ilk_rewriter *r, ilk_selection methods, const
     return (ilk_selection){kept, count};
 }
 
-ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
+ilk_status rewriter_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
 {
     if (!can_edit(rewriter) || !check_selection(rewriter, methods, TABLE_METHOD_DEF) || !methods.count ||
         (!hooks->before && !hooks->after))

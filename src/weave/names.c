@@ -83,7 +83,7 @@ bool check_selection(ilk_rewriter *r, ilk_selection selection, table_id table)
     return !has_failed(r);
 }
 
-const char *ilk_name_of(ilk_rewriter *rewriter, uint32_t token)
+const char *rewriter_name_of(ilk_rewriter *rewriter, uint32_t token)
 {
     table_id table = token_table(token);
     bool is_named = table == TABLE_TYPE_DEF || table == TABLE_FIELD || table == TABLE_METHOD_DEF;
@@ -105,7 +105,7 @@ static bool check_pattern(ilk_rewriter *r, const char *const *names, uint32_t co
     return false;
 }
 
-static ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filter *filter)
+ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filter *filter)
 {
     arena *a = &r->as->arena;
     VEC(const char *) names = {0};
@@ -126,24 +126,4 @@ static ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_meth
         asm_error(r->as, NULL, "%s",
                   names.count ? "every method that is chosen is also excluded" : "it has no methods");
     return conclude(r) == ILK_OK ? (ilk_selection){chosen.items, chosen.count} : (ilk_selection){0};
-}
-
-ilk_selection ilk_find_types(ilk_rewriter *rewriter, const char *pattern)
-{
-    return select_rows(rewriter, TABLE_TYPE_DEF, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
-}
-
-ilk_selection ilk_find_fields(ilk_rewriter *rewriter, const char *pattern)
-{
-    return select_rows(rewriter, TABLE_FIELD, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
-}
-
-ilk_selection ilk_find_methods(ilk_rewriter *rewriter, const char *pattern)
-{
-    return ilk_filter_methods(rewriter, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
-}
-
-ilk_selection ilk_filter_methods(ilk_rewriter *rewriter, const ilk_method_filter *filter)
-{
-    return select_rows(rewriter, TABLE_METHOD_DEF, filter);
 }

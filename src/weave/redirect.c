@@ -99,8 +99,8 @@ static md_token parse_target(ilk_rewriter *r, ilk_use use, const char *target)
     return reference;
 }
 
-ilk_status ilk_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
-                        const char *code)
+ilk_status rewriter_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
+                             const char *code)
 {
     static const char *const verbs[] = {"calls", "creates an object with", "reads", "writes"};
     if (can_edit(rewriter) && use >= COUNT_OF(verbs))

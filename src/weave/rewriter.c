@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "format/load.h"
 
-#include <stdlib.h>
-
 /* Takes account of the rows and bodies that the module has gained. */
 static void record_methods(ilk_rewriter *r)
 {
@@ -31,17 +29,15 @@ static void record_methods(ilk_rewriter *r)
     }
 }
 
-ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img, debug_info symbols)
+void rewriter_load(ilk_rewriter *r, const image *img, debug_info symbols)
 {
-    ilk_rewriter *r = memory_allocate(1, sizeof *r);
-    r->options = *options;
     r->asm_options = (ilk_asm_options){
-        .paths = &r->options.path, .path_count = 1, .shortens_instructions = true, .reporter = options->reporter};
+        .paths = &r->options.path, .path_count = 1, .shortens_instructions = true, .reporter = r->options.reporter};
     r->as = assembler_new(&r->asm_options);
-    r->options.path = arena_printf(&r->as->arena, "%s", options->path);
+    r->options.path = arena_printf(&r->as->arena, "%s", r->options.path);
     r->img = img;
     r->symbols = symbols;
-    search_beside(r, options->path);
+    search_beside(r, r->options.path);
 
     const char *problem = img ? module_load(&r->as->module, img, &r->symbols) : NULL;
     r->as->error_count = !img;
@@ -52,21 +48,14 @@ ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img
         record_methods(r);
     }
     conclude(r);
-    return r;
 }
 
-void ilk_rewriter_close(ilk_rewriter *rewriter)
+void rewriter_unload(ilk_rewriter *rewriter)
 {
     debug_info_close(&rewriter->symbols);
     assembler_free(rewriter->as);
     if (rewriter->world)
         rt_close_world(rewriter->world);
-    free(rewriter);
-}
-
-ilk_status ilk_rewriter_status(const ilk_rewriter *rewriter)
-{
-    return has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
 }
 
 bool can_edit(ilk_rewriter *r)
@@ -80,7 +69,7 @@ ilk_status conclude(ilk_rewriter *r)
 {
     deliver_messages(r->as);
     r->as->messages.count = 0;
-    return ilk_rewriter_status(r);
+    return has_failed(r) ? ILK_BAD_INPUT : ILK_OK;
 }
 
 lexer add_text(ilk_rewriter *r, const char *title, const char *text)
@@ -135,7 +124,7 @@ static ilk_status conclude_declarations(ilk_rewriter *r)
     return conclude(r);
 }
 
-ilk_status ilk_add_declarations(ilk_rewriter *rewriter, const char *declarations)
+ilk_status rewriter_add_declarations(ilk_rewriter *rewriter, const char *declarations)
 {
     if (can_edit(rewriter)) {
         add_text(rewriter, "<declarations>", declarations);
@@ -144,7 +133,7 @@ ilk_status ilk_add_declarations(ilk_rewriter *rewriter, const char *declarations
     return conclude_declarations(rewriter);
 }
 
-ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations)
+ilk_status rewriter_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations)
 {
     if (!can_edit(rewriter) || !check_selection(rewriter, types, TABLE_TYPE_DEF))
         return conclude(rewriter);
@@ -159,7 +148,7 @@ ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, const ch
     return conclude_declarations(rewriter);
 }
 
-ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
+ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
 {
     assembler *as = rewriter->as;
     *out = (ilk_assembly){0};
@@ -182,16 +171,8 @@ ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_asse
         verify_output(rewriter, buffer_span(&file, 0));
     if (has_failed(rewriter))
         ilk_assembly_free(out);
-    return conclude(rewriter);
-}
-
-ilk_status ilk_rewriter_save(ilk_rewriter *rewriter, const char *path)
-{
-    ilk_assembly assembly;
-    if (ilk_rewriter_write(rewriter, path, &assembly) != ILK_OK)
-        return ILK_BAD_INPUT;
-    ilk_status status = ilk_assembly_save(&assembly, path, false, rewriter->options.reporter);
-    rewriter->as->error_count += status != ILK_OK;
-    ilk_assembly_free(&assembly);
-    return status;
+    conclude(rewriter);
+    attempt_let_go(out->image);
+    attempt_let_go(out->pdb);
+    return has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
 }

@@ -6,6 +6,7 @@
 #define ILK_WEAVE_REWRITER_H
 
 #include "asm/grammar.h"
+#include "base/attempt.h"
 #include "format/debug_info.h"
 #include "ilk/rewrite.h"
 #include "types/world.h"
@@ -22,6 +23,9 @@ typedef struct method_record {
 } method_record;
 
 struct ilk_rewriter {
+    ledger holdings;   /* all the memory that it has */
+    bool is_exhausted; /* memory has run out, and all below but the options may be half made */
+
     ilk_rewriter_options options;
     ilk_asm_options asm_options;
     assembler *as;
@@ -59,12 +63,29 @@ static inline bool has_failed(const ilk_rewriter *r)
     return r->as->error_count > 0;
 }
 
+/* interface.c */
+
+/* Makes a rewriter, and has `start` call rewriter_load on it. Never NULL. */
+ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
+                            const void *context);
+
+/* What the public functions of much the same names do, unless memory runs out. */
+ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out);
+ilk_status rewriter_add_declarations(ilk_rewriter *rewriter, const char *declarations);
+ilk_status rewriter_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations);
+ilk_status rewriter_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code);
+ilk_status rewriter_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code);
+ilk_status rewriter_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
+ilk_status rewriter_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
+                             const char *code);
+ilk_status rewriter_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks);
+const char *rewriter_name_of(ilk_rewriter *rewriter, uint32_t token);
+
 /* rewriter.c */
 
-/* `img` must outlive the rewriter; NULL makes one that has failed, for a reason that has been reported. The rewriter
- * takes over `symbols`. */
-ilk_rewriter *rewriter_new(const ilk_rewriter_options *options, const image *img, debug_info symbols);
-
+/* `img` must outlive the rewriter; NULL makes it fail, for a reason that has been reported. It takes over `symbols`. */
+void rewriter_load(ilk_rewriter *r, const image *img, debug_info symbols);
+void rewriter_unload(ilk_rewriter *rewriter);
 /* Every public call starts with the first of these, and ends with the second, which delivers the messages. */
 bool can_edit(ilk_rewriter *r);
 ilk_status conclude(ilk_rewriter *r);
@@ -82,6 +103,7 @@ rt_assembly *original_assembly(ilk_rewriter *r);
 
 /* For a definition or a reference, as patterns spell it. */
 const char *full_name(ilk_rewriter *r, md_token token);
+ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filter *filter);
 /* Reports any token that is not a row of the table. */
 bool check_selection(ilk_rewriter *r, ilk_selection selection, table_id table);
 

@@ -2,6 +2,7 @@
 #include "weave/workbench.h"
 
 #include "base/file.h"
+#include "base/output_file.h"
 #include "format/body.h"
 #include "format/opcodes.h"
 #include "ilk/dis.h"

@@ -2,6 +2,7 @@
 #include "weave/workbench.h"
 
 #include "base/file.h"
+#include "base/output_file.h"
 
 typedef ilk_status plain_edit(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
 

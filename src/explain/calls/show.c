@@ -1,4 +1,5 @@
 /* ilk_show_abi: from a signature, or a program's imports and calls to C, to their views. */
+#include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "corlib/binding.h"
@@ -139,7 +140,7 @@ static ilk_status show_program(session *s)
     return s->lister.has_failed ? ILK_BAD_INPUT : status;
 }
 
-ilk_status ilk_show_abi(const ilk_abi_options *options)
+static ilk_status show_abi(const ilk_abi_options *options)
 {
     if (!options->omits_code && vm_world)
         return report_file_error(options->listing.reporter, "ilk", "this process has already started the runtime");
@@ -147,4 +148,12 @@ ilk_status ilk_show_abi(const ilk_abi_options *options)
     ilk_status status = options->signature ? show_signature(&s) : show_program(&s);
     arena_free(&s.memory);
     return status;
+}
+
+ilk_status ilk_show_abi(const ilk_abi_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->listing.reporter, options->listing.path);
+    return attempt_end(&a, show_abi(options));
 }

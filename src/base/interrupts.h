@@ -1,0 +1,15 @@
+/* The signals by which a user ends a command: SIGINT, SIGTERM and SIGHUP. */
+#ifndef ILK_BASE_INTERRUPTS_H
+#define ILK_BASE_INTERRUPTS_H
+
+#include <signal.h>
+
+/* They bracket a step that must not be left half done. */
+sigset_t interrupts_defer(void);
+void interrupts_resume(const sigset_t *earlier_mask);
+
+/* For a command that runs no program. An interrupt then removes unfinished outputs and says so before it ends the
+ * process, a closed pipe ends it without a word, and a file that outgrows `ulimit -f` is an error like a full disk. */
+void interrupts_end_tidily(void);
+
+#endif

@@ -1,0 +1,162 @@
+/* The rewriter's public functions. Each is an attempt on the rewriter's ledger: if memory runs out the rewriter fails,
+ * and keeps what it holds, such as the names that it has given out, until it is closed. */
+#include "base/diagnostics.h"
+#include "weave/rewriter.h"
+
+#include <stdlib.h>
+
+/* Stands in for a rewriter that there was no room for. */
+static ilk_rewriter stillborn = {.is_exhausted = true};
+
+static void give_up(attempt *a, ilk_rewriter *r)
+{
+    r->is_exhausted = true;
+    attempt_give_up(a, r->options.reporter, r->options.path);
+}
+
+/* A function's whole body: it returns what `work` gives, or `otherwise` once memory has run out. */
+#define RETURN_ATTEMPTED(r, work, otherwise)      \
+    attempt a;                                    \
+    if ((r)->is_exhausted)                        \
+        return otherwise;                         \
+    if (ATTEMPT_FAILS_WITH(&a, &(r)->holdings)) { \
+        give_up(&a, r);                           \
+        return otherwise;                         \
+    }                                             \
+    __typeof__(work) result = work;               \
+    attempt_end(&a, ILK_OK);                      \
+    return result
+
+static ilk_rewriter *started(ilk_rewriter *r, void (*start)(ilk_rewriter *r, const void *context), const void *context)
+{
+    RETURN_ATTEMPTED(r, (start(r, context), r), r);
+}
+
+ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
+                            const void *context)
+{
+    ilk_rewriter *r = calloc(1, sizeof *r);
+    if (!r) {
+        report_out_of_memory(options->reporter, options->path);
+        return &stillborn;
+    }
+    r->options = *options;
+    return started(r, start, context);
+}
+
+void ilk_rewriter_close(ilk_rewriter *rewriter)
+{
+    if (rewriter == &stillborn)
+        return;
+    if (!rewriter->is_exhausted)
+        rewriter_unload(rewriter);
+    ledger_close(&rewriter->holdings, rewriter->is_exhausted);
+    free(rewriter);
+}
+
+ilk_status ilk_rewriter_status(const ilk_rewriter *rewriter)
+{
+    return rewriter->is_exhausted ? ILK_OUT_OF_MEMORY : has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
+}
+
+static ilk_status attempt_writing(ilk_rewriter *r, const char *path, ilk_assembly *out)
+{
+    RETURN_ATTEMPTED(r, rewriter_write(r, path, out), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
+{
+    ilk_assembly written = *out = (ilk_assembly){0};
+    ilk_status status = attempt_writing(rewriter, path, &written);
+    if (status == ILK_OK)
+        *out = written;
+    return status;
+}
+
+ilk_status ilk_rewriter_save(ilk_rewriter *rewriter, const char *path)
+{
+    ilk_assembly assembly;
+    ilk_status status = ilk_rewriter_write(rewriter, path, &assembly);
+    if (status != ILK_OK)
+        return status;
+    status = ilk_assembly_save(&assembly, path, false, rewriter->options.reporter);
+    rewriter->as->error_count += status != ILK_OK;
+    ilk_assembly_free(&assembly);
+    return status;
+}
+
+static ilk_selection find(ilk_rewriter *r, table_id table, const ilk_method_filter *filter)
+{
+    RETURN_ATTEMPTED(r, select_rows(r, table, filter), (ilk_selection){0});
+}
+
+ilk_selection ilk_find_types(ilk_rewriter *rewriter, const char *pattern)
+{
+    return find(rewriter, TABLE_TYPE_DEF, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
+}
+
+ilk_selection ilk_find_fields(ilk_rewriter *rewriter, const char *pattern)
+{
+    return find(rewriter, TABLE_FIELD, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
+}
+
+ilk_selection ilk_find_methods(ilk_rewriter *rewriter, const char *pattern)
+{
+    return find(rewriter, TABLE_METHOD_DEF, &(ilk_method_filter){.includes = &pattern, .include_count = 1});
+}
+
+ilk_selection ilk_filter_methods(ilk_rewriter *rewriter, const ilk_method_filter *filter)
+{
+    return find(rewriter, TABLE_METHOD_DEF, filter);
+}
+
+const char *ilk_name_of(ilk_rewriter *rewriter, uint32_t token)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_name_of(rewriter, token), NULL);
+}
+
+ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, insert_around(rewriter, methods, code, NULL), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, insert_around(rewriter, methods, NULL, code), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_add_declarations(ilk_rewriter *rewriter, const char *declarations)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_add_declarations(rewriter, declarations), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_add_members(rewriter, types, declarations), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_insert_at(rewriter, methods, il_offset, code), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_add_catch(rewriter, methods, type, code), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_replace_body(rewriter, methods, code), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
+                        const char *code)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_redirect(rewriter, methods, use, target, code), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
+{
+    RETURN_ATTEMPTED(rewriter, rewriter_insert_hooks(rewriter, methods, hooks), ILK_OUT_OF_MEMORY);
+}
