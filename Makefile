@@ -3,7 +3,7 @@
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev zlib1g-dev libzydis-dev
+BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev zlib1g-dev libzydis-dev libicu-dev mono-mcs
 RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-corlib4.5-dll libmono-system-core4.0-cil
 PEER_PACKAGES := $(RUN_PACKAGES) mono-mcs mono-runtime
 TEST_PACKAGES := $(PEER_PACKAGES) gcc-multilib lib32z1-dev mono-devel libcmocka-dev chromium python3

@@ -1,240 +1,109 @@
-/* The cultures beyond the invariant one. A list of patterns or names is one text with bars between its items. */
+/* The cultures beyond the invariant one, and regions: copies the cells of culture_table.h into the class library's
+ * objects. */
+#include "corlib/culture_table.h"
 #include "corlib/natives.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
-typedef struct language {
-    const char *two_letters, *three_letters;
-    const char *calendar_name, *days, *short_days, *day_letters, *months, *short_months;
-    const char *decimal_separator, *group_separator, *negative_infinity, *positive_infinity;
-    uint8_t list_separator;
-} language;
+typedef struct cell_place {
+    culture_cell_owner owner;
+    culture_cell_kind kind;
+    const char *field;
+} cell_place;
 
-typedef struct conventions {
-    const char *windows_name, *am, *pm, *long_times, *short_times, *long_dates, *short_dates, *month_day, *currency;
-    int32_t first_day, first_week_rule, negative_currency, positive_currency, percent_pattern;
-    int32_t ebcdic_code_page, oem_code_page;
-} conventions;
+#define AS_PLACE(id, owner, kind, field) {FOR_##owner, CELL_##kind, field},
+static const cell_place places[] = {CULTURE_COLUMNS(AS_PLACE)};
+#undef AS_PLACE
 
-typedef struct region {
-    int32_t id;
-    const char *two_letters, *three_letters, *english_name, *native_name, *currency_code, *currency_name;
-} region;
+#define EACH_CULTURE(c) for (const culture_row *c = culture_rows; c < culture_rows + culture_rows_count; c++)
 
-typedef struct culture {
-    const char *name, *english_name, *native_name;
-    int32_t id, parent_id;
-    const language *language;
-    const conventions *conventions;
-    region region; /* zeroed in a neutral culture */
-} culture;
-
-static const language english = {
-    "en",
-    "eng",
-    "Gregorian Calendar",
-    "Sunday|Monday|Tuesday|Wednesday|Thursday|Friday|Saturday",
-    "Sun|Mon|Tue|Wed|Thu|Fri|Sat",
-    "S|M|T|W|T|F|S",
-    "January|February|March|April|May|June|July|August|September|October|November|December|",
-    "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|",
-    ".",
-    ",",
-    "-Infinity",
-    "Infinity",
-    ','};
-
-static const language german = {"de",
-                                "deu",
-                                "Gregorianischer Kalender",
-                                "Sonntag|Montag|Dienstag|Mittwoch|Donnerstag|Freitag|Samstag",
-                                "So|Mo|Di|Mi|Do|Fr|Sa",
-                                "S|M|D|M|D|F|S",
-                                "Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember|",
-                                "Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez|",
-                                ",",
-                                ".",
-                                "-unendlich",
-                                "+unendlich",
-                                ';'};
-
-static const language french = {"fr",
-                                "fra",
-                                "calendrier grégorien",
-                                "dimanche|lundi|mardi|mercredi|jeudi|vendredi|samedi",
-                                "dim.|lun.|mar.|mer.|jeu.|ven.|sam.",
-                                "D|L|M|M|J|V|S",
-                                "janvier|février|mars|avril|mai|juin|juillet|août|septembre|octobre|novembre|décembre|",
-                                "janv.|févr.|mars|avr.|mai|juin|juil.|août|sept.|oct.|nov.|déc.|",
-                                ",",
-                                "\u00A0",
-                                "-Infini",
-                                "+Infini",
-                                ';'};
-
-static const conventions in_america = {"ENU",
-                                       "AM",
-                                       "PM",
-                                       "h:mm:ss tt|hh:mm:ss tt|H:mm:ss|HH:mm:ss",
-                                       "h:mm tt|hh:mm tt|H:mm|HH:mm",
-                                       "dddd, MMMM d, yyyy|MMMM d, yyyy|dddd, d MMMM, yyyy|d MMMM, yyyy",
-                                       "M/d/yyyy|M/d/yy|MM/dd/yy|MM/dd/yyyy|yy/MM/dd|yyyy-MM-dd|dd-MMM-yy",
-                                       "MMMM d",
-                                       "$",
-                                       0,
-                                       0,
-                                       0,
-                                       0,
-                                       0,
-                                       37,
-                                       437};
-
-static const conventions in_britain = {"ENG",
-                                       "am",
-                                       "pm",
-                                       "HH:mm:ss|H:mm:ss|hh:mm:ss tt|h:mm:ss tt",
-                                       "HH:mm|H:mm|hh:mm tt|h:mm tt",
-                                       "dd MMMM yyyy|d MMMM yyyy|dddd, d MMMM yyyy|dddd, dd MMMM yyyy",
-                                       "dd/MM/yyyy|dd/MM/yy|d/M/yy|d.M.yy|yyyy-MM-dd",
-                                       "d MMMM",
-                                       "£",
-                                       1,
-                                       2,
-                                       1,
-                                       0,
-                                       1,
-                                       20285,
-                                       850};
-
-static const conventions in_germany = {"DEU",
-                                       "vorm.",
-                                       "nachm.",
-                                       "HH:mm:ss|HH:mm:ss' Uhr'",
-                                       "HH:mm|HH:mm' Uhr'",
-                                       "dddd, d. MMMM yyyy|d. MMMM yyyy|d. MMM. yyyy",
-                                       "dd.MM.yyyy|dd.MM.yy|yyyy-MM-dd|dd. MMM. yyyy",
-                                       "d. MMMM",
-                                       "€",
-                                       1,
-                                       2,
-                                       8,
-                                       3,
-                                       0,
-                                       20273,
-                                       850};
-
-static const conventions in_france = {"FRA",
-                                      "AM",
-                                      "PM",
-                                      "HH:mm:ss|H:mm:ss",
-                                      "HH:mm|H:mm|HH.mm|HH' h 'mm|HH'h'mm",
-                                      "dddd d MMMM yyyy|d MMMM yyyy|d MMM yy",
-                                      "dd/MM/yyyy|dd/MM/yy|dd.MM.yy|dd-MM-yy|yyyy-MM-dd",
-                                      "d MMMM",
-                                      "€",
-                                      1,
-                                      2,
-                                      8,
-                                      3,
-                                      0,
-                                      20297,
-                                      850};
-
-enum { INVARIANT_ID = 127 };
-
-static const culture cultures[] = {
-    {"de", "German", "Deutsch", 7, INVARIANT_ID, &german, &in_germany, {0}},
-    {"en", "English", "English", 9, INVARIANT_ID, &english, &in_america, {0}},
-    {"fr", "French", "français", 12, INVARIANT_ID, &french, &in_france, {0}},
-    {"de-DE",
-     "German (Germany)",
-     "Deutsch (Deutschland)",
-     1031,
-     7,
-     &german,
-     &in_germany,
-     {94, "DE", "DEU", "Germany", "Deutschland", "EUR", "Euro"}},
-    {"en-US",
-     "English (United States)",
-     "English (United States)",
-     1033,
-     9,
-     &english,
-     &in_america,
-     {244, "US", "USA", "United States", "United States", "USD", "US Dollar"}},
-    {"fr-FR",
-     "French (France)",
-     "français (France)",
-     1036,
-     12,
-     &french,
-     &in_france,
-     {84, "FR", "FRA", "France", "France", "EUR", "Euro"}},
-    {"en-GB",
-     "English (United Kingdom)",
-     "English (United Kingdom)",
-     2057,
-     9,
-     &english,
-     &in_britain,
-     {242, "GB", "GBR", "United Kingdom", "United Kingdom", "GBP", "British Pound"}},
-};
-
-#define EACH_CULTURE(c) for (const culture *c = cultures; c < cultures + COUNT_OF(cultures); c++)
-
-static const culture *culture_named(const char *name)
+static const char *text_in(const culture_row *row, culture_column column)
 {
-    EACH_CULTURE (c)
-        if (strcasecmp(c->name, name) == 0)
-            return c;
-    return NULL;
+    return &culture_texts[row->cells[column]];
 }
 
-static rt_array *split_list(const char *list)
+static int32_t number_in(const char *text)
+{
+    return (int32_t)strtol(text, NULL, 0);
+}
+
+static rt_array *split_list(const char *list, bool has_numbers)
 {
     intptr_t count = 1;
     for (const char *at = list; *at; at++)
         count += *at == '|';
-    rt_array *items = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    rt_array *items =
+        vm_new_vector_of(has_numbers ? rt_primitive(vm_world, RT_I4) : rt_core_type(vm_world, RT_CORE_STRING), count);
     for (intptr_t i = 0; i < count; i++) {
         size_t length = strcspn(list, "|");
-        set_element(items, (size_t)i, (gc_object *)vm_string_from_utf8(list, length));
+        if (has_numbers)
+            ((int32_t *)items->data)[i] = number_in(list);
+        else
+            set_element(items, (size_t)i, (gc_object *)vm_string_from_utf8(list, length));
         list += length + 1;
     }
     return items;
 }
 
+static void copy_cells(gc_object *object, const culture_row *row, culture_cell_owner owner)
+{
+    for (culture_column column = 0; column < CULTURE_COLUMN_COUNT; column++) {
+        const cell_place *place = &places[column];
+        if (place->owner != owner)
+            continue;
+        const char *text = text_in(row, column);
+        void *field = cached_field_address(object, place->field, &(field_cache){0});
+        if (place->kind == CELL_NUMBER)
+            *(int32_t *)field = number_in(text);
+        else if (place->kind == CELL_TEXT)
+            STORE_REFERENCE(field, vm_string_from_text(text));
+        else
+            STORE_REFERENCE(field, split_list(text, place->kind == CELL_NUMBERS));
+    }
+}
+
+static const culture_row *culture_named(const char *name)
+{
+    EACH_CULTURE (c)
+        if (strcasecmp(text_in(c, CULTURE_NAME), name) == 0)
+            return c;
+    return NULL;
+}
+
+static bool is_neutral(const culture_row *c)
+{
+    return !*text_in(c, CULTURE_REGION);
+}
+
 /* CultureInfo.Data. */
 typedef struct text_data {
-    int32_t ansi_code_page, ebcdic_code_page, mac_code_page, oem_code_page;
+    int32_t code_pages[4]; /* ANSI, EBCDIC, Macintosh and OEM */
     bool is_right_to_left;
     uint8_t list_separator;
 } text_data;
 
-static bool fill_culture(gc_object *info, const culture *c)
+static const text_data *text_data_of(const culture_row *c)
 {
-    enum { GREGORIAN_LOCALIZED = 0x101, WESTERN_ANSI = 1252, MAC_ROMAN = 10000 };
-    static text_data texts[COUNT_OF(cultures)];
+    memo_key key = {c, MEMO_OBJECT};
+    if (!memo_find(key)) {
+        text_data *data = rt_allocate(vm_world, 1, sizeof *data);
+        memcpy(data->code_pages, split_list(text_in(c, CULTURE_CODE_PAGES), true)->data, sizeof data->code_pages);
+        data->is_right_to_left = number_in(text_in(c, CULTURE_IS_RIGHT_TO_LEFT));
+        data->list_separator = (uint8_t)*text_in(c, CULTURE_LIST_SEPARATOR);
+        memo_add(key, (uintptr_t)data);
+    }
+    return (const text_data *)memo_find(key);
+}
+
+static bool fill_culture(gc_object *info, const culture_row *c)
+{
     if (!c)
         return false;
-    int32_t index = (int32_t)(c - cultures);
-    texts[index] = (text_data){WESTERN_ANSI, c->conventions->ebcdic_code_page, MAC_ROMAN, c->conventions->oem_code_page,
-                               false,        c->language->list_separator};
-    FIELD(const text_data *, info, "textinfo_data") = &texts[index];
-    FIELD(int32_t, info, "cultureID") = c->id;
-    FIELD(int32_t, info, "parent_lcid") = c->parent_id;
-    FIELD(int32_t, info, "datetime_index") = index;
-    FIELD(int32_t, info, "number_index") = index;
-    FIELD(int32_t, info, "default_calendar_type") = GREGORIAN_LOCALIZED;
-    SET_TEXT(info, "m_name", c->name);
-    SET_TEXT(info, "englishname", c->english_name);
-    SET_TEXT(info, "nativename", c->native_name);
-    SET_TEXT(info, "iso2lang", c->language->two_letters);
-    SET_TEXT(info, "iso3lang", c->language->three_letters);
-    SET_TEXT(info, "win3lang", c->conventions->windows_name);
-    SET_TEXT(info, "territory", c->region.two_letters);
-    SET_REFERENCE(info, "native_calendar_names", split_list(c->language->calendar_name));
+    copy_cells(info, c, FOR_CULTURE);
+    FIELD(const text_data *, info, "textinfo_data") = text_data_of(c);
+    FIELD(int32_t, info, "datetime_index") = FIELD(int32_t, info, "number_index") = (int32_t)(c - culture_rows);
+    SET_TEXT(info, "territory", is_neutral(c) ? NULL : text_in(c, CULTURE_REGION));
     return true;
 }
 
@@ -246,7 +115,7 @@ static bool fill_culture_by_name(gc_object *info, const rt_string *name)
 static bool fill_culture_by_id(gc_object *info, int32_t id)
 {
     EACH_CULTURE (c)
-        if (c->id == id)
+        if (number_in(text_in(c, CULTURE_ID)) == id)
             return fill_culture(info, c);
     return false;
 }
@@ -257,65 +126,50 @@ static rt_array *list_cultures(bool wants_neutral, bool wants_specific)
     rt_type *info_class = CORE_TYPE("System.Globalization.CultureInfo");
     size_t count = wants_neutral;
     EACH_CULTURE (c)
-        count += c->region.id ? wants_specific : wants_neutral;
+        count += is_neutral(c) ? wants_neutral : wants_specific;
     rt_array *infos = vm_new_vector_of(info_class, (intptr_t)count);
     size_t at = wants_neutral;
     EACH_CULTURE (c) {
-        if (c->region.id ? wants_specific : wants_neutral) {
-            gc_object *info = vm_new(info_class);
-            FIELD(bool, info, "constructed") = fill_culture(info, c);
+        if (is_neutral(c) ? wants_neutral : wants_specific) {
+            gc_object *info = vm_construct(CORE_METHOD("System.Globalization.CultureInfo", ".ctor(String)"),
+                                           (void *[]){&(rt_string *){vm_string_from_text(text_in(c, CULTURE_NAME))}});
             set_element(infos, at++, info);
         }
     }
     return infos;
 }
 
-/* From a locale such as en_US.UTF-8. Null selects the invariant culture. */
+/* From a locale such as en_US.UTF-8: that culture, or else its language. Null selects the invariant culture. */
 static rt_string *current_culture_name(void)
 {
     static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *locale = getenv(variables[i]);
-        if (!locale || !*locale)
-            continue;
-        EACH_CULTURE (c)
-            if (c->region.id && strncmp(locale, c->language->two_letters, 2) == 0 && locale[2] == '_' &&
-                strncmp(locale + 3, c->region.two_letters, 2) == 0)
-                return vm_string_from_text(c->name);
-        break;
+    const char *locale = NULL;
+    for (size_t i = 0; i < COUNT_OF(variables) && !(locale && *locale); i++)
+        locale = getenv(variables[i]);
+    if (!locale || *locale < 'a')
+        return NULL; /* C and POSIX */
+    char *name = vm_string_to_text(vm_string_from_utf8(locale, strcspn(locale, ".@")));
+    char *separator = strchr(name, '_');
+    if (separator) {
+        *separator = '-';
+        if (!culture_named(name))
+            *separator = '\0';
     }
-    return NULL;
+    return culture_named(name) ? vm_string_from_text(name) : NULL;
 }
 
 static void fill_time_data(gc_object *data, int32_t index)
 {
-    const conventions *local = cultures[index].conventions;
-    SET_TEXT(data, "sAM1159", local->am);
-    SET_TEXT(data, "sPM2359", local->pm);
-    SET_TEXT(data, "sTimeSeparator", ":");
-    SET_REFERENCE(data, "saLongTimes", split_list(local->long_times));
-    SET_REFERENCE(data, "saShortTimes", split_list(local->short_times));
-    FIELD(int32_t, data, "iFirstDayOfWeek") = local->first_day;
-    FIELD(int32_t, data, "iFirstWeekOfYear") = local->first_week_rule;
+    copy_cells(data, &culture_rows[index], FOR_TIME);
 }
 
 static bool fill_calendar(gc_object *data, const rt_string *name)
 {
-    const culture *c = culture_named(vm_string_to_text(name));
+    const culture_row *c = culture_named(vm_string_to_text(name));
     if (!c)
         return false;
-    SET_TEXT(data, "sNativeName", c->native_name);
-    SET_TEXT(data, "sMonthDay", c->conventions->month_day);
-    SET_REFERENCE(data, "saShortDates", split_list(c->conventions->short_dates));
-    SET_REFERENCE(data, "saLongDates", split_list(c->conventions->long_dates));
-    SET_REFERENCE(data, "saYearMonths", split_list("MMMM yyyy"));
-    SET_REFERENCE(data, "saDayNames", split_list(c->language->days));
-    SET_REFERENCE(data, "saAbbrevDayNames", split_list(c->language->short_days));
-    SET_REFERENCE(data, "saSuperShortDayNames", split_list(c->language->day_letters));
-    SET_REFERENCE(data, "saMonthNames", split_list(c->language->months));
-    SET_REFERENCE(data, "saMonthGenitiveNames", split_list(c->language->months));
-    SET_REFERENCE(data, "saAbbrevMonthNames", split_list(c->language->short_months));
-    SET_REFERENCE(data, "saAbbrevMonthGenitiveNames", split_list(c->language->short_months));
+    copy_cells(data, c, FOR_CALENDAR);
+    SET_TEXT(data, "sNativeName", text_in(c, CULTURE_NATIVE_NAME));
     return true;
 }
 
@@ -324,38 +178,21 @@ static void fill_number_format(gc_object *data, gc_object *format)
 {
     if (!FIELD(rt_string *, data, "sRealName")->length)
         return;
-    const culture *c = &cultures[FIELD(int32_t, data, "numberIndex")];
-    SET_TEXT(format, "numberDecimalSeparator", c->language->decimal_separator);
-    SET_TEXT(format, "currencyDecimalSeparator", c->language->decimal_separator);
-    SET_TEXT(format, "percentDecimalSeparator", c->language->decimal_separator);
-    SET_TEXT(format, "numberGroupSeparator", c->language->group_separator);
-    SET_TEXT(format, "currencyGroupSeparator", c->language->group_separator);
-    SET_TEXT(format, "percentGroupSeparator", c->language->group_separator);
-    SET_TEXT(format, "negativeInfinitySymbol", c->language->negative_infinity);
-    SET_TEXT(format, "positiveInfinitySymbol", c->language->positive_infinity);
-    SET_TEXT(format, "currencySymbol", c->conventions->currency);
-    FIELD(int32_t, format, "currencyNegativePattern") = c->conventions->negative_currency;
-    FIELD(int32_t, format, "currencyPositivePattern") = c->conventions->positive_currency;
-    FIELD(int32_t, format, "percentNegativePattern") = c->conventions->percent_pattern;
-    FIELD(int32_t, format, "percentPositivePattern") = c->conventions->percent_pattern;
+    copy_cells(format, &culture_rows[FIELD(int32_t, data, "numberIndex")], FOR_NUMBERS);
+    SET_REFERENCE(format, "percentDecimalSeparator", FIELD(gc_object *, format, "numberDecimalSeparator"));
+    SET_REFERENCE(format, "percentGroupSeparator", FIELD(gc_object *, format, "numberGroupSeparator"));
+    SET_REFERENCE(format, "percentGroupSizes", FIELD(gc_object *, format, "numberGroupSizes"));
 }
 
 static bool fill_region(gc_object *info, const rt_string *name)
 {
     const char *wanted = vm_string_to_text(name);
-    EACH_CULTURE (c) {
-        if (!c->region.id || strcmp(c->region.two_letters, wanted) != 0)
+    for (const culture_row *row = region_rows; row < region_rows + region_rows_count; row++) {
+        if (strcmp(text_in(row, CULTURE_REGION), wanted) != 0)
             continue;
-        FIELD(int32_t, info, "regionId") = c->region.id;
-        SET_TEXT(info, "iso2Name", c->region.two_letters);
-        SET_TEXT(info, "iso3Name", c->region.three_letters);
-        SET_TEXT(info, "win3Name", c->region.three_letters);
-        SET_TEXT(info, "englishName", c->region.english_name);
-        SET_TEXT(info, "nativeName", c->region.native_name);
-        SET_TEXT(info, "currencySymbol", c->conventions->currency);
-        SET_TEXT(info, "isoCurrencySymbol", c->region.currency_code);
-        SET_TEXT(info, "currencyEnglishName", c->region.currency_name);
-        SET_TEXT(info, "currencyNativeName", c->region.currency_name);
+        copy_cells(info, row, FOR_REGION);
+        SET_TEXT(info, "win3Name", text_in(row, CULTURE_LONG_REGION));
+        SET_TEXT(info, "currencySymbol", text_in(row, CULTURE_CURRENCY));
         return true;
     }
     return false;

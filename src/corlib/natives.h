@@ -70,6 +70,7 @@ typedef struct native {
     X(modifier)            \
     X(module)              \
     X(native_struct)       \
+    X(normalization)       \
     X(number)              \
     X(object)              \
     X(process)             \

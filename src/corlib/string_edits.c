@@ -220,21 +220,6 @@ static rt_string *read_line(gc_object *reader, rt_method *method)
     return ORIGINAL(method, rt_string *, gc_object *)(reader);
 }
 
-/* Normalizing. Text below U+00A0 is the same in every form; the tables for the rest are Mono's native ones. */
-
-static rt_string *normalize(rt_string *text)
-{
-    for (int32_t i = 0; i < text->length; i++)
-        if (text->chars[i] >= 0xA0)
-            vm_throw_new("System.PlatformNotSupportedException", "ilk normalizes only ASCII text.");
-    return text;
-}
-
-static bool is_normalized(rt_string *text)
-{
-    return normalize(text) == text;
-}
-
 const native string_edit_natives[] = {
     CLASS("System.String"),
     NATIVE("InternalSubString", substring),
@@ -249,9 +234,6 @@ const native string_edit_natives[] = {
     FAST_PATH("ToLower()", string_to_lower),
     FAST_PATH("ToUpperInvariant", string_to_upper_invariant),
     FAST_PATH("ToLowerInvariant", string_to_lower_invariant),
-
-    NATIVE("Normalize", normalize),
-    NATIVE("IsNormalized", is_normalized),
 
     CLASS("System.IO.StreamReader"),
     FAST_PATH("ReadLine", read_line),
