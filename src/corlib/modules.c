@@ -85,8 +85,9 @@ static rt_member resolve(rt_assembly *assembly, md_token token, const rt_array *
         method.arguments = (rt_type **)method_arguments->data;
         method.argument_count = (uint32_t)method_arguments->length;
     }
-    *error = rt_member_from_token(assembly, token, (rt_context){&type, &method}, &member) ? TOKEN_BAD_TABLE
-                                                                                          : TOKEN_OTHER_ERROR;
+    bool is_found = rt_member_from_token(assembly, token, (rt_context){&type, &method}, &member);
+    require(is_found || rt_last_error().kind == RT_BAD_IMAGE);
+    *error = is_found ? TOKEN_BAD_TABLE : TOKEN_OTHER_ERROR;
     return member;
 }
 

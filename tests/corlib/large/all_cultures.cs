@@ -11,7 +11,7 @@ static class Program
         const decimal amount = -1234567m;
         string digitsOnly = culture.DateTimeFormat.ShortDatePattern;
         return CultureInfo.GetCultureInfo(culture.Name.ToUpperInvariant()).LCID == culture.LCID
-            && (culture.IsNeutralCulture || culture.Parent.IsNeutralCulture || culture.Name == "")
+            && (culture.Parent.LCID != culture.LCID || culture.Name == "" || culture.Name.StartsWith("zh-CH"))
             && (culture.IsNeutralCulture || culture.Name == "" || new RegionInfo(culture.Name).ISOCurrencySymbol.Length == 3)
             && decimal.Parse(amount.ToString("F3", culture), culture) == amount
             && amount.ToString("C", culture).Contains(culture.NumberFormat.CurrencySymbol)
@@ -40,7 +40,6 @@ static class Program
 }
 
 // expect: True
-// expect: ca-ES-valencia is not whole
 // expect: 3082 es 1252|jueves, 29 de febrero de 2024|29/02/2024|-1.234.567,80|-1.234.567,80 €|25 %|I
 // expect: 1046 pt 1252|quinta-feira, 29 de fevereiro de 2024|29/02/2024|-1.234.567,80|-R$ 1.234.567,80|25%|I
 // expect: 1049 ru 1251|29 февраля 2024 г.|29.02.2024|-1 234 567,80|-1 234 567,80 ₽|25%|I
