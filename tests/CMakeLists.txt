@@ -1,7 +1,7 @@
 # Each folder here that has a CMakeLists.txt is an area, and its tests are named AREA/NAME. See docs/testing.md.
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_program(MCS mcs REQUIRED)
+find_program(PYTHON python3 REQUIRED)
 
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
 set(test_timeout_seconds 120)
@@ -23,6 +23,15 @@ function(ilk_add_script_test name)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
   add_test(NAME ${area}/${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:ilk>)
   set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
+endfunction()
+
+# ilk_add_python_test(NAME SCRIPT [ARGUMENT...]) runs a script of this folder at the project's root, with ilk in $ILK.
+function(ilk_add_python_test name script)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  add_test(NAME ${area}/${name} COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${area}/${name} PROPERTIES
+    TIMEOUT ${test_timeout_seconds} ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;ASAN_OPTIONS=detect_leaks=0")
 endfunction()
 
 # Has Mono's compiler build `source` into `program` as part of the build.

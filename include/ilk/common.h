@@ -31,6 +31,12 @@ typedef struct ilk_reporter {
     void *context;
 } ilk_reporter;
 
+/* Is told how far long work has come, and last of all with `done` equal to `total`. A zeroed one is told nothing. */
+typedef struct ilk_progress {
+    void (*advance)(void *context, size_t done, size_t total);
+    void *context;
+} ilk_progress;
+
 /* Chooses methods by globs over `Namespace.Type::Method`; a global method goes by its bare name. With no includes,
  * all are chosen that no exclude matches. */
 typedef struct ilk_method_filter {

@@ -39,6 +39,7 @@ typedef struct ilk_listing_options {
     ilk_listed_hooks hooks; /* ilk_list_native then shows each method twice, without them and with them */
 
     ilk_reporter reporter;
+    ilk_progress progress; /* in methods */
 } ilk_listing_options;
 
 /* Each instruction with the stack's types before and after it. Invalid IL is listed too, as far as it decodes. */

@@ -23,6 +23,12 @@ void report_about(ilk_reporter reporter, ilk_severity severity, const char *plac
 /* `at` points into `file`. */
 void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message);
 
+static inline void report_progress(ilk_progress progress, size_t done, size_t total)
+{
+    if (progress.advance)
+        progress.advance(progress.context, done, total);
+}
+
 /* Picks, from the names that it is offered, the one that a misspelling most likely stands for. */
 typedef struct spelling_guess {
     const char *misspelt;

@@ -48,7 +48,7 @@ bool file_read(const char *path, buffer *out)
 bool is_special_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return strcmp(path, STANDARD_OUTPUT_PATH) == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 bool is_same_file(const char *path, const char *other_path)

@@ -7,6 +7,9 @@
 
 #include <stdio.h>
 
+#define STANDARD_INPUT_PATH "/dev/stdin"
+#define STANDARD_OUTPUT_PATH "/dev/stdout"
+
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
 

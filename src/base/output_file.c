@@ -5,6 +5,7 @@
 #include "base/interrupts.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -79,11 +80,19 @@ static FILE *open_temporary(output_names *names, const char *path)
     return stream;
 }
 
+/* Opening standard output again would empty a file that it appends to. */
+static FILE *open_special(const char *path)
+{
+    if (strcmp(path, STANDARD_OUTPUT_PATH) == 0)
+        return fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    return fopen(path, "we");
+}
+
 bool output_open(output_file *file, const char *path)
 {
     output_names *names = memory_allocate(1, sizeof *names);
     attempt_hold((holding){names, 0, discard});
-    names->stream = is_special_file(path) ? fopen(path, "we") : open_temporary(names, path);
+    names->stream = is_special_file(path) ? open_special(path) : open_temporary(names, path);
     *file = (output_file){names->stream, names};
     if (file->stream)
         return true;

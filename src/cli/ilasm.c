@@ -1,6 +1,6 @@
 /* `ilasm`: the assembler behind the command lines of Microsoft's and Mono's. */
 #include "base/file.h"
-#include "cli/cli.h"
+#include "cli/help.h"
 #include "cli/peer_options.h"
 #include "ilk/asm.h"
 
@@ -49,9 +49,9 @@
     X(ABOUT, NO_VALUE, NULL)                                                                                         \
     X(HELP, NO_VALUE, NULL)
 
-#define AS_ID(name, ...) OPTION_##name,
+#define AS_ID(name, ...) FLAG_##name,
 #define AS_OPTION(name, value, help) {#name, PEER_##value, help, false},
-typedef enum option_id { ILASM_OPTIONS(AS_ID) OPTION_QUESTION_MARK } option_id;
+typedef enum flag_id { ILASM_OPTIONS(AS_ID) FLAG_QUESTION_MARK } flag_id;
 static const peer_option table[] = {
     ILASM_OPTIONS(AS_OPTION){"?", PEER_NO_VALUE, NULL, false},
     {"KEY", PEER_VALUE, "ilk does not sign; give the public key with .publickey, and sign with 'sn -R'", true},
@@ -61,14 +61,14 @@ static const peer_option table[] = {
 };
 
 typedef struct number_reader {
-    const peer_arguments *arguments;
+    const peer_arguments *line;
     bool is_valid;
 } number_reader;
 
 /* Part 0 or 1 of MAJOR.MINOR, or with part -1 the whole value. 0 if the option is not given. */
-static uint64_t read_number(number_reader *reader, option_id id, int part, uint64_t most)
+static uint64_t read_number(number_reader *reader, flag_id id, int part, uint64_t most)
 {
-    const char *text = reader->arguments->values[id];
+    const char *text = reader->line->values[id];
     if (text && part == 1)
         text = strchr(text, '.') ? strchr(text, '.') + 1 : NULL;
     if (!text)
@@ -77,48 +77,48 @@ static uint64_t read_number(number_reader *reader, option_id id, int part, uint6
     errno = 0;
     uint64_t value = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
     if (errno || end == text || *text == '-' || value > most || (*end && (part != 0 || *end != '.')))
-        reader->is_valid = peer_error(reader->arguments, "'%s' is not a valid value for -%s",
-                                      reader->arguments->values[id], table[id].name);
+        reader->is_valid =
+            peer_error(reader->line, "'%s' is not a valid value for -%s", reader->line->values[id], table[id].name);
     return value;
 }
 
-static bool read_headers(const peer_arguments *arguments, ilk_asm_headers *headers)
+static bool read_headers(const peer_arguments *line, ilk_asm_headers *headers)
 {
-    const char *const *given = arguments->values;
-    number_reader reader = {arguments, true};
+    const char *const *given = line->values;
+    number_reader reader = {line, true};
     *headers = (ilk_asm_headers){
-        .machine = given[OPTION_ARM64]                       ? ILK_MACHINE_ARM64
-                   : given[OPTION_ARM]                       ? ILK_MACHINE_ARM
-                   : given[OPTION_X64] || given[OPTION_PE64] ? ILK_MACHINE_X64
-                                                             : ILK_MACHINE_ANY,
-        .subsystem = (uint16_t)read_number(&reader, OPTION_SUBSYSTEM, -1, UINT16_MAX),
-        .subsystem_major = (uint16_t)read_number(&reader, OPTION_SSVER, 0, UINT16_MAX),
-        .subsystem_minor = (uint16_t)read_number(&reader, OPTION_SSVER, 1, UINT16_MAX),
-        .has_cli_flags = given[OPTION_FLAGS],
-        .cli_flags = (uint32_t)read_number(&reader, OPTION_FLAGS, -1, UINT32_MAX),
-        .file_alignment = (uint32_t)read_number(&reader, OPTION_ALIGNMENT, -1, UINT32_MAX),
-        .image_base = read_number(&reader, OPTION_BASE, -1, UINT64_MAX),
-        .stack_reserve = read_number(&reader, OPTION_STACK, -1, UINT64_MAX),
-        .runtime_version = given[OPTION_MDV],
-        .tables_major = (uint8_t)read_number(&reader, OPTION_MSV, 0, UINT8_MAX),
-        .tables_minor = (uint8_t)read_number(&reader, OPTION_MSV, 1, UINT8_MAX),
-        .prefers_32_bit = given[OPTION_32BITPREFERRED],
-        .high_entropy_addresses = given[OPTION_HIGHENTROPYVA],
-        .app_container = given[OPTION_APPCONTAINER],
-        .no_startup_stub = given[OPTION_NOCORSTUB],
-        .no_relocations = given[OPTION_STRIPRELOC],
+        .machine = given[FLAG_ARM64]                     ? ILK_MACHINE_ARM64
+                   : given[FLAG_ARM]                     ? ILK_MACHINE_ARM
+                   : given[FLAG_X64] || given[FLAG_PE64] ? ILK_MACHINE_X64
+                                                         : ILK_MACHINE_ANY,
+        .subsystem = (uint16_t)read_number(&reader, FLAG_SUBSYSTEM, -1, UINT16_MAX),
+        .subsystem_major = (uint16_t)read_number(&reader, FLAG_SSVER, 0, UINT16_MAX),
+        .subsystem_minor = (uint16_t)read_number(&reader, FLAG_SSVER, 1, UINT16_MAX),
+        .has_cli_flags = given[FLAG_FLAGS],
+        .cli_flags = (uint32_t)read_number(&reader, FLAG_FLAGS, -1, UINT32_MAX),
+        .file_alignment = (uint32_t)read_number(&reader, FLAG_ALIGNMENT, -1, UINT32_MAX),
+        .image_base = read_number(&reader, FLAG_BASE, -1, UINT64_MAX),
+        .stack_reserve = read_number(&reader, FLAG_STACK, -1, UINT64_MAX),
+        .runtime_version = given[FLAG_MDV],
+        .tables_major = (uint8_t)read_number(&reader, FLAG_MSV, 0, UINT8_MAX),
+        .tables_minor = (uint8_t)read_number(&reader, FLAG_MSV, 1, UINT8_MAX),
+        .prefers_32_bit = given[FLAG_32BITPREFERRED],
+        .high_entropy_addresses = given[FLAG_HIGHENTROPYVA],
+        .app_container = given[FLAG_APPCONTAINER],
+        .no_startup_stub = given[FLAG_NOCORSTUB],
+        .no_relocations = given[FLAG_STRIPRELOC],
     };
-    if (given[OPTION_ARM] && (given[OPTION_X64] || given[OPTION_ARM64] || given[OPTION_PE64]))
-        return peer_error(arguments, "-ARM is a 32-bit machine, and cannot go with -PE64, -X64 or -ARM64");
-    if (given[OPTION_X64] && given[OPTION_ARM64])
-        return peer_error(arguments, "-X64 and -ARM64 cannot both be given");
+    if (given[FLAG_ARM] && (given[FLAG_X64] || given[FLAG_ARM64] || given[FLAG_PE64]))
+        return peer_error(line, "-ARM is a 32-bit machine, and cannot go with -PE64, -X64 or -ARM64");
+    if (given[FLAG_X64] && given[FLAG_ARM64])
+        return peer_error(line, "-X64 and -ARM64 cannot both be given");
     return reader.is_valid;
 }
 
-static bool read_debug(const peer_arguments *arguments, ilk_asm_options *options)
+static bool read_debug(const peer_arguments *line, ilk_asm_options *options)
 {
-    const char *mode = arguments->values[OPTION_DEBUG];
-    options->pdb = mode || arguments->values[OPTION_PDB] ? ILK_PDB_ALWAYS : ILK_PDB_NEVER;
+    const char *mode = line->values[FLAG_DEBUG];
+    options->pdb = mode || line->values[FLAG_PDB] ? ILK_PDB_ALWAYS : ILK_PDB_NEVER;
     if (!mode)
         return true;
     if (strncasecmp(mode, "IMP", 3) == 0)
@@ -128,80 +128,80 @@ static bool read_debug(const peer_arguments *arguments, ilk_asm_options *options
     else
         options->debug = ILK_DEBUG_UNOPTIMISED;
     return !*mode || options->debug != ILK_DEBUG_UNOPTIMISED ||
-           peer_error(arguments, "-DEBUG takes IMPL or OPT, not '%s'", mode);
+           peer_error(line, "-DEBUG takes IMPL or OPT, not '%s'", mode);
 }
 
-static bool read_options(const peer_arguments *arguments, arena *a, ilk_asm_options *options)
+static bool read_options(const peer_arguments *line, arena *a, ilk_asm_options *options)
 {
-    const char *const *given = arguments->values;
-    for (size_t i = 0; i < arguments->file_count; i++)
-        if (!*path_extension(arguments->files[i]) &&
-            (access(arguments->files[i], F_OK) != 0 ||
-             access(path_with_extension(a, arguments->files[i], ".il"), F_OK) == 0))
-            arguments->files[i] = path_with_extension(a, arguments->files[i], ".il");
-    bool is_library = arguments->positions[OPTION_DLL] > arguments->positions[OPTION_EXE];
+    const char *const *given = line->values;
+    for (size_t i = 0; i < line->file_count; i++)
+        if (!*path_extension(line->files[i]) &&
+            (access(line->files[i], F_OK) != 0 || access(path_with_extension(a, line->files[i], ".il"), F_OK) == 0))
+            line->files[i] = path_with_extension(a, line->files[i], ".il");
+    if (!given[FLAG_OUTPUT] && strcmp(line->files[0], STANDARD_INPUT_PATH) == 0)
+        return peer_error(line, "standard input has no name to give the output: add -OUTPUT=FILE");
+    bool is_library = line->positions[FLAG_DLL] > line->positions[FLAG_EXE];
     *options = (ilk_asm_options){
-        .paths = arguments->files,
-        .path_count = arguments->file_count,
-        .encoding = given[OPTION_ENCODING],
-        .include_path = given[OPTION_INCLUDE] ? given[OPTION_INCLUDE] : getenv("ILASM_INCLUDE"),
-        .win32_resource_path = given[OPTION_RESOURCES],
-        .output_path = given[OPTION_OUTPUT] ? given[OPTION_OUTPUT]
-                                            : path_with_extension(a, arguments->files[0], is_library ? ".dll" : ".exe"),
+        .paths = line->files,
+        .path_count = line->file_count,
+        .encoding = given[FLAG_ENCODING],
+        .include_path = given[FLAG_INCLUDE] ? given[FLAG_INCLUDE] : getenv("ILASM_INCLUDE"),
+        .win32_resource_path = given[FLAG_RESOURCES],
+        .output_path = given[FLAG_OUTPUT] ? given[FLAG_OUTPUT]
+                                          : path_with_extension(a, line->files[0], is_library ? ".dll" : ".exe"),
         .kind = is_library ? ILK_ASM_LIBRARY : ILK_ASM_EXECUTABLE,
         .checks = ILK_CHECKS_WARN,
-        .shortens_instructions = given[OPTION_OPTIMIZE],
-        .folds_bodies = given[OPTION_FOLD],
-        .no_implied_base = given[OPTION_NOAUTOINHERIT],
+        .shortens_instructions = given[FLAG_OPTIMIZE],
+        .folds_bodies = given[FLAG_FOLD],
+        .no_implied_base = given[FLAG_NOAUTOINHERIT],
         .reporter = peer_reporter(),
     };
-    return read_headers(arguments, &options->headers) && read_debug(arguments, options);
+    return read_headers(line, &options->headers) && read_debug(line, options);
 }
 
-static bool assemble(const peer_arguments *arguments, const ilk_asm_options *options)
+static bool assemble(const peer_arguments *line, const ilk_asm_options *options)
 {
-    const char *const *given = arguments->values;
-    if (!given[OPTION_QUIET] && !given[OPTION_NOLOGO])
+    const char *const *given = line->values;
+    if (!given[FLAG_QUIET] && !given[FLAG_NOLOGO])
         puts("ilk " ILK_VERSION " IL assembler");
-    for (size_t i = 0; i < options->path_count && !given[OPTION_QUIET]; i++)
+    for (size_t i = 0; i < options->path_count && !given[FLAG_QUIET]; i++)
         printf("Assembling '%s' to %s --> '%s'\n", options->paths[i], options->kind == ILK_ASM_LIBRARY ? "DLL" : "EXE",
                options->output_path);
 
     ilk_assembly assembly;
     bool is_done =
         ilk_assemble(options, &assembly) == ILK_OK &&
-        ilk_assembly_save(&assembly, options->output_path, given[OPTION_RUNTIMECONFIG], options->reporter) == ILK_OK;
+        ilk_assembly_save(&assembly, options->output_path, given[FLAG_RUNTIMECONFIG], options->reporter) == ILK_OK;
     ilk_assembly_free(&assembly);
-    if (given[OPTION_CLOCK])
+    if (given[FLAG_CLOCK])
         printf("Total run: %.0f ms\n", 1000.0 * (double)clock() / CLOCKS_PER_SEC);
     if (!is_done)
         puts("\n***** FAILURE *****");
-    else if (!given[OPTION_QUIET])
+    else if (!given[FLAG_QUIET])
         puts("Operation completed successfully");
     return is_done;
 }
 
-static bool run(const peer_arguments *arguments)
+static bool run(const peer_arguments *line)
 {
-    const char *const *given = arguments->values;
-    if (given[OPTION_VERSION] || given[OPTION_ABOUT])
+    const char *const *given = line->values;
+    if (given[FLAG_VERSION] || given[FLAG_ABOUT])
         return puts("ilk " ILK_VERSION " IL assembler") >= 0;
-    bool wants_help = given[OPTION_HELP] || given[OPTION_QUESTION_MARK];
-    if (wants_help || !arguments->file_count) {
-        peer_print_help(arguments, "FILE...");
-        return wants_help;
-    }
+    bool wants_help = given[FLAG_HELP] || given[FLAG_QUESTION_MARK];
+    if (wants_help || !line->file_count)
+        return print_help(line->command) == 0 && wants_help;
     arena a = {0};
-    ilk_asm_options options;
-    bool is_done = read_options(arguments, &a, &options) && assemble(arguments, &options);
+    ilk_asm_options options = {0};
+    bool is_done = read_options(line, &a, &options) && assemble(line, &options);
     arena_free(&a);
     return is_done;
 }
 
-int command_ilasm(int argc, char **argv)
-{
-    peer_arguments arguments;
-    bool is_done = peer_arguments_parse(&arguments, "ilasm", table, argc, argv) && run(&arguments);
-    peer_arguments_free(&arguments);
-    return is_done ? 0 : EXIT_BAD_INPUT;
-}
+const command ilasm_command = {
+    .name = "ilasm",
+    .summary = "assemble, with the options of Microsoft's and Mono's ilasm",
+    .synopsis = "[OPTION...] FILE...\n",
+    .description = "Assembles ILAsm text. Invalid IL gets a warning, and is written.\n" PEER_OPTIONS_NOTE,
+    .examples = "ilk ilasm /dll /output:hello.dll hello.il\n",
+    .peer = &(const peer_tool){table, run},
+};

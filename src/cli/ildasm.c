@@ -1,6 +1,6 @@
 /* `ildasm`: the disassembler behind the command line of Microsoft's. */
 #include "base/memory.h"
-#include "cli/cli.h"
+#include "cli/help.h"
 #include "cli/peer_options.h"
 #include "ilk/dis.h"
 
@@ -29,9 +29,9 @@
     X(ADVANCED, NO_VALUE, NULL)                                                                                   \
     X(HELP, NO_VALUE, NULL)
 
-#define AS_ID(name, ...) OPTION_##name,
+#define AS_ID(name, ...) FLAG_##name,
 #define AS_OPTION(name, value, help) {#name, PEER_##value, help, false},
-typedef enum option_id { ILDASM_OPTIONS(AS_ID) OPTION_QUESTION_MARK } option_id;
+typedef enum flag_id { ILDASM_OPTIONS(AS_ID) FLAG_QUESTION_MARK } flag_id;
 static const peer_option table[] = {
     ILDASM_OPTIONS(AS_OPTION){"?", PEER_NO_VALUE, NULL, false},
     {"UNICODE", PEER_NO_VALUE, "the text is always UTF-8; convert it with iconv", true},
@@ -44,67 +44,65 @@ static const peer_option table[] = {
     {0},
 };
 
-static bool read_visibility(const peer_arguments *arguments, uint32_t *access)
+static bool read_visibility(const peer_arguments *line, uint32_t *access)
 {
     /* In the order of ilk_access. */
     static const char *const names[] = {"PSC", "PRI", "FAA", "ASM", "FAM", "FOA", "PUB"};
-    *access = arguments->values[OPTION_PUBONLY] ? ILK_ACCESS_PUBLIC : 0;
-    for (const char *word = arguments->values[OPTION_VISIBILITY]; word && *word; word += strspn(word, "+")) {
+    *access = line->values[FLAG_PUBONLY] ? ILK_ACCESS_PUBLIC : 0;
+    for (const char *word = line->values[FLAG_VISIBILITY]; word && *word; word += strspn(word, "+")) {
         size_t bit = 0;
         while (bit < COUNT_OF(names) && strncasecmp(word, names[bit], 3) != 0)
             bit++;
         if (bit == COUNT_OF(names))
-            return peer_error(arguments, "-VISIBILITY does not know '%.*s'", (int)strcspn(word, "+"), word);
+            return peer_error(line, "-VISIBILITY does not know '%.*s'", (int)strcspn(word, "+"), word);
         *access |= 1U << bit;
         word += strcspn(word, "+");
     }
     return true;
 }
 
-static bool run(const peer_arguments *arguments)
+static bool run(const peer_arguments *line)
 {
-    const char *const *given = arguments->values;
-    bool wants_help = given[OPTION_HELP] || given[OPTION_QUESTION_MARK];
-    if (wants_help || !arguments->file_count) {
-        peer_print_help(arguments, "FILE");
-        return wants_help;
-    }
-    if (arguments->file_count > 1)
-        return peer_error(arguments, "only one file can be given");
-    const char *item = given[OPTION_ITEM];
+    const char *const *given = line->values;
+    bool wants_help = given[FLAG_HELP] || given[FLAG_QUESTION_MARK];
+    if (wants_help || !line->file_count)
+        return print_help(line->command) == 0 && wants_help;
+    if (line->file_count > 1)
+        return peer_error(line, "only one file can be given");
+    const char *item = given[FLAG_ITEM];
     if (item && strchr(item, '('))
-        return peer_error(arguments, "-ITEM with a signature is not supported: leave it out, to get every overload");
+        return peer_error(line, "-ITEM with a signature is not supported: leave it out, to get every overload");
     const char *colons = item ? strstr(item, "::") : NULL;
     const char *method = colons == item && item ? item + 2 : item;
 
     ilk_dis_options options = {
-        .path = arguments->files[0],
-        .output_path =
-            given[OPTION_OUTPUT] && strcasecmp(given[OPTION_OUTPUT], "con") != 0 ? given[OPTION_OUTPUT] : NULL,
+        .path = line->files[0],
+        .output_path = given[FLAG_OUTPUT] && strcasecmp(given[FLAG_OUTPUT], "con") != 0 ? given[FLAG_OUTPUT] : NULL,
         .stream = stdout,
         .methods = {.includes = &method, .include_count = colons != NULL},
         .class_name = colons ? NULL : item,
-        .omits_code = given[OPTION_NOIL],
-        .omits_attributes = given[OPTION_NOCA],
-        .omits_lines = !given[OPTION_LINENUM],
+        .omits_code = given[FLAG_NOIL],
+        .omits_attributes = given[FLAG_NOCA],
+        .omits_lines = !given[FLAG_LINENUM],
         .suits_other_assemblers = true,
-        .has_raw_clauses = given[OPTION_RAWEH],
-        .has_type_list = given[OPTION_TYPELIST],
-        .declares_ahead = given[OPTION_FORWARD],
-        .quotes_all_names = given[OPTION_QUOTEALLNAMES],
-        .spells_attributes = given[OPTION_CAVERBAL],
-        .shows_bytes = given[OPTION_BYTES] || given[OPTION_ALL],
-        .shows_tokens = given[OPTION_TOKENS] || given[OPTION_ALL],
-        .shows_headers = given[OPTION_HEADERS] || given[OPTION_ALL],
+        .has_raw_clauses = given[FLAG_RAWEH],
+        .has_type_list = given[FLAG_TYPELIST],
+        .declares_ahead = given[FLAG_FORWARD],
+        .quotes_all_names = given[FLAG_QUOTEALLNAMES],
+        .spells_attributes = given[FLAG_CAVERBAL],
+        .shows_bytes = given[FLAG_BYTES] || given[FLAG_ALL],
+        .shows_tokens = given[FLAG_TOKENS] || given[FLAG_ALL],
+        .shows_headers = given[FLAG_HEADERS] || given[FLAG_ALL],
         .reporter = peer_reporter(),
     };
-    return read_visibility(arguments, &options.access) && ilk_disassemble(&options) == ILK_OK;
+    return read_visibility(line, &options.access) && ilk_disassemble(&options) == ILK_OK;
 }
 
-int command_ildasm(int argc, char **argv)
-{
-    peer_arguments arguments;
-    bool is_done = peer_arguments_parse(&arguments, "ildasm", table, argc, argv) && run(&arguments);
-    peer_arguments_free(&arguments);
-    return is_done ? 0 : EXIT_BAD_INPUT;
-}
+const command ildasm_command = {
+    .name = "ildasm",
+    .summary = "disassemble, with the options of Microsoft's ildasm",
+    .synopsis = "[OPTION...] FILE\n",
+    .description = "Prints an assembly as ILAsm text that keeps to what Microsoft's ilasm reads.\n" PEER_OPTIONS_NOTE,
+    .examples = "ilk ildasm -OUT=copy.il hello.exe\n",
+    .peer = &(const peer_tool){table, run},
+};

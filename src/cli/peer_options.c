@@ -1,16 +1,17 @@
 #include "cli/peer_options.h"
 
-#include "base/memory.h"
+#include "base/diagnostics.h"
+#include "cli/help.h"
+#include "cli/streams.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
-bool peer_error(const peer_arguments *arguments, const char *format, ...)
+bool peer_error(const peer_arguments *given, const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    (void)fprintf(stderr, "%s : error : ", arguments->tool);
+    (void)fprintf(stderr, "%s : error : ", given->command->name);
     (void)vfprintf(stderr, format, list);
     (void)fputc('\n', stderr);
     va_end(list);
@@ -19,7 +20,7 @@ bool peer_error(const peer_arguments *arguments, const char *format, ...)
 
 /* A whole name wins over one that only starts alike. After '/', which may open a path, the word must be a name or
  * the start of one. */
-static const peer_option *find_option(const peer_option *table, const char *word, size_t length, bool is_strict)
+static const peer_option *find_peer_option(const peer_option *table, const char *word, size_t length, bool is_strict)
 {
     enum { SIGNIFICANT_LETTERS = 3 };
     const peer_option *found = NULL;
@@ -34,13 +35,25 @@ static const peer_option *find_option(const peer_option *table, const char *word
     return found;
 }
 
+static bool refuse_unknown(const peer_arguments *given, const char *argument, const char *word, size_t length)
+{
+    arena memory = {0};
+    spelling_guess guess = {.misspelt = arena_copy_text(&memory, word, length)};
+    for (const peer_option *option = given->command->peer->options; option->name; option++)
+        guess_offer(&guess, option->name);
+    arena_free(&memory);
+    return guess.best ? peer_error(given, "unknown option '%s'; did you mean '-%s'?", argument, guess.best)
+                      : peer_error(given, "unknown option '%s'; -HELP lists them", argument);
+}
+
 static bool take_argument(peer_arguments *out, const char *argument, int position)
 {
+    const peer_option *table = out->command->peer->options;
     const char *word = argument + strspn(argument, *argument == '-' ? "-" : "/");
     size_t length = strcspn(word, "=:");
-    const peer_option *option = word > argument ? find_option(out->table, word, length, *argument == '/') : NULL;
-    if (!option && *argument == '-')
-        return peer_error(out, "unknown option '%s'; -HELP lists them", argument);
+    const peer_option *option = word > argument ? find_peer_option(table, word, length, *argument == '/') : NULL;
+    if (!option && *argument == '-' && argument[1])
+        return refuse_unknown(out, argument, word, length);
     if (!option) {
         out->files[out->file_count++] = argument;
         return true;
@@ -50,41 +63,27 @@ static bool take_argument(peer_arguments *out, const char *argument, int positio
         return peer_error(out, "-%s is not supported: %s", option->name, option->help);
     if (option->value == (*value ? PEER_NO_VALUE : PEER_VALUE))
         return peer_error(out, *value ? "-%s takes no value" : "-%s needs a value, after '='", option->name);
-    out->values[option - out->table] = value;
-    out->positions[option - out->table] = position;
+    out->values[option - table] = value;
+    out->positions[option - table] = position;
     return true;
 }
 
-bool peer_arguments_parse(peer_arguments *out, const char *tool, const peer_option *table, int argc, char **argv)
+int dispatch_peer(const command *c, int argc, char **argv)
 {
     size_t option_count = 0;
-    while (table[option_count].name)
+    while (c->peer->options[option_count].name)
         option_count++;
-    *out = (peer_arguments){.tool = tool, .table = table};
-    out->values = memory_allocate(option_count + 1, sizeof *out->values);
-    out->positions = memory_allocate(option_count + 1, sizeof *out->positions);
-    out->files = memory_allocate((size_t)argc, sizeof *out->files);
+    arena memory = {0};
+    peer_arguments given = {.command = c,
+                            .values = ARENA_ARRAY(&memory, const char *, option_count),
+                            .positions = ARENA_ARRAY(&memory, int, option_count),
+                            .files = ARENA_ARRAY(&memory, const char *, (size_t)argc)};
     bool is_valid = true;
     for (int i = 1; i < argc; i++)
-        is_valid &= take_argument(out, argv[i], i);
-    return is_valid;
-}
-
-void peer_arguments_free(peer_arguments *arguments)
-{
-    free(arguments->values);
-    free(arguments->positions);
-    free(arguments->files);
-}
-
-void peer_print_help(const peer_arguments *arguments, const char *operands)
-{
-    static const char *const suffixes[] = {"", "=VALUE", "[=VALUE]"};
-    printf("Usage: %s [OPTION...] %s\n\n", arguments->tool, operands);
-    for (const peer_option *option = arguments->table; option->name; option++)
-        if (option->help && !option->is_refused)
-            printf("  -%s%-*s %s\n", option->name, 20 - (int)strlen(option->name), suffixes[option->value],
-                   option->help);
+        is_valid &= take_argument(&given, argv[i], i);
+    bool is_done = is_valid && take_standard_input(given.files, given.file_count) && c->peer->run(&given);
+    arena_free(&memory);
+    return is_done ? 0 : EXIT_BAD_INPUT;
 }
 
 static void print_diagnostic(void *context, const ilk_diagnostic *diagnostic)

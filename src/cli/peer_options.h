@@ -3,7 +3,10 @@
 #ifndef ILK_CLI_PEER_OPTIONS_H
 #define ILK_CLI_PEER_OPTIONS_H
 
+#include "cli/command.h"
 #include "ilk/common.h"
+
+#define PEER_OPTIONS_NOTE "An option starts with - or /, in any case, and may be cut to three letters.\n"
 
 typedef enum peer_value { PEER_NO_VALUE, PEER_VALUE, PEER_OPTIONAL_VALUE } peer_value;
 
@@ -17,21 +20,23 @@ typedef struct peer_option {
 
 /* What the command line says. */
 typedef struct peer_arguments {
-    const char *tool;
-    const peer_option *table;
+    const command *command;
     const char **values; /* by place in the table: NULL if it is not given, and "" if without a value */
     int *positions;      /* of each one's last use */
     const char **files;
     size_t file_count;
 } peer_arguments;
 
-/* Prints the reason if it fails. Call peer_arguments_free either way. */
-bool peer_arguments_parse(peer_arguments *out, const char *tool, const peer_option *table, int argc, char **argv);
-void peer_arguments_free(peer_arguments *arguments);
+typedef struct peer_tool {
+    const peer_option *options;
+    bool (*run)(const peer_arguments *given);
+} peer_tool;
+
+/* Reads the command line and runs the command. Returns the exit status, which is 0 or 1. */
+int dispatch_peer(const command *c, int argc, char **argv);
 
 /* Prints `TOOL : error : ...`, and returns false. */
-bool peer_error(const peer_arguments *arguments, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void peer_print_help(const peer_arguments *arguments, const char *operands);
+bool peer_error(const peer_arguments *given, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Prints `file(line) : error : text`, which MSBuild recognises, on standard error. */
 ilk_reporter peer_reporter(void);

@@ -1,74 +1,61 @@
 /* `ilk verify` */
 #include "ilk/verify.h"
-#include "base/buffer.h"
-#include "cli/cli.h"
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "cli/arguments.h"
+#include "cli/progress.h"
+#include "cli/sarif.h"
 
-#include <getopt.h>
+#include <errno.h>
 
-static const char help[] =
-    "Usage: ilk verify [OPTION...] FILE...\n"
-    "Checks that ILAsm text, an assembly or C# source is valid, without running it. Says nothing if it is.\n\n"
-    "      --safe               check that it is type-safe too\n"
-    "      --cls                check that what it exports is CLS-compliant too\n"
-    "  -L, --references DIR     where else its references lie; may be repeated\n"
-    "      --class-library DIR  Mono's folder with 4.5/ and gac/, or a folder of .NET's shared framework\n";
+enum { MANY_FILES = 8 };
 
-enum { OPTION_SAFE = 256, OPTION_CLS, OPTION_CLASS_LIBRARY };
+static int verify(arguments *given)
+{
+    const char *sarif_path = value_of(given, OPTION_SARIF);
+    if (!given->operand_count)
+        return usage_error(given, "no file is given");
+    for (size_t i = 0; i < given->operand_count && sarif_path; i++)
+        if (is_same_file(given->operands[i], sarif_path))
+            return usage_error(given, "the log would overwrite %s", given->operands[i]);
 
-static const struct option long_options[] = {
-    {"safe", no_argument, NULL, OPTION_SAFE},
-    {"cls", no_argument, NULL, OPTION_CLS},
-    {"references", required_argument, NULL, 'L'},
-    {"class-library", required_argument, NULL, OPTION_CLASS_LIBRARY},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+    progress_line line = {.units = "files", .least_total = MANY_FILES};
+    ilk_progress progress = progress_on(&line);
+    sarif_log log = {.echo = reporter_beside(&line)};
+    ilk_verify_options options = {.checks_safety = is_given(given, OPTION_SAFE),
+                                  .checks_cls = is_given(given, OPTION_CLS),
+                                  .class_library = value_of(given, OPTION_CLASS_LIBRARY),
+                                  .reference_path = folders_of(given, OPTION_REFERENCES),
+                                  .reporter = sarif_path ? sarif_reporter(&log) : log.echo};
+    bool is_sound = true;
+    for (size_t i = 0; i < given->operand_count; i++) {
+        report_progress(progress, i, given->operand_count);
+        options.path = log.file = given->operands[i];
+        is_sound &= ilk_verify(&options) == ILK_OK;
+    }
+    report_progress(progress, given->operand_count, given->operand_count);
+    if (sarif_path && !sarif_save(&log, sarif_path))
+        return exit_status_of(report_file_error(log.echo, sarif_path, "cannot write the log: %s", strerror(errno)));
+    return is_sound ? 0 : EXIT_BAD_INPUT;
+}
+
+static const command_option options[] = {
+    {OPTION_SAFE, "check that it is type-safe too", NULL},
+    {OPTION_CLS, "check that what it exports is CLS-compliant too", NULL},
+    {OPTION_SARIF, "write the findings as SARIF 2.1.0 too, for code review tools", NULL},
+    REFERENCES_OPTION,
+    ANY_CLASS_LIBRARY_OPTION,
+    HELP_OPTION,
 };
 
-static int verify_files(ilk_verify_options *options, char *const *paths)
-{
-    if (!*paths)
-        return usage_error("verify", "no file is given");
-    int status = 0;
-    for (; *paths; paths++) {
-        options->path = *paths;
-        if (ilk_verify(options) != ILK_OK)
-            status = EXIT_BAD_INPUT;
-    }
-    return status;
-}
-
-static int verify_with_storage(int argc, char **argv, buffer *reference_path)
-{
-    ilk_verify_options options = {.reporter = ilk_stream_reporter(stderr)};
-    for (int option; (option = getopt_long(argc, argv, ":L:h", long_options, NULL)) != -1;) {
-        switch (option) {
-        case OPTION_SAFE:
-            options.checks_safety = true;
-            break;
-        case OPTION_CLS:
-            options.checks_cls = true;
-            break;
-        case 'L':
-            buffer_printf(reference_path, "%s:", optarg);
-            break;
-        case OPTION_CLASS_LIBRARY:
-            options.class_library = optarg;
-            break;
-        case 'h':
-            (void)fputs(help, stdout);
-            return 0;
-        default:
-            return option_error(option, argv);
-        }
-    }
-    options.reference_path = buffer_text(reference_path);
-    return verify_files(&options, argv + optind);
-}
-
-int command_verify(int argc, char **argv)
-{
-    buffer reference_path = {0};
-    int status = verify_with_storage(argc, argv, &reference_path);
-    buffer_free(&reference_path);
-    return status;
-}
+const command verify_command = {
+    .name = "verify",
+    .summary = "check that a program is valid, type-safe or CLS-compliant",
+    .synopsis = "[OPTION...] FILE...\n",
+    .description =
+        "Checks that ILAsm text, an assembly or C# source is valid, without running it. Says nothing if it is.\n",
+    .examples = "ilk verify hello.exe\n"
+                "ilk verify --safe --sarif findings.sarif hello.il loop.il\n",
+    WITH_OPTIONS(options),
+    .run = verify,
+};

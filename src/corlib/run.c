@@ -6,6 +6,7 @@
 #include "corlib/domain.h"
 #include "corlib/program.h"
 #include "corlib/source_lines.h"
+#include "types/search.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -37,10 +38,10 @@ static vm_options runtime_options(const ilk_run_options *options, vm_probe_choos
 
 static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_symbols, bool is_guest)
 {
-    /* The symbols of ILAsm text cost next to nothing; those of C# would slow its compiler, and a file's can wait. */
+    /* Those of a source are there only while it is built; an assembly's can wait until a trace needs them. */
     debug_info symbols = {0};
-    rt_assembly *assembly =
-        open_program(options, needs_symbols || options->text || is_ilasm(options->path) ? &symbols : NULL);
+    bool is_source = options->text || is_csharp(options->path) || is_ilasm(options->path);
+    rt_assembly *assembly = open_program(options, needs_symbols || is_source ? &symbols : NULL);
     if (!assembly)
         return NULL;
     if (!is_guest && !rt_entry_point(assembly)) {
@@ -52,6 +53,17 @@ static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_sym
     if (symbols.contents.size)
         adopt_symbols(assembly, &symbols);
     return assembly;
+}
+
+/* This is no error, because the program may yet load or emit such a method. */
+static void warn_of_idle_patterns(const ilk_run_options *options, rt_assembly *assembly)
+{
+    for (size_t i = 0; i < options->methods.include_count; i++) {
+        buffer miss = {0};
+        if (!rt_can_match(assembly, options->methods.includes[i], &miss))
+            report_on_file(options->reporter, ILK_WARNING, options->path, buffer_text(&miss));
+        buffer_free(&miss);
+    }
 }
 
 static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, bool is_guest,
@@ -72,6 +84,8 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         report_load_error(options);
         return (prepared_run){0};
     }
+    if (options->dumped_passes || options->disabled_passes)
+        warn_of_idle_patterns(options, assembly);
     const char *path = absolute_path(&memory, options->path);
     program = (corlib_program){assembly,          path,     options->arguments, options->argument_count,
                                options->launcher, is_guest, end_process};

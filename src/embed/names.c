@@ -56,7 +56,7 @@ static void report_miss(const char *name)
     rt_error cause = rt_last_error();
     buffer failure = {0}, miss = {0};
     buffer_printf(&failure, "cannot load %s: %s", name, cause.message ? cause.message : "");
-    probe_fail("%s", buffer_text(probe_can_match(name, &miss) ? &failure : &miss));
+    probe_fail("%s", buffer_text(rt_can_match(probe_program, name, &miss) ? &failure : &miss));
     buffer_free(&failure);
     buffer_free(&miss);
 }

@@ -111,8 +111,10 @@ static ilk_status print_listing(session *s, method_printer *print)
         start_page(&s->out);
     if (!is_text(s))
         open_json_listing(&s->out, options->path);
-    VEC_EACH (method, &methods)
-        print(s, *method);
+    for (uint32_t i = 0; i < methods.count; i++) {
+        print(s, methods.items[i]);
+        report_progress(options->progress, i + 1, methods.count);
+    }
     if (!is_text(s))
         buffer_add_text(&s->out, "]}\n");
     if (options->format == ILK_LISTING_HTML)

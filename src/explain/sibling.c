@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *sibling_path(arena *a)
+char *sibling_path(arena *a)
 {
     char path[PATH_MAX] = "";
     ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
@@ -56,7 +56,7 @@ bool ask_sibling(const char *command, const char *option, ilk_syntax syntax, byt
 
 bool read_sibling_request(ilk_syntax *syntax, buffer *request)
 {
-    if (!file_read("/dev/stdin", request) || !request->size)
+    if (!file_read(STANDARD_INPUT_PATH, request) || !request->size)
         return false;
     *syntax = request->bytes[--request->size] == ILK_SYNTAX_ATT ? ILK_SYNTAX_ATT : ILK_SYNTAX_INTEL;
     return true;

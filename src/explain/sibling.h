@@ -6,6 +6,8 @@
 #include "format/cursor.h"
 #include "ilk/explain.h"
 
+char *sibling_path(arena *a);
+
 /* Runs `SIBLING command --option` with the syntax and the request as its input, and adds its output to `answer`.
  * False, with rt_last_error set, if it is missing or fails. */
 bool ask_sibling(const char *command, const char *option, ilk_syntax syntax, byte_span request, buffer *answer);

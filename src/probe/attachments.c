@@ -134,7 +134,7 @@ static bool check_patterns(const ilk_method_filter *filter)
     buffer miss = {0};
     bool are_good = true;
     for (size_t i = 0; i < filter->include_count && are_good; i++)
-        are_good = probe_can_match(filter->includes[i], &miss);
+        are_good = rt_can_match(probe_program, filter->includes[i], &miss);
     if (!are_good)
         probe_fail("%s", buffer_text(&miss));
     buffer_free(&miss);

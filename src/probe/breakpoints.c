@@ -44,7 +44,7 @@ static void add_line(breakpoint *b, const line_search *search)
 {
     arena scratch = {0};
     uint32_t first = b->sites.count, best_line = UINT32_MAX;
-    for (uint32_t row = 0; (row = probe_next_match("*", probe_program, row, NULL)); arena_reset(&scratch)) {
+    for (uint32_t row = 0; (row = rt_next_match("*", probe_program, row, NULL)); arena_reset(&scratch)) {
         rt_method *method = probe_method_at(probe_program, row);
         method_debug_info symbols =
             debug_info_of_method(&scratch, symbols_of(probe_program), token_make(TABLE_METHOD_DEF, row), 0);
@@ -115,7 +115,7 @@ static const char *qualified(const char *pattern)
 {
     const char *in_any_type = arena_printf(&memory, "*::%s", pattern);
     bool is_bare =
-        !probe_next_match(pattern, probe_program, 0, NULL) && probe_next_match(in_any_type, probe_program, 0, NULL);
+        !rt_next_match(pattern, probe_program, 0, NULL) && rt_next_match(in_any_type, probe_program, 0, NULL);
     return is_bare ? in_any_type : pattern;
 }
 
@@ -135,7 +135,7 @@ static void find_sites(breakpoint *b, const step_position *at, const char *scope
         return;
     if (!scope)
         add_offset(b, at->method->method, spot);
-    for (uint32_t row = 0; scope && (row = probe_next_match(methods, probe_program, row, NULL));)
+    for (uint32_t row = 0; scope && (row = rt_next_match(methods, probe_program, row, NULL));)
         add_offset(b, probe_method_at(probe_program, row), spot);
 }
 
@@ -167,7 +167,7 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
     } else {
         b->pattern = qualified(arena_printf(&memory, "%s", place));
         buffer_add_text(out, colon ? "" : "there is no such label, and ");
-        return probe_can_match(b->pattern, out);
+        return rt_can_match(probe_program, b->pattern, out);
     }
     return false;
 }

@@ -79,7 +79,7 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     rt_type *object = rt_core_type(vm_world, RT_CORE_OBJECT);
     const ilk_method *unfit = NULL;
     near_names near = {.pattern = name};
-    for (uint32_t row = 0; (row = probe_next_match(name, assembly, row, &near));) {
+    for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, &near));) {
         rt_method *method = probe_method_at(assembly, row);
         if (!can_be_hook(method, is_before ? rt_vector_of(object) : object))
             unfit = method ? probe_describe(method) : unfit;

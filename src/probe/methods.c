@@ -76,69 +76,11 @@ rt_method *probe_method_at(rt_assembly *assembly, uint32_t row)
     return rt_method_from_token(assembly, token_make(TABLE_METHOD_DEF, row), (rt_context){0});
 }
 
-/* Goes through the program, the other loaded assemblies, and then what they refer to, loading only as far as it gets.
- */
-typedef struct assembly_walk {
-    uint32_t visited_count, opened_count;
-} assembly_walk;
-
-static rt_assembly *next_assembly(assembly_walk *walk)
-{
-    if (walk->visited_count++ == 0)
-        return probe_program;
-    while (!rt_assembly_at(vm_world, walk->visited_count - 2)) {
-        rt_assembly *referrer = rt_assembly_at(vm_world, walk->opened_count++);
-        if (!referrer)
-            return NULL;
-        for (uint32_t row = 1; row <= image_row_count(referrer->image, TABLE_ASSEMBLY_REF); row++)
-            (void)rt_load_reference(referrer, token_make(TABLE_ASSEMBLY_REF, row));
-    }
-    rt_assembly *next = rt_assembly_at(vm_world, walk->visited_count - 2);
-    return next == probe_program ? next_assembly(walk) : next;
-}
-
-uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near)
-{
-    buffer name = {0};
-    uint32_t last_row = image_row_count(assembly->image, TABLE_METHOD_DEF);
-    while (++row <= last_row) {
-        name.size = 0;
-        add_method_full_name(&name, assembly->image, row);
-        if (pattern_matches(pattern, buffer_text(&name)))
-            break;
-        if (near)
-            near_names_offer(near, buffer_text(&name));
-    }
-    buffer_free(&name);
-    return row <= last_row ? row : 0;
-}
-
-bool probe_can_match(const char *pattern, buffer *miss)
-{
-    const rt_assembly *assembly;
-    bool has_abstract = false;
-    for (assembly_walk walk = {0}; (assembly = next_assembly(&walk));)
-        for (uint32_t row = 0; (row = probe_next_match(pattern, assembly, row, NULL)); has_abstract = true)
-            if (!(image_cell(assembly->image, COLUMN_METHOD_DEF_FLAGS, row) & METHOD_ATTR_ABSTRACT))
-                return true;
-    if (has_abstract) {
-        buffer_printf(miss, "'%s' matches only abstract methods, which never run; name what overrides them", pattern);
-        return false;
-    }
-    near_names near = {.pattern = pattern};
-    for (assembly_walk walk = {0}; !near.count && (assembly = next_assembly(&walk));)
-        probe_next_match(pattern, assembly, 0, &near);
-    arena scratch = {0};
-    buffer_printf(miss, "no method matches '%s'%s", pattern, near_names_advice(&scratch, &near));
-    arena_free(&scratch);
-    return false;
-}
-
 const ilk_method *ilk_find_method(const char *name, int parameter_count)
 {
-    assembly_walk walk = {0};
-    for (rt_assembly *assembly; probe_require_program() && (assembly = next_assembly(&walk));) {
-        for (uint32_t row = 0; (row = probe_next_match(name, assembly, row, NULL));) {
+    rt_assembly_walk walk = {.program = probe_program};
+    for (rt_assembly *assembly; probe_require_program() && (assembly = rt_next_assembly(&walk));) {
+        for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, NULL));) {
             rt_method *method = probe_method_at(assembly, row);
             if (method && (parameter_count < 0 || rt_parameter_count(method) == (uint32_t)parameter_count))
                 return probe_describe(method);

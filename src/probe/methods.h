@@ -2,10 +2,9 @@
 #ifndef ILK_PROBE_METHODS_H
 #define ILK_PROBE_METHODS_H
 
-#include "format/pattern.h"
 #include "ilk/hooks.h"
 #include "jit/objects.h"
-#include "types/world.h"
+#include "types/search.h"
 
 /* It lies below 2 GB, where compiled code reaches a count in one instruction. */
 struct ilk_method {
@@ -32,12 +31,5 @@ const ilk_method *probe_newest_method(void);
 rt_method *probe_definition_of(rt_method *method);
 /* NULL, with rt_last_error set, if it does not load. */
 rt_method *probe_method_at(rt_assembly *assembly, uint32_t row);
-
-/* The next MethodDef row after `row` that the pattern matches, or 0. Each that it passes goes to `near`, if given. */
-uint32_t probe_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near);
-
-/* Whether the pattern matches a method with code, in a loaded assembly or in one that those refer to, however
- * indirectly. If not, it appends the error to `miss`. */
-bool probe_can_match(const char *pattern, buffer *miss);
 
 #endif

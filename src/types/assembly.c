@@ -82,7 +82,8 @@ rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
 {
     RT_LOCK_SCOPE(world);
     char real_path[PATH_MAX];
-    if (!realpath(path, real_path)) {
+    /* A file in memory, such as a copy of standard input, has no real path. */
+    if (!realpath(path, real_path) && (access(path, F_OK) != 0 || !memccpy(real_path, path, 0, sizeof real_path))) {
         loader_fail_missing_assembly(path, (rt_version){0},
                                      arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
         return NULL;

@@ -108,7 +108,7 @@ static PRINTF_LIKE(4, 0) void blame_step(judge *j, flow_grade grade, bool shows_
     j->has_blamed_step = true;
     buffer text = {0};
     if (grade == FLOW_UNSAFE)
-        buffer_add_text(&text, "not type-safe: ");
+        buffer_add_text(&text, VERIFY_UNSAFE_OPENING);
     buffer_vprintf(&text, format, arguments);
     if (shows_stack)
         buffer_printf(&text, "; the stack holds %s", stack_text(j, j->step->before));

@@ -6,6 +6,10 @@
 #include "ilk/common.h"
 
 /* A definition, or an instruction of a method. */
+/* By these a finding's message tells which set of rules it comes from. */
+#define VERIFY_UNSAFE_OPENING "not type-safe: "
+#define VERIFY_NOT_CLS_PHRASE "' is not CLS-compliant: "
+
 typedef struct verify_place {
     uint32_t token;  /* 0 for the assembly as a whole */
     uint32_t offset; /* FLOW_NONE for the definition itself */

@@ -20,9 +20,5 @@ endforeach()
 
 if(TARGET ilk32)
   ilk_add_script_test(tools_on_x86)
-  find_program(PYTHON python3 REQUIRED)
-  add_test(NAME abi/manual WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND ${PYTHON} -B tests/explain/transcript.py docs/calling-conventions.md)
-  set_tests_properties(abi/manual PROPERTIES ENVIRONMENT ILK=$<TARGET_FILE:ilk>)
 endif()
 set_tests_properties(abi/show abi/marshalling PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

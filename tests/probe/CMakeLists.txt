@@ -1,4 +1,3 @@
-find_program(PYTHON python3 REQUIRED)
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 
 function(add_probe_test name)
@@ -66,8 +65,4 @@ endforeach()
 foreach(case Trace Profile Endings Step Hooks Compiler)
   string(TOLOWER ${case} name)
   add_probe_test(${name} ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/tools.py ${case})
-endforeach()
-
-foreach(page hooks stepper)
-  add_probe_test(manual:${page} ${PYTHON} -B tests/explain/transcript.py docs/${page}.md)
 endforeach()

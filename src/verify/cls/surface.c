@@ -14,7 +14,7 @@ void break_rule(cls_checker *c, const cls_item *item, uint32_t rule, const char 
     const char *reason = arena_vprintf(&c->memory, format, arguments);
     va_end(arguments);
     verifier_report(c->run, ILK_ERROR, (verify_place){item->token, FLOW_NONE}, name,
-                    arena_printf(&c->memory, "'%s' is not CLS-compliant: %s (rule %u)", item->name, reason, rule));
+                    arena_printf(&c->memory, "'%s" VERIFY_NOT_CLS_PHRASE "%s (rule %u)", item->name, reason, rule));
 }
 
 const char *cls_type_text(cls_checker *c, const rt_type *type)

@@ -1,0 +1,10 @@
+# Every page that has a console block is a test.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  if(text MATCHES "\n```console\n" AND (TARGET ilk32 OR NOT text MATCHES "\n\\$ [^\n]*--arch x86"))
+    cmake_path(GET page STEM name)
+    ilk_add_python_test(${name} ../harness/transcript.py ${page})
+  endif()
+endforeach()
