@@ -1,11 +1,13 @@
-cmake_minimum_required(VERSION 3.20)
-project(ilk VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.21)
+project(ilk VERSION 0.1.0 LANGUAGES C DESCRIPTION "Toolkit and runtime for .NET's intermediate language")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 option(ILK_CHECKED "Keep assertions, and check the JIT's IR after each pass" OFF)
 option(ILK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ILK_IA32 "Build ilk32 too, if there is a 32-bit toolchain" ON)
+option(ILK_COVERAGE "Count the lines that run, for gcov" OFF)
 option(ILK_TESTS "Build the tests, which need cmocka, Zydis and mcs" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -26,6 +28,11 @@ if(ILK_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(ILK_COVERAGE)
+  add_compile_options(-O1 --coverage)
+  add_link_options(--coverage)
+endif()
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 include(cmake/generated.cmake)
@@ -42,26 +49,24 @@ add_library(ilk_shared SHARED)
 target_link_libraries(ilk_static PUBLIC ilk_objects libmd.a libz.a)
 target_link_libraries(ilk_shared PRIVATE ilk_objects md z)
 set_target_properties(ilk_static ilk_shared PROPERTIES OUTPUT_NAME ilk)
-set_target_properties(ilk_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(ilk_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME ilk)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-  add_executable(ilk ${cli_sources})
-  # Plug-ins call the whole public interface, not only what the commands use.
-  target_link_libraries(ilk PRIVATE ilk_objects ilk_static)
-  set_target_properties(ilk PROPERTIES ENABLE_EXPORTS ON)
-  target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
-  # Under the library's name, the program also serves a plug-in that was linked with -lilk.
-  target_link_options(ilk PRIVATE -Wl,-soname,libilk.so.${PROJECT_VERSION_MAJOR})
-  # At a fixed address, the program's tables need no relocating when it starts.
-  target_link_options(ilk PRIVATE -no-pie)
-  add_custom_command(TARGET ilk POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ilasm
-    COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ildasm)
-endif()
+add_executable(ilk ${cli_sources})
+# Plug-ins call the whole public interface, not only what the commands use.
+target_link_libraries(ilk PRIVATE ilk_objects ilk_static)
+set_target_properties(ilk PROPERTIES ENABLE_EXPORTS ON)
+target_compile_definitions(ilk PRIVATE ILK_VERSION="${PROJECT_VERSION}")
+# Under the library's name, the program also serves a plug-in that was linked with -lilk.
+target_link_options(ilk PRIVATE -Wl,-soname,libilk.so.${PROJECT_VERSION_MAJOR})
+# At a fixed address, the program's tables need no relocating when it starts.
+target_link_options(ilk PRIVATE -no-pie)
+add_custom_command(TARGET ilk POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ilasm
+  COMMAND ${CMAKE_COMMAND} -E create_symlink ilk ildasm)
 
 # ilk32 is the same source again. It is left out where there is no 32-bit toolchain, and under the sanitizers.
-if(NOT ILK_SANITIZE)
+if(ILK_IA32 AND NOT ILK_SANITIZE)
   include(CheckCSourceCompiles)
   set(CMAKE_REQUIRED_FLAGS -m32)
   set(CMAKE_REQUIRED_LIBRARIES libz.a)
@@ -80,6 +85,10 @@ if(NOT ILK_SANITIZE)
     set_target_properties(ilk32 PROPERTIES ENABLE_EXPORTS ON)
     set_target_properties(ilk32 PROPERTIES POSITION_INDEPENDENT_CODE OFF EXPORT_COMPILE_COMMANDS OFF)
   endif()
+endif()
+
+if(NOT ILK_SANITIZE)
+  add_subdirectory(packaging)
 endif()
 
 if(ILK_TESTS)

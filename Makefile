@@ -1,23 +1,25 @@
 # A thin front for CMake. Every target but `all` and `clean` first installs the Debian packages that it lacks.
 
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev zlib1g-dev libzydis-dev libicu-dev mono-mcs
-RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-corlib4.5-dll libmono-system-core4.0-cil
-PEER_PACKAGES := $(RUN_PACKAGES) mono-mcs mono-runtime
-TEST_PACKAGES := $(PEER_PACKAGES) gcc-multilib lib32z1-dev mono-devel libcmocka-dev chromium python3
+RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-system-numerics4.0-cil libmono-corlib4.5-dll libmono-system-core4.0-cil
+PEER_PACKAGES := $(RUN_PACKAGES) mono-runtime
+DEB_PACKAGES := $(RUN_PACKAGES) gcc-multilib lib32z1-dev dpkg-dev file
+TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel libcmocka-dev chromium python3
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
 BENCH_PACKAGES := $(PEER_PACKAGES) python3 time libmono-profiler
 
 C_FILES = $(shell find $(wildcard src include tests examples) -name '*.[ch]')
 
 # $(call build,FOLDER,CMAKE OPTIONS)
-build = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $(JOBS)
+build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_OPTIONS) && cmake --build $(1) --parallel $(JOBS)
 # $(call run_tests,FOLDER)
 run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error $(if $(ONLY),-R '$(ONLY)')
 
-.PHONY: all run test lint format bench clean
+.PHONY: all run install deb test coverage lint format bench clean
 
 all:
 	@$(call build,build)
@@ -27,6 +29,18 @@ run:
 	@$(call build,build)
 	build/ilk run examples/hello.il
 
+# PREFIX=FOLDER says where, and DESTDIR=FOLDER stages it.
+install:
+	@tools/install-packages $(RUN_PACKAGES)
+	@$(call build,build)
+	@cmake --install build --prefix '$(PREFIX)'
+	@if [ '$(DESTDIR)$(PREFIX)' = /usr/local ] && [ $$(id -u) = 0 ]; then ldconfig; fi
+
+deb:
+	@tools/install-packages $(DEB_PACKAGES)
+	@$(call build,build)
+	@cd build && cpack
+
 # ONLY=REGEX limits the run to the tests that it matches.
 test:
 	@tools/install-packages $(TEST_PACKAGES)
@@ -35,8 +49,16 @@ test:
 	@$(call build,build/checked,-DILK_TESTS=ON -DILK_CHECKED=ON -DILK_SANITIZE=ON)
 	@$(call run_tests,build/checked)
 
+coverage:
+	@tools/install-packages $(TEST_PACKAGES) gcovr
+	@$(call build,build/coverage,-DILK_TESTS=ON -DILK_COVERAGE=ON)
+	@find build/coverage -name '*.gcda' -delete
+	@$(call run_tests,build/coverage)
+	@gcovr build/coverage
+
 lint:
 	@tools/install-packages $(LINT_PACKAGES)
+	@tools/check-layers
 	@clang-format --dry-run --Werror $(C_FILES)
 	@cmake -S . -B build/lint --log-level=WARNING -DILK_TESTS=ON -DILK_CHECKED=ON
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet

@@ -1,0 +1,6 @@
+ilk_add_script_test(usage)
+ilk_add_script_test(examples)
+ilk_add_script_test(streams)
+ilk_add_script_test(completion)
+ilk_add_python_test(sarif sarif.py)
+ilk_add_python_test(progress progress.py)

@@ -1,0 +1,12 @@
+# The Debian package of this build. It is unpacked in the scratch folder, so the system is not changed.
+source "$(dirname "$0")/../harness/script.sh"
+source "$tests/packaging/installed.sh"
+
+cpack --config "${ilk%/*}/CPackConfig.cmake"
+for needed in libc6 libmd0 zlib1g libzydis libmono-corlib4.5-dll; do
+    says "$needed" dpkg-deb --field ilk_*.deb Depends
+done
+says 'Inst ilk' apt-get --simulate --reinstall install ./ilk_*.deb
+dpkg-deb --extract ilk_*.deb root
+check_installed "$PWD/root/usr"
+[[ ! -e ${ilk}32 ]] || says 'Hello from IL!' root/usr/bin/ilk run --arch x86 hello.exe
