@@ -76,6 +76,8 @@ function(ilk_add_program_tests folder)
 
     file(STRINGS ${source} skipped REGEX "^ *// skip-mode:")
     string(REGEX REPLACE "\\(.*" "" skipped "${skipped}")
+    file(STRINGS ${source} options REGEX "^ *// options:")
+    string(REGEX MATCHALL "--[^ ]+" options "${options}")
     set(modes ${arg_MODES})
     foreach(mode IN LISTS arg_MODES)
       if(TARGET ilk32 AND NOT "${skipped} " MATCHES " ${mode} ")
@@ -85,7 +87,7 @@ function(ilk_add_program_tests folder)
     foreach(mode IN LISTS modes)
       if(NOT "${skipped} " MATCHES " ${mode} ")
         add_test(NAME ${area}/${name}:${mode}
-          COMMAND ${harness}/check-program ${source} $<TARGET_FILE:ilk> run ${mode_options_${mode}} ${program})
+          COMMAND ${harness}/check-program ${source} $<TARGET_FILE:ilk> run ${mode_options_${mode}} ${options} ${program})
         # The runtime lives until the process ends, and keeps its pointers where LeakSanitizer does not look.
         set_tests_properties(${area}/${name}:${mode} PROPERTIES
           TIMEOUT ${test_timeout_seconds} LABELS ${mode} ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -247,11 +247,21 @@ static void set_generic_value(rt_method *method, jit_implementation *implementat
     implementation->body = il_finish_body(&il, method);
 }
 
+/* Mono's own does nothing. */
+static void construct_elements(rt_array *array)
+{
+    rt_type *element = rt_type_of(&array->header)->element;
+    rt_method *constructor = element->kind == RT_STRUCT ? find_method(element, ".ctor()") : NULL;
+    for (int32_t i = 0; constructor && i < array->length; i++)
+        vm_invoke(constructor, vm_array_element(array, (size_t)i), NULL, NULL);
+}
+
 const native array_natives[] = {
     CLASS("System.Array"),
     INTRINSIC("get_Length", JIT_SEQUENCE_LENGTH),
     INTRINSIC("GetRawSzArrayData", JIT_ARRAY_DATA),
     INTRINSIC("UnsafeMov", JIT_REINTERPRET),
+    NATIVE("Initialize", construct_elements),
     NATIVE("GetRank", get_rank),
     SHORTCUT("GetLength", JIT_ARRAY_LENGTH, get_length),
     SHORTCUT("GetLowerBound", JIT_ARRAY_LOWER_BOUND, get_lower_bound),

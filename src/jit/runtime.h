@@ -77,6 +77,7 @@ typedef enum jit_helper {
     JIT_MOVE_REFERENCES,    /* (to, from, size) */
     JIT_FILL_BYTES,         /* (to, int32, size) */
     JIT_REMAINDER,          /* float64 (float64, float64) */
+    JIT_DENY_ACCESS,        /* (rt_body *, uint32 token): throws */
     JIT_THROW,              /* never (object) */
     JIT_RETHROW,            /* never (object) */
     JIT_RESUME_UNWINDING,   /* never (jit_landing *), at the end of a finally or fault handler */
@@ -114,7 +115,8 @@ typedef struct jit_virtual_call {
 } jit_virtual_call;
 
 /* A tail call may need more stack for its arguments than its caller was given. The first such call goes through a
- * stub that makes this much room; later ones find that stub as their return address, and use the room again. */
+ * stub that makes at least this much room; later ones find that stub as their return address, and use the room again
+ * if it is large enough. */
 enum { JIT_TAIL_ROOM_BYTES = 512 };
 
 /* Machine code that all methods share: see x86/stubs.h. */

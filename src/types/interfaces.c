@@ -52,6 +52,23 @@ const type_template *loader_interfaces(rt_type *type)
     return is_loaded ? type_state(type)->template : NULL;
 }
 
+/* II.12.2: two interfaces that a type lists may not become one through its arguments. */
+bool loader_check_distinct_interfaces(rt_type *instance)
+{
+    row_range rows = image_find_all(image_of(instance), COLUMN_INTERFACE_IMPL_CLASS, instance->token);
+    const type_template *template = rows.end - rows.first > 1 ? loader_interfaces(instance) : NULL;
+    if (!template)
+        return true;
+    VEC_EACH (entry, &template->interfaces)
+        for (const interface_entry *other = template->interfaces.items; other < entry; other++)
+            if (entry->is_declared && other->is_declared &&
+                rt_definition_of(entry->type) == rt_definition_of(other->type) &&
+                loader_substitute(entry->type, instance) == loader_substitute(other->type, instance))
+                return loader_fail_type_over(instance, "it lists the interface ",
+                                             loader_substitute(entry->type, instance), " twice");
+    return true;
+}
+
 static const char *const vector_interface_names[VECTOR_INTERFACE_COUNT] = {
     "IList`1", "ICollection`1", "IEnumerable`1", "IReadOnlyList`1", "IReadOnlyCollection`1",
 };

@@ -53,17 +53,46 @@ void loader_declare_fields(rt_type *type)
     type->fields = fields;
 }
 
-static bool load_field_type(rt_field *field)
+static signature_reader open_field(const rt_field *field)
 {
     rt_context context = {.type = field->owner};
-    signature_reader reader =
-        loader_open_signature(field->owner->assembly, COLUMN_FIELD_SIGNATURE, token_row(field->token), context);
+    return loader_open_signature(field->owner->assembly, COLUMN_FIELD_SIGNATURE, token_row(field->token), context);
+}
+
+static bool load_field_type(rt_field *field)
+{
+    signature_reader reader = open_field(field);
     rt_type *type = loader_read_field_type(&reader);
     if (!type || !loader_value_layout(type))
         return false;
     if (field->is_static && (type->kind == RT_BYREF || rt_is_byref_like(type)))
         return loader_fail_type(field->owner, "the static field %s is a byref or a ref struct", field->name);
+    if (field->has_stand_in_type && !rt_is_reference(type))
+        return loader_fail_type_over(field->owner, "a field is declared as a class, but ", type, " is not one");
     field->type = type;
+    field->has_stand_in_type = false;
+    return true;
+}
+
+static bool is_spelt_as_reference(const rt_field *field)
+{
+    cursor bytes = open_field(field).bytes;
+    cursor_u8(&bytes);
+    loader_skip_modifiers(&bytes);
+    loader_accept_element(&bytes, ELEMENT_GENERICINST);
+    uint32_t element = cursor_u8(&bytes);
+    return element == ELEMENT_CLASS || element == ELEMENT_SZARRAY || element == ELEMENT_ARRAY;
+}
+
+/* A reference takes the same room whatever its class, so a class that is missing matters only to the field's users. */
+static bool load_field_size(rt_field *field)
+{
+    if (load_field_type(field))
+        return true;
+    if (rt_last_error().kind == RT_BAD_IMAGE || !is_spelt_as_reference(field))
+        return false;
+    field->type = world_of(field->owner)->core_types[RT_CORE_OBJECT];
+    field->has_stand_in_type = true;
     return true;
 }
 
@@ -255,7 +284,7 @@ static bool load_instance_field_types(const placement *p)
             return loader_fail_type(p->type, "an interface cannot have the instance field %s", field->name);
         if (p->type->is_enum && count++)
             return loader_fail_type(p->type, "an enum has only one instance field");
-        if (!load_field_type(field))
+        if (!load_field_size(field))
             return false;
     }
     return true;
@@ -309,7 +338,8 @@ static bool load_layout(rt_type *type)
         return true;
     }
     bool is_checked = type->definition && !type->is_open && !assembly_state(type->assembly)->is_in_library;
-    return (!is_checked || rt_check_type_constraints(type)) && lay_out_fields(type);
+    return (!is_checked || (rt_check_type_constraints(type) && loader_check_distinct_interfaces(type))) &&
+           lay_out_fields(type);
 }
 
 bool rt_load_layout(rt_type *type)
@@ -331,7 +361,7 @@ static bool load_statics(rt_type *type)
         return false;
     for (uint32_t i = 0; i < type->field_count; i++) {
         rt_field *field = &type->fields[i];
-        if (field->is_static && !load_field_type(field))
+        if (field->is_static && !load_field_size(field))
             return false;
         if (storage_of(field) == IN_STATICS)
             field->is_thread_static = rt_has_attribute(type->assembly, field->token, "System", "ThreadStaticAttribute");
@@ -348,7 +378,12 @@ bool rt_load_statics(rt_type *type)
 
 bool rt_load_field(rt_field *field)
 {
-    return field->is_static ? rt_load_statics(field->owner) : rt_load_layout(field->owner);
+    if (!(field->is_static ? rt_load_statics(field->owner) : rt_load_layout(field->owner)))
+        return false;
+    if (!field->has_stand_in_type)
+        return true;
+    RT_LOCK_SCOPE(world_of(field->owner));
+    return load_field_type(field);
 }
 
 /* The fields stay in the image, since programs may rely on their overlapping or adjoining. Its mapping is private. */

@@ -51,6 +51,7 @@ typedef struct loaded_assembly {
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;
     hash_table nesting;
+    VEC(const rt_assembly *) befrienders; /* those known to let it use their internals */
     /* By row, from 1. */
     rt_type **type_definitions, **type_references;
     rt_assembly **references;
@@ -284,6 +285,7 @@ rt_method *loader_find_class_override(rt_type *type, rt_method *declared);
 const type_template *loader_interfaces(rt_type *type);
 /* Whether the type implements or extends exactly this interface. */
 bool loader_lists_interface(rt_type *type, const rt_type *interface);
+bool loader_check_distinct_interfaces(rt_type *instance);
 bool loader_is_vector_interface(const rt_type *type);
 
 /* dispatch.c */

@@ -53,8 +53,9 @@ typedef struct rt_field {
     uint32_t token;
     uint16_t attributes; /* II.23.1.5 */
     bool is_static, is_read_only;
-    bool is_literal;       /* a constant, with no storage */
-    bool is_thread_static; /* set by rt_load_statics */
+    bool is_literal;        /* a constant, with no storage */
+    bool is_thread_static;  /* set by rt_load_statics */
+    bool has_stand_in_type; /* its class is missing, so `type` is Object until rt_load_field succeeds */
     /* An instance field's type and offset are set by rt_load_layout, a static's by rt_load_statics. */
     rt_type *type;
     /* From the start of the object in a class, of the value in a struct, and of the type's block for a static. */
@@ -175,6 +176,9 @@ typedef enum rt_error_kind {
     RT_AMBIGUOUS_METHOD, /* rival default implementations */
     RT_INVALID_PROGRAM,
     RT_NOT_SUPPORTED,
+    RT_INVALID_OPERATION,
+    RT_HIDDEN_METHOD, /* the code that names it has no access to it */
+    RT_HIDDEN_FIELD,
 } rt_error_kind;
 
 typedef struct rt_error {
@@ -250,6 +254,12 @@ typedef struct rt_member {
     rt_method *method;
 } rt_member;
 
+/* The type that declares the field or method, or else the type itself. */
+static inline rt_type *rt_owner_of(rt_member member)
+{
+    return member.method ? member.method->owner : member.field ? member.field->owner : member.type;
+}
+
 bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member);
 
 /* Whether an object whose exact type is `from` is a `to`, as castclass judges (I.8.7.1, III.4.3), variance included. */
@@ -259,6 +269,9 @@ bool rt_is_assignable(rt_type *from, rt_type *to);
  * to a class or an interface (by variance too, and the generic interfaces of vectors), and may be the instance of a
  * generic method. The result may be abstract. */
 rt_method *rt_find_override(rt_type *type, rt_method *declared);
+
+/* What `call` and ldftn reach: the method itself, unless its own class overrides it explicitly with another. */
+rt_method *rt_direct_target(rt_method *declared);
 
 /* What a type whose vtable is loaded has in a slot. */
 rt_method *rt_method_in_slot(rt_type *type, uint32_t slot);

@@ -82,11 +82,15 @@ static uint32_t slot_of(const vtable_builder *b, const rt_method *method)
 
 rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t row)
 {
-    rt_method *method =
-        rt_method_from_token(type->assembly, image_token(image_of(type), column, row), (rt_context){.type = type});
-    if (!method && rt_last_error().kind == RT_MISSING_METHOD)
-        loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
-    return method;
+    md_token token = image_token(image_of(type), column, row);
+    rt_method *method = rt_method_from_token(type->assembly, token, (rt_context){.type = type});
+    if (method || rt_last_error().kind != RT_MISSING_METHOD)
+        return method;
+    loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
+    /* .NET blames the type only for what the type itself lacks. */
+    if (loader_definition_from_token(type->assembly, loader_method_owner_token(image_of(type), token)) != rt_definition_of(type))
+        rt_fail(RT_MISSING_METHOD, "%s", rt_last_error().message);
+    return NULL;
 }
 
 static bool apply_method_impl(vtable_builder *b, uint32_t row)
@@ -259,6 +263,21 @@ rt_method *rt_method_in_slot(rt_type *type, uint32_t slot)
     if (is_array(type))
         type = type->parent;
     return method_of(type, type_state(type)->template->slots[slot].body);
+}
+
+rt_method *rt_direct_target(rt_method *declared)
+{
+    rt_type *owner = declared->owner;
+    if (!declared->is_virtual || owner->is_interface || assembly_state(owner->assembly)->is_in_library)
+        return declared;
+    RT_LOCK_SCOPE(world_of(owner));
+    if (!loader_vtable(owner) || !owner->parent ||
+        type_state(owner)->template->slots[declared->slot].overrider_depth != owner->depth)
+        return declared;
+    rt_method *body = rt_method_in_slot(owner, declared->slot);
+    if (body->argument_count != declared->argument_count)
+        return declared;
+    return declared->definition ? rt_instantiate_method(body, declared->arguments) : body;
 }
 
 rt_method *rt_base_method(rt_method *method)

@@ -79,9 +79,9 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
 }
 
 /* For call and ldftn, which take the very method that they name unless they are constrained. */
-static void require_body(judge *j, const rt_method *method, const flow_step *constraint)
+static void require_body(judge *j, rt_method *method, const flow_step *constraint)
 {
-    if (!method->is_abstract || constraint)
+    if (!method->is_abstract || constraint || !rt_direct_target(method)->is_abstract)
         return;
     object_to(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNSAFE,
               "%s is abstract, so %s cannot name it; use %s", member_text(j), op_name(j->step),
@@ -94,7 +94,7 @@ void check_call(judge *j)
 {
     const flow_step *step = j->step;
     cil_op op = step->instruction.op;
-    const rt_method *method = step->member.method;
+    rt_method *method = step->member.method;
     const flow_step *constraint = flow_prefix(&j->m, step, CIL_CONSTRAINED);
     const flow_value *last = step->before;
     if (op == CIL_CALLI) {
@@ -127,7 +127,7 @@ void check_new_object(judge *j)
         object_to(j, could_construct && !method->is_abstract ? FLOW_LOOSE : FLOW_INVALID,
                   "newobj needs an instance constructor, but %s is not one", member_text(j));
     if (method && method->owner->is_abstract && !method->owner->element)
-        object_to(j, FLOW_INVALID, "newobj cannot make an instance of %s, which is abstract",
+        refuse_as(j, RT_INVALID_OPERATION, "newobj cannot make an instance of %s, which is abstract",
                   type_text(j, method->owner));
     check_arguments(j, j->step->before);
     if (!method || !cares_for(j, FLOW_UNSAFE))
@@ -172,7 +172,7 @@ void check_jump(judge *j)
 
 void check_method_pointer(judge *j)
 {
-    const rt_method *method = j->step->member.method;
+    rt_method *method = j->step->member.method;
     const flow_value *instance = j->step->pops ? operand(j, 0) : NULL;
     if (instance)
         require_object(j, instance, "`this`");

@@ -103,7 +103,7 @@ void turn_to(judge *j, uint32_t offset)
 static PRINTF_LIKE(4, 0) void blame_step(judge *j, flow_grade grade, bool shows_stack, const char *format,
                                          va_list arguments)
 {
-    if (!cares_for(j, grade) || j->has_lost_track || (j->has_blamed_step && grade != FLOW_INVALID))
+    if (!cares_for(j, grade) || j->has_lost_track || (j->has_blamed_step && grade < FLOW_TOLERATED))
         return;
     j->has_blamed_step = true;
     buffer text = {0};
@@ -112,7 +112,7 @@ static PRINTF_LIKE(4, 0) void blame_step(judge *j, flow_grade grade, bool shows_
     buffer_vprintf(&text, format, arguments);
     if (shows_stack)
         buffer_printf(&text, "; the stack holds %s", stack_text(j, j->step->before));
-    bool is_error = grade == FLOW_INVALID || j->run->options.checks_safety;
+    bool is_error = grade >= FLOW_TOLERATED || j->run->options.checks_safety;
     verifier_report(j->run, is_error ? ILK_ERROR : ILK_WARNING,
                     (verify_place){j->m.method->token, j->step->instruction.offset}, rt_method_name(j->m.method).text,
                     buffer_text(&text));
@@ -124,6 +124,16 @@ void object_to(judge *j, flow_grade grade, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     blame_step(j, grade, false, format, arguments);
+    va_end(arguments);
+}
+
+void refuse_as(judge *j, rt_error_kind kind, const char *format, ...)
+{
+    if (j->run->error_count == 0)
+        j->run->refusal = kind;
+    va_list arguments;
+    va_start(arguments, format);
+    blame_step(j, FLOW_INVALID, false, format, arguments);
     va_end(arguments);
 }
 

@@ -2,10 +2,11 @@
  *
  * Each rule is stated once, with the grade that breaking it earns. The options decide what a grade means:
  *
- *                   JIT       verify     verify --safe
- *     FLOW_INVALID  refused   error      error
- *     FLOW_LOOSE              warning    error
- *     FLOW_UNSAFE                        error
+ *                     JIT       verify     verify --safe
+ *     FLOW_INVALID    refused   error      error
+ *     FLOW_TOLERATED            error      error
+ *     FLOW_LOOSE                warning    error
+ *     FLOW_UNSAFE                          error
  */
 #ifndef ILK_VERIFY_JUDGE_H
 #define ILK_VERIFY_JUDGE_H
@@ -14,18 +15,16 @@
 #include "base/vec.h"
 #include "flow/operands.h"
 #include "format/image.h"
-#include "types/members.h"
+#include "types/access.h"
 #include "types/world.h"
 #include "verify/verify.h"
-
-/* Damaged metadata can nest types in a circle. */
-enum { NESTING_LIMIT = 256 };
 
 typedef struct verifier {
     rt_assembly *assembly;
     verify_options options;
     verify_listener listener;
-    bool ignores_references;
+    bool ignores_references, is_for_jit;
+    rt_error_kind refusal;       /* what the JIT is to throw for the first error */
     uint32_t matched_references; /* how many AssemblyRef rows are known to find the library that they ask for */
     uint32_t error_count;
 
@@ -86,7 +85,9 @@ void verifier_free(verifier *v);
 
 /* A finding about the current step. */
 void object_to(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The same, followed by the stack before the step and where each value comes from. */
+/* The same for invalid IL that .NET has another exception for than InvalidProgramException. */
+void refuse_as(judge *j, rt_error_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+/* As object_to, followed by the stack before the step and where each value comes from. */
 void object_to_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Makes the instruction at this offset, or the nearest one before it, the current step. */
 void turn_to(judge *j, uint32_t offset);
@@ -161,8 +162,6 @@ void check_return(judge *j);
 void check_access(judge *j, const flow_value *instance);
 void check_delegate_construction(judge *j);
 void check_construction(judge *j);
-/* A type's visibility, in the terms of a member's. */
-enum member_access access_of_type(const rt_type *type);
 
 /* printf.c */
 

@@ -185,7 +185,10 @@ static void report_unreadable(const judge *j, rt_method *method)
 void judge_method(verifier *v, arena *scratch, rt_method *method)
 {
     judge j = {.run = v, .scratch = scratch};
-    j.mildest = v->options.checks_safety ? FLOW_UNSAFE : v->options.omits_warnings ? FLOW_INVALID : FLOW_LOOSE;
+    j.mildest = v->is_for_jit               ? FLOW_INVALID
+                : v->options.checks_safety  ? FLOW_UNSAFE
+                : v->options.omits_warnings ? FLOW_TOLERATED
+                                            : FLOW_LOOSE;
     if (!flow_analyse(scratch, method, &j.m)) {
         report_unreadable(&j, method);
         return;
@@ -217,21 +220,32 @@ static void keep_first_error(void *context, const verify_finding *finding)
             (first_error){first->memory, finding->place.offset, arena_printf(first->memory, "%s", finding->message)};
 }
 
-void verify_method(arena *scratch, rt_method *method, verify_listener listener)
+static rt_error_kind judge_alone(arena *scratch, rt_method *method, verify_listener listener, bool is_for_jit)
 {
     verifier v = {.assembly = method->owner->assembly,
                   .options.omits_warnings = true,
                   .listener = listener,
-                  .ignores_references = true};
+                  .ignores_references = true,
+                  .is_for_jit = is_for_jit,
+                  .refusal = RT_INVALID_PROGRAM};
     judge_method(&v, scratch, method);
     verifier_free(&v);
+    return v.refusal;
+}
+
+void verify_method(arena *scratch, rt_method *method, verify_listener listener)
+{
+    judge_alone(scratch, method, listener, false);
 }
 
 bool verify_is_valid(arena *scratch, rt_method *method)
 {
     first_error first = {.memory = scratch};
-    verify_method(scratch, method, (verify_listener){.report = keep_first_error, .context = &first});
-    if (first.message)
-        flow_report(method, first.offset, first.message);
-    return !first.message;
+    rt_error_kind kind =
+        judge_alone(scratch, method, (verify_listener){.report = keep_first_error, .context = &first}, true);
+    if (!first.message)
+        return true;
+    flow_report(method, first.offset, first.message);
+    rt_fail(kind, "%s", rt_last_error().message);
+    return false;
 }

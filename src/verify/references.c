@@ -163,20 +163,24 @@ static md_token type_token_of(const image *img, md_token token)
                                                   : token;
 }
 
+#define NEEDS_ARGUMENTS "%s is generic, and needs its type arguments"
+
 /* A definition also stands for itself with its own parameters as the arguments, so only the token can tell. */
 static void require_type_arguments(judge *j)
 {
     rt_member member = j->step->member;
     md_token token = j->step->instruction.token;
-    rt_type *type = member.method ? member.method->owner : member.field ? member.field->owner : member.type;
+    rt_type *type = rt_owner_of(member);
     if (!type || j->step->instruction.op == CIL_LDTOKEN || j->m.body->handles)
         return;
+    bool is_bare = type->argument_count && !type->definition &&
+                   token_table(type_token_of(j->m.method->owner->assembly->image, token)) != TABLE_TYPE_SPEC;
     if (member.method && member.method->argument_count && token_table(token) != TABLE_METHOD_SPEC)
-        object_to(j, FLOW_INVALID, "%s is generic, and needs its type arguments", member_text(j));
-    else if (type->argument_count && !type->definition &&
-             token_table(type_token_of(j->m.method->owner->assembly->image, token)) != TABLE_TYPE_SPEC)
-        object_to(j, member.field && !member.field->is_static ? FLOW_LOOSE : FLOW_INVALID,
-                  "%s is generic, and needs its type arguments", rt_type_name(type).text);
+        object_to(j, FLOW_INVALID, NEEDS_ARGUMENTS, member_text(j));
+    else if (is_bare && member.field && !member.field->is_static)
+        object_to(j, FLOW_LOOSE, NEEDS_ARGUMENTS, rt_type_name(type).text);
+    else if (is_bare)
+        refuse_as(j, RT_BAD_TYPE, NEEDS_ARGUMENTS, rt_type_name(type).text);
 }
 
 void check_reference(judge *j)

@@ -44,7 +44,7 @@ bool verify_image(byte_span file, const char *path, const verify_options *option
 /* False if the IL is invalid, with the first finding in rt_last_error. A reference that does not resolve is not held
  * against it: that has an exception of its own. */
 bool verify_is_valid(arena *scratch, rt_method *method);
-/* The same judgement, with every error given to the listener. */
+/* The same, with every error given to the listener, and those too that the JIT tolerates. */
 void verify_method(arena *scratch, rt_method *method, verify_listener listener);
 
 #endif

@@ -35,6 +35,7 @@ static jit_record *record_of(rt_method *method)
     X(JIT_MOVE_REFERENCES, gc_move_references)               \
     X(JIT_FILL_BYTES, memset)                                \
     X(JIT_REMAINDER, fmod)                                   \
+    X(JIT_DENY_ACCESS, vm_deny_access)                       \
     X(JIT_THROW, vm_throw)                                   \
     X(JIT_RETHROW, vm_rethrow)                               \
     X(JIT_RESUME_UNWINDING, vm_resume_unwinding)             \

@@ -69,7 +69,8 @@ static void on_fault(int number, siginfo_t *information, void *context)
 {
     x86_machine_state state = x86_read_context(context);
     uintptr_t address = (uintptr_t)information->si_addr;
-    if (address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES) {
+    /* A 32-bit stack may lie so high that null is near it, by wrapping round. */
+    if (address >= NEAR_BYTES && address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES) {
         print_frames("Stack overflow.", state);
         quick_exit(EXIT_FAILURE);
     }

@@ -1,4 +1,5 @@
 /* The exceptions that the runtime itself makes. */
+#include "types/access.h"
 #include "vm/portable.h"
 
 #include <stdio.h>
@@ -52,6 +53,9 @@ gc_object *vm_new_load_exception(rt_error error)
         [RT_AMBIGUOUS_METHOD] = "System.Runtime.AmbiguousImplementationException",
         [RT_INVALID_PROGRAM] = "System.InvalidProgramException",
         [RT_NOT_SUPPORTED] = "System.NotSupportedException",
+        [RT_INVALID_OPERATION] = "System.InvalidOperationException",
+        [RT_HIDDEN_METHOD] = "System.MethodAccessException",
+        [RT_HIDDEN_FIELD] = "System.FieldAccessException",
     };
     /* Making the exception loads more, which may overwrite the error's own text. */
     char message[MESSAGE_BYTES];
@@ -62,6 +66,13 @@ gc_object *vm_new_load_exception(rt_error error)
 void vm_throw_load_error(void)
 {
     vm_throw(vm_new_load_exception(rt_last_error()));
+}
+
+void vm_deny_access(const rt_body *body, uint32_t token)
+{
+    rt_member member;
+    if (!rt_resolve_member(body, token, &member) || !rt_check_access(body, member))
+        vm_throw_load_error();
 }
 
 #define OUT_OF_MEMORY "System.OutOfMemoryException"

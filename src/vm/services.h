@@ -54,6 +54,7 @@ void vm_initialize_new_modules(void);
 
 /* The unwinder calls these. */
 
+void vm_deny_access(const rt_body *body, uint32_t token);
 gc_object *vm_new_fault_exception(jit_fault fault);
 gc_object *vm_new_load_exception(rt_error error);
 /* Keeps `trace` with a thrown object, which may not be an Exception; and gives it back, or NULL. */

@@ -2,8 +2,9 @@
  * program's number decide that program, so one can be printed again by itself.
  *
  * A program is a few methods over numbers of every width, structs, objects, arrays and managed pointers. It mixes what
- * it computes, what it throws and what it leaves in memory into one number, which is its line of output. It keeps
- * clear of what ECMA-335 leaves unspecified, so that every runtime and word size must print the same. Each statement
+ * it computes, what it throws and what it leaves in memory into one number, which is its line of output. Where
+ * ECMA-335 leaves a result open, it is one that .NET 10 and ilk define alike for both word sizes.
+ * Each statement
  * is a line of IL, so a program that shows a fault is reduced by deleting lines. */
 #include "base/memory.h"
 
@@ -185,8 +186,7 @@ static bool in_struct(generator *g, type t, access how, uint32_t depth)
             value(g, holder, depth);
         else
             place(g, holder, ADDRESS, depth);
-        emit("%s %s %s::f%u", OPERATE(g, t, how, "ldfld", "stfld", "ldflda"), types[t].name, types[holder].name,
-             field);
+        emit("%s %s %s::f%u", OPERATE(g, t, how, "ldfld", "stfld", "ldflda"), types[t].name, types[holder].name, field);
         return true;
     }
     return false;
@@ -306,8 +306,6 @@ static void convert(generator *g, type from, type to)
     if (!is_float(to) && one_in(g, 30))
         emit("conv.ovf.%s%s", to == INT64 ? ONE_OF(g, "i8", "u8") : ONE_OF(g, "i1", "u1", "i2", "u2", "i4", "u4"),
              !is_float(from) && one_in(g, 2) ? ".un" : "");
-    else if (is_float(from) && !is_float(to))
-        emit("conv.r8 call float64 World::Tame(float64) conv.%s", types[to].load);
     else if (!is_float(to))
         emit("conv.%s", to == INT64 ? ONE_OF(g, "i8", "u8") : ONE_OF(g, "i1", "u1", "i2", "u2", "i4", "u4"));
     else
@@ -657,13 +655,10 @@ static void return_statement(generator *g)
 {
     const method *callee = choose_callee(g);
     type t = g->method->result;
-    if (callee && callee->result == t) {
+    if (callee && callee->result == t)
         call(g, callee, one_in(g, 2));
-    } else {
+    else
         value(g, on_stack(t), 2);
-        if (t != on_stack(t)) /* Mono would not narrow it */
-            emit("conv.%s", types[t].load);
-    }
     emit("ret");
 }
 
@@ -874,7 +869,8 @@ static void define_places(type t)
     const char *n = types[t].name;
     emit(".field public static %s s%u .field public static %s[] a%u .field public static %s[] b%u", n, t, n, t, n, t);
     emit(".field public static %s[0...,0...] grid%u\n", n, t);
-    emit(".method static %s[] Refill%u(%s[] old, int32 length) noinlining { .locals init (int32 i, %s[] made)", n, t, n, n);
+    emit(".method static %s[] Refill%u(%s[] old, int32 length) noinlining { .locals init (int32 i, %s[] made)", n, t, n,
+         n);
     emit("ldarg old brfalse FILL READ: ldarg old ldloc i ldelem %s call int64 World::Digest(%s)", n, n);
     emit("call void World::Mix(int64) ldloc i ldc.i4.1 add dup stloc i ldarg old ldlen conv.i4 blt READ");
     emit("FILL: ldarg length newarr %s stloc made WRITE: ldloc made ldarg length ldc.i4.1 sub dup starg length", n);
@@ -899,8 +895,6 @@ static const char world_methods[] =
     "  dup ldc.i4 29 shr.un add ldc.i8 12345 add stsfld int64 World::hash ret }\n"
     ".method static int64 Next() { ldsfld int64 World::seed ldc.i8 6364136223846793005 mul ldc.i8 1 add\n"
     "  dup stsfld int64 World::seed dup ldc.i4 58 shr.un conv.i4 shr ret }\n"
-    ".method public static float64 Tame(float64) { ldarg.0 ldc.r8 -1e9 ble.un OUT ldarg.0 ldc.r8 1e9 bge OUT\n"
-    "  ldarg.0 ret OUT: ldc.r8 7.0 ret }\n"
     ".method public static class Node OrShared(class Node) { ldarg.0 dup brtrue SOME\n"
     "  pop ldsfld class Node World::shared SOME: ret }\n"
     ".method public static !!T Same<T>(!!T) { ldarg.0 ret }\n"
@@ -958,7 +952,8 @@ int main(int argc, char **argv)
     uint64_t seed = scramble(strtoull(argv[1], NULL, 10));
     uint32_t first = (uint32_t)strtoul(argv[2], NULL, 10), end = first + (uint32_t)strtoul(argv[3], NULL, 10);
     generator g = {.state = seed};
-    emit(".assembly extern mscorlib { .publickeytoken = (B7 7A 5C 56 19 34 E0 89) .ver 4:0:0:0 } .assembly random {}\n");
+    emit(
+        ".assembly extern mscorlib { .publickeytoken = (B7 7A 5C 56 19 34 E0 89) .ver 4:0:0:0 } .assembly random {}\n");
     for (type t = FIRST_STRUCT; t < TYPE_COUNT; t++)
         define_struct(&g, t);
     define_classes();

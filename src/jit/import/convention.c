@@ -1,5 +1,6 @@
 /* Both sides of a call, by the convention of abi/managed.h: values are taken apart into scalars, and put together. */
 #include "jit/import/importer.h"
+#include "types/members.h"
 
 static bool travels_by_pointer(rt_type *type)
 {
@@ -108,16 +109,21 @@ void import_rare_helper(ir_function *fn, ir_node *condition, jit_helper helper, 
     ir_emit(fn, call);
 }
 
-/* A tail call overwrites the caller's own arguments, and nothing in the caller's frame outlives it. */
-static bool can_reuse_frame(ir_function *fn, const rt_signature *signature, const ir_node_list *arguments)
+/* Nothing in the caller's frame outlives a tail call, so a struct that travels by pointer is copied to the heap. A ref
+ * struct cannot be. */
+static bool can_give_up_frame(const rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (travels_by_pointer(signature->parameters[i]))
+        if (travels_by_pointer(signature->parameters[i]) && rt_is_byref_like(signature->parameters[i]))
             return false;
-    abi_placer placer = {0};
-    IR_EACH_IN (argument, *arguments)
-        ir_place_argument(fn, &placer, argument->type);
-    return placer.stack_bytes <= fn->incoming_stack_bytes || placer.stack_bytes <= JIT_TAIL_ROOM_BYTES;
+    return true;
+}
+
+static ir_node *copy_to_heap(ir_function *fn, rt_type *type, import_value value)
+{
+    import_place copy = import_at(import_allocate(fn, type), sizeof(gc_object), IR_ALIAS_ANY);
+    import_store(fn, type, copy, value);
+    return import_address_of(fn, copy);
 }
 
 import_value import_emit_call(ir_function *fn, const import_call *call, ir_call plan, ir_node *extra, ir_node *hidden,
@@ -128,8 +134,16 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
     VEC_RESERVE(fn->arena, &inputs, signature->parameter_count + 4);
     if (signature->has_this)
         VEC_PUSH(fn->arena, &inputs, import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]));
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        take_apart(fn, signature->parameters[i], call->arguments[signature->has_this + i], &inputs);
+    bool is_managed = plan.dispatch != IR_CALL_C;
+    plan.is_tail = call->is_tail && is_managed && can_give_up_frame(signature);
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        rt_type *type = signature->parameters[i];
+        import_value argument = call->arguments[signature->has_this + i];
+        if (plan.is_tail && travels_by_pointer(type))
+            VEC_PUSH(fn->arena, &inputs, copy_to_heap(fn, type, argument));
+        else
+            take_apart(fn, type, argument, &inputs);
+    }
     ir_node *result_address =
         returns_by_pointer(signature->result) ? import_temporary(fn, signature->result).address : NULL;
     uint32_t result_position = inputs.count;
@@ -138,8 +152,6 @@ import_value import_emit_call(ir_function *fn, const import_call *call, ir_call 
     if (extra)
         VEC_PUSH(fn->arena, &inputs, extra);
 
-    bool is_managed = plan.dispatch != IR_CALL_C;
-    plan.is_tail = call->is_tail && is_managed && can_reuse_frame(fn, signature, &inputs);
     if (plan.is_tail && result_address)
         inputs.items[result_position] = call->result_address;
     plan.argument_count = inputs.count;

@@ -125,9 +125,10 @@ void import_field_access(importer *imp)
 {
     ir_function *fn = imp->fn;
     cil_op op = imp->instruction.op;
-    const rt_field *field = rt_resolve_field(imp->body, imp->instruction.token);
+    rt_field *field = rt_resolve_field(imp->body, imp->instruction.token);
     if (!field)
         ir_fail(fn);
+    import_check_access(imp, (rt_member){.field = field});
     if (op >= CIL_LDSFLD && !field->is_static)
         import_refuse(fn, "%s names %s, which is not static", cil_ops[op].name, field->name);
 

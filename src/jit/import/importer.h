@@ -144,6 +144,7 @@ ir_node *import_pop_object(importer *imp);
 /* The instruction after this one, in its general form; a nop if the block ends first, or if each must be seen. */
 cil_instruction import_peek(const importer *imp);
 rt_type *import_type_operand(importer *imp);
+void import_check_access(importer *imp, rt_member member);
 rt_method *import_method_operand(importer *imp);
 const rt_signature *import_signature_of(ir_function *fn, rt_method *method);
 const jit_implementation *import_implementation_of(ir_function *fn, rt_method *method);

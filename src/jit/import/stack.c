@@ -1,5 +1,6 @@
 /* The evaluation stack, an instruction's operand, and refusing what is not valid. */
 #include "jit/import/importer.h"
+#include "types/access.h"
 
 void import_refuse(ir_function *fn, const char *format, ...)
 {
@@ -98,12 +99,24 @@ rt_type *import_type_operand(importer *imp)
     return type;
 }
 
+/* Only an instruction that is reached throws. */
+void import_check_access(importer *imp, rt_member member)
+{
+    ir_function *fn = imp->fn;
+    if (!rt_check_access(imp->body, member))
+        IMPORT_HELPER(fn, JIT_DENY_ACCESS, IR_VOID, ir_pointer(fn, imp->body),
+                      ir_constant(fn, IR_I32, imp->instruction.token));
+}
+
 rt_method *import_method_operand(importer *imp)
 {
     rt_method *method = rt_resolve_method(imp->body, imp->instruction.token);
     if (!method)
         ir_fail(imp->fn);
-    return method;
+    import_check_access(imp, (rt_member){.method = method});
+    cil_op op = imp->instruction.op;
+    bool is_direct = op != CIL_CALLVIRT && op != CIL_LDVIRTFTN && !imp->prefixes.constrained;
+    return method->is_virtual && is_direct ? rt_direct_target(method) : method;
 }
 
 const rt_signature *import_signature_of(ir_function *fn, rt_method *method)

@@ -111,6 +111,8 @@ static void call_with_room(emitter *e, const slow_path *path)
         x86_load_constant(&e->as, ABI_RAX, (intptr_t)e->fn->runtime->entry(call->method));
     else
         emitter_copy(e, x86_register(ABI_RAX), indirect_target(e, call, false));
+    uint32_t needed = path->instruction->stack_bytes;
+    x86_load_constant(&e->as, X86_SCRATCH, needed > JIT_TAIL_ROOM_BYTES ? align_up(needed, 16) : JIT_TAIL_ROOM_BYTES);
     x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.roomy_call});
     emitter_epilogue(e);
     x86_emit_byte(&e->as, X86_RET);
@@ -124,6 +126,12 @@ static void emit_tail_call(emitter *e, const lir_instruction *instruction)
         int32_t stub_return = (int32_t)(intptr_t)e->fn->runtime->shared.roomy_call_return;
         x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_memory(ABI_RBP, (int32_t)e->word), stub_return);
         emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_with_room);
+    }
+    if (instruction->stack_bytes > e->fn->incoming_stack_bytes && instruction->stack_bytes > JIT_TAIL_ROOM_BYTES) {
+        /* The room ends at the stub's frame pointer. */
+        x86_emit(as, X86_LEA, e->word, X86_SCRATCH, emitter_incoming(e, instruction->stack_bytes));
+        x86_emit(as, X86_CMP, e->word, X86_SCRATCH, x86_memory(ABI_RBP, 0));
+        emitter_slow_path(e, X86_ABOVE, instruction, call_with_room);
     }
     pass_arguments(e, instruction, true);
     x86_rm target = indirect_target(e, call, true);

@@ -151,16 +151,20 @@ jit_code x86_remember_slot_stub(arena *a)
     return finished(&as);
 }
 
-/* Calls the address in rax with a copy of the arguments on the stack, and whatever follows them. */
+/* Calls the address in rax with a copy of the arguments on the stack, and whatever follows them: as many bytes as the
+ * scratch register says, which is a multiple of 16. */
 jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset)
 {
     enum { STEP_BYTES = 16 };
     x86_assembler as = new_assembler(a);
-    make_frame(&as, JIT_TAIL_ROOM_BYTES);
-    for (int32_t offset = 0; offset < JIT_TAIL_ROOM_BYTES; offset += STEP_BYTES) {
-        x86_emit(&as, X86_MOVUPS, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RBP, 2 * (int32_t)as.word_bytes + offset));
-        x86_emit(&as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, offset));
-    }
+    x86_label again = x86_new_label(&as);
+    make_frame(&as, 0);
+    x86_emit(&as, X86_SUB, as.word_bytes, ABI_RSP, x86_register(X86_SCRATCH));
+    x86_bind(&as, again);
+    x86_emit_immediate(&as, X86_SUB_IMMEDIATE, as.word_bytes, x86_register(X86_SCRATCH), STEP_BYTES);
+    x86_emit(&as, X86_MOVUPS, 0, X86_FLOAT_SCRATCH, x86_indexed(ABI_RBP, X86_SCRATCH, 0, 2 * (int32_t)as.word_bytes));
+    x86_emit(&as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_indexed(ABI_RSP, X86_SCRATCH, 0, 0));
+    x86_jump(&as, X86_ABOVE, again);
     x86_emit_unary(&as, X86_CALL, as.word_bytes, x86_register(ABI_RAX));
     *return_offset = as.code.count;
     x86_emit_byte(&as, X86_LEAVE);

@@ -66,7 +66,7 @@ static void check_bounds(cls_checker *c, const cls_item *item, cursor *bytes)
 static void check_spelt_type(cls_checker *c, const cls_item *item, cursor *bytes, uint32_t depth)
 {
     cursor start = *bytes;
-    element_type element = depth < NESTING_LIMIT ? cursor_u8(bytes) : cursor_fail(bytes);
+    element_type element = depth < RT_NESTING_LIMIT ? cursor_u8(bytes) : cursor_fail(bytes);
     if (element == ELEMENT_CMOD_REQD)
         break_rule(c, item, 35, "its signature has a required modifier");
     switch (element) {

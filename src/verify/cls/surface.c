@@ -49,9 +49,9 @@ exposure exposure_of_type(const rt_type *type)
     exposure seen = SEEN_BY_ALL;
     if (type->token == token_make(TABLE_TYPE_DEF, 1))
         return seen;
-    for (uint32_t depth = 0; type && depth < NESTING_LIMIT; depth++) {
+    for (uint32_t depth = 0; type && depth < RT_NESTING_LIMIT; depth++) {
         const rt_type *enclosing = rt_enclosing_type(type);
-        seen = narrow(seen, enclosing, access_of_type(type));
+        seen = narrow(seen, enclosing, rt_access_of_type(type));
         type = enclosing;
     }
     return type ? HIDDEN : seen;
@@ -66,7 +66,8 @@ bool claims_compliance(const cls_checker *c, const rt_type *type)
 {
     const rt_assembly *assembly = type->assembly;
     cls_mark mark = UNMARKED;
-    for (uint32_t depth = 0; type && mark == UNMARKED && depth < NESTING_LIMIT; depth++, type = rt_enclosing_type(type))
+    for (uint32_t depth = 0; type && mark == UNMARKED && depth < RT_NESTING_LIMIT;
+         depth++, type = rt_enclosing_type(type))
         mark = mark_of(assembly, type->token);
     if (mark == UNMARKED)
         mark = mark_of(assembly, token_make(TABLE_ASSEMBLY, 1));

@@ -1,0 +1,180 @@
+#include "types/access.h"
+
+#include "types/loader.h"
+
+#include <strings.h>
+
+enum member_access rt_access_of_type(const rt_type *type)
+{
+    static const enum member_access accesses[] = {
+        [TYPE_ATTR_NOT_PUBLIC] = ACCESS_ASSEMBLY,
+        [TYPE_ATTR_PUBLIC] = ACCESS_PUBLIC,
+        [TYPE_ATTR_NESTED_PUBLIC] = ACCESS_PUBLIC,
+        [TYPE_ATTR_NESTED_PRIVATE] = ACCESS_PRIVATE,
+        [TYPE_ATTR_NESTED_FAMILY] = ACCESS_FAMILY,
+        [TYPE_ATTR_NESTED_ASSEMBLY] = ACCESS_ASSEMBLY,
+        [TYPE_ATTR_NESTED_FAM_AND_ASSEM] = ACCESS_FAM_AND_ASSEM,
+        [TYPE_ATTR_NESTED_FAM_OR_ASSEM] = ACCESS_FAM_OR_ASSEM,
+    };
+    return accesses[type->attributes & TYPE_ATTR_VISIBILITY_MASK];
+}
+
+/* Whether an attribute of the assembly has another's name as its argument, alone or before a comma. */
+static bool names_assembly(const rt_assembly *assembly, const char *attribute, const rt_assembly *named)
+{
+    const image *img = assembly->image;
+    size_t length = strlen(named->name);
+    row_range rows = image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token_make(TABLE_ASSEMBLY, 1));
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        cursor value = cursor_at(image_blob(img, COLUMN_CUSTOM_ATTRIBUTE_VALUE, row), sizeof(uint16_t));
+        byte_span name = cursor_counted(&value);
+        if (name.size >= length && name.size && strncasecmp((const char *)name.bytes, named->name, length) == 0 &&
+            (name.size == length || name.bytes[length] == ',') &&
+            rt_attribute_is(assembly, row, "System.Runtime.CompilerServices", attribute))
+            return true;
+    }
+    return false;
+}
+
+static bool is_friend(const rt_assembly *user, const rt_assembly *owner)
+{
+    if (user == owner)
+        return true;
+    loaded_assembly *state = assembly_state(user);
+    VEC_EACH (known, &state->befrienders)
+        if (*known == owner)
+            return true;
+    if (!names_assembly(owner, "InternalsVisibleToAttribute", user))
+        return false;
+    VEC_PUSH(&user->world->memory, &state->befrienders, owner);
+    return true;
+}
+
+/* Any instance of a generic class counts as the class. */
+static bool descends_from(rt_type *type, rt_type *ancestor)
+{
+    if (type->parameter)
+        return rt_is_assignable(type, ancestor);
+    if (!rt_load_parent(type) || (ancestor->is_interface && rt_is_assignable(type, ancestor)))
+        return true;
+    while (type && rt_definition_of(type) != rt_definition_of(ancestor))
+        type = type->parent;
+    return type != NULL;
+}
+
+/* A nested type may do all that its enclosing type may. `instance` is NULL where none is used. */
+static bool may_use(rt_type *user, rt_type *owner, enum member_access access, rt_type *instance)
+{
+    if (access == ACCESS_PUBLIC)
+        return true;
+    if (access == ACCESS_COMPILER_CONTROLLED || (access == ACCESS_PRIVATE && token_row(owner->token) == 1))
+        return user->assembly == owner->assembly;
+    bool is_insider = access != ACCESS_PRIVATE && access != ACCESS_FAMILY && is_friend(user->assembly, owner->assembly);
+    if (access == ACCESS_ASSEMBLY || (access == ACCESS_FAM_OR_ASSEM && is_insider) ||
+        (access == ACCESS_FAM_AND_ASSEM && !is_insider))
+        return is_insider;
+    for (uint32_t depth = 0; user && depth < RT_NESTING_LIMIT; depth++, user = rt_enclosing_type(user)) {
+        if (rt_definition_of(user) == rt_definition_of(owner))
+            return true;
+        if (access != ACCESS_PRIVATE && descends_from(user, owner) && (!instance || descends_from(instance, user)))
+            return true;
+    }
+    return false;
+}
+
+/* The type, or one that encloses it, if `user` may not name that; else NULL. */
+static const rt_type *find_hidden_definition(rt_type *user, rt_type *type)
+{
+    rt_type *part = type;
+    for (uint32_t depth = 0; part && depth < RT_NESTING_LIMIT; depth++) {
+        rt_type *enclosing = rt_enclosing_type(part);
+        if (!may_use(user, enclosing ? enclosing : part, rt_access_of_type(part), NULL))
+            return part;
+        part = enclosing;
+    }
+    return NULL;
+}
+
+static const rt_type *find_hidden_type(rt_type *user, rt_type *type);
+
+static const rt_type *find_hidden_argument(rt_type *user, rt_type *const *arguments, uint32_t count)
+{
+    const rt_type *hidden = NULL;
+    for (uint32_t i = 0; i < count && !hidden; i++)
+        hidden = find_hidden_type(user, arguments[i]);
+    return hidden;
+}
+
+/* The part of `type` that `user` may not name, or NULL. */
+static const rt_type *find_hidden_type(rt_type *user, rt_type *type)
+{
+    while (type->element)
+        type = type->element;
+    if (type->parameter || type->signature)
+        return NULL;
+    const rt_type *hidden = find_hidden_definition(user, type);
+    return hidden || !type->definition ? hidden : find_hidden_argument(user, type->arguments, type->argument_count);
+}
+
+static enum member_access access_of_member(rt_member member)
+{
+    return (member.method  ? member.method->attributes
+            : member.field ? member.field->attributes
+                           : ACCESS_PUBLIC) &
+           ACCESS_MASK;
+}
+
+/* `hidden` is the part of the member's type that is known to be out of reach, if any. */
+static bool check_member(rt_type *user, rt_member member, const rt_type *hidden, rt_type *instance, const char *who)
+{
+    static const char *const names[ACCESS_MASK + 1] = {
+        "compilercontrolled", "private", "famandassem", "assembly", "family", "famorassem", "public", "inaccessible"};
+    rt_type *owner = rt_owner_of(member);
+    enum member_access access = access_of_member(member);
+    if ((!hidden && may_use(user, owner, access, instance)) ||
+        names_assembly(user->assembly, "IgnoresAccessChecksToAttribute", (hidden ? hidden : owner)->assembly))
+        return true;
+    const char *name = hidden ? "" : member.field ? member.field->name : member.method->name;
+    rt_fail(member.field ? RT_HIDDEN_FIELD : RT_HIDDEN_METHOD, "%s%s%s is %s, so %s may not use it%s",
+            rt_type_name(hidden ? hidden : owner).text, hidden ? "" : "::", name,
+            names[hidden ? rt_access_of_type(hidden) : access], who,
+            !hidden && may_use(user, owner, access, NULL) ? " on an object of another class" : "");
+    return false;
+}
+
+bool rt_verify_access(rt_type *user, rt_member member, rt_type *instance)
+{
+    RT_LOCK_SCOPE(world_of(user));
+    const rt_type *hidden = find_hidden_type(user, rt_owner_of(member));
+    if (!hidden && member.method && member.method->definition)
+        hidden = find_hidden_argument(user, member.method->arguments, member.method->argument_count);
+    return check_member(user, member, hidden, instance, "this method");
+}
+
+/* Some of what is public in .NET is there in Mono's class library too, but internal. */
+static bool is_written_for_dotnet(const rt_assembly *assembly)
+{
+    for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_ASSEMBLY_REF); row++) {
+        const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
+        if (is_same_text(name, "System.Runtime") || is_same_text(name, "System.Private.CoreLib") ||
+            is_same_text(name, "netstandard"))
+            return true;
+    }
+    return false;
+}
+
+bool rt_check_access(const rt_body *body, rt_member member)
+{
+    rt_type *user = body->method->owner, *owner = rt_owner_of(member);
+    if (body->handles || assembly_state(user->assembly)->is_in_library || owner == user || owner->element)
+        return true;
+    uint32_t visibility = owner->attributes & TYPE_ATTR_VISIBILITY_MASK;
+    if (access_of_member(member) == ACCESS_PUBLIC &&
+        (visibility == TYPE_ATTR_PUBLIC || (visibility == TYPE_ATTR_NOT_PUBLIC && owner->assembly == user->assembly)))
+        return true;
+    RT_LOCK_SCOPE(world_of(user));
+    const rt_type *hidden = find_hidden_definition(user, owner);
+    return (!hidden && may_use(user, owner, access_of_member(member), NULL)) ||
+           (assembly_state(owner->assembly)->is_in_library && is_written_for_dotnet(user->assembly)) ||
+           check_member(user, member, hidden, NULL, rt_method_name(body->method).text);
+}
