@@ -34,10 +34,10 @@ function(ilk_add_python_test name script)
     TIMEOUT ${test_timeout_seconds} ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;ASAN_OPTIONS=detect_leaks=0")
 endfunction()
 
-# Has Mono's compiler build `source` into `program` as part of the build.
+# Has Mono's compiler build `source` into `program` as part of the build. A folder may set extra_references.
 function(ilk_compile_csharp source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} VERBATIM
-    COMMAND ${MCS} -optimize+ -unsafe -warn:0 -r:System.Numerics -out:${program} ${source})
+    COMMAND ${MCS} -optimize+ -unsafe -warn:0 -r:System.Numerics ${extra_references} -out:${program} ${source})
 endfunction()
 
 set(mode_options_default "")

@@ -101,6 +101,15 @@ rt_type *require_type(rt_type *type)
     return type;
 }
 
+rt_type *system_type_named(const char *full_name)
+{
+    rt_assembly *system = rt_load_assembly(vm_world, "System", (rt_version){0});
+    require(system);
+    rt_type *type = require_type(rt_find_type_named(system, full_name));
+    require(rt_load_layout(type));
+    return type;
+}
+
 const rt_signature *require_signature(rt_method *method)
 {
     const rt_signature *signature = rt_method_signature(method);

@@ -23,6 +23,7 @@
     })
 
 #define CORE_TYPE(full_name) REMEMBERED(rt_type *, vm_core_type_named(full_name))
+#define SYSTEM_TYPE(full_name) REMEMBERED(rt_type *, system_type_named(full_name))
 #define CORE_METHOD(class_name, pattern) \
     REMEMBERED(rt_method *, require_method(vm_core_type_named(class_name), pattern))
 #define CORE_FIELD(class_name, name) REMEMBERED(rt_field *, require_field(vm_core_type_named(class_name), name))
@@ -49,6 +50,7 @@ static inline void require(bool has_succeeded)
 }
 
 rt_type *require_type(rt_type *type);
+rt_type *system_type_named(const char *full_name); /* of System.dll, with its layout loaded */
 const rt_signature *require_signature(rt_method *method);
 
 /* Fields of objects. Those that a program's own subclasses declare are passed over. */

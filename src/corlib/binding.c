@@ -9,8 +9,11 @@
 #include "corlib/domain.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
+#include "corlib/out_of_scope.h"
+#include "format/flags.h"
 #include "types/dynamic.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 static struct {
@@ -40,7 +43,7 @@ static void index_classes(void)
 }
 
 /* A nested class has no namespace, and goes by its simple name. */
-static bool names_class(const char *full_name, const rt_type *type)
+bool names_class(const char *full_name, const rt_type *type)
 {
     const char *simple_name = simple_name_in(full_name);
     size_t length = simple_name[-1] == '/' ? 0 : (size_t)(simple_name - full_name) - 1;
@@ -48,7 +51,7 @@ static bool names_class(const char *full_name, const rt_type *type)
            !type->name_space[length];
 }
 
-static const native *find_native(rt_method *method)
+const native *find_native(rt_method *method)
 {
     const rt_type *owner = method->owner;
     if (!method->token || !is_class_library(owner->assembly))
@@ -58,7 +61,8 @@ static const native *find_native(rt_method *method)
         if (!names_class(row->name, owner))
             continue;
         for (row++; !(row->flags & NATIVE_IS_CLASS); row++)
-            if (row->name[0] == method->name[0] && method_matches(method, row->name))
+            if (row->name[0] == method->name[0] && method_matches(method, row->name) &&
+                !(row->flags & NATIVE_LACKS_IL && rt_method_has_body(method)))
                 return row;
     }
     return NULL;
@@ -79,8 +83,15 @@ static void implement(rt_method *method, jit_implementation *implementation)
     if (method->owner->is_delegate)
         implement_async_method(method, implementation);
     const native *row = find_native(method);
-    if (!row)
+    if (!row) {
+        bool is_external =
+            method->attributes & METHOD_ATTR_PINVOKE || method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
+        const exclusion *reason =
+            is_external && is_class_library(method->owner->assembly) ? find_exclusion(method) : NULL;
+        if (reason)
+            implementation->body = refusing_body(method, reason);
         return;
+    }
     if (row->flags & NATIVE_IS_COMPUTED) {
         ((native_computer *)row->function)(method, implementation);
         return;
@@ -98,9 +109,24 @@ static jit_c_function find_function(const native *rows, const char *entry)
     return rows->function;
 }
 
-static jit_c_function find_import(const char *library, const char *entry)
+static void refuse_brotli(void)
+{
+    vm_throw_new("System.DllNotFoundException",
+                 "BrotliStream needs libbrotlienc.so.1 and libbrotlidec.so.1, for %zu bits.", sizeof(void *) * 8);
+}
+
+/* System.IO.Compression.dll takes Brotli's own functions from System.Native. Few programs do, so they load late. */
+static jit_c_function find_brotli_function(const char *entry)
+{
+    void *library = dlopen(strstr(entry, "Decoder") ? "libbrotlidec.so.1" : "libbrotlienc.so.1", RTLD_LAZY);
+    return library ? (jit_c_function)dlsym(library, entry) : refuse_brotli;
+}
+
+jit_c_function find_import(const char *library, const char *entry)
 {
     static const char prefix[] = "SystemNative_";
+    if (strcmp(library, "System.Native") == 0 && strncmp(entry, "Brotli", strlen("Brotli")) == 0)
+        return find_brotli_function(entry);
     if (strcmp(library, "System.Native") == 0)
         return find_function(system_native_imports,
                              strncmp(entry, prefix, strlen(prefix)) ? entry : entry + strlen(prefix));

@@ -7,4 +7,11 @@
 /* Starts the runtime, as vm_start does. False, with rt_last_error set, if the world's mscorlib is not Mono's. */
 bool corlib_start(rt_world *world, const vm_options *options);
 
+/* What the binding is made of. The last two work once it has started. */
+
+/* `full_name` is as in a CLASS row. */
+bool names_class(const char *full_name, const rt_type *type);
+const struct native *find_native(rt_method *method);
+jit_c_function find_import(const char *library, const char *entry);
+
 #endif

@@ -1,8 +1,9 @@
 /* What the class library's terminfo driver asks of a terminal, and the console's encoding. */
+#include "corlib/blocking.h"
+#include "corlib/environment.h"
 #include "corlib/natives.h"
 #include "corlib/threads.h"
 
-#include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -49,7 +50,6 @@ static void measure_terminal(UNUSED int number)
 
 static bool set_local_flag(tcflag_t flag, bool is_on)
 {
-
     struct termios settings;
     if (tcgetattr(STDIN_FILENO, &settings) < 0)
         return false;
@@ -94,7 +94,8 @@ static bool set_up_terminal(UNUSED const rt_string *keypad, const rt_string *tea
 static int32_t count_waiting_bytes(int32_t timeout_ms)
 {
     int count = 0;
-    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, timeout_ms) > 0)
+    if (poll_descriptors(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1,
+                         (int64_t)timeout_ms * TICKS_PER_MS) > 0)
         ioctl(STDIN_FILENO, FIONREAD, &count);
     return count;
 }

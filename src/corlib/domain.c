@@ -232,6 +232,11 @@ int corlib_run_program(rt_method *entry_point)
     return exception ? EXIT_FAILURE : exit_code;
 }
 
+const char *program_path(void)
+{
+    return program->path;
+}
+
 const char *program_launcher(void)
 {
     return program->launcher;
@@ -281,11 +286,6 @@ static rt_array *command_line(void)
     return words;
 }
 
-static void refuse_second_domain(void)
-{
-    vm_throw_new("System.PlatformNotSupportedException", "ilk has one application domain: AppDomain.CreateDomain.");
-}
-
 const native domain_natives[] = {
     CLASS("System.AppDomain"),
     NATIVE("getCurDomain", current_domain),
@@ -301,7 +301,6 @@ const native domain_natives[] = {
     NATIVE("InternalGetDefaultContext", default_context),
     NATIVE("InternalGetProcessGuid", process_guid),
     NATIVE("InternalIsFinalizingForUnload", always_false),
-    NATIVE("createDomain", refuse_second_domain),
 
     CLASS("System.Runtime.Remoting.Contexts.Context"),
     NATIVE("RegisterContext", do_nothing),

@@ -22,6 +22,7 @@ void corlib_set_program(const corlib_program *to_run);
 /* Runs the entry point, waits for the foreground threads, and returns the exit status. */
 int corlib_run_program(rt_method *entry_point);
 
+const char *program_path(void);
 const char *program_launcher(void);
 /* Returns if the program is a guest. */
 void end_with_failure(const char *failure);

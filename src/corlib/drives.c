@@ -1,18 +1,32 @@
 /* DriveInfo: the mounted file systems. */
 #include "corlib/natives.h"
 
+#include <limits.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 
-/* The mount point and the type of each, in turn. */
+/* As on Mono, the kernel's own file systems and those in memory are no drives. */
+static bool is_drive(const struct mntent *mount)
+{
+    return strchr(mount->mnt_fsname, '/') || strcmp(mount->mnt_dir, "/") == 0 ||
+           strncmp(mount->mnt_type, "fuse.", strlen("fuse.")) == 0;
+}
+
+/* The mount point and the type of each drive, in turn. */
 static rt_array *read_mounts(void)
 {
     buffer list = {0};
     intptr_t count = 0;
     FILE *table = setmntent("/proc/self/mounts", "re");
-    for (const struct mntent *mount; table && (mount = getmntent(table)); count += 2)
-        buffer_printf(&list, "%s%c%s%c", mount->mnt_dir, '\0', mount->mnt_type, '\0');
+    struct mntent mount;
+    char line[2 * PATH_MAX];
+    while (table && getmntent_r(table, &mount, line, sizeof line)) {
+        if (is_drive(&mount)) {
+            buffer_printf(&list, "%s%c%s%c", mount.mnt_dir, '\0', mount.mnt_type, '\0');
+            count += 2;
+        }
+    }
     if (table)
         endmntent(table);
 
@@ -51,9 +65,8 @@ static int32_t get_drive_type(const uint16_t *point, int32_t length)
         const char *format;
         int32_t type;
     } types[] = {
-        {"nfs", DRIVE_NETWORK},   {"nfs4", DRIVE_NETWORK},    {"cifs", DRIVE_NETWORK}, {"iso9660", DRIVE_OPTICAL},
-        {"udf", DRIVE_OPTICAL},   {"tmpfs", DRIVE_MEMORY},    {"proc", DRIVE_MEMORY},  {"sysfs", DRIVE_MEMORY},
-        {"devpts", DRIVE_MEMORY}, {"devtmpfs", DRIVE_MEMORY},
+        {"nfs", DRIVE_NETWORK},     {"nfs4", DRIVE_NETWORK}, {"cifs", DRIVE_NETWORK},
+        {"iso9660", DRIVE_OPTICAL}, {"udf", DRIVE_OPTICAL},  {"tmpfs", DRIVE_MEMORY},
     };
     const char *format = vm_string_to_text(get_format(point, length));
     for (size_t i = 0; i < COUNT_OF(types); i++)

@@ -1,10 +1,10 @@
 /* Environment, clocks and randomness. */
 #include "corlib/environment.h"
 
+#include "corlib/identities.h"
 #include "corlib/natives.h"
 
 #include <errno.h>
-#include <pwd.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -19,6 +19,11 @@ int64_t read_clock(clockid_t clock)
     return ticks_of(now);
 }
 
+int64_t ticks_of_jiffies(int64_t jiffies)
+{
+    return jiffies * (TICKS_PER_SECOND / sysconf(_SC_CLK_TCK));
+}
+
 static int64_t monotonic_ticks(void)
 {
     return read_clock(CLOCK_MONOTONIC);
@@ -26,7 +31,7 @@ static int64_t monotonic_ticks(void)
 
 static uint32_t tick_count_ms(void)
 {
-    return (uint32_t)(monotonic_ticks() / (TICKS_PER_SECOND / 1000));
+    return (uint32_t)(monotonic_ticks() / TICKS_PER_MS);
 }
 
 static int64_t current_file_time(void)
@@ -79,13 +84,6 @@ static rt_string *machine_name(void)
     return vm_string_from_utf8(names.nodename, strcspn(names.nodename, "."));
 }
 
-static bool get_host_name(rt_string **name)
-{
-    struct utsname names = system_names();
-    STORE_REFERENCE(name, vm_string_from_text(names.nodename));
-    return true;
-}
-
 static rt_string *system_version(void)
 {
     struct utsname names = system_names();
@@ -124,14 +122,14 @@ static const char *variable_or(const char *name, const char *otherwise)
 
 static rt_string *user_name(void)
 {
-    const struct passwd *user = getpwuid(geteuid());
-    return vm_string_from_text(variable_or("USER", user ? user->pw_name : "unknown"));
+    account user;
+    return vm_string_from_text(variable_or("USER", find_account(geteuid(), &user) ? user.entry.pw_name : "unknown"));
 }
 
 static rt_string *home_folder(void)
 {
-    const struct passwd *user = getpwuid(geteuid());
-    return vm_string_from_text(variable_or("HOME", user ? user->pw_dir : "/"));
+    account user;
+    return vm_string_from_text(variable_or("HOME", find_account(geteuid(), &user) ? user.entry.pw_dir : "/"));
 }
 
 static rt_string *temporary_folder(void)
@@ -209,9 +207,6 @@ const native environment_natives[] = {
     CLASS("System.Configuration.InternalConfigurationHost"),
     NATIVE("get_bundled_machine_config", always_zero),
     NATIVE("get_bundled_app_config", always_zero),
-
-    CLASS("System.Net.Dns"),
-    NATIVE("GetHostName_internal", get_host_name),
 
     CLASS("System.IO.Path"),
     NATIVE("get_temp_path", temporary_folder),

@@ -1,73 +1,79 @@
 /* System.IO.MonoIO, which FileStream is built on. A handle is a file descriptor, and errors are Win32's numbers. */
 #include "corlib/files.h"
 
+#include "corlib/blocking.h"
 #include "corlib/natives.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum io_error {
-    IO_SUCCESS = 0,
-    IO_FILE_NOT_FOUND = 2,
-    IO_PATH_NOT_FOUND = 3,
-    IO_TOO_MANY_OPEN_FILES = 4,
-    IO_ACCESS_DENIED = 5,
-    IO_INVALID_HANDLE = 6,
-    IO_WRITE_FAULT = 29,
-    IO_GENERAL_FAILURE = 31,
-    IO_LOCK_VIOLATION = 33,
-    IO_DISK_FULL = 39,
-    IO_FILE_EXISTS = 80,
-    IO_INVALID_PARAMETER = 87,
-    IO_NAME_TOO_LONG = 206,
-} io_error;
-
-static io_error error_from_errno(void)
+io_error io_error_of(int number)
 {
     static const struct {
         int number;
         io_error error;
     } errors[] = {
-        {ENOENT, IO_FILE_NOT_FOUND},      {ENOTDIR, IO_PATH_NOT_FOUND},   {EMFILE, IO_TOO_MANY_OPEN_FILES},
-        {ENFILE, IO_TOO_MANY_OPEN_FILES}, {EACCES, IO_ACCESS_DENIED},     {EPERM, IO_ACCESS_DENIED},
-        {EROFS, IO_ACCESS_DENIED},        {EISDIR, IO_ACCESS_DENIED},     {EBADF, IO_INVALID_HANDLE},
-        {EPIPE, IO_WRITE_FAULT},          {EAGAIN, IO_LOCK_VIOLATION},    {ENOSPC, IO_DISK_FULL},
-        {EEXIST, IO_FILE_EXISTS},         {EINVAL, IO_INVALID_PARAMETER}, {ENAMETOOLONG, IO_NAME_TOO_LONG},
+        {ENOENT, IO_FILE_NOT_FOUND},      {ENOTDIR, IO_PATH_NOT_FOUND}, {EMFILE, IO_TOO_MANY_OPEN_FILES},
+        {ENFILE, IO_TOO_MANY_OPEN_FILES}, {EACCES, IO_ACCESS_DENIED},   {EPERM, IO_ACCESS_DENIED},
+        {EROFS, IO_ACCESS_DENIED},        {EISDIR, IO_ACCESS_DENIED},   {EBADF, IO_INVALID_HANDLE},
+        {EPIPE, IO_WRITE_FAULT},          {EAGAIN, IO_LOCK_VIOLATION},  {ENOSPC, IO_DISK_FULL},
+        {EDQUOT, IO_DISK_FULL},           {EEXIST, IO_FILE_EXISTS},     {EINVAL, IO_INVALID_PARAMETER},
+        {ENAMETOOLONG, IO_NAME_TOO_LONG},
     };
     for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (errors[i].number == errno)
+        if (errors[i].number == number)
             return errors[i].error;
     return IO_GENERAL_FAILURE;
 }
 
-/* Takes a system call's result, and says whether it succeeded. */
-static bool check(int64_t result, io_error *error)
+bool check_file_call(int64_t result, io_error *error)
 {
-    *error = result < 0 ? error_from_errno() : IO_SUCCESS;
+    *error = result < 0 ? io_error_of(errno) : IO_SUCCESS;
     return result >= 0;
+}
+
+void *descriptor_record(const void *table, intptr_t descriptor, size_t size_bytes)
+{
+    memo_key key = {table, (uintptr_t)descriptor};
+    uintptr_t known = memo_find(key);
+    if (known)
+        return (void *)known;
+    void *fresh = memory_allocate(1, size_bytes);
+    void *record = (void *)memo_add(key, (uintptr_t)fresh);
+    if (record != fresh)
+        free(fresh);
+    return record;
+}
+
+/* A handler, unlike SIG_IGN, is not passed on to the programs that this one starts. */
+static void on_broken_pipe(UNUSED int number)
+{
+}
+
+void survive_broken_pipes(void)
+{
+    static atomic_bool is_done;
+    struct sigaction present;
+    if (!is_done && sigaction(SIGPIPE, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe, .sa_flags = SA_RESTART}, NULL);
+    is_done = true;
 }
 
 /* Opening and closing. */
 
-enum file_access { ACCESS_READ = 1, ACCESS_WRITE, ACCESS_READ_WRITE };
 enum { OPTION_TEMPORARY = 1, OPTION_DELETE_ON_CLOSE = 0x4000000 };
 
-/* For each descriptor that has ever been opened to be deleted on closing, a slot that holds the path or NULL. */
-static memo_key doomed_path_key(intptr_t descriptor)
+/* The path of a file that is to be deleted on closing, or NULL. */
+static char **doomed_path_of(intptr_t descriptor)
 {
-    static const char subject;
-    return (memo_key){&subject, (uintptr_t)descriptor};
-}
-
-static void delete_on_close(int descriptor, const char *path)
-{
-    memo_key key = doomed_path_key(descriptor);
-    uintptr_t slot = memo_find(key);
-    *(char **)(slot ? slot : memo_add(key, (uintptr_t)memory_allocate(1, sizeof(char *)))) = realpath(path, NULL);
+    static const char table;
+    return descriptor_record(&table, descriptor, sizeof(char *));
 }
 
 static bool has_parent_folder(char *path)
@@ -88,7 +94,19 @@ int open_flags_for(file_mode mode)
     return flags[mode] | O_CLOEXEC | O_LARGEFILE;
 }
 
-static intptr_t open_file(const uint16_t *name, file_mode mode, enum file_access access_wanted, UNUSED int32_t sharing,
+static bool close_file(intptr_t descriptor, io_error *error)
+{
+    char **doomed_path = doomed_path_of(descriptor);
+    if (*doomed_path) {
+        unlink(*doomed_path);
+        free(*doomed_path);
+        *doomed_path = NULL;
+    }
+    release_claim((int)descriptor);
+    return check_file_call(close((int)descriptor), error);
+}
+
+static intptr_t open_file(const uint16_t *name, file_mode mode, file_access access_wanted, int32_t sharing,
                           int32_t options, io_error *error)
 {
     static const int access_flags[] = {
@@ -96,29 +114,30 @@ static intptr_t open_file(const uint16_t *name, file_mode mode, enum file_access
 
     char *path = text_of_utf16(name);
     int flags = open_flags_for(mode) | access_flags[access_wanted];
-    int descriptor = (int)TEMP_FAILURE_RETRY(open(path, flags, options & OPTION_TEMPORARY ? 0600 : 0666));
-    if (!check(descriptor, error) && *error == IO_FILE_NOT_FOUND && !has_parent_folder(path))
-        *error = IO_PATH_NOT_FOUND;
-    if (descriptor >= 0 && options & OPTION_DELETE_ON_CLOSE)
-        delete_on_close(descriptor, path);
-    return descriptor;
-}
-
-static bool close_file(intptr_t descriptor, io_error *error)
-{
-    char **doomed_path = (char **)memo_find(doomed_path_key(descriptor));
-    if (doomed_path && *doomed_path) {
-        unlink(*doomed_path);
-        free(*doomed_path);
-        *doomed_path = NULL;
+    int descriptor = (int)TEMP_FAILURE_RETRY(open(path, flags & ~O_TRUNC, options & OPTION_TEMPORARY ? 0600 : 0666));
+    if (!check_file_call(descriptor, error)) {
+        if (*error == IO_FILE_NOT_FOUND && !has_parent_folder(path))
+            *error = IO_PATH_NOT_FOUND;
+        return -1;
     }
-    return check(close((int)descriptor), error);
+    /* It is emptied only once it is known that no other stream forbids that. Devices and pipes cannot be. */
+    if (!claim_file(descriptor, access_wanted, sharing))
+        *error = IO_SHARING_VIOLATION;
+    else if (flags & O_TRUNC && TEMP_FAILURE_RETRY(ftruncate64(descriptor, 0)) < 0 && errno != EINVAL)
+        *error = io_error_of(errno);
+    if (*error) {
+        close_file(descriptor, &(io_error){0});
+        return -1;
+    }
+    if (options & OPTION_DELETE_ON_CLOSE)
+        *doomed_path_of(descriptor) = realpath(path, NULL);
+    return descriptor;
 }
 
 static bool create_pipe(intptr_t *read_end, intptr_t *write_end, io_error *error)
 {
     int ends[2];
-    if (!check(pipe2(ends, O_CLOEXEC), error))
+    if (!check_file_call(pipe2(ends, O_CLOEXEC), error))
         return false;
     *read_end = ends[0];
     *write_end = ends[1];
@@ -134,51 +153,72 @@ static void check_range(const rt_array *bytes, int32_t offset, int32_t count)
         throw_argument("System.ArgumentException", "array", "array too small. numBytes/offset wrong.");
 }
 
+/* Whether to try a failed transfer again. A parent may have left a standard stream non-blocking. */
+static bool waits_for(intptr_t descriptor, short event)
+{
+    return errno == EINTR ||
+           (errno == EAGAIN && poll_descriptors(&(struct pollfd){.fd = (int)descriptor, .events = event}, 1, -1) > 0);
+}
+
 static int32_t read_file(intptr_t descriptor, rt_array *bytes, int32_t offset, int32_t count, io_error *error)
 {
     check_range(bytes, offset, count);
-    ssize_t done = TEMP_FAILURE_RETRY(read((int)descriptor, bytes->data + offset, (size_t)count));
-    check(done, error);
+    ssize_t done;
+    do
+        done = read((int)descriptor, bytes->data + offset, (size_t)count);
+    while (done < 0 && waits_for(descriptor, POLLIN));
+    check_file_call(done, error);
     return (int32_t)done;
 }
 
 static int32_t write_file(intptr_t descriptor, const rt_array *bytes, int32_t offset, int32_t count, io_error *error)
 {
     check_range(bytes, offset, count);
-    ssize_t done = TEMP_FAILURE_RETRY(write((int)descriptor, bytes->data + offset, (size_t)count));
-    check(done, error);
+    survive_broken_pipes();
+    ssize_t done;
+    do
+        done = write((int)descriptor, bytes->data + offset, (size_t)count);
+    while (done < 0 && waits_for(descriptor, POLLOUT));
+    check_file_call(done, error);
     return (int32_t)done;
+}
+
+/* Only Windows can. The caller then closes the stream without waiting. */
+static bool cancel_reads(UNUSED intptr_t descriptor, io_error *error)
+{
+    *error = IO_NOT_SUPPORTED;
+    return false;
 }
 
 /* SeekOrigin has the values of SEEK_SET, SEEK_CUR and SEEK_END. */
 static int64_t seek_file(intptr_t descriptor, int64_t offset, int32_t origin, io_error *error)
 {
     int64_t position = lseek64((int)descriptor, offset, origin);
-    check(position, error);
+    check_file_call(position, error);
     return position;
 }
 
 static bool flush_file(intptr_t descriptor, io_error *error)
 {
-    return check(fsync((int)descriptor), error);
+    return check_file_call(fsync((int)descriptor), error);
 }
 
 static int64_t get_file_length(intptr_t descriptor, io_error *error)
 {
     struct stat64 status;
-    return check(fstat64((int)descriptor, &status), error) ? status.st_size : -1;
+    return check_file_call(fstat64((int)descriptor, &status), error) ? status.st_size : -1;
 }
 
 static bool set_file_length(intptr_t descriptor, int64_t length, io_error *error)
 {
-    return check(TEMP_FAILURE_RETRY(ftruncate64((int)descriptor, length)), error);
+    return check_file_call(TEMP_FAILURE_RETRY(ftruncate64((int)descriptor, length)), error);
 }
 
 static int32_t get_file_type(intptr_t descriptor, io_error *error)
 {
     enum { TYPE_UNKNOWN, TYPE_DISK, TYPE_CHARACTER, TYPE_PIPE };
     struct stat64 status;
-    if (!check(fstat64((int)descriptor, &status), error))
+    if (!check_file_call(fstat64((int)descriptor, &status), error))
         return TYPE_UNKNOWN;
     /* Standard streams are never sought in: the shell may share their position with other processes. */
     if (descriptor <= STDERR_FILENO || S_ISCHR(status.st_mode))
@@ -189,7 +229,7 @@ static int32_t get_file_type(intptr_t descriptor, io_error *error)
 static void set_lock(intptr_t descriptor, short type, int64_t position, int64_t length, io_error *error)
 {
     struct flock64 range = {.l_type = type, .l_whence = SEEK_SET, .l_start = position, .l_len = length};
-    if (!check(fcntl((int)descriptor, F_OFD_SETLK, &range), error))
+    if (!check_file_call(fcntl((int)descriptor, F_OFD_SETLK, &range), error))
         *error = IO_LOCK_VIOLATION;
 }
 
@@ -204,22 +244,29 @@ static void unlock_file(intptr_t descriptor, int64_t position, int64_t length, i
     set_lock(descriptor, F_UNLCK, position, length, error);
 }
 
+/* For MONO_DUMP_HANDLES_ON_ERROR_TOO_MANY_OPEN_FILES, when there is no descriptor left to list /proc/self/fd with. */
+static void list_open_descriptors(void)
+{
+    for (long descriptor = 0, limit = sysconf(_SC_OPEN_MAX); descriptor < limit; descriptor++) {
+        char link[48], target[PATH_MAX];
+        (void)snprintf(link, sizeof link, "/proc/self/fd/%ld", descriptor);
+        ssize_t length = readlink(link, target, sizeof target);
+        if (length > 0)
+            dprintf(STDOUT_FILENO, "%ld %.*s\n", descriptor, (int)length, target);
+    }
+}
+
 /* Paths. */
 
 static rt_string *get_current_directory(io_error *error)
 {
     char path[PATH_MAX];
-    return check(getcwd(path, sizeof path) ? 0 : -1, error) ? vm_string_from_text(path) : NULL;
+    return check_file_call(getcwd(path, sizeof path) ? 0 : -1, error) ? vm_string_from_text(path) : NULL;
 }
 
 static bool set_current_directory(const uint16_t *path, io_error *error)
 {
-    return check(chdir(text_of_utf16(path)), error);
-}
-
-static bool delete_file(const uint16_t *path, io_error *error)
-{
-    return check(unlink(text_of_utf16(path)), error);
+    return check_file_call(chdir(text_of_utf16(path)), error);
 }
 
 enum {
@@ -232,7 +279,7 @@ enum {
 static int32_t get_attributes(const uint16_t *path, io_error *error)
 {
     struct stat64 status;
-    if (!check(stat64(text_of_utf16(path), &status), error))
+    if (!check_file_call(stat64(text_of_utf16(path), &status), error))
         return -1;
     int32_t attributes =
         (S_ISDIR(status.st_mode) ? ATTRIBUTE_DIRECTORY : 0) | (status.st_mode & S_IWUSR ? 0 : ATTRIBUTE_READ_ONLY);
@@ -243,12 +290,12 @@ static bool set_attributes(const uint16_t *name, int32_t attributes, io_error *e
 {
     const char *path = text_of_utf16(name);
     struct stat64 status;
-    if (!check(stat64(path, &status), error))
+    if (!check_file_call(stat64(path, &status), error))
         return false;
     mode_t mode = attributes & ATTRIBUTE_READ_ONLY ? status.st_mode & ~0222U : status.st_mode | S_IWUSR;
     if (attributes & ATTRIBUTE_EXECUTABLE)
         mode |= (mode & 0444) >> 2;
-    return check(chmod(path, mode & ALLPERMS), error);
+    return check_file_call(chmod(path, mode & ALLPERMS), error);
 }
 
 #define DEFINE_CONSTANT(type, name, value) \
@@ -267,6 +314,8 @@ const native file_natives[] = {
     CLASS("System.IO.MonoIO"),
     NATIVE("Open(Char*,FileMode,FileAccess,FileShare,FileOptions,MonoIOError&)", open_file),
     NATIVE("Close", close_file),
+    NATIVE("Cancel_internal", cancel_reads),
+    NATIVE("DumpHandles", list_open_descriptors),
     NATIVE("CreatePipe", create_pipe),
     NATIVE("Read(IntPtr,Byte[],Int32,Int32,MonoIOError&)", read_file),
     NATIVE("Write(IntPtr,Byte[],Int32,Int32,MonoIOError&)", write_file),
@@ -279,7 +328,6 @@ const native file_natives[] = {
     NATIVE("Unlock(IntPtr,Int64,Int64,MonoIOError&)", unlock_file),
     NATIVE("GetCurrentDirectory", get_current_directory),
     NATIVE("SetCurrentDirectory(Char*,MonoIOError&)", set_current_directory),
-    NATIVE("DeleteFile(Char*,MonoIOError&)", delete_file),
     NATIVE("GetFileAttributes(Char*,MonoIOError&)", get_attributes),
     NATIVE("SetFileAttributes(Char*,FileAttributes,MonoIOError&)", set_attributes),
     NATIVE("get_ConsoleInput", standard_input),

@@ -1,11 +1,14 @@
-/* System.IO.MemoryMappedFiles. A mapping is a file descriptor of its own: of the file, or of anonymous memory. */
+/* System.IO.MemoryMappedFiles. A mapping has a file descriptor of its own: of the file, or of anonymous memory.
+ * As on Mono, the names of the latter are local to the process. */
 #include "corlib/files.h"
 #include "corlib/natives.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/queue.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,12 +39,22 @@ typedef struct view {
     size_t size_bytes;
 } view;
 
+typedef struct mapping {
+    int descriptor;
+    uint32_t reference_count;
+    char *name; /* or NULL */
+    LIST_ENTRY(mapping) listing;
+} mapping;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, mapping) named_mappings;
+
 /* Takes over the descriptor. A capacity of 0 becomes the file's size, and a larger one lengthens the file. */
-static intptr_t adopt_file(int descriptor, int64_t *capacity, map_error *error)
+static mapping *adopt_file(int descriptor, int64_t *capacity, map_error *error)
 {
     if (descriptor < 0) {
         *error = errno == ENOENT ? MAP_NO_SUCH_FILE : errno == EEXIST ? MAP_FILE_EXISTS : MAP_CANNOT_OPEN;
-        return 0;
+        return NULL;
     }
     struct stat64 status = {0};
     fstat64(descriptor, &status);
@@ -50,14 +63,37 @@ static intptr_t adopt_file(int descriptor, int64_t *capacity, map_error *error)
     *error = !*capacity ? MAP_EMPTY_FILE : *capacity < status.st_size ? MAP_CAPACITY_BELOW_SIZE : MAP_OK;
     if (!*error && *capacity > status.st_size && ftruncate64(descriptor, *capacity) < 0)
         *error = MAP_CANNOT_OPEN;
-    if (*error)
+    if (*error) {
         close(descriptor);
-    return *error ? 0 : descriptor;
+        return NULL;
+    }
+    mapping *adopted = memory_allocate(1, sizeof *adopted);
+    *adopted = (mapping){.descriptor = descriptor, .reference_count = 1};
+    return adopted;
 }
 
-/* A map's name is not shared, so there is never an existing one to open. */
-static intptr_t open_file(const uint16_t *path, int32_t path_length, file_mode mode, UNUSED const uint16_t *name,
-                          UNUSED int32_t name_length, int64_t *capacity, map_access access, UNUSED int32_t options,
+/* Called with the mutex held. */
+static mapping *open_memory(const char *name, file_mode mode, int64_t *capacity, map_error *error)
+{
+    mapping *found = NULL;
+    if (name)
+        LIST_FOREACH (found, &named_mappings, listing)
+            if (strcmp(found->name, name) == 0)
+                break;
+    if (found) {
+        *error = mode == MODE_CREATE_NEW ? MAP_FILE_EXISTS : MAP_OK;
+        found->reference_count += !*error;
+        return *error ? NULL : found;
+    }
+    *error = mode == MODE_OPEN ? MAP_NO_SUCH_FILE : *capacity <= 0 ? MAP_CAPACITY_NOT_POSITIVE : MAP_OK;
+    mapping *created = *error ? NULL : adopt_file(memfd_create("ilk-mapping", MFD_CLOEXEC), capacity, error);
+    if (created && name && (created->name = strdup(name)))
+        LIST_INSERT_HEAD(&named_mappings, created, listing);
+    return created;
+}
+
+static mapping *open_file(const uint16_t *path, int32_t path_length, file_mode mode, const uint16_t *name,
+                          int32_t name_length, int64_t *capacity, map_access access, UNUSED int32_t options,
                           map_error *error)
 {
     if (path) {
@@ -65,28 +101,39 @@ static intptr_t open_file(const uint16_t *path, int32_t path_length, file_mode m
         int flags = open_flags_for(mode) | (writes ? O_RDWR : O_RDONLY);
         return adopt_file(open(text_of_counted_utf16(path, path_length), flags, 0666), capacity, error);
     }
-    *error = mode == MODE_OPEN ? MAP_NO_SUCH_FILE : *capacity <= 0 ? MAP_CAPACITY_NOT_POSITIVE : MAP_OK;
-    return *error ? 0 : adopt_file(memfd_create("ilk-mapping", MFD_CLOEXEC), capacity, error);
+    const char *text = text_of_counted_utf16(name, name_length);
+    pthread_mutex_lock(&mutex);
+    mapping *opened = open_memory(text, mode, capacity, error);
+    pthread_mutex_unlock(&mutex);
+    return opened;
 }
 
-static intptr_t open_handle(intptr_t descriptor, UNUSED const uint16_t *name, UNUSED int32_t name_length,
+static mapping *open_handle(intptr_t descriptor, UNUSED const uint16_t *name, UNUSED int32_t name_length,
                             int64_t *capacity, UNUSED map_access access, UNUSED int32_t options, map_error *error)
 {
     return adopt_file(fcntl((int)descriptor, F_DUPFD_CLOEXEC, 0), capacity, error);
 }
 
-static void close_mapping(intptr_t descriptor)
+static void close_mapping(mapping *m)
 {
-    close((int)descriptor);
+    pthread_mutex_lock(&mutex);
+    if (!--m->reference_count) {
+        if (m->name)
+            LIST_REMOVE(m, listing);
+        close(m->descriptor);
+        free(m->name);
+        free(m);
+    }
+    pthread_mutex_unlock(&mutex);
 }
 
-static void set_inheritable(intptr_t descriptor, int32_t is_inheritable)
+static void set_inheritable(const mapping *m, int32_t is_inheritable)
 {
-    fcntl((int)descriptor, F_SETFD, is_inheritable ? 0 : FD_CLOEXEC);
+    fcntl(m->descriptor, F_SETFD, is_inheritable ? 0 : FD_CLOEXEC);
 }
 
 /* A size of 0 becomes the rest of the file. */
-static map_error map_view(intptr_t descriptor, int64_t offset, int64_t *size_bytes, map_access access, view **mapped,
+static map_error map_view(const mapping *m, int64_t offset, int64_t *size_bytes, map_access access, view **mapped,
                           uint8_t **address)
 {
     static const int protections[] = {
@@ -98,14 +145,16 @@ static map_error map_view(intptr_t descriptor, int64_t offset, int64_t *size_byt
         [MAP_READ_WRITE_EXECUTE] = PROT_READ | PROT_WRITE | PROT_EXEC,
     };
     struct stat64 status;
-    if (fstat64((int)descriptor, &status) < 0 || offset > status.st_size || *size_bytes > status.st_size - offset)
+    if (fstat64(m->descriptor, &status) < 0 || offset > status.st_size || *size_bytes > status.st_size - offset)
         return MAP_ACCESS_DENIED;
     if (!*size_bytes)
         *size_bytes = status.st_size - offset;
     int64_t lead_bytes = offset % getpagesize();
+    if ((uint64_t)(*size_bytes + lead_bytes) > SIZE_MAX)
+        return MAP_CANNOT_MAP;
     view whole = {.size_bytes = (size_t)(*size_bytes + lead_bytes)};
     whole.start = mmap64(NULL, whole.size_bytes, protections[access],
-                         access == MAP_COPY_ON_WRITE ? MAP_PRIVATE : MAP_SHARED, (int)descriptor, offset - lead_bytes);
+                         access == MAP_COPY_ON_WRITE ? MAP_PRIVATE : MAP_SHARED, m->descriptor, offset - lead_bytes);
     if (whole.start == MAP_FAILED)
         return errno == EACCES ? MAP_ACCESS_DENIED : MAP_CANNOT_MAP;
     *mapped = memcpy(memory_allocate(1, sizeof whole), &whole, sizeof whole);

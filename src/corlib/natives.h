@@ -14,6 +14,7 @@ typedef enum native_flag {
     NATIVE_INSPECTS_CALLER = 2,
     NATIVE_PASSES_METHOD = 4,
     NATIVE_IS_COMPUTED = 8, /* the function is a native_computer */
+    NATIVE_LACKS_IL = 16,   /* overloads that have IL keep it */
 } native_flag;
 
 /* Fills in an implementation that depends on the method, such as IL for one instance of a generic method. */
@@ -29,6 +30,7 @@ typedef struct native {
 /* clang-format off */
 #define CLASS(full_name)               {full_name, NULL, JIT_NO_INTRINSIC, NATIVE_IS_CLASS}
 #define NATIVE(name, function)         {name, (jit_c_function)(function), JIT_NO_INTRINSIC, 0}
+#define INTERNAL_CALL(name, function)  {name, (jit_c_function)(function), JIT_NO_INTRINSIC, NATIVE_LACKS_IL}
 #define STACK_WALKER(name, function)   {name, (jit_c_function)(function), JIT_NO_INTRINSIC, NATIVE_INSPECTS_CALLER}
 /* The function takes the rt_method last, and leaves the cases that it does not handle to ORIGINAL. */
 #define FAST_PATH(name, function)      {name, (jit_c_function)(function), JIT_NO_INTRINSIC, NATIVE_PASSES_METHOD}
@@ -50,6 +52,7 @@ typedef struct native {
     X(collation)           \
     X(collector)           \
     X(console)             \
+    X(counter)             \
     X(culture)             \
     X(delegate)            \
     X(domain)              \
@@ -61,6 +64,8 @@ typedef struct native {
     X(exception)           \
     X(field)               \
     X(file)                \
+    X(host_name)           \
+    X(identity)            \
     X(invocation)          \
     X(mapped_file)         \
     X(marshal)             \
@@ -74,8 +79,12 @@ typedef struct native {
     X(number)              \
     X(object)              \
     X(process)             \
+    X(process_fact)        \
     X(property)            \
+    X(selector)            \
     X(sequence)            \
+    X(socket)              \
+    X(socket_option)       \
     X(sorting)             \
     X(string)              \
     X(string_edit)         \
@@ -83,7 +92,9 @@ typedef struct native {
     X(thread_pool)         \
     X(type)                \
     X(type_name)           \
-    X(wait_handle)
+    X(version_info)        \
+    X(wait_handle)         \
+    X(watcher)
 
 #define DECLARE_FAMILY(family) extern const native family##_natives[];
 NATIVE_FAMILIES(DECLARE_FAMILY)

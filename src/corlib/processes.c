@@ -1,51 +1,67 @@
-/* System.Diagnostics.Process, for this process and its children. A process's handle is an event, which a thread that
- * waits for the child sets. */
-#include "base/file.h"
+/* System.Diagnostics.Process: starting processes, opening them, and seeing them end.
+ *
+ * Each child has a thread that waits for it. Linux tells of no other process's end without a descriptor for each, and
+ * a program may hold handles to thousands, so one thread looks at those that are being waited for, now and then. */
+#include "corlib/processes.h"
+
 #include "base/vec.h"
 #include "corlib/domain.h"
 #include "corlib/environment.h"
+#include "corlib/files.h"
 #include "corlib/natives.h"
 #include "corlib/program.h"
-#include "corlib/wait_handles.h"
+#include "vm/interop.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STILL_RUNNING = 0x103, KILLED_BY_SIGNAL = 128 };
+enum { KILLED_BY_SIGNAL = 128, UNKNOWN_EXIT_CODE = -1, WATCH_INTERVAL_MICROSECONDS = 10000 };
 
-typedef struct process {
-    waitable ended;
-    pid_t id;
-    _Atomic int32_t exit_code;
-} process;
+/* Each list holds a reference. While a child is listed, its id is not given to another process. */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, process) children, watched_strangers;
+static bool has_stranger_watcher;
 
-static process *new_process(pid_t id)
+bool check_process_call(int result)
 {
+    if (result < 0)
+        vm_set_last_native_error((int32_t)io_error_of(errno));
+    return result >= 0;
+}
+
+/* Handles. */
+
+static void watch_stranger(waitable *handle);
+
+/* NULL if there is no such process. */
+static process *new_process(pid_t id, bool is_child)
+{
+    process_state state = {0};
+    if (!read_process_state(id, &state) && !is_child && id != getpid())
+        return NULL;
     process *p = memory_allocate(1, sizeof *p);
-    *p = (process){{.kind = MANUAL_EVENT, .reference_count = 1}, id, STILL_RUNNING};
+    *p = (process){
+        .ended = {.kind = MANUAL_EVENT, .reference_count = 1, .before_blocking = is_child ? NULL : watch_stranger},
+        .id = id,
+        .birth = state.birth,
+        .is_child = is_child,
+        .exit_code = STILL_RUNNING,
+        .last_times = state.times,
+    };
     return p;
 }
 
-static process *current_process(void)
+static process *retain(process *p)
 {
-    process *self = REMEMBERED(process *, new_process(getpid()));
-    self->ended.reference_count++;
-    return self;
-}
-
-static process *open_process(pid_t id)
-{
-    if (id != getpid())
-        vm_throw_new("System.PlatformNotSupportedException",
-                     "ilk opens only its own process, and those that it starts.");
-    return current_process();
+    p->ended.reference_count++;
+    return p;
 }
 
 static bool close_process(process *p)
@@ -54,27 +70,142 @@ static bool close_process(process *p)
     return true;
 }
 
-static bool duplicate_handle(UNUSED process *from, waitable *handle, UNUSED process *to, waitable **copy,
-                             UNUSED int32_t access, UNUSED int32_t inherits, UNUSED int32_t options, int32_t *error)
+static process *current_process(void)
 {
-    handle->reference_count++;
-    *copy = handle;
-    *error = 0;
-    return true;
+    return retain(REMEMBERED(process *, new_process(getpid(), false)));
 }
 
-/* Starting. */
+static process *open_process(pid_t id)
+{
+    if (id == getpid())
+        return current_process();
+    process *child;
+    pthread_mutex_lock(&mutex);
+    LIST_FOREACH (child, &children, listing)
+        if (child->id == id)
+            break;
+    if (child)
+        retain(child);
+    pthread_mutex_unlock(&mutex);
+    return child ? child : new_process(id, false);
+}
+
+/* Ending. */
+
+static bool start_watcher(void *(*watch)(void *), void *argument)
+{
+    pthread_t watcher;
+    return pthread_create(&watcher, NULL, watch, argument) == 0 && pthread_detach(watcher) == 0;
+}
+
+/* These three are called with the mutex held. */
+
+static void unlist(process *p)
+{
+    LIST_REMOVE(p, listing);
+    p->is_listed = false;
+    close_process(p);
+}
+
+static void note_end(process *p, int32_t exit_code)
+{
+    p->last_times.ended = UNIX_EPOCH_FILE_TIME + read_clock(CLOCK_REALTIME);
+    p->exit_code = exit_code;
+    set_event(&p->ended);
+}
+
+static bool is_still_running(process *p)
+{
+    process_state state;
+    if (p->exit_code == STILL_RUNNING && !p->is_child && p->id != getpid() &&
+        (!read_process_state(p->id, &state) || state.has_ended || state.birth != p->birth))
+        note_end(p, UNKNOWN_EXIT_CODE);
+    return p->exit_code == STILL_RUNNING;
+}
 
 static void *await_child(void *child)
 {
     process *p = child;
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)p->id, &(siginfo_t){0}, WEXITED | WNOWAIT));
+    pthread_mutex_lock(&mutex);
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(p->id, &status, 0));
-    p->exit_code = WIFSIGNALED(status) ? KILLED_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
-    set_event(&p->ended);
-    close_process(p);
+    struct rusage usage = {0};
+    bool is_known = wait4(p->id, &status, WNOHANG, &usage) > 0; /* a host may reap children itself */
+    p->last_times.user = ticks_of_timeval(usage.ru_utime);
+    p->last_times.kernel = ticks_of_timeval(usage.ru_stime);
+    note_end(p, !is_known             ? UNKNOWN_EXIT_CODE
+                : WIFSIGNALED(status) ? KILLED_BY_SIGNAL + WTERMSIG(status)
+                                      : WEXITSTATUS(status));
+    unlist(p);
+    pthread_mutex_unlock(&mutex);
     return NULL;
 }
+
+static void *watch_strangers(UNUSED void *unused)
+{
+    for (bool has_any = true; has_any;) {
+        usleep(WATCH_INTERVAL_MICROSECONDS);
+        pthread_mutex_lock(&mutex);
+        for (process *p = LIST_FIRST(&watched_strangers), *next; p; p = next) {
+            next = LIST_NEXT(p, listing);
+            if (!is_still_running(p) || p->ended.reference_count == 1)
+                unlist(p);
+        }
+        has_any = has_stranger_watcher = !LIST_EMPTY(&watched_strangers);
+        pthread_mutex_unlock(&mutex);
+    }
+    return NULL;
+}
+
+static void watch_stranger(waitable *handle)
+{
+    process *p = (process *)handle;
+    pthread_mutex_lock(&mutex);
+    if (!p->is_listed && is_still_running(p)) {
+        p->is_listed = true;
+        retain(p);
+        LIST_INSERT_HEAD(&watched_strangers, p, listing);
+        if (!has_stranger_watcher)
+            has_stranger_watcher = start_watcher(watch_strangers, NULL);
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+/* The class library does this before each wait, to see whether the process has ended, too. */
+static bool duplicate_handle(UNUSED process *from, process *p, UNUSED process *to, process **copy,
+                             UNUSED int32_t access, UNUSED int32_t inherits, UNUSED int32_t options, io_error *error)
+{
+    pthread_mutex_lock(&mutex);
+    is_still_running(p);
+    pthread_mutex_unlock(&mutex);
+    *copy = retain(p);
+    *error = IO_SUCCESS;
+    return true;
+}
+
+static bool get_exit_code(const process *p, int32_t *exit_code)
+{
+    *exit_code = p->exit_code;
+    return true;
+}
+
+/* Kill gives -1, and CloseMainWindow another. */
+static bool terminate(process *p, int32_t exit_code)
+{
+    pthread_mutex_lock(&mutex);
+    int result = is_still_running(p) ? kill(p->id, exit_code == -1 ? SIGKILL : SIGTERM) : 0;
+    pthread_mutex_unlock(&mutex);
+    return check_process_call(result);
+}
+
+/* No process here has a window. */
+static int32_t wait_for_input_idle(void)
+{
+    enum { TIMED_OUT = 0x102 };
+    return TIMED_OUT;
+}
+
+/* Starting. */
 
 /* Removes a word's quotes and backslashes in place, as a shell would, and returns where the next word may start. */
 static char *unquote_word(char *word)
@@ -108,17 +239,42 @@ static char *copy_text(arena *memory, const rt_string *string)
     return string && string->length ? arena_printf(memory, "%s", vm_string_to_text(string)) : NULL;
 }
 
-/* Returns 0 or an errno. */
-static int spawn(const gc_object *start, const intptr_t streams[3], const rt_array *variables, pid_t *id)
+static bool is_executable_file(const char *path)
+{
+    struct stat64 status;
+    return stat64(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+static bool is_url(const char *text)
+{
+    size_t scheme_length = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+.-");
+    return scheme_length && text[scheme_length] == ':' && *text != '-';
+}
+
+/* As on Mono, a name is tried from the current folder before the PATH, whatever folder the child is to start in. */
+static void add_program(arena *memory, word_list *words, const char *name, bool opens_documents)
+{
+    const char *path = *name == '/' ? name : arena_printf(memory, "%s/%s", absolute_path(memory, "."), name);
+    bool is_here = is_executable_file(path) || (strpbrk(name, "/.") && access(path, F_OK) == 0);
+    if (program_launcher() && starts_as_assembly(path)) {
+        is_here = true;
+        VEC_PUSH(memory, words, arena_printf(memory, "%s", program_launcher()));
+        VEC_PUSH(memory, words, arena_printf(memory, "run"));
+    } else if (opens_documents && (is_here ? !is_executable_file(path) : is_url(name))) {
+        VEC_PUSH(memory, words, arena_printf(memory, "xdg-open"));
+    }
+    VEC_PUSH(memory, words, arena_printf(memory, "%s", is_here ? path : name));
+}
+
+/* Returns 0 or an errno. With no streams, it is for UseShellExecute. */
+static int spawn(const gc_object *start, const intptr_t *streams, const rt_array *variables, pid_t *id)
 {
     arena memory = {0};
     word_list words = {0}, environment = {0};
-    char *program = copy_text(&memory, FIELD(rt_string *, start, "fileName"));
-    if (program && program_launcher() && starts_as_assembly(program)) {
-        VEC_PUSH(&memory, &words, arena_printf(&memory, "%s", program_launcher()));
-        VEC_PUSH(&memory, &words, arena_printf(&memory, "run"));
-    }
-    VEC_PUSH(&memory, &words, program);
+    const char *program = copy_text(&memory, FIELD(rt_string *, start, "fileName"));
+    if (!program)
+        return ENOENT;
+    add_program(&memory, &words, program, !streams);
     add_words(&memory, &words, copy_text(&memory, FIELD(rt_string *, start, "arguments")));
     VEC_PUSH(&memory, &words, NULL);
     for (int32_t i = 0; variables && i < variables->length; i++)
@@ -127,159 +283,61 @@ static int spawn(const gc_object *start, const intptr_t streams[3], const rt_arr
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        posix_spawn_file_actions_adddup2(&actions, (int)streams[stream], stream);
+    for (int stream = STDIN_FILENO; streams && stream <= STDERR_FILENO; stream++)
+        if (streams[stream] != stream)
+            posix_spawn_file_actions_adddup2(&actions, (int)streams[stream], stream);
     const char *folder = copy_text(&memory, FIELD(rt_string *, start, "directory"));
     if (folder)
         posix_spawn_file_actions_addchdir_np(&actions, folder);
-    int error =
-        program ? posix_spawnp(id, words.items[0], &actions, NULL, words.items, variables ? environment.items : environ)
-                : ENOENT;
+    int error = posix_spawnp(id, words.items[0], &actions, NULL, words.items, variables ? environment.items : environ);
     posix_spawn_file_actions_destroy(&actions);
     arena_free(&memory);
     return error;
 }
 
 /* `info` is a Process.ProcInfo. On failure its pid is minus a Win32 error. */
-static bool create_process(const gc_object *start, intptr_t input, intptr_t output, intptr_t errors, void *info)
+static bool start_process(const gc_object *start, const intptr_t *streams, void *info)
 {
-    enum { FILE_NOT_FOUND = 2, ACCESS_DENIED = 5 };
-    rt_type *layout =
-        require_type(rt_find_type_named(rt_type_of(start)->assembly, "System.Diagnostics.Process/ProcInfo"));
+    rt_type *layout = SYSTEM_TYPE("System.Diagnostics.Process/ProcInfo");
     pid_t *id = struct_field(layout, info, "pid");
-    int error =
-        spawn(start, (intptr_t[]){input, output, errors}, *(rt_array **)struct_field(layout, info, "envVariables"), id);
+    int error = spawn(start, streams, *(rt_array **)struct_field(layout, info, "envVariables"), id);
     if (error) {
-        *id = error == ENOENT ? -FILE_NOT_FOUND : -ACCESS_DENIED;
+        *id = -(int32_t)io_error_of(error == ENOEXEC ? EACCES : error);
         return false;
     }
-    process *child = new_process(*id);
-    child->ended.reference_count++;
-    pthread_t watcher;
-    if (pthread_create(&watcher, NULL, await_child, child) != 0)
+    process *child = retain(new_process(*id, true));
+    child->is_listed = true;
+    pthread_mutex_lock(&mutex);
+    LIST_INSERT_HEAD(&children, child, listing);
+    pthread_mutex_unlock(&mutex);
+    if (!start_watcher(await_child, child))
         vm_throw_out_of_memory();
-    pthread_detach(watcher);
     *(process **)struct_field(layout, info, "process_handle") = child;
     return true;
 }
 
-static bool create_unredirected_process(const gc_object *start, void *info)
+static bool create_process(const gc_object *start, intptr_t input, intptr_t output, intptr_t errors, void *info)
 {
-    return create_process(start, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, info);
+    return start_process(start, (intptr_t[]){input, output, errors}, info);
 }
 
-/* Facts. */
-
-static bool get_exit_code(const process *p, int32_t *exit_code)
+static bool execute_as_shell(const gc_object *start, void *info)
 {
-    *exit_code = p->exit_code;
-    return true;
-}
-
-static bool terminate(const process *p)
-{
-    return p->exit_code != STILL_RUNNING || kill(p->id, SIGKILL) == 0;
-}
-
-/* The text after `label` in /proc/ID/status, in the managed heap; NULL if there is none. */
-static const char *read_status(pid_t id, const char *label)
-{
-    char path[32], line[256];
-    (void)snprintf(path, sizeof path, "/proc/%d/status", id);
-    FILE *status = fopen(path, "re");
-    if (!status)
-        return NULL;
-    bool is_found = false;
-    while (!is_found && fgets(line, sizeof line, status))
-        is_found = strncmp(line, label, strlen(label)) == 0;
-    (void)fclose(status);
-    return is_found ? (const char *)new_byte_vector(line, sizeof line)->data + strlen(label) : NULL;
-}
-
-static rt_string *get_name(const process *p)
-{
-    const char *name = read_status(p->id, "Name:\t");
-    return name ? vm_string_from_utf8(name, strcspn(name, "\n")) : NULL;
-}
-
-/* `kind` numbers the memory sizes of the Process class from FIRST_SIZE. */
-static int64_t get_memory_bytes(pid_t id, uint32_t kind, int32_t *error)
-{
-    enum { FIRST_SIZE = 4 };
-    static const char *const labels[] = {"VmRSS:", "VmHWM:", "VmData:", "VmSize:", "VmPeak:"};
-    const char *kilobytes = kind - FIRST_SIZE < COUNT_OF(labels) ? read_status(id, labels[kind - FIRST_SIZE]) : NULL;
-    *error = !kilobytes;
-    return kilobytes ? strtoll(kilobytes, NULL, 10) * 1024 : 0;
-}
-
-static int64_t ticks_in(struct timeval time)
-{
-    return ticks_of((struct timespec){time.tv_sec, time.tv_usec * 1000});
-}
-
-/* The 22nd field of /proc/self/stat counts clock ticks since the machine started. The second is a name in brackets. */
-static int64_t own_start_file_time(void)
-{
-    enum { START_FIELD = 22 };
-    buffer status = {0};
-    const char *field = file_read("/proc/self/stat", &status) ? strrchr(buffer_text(&status), ')') : NULL;
-    for (int number = 2; field && number < START_FIELD; number++)
-        field = strchr(field + 1, ' ');
-    int64_t since_boot = field ? strtoll(field, NULL, 10) * TICKS_PER_SECOND / sysconf(_SC_CLK_TCK) : 0;
-    buffer_free(&status);
-    return UNIX_EPOCH_FILE_TIME + read_clock(CLOCK_REALTIME) - read_clock(CLOCK_BOOTTIME) + since_boot;
-}
-
-static bool get_times(const process *p, int64_t *started, int64_t *ended, int64_t *kernel, int64_t *user)
-{
-    struct rusage usage;
-    if (p->id != getpid() || getrusage(RUSAGE_SELF, &usage) != 0)
-        vm_throw_new("System.PlatformNotSupportedException", "ilk gives the times of its own process only.");
-    *started = own_start_file_time();
-    *ended = 0;
-    *kernel = ticks_in(usage.ru_stime);
-    *user = ticks_in(usage.ru_utime);
-    return true;
-}
-
-/* ProcessPriorityClass, from real time down to idle. */
-static const struct {
-    int32_t class, niceness;
-} priorities[] = {{0x100, -20}, {0x80, -15}, {0x8000, -10}, {0x20, 0}, {0x4000, 10}, {0x40, 19}};
-
-static int32_t get_priority(const process *p)
-{
-    int niceness = getpriority(PRIO_PROCESS, (id_t)p->id);
-    size_t at = 0;
-    while (priorities[at].niceness < niceness)
-        at++;
-    return priorities[at].class;
-}
-
-static bool set_priority(const process *p, int32_t class)
-{
-    for (size_t i = 0; i < COUNT_OF(priorities); i++)
-        if (priorities[i].class == class)
-            return setpriority(PRIO_PROCESS, (id_t)p->id, priorities[i].niceness) == 0;
-    return false;
+    return start_process(start, NULL, info);
 }
 
 const native process_natives[] = {
     CLASS("System.Diagnostics.Process"),
     NATIVE("CreateProcess_internal", create_process),
-    NATIVE("ShellExecuteEx_internal", create_unredirected_process),
+    NATIVE("ShellExecuteEx_internal", execute_as_shell),
     NATIVE("GetProcess_internal", open_process),
-    NATIVE("GetProcessData", get_memory_bytes),
-    NATIVE("ProcessName_icall", get_name),
 
     CLASS("Microsoft.Win32.NativeMethods"),
     NATIVE("GetCurrentProcess", current_process),
-    NATIVE("GetPriorityClass(IntPtr)", get_priority),
-    NATIVE("SetPriorityClass(IntPtr,Int32)", set_priority),
     NATIVE("CloseProcess", close_process),
-    NATIVE("GetExitCodeProcess(IntPtr,Int32&)", get_exit_code),
-    NATIVE("TerminateProcess(IntPtr,Int32)", terminate),
-    NATIVE("GetProcessTimes(IntPtr,Int64&,Int64&,Int64&,Int64&)", get_times),
+    INTERNAL_CALL("GetExitCodeProcess", get_exit_code),
+    INTERNAL_CALL("TerminateProcess", terminate),
+    INTERNAL_CALL("WaitForInputIdle", wait_for_input_idle),
 
     CLASS("System.IO.MonoIO"),
     NATIVE("DuplicateHandle", duplicate_handle),

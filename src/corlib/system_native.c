@@ -1,15 +1,23 @@
-/* The part of libSystem.Native that File, Directory, Guid and Random import. The runtime's P/Invoke stubs marshal the
- * arguments and keep errno. */
+/* The part of libSystem.Native that File, Directory, FileSystemWatcher, pipes, Guid and Random import. The runtime's
+ * P/Invoke stubs marshal the arguments and keep errno. */
+#include "corlib/blocking.h"
 #include "corlib/environment.h"
+#include "corlib/files.h"
+#include "corlib/identities.h"
 #include "corlib/natives.h"
+#include "vm/interop.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
+#include <sys/inotify.h>
 #include <sys/sendfile.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 /* Interop.Error numbers these from FIRST_PORTABLE_ERROR; 0 marks a number that it leaves unused. */
@@ -219,6 +227,134 @@ static int32_t read_directory(DIR *directory, UNUSED const uint8_t *scratch, UNU
     return 0;
 }
 
+/* Descriptors. A SafeHandle comes as a native int. */
+
+static int32_t close_descriptor(intptr_t descriptor)
+{
+    return close((int)descriptor);
+}
+
+/* LockOperations has Linux's values. */
+static int32_t lock_descriptor(intptr_t descriptor, int32_t operation)
+{
+    return (int32_t)TEMP_FAILURE_RETRY(flock((int)descriptor, operation));
+}
+
+static int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count)
+{
+    return (int32_t)TEMP_FAILURE_RETRY(read((int)descriptor, bytes, (size_t)count));
+}
+
+static int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count)
+{
+    survive_broken_pipes();
+    return (int32_t)TEMP_FAILURE_RETRY(write((int)descriptor, bytes, (size_t)count));
+}
+
+/* A PollEvent is a pollfd. */
+static int32_t poll_events(struct pollfd *events, uint32_t count, int32_t timeout_ms, uint32_t *ready_count)
+{
+    int result = poll_descriptors(events, count, (int64_t)timeout_ms * TICKS_PER_MS);
+    *ready_count = result < 0 ? 0 : (uint32_t)result;
+    return result < 0 ? to_portable_error(errno) : 0;
+}
+
+static int32_t close_on_exec(intptr_t descriptor)
+{
+    return fcntl((int)descriptor, F_SETFD, FD_CLOEXEC);
+}
+
+/* Pipes. The named ones are Unix sockets. */
+
+static int32_t open_pipe(int32_t *ends, int32_t closes_on_exec)
+{
+    return pipe2(ends, closes_on_exec ? O_CLOEXEC : 0);
+}
+
+static int32_t can_size_pipes(void)
+{
+    return true;
+}
+
+static int32_t get_pipe_bytes(intptr_t descriptor)
+{
+    return fcntl((int)descriptor, F_GETPIPE_SZ);
+}
+
+static int32_t set_pipe_bytes(intptr_t descriptor, int32_t size_bytes)
+{
+    return fcntl((int)descriptor, F_SETPIPE_SZ, size_bytes);
+}
+
+static void describe_unix_address(int32_t *path_offset, int32_t *path_bytes, int32_t *size_bytes)
+{
+    *path_offset = offsetof(struct sockaddr_un, sun_path);
+    *size_bytes = sizeof(struct sockaddr_un);
+    *path_bytes = *size_bytes - *path_offset;
+}
+
+static int32_t get_host_name(char *name, int32_t capacity)
+{
+    return gethostname(name, (size_t)capacity);
+}
+
+static int32_t get_peer_user(intptr_t descriptor, uid_t *user)
+{
+    struct ucred peer = {0};
+    int result = getsockopt((int)descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    *user = peer.uid;
+    return result;
+}
+
+/* The stub frees the result. */
+static char *get_peer_name(intptr_t descriptor)
+{
+    uid_t id;
+    account user;
+    return get_peer_user(descriptor, &id) == 0 && find_account(id, &user) ? strdup(user.entry.pw_name) : NULL;
+}
+
+/* FileSystemWatcher. */
+
+static intptr_t open_notifier(void)
+{
+    return inotify_init1(IN_CLOEXEC);
+}
+
+static int32_t add_watch(intptr_t notifier, const char *path, uint32_t events)
+{
+    return inotify_add_watch((int)notifier, path, events);
+}
+
+static int32_t remove_watch(intptr_t notifier, int32_t watch)
+{
+    return inotify_rm_watch((int)notifier, watch);
+}
+
+/* This one is an internal call, and so has no stub to keep errno. */
+static int32_t read_events(intptr_t notifier, uint8_t *bytes, int32_t count)
+{
+    int32_t result = read_descriptor(notifier, bytes, count);
+    vm_set_last_native_error(result < 0 ? errno : 0);
+    return result;
+}
+
+/* Asks for the class library's own watcher over inotify. */
+static int32_t choose_watcher(void)
+{
+    enum { COREFX_WATCHER = 6 };
+    return COREFX_WATCHER;
+}
+
+const native watcher_natives[] = {
+    CLASS("System.IO.FileSystemWatcher"),
+    NATIVE("InternalSupportsFSW", choose_watcher),
+
+    CLASS("Interop/Sys"),
+    NATIVE("Read(IntPtr,Byte*,Int32)", read_events),
+    END_OF_NATIVES,
+};
+
 const native system_native_imports[] = {
     NATIVE("mono_pal_init", do_nothing),
     NATIVE("ConvertErrorPlatformToPal", to_portable_error),
@@ -246,5 +382,23 @@ const native system_native_imports[] = {
     NATIVE("Unlink", unlink),
     NATIVE("GetEUid", geteuid),
     NATIVE("GetEGid", getegid),
+    NATIVE("SetEUid", seteuid),
+    NATIVE("Close", close_descriptor),
+    NATIVE("FLock", lock_descriptor),
+    NATIVE("Read", read_descriptor),
+    NATIVE("Write", write_descriptor),
+    NATIVE("Poll", poll_events),
+    NATIVE("FcntlSetCloseOnExec", close_on_exec),
+    NATIVE("Pipe", open_pipe),
+    NATIVE("FcntlCanGetSetPipeSz", can_size_pipes),
+    NATIVE("FcntlGetPipeSz", get_pipe_bytes),
+    NATIVE("FcntlSetPipeSz", set_pipe_bytes),
+    NATIVE("GetDomainSocketSizes", describe_unix_address),
+    NATIVE("GetHostName", get_host_name),
+    NATIVE("GetPeerID", get_peer_user),
+    NATIVE("GetPeerUserName", get_peer_name),
+    NATIVE("INotifyInit", open_notifier),
+    NATIVE("INotifyAddWatch", add_watch),
+    NATIVE("INotifyRemoveWatch", remove_watch),
     END_OF_NATIVES,
 };

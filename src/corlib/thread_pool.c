@@ -169,6 +169,7 @@ const native thread_pool_natives[] = {
     NATIVE("RequestWorkerThread", request_worker),
     NATIVE("NotifyWorkItemComplete", note_progress),
     NATIVE("NotifyWorkItemProgressNative", note_progress),
+    NATIVE("ReportThreadStatus", do_nothing),
     NATIVE("NotifyWorkItemQueued", do_nothing),
     NATIVE("GetMinThreadsNative", get_minimum),
     NATIVE("GetMaxThreadsNative", get_maximum),

@@ -75,6 +75,9 @@ static void wake_waiters(void)
 
 static int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms)
 {
+    for (int32_t i = 0; timeout_ms && i < count; i++)
+        if (handles[i]->before_blocking)
+            handles[i]->before_blocking(handles[i]);
     waiter w = {vm_current_thread(), handles, count, needs_all, WAIT_PENDING, {0}};
     vm_deadline deadline = vm_deadline_after(timeout_ms);
     vm_wake_reason reason = VM_UNPARKED;

@@ -16,6 +16,7 @@ typedef struct waitable {
     vm_thread *owner; /* of a mutex */
     bool is_abandoned;
     _Atomic uint32_t reference_count;
+    void (*before_blocking)(struct waitable *handle); /* NULL, or what arranges for it to be set */
     char *name;
     LIST_ENTRY(waitable) listing; /* if it is a mutex or has a name */
 } waitable;

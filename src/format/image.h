@@ -37,6 +37,8 @@ typedef struct image {
 const char *image_open_file(image *img, const char *path);
 /* The bytes are not copied, and must outlive the image. */
 const char *image_open_memory(image *img, const void *bytes, size_t size_bytes);
+/* Reads the PE headers alone, so it takes native programs too. The image then has sections, and no metadata. */
+const char *image_open_container(image *img, const char *path);
 void image_close(image *img);
 
 /* Its settings without any precompiled code, when a ReadyToRun image is ordinary IL. */

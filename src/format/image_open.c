@@ -210,7 +210,15 @@ static void unmap(void *bytes, size_t size_bytes)
     munmap(bytes, size_bytes);
 }
 
-const char *image_open_file(image *img, const char *path)
+static const char *open_container_in_memory(image *img, const void *bytes, size_t size_bytes)
+{
+    *img = (image){.file = {bytes, (uint32_t)size_bytes}};
+    return read_pe_headers(img);
+}
+
+typedef const char *memory_opener(image *img, const void *bytes, size_t size_bytes);
+
+static const char *open_path(image *img, const char *path, memory_opener *open_memory)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO would wait for a writer */
     if (descriptor < 0)
@@ -221,11 +229,21 @@ const char *image_open_file(image *img, const char *path)
     if (problem)
         return problem;
     attempt_hold((holding){(void *)file.bytes, file.size, unmap});
-    problem = image_open_memory(img, file.bytes, file.size);
+    problem = open_memory(img, file.bytes, file.size);
     img->is_mapped = true;
     if (problem)
         image_close(img);
     return problem;
+}
+
+const char *image_open_file(image *img, const char *path)
+{
+    return open_path(img, path, image_open_memory);
+}
+
+const char *image_open_container(image *img, const char *path)
+{
+    return open_path(img, path, open_container_in_memory);
 }
 
 void image_close(image *img)
