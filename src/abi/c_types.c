@@ -102,7 +102,11 @@ static abi_marshalled with_clause(const image *img, uint32_t token, rt_type *typ
     uint32_t row = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token);
     cursor clause = cursor_over(image_blob(img, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, row));
     abi_marshalled value = {.type = type, .is_unicode = is_unicode, .native_type = cursor_u8(&clause)};
-    value.count = cursor_compressed(&clause);
+    if (value.native_type != ABI_NATIVE_ARRAY)
+        value.count = cursor_compressed(&clause);
+    uint32_t element = cursor_u8(&clause);
+    if (value.native_type == ABI_NATIVE_ARRAY || value.native_type == ABI_NATIVE_INLINE_ARRAY)
+        value.element_native_type = element == ABI_NATIVE_UNSPECIFIED ? 0 : element;
     return value;
 }
 
@@ -127,6 +131,20 @@ abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, 
 {
     uint32_t token = token_make(TABLE_PARAM, abi_parameter_row(method, position));
     return with_clause(method->owner->assembly->image, token, type, is_unicode);
+}
+
+abi_marshalled abi_marshalled_element(abi_marshalled array)
+{
+    return (abi_marshalled){
+        .type = array.type->element, .native_type = array.element_native_type, .is_unicode = array.is_unicode};
+}
+
+const char *abi_refused_clause(abi_marshalled value)
+{
+    static const char *const names[UINT8_MAX + 1] = {
+        [0x0F] = "Currency", [0x13] = "BStr",  [0x1D] = "SafeArray",   [0x22] = "VBByRefStr",
+        [0x23] = "AnsiBStr", [0x24] = "TBStr", [0x25] = "VariantBool", [0x2C] = "CustomMarshaler"};
+    return names[value.native_type] ? names[value.native_type] : names[value.element_native_type];
 }
 
 bool abi_is_wide(abi_marshalled value)
@@ -203,7 +221,7 @@ static bool marshal_fields(const abi_convention *convention, rt_type *type, uint
 static bool marshal_inline(const abi_convention *convention, abi_marshalled value, uint32_t depth, abi_c_type *out)
 {
     abi_c_type element = abi_c_scalar(convention, value.is_unicode ? RT_U2 : RT_U1);
-    abi_marshalled each = {.type = value.type->element, .is_unicode = value.is_unicode};
+    abi_marshalled each = abi_marshalled_element(value);
     *out = ABI_C_AGGREGATE;
     return (!each.type || marshal_value(convention, each, depth + 1, &element)) && element.size_bytes &&
            abi_c_add_members(out, element, 0, value.count, 0);
@@ -216,8 +234,10 @@ static bool marshal_value(const abi_convention *convention, abi_marshalled value
     rt_kind kind = type->kind;
     bool is_handle = !depth && kind == RT_STRUCT && strcmp(type->name, "HandleRef") == 0 &&
                      type->assembly == rt_core_assembly(type->assembly->world);
-    if (is_handle)
+    if (is_handle || (!depth && value.native_type == ABI_NATIVE_STRUCT_POINTER))
         kind = RT_I;
+    if (depth && abi_refused_clause(value))
+        return false;
     if (kind == RT_STRUCT)
         return marshal_fields(convention, type, depth, out);
     if (depth && rt_is_reference(type)) {

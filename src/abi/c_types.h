@@ -34,7 +34,7 @@ abi_c_type abi_c_type_as_is(rt_type *type);
 /* What P/Invoke makes of a value (II.15.5.4). */
 typedef struct abi_marshalled {
     rt_type *type;
-    uint32_t native_type, count; /* from its `marshal` clause (II.23.4), or 0 */
+    uint32_t native_type, count, element_native_type; /* from its `marshal` clause (II.23.4), or 0 */
     bool is_unicode;
 } abi_marshalled;
 
@@ -48,12 +48,18 @@ enum {
     ABI_NATIVE_PLATFORM_STRING = 0x16,
     ABI_NATIVE_INLINE_STRING = 0x17,
     ABI_NATIVE_INLINE_ARRAY = 0x1E,
+    ABI_NATIVE_ARRAY = 0x2A,
+    ABI_NATIVE_STRUCT_POINTER = 0x2B,
+    ABI_NATIVE_UNSPECIFIED = 0x50,
 };
 
 abi_marshalled abi_marshalled_field(const rt_field *field);
 /* The Param row of a method's parameter, where position 0 is the result; or 0. */
 uint32_t abi_parameter_row(const rt_method *method, uint32_t position);
 abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, uint32_t position, bool is_unicode);
+abi_marshalled abi_marshalled_element(abi_marshalled array);
+/* The name of its clause if that asks for a form which ilk does not make, such as COM's strings; else NULL. */
+const char *abi_refused_clause(abi_marshalled value);
 /* Whether a character, or those of a string, take two bytes. */
 bool abi_is_wide(abi_marshalled value);
 /* False if it has no form in C. */

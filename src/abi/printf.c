@@ -124,7 +124,7 @@ static haul read_argument(follower *f, const char *conversion, rt_kind kind)
 static rt_kind wanted_kind(const char *length, char letter)
 {
     if (letter && strchr("aAeEfFgG", letter))
-        return *length == 'L' ? RT_STRUCT : RT_R8;
+        return strchr("Lq", length[0]) || strncmp(length, "ll", 2) == 0 ? RT_STRUCT : RT_R8;
     if (letter && strchr("sSpn", letter))
         return RT_U;
     if (!letter || !strchr("diouxXbBcC", letter))

@@ -31,6 +31,7 @@ static void visit_scalar(direction way, variable v)
     uint64_t bits = 0;
     if (way == TO_NATIVE) {
         memcpy(&bits, (void *)v.managed, managed_bytes);
+        bits = v.as.type->kind == RT_BOOL ? bits != 0 : bits;
         memcpy((void *)v.in_c, &bits, v.native_bytes);
     } else if (way == FROM_NATIVE) {
         memcpy(&bits, (void *)v.in_c, v.native_bytes);
@@ -84,7 +85,7 @@ static void visit(direction way, variable v);
 
 static void visit_inline_array(direction way, variable v)
 {
-    variable element = {.as = {.type = v.as.type->element, .is_unicode = v.as.is_unicode}};
+    variable element = {.as = abi_marshalled_element(v.as)};
     element.native_bytes = v.as.count ? v.native_bytes / v.as.count : 0;
     if (way == FROM_NATIVE)
         STORE_REFERENCE(v.managed, vm_new_vector_of(element.as.type, v.as.count));

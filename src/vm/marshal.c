@@ -17,6 +17,7 @@ typedef struct passage {
     const char *name;
     rt_type *type;       /* as declared */
     abi_c_type c_struct; /* of a struct that is converted and passed by value; its site is a byref to it */
+    const char *refused_clause;
 } passage;
 
 static _Thread_local int32_t last_native_error;
@@ -101,11 +102,8 @@ static const conversion *choose_for_class(rt_type *type, bool is_wide)
 
 static const conversion *choose_for_array(conversion_site *site, abi_marshalled value, bool is_from_c)
 {
-    enum { NATIVE_ARRAY = 0x2A, NATIVE_UNSPECIFIED = 0x50 };
     rt_type *type = value.type;
-    /* The clause of an array goes on with that of its elements. */
-    bool has_element_clause = value.native_type == NATIVE_ARRAY && value.count != NATIVE_UNSPECIFIED;
-    abi_marshalled element = {type->element, has_element_clause ? value.count : 0, 0, value.is_unicode};
+    abi_marshalled element = abi_marshalled_element(value);
     abi_c_type in_c;
     if (!abi_c_type_marshalled(ABI_NATIVE, element, &in_c))
         return NULL;
@@ -160,8 +158,16 @@ static passage plan_passage(const marshal_options *options, rt_type *type, uint3
         .name = image_string(img, COLUMN_PARAM_NAME, row),
         .type = type,
     };
+    /* The class library's own marshalers are for file names, and make the UTF-8 that a plain string gets. */
+    if (!rt_is_in_class_library(options->declaration->owner->assembly))
+        p.refused_clause = abi_refused_clause(value);
+    if (p.refused_clause)
+        return p;
+
     abi_c_type scalar;
-    if (type->kind == RT_BYREF)
+    if (type->kind == RT_STRUCT && value.native_type == ABI_NATIVE_STRUCT_POINTER)
+        choose_for_struct(&p, value);
+    else if (type->kind == RT_BYREF)
         p.convert = choose_for_byref(&p.site, is_byte, abi_is_wide(value));
     else if (rt_is_reference(type))
         p.convert =
@@ -210,8 +216,10 @@ static bool refuse(il_builder *il, const marshal_options *options, const passage
                        : *p->name ? arena_printf(&il->scratch, "the parameter '%s'", p->name)
                                   : arena_printf(&il->scratch, "parameter %u", position);
     il_throw_new(il, "System.Runtime.InteropServices.MarshalDirectiveException",
-                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s", rt_type_name(p->type).text, role,
-                              rt_method_name(options->declaration).text));
+                 arena_printf(&il->scratch, "ilk cannot marshal a %s as %s of %s%s%s", rt_type_name(p->type).text, role,
+                              rt_method_name(options->declaration).text,
+                              p->refused_clause ? ": it lacks UnmanagedType." : "",
+                              p->refused_clause ? p->refused_clause : ""));
     return false;
 }
 

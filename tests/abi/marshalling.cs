@@ -101,6 +101,25 @@ static class Program
         Console.WriteLine(on_thread(Recover)); // expect: 21
     }
 
+    struct Switches
+    {
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 3, ArraySubType = UnmanagedType.I1)] public bool[] Flags;
+        public byte Last;
+    }
+
+    [DllImport("native")] static extern int digits_of_bytes(ref Switches bytes);
+    [DllImport("native")] static extern int digits_of_bytes([MarshalAs(UnmanagedType.LPStruct)] Guid bytes);
+    [DllImport("native", EntryPoint = "identity")] static extern void TakesBStr([MarshalAs(UnmanagedType.BStr)] string text);
+
+    static unsafe void Clauses()
+    {
+        byte two = 2;
+        var switches = new Switches { Flags = new[] { true, false, *(bool*)&two }, Last = 7 };
+        Console.WriteLine("{0} {1}", Marshal.SizeOf(switches), digits_of_bytes(ref switches)); // expect: 4 1017
+        Console.WriteLine(digits_of_bytes(new Guid(0x01020304, 0, 0, new byte[8]))); // expect: 4321
+        Refuse(() => TakesBStr("text"), "UnmanagedType.BStr"); // expect: MarshalDirectiveException True
+    }
+
     static void Refuse(Action call, string telling)
     {
         try { call(); } catch (Exception e) { Console.WriteLine("{0} {1}", e.GetType().Name, e.Message.Contains(telling)); }
@@ -113,6 +132,7 @@ static class Program
         Values();
         Callbacks();
         ForeignFrames();
+        Clauses();
         Refuse(() => Refused(1, new Unfit()), "Unfit as the parameter 'culprit'"); // expect: MarshalDirectiveException True
         Refuse(absent, "no function absent or absentA"); // expect: EntryPointNotFoundException True
         Refuse(lost, "libnowhere.so"); // expect: DllNotFoundException True
