@@ -33,6 +33,14 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
         self.assertEqual(len(self.browser.seen("Network.requestWillBeSent")), 1, "the page must load nothing else")
 
+    def test_the_page_of_a_call(self) -> None:
+        self.show("abi", 'printf("<b>%d&amp;", 10.0)')
+        self.assertEqual(self.browser.texts("h1"), ['printf("<b>%d&amp;", 10.0)'])
+        self.assertEqual(self.browser.texts("table:first-of-type tr:nth-child(3) td"),
+                         ["2: double", "XMM0", "[ESP+4] = [EBP+12]"])
+        self.assertTrue(self.browser.evaluate(
+            "[...document.querySelectorAll('td')].every(cell => cell.scrollWidth <= cell.clientWidth)"))
+
     def test_the_panes_are_linked(self) -> None:
         self.show("explain", "examples/sum.cs")
         texts = self.browser.texts

@@ -54,20 +54,22 @@ void print_call_text(arena *a, buffer *out, const placed_call *call)
 
 void start_calls_page(buffer *out)
 {
-    buffer_add_text(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                         "<title>ilk abi</title>\n<style>\n"
-                         ":root { color-scheme: light dark; font: 14px system-ui, sans-serif; }\n"
-                         "body { max-width: 80em; margin: 2em auto; padding: 0 1em; }\n"
-                         "h1 { font: bold 18px ui-monospace, monospace; margin-top: 2em; }\n"
-                         "table { width: 100%; margin-top: 1.5em; border-collapse: collapse; table-layout: fixed; }\n"
-                         "th { text-align: left; background: #8882; }\n"
-                         "th:first-child { width: 22%; }\n"
-                         "th, td { padding: 3px 10px; border-right: 1px solid #8884; vertical-align: top; }\n"
-                         "td { font-family: ui-monospace, monospace; white-space: pre-wrap; }\n"
-                         "tr:hover td { background: #48f2; }\n"
-                         "p { margin: .4em 10px; opacity: .75; }\n"
-                         "</style>\n");
+    buffer_add_text(
+        out,
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+        "<title>ilk abi</title>\n<style>\n"
+        ":root { color-scheme: light dark; font: 14px system-ui, sans-serif; }\n"
+        "body { max-width: 100em; margin: 2em auto; padding: 0 1em; }\n"
+        "h1 { font: bold 18px ui-monospace, monospace; margin: 2em 10px .4em; }\n"
+        "table { width: 100%; min-width: 60em; margin-top: 1.5em; border-collapse: collapse; table-layout: fixed; }\n"
+        "th { text-align: left; background: #8882; }\n"
+        "th:first-child { width: 18%; }\n"
+        "th, td { padding: 3px 10px; border-right: 1px solid #8884; vertical-align: top; }\n"
+        "td { font-family: ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }\n"
+        "tr:hover td { background: #48f2; }\n"
+        "p { margin: .4em 10px; opacity: .75; }\n"
+        "</style>\n");
 }
 
 static void add_element(buffer *out, const char *tag, const char *text)
