@@ -1,15 +1,27 @@
 /* Finds the command that the first argument names, or that the program's own name does. */
 #include "base/file.h"
+#include "base/interrupts.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/peer_options.h"
 #include "cli/streams.h"
 
+#include <signal.h>
+
+static int dispatch(const command *c, int argc, char **argv)
+{
+    if (!c->runs_program)
+        interrupts_end_tidily();
+    return c->peer ? dispatch_peer(c, argc, argv) : dispatch_command(c, argc, argv);
+}
+
 int main(int argc, char **argv)
 {
+    /* If whoever started ilk ignored this, no child's status could be had. */
+    (void)signal(SIGCHLD, SIG_DFL);
     const command *c = argc ? find_command(path_name(argv[0])) : NULL;
     if (c && c->peer)
-        return dispatch_peer(c, argc, argv);
+        return dispatch(c, argc, argv);
     if (argc < 2) {
         print_commands(stderr);
         return EXIT_BAD_USAGE;
@@ -20,7 +32,5 @@ int main(int argc, char **argv)
         return finish_output();
     }
     c = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ? &help_command : find_command(name);
-    if (!c)
-        return unknown_command(name);
-    return (c->peer ? dispatch_peer : dispatch_command)(c, argc - 1, argv + 1);
+    return c ? dispatch(c, argc - 1, argv + 1) : unknown_command(name);
 }

@@ -69,7 +69,8 @@ static void volatile_access(rt_method *method, jit_implementation *implementatio
 
 static void fence_every_thread(void)
 {
-    if (syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0) != 0)
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
+        syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
         vm_throw_new("System.PlatformNotSupportedException", "membarrier: %s", strerror(errno));
 }
 

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -29,25 +30,41 @@ static struct {
     FILE *perf_map;
 } memory;
 
+static bool map_file_twice(void)
+{
+    int file = memfd_create("ilk-code", MFD_CLOEXEC);
+    if (file < 0 || ftruncate(file, memory.size_bytes) != 0)
+        return false;
+    memory.executable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
+    memory.writable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    (void)close(file);
+    return memory.executable != MAP_FAILED && memory.writable != MAP_FAILED;
+}
+
+/* `ulimit -f` limits files in memory too, and not this. But Valgrind cannot follow it. */
+static bool map_shared_memory_twice(void)
+{
+    void *low = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
+    memory.executable = low;
+    memory.writable = low == MAP_FAILED ? low : mremap(low, 0, memory.size_bytes, MREMAP_MAYMOVE);
+    return memory.writable != MAP_FAILED && mprotect(low, memory.size_bytes, PROT_READ | PROT_EXEC) == 0;
+}
+
 bool vm_start_code_memory(bool writes_perf_map)
 {
     size_t share_bytes = align_up(memory_address_space_bytes() / 8, COMMIT_STEP_BYTES);
     memory.size_bytes = share_bytes > MAX_CODE_BYTES   ? MAX_CODE_BYTES
                         : share_bytes < MIN_CODE_BYTES ? MIN_CODE_BYTES
                                                        : share_bytes;
-    int file = memfd_create("ilk-code", MFD_CLOEXEC);
-    if (file >= 0 && ftruncate(file, memory.size_bytes) == 0) {
-        memory.executable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
-        memory.writable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        memory.codes = mmap(NULL, CODE_COUNT_LIMIT * sizeof *memory.codes, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    }
-    if (!memory.executable || memory.executable == MAP_FAILED || memory.writable == MAP_FAILED ||
-        memory.codes == MAP_FAILED) {
+    memory.codes = mmap(NULL, CODE_COUNT_LIMIT * sizeof *memory.codes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    struct rlimit file_size;
+    bool can_be_file = getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur >= memory.size_bytes;
+    if (memory.codes == MAP_FAILED || !(can_be_file ? map_file_twice() : map_shared_memory_twice())) {
         rt_fail(RT_NOT_SUPPORTED, "cannot map memory for compiled code: %s", strerror(errno));
         return false;
     }
-    (void)close(file);
     memory.areas[VM_ENTRY_AREA].end = VM_ENTRY_AREA_BYTES;
     memory.areas[VM_METHOD_AREA] = (area){VM_ENTRY_AREA_BYTES, VM_ENTRY_AREA_BYTES, memory.size_bytes};
 

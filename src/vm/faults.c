@@ -54,19 +54,27 @@ static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_
     return true;
 }
 
-/* A host's own handler may recover, so the runtime's must stay in place. */
-static void pass_on(int number, siginfo_t *information, void *context)
+/* A host's own handler may recover, so the runtime's must stay in place. Returns whether there is one. */
+static bool pass_on(int number, siginfo_t *information, void *context)
 {
-    if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN || !fatal_listener)
+    bool is_hosts = earlier_action.sa_handler != SIG_DFL && earlier_action.sa_handler != SIG_IGN && fatal_listener;
+    if (!is_hosts)
         (void)sigaction(number, &earlier_action, NULL);
     else if (earlier_action.sa_flags & SA_SIGINFO)
         earlier_action.sa_sigaction(number, information, context);
     else
         earlier_action.sa_handler(number);
+    return is_hosts;
 }
 
 static void on_fault(int number, siginfo_t *information, void *context)
 {
+    /* One that kill sent has no address, and would not come again by itself. */
+    if (information->si_code <= SI_USER) {
+        if (!pass_on(number, information, context))
+            (void)raise(number);
+        return;
+    }
     x86_machine_state state = x86_read_context(context);
     uintptr_t address = (uintptr_t)information->si_addr;
     /* A 32-bit stack may lie so high that null is near it, by wrapping round. */
