@@ -34,10 +34,12 @@ function(ilk_add_python_test name script)
     TIMEOUT ${test_timeout_seconds} ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;ASAN_OPTIONS=detect_leaks=0")
 endfunction()
 
-# Has Mono's compiler build `source` into `program` as part of the build. A folder may set extra_references.
+set(csharp_compiler ${MCS} -r:System.Numerics)
+
+# Builds `source` into `program` as part of the build. A folder may set csharp_compiler or extra_references.
 function(ilk_compile_csharp source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} VERBATIM
-    COMMAND ${MCS} -optimize+ -unsafe -warn:0 -r:System.Numerics ${extra_references} -out:${program} ${source})
+    COMMAND ${csharp_compiler} -optimize+ -unsafe -warn:0 ${extra_references} -out:${program} ${source})
 endfunction()
 
 set(mode_options_default "")

@@ -37,6 +37,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     state->member_references = new_row_cache(img, TABLE_MEMBER_REF, sizeof(member_binding));
 
     state->is_in_library = path && (lies_in(path, world->profile_path) || lies_in(path, world->cache_path));
+    state->is_for_current_dotnet = loader_is_for_current_dotnet(img);
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){
         .world = world,

@@ -24,7 +24,7 @@ struct rt_world {
     VEC(const char *) search_paths;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
-    rt_assembly *core;
+    rt_assembly *core, *supplement;
 
     rt_type *core_types[RT_CORE_COUNT];
     rt_type *primitives[RT_U + 1];
@@ -40,14 +40,15 @@ struct rt_world {
 /* Where a MemberRef was found: the same for every instance of the type that it names. */
 typedef struct member_binding {
     md_token token;
-    uint32_t generations_up;
+    uint16_t generations_up;
+    bool is_addition; /* the token is the supplement's */
 } member_binding;
 
 typedef struct loaded_assembly {
     rt_assembly public;
     image image;
     const char *label; /* its path, or what stands for one in errors */
-    bool is_in_library, is_writable;
+    bool is_in_library, is_for_current_dotnet, is_writable;
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;
     hash_table nesting;
@@ -115,6 +116,7 @@ typedef struct loaded_method {
     const rt_signature *_Atomic signature;
     const rt_body *body;
     rt_method *next_instance; /* chains a generic method's instances to it */
+    rt_method *as_instance;   /* of one of the supplement's additions */
     bool meets_constraints;
 } loaded_method;
 
@@ -267,6 +269,21 @@ void loader_declare_fields(rt_type *type);
 md_token loader_method_owner_token(const image *img, md_token method);
 /* The TypeDef behind a type's token, or behind the generic instance that it spells. */
 rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
+
+/* supplement.c */
+
+rt_assembly *loader_supplement(rt_world *world);
+/* The definition of the class that holds what the supplement adds to a type, or NULL. */
+rt_type *loader_additions_to(const rt_type *type);
+bool loader_bind_addition(rt_type *definition, const char *name, signature_reader wanted, member_binding *binding);
+/* Mono declares some methods without the modifiers that they have elsewhere: ReadOnlySpan's indexer is one. */
+bool loader_bind_without_modifiers(rt_type *definition, const char *name, signature_reader wanted,
+                                   member_binding *binding);
+bool loader_is_for_current_dotnet(const image *img);
+/* The static method that a binding with `is_addition` means in an instance of its type. */
+rt_method *loader_addition_in(rt_type *type, md_token token);
+/* A method of the type of the addition's first parameter, which calls the addition. */
+rt_method *loader_as_instance_method(rt_method *addition);
 
 /* vtable.c */
 

@@ -72,7 +72,53 @@ static md_token find_declared_member(rt_type *type, const member_reference *refe
     return index == NO_METHOD ? 0 : token_make(TABLE_METHOD_DEF, template->methods.first + (uint32_t)index);
 }
 
-/* The reference's signature, as far as its types can be loaded. */
+static void print_type_token(buffer *out, const image *img, md_token token)
+{
+    bool is_reference = token_table(token) == TABLE_TYPE_REF;
+    const char *name_space =
+        image_string(img, is_reference ? COLUMN_TYPE_REF_NAMESPACE : COLUMN_TYPE_DEF_NAMESPACE, token_row(token));
+    buffer_printf(out, "%s%s%s", name_space, *name_space ? "." : "", loader_type_token_name(img, token));
+}
+
+static void print_spelled_type(buffer *out, signature_reader *reader);
+
+static void print_spelled_list(buffer *out, signature_reader *reader, uint32_t count, const char *separator)
+{
+    for (uint32_t i = 0; i < count && !reader->bytes.failed; i++) {
+        loader_accept_element(&reader->bytes, ELEMENT_SENTINEL);
+        buffer_add_text(out, i ? separator : "");
+        print_spelled_type(out, reader);
+    }
+}
+
+/* By the names in the signature, since the types of a missing member are often missing too. */
+static void print_spelled_type(buffer *out, signature_reader *reader)
+{
+    rt_world *world = reader->assembly->world;
+    cursor *bytes = &reader->bytes;
+    loader_skip_modifiers(bytes);
+    if (!loader_enter_nesting(world))
+        return;
+    if (loader_accept_element(bytes, ELEMENT_CLASS) || loader_accept_element(bytes, ELEMENT_VALUETYPE)) {
+        print_type_token(out, reader->assembly->image, cursor_type_token(bytes));
+    } else if (loader_accept_element(bytes, ELEMENT_MVAR)) {
+        buffer_printf(out, "!!%u", cursor_compressed(bytes));
+    } else if (loader_accept_element(bytes, ELEMENT_GENERICINST)) {
+        print_spelled_type(out, reader);
+        buffer_add_u8(out, '<');
+        print_spelled_list(out, reader, cursor_compressed(bytes), ",");
+        buffer_add_u8(out, '>');
+    } else if (cursor_peek(bytes) == ELEMENT_BYREF || cursor_peek(bytes) == ELEMENT_SZARRAY) {
+        const char *suffix = cursor_u8(bytes) == ELEMENT_BYREF ? "&" : "[]";
+        print_spelled_type(out, reader);
+        buffer_add_text(out, suffix);
+    } else {
+        const rt_type *type = loader_read_type_or_skip(reader);
+        buffer_add_text(out, type ? rt_type_name(type).text : "?");
+    }
+    loader_leave_nesting(world);
+}
+
 static void print_wanted_member(buffer *out, const rt_type *owner, member_reference reference)
 {
     signature_reader *reader = &reference.signature;
@@ -84,18 +130,12 @@ static void print_wanted_member(buffer *out, const rt_type *owner, member_refere
     if (head.header & SIGNATURE_HAS_THIS)
         buffer_add_text(out, "instance ");
 
-    rt_type *type = loader_read_type(reader);
-    buffer_printf(out, "%s %s::%s", type ? rt_type_name(type).text : "?", rt_type_name(owner).text, reference.name);
+    print_spelled_type(out, reader);
+    buffer_printf(out, " %s::%s", rt_type_name(owner).text, reference.name);
     if (reference.is_field)
         return;
     buffer_add_u8(out, '(');
-    for (uint32_t i = 0; i < head.param_count; i++) {
-        loader_accept_element(&reader->bytes, ELEMENT_SENTINEL);
-        type = type ? loader_read_type(reader) : NULL;
-        buffer_printf(out, "%s%s", i ? ", " : "", type ? rt_type_name(type).text : "...");
-        if (!type)
-            break;
-    }
+    print_spelled_list(out, reader, head.param_count, ", ");
     buffer_add_u8(out, ')');
 }
 
@@ -112,11 +152,14 @@ static void report_missing_member(const rt_type *owner, const member_reference *
 /* Searches the definition, in whose terms the signature is written, and then its ancestors. */
 static bool bind_member(rt_type *named, member_reference reference, member_binding *binding)
 {
-    rt_type *owner = reference.signature.context.type = rt_definition_of(named);
-    for (uint32_t generations_up = 0; owner; generations_up++, owner = owner->parent) {
+    rt_type *definition = rt_definition_of(named), *owner = reference.signature.context.type = definition;
+    if (!reference.is_field && assembly_state(reference.signature.assembly)->is_for_current_dotnet &&
+        loader_bind_addition(definition, reference.name, reference.signature, binding))
+        return true;
+    for (uint16_t generations_up = 0; owner; generations_up++, owner = owner->parent) {
         md_token token = find_declared_member(owner, &reference);
         if (token) {
-            *binding = (member_binding){token, generations_up};
+            *binding = (member_binding){.token = token, .generations_up = generations_up};
             return true;
         }
         if (!rt_load_parent(owner))
@@ -124,6 +167,10 @@ static bool bind_member(rt_type *named, member_reference reference, member_bindi
         if (is_same_text(reference.name, ".ctor"))
             break;
     }
+    if (!reference.is_field &&
+        (loader_bind_without_modifiers(definition, reference.name, reference.signature, binding) ||
+         loader_bind_addition(definition, reference.name, reference.signature, binding)))
+        return true;
     report_missing_member(named, &reference);
     return false;
 }
@@ -148,6 +195,10 @@ static bool resolve_in_type(rt_type *owner, member_reference reference, member_b
     }
     if (!binding->token && !bind_member(owner, reference, binding))
         return false;
+    if (binding->is_addition) {
+        member->method = loader_addition_in(owner, binding->token);
+        return member->method != NULL;
+    }
     if (binding->generations_up && !rt_load_parent(owner))
         return false;
     for (uint32_t i = 0; i < binding->generations_up; i++)
@@ -193,15 +244,28 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
     return resolve_in_type(owner, reference, has_fixed_definition(img, parent) ? kept : &passing, member);
 }
 
+/* The supplement gives a static method for an instance method. A generic one has to be instantiated first. */
+static bool adapt_addition(rt_assembly *assembly, md_token reference, rt_member *member)
+{
+    rt_method *method = member->method;
+    if (!method || method->owner->assembly != assembly->world->supplement || !method->is_static ||
+        token_table(reference) != TABLE_MEMBER_REF || (method->argument_count && !method->definition))
+        return true;
+    cursor signature = cursor_over(image_blob(assembly->image, COLUMN_MEMBER_REF_SIGNATURE, token_row(reference)));
+    if (cursor_peek(&signature) & SIGNATURE_HAS_THIS)
+        member->method = loader_as_instance_method(method);
+    return member->method != NULL;
+}
+
 static bool resolve_instance(rt_assembly *assembly, uint32_t row, rt_context context, rt_member *member)
 {
-    member->method =
-        rt_method_from_token(assembly, image_token(assembly->image, COLUMN_METHOD_SPEC_METHOD, row), context);
+    md_token generic = image_token(assembly->image, COLUMN_METHOD_SPEC_METHOD, row);
+    member->method = rt_method_from_token(assembly, generic, context);
     if (!member->method)
         return false;
     signature_reader reader = loader_open_signature(assembly, COLUMN_METHOD_SPEC_INSTANTIATION, row, context);
     cursor_u8(&reader.bytes);
-    return loader_read_instantiation(&reader, member);
+    return loader_read_instantiation(&reader, member) && adapt_addition(assembly, generic, member);
 }
 
 static rt_type *list_owner(rt_assembly *assembly, column_id list, md_token member)
@@ -227,7 +291,8 @@ bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context cont
         return member->method != NULL;
     }
     case TABLE_MEMBER_REF:
-        return resolve_reference(assembly, token_row(token), context, member);
+        return resolve_reference(assembly, token_row(token), context, member) &&
+               adapt_addition(assembly, token, member);
     case TABLE_METHOD_SPEC:
         return resolve_instance(assembly, token_row(token), context, member);
     default:

@@ -203,22 +203,39 @@ static bool is_library_name(const char *name)
     return strncmp(name, "System.", strlen("System.")) == 0 || strcmp(name, "netstandard") == 0;
 }
 
+static bool is_in_supplement(rt_world *world, const char *name_space, const char *name)
+{
+    return loader_supplement(world) && find_name(world->supplement, name_space, name);
+}
+
 /* Each release of .NET shares its types out differently among the assemblies of the class library, and the facades
  * that bridge them may not be installed. So a type that is not where its reference says is looked for in the main
- * three. */
+ * ones, and then in the supplement. */
 static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char *name_space, const char *name)
 {
-    static const char *const homes[] = {"mscorlib", "System", "System.Core"};
+    static const char *const homes[] = {"mscorlib", "System", "System.Core", "System.Xml", "System.Numerics"};
     rt_assembly *named = rt_load_reference(assembly, scope);
     if (named ? !assembly_state(named)->is_in_library || find_name(named, name_space, name)
               : !is_library_name(image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, token_row(scope))))
         return named;
+    /* Mono has private types of its own under some of the new names. */
+    if (assembly_state(assembly)->is_for_current_dotnet && is_in_supplement(assembly->world, name_space, name))
+        return assembly->world->supplement;
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         rt_assembly *home = loader_find_assembly(assembly->world, homes[i], (rt_version){0}, NULL);
         if (home && find_name(home, name_space, name))
             return home;
     }
-    return rt_load_reference(assembly, scope);
+    return is_in_supplement(assembly->world, name_space, name) ? assembly->world->supplement
+                                                               : rt_load_reference(assembly, scope);
+}
+
+static rt_type *find_nested_or_added(rt_type *enclosing, const char *name_space, const char *name)
+{
+    rt_type *nested = find_nested(enclosing, name_space, name);
+    rt_type *additions = nested ? NULL : loader_additions_to(enclosing);
+    nested = additions ? find_nested(additions, name_space, name) : nested;
+    return nested ? nested : find_nested(enclosing, name_space, name); /* for its error */
 }
 
 static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
@@ -229,7 +246,7 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
     md_token scope = image_token(img, COLUMN_TYPE_REF_SCOPE, row);
     if (token_table(scope) == TABLE_TYPE_REF) {
         rt_type *enclosing = loader_type_from_reference(assembly, token_row(scope));
-        return enclosing ? find_nested(enclosing, name_space, name) : NULL;
+        return enclosing ? find_nested_or_added(enclosing, name_space, name) : NULL;
     }
     if (token_table(scope) != TABLE_ASSEMBLY_REF)
         return rt_find_type(assembly, name_space, name);
