@@ -4,6 +4,7 @@
 #include "corlib/natives.h"
 #include "corlib/threads.h"
 
+#include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,10 +13,10 @@
 #include <unistd.h>
 
 static struct {
-    struct termios original;
+    struct termios original, current;
     bool has_original;
-    char *teardown;        /* the escape sequences that undo the driver's */
-    volatile int32_t size; /* columns above rows, 16 bits each; the driver reads it through a pointer */
+    char *setup, *teardown; /* the driver's escape sequences, and those that undo them */
+    volatile int32_t size;  /* columns above rows, 16 bits each; the driver reads it through a pointer */
 } terminal;
 
 static struct {
@@ -42,6 +43,18 @@ static void restore_terminal_and_die(int number)
     (void)raise(number);
 }
 
+/* The shell has had the terminal while the program was stopped. */
+static void resume_terminal(UNUSED int number)
+{
+    int error = errno;
+    if (tcgetpgrp(STDIN_FILENO) == getpgrp()) {
+        tcsetattr(STDIN_FILENO, TCSANOW, &terminal.current);
+        if (terminal.setup)
+            (void)!write(STDOUT_FILENO, terminal.setup, strlen(terminal.setup));
+    }
+    errno = error;
+}
+
 static void measure_terminal(UNUSED int number)
 {
     struct winsize size;
@@ -64,6 +77,7 @@ static bool set_local_flag(tcflag_t flag, bool is_on)
     settings.c_lflag = is_on ? settings.c_lflag | flag : settings.c_lflag & ~flag;
     settings.c_cc[VMIN] = 1;
     settings.c_cc[VTIME] = 0;
+    terminal.current = settings;
     return tcsetattr(STDIN_FILENO, TCSANOW, &settings) == 0;
 }
 
@@ -78,15 +92,17 @@ static bool set_break_as_input(bool is_wanted)
 }
 
 /* The driver numbers the control characters as Linux does. */
-static bool set_up_terminal(UNUSED const rt_string *keypad, const rt_string *teardown, rt_array **control_characters,
+static bool set_up_terminal(const rt_string *setup, const rt_string *teardown, rt_array **control_characters,
                             volatile int32_t **size)
 {
     if (!set_local_flag(ICANON, false))
         return false;
     STORE_REFERENCE(control_characters, new_byte_vector(terminal.original.c_cc, VEOL2 + 1));
+    terminal.setup = setup ? strdup(vm_string_to_text(setup)) : NULL;
     terminal.teardown = teardown ? strdup(vm_string_to_text(teardown)) : NULL;
     measure_terminal(SIGWINCH);
     sigaction(SIGWINCH, &(struct sigaction){.sa_handler = measure_terminal, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = resume_terminal, .sa_flags = SA_RESTART}, NULL);
     *size = &terminal.size;
     return true;
 }

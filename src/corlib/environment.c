@@ -1,6 +1,7 @@
 /* Environment, clocks and randomness. */
 #include "corlib/environment.h"
 
+#include "base/vec.h"
 #include "corlib/identities.h"
 #include "corlib/natives.h"
 
@@ -114,9 +115,20 @@ DEFINE_TEXT_GETTER(architecture, sizeof(void *) == 8 ? "x86-64" : "x86")
 DEFINE_TEXT_GETTER(runtime_name, "6.8.0 (ilk)")
 DEFINE_TEXT_GETTER(machine_configuration_path, "/etc/mono/4.5/machine.config")
 
+pthread_mutex_t environment_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+/* glibc never frees a value. */
+static const char *variable_named(const char *name)
+{
+    pthread_mutex_lock(&environment_mutex);
+    const char *value = getenv(name);
+    pthread_mutex_unlock(&environment_mutex);
+    return value;
+}
+
 static const char *variable_or(const char *name, const char *otherwise)
 {
-    const char *value = getenv(name);
+    const char *value = variable_named(name);
     return value && *value ? value : otherwise;
 }
 
@@ -148,26 +160,32 @@ static rt_string *assembly_cache_folder(void)
 
 static rt_string *get_variable(const rt_string *name)
 {
-    return name ? vm_string_from_text(getenv(vm_string_to_text(name))) : NULL;
+    return name ? vm_string_from_text(variable_named(vm_string_to_text(name))) : NULL;
 }
 
 static void set_variable(const uint16_t *name, int32_t name_length, const uint16_t *value, int32_t value_length)
 {
-    if (value && value_length && *value)
-        setenv(text_of_counted_utf16(name, name_length), text_of_counted_utf16(value, value_length), true);
+    const char *name_text = text_of_counted_utf16(name, name_length);
+    const char *value_text = text_of_counted_utf16(value, value_length);
+    pthread_mutex_lock(&environment_mutex);
+    if (value_text && *value_text)
+        setenv(name_text, value_text, true);
     else
-        unsetenv(text_of_counted_utf16(name, name_length));
+        unsetenv(name_text);
+    pthread_mutex_unlock(&environment_mutex);
 }
 
 static rt_array *variable_names(void)
 {
-    intptr_t count = 0;
-    while (environ[count])
-        count++;
-    rt_array *names = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
-    for (intptr_t i = 0; i < count; i++)
-        set_element(names, (size_t)i, (gc_object *)vm_string_from_utf8(environ[i], strcspn(environ[i], "=")));
-    return names;
+    arena memory = {0};
+    VEC(const char *) names = {0};
+    pthread_mutex_lock(&environment_mutex);
+    for (char **entry = environ; entry && *entry; entry++)
+        VEC_PUSH(&memory, &names, arena_copy_text(&memory, *entry, strcspn(*entry, "=")));
+    pthread_mutex_unlock(&environment_mutex);
+    rt_array *vector = new_string_vector(names.items, names.count);
+    arena_free(&memory);
+    return vector;
 }
 
 static int32_t page_bytes(void)

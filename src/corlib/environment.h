@@ -2,6 +2,7 @@
 #ifndef ILK_CORLIB_ENVIRONMENT_H
 #define ILK_CORLIB_ENVIRONMENT_H
 
+#include <pthread.h>
 #include <stdint.h>
 #include <sys/time.h>
 #include <time.h>
@@ -30,6 +31,9 @@ static inline struct timespec timespec_of(int64_t ticks)
 int64_t ticks_of_jiffies(int64_t jiffies);
 
 int64_t read_clock(clockid_t clock); /* in ticks */
+
+/* Held round each use of `environ`, which setenv may free. Nothing may throw meanwhile. */
+extern pthread_mutex_t environment_mutex;
 
 /* Those that this process may run on. */
 int32_t processor_count(void);

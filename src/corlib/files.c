@@ -106,6 +106,18 @@ static bool close_file(intptr_t descriptor, io_error *error)
     return check_file_call(close((int)descriptor), error);
 }
 
+/* As O_TRUNC does. One that is empty is only touched: ext4 writes out a truncated file when it is closed. */
+static bool empty_file(int descriptor)
+{
+    struct stat64 status;
+    if (fstat64(descriptor, &status) < 0 || !S_ISREG(status.st_mode))
+        return true;
+    if (status.st_size)
+        return TEMP_FAILURE_RETRY(ftruncate64(descriptor, 0)) == 0;
+    futimens(descriptor, NULL);
+    return true;
+}
+
 static intptr_t open_file(const uint16_t *name, file_mode mode, file_access access_wanted, int32_t sharing,
                           int32_t options, io_error *error)
 {
@@ -120,10 +132,10 @@ static intptr_t open_file(const uint16_t *name, file_mode mode, file_access acce
             *error = IO_PATH_NOT_FOUND;
         return -1;
     }
-    /* It is emptied only once it is known that no other stream forbids that. Devices and pipes cannot be. */
+    /* It is emptied only once it is known that no other stream forbids that. */
     if (!claim_file(descriptor, access_wanted, sharing))
         *error = IO_SHARING_VIOLATION;
-    else if (flags & O_TRUNC && TEMP_FAILURE_RETRY(ftruncate64(descriptor, 0)) < 0 && errno != EINVAL)
+    else if (flags & O_TRUNC && !empty_file(descriptor))
         *error = io_error_of(errno);
     if (*error) {
         close_file(descriptor, &(io_error){0});

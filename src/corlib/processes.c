@@ -289,7 +289,9 @@ static int spawn(const gc_object *start, const intptr_t *streams, const rt_array
     const char *folder = copy_text(&memory, FIELD(rt_string *, start, "directory"));
     if (folder)
         posix_spawn_file_actions_addchdir_np(&actions, folder);
+    pthread_mutex_lock(&environment_mutex);
     int error = posix_spawnp(id, words.items[0], &actions, NULL, words.items, variables ? environment.items : environ);
+    pthread_mutex_unlock(&environment_mutex);
     posix_spawn_file_actions_destroy(&actions);
     arena_free(&memory);
     return error;

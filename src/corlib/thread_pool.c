@@ -1,16 +1,17 @@
 /* The threads of the thread pool. The queue of work is managed: it asks here for a thread to come and drain it.
  *
  * Threads are made on demand, up to the minimum. Beyond that, a watcher adds one each time that requests have waited
- * a while with no work finishing, which means that the workers are blocked. */
+ * a while with no work finishing, which means that the workers are blocked. Those end once they have long been idle. */
 #include "corlib/environment.h"
 #include "corlib/natives.h"
 #include "corlib/threads.h"
+#include "corlib/wait_handles.h"
 #include "vm/threads.h"
 
 #include <emmintrin.h>
 #include <pthread.h>
 
-enum { SPIN_LIMIT = 200, STARVATION_MS = 20, DEFAULT_THREAD_LIMIT = 1000 };
+enum { SPIN_LIMIT = 200, STARVATION_MS = 20, RETIREMENT_SECONDS = 10, DEFAULT_THREAD_LIMIT = 1000 };
 
 static struct {
     pthread_mutex_t mutex;
@@ -34,8 +35,19 @@ static int32_t minimum_threads(void)
     return pool.minimum;
 }
 
-/* More work often follows at once, so it spins a little before it sleeps. */
-static void take_request(void)
+/* Called with the mutex held. False if it waited long and the pool can spare a thread. */
+static bool await_request(void)
+{
+    if (pool.thread_count <= minimum_threads())
+        return pthread_cond_wait(&pool.has_request, &pool.mutex) == 0;
+    struct timespec deadline = timespec_of(read_clock(CLOCK_MONOTONIC));
+    deadline.tv_sec += RETIREMENT_SECONDS;
+    return pthread_cond_clockwait(&pool.has_request, &pool.mutex, CLOCK_MONOTONIC, &deadline) == 0 ||
+           pool.thread_count <= minimum_threads();
+}
+
+/* More work often follows at once, so it spins a little before it sleeps. False if the worker is to end. */
+static bool take_request(void)
 {
     pthread_mutex_lock(&pool.mutex);
     pool.idle_count++;
@@ -43,11 +55,14 @@ static void take_request(void)
     for (int spins = 0; spins < SPIN_LIMIT && !pool.request_count; spins++)
         _mm_pause();
     pthread_mutex_lock(&pool.mutex);
-    while (!pool.request_count)
-        pthread_cond_wait(&pool.has_request, &pool.mutex);
+    while (!pool.request_count && await_request())
+        continue;
+    bool has_request = pool.request_count > 0;
     pool.idle_count--;
-    pool.request_count--;
+    pool.request_count -= has_request;
+    pool.thread_count -= !has_request;
     pthread_mutex_unlock(&pool.mutex);
+    return has_request;
 }
 
 static void drain_queue(UNUSED void *unused)
@@ -58,10 +73,9 @@ static void drain_queue(UNUSED void *unused)
 static void work(UNUSED gc_object *unused)
 {
     FIELD(bool, current_internal_thread(), "threadpool_thread") = true;
-    for (;;) {
-        take_request();
+    while (take_request())
         vm_run_job(drain_queue, NULL);
-    }
+    abandon_mutexes();
 }
 
 /* These three are called with the mutex held. */

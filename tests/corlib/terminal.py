@@ -3,6 +3,7 @@ Runs terminal.cs, as COMMAND, on a terminal of its own, and plays both the termi
 import fcntl
 import os
 import pty
+import signal
 import struct
 import subprocess
 import sys
@@ -46,6 +47,11 @@ expect(b"line?")
 expect(WHERE_IS_THE_CURSOR, TOP_LEFT + "naïvx\x7fe\n".encode())
 expect("read [naïve]".encode())
 expect(b"resize?")
+termios.tcsetattr(master, termios.TCSANOW, settings)  # as a shell does while a program is stopped
+program.send_signal(signal.SIGCONT)
+expect(b"\x1b[?1h")
+if termios.tcgetattr(master) == settings:
+    sys.exit("the program did not take the terminal back")
 resize(100, 30)
 expect(b"interrupt?", b"\x03")
 expect(b"as input?", b"\x03")

@@ -1,10 +1,11 @@
-// Time zones, randomness, keys, certificates and drives. Mono prints the same.
+// Time zones, variables, randomness, keys, certificates and drives. Mono prints the same.
 // skip-mode: gc-stress (for time)
 using System;
 using System.IO;
 using System.Linq;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using System.Threading.Tasks;
 
 static class Program
 {
@@ -24,6 +25,18 @@ static class Program
         Console.WriteLine(TimeZoneInfo.Local.Id + " " + summer.ToLocalTime().ToString("o") + " " + summer.AddMonths(6).ToLocalTime().ToString("o"));
         Console.WriteLine(TimeZone.CurrentTimeZone.GetDaylightChanges(2020).Start.ToString("s"));
         Console.WriteLine(TimeZoneInfo.ConvertTimeBySystemTimeZoneId(summer, "America/New_York").ToString("s"));
+    }
+
+    static void Variables()
+    {
+        Task writer = Task.Run(() => {
+            for (int i = 0; i < 4000; i++)
+                Environment.SetEnvironmentVariable("CHANGING_" + i % 200, i / 200 % 2 == 0 ? "set" : null);
+        });
+        bool isSteady = true;
+        while (!writer.IsCompleted)
+            isSteady &= (string)Environment.GetEnvironmentVariables()["TZ"] == "Europe/Berlin";
+        Console.WriteLine($"{isSteady} {Environment.GetEnvironmentVariable("CHANGING_7") == null}");
     }
 
     static void Randomness()
@@ -50,6 +63,7 @@ static class Program
     static void Main()
     {
         TimeZones();
+        Variables();
         Randomness();
         Keys();
         string[] drives = Environment.GetLogicalDrives();
@@ -60,6 +74,7 @@ static class Program
 // expect: Europe/Berlin 2020-07-01T02:00:00.0000000+02:00 2021-01-01T01:00:00.0000000+01:00
 // expect: 2020-03-29T02:00:00
 // expect: 2020-06-30T20:00:00
+// expect: True True
 // expect: 256 True
 // expect: True
 // expect: 1
