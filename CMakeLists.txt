@@ -19,6 +19,8 @@ add_compile_definitions(_GNU_SOURCE ILK_CHECKED=$<BOOL:${ILK_CHECKED}> $<$<NOT:$
 # The unwinder follows frame pointers through the runtime's C frames, and managed memory is read under many types.
 add_compile_options(-fno-omit-frame-pointer -fno-strict-aliasing
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla -Werror)
+# Tuned for no processor in particular, gcc clears small structs with `rep`, which is slower to start than the work.
+add_compile_options(-mtune=icelake-server)
 add_link_options(-Wl,--as-needed)
 include_directories(src include)
 

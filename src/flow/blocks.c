@@ -1,12 +1,17 @@
 #include "flow/blocks.h"
 
-enum offset_mark { STARTS_INSTRUCTION = 1, STARTS_BLOCK = 2 };
+enum { WORD_BITS = 64 };
+
+/* Which of 64 consecutive IL offsets start an instruction, and which a block. */
+typedef struct starts {
+    uint64_t instructions, blocks;
+} starts;
 
 typedef struct builder {
     arena *arena;
     const rt_body *body;
     flow_graph *graph;
-    uint8_t *marks; /* by IL offset, and one for the end */
+    starts *starts; /* the end counts as an offset too */
     bool has_undeclared_variable;
 } builder;
 
@@ -66,30 +71,46 @@ static void note_variable(builder *b, const cil_instruction *instruction)
         b->has_undeclared_variable = true;
 }
 
+static uint64_t bit_of(uint32_t offset)
+{
+    return UINT64_C(1) << offset % WORD_BITS;
+}
+
+static void mark_block(builder *b, uint32_t offset)
+{
+    starts *word = &b->starts[offset / WORD_BITS];
+    b->graph->block_count += !(word->blocks & bit_of(offset));
+    word->blocks |= bit_of(offset);
+}
+
+static bool mark_exits(builder *b, cil_instruction last)
+{
+    b->graph->has_return |= last.op == CIL_RET || last.op == CIL_JMP;
+    mark_block(b, last.next_offset);
+    for (uint32_t i = 0; i < flow_target_count(&last); i++) {
+        if (flow_target(&last, i) >= b->body->code_bytes)
+            return refuse(b, last.offset, "the branch leads outside the method: no instruction is at its target");
+        mark_block(b, flow_target(&last, i));
+    }
+    return true;
+}
+
 static bool mark_instructions(builder *b)
 {
-    uint32_t size = b->body->code_bytes;
-    cil_instruction instruction = {.op = CIL_NOP};
-    for (uint32_t offset = 0; offset < size; offset = instruction.next_offset) {
-        if (!cil_decode(flow_code(b->body), offset, &instruction))
+    static const bool needs_own_frame[CIL_OP_COUNT] = {
+        [CIL_LOCALLOC] = true, [CIL_JMP] = true, [CIL_ARGLIST] = true, [CIL_TAIL] = true};
+    byte_span code = flow_code(b->body);
+    cil_instruction instruction;
+    for (uint32_t offset = 0; offset < code.size; offset = instruction.next_offset) {
+        if (!cil_decode_general(code, offset, &instruction))
             return refuse(b, offset, "unknown or cut-off instruction");
-        cil_generalize(&instruction);
-        b->marks[offset] |= STARTS_INSTRUCTION;
+        b->starts[offset / WORD_BITS].instructions |= bit_of(offset);
         b->graph->instruction_count++;
-
-        cil_op op = instruction.op;
-        if (flow_names_variable(op))
+        b->graph->needs_own_frame |= needs_own_frame[instruction.op];
+        if (flow_names_variable(instruction.op))
             note_variable(b, &instruction);
-        b->graph->needs_own_frame |= op == CIL_LOCALLOC || op == CIL_JMP || op == CIL_ARGLIST || op == CIL_TAIL;
-        b->graph->has_return |= op == CIL_RET || op == CIL_JMP;
-        if (cil_ops[op].flow < CIL_FLOW_CONDITIONAL)
-            continue;
-        b->marks[instruction.next_offset] |= STARTS_BLOCK;
-        for (uint32_t i = 0; i < flow_target_count(&instruction); i++) {
-            if (flow_target(&instruction, i) >= size)
-                return refuse(b, offset, "the branch leads outside the method: no instruction is at its target");
-            b->marks[flow_target(&instruction, i)] |= STARTS_BLOCK;
-        }
+        else if (cil_ops[instruction.op].flow >= CIL_FLOW_CONDITIONAL && !mark_exits(b, instruction))
+            return false;
     }
     return true;
 }
@@ -107,36 +128,43 @@ static bool mark_clauses(builder *b)
         const uint32_t bounds[] = {clause->try_start, clause->try_end, first, clause->handler_start,
                                    clause->handler_end};
         for (size_t k = 0; k < COUNT_OF(bounds); k++)
-            b->marks[bounds[k]] |= STARTS_BLOCK;
+            mark_block(b, bounds[k]);
     }
     return true;
+}
+
+static uint32_t instruction_before(const builder *b, uint32_t offset)
+{
+    uint32_t word = offset / WORD_BITS;
+    uint64_t earlier = b->starts[word].instructions & (bit_of(offset) - 1);
+    while (!earlier)
+        earlier = b->starts[--word].instructions;
+    return (word + 1) * WORD_BITS - 1 - (uint32_t)__builtin_clzll(earlier);
 }
 
 static bool cut_blocks(builder *b)
 {
     flow_graph *graph = b->graph;
     uint32_t size = b->body->code_bytes;
-    b->marks[0] |= STARTS_BLOCK;
-    for (uint32_t offset = 0; offset < size; offset++) {
-        if (b->marks[offset] == STARTS_BLOCK)
-            return refuse(b, offset, "a branch or clause points into the middle of an instruction");
-        graph->block_count += b->marks[offset] >> 1;
-    }
+    /* Each block is counted by its end. */
+    graph->block_count -= b->starts[0].blocks & 1;
+    b->starts[0].blocks &= ~bit_of(0);
+    mark_block(b, size);
     graph->blocks = arena_allocate_raw(b->arena, graph->block_count, sizeof *graph->blocks);
     graph->block_at = arena_allocate_raw(b->arena, size + 1, sizeof *graph->block_at);
     graph->block_at[size] = graph->block_count;
 
-    for (uint32_t index = 0, start = 0; start < size; index++) {
-        uint32_t last = start;
-        uint32_t end = start + 1;
-        for (; end < size && !(b->marks[end] & STARTS_BLOCK); end++)
-            if (b->marks[end])
-                last = end;
-        graph->block_at[start] = index;
-        graph->blocks[index] = (flow_block){
-            .start = start, .end = end, .order = FLOW_NONE, .try_clause = FLOW_NONE, .handler_clause = FLOW_NONE};
-        (void)cil_decode(flow_code(b->body), last, &graph->blocks[index].last);
-        start = end;
+    for (uint32_t word = 0, index = 0, start = 0; start < size; word++) {
+        for (uint64_t ends = b->starts[word].blocks; ends; ends &= ends - 1, index++) {
+            uint32_t end = word * WORD_BITS + (uint32_t)__builtin_ctzll(ends);
+            if (end < size && !(b->starts[word].instructions & bit_of(end)))
+                return refuse(b, end, "a branch or clause points into the middle of an instruction");
+            graph->block_at[start] = index;
+            graph->blocks[index] = (flow_block){
+                .start = start, .end = end, .order = FLOW_NONE, .try_clause = FLOW_NONE, .handler_clause = FLOW_NONE};
+            (void)cil_decode(flow_code(b->body), instruction_before(b, end), &graph->blocks[index].last);
+            start = end;
+        }
     }
     return true;
 }
@@ -145,7 +173,7 @@ static bool cut_blocks(builder *b)
 static void assign_clauses(builder *b)
 {
     flow_graph *graph = b->graph;
-    graph->enclosing_clause = ARENA_ARRAY(b->arena, uint32_t, b->body->clause_count);
+    graph->enclosing_clause = arena_allocate_raw(b->arena, b->body->clause_count, sizeof *graph->enclosing_clause);
     for (uint32_t index = b->body->clause_count; index-- > 0;) {
         const rt_clause *clause = &b->body->clauses[index];
         graph->enclosing_clause[index] = graph->blocks[graph->block_at[clause->try_start]].try_clause;
@@ -201,7 +229,8 @@ static void order_blocks(builder *b)
 {
     flow_graph *graph = b->graph;
     visit *path = arena_allocate_raw(b->arena, graph->block_count, sizeof *path);
-    uint32_t *ordered = ARENA_ARRAY(b->arena, uint32_t, graph->block_count) + graph->block_count;
+    uint32_t *ordered = arena_allocate_raw(b->arena, graph->block_count, sizeof *ordered);
+    ordered += graph->block_count;
     uint32_t depth = 0;
     uint32_t next = 0;
     do {
@@ -244,7 +273,7 @@ bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_gra
     builder b = {.arena = a, .body = body, .graph = graph};
     if (body->code_bytes == 0)
         return refuse(&b, 0, "the body is empty");
-    b.marks = ARENA_ARRAY(a, uint8_t, (size_t)body->code_bytes + 1);
+    b.starts = ARENA_ARRAY(a, starts, body->code_bytes / WORD_BITS + 1);
     if (!mark_instructions(&b) || !mark_clauses(&b) || !cut_blocks(&b))
         return false;
     assign_clauses(&b);

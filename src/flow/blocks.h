@@ -54,8 +54,8 @@ static inline byte_span flow_code(const rt_body *body)
 /* An instruction of a body whose graph has been built, in its general form. */
 static inline void flow_decode(const rt_body *body, uint32_t offset, cil_instruction *instruction)
 {
-    (void)cil_decode(flow_code(body), offset, instruction);
-    cil_generalize(instruction);
+    if (!cil_decode_general(flow_code(body), offset, instruction))
+        __builtin_unreachable();
 }
 
 static inline bool flow_is_protected(const rt_clause *clause, uint32_t offset)

@@ -5,6 +5,8 @@
 
 #include "format/cursor.h"
 
+#include <string.h>
+
 /* clang-format off */
 /*    id              mnemonic          code    operand     pops        pushes      flow */
 #define CIL_OPS(X)                                                                                 \
@@ -305,8 +307,62 @@ typedef struct cil_instruction {
     const uint8_t *cases; /* SWITCH: read with cil_switch_target */
 } cil_instruction;
 
+/* Decoding goes by one table, because a processor cannot guess which kind of operand comes next. */
+typedef struct cil_decoding {
+    uint64_t mask; /* keeps the operand */
+    uint32_t sign_bit;
+    uint8_t op_number; /* the op plus one, or 0 for a gap */
+    uint8_t general_op;
+    int8_t implied_operand;
+    uint8_t operand_bytes : 4;
+    bool is_branch : 1;
+} cil_decoding;
+
+enum { CIL_DECODING_COUNT = 512 };
+#define CIL_DECODING_INDEX(code) (((code)&0xFF) + ((code) > 0xFF) * 256)
+extern const cil_decoding cil_decodings[CIL_DECODING_COUNT];
+
+static inline __attribute__((always_inline)) bool cil_decode_as(byte_span code, uint32_t offset, bool generalizes,
+                                                                cil_instruction *out)
+{
+    if (offset >= code.size)
+        return false;
+    uint32_t start = offset + 1;
+    const cil_decoding *form = &cil_decodings[code.bytes[offset]];
+    if (code.bytes[offset] == CIL_ESCAPE_BYTE && start < code.size)
+        form = &cil_decodings[CIL_DECODING_COUNT / 2 + code.bytes[start++]];
+    uint64_t end = (uint64_t)start + form->operand_bytes;
+    if (!form->op_number || end > code.size)
+        return false;
+
+    uint64_t value = 0;
+    if (code.size - start >= sizeof value)
+        memcpy(&value, code.bytes + start, sizeof value);
+    else
+        for (uint64_t i = end; i > start; i--)
+            value = value << 8 | code.bytes[i - 1];
+    value = ((value & form->mask) ^ form->sign_bit) - form->sign_bit;
+    const uint8_t *cases = code.bytes + end;
+    if (form->general_op == CIL_SWITCH && (end += value * sizeof(uint32_t)) > code.size)
+        return false;
+    *out = (cil_instruction){.op = (cil_op)(generalizes ? form->general_op : form->op_number - 1),
+                             .offset = offset,
+                             .next_offset = (uint32_t)end,
+                             .integer = (int64_t)(form->is_branch ? (uint32_t)(value + end) : value) +
+                                        (generalizes ? form->implied_operand : 0),
+                             .cases = cases};
+    return true;
+}
+
 /* Decodes the instruction at `offset`; a prefix counts as one. Fails if its opcode is unknown or it overruns `code`. */
 bool cil_decode(byte_span code, uint32_t offset, cil_instruction *out);
+
+/* The same, and then cil_generalize; for the loops that compiling spends its time in. */
+static inline __attribute__((always_inline)) bool cil_decode_general(byte_span code, uint32_t offset,
+                                                                     cil_instruction *out)
+{
+    return cil_decode_as(code, offset, true, out);
+}
 
 /* Rewrites a short or implied-operand form as the general one: ldarg.0 as ldarg 0, ldc.i4.m1 as ldc.i4 -1, br.s as
  * br. Others are left alone. */

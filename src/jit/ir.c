@@ -3,8 +3,6 @@
 
 #include "jit/fold.h"
 
-#include <assert.h>
-
 #define AS_TRAITS(id, traits) [IR_##id] = (traits),
 const uint8_t ir_traits[IR_OP_COUNT] = {IR_OPS(AS_TRAITS)};
 #undef AS_TRAITS
@@ -29,44 +27,9 @@ uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage)
     return ir_type_bytes(fn, ir_storage_type(storage));
 }
 
-ir_type ir_storage_type(ir_storage storage)
-{
-    static const ir_type wide[] = {
-        [IR_INT64] = IR_I64, [IR_FLOAT32] = IR_F32, [IR_FLOAT64] = IR_F64, [IR_REFERENCE] = IR_REF};
-    return storage < IR_INT64 ? IR_I32 : wide[storage];
-}
-
-ir_storage ir_storage_for(ir_type type)
-{
-    static const ir_storage storages[IR_VECTOR + 1] = {[IR_I32] = IR_INT32,
-                                                       [IR_I64] = IR_INT64,
-                                                       [IR_F32] = IR_FLOAT32,
-                                                       [IR_F64] = IR_FLOAT64,
-                                                       [IR_REF] = IR_REFERENCE};
-    assert(type < COUNT_OF(storages));
-    return storages[type];
-}
-
 ir_storage ir_lane_storage(ir_type type, uint32_t lane_bytes)
 {
     return ir_is_float(type) ? ir_storage_for(type) : (ir_storage)(IR_INT8 + 2 * __builtin_ctz(lane_bytes));
-}
-
-ir_storage ir_number_storage(rt_kind kind)
-{
-    static const ir_storage fixed[] = {
-        [RT_BOOL] = IR_UINT8, [RT_CHAR] = IR_UINT16, [RT_I1] = IR_INT8,    [RT_U1] = IR_UINT8,
-        [RT_I2] = IR_INT16,   [RT_U2] = IR_UINT16,   [RT_I4] = IR_INT32,   [RT_U4] = IR_INT32,
-        [RT_I8] = IR_INT64,   [RT_U8] = IR_INT64,    [RT_R4] = IR_FLOAT32, [RT_R8] = IR_FLOAT64,
-    };
-    return fixed[kind];
-}
-
-ir_storage ir_storage_of(const ir_function *fn, rt_kind kind)
-{
-    if (kind <= RT_R8)
-        return ir_number_storage(kind);
-    return kind >= RT_CLASS && kind <= RT_ARRAY ? IR_REFERENCE : ir_storage_for(fn->word);
 }
 
 ir_condition ir_negated(ir_condition condition, ir_type operand_type)
@@ -81,27 +44,6 @@ ir_condition ir_swapped(ir_condition condition)
 {
     static const ir_condition swapped[] = {IR_EQ, IR_NE, IR_GT, IR_LE, IR_LT, IR_GE, IR_UGT, IR_ULE, IR_ULT, IR_UGE};
     return swapped[condition];
-}
-
-ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint32_t input_count)
-{
-    ir_node *node = arena_allocate_raw(fn->arena, 1, sizeof *node + input_count * sizeof(ir_node *));
-    *node = (ir_node){.op = op,
-                      .type = type,
-                      .id = fn->node_count++,
-                      .input_count = input_count,
-                      .in = (ir_node **)(node + 1),
-                      .origin = fn->origin};
-    return node;
-}
-
-ir_node *ir_append(ir_function *fn, ir_node *node)
-{
-    enum { USUAL_NODE_COUNT = 16 };
-    node->block = fn->current;
-    VEC_RESERVE(fn->arena, &fn->current->nodes, USUAL_NODE_COUNT);
-    VEC_PUSH(fn->arena, &fn->current->nodes, node);
-    return node;
 }
 
 ir_node *ir_emit(ir_function *fn, ir_node *node)
@@ -177,7 +119,9 @@ static void count_inputs(const ir_node *node)
 
 void ir_count_uses(ir_function *fn)
 {
-    ir_clear_marks(fn);
+    /* New nodes are unmarked, and only passes mark them. */
+    if (fn->request->tier == JIT_OPTIMISED || fn->word == IR_I32)
+        ir_clear_marks(fn);
     IR_EACH_BLOCK (block, fn) {
         IR_EACH_PHI (phi, block)
             count_inputs(phi);
@@ -197,19 +141,30 @@ ir_node *ir_null_checked(const ir_node *node)
     return is_null_test ? test->in[0] : NULL;
 }
 
+static ir_node *new_constant(ir_function *fn, ir_type type, int64_t bits)
+{
+    ir_node *node = ir_new_node(fn, IR_CONSTANT, type, 0);
+    node->bits = bits;
+    node->is_non_null = bits != 0;
+    return node;
+}
+
+/* Passes tell equal constants by their being one node. The first tier has none, and is spared the search. */
 ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits)
 {
     if (type == IR_I32 || type == IR_F32)
         bits = (int32_t)bits;
+    if (bits == 0)
+        return fn->zeros[type] ? fn->zeros[type] : (fn->zeros[type] = new_constant(fn, type, 0));
+    if (fn->request->tier == JIT_FIRST_TIER)
+        return new_constant(fn, type, bits);
     uint32_t hash = hash_mix(type, (uint64_t)bits);
     HASH_EACH_MATCH (probe, &fn->constant_table, hash) {
         ir_node *known = fn->constants.items[probe.index];
         if (known->bits == bits && known->type == type)
             return known;
     }
-    ir_node *node = ir_new_node(fn, IR_CONSTANT, type, 0);
-    node->bits = bits;
-    node->is_non_null = bits != 0;
+    ir_node *node = new_constant(fn, type, bits);
     hash_insert(fn->arena, &fn->constant_table, hash, fn->constants.count);
     VEC_PUSH(fn->arena, &fn->constants, node);
     return node;
@@ -374,8 +329,14 @@ void ir_check(ir_function *fn, ir_node *condition, jit_fault fault)
 
 void ir_check_not_null(ir_function *fn, ir_node *object)
 {
-    if (!object->is_non_null && object->op != IR_ADD)
-        ir_check(fn, ir_compare_with(fn, IR_NE, object, 0), JIT_NULL_REFERENCE);
+    const ir_node *latest = fn->null_check;
+    if (object->is_non_null || object->op == IR_ADD ||
+        (latest && latest->block == fn->current && ir_null_checked(latest) == object))
+        return;
+    ir_node *node = new_unary(fn, IR_CHECK, IR_VOID, ir_compare_with(fn, IR_NE, object, 0));
+    node->fault = JIT_NULL_REFERENCE;
+    ir_emit(fn, node);
+    fn->null_check = fn->request->tier == JIT_FIRST_TIER ? node : NULL;
 }
 
 ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exact)

@@ -14,6 +14,7 @@
 #include "base/vec.h"
 #include "jit/jit.h"
 
+#include <assert.h>
 #include <setjmp.h>
 
 /* Native integers and managed pointers have the word's type: the collector finds both kinds of pointer unaided. */
@@ -119,7 +120,6 @@ enum ir_trait {
     X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, the compiling thread's address for it */ \
     X(COUNT,           0)                                    /* ; bits, the address of a uint32 to add one to */ \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
-    X(HEAT,            0)                                    /* the method; bits, the address of its heat */   \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
     X(CHECK,           IR_THROWS)                            /* a condition that must hold; fault */           \
@@ -301,12 +301,14 @@ typedef struct ir_function {
     ir_block_list blocks; /* the entry first */
     VEC(ir_slot *) slots;
     uint32_t node_count, block_count; /* bounds of the ids */
-    ir_node_list constants;
+    ir_node *zeros[IR_VECTOR + 1];    /* by type */
+    ir_node_list constants;           /* the others */
     hash_table constant_table;
     uint32_t incoming_stack_bytes;
     const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
     uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
     uint32_t inlined_bytes;
+    jit_record *heated; /* by each call, before anything else; may be NULL */
     bool inlines, allocates_stack, has_regions;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
     bool needs_optimising_tier; /* why the first tier gave up */
@@ -319,6 +321,7 @@ typedef struct ir_function {
     /* Where new nodes go. */
     ir_block *current;
     ir_origin *origin;
+    ir_node *null_check;            /* the latest that ir_check_not_null made */
     struct ir_numbering *numbering; /* while the simplifier runs */
 } ir_function;
 
@@ -367,20 +370,70 @@ static inline abi_place ir_place_input(const ir_function *fn, abi_placer *placer
 }
 
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);
-ir_type ir_storage_type(ir_storage storage);
-ir_storage ir_storage_for(ir_type type);
+static inline ir_type ir_storage_type(ir_storage storage)
+{
+    static const ir_type wide[] = {
+        [IR_INT64] = IR_I64, [IR_FLOAT32] = IR_F32, [IR_FLOAT64] = IR_F64, [IR_REFERENCE] = IR_REF};
+    return storage < IR_INT64 ? IR_I32 : wide[storage];
+}
+
+static inline ir_storage ir_storage_for(ir_type type)
+{
+    static const ir_storage storages[IR_VECTOR + 1] = {[IR_I32] = IR_INT32,
+                                                       [IR_I64] = IR_INT64,
+                                                       [IR_F32] = IR_FLOAT32,
+                                                       [IR_F64] = IR_FLOAT64,
+                                                       [IR_REF] = IR_REFERENCE};
+    assert(type < COUNT_OF(storages));
+    return storages[type];
+}
+
 ir_storage ir_lane_storage(ir_type type, uint32_t lane_bytes);
-ir_storage ir_number_storage(rt_kind kind);                    /* RT_BOOL to RT_R8 */
-ir_storage ir_storage_of(const ir_function *fn, rt_kind kind); /* any but RT_STRUCT */
+/* RT_BOOL to RT_R8 */
+static inline ir_storage ir_number_storage(rt_kind kind)
+{
+    static const ir_storage fixed[] = {
+        [RT_BOOL] = IR_UINT8, [RT_CHAR] = IR_UINT16, [RT_I1] = IR_INT8,    [RT_U1] = IR_UINT8,
+        [RT_I2] = IR_INT16,   [RT_U2] = IR_UINT16,   [RT_I4] = IR_INT32,   [RT_U4] = IR_INT32,
+        [RT_I8] = IR_INT64,   [RT_U8] = IR_INT64,    [RT_R4] = IR_FLOAT32, [RT_R8] = IR_FLOAT64,
+    };
+    return fixed[kind];
+}
+
+/* any but RT_STRUCT */
+static inline ir_storage ir_storage_of(const ir_function *fn, rt_kind kind)
+{
+    if (kind <= RT_R8)
+        return ir_number_storage(kind);
+    return kind >= RT_CLASS && kind <= RT_ARRAY ? IR_REFERENCE : ir_storage_for(fn->word);
+}
+
 ir_condition ir_negated(ir_condition condition, ir_type operand_type);
 ir_condition ir_swapped(ir_condition condition);
 
 /* Nodes. */
 
 /* With room for its inputs, and in no block yet. */
-ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint32_t input_count);
+static inline ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint32_t input_count)
+{
+    ir_node *node = arena_allocate_raw(fn->arena, 1, sizeof *node + input_count * sizeof(ir_node *));
+    *node = (ir_node){.op = op,
+                      .type = type,
+                      .id = fn->node_count++,
+                      .input_count = input_count,
+                      .in = (ir_node **)(node + 1),
+                      .origin = fn->origin};
+    return node;
+}
+
 /* Adds `node` to the current block as it is. */
-ir_node *ir_append(ir_function *fn, ir_node *node);
+static inline ir_node *ir_append(ir_function *fn, ir_node *node)
+{
+    node->block = fn->current;
+    VEC_PUSH(fn->arena, &fn->current->nodes, node);
+    return node;
+}
+
 /* Folds `node`, and returns either what stands for it or, added to the current block, itself. */
 ir_node *ir_emit(ir_function *fn, ir_node *node);
 ir_node *ir_new_phi(ir_function *fn, ir_block *block, ir_type type);

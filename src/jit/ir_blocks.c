@@ -3,9 +3,18 @@
 
 ir_block *ir_new_block(ir_function *fn, float frequency)
 {
-    ir_block *block = ARENA_NEW(fn->arena, ir_block);
-    block->id = fn->block_count++;
-    block->frequency = frequency;
+    enum { USUAL_EDGE_COUNT = 2, USUAL_NODE_COUNT = 12 };
+    struct {
+        ir_block block;
+        ir_block *predecessors[USUAL_EDGE_COUNT], *successors[USUAL_EDGE_COUNT];
+        ir_node *nodes[USUAL_NODE_COUNT];
+    } *room = arena_allocate_raw(fn->arena, 1, sizeof *room);
+    ir_block *block = &room->block;
+    *block = (ir_block){.id = fn->block_count++,
+                        .frequency = frequency,
+                        .nodes = {room->nodes, 0, USUAL_NODE_COUNT},
+                        .predecessors = {room->predecessors, 0, USUAL_EDGE_COUNT},
+                        .successors = {room->successors, 0, USUAL_EDGE_COUNT}};
     VEC_PUSH(fn->arena, &fn->blocks, block);
     return block;
 }

@@ -10,7 +10,7 @@ typedef enum jit_tier {
     JIT_OPTIMISED,
 } jit_tier;
 
-/* A method is optimised when a call brings its heat to JIT_HOT_CALLS, and a loop after JIT_HOT_ITERATIONS. */
+/* A method is optimised after JIT_HOT_CALLS, and a loop after JIT_HOT_ITERATIONS. */
 enum { JIT_HOT_CALLS = 1000, JIT_HOT_ITERATIONS = 10000, JIT_SAMPLE_COUNT = 16 };
 
 /* The IL offset of the call from first-tier code to its own optimised loop, which stack traces leave out. */
@@ -25,8 +25,8 @@ typedef struct jit_samples {
 
 /* What the JIT remembers of a method between compilations. The runtime keeps it, zeroed at first and below 2 GB. */
 typedef struct jit_record {
-    uint32_t heat; /* counted by first-tier code, as are the next three: see JIT_HOT_CALLS */
-    uint32_t calls;
+    int32_t heat;           /* first-tier code adds one for each call, and the method is hot when that makes it 0 */
+    int32_t first_heat;     /* what that would be with no calls */
     uint32_t *block_counts; /* by flow block */
     /* By flow block, or NULL: for a loop that has been optimised, how often the block before it had run by then. */
     uint32_t *entries_when_hot;
@@ -34,6 +34,11 @@ typedef struct jit_record {
     bool is_never_inlined;
     bool is_valid; /* the verifier has passed it */
 } jit_record;
+
+static inline uint32_t jit_call_count(const jit_record *record)
+{
+    return (uint32_t)record->heat - (uint32_t)record->first_heat;
+}
 
 typedef struct jit_request {
     rt_method *method;

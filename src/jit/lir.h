@@ -70,8 +70,10 @@ typedef struct lir_instruction {
 } lir_instruction;
 
 typedef struct lir_use {
-    uint32_t position;
-    struct lir_block *block;
+    union {
+        ir_block *block; /* until liveness is found, only the uses outside the value's own block are listed */
+        uint32_t position;
+    };
     struct lir_use *next;
 } lir_use;
 
@@ -85,7 +87,7 @@ typedef struct lir_value {
     uint32_t spill_number; /* how many eight-byte slots lie at or above its own; 0 if it has none */
     float spill_frequency;
     abi_register reg, hint;
-    bool is_used, is_resident, crosses_call, is_saved_at_definition;
+    bool is_float, is_used, is_resident, crosses_call, is_saved_at_definition;
 } lir_value;
 
 typedef struct lir_registers {
@@ -115,20 +117,58 @@ typedef struct lir_function {
     abi_register_set allocatable;
     lir_block *blocks; /* in the order of allocation: each after a predecessor, and cold ones last */
     uint32_t block_count;
-    lir_block **block_of; /* by IR block id */
-    lir_value **values;   /* by node id */
+    lir_block **block_of;      /* by IR block id */
+    lir_value **values;        /* by node id */
+    VEC(lir_value *) crossing; /* used outside the block that defines them */
     uint32_t spill_count, outgoing_bytes;
     abi_register_set used_registers;
     bool has_call;
 } lir_function;
 
-lir_instruction *lir_new_instruction(ir_function *fn, lir_form form, ir_node *node, uint32_t operand_count);
-/* At the block's end if `before` is NULL. */
-void lir_insert(lir_block *block, lir_instruction *instruction, lir_instruction *before);
-lir_value *lir_value_of(lir_function *lir, ir_node *node);
+static inline lir_instruction *lir_new_instruction(ir_function *fn, lir_form form, ir_node *node,
+                                                   uint32_t operand_count)
+{
+    lir_instruction *instruction =
+        arena_allocate_raw(fn->arena, 1, sizeof *instruction + operand_count * sizeof(lir_operand));
+    *instruction = (lir_instruction){.form = form, .node = node, .operand_count = operand_count};
+    for (uint32_t i = 0; i < operand_count; i++)
+        instruction->operands[i] = (lir_operand){.reg = ABI_NO_REGISTER};
+    return instruction;
+}
 
-/* The node whose register holds this one: some operations change no bits. */
-ir_node *lir_representative(ir_node *node);
+/* At the block's end if `before` is NULL. */
+static inline void lir_insert(lir_block *block, lir_instruction *instruction, lir_instruction *before)
+{
+    lir_instruction **back = before ? &before->previous : &block->last;
+    instruction->next = before;
+    instruction->previous = *back;
+    *(*back ? &(*back)->next : &block->first) = instruction;
+    *back = instruction;
+}
+
+static inline lir_value *lir_value_of(lir_function *lir, ir_node *node)
+{
+    lir_value **value = &lir->values[node->id];
+    if (!*value) {
+        *value = arena_allocate_raw(lir->ir->arena, 1, sizeof **value);
+        **value = (lir_value){
+            .node = node, .reg = ABI_NO_REGISTER, .hint = ABI_NO_REGISTER, .is_float = ir_is_float(node->type)};
+    }
+    return *value;
+}
+
+/* Selection calls this for a value that is used in, or at the end of, a block other than its own. */
+void lir_note_distant_use(lir_function *lir, ir_node *node, ir_block *block);
+
+/* The node whose register holds this one: some operations change no bits. The upper half of a register that holds an
+ * int32 is always zero. */
+static inline ir_node *lir_representative(ir_node *node)
+{
+    while (node->op == IR_ASSUME ||
+           (node->op == IR_EXTEND && node->storage == IR_UINT32 && !ir_is_constant(node->in[0])))
+        node = node->in[0];
+    return node;
+}
 
 static inline bool lir_is_constant(const ir_node *node)
 {

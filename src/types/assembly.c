@@ -8,6 +8,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+static const table_id operand_tables[] = {TABLE_TYPE_DEF,   TABLE_TYPE_REF,   TABLE_TYPE_SPEC,  TABLE_FIELD,
+                                          TABLE_METHOD_DEF, TABLE_MEMBER_REF, TABLE_METHOD_SPEC};
+
 static rt_version read_version(const image *img, column_id major, uint32_t row)
 {
     return (rt_version){(uint16_t)image_cell(img, major, row), (uint16_t)image_cell(img, major + 1, row),
@@ -35,6 +38,8 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     state->type_references = new_row_cache(img, TABLE_TYPE_REF, sizeof(rt_type *));
     state->references = new_row_cache(img, TABLE_ASSEMBLY_REF, sizeof(rt_assembly *));
     state->member_references = new_row_cache(img, TABLE_MEMBER_REF, sizeof(member_binding));
+    for (size_t i = 0; i < COUNT_OF(operand_tables); i++)
+        state->operands[operand_tables[i]] = new_row_cache(img, operand_tables[i], sizeof(operand_cell));
 
     state->is_in_library = path && (lies_in(path, world->profile_path) || lies_in(path, world->cache_path));
     state->is_for_current_dotnet = loader_is_for_current_dotnet(img);
@@ -58,6 +63,8 @@ void loader_close_assembly(rt_assembly *assembly)
     memory_free(state->type_references);
     memory_free(state->references);
     memory_free(state->member_references);
+    for (size_t i = 0; i < COUNT_OF(operand_tables); i++)
+        memory_free((void *)state->operands[operand_tables[i]]);
     image_close(&state->image);
 }
 
@@ -117,8 +124,10 @@ rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t s
 
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index)
 {
+    if (index >= __atomic_load_n(&world->assemblies.count, __ATOMIC_RELAXED))
+        return NULL;
     RT_LOCK_SCOPE(world);
-    return index < world->assemblies.count ? world->assemblies.items[index] : NULL;
+    return world->assemblies.items[index];
 }
 
 void rt_add_search_path(rt_world *world, const char *folder)

@@ -148,7 +148,7 @@ static bool expect_operand(const rt_body *body, uint32_t token, bool is_expected
     return is_expected;
 }
 
-bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
+static bool load_member(const rt_body *body, uint32_t token, rt_member *member)
 {
     if (!find_member(body, token, member))
         return false;
@@ -157,6 +157,53 @@ bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
     if (member->field)
         return rt_load_field(member->field) && loader_validate(member->field->owner);
     return expect_operand(body, token, member->method != NULL, "type or member") && load_method(member->method);
+}
+
+/* Where the token's meaning is kept, or NULL if that may differ between methods. */
+static operand_cell *cell_for(const rt_body *body, md_token token)
+{
+    const rt_method *method = body->method;
+    const loaded_assembly *assembly = assembly_state(method->owner->assembly);
+    table_id table = token_table(token);
+    if (body->handles || !image_has_token(&assembly->image, token) || !assembly->operands[table])
+        return NULL;
+    bool may_name_parameters = table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF || table == TABLE_METHOD_SPEC;
+    if (may_name_parameters && (method->argument_count > 0 || method->owner->argument_count > 0))
+        return NULL;
+    return &assembly->operands[table][token_row(token)];
+}
+
+/* A cell's low bits say which kind of member the rest is the address of. */
+enum { TYPE_TAG = 1, FIELD_TAG = 2, METHOD_TAG = 3, TAG_MASK = 3 };
+_Static_assert(_Alignof(rt_field) > TAG_MASK, "a tag must fit beside an address");
+
+static uintptr_t tagged(const void *address, uintptr_t tag)
+{
+    return address ? (uintptr_t)address | tag : 0;
+}
+
+static void *untagged(uintptr_t kept, uintptr_t tag)
+{
+    return (kept & TAG_MASK) == tag ? (void *)(kept ^ tag) : NULL;
+}
+
+/* Most operands have been seen before, and those take no lock. */
+bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
+{
+    operand_cell *cell = cell_for(body, token);
+    uintptr_t kept = cell ? atomic_load_explicit(cell, memory_order_acquire) : 0;
+    if (kept) {
+        *member = (rt_member){
+            .type = untagged(kept, TYPE_TAG), .field = untagged(kept, FIELD_TAG), .method = untagged(kept, METHOD_TAG)};
+        return true;
+    }
+    RT_LOCK_SCOPE(world_of(body->method->owner));
+    if (!load_member(body, token, member))
+        return false;
+    kept = tagged(member->type, TYPE_TAG) | tagged(member->field, FIELD_TAG) | tagged(member->method, METHOD_TAG);
+    if (cell)
+        atomic_store_explicit(cell, kept, memory_order_release);
+    return true;
 }
 
 rt_type *rt_resolve_type(const rt_body *body, uint32_t token)

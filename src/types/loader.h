@@ -4,18 +4,17 @@
 #define ILK_TYPES_LOADER_H
 
 #include "base/hash.h"
+#include "base/lock.h"
 #include "base/vec.h"
 #include "format/image.h"
 #include "format/signature.h"
 #include "types/members.h"
 #include "types/world.h"
 
-#include <pthread.h>
-
 enum { VECTOR_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
 
 struct rt_world {
-    pthread_mutex_t lock;
+    lock lock;
     arena memory;
     uint32_t word_bytes;
     uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
@@ -44,6 +43,8 @@ typedef struct member_binding {
     bool is_addition; /* the token is the supplement's */
 } member_binding;
 
+typedef _Atomic uintptr_t operand_cell;
+
 typedef struct loaded_assembly {
     rt_assembly public;
     image image;
@@ -57,6 +58,7 @@ typedef struct loaded_assembly {
     rt_type **type_definitions, **type_references;
     rt_assembly **references;
     member_binding *member_references;
+    operand_cell *operands[TABLE_COUNT]; /* by table and row: the types, fields and methods that body.c has resolved */
 } loaded_assembly;
 
 /* A method of a class or one of its ancestors, in a form that all instances of a generic class can share. */

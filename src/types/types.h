@@ -190,7 +190,7 @@ typedef struct rt_error {
 rt_error rt_last_error(void);
 void rt_fail(rt_error_kind kind, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Recursive. Loading takes it, and so does the JIT for a whole compilation. Never held while managed code runs. */
+/* Recursive. Loading takes it, and so does placing code. Never held while managed code runs. */
 void rt_lock(rt_world *world);
 void rt_unlock(rt_world *world);
 

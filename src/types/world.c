@@ -12,12 +12,12 @@ enum { NESTING_LIMIT = 500 };
 
 void rt_lock(rt_world *world)
 {
-    pthread_mutex_lock(&world->lock);
+    lock_take(&world->lock);
 }
 
 void rt_unlock(rt_world *world)
 {
-    pthread_mutex_unlock(&world->lock);
+    lock_release(&world->lock);
 }
 
 void *rt_allocate(rt_world *world, size_t count, size_t item_bytes)
@@ -130,7 +130,6 @@ static bool find_core_types(rt_world *world)
 rt_world *rt_open_world(const rt_world_options *options)
 {
     rt_world *world = memory_allocate(1, sizeof *world);
-    world->lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     world->word_bytes = options->word_bytes ? options->word_bytes : sizeof(void *);
     world->filter = options->filter;
     const char *folder = options->class_library_path ? options->class_library_path : DEBIAN_LIBRARY_PATH;

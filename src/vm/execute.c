@@ -52,7 +52,6 @@ static jit_record *record_of(rt_method *method)
     X(JIT_COMPARE_EXCHANGE_INT64, vm_compare_exchange_int64) \
     X(JIT_EXCHANGE_INT64, vm_exchange_int64)                 \
     X(JIT_FETCH_ADD_INT64, vm_fetch_add_int64)               \
-    X(JIT_OPTIMIZE, vm_optimize)                             \
     X(JIT_ENTER_LOOP, vm_loop_code_of)
 
 #define AS_FUNCTION(id, function) [id] = (jit_c_function)(function),

@@ -26,13 +26,11 @@ vm_method *vm_method_of(rt_method *method)
     vm_method *known = __atomic_load_n(&method->runtime, __ATOMIC_ACQUIRE);
     if (known)
         return known;
-    RT_LOCK_SCOPE(vm_world);
-    if (!method->runtime) {
-        vm_method *made = vm_allocate_low(sizeof *made);
-        made->method = method;
-        __atomic_store_n(&method->runtime, made, __ATOMIC_RELEASE);
-    }
-    return method->runtime;
+    vm_method *made = vm_allocate_low(sizeof *made);
+    made->method = method;
+    return __atomic_compare_exchange_n(&method->runtime, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+               ? made
+               : known;
 }
 
 arena *vm_stub_arena(void)
@@ -307,7 +305,8 @@ static const uint8_t *ensure_code(rt_method *method)
 {
     hold_compiler(true);
     vm_method *owner = vm_method_of(method);
-    bool is_optimised = state.options.tiering == VM_OPTIMISED_ONLY || owner->record.heat >= JIT_HOT_CALLS;
+    bool is_optimised =
+        state.options.tiering == VM_OPTIMISED_ONLY || (owner->record.block_counts && owner->record.heat >= 0);
     if (!owner->code)
         replace_code(owner, is_optimised ? JIT_OPTIMISED : JIT_FIRST_TIER);
     const uint8_t *code = owner->code;
@@ -325,7 +324,7 @@ const uint8_t *vm_code_of(rt_method *method)
 }
 
 /* If that fails, the first tier's code goes on serving. */
-void vm_optimize(rt_method *method)
+static void optimise(rt_method *method)
 {
     /* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
     bool can_wait = !state.options.choose_probes && !state.options.dumped_passes;
@@ -359,8 +358,10 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
         owner->loops = memcpy(vm_allocate_low(sizeof(vm_loop_code)), &(vm_loop_code){il_offset, code, owner->loops},
                               sizeof(vm_loop_code));
     /* Its next call has the whole method optimised. */
-    if (owner->record.heat < JIT_HOT_CALLS)
-        owner->record.heat = JIT_HOT_CALLS - 1;
+    if (owner->record.heat < -1) {
+        owner->record.first_heat += -1 - owner->record.heat;
+        owner->record.heat = -1;
+    }
     hold_compiler(false);
     if (!code)
         vm_throw_load_error();
@@ -374,10 +375,20 @@ static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden
     return vm_code_of(((vm_method *)(uintptr_t)key)->method);
 }
 
-void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options)
+static const uint8_t *bind_hot_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t record)
+{
+    (void)first_argument;
+    (void)hidden_argument;
+    rt_method *method = ((vm_method *)(record - offsetof(vm_method, record)))->method;
+    optimise(method);
+    return vm_code_of(method);
+}
+
+void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options)
 {
     state.runtime = runtime;
     state.options = *options;
     state.entry_owners = memory_reserve_low(VM_ENTRY_AREA_BYTES / X86_ENTRY_BYTES * sizeof *state.entry_owners);
     state.compile_stub = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_first_call));
+    runtime->shared.grown_hot = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_hot_call));
 }

@@ -32,7 +32,7 @@ typedef struct vm_method {
     vm_loop_code *_Atomic loops;
 } vm_method;
 
-void vm_start_methods(const jit_runtime *runtime, const vm_execution_options *options);
+void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
 
 vm_method *vm_method_of(rt_method *method); /* needs no lock */
 /* As jit_runtime describes it. */
@@ -48,9 +48,8 @@ rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
 /* Needs no lock. If it fails, the method keeps the code that it has. */
 void vm_replace_with_optimised(rt_method *method, arena *scratch);
 
-/* These take the lock themselves, and throw if the method cannot be compiled. The last two are the JIT's helpers. */
+/* These take the lock themselves, and throw if the method cannot be compiled. The second is the JIT's helper. */
 const uint8_t *vm_code_of(rt_method *method);
-void vm_optimize(rt_method *method);
 const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset);
 
 #endif

@@ -6,8 +6,11 @@ void import_new_vector(importer *imp)
     ir_function *fn = imp->fn;
     rt_type *type = rt_vector_of(import_type_operand(imp));
     /* If the type cannot be loaded, that must show now, while it is known which inlined method is to blame. */
-    ir_descriptor(fn, type);
-    ir_node *vector = ir_unary(fn, IR_NEW_VECTOR, IR_REF, import_pop_word(imp));
+    const rt_descriptor *descriptor = ir_descriptor(fn, type);
+    ir_node *length = import_pop_word(imp);
+    ir_node *vector = fn->request->counts
+                          ? IMPORT_HELPER(fn, JIT_NEW_VECTOR, IR_REF, ir_pointer(fn, descriptor), length)
+                          : ir_unary(fn, IR_NEW_VECTOR, IR_REF, length);
     vector->class = type;
     vector->is_exact = vector->is_non_null = true;
     import_push_node(imp, vector);

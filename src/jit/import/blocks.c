@@ -18,7 +18,7 @@ float import_block_frequency(const importer *imp, uint32_t block_index)
         return 0;
     const jit_record *record = imp->counts ? NULL : imp->record;
     if (record && record->block_counts[block_index] > 0)
-        return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)record->calls;
+        return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)jit_call_count(record);
 
     float guess = record ? unseen : 1;
     for (uint32_t depth = 0; depth < block->loop_depth && depth < DEEPEST_GUESS; depth++)
@@ -159,11 +159,15 @@ static void read_instructions(importer *imp, uint32_t block_index)
     imp->block = block;
     if (imp->counts)
         import_count_block(imp, block_index);
-    for (uint32_t offset = block->start; offset < block->end && imp->fn->current;
+    for (uint32_t offset = block->start, node_count = UINT32_MAX; offset < block->end && imp->fn->current;
          offset = imp->instruction.next_offset) {
-        (void)cil_decode(flow_code(imp->body), offset, &imp->instruction);
-        cil_generalize(&imp->instruction);
-        import_set_origin(imp, offset, region);
+        flow_decode(imp->body, offset, &imp->instruction);
+        /* Many instructions make no node, and leave their origin for the next to take. */
+        if (imp->fn->node_count == node_count)
+            imp->fn->origin->il_offset = offset;
+        else
+            import_set_origin(imp, offset, region);
+        node_count = imp->fn->node_count;
         if (imp->steps.function)
             import_step(imp);
         import_instruction(imp);

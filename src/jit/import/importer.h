@@ -133,10 +133,31 @@ static inline import_place import_at(ir_node *address, uint32_t offset, ir_alias
 
 _Noreturn void import_refuse(ir_function *fn, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void import_unsupported(ir_function *fn, const char *feature);
-void import_push(importer *imp, import_value value);
-void import_push_node(importer *imp, ir_node *node);
-import_value import_pop(importer *imp);
-import_value *import_pop_many(importer *imp, uint32_t count);
+static inline void import_push(importer *imp, import_value value)
+{
+    if (imp->depth >= imp->body->max_stack)
+        import_refuse(imp->fn, "the stack grows past .maxstack %u", imp->body->max_stack);
+    imp->stack[imp->depth++] = value;
+}
+
+static inline void import_push_node(importer *imp, ir_node *node)
+{
+    import_push(imp, import_scalar(node));
+}
+
+static inline import_value *import_pop_many(importer *imp, uint32_t count)
+{
+    if (imp->depth < count)
+        import_refuse(imp->fn, "%s needs more values than the stack has", cil_ops[imp->instruction.op].name);
+    imp->depth -= count;
+    return &imp->stack[imp->depth];
+}
+
+static inline import_value import_pop(importer *imp)
+{
+    return *import_pop_many(imp, 1);
+}
+
 ir_node *import_pop_scalar(importer *imp);
 ir_node *import_pop_integer(importer *imp);
 ir_node *import_pop_word(importer *imp); /* an address or a native integer */

@@ -68,13 +68,14 @@ static bool has_filter(const rt_body *body)
 }
 
 /* The first tier inlines only what leaves nothing to profile. */
-static bool is_straight_without_dispatch(const importer *callee)
+static bool is_straight_without_dispatch(const rt_body *body)
 {
-    cil_instruction instruction;
-    for (uint32_t offset = 0; offset < callee->body->code_bytes; offset = instruction.next_offset)
-        if (!cil_decode(flow_code(callee->body), offset, &instruction) || instruction.op == CIL_CALLVIRT)
+    cil_instruction instruction = {.op = CIL_NOP};
+    for (uint32_t offset = 0; offset < body->code_bytes; offset = instruction.next_offset)
+        if (cil_ops[instruction.op].flow >= CIL_FLOW_CONDITIONAL ||
+            !cil_decode_general(flow_code(body), offset, &instruction) || instruction.op == CIL_CALLVIRT)
             return false;
-    return callee->graph.block_count == 1 && !callee->graph.has_loop;
+    return cil_ops[instruction.op].flow >= CIL_FLOW_RETURN;
 }
 
 bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body *body, import_value *result,
@@ -83,7 +84,9 @@ bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body
     rt_method *method = call->method;
     uint32_t limit = size_limit(fn, call);
     uint32_t reach = import_is_optimising(fn) ? 3 * limit : limit;
-    if (body->code_bytes > reach || !fn->inlines || call->is_tail || fn->runtime->record(method)->is_never_inlined)
+    if (body->code_bytes > reach || !fn->inlines || call->is_tail ||
+        (!import_is_optimising(fn) && !is_straight_without_dispatch(body)) ||
+        fn->runtime->record(method)->is_never_inlined)
         return false;
     importer callee;
     if (!import_begin(&callee, fn, method, body))
@@ -97,7 +100,7 @@ bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body
     if (body->clause_count > 0 || callee.graph.has_loop)
         limit = fn->current->frequency < 0.4F ? 0 : limit / 2;
     uint32_t size = weighed_size(&callee);
-    if (size > limit || (!import_is_optimising(fn) && !is_straight_without_dispatch(&callee)))
+    if (size > limit)
         return false;
     fn->inlined_bytes += size;
     *result = import_inlined(&callee, call->arguments);

@@ -10,7 +10,7 @@ bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_bo
         return false;
     if (import_is_optimising(fn)) {
         jit_record *record = fn->runtime->record(method);
-        imp->record = record->block_counts && record->calls > 0 ? record : NULL;
+        imp->record = record->block_counts && jit_call_count(record) > 0 ? record : NULL;
     }
     return true;
 }

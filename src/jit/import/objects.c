@@ -6,7 +6,8 @@ ir_node *import_allocate(ir_function *fn, rt_type *type)
 {
     enum { INLINE_LIMIT_BYTES = 1024 };
     ir_node *descriptor = ir_pointer(fn, ir_descriptor(fn, type));
-    ir_node *object = type->has_finalizer || type->instance.size_bytes > INLINE_LIMIT_BYTES
+    /* A call is quicker to compile, and code that counts is replaced before it has run often. */
+    ir_node *object = type->has_finalizer || type->instance.size_bytes > INLINE_LIMIT_BYTES || fn->request->counts
                           ? IMPORT_HELPER(fn, JIT_NEW_OBJECT, IR_REF, descriptor)
                           : ir_append(fn, ir_new_node(fn, IR_NEW_OBJECT, IR_REF, 0));
     object->class = type;

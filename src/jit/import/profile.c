@@ -10,10 +10,11 @@ void import_count_entry(importer *imp)
 {
     ir_function *fn = imp->fn;
     jit_record *record = imp->record = fn->runtime->record(imp->method);
-    if (!record->block_counts)
+    if (!record->block_counts) {
+        record->heat = record->first_heat = -JIT_HOT_CALLS;
         record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
-    increment(fn, &record->calls);
-    ir_unary(fn, IR_HEAT, IR_VOID, ir_pointer(fn, imp->method))->bits = (intptr_t)&record->heat;
+    }
+    fn->heated = record;
 }
 
 void import_count_block(importer *imp, uint32_t block_index)
@@ -23,7 +24,7 @@ void import_count_block(importer *imp, uint32_t block_index)
 
 static uint32_t loop_entries(const jit_record *record, uint32_t block_index)
 {
-    return block_index > 0 ? record->block_counts[block_index - 1] : record->calls;
+    return block_index > 0 ? record->block_counts[block_index - 1] : jit_call_count(record);
 }
 
 void import_note_hot_loop(importer *imp, uint32_t block_index)

@@ -34,7 +34,8 @@ void import_prepare_clauses(importer *imp)
 {
     static const jit_clause_kind kinds[] = {
         [RT_CATCH] = JIT_CATCH, [RT_FILTER] = JIT_FILTER, [RT_FINALLY] = JIT_CLEANUP, [RT_FAULT] = JIT_CLEANUP};
-    imp->clauses = ARENA_ARRAY(imp->fn->arena, import_clause, imp->body->clause_count);
+    if (imp->body->clause_count > 0)
+        imp->clauses = ARENA_ARRAY(imp->fn->arena, import_clause, imp->body->clause_count);
     for (uint32_t i = imp->body->clause_count; i-- > 0;) {
         const rt_clause *clause = &imp->body->clauses[i];
         if (imp->loop && (clause->handler_start < imp->loop->start || clause->handler_start >= imp->loop->end))

@@ -20,31 +20,6 @@ void import_unsupported(ir_function *fn, const char *feature)
     ir_fail(fn);
 }
 
-void import_push(importer *imp, import_value value)
-{
-    if (imp->depth >= imp->body->max_stack)
-        import_refuse(imp->fn, "the stack grows past .maxstack %u", imp->body->max_stack);
-    imp->stack[imp->depth++] = value;
-}
-
-void import_push_node(importer *imp, ir_node *node)
-{
-    import_push(imp, import_scalar(node));
-}
-
-import_value *import_pop_many(importer *imp, uint32_t count)
-{
-    if (imp->depth < count)
-        import_refuse(imp->fn, "%s needs more values than the stack has", cil_ops[imp->instruction.op].name);
-    imp->depth -= count;
-    return &imp->stack[imp->depth];
-}
-
-import_value import_pop(importer *imp)
-{
-    return *import_pop_many(imp, 1);
-}
-
 static _Noreturn void refuse_operand(importer *imp, const char *expected)
 {
     import_refuse(imp->fn, "%s needs %s on the stack", cil_ops[imp->instruction.op].name, expected);

@@ -128,6 +128,8 @@ ir_node *import_coerce_scalar(ir_function *fn, ir_storage storage, import_value 
 {
     ir_type type = ir_storage_type(storage);
     ir_node *node = value.node;
+    if (!value.type && node->type == type && storage > IR_UINT16)
+        return node;
     if (value.type || ir_is_float(node->type) != ir_is_float(type))
         import_refuse(fn, "%s is used where %s is needed",
                       value.type                ? "a struct"

@@ -24,13 +24,14 @@ void emit_sample(emitter *e, const lir_instruction *instruction)
 
 static void ask_to_be_optimised(emitter *e, const slow_path *path)
 {
-    emitter_call_preserving(e, path->instruction, JIT_OPTIMIZE, path->instruction->operands[LIR_A], (lir_operand){0});
-    x86_jump(&e->as, X86_ALWAYS, path->back);
+    (void)path;
+    x86_load_constant(&e->as, X86_SCRATCH, (intptr_t)e->fn->heated);
+    x86_jump_out(&e->as, X86_ALWAYS, (jit_fixup){.address = e->fn->runtime->shared.grown_hot});
 }
 
-void emit_heat(emitter *e, const lir_instruction *instruction)
+void emit_heat(emitter *e)
 {
-    emit_count(e, instruction);
-    x86_emit_immediate(&e->as, X86_CMP_IMMEDIATE, 4, field_of(instruction, 0), JIT_HOT_CALLS);
-    x86_bind(&e->as, emitter_slow_path(e, X86_EQUAL, instruction, ask_to_be_optimised));
+    x86_rm heat = x86_memory(ABI_NO_REGISTER, (int32_t)(intptr_t)&e->fn->heated->heat);
+    x86_emit_immediate(&e->as, X86_ADD_IMMEDIATE, 4, heat, 1);
+    emitter_slow_path(e, X86_EQUAL, NULL, ask_to_be_optimised);
 }

@@ -21,7 +21,7 @@ typedef struct emitter emitter;
 /* Code that seldom runs, which goes after all the blocks. It is entered at `entry`, and may go `back`. */
 typedef struct slow_path {
     void (*emit)(emitter *e, const struct slow_path *path);
-    const lir_instruction *instruction;
+    const lir_instruction *instruction; /* NULL for the prologue's */
     x86_label entry, back;
     jit_fault fault;
 } slow_path;
@@ -130,7 +130,7 @@ void emit_vector(emitter *e, const lir_instruction *instruction);
 
 void emit_count(emitter *e, const lir_instruction *instruction);
 void emit_sample(emitter *e, const lir_instruction *instruction);
-void emit_heat(emitter *e, const lir_instruction *instruction);
+void emit_heat(emitter *e);
 
 /* emit_calls.c */
 

@@ -43,7 +43,8 @@ static void use_label(x86_assembler *as, const uint8_t *field, x86_label_use use
     VEC_PUSH(as->arena, &as->label_uses, use);
 }
 
-static uint8_t *put_operands(x86_assembler *as, uint8_t *next, uint32_t reg, const x86_rm *rm)
+static inline __attribute__((always_inline)) uint8_t *put_operands(x86_assembler *as, uint8_t *next, uint32_t reg,
+                                                                   const x86_rm *rm)
 {
     uint8_t modrm = (uint8_t)((reg & 7) << 3);
     if (!rm->is_memory) {

@@ -23,6 +23,8 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
 static void prologue(emitter *e)
 {
     x86_assembler *as = &e->as;
+    if (e->fn->heated)
+        emit_heat(e);
     if (!e->has_frame)
         return;
     x86_open_frame(as);
@@ -143,7 +145,6 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_THREAD_WORD] = emit_thread_word,
     [IR_COUNT] = emit_count,
     [IR_SAMPLE] = emit_sample,
-    [IR_HEAT] = emit_heat,
     [IR_FENCE] = emit_fence,
     [IR_KEEP_ALIVE] = emit_nothing,
     [IR_CHECK] = emit_check,
@@ -263,7 +264,7 @@ static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
     VEC_EACH (path, &e->slow_paths) {
         x86_bind(&e->as, path->entry);
         mark(e, JIT_MARK_SLOW_PATH, path->instruction);
-        if (path->instruction->origin)
+        if (path->instruction && path->instruction->origin)
             unwind_note_site(&e->unwind, e->as.code.count, path->instruction->origin);
         path->emit(e, path);
     }
@@ -312,7 +313,13 @@ void x86_generate(ir_function *fn, jit_code *code)
                  .lir = &lir,
                  .word = word,
                  .unwind = {.arena = fn->arena}};
-    VEC_RESERVE(fn->arena, &e.as.code, (size_t)fn->node_count * BYTES_PER_NODE);
+    /* Growing as they fill would take longer than filling them. */
+    size_t usual_count = fn->node_count / 2 + 2;
+    VEC_RESERVE(fn->arena, &e.as.code, (size_t)fn->node_count * BYTES_PER_NODE + 64);
+    VEC_RESERVE(fn->arena, &e.as.labels, usual_count);
+    VEC_RESERVE(fn->arena, &e.as.label_uses, usual_count);
+    VEC_RESERVE(fn->arena, &e.unwind.sites, usual_count);
+    VEC_RESERVE(fn->arena, &e.unwind.origins, usual_count);
     plan_frame(&e, slot_bytes);
     *code = (jit_code){.alignment_bytes = JIT_CODE_ALIGNMENT};
     if (fn->request->tier == JIT_OPTIMISED) {

@@ -45,6 +45,8 @@ static lir_operand in_register(selector *s, ir_node *node)
     node = lir_representative(node);
     if (node->op == IR_SLOT)
         place_slot(s, node->slot);
+    else if (node->block != s->block->ir && !ir_is_constant(node))
+        lir_note_distant_use(s->lir, node, s->block->ir);
     s->demands[node->id] = WANTED;
     return (lir_operand){.place = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
 }
@@ -479,7 +481,6 @@ static void select_node(selector *s, ir_node *node)
     case IR_STORE_VECTOR:
         select_vector_access(s, node);
         break;
-    case IR_HEAT:
     case IR_KEEP_ALIVE:
         add(s, LIR_PLAIN, node, 1)->operands[LIR_A] = anywhere(s, node->in[0]);
         break;
@@ -509,11 +510,16 @@ uint32_t x86_select(lir_function *lir)
 {
     ir_function *fn = lir->ir;
     selector s = {.lir = lir, .fn = fn, .demands = ARENA_ARRAY(fn->arena, uint8_t, fn->node_count)};
+    lir->values = ARENA_ARRAY(fn->arena, lir_value *, fn->node_count);
     ir_count_uses(fn);
-    IR_EACH_BLOCK (block, fn)
-        IR_EACH_PHI (phi, block)
-            for (uint32_t i = 0; i < phi->input_count; i++)
+    IR_EACH_BLOCK (block, fn) {
+        IR_EACH_PHI (phi, block) {
+            for (uint32_t i = 0; i < phi->input_count; i++) {
+                s.block = lir->block_of[block->predecessors.items[i]->id];
                 in_register(&s, phi->in[i]);
+            }
+        }
+    }
 
     for (uint32_t order = fn->blocks.count; order-- > 0;) {
         const ir_block *block = fn->blocks.items[order];
