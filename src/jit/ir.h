@@ -118,7 +118,6 @@ enum ir_trait {
     X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
     X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
     X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, the compiling thread's address for it */ \
-    X(COUNT,           0)                                    /* ; bits, the address of a uint32 to add one to */ \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
@@ -275,9 +274,10 @@ typedef struct ir_loop {
 
 struct ir_block {
     uint32_t id;
-    uint32_t order;  /* its place in the function's list, after ir_order_blocks */
-    float frequency; /* runs for each entry to the method */
-    bool is_landing; /* the unwinder enters it */
+    uint32_t order;    /* its place in the function's list, after ir_order_blocks */
+    float frequency;   /* runs for each entry to the method */
+    bool is_landing;   /* the unwinder enters it */
+    uint32_t *counter; /* to add one to as it starts, in code that counts; may be NULL */
     ir_node_list phis, nodes;
     ir_node *exit;
     ir_block_list predecessors, successors; /* a block may be in either several times */

@@ -52,7 +52,8 @@ void lir_order_blocks(lir_function *lir)
 
 static bool only_jumps(const lir_block *block)
 {
-    return block->first == block->last && block->first->node->op == IR_JUMP && !(block->ir && block->ir->is_landing);
+    return block->first == block->last && block->first->node->op == IR_JUMP &&
+           !(block->ir && (block->ir->is_landing || block->ir->counter));
 }
 
 static void skip_empty_blocks(lir_function *lir)

@@ -1,11 +1,6 @@
 /* What first-tier code counts for the optimising tier. Threads may lose each other's counts, which does no harm. */
 #include "jit/import/importer.h"
 
-static void increment(ir_function *fn, const uint32_t *counter)
-{
-    ir_append(fn, ir_new_node(fn, IR_COUNT, IR_VOID, 0))->bits = (intptr_t)counter;
-}
-
 void import_count_entry(importer *imp)
 {
     ir_function *fn = imp->fn;
@@ -19,7 +14,7 @@ void import_count_entry(importer *imp)
 
 void import_count_block(importer *imp, uint32_t block_index)
 {
-    increment(imp->fn, &imp->record->block_counts[block_index]);
+    imp->fn->current->counter = &imp->record->block_counts[block_index];
 }
 
 static uint32_t loop_entries(const jit_record *record, uint32_t block_index)

@@ -1,4 +1,4 @@
-/* What first-tier code counts. These are most of its instructions, so each is one node that needs no register. */
+/* What first-tier code counts. None of it needs a register. */
 #include "jit/x86/emitter.h"
 
 static x86_rm field_of(const lir_instruction *instruction, size_t offset)
@@ -6,9 +6,9 @@ static x86_rm field_of(const lir_instruction *instruction, size_t offset)
     return x86_memory(ABI_NO_REGISTER, (int32_t)(instruction->node->bits + (int64_t)offset));
 }
 
-void emit_count(emitter *e, const lir_instruction *instruction)
+void emit_count(emitter *e, const void *counter)
 {
-    x86_emit_immediate(&e->as, X86_ADD_IMMEDIATE, 4, field_of(instruction, 0), 1);
+    x86_emit_immediate(&e->as, X86_ADD_IMMEDIATE, 4, x86_memory(ABI_NO_REGISTER, (int32_t)(intptr_t)counter), 1);
 }
 
 void emit_sample(emitter *e, const lir_instruction *instruction)
@@ -31,7 +31,6 @@ static void ask_to_be_optimised(emitter *e, const slow_path *path)
 
 void emit_heat(emitter *e)
 {
-    x86_rm heat = x86_memory(ABI_NO_REGISTER, (int32_t)(intptr_t)&e->fn->heated->heat);
-    x86_emit_immediate(&e->as, X86_ADD_IMMEDIATE, 4, heat, 1);
+    emit_count(e, &e->fn->heated->heat);
     emitter_slow_path(e, X86_EQUAL, NULL, ask_to_be_optimised);
 }

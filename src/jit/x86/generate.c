@@ -143,7 +143,6 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_COMPARE_EXCHANGE... IR_FETCH_ADD] = emit_atomic,
     [IR_BROADCAST... IR_END_VECTORS] = emit_vector,
     [IR_THREAD_WORD] = emit_thread_word,
-    [IR_COUNT] = emit_count,
     [IR_SAMPLE] = emit_sample,
     [IR_FENCE] = emit_fence,
     [IR_KEEP_ALIVE] = emit_nothing,
@@ -258,6 +257,8 @@ static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
         }
         x86_bind(&e->as, e->block->label);
         mark(e, JIT_MARK_BLOCK, NULL);
+        if (e->block->ir && e->block->ir->counter)
+            emit_count(e, e->block->ir->counter);
         for (const lir_instruction *instruction = e->block->first; instruction; instruction = instruction->next)
             emit_instruction(e, instruction);
     }
