@@ -1,5 +1,6 @@
 #include "probe/attachments.h"
 
+#include "base/hash.h"
 #include "base/vec.h"
 #include "format/pattern.h"
 #include "probe/frames.h"
@@ -8,14 +9,27 @@
 #include "vm/services.h"
 #include "vm/vm.h"
 
-/* Never freed: code that is still running may refer to its hook. */
+/* Never freed, as code that is still running may refer to its hook; but once detached, it serves an equal request. */
 struct ilk_attachment {
     probe_request request;
+    bool is_attached;
 };
+
+/* A method's probes, as those that it would have without its last attachment and that one. Each is made once, so that
+ * the runtime knows them again, and has code for them already. */
+typedef struct probe_chain {
+    const rt_method *method;
+    const jit_probes *earlier;
+    const ilk_attachment *last;
+    bool has_threads;
+    const jit_probes *probes;
+} probe_chain;
 
 /* Under the world's lock. */
 static arena memory;
-static VEC(ilk_attachment *) attached;
+static VEC(ilk_attachment *) attached, attachments;
+static VEC(probe_chain) chains;
+static hash_table attachment_index, chain_index;
 
 /* Stubs have no name to go by. A C function that looks at its caller would see the hooks' frame instead. */
 static bool can_be_probed(rt_method *method)
@@ -88,21 +102,43 @@ static bool runs_own_il(rt_method *method)
     return own && own->code == running->code;
 }
 
+static const jit_probes *make_probes(rt_method *method, const jit_probes *earlier, probe_request *request)
+{
+    jit_probes *probes = earlier ? arena_copy(&memory, earlier, sizeof *earlier) : new_probes(method);
+    if (!probes)
+        return NULL;
+    add_hook(probes, &request->hook);
+    if (request->counts)
+        add_count(probes, probe_describe(method));
+    if (request->step && runs_own_il(method))
+        probes->step = request->step;
+    return probes;
+}
+
+static const jit_probes *extend_probes(rt_method *method, const jit_probes *earlier, ilk_attachment *last)
+{
+    uint32_t hash = hash_pointer(hash_pointer(hash_pointer(0, method), earlier), last);
+    HASH_EACH_MATCH (probe, &chain_index, hash) {
+        const probe_chain *known = &chains.items[probe.index];
+        if (known->method == method && known->earlier == earlier && known->last == last &&
+            known->has_threads == vm_has_threads())
+            return known->probes;
+    }
+    probe_chain added = {method, earlier, last, vm_has_threads(), make_probes(method, earlier, &last->request)};
+    if (added.probes) {
+        hash_insert(NULL, &chain_index, hash, chains.count);
+        VEC_PUSH(NULL, &chains, added);
+    }
+    return added.probes;
+}
+
 const jit_probes *probe_choose(rt_method *method)
 {
-    jit_probes *probes = NULL;
-    VEC_EACH (attachment, &attached) {
-        if (!covers(method, *attachment))
-            continue;
-        if (!probes && !(can_be_probed(method) && (probes = new_probes(method))))
+    const jit_probes *probes = NULL;
+    VEC_EACH (attachment, &attached)
+        if (covers(method, *attachment) &&
+            !(can_be_probed(method) && (probes = extend_probes(method, probes, *attachment))))
             return NULL;
-        probe_request *request = &(*attachment)->request;
-        add_hook(probes, &request->hook);
-        if (request->counts)
-            add_count(probes, probe_describe(method));
-        if (request->step && runs_own_il(method))
-            probes->step = request->step;
-    }
     return probes;
 }
 
@@ -141,16 +177,49 @@ static bool check_patterns(const ilk_method_filter *filter)
     return are_good;
 }
 
-ilk_attachment *probe_attach(const probe_request *request)
+static bool are_same_patterns(const char *const *a, const char *const *b, size_t count)
 {
-    if (!probe_require_program() || !check_patterns(&request->filter))
-        return NULL;
-    RT_LOCK_SCOPE(vm_world);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(a[i], b[i]) != 0)
+            return false;
+    return true;
+}
+
+static bool are_same_requests(const probe_request *a, const probe_request *b)
+{
+    return a->method == b->method && a->counts == b->counts && a->step == b->step && a->hook.enter == b->hook.enter &&
+           a->hook.leave == b->hook.leave && a->hook.data == b->hook.data && a->hook.needs == b->hook.needs &&
+           a->filter.include_count == b->filter.include_count && a->filter.exclude_count == b->filter.exclude_count &&
+           are_same_patterns(a->filter.includes, b->filter.includes, a->filter.include_count) &&
+           are_same_patterns(a->filter.excludes, b->filter.excludes, a->filter.exclude_count);
+}
+
+static ilk_attachment *idle_attachment_for(const probe_request *request)
+{
+    uint32_t hash = hash_pointer(hash_pointer(0, request->method), request->hook.data);
+    hash = request->filter.include_count ? hash_text(hash, request->filter.includes[0]) : hash;
+    HASH_EACH_MATCH (probe, &attachment_index, hash) {
+        ilk_attachment *known = attachments.items[probe.index];
+        if (!known->is_attached && are_same_requests(&known->request, request))
+            return known;
+    }
     ilk_attachment *attachment = ARENA_NEW(&memory, ilk_attachment);
     attachment->request = *request;
     ilk_method_filter *filter = &attachment->request.filter;
     filter->includes = copy_patterns(filter->includes, filter->include_count);
     filter->excludes = copy_patterns(filter->excludes, filter->exclude_count);
+    hash_insert(NULL, &attachment_index, hash, attachments.count);
+    VEC_PUSH(NULL, &attachments, attachment);
+    return attachment;
+}
+
+ilk_attachment *probe_attach(const probe_request *request)
+{
+    if (!probe_require_program() || !check_patterns(&request->filter))
+        return NULL;
+    RT_LOCK_SCOPE(vm_world);
+    ilk_attachment *attachment = idle_attachment_for(request);
+    attachment->is_attached = true;
     VEC_PUSH(&memory, &attached, attachment);
     vm_renew_probes(covers, attachment);
     return attachment;
@@ -183,5 +252,6 @@ void ilk_detach(ilk_attachment *attachment)
         if (*other != attachment)
             attached.items[kept_count++] = *other;
     attached.count = kept_count;
+    attachment->is_attached = false;
     vm_renew_probes(covers, attachment);
 }

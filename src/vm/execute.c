@@ -10,6 +10,7 @@
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/unwind.h"
+#include "vm/versions.h"
 
 #include <math.h>
 

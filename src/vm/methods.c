@@ -5,6 +5,7 @@
 #include "vm/code.h"
 #include "vm/optimiser.h"
 #include "vm/services.h"
+#include "vm/versions.h"
 #include "vm/vm.h"
 
 #include <pthread.h>
@@ -16,9 +17,6 @@ static struct {
     arena compilation, stub, lasting;
     const uint8_t *compile_stub;
     uint32_t *entry_owners; /* by entry stub: the address of its vm_method */
-    vm_method *compiling;
-    VEC(vm_method *) asked; /* those that know their probes */
-    uint32_t thread_count;  /* up to two, and only if there may be probes */
 } state;
 
 vm_method *vm_method_of(rt_method *method)
@@ -183,16 +181,19 @@ static const uint8_t *install(const jit_request *request, const jit_code *code)
 }
 
 /* NULL, with rt_last_error set, if it cannot be done. */
-static const uint8_t *compile(jit_request request, jit_tier *tier)
+static vm_version *compile(jit_request request, vm_version *room)
 {
+    bool is_kept = state.options.choose_probes;
+    if (is_kept)
+        vm_begin_version();
     jit_code code;
-    state.compiling = request.method->runtime;
     bool is_compiled = generate(&state.compilation, request, &code);
-    state.compiling = NULL;
-    if (!is_compiled)
-        return NULL;
-    *tier = code.tier;
-    return install(&request, &code);
+    if (is_compiled)
+        *room = (vm_version){.code = install(&request, &code),
+                             .il_offset = request.enters_loop ? request.loop_offset : VM_WHOLE_METHOD,
+                             .is_final = !request.counts || code.tier == JIT_OPTIMISED};
+    vm_version *made = is_compiled ? room : NULL;
+    return is_kept ? vm_end_version(request.method->runtime, made) : made;
 }
 
 static void lead_callers_to(vm_method *owner, const uint8_t *target)
@@ -219,18 +220,19 @@ static bool is_stepped(const vm_method *owner)
     return probes && probes->step;
 }
 
-static bool replace_code(vm_method *owner, jit_tier tier)
+static void replace_code(vm_method *owner, jit_tier tier)
 {
     bool counts = tier == JIT_FIRST_TIER && state.options.tiering == VM_TIERED;
     if (is_stepped(owner)) {
         tier = JIT_FIRST_TIER;
         counts = false;
     }
-    const uint8_t *code = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &tier);
-    if (!code)
-        return false;
-    adopt_code(owner, code, !counts || tier == JIT_OPTIMISED);
-    return true;
+    vm_version room;
+    const vm_version *version = vm_find_version(owner, VM_WHOLE_METHOD);
+    if (!version || (!version->is_final && !counts))
+        version = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
+    if (version)
+        adopt_code(owner, version->code, version->is_final);
 }
 
 void vm_replace_with_optimised(rt_method *method, arena *scratch)
@@ -241,63 +243,16 @@ void vm_replace_with_optimised(rt_method *method, arena *scratch)
         adopt_code(method->runtime, install(&request, &code), true);
 }
 
-/* The next call compiles it again. */
-static void discard_code(vm_method *owner)
+void vm_discard_code(vm_method *owner)
 {
-    owner->loops = NULL;
+    for (vm_version *loop = owner->loops; loop; loop = loop->other_loop)
+        loop->is_in_use = false;
     if (!owner->code)
         return;
     owner->code = NULL;
     const uint8_t *jump = entry_of(owner) + X86_ENTRY_JUMP_OFFSET;
     vm_redirect(jump, jump + sizeof(int32_t));
     lead_callers_to(owner, owner->entry);
-}
-
-const jit_probes *vm_probes_of(rt_method *method)
-{
-    vm_method *owner = vm_method_of(method);
-    if (!owner->knows_probes) {
-        owner->probes = state.options.choose_probes(method);
-        owner->knows_probes = true;
-        VEC_PUSH(&state.lasting, &state.asked, owner);
-    }
-    if (state.compiling && (owner->dependents.count == 0 || VEC_LAST(&owner->dependents) != state.compiling))
-        VEC_PUSH(&state.lasting, &owner->dependents, state.compiling);
-    return owner->probes;
-}
-
-void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void *context)
-{
-    for (uint32_t i = state.asked.count; i-- > 0;) {
-        vm_method *owner = state.asked.items[i];
-        if (!is_affected(owner->method, context))
-            continue;
-        owner->knows_probes = false;
-        state.asked.items[i] = VEC_LAST(&state.asked);
-        state.asked.count--;
-        while (owner->dependents.count > 0)
-            discard_code(VEC_POP(&owner->dependents));
-    }
-}
-
-static bool is_counted(rt_method *method, void *unused)
-{
-    (void)unused;
-    return method->runtime->probes && method->runtime->probes->call_count;
-}
-
-void vm_note_thread(void)
-{
-    if (!state.options.choose_probes)
-        return;
-    RT_LOCK_SCOPE(vm_world);
-    if (!vm_has_threads() && ++state.thread_count == 2)
-        vm_renew_probes(is_counted, NULL);
-}
-
-bool vm_has_threads(void)
-{
-    return state.thread_count == 2;
 }
 
 /* NULL, with rt_last_error set, if it cannot be compiled. */
@@ -338,10 +293,22 @@ static void optimise(rt_method *method)
 
 static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
 {
-    for (const vm_loop_code *loop = owner->loops; loop; loop = loop->next)
-        if (loop->il_offset == il_offset)
+    for (const vm_version *loop = owner->loops; loop; loop = loop->other_loop)
+        if (loop->il_offset == il_offset && loop->is_in_use)
             return loop->code;
     return NULL;
+}
+
+static vm_version *compile_loop(vm_method *owner, uint32_t il_offset)
+{
+    jit_request request = {
+        .method = owner->method, .tier = JIT_OPTIMISED, .enters_loop = true, .loop_offset = il_offset};
+    vm_version *loop = compile(request, vm_allocate_low(sizeof *loop));
+    if (loop) {
+        loop->other_loop = owner->loops;
+        owner->loops = loop;
+    }
+    return loop;
 }
 
 const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
@@ -351,21 +318,19 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
     if (code)
         return code;
     hold_compiler(true);
-    jit_tier tier;
-    code = compile(
-        (jit_request){.method = method, .tier = JIT_OPTIMISED, .enters_loop = true, .loop_offset = il_offset}, &tier);
-    if (code)
-        owner->loops = memcpy(vm_allocate_low(sizeof(vm_loop_code)), &(vm_loop_code){il_offset, code, owner->loops},
-                              sizeof(vm_loop_code));
+    vm_version *loop = vm_find_version(owner, il_offset);
+    loop = loop ? loop : compile_loop(owner, il_offset);
+    if (loop)
+        loop->is_in_use = true;
     /* Its next call has the whole method optimised. */
     if (owner->record.heat < -1) {
         owner->record.first_heat += -1 - owner->record.heat;
         owner->record.heat = -1;
     }
     hold_compiler(false);
-    if (!code)
+    if (!loop)
         vm_throw_load_error();
-    return code;
+    return loop->code;
 }
 
 static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)
@@ -388,6 +353,7 @@ void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options)
 {
     state.runtime = runtime;
     state.options = *options;
+    vm_start_versions(options->choose_probes);
     state.entry_owners = memory_reserve_low(VM_ENTRY_AREA_BYTES / X86_ENTRY_BYTES * sizeof *state.entry_owners);
     state.compile_stub = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_first_call));
     runtime->shared.grown_hot = vm_place_stub(x86_binder_stub(vm_stub_arena(), bind_hot_call));

@@ -10,33 +10,38 @@
 #include "jit/jit.h"
 #include "vm/execute.h"
 
-typedef struct vm_loop_code {
-    uint32_t il_offset;
+#define VM_WHOLE_METHOD UINT32_MAX
+
+/* Code for a method, or for one of its loops. */
+typedef struct vm_version {
     const uint8_t *code;
-    struct vm_loop_code *next;
-} vm_loop_code;
+    uint32_t il_offset;     /* of the loop, or VM_WHOLE_METHOD */
+    bool is_final;          /* no other tier is to come */
+    _Atomic bool is_in_use; /* for a loop */
+    struct vm_version *other_loop;
+} vm_version;
+
+typedef struct vm_history vm_history;
 
 /* It lies below 2 GB, so its address serves as a key or selector. */
 typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
     const uint8_t *_Atomic entry, *_Atomic boxed_entry;
-    bool is_final; /* it has reached its last tier */
-    bool knows_probes;
-    const jit_probes *probes;
-    struct ilk_method *description;     /* what hooks are told of it */
-    VEC(struct vm_method *) dependents; /* those whose code relies on `probes` */
+    bool is_final;                  /* it has reached its last tier */
+    vm_history *history;            /* see versions.h */
+    struct ilk_method *description; /* what hooks are told of it */
     jit_record record;
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
-    vm_loop_code *_Atomic loops;
+    vm_version *_Atomic loops; /* all that have been compiled */
 } vm_method;
 
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
 
 vm_method *vm_method_of(rt_method *method); /* needs no lock */
-/* As jit_runtime describes it. */
-const jit_probes *vm_probes_of(rt_method *method);
+/* Its next call finds it code again. */
+void vm_discard_code(vm_method *owner);
 /* For building one stub, which must be placed before the next is built. */
 arena *vm_stub_arena(void);
 const uint8_t *vm_place_stub(jit_code stub);

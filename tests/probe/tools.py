@@ -233,6 +233,14 @@ class Hooks(Case):
         self.assertEqual(self.ilk("run", "--plugin", f"{BUILT}/argument_changer.so=*::Deposit", "examples/this.il").stdout,
                          "190\n")
 
+    def test_equal_hooks_are_compiled_once(self) -> None:
+        def compilations(rounds: int) -> int:
+            return self.ilk("run", "--plugin", BUILT / "plugin.so", "--dump", "final", "-m", "Program::Work*",
+                            BUILT / "cycling.exe", rounds).stderr.count("after final")
+
+        self.assertGreater(compilations(20), 4)
+        self.assertEqual(compilations(400), compilations(20))
+
     def test_hooks_in_a_library(self) -> None:
         library = self.folder / "hooks.cs"
         library.write_text("class Log { static void Name(string name) => System.Console.WriteLine(name); }")

@@ -1,0 +1,141 @@
+#include "vm/versions.h"
+
+#include "vm/vm.h"
+
+typedef struct reliance {
+    rt_method *method;
+    const jit_probes *probes;
+} reliance;
+
+typedef struct kept_version {
+    vm_version version;
+    const reliance *reliances;
+    uint32_t reliance_count;
+    struct kept_version *older;
+} kept_version;
+
+struct vm_history {
+    const jit_probes *probes;
+    bool knows_probes;
+    uint32_t noted_for;          /* the number of the last version to rely on `probes` */
+    VEC(vm_method *) dependents; /* those that have a version which does */
+    kept_version *newest;
+};
+
+static struct {
+    vm_probe_chooser *choose_probes;
+    arena memory;
+    VEC(vm_method *) asked; /* those that know their probes */
+    VEC(reliance) noted;
+    uint32_t version_number;
+    bool is_noting;
+    uint32_t thread_count; /* up to two, and only if there may be probes */
+} state;
+
+void vm_start_versions(vm_probe_chooser *choose_probes)
+{
+    state.choose_probes = choose_probes;
+}
+
+static vm_history *history_of(vm_method *owner)
+{
+    if (!owner->history)
+        owner->history = ARENA_NEW(&state.memory, vm_history);
+    return owner->history;
+}
+
+const jit_probes *vm_probes_of(rt_method *method)
+{
+    vm_history *history = history_of(vm_method_of(method));
+    if (!history->knows_probes) {
+        history->probes = state.choose_probes(method);
+        history->knows_probes = true;
+        VEC_PUSH(&state.memory, &state.asked, method->runtime);
+    }
+    if (state.is_noting && history->noted_for != state.version_number) {
+        history->noted_for = state.version_number;
+        VEC_PUSH(&state.memory, &state.noted, (reliance){method, history->probes});
+    }
+    return history->probes;
+}
+
+void vm_begin_version(void)
+{
+    state.is_noting = true;
+    state.noted.count = 0;
+    state.version_number++;
+}
+
+static void add_dependent(vm_history *history, vm_method *dependent, bool may_be_listed)
+{
+    for (uint32_t i = may_be_listed ? history->dependents.count : 0; i-- > 0;)
+        if (history->dependents.items[i] == dependent)
+            return;
+    VEC_PUSH(&state.memory, &history->dependents, dependent);
+}
+
+vm_version *vm_end_version(vm_method *owner, const vm_version *made)
+{
+    state.is_noting = false;
+    if (!made)
+        return NULL;
+    vm_history *history = history_of(owner);
+    VEC_EACH (relied, &state.noted)
+        add_dependent(relied->method->runtime->history, owner, history->newest != NULL);
+    kept_version *kept = ARENA_NEW(&state.memory, kept_version);
+    *kept = (kept_version){*made, arena_copy(&state.memory, state.noted.items, state.noted.count * sizeof(reliance)),
+                           state.noted.count, history->newest};
+    history->newest = kept;
+    return &kept->version;
+}
+
+static bool suits_probes(const kept_version *kept)
+{
+    for (uint32_t i = 0; i < kept->reliance_count; i++)
+        if (vm_probes_of(kept->reliances[i].method) != kept->reliances[i].probes)
+            return false;
+    return true;
+}
+
+vm_version *vm_find_version(vm_method *owner, uint32_t il_offset)
+{
+    for (kept_version *kept = owner->history ? owner->history->newest : NULL; kept; kept = kept->older)
+        if (kept->version.il_offset == il_offset && suits_probes(kept))
+            return &kept->version;
+    return NULL;
+}
+
+void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void *context)
+{
+    for (uint32_t i = state.asked.count; i-- > 0;) {
+        const vm_method *owner = state.asked.items[i];
+        if (!is_affected(owner->method, context))
+            continue;
+        owner->history->knows_probes = false;
+        state.asked.items[i] = VEC_LAST(&state.asked);
+        state.asked.count--;
+        VEC_EACH (dependent, &owner->history->dependents)
+            vm_discard_code(*dependent);
+    }
+}
+
+static bool is_counted(rt_method *method, void *unused)
+{
+    (void)unused;
+    const jit_probes *probes = method->runtime->history->probes;
+    return probes && probes->call_count;
+}
+
+void vm_note_thread(void)
+{
+    if (!state.choose_probes)
+        return;
+    RT_LOCK_SCOPE(vm_world);
+    if (!vm_has_threads() && ++state.thread_count == 2)
+        vm_renew_probes(is_counted, NULL);
+}
+
+bool vm_has_threads(void)
+{
+    return state.thread_count == 2;
+}
