@@ -1,8 +1,6 @@
-/* Times calls from C into IL: through libilk or, with -DON_MONO, through libmono. See docs/embedding.md. */
+/* Usage: calls GUEST.dll COUNT. Calls into IL through libilk or, with -DON_MONO, through libmono, for ../tools. */
 #include <stdio.h>
-#include <time.h>
-
-enum { CALL_COUNT = 20000000 };
+#include <stdlib.h>
 
 #ifdef ON_MONO
 #include <mono/jit/jit.h>
@@ -35,21 +33,14 @@ static void open_library(const char *path)
 }
 #endif
 
-static double cpu_seconds(void)
-{
-    return (double)clock() / CLOCKS_PER_SEC;
-}
-
 int main(int argc, char **argv)
 {
-    if (argc != 2)
+    if (argc != 3)
         return 2;
     open_library(argv[1]);
     long long sum = divide(1, 1);
-    double ready = cpu_seconds();
-    for (int i = 0; i < CALL_COUNT; i++)
+    for (int i = (int)strtol(argv[2], NULL, 10); i > 0; i--)
         sum += divide(i, 7);
-    printf("first call at %.1f ms, then %.1f ns a call; sum %lld\n", ready * 1e3,
-           (cpu_seconds() - ready) * 1e9 / CALL_COUNT, sum);
+    printf("%lld\n", sum);
     return 0;
 }

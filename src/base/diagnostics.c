@@ -26,7 +26,11 @@ static uint32_t printable_length(const char *text)
 
 void add_printable(buffer *out, const char *at, const char *end)
 {
-    while (at < end) {
+    const char *plain_end = at;
+    while (plain_end < end && *plain_end >= ' ' && *plain_end <= '~')
+        plain_end++;
+    buffer_add(out, at, (size_t)(plain_end - at));
+    for (at = plain_end; at < end;) {
         uint32_t code_point, length = utf8_decode(at, &code_point);
         if (printable_length(at))
             buffer_add(out, at, length);

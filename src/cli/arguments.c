@@ -3,7 +3,6 @@
 #include "base/diagnostics.h"
 #include "cli/help.h"
 #include "cli/streams.h"
-#include "explain/sibling.h"
 #include "ilk/runtime.h"
 
 #include <errno.h>

@@ -3,8 +3,7 @@
 #define ILK_CLI_COMMAND_H
 
 #include "base/vec.h"
-#include "explain/calls/sequence.h"
-#include "explain/decoder.h"
+#include "explain/sibling.h"
 
 enum { EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 

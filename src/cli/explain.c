@@ -3,11 +3,22 @@
 #include "base/file.h"
 #include "cli/arguments.h"
 #include "cli/progress.h"
+#include "explain/calls/sequence.h"
+#include "explain/decoder.h"
 #include "ilk/abi.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MANY_METHODS = 2000 };
+
+/* A listing that comes out on a terminal, or in a pager there, shows its own progress. */
+static bool is_watched(const char *output_path)
+{
+    struct stat status;
+    bool is_standard = !output_path || strcmp(output_path, STANDARD_OUTPUT_PATH) == 0;
+    return is_standard && (isatty(STDOUT_FILENO) || (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)));
+}
 
 /* False once it has printed a usage error. */
 static bool read_listing_options(const arguments *given, ilk_listing_options *options)
@@ -31,8 +42,9 @@ static bool read_listing_options(const arguments *given, ilk_listing_options *op
         .syntax = (ilk_syntax)choice_of(given, OPTION_SYNTAX),
         .hooks = (ilk_listed_hooks)choice_of(given, OPTION_HOOKS),
         .reporter = reporter_beside(&line),
-        .progress = progress_on(&line),
     };
+    if (!is_watched(options->output_path))
+        options->progress = progress_on(&line);
     return true;
 }
 
@@ -80,8 +92,10 @@ static int explain(arguments *given)
 
 static int list_native(arguments *given)
 {
-    if (is_given(given, OPTION_DECODE))
-        return serve_decoding() ? 0 : EXIT_BAD_INPUT;
+    if (is_given(given, OPTION_DECODE)) {
+        serve_decoding();
+        return 0;
+    }
     ilk_listing_options options;
     if (!read_listing_options(given, &options))
         return EXIT_BAD_USAGE;
@@ -92,8 +106,10 @@ static int list_native(arguments *given)
 
 static int show_abi(arguments *given)
 {
-    if (is_given(given, OPTION_SEQUENCE))
-        return serve_call_sequence() ? 0 : EXIT_BAD_INPUT;
+    if (is_given(given, OPTION_SEQUENCE)) {
+        serve_call_sequence();
+        return 0;
+    }
     ilk_abi_options options = {.omits_code = is_given(given, OPTION_NO_CODE)};
     if (!read_listing_options(given, &options.listing))
         return EXIT_BAD_USAGE;

@@ -108,28 +108,23 @@ static bool decode_here(arena *a, const ZydisDecoder *decoder, byte_span code, i
     return true;
 }
 
-bool serve_decoding(void)
+static bool decode_for_sibling(arena *scratch, ilk_syntax syntax, byte_span code, buffer *answer)
 {
-    buffer request = {0};
-    arena memory = {0};
     decoded_list decoded = {0};
-    ilk_syntax syntax = ILK_SYNTAX_INTEL;
-    bool is_read = read_sibling_request(&syntax, &request);
-    byte_span code = {request.bytes, (uint32_t)request.size};
-    bool is_decoded = decode_here(&memory, &zydis.decoder32, code, syntax, &decoded);
-    if (!is_decoded)
-        (void)fputs(rt_last_error().message, stdout);
-    else if (decoded.count)
-        is_decoded = fwrite(decoded.items, sizeof *decoded.items, decoded.count, stdout) == decoded.count;
-    arena_free(&memory);
-    buffer_free(&request);
-    return is_read && is_decoded;
+    bool is_decoded = decode_here(scratch, &zydis.decoder32, code, syntax, &decoded);
+    buffer_add(answer, decoded.items, decoded.count * sizeof *decoded.items);
+    return is_decoded;
+}
+
+void serve_decoding(void)
+{
+    serve_sibling(decode_for_sibling);
 }
 
 static bool decode_elsewhere(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out)
 {
     buffer records = {0};
-    bool is_decoded = ask_sibling("native", DECODING_OPTION, syntax, code, &records);
+    bool is_decoded = ask_sibling(SIBLING_DECODES, syntax, code, &records);
     uint32_t count = (uint32_t)(records.size / sizeof *out->items);
     if (is_decoded)
         *out = (decoded_list){arena_copy(a, records.bytes, records.size), count, count};

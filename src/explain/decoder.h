@@ -26,10 +26,7 @@ typedef VEC(decoded_instruction) decoded_list;
  * instruction. */
 bool decode_instructions(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out);
 
-/* The option of `ilk native` by which ilk32 asks. */
-#define DECODING_OPTION "decode-for-ilk32"
-
-/* Reads a syntax and IA-32 code from standard input, and writes the records, or else why not, to standard output. */
-bool serve_decoding(void);
+/* Decodes IA-32 code for ilk32: see sibling.h. */
+void serve_decoding(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include "corlib/program.h"
 #include "explain/choice.h"
 #include "explain/output.h"
+#include "explain/sibling.h"
 #include "explain/views.h"
 #include "probe/attachments.h"
 
@@ -113,6 +114,7 @@ static ilk_status print_listing(session *s, method_printer *print)
         open_json_listing(&s->out, options->path);
     for (uint32_t i = 0; i < methods.count; i++) {
         print(s, methods.items[i]);
+        deliver_part(options, &s->out);
         report_progress(options->progress, i + 1, methods.count);
     }
     if (!is_text(s))
@@ -128,6 +130,7 @@ static ilk_status list_assembly(const ilk_listing_options *options, rt_assembly 
 {
     session s = {.lister = lister_open(options, assembly, symbols)};
     ilk_status status = print_listing(&s, print);
+    dismiss_siblings();
     lister_close(&s.lister);
     arena_free(&s.memory);
     return status;

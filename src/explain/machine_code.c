@@ -70,13 +70,13 @@ static void number_labels(code_reader *r)
 
 static machine_line start_line(const code_reader *r, uint32_t offset, uint32_t size_bytes)
 {
-    buffer bytes = {0};
-    for (uint32_t i = offset; i < offset + size_bytes; i++)
-        if (r->fixups[i])
-            buffer_add_text(&bytes, "..");
-        else
-            buffer_printf(&bytes, "%02x", r->code.bytes[i]);
-    return (machine_line){.offset = offset, .bytes = take_text(r->memory, &bytes), .label = label_at(r, offset)};
+    static const char digits[] = "0123456789abcdef";
+    char *bytes = ARENA_ARRAY(r->memory, char, 2 * size_bytes + 1), *next = bytes;
+    for (uint32_t i = offset; i < offset + size_bytes; i++) {
+        *next++ = r->fixups[i] ? '.' : digits[r->code.bytes[i] >> 4];
+        *next++ = r->fixups[i] ? '.' : digits[r->code.bytes[i] & 0xF];
+    }
+    return (machine_line){.offset = offset, .bytes = bytes, .label = label_at(r, offset)};
 }
 
 /* NULL if the runtime has no name for it. */

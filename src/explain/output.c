@@ -7,11 +7,22 @@
 
 #include <errno.h>
 
+void deliver_part(const ilk_listing_options *options, buffer *listing)
+{
+    enum { PART_BYTES = 1 << 16 };
+    if (options->output_path || listing->size < PART_BYTES)
+        return;
+    (void)fwrite(listing->bytes, 1, listing->size - 1, options->stream);
+    listing->bytes[0] = listing->bytes[listing->size - 1];
+    listing->size = 1;
+}
+
 ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing)
 {
     const char *path = options->output_path, *text = buffer_text(listing);
-    bool is_written = path ? file_write(path, text, listing->size)
-                           : fputs(text, options->stream) >= 0 && fflush(options->stream) == 0;
+    bool is_written =
+        path ? file_write(path, text, listing->size)
+             : fputs(text, options->stream) >= 0 && fflush(options->stream) == 0 && !ferror(options->stream);
     ilk_status status = is_written ? ILK_OK
                                    : report_file_error(options->reporter, path ? path : "ilk",
                                                        "cannot write the listing: %s", strerror(errno));
@@ -30,8 +41,9 @@ uint32_t text_width(const char *text)
 void add_cell(buffer *out, const char *text, uint32_t width)
 {
     add_printable(out, text, text + strlen(text));
-    for (uint32_t used = text_width(text); used < width; used++)
-        buffer_add_u8(out, ' ');
+    uint32_t used = width ? text_width(text) : 0;
+    if (used < width)
+        memset(buffer_extend(out, width - used), ' ', width - used);
 }
 
 void end_line(buffer *out)

@@ -7,6 +7,8 @@
 
 /* Writes the finished listing, and frees it. */
 ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing);
+/* Before that, sends a long listing on to a stream, but for its last byte, which says what may follow. */
+void deliver_part(const ilk_listing_options *options, buffer *listing);
 
 /* In characters. */
 uint32_t text_width(const char *text);

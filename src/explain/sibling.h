@@ -6,13 +6,20 @@
 #include "format/cursor.h"
 #include "ilk/explain.h"
 
+typedef enum sibling_service { SIBLING_DECODES, SIBLING_WRITES_CALLS, SIBLING_SERVICE_COUNT } sibling_service;
+
+/* The options of `ilk native` and of `ilk abi` that start those. */
+#define DECODING_OPTION "decode-for-ilk32"
+#define SEQUENCE_OPTION "code-for-sibling"
+
 char *sibling_path(arena *a);
 
-/* Runs `SIBLING command --option` with the syntax and the request as its input, and adds its output to `answer`.
- * False, with rt_last_error set, if it is missing or fails. */
-bool ask_sibling(const char *command, const char *option, ilk_syntax syntax, byte_span request, buffer *answer);
+/* Adds the answer to `answer`. False, with rt_last_error set, if the sibling is missing or fails. It is started for the
+ * first question, and stays until it is dismissed. */
+bool ask_sibling(sibling_service service, ilk_syntax syntax, byte_span question, buffer *answer);
+void dismiss_siblings(void);
 
-/* The other end. Free `request` whatever this returns. */
-bool read_sibling_request(ilk_syntax *syntax, buffer *request);
+/* The other end, which serves its standard input until that ends. `reply` sets rt_last_error if it fails. */
+void serve_sibling(bool (*reply)(arena *scratch, ilk_syntax syntax, byte_span question, buffer *answer));
 
 #endif

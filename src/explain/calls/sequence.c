@@ -1,6 +1,5 @@
 #include "explain/calls/sequence.h"
 
-#include "base/file.h"
 #include "corlib/binding.h"
 #include "explain/decoder.h"
 #include "explain/output.h"
@@ -115,25 +114,23 @@ const char *call_sequence(arena *a, const abi_prototype *call, abi_architecture 
     byte_span request = {(const uint8_t *)values, count * (uint32_t)sizeof *values};
     bool is_listed = abi_convention_of(architecture) == ABI_NATIVE
                          ? list_here(a, values, count, syntax, &code)
-                         : ask_sibling("abi", SEQUENCE_OPTION, syntax, request, &code);
+                         : ask_sibling(SIBLING_WRITES_CALLS, syntax, request, &code);
     const char *text = take_text(a, &code);
     return is_listed ? text : NULL;
 }
 
-bool serve_call_sequence(void)
+static bool list_for_sibling(arena *scratch, ilk_syntax syntax, byte_span values, buffer *answer)
 {
-    buffer request = {0}, code = {0};
-    arena memory = {0};
-    ilk_syntax syntax;
-    bool is_read = read_sibling_request(&syntax, &request) && request.size >= sizeof(passed_value);
-    rt_world *world = is_read ? rt_open_world(&(rt_world_options){0}) : NULL;
-    bool is_listed = world && corlib_start(world, &(vm_options){0}) &&
-                     list_here(&memory, arena_copy(&memory, request.bytes, request.size),
-                               (uint32_t)(request.size / sizeof(passed_value)), syntax, &code);
-    if (is_read)
-        (void)fputs(is_listed ? buffer_text(&code) : rt_last_error().message, stdout);
-    buffer_free(&code);
-    buffer_free(&request);
-    arena_free(&memory);
-    return is_listed;
+    if (!vm_world) {
+        rt_world *world = rt_open_world(&(rt_world_options){0});
+        if (!world || !corlib_start(world, &(vm_options){0}))
+            return false;
+    }
+    return list_here(scratch, arena_copy(scratch, values.bytes, values.size), values.size / sizeof(passed_value),
+                     syntax, answer);
+}
+
+void serve_call_sequence(void)
+{
+    serve_sibling(list_for_sibling);
 }

@@ -9,10 +9,7 @@
 /* An instruction on each line. NULL, with rt_last_error set, if it cannot be had. Needs a started runtime. */
 const char *call_sequence(arena *a, const abi_prototype *call, abi_architecture architecture, ilk_syntax syntax);
 
-/* The option of `ilk abi` by which each of ilk and ilk32 asks the other. */
-#define SEQUENCE_OPTION "code-for-sibling"
-
-/* Reads a request from standard input, and writes the code, or else why not, to standard output. */
-bool serve_call_sequence(void);
+/* Writes this architecture's calls for the other: see sibling.h. */
+void serve_call_sequence(void);
 
 #endif

@@ -9,6 +9,7 @@
 #include "explain/calls/views.h"
 #include "explain/choice.h"
 #include "explain/output.h"
+#include "explain/sibling.h"
 #include "flow/c_calls.h"
 #include "ilk/abi.h"
 
@@ -99,7 +100,10 @@ static ilk_status print_calls(session *s, rt_world *world)
         ABI_EACH_ARCHITECTURE (architecture)
             work_out(s, call, architecture);
         printers[listing->format](&s->memory, &out, call);
+        deliver_part(listing, &out);
+        report_progress(listing->progress, (size_t)(call - s->calls.items) + 1, s->calls.count);
     }
+    dismiss_siblings();
     buffer_add_text(&out, listing->format == ILK_LISTING_JSON ? "]}\n" : "");
     return deliver_listing(listing, &out);
 }
