@@ -84,6 +84,8 @@ static void check_limits(assembler *as)
         asm_error(as, NULL, "the image base must be a multiple of 0x10000");
     if (!settings->is_64_bit && (settings->image_base | settings->stack_reserve) > UINT32_MAX)
         asm_error(as, NULL, "the image base and the stack's size must fit in 32 bits on this machine");
+    if (strlen(as->module.format.runtime_version) >= UINT8_MAX)
+        asm_error(as, NULL, "the runtime's version cannot take more than %d bytes", UINT8_MAX - 1);
     for (table_id table = 0; table < TABLE_COUNT; table++)
         if (as->module.md.row_counts[table] > TOKEN_MAX_ROW)
             asm_error(as, NULL, "the %s table has more rows than a token can count", table_name(table));
@@ -131,7 +133,9 @@ static ilk_assembly write_assembly(assembler *as)
             &as->arena, path_name(options->output_path ? options->output_path : options->paths[0]), ".pdb");
     buffer file = {0};
     buffer pdb = {0};
-    module_write(&as->module, &how, &file, &pdb);
+    const char *problem = module_write(&as->module, &how, &file, &pdb);
+    if (problem)
+        asm_error(as, NULL, "%s", problem);
     return (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
 }
 
@@ -193,7 +197,7 @@ ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, i
     bool is_reviewed = begin_review(as);
     if (!as->error_count)
         *out = write_assembly(as);
-    if (is_reviewed)
+    if (is_reviewed && out->image)
         reviewer.review(reviewer.context, as, (byte_span){out->image, (uint32_t)out->image_size});
     deliver_messages(as);
     ilk_status status = as->error_count ? ILK_BAD_INPUT : ILK_OK;
@@ -218,7 +222,7 @@ static ilk_status save(const ilk_assembly *assembly, const char *path, bool with
     size_t count = 1;
     if (has_pdb)
         files[count++] = (file_contents){pdb_path, assembly->pdb, assembly->pdb_size};
-    if (with_runtime_config)
+    if (with_runtime_config && !is_special_file(path))
         files[count++] =
             (file_contents){path_with_extension(&a, path, ".runtimeconfig.json"), config, sizeof config - 1};
     const char *failed_path = files_write(files, count);

@@ -8,6 +8,7 @@
 #include "asm/code.h"
 #include "asm/review.h"
 #include "base/diagnostics.h"
+#include "format/limits.h"
 #include "format/module.h"
 #include "ilk/asm.h"
 
@@ -60,6 +61,9 @@ typedef struct vtable_use {
     uint32_t fixup, slot;
 } vtable_use;
 
+/* Parsing stops there, and no more are reported. */
+enum { MAX_ERRORS = 1000 };
+
 typedef struct message {
     uint32_t file, order;
     const char *at;
@@ -96,6 +100,7 @@ struct assembler {
     VEC(symbol *) symbols;
     hash_table symbol_index;
     size_t expanded_bytes; /* of macros and included files */
+    uint32_t skipped_slot_count;
     VEC(message) messages;
     uint32_t error_count, silenced_count;
     uint32_t depth; /* of whatever the parser is inside */

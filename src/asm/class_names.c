@@ -74,6 +74,11 @@ md_token local_class(assembler *as, md_token enclosing, type_name name, const ch
     md_token type = find_local_class(as, enclosing, name);
     if (type || is_broken(as))
         return type ? type : GLOBAL_CLASS_TOKEN;
+    uint32_t depth = 0;
+    for (md_token outer = enclosing; outer && depth <= MAX_CLASS_NESTING; outer = class_of(as, outer)->enclosing)
+        depth++;
+    if (depth == MAX_CLASS_NESTING)
+        asm_error(as, at, "classes cannot nest more than %d deep", MAX_CLASS_NESTING);
     type = module_add(&as->module, TABLE_TYPE_DEF, 0, CELLS(0, name.name, name.namespace, 0, 0, 0));
     VEC_PUSH(&as->arena, &as->classes, (class_info){.first_use = at, .enclosing = enclosing});
     index_class(as, type);

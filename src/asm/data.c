@@ -1,7 +1,8 @@
 /* Data in the image, and what points into it: fields, other data and v-table fix-ups (II.15.5.1 and II.16.3). */
 #include "asm/grammar.h"
 
-enum { MAX_DATA_BYTES = 1 << 29 };
+/* How far a count of items may fill the data. */
+enum { MAX_DATA_BYTES = 1 << 26 };
 
 uint32_t parse_data_label(assembler *as)
 {
@@ -37,7 +38,9 @@ static void parse_repeated_item(assembler *as, element_type type)
     uint64_t value = 0;
     memcpy(&value, as->bytes.bytes + start, size);
     as->bytes.size = start;
-    for (; count > 0; count--)
+    if (!value)
+        buffer_add_zeros(&as->bytes, (size_t)count * size);
+    for (; value && count > 0; count--)
         buffer_add_number(&as->bytes, value, size);
 }
 

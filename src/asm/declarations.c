@@ -43,9 +43,12 @@ static bool parse_outer_declaration(assembler *as, md_token assembly);
 /* name '{' ... '}' */
 static void parse_namespace(assembler *as, md_token assembly)
 {
+    enum { MAX_NAMESPACE_BYTES = 4096 };
     const char *outer = as->namespace_prefix;
     const char *name = parse_name(as, "the name of a namespace")->text;
-    if (*name)
+    if (strlen(outer ? outer : "") + strlen(name) > MAX_NAMESPACE_BYTES)
+        asm_error(as, here(as), "a namespace's full name cannot take more than %d bytes", MAX_NAMESPACE_BYTES);
+    else if (*name)
         as->namespace_prefix = arena_printf(&as->arena, "%s%s.", outer ? outer : "", name);
     parse_block(as, parse_outer_declaration, assembly, "in a namespace");
     as->namespace_prefix = outer;

@@ -20,7 +20,7 @@ static uint32_t document_named(assembler *as, const char *path)
 /* A PDB has no room for an empty or backward range. */
 static void add_point(assembler *as, sequence_point point)
 {
-    if (point.end_line < point.line)
+    if (point.end_line < point.line || point.end_line == HIDDEN_LINE)
         point.end_line = point.line;
     if (point.end_line == point.line && point.end_column <= point.column) {
         point.column -= point.column == PDB_MAX_COLUMN;

@@ -3,12 +3,22 @@
 
 #include <stdlib.h>
 
+/* A slot that the numbering skips is declared all the same, so a few words could stand for gigabytes. */
+enum { MAX_SKIPPED_SLOTS = 1000000 };
+
 static void declare_local(assembler *as, const variable *local, byte_span type)
 {
     method_code *code = &as->code;
     uint32_t slot = local->flags ? local->flags - 1 : code->local_types.count;
     if (slot >= UINT16_MAX) {
         asm_error(as, local->at, "a method cannot have more than %d locals", UINT16_MAX);
+        return;
+    }
+    as->skipped_slot_count += slot > code->local_types.count ? slot - code->local_types.count : 0;
+    if (as->skipped_slot_count > MAX_SKIPPED_SLOTS) {
+        asm_error(as, local->at, "the numbering of locals leaves more than %d slots of the module unused",
+                  MAX_SKIPPED_SLOTS);
+        as->skipped_slot_count = MAX_SKIPPED_SLOTS;
         return;
     }
     while (code->local_types.count <= slot)

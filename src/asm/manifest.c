@@ -122,16 +122,18 @@ void parse_module(assembler *as)
 
 bool read_named_file(assembler *as, const char *path, const char *at)
 {
-    if (file_read(path, &as->bytes))
+    bool is_refused = at && is_special_file(path); /* a source must not make ilk wait on a pipe or read a device */
+    if (!is_refused && file_read(path, &as->bytes))
         return true;
-    asm_error(as, at, "cannot read '%s': %s", path, strerror(errno));
+    asm_error(as, at, "cannot read '%s': %s", path, is_refused ? "it is not a regular file" : strerror(errno));
     return false;
 }
 
 static uint32_t hash_of_file(assembler *as, const char *name, const char *at)
 {
     uint8_t hash[DIGEST_SHA1_BYTES];
-    bool is_read = file_read(find_file(as, name), &as->bytes);
+    const char *path = find_file(as, name);
+    bool is_read = !is_special_file(path) && file_read(path, &as->bytes);
     if (!digest_sha1(buffer_text(&as->bytes), as->bytes.size, hash))
         asm_error(as, at, "ilk32 cannot hash '%s'; use 'ilk asm' first", name);
     as->bytes.size = 0;

@@ -22,9 +22,15 @@ static void add_message(assembler *as, ilk_severity severity, const char *at, co
     /* What is missing after a syntax error is no news. */
     if (as->is_looking_ahead || as->is_abandoned || as->in.token.kind == TOKEN_BROKEN)
         return;
+    if (as->error_count > MAX_ERRORS)
+        return;
     const source_file *file = file_of(as, at);
     uint32_t file_index = file ? (uint32_t)(file - as->files.items) : UINT32_MAX;
     const char *text = arena_vprintf(&as->arena, format, arguments);
+    if (as->error_count == MAX_ERRORS && severity == ILK_ERROR) {
+        file_index = UINT32_MAX;
+        text = arena_printf(&as->arena, "there are more than %d errors, and the rest are left out", MAX_ERRORS);
+    }
     VEC_PUSH(&as->arena, &as->messages, (message){file_index, as->messages.count, at, severity, text, false});
     as->error_count += severity == ILK_ERROR;
 }

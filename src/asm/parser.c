@@ -1,7 +1,8 @@
 /* Syntax errors, and the lists of declarations that recover from them. */
 #include "asm/parser.h"
 
-enum { MAX_DEPTH = 900 };
+/* Room for the deepest clauses, and for the classes around them and the types in them. */
+enum { MAX_DEPTH = MAX_CLAUSE_NESTING + 1000 };
 
 static void break_token(assembler *as)
 {
@@ -76,11 +77,16 @@ bool accept_call(assembler *as, keyword word)
     return is_at_word(as, word) && peek(as)->kind == '(' && accept_word(as, word);
 }
 
+static void stop_parsing(assembler *as, const char *why)
+{
+    abandon(as, here(as), why);
+    as->in.has_next = false;
+}
+
 bool descend(assembler *as)
 {
     if (as->depth == MAX_DEPTH) {
-        abandon(as, here(as), "this is nested too deeply");
-        as->in.has_next = false;
+        stop_parsing(as, arena_printf(&as->arena, "this is nested too deeply: more than %d levels", MAX_DEPTH));
         break_token(as);
         return false;
     }
@@ -146,6 +152,11 @@ static void parse_declaration(assembler *as, declaration_parser *parse, md_token
     }
     if (is_broken(as))
         recover(as, false);
+    if (as->error_count > MAX_ERRORS && !as->is_abandoned)
+        stop_parsing(as, "there are too many errors");
+    else if (as->code.instructions.count > MAX_METHOD_INSTRUCTIONS && !as->is_abandoned)
+        stop_parsing(
+            as, arena_printf(&as->arena, "a method cannot have more than %d instructions", MAX_METHOD_INSTRUCTIONS));
 }
 
 void parse_block(assembler *as, declaration_parser *parse, md_token owner, const char *place)

@@ -9,9 +9,10 @@
 enum {
     MAX_INPUT_DEPTH = 100,
     /* Inputs can multiply one another, so their total is capped. Each counts for a least size. */
-    MAX_EXPANDED_BYTES = 1 << 29,
+    MAX_EXPANDED_BYTES = 1 << 28,
     LEAST_MACRO_BYTES = 1 << 7,
     LEAST_FILE_BYTES = 1 << 15,
+    MACRO_WEIGHT = 8, /* a macro's text, which is never long, counts this many times */
 };
 
 void abandon(assembler *as, const char *at, const char *why)
@@ -33,10 +34,15 @@ static void push_input(assembler *as, const char *at, const char *text, input ad
         added.outer = lx->input;
         added.resume = lx->at;
         added.depth = lx->input->depth + 1;
-        as->expanded_bytes += (size_t)(added.end - text) + (added.macro_use ? LEAST_MACRO_BYTES : LEAST_FILE_BYTES);
+        size_t size = (size_t)(added.end - text);
+        as->expanded_bytes += added.macro_use ? MACRO_WEIGHT * size + LEAST_MACRO_BYTES : size + LEAST_FILE_BYTES;
     }
     if (added.depth > MAX_INPUT_DEPTH || as->expanded_bytes > MAX_EXPANDED_BYTES) {
-        abandon(as, at, "macros or #include files expand without end here; does one use itself?");
+        abandon(
+            as, at,
+            added.depth > MAX_INPUT_DEPTH
+                ? "macros or #include files expand without end here; does one use itself? They can nest 100 deep"
+                : "macros and #include files expand to too much text here: 32 MB of the one, or 256 MB of the other");
         return;
     }
     lx->input = arena_copy(&as->arena, &added, sizeof added);
@@ -108,19 +114,20 @@ static symbol *read_macro_name(assembler *as, const lexeme *directive)
 static void define(assembler *as, const lexeme *directive)
 {
     symbol *name = read_macro_name(as, directive);
-    const char *text = "";
+    buffer text = {0};
     lexer *lx = &as->in.lexer;
     for (skip_blanks(as); *lx->at == '"'; skip_blanks(as)) {
         lexeme piece;
         lex_raw(as, &piece);
-        text = arena_printf(&as->arena, "%s%s", text, (const char *)piece.string.bytes);
+        buffer_add_text(&text, (const char *)piece.string.bytes);
         skip_blanks(as);
         if (*lx->at != '+')
             break;
         lx->at++;
     }
-    name->macro_text = memcpy(arena_allocate(&as->arena, 1, strlen(text) + SOURCE_PADDING_BYTES), text, strlen(text));
-    name->is_macro = *text;
+    name->is_macro = text.size;
+    buffer_add_zeros(&text, SOURCE_PADDING_BYTES);
+    name->macro_text = take_text(&as->arena, &text);
 }
 
 static void set_condition(assembler *as, condition state)
@@ -168,10 +175,15 @@ static void include(assembler *as, const lexeme *directive)
 {
     lexeme name;
     lex_raw(as, &name);
-    if (name.kind == TOKEN_STRING)
-        open_source(as, find_file(as, (const char *)name.string.bytes), directive->at);
-    else
+    if (name.kind != TOKEN_STRING) {
         asm_error(as, name.at, "#include needs a file's name in double quotes");
+        return;
+    }
+    const char *path = find_file(as, (const char *)name.string.bytes);
+    if (is_special_file(path))
+        abandon(as, directive->at, arena_printf(&as->arena, "cannot read '%s': it is not a regular file", path));
+    else
+        open_source(as, path, directive->at);
 }
 
 void preprocess(assembler *as, const lexeme *word)

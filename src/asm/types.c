@@ -136,6 +136,8 @@ static void parse_array_shape(assembler *as)
         VEC_PUSH(&as->arena, &bounds, bound);
         size_count = bound.has_size ? bounds.count : size_count;
         lower_count = bound.has_lower ? bounds.count : lower_count;
+        if (bounds.count > MAX_WRITTEN_RANK)
+            syntax_error(as, "an array's type cannot have more than %d dimensions", MAX_WRITTEN_RANK);
     } while (accept(as, ','));
 
     buffer_add_compressed(&as->bytes, bounds.count);

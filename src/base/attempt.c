@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { BASE_ALLOWANCE_BYTES = 384 << 20, ALLOWANCE_PER_INPUT_BYTE = 64 };
+
 static _Thread_local attempt *innermost;
 
 /* The ledger is a table with linear probing, at most half full. */
@@ -26,6 +28,7 @@ static void place(ledger *l, holding held)
 {
     holding *slot = slot_for(l, held.address);
     l->count += !slot->address;
+    l->held_bytes += (uint64_t)held.size_bytes - slot->size_bytes;
     *slot = held;
 }
 
@@ -34,7 +37,7 @@ static bool make_room(ledger *l)
     enum { FIRST_CAPACITY = 256 };
     if (2 * l->count < l->capacity)
         return true;
-    ledger grown = {.capacity = l->capacity ? 2 * l->capacity : FIRST_CAPACITY};
+    ledger grown = {.capacity = l->capacity ? 2 * l->capacity : FIRST_CAPACITY, .input_bytes = l->input_bytes};
     grown.slots = calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
@@ -50,6 +53,7 @@ static bool make_room(ledger *l)
 static void vacate(ledger *l, holding *slot)
 {
     size_t mask = l->capacity - 1, gap = (size_t)(slot - l->slots);
+    l->held_bytes -= slot->size_bytes;
     for (size_t next = (gap + 1) & mask; l->slots[next].address; next = (next + 1) & mask) {
         if (((next - home_of(l, l->slots[next].address)) & mask) >= ((next - gap) & mask)) {
             l->slots[gap] = l->slots[next];
@@ -101,8 +105,13 @@ ilk_status attempt_end(attempt *a, ilk_status status)
 
 ilk_status attempt_give_up(attempt *a, ilk_reporter reporter, const char *path)
 {
+    bool is_overdrawn = a->ledger->is_overdrawn;
     leave(a, true);
-    return report_out_of_memory(reporter, path);
+    return report_out_of_memory(
+        reporter, path,
+        is_overdrawn
+            ? "it needs memory out of all proportion to its size: over 384 MB, and 64 bytes for each that is read"
+            : "out of memory");
 }
 
 void attempt_hold(holding held)
@@ -123,18 +132,40 @@ void attempt_let_go(const void *address)
         vacate(l, slot_for(l, address));
 }
 
+void attempt_ask(size_t size_bytes)
+{
+    ledger *l = innermost ? innermost->ledger : NULL;
+    if (l && l->held_bytes + size_bytes > BASE_ALLOWANCE_BYTES + ALLOWANCE_PER_INPUT_BYTE * l->input_bytes) {
+        l->is_overdrawn = true;
+        attempt_fail();
+    }
+}
+
+void attempt_note_input(size_t size_bytes)
+{
+    if (innermost)
+        innermost->ledger->input_bytes += size_bytes;
+}
+
 void *attempt_resize(void *block, size_t size_bytes)
 {
     ledger *l = ledger_of(block);
     if (!l)
         return realloc(block, size_bytes);
     holding *slot = slot_for(l, block), held = *slot;
+    attempt_ask(size_bytes > held.size_bytes ? size_bytes - held.size_bytes : 0);
+    held.size_bytes = size_bytes;
     held.address = realloc(block, size_bytes);
     if (held.address) {
         vacate(l, slot);
         place(l, held);
     }
     return held.address;
+}
+
+bool attempt_is_under_way(void)
+{
+    return innermost;
 }
 
 void attempt_fail(void)

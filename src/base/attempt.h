@@ -8,7 +8,10 @@
  *         return attempt_give_up(&a, reporter, path);
  *     return attempt_end(&a, work(options));
  *
- * So the work must release its blocks with memory_free, and must not hang one on anything that is older than the
+ * The ledger also holds the work to an allowance that grows with its input, as a last guard against a small file that
+ * multiplies itself.
+ *
+ * The work must release its blocks with memory_free, and must not hang one on anything that is older than the
  * ledger. The runtime, which threads share and which lasts for good, cannot be undone: see attempt_forget_all. */
 #ifndef ILK_BASE_ATTEMPT_H
 #define ILK_BASE_ATTEMPT_H
@@ -20,7 +23,7 @@
 
 typedef struct holding {
     void *address;
-    size_t size_bytes; /* for `release`, if that needs it */
+    size_t size_bytes;
     void (*release)(void *address, size_t size_bytes);
 } holding;
 
@@ -28,6 +31,8 @@ typedef struct holding {
 typedef struct ledger {
     holding *slots;
     size_t count, capacity;
+    uint64_t held_bytes, input_bytes;
+    bool is_overdrawn; /* it was the allowance that ran out */
 } ledger;
 
 /* Frees the list, and with `releases` what is on it. */
@@ -54,9 +59,14 @@ ilk_status attempt_give_up(attempt *a, ilk_reporter reporter, const char *path);
 /* Outside an attempt, these do nothing. If there is no room to list a holding, it is released and the attempt fails. */
 void attempt_hold(holding held);
 void attempt_let_go(const void *address);
+/* Fails the attempt unless its allowance has room for a block of this size. */
+void attempt_ask(size_t size_bytes);
+/* Raises the allowance, in proportion. */
+void attempt_note_input(size_t size_bytes);
 /* Like realloc, for a block that may be listed. */
 void *attempt_resize(void *block, size_t size_bytes);
 
+bool attempt_is_under_way(void);
 /* Makes the thread's innermost attempt fail. Returns only if there is none. */
 void attempt_fail(void);
 /* From here on, the attempts that the thread is making cannot be undone, and a failed allocation is fatal. */

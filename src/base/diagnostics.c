@@ -62,12 +62,11 @@ ilk_status report_file_error(ilk_reporter reporter, const char *path, const char
     return ILK_BAD_INPUT;
 }
 
-ilk_status report_out_of_memory(ilk_reporter reporter, const char *path)
+ilk_status report_out_of_memory(ilk_reporter reporter, const char *path, const char *message)
 {
     if (reporter.report)
-        reporter.report(
-            reporter.context,
-            &(ilk_diagnostic){.severity = ILK_ERROR, .path = path ? path : "ilk", .message = "out of memory"});
+        reporter.report(reporter.context,
+                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = path ? path : "ilk", .message = message});
     return ILK_OUT_OF_MEMORY;
 }
 

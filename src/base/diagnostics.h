@@ -15,7 +15,7 @@ void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *pa
 /* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */
 ilk_status report_file_error(ilk_reporter reporter, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Allocates nothing, and returns ILK_OUT_OF_MEMORY. `path` may be NULL. */
-ilk_status report_out_of_memory(ilk_reporter reporter, const char *path);
+ilk_status report_out_of_memory(ilk_reporter reporter, const char *path, const char *message);
 
 /* Reports at a place that is no line of a source. Both texts may hold names from the input. */
 void report_about(ilk_reporter reporter, ilk_severity severity, const char *place, const char *message);

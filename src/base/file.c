@@ -21,10 +21,12 @@ static bool read_to_end(FILE *stream, buffer *out)
         return false;
     size_t start = out->size, known_bytes = (size_t)status.st_size;
     if (status.st_size <= MAX_FILE_BYTES) {
+        attempt_note_input(known_bytes);
         for (size_t step = known_bytes + 1; out->size - start <= known_bytes + MAX_PIPED_BYTES;
              step = READ_STEP_BYTES) {
             size_t count = fread(buffer_extend(out, step), 1, step, stream);
             out->size -= step - count;
+            attempt_note_input(step == READ_STEP_BYTES ? count : 0);
             if (count < step)
                 return !ferror(stream);
         }
@@ -63,6 +65,12 @@ const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *recorded_path_name(const char *path)
+{
+    const char *name = path_name(path), *backslash = strrchr(name, '\\');
+    return backslash ? backslash + 1 : name;
 }
 
 const char *path_extension(const char *path)

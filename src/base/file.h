@@ -19,6 +19,8 @@ bool is_same_file(const char *path, const char *other_path);
 
 /* What follows the last '/'. */
 const char *path_name(const char *path);
+/* The same for a path that a compiler has recorded, which may be one of Windows. */
+const char *recorded_path_name(const char *path);
 /* From the name's last '.'; "" if it has none. */
 const char *path_extension(const char *path);
 char *path_with_extension(arena *a, const char *path, const char *extension);

@@ -23,26 +23,37 @@ static void release_block(void *block, size_t size_bytes)
     free(block);
 }
 
-static void *held(void *block)
+static void *held(void *block, size_t size_bytes)
 {
     if (!block)
         memory_exhausted();
-    attempt_hold((holding){block, 0, release_block});
+    attempt_hold((holding){block, size_bytes, release_block});
     return block;
+}
+
+/* Never 0, for which the C library may return NULL. */
+static size_t total_bytes(size_t count, size_t item_bytes)
+{
+    size_t size_bytes;
+    if (__builtin_mul_overflow(count, item_bytes, &size_bytes) || size_bytes > PTRDIFF_MAX)
+        memory_exhausted();
+    return size_bytes ? size_bytes : 1;
 }
 
 void *memory_allocate(size_t count, size_t item_bytes)
 {
-    return held(calloc(count ? count : 1, item_bytes ? item_bytes : 1));
+    size_t size_bytes = total_bytes(count, item_bytes);
+    attempt_ask(size_bytes);
+    return held(calloc(size_bytes, 1), size_bytes);
 }
 
 void *memory_resize(void *block, size_t count, size_t item_bytes)
 {
-    size_t size_bytes;
-    if (__builtin_mul_overflow(count ? count : 1, item_bytes ? item_bytes : 1, &size_bytes))
-        memory_exhausted();
-    if (!block)
-        return held(malloc(size_bytes));
+    size_t size_bytes = total_bytes(count, item_bytes);
+    if (!block) {
+        attempt_ask(size_bytes);
+        return held(malloc(size_bytes), size_bytes);
+    }
     void *resized = attempt_resize(block, size_bytes);
     if (!resized)
         memory_exhausted();

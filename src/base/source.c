@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include "base/attempt.h"
 #include "base/file.h"
 #include "base/utf8.h"
 
@@ -66,6 +67,7 @@ bool source_open(source_file *file, const char *path, const char *encoding)
 source_file source_of_text(const char *path, const char *text)
 {
     size_t size = strlen(text);
+    attempt_note_input(size);
     char *copy = memcpy(memory_allocate(size + SOURCE_PADDING_BYTES, 1), text, size + 1);
     return (source_file){.path = path, .text = copy, .size = size, .counted = {1, 1}};
 }

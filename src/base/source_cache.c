@@ -29,9 +29,8 @@ static const source_text *find_file(source_cache *cache, const char *path)
 
     arena *a = &cache->memory;
     source_text text = {.path = arena_copy_text(a, path, strlen(path))};
-    const char *backslash = strrchr(path, '\\'), *name = backslash ? backslash + 1 : path_name(path);
     if (!read_lines(a, path, &text))
-        read_lines(a, path_beside(a, cache->program_path, name), &text);
+        read_lines(a, path_beside(a, cache->program_path, recorded_path_name(path)), &text);
     hash_insert(a, &cache->index, hash, cache->files.count);
     VEC_PUSH(a, &cache->files, text);
     return &VEC_LAST(&cache->files);

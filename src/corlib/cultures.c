@@ -53,7 +53,8 @@ static void copy_cells(gc_object *object, const culture_row *row, culture_cell_o
         if (place->owner != owner)
             continue;
         const char *text = text_in(row, column);
-        void *field = cached_field_address(object, place->field, &(field_cache){0});
+        field_cache unshared = 0;
+        void *field = cached_field_address(object, place->field, &unshared);
         if (place->kind == CELL_NUMBER)
             *(int32_t *)field = number_in(text);
         else if (place->kind == CELL_TEXT)

@@ -67,12 +67,27 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
     return status;
 }
 
+/* The runtime cannot outlive a lack of memory, but assembling for it can. */
+static ilk_status attempt_to_assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
+{
+    if (attempt_is_under_way())
+        return assemble(options, assembled, symbols);
+    attempt a;
+    if (ATTEMPT_FAILS(&a)) {
+        *assembled = (buffer){0};
+        if (symbols)
+            *symbols = (buffer){0};
+        return attempt_give_up(&a, options->reporter, options->path);
+    }
+    return attempt_end(&a, assemble(options, assembled, symbols));
+}
+
 static rt_assembly *load_source(const ilk_run_options *options, rt_world *world, debug_info *symbols)
 {
     buffer built = {0}, symbol_file = {0}, *wanted = symbols ? &symbol_file : NULL;
     ilk_status status = !options->text && is_csharp(options->path)
                             ? compile_csharp(options, rt_core_assembly(world)->path, &built, wanted)
-                            : assemble(options, &built, wanted);
+                            : attempt_to_assemble(options, &built, wanted);
     if (status == ILK_OK && options->edits)
         status = rewrite_built_program(options, &built, &symbol_file);
     rt_assembly *assembly =

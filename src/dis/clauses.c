@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Keeps within the depth that the assembler reads. */
-enum { MAX_BLOCK_CLAUSES = 250 };
+enum { MAX_BLOCK_CLAUSES = MAX_CLAUSE_NESTING };
 
 typedef struct code_range {
     uint32_t start, end;

@@ -50,19 +50,6 @@ void report_omission(disassembler *d, const char *what)
     report(d, ILK_WARNING, arena_printf(&d->arena, "ILAsm has no way to say %s, so that is left out", what));
 }
 
-/* A search would miss rows that are out of order, and ranges that overlap would be printed over and over. */
-static void check_order(disassembler *d)
-{
-    for (column_id column = 0; column < COLUMN_COUNT; column++) {
-        if (!column_infos[column].is_sort_key && column_infos[column].kind != CELL_LIST)
-            continue;
-        for (uint32_t row = 1; row < d->img.columns[column].row_count; row++)
-            if (image_cell(&d->img, column, row) > image_cell(&d->img, column, row + 1))
-                report_damage(d, "row %u of the %s table is out of order", row + 1,
-                              table_name((table_id)column_infos[column].table));
-    }
-}
-
 static void put_everything(disassembler *d)
 {
     put_manifest(d);
@@ -107,7 +94,10 @@ static void prepare(disassembler *d)
                       d->img.pdb_stream.size ? ", and looks like a PDB" : "");
     if (options->output_path && is_same_file(options->path, options->output_path))
         report_damage(d, "the output would overwrite this input");
-    check_order(d);
+    md_token disorder = image_find_disorder(&d->img);
+    if (disorder)
+        report_damage(d, "row %u of the %s table is out of order", token_row(disorder),
+                      table_name(token_table(disorder)));
     if (d->has_failed)
         return;
     if (!options->omits_lines)

@@ -10,6 +10,7 @@
 #include "format/body.h"
 #include "format/data_marks.h"
 #include "format/keywords.h"
+#include "format/limits.h"
 #include "format/pdb.h"
 #include "format/signature.h"
 #include "ilk/dis.h"
@@ -45,6 +46,7 @@ typedef struct disassembler {
     FILE *stream;
     buffer out;
     size_t line_start;
+    uint64_t written_bytes;
     uint32_t indent;
     bool has_failed, is_excerpt;
     md_token subject; /* the declaration that is being printed */

@@ -1,6 +1,7 @@
 /* The manifest, the module's header fields, and resources. */
 #include "dis/disassembler.h"
 
+#include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/output_file.h"
 #include "format/pattern.h"
@@ -8,6 +9,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
+#include <sys/stat.h>
 
 static void put_blob_line(disassembler *d, const char *directive, byte_span blob)
 {
@@ -129,20 +132,58 @@ static void put_exported_type(disassembler *d, uint32_t row)
     close_block(d);
 }
 
-/* A name comes from the file, so one that could lead anywhere but to an ordinary file beside the output is not used. */
-static bool save_resource(disassembler *d, const char *name, byte_span contents)
+static bool is_plain_file_name(disassembler *d, const char *name)
+{
+    buffer printable = {0};
+    add_printable(&printable, name, name + strlen(name));
+    return strcmp(take_text(&d->arena, &printable), name) == 0 && *name && !strchr(".-", *name) &&
+           !strpbrk(name, "/\\\t\n") && strlen(name) <= NAME_MAX;
+}
+
+/* Whether the path is free, or has a regular file with just these contents. */
+static bool can_save_as(const char *path, byte_span contents)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return true;
+    buffer old = {0};
+    bool is_same = S_ISREG(status.st_mode) && (uint64_t)status.st_size == contents.size && file_read(path, &old) &&
+                   span_equals(buffer_span(&old, 0), contents);
+    buffer_free(&old);
+    return is_same;
+}
+
+static bool saves_resources(const disassembler *d)
 {
     const ilk_dis_options *options = d->options;
-    if (!options->suits_other_assemblers || !options->output_path || is_special_file(options->output_path) || !*name ||
-        *name == '.' || strpbrk(name, "/\\"))
-        return false;
-    const char *path = path_beside(&d->arena, options->output_path, name);
-    if (strcmp(name, path_name(options->output_path)) == 0 || is_same_file(path, options->path) ||
+    return options->suits_other_assemblers && options->output_path && !is_special_file(options->output_path);
+}
+
+/* Saves it beside the output. */
+static bool save_resource(disassembler *d, const char *name, byte_span contents)
+{
+    const char *path = path_beside(&d->arena, d->options->output_path, name);
+    if (strcmp(name, path_name(d->options->output_path)) == 0 || is_same_file(path, d->options->path) ||
         is_special_file(path))
         return false;
     if (!file_write(path, contents.size ? contents.bytes : (const uint8_t *)"", contents.size))
         report_damage(d, "cannot save the resource as '%s': %s", path, strerror(errno));
     return true;
+}
+
+/* A name comes from the file, so it may only make a new file beside the output: it never replaces one. */
+static bool save_named_resource(disassembler *d, const char *name, byte_span contents)
+{
+    if (!saves_resources(d))
+        return false;
+    if (is_plain_file_name(d, name) && can_save_as(path_beside(&d->arena, d->options->output_path, name), contents) &&
+        save_resource(d, name, contents))
+        return true;
+    report_on_file(
+        d->options->reporter, ILK_WARNING, d->options->path,
+        arena_printf(&d->arena,
+                     "the resource '%s' stays in the text, since its name is not that of a new file beside it", name));
+    return false;
 }
 
 static void put_resource(disassembler *d, uint32_t row)
@@ -163,7 +204,7 @@ static void put_resource(disassembler *d, uint32_t row)
         put_hex(d, image_cell(img, COLUMN_MANIFEST_RESOURCE_OFFSET, row), 8);
     } else if (!place && !contents.bytes) {
         report_damage(d, "resource %u lies outside the file", row);
-    } else if (!place && !save_resource(d, name, contents)) {
+    } else if (!place && !save_named_resource(d, name, contents)) {
         put_line(d, ".data = ");
         put_bytes(d, contents);
     }
@@ -266,7 +307,7 @@ static void save_win32_resources(disassembler *d, const win32_resource_list *res
     const char *output = d->options->output_path;
     buffer file = {0};
     win32_resources_write_res_file(resources, &file);
-    if (resources->count && output &&
+    if (resources->count && saves_resources(d) &&
         save_resource(d, path_with_extension(&d->arena, path_name(output), ".res"), buffer_span(&file, 0)))
         put_line(d, "// The Win32 resources are in the .res file beside this one, for ilasm -RESOURCE.");
     buffer_free(&file);

@@ -1,7 +1,8 @@
 /* Types, and references to classes and members. The text of a token is kept, as most are printed many times. */
 #include "dis/disassembler.h"
 
-enum { MAX_DEPTH = 800, MAX_LINE_BYTES = 1 << 24, MAX_RANK = 1 << 10 };
+/* Deep enough for the deepest signature, with the most deeply nested class in it. */
+enum { MAX_DEPTH = SIGNATURE_MAX_DEPTH + 2 * MAX_CLASS_NESTING, MAX_LINE_BYTES = 1 << 24 };
 
 void check_signature(disassembler *d, const cursor *c)
 {
@@ -64,7 +65,7 @@ static void put_array_shape(disassembler *d, cursor *c)
     for (uint32_t i = 0; i < size_count && !c->failed; i++)
         cursor_compressed(c);
     uint32_t lower_count = cursor_compressed(c);
-    if (!rank || rank > MAX_RANK || size_count > rank || lower_count > rank)
+    if (!rank || rank > MAX_WRITTEN_RANK || size_count > rank || lower_count > rank)
         cursor_fail(c);
     put_char(d, '[');
     for (uint32_t i = 0; i < rank && !c->failed; i++) {

@@ -8,8 +8,19 @@
 
 enum { FLUSH_BYTES = 1 << 16, INDENT_STEP = 2, BYTES_PER_LINE = 16, MAX_HANGING_COLUMN = 100 };
 
+/* Rows can share a name, a signature or a body, and so multiply the text. */
+static void check_proportion(disassembler *d)
+{
+    enum { BASE_BYTES = 256 << 20, BYTES_PER_INPUT_BYTE = 64 };
+    d->written_bytes += d->out.size;
+    if (d->written_bytes > BASE_BYTES + BYTES_PER_INPUT_BYTE * ((uint64_t)d->img.file.size + d->pdb.file.size))
+        report_damage(d, "the text is out of all proportion to the file: over %d MB, and %d bytes for each of its own",
+                      BASE_BYTES >> 20, BYTES_PER_INPUT_BYTE);
+}
+
 void flush_text(disassembler *d)
 {
+    check_proportion(d);
     if (d->out.size && !d->has_failed && fwrite(d->out.bytes, 1, d->out.size, d->stream) != d->out.size)
         d->has_failed = true;
     d->out.size = 0;

@@ -1,5 +1,7 @@
 #include "flow/blocks.h"
 
+#include "format/limits.h"
+
 enum { WORD_BITS = 64 };
 
 /* Which of 64 consecutive IL offsets start an instruction, and which a block. */
@@ -105,7 +107,8 @@ static bool mark_instructions(builder *b)
         if (!cil_decode_general(code, offset, &instruction))
             return refuse(b, offset, "unknown or cut-off instruction");
         b->starts[offset / WORD_BITS].instructions |= bit_of(offset);
-        b->graph->instruction_count++;
+        if (++b->graph->instruction_count > MAX_METHOD_INSTRUCTIONS)
+            return refuse(b, offset, "a method cannot have more than %d instructions", MAX_METHOD_INSTRUCTIONS);
         b->graph->needs_own_frame |= needs_own_frame[instruction.op];
         if (flow_names_variable(instruction.op))
             note_variable(b, &instruction);
@@ -165,6 +168,28 @@ static bool cut_blocks(builder *b)
             (void)cil_decode(flow_code(b->body), instruction_before(b, end), &graph->blocks[index].last);
             start = end;
         }
+    }
+    return true;
+}
+
+static bool check_clause_nesting(const builder *b)
+{
+    const flow_graph *graph = b->graph;
+    if (b->body->clause_count <= MAX_CLAUSE_NESTING)
+        return true;
+    int32_t *changes = ARENA_ARRAY(b->arena, int32_t, graph->block_count + 1);
+    for (const rt_clause *clause = b->body->clauses; clause < b->body->clauses + b->body->clause_count; clause++) {
+        changes[graph->block_at[clause->try_start]]++;
+        changes[graph->block_at[clause->try_end]]--;
+        changes[graph->block_at[flow_handling_start(clause)]]++;
+        changes[graph->block_at[clause->handler_end]]--;
+    }
+    int32_t depth = 0;
+    for (uint32_t i = 0; i < graph->block_count; i++) {
+        depth += changes[i];
+        if (depth > MAX_CLAUSE_NESTING)
+            return refuse(b, graph->blocks[i].start, "this lies within more than %d exception clauses",
+                          MAX_CLAUSE_NESTING);
     }
     return true;
 }
@@ -274,7 +299,7 @@ bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_gra
     if (body->code_bytes == 0)
         return refuse(&b, 0, "the body is empty");
     b.starts = ARENA_ARRAY(a, starts, body->code_bytes / WORD_BITS + 1);
-    if (!mark_instructions(&b) || !mark_clauses(&b) || !cut_blocks(&b))
+    if (!mark_instructions(&b) || !mark_clauses(&b) || !cut_blocks(&b) || !check_clause_nesting(&b))
         return false;
     assign_clauses(&b);
     order_blocks(&b);

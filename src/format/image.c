@@ -147,6 +147,18 @@ pe_settings image_il_settings(const image *img)
     return settings;
 }
 
+md_token image_find_disorder(const image *img)
+{
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
+        if (!column_infos[column].is_sort_key && column_infos[column].kind != CELL_LIST)
+            continue;
+        for (uint32_t row = 1; row < img->columns[column].row_count; row++)
+            if (image_cell(img, column, row) > image_cell(img, column, row + 1))
+                return token_make((table_id)column_infos[column].table, row + 1);
+    }
+    return 0;
+}
+
 bool image_is_core_library(const image *img)
 {
     for (uint32_t row = 1; row <= image_row_count(img, TABLE_TYPE_DEF); row++)

@@ -116,6 +116,10 @@ byte_span image_range(const image *img, pe_range range);
 /* The contents of a ManifestResource row that is embedded in this file. `bytes` is NULL if it is elsewhere or bad. */
 byte_span image_resource(const image *img, uint32_t row);
 
+/* The first row that is out of order in a table that II.22 wants sorted, or in a list column; 0 if there is none.
+ * A search would miss it, and lists that overlap would be walked over and over. */
+md_token image_find_disorder(const image *img);
+
 /* Whether it defines System.Object itself. */
 bool image_is_core_library(const image *img);
 

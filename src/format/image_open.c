@@ -1,6 +1,7 @@
 /* Opening an image: the PE headers, the CLI header, the metadata root and the layout of the tables. */
 #include "base/attempt.h"
 #include "format/image.h"
+#include "format/limits.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,7 +60,9 @@ static const char *read_pe_headers(image *img)
     img->settings.characteristics = cursor_u16(&c);
     bool is_valid = read_optional_header(img, cursor_over(cursor_take(&c, optional_header_bytes)));
     img->section_headers = cursor_take(&c, (uint64_t)section_count * PE_SECTION_HEADER_BYTES);
-    return is_valid && !c.failed ? NULL : "the PE header is damaged or cut short";
+    if (!is_valid || c.failed)
+        return "the PE header is damaged or cut short";
+    return section_count > MAX_SECTIONS_READ ? "the PE header lists more than 96 sections" : NULL;
 }
 
 /* II.25.3.3 */
@@ -165,9 +168,13 @@ static const char *read_metadata(image *img)
         cursor_take(&c, align_up(strnlen(name, c.left) + 1, 4));
         if (c.failed || stream.failed)
             return "a metadata stream lies outside the metadata";
-        for (size_t i = 0; i < COUNT_OF(streams); i++)
-            if (strcmp(name, streams[i].name) == 0)
-                *streams[i].contents = contents;
+        for (size_t i = 0; i < COUNT_OF(streams); i++) {
+            if (strcmp(name, streams[i].name) != 0)
+                continue;
+            if (streams[i].contents->bytes)
+                return "the metadata has a stream twice, which ECMA-335 does not allow";
+            *streams[i].contents = contents;
+        }
     }
     if (img->strings.size && img->strings.bytes[img->strings.size - 1])
         return "the string heap does not end with a NUL";
@@ -179,6 +186,7 @@ const char *image_open_memory(image *img, const void *bytes, size_t size_bytes)
     *img = (image){.file = {bytes, (uint32_t)size_bytes}};
     if (size_bytes > INT32_MAX)
         return too_large;
+    attempt_note_input(size_bytes);
     if (size_bytes >= 4 && load_u32(bytes) == METADATA_SIGNATURE) {
         img->metadata = img->file;
         return read_metadata(img);

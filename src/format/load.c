@@ -295,6 +295,11 @@ static void load_headers(loader *l)
 const char *module_load(module *m, const image *img, const debug_info *symbols)
 {
     loader l = {.m = m, .img = img, .symbols = symbols};
+    l.subject = image_find_disorder(img);
+    if (l.subject) {
+        fail(&l, "it is out of order");
+        return l.problem;
+    }
     load_headers(&l);
     load_tables(&l);
     load_documents(&l);

@@ -145,7 +145,8 @@ typedef struct write_options {
 } write_options;
 
 /* Fills the two empty buffers. The bytes depend only on the module, whose id is their hash. The module is used up:
- * it can only be freed afterwards. */
-void module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out);
+ * it can only be freed afterwards. Returns NULL, or else why the format cannot hold it, and leaves the buffers empty.
+ */
+const char *module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out);
 
 #endif

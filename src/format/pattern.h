@@ -5,9 +5,8 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "format/image.h"
+#include "format/limits.h"
 #include "ilk/common.h"
-
-enum { MAX_CLASS_NESTING = 500 };
 
 /* These append the name of a TypeDef or MethodDef row. */
 void add_class_full_name(buffer *out, const image *img, uint32_t type_row);

@@ -20,42 +20,67 @@ static bool open_embedded(image *pdb, arena *a, cursor c)
     return is_whole && !image_open_memory(pdb, bytes, stream.total_out);
 }
 
-static bool open_matching(image *pdb, const char *path, byte_span guid)
+static bool open_matching(image *pdb, const char *path, byte_span wanted_id)
 {
     if (image_open_file(pdb, path))
         return false;
     cursor id = cursor_over(pdb->pdb_stream);
-    if (span_equals(cursor_take(&id, GUID_BYTES), guid))
+    if (span_equals(cursor_take(&id, wanted_id.size), wanted_id))
         return true;
     image_close(pdb);
     return false;
 }
 
-static bool open_beside(image *pdb, arena *a, cursor c, const char *image_path)
+typedef struct debug_entry {
+    uint32_t stamp, version, type;
+    cursor data;
+} debug_entry;
+
+static debug_entry read_debug_entry(const image *img, cursor *entries)
 {
-    bool is_signed = cursor_u32(&c) == CODEVIEW_SIGNATURE;
-    byte_span guid = cursor_take(&c, GUID_BYTES);
+    cursor c = cursor_at(cursor_take(entries, PE_DEBUG_ENTRY_BYTES), 4);
+    debug_entry entry = {.stamp = cursor_u32(&c)};
+    entry.version = cursor_u32(&c);
+    entry.type = cursor_u32(&c);
+    uint32_t size = cursor_u32(&c);
     cursor_u32(&c);
-    if (!is_signed || c.failed)
+    cursor file = cursor_at(img->file, cursor_u32(&c));
+    entry.data = cursor_over(cursor_take(&file, size));
+    return entry;
+}
+
+/* The id is a GUID and a stamp. An entry that was written for a Windows PDB, since converted, matches by the first. */
+static bool open_beside(image *pdb, arena *a, debug_entry entry, const char *image_path)
+{
+    cursor *c = &entry.data;
+    bool is_signed = cursor_u32(c) == CODEVIEW_SIGNATURE;
+    byte_span guid = cursor_take(c, GUID_BYTES);
+    cursor_u32(c);
+    if (!is_signed || c->failed)
         return false;
-    const char *recorded = path_name(arena_copy_text(a, (const char *)c.at, c.left));
-    return open_matching(pdb, path_with_extension(a, image_path, ".pdb"), guid) ||
-           open_matching(pdb, path_beside(a, image_path, recorded), guid);
+    uint8_t id_bytes[GUID_BYTES + sizeof entry.stamp];
+    memcpy(id_bytes, guid.bytes, GUID_BYTES);
+    store_u32(id_bytes + GUID_BYTES, entry.stamp);
+    byte_span id = {id_bytes, entry.version >> 16 == PORTABLE_PDB_VERSION >> 16 ? sizeof id_bytes : GUID_BYTES};
+    const char *recorded = recorded_path_name(arena_copy_text(a, (const char *)c->at, c->left));
+    return open_matching(pdb, path_with_extension(a, image_path, ".pdb"), id) ||
+           open_matching(pdb, path_beside(a, image_path, recorded), id);
 }
 
 bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
 {
+    if (image_row_count(img, TABLE_DOCUMENT)) {
+        *pdb = *img;
+        pdb->is_mapped = false;
+        return true;
+    }
+    enum { MOST_ENTRIES = 16 }; /* compilers write up to five, and each may cost an unpacking */
     cursor entries = cursor_over(image_range(img, img->directories[PE_DIRECTORY_DEBUG]));
-    while (entries.left) {
-        cursor entry = cursor_at(cursor_take(&entries, PE_DEBUG_ENTRY_BYTES), 12);
-        uint32_t type = cursor_u32(&entry);
-        uint32_t size = cursor_u32(&entry);
-        cursor_u32(&entry);
-        cursor file = cursor_at(img->file, cursor_u32(&entry));
-        cursor data = cursor_over(cursor_take(&file, size));
-        if (type == DEBUG_EMBEDDED_PDB && open_embedded(pdb, a, data))
+    for (uint32_t count = 0; entries.left && count < MOST_ENTRIES; count++) {
+        debug_entry entry = read_debug_entry(img, &entries);
+        if (entry.type == DEBUG_EMBEDDED_PDB && open_embedded(pdb, a, entry.data))
             return true;
-        if (type == DEBUG_CODEVIEW && open_beside(pdb, a, data, image_path))
+        if (entry.type == DEBUG_CODEVIEW && open_beside(pdb, a, entry, image_path))
             return true;
     }
     *pdb = (image){0};
@@ -107,13 +132,14 @@ const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
 {
     enum { MAX_PATH_BYTES = 1 << 16 };
     cursor c = cursor_over(image_blob(pdb, COLUMN_DOCUMENT_NAME, document_row));
-    uint8_t separator = cursor_u8(&c);
+    uint8_t first = cursor_peek(&c); /* the separator is one character of UTF-8, or a zero for none */
+    byte_span separator = cursor_take(&c, first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4);
     buffer path = {0};
     while (c.left && path.size < MAX_PATH_BYTES) {
         byte_span part = image_blob_at(pdb, cursor_compressed(&c));
         buffer_add(&path, part.bytes, part.size);
-        if (c.left && separator)
-            buffer_add_u8(&path, separator);
+        if (c.left && first)
+            buffer_add(&path, separator.bytes, separator.size);
     }
     return take_text(a, &path);
 }

@@ -25,8 +25,8 @@ typedef struct sequence_point {
     uint16_t column, end_column;
 } sequence_point;
 
-/* Opens the PDB of `img`, which came from `image_path`: the one that it embeds, unpacked into `a`, or else the file
- * beside it, if that has the right id. Close it with image_close. */
+/* Opens the PDB of `img`, which came from `image_path`: its own debug tables, or the PDB that it embeds, unpacked into
+ * `a`, or else the file beside it, if that has the right id. Close it with image_close. */
 bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path);
 
 typedef struct point_reader {

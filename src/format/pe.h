@@ -26,7 +26,13 @@ enum {
 
 enum pe_machine { PE_MACHINE_X86 = 0x14C, PE_MACHINE_ARM = 0x1C4, PE_MACHINE_X64 = 0x8664, PE_MACHINE_ARM64 = 0xAA64 };
 
-enum pe_characteristics { PE_RELOCS_STRIPPED = 0x1, PE_EXECUTABLE = 0x2, PE_LARGE_ADDRESSES = 0x20, PE_DLL = 0x2000 };
+enum pe_characteristics {
+    PE_RELOCS_STRIPPED = 0x1,
+    PE_EXECUTABLE = 0x2,
+    PE_LARGE_ADDRESSES = 0x20,
+    PE_32_BIT_MACHINE = 0x100,
+    PE_DLL = 0x2000
+};
 
 enum pe_dll_characteristics {
     PE_HIGH_ENTROPY_VA = 0x20,

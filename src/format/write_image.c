@@ -337,18 +337,51 @@ static void write_headers(const writer *w)
     buffer headers = {0};
     add_dos_header(&headers);
     uint32_t optional_header_bytes = settings->is_64_bit ? 240 : 224;
+    /* II.25.2.2.1. With the second flag, the first no longer means what it says. */
+    bool needs_32_bits = (settings->cli_flags & (CLI_32BIT_REQUIRED | CLI_32BIT_PREFERRED)) == CLI_32BIT_REQUIRED;
+    uint32_t characteristics = settings->characteristics | (needs_32_bits ? PE_32_BIT_MACHINE : 0);
     add_words(&headers, CELLS(PE_SIGNATURE, settings->machine | w->section_count << 16, 0, 0, 0,
-                              optional_header_bytes | (uint32_t)settings->characteristics << 16));
+                              optional_header_bytes | characteristics << 16));
     add_optional_header(w, &headers);
     buffer_add(&headers, w->sections, w->section_count * sizeof(pe_section));
     memcpy(w->out->bytes, headers.bytes, headers.size);
     buffer_free(&headers);
 }
 
-void module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out)
+/* With 65535 members an index takes two bytes (II.24.2.6), so an owner after the last of them cannot point past it. */
+static const char *check_lists(module *m)
+{
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
+        column_info info = column_infos[column];
+        uint32_t owner_count = m->md.row_counts[info.table];
+        if (info.kind == CELL_LIST && owner_count && m->md.row_counts[info.target] == UINT16_MAX &&
+            *module_cell(m, column, owner_count) > UINT16_MAX)
+            return arena_printf(&m->arena,
+                                "the format cannot end a %s table of exactly 65535 rows here; add or remove one",
+                                table_name((table_id)info.target));
+    }
+    return NULL;
+}
+
+/* II.25.4.5 gives their size 24 bits. */
+static const char *check_clauses(const module *m)
+{
+    enum { MOST_CLAUSES = (0xFFFFFF - 4) / 24 };
+    VEC_EACH (body, &m->bodies)
+        if (body->il.clause_count > MOST_CLAUSES)
+            return "a method has more exception clauses than the format can hold";
+    return NULL;
+}
+
+const char *module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out)
 {
     uint8_t id[CONTENT_ID_BYTES] = {0};
     module_renumber(m);
+    const char *problem = check_lists(m);
+    if (!problem)
+        problem = check_clauses(m);
+    if (problem)
+        return problem;
     if (options->pdb_name)
         module_write_pdb(m, pdb_out, id);
 
@@ -368,4 +401,5 @@ void module_write(module *m, const write_options *options, buffer *image_out, bu
     content_id(image_out, id);
     memcpy(image_out->bytes + w.module_id_offset, id, GUID_BYTES);
     memcpy(image_out->bytes + DOS_HEADER_BYTES + 8, id + GUID_BYTES, 4);
+    return NULL;
 }

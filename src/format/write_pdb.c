@@ -1,6 +1,8 @@
 /* Writes a module's sequence points and the names of its locals as a portable PDB. */
 #include "format/writer.h"
 
+#include <stdlib.h>
+
 static void add_documents(const module *m, metadata *pdb, buffer *scratch)
 {
     VEC_EACH (document, &m->documents) {
@@ -63,15 +65,44 @@ static uint32_t encode_points(buffer *out, const module_body *body)
     return document;
 }
 
-static void add_local_scope(metadata *pdb, const module_body *body)
+typedef struct placed_local {
+    uint32_t name, slot, scope;
+} placed_local;
+
+static int compare_by_name(const void *left, const void *right)
 {
-    uint32_t first_variable = pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1;
-    metadata_add_row(pdb, TABLE_LOCAL_SCOPE,
-                     CELLS(body->method, token_make(TABLE_IMPORT_SCOPE, 1), first_variable, 1, 0, body->il.code.size));
-    for (const local_name *local = body->local_names; local < body->local_names + body->local_name_count; local++) {
-        uint32_t name = heap_add_string(&pdb->strings, local->name, strlen(local->name));
-        metadata_add_row(pdb, TABLE_LOCAL_VARIABLE, CELLS(0, local->slot, name));
+    const placed_local *a = left, *b = right;
+    return a->name != b->name ? (a->name < b->name ? -1 : 1) : (a->slot > b->slot) - (a->slot < b->slot);
+}
+
+static int compare_by_scope(const void *left, const void *right)
+{
+    const placed_local *a = left, *b = right;
+    return a->scope != b->scope ? (a->scope < b->scope ? -1 : 1) : (a->slot > b->slot) - (a->slot < b->slot);
+}
+
+/* Each scope spans the method. One cannot hold a name twice, so a name's second local goes in a second scope. */
+static void add_local_scopes(metadata *pdb, const module_body *body)
+{
+    uint32_t count = body->local_name_count;
+    placed_local *locals = memory_allocate(count, sizeof *locals);
+    for (uint32_t i = 0; i < count; i++) {
+        const local_name *local = &body->local_names[i];
+        locals[i] = (placed_local){heap_add_string(&pdb->strings, local->name, strlen(local->name)), local->slot, 0};
     }
+    qsort(locals, count, sizeof *locals, compare_by_name);
+    for (uint32_t i = 1; i < count; i++)
+        locals[i].scope = locals[i].name == locals[i - 1].name ? locals[i - 1].scope + 1 : 0;
+    qsort(locals, count, sizeof *locals, compare_by_scope);
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (!i || locals[i].scope != locals[i - 1].scope)
+            metadata_add_row(pdb, TABLE_LOCAL_SCOPE,
+                             CELLS(body->method, token_make(TABLE_IMPORT_SCOPE, 1),
+                                   pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1, 1, 0, body->il.code.size));
+        metadata_add_row(pdb, TABLE_LOCAL_VARIABLE, CELLS(0, locals[i].slot, locals[i].name));
+    }
+    memory_free(locals);
 }
 
 static void add_methods(const module *m, metadata *pdb, buffer *scratch)
@@ -88,7 +119,7 @@ static void add_methods(const module *m, metadata *pdb, buffer *scratch)
         uint32_t points = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
         metadata_add_row(pdb, TABLE_METHOD_DEBUG, CELLS(document, points));
         if (body && body->local_name_count)
-            add_local_scope(pdb, body);
+            add_local_scopes(pdb, body);
     }
     memory_free(bodies);
 }

@@ -281,6 +281,7 @@ struct ir_block {
     ir_node_list phis, nodes;
     ir_node *exit;
     ir_block_list predecessors, successors; /* a block may be in either several times */
+    uint32_t last_sought_edge;              /* where ir_predecessor_index starts among many */
 
     /* Set by ir_analyze. */
     ir_block *dominator;
@@ -294,6 +295,7 @@ typedef struct ir_function {
     const jit_request *request;
     const abi_convention *convention;
     ir_type word;
+    uint32_t joined_value_count; /* on the IL stack, over all edges */
     bool target_rounds;
     ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
     jmp_buf failure;                   /* see ir_fail */

@@ -63,8 +63,24 @@ void ir_unreachable(ir_function *fn)
     ir_end_block(fn, ir_new_node(fn, IR_UNREACHABLE, IR_VOID, 0));
 }
 
+/* Passes take a join's edges roughly in order, one way or the other, so the next lies near the last. */
+static uint32_t find_among_many(ir_block *block, const ir_block *predecessor)
+{
+    uint32_t count = block->predecessors.count, start = block->last_sought_edge % count;
+    for (uint32_t distance = 0;; distance++) {
+        uint32_t after = (start + distance) % count, before = (start + count - distance) % count;
+        if (block->predecessors.items[after] == predecessor)
+            return block->last_sought_edge = after;
+        if (block->predecessors.items[before] == predecessor)
+            return block->last_sought_edge = before;
+    }
+}
+
 uint32_t ir_predecessor_index(const ir_block *block, const ir_block *predecessor)
 {
+    enum { MANY_EDGES = 256 };
+    if (block->predecessors.count > MANY_EDGES)
+        return find_among_many((ir_block *)block, predecessor);
     uint32_t index = 0;
     while (block->predecessors.items[index] != predecessor)
         index++;

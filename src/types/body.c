@@ -91,6 +91,9 @@ static const rt_body *load_body(rt_method *method, bool is_outline)
         return NULL;
     }
 
+    if (!loader_check_expansion(locked_world, loader_deepest_nesting(method->arguments, method->argument_count)))
+        return NULL;
+
     method_body decoded;
     const char *problem =
         image_method_body(&locked_world->memory, image_of(method->owner), token_row(method->token), &decoded);

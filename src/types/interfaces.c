@@ -41,6 +41,8 @@ static bool list_interfaces(rt_type *definition)
         add_interface(definition, (interface_entry){.type = interface, .is_declared = true});
         if (!add_interfaces_of(definition, interface, false))
             return false;
+        if (type_state(definition)->template->interfaces.count > MAX_INTERFACES)
+            return loader_fail_type(definition, "it has more than %d interfaces", MAX_INTERFACES);
     }
     return true;
 }

@@ -197,6 +197,8 @@ static bool finish_layout(const placement *p, rt_layout *layout)
         total += field->type->value.reference_count;
     if (total == layout->reference_count)
         return true;
+    if (total > MAX_REFERENCE_FIELDS)
+        return loader_fail_type(p->type, "its fields hold more than %d references", MAX_REFERENCE_FIELDS);
 
     uint32_t *offsets = ARENA_ARRAY(&world_of(p->type)->memory, uint32_t, total);
     size_t count = 0;

@@ -7,6 +7,7 @@
 #include "base/lock.h"
 #include "base/vec.h"
 #include "format/image.h"
+#include "format/limits.h"
 #include "format/signature.h"
 #include "types/members.h"
 #include "types/world.h"
@@ -108,6 +109,7 @@ typedef struct loaded_type {
     type_template *template; /* NULL unless it is a TypeDef or an instance of one */
     _Atomic uint8_t finished_steps;
     uint8_t running_steps;
+    uint32_t nesting;    /* of the arguments and elements in it: 2 for List<int[]> */
     uint32_t fields_end; /* where a derived class's fields may start */
     rt_method **methods; /* by index, each made on demand */
     const rt_type_list *interfaces, *constraints;
@@ -178,6 +180,8 @@ bool loader_fail_type_over(const rt_type *type, const char *before, const rt_typ
 /* Brackets a recursion that input controls. If it is too deep this fails, and there is nothing to leave. */
 bool loader_enter_nesting(rt_world *world);
 void loader_leave_nesting(rt_world *world);
+/* Fails if generic code has made too many types, or arguments that nest this deep. */
+bool loader_check_expansion(const rt_world *world, uint32_t nesting);
 /* Runs `load` unless it has succeeded before. A step that needs itself fails with `cycle` as the reason. */
 bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
 
@@ -205,6 +209,7 @@ rt_type *loader_function_pointer_to(rt_world *world, const rt_signature *signatu
 /* Replaces a type's parameters, wherever `type` mentions them, with the arguments of `instance`. */
 rt_type *loader_substitute(rt_type *type, const rt_type *instance);
 rt_type *loader_ancestor_at(rt_type *type, uint32_t depth);
+uint32_t loader_deepest_nesting(rt_type *const *types, uint32_t count);
 bool loader_has_open_type(rt_type *const *types, uint32_t count);
 uint32_t loader_hash_types(uint32_t seed, rt_type *const *types, uint32_t count);
 bool loader_are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count);

@@ -169,9 +169,20 @@ bool loader_are_same_types(rt_type *const *a, rt_type *const *b, uint32_t count)
     return true;
 }
 
+uint32_t loader_deepest_nesting(rt_type *const *types, uint32_t count)
+{
+    uint32_t deepest = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (deepest < type_state(types[i])->nesting)
+            deepest = type_state(types[i])->nesting;
+    return deepest;
+}
+
 static rt_type *intern(rt_type *type, uint32_t hash)
 {
     rt_world *world = world_of(type);
+    type_state(type)->nesting = 1 + (type->element ? type_state(type->element)->nesting
+                                                   : loader_deepest_nesting(type->arguments, type->argument_count));
     hash_insert(NULL, &world->constructed_type_index, hash, world->constructed_types.count);
     VEC_PUSH(NULL, &world->constructed_types, type);
     return type;
@@ -320,6 +331,10 @@ static bool check_parent(const rt_type *type, const rt_type *parent)
 {
     if (!type_state(parent)->template || parent->is_interface)
         return loader_fail_type_over(type, "its base, ", parent, ", is not a class");
+    if (token_row(parent->token) == GLOBAL_TYPE_ROW &&
+        !image_token(image_of(parent), COLUMN_TYPE_DEF_EXTENDS, GLOBAL_TYPE_ROW))
+        return loader_fail_type_over(type, "its base, ", parent,
+                                     ", holds the global members and does not derive from Object");
     if (parent->is_sealed)
         return loader_fail_type_over(type, "its base class, ", parent, ", is sealed");
     if (parent == world_of(type)->core_types[RT_CORE_ARRAY])
@@ -352,6 +367,8 @@ static bool load_parent(rt_type *type)
     }
     if (!parent || !rt_load_parent(parent))
         return false;
+    if (parent->depth == MAX_INHERITANCE_DEPTH)
+        return loader_fail_type(type, "it has more than %d base classes", MAX_INHERITANCE_DEPTH);
     type->parent = parent;
     type->depth = parent->depth + 1;
     return true;

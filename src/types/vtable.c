@@ -88,7 +88,8 @@ rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t r
         return method;
     loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
     /* .NET blames the type only for what the type itself lacks. */
-    if (loader_definition_from_token(type->assembly, loader_method_owner_token(image_of(type), token)) != rt_definition_of(type))
+    if (loader_definition_from_token(type->assembly, loader_method_owner_token(image_of(type), token)) !=
+        rt_definition_of(type))
         rt_fail(RT_MISSING_METHOD, "%s", rt_last_error().message);
     return NULL;
 }
@@ -211,7 +212,8 @@ static bool overrides_finalize(rt_type *type)
         return false;
     if (!world->finalize)
         world->finalize = rt_find_method(world->core_types[RT_CORE_OBJECT], "Finalize", 0);
-    return world->finalize && type_state(type)->template->slots[world->finalize->slot].body.depth > 0;
+    return world->finalize && world->finalize->is_virtual &&
+           type_state(type)->template->slots[world->finalize->slot].body.depth > 0;
 }
 
 static bool load_vtable(rt_type *type)

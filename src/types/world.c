@@ -41,6 +41,18 @@ void loader_leave_nesting(rt_world *world)
     world->nesting--;
 }
 
+bool loader_check_expansion(const rt_world *world, uint32_t nesting)
+{
+    enum { USUAL_NESTING = 3 }; /* such types still load afterwards, so that the failure can be thrown and printed */
+    if (nesting > MAX_GENERIC_NESTING)
+        rt_fail(RT_BAD_TYPE, "generic arguments nest more than %d deep, or grow without end", MAX_GENERIC_NESTING);
+    else if (nesting > USUAL_NESTING && world->constructed_types.count > MAX_CONSTRUCTED_TYPES)
+        rt_fail(RT_BAD_TYPE, "generics expand to more than %d types, or without end", MAX_CONSTRUCTED_TYPES);
+    else
+        return true;
+    return false;
+}
+
 bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle)
 {
     loaded_type *state = type_state(type);
@@ -52,7 +64,7 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
         return true;
     if (state->running_steps & step)
         return loader_fail_type(type, "%s", cycle);
-    if (!loader_enter_nesting(locked_world))
+    if (!loader_check_expansion(locked_world, state->nesting) || !loader_enter_nesting(locked_world))
         return false;
     state->running_steps |= step;
     bool is_loaded = load(type);

@@ -90,7 +90,12 @@ bool verify_image(byte_span file, const char *path, const verify_options *option
         return false;
     }
     arena a = {0};
-    bool is_sound = verify_in_new_world(&a, &img, path, options, listener);
+    md_token disorder = image_find_disorder(&img);
+    if (disorder)
+        report_failure(listener, ILK_ERROR,
+                       arena_printf(&a, "row %u of the %s table is out of order", token_row(disorder),
+                                    table_name(token_table(disorder))));
+    bool is_sound = !disorder && verify_in_new_world(&a, &img, path, options, listener);
     arena_free(&a);
     image_close(&img);
     return is_sound;

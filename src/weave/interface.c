@@ -37,7 +37,7 @@ ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(i
 {
     ilk_rewriter *r = calloc(1, sizeof *r);
     if (!r) {
-        report_out_of_memory(options->reporter, options->path);
+        report_out_of_memory(options->reporter, options->path, "out of memory");
         return &stillborn;
     }
     r->options = *options;

@@ -164,10 +164,12 @@ ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly
         how.pdb_name = path_with_extension(&as->arena, path_name(path), ".pdb");
     buffer file = {0};
     buffer pdb = {0};
-    module_write(&as->module, &how, &file, &pdb);
+    const char *problem = module_write(&as->module, &how, &file, &pdb);
+    if (problem)
+        asm_error(as, NULL, "%s", problem);
     rewriter->is_written = true;
     *out = (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
-    if (rewriter->options.verification != ILK_VERIFY_NONE)
+    if (!problem && rewriter->options.verification != ILK_VERIFY_NONE)
         verify_output(rewriter, buffer_span(&file, 0));
     if (has_failed(rewriter))
         ilk_assembly_free(out);

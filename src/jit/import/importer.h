@@ -349,7 +349,8 @@ void import_prepare_clauses(importer *imp);
 ir_region *import_region_of_clause(const importer *imp, uint32_t clause_index);
 ir_region *import_region_of_block(const importer *imp, const flow_block *block);
 ir_block *import_try_entry(importer *imp, uint32_t clause_index);
-void import_leave(importer *imp, uint32_t first, uint32_t last, uint32_t target);
+/* Out of the code from `first` to `last`, which starts in `source`. */
+void import_leave(importer *imp, const flow_block *source, uint32_t first, uint32_t last, uint32_t target);
 void import_end_handler(importer *imp);
 void import_throw(importer *imp);
 void import_finish_clauses(importer *imp);

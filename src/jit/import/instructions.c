@@ -162,7 +162,7 @@ static void jump(importer *imp)
 
 static void leave(importer *imp)
 {
-    import_leave(imp, imp->instruction.offset, imp->instruction.offset, imp->instruction.target);
+    import_leave(imp, imp->block, imp->instruction.offset, imp->instruction.offset, imp->instruction.target);
 }
 
 static void load_named(importer *imp)

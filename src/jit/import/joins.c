@@ -1,4 +1,5 @@
 /* Merging the evaluation stacks of paths that meet (III.1.8.1.3). */
+#include "format/limits.h"
 #include "jit/import/importer.h"
 
 static void check_same_kind(ir_function *fn, const import_value *a, const import_value *b)
@@ -42,6 +43,9 @@ void import_join_edge(ir_function *fn, import_join *join, const import_value *st
     ir_add_edge(fn, fn->current, join->block);
     if (depth == 0)
         return;
+    fn->joined_value_count += depth;
+    if (fn->joined_value_count > MAX_JOINED_VALUES)
+        import_refuse(fn, "its branches carry more than %d values on the stack in all", MAX_JOINED_VALUES);
     if (join->is_started)
         feed_phis(fn, join, stack);
     else

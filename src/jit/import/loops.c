@@ -82,7 +82,7 @@ static void go_on_after_loop(importer *imp, const flow_block *first, ir_node *ou
                 continue;
             is_handled[imp->graph.block_at[target]] = true;
             ir_block *other = branch_on(fn, outcome, target);
-            import_leave(imp, first->start, first->loop_end - 1, target);
+            import_leave(imp, first, first->start, first->loop_end - 1, target);
             fn->current = other;
         }
     }

@@ -132,15 +132,16 @@ ir_block *import_try_entry(importer *imp, uint32_t clause_index)
     return clause->entry;
 }
 
-void import_leave(importer *imp, uint32_t first, uint32_t last, uint32_t target)
+void import_leave(importer *imp, const flow_block *source, uint32_t first, uint32_t last, uint32_t target)
 {
     ir_function *fn = imp->fn;
     imp->depth = 0;
-    for (uint32_t i = 0; i < imp->body->clause_count; i++) {
+    for (uint32_t i = source->try_clause; i != FLOW_NONE; i = imp->graph.enclosing_clause[i]) {
         const rt_clause *declared = &imp->body->clauses[i];
         import_clause *clause = &imp->clauses[i];
-        if (declared->kind != RT_FINALLY || !clause->region || !flow_is_protected(declared, first) ||
-            !flow_is_protected(declared, last) || flow_is_protected(declared, target))
+        if (flow_is_protected(declared, target))
+            break;
+        if (declared->kind != RT_FINALLY || !clause->region || !flow_is_protected(declared, last))
             continue;
         if (!clause->entry)
             import_refuse(fn, "leave goes out of a try block that was never entered");
@@ -187,7 +188,7 @@ void import_throw(importer *imp)
         ir_unreachable(fn);
         return;
     }
-    for (uint32_t i = 0; i < imp->body->clause_count; i++) {
+    for (uint32_t i = imp->block->handler_clause; i < imp->body->clause_count; i++) {
         const rt_clause *clause = &imp->body->clauses[i];
         bool is_inside = imp->block->start >= clause->handler_start && imp->block->start < clause->handler_end;
         if (is_inside && imp->clauses[i].entry && !imp->clauses[i].selector) {

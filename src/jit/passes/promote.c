@@ -5,7 +5,9 @@
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
 
-enum { VARIABLES_PER_SLOT_LIMIT = 48 };
+#include <stdlib.h>
+
+enum { VARIABLES_PER_SLOT_LIMIT = 48, PROMOTED_SLOT_LIMIT = 1000 };
 
 typedef struct definition {
     ir_block *block;
@@ -26,6 +28,7 @@ typedef struct variable {
 
 typedef struct candidate {
     bool escapes;
+    float weight; /* how often it is accessed */
     VEC(variable *) variables;
 } candidate;
 
@@ -79,9 +82,30 @@ static void scan_node(promoter *p, const ir_node *node)
             continue;
         variable *accessed = is_access && i == 0 ? variable_for(p, node) : NULL;
         owner->escapes = !accessed;
+        owner->weight += node->block->frequency;
         if (accessed && node->op == IR_LOAD)
             accessed->class = node->class;
     }
+}
+
+static int compare_weights(const void *left, const void *right)
+{
+    const candidate *a = *(const candidate *const *)left, *b = *(const candidate *const *)right;
+    return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : (a > b) - (a < b);
+}
+
+/* Each variable may be live in every block, so past a number of them the least used stay in memory for good. */
+static void keep_heaviest(promoter *p)
+{
+    VEC(candidate *) ranked = {0};
+    for (candidate *c = p->candidates; c < p->candidates + p->fn->slots.count; c++)
+        if (!c->escapes && c->variables.count > 0)
+            VEC_PUSH(p->fn->arena, &ranked, c);
+    if (ranked.count <= PROMOTED_SLOT_LIMIT)
+        return;
+    qsort(ranked.items, ranked.count, sizeof *ranked.items, compare_weights);
+    for (uint32_t i = PROMOTED_SLOT_LIMIT; i < ranked.count; i++)
+        ranked.items[i]->escapes = ranked.items[i]->variables.items[0]->slot->is_fixed = true;
 }
 
 static bool find_variables(promoter *p)
@@ -93,6 +117,8 @@ static bool find_variables(promoter *p)
             scan_node(p, node);
         scan_node(p, block->exit);
     }
+    if (p->fn->slots.count > PROMOTED_SLOT_LIMIT)
+        keep_heaviest(p);
     for (uint32_t i = 0; i < p->fn->slots.count; i++)
         if (!p->candidates[i].escapes && p->candidates[i].variables.count > 0)
             return true;
