@@ -54,7 +54,7 @@ coverage:
 	@$(call build,build/coverage,-DILK_TESTS=ON -DILK_COVERAGE=ON)
 	@find build/coverage -name '*.gcda' -delete
 	@$(call run_tests,build/coverage)
-	@gcovr build/coverage
+	@gcovr -j $(JOBS) build/coverage
 
 lint:
 	@tools/install-packages $(LINT_PACKAGES)

@@ -20,3 +20,9 @@ for command in $commands; do
     done
     says "ilk\\-$command(1)" ilk help --man
 done
+
+# So do those of the README.
+ln -s "$tests/../examples" examples
+grep '^ilk .*  \|^ilk .*\.exe$' "$tests/../README.md" >readme.txt
+(($(wc -l <readme.txt) >= 9))
+bash -e readme.txt </dev/null >said.txt 2>&1 || { cat said.txt && false; }

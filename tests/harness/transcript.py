@@ -13,12 +13,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+BUILD = Path(os.environ["ILK"]).resolve().parent
 BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def run(command: str, folder: str) -> str:
-    path = f"{Path(os.environ['ILK']).resolve().parent}:{os.environ['PATH']}"
+    path = f"{BUILD}:{os.environ['PATH']}"
     done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=folder, env={**os.environ, "PATH": path},
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
                           check=False)
@@ -43,8 +44,9 @@ def main() -> int:
     text = page.read_text("utf-8")
     assert any(COMMAND.search(block) for block in BLOCK.findall(text)), "the page has no command"
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("examples", "tests"):
+        for name in ("examples", "include", "tests"):
             Path(folder, name).symlink_to(Path(name).resolve())
+        Path(folder, "build").symlink_to(BUILD)
         real = with_real_outputs(text, folder)
     if "--update" in sys.argv:
         page.write_text(real, "utf-8")

@@ -1,9 +1,13 @@
-# Every page that has a console block is a test.
+# Every page that has a console block is a test, in the builds that can run it.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
   file(READ ${page} text)
-  if(text MATCHES "\n```console\n" AND (TARGET ilk32 OR NOT text MATCHES "\n\\$ [^\n]*--arch x86"))
+  set(command "\n\\$ [^\n]*")
+  if((text MATCHES "${command}--arch x86" AND NOT TARGET ilk32) OR (text MATCHES "${command}-lilk" AND ILK_SANITIZE))
+    continue()
+  endif()
+  if(text MATCHES "\n```console\n")
     cmake_path(GET page STEM name)
     ilk_add_python_test(${name} ../harness/transcript.py ${page})
   endif()
