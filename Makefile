@@ -49,12 +49,14 @@ test:
 	@$(call build,build/checked,-DILK_TESTS=ON -DILK_CHECKED=ON -DILK_SANITIZE=ON)
 	@$(call run_tests,build/checked)
 
+# Threads race on gcov's counters, and gcovr must pass over a count that has gone negative.
 coverage:
 	@tools/install-packages $(TEST_PACKAGES) gcovr
 	@$(call build,build/coverage,-DILK_TESTS=ON -DILK_COVERAGE=ON)
 	@find build/coverage -name '*.gcda' -delete
 	@$(call run_tests,build/coverage)
-	@gcovr -j $(JOBS) build/coverage
+	@gcovr -j $(JOBS) --filter src/ --gcov-ignore-parse-errors --print-summary \
+		--html-details build/coverage/report.html build/coverage
 
 lint:
 	@tools/install-packages $(LINT_PACKAGES)

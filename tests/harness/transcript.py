@@ -23,7 +23,7 @@ def run(command: str, folder: str) -> str:
     done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=folder, env={**os.environ, "PATH": path},
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8",
                           check=False)
-    return done.stdout + (f"[exit {done.returncode}]\n" if done.returncode else "")
+    return re.sub(r" +$", "", done.stdout, flags=re.MULTILINE) + (f"[exit {done.returncode}]\n" if done.returncode else "")
 
 
 def matches(expected: str, actual: str) -> bool:
