@@ -82,6 +82,8 @@ static inline void *cached_field_address(const gc_object *object, const char *na
 
 /* A field of a struct whose order of fields is the runtime's choice. */
 void *struct_field(rt_type *type, void *value, const char *name);
+/* The same, where the type and the name never vary. */
+#define STRUCT_FIELD(class_name, value, name) ((void *)((uint8_t *)(value) + CORE_FIELD(class_name, name)->offset))
 
 /* Vectors. */
 
@@ -110,6 +112,11 @@ char *text_of_counted_utf16(const uint16_t *chars, int32_t length);
 rt_string *finish_string(buffer *text);
 
 /* Calls. */
+
+/* A method whose parameters are scalars, as a C function. Each use of the macro serves one method. */
+#define MANAGED(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, vm_method_entry(method)))
+#define CORE_FUNCTION(class_name, pattern, ...) \
+    MANAGED(require_method(vm_core_type_named(class_name), pattern), __VA_ARGS__)
 
 /* Calls the override of a virtual method that takes only `this` and returns a reference. */
 gc_object *call_getter(gc_object *object, rt_method *declared);

@@ -56,7 +56,13 @@ static int32_t compare(gc_object *self, const rt_string *a, int32_t a_start, int
 /* Among these characters, a search by culture is an ordinal one. The range may run past the string's end. */
 static bool is_plain(const rt_string *text, int32_t start, int32_t end)
 {
-    for (int32_t i = start; i < end && i < text->length; i++) {
+    end = end < text->length ? end : text->length;
+    for (int32_t i = start; i < end; i++) {
+        for (; end - i > CHARS_PER_VECTOR; i += CHARS_PER_VECTOR) {
+            __m128i from_space = _mm_sub_epi16(load_vector(text->chars + i), _mm_set1_epi16(' '));
+            if (equal_lanes(_mm_subs_epu16(from_space, _mm_set1_epi16('~' - ' ')), _mm_setzero_si128()) != 0xFF)
+                break;
+        }
         uint16_t c = text->chars[i];
         if (c > '~' || (c < ' ' && c != '\t' && c != '\n' && c != '\r'))
             return false;
@@ -78,12 +84,27 @@ static bool try_find(const rt_string *text, int32_t start, int32_t count, const 
     return is_plain(text, start, *found < 0 ? start + count : *found + wanted->length + 1);
 }
 
+/* The range is the `count` characters that end with the one at `last`. */
+static bool try_find_last(const rt_string *text, int32_t last, int32_t count, const rt_string *wanted, int32_t *found)
+{
+    int32_t start = last + 1 - count;
+    if (start < 0 || last >= text->length || !is_plain_search(wanted))
+        return false;
+    int32_t at = last + 1 - wanted->length;
+    while (at >= start && (text->chars[at] != wanted->chars[0] ||
+                           memcmp(text->chars + at, wanted->chars, wanted->length * sizeof(uint16_t)) != 0))
+        at--;
+    *found = at >= start ? at : -1;
+    return is_plain(text, at > start ? at : start, last + 2);
+}
+
 static bool try_match_edge(const rt_string *text, const rt_string *wanted, bool is_at_end, bool *matches)
 {
     if (!is_plain_search(wanted))
         return false;
     int32_t start = is_at_end && text->length > wanted->length ? text->length - wanted->length : 0;
-    *matches = wanted->length <= text->length && find_string(text, wanted, start, wanted->length) == start;
+    *matches = wanted->length <= text->length &&
+               memcmp(text->chars + start, wanted->chars, wanted->length * sizeof(uint16_t)) == 0;
     return is_plain(text, start, start + wanted->length + 1);
 }
 
@@ -91,7 +112,7 @@ static int32_t index_of(gc_object *self, const rt_string *text, int32_t start, i
                         int32_t options, bool wants_first, rt_method *method)
 {
     int32_t found;
-    if (wants_first && options == OPTION_NONE && try_find(text, start, count, wanted, &found))
+    if (options == OPTION_NONE && (wants_first ? try_find : try_find_last)(text, start, count, wanted, &found))
         return found;
     return ORIGINAL(method, int32_t, gc_object *, const rt_string *, int32_t, int32_t, const rt_string *, int32_t,
                     bool)(self, text, start, count, wanted, options, wants_first);

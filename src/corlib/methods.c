@@ -27,18 +27,18 @@ static gc_object *current_method(void)
     return method_object(declaration_of(calling_method(0)), NULL);
 }
 
+#define INFO_FIELD(info, name) STRUCT_FIELD("System.Reflection.MonoMethodInfo", info, name)
+
 static void get_method_info(rt_method *method, void *info)
 {
     enum { CONVENTION_STANDARD = 1, CONVENTION_VARARG = 2, CONVENTION_HAS_THIS = 0x20 };
-    rt_type *layout = CORE_TYPE("System.Reflection.MonoMethodInfo");
     const rt_signature *signature = require_signature(method);
-    gc_store(struct_field(layout, info, "parent"), type_object(method->owner));
-    gc_store(struct_field(layout, info, "ret"), type_object(signature->result));
-    *(int32_t *)struct_field(layout, info, "attrs") = method->attributes;
-    *(int32_t *)struct_field(layout, info, "iattrs") = method->implementation_attributes;
-    *(int32_t *)struct_field(layout, info, "callconv") =
-        (signature->is_vararg ? CONVENTION_VARARG : CONVENTION_STANDARD) |
-        (signature->has_this ? CONVENTION_HAS_THIS : 0);
+    gc_store(INFO_FIELD(info, "parent"), type_object(method->owner));
+    gc_store(INFO_FIELD(info, "ret"), type_object(signature->result));
+    *(int32_t *)INFO_FIELD(info, "attrs") = method->attributes;
+    *(int32_t *)INFO_FIELD(info, "iattrs") = method->implementation_attributes;
+    *(int32_t *)INFO_FIELD(info, "callconv") = (signature->is_vararg ? CONVENTION_VARARG : CONVENTION_STANDARD) |
+                                               (signature->has_this ? CONVENTION_HAS_THIS : 0);
 }
 
 static gc_object *get_declaring_type(const rt_method *method)

@@ -48,13 +48,16 @@ typedef struct native {
     X(atomic)              \
     X(attribute)           \
     X(attribute_blob)      \
+    X(big_integer)         \
     X(builder)             \
     X(collation)           \
     X(collector)           \
     X(console)             \
     X(counter)             \
     X(culture)             \
+    X(decimal)             \
     X(delegate)            \
+    X(digest)              \
     X(domain)              \
     X(drive)               \
     X(dynamic_method)      \
@@ -64,6 +67,7 @@ typedef struct native {
     X(exception)           \
     X(field)               \
     X(file)                \
+    X(hashing)             \
     X(host_name)           \
     X(identity)            \
     X(invocation)          \
@@ -81,6 +85,8 @@ typedef struct native {
     X(process)             \
     X(process_fact)        \
     X(property)            \
+    X(reflection_cache)    \
+    X(regex)               \
     X(selector)            \
     X(sequence)            \
     X(socket)              \
@@ -107,6 +113,11 @@ extern const native system_native_imports[], compression_imports[];
  * macro serves one method. */
 #define ORIGINAL(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, original_of(method)))
 jit_c_function original_of(rt_method *method);
+/* Within `function`, passes its arguments on to that IL, which has no use for the rt_method after them. */
+#define BY_IL(function, ...) \
+    ((__typeof__(&function))REMEMBERED(jit_c_function, original_of(method)))(__VA_ARGS__, method)
+/* The same for a function that serves several methods. */
+#define BY_ANY_IL(function, ...) ((__typeof__(&function))original_of(method))(__VA_ARGS__, method)
 
 /* For internal calls whose answer never varies here, such as whether an object is a COM object. */
 void do_nothing(void);

@@ -1,32 +1,59 @@
-/* The digits of integers and doubles, for System.Number to lay out. */
+/* The digits of integers and doubles, for System.Number to lay out, and the reading of plain numerals. */
+#include "corlib/numbers.h"
+
 #include "corlib/natives.h"
 #include "corlib/strings.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Integers. A negative one needs its culture's sign, and one with a format needs more, so those go to the IL. */
 
-enum { INTEGER_DIGIT_LIMIT = 20 };
+const uint64_t powers_of_ten[POWER_OF_TEN_COUNT] = {
+    1,
+    10,
+    100,
+    1000,
+    10000,
+    100000,
+    1000000,
+    10000000,
+    100000000,
+    1000000000,
+    10000000000,
+    100000000000,
+    1000000000000,
+    10000000000000,
+    100000000000000,
+    1000000000000000,
+    10000000000000000,
+    100000000000000000,
+    1000000000000000000,
+    10000000000000000000U,
+};
 
 /* Writes the digits so that they finish at `end`. */
-static void write_digits(uint64_t value, uint16_t *end)
+static inline void write_digits(uint64_t value, uint16_t *end)
 {
-    for (; value >= 100; value /= 100) {
-        uint32_t pair = value % 100;
-        *--end = '0' + pair % 10;
-        *--end = '0' + pair / 10;
-    }
-    *--end = '0' + (uint32_t)value % 10;
-    if (value >= 10)
-        *--end = '0' + (uint32_t)value / 10;
+#define PAIRS(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+    static const uint16_t pairs[] = u"" PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5") PAIRS("6")
+        PAIRS("7") PAIRS("8") PAIRS("9");
+#undef PAIRS
+    for (; value > UINT32_MAX; value /= 100)
+        memcpy(end -= 2, pairs + value % 100 * 2, 2 * sizeof *end);
+    uint32_t rest = (uint32_t)value;
+    for (; rest >= 100; rest /= 100)
+        memcpy(end -= 2, pairs + rest % 100 * 2, 2 * sizeof *end);
+    if (rest >= 10)
+        memcpy(end - 2, pairs + rest * 2, 2 * sizeof *end);
+    else
+        end[-1] = '0' + rest;
 }
 
-static int32_t count_digits(uint64_t value)
+static inline int32_t count_digits(uint64_t value)
 {
-    int32_t count = 1;
-    for (uint64_t limit = 10; count < INTEGER_DIGIT_LIMIT && value >= limit; limit *= 10)
-        count++;
-    return count;
+    int32_t estimate = digits_in_bits(64 - __builtin_clzll(value | 1));
+    return estimate + ((value | 1) >= powers_of_ten[estimate]);
 }
 
 static rt_string *decimal_string(uint64_t value)
@@ -89,28 +116,60 @@ DEFINE_INTEGER_FORMATTER(format_int64, int64_t, value >= 0)
 DEFINE_INTEGER_FORMATTER(format_uint32, uint32_t, true)
 DEFINE_INTEGER_FORMATTER(format_uint64, uint64_t, true)
 
-/* Takes up to `digit_limit` bare digits, which mean the same in every culture and decimal style. */
-static bool try_parse_digits(const uint16_t *text, int32_t length, int32_t digit_limit, uint32_t styles, int64_t *value)
+static bool is_only(const rt_string *text, uint16_t c)
 {
-    enum { STYLE_HEXADECIMAL = 0x200 };
-    if (length == 0 || length > digit_limit || styles & STYLE_HEXADECIMAL)
+    return text->length == 1 && text->chars[0] == c;
+}
+
+bool has_plain_signs(const gc_object *info)
+{
+    return is_only(FIELD(rt_string *, info, "negativeSign"), '-') &&
+           is_only(FIELD(rt_string *, info, "positiveSign"), '+') &&
+           is_only(FIELD(rt_string *, info, "numberDecimalSeparator"), '.');
+}
+
+static inline bool scan(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, numeral *n)
+{
+    enum { STYLE_SIGN = 4, STYLE_POINT = 0x20, STYLE_CURRENCY = 0x100, STYLE_HEXADECIMAL = 0x200 };
+    if (!length || length > NUMERAL_LENGTH_LIMIT || styles & (STYLE_CURRENCY | STYLE_HEXADECIMAL))
         return false;
-    *value = 0;
-    for (int32_t i = 0; i < length; i++) {
-        if (text[i] < '0' || text[i] > '9')
+    bool is_negative = text[0] == '-' && styles & STYLE_SIGN;
+    int32_t point = -1;
+    uint64_t digits = 0;
+    for (int32_t i = is_negative; i < length; i++) {
+        if (is_digit(text[i]))
+            digits = digits * 10 + (text[i] - '0');
+        else if (text[i] == '.' && point < 0 && styles & STYLE_POINT)
+            point = i;
+        else
             return false;
-        *value = *value * 10 + (text[i] - '0');
     }
+    *n = (numeral){digits, point < 0 ? 0 : length - 1 - point, is_negative};
+    return (!is_negative && point < 0) || (is_digit(text[length - 1]) && has_plain_signs(info));
+}
+
+bool scan_numeral(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, numeral *n)
+{
+    return scan(text, length, styles, info, n);
+}
+
+static inline bool try_read_integer(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info,
+                                    uint64_t limit, int64_t *value)
+{
+    numeral n;
+    if (!scan(text, length, styles, info, &n) || n.scale || n.digits > limit)
+        return false;
+    *value = n.is_negative ? -(int64_t)n.digits : (int64_t)n.digits;
     return true;
 }
 
 /* The text is a ReadOnlySpan<char>. */
-#define DEFINE_INTEGER_PARSERS(name, type, digit_limit)                                                                \
+#define DEFINE_INTEGER_PARSERS(name, type, limit)                                                                      \
     static type parse_##name(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info,                   \
                              rt_method *method)                                                                        \
     {                                                                                                                  \
         int64_t value;                                                                                                 \
-        if (try_parse_digits(text, length, digit_limit, styles, &value))                                               \
+        if (try_read_integer(text, length, styles, info, limit, &value))                                               \
             return (type)value;                                                                                        \
         return ORIGINAL(method, type, const uint16_t *, int32_t, uint32_t, gc_object *)(text, length, styles, info);   \
     }                                                                                                                  \
@@ -118,17 +177,87 @@ static bool try_parse_digits(const uint16_t *text, int32_t length, int32_t digit
                                  rt_method *method)                                                                    \
     {                                                                                                                  \
         int64_t value;                                                                                                 \
-        if (!try_parse_digits(text, length, digit_limit, styles, &value))                                              \
+        if (!try_read_integer(text, length, styles, info, limit, &value))                                              \
             return ORIGINAL(method, bool, const uint16_t *, int32_t, uint32_t, gc_object *,                            \
                             type *)(text, length, styles, info, result);                                               \
         *result = (type)value;                                                                                         \
         return true;                                                                                                   \
     }
 
-DEFINE_INTEGER_PARSERS(int32, int32_t, 9)
-DEFINE_INTEGER_PARSERS(int64, int64_t, 18)
+DEFINE_INTEGER_PARSERS(int32, int32_t, INT32_MAX)
+DEFINE_INTEGER_PARSERS(int64, int64_t, INT64_MAX)
 
-/* Doubles. A double is written out exactly as a binary fixed-point number; dividing its whole part by 10^9, and
+/* Doubles. The x87's numbers have eleven bits more, which settles all but the closest calls. */
+
+enum { EXACT_POWER_LIMIT = 27 };
+
+static long double exact_power_of_ten(int32_t exponent)
+{
+    static const long double powers[EXACT_POWER_LIMIT + 1] = {
+        1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
+        1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L,
+    };
+    return powers[exponent];
+}
+
+typedef union extended {
+    long double value;
+    struct {
+        uint64_t mantissa;
+        uint16_t exponent;
+    };
+} extended;
+
+/* The IL works to 64 bits too, but loses a few, so near a tie it has the say. It also takes only 18 digits. */
+static bool try_read_double(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, double *value)
+{
+    enum { EXTRA_BITS = 0x7FF, TIE = 0x400, MARGIN = 32, DIGIT_LIMIT = 18 };
+    numeral n;
+    if (!scan(text, length, styles, info, &n) || n.digits >= powers_of_ten[DIGIT_LIMIT])
+        return false;
+    extended quotient = {(long double)(int64_t)n.digits / exact_power_of_ten(n.scale)};
+    if ((quotient.mantissa & EXTRA_BITS) - (TIE - MARGIN) <= 2 * MARGIN)
+        return false;
+    *value = n.is_negative && n.digits ? -(double)quotient.value : (double)quotient.value;
+    return true;
+}
+
+static double parse_double(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, rt_method *method)
+{
+    double value;
+    return try_read_double(text, length, styles, info, &value) ? value
+                                                               : BY_IL(parse_double, text, length, styles, info);
+}
+
+static bool try_parse_double(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, double *value,
+                             rt_method *method)
+{
+    return try_read_double(text, length, styles, info, value) ||
+           BY_IL(try_parse_double, text, length, styles, info, value);
+}
+
+/* As significant_digits, by one multiplication or division. */
+static bool try_round_quickly(double value, int32_t precision, uint16_t *digits, int32_t *scale)
+{
+    enum { PRECISION_AT_MOST = 17, BIAS_OF_WHOLE = 16383 + 63 };
+    *scale = digits_in_bits(ilogb(value)) + 1;
+    for (; precision <= PRECISION_AT_MOST && abs(precision - *scale) <= EXACT_POWER_LIMIT; ++*scale) {
+        long double power = exact_power_of_ten(abs(precision - *scale));
+        extended scaled = {precision >= *scale ? value * power : value / power};
+        int fraction_bits = BIAS_OF_WHOLE - scaled.exponent;
+        uint64_t half = UINT64_C(1) << (fraction_bits - 1), fraction = scaled.mantissa & (2 * half - 1);
+        uint64_t rounded = (scaled.mantissa >> fraction_bits) + (fraction > half);
+        if (fraction == half)
+            return false;
+        if (rounded < powers_of_ten[precision]) {
+            write_digits(rounded, digits + precision);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Otherwise a double is written out exactly as a binary fixed-point number; dividing its whole part by 10^9, and
  * multiplying its fraction, gives nine decimal digits at a time. */
 
 enum {
@@ -218,8 +347,7 @@ static int32_t significant_digits(double value, int32_t precision, uint16_t *dig
     return sink.scale + 1;
 }
 
-#define NUMBER_FIELD(type, number, name) \
-    ((type *)((uint8_t *)(number) + CORE_FIELD("System.Number/NumberBuffer", name)->offset))
+#define NUMBER_FIELD(type, number, name) ((type *)STRUCT_FIELD("System.Number/NumberBuffer", number, name))
 
 static void double_to_number(double value, int32_t precision, void *number)
 {
@@ -236,7 +364,10 @@ static void double_to_number(double value, int32_t precision, void *number)
         precision = PRECISION_LIMIT;
     for (int32_t i = 0; i < precision; i++)
         digits[i] = '0';
-    *scale = value == 0 ? 0 : significant_digits(fabs(value), precision, digits);
+    if (value == 0)
+        *scale = 0;
+    else if (!try_round_quickly(fabs(value), precision, digits, scale))
+        *scale = significant_digits(fabs(value), precision, digits);
     digits[precision] = 0;
 }
 
@@ -251,6 +382,8 @@ const native number_natives[] = {
     FAST_PATH("ParseInt64", parse_int64),
     FAST_PATH("TryParseInt32", try_parse_int32),
     FAST_PATH("TryParseInt64", try_parse_int64),
+    FAST_PATH("ParseDouble", parse_double),
+    FAST_PATH("TryParseDouble", try_parse_double),
     NATIVE("DoubleToNumber", double_to_number),
 
     CLASS("System.Text.StringBuilder"),

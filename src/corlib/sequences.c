@@ -1,12 +1,40 @@
-/* Searching and summing vectors and lists of integers, which the class library does an element at a time, through a
- * comparer or an enumerator. */
+/* Searching, comparing, reversing and summing vectors and lists of numbers, which the class library does an element at
+ * a time, through a comparer or an enumerator. */
 #include "corlib/natives.h"
+#include "corlib/strings.h"
+#include "corlib/values.h"
 
+#include <math.h>
 #include <wchar.h>
 
 _Static_assert(sizeof(wchar_t) == sizeof(int32_t), "wmemchr finds an int32");
 
-/* Array.IndexOf has checked the range. */
+/* Whether two values are equal just when their bytes are. */
+static bool is_integer(rt_type *type)
+{
+    return rt_load_layout(type) && type->kind >= RT_CHAR && type->kind <= RT_U8;
+}
+
+/* Searching. Array.IndexOf has checked the range. */
+
+static int32_t offset_by(int32_t start, int32_t found)
+{
+    return found < 0 ? found : start + found;
+}
+
+static int32_t find_int8(UNUSED const gc_object *comparer, const rt_array *numbers, uint8_t wanted, int32_t start,
+                         int32_t count)
+{
+    const uint8_t *found = memchr(numbers->data + start, wanted, (size_t)count);
+    return found ? (int32_t)(found - numbers->data) : -1;
+}
+
+static int32_t find_int16(UNUSED const gc_object *comparer, const rt_array *numbers, uint16_t wanted, int32_t start,
+                          int32_t count)
+{
+    return offset_by(start, find_char((const uint16_t *)numbers->data + start, wanted, count));
+}
+
 static int32_t find_int32(UNUSED const gc_object *comparer, const rt_array *numbers, int32_t wanted, int32_t start,
                           int32_t count)
 {
@@ -16,30 +44,113 @@ static int32_t find_int32(UNUSED const gc_object *comparer, const rt_array *numb
 
 static void choose_search(rt_method *method, jit_implementation *implementation)
 {
-    rt_kind kind = method->owner->arguments[0]->kind;
-    if (kind == RT_I4 || kind == RT_U4)
-        implementation->function = (jit_c_function)find_int32;
+    rt_type *element = method->owner->arguments[0];
+    size_t width = is_integer(element) ? element->value.size_bytes : 0;
+    implementation->function = width == 1   ? (jit_c_function)find_int8
+                               : width == 2 ? (jit_c_function)find_int16
+                               : width == 4 ? (jit_c_function)find_int32
+                                            : NULL;
 }
 
-typedef struct int32_run {
-    const int32_t *items;
-    int32_t count;
-} int32_run;
+/* Reversing, sixteen bytes from each end at a time. */
 
-/* Empty unless the source is exactly an int[] or a List<int>. */
-static int32_run run_in(const gc_object *source)
+static inline __m128i reversed(__m128i items, size_t width)
 {
-    rt_type *int32 = rt_primitive(vm_world, RT_I4);
+    if (width == 8)
+        return _mm_shuffle_epi32(items, _MM_SHUFFLE(1, 0, 3, 2));
+    items = _mm_shuffle_epi32(items, _MM_SHUFFLE(0, 1, 2, 3));
+    if (width <= 2)
+        items = _mm_slli_epi32(items, 16) | _mm_srli_epi32(items, 16);
+    if (width == 1)
+        items = _mm_slli_epi16(items, 8) | _mm_srli_epi16(items, 8);
+    return items;
+}
+
+static inline __attribute__((always_inline)) void reverse_items(uint8_t *low, size_t count, size_t width)
+{
+    uint8_t *high = low + count * width;
+    /* The last two may overlap, which does no harm. */
+    for (; high - low >= (ptrdiff_t)sizeof(__m128i); low += sizeof(__m128i)) {
+        high -= sizeof(__m128i);
+        __m128i first = _mm_loadu_si128((__m128i *)low), last = _mm_loadu_si128((__m128i *)high);
+        _mm_storeu_si128((__m128i *)low, reversed(last, width));
+        _mm_storeu_si128((__m128i *)high, reversed(first, width));
+    }
+    for (; high - low > (ptrdiff_t)width; low += width) {
+        uint64_t first;
+        memcpy(&first, low, width);
+        memcpy(low, high -= width, width);
+        memcpy(high, &first, width);
+    }
+}
+
+#define DEFINE_REVERSER(name, width)                                                      \
+    static void name(rt_array *numbers, int32_t start, int32_t count, rt_method *method)  \
+    {                                                                                     \
+        if (numbers && (start | count) >= 0 && count <= numbers->length - start)          \
+            reverse_items(numbers->data + (size_t)start * (width), (size_t)count, width); \
+        else                                                                              \
+            BY_ANY_IL(name, numbers, start, count);                                       \
+    }
+
+DEFINE_REVERSER(reverse_int8, 1)
+DEFINE_REVERSER(reverse_int16, 2)
+DEFINE_REVERSER(reverse_int32, 4)
+DEFINE_REVERSER(reverse_int64, 8)
+
+static void choose_reversal(rt_method *method, jit_implementation *implementation)
+{
+    rt_type *element = method->arguments[0];
+    if (!rt_load_layout(element) || !is_primitive(element))
+        return;
+    size_t width = element->value.size_bytes;
+    implementation->passes_method = true;
+    implementation->function = (jit_c_function)(width == 1   ? reverse_int8
+                                                : width == 2 ? reverse_int16
+                                                : width == 4 ? reverse_int32
+                                                             : reverse_int64);
+}
+
+/* LINQ. */
+
+typedef struct run {
+    const void *items;
+    int32_t count;
+} run;
+
+/* Empty unless the source is exactly a vector or a List of the element. */
+static run run_in(const gc_object *source, const rt_type *element)
+{
     if (!source)
-        return (int32_run){0};
+        return (run){0};
     const rt_type *type = rt_type_of(source);
-    if (type->kind == RT_VECTOR && type->element == int32)
-        return (int32_run){(const int32_t *)((const rt_array *)source)->data, ((const rt_array *)source)->length};
-    if (type->definition != CORE_TYPE("System.Collections.Generic.List`1") || type->arguments[0] != int32)
-        return (int32_run){0};
+    if (type->kind == RT_VECTOR && type->element == element)
+        return (run){((const rt_array *)source)->data, ((const rt_array *)source)->length};
+    if (type->definition != CORE_TYPE("System.Collections.Generic.List`1") || type->arguments[0] != element)
+        return (run){0};
     const rt_array *items = FIELD(rt_array *, source, "_items");
     int32_t count = FIELD(int32_t, source, "_size");
-    return (int32_run){(const int32_t *)items->data, count <= items->length ? count : 0};
+    return (run){items->data, count <= items->length ? count : 0};
+}
+
+static run numbers_in(const gc_object *source, rt_kind kind)
+{
+    return run_in(source, rt_primitive(vm_world, kind));
+}
+
+static bool are_sequences_equal(const gc_object *first, const gc_object *second, rt_method *method)
+{
+    const rt_type *element = method->arguments[0];
+    run a = run_in(first, element), b = run_in(second, element);
+    if (!a.count || !b.count)
+        return BY_ANY_IL(are_sequences_equal, first, second);
+    return a.count == b.count && memcmp(a.items, b.items, (size_t)a.count * element->value.size_bytes) == 0;
+}
+
+static void choose_comparison(rt_method *method, jit_implementation *implementation)
+{
+    if (is_integer(method->arguments[0]))
+        *implementation = (jit_implementation){.function = (jit_c_function)are_sequences_equal, .passes_method = true};
 }
 
 /* Four lanes at a time, which gcc's vector extension lowers to SSE2. */
@@ -48,75 +159,138 @@ typedef uint32_t unsigned_lanes __attribute__((vector_size(16)));
 enum { LANE_COUNT = sizeof(lanes) / sizeof(int32_t) };
 
 typedef struct summary {
-    int32_t least, greatest;
-    uint32_t sum; /* wrapped */
+    int64_t least, greatest;
+    uint64_t sum; /* wrapped */
 } summary;
 
-static inline summary summarize(int32_run run)
+static inline void include(summary *all, int64_t least, int64_t greatest, uint64_t sum)
 {
-    lanes least = run.items[0] - (lanes){0}, greatest = least;
+    *all = (summary){least < all->least ? least : all->least, greatest > all->greatest ? greatest : all->greatest,
+                     all->sum + sum};
+}
+
+/* Only the low half of the sum is right. */
+static summary summarize_int32(run numbers)
+{
+    const int32_t *items = numbers.items;
+    lanes least = items[0] - (lanes){0}, greatest = least;
     unsigned_lanes sums = {0};
     int32_t at = 0;
-    for (; run.count - at >= LANE_COUNT; at += LANE_COUNT) {
-        lanes next = *(const lanes *)(run.items + at);
+    for (; numbers.count - at >= LANE_COUNT; at += LANE_COUNT) {
+        lanes next = *(const lanes *)(items + at);
         least ^= (least ^ next) & (next < least);
         greatest ^= (greatest ^ next) & (next > greatest);
         sums += (unsigned_lanes)next;
     }
-    summary all = {run.items[0], run.items[0], sums[0] + sums[1] + sums[2] + sums[3]};
-    for (int i = 0; i < LANE_COUNT; i++) {
-        all.least = least[i] < all.least ? least[i] : all.least;
-        all.greatest = greatest[i] > all.greatest ? greatest[i] : all.greatest;
-    }
-    for (; at < run.count; at++) {
-        all.least = run.items[at] < all.least ? run.items[at] : all.least;
-        all.greatest = run.items[at] > all.greatest ? run.items[at] : all.greatest;
-        all.sum += (uint32_t)run.items[at];
-    }
+    summary all = {items[0], items[0], 0};
+    for (int i = 0; i < LANE_COUNT; i++)
+        include(&all, least[i], greatest[i], sums[i]);
+    for (; at < numbers.count; at++)
+        include(&all, items[at], items[at], (uint32_t)items[at]);
     return all;
 }
 
-/* The IL throws if any running total overflows, so it takes over wherever one could. */
-static int32_t sum_int32(const gc_object *source, rt_method *method)
+static inline summary summarize_int64(run numbers)
 {
-    int32_run run = run_in(source);
-    if (run.count > 0) {
-        summary all = summarize(run);
-        if ((int64_t)all.least * run.count >= INT32_MIN && (int64_t)all.greatest * run.count <= INT32_MAX)
-            return (int32_t)all.sum;
+    const int64_t *items = numbers.items;
+    summary all = {items[0], items[0], 0};
+#pragma GCC unroll 4
+    for (int32_t at = 0; at < numbers.count; at++)
+        include(&all, items[at], items[at], (uint64_t)items[at]);
+    return all;
+}
+
+/* The IL of Sum throws if any running total overflows, so it takes over wherever one could. */
+#define DEFINE_AGGREGATES(name, type, kind)                                                               \
+    static type sum_##name(const gc_object *source, rt_method *method)                                    \
+    {                                                                                                     \
+        run numbers = numbers_in(source, kind);                                                           \
+        summary all = numbers.count ? summarize_##name(numbers) : (summary){0};                           \
+        type bound;                                                                                       \
+        if (!numbers.count || __builtin_mul_overflow(all.least, numbers.count, &bound) ||                 \
+            __builtin_mul_overflow(all.greatest, numbers.count, &bound))                                  \
+            return BY_IL(sum_##name, source);                                                             \
+        return (type)all.sum;                                                                             \
+    }                                                                                                     \
+    static type least_##name(const gc_object *source, rt_method *method)                                  \
+    {                                                                                                     \
+        run numbers = numbers_in(source, kind);                                                           \
+        return numbers.count ? (type)summarize_##name(numbers).least : BY_IL(least_##name, source);       \
+    }                                                                                                     \
+    static type greatest_##name(const gc_object *source, rt_method *method)                               \
+    {                                                                                                     \
+        run numbers = numbers_in(source, kind);                                                           \
+        return numbers.count ? (type)summarize_##name(numbers).greatest : BY_IL(greatest_##name, source); \
     }
-    return ORIGINAL(method, int32_t, const gc_object *)(source);
+
+DEFINE_AGGREGATES(int32, int32_t, RT_I4)
+DEFINE_AGGREGATES(int64, int64_t, RT_I8)
+
+static double average_int32(const gc_object *source, rt_method *method)
+{
+    run numbers = numbers_in(source, RT_I4);
+    int64_t sum = 0;
+#pragma GCC unroll 4
+    for (int32_t at = 0; at < numbers.count; at++)
+        sum += ((const int32_t *)numbers.items)[at];
+    return numbers.count ? (double)sum / numbers.count : BY_IL(average_int32, source);
 }
 
-static int32_t least_int32(const gc_object *source, rt_method *method)
+/* In order, as the IL adds. A NaN is left to the IL, which decides what bits it has. */
+static double add_doubles(run numbers, double sum)
 {
-    int32_run run = run_in(source);
-    return run.count > 0 ? summarize(run).least : ORIGINAL(method, int32_t, const gc_object *)(source);
+    for (int32_t at = 0; at < numbers.count; at++)
+        sum += ((const double *)numbers.items)[at];
+    return numbers.count ? sum : NAN;
 }
 
-static int32_t greatest_int32(const gc_object *source, rt_method *method)
+static double sum_double(const gc_object *source, rt_method *method)
 {
-    int32_run run = run_in(source);
-    return run.count > 0 ? summarize(run).greatest : ORIGINAL(method, int32_t, const gc_object *)(source);
+    double sum = add_doubles(numbers_in(source, RT_R8), 0.0);
+    return isnan(sum) ? BY_IL(sum_double, source) : sum;
+}
+
+static double average_double(const gc_object *source, rt_method *method)
+{
+    run numbers = numbers_in(source, RT_R8);
+    double sum = add_doubles(numbers, -0.0);
+    return isnan(sum) ? BY_IL(average_double, source) : sum / numbers.count;
 }
 
 /* Patterns do not tell IEnumerable<int> from IEnumerable<long>. */
 static void choose_aggregate(rt_method *method, jit_implementation *implementation)
 {
-    const rt_signature *signature = rt_method_signature(method);
-    if (!signature || method->argument_count || signature->result->kind != RT_I4)
-        return;
-    implementation->passes_method = true;
-    implementation->function = (jit_c_function)(strcmp(method->name, "Sum") == 0   ? sum_int32
-                                                : strcmp(method->name, "Min") == 0 ? least_int32
-                                                                                   : greatest_int32);
+    static const struct {
+        const char *name;
+        rt_kind element;
+        jit_c_function function;
+    } aggregates[] = {
+        {"Sum", RT_I4, (jit_c_function)sum_int32},          {"Sum", RT_I8, (jit_c_function)sum_int64},
+        {"Min", RT_I4, (jit_c_function)least_int32},        {"Min", RT_I8, (jit_c_function)least_int64},
+        {"Max", RT_I4, (jit_c_function)greatest_int32},     {"Max", RT_I8, (jit_c_function)greatest_int64},
+        {"Average", RT_I4, (jit_c_function)average_int32},  {"Sum", RT_R8, (jit_c_function)sum_double},
+        {"Average", RT_R8, (jit_c_function)average_double},
+    };
+    const rt_signature *signature = method->argument_count ? NULL : rt_method_signature(method);
+    for (size_t i = 0; signature && i < COUNT_OF(aggregates); i++)
+        if (signature->parameters[0]->arguments[0]->kind == aggregates[i].element &&
+            strcmp(method->name, aggregates[i].name) == 0)
+            *implementation = (jit_implementation){.function = aggregates[i].function, .passes_method = true};
 }
 
 const native sequence_natives[] = {
     CLASS("System.Collections.Generic.GenericEqualityComparer`1"),
     COMPUTED("IndexOf", choose_search),
 
+    CLASS("System.Collections.Generic.ByteEqualityComparer"),
+    NATIVE("IndexOf", find_int8),
+
+    CLASS("System.Array"),
+    COMPUTED("Reverse(T[],Int32,Int32)", choose_reversal),
+
     CLASS("System.Linq.Enumerable"),
+    COMPUTED("SequenceEqual(IEnumerable`1,IEnumerable`1)", choose_comparison),
+    COMPUTED("Average(IEnumerable`1)", choose_aggregate),
     COMPUTED("Sum(IEnumerable`1)", choose_aggregate),
     COMPUTED("Min(IEnumerable`1)", choose_aggregate),
     COMPUTED("Max(IEnumerable`1)", choose_aggregate),

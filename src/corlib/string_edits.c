@@ -220,6 +220,17 @@ static rt_string *read_line(gc_object *reader, rt_method *method)
     return ORIGINAL(method, rt_string *, gc_object *)(reader);
 }
 
+static rt_string *read_line_of_string(gc_object *reader, rt_method *method)
+{
+    const rt_string *text = FIELD(rt_string *, reader, "_s");
+    int32_t *position = &FIELD(int32_t, reader, "_pos"), start = *position;
+    int32_t end = text ? find_any_char(text, u"\r\n", 2, start, text->length - start) : -1;
+    if (end < 0)
+        return BY_IL(read_line_of_string, reader);
+    *position = end + 1 + (text->chars[end] == '\r' && text->chars[end + 1] == '\n');
+    return substring(text, start, end - start);
+}
+
 const native string_edit_natives[] = {
     CLASS("System.String"),
     NATIVE("InternalSubString", substring),
@@ -237,6 +248,9 @@ const native string_edit_natives[] = {
 
     CLASS("System.IO.StreamReader"),
     FAST_PATH("ReadLine", read_line),
+
+    CLASS("System.IO.StringReader"),
+    FAST_PATH("ReadLine", read_line_of_string),
 
     CLASS("System.Char"),
     FAST_PATH("ToUpper(Char)", char_to_upper),

@@ -12,7 +12,7 @@ static bool bytes_are_equal(const void *a, const void *b, uint64_t size_bytes)
 }
 
 /* Short strings are compared a word at a time from their length on: zeroes pad an object to a whole word. */
-static bool strings_are_equal(const rt_string *a, const rt_string *b)
+bool strings_are_equal(const rt_string *a, const rt_string *b)
 {
     enum { SHORT_LENGTH = 32 };
     if (a == b)
@@ -33,7 +33,7 @@ static bool strings_differ(const rt_string *a, const rt_string *b)
     return !strings_are_equal(a, b);
 }
 
-static int32_t compare_chars(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length)
+static inline int32_t compare_chars(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length)
 {
     int32_t length = a_length < b_length ? a_length : b_length;
     int32_t at = 0;
@@ -64,10 +64,17 @@ int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length)
 {
     __m128i pattern = _mm_set1_epi16((int16_t)wanted);
     int32_t at = 0;
-    for (; length - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
-        uint32_t lanes = equal_lanes(load_vector(chars + at), pattern);
+    for (; length - at >= 2 * CHARS_PER_VECTOR; at += 2 * CHARS_PER_VECTOR) {
+        uint32_t lanes = lanes_of(equal_at(chars + at, pattern), equal_at(chars + at + CHARS_PER_VECTOR, pattern));
         if (lanes)
             return at + first_lane(lanes);
+    }
+    if (length >= CHARS_PER_VECTOR) { /* the last two may overlap each other, and what has been seen */
+        int32_t last = length - CHARS_PER_VECTOR;
+        at = at < last ? at : last;
+        uint32_t lanes = equal_lanes(load_vector(chars + at), pattern) | equal_lanes(load_vector(chars + last), pattern)
+                                                                             << (last - at);
+        return lanes ? at + first_lane(lanes) : -1;
     }
     for (; at < length; at++)
         if (chars[at] == wanted)
@@ -77,10 +84,36 @@ int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length)
 
 static int32_t find_last_char(const uint16_t *chars, uint16_t wanted, int32_t length)
 {
-    int32_t at = length - 1;
-    while (at >= 0 && chars[at] != wanted)
-        at--;
-    return at;
+    __m128i pattern = _mm_set1_epi16((int16_t)wanted);
+    for (; length >= CHARS_PER_VECTOR; length -= CHARS_PER_VECTOR) {
+        uint32_t lanes = equal_lanes(load_vector(chars + length - CHARS_PER_VECTOR), pattern);
+        if (lanes)
+            return length - CHARS_PER_VECTOR + 31 - __builtin_clz(lanes);
+    }
+    while (length > 0 && chars[length - 1] != wanted)
+        length--;
+    return length - 1;
+}
+
+int32_t find_any_char(const rt_string *text, const uint16_t *wanted, int32_t wanted_count, int32_t start, int32_t count)
+{
+    for (int32_t at = start; at - start < count; at += CHARS_PER_VECTOR) {
+        uint32_t lanes = 0;
+        for (int32_t i = 0; i < wanted_count; i++)
+            lanes |= matching_lanes(text, at, _mm_set1_epi16((int16_t)wanted[i]));
+        if (lanes)
+            return at + first_lane(lanes) - start < count ? at + first_lane(lanes) : -1;
+    }
+    return -1;
+}
+
+static int32_t index_of_any(const rt_string *text, const rt_array *wanted, int32_t start, int32_t count,
+                            rt_method *method)
+{
+    enum { WANTED_LIMIT = 12 };
+    if (!wanted || wanted->length > WANTED_LIMIT || (start | count) < 0 || count > text->length - start)
+        return BY_IL(index_of_any, text, wanted, start, count);
+    return find_any_char(text, (const uint16_t *)wanted->data, wanted->length, start, count);
 }
 
 static int32_t find_byte(const uint8_t *bytes, uint8_t wanted, int32_t length)
@@ -89,23 +122,45 @@ static int32_t find_byte(const uint8_t *bytes, uint8_t wanted, int32_t length)
     return found ? (int32_t)(found - bytes) : -1;
 }
 
-/* Tries eight places at a time, by the first and last characters of what is wanted. */
+/* Tries sixteen places at a time and then eight, by the first and last characters of what is wanted. */
 int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t start, int32_t count)
 {
     if (count < wanted->length)
         return -1;
     if (!wanted->length)
         return start;
-    size_t wanted_bytes = (size_t)wanted->length * sizeof(uint16_t);
     int32_t last = wanted->length - 1, end = start + count - last;
     __m128i head = _mm_set1_epi16((int16_t)wanted->chars[0]), tail = _mm_set1_epi16((int16_t)wanted->chars[last]);
-    for (int32_t at = start; at < end; at += CHARS_PER_VECTOR) {
-        uint32_t lanes = matching_lanes(text, at, head) & matching_lanes(text, at + last, tail);
+    for (int32_t at = start, step; at < end; at += step) {
+        const uint16_t *here = text->chars + at, *next = here + CHARS_PER_VECTOR;
+        step = end - at >= 2 * CHARS_PER_VECTOR ? 2 * CHARS_PER_VECTOR : CHARS_PER_VECTOR;
+        uint32_t lanes = step == CHARS_PER_VECTOR
+                             ? matching_lanes(text, at, head) & matching_lanes(text, at + last, tail)
+                             : lanes_of(equal_at(here, head) & equal_at(here + last, tail),
+                                        equal_at(next, head) & equal_at(next + last, tail));
         for (; lanes && at + first_lane(lanes) < end; lanes &= lanes - 1)
-            if (last < 2 || memcmp(text->chars + at + first_lane(lanes), wanted->chars, wanted_bytes) == 0)
+            if (last < 2 || !compare_chars(here + first_lane(lanes) + 1, last - 1, wanted->chars + 1, last - 1))
                 return at + first_lane(lanes);
     }
     return -1;
+}
+
+static bool contains(const rt_string *text, const rt_string *wanted, rt_method *method)
+{
+    return wanted ? find_string(text, wanted, 0, text->length) >= 0 : BY_IL(contains, text, wanted);
+}
+
+/* The spans come as their fields. The IL takes over at the first eight that differ, or are not ASCII. */
+static int32_t compare_ignoring_case(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length,
+                                     rt_method *method)
+{
+    int32_t length = a_length < b_length ? a_length : b_length, at = 0;
+    for (; length - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR) {
+        __m128i x = load_vector(a + at), y = load_vector(b + at), high_bits = (x | y) & _mm_set1_epi16(~LAST_ASCII);
+        if (equal_lanes((flip_cases(x, 'a') ^ flip_cases(y, 'a')) | high_bits, _mm_setzero_si128()) != 0xFF)
+            break;
+    }
+    return BY_IL(compare_ignoring_case, a + at, a_length - at, b + at, b_length - at);
 }
 
 /* Hashing: Marvin32 with the class library's fixed seed, since the order of a Hashtable shows it. */
@@ -184,11 +239,14 @@ const native string_natives[] = {
     NATIVE("EqualsHelper", strings_are_equal),
     NATIVE("CompareOrdinalHelper(String,String)", compare_strings),
     NATIVE("IndexOfUnchecked", find_string),
+    FAST_PATH("Contains(String)", contains),
+    FAST_PATH("IndexOfAny(Char[],Int32,Int32)", index_of_any),
     NATIVE("GetHashCode()", hash_string),
     NATIVE("wstrcpy", copy_chars),
 
     CLASS("System.Globalization.CompareInfo"),
     FAST_PATH("GetIgnoreCaseHash", hash_ignoring_case),
+    FAST_PATH("CompareOrdinalIgnoreCase(ReadOnlySpan`1,ReadOnlySpan`1)", compare_ignoring_case),
 
     CLASS("System.SpanHelpers"),
     NATIVE("SequenceEqual(Byte&,Byte&,UInt64)", bytes_are_equal),

@@ -81,8 +81,8 @@ rt_descriptor *vm_descriptor(rt_type *type)
 
 rt_descriptor *vm_require_descriptor(rt_type *type)
 {
-    rt_descriptor *descriptor = vm_descriptor(type);
-    if (!descriptor)
+    rt_descriptor *descriptor = __atomic_load_n(&type->descriptor, __ATOMIC_ACQUIRE);
+    if (!descriptor && !(descriptor = vm_descriptor(type)))
         vm_throw_load_error();
     return descriptor;
 }

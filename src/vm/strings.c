@@ -92,9 +92,14 @@ static uint32_t decode_utf16(const rt_string *string, int32_t *index)
 char *vm_print_string(buffer *out, const rt_string *string)
 {
     for (int32_t index = 0; index < string->length;) {
-        if (string->chars[index] < 0x80)
-            buffer_add_u8(out, (uint8_t)string->chars[index++]);
-        else
+        const uint16_t *ascii = string->chars + index;
+        while (index < string->length && string->chars[index] < 0x80)
+            index++;
+        size_t count = (size_t)(string->chars + index - ascii);
+        uint8_t *bytes = count ? buffer_extend(out, count) : NULL;
+        for (size_t i = 0; i < count; i++)
+            bytes[i] = (uint8_t)ascii[i];
+        if (index < string->length)
             utf8_add(out, decode_utf16(string, &index));
     }
     return buffer_text(out);
