@@ -68,14 +68,26 @@ const native *find_native(rt_method *method)
     return NULL;
 }
 
-jit_c_function original_of(rt_method *method)
+static rt_method *twin_of(rt_method *method)
 {
     memo_key key = {method, MEMO_ORIGINAL};
     uintptr_t twin = memo_find(key);
     if (!twin)
         twin = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
     require(twin);
-    return vm_method_entry((rt_method *)twin);
+    return (rt_method *)twin;
+}
+
+jit_c_function original_of(rt_method *method)
+{
+    return vm_method_entry(twin_of(method));
+}
+
+double double_by_il(rt_method *method, void *const *arguments)
+{
+    double result;
+    vm_invoke(twin_of(method), NULL, arguments, &result);
+    return result;
 }
 
 static void implement(rt_method *method, jit_implementation *implementation)

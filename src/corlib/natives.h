@@ -118,6 +118,8 @@ jit_c_function original_of(rt_method *method);
     ((__typeof__(&function))REMEMBERED(jit_c_function, original_of(method)))(__VA_ARGS__, method)
 /* The same for a function that serves several methods. */
 #define BY_ANY_IL(function, ...) ((__typeof__(&function))original_of(method))(__VA_ARGS__, method)
+/* None of those can return a float, which IA-32's C expects elsewhere. This is for a static method; see vm_invoke. */
+double double_by_il(rt_method *method, void *const *arguments);
 
 /* For internal calls whose answer never varies here, such as whether an object is a COM object. */
 void do_nothing(void);

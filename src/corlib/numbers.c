@@ -225,8 +225,13 @@ static bool try_read_double(const uint16_t *text, int32_t length, uint32_t style
 static double parse_double(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, rt_method *method)
 {
     double value;
-    return try_read_double(text, length, styles, info, &value) ? value
-                                                               : BY_IL(parse_double, text, length, styles, info);
+    struct {
+        const uint16_t *chars;
+        int32_t length;
+    } span = {text, length};
+    return try_read_double(text, length, styles, info, &value)
+               ? value
+               : double_by_il(method, (void *[]){&span, &styles, &info});
 }
 
 static bool try_parse_double(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, double *value,

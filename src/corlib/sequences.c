@@ -233,7 +233,7 @@ static double average_int32(const gc_object *source, rt_method *method)
 #pragma GCC unroll 4
     for (int32_t at = 0; at < numbers.count; at++)
         sum += ((const int32_t *)numbers.items)[at];
-    return numbers.count ? (double)sum / numbers.count : BY_IL(average_int32, source);
+    return numbers.count ? (double)sum / numbers.count : double_by_il(method, (void *[]){&source});
 }
 
 /* In order, as the IL adds. A NaN is left to the IL, which decides what bits it has. */
@@ -247,14 +247,14 @@ static double add_doubles(run numbers, double sum)
 static double sum_double(const gc_object *source, rt_method *method)
 {
     double sum = add_doubles(numbers_in(source, RT_R8), 0.0);
-    return isnan(sum) ? BY_IL(sum_double, source) : sum;
+    return isnan(sum) ? double_by_il(method, (void *[]){&source}) : sum;
 }
 
 static double average_double(const gc_object *source, rt_method *method)
 {
     run numbers = numbers_in(source, RT_R8);
     double sum = add_doubles(numbers, -0.0);
-    return isnan(sum) ? BY_IL(average_double, source) : sum / numbers.count;
+    return isnan(sum) ? double_by_il(method, (void *[]){&source}) : sum / numbers.count;
 }
 
 /* Patterns do not tell IEnumerable<int> from IEnumerable<long>. */

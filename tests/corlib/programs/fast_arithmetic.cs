@@ -101,8 +101,8 @@ static class Program
         Note(() => decimal.TryParse(text, style, info, out money) ? money : -1m);
         Note(() => BigInteger.TryParse(text, style, info, out big) ? big.ToString(info) : "no");
 
-        double value = random.Next(3) == 0 ? Math.Pow(10, random.Next(-20, 30)) * (1 - random.Next(9) * 1e-16)
-                                           : (random.Next() >> random.Next(31)) * Math.Pow(random.Next(2, 11), random.Next(-30, 30));
+        double value = random.Next(3) == 0 ? double.Parse("1e" + random.Next(-20, 30)) * (1 - random.Next(9) * 1e-16)
+                                           : (random.Next() >> random.Next(31)) / (double)BigInteger.Pow(random.Next(2, 11), random.Next(30)) * (1L << random.Next(60));
         Note(() => $"{value} {value:R} {value:F3} {value:E16} {(float)value} {(ulong)random.Next() << random.Next(34)}");
     }
 
@@ -120,4 +120,4 @@ static class Program
 // expect: short 1692988218
 // expect: long 273482745
 // expect: decimal 2100107698
-// expect: numerals -1583490303
+// expect: numerals 217284088
