@@ -90,7 +90,9 @@ static class Weaver
         var guards = new TypeDefinition("", "<Hooks>", TypeAttributes.Abstract | TypeAttributes.Sealed, module.TypeSystem.Object);
         module.Types.Add(guards);
         guards.Fields.Add(new FieldDefinition("isInside", FieldAttributes.Static, module.TypeSystem.Boolean));
-        guards.Fields[0].CustomAttributes.Add(new CustomAttribute(module.GetType("System.ThreadStaticAttribute").Methods[0]));
+        MethodReference threadStatic = module.GetType("System.ThreadStaticAttribute")?.Methods[0]
+            ?? module.Import(typeof(ThreadStaticAttribute).GetConstructor(Type.EmptyTypes));
+        guards.Fields[0].CustomAttributes.Add(new CustomAttribute(threadStatic));
         TypeDefinition hooks = ModuleDefinition.ReadModule(arguments[2]).GetType("Hooks");
         MethodReference before = AddGuard(guards, module.Import(hooks.Methods.Single(m => m.Name == "Before")));
         MethodReference after = AddGuard(guards, module.Import(hooks.Methods.Single(m => m.Name == "After")));

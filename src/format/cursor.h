@@ -109,11 +109,6 @@ static inline uint8_t cursor_u8(cursor *c)
     return (uint8_t)cursor_number(c, 1);
 }
 
-static inline int32_t cursor_i8(cursor *c)
-{
-    return (cursor_u8(c) ^ 0x80) - 0x80;
-}
-
 static inline uint16_t cursor_u16(cursor *c)
 {
     return (uint16_t)cursor_number(c, 2);
