@@ -21,7 +21,8 @@ static uint32_t printable_length(const char *text)
 {
     uint32_t code_point;
     uint32_t length = utf8_decode(text, &code_point);
-    return is_control(code_point) && code_point != '\t' && code_point != '\n' ? 0 : length;
+    bool is_spacing = code_point == '\t' || code_point == '\n' || (code_point == '\r' && text[1] == '\n');
+    return is_control(code_point) && !is_spacing ? 0 : length;
 }
 
 void add_printable(buffer *out, const char *at, const char *end)
@@ -38,6 +39,19 @@ void add_printable(buffer *out, const char *at, const char *end)
             buffer_add_text(out, STAND_IN);
         at += length ? length : 1;
     }
+}
+
+void copy_printable(char *out, size_t room_bytes, const char *text)
+{
+    size_t size = 0;
+    while (*text && size + sizeof STAND_IN < room_bytes) {
+        uint32_t length = printable_length(text);
+        size_t added = length ? length : strlen(STAND_IN);
+        memcpy(out + size, length ? text : STAND_IN, added);
+        size += added;
+        text += length ? length : 1;
+    }
+    out[size] = '\0';
 }
 
 void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message)
@@ -129,20 +143,6 @@ static void make_caret_indent(char indent[CARET_INDENT_BYTES], const ilk_diagnos
             indent[size++] = code_point == '\t' ? '\t' : ' ';
     }
     indent[size] = '\0';
-}
-
-/* A path may come from the input too, as that of an #include does. One that does not fit is cut short. */
-static void copy_printable(char *out, size_t room_bytes, const char *text)
-{
-    size_t size = 0;
-    while (*text && size + sizeof STAND_IN < room_bytes) {
-        uint32_t length = printable_length(text);
-        size_t added = length ? length : strlen(STAND_IN);
-        memcpy(out + size, length ? text : STAND_IN, added);
-        size += added;
-        text += length ? length : 1;
-    }
-    out[size] = '\0';
 }
 
 /* It allocates nothing, so that it can say that memory has run out. */

@@ -10,6 +10,8 @@
 
 /* Copies text up to `end`, with a stand-in for whatever a terminal should not be sent. */
 void add_printable(buffer *out, const char *at, const char *end);
+/* The same without allocating. What does not fit is left out. */
+void copy_printable(char *out, size_t room_bytes, const char *text);
 
 void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message);
 /* Reports an error about a file as a whole, and returns ILK_BAD_INPUT. */

@@ -18,9 +18,8 @@ static corlib_program program;
 static void end_process(int status, const char *failure)
 {
     ilk_reporter reporter = running->reporter;
-    if (failure && reporter.report)
-        reporter.report(reporter.context,
-                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = running->path, .message = failure});
+    if (failure)
+        report_on_file(reporter, ILK_ERROR, running->path, failure);
     if (!program.is_guest)
         exit(status);
 }

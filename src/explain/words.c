@@ -283,12 +283,22 @@ static bool find_word(entry *e, const char *word)
            find_stem(e, word);
 }
 
-bool ilk_knows_word(const char *word)
+static bool knows_word(const char *word)
 {
     entry e = {0};
     bool is_known = find_word(&e, word);
     arena_free(&e.memory);
     return is_known;
+}
+
+bool ilk_knows_word(const char *word)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a)) {
+        attempt_give_up(&a, (ilk_reporter){0}, NULL);
+        return false;
+    }
+    return attempt_end(&a, knows_word(word) ? ILK_OK : ILK_BAD_INPUT) == ILK_OK;
 }
 
 static ilk_status report_unknown(const char *word, ilk_reporter reporter)

@@ -27,11 +27,11 @@ static void print_name(buffer *out, const char *name)
 
 static void print_type(buffer *out, const rt_type *type)
 {
-    size_t start = out->size;
-    flow_print_type(out, type);
-    for (uint8_t *at = out->bytes + start; at < out->bytes + out->size; at++)
-        if (*at < ' ' || *at == 0x7F)
-            *at = '?';
+    buffer name = {0};
+    flow_print_type(&name, type);
+    const char *text = buffer_text(&name);
+    add_printable(out, text, text + name.size);
+    buffer_free(&name);
 }
 
 /* Characters. */
@@ -42,7 +42,7 @@ static void print_character(buffer *out, uint32_t character, char quote)
     const char *known = character && character < 0x80 ? strchr(escaped, (int)character) : NULL;
     if (known || character == (uint8_t)quote)
         buffer_add(out, (char[]){'\\', known ? letters[known - escaped] : quote}, 2);
-    else if (character < ' ' || (character >= 0x7F && character < 0xA0) || is_surrogate(character))
+    else if (is_control(character) || is_surrogate(character))
         buffer_printf(out, "\\u%04X", character);
     else
         utf8_add(out, character);

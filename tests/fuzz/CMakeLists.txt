@@ -1,5 +1,15 @@
 set(targets targets.c ../types/load_everything.c)
 
+ilk_add_unit_test(replay SOURCES ${targets})
+target_compile_definitions(fuzz_replay PRIVATE TESTS="${PROJECT_SOURCE_DIR}/tests/")
+
+# Each finding also says what the verifier makes of it.
+file(GLOB findings CONFIGURE_DEPENDS findings/*.il)
+foreach(source IN LISTS findings)
+  cmake_path(GET source STEM name)
+  add_test(NAME fuzz/${name} COMMAND ${harness}/check-program ${source} $<TARGET_FILE:ilk> verify --safe ${source})
+endforeach()
+
 # The script `run` configures a build like this, with clang.
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   foreach(name image text)

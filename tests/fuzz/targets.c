@@ -46,10 +46,11 @@ static void require_printable(const char *text, size_t size)
 {
     for (const char *at = text; at < text + size;) {
         uint32_t code_point, length = utf8_decode(at, &code_point);
-        if (!length || (is_control(code_point) && code_point != '\n' && code_point != '\t'))
-            (void)fprintf(stderr, "byte 0x%02X after: %.*s\n", (uint8_t)*at, at - text < 200 ? (int)(at - text) : 200,
-                          at - text < 200 ? text : at - 200);
-        require(length && (!is_control(code_point) || code_point == '\n' || code_point == '\t'), "text is printable");
+        bool is_spacing = code_point == '\t' || code_point == '\n' || (code_point == '\r' && at[1] == '\n');
+        if (!length || (is_control(code_point) && !is_spacing)) {
+            (void)fprintf(stderr, "%.*s\n", (int)(at - text), text);
+            require(false, "what follows that text is printable");
+        }
         at += length;
     }
 }

@@ -7,7 +7,11 @@
 
 #include <stdlib.h>
 
-enum { VARIABLES_PER_SLOT_LIMIT = 48, PROMOTED_SLOT_LIMIT = 1000 };
+enum { VARIABLES_PER_SLOT_LIMIT = 48 };
+
+/* A slot that is read where it has not been stored may be live in every block. So only so many of those are promoted,
+ * and the fewer, the more blocks there are. */
+enum { MOST_TRAVELLERS = 1000, FEWEST_TRAVELLERS = 50, TRAVELLED_BLOCK_BUDGET = 1000000 };
 
 typedef struct definition {
     ir_block *block;
@@ -27,7 +31,8 @@ typedef struct variable {
 } variable;
 
 typedef struct candidate {
-    bool escapes;
+    bool escapes, travels;
+    const ir_block *last_storer;
     float weight; /* how often it is accessed */
     VEC(variable *) variables;
 } candidate;
@@ -82,6 +87,9 @@ static void scan_node(promoter *p, const ir_node *node)
             continue;
         variable *accessed = is_access && i == 0 ? variable_for(p, node) : NULL;
         owner->escapes = !accessed;
+        if (node->op == IR_STORE)
+            owner->last_storer = node->block;
+        owner->travels |= owner->last_storer != node->block;
         owner->weight += node->block->frequency;
         if (accessed && node->op == IR_LOAD)
             accessed->class = node->class;
@@ -94,17 +102,21 @@ static int compare_weights(const void *left, const void *right)
     return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : (a > b) - (a < b);
 }
 
-/* Each variable may be live in every block, so past a number of them the least used stay in memory for good. */
+/* The least used stay in memory for good. */
 static void keep_heaviest(promoter *p)
 {
+    uint32_t limit = TRAVELLED_BLOCK_BUDGET / p->fn->blocks.count;
+    limit = limit > MOST_TRAVELLERS ? MOST_TRAVELLERS : limit < FEWEST_TRAVELLERS ? FEWEST_TRAVELLERS : limit;
+    if (p->fn->slots.count <= limit)
+        return;
     VEC(candidate *) ranked = {0};
     for (candidate *c = p->candidates; c < p->candidates + p->fn->slots.count; c++)
-        if (!c->escapes && c->variables.count > 0)
+        if (!c->escapes && c->travels)
             VEC_PUSH(p->fn->arena, &ranked, c);
-    if (ranked.count <= PROMOTED_SLOT_LIMIT)
+    if (ranked.count <= limit)
         return;
     qsort(ranked.items, ranked.count, sizeof *ranked.items, compare_weights);
-    for (uint32_t i = PROMOTED_SLOT_LIMIT; i < ranked.count; i++)
+    for (uint32_t i = limit; i < ranked.count; i++)
         ranked.items[i]->escapes = ranked.items[i]->variables.items[0]->slot->is_fixed = true;
 }
 
@@ -117,8 +129,7 @@ static bool find_variables(promoter *p)
             scan_node(p, node);
         scan_node(p, block->exit);
     }
-    if (p->fn->slots.count > PROMOTED_SLOT_LIMIT)
-        keep_heaviest(p);
+    keep_heaviest(p);
     for (uint32_t i = 0; i < p->fn->slots.count; i++)
         if (!p->candidates[i].escapes && p->candidates[i].variables.count > 0)
             return true;

@@ -1,0 +1,104 @@
+"""Corners of ECMA-335 and of the portable PDB format. A damaged file is made by changing bytes of a sound one."""
+
+import struct
+import unittest
+import zlib
+
+from workbench import Workbench, each, program
+
+PE_HEADER = 0x80
+DEBUG_ENTRY_BYTES = 28
+
+
+class Images(Workbench):
+    def is_refused(self, image, words):
+        (self.folder / "test.exe").write_bytes(image)
+        for command in "dis", "verify", "weave --before Hook -o woven.exe":
+            self.refuses(f"{command} test.exe", words)
+
+    def test_stream_that_occurs_twice(self):
+        self.is_refused(self.assemble(program()).replace(b"#GUID\0", b"#Blob\0"), "has a stream twice")
+
+    def test_too_many_sections(self):
+        image = self.assemble(program()) + bytes(4000)
+        image[PE_HEADER + 6] = 97
+        self.is_refused(image, "more than 96 sections")
+
+    def test_table_out_of_order(self):
+        image = self.assemble(program("", each(2, ".class sequential C{i} {{ .size 0x1234 }}")))
+        first_row = image.index(struct.pack("<IH", 0x1234, 2))
+        image[first_row + 4], image[first_row + 12] = 3, 2
+        self.is_refused(image, "row 2 of the ClassLayout table")
+
+    def test_list_that_ends_past_what_its_index_can_say(self):
+        fields = ".class A {" + each(65535, ".field int32 f{i}") + "}"
+        self.write(program("", fields + ".class B {}"))
+        self.refuses("asm test.il -o test.exe", "Field table of exactly 65535 rows")
+
+    def test_32_bit_machine_flag(self):
+        for cli_flags, expected in (1, 0), (3, 0x100), (0x20003, 0):
+            image = self.assemble(program("", f".corflags {cli_flags}"))
+            self.assertEqual(struct.unpack_from("<H", image, PE_HEADER + 22)[0] & 0x100, expected)
+
+    def test_long_runtime_version(self):
+        self.write(program("", f'.runtimeversion "{"v" * 255}"'))
+        self.refuses("asm test.il -o test.exe", "more than 254 bytes")
+
+
+class Symbols(Workbench):
+    def setUp(self):
+        super().setUp()
+        self.image = self.assemble(program(".line 7 'first.cs' nop .line 8 'second.cs'"))
+        self.pdb_path = self.folder / "test.pdb"
+        self.pdb = self.pdb_path.read_bytes()
+        self.entry = self.image.index(b"RSDS") - DEBUG_ENTRY_BYTES
+
+    def listing(self):
+        (self.folder / "test.exe").write_bytes(self.image)
+        return self.succeeds("dis test.exe")
+
+    def test_stamp_is_part_of_the_id(self):
+        self.assertIn("'first.cs'", self.listing())
+        self.image[self.entry + 4] ^= 1
+        self.assertNotIn(".line", self.listing())
+        struct.pack_into("<I", self.image, self.entry + 8, 0)  # as for a Windows PDB that has been converted
+        self.assertIn("'first.cs'", self.listing())
+
+    def test_recorded_path_of_windows(self):
+        self.image = self.image.replace(b"test.pdb", b"C:\\a.pdb")
+        self.pdb_path.rename(self.folder / "a.pdb")
+        self.assertIn("'first.cs'", self.listing())
+
+    def test_embedded(self):
+        self.pdb_path.unlink()
+        packer = zlib.compressobj(wbits=-15)
+        data = b"MPDB" + struct.pack("<I", len(self.pdb)) + packer.compress(self.pdb) + packer.flush()
+        struct.pack_into("<IIII", self.image, self.entry + 12, 17, len(data), 0, len(self.image))
+        self.image += data
+        self.assertIn("'first.cs'", self.listing())
+        self.image[-len(data) + 4] -= 1  # it now unpacks to more than it says
+        self.assertNotIn(".line", self.listing())
+
+    def test_separator_of_several_bytes(self):
+        # The second path's bytes become a name: a separator, and twice the blob at 1, which is the first path.
+        name = "§".encode() + b"\1\1"
+        path_at = self.pdb.index(b"\x09second.cs")
+        index = path_at - self.pdb.index(b"\x08first.cs") + 1
+        pdb = bytearray(self.pdb)
+        pdb[path_at:path_at + 1 + len(name)] = bytes([len(name)]) + name
+        row = pdb.index(struct.pack("<HHH", index + 10, 0, 0))
+        struct.pack_into("<H", pdb, row, index)
+        self.pdb_path.write_bytes(pdb)
+        self.assertIn("'first.cs§first.cs'", self.listing())
+
+    def test_scope_names_each_local_once(self):
+        def scope_count(second_name):
+            self.assemble(program(f"{{ .locals (int32 i) nop }} {{ .locals (int32 {second_name}) nop }}"), "--pdb")
+            pdb = self.pdb_path.read_bytes()
+            (tables,) = struct.unpack_from("<I", pdb, pdb.index(b"#~\0") - 8)
+            return struct.unpack_from("<III", pdb, tables + 24)[2]  # after Document and MethodDebugInformation
+
+        self.assertEqual((scope_count("j"), scope_count("i")), (1, 2))
+
+
+unittest.main()
