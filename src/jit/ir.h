@@ -118,6 +118,7 @@ enum ir_trait {
     X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
     X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
     X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, the compiling thread's address for it */ \
+    X(POLL,            IR_UNUSED_DIES)                       /* ; bits, the address of a bool to read afresh */ \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
@@ -277,7 +278,7 @@ struct ir_block {
     uint32_t order;    /* its place in the function's list, after ir_order_blocks */
     float frequency;   /* runs for each entry to the method */
     bool is_landing;   /* the unwinder enters it */
-    uint32_t *counter; /* to add one to as it starts, in code that counts; may be NULL */
+    uint32_t *counter; /* to add one to as it starts, or NULL; a pass may drop it */
     ir_node_list phis, nodes;
     ir_node *exit;
     ir_block_list predecessors, successors; /* a block may be in either several times */
@@ -310,7 +311,9 @@ typedef struct ir_function {
     const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
     uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
     uint32_t inlined_bytes;
-    jit_record *heated; /* by each call, before anything else; may be NULL */
+    jit_watch *watches;
+    uint32_t guard_count, loop_count; /* as they were imported */
+    jit_record *heated;               /* by each call, before anything else; may be NULL */
     bool inlines, allocates_stack, has_regions;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
     bool needs_optimising_tier; /* why the first tier gave up */

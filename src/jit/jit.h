@@ -3,6 +3,7 @@
 #define ILK_JIT_JIT_H
 
 #include "base/arena.h"
+#include "jit/profile.h"
 #include "jit/runtime.h"
 
 typedef enum jit_tier {
@@ -10,41 +11,15 @@ typedef enum jit_tier {
     JIT_OPTIMISED,
 } jit_tier;
 
-/* A method is optimised after JIT_HOT_CALLS, and a loop after JIT_HOT_ITERATIONS. */
-enum { JIT_HOT_CALLS = 1000, JIT_HOT_ITERATIONS = 10000, JIT_SAMPLE_COUNT = 16 };
-
 /* The IL offset of the call from first-tier code to its own optimised loop, which stack traces leave out. */
 #define JIT_LOOP_CALL_OFFSET UINT32_MAX
-
-/* The latest receivers of one virtual call, as descriptor ids, or the invokers of one delegate call. */
-typedef struct jit_samples {
-    uint32_t il_offset, taken;
-    uint32_t values[JIT_SAMPLE_COUNT];
-    struct jit_samples *next;
-} jit_samples;
-
-/* What the JIT remembers of a method between compilations. The runtime keeps it, zeroed at first and below 2 GB. */
-typedef struct jit_record {
-    int32_t heat;           /* first-tier code adds one for each call, and the method is hot when that makes it 0 */
-    int32_t first_heat;     /* what that would be with no calls */
-    uint32_t *block_counts; /* by flow block */
-    /* By flow block, or NULL: for a loop that has been optimised, how often the block before it had run by then. */
-    uint32_t *entries_when_hot;
-    jit_samples *samples;
-    bool is_never_inlined;
-    bool is_valid; /* the verifier has passed it */
-} jit_record;
-
-static inline uint32_t jit_call_count(const jit_record *record)
-{
-    return (uint32_t)record->heat - (uint32_t)record->first_heat;
-}
 
 typedef struct jit_request {
     rt_method *method;
     jit_tier tier;
-    bool counts; /* first-tier code that profiles itself, and asks to be optimised once it is hot */
-    /* Optimised code for one loop alone, which first-tier code calls in place of going round it again. */
+    bool counts;  /* first-tier code that profiles itself, and asks to be optimised once it is hot */
+    bool watches; /* optimised code that counts its surprises */
+                  /* Optimised code for one loop alone, which first-tier code calls in place of going round it again. */
     bool enters_loop;
     uint32_t loop_offset;
     const char *dumped_passes, *disabled_passes; /* names with commas between, or NULL */
@@ -143,7 +118,8 @@ typedef struct jit_code {
     uint32_t fixup_count;
     jit_mark *marks;
     uint32_t mark_count;
-    jit_tier tier; /* may be higher than was asked for */
+    jit_watch *watches; /* they outlive the arena */
+    jit_tier tier;      /* may be higher than was asked for */
     jit_unwind_info unwind;
 } jit_code;
 

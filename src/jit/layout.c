@@ -16,6 +16,18 @@ static bool is_cold(const ir_block *block, const bool *is_cold_by_order)
     return true;
 }
 
+/* A loop that is seldom entered may yet run long, so it and one way to it are not cold. */
+static void warm_way_to(const ir_block *block, bool *is_cold_by_order)
+{
+    while (is_cold_by_order[block->order]) {
+        is_cold_by_order[block->order] = false;
+        ir_block *const *from = block->predecessors.items;
+        while ((*from)->order >= block->order)
+            from++;
+        block = *from;
+    }
+}
+
 void lir_order_blocks(lir_function *lir)
 {
     ir_function *fn = lir->ir;
@@ -30,9 +42,13 @@ void lir_order_blocks(lir_function *lir)
     bool *cold = ARENA_ARRAY(fn->arena, bool, lir->block_count);
     uint32_t next[2] = {0, lir->block_count};
     IR_EACH_BLOCK (block, fn) {
+        const float least_loop_frequency = 0.1F;
         cold[block->order] = is_cold(block, cold);
-        next[1] -= cold[block->order];
+        if (ir_is_loop_header(block) && block->frequency >= least_loop_frequency)
+            warm_way_to(block, cold);
     }
+    for (uint32_t i = 0; i < lir->block_count; i++)
+        next[1] -= cold[i];
     IR_EACH_BLOCK (block, fn) {
         uint32_t index = next[cold[block->order]]++;
         lir_block *placed = lir->block_of[block->id] = &lir->blocks[index];

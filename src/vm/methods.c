@@ -5,6 +5,7 @@
 #include "vm/code.h"
 #include "vm/optimiser.h"
 #include "vm/services.h"
+#include "vm/surprises.h"
 #include "vm/versions.h"
 #include "vm/vm.h"
 
@@ -39,15 +40,12 @@ arena *vm_stub_arena(void)
 
 static const uint8_t *entry_of(vm_method *owner);
 
-static bool keeps_its_code(const vm_method *owner)
-{
-    return owner->is_final && !state.options.choose_probes;
-}
-
+/* A call that cannot be aimed anew goes by the entry stub, unless it would be as right, if slower, to miss new code. */
 static void link_call(const uint8_t *displacement, rt_method *method)
 {
     vm_method *callee = vm_method_of(method);
-    bool is_settled = keeps_its_code(callee), will_follow = !is_settled && vm_can_redirect(displacement);
+    bool will_follow = vm_can_redirect(displacement);
+    bool is_settled = callee->is_final && !state.options.choose_probes;
     vm_redirect(displacement, callee->code && (will_follow || is_settled) ? callee->code : entry_of(callee));
     if (will_follow)
         VEC_PUSH(&state.lasting, &callee->displacements, displacement);
@@ -134,8 +132,7 @@ void vm_link_slot(const void **slot, rt_method *method)
 {
     vm_method *target = vm_method_of(method);
     *slot = target->code ? target->code : entry_of(target);
-    if (!keeps_its_code(target))
-        VEC_PUSH(&state.lasting, &target->slots, slot);
+    VEC_PUSH(&state.lasting, &target->slots, slot);
 }
 
 static bool is_chosen(const rt_method *method)
@@ -177,6 +174,7 @@ static const uint8_t *install(const jit_request *request, const jit_code *code)
     RT_LOCK_SCOPE(vm_world);
     const uint8_t *start = place(VM_METHOD_AREA, code);
     vm_register_code(start, code, request);
+    vm_keep_watch(request->method->runtime, code->watches);
     return start;
 }
 
@@ -214,6 +212,12 @@ static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
     lead_callers_to(owner, code);
 }
 
+/* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
+static bool compiles_in_background(void)
+{
+    return !state.options.choose_probes && !state.options.dumped_passes;
+}
+
 static bool is_stepped(const vm_method *owner)
 {
     const jit_probes *probes = state.options.choose_probes ? vm_probes_of(owner->method) : NULL;
@@ -231,22 +235,47 @@ static void replace_code(vm_method *owner, jit_tier tier)
     const vm_version *version = vm_find_version(owner, VM_WHOLE_METHOD);
     if (!version || (!version->is_final && !counts))
         version = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
-    if (version)
-        adopt_code(owner, version->code, version->is_final);
+    if (!version)
+        return;
+    owner->counting_code = !version->is_final && compiles_in_background() ? version->code : NULL;
+    adopt_code(owner, version->code, version->is_final);
 }
 
 void vm_replace_with_optimised(rt_method *method, arena *scratch)
 {
-    jit_request request = {.method = method, .tier = JIT_OPTIMISED};
+    jit_request request = {.method = method, .tier = JIT_OPTIMISED, .watches = vm_may_be_surprised(method->runtime)};
     jit_code code;
     if (generate(scratch, request, &code))
         adopt_code(method->runtime, install(&request, &code), true);
 }
 
-void vm_discard_code(vm_method *owner)
+static bool has_loop_in_use(const vm_method *owner)
+{
+    const vm_version *loop = owner->loops;
+    while (loop && !loop->is_in_use)
+        loop = loop->other_loop;
+    return loop != NULL;
+}
+
+static void set_loops_aside(vm_method *owner)
 {
     for (vm_version *loop = owner->loops; loop; loop = loop->other_loop)
         loop->is_in_use = false;
+}
+
+void vm_return_to_first_tier(vm_method *owner)
+{
+    if (!owner->counting_code || (!owner->is_final && !has_loop_in_use(owner)))
+        return;
+    owner->profile_number++;
+    jit_age_profile(&owner->record);
+    set_loops_aside(owner);
+    adopt_code(owner, owner->counting_code, false);
+}
+
+void vm_discard_code(vm_method *owner)
+{
+    set_loops_aside(owner);
     if (!owner->code)
         return;
     owner->code = NULL;
@@ -281,9 +310,7 @@ const uint8_t *vm_code_of(rt_method *method)
 /* If that fails, the first tier's code goes on serving. */
 static void optimise(rt_method *method)
 {
-    /* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
-    bool can_wait = !state.options.choose_probes && !state.options.dumped_passes;
-    if (can_wait && vm_optimize_in_background(method))
+    if (compiles_in_background() && vm_optimize_in_background(method))
         return;
     hold_compiler(true);
     if (!method->runtime->is_final)
@@ -301,8 +328,11 @@ static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
 
 static vm_version *compile_loop(vm_method *owner, uint32_t il_offset)
 {
-    jit_request request = {
-        .method = owner->method, .tier = JIT_OPTIMISED, .enters_loop = true, .loop_offset = il_offset};
+    jit_request request = {.method = owner->method,
+                           .tier = JIT_OPTIMISED,
+                           .enters_loop = true,
+                           .loop_offset = il_offset,
+                           .watches = vm_may_be_surprised(owner) && vm_has_optimiser()};
     vm_version *loop = compile(request, vm_allocate_low(sizeof *loop));
     if (loop) {
         loop->other_loop = owner->loops;
@@ -322,11 +352,9 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
     loop = loop ? loop : compile_loop(owner, il_offset);
     if (loop)
         loop->is_in_use = true;
-    /* Its next call has the whole method optimised. */
-    if (owner->record.heat < -1) {
-        owner->record.first_heat += -1 - owner->record.heat;
-        owner->record.heat = -1;
-    }
+    /* A loop that has yet to run deserves a profile of its own, as this one had. */
+    if (!owner->record.has_unseen_loop)
+        jit_hasten(&owner->record);
     hold_compiler(false);
     if (!loop)
         vm_throw_load_error();

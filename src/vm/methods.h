@@ -1,7 +1,7 @@
 /* Each method's code: compiling it when first called, optimising it when hot, and leading every caller to the latest.
  *
  * Until a method is compiled, calls go to its entry stub. Each call, jump and dispatch slot that leads to a method is
- * listed with it until it is optimised, or for ever if probes may come, and is aimed anew whenever it gets new code.
+ * listed with it, and is aimed anew whenever it gets new code.
  * Unless they say otherwise, these functions need the world's lock. */
 #ifndef ILK_VM_METHODS_H
 #define ILK_VM_METHODS_H
@@ -28,9 +28,11 @@ typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
     const uint8_t *_Atomic entry, *_Atomic boxed_entry;
-    bool is_final;                  /* it has reached its last tier */
-    vm_history *history;            /* see versions.h */
-    struct ilk_method *description; /* what hooks are told of it */
+    const uint8_t *counting_code;         /* its first-tier code, if it may go back to that */
+    bool is_final;                        /* no other tier is to come, unless it is surprised */
+    uint8_t profile_number, return_count; /* how often it has gone back to the first tier; and by its own doing */
+    vm_history *history;                  /* see versions.h */
+    struct ilk_method *description;       /* what hooks are told of it */
     jit_record record;
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
@@ -40,6 +42,8 @@ typedef struct vm_method {
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
 
 vm_method *vm_method_of(rt_method *method); /* needs no lock */
+/* Has it count again, if it can, until it is hot once more. */
+void vm_return_to_first_tier(vm_method *owner);
 /* Its next call finds it code again. */
 void vm_discard_code(vm_method *owner);
 /* For building one stub, which must be placed before the next is built. */

@@ -1,10 +1,11 @@
 #include "vm/optimiser.h"
 
-#include "vm/methods.h"
+#include "vm/surprises.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <time.h>
 
 typedef enum thread_state { NOT_STARTED, RUNNING, UNAVAILABLE } thread_state;
 
@@ -15,14 +16,44 @@ static struct {
     VEC(rt_method *) waiting;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
+enum { SHORTEST_NAP_MICROSECONDS = 4000, LONGEST_NAP_MICROSECONDS = 1000000 };
+
+static uint64_t microseconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+/* Returns when to look again, which is less and less often while the program is idle. */
+static uint64_t look_when_due(void)
+{
+    static uint64_t last_time, last_work_time, nap = SHORTEST_NAP_MICROSECONDS;
+    uint64_t now = microseconds_on(CLOCK_MONOTONIC);
+    if (now >= last_time + nap) {
+        uint64_t work_time = microseconds_on(CLOCK_PROCESS_CPUTIME_ID);
+        bool is_idle = work_time - last_work_time < SHORTEST_NAP_MICROSECONDS / 4;
+        vm_look_for_surprises(is_idle ? now - last_time : work_time - last_work_time);
+        nap = !is_idle ? SHORTEST_NAP_MICROSECONDS : 2 * nap < LONGEST_NAP_MICROSECONDS ? 2 * nap : nap;
+        last_time = now;
+        last_work_time = work_time;
+    }
+    return last_time + nap;
+}
+
 /* What grew hot last is likeliest to be running now. */
 static rt_method *next_method(bool waits)
 {
-    pthread_mutex_lock(&optimiser.lock);
-    while (waits && optimiser.waiting.count == 0)
-        pthread_cond_wait(&optimiser.has_work, &optimiser.lock);
-    rt_method *method = optimiser.waiting.count > 0 ? VEC_POP(&optimiser.waiting) : NULL;
-    pthread_mutex_unlock(&optimiser.lock);
+    rt_method *method;
+    do {
+        uint64_t due = look_when_due();
+        struct timespec deadline = {(time_t)(due / 1000000), (long)(due % 1000000 * 1000)};
+        pthread_mutex_lock(&optimiser.lock);
+        if (waits && optimiser.waiting.count == 0)
+            pthread_cond_clockwait(&optimiser.has_work, &optimiser.lock, CLOCK_MONOTONIC, &deadline);
+        method = optimiser.waiting.count > 0 ? VEC_POP(&optimiser.waiting) : NULL;
+        pthread_mutex_unlock(&optimiser.lock);
+    } while (waits && !method);
     return method;
 }
 
@@ -59,15 +90,23 @@ static bool start_thread(void)
     return has_started;
 }
 
-bool vm_optimize_in_background(rt_method *method)
+bool vm_has_optimiser(void)
 {
     pthread_mutex_lock(&optimiser.lock);
     if (optimiser.state == NOT_STARTED)
         optimiser.state = start_thread() ? RUNNING : UNAVAILABLE;
-    bool is_taken = optimiser.state == RUNNING;
-    if (is_taken)
-        VEC_PUSH(NULL, &optimiser.waiting, method);
+    bool is_running = optimiser.state == RUNNING;
+    pthread_mutex_unlock(&optimiser.lock);
+    return is_running;
+}
+
+bool vm_optimize_in_background(rt_method *method)
+{
+    if (!vm_has_optimiser())
+        return false;
+    pthread_mutex_lock(&optimiser.lock);
+    VEC_PUSH(NULL, &optimiser.waiting, method);
     pthread_mutex_unlock(&optimiser.lock);
     pthread_cond_signal(&optimiser.has_work);
-    return is_taken;
+    return true;
 }

@@ -1,11 +1,13 @@
 /* The thread that optimises hot methods, so that the program goes on in first-tier code meanwhile. It starts when
- * the first method grows hot. */
+ * the first method grows hot, and between jobs it looks for surprises. */
 #ifndef ILK_VM_OPTIMISER_H
 #define ILK_VM_OPTIMISER_H
 
 #include "types/types.h"
 
-/* False if there is no second processor or no thread to be had; the caller should then do the work itself. */
+/* Starts the thread. False if there is no second processor or no thread to be had. */
+bool vm_has_optimiser(void);
+/* False if there is none; the caller should then do the work itself. */
 bool vm_optimize_in_background(rt_method *method);
 
 #endif

@@ -9,6 +9,15 @@ void import_set_origin(importer *imp, uint32_t il_offset, ir_region *region)
     imp->fn->origin = origin;
 }
 
+static bool is_in_unseen_loop(const importer *imp, uint32_t block_index)
+{
+    const flow_block *blocks = imp->graph.blocks;
+    uint32_t first = block_index;
+    while (blocks[block_index].loop_depth > 0 && blocks[first].loop_end <= blocks[block_index].start)
+        first--;
+    return blocks[first].loop_end && imp->record->block_counts[first] == 0;
+}
+
 float import_block_frequency(const importer *imp, uint32_t block_index)
 {
     enum { GUESSED_ITERATIONS = 8, DEEPEST_GUESS = 4 };
@@ -20,7 +29,9 @@ float import_block_frequency(const importer *imp, uint32_t block_index)
     if (record && record->block_counts[block_index] > 0)
         return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)jit_call_count(record);
 
-    float guess = record ? unseen : 1;
+    /* Once it starts, a loop that never ran may go on for as long as any. */
+    const float unseen_loop = 0.02F;
+    float guess = !record ? 1 : is_in_unseen_loop(imp, block_index) ? unseen_loop : unseen;
     for (uint32_t depth = 0; depth < block->loop_depth && depth < DEEPEST_GUESS; depth++)
         guess *= GUESSED_ITERATIONS;
     bool is_catch = block->handler_clause != FLOW_NONE && imp->body->clauses[block->handler_clause].kind != RT_FINALLY;
@@ -187,6 +198,11 @@ static void read_join(importer *imp, uint32_t block_index)
     imp->depth = join->depth;
     for (uint32_t i = 0; i < join->depth; i++)
         imp->stack[i] = join->merged[i];
+    if (imp->record && imp->fn->request->watches)
+        import_watch_block(imp, block_index);
+    imp->fn->loop_count += block->loop_end != 0;
+    if (imp->loop && block->start == imp->loop->start)
+        import_begin_round(imp);
     read_instructions(imp, block_index);
 }
 

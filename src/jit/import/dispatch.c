@@ -8,25 +8,6 @@
 /* Each takes a call whose guard found `key`: a descriptor's id, or an invoker's address. */
 typedef import_value call_builder(ir_function *fn, import_call *call, ir_node *tested, uint32_t key);
 
-/* The commonest sample other than `except`, if it is common enough to be worth a test; else 0. */
-static uint32_t favourite(const jit_samples *samples, uint32_t except, float *share)
-{
-    uint32_t count = samples->taken < JIT_SAMPLE_COUNT ? samples->taken : JIT_SAMPLE_COUNT;
-    uint32_t best = 0;
-    uint32_t best_votes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t votes = 0;
-        for (uint32_t k = i; k < count; k++)
-            votes += samples->values[k] == samples->values[i];
-        if (samples->values[i] != except && votes > best_votes) {
-            best = samples->values[i];
-            best_votes = votes;
-        }
-    }
-    *share = count ? (float)best_votes / (float)count : 0;
-    return *share > 0.35F ? best : 0;
-}
-
 static import_value call_with_copy(ir_function *fn, import_call call, call_builder *build, ir_node *tested,
                                    uint32_t key)
 {
@@ -41,31 +22,67 @@ typedef struct guarded_call {
     call_builder *direct, *general;
 } guarded_call;
 
+typedef struct guess {
+    uint32_t key;
+    float share;
+} guess;
+
+enum { FAVOURITE_LIMIT = 2, GUESS_LIMIT = FAVOURITE_LIMIT + JIT_FORMER_COUNT };
+
+static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (guesses[i].key == key)
+            return true;
+    return false;
+}
+
+/* Today's favourites, and then those of earlier phases, which may well come back. Returns how many. */
+static uint32_t list_guesses(ir_function *fn, const import_call *call, const guarded_call *plan, guess *guesses)
+{
+    const float former_share = 0.1F;
+    uint32_t count = 0;
+    for (uint32_t key = 0; count < FAVOURITE_LIMIT; count++) {
+        key = guesses[count].key = jit_favourite(call->samples, key, &guesses[count].share);
+        if (!key || !plan->is_usable(fn, call, key))
+            break;
+    }
+    for (uint32_t i = 0; i < JIT_FORMER_COUNT; i++) {
+        uint32_t key = call->samples->former[i];
+        if (!key || is_guessed(guesses, count, key) || !plan->is_usable(fn, call, key))
+            continue;
+        for (uint32_t k = 0; k < count; k++)
+            guesses[k].share *= 1 - former_share;
+        guesses[count++] = (guess){key, former_share};
+    }
+    return count;
+}
+
 static import_value call_guarded(ir_function *fn, import_call *call, const guarded_call *plan)
 {
-    enum { GUARD_LIMIT = 2 };
     const float least_share_left = 0.005F;
     if (call->samples && !import_is_optimising(fn))
         import_take_sample(fn, call->samples, ir_resize(fn, IR_I32, true, plan->tested));
     if (!call->samples || !import_is_optimising(fn) || call->is_tail)
         return plan->general(fn, call, plan->tested, 0);
 
+    guess guesses[GUESS_LIMIT];
+    uint32_t count = list_guesses(fn, call, plan, guesses);
     float frequency = fn->current->frequency;
     float share_left = 1;
     import_join join = {.block = ir_new_block(fn, frequency)};
-    for (uint32_t guard = 0, key = 0; guard < GUARD_LIMIT; guard++) {
-        float share;
-        key = favourite(call->samples, key, &share);
-        if (!key || !plan->is_usable(fn, call, key))
-            break;
-        share_left = share_left - share > least_share_left ? share_left - share : least_share_left;
-        ir_block *matched = ir_new_block(fn, frequency * share);
+    for (const guess *next = guesses; next < guesses + count; next++) {
+        share_left = share_left - next->share > least_share_left ? share_left - next->share : least_share_left;
+        ir_block *matched = ir_new_block(fn, frequency * next->share);
         ir_block *other = ir_new_block(fn, frequency * share_left);
-        ir_branch(fn, ir_compare_with(fn, IR_EQ, plan->tested, key), matched, other);
+        ir_branch(fn, ir_compare_with(fn, IR_EQ, plan->tested, next->key), matched, other);
         fn->current = matched;
-        import_jump_to_join(fn, &join, call_with_copy(fn, *call, plan->direct, plan->tested, key));
+        import_jump_to_join(fn, &join, call_with_copy(fn, *call, plan->direct, plan->tested, next->key));
         fn->current = other;
     }
+    fn->guard_count += count;
+    if (share_left <= least_share_left || (call->samples->taken == 0 && frequency >= least_share_left))
+        import_count_surprise(fn);
     import_jump_to_join(fn, &join, plan->general(fn, call, plan->tested, 0));
     return import_finish_join(fn, &join, call->signature->result);
 }

@@ -52,7 +52,8 @@ typedef struct import_loop {
     uint32_t start, end;
     import_place *homes; /* by variable, in that activation */
     flow_liveness liveness;
-    bool *is_stored; /* by variable: the loop changes its copy, which the activation has not seen */
+    ir_node *is_outdated; /* the IR_POLL at its top, or NULL */
+    bool *is_stored;      /* by variable: the loop changes its copy, which the activation has not seen */
 } import_loop;
 
 typedef struct import_prefixes {
@@ -362,6 +363,9 @@ void import_count_block(importer *imp, uint32_t block_index);
 /* How often a block has run, allowing for what optimised loops did not count. */
 float import_estimated_count(const importer *imp, uint32_t block_index);
 void import_note_hot_loop(importer *imp, uint32_t block_index);
+/* Has the current block count as a surprise; and does that if it starts a path that the profile never saw. */
+void import_count_surprise(ir_function *fn);
+void import_watch_block(importer *imp, uint32_t block_index);
 jit_samples *import_samples(importer *imp);
 void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value);
 
@@ -391,6 +395,8 @@ _Noreturn void import_optimise_instead(ir_function *fn);
 bool import_crosses_loop_bound(const importer *imp, uint32_t target);
 ir_block *import_loop_test(importer *imp, uint32_t block_index);
 void import_enter_loop(importer *imp);
+/* At the top of the loop that is being compiled alone. */
+void import_begin_round(importer *imp);
 /* A block that returns to the first-tier activation, to go on at `target`. */
 ir_block *import_loop_exit(importer *imp, uint32_t target);
 void import_return_from_loop(importer *imp, import_value value);

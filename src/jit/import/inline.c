@@ -29,7 +29,7 @@ static uint32_t size_limit(const ir_function *fn, const import_call *call)
         return fn->inlined_bytes > 4 * METHOD_BUDGET ? 0 : TINY_LIMIT;
     bool is_requested = call->method->implementation_attributes & METHOD_IMPL_AGGRESSIVE_INLINING;
     if (frequency < 0.02F)
-        return is_requested ? USUAL_LIMIT : SELDOM_LIMIT;
+        return is_requested || (first && first->op == IR_SLOT) ? USUAL_LIMIT : SELDOM_LIMIT;
     if (is_requested)
         return REQUESTED_LIMIT;
     uint32_t limit = frequency < 0.4F ? USUAL_LIMIT : frequency < 3 ? ALWAYS_LIMIT : LOOP_LIMIT;

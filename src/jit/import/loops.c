@@ -3,6 +3,7 @@
  * The loop alone is compiled, as a function of the address of the activation's variables. It works on copies, and when
  * control leaves the loop it puts them back and returns the IL offset to go on at. So each loop is optimised with its
  * own profile and entered at its own start; an outer loop that grows hot later takes its inner ones with it. */
+#include "jit/cfg.h"
 #include "jit/import/importer.h"
 
 #define METHOD_RETURNED (-1)
@@ -86,12 +87,15 @@ static void go_on_after_loop(importer *imp, const flow_block *first, ir_node *ou
             fn->current = other;
         }
     }
-    if (!may_return)
-        ir_unreachable(fn);
-    else
+    if (may_return) {
+        ir_block *other = branch_on(fn, outcome, METHOD_RETURNED);
         import_return(imp, imp->signature->result->kind == RT_VOID
                                ? (import_value){0}
                                : import_read_variable(imp, imp->graph.variable_count));
+        fn->current = other;
+    }
+    import_enter(imp, first->start, first->loop_end - 1, first->start);
+    import_end_with_jump(fn);
 }
 
 static ir_node *call_optimised_loop(importer *imp, const flow_block *first)
@@ -189,6 +193,35 @@ static void copy_variables(importer *imp, bool is_protected)
     }
 }
 
+void import_begin_round(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    const flow_block *first = &imp->graph.blocks[imp->graph.block_at[imp->loop->start]];
+    if (!fn->request->watches || first->try_clause != clause_around(imp, first))
+        return;
+    ir_node *flag = imp->loop->is_outdated = ir_append(fn, ir_new_node(fn, IR_POLL, IR_I32, 0));
+    ir_block *rest = ir_new_block(fn, fn->current->frequency);
+    ir_block *exit = import_loop_exit(imp, first->start);
+    exit->frequency = 0;
+    ir_branch(fn, ir_compare_with(fn, IR_NE, flag, 0), exit, rest);
+    fn->current = rest;
+}
+
+/* A loop with no guarded call and no loop inside has little to gain from a new profile, and much to lose by asking. */
+static void settle_question(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    ir_node *flag = imp->loop->is_outdated;
+    if (fn->watches && (fn->guard_count > 0 || fn->loop_count > 1)) {
+        flag->bits = (intptr_t)&fn->watches->is_outdated;
+        return;
+    }
+    ir_keep_successor(fn, flag->block, 1);
+    ir_replace(flag, ir_constant(fn, IR_I32, 0));
+    ir_order_blocks(fn);
+    ir_sweep(fn);
+}
+
 void import_enter_loop(importer *imp)
 {
     ir_function *fn = imp->fn;
@@ -209,6 +242,8 @@ void import_enter_loop(importer *imp)
     float frequency = import_block_frequency(imp, imp->graph.block_at[first->start]);
     imp->entry_frequency = frequency > 0 ? ASSUMED_ITERATIONS / frequency : 1;
     import_blocks(imp, first->start);
+    if (loop->is_outdated)
+        settle_question(imp);
 }
 
 static void return_outcome(ir_function *fn, int64_t outcome)

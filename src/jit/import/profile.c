@@ -1,4 +1,4 @@
-/* What first-tier code counts for the optimising tier. Threads may lose each other's counts, which does no harm. */
+/* The code that counts, as jit/profile.h describes, and what the counts say of each block. */
 #include "jit/import/importer.h"
 
 void import_count_entry(importer *imp)
@@ -7,6 +7,7 @@ void import_count_entry(importer *imp)
     jit_record *record = imp->record = fn->runtime->record(imp->method);
     if (!record->block_counts) {
         record->heat = record->first_heat = -JIT_HOT_CALLS;
+        record->block_count = imp->graph.block_count;
         record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
     }
     fn->heated = record;
@@ -27,6 +28,9 @@ void import_note_hot_loop(importer *imp, uint32_t block_index)
     jit_record *record = imp->record;
     if (!record)
         return;
+    record->has_unseen_loop = false;
+    for (uint32_t i = 0; i < imp->graph.block_count; i++)
+        record->has_unseen_loop |= imp->graph.blocks[i].loop_end && record->block_counts[i] == 0;
     if (!record->entries_when_hot)
         record->entries_when_hot =
             imp->fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->entries_when_hot);
@@ -49,6 +53,37 @@ float import_estimated_count(const importer *imp, uint32_t block_index)
             count *= (float)loop_entries(record, i) / (float)record->entries_when_hot[i];
     }
     return count;
+}
+
+/* Bodies that are reached by the same chain of methods share one. */
+static jit_watch *watch_for(ir_function *fn, const ir_origin *origin)
+{
+    jit_watch *caller = origin->caller ? watch_for(fn, origin->caller) : NULL;
+    for (jit_watch *known = fn->watches; known; known = known->next)
+        if (known->method == origin->method && known->caller == caller)
+            return known;
+    jit_watch *added = fn->runtime->allocate_low(sizeof *added);
+    *added = (jit_watch){.method = origin->method, .caller = caller, .next = fn->watches};
+    return fn->watches = added;
+}
+
+void import_count_surprise(ir_function *fn)
+{
+    if (fn->request->watches)
+        fn->current->counter = &watch_for(fn, fn->origin)->surprise_count;
+}
+
+void import_watch_block(importer *imp, uint32_t block_index)
+{
+    const flow_block *block = &imp->graph.blocks[block_index];
+    ir_block *current = imp->fn->current;
+    if (imp->record->block_counts[block_index] > 0 || current->frequency == 0 || block->handler_clause != FLOW_NONE)
+        return;
+    bool starts_path = false;
+    VEC_EACH (from, &current->predecessors)
+        starts_path |= (*from)->frequency > 100 * current->frequency;
+    if (starts_path)
+        import_count_surprise(imp->fn);
 }
 
 jit_samples *import_samples(importer *imp)

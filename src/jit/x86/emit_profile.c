@@ -1,4 +1,4 @@
-/* What first-tier code counts. None of it needs a register. */
+/* The counts and samples of jit/profile.h. */
 #include "jit/x86/emitter.h"
 
 static x86_rm field_of(const lir_instruction *instruction, size_t offset)
@@ -9,6 +9,11 @@ static x86_rm field_of(const lir_instruction *instruction, size_t offset)
 void emit_count(emitter *e, const void *counter)
 {
     x86_emit_immediate(&e->as, X86_ADD_IMMEDIATE, 4, x86_memory(ABI_NO_REGISTER, (int32_t)(intptr_t)counter), 1);
+}
+
+void emit_poll(emitter *e, const lir_instruction *instruction)
+{
+    emitter_load(e, IR_UINT8, instruction->result.reg, field_of(instruction, 0));
 }
 
 void emit_sample(emitter *e, const lir_instruction *instruction)

@@ -129,6 +129,7 @@ void emit_vector(emitter *e, const lir_instruction *instruction);
 /* emit_profile.c */
 
 void emit_count(emitter *e, const void *counter); /* of 32 bits */
+void emit_poll(emitter *e, const lir_instruction *instruction);
 void emit_sample(emitter *e, const lir_instruction *instruction);
 void emit_heat(emitter *e);
 

@@ -143,6 +143,7 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_COMPARE_EXCHANGE... IR_FETCH_ADD] = emit_atomic,
     [IR_BROADCAST... IR_END_VECTORS] = emit_vector,
     [IR_THREAD_WORD] = emit_thread_word,
+    [IR_POLL] = emit_poll,
     [IR_SAMPLE] = emit_sample,
     [IR_FENCE] = emit_fence,
     [IR_KEEP_ALIVE] = emit_nothing,
