@@ -3,6 +3,7 @@
 #include "corlib/blocking.h"
 
 #include "corlib/environment.h"
+#include "vm/polls.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -27,6 +28,10 @@ void begin_call(blocked_call *call, struct pollfd *subjects, size_t count)
     pthread_mutex_lock(&mutex);
     LIST_INSERT_HEAD(&calls, call, listing);
     pthread_mutex_unlock(&mutex);
+    if (vm_is_abort_due()) {
+        call->is_cancelled = true;
+        end_call(call);
+    }
 }
 
 void end_call(blocked_call *call)
@@ -34,6 +39,8 @@ void end_call(blocked_call *call)
     pthread_mutex_lock(&mutex);
     LIST_REMOVE(call, listing);
     pthread_mutex_unlock(&mutex);
+    if (call->is_cancelled)
+        vm_check_abort();
 }
 
 bool may_resume(const blocked_call *call)

@@ -5,7 +5,7 @@
  *     do result = read(...); while (result < 0 && may_resume(&call));
  *     end_call(&call);
  *
- * Nothing between begin_call and end_call may throw. Both keep errno. */
+ * Nothing between begin_call and end_call may throw. Both keep errno, and throw if the thread is aborted. */
 #ifndef ILK_CORLIB_BLOCKING_H
 #define ILK_CORLIB_BLOCKING_H
 

@@ -5,6 +5,7 @@
 #include "corlib/values.h"
 #include "vm/il_builder.h"
 #include "vm/monitor.h"
+#include "vm/polls.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -110,21 +111,6 @@ static void run_class_constructor(rt_type *type)
 {
     if (!type->is_open)
         vm_initialize_type(vm_require_descriptor(type));
-}
-
-static bool has_sufficient_stack(void)
-{
-    enum { MARGIN_BYTES = 256 * 1024 };
-    static _Thread_local uintptr_t limit;
-    pthread_attr_t attributes;
-    if (!limit && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *lowest;
-        size_t size_bytes;
-        pthread_attr_getstack(&attributes, &lowest, &size_bytes);
-        pthread_attr_destroy(&attributes);
-        limit = (uintptr_t)lowest + (size_bytes / 2 < MARGIN_BYTES ? size_bytes / 2 : MARGIN_BYTES);
-    }
-    return (uintptr_t)__builtin_frame_address(0) > limit;
 }
 
 static gc_object *allocate_uninitialized(gc_object *type_object)
@@ -263,7 +249,7 @@ const native object_natives[] = {
     NATIVE("GetObjectValue", copy_if_boxed),
     NATIVE("RunClassConstructor(IntPtr)", run_class_constructor),
     NATIVE("RunModuleConstructor(IntPtr)", vm_initialize_module),
-    NATIVE("SufficientExecutionStack", has_sufficient_stack),
+    NATIVE("SufficientExecutionStack", vm_has_sufficient_stack),
 
     CLASS("System.Runtime.Remoting.Activation.ActivationServices"),
     NATIVE("AllocateUninitializedClassInstance", allocate_uninitialized),

@@ -1,9 +1,10 @@
 /* System.Threading.Thread. Its InternalThread holds a reference to the vm_thread, until it is finalized. */
 #include "corlib/threads.h"
 
+#include "corlib/blocking.h"
 #include "corlib/natives.h"
 #include "corlib/wait_handles.h"
-#include "vm/threads.h"
+#include "vm/polls.h"
 
 #include <emmintrin.h>
 #include <sched.h>
@@ -11,6 +12,7 @@
 
 /* System.Threading.ThreadState. */
 enum { STATE_RUNNING = 0, STATE_BACKGROUND = 4, STATE_UNSTARTED = 8, STATE_STOPPED = 16, STATE_WAITING = 32 };
+enum { STATE_SUSPEND_REQUESTED = 2, STATE_SUSPENDED = 64, STATE_ABORT_REQUESTED = 128 };
 
 static vm_thread *thread_in(const gc_object *internal)
 {
@@ -120,9 +122,13 @@ static int32_t get_state(const gc_object *internal)
         [VM_BLOCKED] = STATE_WAITING,
         [VM_FINISHED] = STATE_STOPPED,
     };
+    static const int32_t suspensions[] = {
+        [VM_SUSPEND_REQUESTED] = STATE_SUSPEND_REQUESTED, [VM_SUSPENDED] = STATE_SUSPENDED};
     const vm_thread *thread = thread_in(internal);
     int32_t state = states[vm_thread_state_of(thread)];
-    return state != STATE_STOPPED && vm_is_background(thread) ? state | STATE_BACKGROUND : state;
+    if (state != STATE_STOPPED && vm_is_background(thread))
+        state |= STATE_BACKGROUND;
+    return state | suspensions[vm_suspension_of(thread)] | (vm_is_abort_requested(thread) ? STATE_ABORT_REQUESTED : 0);
 }
 
 static void set_state(const gc_object *internal, int32_t state)
@@ -182,9 +188,30 @@ static gc_object *same_object(gc_object *object)
     return object;
 }
 
-static void refuse_abort(void)
+static void abort_thread(const gc_object *internal, gc_object *reason)
 {
-    vm_throw_new("System.PlatformNotSupportedException", "ilk does not abort or suspend threads.");
+    vm_abort_thread(thread_in(internal), reason);
+    cancel_call_of(thread_in(internal));
+}
+
+static gc_object *abort_reason(gc_object *thread)
+{
+    return vm_abort_reason(thread_in(internal_of(thread)));
+}
+
+static void suspend_thread(gc_object *thread)
+{
+    vm_thread *suspended = thread_in(internal_of(thread));
+    vm_thread_state state = vm_thread_state_of(suspended);
+    if (state == VM_UNSTARTED || state == VM_FINISHED)
+        vm_throw_new("System.Threading.ThreadStateException", "Thread has not been started, or is dead.");
+    vm_suspend_thread(suspended);
+}
+
+static void resume_thread(gc_object *thread)
+{
+    if (!vm_resume_thread(thread_in(internal_of(thread))))
+        vm_throw_new("System.Threading.ThreadStateException", "Thread is not suspended.");
 }
 
 const native thread_natives[] = {
@@ -208,8 +235,11 @@ const native thread_natives[] = {
     NATIVE("GetDomainID", always_zero),
     NATIVE("ByteArrayToRootDomain", same_object),
     NATIVE("ByteArrayToCurrentDomain", same_object),
-    NATIVE("Abort_internal", refuse_abort),
-    NATIVE("SuspendInternal", refuse_abort),
+    NATIVE("Abort_internal", abort_thread),
+    NATIVE("ResetAbortNative", vm_reset_abort),
+    NATIVE("GetAbortExceptionState", abort_reason),
+    NATIVE("SuspendInternal", suspend_thread),
+    NATIVE("ResumeInternal", resume_thread),
 
     CLASS("System.Threading.InternalThread"),
     NATIVE("Thread_free_internal", free_internal_thread),

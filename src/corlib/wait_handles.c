@@ -96,7 +96,7 @@ static int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all,
     if (reason == VM_INTERRUPTED && w.result == WAIT_PENDING)
         vm_throw_interrupted();
     if (reason == VM_INTERRUPTED)
-        vm_interrupt_thread(w.thread);
+        vm_postpone_interruption();
     return w.result == WAIT_PENDING ? WAIT_TIMED_OUT : w.result;
 }
 

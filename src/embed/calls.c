@@ -17,15 +17,9 @@ static bool is_generic(const rt_method *method)
 /* Why C and IL cannot call each other with this method's signature, or NULL. */
 static const char *find_obstacle(const ilk_method *method)
 {
-    const rt_signature *signature = method->signature;
     if (is_generic(method->method))
         return "it is generic; call it from a method that is not";
-    if (signature->is_vararg)
-        return "it takes variable arguments";
-    bool has_struct = signature->result->kind == RT_STRUCT;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        has_struct |= signature->parameters[i]->kind == RT_STRUCT;
-    return has_struct ? "it takes or returns a struct by value; pass that by reference" : NULL;
+    return method->signature->is_vararg ? "it takes variable arguments" : NULL;
 }
 
 /* The method's signature as C has it, in the builder's memory. */
@@ -157,8 +151,7 @@ static const char *bind(const ilk_method *described, ilk_function function)
         return "it is declared neither internalcall nor pinvokeimpl";
     if (is_class_library(method->owner->assembly))
         return "it belongs to the class library";
-    bool is_marshalled = is_import(method) && !is_generic(method) && !described->signature->is_vararg;
-    if (!is_marshalled && find_obstacle(described))
+    if (find_obstacle(described))
         return find_obstacle(described);
 
     RT_LOCK_SCOPE(vm_world);

@@ -4,7 +4,7 @@
 #include "corlib/program.h"
 #include "embed/guest.h"
 #include "probe/session.h"
-#include "vm/threads.h"
+#include "vm/polls.h"
 #include "vm/vm.h"
 
 #include <stdlib.h>
@@ -42,10 +42,12 @@ ilk_status ilk_open(const ilk_run_options *options)
 
     pthread_mutex_lock(&lock);
     ilk_status status = probe_load_guest(kept);
-    if (status == ILK_OK)
+    if (status == ILK_OK) {
         fatal_listener = tell_host;
-    else
+        vm_guard_stacks();
+    } else {
         free(kept);
+    }
     pthread_mutex_unlock(&lock);
     return status;
 }

@@ -78,6 +78,7 @@ typedef enum jit_helper {
     JIT_FILL_BYTES,         /* (to, int32, size) */
     JIT_REMAINDER,          /* float64 (float64, float64) */
     JIT_DENY_ACCESS,        /* (rt_body *, uint32 token): throws */
+    JIT_POLL,               /* (): may throw */
     JIT_THROW,              /* never (object) */
     JIT_RETHROW,            /* never (object) */
     JIT_RESUME_UNWINDING,   /* never (jit_landing *), at the end of a finally or fault handler */
@@ -118,6 +119,13 @@ typedef struct jit_virtual_call {
  * if it is large enough. */
 enum { JIT_TAIL_ROOM_BYTES = 512 };
 
+/* Where a method compares its frame's address with its thread's stack limit, and calls JIT_POLL if it lies below. */
+typedef enum jit_polls {
+    JIT_NO_POLLS,
+    JIT_POLLS_ON_ENTRY,
+    JIT_POLLS_THROUGHOUT, /* also in each round of a loop, and after each handler */
+} jit_polls;
+
 /* Machine code that all methods share: see x86/stubs.h. */
 typedef struct jit_shared_code {
     const uint8_t *remember_slot, *raise_fault;
@@ -134,6 +142,8 @@ typedef struct jit_runtime {
     /* The calling thread's copy of a thread-local pointer to the type's thread statics, which is null until
      * JIT_THREAD_STATICS has been called on that thread; NULL if the type has no such pointer. */
     void *const *(*thread_statics_cell)(rt_descriptor *descriptor);
+    void *const *(*stack_limit_cell)(void); /* the calling thread's, likewise */
+    jit_polls (*polls_of)(const rt_method *method);
     rt_string *(*literal)(const rt_body *body, uint32_t token);
     gc_object *(*type_object)(rt_type *type);
     rt_type *(*type_in_object)(const gc_object *object);

@@ -44,8 +44,6 @@ ilk_status probe_fail(const char *format, ...)
 
 bool probe_require_program(void)
 {
-    if (!probe_program)
-        report_file_error(ilk_stream_reporter(stderr), "libilk", "no program has been loaded with ilk_load");
     return probe_program != NULL;
 }
 

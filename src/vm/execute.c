@@ -9,6 +9,7 @@
 #include "vm/int64.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
+#include "vm/polls.h"
 #include "vm/unwind.h"
 #include "vm/versions.h"
 
@@ -37,6 +38,7 @@ static jit_record *record_of(rt_method *method)
     X(JIT_FILL_BYTES, memset)                                \
     X(JIT_REMAINDER, fmod)                                   \
     X(JIT_DENY_ACCESS, vm_deny_access)                       \
+    X(JIT_POLL, vm_poll)                                     \
     X(JIT_THROW, vm_throw)                                   \
     X(JIT_RETHROW, vm_rethrow)                               \
     X(JIT_RESUME_UNWINDING, vm_resume_unwinding)             \
@@ -63,6 +65,8 @@ static jit_runtime runtime = {
     .descriptor = vm_descriptor,
     .static_address = vm_static_address,
     .thread_statics_cell = vm_thread_statics_cell,
+    .stack_limit_cell = vm_stack_limit_cell,
+    .polls_of = vm_polls_of,
     .literal = vm_literal,
     .type_object = vm_type_object,
     .type_in_object = vm_type_in_object,

@@ -50,6 +50,9 @@ marshal_options marshal_options_of_import(rt_method *import)
         .declaration = import,
         .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
         .sets_last_error = flags & PINVOKE_LAST_ERROR,
+        /* IL written by hand often omits preservesig, which Mono does not read. Compilers mark theirs hidebysig. */
+        .returns_hresult = !(import->implementation_attributes & METHOD_IMPL_PRESERVE_SIG) &&
+                           import->attributes & METHOD_ATTR_HIDE_BY_SIG,
     };
 }
 
@@ -149,12 +152,14 @@ static passage plan_passage(const marshal_options *options, rt_type *type, uint3
     abi_marshalled value = abi_marshalled_parameter(options->declaration, type, position, options->is_unicode);
     bool is_byte = value.native_type == ABI_NATIVE_I1 || value.native_type == ABI_NATIVE_U1;
     uint32_t direction = image_cell(img, COLUMN_PARAM_FLAGS, row) & (PARAM_ATTR_IN | PARAM_ATTR_OUT);
+    if (options->returns_hresult && !position)
+        direction = PARAM_ATTR_OUT;
     if (!direction)
         direction = type->kind == RT_BYREF ? PARAM_ATTR_IN | PARAM_ATTR_OUT : PARAM_ATTR_IN;
 
     passage p = {
         .site = {type, .copies_in = direction & PARAM_ATTR_IN, .copies_out = direction & PARAM_ATTR_OUT,
-                 .is_given_away = !position},
+                 .is_given_away = !position && !options->returns_hresult},
         .name = image_string(img, COLUMN_PARAM_NAME, row),
         .type = type,
     };
@@ -208,6 +213,7 @@ static bool can_travel(const passage *p, bool is_from_c, bool is_callback)
 typedef struct marshal_plan {
     rt_signature native;
     const passage *result, *parameters; /* these last, since the stub points into them */
+    uint32_t declared_count;            /* the native signature may have one more parameter, for the result */
 } marshal_plan;
 
 static bool refuse(il_builder *il, const marshal_options *options, const passage *p, uint32_t position)
@@ -223,15 +229,28 @@ static bool refuse(il_builder *il, const marshal_options *options, const passage
     return false;
 }
 
+/* Moves the result to a last parameter, unless it is void, and has C return an HRESULT. */
+static bool plan_hresult(il_builder *il, const marshal_options *options, passage *passages, marshal_plan *plan)
+{
+    rt_type *result = passages[0].type;
+    plan->native.result = rt_primitive(vm_world, RT_I4);
+    if (result->kind == RT_VOID)
+        return true;
+    passage *p = &passages[plan->declared_count + 1];
+    *p = plan_passage(options, rt_byref_to(result), 0, false);
+    plan->native.parameters[plan->native.parameter_count++] = p->native_type;
+    return (result->kind != RT_BYREF && can_travel(p, false, false)) || refuse(il, options, passages, 0);
+}
+
 static bool plan_call(il_builder *il, const marshal_options *options, bool is_callback, marshal_plan *plan)
 {
     const rt_signature *managed = rt_method_signature(options->declaration);
-    passage *passages = rt_allocate(vm_world, managed->parameter_count + 1, sizeof *passages);
-    abi_c_type *c_structs = rt_allocate(vm_world, managed->parameter_count + 1, sizeof *c_structs);
-    *plan = (marshal_plan){.result = passages, .parameters = passages + 1};
+    passage *passages = rt_allocate(vm_world, managed->parameter_count + 2, sizeof *passages);
+    abi_c_type *c_structs = rt_allocate(vm_world, managed->parameter_count + 2, sizeof *c_structs);
+    *plan = (marshal_plan){.result = passages, .parameters = passages + 1, .declared_count = managed->parameter_count};
     plan->native = (rt_signature){
         .result = rt_primitive(vm_world, RT_VOID),
-        .parameters = ARENA_ARRAY(&il->scratch, rt_type *, managed->parameter_count),
+        .parameters = ARENA_ARRAY(&il->scratch, rt_type *, managed->parameter_count + 1),
         .is_unmanaged = true,
         .is_stdcall = options->is_stdcall,
         .c_structs = c_structs,
@@ -240,6 +259,8 @@ static bool plan_call(il_builder *il, const marshal_options *options, bool is_ca
         passage *p = &passages[position];
         bool is_from_c = is_callback == (position > 0);
         *p = plan_passage(options, position ? managed->parameters[position - 1] : managed->result, position, is_from_c);
+        if (!position && options->returns_hresult)
+            continue;
         c_structs[position] = p->c_struct;
         if (!can_travel(p, is_from_c, is_callback))
             return refuse(il, options, p, position);
@@ -250,7 +271,7 @@ static bool plan_call(il_builder *il, const marshal_options *options, bool is_ca
             plan->native.parameters[plan->native.parameter_count++] = p->native_type;
     }
     plan->native.result = plan->result->native_type;
-    return true;
+    return !options->returns_hresult || plan_hresult(il, options, passages, plan);
 }
 
 static rt_kind managed_kind(const passage *p)
@@ -295,11 +316,30 @@ static void emit_unboxing(il_builder *il, const passage *p)
         il_op_type(il, is_converted_value(p) ? CIL_UNBOX_ANY : CIL_UNBOX, p->site.type->element);
 }
 
-static void emit_after_call(il_builder *il, const passage *p, uint32_t index)
+/* A result that C gives through a parameter is kept in the local after those of the parameters. */
+static void emit_managed_argument(il_builder *il, const marshal_plan *plan, uint32_t index)
 {
+    if (index == plan->declared_count)
+        il_op_number(il, CIL_LDLOCA, index + 1);
+    else
+        il_op_number(il, is_converted_value(&plan->parameters[index]) ? CIL_LDARGA : CIL_LDARG, index);
+}
+
+/* The status is on the stack. */
+static void emit_hresult_check(il_builder *il, const marshal_plan *plan)
+{
+    rt_type *marshal = rt_find_type_named(rt_core_assembly(vm_world), "System.Runtime.InteropServices.Marshal");
+    il_call(il, CIL_CALL, rt_find_method(marshal, "ThrowExceptionForHR", 1));
+    if (plan->result->type->kind != RT_VOID)
+        il_op_number(il, CIL_LDLOC, il_add_local(il, plan->result->type));
+}
+
+static void emit_after_call(il_builder *il, const marshal_plan *plan, uint32_t index)
+{
+    const passage *p = &plan->parameters[index];
     if (!p->convert || !p->convert->after_call)
         return;
-    il_op_number(il, is_converted_value(p) ? CIL_LDARGA : CIL_LDARG, index);
+    emit_managed_argument(il, plan, index);
     il_op_number(il, CIL_LDLOC, index);
     il_load_address(il, (uintptr_t)&p->site);
     IL_CALL_FUNCTION(il, p->convert->after_call, RT_VOID, managed_kind(p), RT_BYREF, RT_I);
@@ -315,7 +355,7 @@ void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_func
     rt_type *pointer = rt_byref_to(rt_primitive(vm_world, RT_U1));
     for (uint32_t i = 0; i < count; i++) {
         const passage *p = &plan.parameters[i];
-        il_op_number(il, is_converted_value(p) ? CIL_LDARGA : CIL_LDARG, i);
+        emit_managed_argument(il, &plan, i);
         emit_to_native(il, p);
         il_op_number(il, CIL_STLOC, p->convert ? il_add_pinned_local(il, pointer) : il_add_local(il, p->native_type));
     }
@@ -330,10 +370,14 @@ void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_func
     il_op_handle(il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &plan.native)});
     if (options->sets_last_error)
         IL_CALL_FUNCTION(il, save_errno, RT_VOID);
-    emit_to_managed(il, plan.result);
-    emit_unboxing(il, plan.result);
+    if (!options->returns_hresult) {
+        emit_to_managed(il, plan.result);
+        emit_unboxing(il, plan.result);
+    }
     for (uint32_t i = 0; i < count; i++)
-        emit_after_call(il, &plan.parameters[i], i);
+        emit_after_call(il, &plan, i);
+    if (options->returns_hresult)
+        emit_hresult_check(il, &plan);
     il_op(il, CIL_RET);
 }
 

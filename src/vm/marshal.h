@@ -7,6 +7,7 @@
 typedef struct marshal_options {
     rt_method *declaration; /* whose signature and `marshal` clauses apply: an import, or a delegate's Invoke */
     bool is_unicode, sets_last_error, is_stdcall;
+    bool returns_hresult; /* C returns a status, and gives the result through a last parameter */
 } marshal_options;
 
 /* For a method that has an ImplMap row. */

@@ -22,11 +22,6 @@ void vm_throw_default(const char *class_name)
     vm_throw(vm_library.new_exception(class_name, NULL));
 }
 
-void vm_throw_interrupted(void)
-{
-    vm_throw_default("System.Threading.ThreadInterruptedException");
-}
-
 gc_object *vm_new_fault_exception(jit_fault fault)
 {
     static const char *const class_names[JIT_FAULT_COUNT] = {

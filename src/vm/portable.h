@@ -4,7 +4,7 @@
 
 #include "base/vec.h"
 #include "vm/objects.h"
-#include "vm/threads.h"
+#include "vm/polls.h"
 #include "vm/vm.h"
 
 #include <semaphore.h>
@@ -52,6 +52,18 @@ typedef struct vm_waiter {
     bool is_chosen;
 } vm_waiter;
 
+/* See polls.c. */
+typedef struct vm_thread_control {
+    _Atomic uintptr_t *stack_limit; /* the thread's own; NULL unless it is running */
+    _Atomic bool is_abort_requested;
+    gc_handle abort_reason;
+    _Atomic vm_suspension suspension;
+    /* Only the thread itself uses these. */
+    void *stack_end;
+    size_t stack_bytes;
+    bool is_overflowing;
+} vm_thread_control;
+
 struct vm_thread {
     uint32_t id;
     uint32_t hash_count;                /* how many identity hashes it has made */
@@ -61,7 +73,9 @@ struct vm_thread {
     vm_waiter waiter;
     sem_t permits;
     _Atomic bool is_interrupted;
+    bool is_woken_by_abort;
     _Atomic vm_thread_state state;
+    vm_thread_control control;
 
     _Atomic uint32_t reference_count;
     /* These change under the lock in threads.c. */
@@ -73,6 +87,12 @@ struct vm_thread {
 };
 
 extern _Thread_local vm_thread *vm_this_thread __attribute__((tls_model("initial-exec")));
+
+/* The thread itself calls these. */
+void vm_start_control(vm_thread *thread);
+void vm_end_control(vm_thread *thread);
+void vm_stay_while_suspended(void);
+bool vm_is_own_abort(const gc_object *exception);
 
 /* Zeroed roots. */
 void *vm_allocate_statics(const rt_layout *layout);

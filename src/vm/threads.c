@@ -44,6 +44,8 @@ void vm_release_thread(vm_thread *thread)
     pthread_mutex_lock(&threads.lock);
     VEC_PUSH(NULL, &threads.spare_ids, thread->id);
     pthread_mutex_unlock(&threads.lock);
+    if (thread->control.abort_reason)
+        gc_handle_free(thread->control.abort_reason);
     sem_destroy(&thread->permits);
     free(thread);
 }
@@ -117,6 +119,7 @@ static void enter(vm_thread *thread, const void *stack_base)
     vm_this_thread = thread;
     gc_attach_thread(stack_base);
     vm_enter_thread();
+    vm_start_control(thread);
     vm_note_thread();
 }
 
@@ -147,6 +150,7 @@ void vm_attach_thread(void)
 void vm_detach_thread(void)
 {
     vm_thread *thread = vm_this_thread;
+    vm_end_control(thread);
     vm_release_thread_statics(thread);
     vm_leave_thread();
     gc_detach_thread();
@@ -183,11 +187,17 @@ void vm_attach_if_foreign(void)
         vm_attach_thread_until_exit();
 }
 
-void vm_run_job(void (*job)(void *context), void *context)
+static void run_until_aborted(void (*job)(void *context), void *context)
 {
     gc_object *exception = vm_try(job, context);
-    if (exception)
+    if (exception && !vm_is_own_abort(exception))
         vm_library.on_unhandled_exception(exception);
+}
+
+void vm_run_job(void (*job)(void *context), void *context)
+{
+    run_until_aborted(job, context);
+    vm_reset_abort();
 }
 
 static void run_first_method(void *context)
@@ -198,13 +208,14 @@ static void run_first_method(void *context)
         argument = gc_handle_target(thread->argument);
         gc_handle_free(thread->argument);
     }
-    thread->run(argument);
+    if (!vm_is_abort_requested(thread))
+        thread->run(argument);
 }
 
 static void *run_thread(void *context)
 {
     enter(context, __builtin_frame_address(0));
-    vm_run_job(run_first_method, context);
+    run_until_aborted(run_first_method, context);
     vm_detach_thread();
     return NULL;
 }
@@ -257,10 +268,15 @@ static bool take_permit(vm_thread *thread, vm_deadline deadline)
 vm_wake_reason vm_park(vm_deadline deadline)
 {
     vm_thread *thread = vm_this_thread;
+    if (!thread->is_woken_by_abort && vm_is_abort_due()) {
+        thread->is_woken_by_abort = true;
+        return VM_INTERRUPTED;
+    }
     if (atomic_exchange(&thread->is_interrupted, false))
         return VM_INTERRUPTED;
     thread->state = VM_BLOCKED;
     bool is_unparked = take_permit(thread, deadline);
+    vm_stay_while_suspended();
     thread->state = VM_RUNNING;
     return is_unparked ? VM_UNPARKED : VM_TIMED_OUT;
 }
@@ -276,8 +292,23 @@ void vm_interrupt_thread(vm_thread *thread)
     vm_unpark(thread);
 }
 
+void vm_postpone_interruption(void)
+{
+    if (!vm_this_thread->is_woken_by_abort)
+        vm_interrupt_thread(vm_this_thread);
+    vm_this_thread->is_woken_by_abort = false;
+}
+
+void vm_throw_interrupted(void)
+{
+    vm_this_thread->is_woken_by_abort = false;
+    vm_check_abort();
+    vm_throw_default("System.Threading.ThreadInterruptedException");
+}
+
 void vm_sleep(int32_t timeout_ms)
 {
+    vm_check_abort();
     if (!timeout_ms && !vm_this_thread->is_interrupted) {
         sched_yield();
         return;

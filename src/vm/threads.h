@@ -40,7 +40,7 @@ void vm_set_background(vm_thread *thread, bool is_background);
 /* Returns once every other foreground thread has finished. */
 void vm_wait_for_foreground_threads(void);
 
-/* These throw ThreadInterruptedException if the caller is interrupted. */
+/* These throw ThreadInterruptedException if the caller is interrupted, and ThreadAbortException if it is aborted. */
 bool vm_join_thread(vm_thread *thread, int32_t timeout_ms); /* false if it timed out */
 void vm_sleep(int32_t timeout_ms);
 void vm_interrupt_thread(vm_thread *thread);
@@ -52,10 +52,11 @@ typedef enum vm_wake_reason { VM_UNPARKED, VM_TIMED_OUT, VM_INTERRUPTED } vm_wak
 
 vm_deadline vm_deadline_after(int32_t timeout_ms);
 /* Blocks until the thread is unparked, which may have happened earlier, so callers test their condition again.
- * Never throws: on VM_INTERRUPTED, tidy up and call vm_throw_interrupted. */
+ * Never throws: on VM_INTERRUPTED, tidy up and call vm_throw_interrupted, or leave it to the next wait. */
 vm_wake_reason vm_park(vm_deadline deadline);
 void vm_unpark(vm_thread *thread);
 _Noreturn void vm_throw_interrupted(void);
+void vm_postpone_interruption(void);
 
 /* A condition variable whose waits can be interrupted. A zeroed one is empty. Every call needs its mutex held. */
 typedef struct vm_wait_queue {

@@ -70,6 +70,8 @@ void vm_initialize_type(rt_descriptor *descriptor)
         if (attempt.exception)
             (void)vm_try(wrap_exception, &attempt);
         publish(descriptor, attempt.exception);
+        if (!rt_is_in_class_library(attempt.type->assembly))
+            vm_check_abort();
     }
     gc_handle failure = __atomic_load_n(&descriptor->state->failure, __ATOMIC_ACQUIRE);
     if (failure)

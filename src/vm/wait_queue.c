@@ -26,7 +26,7 @@ vm_wake_reason vm_wait_in(vm_wait_queue *queue, pthread_mutex_t *mutex, vm_deadl
     }
     /* Being chosen must not be lost, so an interruption that came with it waits for the next time. */
     if (reason == VM_INTERRUPTED)
-        vm_interrupt_thread(waiter->thread);
+        vm_postpone_interruption();
     return VM_UNPARKED;
 }
 

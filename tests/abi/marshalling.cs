@@ -120,6 +120,18 @@ static class Program
         Refuse(() => TakesBStr("text"), "UnmanagedType.BStr"); // expect: MarshalDirectiveException True
     }
 
+    [DllImport("native", PreserveSig = false)] static extern double halve(int number);
+    [DllImport("native", PreserveSig = false)] static extern string name_day();
+    [DllImport("native", PreserveSig = false)] static extern void pass_status(int status);
+
+    static void Statuses()
+    {
+        pass_status(0);
+        Console.WriteLine("{0} {1}", halve(9) * 2, name_day()); // expect: 9 Monday
+        Refuse(() => halve(-1), ""); // expect: ArgumentException True
+        Refuse(() => pass_status(unchecked((int)0x80004001)), ""); // expect: NotImplementedException True
+    }
+
     static void Refuse(Action call, string telling)
     {
         try { call(); } catch (Exception e) { Console.WriteLine("{0} {1}", e.GetType().Name, e.Message.Contains(telling)); }
@@ -133,6 +145,7 @@ static class Program
         Callbacks();
         ForeignFrames();
         Clauses();
+        Statuses();
         Refuse(() => Refused(1, new Unfit()), "Unfit as the parameter 'culprit'"); // expect: MarshalDirectiveException True
         Refuse(absent, "no function absent or absentA"); // expect: EntryPointNotFoundException True
         Refuse(lost, "libnowhere.so"); // expect: DllNotFoundException True

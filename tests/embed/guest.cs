@@ -10,6 +10,21 @@ public struct Point {
     public int Sum() => X + Y;
 }
 
+public struct Parcel {
+    public string Label;
+    public Point Place;
+    public double Weight;
+    public bool IsSent;
+}
+
+public static class Parcels {
+    [MethodImpl(MethodImplOptions.InternalCall)] static extern Parcel Weigh(Parcel parcel);
+    public static Point PlaceOf(Parcel parcel) => parcel.Place;
+    public static Parcel Send(Point to, Parcel parcel) => Weigh(new Parcel {
+        Label = parcel.Label.Trim() + " for " + to.X + "," + to.Y, Place = to, Weight = parcel.Weight, IsSent = true
+    });
+}
+
 public abstract class Shape {
     public abstract double Area();
 }
@@ -50,7 +65,6 @@ public static class Guest {
         => a + 2.0 * b + 3.0 * c + 4.0 * d + 5.0 * e + 6 * f + (g ? 7 : 0) + 8.0 * h + 9.0 * i + 10.0 * j + 11.0 * k;
 
     public static void Flip(ref Point p) { p = new Point { X = p.Y, Y = p.X }; }
-    public static Point Origin() => new Point();
     public static string Greet(string name) => "hello, " + name;
     public static string Join(string[] words) => string.Join("+", words);
     public static string[] Split(string text) => text.Split(' ');

@@ -70,7 +70,7 @@ static void open_guarded_page(int number)
 
 static void leave_if_overflowed(const char *why)
 {
-    _exit(strstr(why, "Stack overflow.\n  at Guest.Recurse") && strstr(reported, why) ? FATAL_STATUS : 1);
+    _exit(strstr(why, "Stack overflow.\n  at <Module>.take_stack") && strstr(reported, why) ? FATAL_STATUS : 1);
 }
 
 TEST(a_fatal_error_goes_to_the_host)
@@ -79,7 +79,9 @@ TEST(a_fatal_error_goes_to_the_host)
     if (fork() == 0) {
         ilk_on_fatal_error(leave_if_overflowed);
         ilk_open(&options);
-        _exit(ILK_FUNCTION("Guest::Recurse", int, int)(0));
+        ilk_add_text("greedy",
+                     ".assembly greedy {} .method static int32 take_stack(int32) { ldarg.0 localloc ldind.i1 ret }");
+        _exit(ILK_FUNCTION("take_stack", int, int)(1 << 30));
     }
     assert_true(wait(&status) > 0 && WIFEXITED(status));
     assert_int_equal(WEXITSTATUS(status), FATAL_STATUS);
@@ -177,6 +179,19 @@ typedef struct point {
     int32_t x, y;
 } point;
 
+typedef struct parcel {
+    ilk_object *label;
+    point place;
+    double weight;
+    bool is_sent;
+} parcel;
+
+static parcel weigh(parcel given)
+{
+    given.weight *= given.place.x;
+    return given;
+}
+
 TEST(scalars_travel_as_in_c)
 {
     double (*mix)(int8_t, uint16_t, int32_t, int64_t, float, double, bool, uint8_t, int16_t, uint32_t, int64_t) =
@@ -197,12 +212,21 @@ TEST(scalars_travel_as_in_c)
     }
 }
 
-TEST(structs_travel_by_reference)
+TEST(structs_travel_by_reference_and_by_value)
 {
     point p = {1, 2};
     ILK_FUNCTION("Guest::Flip", void, point *)(&p);
     assert_int_equal(p.x, 2);
     assert_int_equal(ILK_FUNCTION("Point::Sum", int, point *)(&p), 3);
+
+    assert_int_equal(ilk_bind("Parcels::Weigh", (ilk_function)weigh), ILK_OK);
+    parcel (*send)(point, parcel) = ILK_FUNCTION("Parcels::Send", parcel, point, parcel);
+    parcel sent = send(p, (parcel){ilk_new_string("books"), {0, 0}, 1.5, false});
+    assert_string_equal(ilk_text(sent.label), "books for 2,1");
+    assert_true(sent.place.x == 2 && sent.place.y == 1 && sent.weight == 3 && sent.is_sent);
+    assert_int_equal(ILK_FUNCTION("Parcels::PlaceOf", point, parcel)(sent).x, 2);
+    assert_null(send(p, (parcel){0}).label);
+    assert_thrown("NullReferenceException");
 }
 
 TEST(overloads_go_by_their_parameters)
@@ -222,8 +246,6 @@ TEST(what_c_cannot_call_is_named)
     assert_reported("did you mean 'Guest::Divide'");
     assert_null(ILK_FUNCTION("Guest::Same", void, void));
     assert_reported("generic");
-    assert_null(ILK_FUNCTION("Guest::Origin", void, void));
-    assert_reported("struct");
     assert_null(ILK_FUNCTION("Shape::.ctor", void, void));
     assert_reported("abstract");
     assert_null(ilk_find_type("Circle"));
@@ -337,6 +359,24 @@ TEST(an_exception_passes_through_nested_calls)
     assert_thrown("the bottom");
     assert_int_equal(ILK_FUNCTION("Guest::Cleanups", int, void)(), 4);
     assert_true(ILK_FUNCTION("Guest::SeesItself", bool, void)());
+}
+
+static void *recurse_twice(void *unused)
+{
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(ILK_FUNCTION("Guest::Recurse", int, int)(0), 0);
+        assert_thrown("System.StackOverflowException");
+    }
+    return unused;
+}
+
+TEST(endless_recursion_is_an_exception)
+{
+    recurse_twice(NULL);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, recurse_twice, NULL), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(ILK_FUNCTION("Guest::Divide", int, int, int)(6, 3), 2);
 }
 
 TEST(the_guest_cannot_end_the_process)
@@ -459,7 +499,7 @@ int main(int argc, char **argv)
         il_calls_bound_functions,
         a_wrong_binding_is_refused,
         scalars_travel_as_in_c,
-        structs_travel_by_reference,
+        structs_travel_by_reference_and_by_value,
         overloads_go_by_their_parameters,
         what_c_cannot_call_is_named,
         objects_are_made_and_dispatched_on,
@@ -467,6 +507,7 @@ int main(int argc, char **argv)
         a_handle_keeps_its_object_until_it_is_released,
         an_exception_is_pending_until_the_next_call,
         an_exception_passes_through_nested_calls,
+        endless_recursion_is_an_exception,
         the_guest_cannot_end_the_process,
         threads_of_the_host_call_in,
         a_hook_reaches_a_function_that_is_already_hot,

@@ -257,6 +257,8 @@ static void place(generator *g, type t, access how, uint32_t depth)
             value(g, NODE, inner);
         else
             emit("ldloc node");
+        if (how == STORE && t > NODE) /* .NET may test for null before it works out a struct to store */
+            emit("call class Node World::OrShared(class Node)");
         emit("%s %s Node::f%u", OPERATE(g, t, how, "ldfld", "stfld", "ldflda"), types[t].name, t);
     } else if (choice % 4 == 2 || (depth == 0 && g->loop_depth == 0 && choice < 20)) {
         emit("%s %s World::s%u", OPERATE(g, t, how, "ldsfld", "stsfld", "ldsflda"), types[t].name, t);

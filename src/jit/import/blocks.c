@@ -170,6 +170,10 @@ static void read_instructions(importer *imp, uint32_t block_index)
     imp->block = block;
     if (imp->counts)
         import_count_block(imp, block_index);
+    if (block->loop_end && imp->polls) {
+        import_set_origin(imp, block->start, region);
+        import_poll(imp, JIT_POLLS_THROUGHOUT);
+    }
     for (uint32_t offset = block->start, node_count = UINT32_MAX; offset < block->end && imp->fn->current;
          offset = imp->instruction.next_offset) {
         flow_decode(imp->body, offset, &imp->instruction);

@@ -24,7 +24,7 @@ static void *static_address(ir_function *fn, const rt_field *field)
     return address;
 }
 
-static ir_node *thread_word(ir_function *fn, void *const *cell)
+ir_node *import_thread_word(ir_function *fn, void *const *cell)
 {
     ir_node *word = ir_append(fn, ir_new_node(fn, IR_THREAD_WORD, fn->word, 0));
     word->bits = (intptr_t)cell;
@@ -36,9 +36,9 @@ static ir_node *thread_statics(ir_function *fn, rt_descriptor *descriptor)
     void *const *cell = fn->runtime->thread_statics_cell(descriptor);
     if (!cell)
         return IMPORT_HELPER(fn, JIT_THREAD_STATICS, fn->word, ir_pointer(fn, descriptor));
-    import_rare_helper(fn, ir_compare_with(fn, IR_EQ, thread_word(fn, cell), 0), JIT_THREAD_STATICS,
+    import_rare_helper(fn, ir_compare_with(fn, IR_EQ, import_thread_word(fn, cell), 0), JIT_THREAD_STATICS,
                        ir_pointer(fn, descriptor), NULL);
-    return thread_word(fn, cell);
+    return import_thread_word(fn, cell);
 }
 
 static import_place static_place(importer *imp, const rt_field *field)

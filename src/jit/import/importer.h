@@ -78,6 +78,7 @@ typedef struct importer {
     ir_origin *call_site; /* NULL unless it is inlined */
     float entry_frequency;
     jit_record *record; /* NULL if there is no profile to read or write */
+    jit_polls polls;
     bool counts;
     const import_hooks *hooks; /* NULL if it has none */
     import_steps steps;
@@ -252,6 +253,7 @@ ir_node *import_comparison(importer *imp, ir_condition condition);
 
 /* fields.c */
 
+ir_node *import_thread_word(ir_function *fn, void *const *cell);
 void import_initialize_type(ir_function *fn, rt_type *type);
 void import_field_access(importer *imp);
 /* Whether the next instruction reads one field of the struct that is about to be loaded, and its address will do. */
@@ -343,6 +345,13 @@ bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body
 /* False if the method must be called after all. */
 bool import_intrinsic(ir_function *fn, const jit_implementation *implementation, import_call *call,
                       import_value *result);
+
+/* polls.c */
+
+/* Polls if the method has at least the `needed` polls. */
+void import_poll(importer *imp, jit_polls needed);
+void import_poll_on_leaving(importer *imp, const flow_block *source, uint32_t target);
+void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *region);
 
 /* regions.c */
 

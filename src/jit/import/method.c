@@ -8,6 +8,7 @@ bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_bo
     if (!imp->signature || !import_is_valid(fn, method, body) ||
         !flow_build(fn->arena, body, import_argument_count(imp->signature), &imp->graph))
         return false;
+    imp->polls = fn->runtime->polls_of(method);
     if (import_is_optimising(fn)) {
         jit_record *record = fn->runtime->record(method);
         imp->record = record->block_counts && jit_call_count(record) > 0 ? record : NULL;
@@ -177,6 +178,7 @@ void import_method(ir_function *fn)
         imp.loop_tests = ARENA_ARRAY(fn->arena, ir_block *, imp.graph.block_count);
     }
     import_value *arguments = import_parameters(fn, imp.method, implementation->takes_delegate, &imp.result_address);
+    import_poll(&imp, JIT_POLLS_ON_ENTRY);
     initialize_owner(fn, imp.method);
     imp.hooks = import_enter_hooks(fn, probes, arguments, imp.result_address);
     read_body(&imp, arguments);

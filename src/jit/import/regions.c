@@ -136,6 +136,8 @@ void import_leave(importer *imp, const flow_block *source, uint32_t first, uint3
 {
     ir_function *fn = imp->fn;
     imp->depth = 0;
+    if (first == last)
+        import_poll_on_leaving(imp, source, target);
     for (uint32_t i = source->try_clause; i != FLOW_NONE; i = imp->graph.enclosing_clause[i]) {
         const rt_clause *declared = &imp->body->clauses[i];
         import_clause *clause = &imp->clauses[i];
@@ -150,6 +152,7 @@ void import_leave(importer *imp, const flow_block *source, uint32_t first, uint3
         set_selector(fn, clause, clause->continuations.count);
         enter_handler(imp, declared, declared->handler_start);
         fn->current = continuation;
+        import_poll_after_handler(imp, i, clause->region->outer);
     }
     if (first == last) {
         import_goto(imp, first, target);

@@ -1,0 +1,283 @@
+#include "vm/polls.h"
+
+#include "format/image.h"
+#include "vm/frames.h"
+#include "vm/portable.h"
+
+#include <time.h>
+
+#define ABORT_EXCEPTION "System.Threading.ThreadAbortException"
+
+static const uintptr_t ATTENTION = UINTPTR_MAX;
+
+static _Thread_local _Atomic uintptr_t stack_limit __attribute__((tls_model("initial-exec")));
+static _Atomic bool guards_stacks;
+
+/* Guards each thread's `control`. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t suspension_changed = PTHREAD_COND_INITIALIZER;
+
+/* Which code polls. */
+
+static bool names_abort_or_suspend(const rt_assembly *assembly)
+{
+    const image *img = assembly->image;
+    for (uint32_t row = image_row_count(img, TABLE_MEMBER_REF); row > 0; row--) {
+        const char *name = image_string(img, COLUMN_MEMBER_REF_NAME, row);
+        if (((*name == 'A' && strcmp(name, "Abort") == 0) || (*name == 'S' && strcmp(name, "Suspend") == 0)) &&
+            rt_token_names_type(assembly, image_token(img, COLUMN_MEMBER_REF_PARENT, row), "System.Threading",
+                                "Thread"))
+            return true;
+    }
+    return false;
+}
+
+static bool may_program_stop_threads(void)
+{
+    static _Atomic uint32_t searched_count;
+    static _Atomic bool is_found;
+    uint32_t index = searched_count;
+    for (const rt_assembly *assembly; !is_found && (assembly = rt_assembly_at(vm_world, index)); index++)
+        if (!rt_is_in_class_library(assembly) && names_abort_or_suspend(assembly))
+            is_found = true;
+    searched_count = index;
+    return is_found;
+}
+
+/* The class library is left to finish what it is doing, so that its shared state stays sound. */
+jit_polls vm_polls_of(const rt_method *method)
+{
+    if (method->implementation->is_hidden)
+        return JIT_NO_POLLS;
+    if (!rt_is_in_class_library(method->owner->assembly) && may_program_stop_threads())
+        return JIT_POLLS_THROUGHOUT;
+    return guards_stacks ? JIT_POLLS_ON_ENTRY : JIT_NO_POLLS;
+}
+
+void *const *vm_stack_limit_cell(void)
+{
+    return (void *const *)&stack_limit;
+}
+
+/* The stack. */
+
+/* The address below which the stack has less than `margin_bytes` left, or than half if it is small. */
+static uintptr_t stack_mark(size_t margin_bytes)
+{
+    vm_thread_control *control = &vm_this_thread->control;
+    pthread_attr_t attributes;
+    if (!control->stack_end && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &control->stack_end, &control->stack_bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    return (uintptr_t)control->stack_end +
+           (control->stack_bytes / 2 < margin_bytes ? control->stack_bytes / 2 : margin_bytes);
+}
+
+bool vm_has_sufficient_stack(void)
+{
+    enum { MARGIN_BYTES = 384 << 10 };
+    return (uintptr_t)__builtin_frame_address(0) > stack_mark(MARGIN_BYTES);
+}
+
+/* What lies beyond is for the runtime's own work, such as compiling and throwing. */
+static uintptr_t resting_limit(void)
+{
+    enum { RESERVE_BYTES = 256 << 10 };
+    return guards_stacks && !vm_this_thread->control.is_overflowing ? stack_mark(RESERVE_BYTES) : 0;
+}
+
+static void renew_limit(void)
+{
+    const vm_thread_control *control = &vm_this_thread->control;
+    stack_limit = resting_limit();
+    if (control->is_abort_requested || control->suspension)
+        stack_limit = ATTENTION;
+}
+
+void vm_guard_stacks(void)
+{
+    guards_stacks = true;
+    stack_limit = ATTENTION; /* so that the limit is found only once it is needed */
+}
+
+void vm_start_control(vm_thread *thread)
+{
+    pthread_mutex_lock(&lock);
+    thread->control.stack_limit = &stack_limit;
+    stack_limit = ATTENTION;
+    pthread_mutex_unlock(&lock);
+}
+
+void vm_end_control(vm_thread *thread)
+{
+    pthread_mutex_lock(&lock);
+    thread->control.stack_limit = NULL;
+    thread->control.suspension = VM_NOT_SUSPENDED;
+    pthread_cond_broadcast(&suspension_changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void throw_overflow(void *unused)
+{
+    (void)unused;
+    vm_throw_default("System.StackOverflowException");
+}
+
+static void check_stack(void)
+{
+    /* This frame lies a little below the one that polled. */
+    if ((uintptr_t)__builtin_frame_address(0) >= resting_limit())
+        return;
+    vm_this_thread->control.is_overflowing = true;
+    renew_limit();
+    gc_object *exception = vm_try(throw_overflow, NULL);
+    vm_this_thread->control.is_overflowing = false;
+    renew_limit();
+    vm_throw(exception);
+}
+
+/* Aborting. */
+
+/* With the lock held. */
+static void get_attention(vm_thread *thread)
+{
+    if (!thread->control.stack_limit)
+        return;
+    *thread->control.stack_limit = ATTENTION;
+    vm_unpark(thread);
+}
+
+void vm_abort_thread(vm_thread *thread, gc_object *reason)
+{
+    vm_thread_control *control = &thread->control;
+    if (vm_thread_state_of(thread) == VM_FINISHED)
+        return;
+    gc_handle kept = reason ? gc_handle_new(reason, GC_STRONG) : 0;
+    pthread_mutex_lock(&lock);
+    gc_handle dropped = control->is_abort_requested ? kept : control->abort_reason;
+    if (!control->is_abort_requested)
+        control->abort_reason = kept;
+    control->is_abort_requested = true;
+    control->suspension = VM_NOT_SUSPENDED;
+    pthread_cond_broadcast(&suspension_changed);
+    get_attention(thread);
+    pthread_mutex_unlock(&lock);
+    if (dropped)
+        gc_handle_free(dropped);
+    if (thread == vm_this_thread)
+        vm_throw_default(ABORT_EXCEPTION);
+}
+
+void vm_reset_abort(void)
+{
+    vm_this_thread->control.is_abort_requested = false;
+}
+
+bool vm_is_abort_requested(const vm_thread *thread)
+{
+    return thread->control.is_abort_requested;
+}
+
+gc_object *vm_abort_reason(const vm_thread *thread)
+{
+    pthread_mutex_lock(&lock);
+    gc_object *reason = thread->control.abort_reason ? gc_handle_target(thread->control.abort_reason) : NULL;
+    pthread_mutex_unlock(&lock);
+    return reason;
+}
+
+bool vm_is_own_abort(const gc_object *exception)
+{
+    return vm_is_abort_requested(vm_this_thread) && rt_type_of(exception) == vm_core_type_named(ABORT_EXCEPTION);
+}
+
+static bool must_finish(const jit_origin *origin)
+{
+    const rt_body *body = origin->method->implementation->body;
+    for (uint32_t i = 0; body && i < body->clause_count; i++) {
+        const rt_clause *clause = &body->clauses[i];
+        uint32_t start = clause->kind == RT_FILTER ? clause->filter_start : clause->handler_start;
+        if (origin->il_offset >= start && origin->il_offset < clause->handler_end)
+            return true;
+    }
+    return origin->is_probe || origin->method == origin->method->owner->initializer;
+}
+
+bool vm_is_abort_due(void)
+{
+    if (!vm_is_abort_requested(vm_this_thread))
+        return false;
+    bool has_frames = false;
+    for (vm_walk walk = vm_walk_whole_stack(__builtin_frame_address(0)); vm_next_frame(&walk); has_frames = true) {
+        const jit_origin *origins = walk.code->unwind.origins;
+        for (uint32_t number = walk.site->origin_number; number; number = origins[number - 1].caller_number)
+            if (must_finish(&origins[number - 1]))
+                return false;
+    }
+    return has_frames;
+}
+
+void vm_check_abort(void)
+{
+    if (vm_is_abort_due())
+        vm_throw_default(ABORT_EXCEPTION);
+}
+
+/* Suspending. */
+
+void vm_stay_while_suspended(void)
+{
+    vm_thread_control *control = &vm_this_thread->control;
+    if (!control->suspension)
+        return;
+    pthread_mutex_lock(&lock);
+    while (control->suspension) {
+        if (control->suspension == VM_SUSPEND_REQUESTED)
+            pthread_cond_broadcast(&suspension_changed);
+        control->suspension = VM_SUSPENDED;
+        pthread_cond_wait(&suspension_changed, &lock);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+/* A thread that is in C or in the class library may take any time to stop, so the wait for it is bounded. */
+void vm_suspend_thread(vm_thread *thread)
+{
+    vm_thread_control *control = &thread->control;
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    end.tv_sec++;
+    pthread_mutex_lock(&lock);
+    if (!control->suspension)
+        control->suspension = VM_SUSPEND_REQUESTED;
+    get_attention(thread);
+    while (thread != vm_this_thread && control->suspension == VM_SUSPEND_REQUESTED &&
+           pthread_cond_clockwait(&suspension_changed, &lock, CLOCK_MONOTONIC, &end) == 0)
+        continue;
+    pthread_mutex_unlock(&lock);
+    vm_stay_while_suspended();
+}
+
+bool vm_resume_thread(vm_thread *thread)
+{
+    pthread_mutex_lock(&lock);
+    bool was_suspended = thread->control.suspension != VM_NOT_SUSPENDED;
+    thread->control.suspension = VM_NOT_SUSPENDED;
+    pthread_cond_broadcast(&suspension_changed);
+    pthread_mutex_unlock(&lock);
+    return was_suspended;
+}
+
+vm_suspension vm_suspension_of(const vm_thread *thread)
+{
+    return thread->control.suspension;
+}
+
+void vm_poll(void)
+{
+    renew_limit();
+    check_stack();
+    vm_stay_while_suspended();
+    vm_check_abort();
+}

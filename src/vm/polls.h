@@ -1,0 +1,38 @@
+/* Stopping a thread in the middle of its work: to abort it, to suspend it, or because its stack is nearly used up.
+ *
+ * Compiled code cannot be unwound from just any instruction, so it polls: it compares its frame's address with a limit
+ * that each thread has, and calls vm_poll if it is below. Raising the limit to the top gets the thread's attention.
+ * Polls cost time, so they are compiled in only where they may be needed. */
+#ifndef ILK_VM_POLLS_H
+#define ILK_VM_POLLS_H
+
+#include "jit/runtime.h"
+#include "vm/threads.h"
+
+/* From now on, code that is compiled throws StackOverflowException when little stack is left. */
+void vm_guard_stacks(void);
+/* Whether the calling thread has room for a deep call. */
+bool vm_has_sufficient_stack(void);
+
+/* An abort stays requested, and ThreadAbortException is thrown again and again, until the thread resets it. */
+void vm_abort_thread(vm_thread *thread, gc_object *reason);
+void vm_reset_abort(void);
+bool vm_is_abort_requested(const vm_thread *thread);
+gc_object *vm_abort_reason(const vm_thread *thread);
+/* Whether this thread is to be aborted, and is in no handler and no type initializer, which must run to their end. */
+bool vm_is_abort_due(void);
+/* Throws if so. */
+void vm_check_abort(void);
+
+typedef enum vm_suspension { VM_NOT_SUSPENDED, VM_SUSPEND_REQUESTED, VM_SUSPENDED } vm_suspension;
+
+void vm_suspend_thread(vm_thread *thread);
+bool vm_resume_thread(vm_thread *thread); /* false if it was not to be suspended */
+vm_suspension vm_suspension_of(const vm_thread *thread);
+
+/* See jit_runtime. */
+jit_polls vm_polls_of(const rt_method *method);
+void *const *vm_stack_limit_cell(void);
+void vm_poll(void);
+
+#endif
