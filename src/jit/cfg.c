@@ -233,3 +233,44 @@ void ir_add_preheaders(ir_function *fn)
     if (fn->blocks.count != old_count)
         ir_analyze(fn);
 }
+
+uint32_t ir_entry_edge(const ir_loop *loop)
+{
+    uint32_t edge = 0;
+    while (ir_loop_contains(loop, loop->header->predecessors.items[edge]))
+        edge++;
+    return edge;
+}
+
+bool ir_runs_every_time(const ir_loop *loop, const ir_block *block)
+{
+    VEC_EACH (from, &loop->header->predecessors)
+        if (ir_loop_contains(loop, *from) && !ir_dominates(block, *from))
+            return false;
+    return true;
+}
+
+uint32_t ir_loop_size(const ir_function *fn, const ir_loop *loop)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        size += ir_loop_block(fn, loop, i)->nodes.count + 1;
+    return size;
+}
+
+float ir_expected_iterations(const ir_loop *loop)
+{
+    float entries = ir_preheader(loop)->frequency;
+    return entries > 0 ? loop->header->frequency / entries : 0;
+}
+
+bool ir_often_calls(const ir_function *fn, const ir_loop *loop)
+{
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        const ir_block *block = ir_loop_block(fn, loop, i);
+        IR_EACH_NODE (node, block)
+            if ((node->op == IR_CALL || node->op == IR_MATH) && block->frequency >= loop->header->frequency / 4)
+                return true;
+    }
+    return false;
+}

@@ -42,4 +42,15 @@ static inline ir_block *ir_preheader(const ir_loop *loop)
     return loop->header->dominator;
 }
 
+/* Likewise: the preheader's index among the header's predecessors. */
+uint32_t ir_entry_edge(const ir_loop *loop);
+/* Whether every iteration that goes on to the next has run the block. */
+bool ir_runs_every_time(const ir_loop *loop, const ir_block *block);
+/* A loop's nodes and blocks. */
+uint32_t ir_loop_size(const ir_function *fn, const ir_loop *loop);
+/* Whether so many of its iterations make a call that little can stay in registers. */
+bool ir_often_calls(const ir_function *fn, const ir_loop *loop);
+/* How often the header is expected to run for each entry. */
+float ir_expected_iterations(const ir_loop *loop);
+
 #endif

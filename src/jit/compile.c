@@ -6,12 +6,6 @@
 #include "jit/passes/passes.h"
 #include "jit/x86/x86.h"
 
-static bool lower_divisions(ir_function *fn)
-{
-    fn->lowers_divisions = true;
-    return false;
-}
-
 /*    id           name           function */
 #define JIT_PASSES(X)                                      \
     X(DEAD_CODE, "dead-code", pass_remove_dead_code)       \
@@ -21,9 +15,17 @@ static bool lower_divisions(ir_function *fn)
     X(ALLOCATIONS, "allocations", pass_remove_allocations) \
     X(DEVIRTUALIZE, "devirtualize", import_resolved_calls) \
     X(RANGES, "ranges", pass_prove_ranges)                 \
-    X(DIVISIONS, "divisions", lower_divisions)             \
+    X(DIVISIONS, "divisions", pass_lower_divisions)        \
+    X(COPIES, "copies", pass_split_copies)                 \
+    X(CLEANUPS, "cleanups", pass_remove_empty_cleanups)    \
+    X(MATH, "math", pass_raise_math_calls)                 \
+    X(UNROLL, "unroll", pass_unroll_loops)                 \
+    X(LOADS, "loads", pass_forward_loads)                  \
+    X(VERSION, "version", pass_version_loops)              \
+    X(INDEXES, "indexes", pass_reduce_indexes)             \
     X(HOIST, "hoist", pass_hoist_invariants)               \
     X(PEEL, "peel", pass_peel_loops)                       \
+    X(INTERVALS, "intervals", pass_merge_range_tests)      \
     X(SELECTS, "selects", pass_form_selects)               \
     X(VECTORIZE, "vectorize", pass_vectorize)
 
@@ -104,6 +106,23 @@ static void clean_up(ir_function *fn)
     run(fn, PASS_TIDY);
 }
 
+static void optimise_loops(ir_function *fn)
+{
+    run(fn, PASS_HOIST);
+    if (run(fn, PASS_LOADS)) {
+        clean_up(fn);
+        run(fn, PASS_RANGES);
+        run(fn, PASS_HOIST);
+    }
+    if (run(fn, PASS_VERSION))
+        clean_up(fn);
+    if (run(fn, PASS_PEEL)) {
+        clean_up(fn);
+        run(fn, PASS_HOIST);
+    }
+    run(fn, PASS_LOADS);
+}
+
 static void optimise(ir_function *fn)
 {
     enum { ROUND_LIMIT = 4 };
@@ -114,8 +133,13 @@ static void optimise(ir_function *fn)
 
     /* Each of these can uncover work for the others. */
     for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
-        bool has_changed = run(fn, PASS_ALLOCATIONS);
-        if (run(fn, PASS_DEVIRTUALIZE)) {
+        bool has_changed = run(fn, PASS_CLEANUPS);
+        has_changed |= run(fn, PASS_UNROLL);
+        if (has_changed)
+            clean_up(fn);
+        has_changed |= run(fn, PASS_ALLOCATIONS);
+        bool has_split = run(fn, PASS_COPIES);
+        if (run(fn, PASS_DEVIRTUALIZE) || has_split) {
             run(fn, PASS_DEAD_CODE);
             has_changed = true;
         }
@@ -124,16 +148,33 @@ static void optimise(ir_function *fn)
         clean_up(fn);
     }
 
+    bool has_math = run(fn, PASS_MATH);
+    if (has_math)
+        clean_up(fn);
     run(fn, PASS_RANGES);
+    if (fn->loops.count > 0)
+        optimise_loops(fn);
     run(fn, PASS_DIVISIONS);
-    run(fn, PASS_HOIST);
-    bool has_peeled = run(fn, PASS_PEEL);
     clean_up(fn);
-    if (has_peeled && run(fn, PASS_HOIST))
+    if (fn->loops.count > 0) {
+        run(fn, PASS_HOIST);
         run(fn, PASS_TIDY);
-    if (run(fn, PASS_SELECTS))
+    }
+    if (run(fn, PASS_INTERVALS)) {
+        run(fn, PASS_DEAD_CODE);
         run(fn, PASS_TIDY);
-    run(fn, PASS_VECTORIZE);
+    }
+    /* The arm of one choice may be another. */
+    for (uint32_t round = 0; round < 2 && run(fn, PASS_SELECTS); round++) {
+        run(fn, PASS_DEAD_CODE);
+        run(fn, PASS_TIDY);
+    }
+    if (run(fn, PASS_VECTORIZE))
+        clean_up(fn);
+    if (has_math)
+        pass_lower_math_calls(fn);
+    if (run(fn, PASS_INDEXES))
+        run(fn, PASS_DEAD_CODE);
 }
 
 static void split_int64(ir_function *fn)

@@ -185,6 +185,12 @@ static ir_node *fold_zero_test(ir_function *fn, ir_node *node)
     if (value->op == IR_SUB || value->op == IR_XOR)
         return ir_compare(fn, node->condition, value->in[0], value->in[1]);
 
+    bool is_modulo_power_of_two = value->op == IR_REM && ir_is_constant(value->in[1]) && value->in[1]->bits > 0 &&
+                                  (value->in[1]->bits & (value->in[1]->bits - 1)) == 0;
+    if (is_modulo_power_of_two)
+        return ir_compare_with(fn, node->condition, ir_binary_with(fn, IR_AND, value->in[0], value->in[1]->bits - 1),
+                               0);
+
     /* This is what isinst leaves. */
     ir_node *test = value->op == IR_SELECT ? value->in[0] : NULL;
     if (test && test->op == IR_IS_INSTANCE && !test->null_passes && ir_equals(value->in[2], 0) &&
@@ -238,6 +244,9 @@ static ir_node *fold_compare(ir_function *fn, ir_node *node)
         return NULL;
     if (left == right)
         return truth(fn, ir_evaluate_condition(node->condition, truth(fn, false), truth(fn, false)));
+    ir_node *by_descriptors = node->condition <= IR_NE ? ir_fold_type_comparison(fn, node) : NULL;
+    if (by_descriptors)
+        return by_descriptors;
     if (is_widened(left, IR_INT32) && is_widened(right, IR_INT32))
         return ir_compare(fn, node->condition, left->in[0], right->in[0]);
     if (is_widened(left, IR_UINT32) && is_widened(right, IR_UINT32)) {
@@ -248,6 +257,36 @@ static ir_node *fold_compare(ir_function *fn, ir_node *node)
     return ir_is_constant(right) ? fold_comparison_with_constant(fn, node) : NULL;
 }
 
+ir_extreme ir_float_extreme(const ir_node *test, ir_node *if_true, ir_node *if_false)
+{
+    if (test->op != IR_COMPARE || test->in[0]->type != if_true->type)
+        return (ir_extreme){0};
+    bool is_negated = test->condition == IR_UGE || test->condition == IR_ULE;
+    ir_condition condition = is_negated ? ir_negated(test->condition, if_true->type) : test->condition;
+    ir_node *first = is_negated ? if_false : if_true;
+    ir_node *second = is_negated ? if_true : if_false;
+    if (test->in[0] == second && test->in[1] == first)
+        condition = ir_swapped(condition);
+    else if (test->in[0] != first || test->in[1] != second)
+        return (ir_extreme){0};
+    return (ir_extreme){condition == IR_LT ? IR_LESSER : condition == IR_GT ? IR_GREATER : IR_NOP, first, second};
+}
+
+/* A sum that one side adds to need not wait for the test twice. */
+static ir_node *fold_conditional_sum(ir_function *fn, const ir_node *node)
+{
+    for (uint32_t side = 1; side <= 2; side++) {
+        const ir_node *sum = node->in[side];
+        ir_node *total = node->in[3 - side];
+        if (sum->op != IR_ADD || total->op != IR_PHI || sum->in[0] != total || node->type == IR_REF)
+            continue;
+        ir_node *zero = ir_constant(fn, node->type, 0);
+        return ir_binary(fn, IR_ADD, total,
+                         ir_select(fn, node->in[0], side == 1 ? sum->in[1] : zero, side == 1 ? zero : sum->in[1]));
+    }
+    return NULL;
+}
+
 static ir_node *fold_select(ir_function *fn, ir_node *node)
 {
     ir_node *test = node->in[0];
@@ -255,13 +294,17 @@ static ir_node *fold_select(ir_function *fn, ir_node *node)
         return node->in[test->bits ? 1 : 2];
     if (node->in[1] == node->in[2])
         return node->in[1];
+    if (ir_is_float(node->type)) {
+        ir_extreme extreme = ir_float_extreme(test, node->in[1], node->in[2]);
+        return extreme.op ? ir_binary(fn, extreme.op, extreme.first, extreme.second) : NULL;
+    }
     if (node->type == IR_I32 && test->op == IR_COMPARE) {
         if (ir_equals(node->in[1], 1) && ir_equals(node->in[2], 0))
             return test;
         if (ir_equals(node->in[1], 0) && ir_equals(node->in[2], 1))
             return negation(fn, test);
     }
-    return NULL;
+    return fold_conditional_sum(fn, node);
 }
 
 static ir_node *fold_access(ir_function *fn, ir_node *node)
@@ -316,6 +359,7 @@ ir_node *ir_fold(ir_function *fn, ir_node *node)
         return ir_equals(node->in[0], 0) ? node->in[0] : NULL;
     case IR_ASSUME:
     case IR_IS_INSTANCE:
+    case IR_TYPE_OBJECT:
     case IR_LENGTH:
     case IR_DESCRIPTOR:
         return ir_fold_object(fn, node);

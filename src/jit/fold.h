@@ -12,11 +12,20 @@ ir_node *ir_fold(ir_function *fn, ir_node *node);
 ir_node *ir_fold_arithmetic(ir_function *fn, ir_node *node);
 ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
+ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);
 
 /* The greatest value that an integer can have, read as unsigned. */
 uint64_t ir_unsigned_limit(const ir_function *fn, const ir_node *node);
 bool ir_is_non_negative(const ir_function *fn, const ir_node *node);
 bool ir_evaluate_condition(ir_condition condition, const ir_node *left, const ir_node *right);
+
+typedef struct ir_extreme {
+    ir_op op; /* IR_LESSER, IR_GREATER, or IR_NOP for neither */
+    ir_node *first, *second;
+} ir_extreme;
+
+/* The one operation that a choice between two floats amounts to. */
+ir_extreme ir_float_extreme(const ir_node *test, ir_node *if_true, ir_node *if_false);
 
 /* What IR_FLOAT_TO_INT gives. */
 int64_t ir_saturated(ir_type type, double value);

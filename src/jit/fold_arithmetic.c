@@ -4,6 +4,20 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* The function is the one that the program would call, so the bits are the same. */
+static ir_node *evaluate_math(ir_function *fn, const ir_node *node, double a, double b)
+{
+    jit_c_function function = node->model->in[0]->call->function;
+    bool is_unary = node->input_count == 1;
+    double result;
+    if (node->type == IR_F64)
+        result = is_unary ? ((double (*)(double))function)(a) : ((double (*)(double, double))function)(a, b);
+    else
+        result =
+            is_unary ? ((float (*)(float))function)((float)a) : ((float (*)(float, float))function)((float)a, (float)b);
+    return isnan(a) || isnan(b) || isnan(result) ? NULL : ir_float(fn, node->type, result);
+}
+
 static ir_node *fold_float(ir_function *fn, ir_node *node)
 {
     ir_node *left = node->in[0];
@@ -29,6 +43,8 @@ static ir_node *fold_float(ir_function *fn, ir_node *node)
         return ir_float(fn, node->type, a * b);
     case IR_DIV:
         return ir_float(fn, node->type, a / b);
+    case IR_MATH:
+        return evaluate_math(fn, node, a, b);
     case IR_SQRT:
         return ir_float(fn, node->type, sqrt(a));
     case IR_NEG:

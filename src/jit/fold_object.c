@@ -64,6 +64,26 @@ static ir_node *fold_length(ir_function *fn, ir_node *node)
     return NULL;
 }
 
+/* The descriptor whose System.Type a value is; NULL if that is not known. */
+static ir_node *descriptor_behind(ir_function *fn, ir_node *value)
+{
+    if (value->op == IR_TYPE_OBJECT)
+        return value->in[0];
+    const gc_object *object = ir_known_object(value);
+    const rt_type *type = object ? fn->runtime->type_in_object(object) : NULL;
+    const rt_descriptor *descriptor = type ? type->descriptor : NULL;
+    return descriptor && descriptor->type_object == object ? ir_constant(fn, IR_I32, rt_id_of(descriptor)) : NULL;
+}
+
+ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test)
+{
+    if (test->in[0]->op != IR_TYPE_OBJECT && test->in[1]->op != IR_TYPE_OBJECT)
+        return NULL;
+    ir_node *left = descriptor_behind(fn, test->in[0]);
+    ir_node *right = descriptor_behind(fn, test->in[1]);
+    return left && right ? ir_compare(fn, test->condition, left, right) : NULL;
+}
+
 ir_node *ir_fold_object(ir_function *fn, ir_node *node)
 {
     switch (node->op) {
@@ -71,6 +91,11 @@ ir_node *ir_fold_object(ir_function *fn, ir_node *node)
         return fold_assumption(node);
     case IR_IS_INSTANCE:
         return fold_instance_test(fn, node);
+    case IR_TYPE_OBJECT:
+        return ir_is_constant(node->in[0])
+                   ? ir_immortal(fn,
+                                 fn->runtime->type_object(rt_descriptor_at((rt_descriptor_id)node->in[0]->bits)->type))
+                   : NULL;
     case IR_LENGTH:
         return fold_length(fn, node);
     default: {

@@ -46,6 +46,16 @@ ir_condition ir_swapped(ir_condition condition)
     return swapped[condition];
 }
 
+ir_node *ir_copy_node(ir_function *fn, const ir_node *node)
+{
+    ir_node *copy = ir_new_node(fn, node->op, node->type, node->input_count);
+    ir_node blank = *copy;
+    *copy = *node;
+    copy->id = blank.id;
+    copy->in = memcpy(blank.in, node->in, node->input_count * sizeof *node->in);
+    return copy;
+}
+
 ir_node *ir_emit(ir_function *fn, ir_node *node)
 {
     ir_node *same = ir_fold(fn, node);
@@ -111,24 +121,15 @@ void ir_clear_marks(ir_function *fn)
     }
 }
 
-static void count_inputs(const ir_node *node)
-{
-    for (uint32_t i = 0; i < node->input_count; i++)
-        node->in[i]->mark++;
-}
-
 void ir_count_uses(ir_function *fn)
 {
     /* New nodes are unmarked, and only passes mark them. */
     if (fn->request->tier == JIT_OPTIMISED || fn->word == IR_I32)
         ir_clear_marks(fn);
-    IR_EACH_BLOCK (block, fn) {
-        IR_EACH_PHI (phi, block)
-            count_inputs(phi);
-        IR_EACH_NODE (node, block)
-            count_inputs(node);
-        count_inputs(block->exit);
-    }
+    IR_EACH_BLOCK (block, fn)
+        IR_EACH_USER (user, block)
+            for (uint32_t i = 0; i < user->input_count; i++)
+                user->in[i]->mark++;
 }
 
 ir_node *ir_null_checked(const ir_node *node)

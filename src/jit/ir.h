@@ -91,6 +91,9 @@ enum ir_trait {
     X(SQRT,            IR_PURE)                                                                                \
     X(ABS,             IR_PURE)                                                                                \
     X(ROUND,           IR_PURE)                              /* ; rounding */                                  \
+    X(LESSER,          IR_PURE)                              /* floats: a < b ? a : b */                       \
+    X(GREATER,         IR_PURE)                              /* floats: a > b ? a : b */                       \
+    X(MATH,            IR_PURE)                              /* floats; model. See passes/math.c */            \
     X(ADD_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES) /* ; is_unsigned */                              \
     X(SUB_CHECKED,     IR_NUMBERED | IR_THROWS)                                                                \
     X(MUL_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES)                                                  \
@@ -102,6 +105,7 @@ enum ir_trait {
     X(BITCAST,         IR_PURE)                                                                                \
     X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                   \
     X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */            \
+    X(TYPE_OBJECT,     IR_PURE)                              /* a descriptor. Gives its System.Type */         \
     X(SELECT,          IR_PURE)                              /* condition, if true, if false */                \
     X(LOAD,            IR_GUARDED)                           /* address; storage, access */                    \
     X(LENGTH,          IR_GUARDED)                           /* array or string; as a load */                  \
@@ -167,6 +171,7 @@ typedef struct ir_region {
     ir_slot *landing;   /* a jit_landing */
     jit_probes *probes; /* of a JIT_HOOKED region, whose `landing` is an ilk_frame */
     uint32_t output_number;
+    bool is_removed; /* its handler did nothing */
 } ir_region;
 
 /* The IL instruction that a node comes from. */
@@ -217,6 +222,9 @@ typedef enum ir_lane_op {
     IR_LANES_SAR,
     IR_LANES_MIN,
     IR_LANES_MAX,
+    IR_LANES_EQUAL, /* these two give all ones or all zeroes */
+    IR_LANES_GREATER,
+    IR_LANES_WIDE_MUL, /* of the lanes' lower halves, which are signed */
     IR_LANES_COUNT
 } ir_lane_op;
 
@@ -252,6 +260,7 @@ struct ir_node {
     union {
         int64_t bits; /* an int32 is sign-extended; a float32 takes the low half */
         ir_node *replacement;
+        const ir_node *model;
         ir_slot *slot;
         abi_place place;
         rt_type *tested_type;
@@ -339,6 +348,16 @@ typedef struct ir_function {
          node##_at != node##_end && (node = *node##_at, true); node##_at++)
 #define IR_EACH_NODE(node, block) IR_EACH_IN (node, (block)->nodes)
 #define IR_EACH_PHI(phi, block) IR_EACH_IN (phi, (block)->phis)
+/* All in a block that can have inputs: its phis, its nodes and its exit. It is two loops, so `break` does not end it.
+ */
+#define IR_EACH_USER(user, block)                                  \
+    for (uint32_t user##_part = 0; user##_part < 3; user##_part++) \
+        IR_EACH_IN (user, ir_block_part(block, user##_part))
+
+static inline ir_node_list ir_block_part(ir_block *block, uint32_t part)
+{
+    return part == 0 ? block->phis : part == 1 ? block->nodes : (ir_node_list){&block->exit, 1, 1};
+}
 
 /* Gives up the compilation; rt_last_error says why. */
 _Noreturn void ir_fail(ir_function *fn);
@@ -430,6 +449,9 @@ static inline ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint
                       .origin = fn->origin};
     return node;
 }
+
+/* With the same inputs. It names the same block, but is not in it. */
+ir_node *ir_copy_node(ir_function *fn, const ir_node *node);
 
 /* Adds `node` to the current block as it is. */
 static inline ir_node *ir_append(ir_function *fn, ir_node *node)
@@ -523,6 +545,8 @@ ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exa
 /* Blocks. The builders of exits leave no block current. */
 
 ir_block *ir_new_block(ir_function *fn, float frequency);
+/* Makes a block current and empties it, for a pass to fill again. Returns the nodes that it had. */
+ir_node_list ir_reopen_block(ir_function *fn, ir_block *block);
 void ir_end_block(ir_function *fn, ir_node *exit);
 /* Makes room for a last input in each phi of `to`, which the caller fills. */
 void ir_add_edge(ir_function *fn, ir_block *from, ir_block *to);

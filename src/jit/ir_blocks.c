@@ -19,6 +19,14 @@ ir_block *ir_new_block(ir_function *fn, float frequency)
     return block;
 }
 
+ir_node_list ir_reopen_block(ir_function *fn, ir_block *block)
+{
+    ir_node_list old = block->nodes;
+    block->nodes = (ir_node_list){0};
+    fn->current = block;
+    return old;
+}
+
 void ir_end_block(ir_function *fn, ir_node *exit)
 {
     exit->block = fn->current;

@@ -1,4 +1,4 @@
-/* Where blocks go: the likely path falls through, what seldom runs goes last, and a loop tests at its bottom. */
+/* Where blocks go: the likely path falls through, and what seldom runs goes last. */
 #include "jit/cfg.h"
 #include "jit/lir.h"
 
@@ -89,42 +89,9 @@ static void skip_empty_blocks(lir_function *lir)
             block->next = block->next->next;
 }
 
-/* Whether the block is the loop's, and not one of those that were set aside as cold. */
-static bool continues_loop(const lir_block *block, const ir_loop *loop)
-{
-    return block && !block->is_cold && (!block->ir || ir_loop_contains(loop, block->ir));
-}
-
-/* Moves a header that tests for the loop's end to after the jump back to it, which then falls away. */
-static void rotate_loop_after(lir_block *before)
-{
-    lir_block *header = before->next;
-    const ir_loop *loop = header->ir->loop;
-    lir_block *latch = NULL;
-    for (lir_block *block = header->next; continues_loop(block, loop); block = block->next)
-        if (block->successor_count == 1 && block->successors[0] == header)
-            latch = block;
-    lir_block *body = header->next;
-    bool leaves_loop =
-        header->last->node->op == IR_BRANCH && !(ir_loop_contains(loop, header->ir->successors.items[0]) &&
-                                                 ir_loop_contains(loop, header->ir->successors.items[1]));
-    if (latch && leaves_loop && !continues_loop(latch->next, loop)) {
-        before->next = body;
-        header->next = latch->next;
-        latch->next = header;
-    }
-    before->next->is_aligned = !loop->has_inner_loop && header->frequency >= 4;
-}
-
 void lir_lay_out(lir_function *lir)
 {
     skip_empty_blocks(lir);
-    VEC_EACH (loop, &lir->ir->loops) {
-        lir_block *header = lir->block_of[(*loop)->header->id];
-        lir_block *before = lir->blocks;
-        while (!header->is_cold && before && before->next != header)
-            before = before->next;
-        if (!header->is_cold && before)
-            rotate_loop_after(before);
-    }
+    if (lir->ir->request->tier == JIT_OPTIMISED)
+        lir_chain_blocks(lir);
 }

@@ -180,5 +180,7 @@ void lir_order_blocks(lir_function *lir);
 void lir_find_liveness(lir_function *lir);
 void lir_allocate_registers(lir_function *lir);
 void lir_lay_out(lir_function *lir);
+/* Part of the last, for optimised code. */
+void lir_chain_blocks(lir_function *lir);
 
 #endif

@@ -73,6 +73,7 @@ typedef enum jit_helper {
     JIT_THREAD_STATICS,     /* address (descriptor) */
     JIT_CONSTRUCT_DELEGATE, /* (delegate, object, entry) */
     JIT_FIND_OVERRIDE,      /* entry (object, rt_method *) */
+    JIT_TYPE_OBJECT,        /* object (descriptor): its System.Type */
     JIT_MOVE_BYTES,         /* (to, from, size) */
     JIT_MOVE_REFERENCES,    /* (to, from, size) */
     JIT_FILL_BYTES,         /* (to, int32, size) */

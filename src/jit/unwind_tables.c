@@ -11,9 +11,18 @@ uint32_t unwind_origin_number(unwind_builder *b, ir_origin *origin)
     return origin ? origin->output_number : 0;
 }
 
+static ir_region *first_kept(ir_region *region)
+{
+    while (region && region->is_removed)
+        region = region->outer;
+    return region;
+}
+
 static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
 {
+    innermost = first_kept(innermost);
     for (ir_region *region = innermost; region && !region->output_number; region = region->outer) {
+        region->outer = first_kept(region->outer);
         uint32_t outer_number = !region->outer                 ? 0
                                 : region->outer->output_number ? region->outer->output_number
                                                                : b->clauses.count + 2;

@@ -20,6 +20,11 @@ static jit_record *record_of(rt_method *method)
     return &vm_method_of(method)->record;
 }
 
+static gc_object *type_object_of(const rt_descriptor *descriptor)
+{
+    return vm_type_object(descriptor->type);
+}
+
 #define HELPERS(X)                                           \
     X(JIT_NEW_OBJECT, vm_new_object)                         \
     X(JIT_NEW_VECTOR, vm_new_vector)                         \
@@ -33,6 +38,7 @@ static jit_record *record_of(rt_method *method)
     X(JIT_THREAD_STATICS, vm_thread_statics)                 \
     X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate)         \
     X(JIT_FIND_OVERRIDE, vm_override_entry)                  \
+    X(JIT_TYPE_OBJECT, type_object_of)                       \
     X(JIT_MOVE_BYTES, memmove)                               \
     X(JIT_MOVE_REFERENCES, gc_move_references)               \
     X(JIT_FILL_BYTES, memset)                                \

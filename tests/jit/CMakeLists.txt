@@ -21,3 +21,17 @@ endif()
 add_test(NAME jit/random_programs
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-tiers $<TARGET_FILE:random_program> 1 1 400 first ${runtimes})
 set_tests_properties(jit/random_programs PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+find_program(PYTHON python3 REQUIRED)
+set(random_loops ${CMAKE_CURRENT_BINARY_DIR}/random_loops)
+add_custom_command(OUTPUT ${random_loops}.cs DEPENDS random_loops.py
+  COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/random_loops.py 1 150 > ${random_loops}.cs)
+ilk_compile_csharp(${random_loops}.cs ${random_loops}.exe)
+add_custom_target(jit_random_loops ALL DEPENDS ${random_loops}.exe)
+foreach(program ilk ilk32)
+  if(TARGET ${program})
+    add_test(NAME jit/random_loops:${program}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare-with-first-tier $<TARGET_FILE:${program}> ${random_loops}.exe)
+    set_tests_properties(jit/random_loops:${program} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  endif()
+endforeach()

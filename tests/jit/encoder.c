@@ -163,6 +163,14 @@ static void check_irregular_forms(bench *b)
     expect_operand(b, 2, x86_register(other));
     assert_int_equal(b->operands[0].size, 8 * size);
 
+    abi_register sum = any_register(b, true, false);
+    abi_register addend = any_register(b, true, false);
+    x86_emit_scalar(&b->as, X86_ADDS, size, sum, addend, memory);
+    expect_instruction(b, size == 4 ? "vaddss" : "vaddsd");
+    expect_operand(b, 0, x86_register(sum));
+    expect_operand(b, 1, x86_register(addend));
+    expect_operand(b, 2, memory);
+
     int64_t value =
         b->as.word_bytes == 8 ? (int64_t)any_number(b) * (1 + random_below(&b->random, 3)) : (uint32_t)any_number(b);
     x86_load_constant(&b->as, other, value);

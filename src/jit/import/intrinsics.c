@@ -138,12 +138,20 @@ static ir_node *type_object(ir_function *fn, rt_type *type)
     return type ? ir_immortal(fn, fn->runtime->type_object(type)) : NULL;
 }
 
+static ir_node *type_of_receiver(ir_function *fn, const import_call *call)
+{
+    ir_node *type =
+        ir_unary(fn, IR_TYPE_OBJECT, IR_REF, ir_header_field(fn, IR_DESCRIPTOR, checked_receiver(fn, call)));
+    type->is_non_null = true;
+    return type;
+}
+
 /* NULL where too little is known. */
 static ir_node *shortcut(ir_function *fn, const jit_implementation *implementation, const import_call *call)
 {
     switch (implementation->intrinsic) {
     case JIT_GET_TYPE:
-        return type_object(fn, ir_exact_class(checked_receiver(fn, call)));
+        return type_of_receiver(fn, call);
     case JIT_TYPE_FROM_HANDLE: {
         const ir_node *handle = import_coerce(fn, call->signature->parameters[0], call->arguments[0]).leaves[0];
         return ir_is_constant(handle) ? type_object(fn, (rt_type *)(intptr_t)handle->bits) : NULL;

@@ -24,13 +24,9 @@ static uint32_t removable_bytes(const ir_node *node)
 bool pass_remove_allocations(ir_function *fn)
 {
     ir_clear_marks(fn);
-    IR_EACH_BLOCK (block, fn) {
-        IR_EACH_PHI (phi, block)
-            mark_escapes(phi);
-        IR_EACH_NODE (node, block)
-            mark_escapes(node);
-        mark_escapes(block->exit);
-    }
+    IR_EACH_BLOCK (block, fn)
+        IR_EACH_USER (user, block)
+            mark_escapes(user);
 
     bool has_changed = false;
     IR_EACH_BLOCK (block, fn) {

@@ -2,38 +2,15 @@
 #include "jit/aliases.h"
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
+#include "jit/passes/places.h"
 
 typedef struct hoister {
     ir_function *fn;
     const ir_loop *loop;
     ir_aliases writes;
-    ir_block_list *null_tests; /* by node id: the blocks after which it is known not to be null */
-    bool is_first;             /* nothing with an effect has been left behind yet, on the way from the loop's start */
+    null_tests null_tests;
+    bool is_first; /* nothing with an effect has been left behind yet, on the way from the loop's start */
 } hoister;
-
-static bool is_known_not_null(const hoister *h, const ir_node *object)
-{
-    VEC_EACH (block, &h->null_tests[object->id])
-        if (ir_dominates(*block, ir_preheader(h->loop)))
-            return true;
-    return object->is_non_null;
-}
-
-/* Whether the memory is there even if the checks inside the loop would have failed. */
-static bool is_readable(const hoister *h, const ir_node *load)
-{
-    const ir_node *base = load->in[0];
-    if (base->op == IR_SLOT || (ir_is_constant(base) && base->bits && load->access.aliases != IR_ALIAS_ANY))
-        return true;
-    const rt_type *class = base->class;
-    if (base->type != IR_REF || !is_known_not_null(h, base))
-        return false;
-    if (load->op == IR_DESCRIPTOR)
-        return true;
-    if (class && class->element)
-        return load->op == IR_LENGTH || load->access.aliases == IR_ALIAS_NONE;
-    return class && (uint32_t)load->access.offset < class->instance.size_bytes;
-}
 
 static bool can_hoist(const hoister *h, const ir_node *node)
 {
@@ -43,7 +20,8 @@ static bool can_hoist(const hoister *h, const ir_node *node)
     if (ir_traits[node->op] & IR_SPECULATES)
         return true;
     if (ir_is_load(node))
-        return !node->is_volatile && !(ir_reads(node) & h->writes) && (h->is_first || is_readable(h, node));
+        return !node->is_volatile && !(ir_reads(node) & h->writes) &&
+               (h->is_first || place_is_readable(&h->null_tests, node, ir_preheader(h->loop)));
     return h->is_first && (node->op == IR_CHECK || (ir_traits[node->op] & IR_NUMBERED));
 }
 
@@ -61,7 +39,7 @@ static bool hoist_from(hoister *h, ir_block *block)
         ir_append(fn, node);
         const ir_node *checked = ir_null_checked(node);
         if (checked)
-            VEC_PUSH(fn->arena, &h->null_tests[checked->id], fn->current);
+            VEC_PUSH(fn->arena, &h->null_tests.blocks[checked->id], fn->current);
     }
     block->nodes.count = kept;
     return kept != count;
@@ -72,15 +50,7 @@ bool pass_hoist_invariants(ir_function *fn)
     ir_add_preheaders(fn);
     if (fn->loops.count == 0)
         return false;
-    hoister h = {.fn = fn, .null_tests = ARENA_ARRAY(fn->arena, ir_block_list, fn->node_count)};
-    IR_EACH_BLOCK (block, fn) {
-        IR_EACH_NODE (node, block) {
-            const ir_node *checked = ir_null_checked(node);
-            if (checked)
-                VEC_PUSH(fn->arena, &h.null_tests[checked->id], block);
-        }
-    }
-
+    hoister h = {.fn = fn, .null_tests = place_find_null_tests(fn)};
     const ir_aliases *writes = ir_loop_writes(fn);
     bool has_changed = false;
     VEC_EACH (loop, &fn->loops) {

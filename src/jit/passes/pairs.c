@@ -278,9 +278,7 @@ static void rewrite_blocks(splitter *s, bool (*rewrite)(splitter *s, ir_node *no
 {
     ir_function *fn = s->fn;
     IR_EACH_BLOCK (block, fn) {
-        ir_node_list old = block->nodes;
-        block->nodes = (ir_node_list){0};
-        fn->current = block;
+        ir_node_list old = ir_reopen_block(fn, block);
         IR_EACH_IN (node, old) {
             fn->origin = node->origin;
             ir_resolve_inputs(node);

@@ -19,14 +19,33 @@ bool pass_remove_allocations(ir_function *fn);
 bool pass_prove_ranges(ir_function *fn);
 /* Moves what does not change, and is safe to do early, out of loops. */
 bool pass_hoist_invariants(ir_function *fn);
+/* Gives a load in a loop the value that earlier loads and stores left, in this iteration or the last. */
+bool pass_forward_loads(ir_function *fn);
+/* Replaces a loop of a few iterations by that many copies. */
+bool pass_unroll_loops(ir_function *fn);
+/* Makes a loop's checks once, before it, and keeps a copy of it for when one fails. */
+bool pass_version_loops(ir_function *fn);
+/* Turns divisions into multiplications. */
+bool pass_lower_divisions(ir_function *fn);
+/* Makes the indexes of elements cheaper to compute. No pass after it may move or remove a load. */
+bool pass_reduce_indexes(ir_function *fn);
 /* Runs a loop's first iteration apart, so that the loads and checks that it repeats become redundant. */
 bool pass_peel_loops(ir_function *fn);
+/* Makes one test of a value's two bounds. */
+bool pass_merge_range_tests(ir_function *fn);
 /* Turns short, unpredictable branches into selects. */
 bool pass_form_selects(ir_function *fn);
 
-/* Gives a simple loop over arrays a vector loop to go before it. No pass after it may move or remove a load. */
+/* Gives a simple loop over arrays a vector loop to go before it. */
 bool pass_vectorize(ir_function *fn);
 
+/* Splits the copying of structs into loads and stores. */
+bool pass_split_copies(ir_function *fn);
+/* Removes try blocks whose finally handler does nothing. */
+bool pass_remove_empty_cleanups(ir_function *fn);
+/* Turns the calls of mathematical functions into values. If it did, the second must turn them back. */
+bool pass_raise_math_calls(ir_function *fn);
+void pass_lower_math_calls(ir_function *fn);
 /* Not an optimisation: a 32-bit target needs it in both tiers. */
 bool pass_split_int64(ir_function *fn);
 

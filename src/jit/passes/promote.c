@@ -122,13 +122,9 @@ static void keep_heaviest(promoter *p)
 
 static bool find_variables(promoter *p)
 {
-    IR_EACH_BLOCK (block, p->fn) {
-        IR_EACH_PHI (phi, block)
-            scan_node(p, phi);
-        IR_EACH_NODE (node, block)
-            scan_node(p, node);
-        scan_node(p, block->exit);
-    }
+    IR_EACH_BLOCK (block, p->fn)
+        IR_EACH_USER (user, block)
+            scan_node(p, user);
     keep_heaviest(p);
     for (uint32_t i = 0; i < p->fn->slots.count; i++)
         if (!p->candidates[i].escapes && p->candidates[i].variables.count > 0)
@@ -182,9 +178,7 @@ static void rewrite_load(ir_function *fn, variable *v, ir_node *load)
 static void rewrite_block(promoter *p, ir_block *block)
 {
     ir_function *fn = p->fn;
-    ir_node_list old = block->nodes;
-    block->nodes = (ir_node_list){0};
-    fn->current = block;
+    ir_node_list old = ir_reopen_block(fn, block);
     IR_EACH_IN (node, old) {
         candidate *owner =
             node->input_count > 0 && node->in[0]->op == IR_SLOT ? &p->candidates[node->in[0]->slot->index] : NULL;

@@ -242,12 +242,33 @@ static bool improve(prover *p, ir_node *node, point at)
     return false;
 }
 
+/* A counter in checked code cannot overflow on its way to a bound. */
+static bool uncheck_step(prover *p, ir_node *node, point at)
+{
+    bool is_step =
+        (node->op == IR_ADD_CHECKED || node->op == IR_SUB_CHECKED) && !node->is_unsigned && ir_equals(node->in[1], 1);
+    bool rises = node->op == IR_ADD_CHECKED;
+    p->steps_left = STEP_LIMIT;
+    for (const fact *f = is_step ? first_fact(p, node->in[0], at) : NULL; f; f = holding(p, f->next, at)) {
+        if (rises ? f->condition == IR_LT
+                  : f->condition == IR_GT || (f->condition == IR_GE && ir_is_non_negative(p->fn, f->other))) {
+            node->op = IR_ADD;
+            node->in[1] = ir_constant(p->fn, node->type, rises ? 1 : -1);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool pass_prove_ranges(ir_function *fn)
 {
     ir_analyze(fn);
     prover p = {.fn = fn, .facts = ARENA_ARRAY(fn->arena, fact *, fn->node_count), .node_count = fn->node_count};
     gather_facts(&p);
     bool has_changed = false;
+    IR_EACH_BLOCK (block, fn)
+        for (uint32_t i = 0; i < block->nodes.count; i++)
+            has_changed |= uncheck_step(&p, block->nodes.items[i], (point){block, i});
     IR_EACH_BLOCK (block, fn) {
         for (uint32_t i = 0; i < block->nodes.count; i++)
             has_changed |= improve(&p, block->nodes.items[i], (point){block, i});

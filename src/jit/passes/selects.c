@@ -1,5 +1,6 @@
 /* If-conversion. A select makes the result wait for the test, so a branch that nearly always goes one way stays. */
 #include "jit/cfg.h"
+#include "jit/fold.h"
 #include "jit/passes/passes.h"
 
 enum { NODE_LIMIT = 3, PHI_LIMIT = 2 };
@@ -8,7 +9,7 @@ static bool is_cheap(const ir_block *arm)
 {
     IR_EACH_NODE (node, arm)
         if (!(ir_traits[node->op] & IR_SPECULATES) || ir_is_float(node->type) || node->op == IR_IS_INSTANCE ||
-            node->op == IR_FLOAT_TO_INT)
+            node->op == IR_TYPE_OBJECT || node->op == IR_FLOAT_TO_INT)
             return false;
     return arm->nodes.count <= NODE_LIMIT;
 }
@@ -46,7 +47,10 @@ static bool convert(ir_function *fn, ir_block *block)
     uint32_t select_count = 0;
     IR_EACH_PHI (phi, join)
         if (phi->in[edges[0]] != phi->in[edges[1]])
-            select_count += ir_is_float(phi->type) ? PHI_LIMIT + 1 : 1;
+            select_count +=
+                !ir_is_float(phi->type) || ir_float_extreme(block->exit->in[0], phi->in[edges[0]], phi->in[edges[1]]).op
+                    ? 1
+                    : PHI_LIMIT + 1;
     if (select_count > PHI_LIMIT)
         return false;
 
@@ -64,6 +68,85 @@ static bool convert(ir_function *fn, ir_block *block)
     ir_keep_successor(fn, block, 0);
     block->successors.items[0]->frequency = last[0] == block ? join->frequency : block->frequency;
     return true;
+}
+
+/* The int32s on which a test against a constant goes one way. */
+typedef struct interval {
+    ir_node *value; /* NULL if it is some other test */
+    int64_t least, most;
+} interval;
+
+static interval interval_of(const ir_block *block, uint32_t side)
+{
+    const ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
+    if (!test || test->op != IR_COMPARE || test->in[0]->type != IR_I32 || !ir_is_constant(test->in[1]))
+        return (interval){0};
+    ir_condition condition = side == 0 ? test->condition : ir_negated(test->condition, IR_I32);
+    int64_t bound = test->in[1]->bits;
+    if (condition == IR_LT || condition == IR_LE)
+        return (interval){test->in[0], INT32_MIN, bound - (condition == IR_LT)};
+    if (condition == IR_GT || condition == IR_GE)
+        return (interval){test->in[0], bound + (condition == IR_GT), INT32_MAX};
+    return (interval){0};
+}
+
+/* Whether two blocks' branches lead to one place with the same values, perhaps by way of empty blocks. */
+static bool lead_alike(const ir_block *a, uint32_t a_side, const ir_block *b, uint32_t b_side)
+{
+    const ir_block *from[] = {a, b};
+    const ir_block *to[] = {a->successors.items[a_side], b->successors.items[b_side]};
+    for (uint32_t i = 0; i < 2 && to[0] != to[1]; i++) {
+        if (is_arm(to[i]) && to[i]->nodes.count == 0) {
+            from[i] = to[i];
+            to[i] = to[i]->successors.items[0];
+        }
+    }
+    if (to[0] != to[1])
+        return false;
+    IR_EACH_PHI (phi, to[0])
+        if (phi->in[ir_predecessor_index(to[0], from[0])] != phi->in[ir_predecessor_index(to[0], from[1])])
+            return false;
+    return true;
+}
+
+/* `low <= x && x <= high` is one unsigned test, which is mispredicted less often than the two. */
+static bool merge_range_tests(ir_function *fn, ir_block *block, uint32_t side)
+{
+    interval outer = interval_of(block, side);
+    ir_block *next = outer.value ? block->successors.items[side] : NULL;
+    if (!next || next == block || next->predecessors.count != 1 || next->phis.count > 0 || next->nodes.count > 1 ||
+        !is_cheap(next))
+        return false;
+    for (uint32_t next_side = 0; next_side < 2; next_side++) {
+        interval inner = interval_of(next, next_side);
+        int64_t least = inner.least > outer.least ? inner.least : outer.least;
+        int64_t most = inner.most < outer.most ? inner.most : outer.most;
+        if (inner.value != outer.value || least > most || !lead_alike(block, !side, next, !next_side))
+            continue;
+        fn->current = next;
+        fn->origin = next->exit->origin;
+        next->exit->in[0] = ir_compare_with(fn, next_side == 0 ? IR_ULE : IR_UGT,
+                                            ir_binary_with(fn, IR_SUB, inner.value, least), most - least);
+        ir_block *outside = next->successors.items[!next_side];
+        if (outside->predecessors.count == 1)
+            outside->frequency += block->frequency - next->frequency;
+        next->frequency = block->frequency;
+        ir_keep_successor(fn, block, side);
+        return true;
+    }
+    return false;
+}
+
+bool pass_merge_range_tests(ir_function *fn)
+{
+    bool has_changed = false;
+    IR_EACH_BLOCK (block, fn)
+        has_changed |= merge_range_tests(fn, block, 0) || merge_range_tests(fn, block, 1);
+    if (has_changed) {
+        ir_order_blocks(fn);
+        pass_remove_trivial_phis(fn);
+    }
+    return has_changed;
 }
 
 bool pass_form_selects(ir_function *fn)

@@ -269,8 +269,7 @@ static void update_inputs(ir_function *fn, ir_node *node)
 static void simplify_block(ir_function *fn, ir_block *block)
 {
     enter_block(fn, block);
-    ir_node_list old = block->nodes;
-    block->nodes = (ir_node_list){0};
+    ir_node_list old = ir_reopen_block(fn, block);
     IR_EACH_IN (node, old) {
         update_inputs(fn, node);
         fn->origin = node->origin;

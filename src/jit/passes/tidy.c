@@ -19,6 +19,14 @@ static uint32_t successor_index(const ir_block *block, const ir_block *successor
     return index;
 }
 
+static bool is_entered_backwards(const ir_block *block)
+{
+    VEC_EACH (from, &block->predecessors)
+        if ((*from)->order >= block->order)
+            return true;
+    return false;
+}
+
 /* The phi of a block that does nothing but branch on it, or NULL. Marks are use counts. */
 static ir_node *deciding_phi(const ir_block *block)
 {
@@ -28,9 +36,8 @@ static ir_node *deciding_phi(const ir_block *block)
     const ir_node *test = block->nodes.items[0];
     if (test != block->exit->in[0] || test->op != IR_COMPARE || test->in[0] != phi || !ir_is_constant(test->in[1]))
         return NULL;
-    VEC_EACH (from, &block->predecessors)
-        if ((*from)->order >= block->order)
-            return NULL;
+    if (is_entered_backwards(block))
+        return NULL;
     return phi->mark == 1 && test->mark == 1 && block->successors.items[0] != block->successors.items[1] ? phi : NULL;
 }
 
@@ -91,6 +98,9 @@ static bool skip_empty_successors(ir_function *fn, ir_block *block)
         ir_block *target = empty->successors.items[0];
         if (target == empty ||
             (target->phis.count > 0 && (block->exit->op != IR_JUMP || is_predecessor(target, block))))
+            continue;
+        /* Two loops that start at the same instruction stay two. */
+        if (is_entered_backwards(empty) && is_entered_backwards(target))
             continue;
         ir_drop_predecessor(empty, ir_predecessor_index(empty, block));
         add_edge_like(fn, block, target, empty);

@@ -19,9 +19,10 @@ static vector_operation extreme_of(const ir_node *select)
 vector_operation vector_operation_of(const ir_node *node)
 {
     static const ir_lane_op ops[IR_OP_COUNT] = {
-        [IR_ADD] = IR_LANES_ADD, [IR_SUB] = IR_LANES_SUB, [IR_MUL] = IR_LANES_MUL,   [IR_DIV] = IR_LANES_DIV,
-        [IR_AND] = IR_LANES_AND, [IR_OR] = IR_LANES_OR,   [IR_XOR] = IR_LANES_XOR,   [IR_SHL] = IR_LANES_SHL,
-        [IR_SHR] = IR_LANES_SHR, [IR_SAR] = IR_LANES_SAR, [IR_SQRT] = IR_LANES_SQRT,
+        [IR_ADD] = IR_LANES_ADD,     [IR_SUB] = IR_LANES_SUB, [IR_MUL] = IR_LANES_MUL,   [IR_DIV] = IR_LANES_DIV,
+        [IR_AND] = IR_LANES_AND,     [IR_OR] = IR_LANES_OR,   [IR_XOR] = IR_LANES_XOR,   [IR_SHL] = IR_LANES_SHL,
+        [IR_SHR] = IR_LANES_SHR,     [IR_SAR] = IR_LANES_SAR, [IR_SQRT] = IR_LANES_SQRT, [IR_LESSER] = IR_LANES_MIN,
+        [IR_GREATER] = IR_LANES_MAX,
     };
     if (node->op == IR_SELECT)
         return extreme_of(node);
@@ -87,26 +88,46 @@ static bool add_blocks(vector_plan *plan)
             !add_limit(plan, block->exit->in[0], stays))
             return false;
     }
-    return plan->limits.count > 0 && plan->accesses.count > 0 && plan->accesses.count <= ACCESS_LIMIT;
+    return plan->limits.count > 0 && plan->accesses.count <= ACCESS_LIMIT;
 }
 
-/* Lanes narrower than an int32 stand for its low bits, so they serve only where higher ones cannot affect those. */
+static bool fits_lanes(const vector_plan *plan, const ir_node *node)
+{
+    return node->type == IR_I32 || (node->type != IR_REF && ir_type_bytes(plan->fn, node->type) == plan->lane_bytes);
+}
+
+static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *budget);
+
+/* Whether a test can give a mask as wide as the values that it chooses between. */
+static bool has_mask(const vector_plan *plan, const ir_node *test, ir_type chosen, uint32_t *budget)
+{
+    return test->op == IR_COMPARE && test->in[0]->type == chosen && !ir_is_float(chosen) && plan->lane_bytes >= 4 &&
+           has_lanes(plan, test->in[0], budget) && has_lanes(plan, test->in[1], budget);
+}
+
+/* Lanes narrower than an int32 serve only where its higher bits cannot affect the lower. */
 static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *budget)
 {
-    uint32_t size = ir_type_bytes(plan->fn, node->type);
     bool is_narrow = plan->lane_bytes < 4;
-    if ((*budget)-- == 0 || node->type == IR_REF || (is_narrow ? node->type != IR_I32 : size != plan->lane_bytes))
+    if (*budget == 0 || !fits_lanes(plan, node))
         return false;
-    if (vector_is_invariant(plan, node))
+    --*budget;
+    if (vector_is_invariant(plan, node) || (node == plan->counter && !is_narrow))
         return true;
-    if (vector_is_transparent(plan, node))
-        return !is_narrow ? !vector_is_invariant(plan, node->in[0]) : has_lanes(plan, node->in[0], budget);
+    if (vector_is_transparent(plan, node) ||
+        (!is_narrow && (node->op == IR_EXTEND || node->op == IR_NOT || node->op == IR_NEG) && !ir_is_float(node->type)))
+        return has_lanes(plan, node->in[0], budget);
     if (node->op == IR_LOAD)
-        return !is_narrow || ir_storage_bytes(plan->fn, node->storage) == plan->lane_bytes;
+        return ir_storage_bytes(plan->fn, node->storage) == plan->lane_bytes || !is_narrow;
+    if (node->op == IR_COMPARE)
+        return has_mask(plan, node, IR_I32, budget);
 
     vector_operation lanes = vector_operation_of(node);
     ir_lane_op op = lanes.op;
-    if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, ir_lane_storage(node->type, plan->lane_bytes)))
+    if (op == IR_LANES_NONE && node->op == IR_SELECT)
+        return has_mask(plan, node->in[0], node->type, budget) && has_lanes(plan, node->in[1], budget) &&
+               has_lanes(plan, node->in[2], budget);
+    if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, vector_lane_storage(plan, node->type)))
         return false;
     bool is_shift = op >= IR_LANES_SHL && op <= IR_LANES_SAR;
     return has_lanes(plan, lanes.left, budget) &&
@@ -119,18 +140,36 @@ static bool can_compute(const vector_plan *plan, const ir_node *node)
     return has_lanes(plan, node, &budget);
 }
 
+/* Whether a value is the phi, combined again and again by one operation with what has lanes. */
+static bool accumulates(const vector_plan *plan, const ir_node *node, const ir_node *phi, ir_lane_op op, uint32_t depth)
+{
+    enum { DEPTH_LIMIT = 5 };
+    if (node == phi)
+        return true;
+    if (vector_is_invariant(plan, node) || node->mark != 1 || depth == DEPTH_LIMIT)
+        return false;
+    vector_operation lanes = vector_operation_of(node);
+    bool subtracts = op == IR_LANES_ADD && lanes.op == IR_LANES_SUB;
+    if (lanes.op != op && !subtracts)
+        return false;
+    return (accumulates(plan, lanes.left, phi, op, depth + 1) && can_compute(plan, lanes.right)) ||
+           (!subtracts && accumulates(plan, lanes.right, phi, op, depth + 1) && can_compute(plan, lanes.left));
+}
+
+ir_lane_op vector_reduction_op(const vector_plan *plan, const ir_node *phi)
+{
+    ir_lane_op op = vector_operation_of(phi->in[plan->back_edge]).op;
+    return op == IR_LANES_SUB ? IR_LANES_ADD : op;
+}
+
 static bool is_reduction(const vector_plan *plan, const ir_node *phi)
 {
-    const ir_node *next = phi->in[plan->back_edge];
-    vector_operation lanes = vector_is_invariant(plan, next) ? (vector_operation){0} : vector_operation_of(next);
-    ir_lane_op op = lanes.op;
+    ir_lane_op op = vector_reduction_op(plan, phi);
     bool is_extreme = op == IR_LANES_MIN || op == IR_LANES_MAX;
     if (!is_extreme && op != IR_LANES_ADD && (op < IR_LANES_AND || op > IR_LANES_XOR))
         return false;
-    if (ir_is_float(phi->type) || ir_type_bytes(plan->fn, phi->type) != plan->lane_bytes || next->mark != 1 ||
-        phi->mark != 1U + is_extreme)
-        return false;
-    return (lanes.left == phi || lanes.right == phi) && can_compute(plan, lanes.left == phi ? lanes.right : lanes.left);
+    return !ir_is_float(phi->type) && ir_type_bytes(plan->fn, phi->type) == plan->lane_bytes &&
+           phi->mark == 1U + is_extreme && accumulates(plan, phi->in[plan->back_edge], phi, op, 0);
 }
 
 static bool choose_lanes(vector_plan *plan)
@@ -162,9 +201,9 @@ bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan)
     const float least_iterations = 7.9F;
     const ir_block *header = loop->header;
     if (loop->has_inner_loop || header->predecessors.count != 2 || header->frequency < 1 ||
-        header->frequency < least_iterations * ir_preheader(loop)->frequency)
+        ir_expected_iterations(loop) < least_iterations)
         return false;
-    *plan = (vector_plan){.fn = fn, .loop = loop, .entry_edge = ir_predecessor_index(header, ir_preheader(loop))};
+    *plan = (vector_plan){.fn = fn, .loop = loop, .entry_edge = ir_entry_edge(loop)};
     plan->back_edge = !plan->entry_edge;
     IR_EACH_PHI (phi, header) {
         const ir_node *next = phi->in[plan->back_edge];

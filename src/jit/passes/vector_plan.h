@@ -37,19 +37,27 @@ typedef struct vector_operation {
 
 vector_operation vector_operation_of(const ir_node *node);
 
+ir_lane_op vector_reduction_op(const vector_plan *plan, const ir_node *phi);
+
+/* What the instructions for a value of this type take their lanes to be. */
+static inline ir_storage vector_lane_storage(const vector_plan *plan, ir_type type)
+{
+    return ir_lane_storage(type, type == IR_I32 && plan->lane_bytes > 4 ? 4 : plan->lane_bytes);
+}
+
 static inline bool vector_is_invariant(const vector_plan *plan, const ir_node *node)
 {
     return !ir_loop_contains(plan->loop, node->block);
 }
 
-/* Whether a lane has the same bits after this node as before it, or a load can do its work. */
+/* Whether a lane has the same bits after this node as before it. An int32 lies in the lower half of a wider lane, and
+ * a narrower lane holds its lower bits. */
 static inline bool vector_is_transparent(const vector_plan *plan, const ir_node *node)
 {
-    if (node->op != IR_EXTEND)
-        return false;
     if (plan->lane_bytes == 8)
-        return node->in[0]->op == IR_LOAD && node->in[0]->storage == IR_INT32 && node->storage == IR_INT32;
-    return plan->lane_bytes < 4 && node->type == IR_I32 &&
+        return node->op == IR_TRUNCATE || (node->op == IR_EXTEND && node->storage == IR_INT32 &&
+                                           node->in[0]->op == IR_LOAD && !vector_is_invariant(plan, node->in[0]));
+    return node->op == IR_EXTEND && plan->lane_bytes < 4 && node->type == IR_I32 &&
            ir_storage_bytes(plan->fn, node->storage) >= plan->lane_bytes;
 }
 

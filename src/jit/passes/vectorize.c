@@ -2,12 +2,13 @@
  * and leaves the rest, with whatever they throw, to the scalar loop, which is not changed. */
 #include "jit/aliases.h"
 #include "jit/passes/passes.h"
+#include "jit/passes/places.h"
 #include "jit/passes/vector_plan.h"
 
 typedef struct builder {
     ir_function *fn;
     const vector_plan *plan;
-    uint32_t lane_count;
+    uint32_t lane_count, node_count;
     ir_node **firsts;  /* by node id: a stepping value, as it is in the first iteration */
     ir_node **vectors; /* by node id */
     ir_block *setup;   /* where invariants are broadcast */
@@ -58,12 +59,21 @@ static void require(ir_function *fn, ir_node *condition, ir_block *otherwise)
     fn->current = next;
 }
 
+/* Or else the one at the same index of another array. */
+static bool is_same_element(const ir_function *fn, const ir_node *store, const ir_node *other)
+{
+    place a = place_of(fn, store);
+    place b = place_of(fn, other);
+    if (a.base->type == IR_REF && b.base->type == IR_REF)
+        b.base = a.base;
+    return place_is_same(&a, &b);
+}
+
 /* A store and another access must be to the same element, or a whole vector apart. */
 static void require_independence(builder *b, const ir_node *store, const ir_node *other, ir_block *otherwise)
 {
     ir_function *fn = b->fn;
-    if (!(ir_reads(other) & ir_writes(store)) ||
-        (store->in[0] == other->in[0] && store->access.offset == other->access.offset))
+    if (!(ir_reads(other) & ir_writes(store)) || is_same_element(fn, store, other))
         return;
     ir_node *distance = ir_binary(fn, IR_SUB, first_address(b, store), first_address(b, other));
     ir_node *is_far =
@@ -78,8 +88,13 @@ static ir_node *append_lanes(builder *b, ir_op op, ir_type type, ir_type lane_ty
     ir_node *node = ir_new_node(b->fn, op, type, count);
     for (uint32_t i = 0; i < count; i++)
         node->in[i] = inputs[i];
-    node->storage = ir_lane_storage(lane_type, b->plan->lane_bytes);
+    node->storage = vector_lane_storage(b->plan, lane_type);
     return ir_append(b->fn, node);
+}
+
+static ir_type whole_lane_type(const builder *b)
+{
+    return b->plan->lane_bytes == 8 ? IR_I64 : IR_I32;
 }
 
 static ir_node *broadcast(builder *b, ir_node *scalar)
@@ -101,14 +116,104 @@ static ir_node *invariant_vector(builder *b, ir_node *scalar, const ir_node *shi
     ir_block *body = fn->current;
     fn->current = b->setup;
     if (shift)
-        scalar = ir_resize(fn, shift->type, true, ir_binary_with(fn, IR_AND, scalar, 8 * b->plan->lane_bytes - 1));
+        scalar = ir_resize(fn, shift->type, true,
+                           ir_binary_with(fn, IR_AND, scalar, 8 * ir_type_bytes(fn, shift->type) - 1));
     ir_node *vector = broadcast(b, scalar);
     fn->current = body;
     return vector;
 }
 
+static ir_node *vector_of(builder *b, ir_node *node);
+
+static ir_node *combine_with(builder *b, ir_lane_op op, ir_type lane_type, ir_node *left, int64_t right)
+{
+    return combine(b, op, lane_type, left, invariant_vector(b, ir_constant(b->fn, lane_type, right), NULL));
+}
+
+/* The counter's lanes start as its first value plus 0, 1, 2 and so on. */
+static ir_node *counter_vector(builder *b)
+{
+    static const int32_t narrow_steps[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const int64_t wide_steps[] = {0, 1, 2, 3};
+    ir_function *fn = b->fn;
+    ir_block *body = fn->current;
+    fn->current = b->setup;
+    ir_node *table = ir_pointer(fn, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
+    ir_node *steps = append_lanes(b, IR_LOAD_VECTOR, IR_VECTOR, whole_lane_type(b), &table, 1);
+    steps->lanes.stored = steps->storage;
+    ir_node *counter = ir_new_phi(fn, body, IR_VECTOR);
+    counter->in[0] = combine(b, IR_LANES_ADD, IR_I32, broadcast(b, first_value(b, b->plan->counter)), steps);
+    fn->current = body;
+    return counter;
+}
+
+/* All ones in the lanes where a test holds or, if it sets `*is_negated`, where it does not. */
+static ir_node *mask_of(builder *b, const ir_node *test, bool *is_negated)
+{
+    ir_type type = test->in[0]->type;
+    ir_node *left = vector_of(b, test->in[0]);
+    ir_node *right = vector_of(b, test->in[1]);
+    *is_negated = test->condition % 2 == 1;
+    ir_condition condition = *is_negated ? ir_negated(test->condition, type) : test->condition;
+    if (condition >= IR_ULT) {
+        left = combine_with(b, IR_LANES_XOR, type, left, type == IR_I32 ? INT32_MIN : INT64_MIN);
+        right = combine_with(b, IR_LANES_XOR, type, right, type == IR_I32 ? INT32_MIN : INT64_MIN);
+    }
+    bool is_less = condition == IR_LT || condition == IR_ULT;
+    return combine(b, condition == IR_EQ ? IR_LANES_EQUAL : IR_LANES_GREATER, type, is_less ? right : left,
+                   is_less ? left : right);
+}
+
+static ir_node *chosen_lanes(builder *b, const ir_node *test, ir_node *if_true, ir_node *if_false)
+{
+    ir_type type = if_true->type;
+    bool is_negated;
+    ir_node *mask = mask_of(b, test, &is_negated);
+    ir_node *where_set = vector_of(b, is_negated ? if_false : if_true);
+    ir_node *where_clear = is_negated ? if_true : if_false;
+    if (ir_equals(where_clear, 0))
+        return combine(b, IR_LANES_AND, type, mask, where_set);
+    where_clear = vector_of(b, where_clear);
+    ir_node *change = combine(b, IR_LANES_AND, type, mask, combine(b, IR_LANES_XOR, type, where_set, where_clear));
+    return combine(b, IR_LANES_XOR, type, where_clear, change);
+}
+
+static ir_node *extended_lanes(builder *b, const ir_node *extension)
+{
+    ir_node *lanes = vector_of(b, extension->in[0]);
+    if (extension->storage == IR_INT32)
+        return combine_with(b, IR_LANES_WIDE_MUL, IR_I64, lanes, 1);
+    int64_t sign = INT64_C(1) << (8 * ir_storage_bytes(b->fn, extension->storage) - 1);
+    lanes = combine_with(b, IR_LANES_AND, extension->type, lanes, 2 * sign - 1);
+    if (extension->storage == IR_INT8 || extension->storage == IR_INT16)
+        lanes = combine_with(b, IR_LANES_SUB, IR_I32, combine_with(b, IR_LANES_XOR, IR_I32, lanes, sign), sign);
+    return lanes;
+}
+
+/* For a node that no one instruction does. */
+static ir_node *composed_vector(builder *b, const ir_node *node)
+{
+    switch (node->op) {
+    case IR_PHI:
+        return counter_vector(b);
+    case IR_EXTEND:
+        return extended_lanes(b, node);
+    case IR_NOT:
+        return combine_with(b, IR_LANES_XOR, node->type, vector_of(b, node->in[0]), -1);
+    case IR_NEG:
+        return combine(b, IR_LANES_SUB, node->type, vector_of(b, ir_constant(b->fn, node->type, 0)),
+                       vector_of(b, node->in[0]));
+    case IR_COMPARE:
+        return chosen_lanes(b, node, ir_constant(b->fn, IR_I32, 1), ir_constant(b->fn, IR_I32, 0));
+    default:
+        return chosen_lanes(b, node->in[0], node->in[1], node->in[2]);
+    }
+}
+
 static ir_node *vector_of(builder *b, ir_node *node)
 {
+    if (node->id >= b->node_count)
+        return invariant_vector(b, node, NULL);
     ir_node **vector = &b->vectors[node->id];
     if (*vector)
         return *vector;
@@ -118,6 +223,8 @@ static ir_node *vector_of(builder *b, ir_node *node)
         return vector_of(b, node->in[0]);
     vector_operation lanes = vector_operation_of(node);
     ir_lane_op op = lanes.op;
+    if (op == IR_LANES_NONE)
+        return *vector = composed_vector(b, node);
     ir_node *left = vector_of(b, lanes.left);
     ir_node *right =
         op >= IR_LANES_SHL && op <= IR_LANES_SAR ? invariant_vector(b, lanes.right, node) : vector_of(b, lanes.right);
@@ -132,20 +239,15 @@ static void build_access(builder *b, const ir_node *access)
     inputs[0] =
         ir_binary(fn, IR_ADD, inputs[0], ir_binary_with(fn, IR_MUL, b->done, ir_storage_bytes(fn, access->storage)));
     ir_node *node = append_lanes(b, inputs[1] ? IR_STORE_VECTOR : IR_LOAD_VECTOR, inputs[1] ? IR_VOID : IR_VECTOR,
-                                 IR_I32, inputs, inputs[1] ? 2 : 1);
+                                 whole_lane_type(b), inputs, inputs[1] ? 2 : 1);
     node->lanes = (ir_lanes){access->access.offset, access->storage};
     b->vectors[access->id] = node;
-}
-
-static ir_lane_op reduction_op(const builder *b, const ir_node *phi)
-{
-    return vector_operation_of(phi->in[b->plan->back_edge]).op;
 }
 
 /* Each lane starts from something that does not change the outcome. */
 static ir_node *starting_lanes(builder *b, ir_node *phi)
 {
-    ir_lane_op op = reduction_op(b, phi);
+    ir_lane_op op = vector_reduction_op(b->plan, phi);
     return broadcast(b, op == IR_LANES_ADD || op == IR_LANES_XOR ? ir_constant(b->fn, phi->type, 0)
                                                                  : phi->in[b->plan->entry_edge]);
 }
@@ -154,7 +256,7 @@ static ir_node *gathered_lanes(builder *b, const ir_node *phi)
 {
     ir_function *fn = b->fn;
     const ir_node *next = phi->in[b->plan->back_edge];
-    ir_lane_op op = reduction_op(b, phi);
+    ir_lane_op op = vector_reduction_op(b->plan, phi);
     ir_slot *slot = ir_new_slot(fn, IR_VECTOR_BYTES);
     slot->is_fixed = true;
     append_lanes(b, IR_STORE_VECTOR, IR_VOID, phi->type, (ir_node *[]){slot->address, b->vectors[next->id]}, 2);
@@ -163,7 +265,7 @@ static ir_node *gathered_lanes(builder *b, const ir_node *phi)
         ir_node *lane =
             ir_load(fn, ir_storage_for(phi->type), slot->address, (ir_access){(int32_t)offset, IR_ALIAS_ANY});
         total = next->op != IR_SELECT
-                    ? ir_binary(fn, next->op, total, lane)
+                    ? ir_binary(fn, op == IR_LANES_ADD ? IR_ADD : next->op, total, lane)
                     : ir_select(fn, ir_compare(fn, op == IR_LANES_MIN ? IR_LT : IR_GT, total, lane), total, lane);
     }
     return total;
@@ -196,10 +298,14 @@ static void build_vector_loop(builder *b, ir_node *iterations)
         build_access(b, access);
     IR_EACH_IN (phi, plan->reductions)
         vector_of(b, phi->in[plan->back_edge]);
+    ir_node *counter = b->vectors[plan->counter->id];
+    ir_node *next_counter = counter ? combine_with(b, IR_LANES_ADD, IR_I32, counter, b->lane_count) : NULL;
     ir_node *next = ir_binary_with(fn, IR_ADD, b->done, b->lane_count);
     ir_block *after = ir_new_block(fn, b->setup->frequency);
     ir_branch(fn, ir_compare(fn, IR_LT, next, iterations), body, after);
     b->done->in[1] = next;
+    if (counter)
+        counter->in[1] = next_counter;
     IR_EACH_IN (phi, plan->reductions)
         b->vectors[phi->id]->in[1] = b->vectors[phi->in[plan->back_edge]->id];
     fn->current = after;
@@ -210,6 +316,7 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
     builder b = {.fn = fn,
                  .plan = plan,
                  .lane_count = IR_VECTOR_BYTES / plan->lane_bytes,
+                 .node_count = fn->node_count,
                  .firsts = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count),
                  .vectors = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count)};
     ir_block *header = plan->loop->header;
@@ -217,7 +324,7 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
     ir_block *scalar_entry = ir_new_block(fn, preheader->frequency);
     ir_move_exit(preheader, scalar_entry);
     fn->current = preheader;
-    fn->origin = plan->accesses.items[0]->origin;
+    fn->origin = header->exit->origin;
 
     ir_node *iterations = safe_iterations(&b);
     require(fn, ir_compare_with(fn, IR_GE, iterations, b.lane_count), scalar_entry);
@@ -255,13 +362,9 @@ bool pass_vectorize(ir_function *fn)
         return false;
     ir_add_preheaders(fn);
     ir_clear_marks(fn);
-    IR_EACH_BLOCK (block, fn) {
-        IR_EACH_PHI (phi, block)
-            count_uses_within(phi);
-        IR_EACH_NODE (node, block)
-            count_uses_within(node);
-        count_uses_within(block->exit);
-    }
+    IR_EACH_BLOCK (block, fn)
+        IR_EACH_USER (user, block)
+            count_uses_within(user);
     bool has_changed = false;
     VEC_EACH (loop, &fn->loops) {
         vector_plan plan;

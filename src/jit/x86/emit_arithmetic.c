@@ -43,6 +43,20 @@ static void with_accumulator(emitter *e, const lir_instruction *instruction)
                  x86_register(node->op == IR_REM || node->op == IR_MUL_HIGH ? ABI_RDX : ABI_RAX));
 }
 
+/* By one more or less than a power of two, as hashes do: a cycle sooner than imul. */
+static void multiply_by_shift(emitter *e, const lir_instruction *instruction, int32_t factor)
+{
+    uint32_t size = emitter_size_of(e, instruction->node);
+    abi_register result = instruction->result.reg;
+    x86_rm original =
+        x86_register(instruction->operands[LIR_A].reg == result ? X86_SCRATCH : instruction->operands[LIR_A].reg);
+    bool adds = __builtin_popcount(factor - 1) == 1;
+    emitter_move(e, original, &instruction->operands[LIR_A]);
+    x86_emit_immediate(&e->as, X86_SHL_IMMEDIATE, size, x86_register(first_into_result(e, instruction)),
+                       __builtin_ctz(adds ? factor - 1 : factor + 1));
+    x86_emit(&e->as, adds ? X86_ADD : X86_SUB, size, result, original);
+}
+
 static void with_immediate(emitter *e, const lir_instruction *instruction, int32_t immediate)
 {
     ir_op op = instruction->node->op;
@@ -51,6 +65,9 @@ static void with_immediate(emitter *e, const lir_instruction *instruction, int32
     abi_register first = instruction->operands[LIR_A].reg;
     if (op == IR_MUL && (immediate == 3 || immediate == 5 || immediate == 9))
         x86_emit(&e->as, X86_LEA, size, result, x86_indexed(first, first, (uint32_t)__builtin_ctz(immediate - 1), 0));
+    else if (op == IR_MUL && immediate > 1 && immediate < INT32_MAX &&
+             (__builtin_popcount(immediate + 1) == 1 || __builtin_popcount(immediate - 1) == 1))
+        multiply_by_shift(e, instruction, immediate);
     else if (op == IR_MUL || op == IR_MUL_CHECKED)
         x86_emit_with_immediate(&e->as, X86_IMUL_IMMEDIATE, size, result, x86_register(first), immediate);
     else if (op == IR_ADD && result != first)
@@ -62,27 +79,35 @@ static void with_immediate(emitter *e, const lir_instruction *instruction, int32
                            x86_register(first_into_result(e, instruction)), immediate);
 }
 
+static void with_floats(emitter *e, const lir_instruction *instruction)
+{
+    static const x86_op ops[] = {[IR_ADD] = X86_ADDS, [IR_SUB] = X86_SUBS,    [IR_MUL] = X86_MULS,
+                                 [IR_DIV] = X86_DIVS, [IR_LESSER] = X86_MINS, [IR_GREATER] = X86_MAXS};
+    x86_op op = ops[instruction->node->op];
+    uint32_t size = emitter_size_of(e, instruction->node);
+    x86_rm second = emitter_operand(e, instruction, LIR_B);
+    if (x86_has_three_operands())
+        x86_emit_scalar(&e->as, op, size, instruction->result.reg, instruction->operands[LIR_A].reg, second);
+    else
+        x86_emit(&e->as, op, size, first_into_result(e, instruction), second);
+}
+
 void emit_binary(emitter *e, const lir_instruction *instruction)
 {
-    static const x86_op float_ops[] = {
-        [IR_ADD] = X86_ADDS, [IR_SUB] = X86_SUBS, [IR_MUL] = X86_MULS, [IR_DIV] = X86_DIVS};
     const ir_node *node = instruction->node;
     const lir_operand *first = &instruction->operands[LIR_A];
     const lir_operand *second = &instruction->operands[LIR_B];
     uint32_t size = emitter_size_of(e, node);
-    if (instruction->clobbers) {
-        with_accumulator(e, instruction);
+    if (instruction->clobbers || ir_is_float(node->type)) {
+        (instruction->clobbers ? with_accumulator : with_floats)(e, instruction);
         return;
     }
-    if (second->place == LIR_CONSTANT && !ir_is_float(node->type)) {
+    if (second->place == LIR_CONSTANT) {
         with_immediate(e, instruction, (int32_t)second->node->bits);
-    } else if (node->op == IR_ADD && !ir_is_float(node->type) && second->place == LIR_REGISTER &&
-               first->reg != instruction->result.reg) {
+    } else if (node->op == IR_ADD && second->place == LIR_REGISTER && first->reg != instruction->result.reg) {
         x86_emit(&e->as, X86_LEA, size, instruction->result.reg, x86_indexed(first->reg, second->reg, 0, 0));
     } else {
-        x86_op op = ir_is_float(node->type)                            ? float_ops[node->op]
-                    : node->op == IR_MUL || node->op == IR_MUL_CHECKED ? X86_IMUL
-                                                                       : alu_op(node->op);
+        x86_op op = node->op == IR_MUL || node->op == IR_MUL_CHECKED ? X86_IMUL : alu_op(node->op);
         x86_emit(&e->as, op, size, first_into_result(e, instruction), emitter_operand(e, instruction, LIR_B));
     }
     if (node->op >= IR_ADD_CHECKED)

@@ -112,6 +112,34 @@ x86_condition emit_test(emitter *e, const lir_instruction *instruction)
     return conditions[instruction->condition];
 }
 
+x86_condition emit_branch_test(emitter *e, const lir_instruction *instruction, x86_label if_unordered)
+{
+    if (instruction->test != LIR_COMPARES || !ir_is_float(ir_storage_type(instruction->test_storage)) ||
+        instruction->condition > IR_NE)
+        return emit_test(e, instruction);
+    x86_emit(&e->as, instruction->test_storage == IR_FLOAT32 ? X86_UCOMISS : X86_UCOMISD, 0,
+             instruction->operands[LIR_A].reg, emitter_operand(e, instruction, LIR_B));
+    x86_jump(&e->as, X86_PARITY, if_unordered);
+    return instruction->condition == IR_EQ ? X86_EQUAL : X86_NOT_EQUAL;
+}
+
+static void make_type_object(emitter *e, const slow_path *path)
+{
+    emitter_call_preserving(e, path->instruction, JIT_TYPE_OBJECT, path->instruction->operands[LIR_A],
+                            (lir_operand){0});
+    emitter_copy(e, x86_register(path->instruction->result.reg), x86_register(X86_SCRATCH));
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+void emit_type_object(emitter *e, const lir_instruction *instruction)
+{
+    abi_register result = instruction->result.reg;
+    x86_emit(&e->as, X86_MOV, e->word, result,
+             x86_memory(instruction->operands[LIR_A].reg, offsetof(rt_descriptor, type_object)));
+    x86_emit(&e->as, X86_TEST, e->word, result, x86_register(result));
+    x86_bind(&e->as, emitter_slow_path(e, X86_EQUAL, instruction, make_type_object));
+}
+
 void emit_truth_value(emitter *e, const lir_instruction *instruction)
 {
     x86_set_if(&e->as, emit_test(e, instruction), X86_SCRATCH);

@@ -19,8 +19,11 @@ static const x86_vector_op lane_ops[IR_LANES_COUNT][IR_REFERENCE] = {
     [IR_LANES_SHL] = {INTEGERS(0, 0, X86_VPSLLVD, X86_VPSLLVQ)},
     [IR_LANES_SHR] = {INTEGERS(0, 0, X86_VPSRLVD, X86_VPSRLVQ)},
     [IR_LANES_SAR] = {[IR_INT32] = X86_VPSRAVD},
-    [IR_LANES_MIN] = {[IR_INT32] = X86_VPMINSD},
-    [IR_LANES_MAX] = {[IR_INT32] = X86_VPMAXSD},
+    [IR_LANES_MIN] = {[IR_INT32] = X86_VPMINSD, FLOATS(VMIN)},
+    [IR_LANES_MAX] = {[IR_INT32] = X86_VPMAXSD, FLOATS(VMAX)},
+    [IR_LANES_EQUAL] = {INTEGERS(0, 0, X86_VPCMPEQD, X86_VPCMPEQQ)},
+    [IR_LANES_GREATER] = {INTEGERS(0, 0, X86_VPCMPGTD, X86_VPCMPGTQ)},
+    [IR_LANES_WIDE_MUL] = {[IR_INT64] = X86_VPMULDQ},
 };
 
 static bool has_lane_op(ir_lane_op op, ir_storage lane)
@@ -48,10 +51,12 @@ static void emit_broadcast(emitter *e, const lir_instruction *instruction)
 
 static x86_vector_op load_op(const emitter *e, const ir_node *load)
 {
-    static const x86_vector_op widening[] = {X86_VPMOVSXBD, X86_VPMOVZXBD, X86_VPMOVSXWD, X86_VPMOVZXWD, X86_VPMOVSXDQ};
+    static const x86_vector_op widening[2][IR_UINT32 + 1] = {
+        {X86_VPMOVSXBD, X86_VPMOVZXBD, X86_VPMOVSXWD, X86_VPMOVZXWD},
+        {X86_VPMOVSXBQ, X86_VPMOVZXBQ, X86_VPMOVSXWQ, X86_VPMOVZXWQ, X86_VPMOVSXDQ, X86_VPMOVSXDQ}};
     bool is_whole = ir_storage_bytes(e->fn, load->lanes.stored) >= ir_storage_bytes(e->fn, load->storage) ||
-                    load->lanes.stored > IR_INT32;
-    return is_whole ? X86_VMOVUPS : widening[load->lanes.stored];
+                    load->lanes.stored > IR_UINT32;
+    return is_whole ? X86_VMOVUPS : widening[load->storage == IR_INT64][load->lanes.stored];
 }
 
 void emit_vector(emitter *e, const lir_instruction *instruction)

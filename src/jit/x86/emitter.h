@@ -106,6 +106,9 @@ void emit_conversion(emitter *e, const lir_instruction *instruction);
 
 /* Sets the flags, and returns the condition under which the instruction's test holds. */
 x86_condition emit_test(emitter *e, const lir_instruction *instruction);
+/* The same, but a test of floats for equality goes to `if_unordered` itself where one is NaN. */
+x86_condition emit_branch_test(emitter *e, const lir_instruction *instruction, x86_label if_unordered);
+void emit_type_object(emitter *e, const lir_instruction *instruction);
 void emit_truth_value(emitter *e, const lir_instruction *instruction);
 void emit_select(emitter *e, const lir_instruction *instruction);
 void emit_check(emitter *e, const lir_instruction *instruction);

@@ -200,12 +200,19 @@ typedef struct vex_info {
 
 static void encode_vex(x86_assembler *as, vex_info info, abi_register reg, abi_register extra, const x86_rm *rm)
 {
-    enum { VEX = 0xC4 };
+    enum { VEX = 0xC4, SHORT_VEX = 0xC5 };
     uint8_t implied_prefix = info.prefix == 0x66 ? 1 : info.prefix == 0xF3 ? 2 : info.prefix == 0xF2 ? 3 : 0;
     uint8_t *next = begin(as);
-    *next++ = VEX;
-    *next++ = (uint8_t)((~extension_bits(reg, rm) & 7) << 5 | (info.opcode >> 8 == 0x38 ? 2 : 1));
-    *next++ = (uint8_t)(info.is_wide << 7 | (~extra & 15) << 3 | info.is_long << 2 | implied_prefix);
+    uint8_t inverted_extension = ~extension_bits(reg, rm) & 7;
+    uint8_t last = (uint8_t)((~extra & 15) << 3 | info.is_long << 2 | implied_prefix);
+    if (info.opcode >> 8 == 0x0F && !info.is_wide && (inverted_extension & (REX_X | REX_B)) == (REX_X | REX_B)) {
+        *next++ = SHORT_VEX;
+        *next++ = (uint8_t)((inverted_extension & REX_R) << 5 | last);
+    } else {
+        *next++ = VEX;
+        *next++ = (uint8_t)(inverted_extension << 5 | (info.opcode >> 8 == 0x38 ? 2 : 1));
+        *next++ = (uint8_t)(info.is_wide << 7 | last);
+    }
     *next++ = (uint8_t)info.opcode;
     end(as, put_operands(as, next, reg, rm));
 }
@@ -218,6 +225,11 @@ void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg,
                                           : 0xF2,
                           0x38F7, size == 8, false},
                reg, count, &rm);
+}
+
+void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm)
+{
+    encode_vex(as, (vex_info){.prefix = size == 4 ? 0xF3 : 0xF2, .opcode = x86_ops[op].opcode}, reg, first, &rm);
 }
 
 void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm)

@@ -76,6 +76,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(ADDS,           "adds",     X_XM, 0,    0x0F58, 0, X86_SCALAR)                  \
     X(MULS,           "muls",     X_XM, 0,    0x0F59, 0, X86_SCALAR)                  \
     X(SUBS,           "subs",     X_XM, 0,    0x0F5C, 0, X86_SCALAR)                  \
+    X(MINS,           "mins",     X_XM, 0,    0x0F5D, 0, X86_SCALAR)                  \
+    X(MAXS,           "maxs",     X_XM, 0,    0x0F5F, 0, X86_SCALAR)                  \
     X(DIVS,           "divs",     X_XM, 0,    0x0F5E, 0, X86_SCALAR)                  \
     X(CMPS,           "cmps",     X_XM, 0,    0x0FC2, 0, X86_SCALAR | X86_BYTE_IMMEDIATE) \
     X(MOVAPS,         "movaps",   X_XM, 0,    0x0F28, 0, X86_FIXED_SIZE)              \
@@ -139,6 +141,19 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(VPMOVZXBD,     "vpmovzxbd",     1, 0x66, 0x3831, 0)     \
     X(VPMOVSXWD,     "vpmovsxwd",     1, 0x66, 0x3823, 0)     \
     X(VPMOVZXWD,     "vpmovzxwd",     1, 0x66, 0x3833, 0)     \
+    X(VMINPS,        "vminps",        2, 0,    0x0F5D, 0)     \
+    X(VMINPD,        "vminpd",        2, 0x66, 0x0F5D, 0)     \
+    X(VMAXPS,        "vmaxps",        2, 0,    0x0F5F, 0)     \
+    X(VMAXPD,        "vmaxpd",        2, 0x66, 0x0F5F, 0)     \
+    X(VPMULDQ,       "vpmuldq",       2, 0x66, 0x3828, 0)     \
+    X(VPCMPEQD,      "vpcmpeqd",      2, 0x66, 0x0F76, 0)     \
+    X(VPCMPEQQ,      "vpcmpeqq",      2, 0x66, 0x3829, 0)     \
+    X(VPCMPGTD,      "vpcmpgtd",      2, 0x66, 0x0F66, 0)     \
+    X(VPCMPGTQ,      "vpcmpgtq",      2, 0x66, 0x3837, 0)     \
+    X(VPMOVSXBQ,     "vpmovsxbq",     1, 0x66, 0x3822, 0)     \
+    X(VPMOVZXBQ,     "vpmovzxbq",     1, 0x66, 0x3832, 0)     \
+    X(VPMOVSXWQ,     "vpmovsxwq",     1, 0x66, 0x3824, 0)     \
+    X(VPMOVZXWQ,     "vpmovzxwq",     1, 0x66, 0x3834, 0)     \
     X(VPMOVSXDQ,     "vpmovsxdq",     1, 0x66, 0x3825, 0)     \
     X(VMOVQ,         "vmovq",         1, 0x66, 0x0F6E, 1)
 /* clang-format on */
@@ -256,6 +271,8 @@ void x86_set_if(x86_assembler *as, x86_condition condition, abi_register reg);
 void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_register reg, x86_rm rm);
 /* BMI2's shlx, shrx or sarx, for X86_SHL, X86_SHR or X86_SAR. */
 void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count);
+/* AVX's form of an X86_SCALAR row, which leaves its first operand as it was. */
+void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm);
 /* `first` is ABI_NO_REGISTER for a row with one source. */
 void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm);
 /* SSE code that follows AVX code is slow without this. */

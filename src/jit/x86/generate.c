@@ -100,7 +100,7 @@ static void emit_jump(emitter *e, const lir_instruction *instruction)
 static void emit_branch(emitter *e, const lir_instruction *instruction)
 {
     lir_block *const *targets = e->block->successors;
-    x86_condition condition = emit_test(e, instruction);
+    x86_condition condition = emit_branch_test(e, instruction, targets[instruction->condition == IR_EQ]->label);
     bool jumps_if_false =
         targets[0] == e->block->next || (targets[1] != e->block->next && targets[1]->frequency > targets[0]->frequency);
     x86_jump(&e->as, jumps_if_false ? x86_opposite(condition) : condition, targets[jumps_if_false]->label);
@@ -133,7 +133,9 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_ADD... IR_XOR] = emit_binary,
     [IR_SHL... IR_ROTATE_LEFT] = emit_shift,
     [IR_NEG... IR_ROUND] = emit_unary,
+    [IR_LESSER... IR_GREATER] = emit_binary,
     [IR_ADD_CHECKED... IR_MUL_CHECKED] = emit_binary,
+    [IR_TYPE_OBJECT] = emit_type_object,
     [IR_EXTEND... IR_BITCAST] = emit_conversion,
     [IR_COMPARE... IR_IS_INSTANCE] = emit_truth_value,
     [IR_SELECT] = emit_select,

@@ -21,6 +21,11 @@ bool x86_can_round(void)
     return CPU_FEATURE_ACTIVE(SSE4_1);
 }
 
+bool x86_has_three_operands(void)
+{
+    return CPU_FEATURE_ACTIVE(AVX);
+}
+
 bool x86_shifts_by_cl(const ir_node *shift)
 {
     return shift->op == IR_ROTATE_LEFT || !CPU_FEATURE_ACTIVE(BMI2);
@@ -126,7 +131,7 @@ static void match_address(selector *s, lir_instruction *instruction, ir_node *ad
         match_index(s, instruction, address);
         return;
     }
-    if (address->op == IR_ADD && address->block->loop == s->block->ir->loop) {
+    if (address->op == IR_ADD && (address->block->loop == s->block->ir->loop || s->block->is_cold)) {
         bool is_swapped = is_scaled(address->in[0]) || address->in[1]->op == IR_SLOT;
         ir_node *index = address->in[!is_swapped];
         if (!needs_pointer_base || is_scaled(index) || address->in[is_swapped]->type == IR_REF) {
@@ -345,7 +350,8 @@ static void select_binary(selector *s, ir_node *node)
     lir_instruction *binary = add(s, LIR_PLAIN, node, 2);
     binary->operands[LIR_A] = in_register(s, node->in[swaps]);
     binary->operands[LIR_B] = second_operand(s, binary, node->in[!swaps]);
-    binary->reuse = commutes ? LIR_REUSES_EITHER : LIR_REUSES_FIRST;
+    if (!ir_is_float(node->type) || !x86_has_three_operands())
+        binary->reuse = commutes ? LIR_REUSES_EITHER : LIR_REUSES_FIRST;
 }
 
 static void select_with_accumulator(selector *s, ir_node *node)
@@ -416,9 +422,9 @@ static void select_with_registers(selector *s, ir_node *node)
     for (uint32_t i = 0; i < node->input_count; i++)
         instruction->operands[LIR_A + i] =
             takes_addresses ? register_or_slot(s, node->in[i]) : in_register(s, node->in[i]);
-    if (takes_addresses)
+    if (takes_addresses || node->op == IR_TYPE_OBJECT)
         instruction->origin = node->origin;
-    if (node->op == IR_NEW_VECTOR)
+    if (node->op == IR_NEW_VECTOR || node->op == IR_TYPE_OBJECT)
         instruction->reuse = LIR_REUSES_NONE;
     if (node->op == IR_TRY)
         place_slot(s, node->region->landing);
@@ -454,6 +460,8 @@ static void select_node(selector *s, ir_node *node)
         break;
     case IR_ADD ... IR_MUL:
     case IR_AND ... IR_XOR:
+    case IR_LESSER:
+    case IR_GREATER:
     case IR_ADD_CHECKED:
     case IR_SUB_CHECKED:
         select_binary(s, node);
@@ -490,7 +498,9 @@ static void select_node(selector *s, ir_node *node)
         else
             select_conditional(s, node);
         break;
-    case IR_COMPARE ... IR_SELECT:
+    case IR_COMPARE:
+    case IR_IS_INSTANCE:
+    case IR_SELECT:
     case IR_RARE_CALL:
     case IR_BRANCH:
         select_conditional(s, node);

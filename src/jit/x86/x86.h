@@ -21,6 +21,8 @@ void x86_generate(ir_function *fn, jit_code *code);
 uint32_t x86_select(lir_function *lir);
 
 bool x86_can_round(void);
+/* Whether a float's result need not take its first operand's place. */
+bool x86_has_three_operands(void);
 /* NULL if the processor has no vectors that the JIT uses. */
 ir_lane_query *x86_lane_query(void);
 

@@ -1,0 +1,179 @@
+/* Keeps in a register what a loop would fetch from memory again: a static or field that it updates, an element that the
+ * last iteration stored, or an invariant that only a seldom made call can change. The stores all stay.
+ *
+ * From each load a search goes backwards, along every path, for the value that the place last had, and makes phis
+ * where paths meet. A path that has none gets a load of its own, if it seldom runs and the memory is sure to be there.
+ */
+#include "jit/aliases.h"
+#include "jit/cfg.h"
+#include "jit/passes/passes.h"
+#include "jit/passes/places.h"
+
+enum { STEP_LIMIT = 500, LOOP_SIZE_LIMIT = 250 };
+
+/* What the place holds at the start of a block where paths meet. */
+typedef struct meeting {
+    place at;
+    ir_node *phi;
+} meeting;
+
+typedef struct search {
+    ir_function *fn;
+    const null_tests *null_tests;
+    ir_node *load;
+    const ir_loop *loop;
+    place start;
+    VEC(meeting) meetings;
+    ir_node_list reloads; /* like the phis, not yet in their blocks */
+    float reload_frequency;
+    uint32_t steps_left;
+    bool has_store;
+} search;
+
+static ir_node *value_before(search *s, ir_block *block, uint32_t position, const place *at);
+
+static ir_node *reload_at_end(search *s, ir_block *block, const place *at)
+{
+    const ir_node *load = s->load;
+    const ir_node *address = load->in[0];
+    bool is_unmoved = s->start.base == address && place_is_same(at, &s->start) &&
+                      !ir_loop_contains(s->loop, address->block) &&
+                      (!address->block || ir_dominates(address->block, block));
+    bool has_been_read = address->type == IR_REF && ir_dominates(load->block, block);
+    if (!is_unmoved || block->exit->op == IR_TRY ||
+        s->reload_frequency + block->frequency > load->block->frequency / 3 ||
+        !(has_been_read || place_is_readable(s->null_tests, load, block)))
+        return NULL;
+    s->reload_frequency += block->frequency;
+    ir_node *reload = ir_copy_node(s->fn, load);
+    reload->block = block;
+    VEC_PUSH(s->fn->arena, &s->reloads, reload);
+    return reload;
+}
+
+static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, place at)
+{
+    ir_block *from = block->predecessors.items[edge];
+    if (!place_cross_edge(&at, block, edge))
+        return NULL;
+    /* Going further back than the loop's start would hold a register for longer, to save one load. */
+    ir_node *value = block == s->loop->header && !ir_loop_contains(s->loop, from) ? reload_at_end(s, from, &at) : NULL;
+    value = value ? value : value_before(s, from, from->nodes.count, &at);
+    return value ? value : reload_at_end(s, from, &at);
+}
+
+static ir_node *value_at_meeting(search *s, ir_block *block, const place *at)
+{
+    VEC_EACH (known, &s->meetings)
+        if (known->phi->block == block)
+            return place_is_same(&known->at, at) ? known->phi : NULL;
+    ir_node *phi = ir_new_phi(s->fn, block, s->load->type);
+    phi->class = s->load->class;
+    block->phis.count--;
+    search before = *s;
+    VEC_PUSH(s->fn->arena, &s->meetings, (meeting){.at = *at, .phi = phi});
+    for (uint32_t edge = 0; edge < phi->input_count; edge++) {
+        phi->in[edge] = value_on_edge(s, block, edge, *at);
+        if (!phi->in[edge]) {
+            s->meetings.count = before.meetings.count;
+            s->reloads.count = before.reloads.count;
+            s->reload_frequency = before.reload_frequency;
+            return NULL;
+        }
+    }
+    return phi;
+}
+
+static ir_node *value_before(search *s, ir_block *block, uint32_t position, const place *at)
+{
+    while (position-- > 0 && s->steps_left > 0) {
+        s->steps_left--;
+        ir_node *node = block->nodes.items[position];
+        if (place_depends_on(at, node))
+            return NULL;
+        if ((node->op == IR_LOAD || node->op == IR_STORE) && node->storage == at->storage && !node->is_volatile) {
+            place other = place_of(s->fn, node);
+            if (place_is_same(at, &other)) {
+                s->has_store |= node->op == IR_STORE && ir_loop_contains(s->loop, block);
+                return node->op == IR_STORE ? ir_resolve(node->in[1]) : node;
+            }
+        }
+        if (place_may_be_written_by(s->fn, at, node))
+            return NULL;
+    }
+    if (s->steps_left == 0 || block->is_landing || block->predecessors.count == 0 ||
+        (ir_is_loop_header(block) && block != s->loop->header))
+        return NULL;
+    s->steps_left--;
+    if (block->predecessors.count > 1)
+        return value_at_meeting(s, block, at);
+    ir_block *from = block->predecessors.items[0];
+    return block->phis.count == 0 ? value_before(s, from, from->nodes.count, at) : NULL;
+}
+
+/* Returns how many registers that takes all through the loop; -1 if nothing changed. */
+static int32_t forward(search *s, uint32_t position)
+{
+    ir_function *fn = s->fn;
+    ir_node *load = s->load;
+    s->start = place_of(fn, load);
+    ir_node *value = value_before(s, load->block, position, &s->start);
+    /* A loop that only reads its neighbours may yet be vectorised. */
+    if (!value || (s->start.scale > 0 && s->meetings.count > 0 && !s->has_store))
+        return -1;
+
+    int32_t carried = 0;
+    VEC_EACH (met, &s->meetings) {
+        VEC_PUSH(fn->arena, &met->phi->block->phis, met->phi);
+        carried += met->phi->block == s->loop->header;
+    }
+    IR_EACH_IN (reload, s->reloads)
+        VEC_PUSH(fn->arena, &reload->block->nodes, reload);
+    if (load->storage <= IR_UINT16) {
+        load->op = IR_EXTEND;
+        load->in[0] = value;
+        load->bits = 0;
+    } else {
+        ir_replace(load, value);
+    }
+    return carried;
+}
+
+static bool forward_in_loop(ir_function *fn, const null_tests *tests, const ir_loop *loop)
+{
+    int32_t registers_left[2] = {fn->word == IR_I64 ? 6 : 2, fn->word == IR_I64 ? 10 : 4};
+    bool has_changed = false;
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        const ir_block *block = ir_loop_block(fn, loop, i);
+        for (uint32_t k = 0; block->frequency >= loop->header->frequency / 3 && k < block->nodes.count; k++) {
+            ir_node *load = block->nodes.items[k];
+            int32_t *left = &registers_left[ir_is_float(load->type)];
+            if (load->op != IR_LOAD || load->is_volatile || load->is_frozen || *left <= 0)
+                continue;
+            ir_resolve_inputs(load);
+            int32_t taken = forward(
+                &(search){.fn = fn, .null_tests = tests, .load = load, .loop = loop, .steps_left = STEP_LIMIT}, k);
+            *left -= taken > 0 ? taken : 0;
+            has_changed |= taken >= 0;
+        }
+    }
+    return has_changed;
+}
+
+bool pass_forward_loads(ir_function *fn)
+{
+    if (fn->loops.count == 0)
+        return false;
+    ir_add_preheaders(fn);
+    null_tests tests = place_find_null_tests(fn);
+    bool has_changed = false;
+    VEC_EACH (each, &fn->loops) {
+        const ir_loop *loop = *each;
+        if (!fn->is_irreducible && !loop->has_inner_loop && ir_expected_iterations(loop) >= 3 &&
+            ir_loop_size(fn, loop) <= LOOP_SIZE_LIMIT && !ir_often_calls(fn, loop))
+            has_changed |= forward_in_loop(fn, &tests, loop);
+    }
+    if (has_changed)
+        pass_remove_trivial_phis(fn);
+    return has_changed;
+}

@@ -1,0 +1,208 @@
+#include "jit/passes/loop_copies.h"
+
+#include "jit/aliases.h"
+#include "jit/passes/passes.h"
+
+enum { METHOD_NODE_BUDGET = 1200 };
+
+struct loop_copier {
+    ir_function *fn;
+    const ir_loop *loop;
+    bool *is_chosen;   /* by header's id */
+    ir_node **twins;   /* by node id */
+    ir_block **copies; /* by block id */
+    uint32_t node_count;
+};
+
+static bool is_in_chosen_loop(const loop_copier *c, const ir_node *node)
+{
+    return node->block && node->block->loop && c->is_chosen[node->block->loop->header->id];
+}
+
+/* A value that is used after its loop will have two definitions, so it goes through a slot, which is then promoted.
+ * `twins` holds each such value's slot meanwhile. */
+static void route_input_through_slot(loop_copier *c, ir_node **input)
+{
+    ir_function *fn = c->fn;
+    ir_node *value = *input;
+    if (!is_in_chosen_loop(c, value) || value->block->loop == fn->current->loop)
+        return;
+    if (!c->twins[value->id])
+        c->twins[value->id] = ir_new_slot(fn, sizeof(uint64_t))->address;
+    *input = ir_load(fn, ir_storage_for(value->type), c->twins[value->id], (ir_access){0, IR_ALIAS_ANY});
+    (*input)->class = value->class;
+}
+
+static void load_outside_uses(loop_copier *c, ir_block *block)
+{
+    ir_node_list old = ir_reopen_block(c->fn, block);
+    IR_EACH_IN (node, old) {
+        for (uint32_t i = 0; i < node->input_count; i++)
+            route_input_through_slot(c, &node->in[i]);
+        ir_append(c->fn, node);
+    }
+    for (uint32_t i = 0; i < block->exit->input_count; i++)
+        route_input_through_slot(c, &block->exit->in[i]);
+    VEC_EACH (successor, &block->successors)
+        for (uint32_t i = 0; (*successor)->phis.count > 0 && i < (*successor)->predecessors.count; i++)
+            if ((*successor)->predecessors.items[i] == block)
+                IR_EACH_PHI (phi, *successor)
+                    route_input_through_slot(c, &phi->in[i]);
+}
+
+static void store_if_routed(loop_copier *c, ir_node *value)
+{
+    if (value->id < c->node_count && c->twins[value->id])
+        ir_store(c->fn, ir_storage_for(value->type), c->twins[value->id], (ir_access){0, IR_ALIAS_ANY}, value);
+}
+
+static void store_routed_values(loop_copier *c, ir_block *block)
+{
+    c->fn->current = block;
+    IR_EACH_PHI (phi, block)
+        store_if_routed(c, phi);
+    IR_EACH_NODE (node, block)
+        store_if_routed(c, node);
+}
+
+static ir_node *twin_of(const loop_copier *c, ir_node *node)
+{
+    return node->block && node->block->loop == c->loop ? c->twins[node->id] : node;
+}
+
+static ir_node *copy_node(loop_copier *c, const ir_node *node)
+{
+    ir_node *copy = ir_copy_node(c->fn, node);
+    for (uint32_t i = 0; i < node->input_count; i++)
+        copy->in[i] = twin_of(c, node->in[i]);
+    return c->twins[node->id] = copy;
+}
+
+/* The loop has no inner one, so all that leads to a block is copied before it is. */
+static void copy_block(loop_copier *c, ir_block *block, bool closes_loop)
+{
+    ir_function *fn = c->fn;
+    ir_block *copy = fn->current = c->copies[block->id];
+    IR_EACH_NODE (node, block)
+        ir_append(fn, copy_node(c, node));
+    ir_end_block(fn, copy_node(c, block->exit));
+    VEC_EACH (successor, &block->successors) {
+        ir_block *original = *successor;
+        bool is_copied = original->loop == c->loop && (closes_loop || original != c->loop->header);
+        uint32_t edge = ir_predecessor_index(original, block);
+        ir_add_edge(fn, copy, is_copied ? c->copies[original->id] : original);
+        IR_EACH_PHI (phi, original) {
+            ir_node *fed = is_copied ? c->twins[phi->id] : phi;
+            fed->in[fed->input_count - 1] = twin_of(c, phi->in[edge]);
+        }
+    }
+}
+
+static void start_copies(loop_copier *c, float header_frequency, bool closes_loop)
+{
+    const ir_block *header = c->loop->header;
+    for (uint32_t i = 0; i < c->loop->block_count; i++) {
+        const ir_block *block = ir_loop_block(c->fn, c->loop, i);
+        ir_block *copy = c->copies[block->id] =
+            ir_new_block(c->fn, block->frequency * header_frequency / header->frequency);
+        IR_EACH_PHI (phi, block) {
+            bool is_copied = closes_loop || block != header;
+            c->twins[phi->id] = is_copied ? ir_new_phi(c->fn, copy, phi->type) : phi->in[ir_entry_edge(c->loop)];
+            if (is_copied)
+                c->twins[phi->id]->class = phi->class;
+        }
+    }
+}
+
+static void peel_iteration(loop_copier *c)
+{
+    ir_block *header = c->loop->header;
+    uint32_t edge = ir_entry_edge(c->loop);
+    ir_block *from = header->predecessors.items[edge];
+    start_copies(c, ir_preheader(c->loop)->frequency, false);
+    ir_drop_predecessor(header, edge);
+    VEC_EACH (successor, &from->successors)
+        if (*successor == header)
+            *successor = c->copies[header->id];
+    VEC_PUSH(c->fn->arena, &c->copies[header->id]->predecessors, from);
+    for (uint32_t i = 0; i < c->loop->block_count; i++)
+        copy_block(c, ir_loop_block(c->fn, c->loop, i), false);
+}
+
+ir_block *loop_copy_whole(loop_copier *c, float header_frequency)
+{
+    ir_function *fn = c->fn;
+    const ir_block *header = c->loop->header;
+    start_copies(c, header_frequency, true);
+    ir_block *entry = fn->current = ir_new_block(fn, header_frequency);
+    ir_jump(fn, c->copies[header->id]);
+    IR_EACH_PHI (phi, header)
+        c->twins[phi->id]->in[0] = phi->in[ir_entry_edge(c->loop)];
+    for (uint32_t i = 0; i < c->loop->block_count; i++)
+        copy_block(c, ir_loop_block(fn, c->loop, i), true);
+    return entry;
+}
+
+static bool can_copy(const ir_function *fn, const ir_loop *loop)
+{
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        if (ir_loop_block(fn, loop, i)->exit->op == IR_TRY)
+            return false;
+    return !loop->has_inner_loop && loop->header->frequency >= 1.5F;
+}
+
+/* Leaves the values that are used after the chosen loops in slots. */
+static void route_values(loop_copier *c)
+{
+    ir_function *fn = c->fn;
+    c->node_count = fn->node_count;
+    c->twins = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
+    IR_EACH_BLOCK (block, fn)
+        load_outside_uses(c, block);
+    IR_EACH_BLOCK (block, fn)
+        store_routed_values(c, block);
+}
+
+bool loops_transform(ir_function *fn, const loop_transformation *transformation, void *context)
+{
+    if (fn->loops.count == 0)
+        return false;
+    ir_add_preheaders(fn);
+    if (fn->is_irreducible)
+        return false;
+    /* No handler reads the slots, so their stores belong to no try block. */
+    ir_origin *origin = fn->origin = ARENA_NEW(fn->arena, ir_origin);
+    origin->method = fn->request->method;
+
+    loop_copier c = {.fn = fn, .is_chosen = ARENA_ARRAY(fn->arena, bool, fn->block_count)};
+    loop_plan *plans = ARENA_ARRAY(fn->arena, loop_plan, fn->loops.count);
+    uint32_t spent = 0;
+    for (uint32_t i = 0; i < fn->loops.count; i++) {
+        const ir_loop *loop = fn->loops.items[i];
+        if (can_copy(fn, loop))
+            plans[i] = transformation->plan(fn, loop, context);
+        uint32_t cost = plans[i].copy_count * ir_loop_size(fn, loop);
+        c.is_chosen[loop->header->id] = cost > 0 && spent + cost <= METHOD_NODE_BUDGET;
+        spent += c.is_chosen[loop->header->id] ? cost : 0;
+    }
+    if (spent == 0)
+        return false;
+
+    route_values(&c);
+    c.twins = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
+    c.copies = ARENA_ARRAY(fn->arena, ir_block *, fn->block_count);
+    for (uint32_t i = 0; i < fn->loops.count; i++) {
+        c.loop = fn->loops.items[i];
+        fn->origin = origin;
+        if (c.is_chosen[c.loop->header->id])
+            transformation->carry_out(&c, plans[i]);
+    }
+    pass_promote_slots(fn);
+    return true;
+}
+
+void loop_peel_as_planned(loop_copier *c, loop_plan plan)
+{
+    for (uint32_t i = 0; i < plan.copy_count; i++)
+        peel_iteration(c);
+}

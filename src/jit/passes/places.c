@@ -1,0 +1,222 @@
+#include "jit/passes/places.h"
+
+#include "jit/aliases.h"
+#include "jit/cfg.h"
+
+#include <stdlib.h>
+
+/* Within these, no two indexes that differ can wrap round to one address. */
+enum { SCALE_LIMIT = 1 << 10, DISTANCE_LIMIT = 1 << 20, DEPTH_LIMIT = 5 };
+
+static bool add_term(place_index *index, ir_node *value, uint32_t factor)
+{
+    uint32_t at = 0;
+    while (at < index->term_count && index->terms[at].value->id < value->id)
+        at++;
+    if (at == index->term_count || index->terms[at].value != value) {
+        if (index->term_count == PLACE_TERM_LIMIT)
+            return false;
+        memmove(&index->terms[at + 1], &index->terms[at], (index->term_count++ - at) * sizeof *index->terms);
+        index->terms[at].value = value;
+        index->terms[at].factor = 0;
+    }
+    index->terms[at].factor += factor;
+    if (index->terms[at].factor == 0)
+        memmove(&index->terms[at], &index->terms[at + 1], (--index->term_count - at) * sizeof *index->terms);
+    return true;
+}
+
+/* The constant that a node multiplies its first input by, or 0. */
+static uint64_t multiplier_of(const ir_node *node)
+{
+    if ((node->op != IR_MUL && node->op != IR_SHL) || !ir_is_constant(node->in[1]))
+        return 0;
+    return node->op == IR_MUL ? (uint64_t)node->in[1]->bits : UINT64_C(1) << node->in[1]->bits;
+}
+
+static bool add_multiple(place_index *index, ir_node *value, uint32_t factor, uint32_t depth)
+{
+    value = ir_resolve(value);
+    if (ir_is_constant(value)) {
+        index->constant += factor * (uint32_t)value->bits;
+        return true;
+    }
+    if (depth < DEPTH_LIMIT && (value->op == IR_ADD || value->op == IR_SUB))
+        return add_multiple(index, value->in[0], factor, depth + 1) &&
+               add_multiple(index, value->in[1], value->op == IR_ADD ? factor : -factor, depth + 1);
+    if (depth < DEPTH_LIMIT && multiplier_of(value))
+        return add_multiple(index, value->in[0], factor * (uint32_t)multiplier_of(value), depth + 1);
+    return add_term(index, value, factor);
+}
+
+/* Moves an index that is only a constant into the offset. */
+static void normalize(place *at)
+{
+    if (at->index.term_count > 0)
+        return;
+    int64_t index = at->extension == IR_UINT32 ? (int64_t)at->index.constant : (int64_t)(int32_t)at->index.constant;
+    at->offset += index * at->scale;
+    at->index.constant = at->scale = 0;
+    at->extension = IR_INT32;
+}
+
+place place_of(const ir_function *fn, const ir_node *access)
+{
+    ir_node *address = ir_underlying(access->in[0]);
+    place whole = {.base = address,
+                   .extension = IR_INT32,
+                   .offset = access->access.offset,
+                   .storage = access->storage,
+                   .aliases = ir_reads(access)};
+    if (address->op != IR_ADD)
+        return whole;
+
+    place indexed = whole;
+    indexed.base = ir_underlying(address->in[0]);
+    ir_node *index = ir_resolve(address->in[1]);
+    bool is_scaled = multiplier_of(index) > 0 && multiplier_of(index) <= SCALE_LIMIT;
+    indexed.scale = is_scaled ? (uint32_t)multiplier_of(index) : 1;
+    index = is_scaled ? ir_resolve(index->in[0]) : index;
+    if (fn->word == IR_I64 && index->op == IR_EXTEND) {
+        indexed.extension = index->storage;
+        index = ir_resolve(index->in[0]);
+    }
+    indexed.index_node = index;
+    if (index->type != IR_I32 || !add_multiple(&indexed.index, index, 1, 0))
+        return whole;
+    normalize(&indexed);
+    return indexed;
+}
+
+bool place_has_like_index(const place *a, const place *b)
+{
+    if (a->index.term_count != b->index.term_count || a->extension != b->extension)
+        return false;
+    for (uint32_t i = 0; i < a->index.term_count; i++)
+        if (a->index.terms[i].value != b->index.terms[i].value || a->index.terms[i].factor != b->index.terms[i].factor)
+            return false;
+    return true;
+}
+
+static bool is_in_step(const place *a, const place *b)
+{
+    return ir_resolve(a->base) == ir_resolve(b->base) && a->scale == b->scale && place_has_like_index(a, b);
+}
+
+bool place_is_same(const place *a, const place *b)
+{
+    return a->storage == b->storage && a->offset == b->offset && a->index.constant == b->index.constant &&
+           is_in_step(a, b);
+}
+
+bool place_depends_on(const place *at, const ir_node *node)
+{
+    for (uint32_t i = 0; i < at->index.term_count; i++)
+        if (at->index.terms[i].value == node)
+            return true;
+    return at->base == node;
+}
+
+static ir_node *across_edge(ir_node *value, const ir_block *block, uint32_t edge)
+{
+    return value->op == IR_PHI && value->block == block ? ir_underlying(value->in[edge]) : value;
+}
+
+bool place_cross_edge(place *at, const ir_block *block, uint32_t edge)
+{
+    place_index old = at->index;
+    at->base = across_edge(at->base, block, edge);
+    at->index.term_count = 0;
+    for (uint32_t i = 0; i < old.term_count; i++) {
+        ir_node *value = across_edge(old.terms[i].value, block, edge);
+        if (value == old.terms[i].value ? !add_term(&at->index, value, old.terms[i].factor)
+                                        : !add_multiple(&at->index, value, old.terms[i].factor, 0))
+            return false;
+    }
+    normalize(at);
+    return true;
+}
+
+static bool is_in_frame_or_static(const place *at)
+{
+    return at->base->op == IR_SLOT || (ir_is_constant(at->base) && at->base->type != IR_REF && at->scale == 0);
+}
+
+static bool are_apart(const ir_function *fn, const place *a, const place *b)
+{
+    int64_t gap = b->offset - a->offset;
+    bool has_constant_bases = ir_is_constant(a->base) && ir_is_constant(b->base) && a->scale + b->scale == 0;
+    if (has_constant_bases) {
+        gap += b->base->bits - a->base->bits;
+    } else if (!is_in_step(a, b)) {
+        bool has_object = a->base->type == IR_REF || b->base->type == IR_REF;
+        return a->base != b->base && is_in_frame_or_static(a) + is_in_frame_or_static(b) + has_object >= 2;
+    }
+    int64_t a_bytes = ir_storage_bytes(fn, a->storage);
+    int64_t b_bytes = ir_storage_bytes(fn, b->storage);
+    int64_t distance = (int32_t)(b->index.constant - a->index.constant);
+    if (distance == 0)
+        return gap >= a_bytes || -gap >= b_bytes;
+    return llabs(distance) < DISTANCE_LIMIT && gap + b_bytes <= a->scale && a_bytes - gap <= a->scale;
+}
+
+bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node)
+{
+    if (!(at->aliases & ir_writes(node)))
+        return false;
+    if (node->op != IR_STORE || node->is_volatile)
+        return true;
+    /* Whatever writes over a reference writes a whole word. */
+    if (at->storage == IR_REFERENCE && node->storage != IR_REFERENCE && node->storage != ir_storage_for(fn->word))
+        return false;
+    place stored = place_of(fn, node);
+    return !are_apart(fn, at, &stored);
+}
+
+/* The object that is not null if the block's one predecessor leads to it, or NULL. */
+static const ir_node *tested_on_entry(const ir_block *block)
+{
+    const ir_block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+    const ir_node *test = from && from->exit->op == IR_BRANCH ? from->exit->in[0] : NULL;
+    if (!test || test->op != IR_COMPARE || test->in[0]->type != IR_REF || !ir_equals(test->in[1], 0))
+        return NULL;
+    return test->condition == (from->successors.items[0] == block ? IR_NE : IR_EQ) ? test->in[0] : NULL;
+}
+
+null_tests place_find_null_tests(ir_function *fn)
+{
+    null_tests tests = {ARENA_ARRAY(fn->arena, ir_block_list, fn->node_count), fn->node_count};
+    IR_EACH_BLOCK (block, fn) {
+        if (tested_on_entry(block))
+            VEC_PUSH(fn->arena, &tests.blocks[tested_on_entry(block)->id], block);
+        IR_EACH_NODE (node, block)
+            if (ir_null_checked(node))
+                VEC_PUSH(fn->arena, &tests.blocks[ir_null_checked(node)->id], block);
+    }
+    return tests;
+}
+
+bool place_is_there_unless_null(const ir_node *load)
+{
+    const ir_node *base = load->in[0];
+    if (base->op == IR_SLOT || (ir_is_constant(base) && base->type != IR_REF))
+        return base->op == IR_SLOT || load->access.aliases != IR_ALIAS_ANY;
+    const rt_type *class = base->class;
+    if (base->type != IR_REF || load->op == IR_DESCRIPTOR)
+        return base->type == IR_REF;
+    if (class && class->element)
+        return load->op == IR_LENGTH || load->access.aliases == IR_ALIAS_NONE;
+    return class && (uint32_t)load->access.offset < class->instance.size_bytes;
+}
+
+bool place_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block)
+{
+    const ir_node *base = load->in[0];
+    if (!place_is_there_unless_null(load))
+        return false;
+    if (base->id < tests->node_count)
+        VEC_EACH (tested, &tests->blocks[base->id])
+            if (ir_dominates(*tested, block))
+                return true;
+    return base->is_non_null;
+}

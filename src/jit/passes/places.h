@@ -1,0 +1,54 @@
+/* Where in memory an access is, exactly enough to say that two are to the same place, or cannot be. */
+#ifndef ILK_JIT_PASSES_PLACES_H
+#define ILK_JIT_PASSES_PLACES_H
+
+#include "jit/ir.h"
+
+enum { PLACE_TERM_LIMIT = 5 };
+
+/* An int32 as a constant plus multiples of values, which are in the order of their ids. It wraps. */
+typedef struct place_index {
+    struct {
+        ir_node *value;
+        uint32_t factor;
+    } terms[PLACE_TERM_LIMIT];
+    uint32_t term_count;
+    uint32_t constant;
+} place_index;
+
+/* base + index * scale + offset. Without terms there is no index, and `scale` is 0. */
+typedef struct place {
+    ir_node *base;
+    place_index index;
+    ir_node *index_node;  /* as the access has it */
+    ir_storage extension; /* how the index is widened to a word */
+    uint32_t scale;
+    int64_t offset;
+    ir_storage storage;
+    ir_aliases aliases;
+} place;
+
+/* Of a load or a store. */
+place place_of(const ir_function *fn, const ir_node *access);
+/* Whether the indexes differ by a constant at most. */
+bool place_has_like_index(const place *a, const place *b);
+bool place_is_same(const place *a, const place *b);
+/* Whether the node's value is the base or a term. */
+bool place_depends_on(const place *at, const ir_node *node);
+/* Puts for each phi of `block` its input on one edge. False if the index would have too many terms. */
+bool place_cross_edge(place *at, const ir_block *block, uint32_t edge);
+bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node);
+
+/* By node id: the blocks at whose end it is known not to be null. The function must be analysed. */
+typedef struct null_tests {
+    ir_block_list *blocks;
+    uint32_t node_count;
+} null_tests;
+
+null_tests place_find_null_tests(ir_function *fn);
+/* Whether what a load reads is there as long as its base is not null, whatever else is tested before it. */
+bool place_is_there_unless_null(const ir_node *load);
+/* Whether it is there at the end of a block that the base dominates. */
+bool place_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block);
+
+#endif

@@ -1,0 +1,347 @@
+/* Loop versioning. Guards before a loop show that its checks will pass in every iteration, and that its invariant
+ * branches go the way that they nearly always do. The loop then does without them, and without the loads that they held
+ * back. If a guard fails, a copy of the loop as it was runs instead, and throws whatever is to be thrown. */
+#include "jit/aliases.h"
+#include "jit/passes/induction.h"
+#include "jit/passes/loop_copies.h"
+#include "jit/passes/passes.h"
+#include "jit/passes/places.h"
+
+enum { NODE_LIMIT = 240, RANGE_LIMIT = 12 };
+
+/* Which of a block's tests are likely to hold whether or not it runs. */
+typedef enum trust { NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES } trust;
+
+typedef enum step_kind {
+    MOVES,          /* the node goes before the loop */
+    MOVES_IF_THERE, /* a load, likewise, behind guards for its base and index */
+    GUARDS_TEST,    /* a check or branch on an invariant */
+    GUARDS_RANGE,   /* a check or branch that a linear index is below an invariant */
+    COUNTS,         /* the branch that ends the loop */
+} step_kind;
+
+typedef struct step {
+    step_kind kind;
+    ir_node *node;
+    bool holds;          /* the way that a test goes */
+    bool is_after_limit; /* the iteration that ends the loop does not get this far */
+} step;
+
+typedef struct versioning {
+    induction_scope scope;
+    bool *is_settled;
+    ir_aliases writes; /* of the blocks that are still reached */
+    bool guards_ranges, has_limit;
+    induction_limit limit;
+    VEC(step) steps;
+    uint32_t gains, range_count;
+
+    trust *trusts; /* by block, from the header */
+    bool *is_sure; /* likewise: the first iteration gets to its start if the guards pass */
+
+    ir_block *fallback;
+    ir_node *last_iteration;
+} versioning;
+
+typedef struct range {
+    ir_node *index, *length;
+} range;
+
+/* What a test that goes one way says is below what, as unsigned numbers; NULLs for any other test. */
+static range range_of(const ir_node *test, bool holds)
+{
+    if (test->op != IR_COMPARE || test->in[0]->type != IR_I32)
+        return (range){0};
+    ir_condition condition = holds ? test->condition : ir_negated(test->condition, IR_I32);
+    if (condition != IR_ULT && condition != IR_UGT)
+        return (range){0};
+    return (range){test->in[condition == IR_UGT], test->in[condition == IR_ULT]};
+}
+
+static void add_step(versioning *v, step_kind kind, ir_node *node, bool holds)
+{
+    bool is_after_limit = v->has_limit && node->block != v->limit.block && ir_dominates(v->limit.block, node->block);
+    VEC_PUSH(v->scope.fn->arena, &v->steps, (step){kind, node, holds, is_after_limit});
+    v->gains += kind != COUNTS && (kind != MOVES || ir_is_load(node));
+    v->range_count += kind == GUARDS_RANGE;
+    v->is_settled[node->id] = kind <= MOVES_IF_THERE;
+}
+
+static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)
+{
+    range tested = range_of(node->in[0], holds);
+    int32_t stride;
+    if (trusted >= TRUSTS_INVARIANTS && induction_is_invariant(&v->scope, node->in[0]))
+        add_step(v, GUARDS_TEST, node, holds);
+    else if (trusted == TRUSTS_RANGES && v->guards_ranges && v->range_count < RANGE_LIMIT && tested.index &&
+             induction_is_invariant(&v->scope, tested.length) && induction_is_linear(&v->scope, tested.index) &&
+             (induction_has_stride(&v->scope, tested.index, &stride) || v->scope.fn->word == IR_I64))
+        add_step(v, GUARDS_RANGE, node, holds);
+    else
+        return false;
+    return true;
+}
+
+/* Whether a load is of an element, which is there if the index is below the array's length. */
+static bool is_element(const ir_function *fn, const place *at)
+{
+    const rt_type *class = at->base->type == IR_REF ? at->base->class : NULL;
+    return class && class->kind == RT_VECTOR && at->offset >= (int64_t)offsetof(rt_array, data) &&
+           (at->scale == 0 ||
+            (at->scale == abi_value_bytes(class->element) &&
+             at->offset + ir_storage_bytes(fn, at->storage) <= (int64_t)offsetof(rt_array, data) + at->scale));
+}
+
+static void plan_value(versioning *v, ir_node *node, bool is_sure)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (!induction_is_invariant(&v->scope, node->in[i]))
+            return;
+    if ((ir_traits[node->op] & IR_SPECULATES) || (is_sure && (node->op == IR_DIV || node->op == IR_REM))) {
+        add_step(v, MOVES, node, true);
+    } else if (ir_is_load(node) && !node->is_volatile && !(ir_reads(node) & v->writes)) {
+        place at = place_of(v->scope.fn, node);
+        if (is_sure || place_is_there_unless_null(node) || is_element(v->scope.fn, &at))
+            add_step(v, is_sure ? MOVES : MOVES_IF_THERE, node, true);
+    }
+}
+
+static void reach(versioning *v, const ir_block *block, trust trusted, bool is_sure)
+{
+    const ir_loop *loop = v->scope.loop;
+    if (!ir_loop_contains(loop, block) || block == loop->header)
+        return;
+    uint32_t index = block->order - loop->header->order;
+    if (ir_runs_every_time(loop, block))
+        trusted = TRUSTS_RANGES;
+    if (v->trusts[index] == NOT_REACHED || trusted < v->trusts[index])
+        v->trusts[index] = trusted;
+    v->is_sure[index] |= is_sure;
+}
+
+/* The successor that a branch seldom or never goes to, or -1. */
+static int32_t rare_side(const ir_block *block)
+{
+    const float rare_share = 0.02F;
+    for (int32_t side = 0; side < 2; side++)
+        if (block->successors.items[side]->frequency <= rare_share * block->frequency)
+            return side;
+    return -1;
+}
+
+/* A test of the counter, or of an invariant, may be what keeps the checks behind it from failing. */
+static trust trust_behind(const versioning *v, const ir_node *test)
+{
+    if (induction_is_invariant(&v->scope, test))
+        return TRUSTS_NOTHING;
+    bool is_of_counter = test->op == IR_COMPARE && induction_is_linear(&v->scope, test->in[0]) &&
+                         induction_is_linear(&v->scope, test->in[1]);
+    return is_of_counter ? TRUSTS_INVARIANTS : TRUSTS_RANGES;
+}
+
+static void plan_exit(versioning *v, const ir_block *block, trust trusted, bool is_sure)
+{
+    ir_node *exit = block->exit;
+    ir_block *const *successors = block->successors.items;
+    if (exit->op == IR_BRANCH) {
+        int32_t rare = rare_side(block);
+        bool throws = rare >= 0 && successors[rare]->exit->op == IR_UNREACHABLE;
+        if (rare >= 0 && (throws || induction_is_invariant(&v->scope, exit->in[0])) &&
+            ir_loop_contains(v->scope.loop, successors[!rare]) && plan_test(v, exit, rare == 1, trusted)) {
+            reach(v, successors[!rare], trusted, is_sure);
+            return;
+        }
+        if (v->guards_ranges && !v->has_limit && !throws && induction_limit_at(&v->scope, block, &v->limit)) {
+            add_step(v, COUNTS, exit, true);
+            v->has_limit = true;
+        } else {
+            is_sure = false;
+            trust behind = trust_behind(v, exit->in[0]);
+            trusted = behind < trusted ? behind : trusted;
+        }
+    }
+    VEC_EACH (successor, &block->successors)
+        reach(v, *successor, exit->op == IR_SWITCH ? TRUSTS_NOTHING : trusted, is_sure && exit->op != IR_SWITCH);
+}
+
+/* Plans on the premise that the loop writes no more than `v->writes`, and returns what it then does write. */
+static ir_aliases plan_steps(versioning *v)
+{
+    ir_function *fn = v->scope.fn;
+    const ir_loop *loop = v->scope.loop;
+    VEC_EACH (undone, &v->steps)
+        v->is_settled[undone->node->id] = false;
+    v->steps.count = v->gains = v->range_count = 0;
+    v->has_limit = false;
+    v->trusts = ARENA_ARRAY(fn->arena, trust, loop->block_count);
+    v->is_sure = ARENA_ARRAY(fn->arena, bool, loop->block_count);
+    v->trusts[0] = TRUSTS_RANGES;
+    v->is_sure[0] = true;
+
+    ir_aliases writes = IR_ALIAS_NONE;
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        const ir_block *block = ir_loop_block(fn, loop, i);
+        if (v->trusts[i] == NOT_REACHED)
+            continue;
+        trust trusted = block->frequency < loop->header->frequency / 5 ? TRUSTS_NOTHING : v->trusts[i];
+        bool is_sure = v->is_sure[i];
+        IR_EACH_NODE (node, block) {
+            bool is_guarded = (node->op == IR_CHECK && plan_test(v, node, true, trusted)) ||
+                              (node->op == IR_RARE_CALL && plan_test(v, node, false, trusted));
+            if (is_guarded)
+                continue;
+            writes |= ir_writes(node);
+            is_sure &= !(ir_traits[node->op] & IR_THROWS);
+            if (trusted >= TRUSTS_INVARIANTS)
+                plan_value(v, node, is_sure);
+        }
+        plan_exit(v, block, trusted, is_sure);
+    }
+    return writes;
+}
+
+static loop_plan plan_versioning(ir_function *fn, const ir_loop *loop, void *context)
+{
+    const float least_iterations = 3.5F;
+    const float least_iterations_for_ranges = 6.5F;
+    if (ir_expected_iterations(loop) < least_iterations || ir_loop_size(fn, loop) > NODE_LIMIT ||
+        ir_often_calls(fn, loop))
+        return (loop_plan){0};
+    bool **is_settled = context;
+    if (!*is_settled)
+        *is_settled = ARENA_ARRAY(fn->arena, bool, fn->node_count);
+    versioning *v = ARENA_NEW(fn->arena, versioning);
+    *v = (versioning){.scope = {fn, loop, *is_settled},
+                      .is_settled = *is_settled,
+                      .guards_ranges = ir_expected_iterations(loop) >= least_iterations_for_ranges};
+    for (;;) {
+        ir_aliases writes = plan_steps(v);
+        if (writes & ~v->writes)
+            v->writes |= writes;
+        else if (v->guards_ranges && (!v->has_limit || v->range_count == 0))
+            v->guards_ranges = false;
+        else
+            return (loop_plan){.copy_count = v->gains > 0, .details = v};
+    }
+}
+
+static void guard(versioning *v, ir_node *test, bool holds)
+{
+    ir_function *fn = v->scope.fn;
+    ir_block *next = ir_new_block(fn, fn->current->frequency);
+    ir_branch(fn, test, holds ? next : v->fallback, holds ? v->fallback : next);
+    fn->current = next;
+}
+
+/* Even a load that is sure to run must not fault before the stores that preceded it. */
+static void guard_place(versioning *v, const ir_node *load, bool is_sure)
+{
+    ir_function *fn = v->scope.fn;
+    place at = place_of(fn, load);
+    if (!at.base->is_non_null)
+        guard(v, ir_compare_with(fn, IR_NE, at.base, 0), true);
+    if (is_sure || place_is_there_unless_null(load))
+        return;
+    int64_t position = (at.offset - (int64_t)offsetof(rt_array, data)) / abi_value_bytes(at.base->class->element);
+    ir_node *index = at.scale ? at.index_node : ir_constant(fn, IR_I32, position < INT32_MAX ? position : INT32_MAX);
+    guard(v, ir_compare(fn, IR_ULT, index, ir_header_field(fn, IR_LENGTH, at.base)), true);
+}
+
+static void guard_first_index(versioning *v, const step *guarded)
+{
+    range tested = range_of(guarded->node->in[0], guarded->holds);
+    guard(v, ir_compare(v->scope.fn, IR_ULT, induction_first(&v->scope, tested.index), tested.length), true);
+}
+
+/* The index moves one way, in int64s that cannot wrap, so its two ends decide. An unknown step is read as unsigned. */
+static void guard_range(versioning *v, const step *guarded)
+{
+    ir_function *fn = v->scope.fn;
+    range tested = range_of(guarded->node->in[0], guarded->holds);
+    ir_node *stride = induction_step(&v->scope, tested.index);
+    bool falls = ir_is_constant(stride) && stride->bits < 0;
+    ir_node *pace = ir_resize(fn, IR_I64, true, falls ? ir_unary(fn, IR_NEG, IR_I32, stride) : stride);
+    ir_node *last = ir_binary_with(fn, IR_ADD, v->last_iteration, !guarded->is_after_limit);
+    ir_node *way = ir_binary(fn, IR_MUL, last, pace);
+    ir_node *first = ir_resize(fn, IR_I64, true, induction_first(&v->scope, tested.index));
+    if (falls) {
+        guard_first_index(v, guarded);
+        guard(v, ir_compare(fn, IR_UGE, first, way), true);
+    } else {
+        guard(v, ir_compare(fn, IR_ULT, ir_binary(fn, IR_ADD, first, way), ir_resize(fn, IR_I64, true, tested.length)),
+              true);
+    }
+}
+
+static void count_iterations(versioning *v, const step *counting)
+{
+    induction_count count = induction_count_to(&v->scope, &v->limit);
+    for (uint32_t i = 0; i < INDUCTION_PREMISE_COUNT; i++)
+        guard(v, count.premises[i], true);
+    v->last_iteration = ir_resize(v->scope.fn, IR_I64, true, count.last);
+    for (const step *earlier = v->steps.items; earlier < counting; earlier++)
+        if (earlier->kind == GUARDS_RANGE)
+            guard_range(v, earlier);
+}
+
+static void take_step(versioning *v, const step *next)
+{
+    switch (next->kind) {
+    case MOVES_IF_THERE:
+    case MOVES:
+        if (ir_is_load(next->node))
+            guard_place(v, next->node, next->kind == MOVES);
+        ir_append(v->scope.fn, next->node);
+        break;
+    case GUARDS_TEST:
+        guard(v, next->node->in[0], next->holds);
+        break;
+    case GUARDS_RANGE:
+        (v->last_iteration ? guard_range : guard_first_index)(v, next);
+        break;
+    case COUNTS:
+        count_iterations(v, next);
+        break;
+    }
+}
+
+static void carry_out_versioning(loop_copier *copier, loop_plan plan)
+{
+    const float fallback_share = 0.005F;
+    versioning *v = plan.details;
+    ir_function *fn = v->scope.fn;
+    const ir_loop *loop = v->scope.loop;
+    ir_block *preheader = ir_preheader(loop);
+    v->fallback =
+        loop_copy_whole(copier, fallback_share * (preheader->frequency < 1 && !loop->outer ? 1 : preheader->frequency));
+    ir_block *entry = ir_new_block(fn, preheader->frequency);
+    ir_move_exit(preheader, entry);
+
+    fn->current = preheader;
+    VEC_EACH (next, &v->steps) {
+        fn->origin = next->node->origin;
+        take_step(v, next);
+    }
+    ir_jump(fn, entry);
+
+    /* The simplifier does the rest. */
+    VEC_EACH (taken, &v->steps)
+        if (taken->kind == GUARDS_TEST || taken->kind == GUARDS_RANGE)
+            taken->node->in[0] = ir_constant(fn, IR_I32, taken->holds);
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        ir_block *block = ir_loop_block(fn, loop, i);
+        uint32_t kept = 0;
+        IR_EACH_NODE (node, block)
+            if (node->block == block)
+                block->nodes.items[kept++] = node;
+        block->nodes.count = kept;
+        if (block->exit->op == IR_BRANCH && ir_is_constant(block->exit->in[0]))
+            ir_keep_successor(fn, block, block->exit->in[0]->bits == 0);
+    }
+}
+
+bool pass_version_loops(ir_function *fn)
+{
+    bool *is_settled = NULL;
+    return loops_transform(fn, &(loop_transformation){plan_versioning, carry_out_versioning}, &is_settled);
+}
