@@ -56,13 +56,44 @@ static void on_broken_pipe(UNUSED int number)
 {
 }
 
-void survive_broken_pipes(void)
+static void survive_broken_pipes(void)
 {
     static atomic_bool is_done;
     struct sigaction present;
     if (!is_done && sigaction(SIGPIPE, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
         sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe, .sa_flags = SA_RESTART}, NULL);
     is_done = true;
+}
+
+/* Whether to try a failed transfer again. A parent may have left a standard stream non-blocking. */
+static bool resumes(blocked_call *call)
+{
+    return errno == EAGAIN ? poll_subjects(call, -1) > 0 : may_resume(call);
+}
+
+int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count)
+{
+    blocked_call call;
+    begin_call(&call, &(struct pollfd){.fd = (int)descriptor, .events = POLLIN}, 1);
+    ssize_t done;
+    do
+        done = read((int)descriptor, bytes, (size_t)count);
+    while (done < 0 && resumes(&call));
+    end_call(&call);
+    return (int32_t)done;
+}
+
+int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count)
+{
+    survive_broken_pipes();
+    blocked_call call;
+    begin_call(&call, &(struct pollfd){.fd = (int)descriptor, .events = POLLOUT}, 1);
+    ssize_t done;
+    do
+        done = write((int)descriptor, bytes, (size_t)count);
+    while (done < 0 && resumes(&call));
+    end_call(&call);
+    return (int32_t)done;
 }
 
 /* Opening and closing. */
@@ -165,34 +196,20 @@ static void check_range(const rt_array *bytes, int32_t offset, int32_t count)
         throw_argument("System.ArgumentException", "array", "array too small. numBytes/offset wrong.");
 }
 
-/* Whether to try a failed transfer again. A parent may have left a standard stream non-blocking. */
-static bool waits_for(intptr_t descriptor, short event)
-{
-    return errno == EINTR ||
-           (errno == EAGAIN && poll_descriptors(&(struct pollfd){.fd = (int)descriptor, .events = event}, 1, -1) > 0);
-}
-
 static int32_t read_file(intptr_t descriptor, rt_array *bytes, int32_t offset, int32_t count, io_error *error)
 {
     check_range(bytes, offset, count);
-    ssize_t done;
-    do
-        done = read((int)descriptor, bytes->data + offset, (size_t)count);
-    while (done < 0 && waits_for(descriptor, POLLIN));
+    int32_t done = read_descriptor(descriptor, bytes->data + offset, count);
     check_file_call(done, error);
-    return (int32_t)done;
+    return done;
 }
 
 static int32_t write_file(intptr_t descriptor, const rt_array *bytes, int32_t offset, int32_t count, io_error *error)
 {
     check_range(bytes, offset, count);
-    survive_broken_pipes();
-    ssize_t done;
-    do
-        done = write((int)descriptor, bytes->data + offset, (size_t)count);
-    while (done < 0 && waits_for(descriptor, POLLOUT));
+    int32_t done = write_descriptor(descriptor, bytes->data + offset, count);
     check_file_call(done, error);
-    return (int32_t)done;
+    return done;
 }
 
 /* Only Windows can. The caller then closes the stream without waiting. */

@@ -45,8 +45,9 @@ bool check_file_call(int64_t result, io_error *error);
 /* The flags for open, but for the kind of access. */
 int open_flags_for(file_mode mode);
 
-/* Makes a write to a pipe that nobody reads fail, rather than end the process, unless the program has its own plan. */
-void survive_broken_pipes(void);
+/* read and write, which Thread.Abort can cut short. Writing to a pipe that nobody reads fails, and ends no process. */
+int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count);
+int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count);
 
 /* A record that starts zeroed and lasts, one for each table and number of a descriptor. Any address names a table. */
 void *descriptor_record(const void *table, intptr_t descriptor, size_t size_bytes);

@@ -59,6 +59,7 @@ const exclusion exclusions[] = {
      "RemoveDirectory "
      "ReplaceFile SetFileTime"},
     {EXCLUDED_UNREACHABLE, "System.NumberFormatter", NULL},
+    {EXCLUDED_UNREACHABLE, "System.Threading.Thread", "GetStackTraces"},
     {EXCLUDED_UNREACHABLE, "System.Threading.ThreadPool", "PostQueuedCompletionStatus"},
     {EXCLUDED_UNREACHABLE, "System.ValueType", "InternalEquals InternalGetHashCode"},
 };

@@ -240,17 +240,6 @@ static int32_t lock_descriptor(intptr_t descriptor, int32_t operation)
     return (int32_t)TEMP_FAILURE_RETRY(flock((int)descriptor, operation));
 }
 
-static int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count)
-{
-    return (int32_t)TEMP_FAILURE_RETRY(read((int)descriptor, bytes, (size_t)count));
-}
-
-static int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count)
-{
-    survive_broken_pipes();
-    return (int32_t)TEMP_FAILURE_RETRY(write((int)descriptor, bytes, (size_t)count));
-}
-
 /* A PollEvent is a pollfd. */
 static int32_t poll_events(struct pollfd *events, uint32_t count, int32_t timeout_ms, uint32_t *ready_count)
 {

@@ -1,7 +1,9 @@
-// Threads that are blocked in the system: collections neither wait for them nor disturb them, closing a socket wakes
-// them, and they do not keep the process alive.
+// Threads that are blocked in the system: collections neither wait for them nor disturb them, closing a socket or
+// aborting them wakes them, and they do not keep the process alive.
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO.Pipes;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
@@ -67,6 +69,20 @@ static class Program
         Console.WriteLine($"{label}: {wasBlocked} {(isInterrupted ? "woken" : caller.Failure?.ToString())}");
     }
 
+    static void Abort(string label, Action call)
+    {
+        var started = new ManualResetEvent(false);
+        var caller = new Caller(() => {
+            started.Set();
+            call();
+        });
+        started.WaitOne();
+        Thread.Sleep(10);
+        caller.Thread.Abort();
+        caller.Thread.Join();
+        Console.WriteLine($"{label}: {caller.Failure.GetType().Name}");
+    }
+
     static void Main()
     {
         Socket peer;
@@ -79,6 +95,14 @@ static class Program
         Wake("select", Bound(SocketType.Stream), s => Socket.Select(new List<Socket> { s }, null, null, -1));
         Wake("pending accept", Bound(SocketType.Stream), s => s.EndAccept(s.BeginAccept(null, null)));
         Wake("pending receive", Connected(out peer), s => s.EndReceive(s.BeginReceive(bytes, 0, 1, SocketFlags.None, null, null)));
+
+        Abort("accept", () => Bound(SocketType.Stream).Accept());
+        using (var pipe = new AnonymousPipeServerStream(PipeDirection.In))
+            Abort("pipe", () => pipe.ReadByte());
+        using (Process child = Process.Start(new ProcessStartInfo("cat") { UseShellExecute = false, RedirectStandardInput = true, RedirectStandardOutput = true })) {
+            Abort("child's output", () => child.StandardOutput.ReadLine());
+            child.Kill();
+        }
 
         // Each collection interrupts the call, which must not start its timeout afresh.
         Socket quiet = Connected(out peer);
@@ -122,6 +146,9 @@ static class Program
 // expect: select: True woken
 // expect: pending accept: True woken
 // expect: pending receive: True woken
+// expect: accept: ThreadAbortException
+// expect: pipe: ThreadAbortException
+// expect: child's output: ThreadAbortException
 // expect: timeout: WouldBlock
 // expect: poll timeout: False
 // expect: sent: 12582912
