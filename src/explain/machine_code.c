@@ -16,6 +16,7 @@ typedef struct code_reader {
     decoded_list instructions;
     uint32_t *label_numbers;  /* by offset; 0 where there is none */
     const jit_fixup **fixups; /* by the offset of each byte that one covers */
+    const char **places;      /* in inlined methods, by origin number, once they have been needed */
 } code_reader;
 
 static void want_label(code_reader *r, uint32_t offset)
@@ -70,12 +71,12 @@ static void number_labels(code_reader *r)
 
 static machine_line start_line(const code_reader *r, uint32_t offset, uint32_t size_bytes)
 {
-    static const char digits[] = "0123456789abcdef";
-    char *bytes = ARENA_ARRAY(r->memory, char, 2 * size_bytes + 1), *next = bytes;
-    for (uint32_t i = offset; i < offset + size_bytes; i++) {
-        *next++ = r->fixups[i] ? '.' : digits[r->code.bytes[i] >> 4];
-        *next++ = r->fixups[i] ? '.' : digits[r->code.bytes[i] & 0xF];
-    }
+    char *bytes = ARENA_ARRAY(r->memory, char, 2 * size_bytes + 1);
+    for (uint32_t i = 0; i < size_bytes; i++)
+        if (r->fixups[offset + i])
+            memset(bytes + 2 * i, '.', 2);
+        else
+            write_hex(bytes + 2 * i, r->code.bytes[offset + i], 2);
     return (machine_line){.offset = offset, .bytes = bytes, .label = label_at(r, offset)};
 }
 
@@ -100,7 +101,8 @@ static const char *name_of_immediate(const code_reader *r, uintptr_t value, cons
 
 static const char *name_of_method(const code_reader *r, const rt_method *method)
 {
-    return arena_printf(r->memory, "%s", rt_method_name(method).text);
+    rt_name name = rt_method_name(method);
+    return arena_copy_text(r->memory, name.text, strlen(name.text));
 }
 
 static const char *name_of_fixup(const code_reader *r, const jit_fixup *fixup)
@@ -151,8 +153,9 @@ static void trace_origin(const code_reader *r, const jit_mark *mark, machine_lin
     line->is_for_hooks = origin->is_probe;
     if (origin->is_probe)
         return;
-    if (origin->caller_number)
-        line->inlined = place_in_callee(r, origin);
+    if (origin->caller_number && !r->places[mark->origin_number])
+        r->places[mark->origin_number] = place_in_callee(r, origin);
+    line->inlined = r->places[mark->origin_number];
     while (origin->caller_number)
         origin = &origins[origin->caller_number - 1];
     line->origin = instruction_at(r->method, origin->il_offset);
@@ -224,6 +227,7 @@ bool list_machine_code(lister *l, const listed_method *method, rt_method *compil
         return false;
     r.label_numbers = ARENA_ARRAY(r.memory, uint32_t, r.code.size_bytes);
     r.fixups = ARENA_ARRAY(r.memory, const jit_fixup *, r.code.size_bytes);
+    r.places = ARENA_ARRAY(r.memory, const char *, r.code.unwind.origin_count + 1);
     index_fixups(&r);
     if (!decode_instructions(r.memory, (byte_span){r.code.bytes, r.code.instruction_bytes}, l->options->syntax,
                              &r.instructions))

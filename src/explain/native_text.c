@@ -2,11 +2,12 @@
 #include "explain/output.h"
 #include "explain/views.h"
 
-enum { BYTES_WIDTH = 22, TEXT_WIDTH = 32, IL_WIDTH = 29 };
+enum { OFFSET_WIDTH = 4, BYTES_WIDTH = 22, TEXT_WIDTH = 32, IL_WIDTH = 29 };
 
-static void print_remark(buffer *out, const char *remark)
+static void print_remark(buffer *out, const char *label, const char *remark)
 {
     buffer_add_text(out, "  ; ");
+    buffer_add_text(out, label);
     add_cell(out, remark, 0);
     end_line(out);
 }
@@ -23,7 +24,14 @@ static void print_origin(buffer *out, arena *a, const listed_instruction *origin
 
 static void print_line(buffer *out, const machine_line *line)
 {
-    buffer_printf(out, "  %c %04x  %-*s ", line->is_for_hooks ? '+' : ' ', line->offset, BYTES_WIDTH, line->bytes);
+    uint32_t digit_count = OFFSET_WIDTH;
+    while ((uint64_t)line->offset >> 4 * digit_count)
+        digit_count++;
+    buffer_add_text(out, line->is_for_hooks ? "  + " : "    ");
+    write_hex((char *)buffer_extend(out, digit_count), line->offset, digit_count);
+    buffer_add_text(out, "  ");
+    add_cell(out, line->bytes, BYTES_WIDTH);
+    buffer_add_u8(out, ' ');
     add_cell(out, line->text, TEXT_WIDTH);
     if (line->comment) {
         buffer_add_text(out, " ; ");
@@ -44,9 +52,9 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
         if (line->label)
             buffer_printf(out, "%s:\n", line->label);
         if (line->heading)
-            print_remark(out, line->heading);
+            print_remark(out, "", line->heading);
         else if (!line->origin && origin && !line->is_for_hooks)
-            print_remark(out, "the JIT's own");
+            print_remark(out, "", "the JIT's own");
         if (line->label || line->heading || !line->origin)
             origin = NULL;
         if (line->origin && line->origin != origin) {
@@ -54,11 +62,11 @@ void print_machine_code_text(buffer *out, lister *l, const listed_method *method
             inlined = NULL;
             const char *text = origin->line ? higher_source_line(l, origin->line, origin->line->line) : NULL;
             if (text && text != source)
-                print_remark(out, arena_printf(a, "%u: %s", origin->line->line, source = text));
+                print_remark(out, arena_printf(a, "%u: ", origin->line->line), source = text);
             print_origin(out, a, origin);
         }
         if (line->inlined && (!inlined || strcmp(inlined, line->inlined) != 0))
-            print_remark(out, arena_printf(a, "  inlined: %s", inlined = line->inlined));
+            print_remark(out, "  inlined: ", inlined = line->inlined);
         print_line(out, line);
     }
 }

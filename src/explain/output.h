@@ -19,4 +19,12 @@ void add_cell(buffer *out, const char *text, uint32_t width);
 /* Drops the spaces at the end of the line, and starts the next. */
 void end_line(buffer *out);
 
+/* The last `count` digits, with no NUL. A listing of machine code would otherwise spend a third of its time in printf.
+ */
+static inline void write_hex(char *digits, uint32_t value, uint32_t count)
+{
+    for (; count > 0; value >>= 4)
+        digits[--count] = "0123456789abcdef"[value & 0xF];
+}
+
 #endif
