@@ -89,11 +89,30 @@ static uint8_t *writable(const uint8_t *address)
     return memory.writable + (address - memory.executable);
 }
 
+static bool can_redirect_all(const jit_code *code, size_t offset)
+{
+    for (const jit_fixup *fixup = code->fixups; fixup < code->fixups + code->fixup_count; fixup++)
+        if (fixup->kind == JIT_CALLS_METHOD && !vm_can_redirect(memory.executable + offset + fixup->code_offset))
+            return false;
+    return true;
+}
+
+/* A call that cannot be aimed anew may cost a further jump for ever, so optimised code goes where it has none. */
+static size_t choose_offset(const area *space, const jit_code *code)
+{
+    size_t first = align_up(space->used, code->alignment_bytes);
+    for (size_t offset = first; code->tier == JIT_OPTIMISED && offset < first + CACHE_LINE_BYTES;
+         offset += code->alignment_bytes)
+        if (can_redirect_all(code, offset))
+            return offset;
+    return first;
+}
+
 const uint8_t *vm_place_code(vm_code_area area_id, const jit_code *code)
 {
     area *space = &memory.areas[area_id];
-    size_t offset = align_up(space->used, code->alignment_bytes);
-    if (code->size_bytes > space->end - offset || memory.code_count == CODE_COUNT_LIMIT)
+    size_t offset = choose_offset(space, code);
+    if (offset + code->size_bytes > space->end || memory.code_count == CODE_COUNT_LIMIT)
         memory_exhausted();
     space->used = offset + code->size_bytes;
     if (area_id == VM_METHOD_AREA)
