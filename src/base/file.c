@@ -1,7 +1,9 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/attempt.h"
 
@@ -45,6 +47,35 @@ bool file_read(const char *path, buffer *out)
     attempt_let_go(stream);
     close_stream(stream, 0);
     return is_read;
+}
+
+/* sendfile refuses pipes, terminals and most of /proc. */
+static ssize_t copy_some(int from, int to)
+{
+    enum { STEP_BYTES = 1 << 26 };
+    ssize_t size = TEMP_FAILURE_RETRY(sendfile(to, from, NULL, STEP_BYTES));
+    if (size >= 0 || errno != EINVAL)
+        return size;
+    char block[1 << 14];
+    size = TEMP_FAILURE_RETRY(read(from, block, sizeof block));
+    for (ssize_t done = 0, written; done < size; done += written) {
+        written = TEMP_FAILURE_RETRY(write(to, block + done, (size_t)(size - done)));
+        if (written < 0)
+            return -1;
+    }
+    return size;
+}
+
+bool copy_to_end(int from, int to, uint64_t most_bytes)
+{
+    for (uint64_t total = 0; total <= most_bytes;) {
+        ssize_t size = copy_some(from, to);
+        if (size <= 0)
+            return size == 0;
+        total += (uint64_t)size;
+    }
+    errno = EFBIG;
+    return false;
 }
 
 bool is_special_file(const char *path)

@@ -13,6 +13,9 @@
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
 
+/* From one descriptor to another. More than `most_bytes` is a failure. */
+bool copy_to_end(int from, int to, uint64_t most_bytes);
+
 /* Whether something other than a regular file, such as a device or a pipe, has this path. */
 bool is_special_file(const char *path);
 bool is_same_file(const char *path, const char *other_path);

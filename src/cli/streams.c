@@ -11,23 +11,11 @@
 
 enum { MAX_INPUT_BYTES = 1 << 28 };
 
-static bool copy_to_end(int from, int to)
-{
-    char block[1 << 16];
-    ssize_t size;
-    while ((size = read(from, block, sizeof block)) > 0 && lseek(to, 0, SEEK_CUR) < MAX_INPUT_BYTES)
-        if (write(to, block, (size_t)size) != size)
-            return false;
-    if (size > 0)
-        errno = EFBIG;
-    return size == 0;
-}
-
 /* The copy becomes standard input, and is left at its end, as the original would be. */
 static bool copy_standard_input(void)
 {
     int copy = fcntl(STDIN_FILENO, F_GETFD) < 0 ? -1 : memfd_create("stdin", MFD_CLOEXEC);
-    bool is_copied = copy >= 0 && copy_to_end(STDIN_FILENO, copy) && dup2(copy, STDIN_FILENO) >= 0;
+    bool is_copied = copy >= 0 && copy_to_end(STDIN_FILENO, copy, MAX_INPUT_BYTES) && dup2(copy, STDIN_FILENO) >= 0;
     if (!is_copied)
         report_file_error(ilk_stream_reporter(stderr), "ilk", "cannot read standard input: %s", strerror(errno));
     if (copy >= 0)

@@ -1,5 +1,6 @@
 /* The part of libSystem.Native that File, Directory, FileSystemWatcher, pipes, Guid and Random import. The runtime's
  * P/Invoke stubs marshal the arguments and keep errno. */
+#include "base/file.h"
 #include "corlib/blocking.h"
 #include "corlib/environment.h"
 #include "corlib/files.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
-#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -189,17 +189,15 @@ static int32_t set_times_in_seconds(const char *path, const int64_t *times)
 
 static int32_t copy_file(intptr_t source, intptr_t destination)
 {
-    struct stat64 status;
-    if (fstat64((int)source, &status) < 0)
+    struct stat64 original, copy;
+    if (fstat64((int)source, &original) < 0 || fstat64((int)destination, &copy) < 0 ||
+        !copy_to_end((int)source, (int)destination, UINT64_MAX))
         return -1;
-    ssize_t copied;
-    do
-        copied = TEMP_FAILURE_RETRY(sendfile64((int)destination, (int)source, NULL, INT32_MAX));
-    while (copied > 0);
-    if (copied < 0)
-        return -1;
-    futimens((int)destination, (struct timespec[]){status.st_atim, status.st_mtim});
-    return fchmod((int)destination, status.st_mode & ACCESSPERMS);
+    if (!S_ISREG(copy.st_mode))
+        return 0;
+    /* Only its owner may change these, and not on every file system. */
+    futimens((int)destination, (struct timespec[]){original.st_atim, original.st_mtim});
+    return fchmod((int)destination, original.st_mode & ACCESSPERMS) == 0 || errno == EPERM ? 0 : -1;
 }
 
 static int32_t read_link(const char *path, char *target, int32_t capacity)

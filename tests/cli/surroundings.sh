@@ -15,3 +15,8 @@ echo '.assembly a {} .method static pinvokeimpl("libc") int32 raise(int32) {}
 status=0
 ("$ilk" run raise.il; exit) 2>/dev/null || status=$?
 ((status == 128 + 11))
+
+# sendfile refuses this file.
+echo 'class P { static void Main() { System.IO.File.Copy("/proc/self/cmdline", "copy.txt"); } }' >copy.cs
+"$ilk" run copy.cs
+grep -qa copy.cs copy.txt
