@@ -193,7 +193,8 @@ static bool place_field(abi_field_walk *walk)
     walk->offset = row ? walk->inherited_bytes + image_cell(img, COLUMN_FIELD_LAYOUT_OFFSET, row)
                        : abi_c_next_offset(&walk->whole, walk->member, walk->packing);
     walk->field_count++;
-    return abi_c_add_members(&walk->whole, walk->member, walk->offset, 1, walk->packing);
+    return abi_c_add_members(&walk->whole, walk->member, walk->offset,
+                             walk->owner->inline_length ? walk->owner->inline_length : 1, walk->packing);
 }
 
 bool abi_next_field(abi_field_walk *walk)

@@ -184,11 +184,16 @@ static int compare_offsets(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+static bool fail_for_size(const rt_type *type)
+{
+    return loader_fail_type(type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
+}
+
 /* Fills in `layout` from the placed fields, on top of the references that it holds already. */
 static bool finish_layout(const placement *p, rt_layout *layout)
 {
     if (p->end > SIZE_LIMIT_BYTES)
-        return loader_fail_type(p->type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
+        return fail_for_size(p->type);
     layout->size_bytes = (uint32_t)p->end;
     layout->alignment_bytes = p->alignment;
 
@@ -292,6 +297,36 @@ static bool load_instance_field_types(const placement *p)
     return true;
 }
 
+/* `layout` is that of the fields as declared. */
+static bool repeat_if_inline_array(const placement *p, rt_layout *layout, uint32_t declared_bytes)
+{
+    rt_type *type = p->type;
+    uint32_t row =
+        assembly_state(type->assembly)->is_in_library
+            ? 0
+            : rt_find_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "InlineArrayAttribute");
+    if (!row)
+        return true;
+    cursor value = cursor_at(image_blob(image_of(type), COLUMN_CUSTOM_ATTRIBUTE_VALUE, row), sizeof(uint16_t));
+    uint32_t length = cursor_u32(&value), field_count = 0;
+    EACH_PLACED_FIELD (field, p)
+        field_count++;
+    if (field_count != 1 || type->has_explicit_layout || declared_bytes || length == 0 || length > INT32_MAX)
+        return loader_fail_type(type,
+                                "an inline array needs one field, a positive length, and no explicit layout or size");
+    uint32_t stride = (uint32_t)align_up(layout->size_bytes, layout->alignment_bytes);
+    if ((uint64_t)stride * length > SIZE_LIMIT_BYTES)
+        return fail_for_size(type);
+
+    uint32_t each = layout->reference_count;
+    uint32_t *offsets = ARENA_ARRAY(&world_of(type)->memory, uint32_t, (size_t)each * length);
+    for (uint32_t i = 0; i < each * length; i++)
+        offsets[i] = i / each * stride + layout->reference_offsets[i % each];
+    *layout = (rt_layout){stride * length, layout->alignment_bytes, offsets, each * length};
+    type->inline_length = length;
+    return true;
+}
+
 static bool lay_out_fields(rt_type *type)
 {
     bool extends_fields = type->parent && !type->is_value_type;
@@ -307,6 +342,8 @@ static bool lay_out_fields(rt_type *type)
     if (!finish_layout(&p, &layout) || (type->has_explicit_layout && !check_overlaps(&p, &layout)))
         return false;
 
+    if (type->kind == RT_STRUCT && !repeat_if_inline_array(&p, &layout, declared_bytes))
+        return false;
     if (type->is_value_type) {
         set_value_layout(type, layout, declared_bytes > 0);
     } else {

@@ -70,6 +70,8 @@ rt_method *rt_base_method(rt_method *method);
 
 /* Whether the row `token` bears a custom attribute of a type with this name. Loads nothing. */
 bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
+/* The CustomAttribute row itself, or 0. */
+uint32_t rt_find_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
 /* Whether it is a struct, such as Span<T>, that is marked as unfit for the heap. */
 bool rt_is_byref_like(const rt_type *type);
 

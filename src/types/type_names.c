@@ -279,11 +279,16 @@ bool rt_attribute_is(const rt_assembly *assembly, uint32_t row, const char *name
     return rt_token_names_type(assembly, loader_method_owner_token(assembly->image, constructor), name_space, name);
 }
 
-bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name)
+uint32_t rt_find_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name)
 {
     row_range rows = image_find_all(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token);
     for (uint32_t row = rows.first; row < rows.end; row++)
         if (rt_attribute_is(assembly, row, name_space, name))
-            return true;
-    return false;
+            return row;
+    return 0;
+}
+
+bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name)
+{
+    return rt_find_attribute(assembly, token, name_space, name) != 0;
 }

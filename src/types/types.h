@@ -93,7 +93,8 @@ struct rt_type {
     rt_layout value;    /* as a local, field or element: one reference, for a class */
     rt_layout instance; /* on the heap, header included: the box, for a value type */
     bool has_explicit_layout;
-    rt_field *fields; /* those it declares, statics too */
+    uint32_t inline_length; /* of an [InlineArray] struct: how often its one field is repeated; else 0 */
+    rt_field *fields;       /* those it declares, statics too */
     uint32_t field_count;
 
     /* Set by rt_load_statics. */

@@ -7,6 +7,7 @@
 #include "vm/faults.h"
 #include "vm/inspect.h"
 #include "vm/int64.h"
+#include "vm/interop.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/polls.h"
@@ -79,6 +80,7 @@ static jit_runtime runtime = {
     .delegate_layout = vm_delegate_layout,
     .plan_delegate = vm_plan_delegate,
     .entry = vm_method_entry,
+    .pointer_to = vm_pointer_to,
     .method_at_entry = vm_method_behind,
     .virtual_call = vm_route_virtual_call,
     .record = record_of,

@@ -128,6 +128,12 @@ static marshal_options options_for(rt_type *delegate_type)
     return options;
 }
 
+static jit_c_function new_callback(il_builder *il, const rt_signature *signature)
+{
+    rt_method *stub = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<callback>", signature);
+    return vm_method_entry(il_finish(il, stub));
+}
+
 jit_c_function vm_function_for_delegate(gc_object *delegate)
 {
     if (!delegate)
@@ -142,8 +148,7 @@ jit_c_function vm_function_for_delegate(gc_object *delegate)
     gc_handle handle = gc_handle_new(delegate, GC_STRONG);
     il_builder il = {0};
     rt_signature signature = marshal_call_in(&il, &options, handle);
-    rt_method *stub = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<callback>", &signature);
-    jit_c_function function = vm_method_entry(il_finish(&il, stub));
+    jit_c_function function = new_callback(&il, &signature);
     pair(handle, hash, function);
     return function;
 }
@@ -178,4 +183,27 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
     RT_LOCK_SCOPE(vm_world);
     pair(gc_handle_new(delegate, GC_STRONG), hash, function);
     return delegate;
+}
+
+jit_c_function vm_pointer_to(rt_method *method)
+{
+    const rt_assembly *assembly = method->owner->assembly;
+    bool is_for_c =
+        method->is_static && method->token && !rt_is_in_class_library(assembly) &&
+        rt_has_attribute(assembly, method->token, "System.Runtime.InteropServices", "UnmanagedCallersOnlyAttribute");
+    if (!is_for_c || !rt_method_signature(method))
+        return vm_method_entry(method);
+    RT_LOCK_SCOPE(vm_world);
+    vm_stubs *stubs = vm_stubs_of(method);
+    if (!stubs->c_entry) {
+        rt_signature signature = *rt_method_signature(method);
+        signature.is_unmanaged = true;
+        il_builder il = {0};
+        IL_CALL_FUNCTION(&il, vm_attach_if_foreign, RT_VOID);
+        il_load_arguments(&il, 0, signature.parameter_count);
+        il_call(&il, CIL_CALL, method);
+        il_op(&il, CIL_RET);
+        stubs->c_entry = new_callback(&il, &signature);
+    }
+    return stubs->c_entry;
 }

@@ -47,7 +47,8 @@ static bool may_program_stop_threads(void)
 /* The class library is left to finish what it is doing, so that its shared state stays sound. */
 jit_polls vm_polls_of(const rt_method *method)
 {
-    if (method->implementation->is_hidden)
+    const jit_implementation *implementation = method->implementation;
+    if (implementation->is_hidden && (!implementation->body || implementation->body->handles))
         return JIT_NO_POLLS;
     if (!rt_is_in_class_library(method->owner->assembly) && may_program_stop_threads())
         return JIT_POLLS_THROUGHOUT;

@@ -37,6 +37,7 @@ typedef struct vm_stubs {
     vm_invoker *_Atomic invoker;
     jit_c_function entry;        /* set with `invoker` */
     jit_c_function open_invoker; /* for a delegate that ignores its target */
+    jit_c_function c_entry;      /* of a method for unmanaged callers */
 } vm_stubs;
 
 vm_stubs *vm_stubs_of(rt_method *method);

@@ -214,5 +214,5 @@ void import_function_pointer(importer *imp)
             return;
         }
     }
-    import_push_node(imp, ir_constant(fn, fn->word, (intptr_t)fn->runtime->entry(method)));
+    import_push_node(imp, ir_constant(fn, fn->word, (intptr_t)fn->runtime->pointer_to(method)));
 }
