@@ -33,6 +33,7 @@ typedef struct ilk_run_options {
     bool writes_perf_map;               /* names the compiled code for Linux's perf */
     const struct ilk_load_edits *edits; /* see ilk/rewrite.h */
     ilk_reporter reporter;
+    const char *emitted_folder; /* gets an assembly for each type and dynamic method that the program emits */
 } ilk_run_options;
 
 /* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run

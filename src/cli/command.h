@@ -50,6 +50,7 @@ typedef enum value_kind {
     X(OPTIMIZE,       "optimize",      0,      NONE,            NULL,         false) \
     X(OUTPUT,         "output",        'o',    OUTPUT,          "OUT",        false) \
     X(PDB,            "pdb",           0,      NONE,            NULL,         false) \
+    X(SAVE_EMITTED,   "save-emitted",  0,      FOLDER,          "DIR",        false) \
     X(PERF_MAP,       "perf-map",      0,      NONE,            NULL,         false) \
     X(PLUGIN,         "plugin",        0,      FILE,            "X.so[=ARG]", true)  \
     X(RAW_CLAUSES,    "raw-clauses",   0,      NONE,            NULL,         false) \

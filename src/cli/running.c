@@ -25,6 +25,7 @@ const ilk_run_options *program_of(arguments *given)
         .disabled_passes = value_of(given, OPTION_NO_PASS),
         .methods = methods_of(given),
         .writes_perf_map = is_given(given, OPTION_PERF_MAP),
+        .emitted_folder = value_of(given, OPTION_SAVE_EMITTED),
         .reporter = ilk_stream_reporter(stderr),
     };
     return &program;

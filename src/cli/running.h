@@ -17,6 +17,7 @@
     {OPTION_TIER, "compile everything with one tier: first or optimised", tiers},                     \
     {OPTION_NO_VERIFY, "start invalid ILAsm too; an invalid method throws when it is called", NULL},  \
     {OPTION_GC_STRESS, "collect at every allocation, and check the heap", NULL},                      \
+    {OPTION_SAVE_EMITTED, "save what Reflection.Emit makes, as assemblies in this folder", NULL},     \
     {OPTION_PERF_MAP, "name the compiled code for perf, in /tmp/perf-PID.map", NULL},                 \
     HELP_OPTION
 /* clang-format on */

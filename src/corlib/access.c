@@ -96,12 +96,6 @@ rt_field *require_field(rt_type *type, const char *name)
     return field;
 }
 
-rt_type *require_type(rt_type *type)
-{
-    require(type);
-    return type;
-}
-
 rt_type *system_type_named(const char *full_name)
 {
     rt_assembly *system = rt_load_assembly(vm_world, "System", (rt_version){0});
@@ -113,9 +107,7 @@ rt_type *system_type_named(const char *full_name)
 
 const rt_signature *require_signature(rt_method *method)
 {
-    const rt_signature *signature = rt_method_signature(method);
-    require(signature);
-    return signature;
+    return VM_LOADED(rt_method_signature(method));
 }
 
 uint32_t look_up_field_offset(const gc_object *object, const char *name, field_cache *cache)
@@ -141,6 +133,14 @@ void *new_scratch(size_t size_bytes)
 rt_array *new_object_vector(size_t length)
 {
     return vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), (intptr_t)length);
+}
+
+rt_array *first_items(const rt_array *items, size_t count, rt_type *item_type)
+{
+    rt_array *kept = vm_new_vector_of(item_type, (intptr_t)count);
+    for (size_t i = 0; i < count; i++)
+        set_element(kept, i, references_in(items)[i]);
+    return kept;
 }
 
 rt_array *new_byte_vector(const void *bytes, size_t size_bytes)

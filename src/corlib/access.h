@@ -42,14 +42,10 @@ rt_method *find_method(rt_type *type, const char *pattern);
 rt_method *require_method(rt_type *type, const char *pattern);
 rt_field *require_field(rt_type *type, const char *name);
 
-/* These pass on a result of src/types, or throw the exception for its failure. */
-static inline void require(bool has_succeeded)
-{
-    if (!has_succeeded)
-        vm_throw_load_error();
-}
+/* These pass on a result of src/types, or throw the exception for its failure. See VM_LOADED. */
+#define require(call) ((void)VM_LOADED(call))
+#define require_type(call) VM_LOADED((rt_type *){call})
 
-rt_type *require_type(rt_type *type);
 rt_type *system_type_named(const char *full_name); /* of System.dll, with its layout loaded */
 const rt_signature *require_signature(rt_method *method);
 
@@ -101,6 +97,8 @@ static inline void set_element(rt_array *vector, size_t index, gc_object *value)
 void *new_scratch(size_t size_bytes);
 
 rt_array *new_object_vector(size_t length);
+/* A vector of `item_type` with the start of `items`. */
+rt_array *first_items(const rt_array *items, size_t count, rt_type *item_type);
 rt_array *new_byte_vector(const void *bytes, size_t size_bytes);
 rt_array *new_string_vector(const char *const *texts, size_t count);
 

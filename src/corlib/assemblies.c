@@ -6,29 +6,53 @@
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
+#include "corlib/resolution.h"
 
 /* Loading. */
 
-rt_assembly *load_assembly_from(const rt_string *path_or_url)
+const char *path_in_url(const rt_string *path_or_url)
 {
     static const char scheme[] = "file://";
     require_argument(path_or_url, "assemblyFile");
     const char *path = vm_string_to_text(path_or_url);
-    rt_assembly *assembly =
-        rt_load_assembly_file(vm_world, strncmp(path, scheme, strlen(scheme)) ? path : path + strlen(scheme));
-    require(assembly);
+    return strncmp(path, scheme, strlen(scheme)) ? path : path + strlen(scheme);
+}
+
+rt_assembly *load_from_memory(const rt_array *bytes, const rt_array *symbols, const char *label, rt_assembly traits)
+{
+    rt_lock(vm_world); /* so that no thread meets the assembly without its traits */
+    rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, (size_t)bytes->length, label);
+    if (assembly) {
+        assembly->manifest = traits.manifest ? traits.manifest : assembly;
+        assembly->is_emitted = traits.is_emitted;
+        assembly->is_reflection_only = traits.is_reflection_only;
+    }
+    if (assembly && symbols) {
+        assembly->symbols_bytes = (size_t)symbols->length;
+        assembly->symbols =
+            memcpy(rt_allocate(vm_world, assembly->symbols_bytes, 1), symbols->data, assembly->symbols_bytes);
+    }
+    rt_unlock(vm_world);
+    if (!assembly)
+        vm_throw_load_error();
     return assembly;
 }
 
 static gc_object *announced(rt_assembly *assembly)
 {
-    raise_assembly_load_events();
+    vm_initialize_new_modules();
     return assembly_object(assembly);
+}
+
+static gc_object *load_from(const rt_string *path_or_url, bool is_reflection_only)
+{
+    const char *path = path_in_url(path_or_url);
+    return announced(VM_LOADED((is_reflection_only ? rt_load_for_reflection : rt_load_assembly_file)(vm_world, path)));
 }
 
 static gc_object *load_file(const rt_string *path)
 {
-    return announced(load_assembly_from(path));
+    return load_from(path, false);
 }
 
 static gc_object *load_by_name(const rt_string *name)
@@ -42,11 +66,11 @@ static gc_object *load_into_domain(UNUSED const gc_object *domain, const rt_stri
     return load_by_name(name);
 }
 
-static gc_object *load_bytes(UNUSED const gc_object *domain, const rt_array *bytes)
+static gc_object *load_bytes(UNUSED const gc_object *domain, const rt_array *bytes, const rt_array *symbols,
+                             UNUSED const gc_object *evidence, bool is_reflection_only)
 {
-    rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, (size_t)bytes->length, "the bytes given");
-    require(assembly);
-    return announced(assembly);
+    return announced(
+        load_from_memory(bytes, symbols, "the bytes given", (rt_assembly){.is_reflection_only = is_reflection_only}));
 }
 
 static gc_object *executing_assembly(void)
@@ -111,27 +135,38 @@ static gc_object *get_module(const gc_object *self)
 
 static rt_array *get_modules(const gc_object *self)
 {
-    rt_array *modules = vm_new_vector_of(CORE_TYPE("System.Reflection.Module"), 1);
-    set_element(modules, 0, get_module(self));
-    return modules;
+    rt_assembly **modules = modules_of(assembly_of(self));
+    intptr_t count = 0;
+    while (modules[count])
+        count++;
+    rt_array *objects = vm_new_vector_of(CORE_TYPE("System.Reflection.Module"), count);
+    for (size_t i = 0; modules[i]; i++)
+        set_element(objects, i, module_object(modules[i]));
+    return objects;
+}
+
+static bool get_reflection_only(const gc_object *self)
+{
+    return assembly_of(self)->is_reflection_only;
 }
 
 /* With a name, the path of that file of the assembly, or null; without one, the paths of them all. */
-static gc_object *get_files(const gc_object *self, const rt_string *name)
+static gc_object *get_files(const gc_object *self, const rt_string *name, bool wants_resources)
 {
     const rt_assembly *assembly = assembly_of(self);
     const char *wanted = vm_string_to_text(name), *own_path = assembly->path ? assembly->path : "";
-    uint32_t count = image_row_count(assembly->image, TABLE_FILE);
-    rt_array *paths = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *file = image_string(assembly->image, COLUMN_FILE_NAME, i + 1);
+    uint32_t row_count = image_row_count(assembly->image, TABLE_FILE), count = 0;
+    rt_array *paths = new_object_vector(row_count);
+    for (uint32_t row = 1; row <= row_count; row++) {
+        const char *file = image_string(assembly->image, COLUMN_FILE_NAME, row);
         buffer path = {0};
         buffer_printf(&path, "%.*s%s", (int)(path_name(own_path) - own_path), own_path, file);
-        set_element(paths, i, &finish_string(&path)->header);
+        set_element(paths, count, &finish_string(&path)->header);
         if (wanted && strcmp(file, wanted) == 0)
-            return references_in(paths)[i];
+            return references_in(paths)[count];
+        count += wants_resources || rt_file_is_module(assembly, row);
     }
-    return wanted ? NULL : &paths->header;
+    return wanted ? NULL : &first_items(paths, count, rt_core_type(vm_world, RT_CORE_STRING))->header;
 }
 
 /* Resources. */
@@ -179,8 +214,7 @@ static bool get_resource_info(const gc_object *self, const rt_string *name, gc_o
     } else if (token_table(place) == TABLE_FILE) {
         SET_TEXT(info, "<FileName>k__BackingField", image_string(assembly->image, COLUMN_FILE_NAME, token_row(place)));
     } else {
-        rt_assembly *holder = rt_load_reference(assembly, place);
-        require(holder);
+        rt_assembly *holder = VM_LOADED(rt_load_reference(assembly, place));
         *location = IN_ANOTHER_ASSEMBLY;
         SET_REFERENCE(info, "<ReferencedAssembly>k__BackingField", assembly_object(holder));
     }
@@ -189,7 +223,7 @@ static bool get_resource_info(const gc_object *self, const rt_string *name, gc_o
 
 const native assembly_natives[] = {
     CLASS("System.Reflection.Assembly"),
-    NATIVE("LoadFrom(String,Boolean,StackCrawlMark&)", load_file),
+    NATIVE("LoadFrom(String,Boolean,StackCrawlMark&)", load_from),
     NATIVE("LoadFile_internal", load_file),
     NATIVE("load_with_partial_name", load_by_name),
     STACK_WALKER("GetExecutingAssembly", executing_assembly),
@@ -206,7 +240,7 @@ const native assembly_natives[] = {
     NATIVE("InternalImageRuntimeVersion", get_runtime_version),
     NATIVE("get_global_assembly_cache", is_in_assembly_cache),
     NATIVE("get_EntryPoint", get_entry_point),
-    NATIVE("get_ReflectionOnly", always_false),
+    NATIVE("get_ReflectionOnly", get_reflection_only),
     NATIVE("GetAotIdInternal", always_false),
     NATIVE("GetManifestModuleInternal", get_module),
     NATIVE("GetFilesInternal", get_files),

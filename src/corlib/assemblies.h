@@ -7,6 +7,7 @@
 
 enum { PUBLIC_KEY_TOKEN_BYTES = 8 };
 
+rt_array *sha1_of(rt_array *bytes);
 /* The last eight bytes of the key's SHA-1, reversed. */
 void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes);
 /* Two to four numbers with dots between. */
@@ -16,9 +17,18 @@ rt_string *assembly_full_name(rt_assembly *assembly);
 /* A file: URL, or null for an assembly that has no file. */
 rt_string *assembly_code_base(const rt_assembly *assembly);
 
-/* Asks the program's AssemblyResolve handlers last. NULL, with rt_last_error set, if there is none. */
-rt_assembly *load_assembly_named(const rt_string *display_name, rt_assembly *requester);
-/* Throws if the file is missing or is no assembly. */
-rt_assembly *load_assembly_from(const rt_string *path_or_url);
+rt_string *reference_full_name(const rt_assembly *assembly, uint32_t reference);
+
+/* Its texts are in the managed heap. */
+typedef struct wanted_assembly {
+    const char *name, *culture;
+    rt_version version;
+} wanted_assembly;
+
+bool parse_display_name(const rt_string *display_name, wanted_assembly *out);
+
+const char *path_in_url(const rt_string *path_or_url);
+/* The symbols may be null. Of `traits`, the manifest and the flags count. */
+rt_assembly *load_from_memory(const rt_array *bytes, const rt_array *symbols, const char *label, rt_assembly traits);
 
 #endif

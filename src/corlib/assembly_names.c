@@ -1,6 +1,5 @@
 /* AssemblyName: names from metadata and from text, and loading by name. */
 #include "corlib/assemblies.h"
-#include "corlib/domain.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 
@@ -8,8 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { TOKEN_BYTES = PUBLIC_KEY_TOKEN_BYTES, SHA1_BYTES = 20, RETARGETABLE = 0x100 };
+
+/* System.Reflection.ProcessorArchitecture. */
+enum { ARCHITECTURE_ANY = 1, ARCHITECTURE_X86 = 2, ARCHITECTURE_AMD64 = 4 };
 
 /* Mono.MonoAssemblyName. It owns its name and culture, which are on the C heap. */
 typedef struct native_name {
@@ -29,15 +32,26 @@ static void free_name(native_name *name, bool frees_struct)
         free(name);
 }
 
-void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
+rt_array *sha1_of(rt_array *bytes)
 {
     gc_object *sha1 = vm_construct(CORE_METHOD("System.Security.Cryptography.SHA1Internal", ".ctor"), NULL);
-    rt_array *bytes = new_byte_vector(key, (size_t)key_bytes);
     vm_invoke(CORE_METHOD("System.Security.Cryptography.SHA1Internal", "HashCore"), sha1,
-              (void *[]){&bytes, &(int32_t){0}, &key_bytes}, NULL);
+              (void *[]){&bytes, &(int32_t){0}, &(int32_t){bytes->length}}, NULL);
     vm_invoke(CORE_METHOD("System.Security.Cryptography.SHA1Internal", "HashFinal"), sha1, NULL, &bytes);
+    return bytes;
+}
+
+void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
+{
+    const rt_array *bytes = sha1_of(new_byte_vector(key, (size_t)key_bytes));
     for (size_t i = 0; i < TOKEN_BYTES; i++)
         token[i] = bytes->data[SHA1_BYTES - 1 - i];
+}
+
+static void spell_token(const uint8_t *token, char *text)
+{
+    for (size_t i = 0; i < TOKEN_BYTES; i++)
+        (void)snprintf(text + 2 * i, 3, "%02x", token[i]);
 }
 
 /* From metadata. Assembly and AssemblyRef have the same run of columns, from the major version to the culture. */
@@ -62,17 +76,20 @@ static void read_name(const image *img, column_id major, uint32_t row, native_na
         compute_key_token(token, key.bytes, (int32_t)key.size);
         out->public_key = img->blobs.bytes + image_cell(img, COLUMN(PUBLIC_KEY));
     }
-    for (size_t i = 0; key.size && i < TOKEN_BYTES; i++)
-        (void)snprintf(out->token + 2 * i, 3, "%02x", token[i]);
+    if (key.size)
+        spell_token(token, out->token);
     out->name = strdup(image_string(img, COLUMN(NAME)));
     out->culture = strdup(image_string(img, COLUMN(CULTURE)));
 #undef COLUMN
 }
 
-static void read_own_name(const rt_assembly *assembly, native_name *out)
+static void read_own_name(const image *img, native_name *out)
 {
-    read_name(assembly->image, COLUMN_ASSEMBLY_MAJOR, 1, out);
-    out->hash_algorithm = image_cell(assembly->image, COLUMN_ASSEMBLY_HASH_ALGORITHM, 1);
+    read_name(img, COLUMN_ASSEMBLY_MAJOR, 1, out);
+    out->hash_algorithm = image_cell(img, COLUMN_ASSEMBLY_HASH_ALGORITHM, 1);
+    out->architecture = img->settings.is_64_bit                        ? ARCHITECTURE_AMD64
+                        : img->settings.cli_flags & CLI_32BIT_REQUIRED ? ARCHITECTURE_X86
+                                                                       : ARCHITECTURE_ANY;
 }
 
 static const native_name *get_native_name(const rt_assembly *assembly)
@@ -80,22 +97,34 @@ static const native_name *get_native_name(const rt_assembly *assembly)
     memo_key key = {assembly, MEMO_NATIVE_NAME};
     if (!memo_find(key)) {
         native_name *name = rt_allocate(vm_world, 1, sizeof *name);
-        read_own_name(assembly, name);
+        read_own_name(assembly->image, name);
         memo_add(key, (uintptr_t)name);
     }
     return (const native_name *)memo_find(key);
 }
 
-rt_string *assembly_full_name(rt_assembly *assembly)
+static rt_string *display_name_of(const native_name *name, const char *simple_name)
 {
-    assembly = assembly_of(assembly_object(assembly)); /* a piece goes by its AssemblyBuilder's name */
-    const native_name *name = get_native_name(assembly);
     buffer text = {0};
-    buffer_printf(&text, "%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=%s%s", assembly->name,
-                  name->version.major, name->version.minor, name->version.build, name->version.revision,
+    buffer_printf(&text, "%s, Version=%u.%u.%u.%u, Culture=%s, PublicKeyToken=%s%s", simple_name, name->version.major,
+                  name->version.minor, name->version.build, name->version.revision,
                   *name->culture ? name->culture : "neutral", *name->token ? name->token : "null",
                   name->flags & RETARGETABLE ? ", Retargetable=Yes" : "");
     return finish_string(&text);
+}
+
+rt_string *assembly_full_name(rt_assembly *assembly)
+{
+    return display_name_of(get_native_name(assembly->manifest), assembly->manifest->name);
+}
+
+rt_string *reference_full_name(const rt_assembly *assembly, md_token reference)
+{
+    native_name name;
+    read_name(assembly->image, COLUMN_ASSEMBLY_REF_MAJOR, token_row(reference), &name);
+    rt_string *text = display_name_of(&name, name.name);
+    free_name(&name, false);
+    return text;
 }
 
 static handle_list *list_references(const gc_object *assembly)
@@ -110,11 +139,28 @@ static handle_list *list_references(const gc_object *assembly)
     return list;
 }
 
-static void get_name_in_file(const rt_string *path, native_name *name, rt_string **code_base)
+/* Loads nothing, since the file may yet be rewritten, or its name wanted for another. */
+static void get_name_in_file(const rt_string *path_or_url, native_name *name, rt_string **code_base)
 {
-    const rt_assembly *assembly = load_assembly_from(path);
-    read_own_name(assembly, name);
-    STORE_REFERENCE(code_base, assembly_code_base(assembly));
+    const char *path = path_in_url(path_or_url);
+    bool exists = access(path, F_OK) == 0;
+    image img;
+    const char *problem = image_open_file(&img, path);
+    if (problem)
+        vm_throw_new(exists ? "System.BadImageFormatException" : "System.IO.FileNotFoundException",
+                     "cannot load %s: %s", path, problem);
+    bool has_manifest = image_row_count(&img, TABLE_ASSEMBLY);
+    if (has_manifest)
+        read_own_name(&img, name);
+    if (has_manifest && name->public_key) {
+        byte_span key = image_blob(&img, COLUMN_ASSEMBLY_PUBLIC_KEY, 1);
+        size_t size_bytes = (size_t)(key.bytes + key.size - name->public_key);
+        name->public_key = memcpy(rt_allocate(vm_world, size_bytes, 1), name->public_key, size_bytes);
+    }
+    image_close(&img);
+    if (!has_manifest)
+        vm_throw_new("System.BadImageFormatException", "%s is a module, with no manifest", path);
+    STORE_REFERENCE(code_base, assembly_code_base(&(rt_assembly){.path = path}));
 }
 
 /* From text. */
@@ -153,6 +199,21 @@ static bool parse_token(const char *text, char *token)
     return true;
 }
 
+static bool parse_key(const char *text, char *token_text)
+{
+    size_t size_bytes = strlen(text) / 2;
+    if (strcasecmp(text, "null") == 0)
+        return true;
+    if (!size_bytes || strspn(text, "0123456789abcdefABCDEF") != 2 * size_bytes || text[2 * size_bytes])
+        return false;
+    uint8_t *key = new_scratch(size_bytes), token[TOKEN_BYTES];
+    for (size_t i = 0; i < size_bytes; i++)
+        key[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+    compute_key_token(token, key, (int32_t)size_bytes);
+    spell_token(token, token_text);
+    return true;
+}
+
 /* The name and culture point into `text`, which is cut up. */
 static bool parse_in_place(char *text, native_name *out, bool *has_version, bool *has_token)
 {
@@ -169,6 +230,8 @@ static bool parse_in_place(char *text, native_name *out, bool *has_version, bool
             is_valid = *has_version = parse_version(value, &out->version);
         else if (strcasecmp(key, "PublicKeyToken") == 0)
             is_valid = *has_token = parse_token(value, out->token);
+        else if (strcasecmp(key, "PublicKey") == 0)
+            is_valid = *has_token = parse_key(value, out->token);
         else if (strcasecmp(key, "Culture") == 0)
             out->culture = strcasecmp(value, "neutral") == 0 ? value + strlen(value) : value;
         else if (strcasecmp(key, "Retargetable") == 0 && strcasecmp(value, "yes") == 0)
@@ -187,26 +250,13 @@ static bool parse_name(char *text, native_name *out, bool *has_version, bool *ha
     return true;
 }
 
-/* The resources for a culture lie in a folder of its name, beside the assembly that they belong to. */
-static rt_assembly *load_satellite(const native_name *name, const rt_assembly *requester)
-{
-    const char *beside = requester && requester->path ? requester->path : "./";
-    buffer path = {0};
-    buffer_printf(&path, "%.*s/%s/%s.dll", (int)(strrchr(beside, '/') - beside), beside, name->culture, name->name);
-    rt_assembly *assembly = rt_load_assembly_file(vm_world, buffer_text(&path));
-    buffer_free(&path);
-    return assembly;
-}
-
-rt_assembly *load_assembly_named(const rt_string *display_name, rt_assembly *requester)
+bool parse_display_name(const rt_string *display_name, wanted_assembly *out)
 {
     native_name name;
     bool has_version, has_token;
-    rt_assembly *assembly = NULL;
-    if (parse_in_place(vm_string_to_text(display_name), &name, &has_version, &has_token))
-        assembly = name.culture && *name.culture ? load_satellite(&name, requester)
-                                                 : rt_load_assembly(vm_world, name.name, name.version);
-    return assembly ? assembly : raise_assembly_resolve_event(display_name, requester);
+    bool is_valid = parse_in_place(vm_string_to_text(display_name), &name, &has_version, &has_token);
+    *out = (wanted_assembly){name.name, name.culture ? name.culture : "", name.version};
+    return is_valid;
 }
 
 const native assembly_name_natives[] = {

@@ -1,4 +1,5 @@
 /* Custom attributes: finding them, and decoding their arguments (ECMA-335 II.23.3). */
+#include "corlib/emit/pieces.h"
 #include "corlib/invocation.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
@@ -31,7 +32,7 @@ static attribute_rows rows_on_parameter(const gc_object *parameter)
     return rows_on(method->owner->assembly, token_make(TABLE_PARAM, row));
 }
 
-/* What Reflection.Emit is still building has none. */
+/* The types and members that Reflection.Emit is still building have none. */
 static attribute_rows rows_of(const gc_object *provider)
 {
     const rt_type *type = vm_type_in_object(provider);
@@ -48,6 +49,8 @@ static attribute_rows rows_of(const gc_object *provider)
         return rows_on_parameter(provider);
     if (strcmp(class, "RuntimeAssembly") == 0)
         return rows_on(assembly_of(provider), token_make(TABLE_ASSEMBLY, 1));
+    if (strcmp(class, "AssemblyBuilder") == 0)
+        return rows_on(attributes_of_built_assembly((gc_object *)provider), token_make(TABLE_ASSEMBLY, 1));
     if (strcmp(class, "RuntimeModule") == 0)
         return rows_on(FIELD(rt_assembly *, provider, "_impl"), token_make(TABLE_MODULE, 1));
     return (attribute_rows){0};
@@ -57,8 +60,8 @@ static attribute_rows rows_of(const gc_object *provider)
 static rt_method *constructor_at(rt_assembly *assembly, uint32_t row, rt_type *wanted)
 {
     md_token token = image_token(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
-    rt_method *constructor = rt_method_from_token(assembly, token, (rt_context){0});
-    require(constructor || wanted);
+    rt_method *constructor;
+    require((constructor = rt_method_from_token(assembly, token, (rt_context){0})) || wanted);
     return !wanted || (constructor && rt_is_assignable(constructor->owner, wanted)) ? constructor : NULL;
 }
 

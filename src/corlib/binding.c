@@ -10,6 +10,7 @@
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/out_of_scope.h"
+#include "corlib/resolution.h"
 #include "format/flags.h"
 #include "types/dynamic.h"
 
@@ -209,7 +210,9 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .find_vector_method = find_vector_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,
+        .name_missing_file = name_missing_file,
         .request_assembly = request_assembly,
+        .on_assembly_loaded = raise_assembly_load_event,
         .on_unhandled_exception = end_with_unhandled_exception,
     };
     attempt_forget_all();

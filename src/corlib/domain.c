@@ -11,7 +11,6 @@
 static const corlib_program *program;
 static int32_t exit_code;
 static atomic_bool is_shutting_down;
-static _Atomic uint32_t announced_count; /* of the world's assemblies */
 
 /* Their addresses are the keys of the domain's objects. */
 static const char domain_key, setup_key, data_key, context_key;
@@ -42,6 +41,12 @@ static gc_object *domain_setup(void)
     buffer_printf(&configuration, "%s.config", program->path);
     SET_REFERENCE(setup, "configuration_file", finish_string(&configuration));
     return memo_add_object(key, setup);
+}
+
+rt_string *appended_private_path(void)
+{
+    gc_object *setup = memo_find_object((memo_key){&setup_key, MEMO_OBJECT});
+    return setup ? FIELD(rt_string *, setup, "private_bin_path") : NULL;
 }
 
 static rt_string *friendly_name(void)
@@ -90,16 +95,15 @@ static rt_string *process_guid(rt_string *offered)
     return (rt_string *)memo_add_object((memo_key){&domain_key, MEMO_PROCESS_GUID}, &offered->header);
 }
 
-/* Leaves out the pieces of AssemblyBuilders. */
 static rt_array *loaded_assemblies(UNUSED gc_object *domain, bool is_reflection_only)
 {
     uint32_t loaded_count = 0, count = 0;
-    while (!is_reflection_only && rt_assembly_at(vm_world, loaded_count))
+    while (rt_assembly_at(vm_world, loaded_count))
         loaded_count++;
     rt_assembly **whole = new_scratch(loaded_count * sizeof(rt_assembly *));
     for (uint32_t i = 0; i < loaded_count; i++) {
         whole[count] = rt_assembly_at(vm_world, i);
-        count += assembly_of(assembly_object(whole[count])) == whole[count];
+        count += whole[count]->manifest == whole[count] && whole[count]->is_reflection_only == is_reflection_only;
     }
     rt_array *assemblies = vm_new_vector_of(CORE_TYPE("System.Reflection.Assembly"), count);
     for (uint32_t i = 0; i < count; i++)
@@ -126,15 +130,6 @@ rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *re
     return found ? assembly_of(found) : NULL;
 }
 
-void request_assembly(const rt_assembly_name *wanted)
-{
-    char name[sizeof wanted->name + 64];
-    rt_version version = wanted->version;
-    (void)snprintf(name, sizeof name, "%s, Version=%u.%u.%u.%u, Culture=neutral", wanted->name, version.major,
-                   version.minor, version.build, version.revision);
-    raise_assembly_resolve_event(vm_string_from_text(name), NULL);
-}
-
 rt_assembly *raise_type_resolve_event(const rt_string *name)
 {
     gc_object *domain = existing_domain();
@@ -144,22 +139,13 @@ rt_assembly *raise_type_resolve_event(const rt_string *name)
     return found ? assembly_of(found) : NULL;
 }
 
-void raise_assembly_load_events(void)
+void raise_assembly_load_event(rt_assembly *assembly)
 {
     gc_object *domain = existing_domain();
-    for (uint32_t index = announced_count; domain && rt_assembly_at(vm_world, index); index = announced_count) {
-        if (!atomic_compare_exchange_strong(&announced_count, &index, index + 1) ||
-            !FIELD(gc_object *, domain, "AssemblyLoad"))
-            continue;
-        gc_object *assembly = assembly_object(rt_assembly_at(vm_world, index));
-        vm_invoke(CORE_METHOD("System.AppDomain", "DoAssemblyLoad"), domain, (void *[]){&assembly}, NULL);
-    }
-}
-
-static void add_load_handler(gc_object *domain, gc_object *handler, rt_method *method)
-{
-    raise_assembly_load_events();
-    ORIGINAL(method, void, gc_object *, gc_object *)(domain, handler);
+    if (!domain || assembly->manifest != assembly || !FIELD(gc_object *, domain, "AssemblyLoad"))
+        return;
+    gc_object *object = assembly_object(assembly);
+    vm_invoke(CORE_METHOD("System.AppDomain", "DoAssemblyLoad"), domain, (void *[]){&object}, NULL);
 }
 
 void raise_unhandled_exception_event(gc_object *exception)
@@ -180,10 +166,35 @@ static void raise_process_exit_event(void)
     gc_object *handler = domain ? FIELD(gc_object *, domain, "ProcessExit") : NULL;
     if (handler && !atomic_flag_test_and_set(&is_raised))
         call_delegate(handler, (void *[]){&domain, vm_initialized_static(CORE_FIELD("System.EventArgs", "Empty"))});
-    is_shutting_down = true;
 }
 
 /* Starting and ending. */
+
+/* These two choose the objects to finalize at the end, under the collector's lock. Of mscorlib's own finalizers, only a
+ * file's does what the end of the process would not, and passing over the rest spares most programs a thread. */
+
+static const rt_field *file_ownership;
+
+static bool is_outside_mscorlib(const gc_object *object)
+{
+    return rt_type_of(object)->assembly != rt_core_assembly(vm_world);
+}
+
+static bool is_open_file(const gc_object *object)
+{
+    return rt_type_of(object) == file_ownership->owner && ((const bool *)object)[file_ownership->offset];
+}
+
+/* Files come last, since the other finalizers may write to them. */
+static void shut_down(void)
+{
+    raise_process_exit_event();
+    if (program->is_guest || atomic_exchange(&is_shutting_down, true))
+        return;
+    file_ownership = CORE_FIELD("System.IO.FileStream", "owner");
+    if (vm_finalize_at_exit(is_outside_mscorlib))
+        vm_finalize_at_exit(is_open_file);
+}
 
 /* Main takes a string[] or nothing, and returns an integer or nothing. */
 static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status)
@@ -205,8 +216,7 @@ static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *stat
 
 static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, rt_array *arguments)
 {
-    rt_method *entry_point = rt_entry_point(assembly_of(assembly));
-    require(entry_point);
+    rt_method *entry_point = VM_LOADED(rt_entry_point(assembly_of(assembly)));
     int32_t status = 0;
     call_main(entry_point, arguments ? arguments : new_string_vector(NULL, 0), &status);
     return status;
@@ -216,7 +226,7 @@ static void run_to_the_end(void *entry_point)
 {
     call_main(entry_point, new_string_vector(program->arguments, program->argument_count), &exit_code);
     vm_wait_for_foreground_threads();
-    raise_process_exit_event();
+    shut_down();
 }
 
 void corlib_set_program(const corlib_program *to_run)
@@ -235,6 +245,11 @@ int corlib_run_program(rt_method *entry_point)
 const char *program_path(void)
 {
     return program->path;
+}
+
+const char *program_emitted_folder(void)
+{
+    return program->emitted_folder;
 }
 
 const char *program_launcher(void)
@@ -259,7 +274,7 @@ static void exit_program(int32_t status)
     (void)snprintf(request, sizeof request, "the program called Environment.Exit(%d)", status);
     require_right_to_exit(request);
     exit_code = status;
-    raise_process_exit_event();
+    shut_down();
     program->end(exit_code, NULL);
 }
 
@@ -290,7 +305,6 @@ const native domain_natives[] = {
     CLASS("System.AppDomain"),
     NATIVE("getCurDomain", current_domain),
     NATIVE("getRootDomain", current_domain),
-    FAST_PATH("add_AssemblyLoad", add_load_handler),
     NATIVE("getSetup", domain_setup),
     NATIVE("getFriendlyName", friendly_name),
     NATIVE("GetData", get_data),
@@ -299,6 +313,12 @@ const native domain_natives[] = {
     NATIVE("ExecuteAssembly(Assembly,String[])", execute_assembly),
     NATIVE("InternalGetContext", default_context),
     NATIVE("InternalGetDefaultContext", default_context),
+    NATIVE("InternalSetContext", default_context),
+    NATIVE("InternalSetDomain", current_domain),
+    NATIVE("InternalSetDomainByID", current_domain),
+    NATIVE("InternalPushDomainRef", do_nothing),
+    NATIVE("InternalPushDomainRefByID", do_nothing),
+    NATIVE("InternalPopDomainRef", do_nothing),
     NATIVE("InternalGetProcessGuid", process_guid),
     NATIVE("InternalIsFinalizingForUnload", always_false),
 

@@ -15,6 +15,7 @@ typedef struct corlib_program {
     /* Ends the process, unless it is a guest. `failure` says why, or is NULL when the program itself chose the status.
      */
     void (*end)(int status, const char *failure);
+    const char *emitted_folder; /* as in ilk_run_options */
 } corlib_program;
 
 /* Keeps `to_run`. No managed code may run before this. */
@@ -24,18 +25,18 @@ int corlib_run_program(rt_method *entry_point);
 
 const char *program_path(void);
 const char *program_launcher(void);
+const char *program_emitted_folder(void);
 /* Returns if the program is a guest. */
 void end_with_failure(const char *failure);
 /* Throws if the program is a guest. `request` names what it tried. */
 void require_right_to_exit(const char *request);
 void raise_unhandled_exception_event(gc_object *exception);
-/* Tells of each assembly loaded since the last call. Those loaded by reference are told of late. */
-void raise_assembly_load_events(void);
+void raise_assembly_load_event(rt_assembly *assembly);
+/* What AppDomain.AppendPrivatePath has been given, or null. */
+rt_string *appended_private_path(void);
 
 /* Ask the program's AssemblyResolve and TypeResolve handlers; NULL if none answers. */
 rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *requester);
 rt_assembly *raise_type_resolve_event(const rt_string *name);
-/* The first of those, for a reference in code that is being compiled. */
-void request_assembly(const rt_assembly_name *wanted);
 
 #endif

@@ -138,8 +138,22 @@ static gc_object *delegate_for_function(jit_c_function function, const gc_object
     return vm_delegate_for_function(type_in(type_object), function);
 }
 
+static void prelink(const gc_object *method)
+{
+    vm_prelink(method_in(method));
+}
+
+static void prelink_all(const gc_object *type_object)
+{
+    rt_type *type = type_in(type_object);
+    for (uint32_t i = 0; i < rt_method_count(type); i++)
+        vm_prelink(rt_method_at(type, i));
+}
+
 const native marshal_natives[] = {
     CLASS("System.Runtime.InteropServices.Marshal"),
+    NATIVE("Prelink", prelink),
+    NATIVE("PrelinkAll", prelink_all),
     NATIVE("AllocHGlobal(IntPtr)", allocate),
     NATIVE("ReAllocHGlobal", reallocate),
     NATIVE("FreeHGlobal", release),

@@ -19,6 +19,7 @@ enum memo_detail {
     MEMO_GENERIC_PARAMETER,
     MEMO_ORIGINAL,
     MEMO_BUILDER,
+    MEMO_PIECE_NAME,
 };
 
 /* 0 if there is none. */

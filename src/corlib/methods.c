@@ -223,8 +223,7 @@ static gc_object *get_body(rt_method *method)
 {
     if (!image_cell(method->owner->assembly->image, COLUMN_METHOD_DEF_RVA, token_row(method->token)))
         return NULL;
-    const rt_body *body = rt_method_body(method);
-    require(body);
+    const rt_body *body = VM_LOADED(rt_method_body(method));
     rt_array *locals = vm_new_vector_of(CORE_TYPE("System.Reflection.LocalVariableInfo"), body->local_count);
     for (uint32_t i = 0; i < body->local_count; i++)
         set_element(locals, i, new_local(&body->locals[i], i));

@@ -16,26 +16,63 @@ static bool is_exported(const rt_type *type)
     return enclosing ? visibility == TYPE_ATTR_NESTED_PUBLIC && is_exported(enclosing) : visibility == TYPE_ATTR_PUBLIC;
 }
 
-static rt_array *list_types(rt_assembly *assembly, bool only_exported)
+typedef struct type_listing {
+    rt_assembly *module;
+    uint32_t row;
+    rt_array *types, *failures;
+    size_t type_count, failure_count;
+} type_listing;
+
+static void list_type(void *context)
 {
-    uint32_t row_count = image_row_count(assembly->image, TABLE_TYPE_DEF), count = 0;
-    rt_type **types = new_scratch(row_count * sizeof(rt_type *));
-    for (uint32_t row = GLOBAL_TYPE_ROW + 1; row <= row_count; row++) {
-        rt_type *type = type_at(assembly, row);
-        if (!only_exported || is_exported(type))
-            types[count++] = type;
-    }
-    return type_vector(types, count);
+    type_listing *listing = context;
+    set_element(listing->types, listing->type_count, type_object(type_at(listing->module, listing->row)));
 }
 
-static rt_array *get_module_types(rt_assembly *assembly)
+/* `modules` ends with NULL. If a type cannot be loaded, the exception has the list, with a null for that one. */
+static rt_array *list_types(rt_assembly *const *modules, bool only_exported)
 {
-    return list_types(assembly, false);
+    uint32_t row_count = 0;
+    for (size_t i = 0; modules[i]; i++)
+        row_count += image_row_count(modules[i]->image, TABLE_TYPE_DEF);
+    type_listing at = {.types = new_object_vector(row_count), .failures = new_object_vector(row_count)};
+    while ((at.module = *modules++)) {
+        for (at.row = GLOBAL_TYPE_ROW + 1; at.row <= image_row_count(at.module->image, TABLE_TYPE_DEF); at.row++) {
+            if (only_exported && !is_exported(type_at(at.module, at.row)))
+                continue;
+            gc_object *failure = vm_try(list_type, &at);
+            if (failure)
+                set_element(at.failures, at.failure_count++, failure);
+            at.type_count++;
+        }
+    }
+    rt_array *types = first_items(at.types, at.type_count, CORE_TYPE("System.Type"));
+    if (!at.failure_count)
+        return types;
+    rt_array *failures = first_items(at.failures, at.failure_count, rt_core_type(vm_world, RT_CORE_EXCEPTION));
+    vm_throw(vm_construct(CORE_METHOD("System.Reflection.ReflectionTypeLoadException", ".ctor(Type[],Exception[])"),
+                          (void *[]){&types, &failures}));
+}
+
+static rt_array *get_module_types(rt_assembly *module)
+{
+    return list_types((rt_assembly *[]){module, NULL}, false);
 }
 
 static rt_array *get_assembly_types(const gc_object *assembly, bool only_exported)
 {
-    return list_types(assembly_of(assembly), only_exported);
+    return list_types(modules_of(assembly_of(assembly)), only_exported);
+}
+
+static uint32_t get_stream_version(const rt_assembly *module)
+{
+    return (uint32_t)module->image->tables_major << 16 | module->image->tables_minor;
+}
+
+/* As for any module that Windows did not load. */
+static intptr_t get_instance_handle(void)
+{
+    return -1;
 }
 
 static gc_object *get_global_type(rt_assembly *assembly)
@@ -85,8 +122,9 @@ static rt_member resolve(rt_assembly *assembly, md_token token, const rt_array *
         method.arguments = (rt_type **)method_arguments->data;
         method.argument_count = (uint32_t)method_arguments->length;
     }
-    bool is_found = rt_member_from_token(assembly, token, (rt_context){&type, &method}, &member);
-    require(is_found || rt_last_error().kind == RT_BAD_IMAGE);
+    bool is_found;
+    require((is_found = rt_member_from_token(assembly, token, (rt_context){&type, &method}, &member)) ||
+            rt_last_error().kind == RT_BAD_IMAGE);
     *error = is_found ? TOKEN_BAD_TABLE : TOKEN_OTHER_ERROR;
     return member;
 }
@@ -133,6 +171,8 @@ static rt_array *resolve_signature(const rt_assembly *assembly, md_token token, 
 const native module_natives[] = {
     CLASS("System.Reflection.RuntimeModule"),
     NATIVE("InternalGetTypes", get_module_types),
+    NATIVE("GetMDStreamVersion", get_stream_version),
+    NATIVE("GetHINSTANCE(IntPtr)", get_instance_handle),
     NATIVE("GetGlobalType", get_global_type),
     NATIVE("get_MetadataToken(Module)", get_token),
     NATIVE("GetPEKind(IntPtr,PortableExecutableKinds&,ImageFileMachine&)", get_image_kind),

@@ -88,6 +88,7 @@ typedef struct native {
     X(reflection_cache)    \
     X(regex)               \
     X(selector)            \
+    X(saving)              \
     X(sequence)            \
     X(socket)              \
     X(socket_option)       \

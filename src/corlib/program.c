@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -153,7 +154,9 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
         return NULL;
     }
     arena memory = {0};
-    rt_add_search_path(world, path_beside(&memory, absolute_path(&memory, options->path), "."));
+    rt_add_search_path(world, dirname((char *)absolute_path(&memory, options->path)));
+    for (char *rest = getenv("MONO_PATH") ? arena_printf(&memory, "%s", getenv("MONO_PATH")) : NULL; rest && *rest;)
+        rt_add_search_path(world, absolute_path(&memory, strsep(&rest, ":")));
     arena_free(&memory);
 
     rt_assembly *assembly = load_file(options, world, symbols);

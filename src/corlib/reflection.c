@@ -1,5 +1,7 @@
 #include "corlib/reflection.h"
 
+#include "format/keywords.h"
+
 static _Noreturn void refuse_foreign(const gc_object *object)
 {
     require_argument(object, NULL);
@@ -14,11 +16,30 @@ static const gc_object *require_own(const gc_object *object, rt_type *class)
     return object;
 }
 
+static bool is_builder(const gc_object *object)
+{
+    const rt_type *class = rt_type_of(object);
+    return class->assembly == rt_core_assembly(vm_world) && strcmp(class->name_space, "System.Reflection.Emit") == 0;
+}
+
+/* What one of Reflection.Emit's types or members stands for, once the types in it have been created. */
+static gc_object *created_from(const gc_object *builder)
+{
+    gc_object *created;
+    vm_invoke(CORE_METHOD("System.Reflection.Emit.ModuleBuilder", "RuntimeResolve"), NULL, (void *[]){&builder},
+              &created);
+    return created;
+}
+
+static const gc_object *without_instantiation(const gc_object *member)
+{
+    return member && is_builder(member) && strstr(rt_type_of(member)->name, "OnTypeBuilderInst") ? created_from(member)
+                                                                                                 : member;
+}
+
 gc_object *type_object(rt_type *type)
 {
-    gc_object *object = type ? vm_type_object(type) : NULL;
-    require(object || !type);
-    return object;
+    return type ? VM_LOADED(vm_type_object(type)) : NULL;
 }
 
 rt_type *type_in(const gc_object *object)
@@ -26,9 +47,12 @@ rt_type *type_in(const gc_object *object)
     rt_type *type = object ? vm_type_in_object(object) : NULL;
     if (type)
         return type;
-    const gc_object *created =
-        FIELD(gc_object *, require_own(object, CORE_TYPE("System.Reflection.Emit.TypeBuilder")), "created");
-    if (!created)
+    if (!object || !is_builder(object))
+        refuse_foreign(object);
+    const gc_object *created = rt_type_of(object) == CORE_TYPE("System.Reflection.Emit.TypeBuilder")
+                                   ? FIELD(gc_object *, object, "created")
+                                   : created_from(object);
+    if (!created || !vm_type_in_object(created))
         refuse_foreign(object);
     return vm_type_in_object(created);
 }
@@ -69,6 +93,7 @@ gc_object *method_object(rt_method *method, rt_type *reflected)
 
 rt_method *method_in(const gc_object *object)
 {
+    object = without_instantiation(object);
     require_argument(object, "method");
     /* Each class that the runtime knows a method of keeps it under this name. */
     rt_type *class = rt_type_of(object);
@@ -98,6 +123,7 @@ gc_object *field_object(rt_field *field, rt_type *reflected)
 
 rt_field *field_in(const gc_object *object)
 {
+    object = without_instantiation(object);
     if (vm_is_instance(object, CORE_TYPE("System.Reflection.Emit.FieldBuilder")) && FIELD(rt_field *, object, "handle"))
         return FIELD(rt_field *, object, "handle");
     return FIELD(rt_field *, require_own(object, CORE_TYPE("System.Reflection.RuntimeFieldInfo")), "fhandle");
@@ -105,6 +131,7 @@ rt_field *field_in(const gc_object *object)
 
 gc_object *assembly_object(rt_assembly *assembly)
 {
+    assembly = assembly->manifest;
     memo_key key = {assembly, MEMO_OBJECT};
     gc_object *object = memo_find_object(key);
     if (object)
@@ -138,6 +165,18 @@ gc_object *module_object(rt_assembly *assembly)
     return memo_add_object(key, object);
 }
 
+rt_assembly **modules_of(rt_assembly *assembly)
+{
+    const image *img = assembly->image;
+    rt_assembly **modules = new_scratch((image_row_count(img, TABLE_FILE) + 2) * sizeof(rt_assembly *)),
+                **next = modules;
+    *next++ = assembly;
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_FILE); row++)
+        if (rt_file_is_module(assembly, row))
+            *next++ = VM_LOADED(rt_load_module(assembly, image_string(img, COLUMN_FILE_NAME, row)));
+    return modules;
+}
+
 uint32_t parameter_row(const rt_method *method, int32_t position)
 {
     if (!method->token)
@@ -150,17 +189,33 @@ uint32_t parameter_row(const rt_method *method, int32_t position)
     return 0;
 }
 
+static rt_string *read_counted_string(cursor *c)
+{
+    byte_span text = cursor_counted(c);
+    return vm_string_from_utf8(text.size ? (const char *)text.bytes : "", text.size);
+}
+
 gc_object *marshal_attribute(const rt_assembly *assembly, md_token owner)
 {
-    enum { INLINE_STRING = 0x17, INLINE_ARRAY = 0x1E };
     uint32_t row = image_find(assembly->image, COLUMN_FIELD_MARSHAL_PARENT, owner);
     if (!row)
         return NULL;
     cursor c = cursor_over(image_blob(assembly->image, COLUMN_FIELD_MARSHAL_NATIVE_TYPE, row));
     gc_object *attribute = vm_new(CORE_TYPE("System.Runtime.InteropServices.MarshalAsAttribute"));
     uint32_t native_type = FIELD(uint32_t, attribute, "utype") = cursor_u8(&c);
-    if (native_type == INLINE_STRING || native_type == INLINE_ARRAY)
+    /* What a blob leaves out reads as 0. */
+    if (native_type == NATIVE_ARRAY) {
+        FIELD(uint32_t, attribute, "ArraySubType") = cursor_u8(&c);
+        FIELD(uint16_t, attribute, "SizeParamIndex") = (uint16_t)cursor_compressed(&c);
+    }
+    if (native_type == NATIVE_ARRAY || native_type == NATIVE_FIXED_STRING || native_type == NATIVE_FIXED_ARRAY)
         FIELD(uint32_t, attribute, "SizeConst") = cursor_compressed(&c);
+    if (native_type == NATIVE_CUSTOM) {
+        cursor_counted(&c); /* a GUID and an unmanaged type, which nothing uses */
+        cursor_counted(&c);
+        SET_REFERENCE(attribute, "MarshalType", read_counted_string(&c));
+        SET_REFERENCE(attribute, "MarshalCookie", read_counted_string(&c));
+    }
     return attribute;
 }
 

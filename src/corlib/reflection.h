@@ -1,5 +1,5 @@
 /* The objects of System.Reflection, and the runtime's own things behind them. Their handles are the addresses of
- * rt_type, rt_method, rt_field and rt_assembly; an assembly has one module, whose handle is the assembly's.
+ * rt_type, rt_method, rt_field and rt_assembly; a module's handle is its rt_assembly too.
  *
  * There is one object for each member and reflected type. A NULL reflected type means the declaring one. */
 #ifndef ILK_CORLIB_REFLECTION_H
@@ -38,6 +38,9 @@ static inline bool is_any_constructor(const rt_method *method)
 {
     return strcmp(method->name, ".ctor") == 0 || strcmp(method->name, ".cctor") == 0;
 }
+
+/* The manifest, and the other modules that have metadata, in the managed heap. Ends with NULL. */
+rt_assembly **modules_of(rt_assembly *assembly);
 
 /* The Param row of a parameter, counted from 0, or of the result at -1; 0 if it has none. */
 uint32_t parameter_row(const rt_method *method, int32_t position);

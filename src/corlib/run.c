@@ -87,7 +87,7 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         warn_of_idle_patterns(options, assembly);
     const char *path = absolute_path(&memory, options->path);
     program = (corlib_program){assembly,          path,     options->arguments, options->argument_count,
-                               options->launcher, is_guest, end_process};
+                               options->launcher, is_guest, end_process,        options->emitted_folder};
     corlib_set_program(&program);
     return (prepared_run){assembly, library};
 }

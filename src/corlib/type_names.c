@@ -2,9 +2,11 @@
 
 #include "corlib/assemblies.h"
 #include "corlib/domain.h"
+#include "corlib/emit/pieces.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
+#include "corlib/resolution.h"
 
 #include <strings.h>
 
@@ -111,7 +113,7 @@ static const rt_type *innermost_element(const rt_type *type)
 static rt_string *get_full_name(const gc_object *self, bool is_full, bool is_qualified)
 {
     rt_type *type = type_in(self);
-    if (is_full && innermost_element(type)->parameter)
+    if (is_full && (innermost_element(type)->parameter || (innermost_element(type)->definition && type->is_open)))
         return NULL;
     return format_type_name(type, !is_full ? TYPE_NAME_PLAIN : is_qualified ? TYPE_NAME_QUALIFIED : TYPE_NAME_FULL);
 }
@@ -206,8 +208,22 @@ static rt_type *find_nested(rt_type *enclosing, const char *name, bool ignores_c
     return rt_find_nested_type(enclosing, name);
 }
 
+/* Reads nothing unless the builder has such a type. */
+static rt_type *read_emitted(name_parser *p, rt_assembly *assembly)
+{
+    size_t length = strcspn(p->at, ",[]*&");
+    gc_object *type =
+        find_created_type(assembly_object(assembly), vm_string_from_utf8(p->at, length), false, p->search.ignores_case);
+    p->at += type ? length : 0;
+    return type ? type_in(type) : NULL;
+}
+
 static rt_type *read_definition(name_parser *p, rt_assembly *named_assembly)
 {
+    rt_assembly *first = named_assembly ? named_assembly : p->search.assembly;
+    rt_type *type = first && first->is_emitted ? read_emitted(p, first) : NULL;
+    if (type)
+        return type;
     char *name = read_identifier(p), *dot = strrchr(name, '.');
     const char *name_space = "";
     if (dot) {
@@ -216,8 +232,7 @@ static rt_type *read_definition(name_parser *p, rt_assembly *named_assembly)
         name = dot + 1;
     }
     bool ignores_case = p->search.ignores_case;
-    rt_assembly *first = named_assembly ? named_assembly : p->search.assembly;
-    rt_type *type = first ? find_top_level(first, name_space, name, ignores_case) : NULL;
+    type = first ? find_top_level(first->manifest, name_space, name, ignores_case) : NULL;
     if (!type && !named_assembly)
         type = find_top_level(rt_core_assembly(vm_world), name_space, name, ignores_case);
     while (type && accept(p, '+'))

@@ -114,8 +114,8 @@ static gc_object *get_declaring_method(const gc_object *self)
 static rt_array *get_interfaces(const gc_object *self)
 {
     rt_type *type = type_in(self);
-    const rt_type_list *all = type->parameter ? rt_constraints(type, type->parameter->owner) : rt_interfaces(type);
-    require(all);
+    const rt_type_list *all =
+        VM_LOADED(type->parameter ? rt_constraints(type, type->parameter->owner) : rt_interfaces(type));
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->count; i++)
         count += all->items[i]->is_interface;

@@ -116,7 +116,9 @@ static void place_columns(image *img, cursor *c, const uint8_t widths[COLUMN_COU
 /* II.24.2.6 */
 static const char *read_tables(image *img, byte_span stream)
 {
-    cursor c = cursor_at(stream, 6);
+    cursor c = cursor_at(stream, 4);
+    img->tables_major = cursor_u8(&c);
+    img->tables_minor = cursor_u8(&c);
     uint32_t wide_heaps = cursor_u16(&c) & 0xFF;
     uint64_t present = cursor_u64(&c);
     cursor_take(&c, 8);

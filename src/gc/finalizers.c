@@ -49,6 +49,23 @@ void gc_suppress_finalizer(gc_object *object)
     gc_unlock();
 }
 
+bool gc_queue_for_exit(bool (*is_chosen)(const gc_object *object))
+{
+    gc_lock();
+    for (gc_object_list *list = registered; list < registered + COUNT_OF(registered); list++) {
+        for (uint32_t left = list->count; left--;) {
+            gc_object *object = list->items[left];
+            if (gc_bit_is_set(gc_heap.finalizer_bits, bit_offset(object)) && is_chosen(object)) {
+                list->items[left] = list->items[--list->count];
+                add(queued, object);
+            }
+        }
+    }
+    bool has_any = queued[GC_YOUNG].count || queued[GC_OLD].count;
+    gc_unlock();
+    return has_any;
+}
+
 gc_object *gc_next_finalizable(void)
 {
     gc_object *next = NULL;

@@ -118,6 +118,8 @@ void gc_handle_free(gc_handle handle);
 /* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. */
 void gc_register_finalizer(gc_object *object);
 void gc_suppress_finalizer(gc_object *object);
+/* Queues the registered objects that it chooses, though they may be reachable. Returns whether any is queued. */
+bool gc_queue_for_exit(bool (*is_chosen)(const gc_object *object));
 gc_object *gc_next_finalizable(void); /* NULL when the queue is empty */
 
 /* `pairs` is an array of {key, value} whose descriptor lists no references. A value lives as long as its key;

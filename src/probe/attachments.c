@@ -34,7 +34,8 @@ static hash_table attachment_index, chain_index;
 /* Stubs have no name to go by. A C function that looks at its caller would see the hooks' frame instead. */
 static bool can_be_probed(rt_method *method)
 {
-    const jit_implementation *implementation = method->token ? vm_implementation_of(method) : NULL;
+    const jit_implementation *implementation =
+        method->token || method->is_dynamic ? vm_implementation_of(method) : NULL;
     return implementation && !implementation->is_hidden && (implementation->body || !implementation->inspects_caller);
 }
 
@@ -44,7 +45,7 @@ static bool covers(rt_method *method, void *attachment)
     if (request->method)
         return method == request->method ||
                (method->token == request->method->token && probe_definition_of(method) == request->method);
-    if (!request->filter.include_count && method->owner->assembly != probe_program)
+    if (!request->filter.include_count && method->owner->assembly->manifest != probe_program)
         return false;
     buffer name = {0};
     rt_print_method_definition(&name, method);
@@ -170,7 +171,7 @@ static bool check_patterns(const ilk_method_filter *filter)
     buffer miss = {0};
     bool are_good = true;
     for (size_t i = 0; i < filter->include_count && are_good; i++)
-        are_good = rt_can_match(probe_program, filter->includes[i], &miss);
+        are_good = rt_can_match(probe_program, filter->includes[i], &miss) || rt_may_gain_methods(probe_program);
     if (!are_good)
         probe_fail("%s", buffer_text(&miss));
     buffer_free(&miss);

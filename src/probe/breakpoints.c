@@ -167,7 +167,7 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
     } else {
         b->pattern = qualified(arena_printf(&memory, "%s", place));
         buffer_add_text(out, colon ? "" : "there is no such label, and ");
-        return rt_can_match(probe_program, b->pattern, out);
+        return rt_may_gain_methods(probe_program) || rt_can_match(probe_program, b->pattern, out);
     }
     return false;
 }

@@ -8,10 +8,11 @@
 profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method)
 {
     const rt_method *own = method->method;
-    uint32_t hash = hash_mix(own->token, (uintptr_t)own->owner->assembly);
+    uint32_t hash = own->is_dynamic ? hash_pointer(0, own) : hash_mix(own->token, (uintptr_t)own->owner->assembly);
     HASH_EACH_MATCH (probe, &b->entry_index, hash) {
         const rt_method *other = b->result.entries.items[probe.index]->method->method;
-        if (other->token == own->token && other->owner->assembly == own->owner->assembly)
+        if (own->is_dynamic ? other == own
+                            : other->token == own->token && other->owner->assembly == own->owner->assembly)
             return b->result.entries.items[probe.index];
     }
     const ilk_method *definition = probe_describe(probe_definition_of(method->method));

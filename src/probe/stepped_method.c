@@ -6,6 +6,8 @@
 #include "dis/excerpt.h"
 #include "probe/methods.h"
 #include "probe/session.h"
+#include "types/dynamic.h"
+#include "vm/objects.h"
 #include "vm/vm.h"
 
 typedef struct assembly_excerpts {
@@ -54,6 +56,23 @@ static void name_variables(stepped_method *m, const method_debug_info *symbols)
     }
 }
 
+/* The tokens of a dynamic method mean nothing in its module. */
+static const char *name_handle(arena *a, const rt_body *body, uint32_t token)
+{
+    const rt_handle *handle = rt_resolve_handle(body, token);
+    rt_member member = handle ? handle->member : (rt_member){0};
+    buffer out = {0};
+    if (member.method)
+        rt_print_method(&out, member.method);
+    else if (member.field)
+        buffer_printf(&out, "%s::%s", rt_type_name(member.field->owner).text, member.field->name);
+    else if (member.type)
+        rt_print_type(&out, member.type);
+    else if (handle && handle->literal)
+        vm_print_string(&out, handle->literal);
+    return take_text(a, &out);
+}
+
 static void list_instructions(stepped_method *m, const method_debug_info *symbols)
 {
     arena *a = &known.memory;
@@ -70,7 +89,9 @@ static void list_instructions(stepped_method *m, const method_debug_info *symbol
         m->by_offset[step->instruction.offset] = &m->instructions[i];
         cil_instruction written;
         (void)cil_decode(flow_code(m->flow.body), step->instruction.offset, &written);
-        const char *operand = excerpt_operand(a, excerpts, &written);
+        const char *operand = m->method->is_dynamic && cil_ops[written.op].operand >= CIL_OPERAND_METHOD
+                                  ? name_handle(a, m->flow.body, written.token)
+                                  : excerpt_operand(a, excerpts, &written);
         const char *text = arena_printf(a, "%s%s%s", cil_ops[written.op].name, *operand ? " " : "", operand);
         m->instructions[i] =
             (stepped_instruction){step, keep_printable(text), line && line->line != HIDDEN_LINE ? line : NULL};

@@ -38,6 +38,8 @@ static bool names_assembly(const rt_assembly *assembly, const char *attribute, c
 
 static bool is_friend(const rt_assembly *user, const rt_assembly *owner)
 {
+    user = user->manifest;
+    owner = owner->manifest;
     if (user == owner)
         return true;
     loaded_assembly *state = assembly_state(user);
@@ -166,7 +168,8 @@ static bool is_written_for_dotnet(const rt_assembly *assembly)
 bool rt_check_access(const rt_body *body, rt_member member)
 {
     rt_type *user = body->method->owner, *owner = rt_owner_of(member);
-    if (body->handles || assembly_state(user->assembly)->is_in_library || owner == user || owner->element)
+    if (body->handles || user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library || owner == user ||
+        owner->element)
         return true;
     uint32_t visibility = owner->attributes & TYPE_ATTR_VISIBILITY_MASK;
     if (access_of_member(member) == ACCESS_PUBLIC &&

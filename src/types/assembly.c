@@ -51,6 +51,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
         .version = read_version(img, COLUMN_ASSEMBLY_MAJOR, 1),
         .path = path ? arena_copy_text(&world->memory, path, strlen(path)) : NULL,
         .image = img,
+        .manifest = &state->public,
     };
     VEC_PUSH(&world->memory, &world->assemblies, &state->public);
     return &state->public;
@@ -86,18 +87,18 @@ static rt_assembly *add_filtered(rt_world *world, image *original, const char *p
     return assembly;
 }
 
-rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
+static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflection_only)
 {
     RT_LOCK_SCOPE(world);
     char real_path[PATH_MAX];
     /* A file in memory, such as a copy of standard input, has no real path. */
     if (!realpath(path, real_path) && (access(path, F_OK) != 0 || !memccpy(real_path, path, 0, sizeof real_path))) {
-        loader_fail_missing_assembly(path, (rt_version){0},
-                                     arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
+        loader_fail_missing_assembly(path, arena_printf(&world->memory, "cannot open %s: %s", path, strerror(errno)));
         return NULL;
     }
     VEC_EACH (loaded, &world->assemblies)
-        if ((*loaded)->path && strcmp((*loaded)->path, real_path) == 0)
+        if ((*loaded)->path && strcmp((*loaded)->path, real_path) == 0 &&
+            (*loaded)->is_reflection_only == is_reflection_only)
             return *loaded;
 
     image img;
@@ -106,8 +107,21 @@ rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
         rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", path, problem);
         return NULL;
     }
-    return world->filter.apply ? add_filtered(world, &img, real_path, path)
-                               : add_assembly(world, &img, real_path, path);
+    rt_assembly *assembly =
+        world->filter.apply ? add_filtered(world, &img, real_path, path) : add_assembly(world, &img, real_path, path);
+    if (assembly)
+        assembly->is_reflection_only = is_reflection_only;
+    return assembly;
+}
+
+rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
+{
+    return load_file(world, path, false);
+}
+
+rt_assembly *rt_load_for_reflection(rt_world *world, const char *path)
+{
+    return load_file(world, path, true);
 }
 
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)
@@ -216,14 +230,14 @@ static void report_missing(const assembly_search *search, const rt_assembly *req
         buffer_printf(&message, ", which %s refers to", requester->name);
     for (uint32_t i = 0; i < search->folders.count; i++)
         buffer_printf(&message, "%s%s", i ? ", " : "; looked in ", search->folders.items[i]);
-    loader_fail_missing_assembly(search->name, search->version, buffer_text(&message));
+    loader_fail_missing_assembly(search->name, buffer_text(&message));
     buffer_free(&message);
 }
 
 static rt_assembly *find_loaded(const rt_world *world, const char *name)
 {
     VEC_EACH (loaded, &world->assemblies)
-        if (strcasecmp((*loaded)->name, name) == 0 && !*(*loaded)->culture)
+        if (strcasecmp((*loaded)->name, name) == 0 && !*(*loaded)->culture && !(*loaded)->is_reflection_only)
             return *loaded;
     return strcmp(name, "System.Private.CoreLib") == 0 ? world->core : NULL;
 }
@@ -263,12 +277,27 @@ rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
     if (!*bound)
         *bound = loader_find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
                                       read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
+    if (!*bound)
+        loader_blame_reference(assembly, token);
     return *bound;
+}
+
+void rt_bind_reference(rt_assembly *assembly, uint32_t token, rt_assembly *target)
+{
+    RT_LOCK_SCOPE(assembly->world);
+    rt_assembly **bound = &assembly_state(assembly)->references[token_row(token)];
+    *bound = *bound ? *bound : target;
 }
 
 rt_method *rt_entry_point(rt_assembly *assembly)
 {
     md_token token = assembly->image->entry_point;
+    if (token_table(token) == TABLE_FILE) {
+        assembly = loader_module_from_token(assembly, token);
+        if (!assembly)
+            return NULL;
+        token = assembly->image->entry_point;
+    }
     if (token_table(token) != TABLE_METHOD_DEF) {
         rt_fail(RT_MISSING_METHOD, "%s has no entry point", assembly_state(assembly)->label);
         return NULL;

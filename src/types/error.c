@@ -28,6 +28,17 @@ rt_assembly_name rt_missing_assembly(void)
     return latest()->missing_assembly;
 }
 
+void rt_forget_missing_reference(void)
+{
+    loader_blame_reference(NULL, 0);
+}
+
+void loader_blame_reference(rt_assembly *requester, md_token reference)
+{
+    latest()->missing_assembly.requester = requester;
+    latest()->missing_assembly.reference = reference;
+}
+
 /* The arguments may point at the previous message. */
 static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
 
@@ -47,10 +58,10 @@ void rt_fail(rt_error_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void loader_fail_missing_assembly(const char *name, rt_version version, const char *message)
+void loader_fail_missing_assembly(const char *name, const char *message)
 {
     (void)snprintf(latest()->missing_assembly.name, sizeof latest()->missing_assembly.name, "%s", name);
-    latest()->missing_assembly.version = version;
+    loader_blame_reference(NULL, 0);
     rt_fail(RT_MISSING_ASSEMBLY, "%s", message);
 }
 

@@ -167,7 +167,9 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 
 /* error.c: each sets rt_last_error. */
 
-void loader_fail_missing_assembly(const char *name, rt_version version, const char *message);
+void loader_fail_missing_assembly(const char *name, const char *message);
+/* Follows that one. */
+void loader_blame_reference(rt_assembly *requester, md_token reference);
 /* "LABEL is damaged: ..." */
 void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "cannot load the type NAME: ..." Returns false. */
@@ -191,6 +193,11 @@ const char *loader_folder_of(arena *a, const char *absolute_path);
 void loader_close_assembly(rt_assembly *assembly);
 /* `requester`, which may be NULL, has its folder searched too. */
 rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
+
+/* modules.c */
+
+/* For a File or ModuleRef. */
+rt_assembly *loader_module_from_token(rt_assembly *assembly, md_token token);
 
 /* type_names.c */
 

@@ -54,3 +54,26 @@ bool rt_can_match(rt_assembly *program, const char *pattern, buffer *miss)
     arena_free(&scratch);
     return false;
 }
+
+static bool emits_or_loads(const image *img)
+{
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_MEMBER_REF); row++) {
+        md_token owner = image_token(img, COLUMN_MEMBER_REF_PARENT, row);
+        uint32_t type_row = token_table(owner) == TABLE_TYPE_REF ? token_row(owner) : 0;
+        const char *name_space = image_string(img, COLUMN_TYPE_REF_NAMESPACE, type_row);
+        const char *name = image_string(img, COLUMN_MEMBER_REF_NAME, row);
+        if (strcmp(name_space, "System.Reflection.Emit") == 0 || strcmp(name_space, "System.Linq.Expressions") == 0 ||
+            (strcmp(name_space, "System.Reflection") == 0 && strncmp(name, "Load", strlen("Load")) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool rt_may_gain_methods(rt_assembly *program)
+{
+    const rt_assembly *assembly;
+    for (uint32_t i = 0; (assembly = rt_assembly_at(program->world, i)); i++)
+        if ((assembly == program || !rt_is_in_class_library(assembly)) && emits_or_loads(assembly->image))
+            return true;
+    return false;
+}

@@ -20,5 +20,7 @@ uint32_t rt_next_match(const char *pattern, const rt_assembly *assembly, uint32_
 
 /* Whether the pattern matches a method with code. If not, it appends the error to `miss`. */
 bool rt_can_match(rt_assembly *program, const char *pattern, buffer *miss);
+/* Whether the program, or a library of its own that is loaded by now, emits code or loads assemblies. */
+bool rt_may_gain_methods(rt_assembly *program);
 
 #endif

@@ -17,8 +17,10 @@ rt_assembly *loader_supplement(rt_world *world)
     if (!world->supplement) {
         world->supplement = rt_load_assembly_bytes(world, supplement_start, (size_t)(supplement_end - supplement_start),
                                                    "ilk's supplement to the class library");
-        if (world->supplement)
+        if (world->supplement) {
             assembly_state(world->supplement)->is_in_library = true;
+            world->supplement->manifest = world->core; /* so that programs see it as a part of that */
+        }
     }
     return world->supplement;
 }

@@ -220,6 +220,12 @@ static bool has_fixed_definition(const image *img, md_token type)
            token_table(cursor_type_token(&spelling)) != TABLE_TYPE_SPEC;
 }
 
+static rt_type *global_type_of(rt_assembly *assembly, md_token module_reference)
+{
+    rt_assembly *module = loader_module_from_token(assembly, module_reference);
+    return module ? loader_type_from_definition(module, GLOBAL_TYPE_ROW) : NULL;
+}
+
 static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context context, rt_member *member)
 {
     const image *img = assembly->image;
@@ -228,9 +234,8 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
         member->method = rt_method_from_token(assembly, parent, context);
         return member->method != NULL;
     }
-    if (token_table(parent) == TABLE_MODULE_REF)
-        parent = token_make(TABLE_TYPE_DEF, GLOBAL_TYPE_ROW);
-    rt_type *owner = rt_type_from_token(assembly, parent, context);
+    rt_type *owner = token_table(parent) == TABLE_MODULE_REF ? global_type_of(assembly, parent)
+                                                             : rt_type_from_token(assembly, parent, context);
     if (!owner)
         return false;
 

@@ -72,12 +72,8 @@ static md_token find_name(rt_assembly *assembly, const char *name_space, const c
 static rt_type *follow_forwarder(rt_assembly *assembly, uint32_t row, const char *name_space, const char *name)
 {
     md_token home = image_token(assembly->image, COLUMN_EXPORTED_TYPE_IMPLEMENTATION, row);
-    if (token_table(home) == TABLE_FILE) {
-        rt_fail(RT_NOT_SUPPORTED, "the type %s lies in the file %s: assemblies of several modules are not supported",
-                name, image_string(assembly->image, COLUMN_FILE_NAME, token_row(home)));
-        return NULL;
-    }
-    rt_assembly *target = rt_load_reference(assembly, home);
+    rt_assembly *target =
+        token_table(home) == TABLE_FILE ? loader_module_from_token(assembly, home) : rt_load_reference(assembly, home);
     if (!target || !loader_enter_nesting(assembly->world))
         return NULL;
     rt_type *type = rt_find_type(target, name_space, name);
@@ -93,6 +89,14 @@ rt_type *rt_find_type(rt_assembly *assembly, const char *name_space, const char 
         return loader_type_from_definition(assembly, token_row(token));
     if (token)
         return follow_forwarder(assembly, token_row(token), name_space, name);
+    /* The manifest does not list what its other modules keep internal. */
+    for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_FILE); row++) {
+        rt_assembly *module =
+            rt_file_is_module(assembly, row) ? loader_module_from_token(assembly, token_make(TABLE_FILE, row)) : NULL;
+        token = module ? find_name(module, name_space, name) : 0;
+        if (token_table(token) == TABLE_TYPE_DEF)
+            return loader_type_from_definition(module, token_row(token));
+    }
     rt_fail(RT_BAD_TYPE, "there is no type %s%s%s in the assembly %s (%s)", name_space, *name_space ? "." : "", name,
             assembly->name, assembly_state(assembly)->label);
     return NULL;
@@ -248,9 +252,10 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
         rt_type *enclosing = loader_type_from_reference(assembly, token_row(scope));
         return enclosing ? find_nested_or_added(enclosing, name_space, name) : NULL;
     }
-    if (token_table(scope) != TABLE_ASSEMBLY_REF)
-        return rt_find_type(assembly, name_space, name);
-    rt_assembly *home = find_home(assembly, scope, name_space, name);
+    rt_assembly *home = token_table(scope) == TABLE_ASSEMBLY_REF ? find_home(assembly, scope, name_space, name)
+                        : token_table(scope) == TABLE_MODULE_REF ? loader_module_from_token(assembly, scope)
+                        : find_name(assembly, name_space, name)  ? assembly
+                                                                 : assembly->manifest;
     return home ? rt_find_type(home, name_space, name) : NULL;
 }
 

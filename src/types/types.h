@@ -130,6 +130,7 @@ struct rt_method {
     uint32_t token; /* its MethodDef; 0 for an array's method and one made at run time */
     uint16_t attributes, implementation_attributes; /* II.23.1.10 and II.23.1.11 */
     bool is_static, is_virtual, is_final, is_abstract, is_constructor;
+    bool is_dynamic;       /* a DynamicMethod: it has no token, yet is no stub */
     rt_method *definition; /* of a generic method's instance */
     rt_type **arguments;   /* a generic definition has its own parameters here, and no `definition` */
     uint32_t argument_count;

@@ -105,7 +105,7 @@ static bool load_core_assembly(rt_world *world, const char *folder, byte_span su
     const char *usual_path = arena_printf(&world->memory, "%s" PROFILE_FOLDER "/mscorlib.dll", folder);
     const char *path = access(usual_path, F_OK) == 0 ? usual_path : core_path_in(&world->memory, folder);
     if (!path) {
-        loader_fail_missing_assembly("mscorlib", (rt_version){0},
+        loader_fail_missing_assembly("mscorlib",
                                      arena_printf(&world->memory,
                                                   "the class library is missing: there is no %s. Debian has "
                                                   "it in the package libmono-corlib4.5-dll",

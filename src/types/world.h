@@ -34,6 +34,9 @@ struct rt_assembly {
     const struct image *image; /* its metadata: see format/image.h */
     const uint8_t *symbols;    /* the PDB that a filter gave it, or NULL */
     size_t symbols_bytes;
+    rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
+    bool is_emitted;         /* a part of an AssemblyBuilder; it may use any member */
+    bool is_reflection_only; /* no name leads to it, and its module initializer does not run */
 };
 
 /* Loads mscorlib. A world lasts until it is closed, which a running program's never is. */
@@ -54,21 +57,31 @@ void rt_add_search_path(rt_world *world, const char *folder);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
+rt_assembly *rt_load_for_reflection(rt_world *world, const char *path);
+/* For a row of the File table. */
+bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
+/* A module of the same assembly. */
+rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name);
 /* Copies the bytes. `label` names it in errors. */
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
 /* One already loaded under that simple name, or else the first found. A zero version is any version. */
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);
+/* Gives such a token a meaning, unless it has one. */
+void rt_bind_reference(rt_assembly *assembly, uint32_t token, rt_assembly *target);
 
 typedef struct rt_assembly_name {
     char name[200];
-    rt_version version;
+    rt_assembly *requester; /* NULL unless it was wanted for a reference */
+    uint32_t reference;
 } rt_assembly_name;
 
 /* The assembly behind this thread's latest RT_MISSING_ASSEMBLY. Failures are not remembered, so the runtime can ask
  * the program to load it and then try again. */
 rt_assembly_name rt_missing_assembly(void);
+/* Leaves it no requester, so that one failure is not answered twice. */
+void rt_forget_missing_reference(void);
 
 rt_method *rt_entry_point(rt_assembly *assembly);
 

@@ -18,17 +18,22 @@ void vm_initialize_new_modules(void)
     static _Atomic uint32_t started_count;
     uint32_t index = started_count;
     for (rt_assembly *assembly; (assembly = rt_assembly_at(vm_world, index)); index = started_count)
-        if (atomic_compare_exchange_strong(&started_count, &index, index + 1))
+        if (atomic_compare_exchange_strong(&started_count, &index, index + 1) && !assembly->is_reflection_only) {
+            vm_library.on_assembly_loaded(assembly);
             vm_initialize_module(assembly);
+        }
 }
 
 void vm_recover_from_load_error(void)
 {
-    if (rt_last_error().kind != RT_MISSING_ASSEMBLY)
-        vm_throw_load_error();
     rt_assembly_name wanted = rt_missing_assembly();
+    if (rt_last_error().kind != RT_MISSING_ASSEMBLY || !wanted.requester)
+        vm_throw_load_error();
     gc_object *exception = vm_new_load_exception(rt_last_error());
-    vm_library.request_assembly(&wanted);
-    if (!rt_load_assembly(vm_world, wanted.name, wanted.version))
+    rt_assembly *supplied = vm_library.request_assembly(wanted.requester, wanted.reference);
+    if (supplied)
+        rt_bind_reference(wanted.requester, wanted.reference, supplied);
+    else if (!rt_load_reference(wanted.requester, wanted.reference))
         vm_throw(exception);
+    rt_forget_missing_reference();
 }

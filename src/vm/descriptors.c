@@ -82,9 +82,7 @@ rt_descriptor *vm_descriptor(rt_type *type)
 rt_descriptor *vm_require_descriptor(rt_type *type)
 {
     rt_descriptor *descriptor = __atomic_load_n(&type->descriptor, __ATOMIC_ACQUIRE);
-    if (!descriptor && !(descriptor = vm_descriptor(type)))
-        vm_throw_load_error();
-    return descriptor;
+    return descriptor ? descriptor : VM_LOADED(vm_descriptor(type));
 }
 
 gc_object *vm_type_object(rt_type *type)
@@ -137,8 +135,7 @@ void *vm_allocate_statics(const rt_layout *layout)
 
 void *vm_initialized_static(rt_field *field)
 {
-    if (!rt_load_field(field))
-        vm_throw_load_error();
+    VM_LOADED(rt_load_field(field));
     rt_descriptor *descriptor = vm_require_descriptor(field->owner);
     vm_initialize_type(descriptor);
     if (field->is_thread_static)

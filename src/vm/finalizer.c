@@ -11,10 +11,12 @@ static struct {
     pthread_cond_t changed;
     vm_thread *thread;
     uint64_t requested_rounds, finished_rounds;
+    _Atomic uint32_t started_count; /* of objects */
 } finalizer = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
 static void finalize(void *object)
 {
+    finalizer.started_count++;
     rt_descriptor *descriptor = rt_descriptor_of(object);
     if (!descriptor->state->finalizer) {
         rt_method *method = rt_find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Finalize", 0);
@@ -78,11 +80,37 @@ void vm_request_finalization(void)
     pthread_mutex_unlock(&finalizer.lock);
 }
 
+/* The finalizer thread cannot wait for itself. */
+static bool is_unfinished(uint64_t round)
+{
+    return finalizer.thread && finalizer.thread != vm_this_thread && finalizer.finished_rounds < round;
+}
+
 void vm_wait_for_finalizers(void)
 {
     pthread_mutex_lock(&finalizer.lock);
     uint64_t round = finalizer.requested_rounds;
-    while (finalizer.thread && finalizer.thread != vm_this_thread && finalizer.finished_rounds < round)
+    while (is_unfinished(round))
         pthread_cond_wait(&finalizer.changed, &finalizer.lock);
     pthread_mutex_unlock(&finalizer.lock);
+}
+
+bool vm_finalize_at_exit(bool (*is_chosen)(const gc_object *object))
+{
+    enum { PATIENCE_SECONDS = 2 };
+    if (gc_queue_for_exit(is_chosen))
+        vm_request_finalization();
+    pthread_mutex_lock(&finalizer.lock);
+    uint64_t round = finalizer.requested_rounds;
+    bool is_stuck = false;
+    while (!is_stuck && is_unfinished(round)) {
+        uint32_t started_count = finalizer.started_count;
+        struct timespec deadline;
+        clock_gettime(CLOCK_MONOTONIC, &deadline);
+        deadline.tv_sec += PATIENCE_SECONDS;
+        is_stuck = pthread_cond_clockwait(&finalizer.changed, &finalizer.lock, CLOCK_MONOTONIC, &deadline) != 0 &&
+                   finalizer.started_count == started_count;
+    }
+    pthread_mutex_unlock(&finalizer.lock);
+    return !is_stuck;
 }

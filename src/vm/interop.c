@@ -12,9 +12,13 @@
 #include <dlfcn.h>
 
 /* If there is none, writes IL that says so. */
-static jit_c_function find_import(il_builder *il, const rt_method *method, const char *library_name, const char *entry,
-                                  uint32_t flags)
+static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t row)
 {
+    const image *img = method->owner->assembly->image;
+    uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, row);
+    const char *library_name = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
+    const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
+    entry = *entry ? entry : method->name;
     jit_c_function function = vm_library.find_import(library_name, entry);
     if (function)
         return function;
@@ -45,6 +49,19 @@ static jit_c_function find_import(il_builder *il, const rt_method *method, const
     return function;
 }
 
+void vm_prelink(rt_method *method)
+{
+    uint32_t row = image_find(method->owner->assembly->image, COLUMN_IMPL_MAP_MEMBER, method->token);
+    if (!row)
+        return;
+    rt_signature signature = {.result = rt_primitive(vm_world, RT_VOID)};
+    rt_method *stub = VM_LOADED(rt_new_method(method->owner, method->name, &signature));
+    il_builder il = {0};
+    if (find_import(&il, method, row))
+        il_op(&il, CIL_RET);
+    ((void (*)(void))vm_method_entry(il_finish(&il, stub)))();
+}
+
 const rt_body *vm_import_body(rt_method *method)
 {
     const image *img = method->owner->assembly->image;
@@ -65,10 +82,8 @@ const rt_body *vm_import_body(rt_method *method)
                 rt_method_name(method).text);
         return NULL;
     }
-    const char *library = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
-    const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
     il_builder il = {0};
-    jit_c_function function = find_import(&il, method, library, *entry ? entry : method->name, flags);
+    jit_c_function function = find_import(&il, method, row);
     marshal_options options = marshal_options_of_import(method);
     if (function)
         marshal_call_out(&il, &options, function);

@@ -8,6 +8,9 @@
 int32_t vm_last_native_error(void);
 void vm_set_last_native_error(int32_t error);
 
+/* If the method is an import, throws what calling it would throw for want of its library or function. */
+void vm_prelink(rt_method *method);
+
 /* A C function that calls the delegate, which then lives for good. */
 jit_c_function vm_function_for_delegate(gc_object *delegate);
 /* A delegate that marshals its arguments and calls the C function. */

@@ -1,6 +1,7 @@
 #include "vm/libraries.h"
 
 #include "base/file.h"
+#include "base/xml_tags.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -20,19 +21,6 @@ static const char *system_library_named(const char *name)
     return strcmp(name, "m") == 0 || strcmp(name, "libm") == 0 ? LIBM_SO : NULL;
 }
 
-/* The value of an attribute in the text of one XML tag, or NULL. */
-static const char *attribute_of(arena *scratch, const char *tag, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = strstr(tag, name); at; at = strstr(at + 1, name)) {
-        const char *quote = at + length + 1;
-        if (at == tag || !strchr(" \t\r\n", at[-1]) || at[length] != '=' || (*quote != '"' && *quote != '\''))
-            continue;
-        return arena_copy_text(scratch, quote + 1, (size_t)(strchrnul(quote + 1, *quote) - quote - 1));
-    }
-    return NULL;
-}
-
 /* A condition is a list with commas between, which a leading ! negates. */
 static bool holds(const char *condition, const char *value)
 {
@@ -46,14 +34,14 @@ static bool holds(const char *condition, const char *value)
 /* Entries for a single function, and those that point at Mono's own native libraries, are passed over. */
 static const char *target_in_tag(arena *scratch, const char *tag, const char *name)
 {
-    const char *dll = attribute_of(scratch, tag, "dll"), *target = attribute_of(scratch, tag, "target");
-    if (!dll || !target || *target == '$' || attribute_of(scratch, tag, "name"))
+    const char *dll = xml_attribute(scratch, tag, "dll"), *target = xml_attribute(scratch, tag, "target");
+    if (!dll || !target || *target == '$' || xml_attribute(scratch, tag, "name"))
         return NULL;
     bool is_match = strncmp(dll, "i:", 2) == 0 ? strcasecmp(dll + 2, name) == 0 : strcmp(dll, name) == 0;
     bool is_wide = sizeof(void *) == 8;
-    return is_match && holds(attribute_of(scratch, tag, "os"), "linux") &&
-                   holds(attribute_of(scratch, tag, "cpu"), is_wide ? "x86-64" : "x86") &&
-                   holds(attribute_of(scratch, tag, "wordsize"), is_wide ? "64" : "32")
+    return is_match && holds(xml_attribute(scratch, tag, "os"), "linux") &&
+                   holds(xml_attribute(scratch, tag, "cpu"), is_wide ? "x86-64" : "x86") &&
+                   holds(xml_attribute(scratch, tag, "wordsize"), is_wide ? "64" : "32")
                ? target
                : NULL;
 }
@@ -61,18 +49,12 @@ static const char *target_in_tag(arena *scratch, const char *tag, const char *na
 /* What the last fitting <dllmap> of a configuration file maps the name to, or NULL. */
 static const char *mapped_name(arena *scratch, const char *path, const char *name)
 {
-    buffer text = {0};
     const char *mapped = NULL;
-    const char *at = file_read(path, &text) ? strchr(buffer_text(&text), '<') : NULL;
-    while (at) {
-        const char *end = strstr(at, strncmp(at, "<!--", strlen("<!--")) == 0 ? "-->" : ">");
-        if (end && strncmp(at, "<dllmap", strlen("<dllmap")) == 0) {
-            const char *target = target_in_tag(scratch, arena_copy_text(scratch, at, (size_t)(end - at)), name);
-            mapped = target ? target : mapped;
-        }
-        at = end ? strchr(end, '<') : NULL;
+    xml_tag_list tags = xml_read_tags(scratch, path, "dllmap");
+    VEC_EACH (tag, &tags) {
+        const char *target = target_in_tag(scratch, *tag, name);
+        mapped = target ? target : mapped;
     }
-    buffer_free(&text);
     return mapped;
 }
 

@@ -55,7 +55,11 @@ gc_object *vm_new_load_exception(rt_error error)
     /* Making the exception loads more, which may overwrite the error's own text. */
     char message[MESSAGE_BYTES];
     (void)snprintf(message, sizeof message, "%s", error.message);
-    return vm_library.new_exception(class_names[error.kind], message);
+    rt_assembly_name missing = rt_missing_assembly();
+    gc_object *exception = vm_library.new_exception(class_names[error.kind], message);
+    if (error.kind == RT_MISSING_ASSEMBLY)
+        vm_library.name_missing_file(exception, &missing);
+    return exception;
 }
 
 void vm_throw_load_error(void)

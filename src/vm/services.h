@@ -47,11 +47,6 @@ void vm_construct_delegate(gc_object *delegate, gc_object *target, jit_c_functio
 
 /* These follow a compilation, once the world's lock is released. */
 
-/* Throws rt_last_error, unless that is a missing assembly which the program then supplies. */
-void vm_recover_from_load_error(void);
-/* Runs the module initializers of the assemblies loaded since the last call. */
-void vm_initialize_new_modules(void);
-
 /* The unwinder calls these. */
 
 void vm_deny_access(const rt_body *body, uint32_t token);

@@ -70,5 +70,8 @@ void vm_wake_all(vm_wait_queue *queue);
 
 /* Returns once the finalizers of the objects already found dead have run. */
 void vm_wait_for_finalizers(void);
+/* Runs those, and the finalizers of the living objects that are chosen. False if it gave up on one that took two
+ * seconds. */
+bool vm_finalize_at_exit(bool (*is_chosen)(const gc_object *object));
 
 #endif

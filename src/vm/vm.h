@@ -37,8 +37,10 @@ typedef struct vm_binding {
     gc_object *(*new_exception)(const char *class_name, const char *message);
     /* The TypeInitializationException for an exception that left a type's .cctor. */
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
-    /* Gives the program a chance to load an assembly that was not found. */
-    void (*request_assembly)(const rt_assembly_name *wanted);
+    void (*name_missing_file)(gc_object *file_not_found, const rt_assembly_name *missing);
+    /* Gives the program a chance to supply the assembly for an AssemblyRef that was not found; NULL if it does not. */
+    rt_assembly *(*request_assembly)(rt_assembly *requester, uint32_t reference);
+    void (*on_assembly_loaded)(rt_assembly *assembly);
     /* An exception has left a thread's first method or a finalizer. If this returns, the process goes on. */
     void (*on_unhandled_exception)(gc_object *exception);
 
@@ -73,5 +75,20 @@ _Noreturn void vm_throw_default(const char *class_name);
 /* Throws the exception that stands for rt_last_error. */
 _Noreturn void vm_throw_load_error(void);
 _Noreturn void vm_throw_out_of_memory(void);
+
+/* Throws rt_last_error, unless that is a missing assembly which the program then supplies. */
+void vm_recover_from_load_error(void);
+
+/* The result of a call to src/types, which is tried again for as long as the program supplies missing assemblies. */
+#define VM_LOADED(call)                         \
+    __extension__({                             \
+        __typeof__((void)0, call) loaded_value; \
+        while (!(loaded_value = (call)))        \
+            vm_recover_from_load_error();       \
+        loaded_value;                           \
+    })
+
+/* Announces the assemblies loaded since the last call, and runs their module initializers. */
+void vm_initialize_new_modules(void);
 
 #endif

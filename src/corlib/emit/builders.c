@@ -1,13 +1,18 @@
 /* AssemblyBuilder, ModuleBuilder and TypeBuilder: see emitter.h. An AssemblyBuilder stands on an empty loaded assembly
  * of its name, which answers for its identity. */
 #include "corlib/assemblies.h"
+#include "corlib/domain.h"
 #include "corlib/emit/emitter.h"
+#include "corlib/emit/pieces.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
+#include "format/signature.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* Tokens. Those in a builder's IL only name objects, in a table of the ModuleBuilder's. */
 
@@ -21,7 +26,7 @@ static void register_token(const gc_object *module_builder, gc_object *object, m
     memo_add_object(token_key(module_builder, token), object);
 }
 
-gc_object *registered_object(const gc_object *module_builder, md_token token)
+static gc_object *registered_object(const gc_object *module_builder, md_token token)
 {
     gc_object *object = memo_find_object(token_key(module_builder, token));
     if (!object)
@@ -29,8 +34,14 @@ gc_object *registered_object(const gc_object *module_builder, md_token token)
     return object;
 }
 
+gc_object *operand_for_token(const emitter *e, md_token token)
+{
+    return e->dynamic_method ? item_at(FIELD(rt_array *, e->dynamic_method, "refs"), token_row(token) - 1)
+                             : memo_find_object(token_key(e->module_builder, token));
+}
+
 /* The class library counts down from the top of each table, and this counts up. */
-static md_token new_token(const gc_object *module_builder, gc_object *object)
+md_token new_builder_token(const gc_object *module_builder, gc_object *object)
 {
     require_argument(object, "obj");
     table_id table = is_class(object, "String")                         ? TABLE_USER_STRING
@@ -42,67 +53,140 @@ static md_token new_token(const gc_object *module_builder, gc_object *object)
     return token;
 }
 
+static md_token new_vararg_token(const gc_object *module_builder, gc_object *method, gc_object *extra_types)
+{
+    rt_array *call = new_object_vector(2);
+    set_element(call, 0, method);
+    set_element(call, 1, extra_types);
+    return new_builder_token(module_builder, &call->header);
+}
+
 /* Writing. */
 
 typedef struct writing {
     emitter emitter;
     gc_object *subject;
     void (*fill)(emitter *e, gc_object *subject);
-    buffer image;
 } writing;
 
-static void fill_module(void *context)
+static void run_filling(void *context)
 {
     writing *w = context;
     w->fill(&w->emitter, w->subject);
-    buffer no_symbols = {0};
-    module_write(w->emitter.module, &(write_options){0}, &w->image, &no_symbols);
 }
 
-/* Returns the image, in the managed heap. */
-static const rt_array *write_module(emitter e, void (*fill)(emitter *e, gc_object *subject), gc_object *subject)
+/* Frees the module if filling it throws. */
+static void fill_module(module *contents, writing w)
+{
+    module_init(w.emitter.module = contents);
+    gc_object *exception = vm_try(run_filling, &w);
+    if (exception) {
+        module_free(contents);
+        vm_rethrow(exception);
+    }
+}
+
+static const rt_array *finish_bytes(buffer *bytes)
+{
+    const rt_array *vector = new_byte_vector(bytes->bytes, bytes->size);
+    buffer_free(bytes);
+    return vector;
+}
+
+written_module write_module(emitter e, void (*fill)(emitter *e, gc_object *subject), gc_object *subject)
 {
     module contents;
-    module_init(e.module = &contents);
-    writing w = {e, subject, fill, {0}};
-    gc_object *exception = vm_try(fill_module, &w);
+    fill_module(&contents, (writing){e, subject, fill});
+    buffer file = {0}, symbols = {0};
+    write_options options = {.pdb_name = contents.documents.count ? e.symbol_file_name : NULL};
+    module_write(&contents, &options, &file, &symbols);
     module_free(&contents);
-    if (exception)
-        vm_rethrow(exception);
-    const rt_array *bytes = new_byte_vector(w.image.bytes, w.image.size);
-    buffer_free(&w.image);
+    return (written_module){finish_bytes(&file), options.pdb_name ? finish_bytes(&symbols) : NULL};
+}
+
+static rt_array *helper_signature(gc_object *helper, uint8_t header)
+{
+    gc_object *module_builder = FIELD(gc_object *, helper, "module");
+    module contents;
+    module_init(&contents);
+    emitter e = {&contents, module_builder, .uses_builder_tokens = module_builder != NULL};
+    uint32_t index = emit_helper_signature(&e, helper, header);
+    byte_span signature = heap_blob(&contents.signatures, index);
+    rt_array *bytes = new_byte_vector(signature.bytes, signature.size);
+    module_free(&contents);
     return bytes;
 }
 
-static rt_assembly *load_written(const rt_array *bytes)
+static rt_array *locals_signature(gc_object *helper)
 {
-    rt_assembly *assembly = rt_load_assembly_bytes(vm_world, bytes->data, length_of(bytes), "an emitted assembly");
-    require(assembly);
+    return helper_signature(helper, SIGNATURE_LOCALS);
+}
+
+static rt_array *field_signature(gc_object *helper)
+{
+    return helper_signature(helper, SIGNATURE_FIELD);
+}
+
+/* `manifest` is NULL for the identity itself. */
+static rt_assembly *load_written(written_module written, rt_assembly *manifest)
+{
+    rt_assembly *assembly = load_from_memory(written.image, written.symbols, "an emitted assembly",
+                                             (rt_assembly){.manifest = manifest, .is_emitted = true});
+    for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_ASSEMBLY_REF); row++) {
+        byte_span address = image_blob(assembly->image, COLUMN_ASSEMBLY_REF_HASH, row);
+        rt_assembly *target = NULL;
+        if (address.size == sizeof target)
+            memcpy(&target, address.bytes, sizeof target);
+        rt_bind_reference(assembly, token_make(TABLE_ASSEMBLY_REF, row), target);
+    }
     return assembly;
 }
 
-static md_token add_assembly_row(emitter *e, uint32_t name, const rt_string *version_text)
+static void add_assembly_row(emitter *e, uint32_t name, rt_version version, uint32_t public_key, uint32_t culture)
 {
-    enum { HASH_SHA1 = 0x8004 };
-    rt_version version = {0};
-    if (version_text)
-        parse_version(vm_string_to_text(version_text), &version);
+    enum { HASH_SHA1 = 0x8004, HAS_PUBLIC_KEY = 1 };
     *module_cell(e->module, COLUMN_MODULE_NAME, MODULE_TOKEN) = name;
-    return module_add(e->module, TABLE_ASSEMBLY, 0,
-                      CELLS(HASH_SHA1, version.major, version.minor, version.build, version.revision, 0, 0, name, 0));
+    module_add(e->module, TABLE_ASSEMBLY, 0,
+               CELLS(HASH_SHA1, version.major, version.minor, version.build, version.revision,
+                     public_key ? HAS_PUBLIC_KEY : 0, public_key, name, culture));
 }
 
-static void fill_identity(emitter *e, gc_object *assembly_builder)
+void emit_identity(emitter *e, gc_object *assembly_builder)
 {
-    add_assembly_row(e, emit_string(e, FIELD(rt_string *, assembly_builder, "name")),
-                     FIELD(rt_string *, assembly_builder, "version"));
+    rt_version version = {0};
+    const rt_string *version_text = FIELD(rt_string *, assembly_builder, "version");
+    if (version_text)
+        parse_version(vm_string_to_text(version_text), &version);
+    gc_object *strong_name = FIELD(gc_object *, assembly_builder, "sn");
+    uint32_t key = strong_name
+                       ? emit_blob(e, (rt_array *)call_getter(strong_name,
+                                                              CORE_METHOD("Mono.Security.StrongName", "get_PublicKey")))
+                       : 0;
+    add_assembly_row(e, emit_string(e, FIELD(rt_string *, assembly_builder, "name")), version, key,
+                     emit_string(e, FIELD(rt_string *, assembly_builder, "culture")));
 }
 
 static void initialize_assembly(gc_object *builder)
 {
-    rt_assembly *assembly = load_written(write_module((emitter){0}, fill_identity, builder));
+    rt_assembly *assembly = load_written(write_module((emitter){0}, emit_identity, builder), NULL);
     FIELD(rt_assembly *, builder, "_mono_assembly") = assembly;
     memo_add_object((memo_key){assembly, MEMO_OBJECT}, builder);
+}
+
+static void fill_attributes(emitter *e, gc_object *assembly_builder)
+{
+    emit_identity(e, assembly_builder);
+    emit_attributes(e, token_make(TABLE_ASSEMBLY, 1), assembly_builder);
+}
+
+rt_assembly *attributes_of_built_assembly(gc_object *assembly_builder)
+{
+    rt_assembly *identity = assembly_of(assembly_builder);
+    uint32_t count = length_of(FIELD(rt_array *, assembly_builder, "cattrs"));
+    memo_key key = {identity, token_make(TABLE_CUSTOM_ATTRIBUTE, count)};
+    if (!memo_find(key))
+        memo_add(key, (uintptr_t)load_written(write_module((emitter){0}, fill_attributes, assembly_builder), identity));
+    return (rt_assembly *)memo_find(key);
 }
 
 static void initialize_module(gc_object *builder)
@@ -113,18 +197,73 @@ static void initialize_module(gc_object *builder)
 
 /* Running. */
 
-void print_piece_name(buffer *out, const gc_object *type_builder)
+/* With a piece's number, the key of its TypeBuilder. */
+static const char builders_key;
+
+const char *piece_name(const gc_object *builder)
 {
-    const gc_object *module_builder = FIELD(gc_object *, type_builder, "pmodule");
-    buffer_printf(out, "<emitted %p %x>", FIELD(void *, module_builder, "dynamic_image"),
-                  builder_token(type_builder, TABLE_TYPE_DEF));
+    enum { LONGEST_STEM = 64 };
+    static _Atomic uint32_t piece_count;
+    bool is_type = is_class(builder, "TypeBuilder");
+    memo_key key = is_type ? token_key(FIELD(gc_object *, builder, "pmodule"), builder_token(builder, TABLE_ASSEMBLY))
+                           : (memo_key){FIELD(rt_method *, builder, "mhandle"), MEMO_PIECE_NAME};
+    if (!memo_find(key)) {
+        uint32_t number = ++piece_count;
+        char *stem =
+            vm_string_to_text(is_type ? FIELD(rt_string *, builder, "tname") : FIELD(rt_string *, builder, "name"));
+        for (char *at = stem; *at; at++)
+            *at = isalnum((unsigned char)*at) ? *at : '_';
+        size_t size_bytes = strnlen(stem, LONGEST_STEM) + sizeof "@4294967295";
+        char *name = rt_allocate(vm_world, size_bytes, 1);
+        (void)snprintf(name, size_bytes, "%.*s@%u", LONGEST_STEM, stem, number);
+        if (is_type)
+            memo_add_object((memo_key){&builders_key, number}, (gc_object *)builder);
+        memo_add(key, (uintptr_t)name);
+    }
+    return (const char *)memo_find(key);
+}
+
+rt_assembly *request_piece(rt_assembly *requester, md_token reference)
+{
+    const char *number = strrchr(image_string(requester->image, COLUMN_ASSEMBLY_REF_NAME, token_row(reference)), '@');
+    gc_object *builder = number ? memo_find_object((memo_key){&builders_key, strtoul(number + 1, NULL, 10)}) : NULL;
+    if (!builder)
+        return NULL;
+    rt_string *name = (rt_string *)call_getter(builder, CORE_METHOD("System.Type", "get_FullName"));
+    raise_type_resolve_event(name);
+    if (!FIELD(gc_object *, builder, "created"))
+        vm_throw_new("System.TypeLoadException", "The type %s is used before TypeBuilder.CreateType has made it.",
+                     vm_string_to_text(name));
+    return type_in(builder)->assembly;
+}
+
+void emit_piece_identity(emitter *e, const gc_object *builder)
+{
+    add_assembly_row(e, module_add_string(e->module, piece_name(builder)), (rt_version){0}, 0, 0);
+}
+
+static const char *joined(const char *folder, const char *name, const char *extension)
+{
+    buffer path = {0};
+    buffer_printf(&path, "%s%s%s%s", folder, *folder ? "/" : "", name, extension);
+    return vm_string_to_text(finish_string(&path));
+}
+
+void keep_piece(const gc_object *builder, written_module written)
+{
+    const char *folder = program_emitted_folder();
+    if (!folder)
+        return;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        vm_throw_new("System.IO.IOException", "Cannot make the folder %s: %s", folder, strerror(errno));
+    write_emitted_file(joined(folder, piece_name(builder), ".dll"), written.image);
+    if (written.symbols)
+        write_emitted_file(joined(folder, piece_name(builder), ".pdb"), written.symbols);
 }
 
 static void fill_piece(emitter *e, gc_object *type_builder)
 {
-    buffer name = {0};
-    print_piece_name(&name, type_builder);
-    add_assembly_row(e, emit_string(e, finish_string(&name)), NULL);
+    emit_piece_identity(e, type_builder);
     emit_declare_type(e, type_builder);
     emit_define_type(e, type_builder);
 }
@@ -143,10 +282,13 @@ static void link_members(const gc_object *builder, rt_type *type)
 
 static gc_object *create_type(gc_object *builder)
 {
+    enum { PLACEHOLDER_ROW = 0xFFFFFF }; /* of an empty type that each ModuleBuilder makes for itself */
     gc_object *module_builder = FIELD(gc_object *, builder, "pmodule");
-    gc_object *assembly_builder = FIELD(gc_object *, module_builder, "assemblyb");
-    rt_assembly *piece = load_written(write_module((emitter){.module_builder = module_builder}, fill_piece, builder));
-    memo_add_object((memo_key){piece, MEMO_OBJECT}, assembly_builder);
+    emitter e = {.module_builder = module_builder, .symbol_file_name = joined("", piece_name(builder), ".pdb")};
+    written_module written = write_module(e, fill_piece, builder);
+    if (token_row(builder_token(builder, TABLE_TYPE_DEF)) != PLACEHOLDER_ROW)
+        keep_piece(builder, written);
+    rt_assembly *piece = load_written(written, FIELD(rt_assembly *, module_builder, "_impl"));
     memo_add_object((memo_key){piece, MEMO_MODULE}, module_builder);
 
     md_token last = token_make(TABLE_TYPE_DEF, image_row_count(piece->image, TABLE_TYPE_DEF));
@@ -156,7 +298,7 @@ static gc_object *create_type(gc_object *builder)
     return type_object(type);
 }
 
-static gc_object *find_created_type(const gc_object *assembly_builder, rt_string *name, bool throws, bool ignores_case)
+gc_object *find_created_type(const gc_object *assembly_builder, rt_string *name, bool throws, bool ignores_case)
 {
     require_argument(name, "name");
     const rt_array *modules = FIELD(rt_array *, assembly_builder, "modules");
@@ -172,71 +314,6 @@ static gc_object *find_created_type(const gc_object *assembly_builder, rt_string
     return NULL;
 }
 
-/* Saving. */
-
-static void add_resources(emitter *e, const rt_array *resources)
-{
-    rt_type *layout = CORE_TYPE("System.Reflection.Emit.MonoResource");
-    for (uint32_t i = 0; i < length_of(resources); i++) {
-        void *resource = vm_array_element(resources, i);
-        const rt_array *data = *(rt_array **)struct_field(layout, resource, "data");
-        if (!data)
-            vm_throw_new("System.NotSupportedException", "ilk saves only resources that are embedded.");
-        uint32_t offset = module_add_resource(e->module, (byte_span){data->data, length_of(data)});
-        module_add(e->module, TABLE_MANIFEST_RESOURCE, 0,
-                   CELLS(offset, *(uint32_t *)struct_field(layout, resource, "attrs"),
-                         emit_string(e, *(rt_string **)struct_field(layout, resource, "name")), 0));
-    }
-}
-
-/* Each type, and then those nested in it. */
-static void visit_types(emitter *e, const rt_array *builders, void (*visit)(emitter *e, gc_object *builder))
-{
-    for (uint32_t i = 0; item_at(builders, i); i++) {
-        visit(e, item_at(builders, i));
-        visit_types(e, FIELD(rt_array *, item_at(builders, i), "subtypes"), visit);
-    }
-}
-
-static void fill_saved(emitter *e, gc_object *module_builder)
-{
-    enum { FILE_KIND_LIBRARY = 1 };
-    gc_object *assembly_builder = FIELD(gc_object *, module_builder, "assemblyb");
-    fill_identity(e, assembly_builder);
-    *module_cell(e->module, COLUMN_MODULE_NAME, MODULE_TOKEN) =
-        emit_string(e, FIELD(rt_string *, module_builder, "name"));
-
-    const rt_array *types = FIELD(rt_array *, module_builder, "types");
-    gc_object *globals = FIELD(gc_object *, module_builder, "global_type");
-    emit_declare_type(e, globals);
-    visit_types(e, types, emit_declare_type);
-    emit_define_type(e, globals);
-    visit_types(e, types, emit_define_type);
-
-    emit_attributes(e, token_make(TABLE_ASSEMBLY, 1), assembly_builder);
-    emit_attributes(e, MODULE_TOKEN, module_builder);
-    add_resources(e, FIELD(rt_array *, assembly_builder, "resources"));
-    add_resources(e, FIELD(rt_array *, module_builder, "resources"));
-    const gc_object *entry_point = FIELD(gc_object *, assembly_builder, "entry_point");
-    if (is_class(entry_point, "MethodBuilder"))
-        e->module->entry_point = defined_token(e, entry_point, TABLE_METHOD_DEF);
-    if (e->module->entry_point && FIELD(int32_t, assembly_builder, "pekind") != FILE_KIND_LIBRARY)
-        e->module->settings.characteristics &= ~PE_DLL;
-}
-
-static void save_module(gc_object *builder, intptr_t descriptor)
-{
-    if (!FIELD(bool, builder, "is_main"))
-        vm_throw_new("System.NotSupportedException", "ilk saves an assembly of one module, named as its file is.");
-    const rt_array *bytes = write_module((emitter){.module_builder = builder, .is_saving = true}, fill_saved, builder);
-    for (size_t done = 0; done < length_of(bytes);) {
-        ssize_t written = TEMP_FAILURE_RETRY(write((int)descriptor, bytes->data + done, length_of(bytes) - done));
-        if (written < 0)
-            vm_throw_new("System.IO.IOException", "Cannot save the assembly: %s", strerror(errno));
-        done += (size_t)written;
-    }
-}
-
 /* The steps that do nothing keep Mono's own image up to date as it is built. Here nothing is written before the end. */
 const native builder_natives[] = {
     CLASS("System.Reflection.Emit.AssemblyBuilder"),
@@ -246,14 +323,16 @@ const native builder_natives[] = {
 
     CLASS("System.Reflection.Emit.ModuleBuilder"),
     NATIVE("basic_init", initialize_module),
-    NATIVE("getToken", new_token),
-    NATIVE("getUSIndex", new_token),
+    NATIVE("getToken", new_builder_token),
+    NATIVE("getUSIndex", new_builder_token),
     NATIVE("RegisterToken", register_token),
     NATIVE("GetRegisteredToken", registered_object),
-    NATIVE("WriteToFile", save_module),
+    NATIVE("getMethodToken", new_vararg_token),
     NATIVE("set_wrappers_type", do_nothing),
-    NATIVE("FixupTokens()", do_nothing),
-    NATIVE("build_metadata", do_nothing),
+
+    CLASS("System.Reflection.Emit.SignatureHelper"),
+    NATIVE("get_signature_local", locals_signature),
+    NATIVE("get_signature_field", field_signature),
 
     CLASS("System.Reflection.Emit.TypeBuilder"),
     NATIVE("create_runtime_class", create_type),

@@ -2,12 +2,8 @@
 #include "corlib/emit/emitter.h"
 #include "corlib/reflection.h"
 #include "corlib/values.h"
+#include "format/keywords.h"
 #include "format/opcodes.h"
-
-/* Runs with each builder in a vector that a field of `owner` holds. */
-#define EACH_BUILDER(item, owner, name)                                                              \
-    for (uint32_t item##_at = 0; item##_at < length_of(FIELD(rt_array *, owner, name)); item##_at++) \
-        for (gc_object *item = item_at(FIELD(rt_array *, owner, name), item##_at); item; item = NULL)
 
 static uint32_t name_of(emitter *e, const gc_object *builder)
 {
@@ -19,16 +15,11 @@ static uint32_t attributes_of(const gc_object *builder)
     return FIELD(uint32_t, builder, "attrs");
 }
 
-static byte_span bytes_in(const rt_array *vector)
-{
-    return (byte_span){vector ? vector->data : NULL, length_of(vector)};
-}
-
 void emit_attributes(emitter *e, md_token owner, const gc_object *builder)
 {
     EACH_BUILDER (attribute, builder, "cattrs") {
         md_token constructor = emit_method_token(e, FIELD(gc_object *, attribute, "ctor"), true);
-        uint32_t value = heap_add_blob(&e->module->md.blobs, bytes_in(FIELD(rt_array *, attribute, "data")));
+        uint32_t value = emit_blob(e, FIELD(rt_array *, attribute, "data"));
         module_add(e->module, TABLE_CUSTOM_ATTRIBUTE, 0, CELLS(owner, constructor, value));
     }
 }
@@ -64,6 +55,39 @@ static void emit_generic_parameters(emitter *e, md_token owner, const gc_object 
     }
 }
 
+static void add_counted_string(buffer *out, const rt_string *string)
+{
+    const char *text = string ? vm_string_to_text(string) : "";
+    buffer_add_counted(out, (byte_span){(const uint8_t *)text, (uint32_t)strlen(text)});
+}
+
+/* From an UnmanagedMarshal, in which a number that is not given is -1 (II.23.4). */
+static void emit_marshalling(emitter *e, md_token owner, const gc_object *info)
+{
+    uint32_t type = FIELD(uint32_t, info, "t"), element = FIELD(uint32_t, info, "tbase");
+    int32_t count = FIELD(int32_t, info, "count"), counting_parameter = FIELD(int32_t, info, "param_num");
+    buffer out = {0};
+    buffer_add_u8(&out, (uint8_t)type);
+    if (type == NATIVE_FIXED_STRING || type == NATIVE_FIXED_ARRAY) {
+        buffer_add_compressed(&out, count > 0 ? (uint32_t)count : 0);
+    } else if (type == NATIVE_ARRAY) {
+        buffer_add_u8(&out, element ? (uint8_t)element : NATIVE_UNSPECIFIED);
+        if (FIELD(bool, info, "has_size")) {
+            buffer_add_compressed(&out, counting_parameter > 0 ? (uint32_t)counting_parameter : 0);
+            buffer_add_compressed(&out, count > 0 ? (uint32_t)count : 0);
+            buffer_add_compressed(&out, counting_parameter >= 0);
+        }
+    } else if (type == NATIVE_CUSTOM) {
+        add_counted_string(&out, FIELD(rt_string *, info, "guid"));
+        add_counted_string(&out, NULL);
+        add_counted_string(&out, FIELD(rt_string *, info, "marshaltype"));
+        add_counted_string(&out, FIELD(rt_string *, info, "mcookie"));
+    }
+    module_add(e->module, TABLE_FIELD_MARSHAL, 0,
+               CELLS(owner, heap_add_blob(&e->module->md.blobs, buffer_span(&out, 0))));
+    buffer_free(&out);
+}
+
 /* Fields. */
 
 static void emit_field(emitter *e, md_token type, gc_object *builder)
@@ -71,11 +95,15 @@ static void emit_field(emitter *e, md_token type, gc_object *builder)
     module *m = e->module;
     gc_object *constant = FIELD(gc_object *, builder, "def_value");
     const rt_array *data = FIELD(rt_array *, builder, "rva_data");
-    uint32_t flags = attributes_of(builder) & ~(uint32_t)FIELD_ATTR_HAS_MARSHAL;
+    const gc_object *marshalling = FIELD(gc_object *, builder, "marshal_info");
+    uint32_t flags =
+        (attributes_of(builder) & ~(uint32_t)FIELD_ATTR_HAS_MARSHAL) | (marshalling ? FIELD_ATTR_HAS_MARSHAL : 0);
     if (constant || flags & FIELD_ATTR_LITERAL)
         flags |= FIELD_ATTR_HAS_DEFAULT;
     md_token token =
         module_add(m, TABLE_FIELD, type, CELLS(flags, name_of(e, builder), emit_field_signature(e, builder)));
+    if (marshalling)
+        emit_marshalling(e, token, marshalling);
     if (flags & FIELD_ATTR_HAS_DEFAULT)
         emit_constant(e, token, constant);
     if (FIELD(int32_t, builder, "offset") >= 0)
@@ -102,7 +130,11 @@ static void emit_code(emitter *e, module_body *body, byte_span generated)
          at = instruction.next_offset) {
         if (cil_ops[instruction.op].operand < CIL_OPERAND_METHOD)
             continue;
-        gc_object *operand = registered_object(e->module_builder, instruction.token);
+        gc_object *operand = operand_for_token(e, instruction.token);
+        if (!operand)
+            vm_throw_new("System.InvalidProgramException",
+                         "Invalid IL in %s at IL_%04x: the token 0x%08x stands for nothing",
+                         module_string(e->module, COLUMN_METHOD_DEF_NAME, body->method), at, instruction.token);
         md_token token = emit_operand_token(e, operand, instruction.op == CIL_LDTOKEN);
         uint32_t offset = instruction.next_offset - sizeof token;
         memcpy(code + offset, &token, sizeof token);
@@ -111,11 +143,67 @@ static void emit_code(emitter *e, module_body *body, byte_span generated)
     }
 }
 
-static void emit_body(emitter *e, md_token method, const gc_object *generator, bool zeroes_locals)
+/* A field that a class outside the class library declares. */
+static void *foreign_field(gc_object *object, const char *name)
+{
+    return *(void **)struct_field(rt_type_of(object), object, name);
+}
+
+static uint32_t emit_document(emitter *e, gc_object *writer)
+{
+    const char *path =
+        vm_string_to_text(foreign_field(foreign_field(foreign_field(writer, "comp_unit"), "source"), "file_name"));
+    uint32_t index = 0;
+    while (index < e->module->documents.count && strcmp(e->module->documents.items[index].path, path) != 0)
+        index++;
+    if (index == e->module->documents.count)
+        VEC_PUSH(NULL, &e->module->documents, (module_document){.path = arena_printf(&e->module->arena, "%s", path)});
+    return index + 1;
+}
+
+/* The generator has a list of points for each run of code from one document. Of those at one offset, the last counts.
+ */
+static void emit_sequence_points(emitter *e, module_body *body, const gc_object *generator)
+{
+#define POINT_FIELD(name) (*(uint32_t *)struct_field(CORE_TYPE("System.Reflection.Emit.SequencePoint"), given, name))
+    const gc_object *lists = FIELD(gc_object *, generator, "sequencePointLists");
+    if (!lists)
+        return;
+    VEC(sequence_point) points = {0};
+    EACH_BUILDER (list, lists, "_items") {
+        gc_object *writer = FIELD(gc_object *, list, "doc");
+        for (uint32_t i = 0; writer && i < FIELD(uint32_t, list, "count"); i++) {
+            void *given = vm_array_element(FIELD(rt_array *, list, "points"), i);
+            sequence_point point = {POINT_FIELD("Offset"),        emit_document(e, writer),
+                                    POINT_FIELD("Line"),          POINT_FIELD("EndLine"),
+                                    (uint16_t)POINT_FIELD("Col"), (uint16_t)POINT_FIELD("EndCol")};
+            if (point.end_line < point.line || (point.end_line == point.line && point.end_column <= point.column)) {
+                point.end_line = point.line;
+                point.end_column = point.column + 1;
+            }
+            points.count -= points.count && VEC_LAST(&points).il_offset == point.il_offset;
+            VEC_PUSH(&e->module->arena, &points, point);
+        }
+    }
+    body->points = points.items;
+    body->point_count = points.count;
+#undef POINT_FIELD
+}
+
+/* From MethodBuilder.CreateMethodBody, which gives the code alone. */
+static void emit_bare_body(emitter *e, md_token method, const rt_array *code)
+{
+    module_body body = {.method = method, .il.max_stack = length_of(code) < UINT16_MAX ? length_of(code) : UINT16_MAX};
+    emit_code(e, &body, bytes_in(code));
+    VEC_PUSH(NULL, &e->module->bodies, body);
+}
+
+void emit_body(emitter *e, md_token method, const gc_object *generator, bool zeroes_locals)
 {
     module_body body = {.method = method,
                         .il = {.max_stack = generated_max_stack(generator), .init_locals = zeroes_locals}};
     emit_code(e, &body, generated_code(generator));
+    emit_sequence_points(e, &body, generator);
     const rt_array *locals = FIELD(rt_array *, generator, "locals");
     if (length_of(locals))
         body.il.locals = module_add_shared(e->module, TABLE_STANDALONE_SIG, CELLS(emit_locals_signature(e, locals)));
@@ -132,9 +220,13 @@ static void emit_body(emitter *e, md_token method, const gc_object *generator, b
 
 static void emit_parameter(emitter *e, md_token method, const gc_object *builder)
 {
-    uint32_t flags = attributes_of(builder) & ~(uint32_t)PARAM_ATTR_HAS_MARSHAL;
+    const gc_object *marshalling = FIELD(gc_object *, builder, "marshal_info");
+    uint32_t flags =
+        (attributes_of(builder) & ~(uint32_t)PARAM_ATTR_HAS_MARSHAL) | (marshalling ? PARAM_ATTR_HAS_MARSHAL : 0);
     md_token token = module_add(e->module, TABLE_PARAM, method,
                                 CELLS(flags, FIELD(uint32_t, builder, "position"), name_of(e, builder)));
+    if (marshalling)
+        emit_marshalling(e, token, marshalling);
     if (flags & PARAM_ATTR_HAS_DEFAULT)
         emit_constant(e, token, FIELD(gc_object *, builder, "def_value"));
     emit_attributes(e, token, builder);
@@ -169,6 +261,8 @@ static void emit_method(emitter *e, md_token type, gc_object *builder)
     const gc_object *generator = FIELD(gc_object *, builder, "ilgen");
     if (generator && generated_code(generator).size)
         emit_body(e, token, generator, FIELD(bool, builder, "init_locals"));
+    else if (!is_constructor && FIELD(rt_array *, builder, "code"))
+        emit_bare_body(e, token, FIELD(rt_array *, builder, "code"));
     if (is_constructor)
         return;
 

@@ -1,6 +1,7 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
-#include "corlib/emit/generator.h"
+#include "corlib/domain.h"
+#include "corlib/emit/emitter.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 
@@ -15,6 +16,14 @@ static rt_signature signature_from(const gc_object *result, const rt_array *para
     };
 }
 
+/* It counts as a global method of the module that it was made for. */
+static rt_type *host_of(const gc_object *dynamic)
+{
+    const gc_object *module_object = FIELD(gc_object *, dynamic, "module");
+    rt_assembly *host = module_object ? FIELD(rt_assembly *, module_object, "_impl") : rt_core_assembly(vm_world);
+    return require_type(rt_type_from_token(host, GLOBAL_CLASS_TOKEN, (rt_context){0}));
+}
+
 /* Made ahead of its body, since dynamic methods may call each other. */
 static rt_method *declare_method(gc_object *dynamic)
 {
@@ -22,9 +31,10 @@ static rt_method *declare_method(gc_object *dynamic)
         return FIELD(rt_method *, dynamic, "mhandle");
     rt_signature signature =
         signature_from(FIELD(gc_object *, dynamic, "returnType"), FIELD(rt_array *, dynamic, "parameters"));
-    rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT),
-                                      vm_string_to_text(FIELD(rt_string *, dynamic, "name")), &signature);
+    rt_method *method =
+        rt_new_method(host_of(dynamic), vm_string_to_text(FIELD(rt_string *, dynamic, "name")), &signature);
     require(method);
+    method->is_dynamic = true;
     return FIELD(rt_method *, dynamic, "mhandle") = method;
 }
 
@@ -103,6 +113,16 @@ static void read_clauses(rt_body *body, const gc_object *generator)
     body->clauses = clauses;
 }
 
+static void fill_piece(emitter *e, gc_object *dynamic)
+{
+    emit_piece_identity(e, dynamic);
+    md_token method =
+        module_add(e->module, TABLE_METHOD_DEF, GLOBAL_CLASS_TOKEN,
+                   CELLS(0, 0, ACCESS_PUBLIC | METHOD_ATTR_STATIC, emit_string(e, FIELD(rt_string *, dynamic, "name")),
+                         emit_dynamic_signature(e, dynamic), 0));
+    emit_body(e, method, FIELD(gc_object *, dynamic, "ilgen"), FIELD(bool, dynamic, "init_locals"));
+}
+
 static void create_dynamic_method(gc_object *dynamic)
 {
     rt_method *method = declare_method(dynamic);
@@ -117,6 +137,8 @@ static void create_dynamic_method(gc_object *dynamic)
     read_locals(&body, FIELD(rt_array *, generator, "locals"));
     read_clauses(&body, generator);
     rt_set_method_body(method, &body);
+    if (program_emitted_folder())
+        keep_piece(dynamic, write_module((emitter){.dynamic_method = dynamic}, fill_piece, dynamic));
 }
 
 /* The module of a dynamic method that has no owner. The IL would build an empty assembly for it. */

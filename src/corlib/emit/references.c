@@ -30,17 +30,42 @@ static uint32_t finish_signature(emitter *e, buffer *signature)
 
 /* Types by name. */
 
-static md_token built_assembly_token(emitter *e, const gc_object *type_builder)
+static md_token loaded_assembly_token(emitter *e, const rt_assembly *assembly)
 {
-    const gc_object *module_builder = FIELD(gc_object *, type_builder, "pmodule");
-    buffer name = {0};
-    if (e->is_saving)
-        buffer_add_text(&name, FIELD(rt_assembly *, module_builder, "_impl")->name);
-    else
-        print_piece_name(&name, type_builder);
-    uint32_t index = module_add_string(e->module, buffer_text(&name));
-    buffer_free(&name);
-    return module_add_shared(e->module, TABLE_ASSEMBLY_REF, CELLS(0, 0, 0, 0, 0, 0, index, 0, 0));
+    module *m = e->module;
+    uint32_t address_index =
+        e->is_saving ? 0 : heap_add_blob(&m->md.blobs, (byte_span){(const uint8_t *)&assembly, sizeof assembly});
+    assembly = e->is_saving || !assembly->is_emitted ? assembly->manifest : assembly;
+    rt_version version = assembly->version;
+    byte_span key = image_blob(assembly->image, COLUMN_ASSEMBLY_PUBLIC_KEY, 1);
+    uint8_t token[PUBLIC_KEY_TOKEN_BYTES];
+    uint32_t token_index = 0;
+    if (e->is_saving && key.size) {
+        compute_key_token(token, key.bytes, (int32_t)key.size);
+        token_index = heap_add_blob(&m->md.blobs, (byte_span){token, sizeof token});
+    }
+    return module_add_shared(m, TABLE_ASSEMBLY_REF,
+                             CELLS(version.major, version.minor, version.build, version.revision, 0, token_index,
+                                   module_add_string(m, assembly->name), module_add_string(m, assembly->culture),
+                                   address_index));
+}
+
+static md_token piece_token(emitter *e, const gc_object *builder)
+{
+    return module_add_shared(e->module, TABLE_ASSEMBLY_REF,
+                             CELLS(0, 0, 0, 0, 0, 0, module_add_string(e->module, piece_name(builder)), 0, 0));
+}
+
+static md_token built_scope_token(emitter *e, const gc_object *type_builder)
+{
+    const gc_object *home = FIELD(gc_object *, type_builder, "pmodule"),
+                    *created = FIELD(gc_object *, type_builder, "created");
+    if (!e->is_saving)
+        return created ? loaded_assembly_token(e, type_in(created)->assembly) : piece_token(e, type_builder);
+    rt_assembly *identity = FIELD(rt_assembly *, home, "_impl");
+    if (identity != FIELD(rt_assembly *, e->module_builder, "_impl"))
+        return loaded_assembly_token(e, identity);
+    return module_add_shared(e->module, TABLE_MODULE_REF, CELLS(emit_file_name(e, home)));
 }
 
 static md_token built_type_reference(emitter *e, const gc_object *builder, md_token assembly)
@@ -56,23 +81,7 @@ static md_token built_definition_token(emitter *e, const gc_object *builder)
 {
     md_token local =
         FIELD(gc_object *, builder, "pmodule") == e->module_builder ? defined_token(e, builder, TABLE_TYPE_DEF) : 0;
-    return local ? local : built_type_reference(e, builder, built_assembly_token(e, builder));
-}
-
-static md_token loaded_assembly_token(emitter *e, const rt_assembly *assembly)
-{
-    module *m = e->module;
-    rt_version version = assembly->version;
-    byte_span key = image_blob(assembly->image, COLUMN_ASSEMBLY_PUBLIC_KEY, 1);
-    uint8_t token[PUBLIC_KEY_TOKEN_BYTES];
-    uint32_t token_index = 0;
-    if (e->is_saving && key.size) {
-        compute_key_token(token, key.bytes, (int32_t)key.size);
-        token_index = heap_add_blob(&m->md.blobs, (byte_span){token, sizeof token});
-    }
-    return module_add_shared(m, TABLE_ASSEMBLY_REF,
-                             CELLS(version.major, version.minor, version.build, version.revision, 0, token_index,
-                                   module_add_string(m, assembly->name), module_add_string(m, assembly->culture), 0));
+    return local ? local : built_type_reference(e, builder, built_scope_token(e, builder));
 }
 
 static md_token loaded_definition_token(emitter *e, rt_type *definition)
@@ -134,7 +143,8 @@ static void add_class(emitter *e, buffer *out, gc_object *definition, const rt_a
     if (length_of(arguments))
         buffer_add_u8(out, ELEMENT_GENERICINST);
     buffer_add_u8(out, is_value_type(definition) ? ELEMENT_VALUETYPE : ELEMENT_CLASS);
-    buffer_add_type_token(out, definition_token(e, definition));
+    buffer_add_type_token(out, e->uses_builder_tokens ? new_builder_token(e->module_builder, definition)
+                                                      : definition_token(e, definition));
     if (length_of(arguments))
         add_counted_types(e, out, arguments);
 }
@@ -284,6 +294,24 @@ uint32_t emit_field_signature(emitter *e, gc_object *builder)
     return finish_signature(e, &out);
 }
 
+uint32_t emit_helper_signature(emitter *e, const gc_object *helper, uint8_t header)
+{
+    const rt_array *types = FIELD(rt_array *, helper, "arguments");
+    buffer out = {0};
+    buffer_add_u8(&out, header);
+    if (header == SIGNATURE_LOCALS)
+        buffer_add_compressed(&out, length_of(types));
+    for (uint32_t i = 0; i < length_of(types); i++)
+        add_type(e, &out, item_at(types, i));
+    return finish_signature(e, &out);
+}
+
+uint32_t emit_dynamic_signature(emitter *e, const gc_object *dynamic_method)
+{
+    return emit_call_shape(e, (call_shape){.result = FIELD(gc_object *, dynamic_method, "returnType"),
+                                           .parameters = FIELD(rt_array *, dynamic_method, "parameters")});
+}
+
 uint32_t emit_locals_signature(emitter *e, const rt_array *local_builders)
 {
     buffer out = {0};
@@ -395,6 +423,38 @@ md_token emit_method_token(emitter *e, gc_object *method, bool wants_definition)
     return module_add_shared(e->module, TABLE_METHOD_SPEC, CELLS(token, finish_signature(e, &instance)));
 }
 
+/* The method's own signature, with more parameters after a sentinel. */
+static md_token vararg_call_token(emitter *e, gc_object *method, const rt_array *extra_types)
+{
+    md_token declared = emit_method_token(e, method, false);
+    if (!length_of(extra_types) || token_table(declared) != TABLE_MEMBER_REF)
+        return declared;
+    module *m = e->module;
+    cursor fixed = cursor_over(heap_blob(&m->signatures, *module_cell(m, COLUMN_MEMBER_REF_SIGNATURE, declared)));
+    signature_head head = signature_read_head(&fixed);
+    buffer out = {0};
+    buffer_add_u8(&out, head.header);
+    buffer_add_compressed(&out, head.param_count + length_of(extra_types));
+    buffer_add(&out, fixed.at, fixed.left);
+    buffer_add_u8(&out, ELEMENT_SENTINEL);
+    for (uint32_t i = 0; i < length_of(extra_types); i++)
+        add_type(e, &out, item_at(extra_types, i));
+    uint32_t signature = finish_signature(e, &out);
+    return module_add_shared(m, TABLE_MEMBER_REF,
+                             CELLS(*module_cell(m, COLUMN_MEMBER_REF_PARENT, declared),
+                                   *module_cell(m, COLUMN_MEMBER_REF_NAME, declared), signature));
+}
+
+/* A kept dynamic method is a global method of its piece. */
+static md_token dynamic_method_token(emitter *e, const gc_object *method)
+{
+    md_token globals = module_add_shared(e->module, TABLE_TYPE_REF,
+                                         CELLS(piece_token(e, method), module_add_string(e->module, "<Module>"), 0));
+    return module_add_shared(
+        e->module, TABLE_MEMBER_REF,
+        CELLS(globals, emit_string(e, FIELD(rt_string *, method, "name")), emit_dynamic_signature(e, method)));
+}
+
 static md_token string_token(emitter *e, const rt_string *string)
 {
     buffer units = {0};
@@ -411,6 +471,10 @@ md_token emit_operand_token(emitter *e, gc_object *operand, bool wants_definitio
     require_argument(operand, "operand");
     if (is_class(operand, "String"))
         return string_token(e, (const rt_string *)operand);
+    if (rt_type_of(operand)->kind == RT_VECTOR)
+        return vararg_call_token(e, item_at((rt_array *)operand, 0), (rt_array *)item_at((rt_array *)operand, 1));
+    if (e->dynamic_method && is_class(operand, "DynamicMethod"))
+        return dynamic_method_token(e, operand);
     if (is_class(operand, "SignatureHelper"))
         return call_site_token(e, operand);
     if (is_class(operand, "FieldOnTypeBuilderInst"))
