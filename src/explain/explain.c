@@ -1,7 +1,6 @@
 /* ilk_explain and ilk_list_native: from a file to the views of its chosen methods. */
 #include "base/attempt.h"
 #include "base/diagnostics.h"
-#include "base/file.h"
 #include "base/json.h"
 #include "corlib/binding.h"
 #include "corlib/program.h"
@@ -151,8 +150,8 @@ static ilk_status list_core_library(const ilk_listing_options *options, const im
 
 static ilk_status list_program(const ilk_listing_options *options, method_printer *print, bool needs_runtime)
 {
-    if (options->output_path && is_same_file(options->path, options->output_path))
-        return report_file_error(options->reporter, options->path, "the output would overwrite this input");
+    if (!spares_input(options))
+        return ILK_BAD_INPUT;
     if (needs_runtime && vm_world)
         return report_file_error(options->reporter, options->path, "this process has already started the runtime");
     ilk_run_options source = {.path = options->path,

@@ -7,6 +7,14 @@
 
 #include <errno.h>
 
+bool spares_input(const ilk_listing_options *options)
+{
+    bool is_input = options->output_path && is_same_file(options->path, options->output_path);
+    if (is_input)
+        report_file_error(options->reporter, options->path, "the output would overwrite this input");
+    return !is_input;
+}
+
 void deliver_part(const ilk_listing_options *options, buffer *listing)
 {
     enum { PART_BYTES = 1 << 16 };

@@ -5,6 +5,9 @@
 #include "base/buffer.h"
 #include "ilk/explain.h"
 
+/* False, once it has reported so, if the output is the very file that is listed. */
+bool spares_input(const ilk_listing_options *options);
+
 /* Writes the finished listing, and frees it. */
 ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing);
 /* Before that, sends a long listing on to a stream, but for its last byte, which says what may follow. */

@@ -1,13 +1,12 @@
 #include "probe/ending.h"
 
-#include "base/diagnostics.h"
 #include "base/vec.h"
-#include "probe/session.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -92,31 +91,4 @@ void probe_at_end(bool (*finish)(void))
     pthread_mutex_lock(&ending.lock);
     VEC_PUSH(NULL, &ending.waiting, finish);
     pthread_mutex_unlock(&ending.lock);
-}
-
-static bool report_failure(const char *path, const char *cause)
-{
-    report_file_error(probe_options->reporter, path, "cannot write the file: %s", cause);
-    return false;
-}
-
-bool probe_open_output(probe_output *output, const char *path)
-{
-    *output = (probe_output){.path = path, .file.stream = stderr};
-    if (path && is_same_file(path, probe_options->path))
-        return report_failure(path, "it is the program itself");
-    return !path || output_open(&output->file, path) || report_failure(path, strerror(errno));
-}
-
-void probe_write(probe_output *output, buffer *text)
-{
-    if (text->size && !output->error && fwrite(text->bytes, 1, text->size, output->file.stream) != text->size)
-        output->error = errno;
-    text->size = 0;
-}
-
-bool probe_close_output(probe_output *output)
-{
-    return !output->path || output_commit(&output->file) ||
-           report_failure(output->path, strerror(output->error ? output->error : errno));
 }

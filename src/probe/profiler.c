@@ -3,6 +3,7 @@
 #include "probe/attachments.h"
 #include "probe/ending.h"
 #include "probe/methods.h"
+#include "probe/output.h"
 #include "probe/profile_summary.h"
 #include "probe/session.h"
 

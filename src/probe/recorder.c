@@ -1,7 +1,7 @@
 #include "probe/recorder.h"
 
 #include "corlib/source_lines.h"
-#include "probe/ending.h"
+#include "probe/output.h"
 #include "probe/session.h"
 #include "vm/threads.h"
 

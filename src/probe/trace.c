@@ -4,6 +4,7 @@
 #include "jit/probes.h"
 #include "probe/ending.h"
 #include "probe/methods.h"
+#include "probe/output.h"
 #include "probe/session.h"
 #include "probe/values.h"
 #include "vm/threads.h"

@@ -1,7 +1,6 @@
 /* ilk_show_abi: from a signature, or a program's imports and calls to C, to their views. */
 #include "base/attempt.h"
 #include "base/diagnostics.h"
-#include "base/file.h"
 #include "corlib/binding.h"
 #include "corlib/program.h"
 #include "explain/calls/sequence.h"
@@ -122,8 +121,8 @@ static ilk_status show_signature(session *s)
 static ilk_status show_program(session *s)
 {
     const ilk_listing_options *listing = &s->options->listing;
-    if (listing->output_path && is_same_file(listing->path, listing->output_path))
-        return report_file_error(listing->reporter, listing->path, "the output would overwrite this input");
+    if (!spares_input(listing))
+        return ILK_BAD_INPUT;
     ilk_run_options source = {
         .path = listing->path, .class_library = listing->class_library, .reporter = listing->reporter};
     rt_assembly *assembly = open_program(&source, NULL);
