@@ -1,4 +1,4 @@
-set(targets targets.c ../types/load_everything.c)
+set(targets targets.c damage.c ../types/load_everything.c)
 
 ilk_add_unit_test(replay SOURCES ${targets})
 target_compile_definitions(fuzz_replay PRIVATE TESTS="${PROJECT_SOURCE_DIR}/tests/")

@@ -2,7 +2,6 @@
 #include "harness/unit.h"
 
 #include "base/file.h"
-#include "format/image.h"
 #include "format/signature.h"
 #include "fuzz/targets.h"
 #include "ilk/asm.h"
@@ -44,34 +43,19 @@ TEST(each_line_and_a_start_of_it)
     buffer_free(&lines);
 }
 
-/* Gives a cell a value that is near its own or near 0, since those pass the first checks. */
-static void damage_a_cell(const image *img, random_source *random)
-{
-    const image_column *column;
-    do
-        column = &img->columns[random_below(random, COLUMN_COUNT)];
-    while (!column->row_count);
-    uint8_t *cell = (uint8_t *)column->first_cell + (size_t)random_below(random, column->row_count) * column->row_bytes;
-    *cell = (uint8_t)((random_below(random, 2) ? *cell - 8 : 0) + random_below(random, 16));
-}
-
 TEST(damaged_cells_and_bytes)
 {
     enum { ROUNDS = 150 };
     ilk_assembly sound;
     ilk_asm_options source = {.paths = (const char *[]){TESTS "weave/shop.il"}, .path_count = 1, .pdb = ILK_PDB_ALWAYS};
     assert_int_equal(ilk_assemble(&source, &sound), ILK_OK);
-    random_source random = {2};
     for (uint32_t round = 0; round < ROUNDS; round++) {
         buffer input = {0};
         buffer_add(&input, sound.image, sound.image_size);
         buffer_add_text(&input, SYMBOLS_MARK);
         buffer_add(&input, sound.pdb, sound.pdb_size);
         buffer_add_zeros(&input, round); /* the size picks the options */
-        image img;
-        assert_null(image_open_memory(&img, input.bytes, sound.image_size));
-        damage_a_cell(&img, &random);
-        input.bytes[random_below(&random, (uint32_t)input.size)] = (uint8_t)random_u32(&random);
+        damage_image(buffer_span(&input, 0), round);
         fuzz_image(buffer_span(&input, 0));
         buffer_free(&input);
     }

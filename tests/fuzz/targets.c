@@ -205,16 +205,22 @@ static void inspect(byte_span file, byte_span symbols, uint32_t choices)
     load_types(file);
 }
 
-void fuzz_image(byte_span input)
+fuzzed_files split_input(byte_span input)
 {
-    enter_scratch_folder();
     const uint8_t *mark = input.size ? memmem(input.bytes, input.size, SYMBOLS_MARK, strlen(SYMBOLS_MARK)) : NULL;
     cursor c = cursor_over(input);
     byte_span file = cursor_take(&c, mark ? (size_t)(mark - input.bytes) : input.size);
     cursor_take(&c, mark ? strlen(SYMBOLS_MARK) : 0);
+    return (fuzzed_files){file, cursor_rest(&c)};
+}
+
+void fuzz_image(byte_span input)
+{
+    enter_scratch_folder();
+    fuzzed_files files = split_input(input);
     image img;
-    if (!image_open_memory(&img, file.bytes, file.size))
-        inspect(file, cursor_rest(&c), input.size);
+    if (!image_open_memory(&img, files.assembly.bytes, files.assembly.size))
+        inspect(files.assembly, files.symbols, input.size);
 }
 
 static void try_signature(const char *text, uint32_t choices)

@@ -7,6 +7,14 @@
 
 #define SYMBOLS_MARK "\n--symbols--\n"
 
+typedef struct fuzzed_files {
+    byte_span assembly, symbols;
+} fuzzed_files;
+
+fuzzed_files split_input(byte_span input);
+/* Changes a few cells, signatures, instructions or names of such an input, in place. */
+void damage_image(byte_span input, uint32_t seed);
+
 /* An assembly and, after SYMBOLS_MARK, its PDB or MDB: for dis, verify, explain, abi, weave and the type loader. */
 void fuzz_image(byte_span input);
 
