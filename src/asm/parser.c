@@ -83,9 +83,10 @@ static void stop_parsing(assembler *as, const char *why)
     as->in.has_next = false;
 }
 
+/* Past the last error that is reported, the words go unheard. */
 bool descend(assembler *as)
 {
-    if (as->depth == MAX_DEPTH) {
+    if (as->depth == MAX_DEPTH || as->error_count > MAX_ERRORS) {
         stop_parsing(as, arena_printf(&as->arena, "this is nested too deeply: more than %d levels", MAX_DEPTH));
         break_token(as);
         return false;

@@ -4,8 +4,13 @@
 static void link_fixups(disassembler *d)
 {
     cursor c = cursor_over(image_range(&d->img, d->img.vtable_fixups));
+    uint32_t slots_left = d->img.file.size / sizeof(md_token); /* sound fix-ups share none */
     for (uint16_t number = 1; c.left && number; number++) {
         fixup_record f = read_fixup(&c);
+        if (__builtin_sub_overflow(slots_left, f.slot_count, &slots_left)) {
+            report_damage(d, "the v-table fix-ups have more slots than the file has room for");
+            return;
+        }
         cursor slots = cursor_over(image_at_rva(&d->img, f.rva));
         for (uint32_t slot = 1; slot <= f.slot_count && slots.left; slot++) {
             md_token method = (md_token)cursor_number(&slots, f.slot_bytes);

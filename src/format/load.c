@@ -44,6 +44,11 @@ static uint32_t load_signature(loader *l, column_id column, uint32_t row)
     signature_map_tokens(&l->scratch, signature, column == COLUMN_TYPE_SPEC_SIGNATURE, (token_mapper){checked, &l});
     if (!signature.size)
         fail(l, "the signature is missing");
+    cursor type = cursor_over(signature);
+    if (column == COLUMN_TYPE_SPEC_SIGNATURE)
+        signature_skip_type(&type);
+    if (type.failed)
+        fail(l, "the signature is damaged or cut short");
     return heap_add_blob(&l->m->signatures, signature);
 }
 
@@ -143,6 +148,11 @@ static void load_tables(loader *l)
     for (column_id column = 0; column < COLUMN_DOCUMENT_NAME && !l->problem; column++)
         if (column_infos[column].kind == CELL_LIST)
             give_owners(l, column);
+    for (uint32_t row = 2; row <= image_row_count(img, TABLE_NESTED_CLASS); row++) {
+        l->subject = token_make(TABLE_NESTED_CLASS, row);
+        if (image_cell(img, COLUMN_NESTED_CLASS_NESTED, row) == image_cell(img, COLUMN_NESTED_CLASS_NESTED, row - 1))
+            fail(l, "it nests a class a second time");
+    }
     check_nesting(l, TABLE_TYPE_DEF);
     check_nesting(l, TABLE_TYPE_REF);
     /* Copied whole, so that the operands of ldstr stay good. */

@@ -130,12 +130,12 @@ bool pdb_next_point(point_reader *reader)
 
 const char *pdb_document_path(arena *a, const image *pdb, uint32_t document_row)
 {
-    enum { MAX_PATH_BYTES = 1 << 16 };
+    enum { MAX_PATH_BYTES = 1 << 16, MAX_PARTS = 1 << 10 };
     cursor c = cursor_over(image_blob(pdb, COLUMN_DOCUMENT_NAME, document_row));
     uint8_t first = cursor_peek(&c); /* the separator is one character of UTF-8, or a zero for none */
     byte_span separator = cursor_take(&c, first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4);
     buffer path = {0};
-    while (c.left && path.size < MAX_PATH_BYTES) {
+    for (uint32_t count = 0; c.left && path.size < MAX_PATH_BYTES && count < MAX_PARTS; count++) {
         byte_span part = image_blob_at(pdb, cursor_compressed(&c));
         buffer_add(&path, part.bytes, part.size);
         if (c.left && first)

@@ -9,7 +9,20 @@ static void report_unloadable(verifier *v, arena *scratch, md_token token, const
                       flow_keep_failure(scratch), "");
 }
 
-static void judge_type(verifier *v, arena *scratch, md_token token)
+/* Methods may share a body, so a small file could ask for work without end. Reports when `budget_bytes` runs out. */
+static bool can_afford(verifier *v, rt_method *method, int64_t *budget_bytes)
+{
+    if (*budget_bytes < 0)
+        return false;
+    const rt_body *body = rt_method_body(method);
+    *budget_bytes -= body ? body->code_bytes + (int64_t)body->clause_count : 0;
+    if (*budget_bytes < 0)
+        verifier_report(v, ILK_ERROR, (verify_place){method->token, FLOW_NONE}, rt_method_name(method).text,
+                        "the methods up to this one share so much code that it is out of all proportion to the file");
+    return *budget_bytes >= 0;
+}
+
+static void judge_type(verifier *v, arena *scratch, md_token token, int64_t *budget_bytes)
 {
     rt_type *type = rt_type_from_token(v->assembly, token, (rt_context){0});
     if (!type) {
@@ -22,7 +35,8 @@ static void judge_type(verifier *v, arena *scratch, md_token token)
         rt_method *method = rt_method_at(type, i);
         arena_reset(scratch);
         const bool *chosen = v->options.chosen_methods;
-        if (rt_method_has_body(method) && (!chosen || chosen[token_row(method->token)]))
+        if (rt_method_has_body(method) && (!chosen || chosen[token_row(method->token)]) &&
+            can_afford(v, method, budget_bytes))
             judge_method(v, scratch, method);
     }
 }
@@ -31,9 +45,11 @@ bool verify_assembly(rt_assembly *assembly, const verify_options *options, verif
 {
     RT_LOCK_SCOPE(assembly->world);
     verifier v = {.assembly = assembly, .options = *options, .listener = listener};
+    enum { BASE_BUDGET_BYTES = 1 << 22, BUDGET_PER_BYTE = 16 };
+    int64_t budget_bytes = BASE_BUDGET_BYTES + BUDGET_PER_BYTE * (int64_t)assembly->image->file.size;
     arena scratch = {0};
     for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_TYPE_DEF); row++)
-        judge_type(&v, &scratch, token_make(TABLE_TYPE_DEF, row));
+        judge_type(&v, &scratch, token_make(TABLE_TYPE_DEF, row), &budget_bytes);
     if (options->checks_cls)
         check_cls(&v);
     arena_free(&scratch);

@@ -30,6 +30,22 @@ class Images(Workbench):
         image[first_row + 4], image[first_row + 12] = 3, 2
         self.is_refused(image, "row 2 of the ClassLayout table")
 
+    def test_class_that_is_nested_twice(self):
+        image = self.assemble(program("", ".class A { .class nested public B { .method static void f() { ret } }"
+                                      ".class nested public C {} }"))
+        rows = struct.pack("<4H", 3, 2, 4, 2)
+        (self.folder / "test.exe").write_bytes(image.replace(rows, struct.pack("<4H", 3, 2, 3, 3)))
+        self.refuses("weave test.exe --before Hook -o woven.exe", "it nests a class a second time")
+
+    def test_type_that_is_cut_short(self):
+        image = self.assemble(program("ldc.i4.0 newobj instance void float32[]::.ctor(int32) pop"))
+        (self.folder / "test.exe").write_bytes(image.replace(b"\x02\x1d\x0c", b"\x01\x12\x0c"))
+        self.refuses("weave test.exe --before Hook -o woven.exe", "TypeSpec table: the signature is damaged")
+
+    def test_fix_ups_that_share_slots(self):
+        self.assemble(program("", ".data D = int32[1000]" + ".vtfixup [1000] int32 at D\n" * 10))
+        self.refuses("dis test.exe", "more slots than the file has room for")
+
     def test_list_that_ends_past_what_its_index_can_say(self):
         fields = ".class A {" + each(65535, ".field int32 f{i}") + "}"
         self.write(program("", fields + ".class B {}"))

@@ -96,6 +96,12 @@ class Images(Limited):
         body = "ldc.i4.0\n" * 2000 + each(600, "ldsfld int32 n brtrue L{i} nop L{i}:") + "pop\n" * 2000
         self.is_refused(program(body, ".field static int32 n"), "more than 2000000 values on the stack", "run")
 
+    def test_shared_body(self):
+        self.write(program("", f'#define BODY "{"ldc.i8 1 pop " * 5000}"' +
+                           each(120, ".method static void m{i}() {{ BODY ret }}")))
+        self.succeeds("ilasm -fold test.il")
+        self.refuses("verify test.exe", "share so much code")
+
     def test_long_name_used_often(self):
         name = "x" * 1000000
         self.assemble(program("call Long\n" * 20000,
