@@ -123,6 +123,11 @@ namespace System
         public static TimeSpan FromSeconds(long seconds) => FromUnits(seconds, TimeSpan.TicksPerSecond);
         public static TimeSpan FromMilliseconds(long milliseconds) => FromUnits(milliseconds, TimeSpan.TicksPerMillisecond);
         public static TimeSpan FromMilliseconds(long milliseconds, long microseconds) => FromMilliseconds(milliseconds) + FromMicroseconds(microseconds);
+        public static TimeSpan FromSeconds(long seconds, long milliseconds, long microseconds) => FromSeconds(seconds) + FromMilliseconds(milliseconds, microseconds);
+        public static TimeSpan FromMinutes(long minutes, long seconds, long milliseconds, long microseconds) =>
+            FromMinutes(minutes) + FromSeconds(seconds, milliseconds, microseconds);
+        public static TimeSpan FromHours(int hours, long minutes, long seconds, long milliseconds, long microseconds) =>
+            FromHours(hours) + FromMinutes(minutes, seconds, milliseconds, microseconds);
         public static TimeSpan FromMicroseconds(long microseconds) => FromUnits(microseconds, TicksPerMicrosecond);
         public static double get_TotalMicroseconds(ref TimeSpan self) => (double)self.Ticks / TicksPerMicrosecond;
         public static double get_TotalNanoseconds(ref TimeSpan self) => self.Ticks * 100.0;

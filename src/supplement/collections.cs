@@ -1,4 +1,5 @@
 // Collections.
+extern alias internals;
 using System.Collections.ObjectModel;
 using System.Linq;
 using System.Runtime.InteropServices;
@@ -15,6 +16,52 @@ namespace System.Collections.Generic
             if (self.Capacity < capacity)
                 self.Capacity = Math.Max(capacity, Math.Max(4, 2 * self.Capacity));
             return self.Capacity;
+        }
+    }
+
+    // Mono has these methods, but there each of them ends an enumeration. In .NET only adding does.
+    public static class DictionaryAdditions<TKey, TValue>
+    {
+        static ref int VersionOf(Dictionary<TKey, TValue> self) =>
+            ref ((internals::System.Collections.Generic.Dictionary<TKey, TValue>)(object)self)._version;
+
+        public static bool Remove(Dictionary<TKey, TValue> self, TKey key) => Remove(self, key, out _);
+
+        public static bool Remove(Dictionary<TKey, TValue> self, TKey key, out TValue value)
+        {
+            int version = VersionOf(self);
+            bool wasThere = self.Remove(key, out value);
+            VersionOf(self) = version;
+            return wasThere;
+        }
+
+        public static bool TryAdd(Dictionary<TKey, TValue> self, TKey key, TValue value)
+        {
+            int version = VersionOf(self);
+            if (self.TryAdd(key, value))
+                return true;
+            VersionOf(self) = version;
+            return false;
+        }
+
+        public static void set_Item(Dictionary<TKey, TValue> self, TKey key, TValue value)
+        {
+            int version = VersionOf(self), count = self.Count;
+            self[key] = value;
+            if (self.Count == count)
+                VersionOf(self) = version;
+        }
+    }
+
+    public static class HashSetAdditions<T>
+    {
+        public static bool Remove(HashSet<T> self, T item)
+        {
+            var inside = (internals::System.Collections.Generic.HashSet<T>)(object)self;
+            int version = inside._version;
+            bool wasThere = self.Remove(item);
+            inside._version = version;
+            return wasThere;
         }
     }
 

@@ -67,6 +67,9 @@ namespace System.Linq
                 yield return chunk.ToArray();
         }
 
+        public static T Min<T>(IEnumerable<T> source, IComparer<T> comparer) => Extreme(source, item => item, comparer, -1);
+        public static T Max<T>(IEnumerable<T> source, IComparer<T> comparer) => Extreme(source, item => item, comparer, 1);
+
         // By keys.
 
         public static T MinBy<T, TKey>(IEnumerable<T> source, Func<T, TKey> key) => Extreme(source, key, null, -1);

@@ -50,6 +50,27 @@ namespace System.Runtime.InteropServices
             ref Unsafe.As<byte, T>(ref ((internals::System.Array)(object)array).GetRawSzArrayData());
     }
 
+    public static unsafe class NativeMemory
+    {
+        [DllImport("libc")]
+        static extern void* calloc(UIntPtr count, UIntPtr size);
+
+        [DllImport("libc", EntryPoint = "free")]
+        public static extern void Free(void* block);
+
+        public static void* Alloc(UIntPtr size) => AllocZeroed(size);
+        public static void* Alloc(UIntPtr count, UIntPtr size) => AllocZeroed(count, size);
+        public static void* AllocZeroed(UIntPtr size) => AllocZeroed(size, (UIntPtr)1);
+
+        public static void* AllocZeroed(UIntPtr count, UIntPtr size)
+        {
+            void* block = calloc(count, size);
+            if (block == null)
+                throw new OutOfMemoryException();
+            return block;
+        }
+    }
+
     public static class CollectionsMarshal
     {
         static internals::System.Collections.Generic.List<T> Inside<T>(List<T> list) =>
@@ -78,7 +99,7 @@ namespace System.Runtime.InteropServices
 
         public static ref TValue GetValueRefOrAddDefault<TKey, TValue>(Dictionary<TKey, TValue> dictionary, TKey key, out bool exists)
         {
-            exists = !dictionary.TryAdd(key, default(TValue));
+            exists = !DictionaryAdditions<TKey, TValue>.TryAdd(dictionary, key, default(TValue));
             return ref GetValueRefOrNullRef(dictionary, key);
         }
     }
@@ -149,6 +170,34 @@ namespace System
             for (int at; (at = IndexWhere(span, oldValue, true)) >= 0; span = span.Slice(at + 1))
                 span[at] = newValue;
         }
+
+        // A plain struct over a copy, since the compiler that builds this lets no ref struct have an interface.
+        public struct SpanSplitEnumerator<T> : IDisposable
+        {
+            internal T[] Text, Separator;
+            int next;
+
+            public Range Current { get; private set; }
+
+            public SpanSplitEnumerator<T> GetEnumerator() => this;
+            public void Dispose() { }
+
+            public bool MoveNext()
+            {
+                if (next > Text.Length)
+                    return false;
+                int end = next;
+                while (end < Text.Length && (Separator.Length == 0 || CommonPrefixLength<T>(Text.AsSpan(end), Separator) < Separator.Length))
+                    end++;
+                Current = new Range(next, end);
+                next = end + Math.Max(Separator.Length, 1);
+                return true;
+            }
+        }
+
+        public static SpanSplitEnumerator<T> Split<T>(ReadOnlySpan<T> text, T separator) => Split(text, new ReadOnlySpan<T>(new[] { separator }));
+        public static SpanSplitEnumerator<T> Split<T>(ReadOnlySpan<T> text, ReadOnlySpan<T> separator) =>
+            new SpanSplitEnumerator<T> { Text = text.ToArray(), Separator = separator.ToArray() };
 
         public static void Sort<T>(Span<T> span) => Sort(span, (IComparer<T>)null);
         public static void Sort<T>(Span<T> span, Comparison<T> comparison) => Sort(span, Comparer<T>.Create(comparison));

@@ -20,6 +20,18 @@ namespace System
         public static (int, int) DivRem(int a, int b) => (a / b, a % b);
         public static (long, long) DivRem(long a, long b) => (a / b, a % b);
 
+        // Mono has these, but knows only the first two modes.
+        public static double Round(double x, MidpointRounding mode) => Round(x, 0, mode);
+
+        public static double Round(double x, int digits, MidpointRounding mode)
+        {
+            const MidpointRounding ToZero = (MidpointRounding)2, Down = (MidpointRounding)3, Up = (MidpointRounding)4;
+            if (mode < ToZero || mode > Up || (uint)digits > 15)
+                return Math.Round(x, digits, mode);
+            double scale = Math.Pow(10, digits);
+            return Math.Abs(x) >= 1e16 ? x : (mode == Down || (mode == ToZero && x > 0) ? Math.Floor(x * scale) : Math.Ceiling(x * scale)) / scale;
+        }
+
         public static ulong BigMul(ulong a, ulong b, out ulong low)
         {
             ulong middle = (a >> 32) * (uint)b + ((ulong)(uint)a * (uint)b >> 32);
@@ -74,6 +86,15 @@ namespace System
         public static double Clamp(double x, double low, double high) => Math.Clamp(x, low, high);
         public static double Parse(ReadOnlySpan<char> text, IFormatProvider provider) => double.Parse(text, Usual, provider);
         public static bool TryParse(string text, IFormatProvider provider, out double x) => double.TryParse(text, Usual, provider, out x);
+    }
+
+    public static class SingleAdditions
+    {
+        public static float Abs(float x) => Math.Abs(x);
+        public static float Sqrt(float x) => MathF.Sqrt(x);
+        public static float Min(float a, float b) => Math.Min(a, b);
+        public static float Max(float a, float b) => Math.Max(a, b);
+        public static float Clamp(float x, float low, float high) => Math.Clamp(x, low, high);
     }
 
     public static class DecimalAdditions

@@ -116,6 +116,11 @@ namespace System.Text
 
 namespace System.Text.RegularExpressions
 {
+    public static class CaptureAdditions
+    {
+        public static ReadOnlySpan<char> get_ValueSpan(Capture self) => self.Value.AsSpan();
+    }
+
     public static class RegexAdditions
     {
         public static bool IsMatch(Regex self, ReadOnlySpan<char> text) => self.IsMatch(text.ToString());

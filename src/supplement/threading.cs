@@ -33,6 +33,40 @@ namespace System.Threading
         }
     }
 
+    public static unsafe class InterlockedAdditions
+    {
+        public static int Or(ref int target, int bits)
+        {
+            int old;
+            while (Interlocked.CompareExchange(ref target, (old = target) | bits, old) != old) { }
+            return old;
+        }
+
+        public static int And(ref int target, int bits)
+        {
+            int old;
+            while (Interlocked.CompareExchange(ref target, (old = target) & bits, old) != old) { }
+            return old;
+        }
+
+        public static uint Add(ref uint target, uint amount)
+        {
+            fixed (uint* address = &target)
+                return (uint)Interlocked.Add(ref *(int*)address, (int)amount);
+        }
+
+        public static ulong Add(ref ulong target, ulong amount)
+        {
+            fixed (ulong* address = &target)
+                return (ulong)Interlocked.Add(ref *(long*)address, (long)amount);
+        }
+
+        public static uint Increment(ref uint target) => Add(ref target, 1);
+        public static ulong Increment(ref ulong target) => Add(ref target, 1);
+        public static uint Decrement(ref uint target) => Add(ref target, uint.MaxValue);
+        public static ulong Decrement(ref ulong target) => Add(ref target, ulong.MaxValue);
+    }
+
     public static class CancellationTokenSourceAdditions
     {
         // The token is cancelled by the time that this returns; its callbacks may still be running.
@@ -80,6 +114,40 @@ namespace System.Threading.Tasks
         public static Task<T> WaitAsync(Task<T> self, CancellationToken token) => WaitAsync(self, Timeout.InfiniteTimeSpan, token);
         public static Task<T> WaitAsync(Task<T> self, TimeSpan timeout) => WaitAsync(self, timeout, CancellationToken.None);
         public static Task<T> WaitAsync(Task<T> self, TimeSpan timeout, CancellationToken token) => TaskAdditions.Finished(self, timeout, token).Unwrap();
+    }
+
+    public static class ParallelAdditions
+    {
+        public static Task ForEachAsync<T>(IEnumerable<T> source, Func<T, CancellationToken, ValueTask> body) =>
+            ForEachAsync(source, new ParallelOptions(), body);
+        public static Task ForEachAsync<T>(IEnumerable<T> source, CancellationToken token, Func<T, CancellationToken, ValueTask> body) =>
+            ForEachAsync(source, new ParallelOptions { CancellationToken = token }, body);
+
+        public static async Task ForEachAsync<T>(IEnumerable<T> source, ParallelOptions options, Func<T, CancellationToken, ValueTask> body)
+        {
+            int workerCount = options.MaxDegreeOfParallelism > 0 ? options.MaxDegreeOfParallelism : Environment.ProcessorCount;
+            using (IEnumerator<T> items = source.GetEnumerator())
+            using (var stop = CancellationTokenSource.CreateLinkedTokenSource(options.CancellationToken))
+                await Task.WhenAll(Enumerable.Range(0, workerCount).Select(_ => Task.Run(() => Work(items, stop, body)))).ConfigureAwait(false);
+            options.CancellationToken.ThrowIfCancellationRequested();
+        }
+
+        // The first failure stops every worker.
+        static async Task Work<T>(IEnumerator<T> items, CancellationTokenSource stop, Func<T, CancellationToken, ValueTask> body)
+        {
+            try {
+                for (T item; !stop.IsCancellationRequested; await body(item, stop.Token).ConfigureAwait(false)) {
+                    lock (items) {
+                        if (!items.MoveNext())
+                            return;
+                        item = items.Current;
+                    }
+                }
+            } catch {
+                stop.Cancel();
+                throw;
+            }
+        }
     }
 
     public static class ValueTaskAdditions

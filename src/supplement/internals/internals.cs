@@ -1,4 +1,4 @@
-// What mscorlib keeps to itself and the supplement needs. Only the names and signatures matter: nothing here is run.
+// What the class library keeps to itself and the supplement needs. Only the names and signatures matter: nothing here is run.
 
 namespace System.Runtime.CompilerServices
 {
@@ -34,6 +34,11 @@ namespace System.Collections.Generic
         public int _size, _version;
     }
 
+    public class HashSet<T>
+    {
+        public int _version;
+    }
+
     public class Dictionary<TKey, TValue>
     {
         public struct Entry
@@ -42,6 +47,7 @@ namespace System.Collections.Generic
         }
 
         public Entry[] _entries;
+        public int _version;
         public int FindEntry(TKey key) => throw null;
     }
 }

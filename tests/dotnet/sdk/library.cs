@@ -47,6 +47,23 @@ var counts = new Dictionary<int, int>();
 foreach (string word in words)
     CollectionsMarshal.GetValueRefOrAddDefault(counts, word.Length, out _)++;
 Show(counts, Unsafe.IsNullRef(ref CollectionsMarshal.GetValueRefOrNullRef(counts, 9)));
+foreach (int length in counts.Keys)
+    if (!counts.TryAdd(length, 0) && counts[length]++ > 1)
+        counts.Remove(length);
+var set = words.ToHashSet();
+foreach (string word in set)
+    set.Remove(word);
+Show(counts, set.Count, Failure(() => { foreach (int length in counts.Keys) counts[length + 9] = 0; }));
+
+var pieces = new List<string>();
+foreach (Range piece in "a, ,b, ".AsSpan().Split(", "))
+    pieces.Add("a, ,b, "[piece]);
+var leap = new DateOnly(2024, 2, 29);
+Show(pieces, $"{leap.AddYears(1):O} {leap:R}", leap.DayNumber, leap < DateOnly.Parse("2024-03-01"), Math.Round(-2.78, 1, MidpointRounding.ToZero));
+uint sum = 0;
+await Parallel.ForEachAsync(Enumerable.Range(0, 50), async (n, token) => { await Task.Yield(); Interlocked.Add(ref sum, (uint)n); });
+Func<ReadOnlySpan<char>, int> measure = text => text.Length;
+Show(sum, measure("four"), TimeSpan.FromHours(1, 30), new TimeOnly(23, 30).AddHours(1.5), new TimeOnly(1, 0) - new TimeOnly(22, 0));
 
 ulong bits = 0;
 for (int i = 0; i < 200; i++) {
@@ -89,6 +106,9 @@ static string Failure(Action action)
 // expect: 324111920548300278 | 4,1,2,3,5 | 362720520628 | True
 // expect: 4,5,3,2,1 | 4 | 1065353216
 // expect: [4, 3],[3, 1],[5, 1] | True
+// expect: [12, 0],[3, 2],[5, 2] | 0 | InvalidOperationException
+// expect: a,,b, | 2025-02-28 Thu, 29 Feb 2024 | 738944 | True | -2.7
+// expect: 1225 | 4 | 01:30:00 | 01:00 | 03:00:00
 // expect: 17287833410475614636 | 10 | (3, 2) | 4 | -2
 // expect: ArgumentNullException | ArgumentOutOfRangeException | ArgumentOutOfRangeException | EndOfStreamException | NullReferenceException | UnreachableException
 // expect: 3 | TimeoutException | True | True | False
