@@ -162,6 +162,7 @@ DEFINE_STRING_COMPARER(string_compare_to)
 
 const native collation_natives[] = {
     CLASS("System.Globalization.CompareInfo"),
+    NATIVE("get_UseManagedCollation", always_true), /* whatever MONO_DISABLE_MANAGED_COLLATION says */
     FAST_PATH("internal_compare_switch", compare),
     FAST_PATH("internal_index_switch(String,Int32,Int32,String,CompareOptions,Boolean)", index_of),
     FAST_PATH("StartsWith(String,String,CompareOptions)", starts_with),

@@ -198,6 +198,13 @@ static int32_t process_id(void)
     return getpid();
 }
 
+/* It goes into names that Mono's programs may share with this one. */
+static int32_t runtime_id(void)
+{
+    enum { MONO_RUNTIME_ID = 9 };
+    return MONO_RUNTIME_ID;
+}
+
 const native environment_natives[] = {
     CLASS("System.Environment"),
     NATIVE("get_Platform", platform),
@@ -232,6 +239,9 @@ const native environment_natives[] = {
     CLASS("System.Runtime.InteropServices.RuntimeInformation"),
     NATIVE("GetOSName", system_name),
     NATIVE("GetRuntimeArchitecture", architecture),
+
+    CLASS("System.Runtime.Versioning.VersioningHelper"),
+    NATIVE("GetRuntimeId", runtime_id),
 
     CLASS("Mono.Runtime"),
     NATIVE("GetDisplayName", runtime_name),

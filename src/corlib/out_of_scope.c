@@ -44,6 +44,9 @@ const exclusion exclusions[] = {
     {EXCLUDED_OTHER_SYSTEMS, "System.Net.NetworkInformation.AixIPInterfaceProperties", "ParseRouteInfo_internal"},
     {EXCLUDED_OTHER_SYSTEMS, "System.Net.NetworkInformation.MacOsIPInterfaceProperties", "ParseRouteInfo_internal"},
 
+    {EXCLUDED_SWITCHED_OFF, "System.Delegate", "GetVirtualMethod_internal"},
+    {EXCLUDED_SWITCHED_OFF, "System.Globalization.CompareInfo", "internal_compare_icall internal_index_icall"},
+
     {EXCLUDED_UNREACHABLE, "Interop/Globalization", NULL},
     {EXCLUDED_UNREACHABLE, "Interop/Sys", "DoubleToString Open"},
     {EXCLUDED_UNREACHABLE, "Mono.Runtime",
@@ -52,6 +55,7 @@ const exclusion exclusions[] = {
      "EnableMicrosoftTelemetry_internal ExceptionToState_internal GetNativeStackTrace mono_runtime_install_handlers "
      "RegisterReportingForAllNativeLibs_internal RegisterReportingForNativeLib_internal "
      "SendMicrosoftTelemetry_internal WriteStateToFile_internal"},
+    {EXCLUDED_UNREACHABLE, "System.AppDomain", "DoUnhandledException"},
     {EXCLUDED_UNREACHABLE, "System.Environment", "internalGetEnvironmentVariable_native"},
     {EXCLUDED_UNREACHABLE, "System.Globalization.CultureData", "fill_number_data"},
     {EXCLUDED_UNREACHABLE, "System.IO.MonoIO",
@@ -59,6 +63,7 @@ const exclusion exclusions[] = {
      "RemoveDirectory "
      "ReplaceFile SetFileTime"},
     {EXCLUDED_UNREACHABLE, "System.NumberFormatter", NULL},
+    {EXCLUDED_UNREACHABLE, "System.Text.Normalization", NULL},
     {EXCLUDED_UNREACHABLE, "System.Threading.Thread", "GetStackTraces"},
     {EXCLUDED_UNREACHABLE, "System.Threading.ThreadPool", "PostQueuedCompletionStatus"},
     {EXCLUDED_UNREACHABLE, "System.ValueType", "InternalEquals InternalGetHashCode"},

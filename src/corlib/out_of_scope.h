@@ -16,6 +16,7 @@
     X(NETWORK_EVENTS, "network change events, which need Mono's POSIX helper")           \
     X(WINDOWS, "calls that only Windows has")                                            \
     X(OTHER_SYSTEMS, "calls for macOS, BSD, AIX or FAM")                                 \
+    X(SWITCHED_OFF, "calls behind a switch that ilk keeps off")                          \
     X(UNREACHABLE, "calls that no public member leads to")
 
 #define AS_ENUM(id, description) EXCLUDED_##id,

@@ -1,4 +1,6 @@
 ilk_add_unit_test(natives)
+ilk_add_unit_test(internal_calls)
+set_tests_properties(corlib/internal_calls PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 ilk_add_program_tests(programs)
 ilk_add_program_tests(endings MODES default optimised)
 ilk_add_program_tests(sources FROM_SOURCE MODES default)

@@ -1,8 +1,9 @@
-// Time zones, variables, randomness, keys, certificates and drives. Mono prints the same.
+// Time zones, variables, randomness, keys, certificates, names and drives. Mono prints the same.
 // skip-mode: gc-stress (for time)
 using System;
 using System.IO;
 using System.Linq;
+using System.Runtime.Versioning;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Threading.Tasks;
@@ -66,6 +67,7 @@ static class Program
         Variables();
         Randomness();
         Keys();
+        Console.WriteLine(VersioningHelper.MakeVersionSafeName("name", ResourceScope.Machine, ResourceScope.AppDomain).Split('_')[2]);
         string[] drives = Environment.GetLogicalDrives();
         Console.WriteLine(drives.Contains("/") + " " + drives.Contains("/proc") + " " + (new DriveInfo("/").TotalSize > 0));
     }
@@ -79,4 +81,5 @@ static class Program
 // expect: True
 // expect: 1
 // expect: CN=t 1024
+// expect: r9
 // expect: True False True
