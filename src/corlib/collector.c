@@ -76,7 +76,10 @@ static gc_handle set_handle(gc_object *target, gc_handle handle, int32_t kind)
         gc_handle_set(handle, target);
         return handle;
     }
-    return gc_handle_new(target, (gc_handle_kind)kind);
+    gc_handle made = gc_handle_try_new(target, (gc_handle_kind)kind);
+    if (!made)
+        vm_throw_out_of_memory();
+    return made;
 }
 
 static intptr_t pinned_address(gc_handle handle)

@@ -195,11 +195,18 @@ void gc_unlock_and_notify(void)
         gc_heap.options.on_finalizers_ready();
 }
 
-void gc_collect(gc_generation oldest)
+static __attribute__((noinline)) void collect_on_request(gc_generation oldest)
 {
     gc_lock();
     gc_run_collection(oldest);
     gc_unlock_and_notify();
+}
+
+/* A program that asks expects what it has just dropped to go, though its latest calls have left that in dead frames. */
+void gc_collect(gc_generation oldest)
+{
+    wipe_dead_stack();
+    collect_on_request(oldest);
 }
 
 void gc_count_large_object(size_t size_bytes)

@@ -110,6 +110,7 @@ typedef enum gc_handle_kind { GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC
 typedef uint32_t gc_handle; /* a positive int32; 0 is no handle */
 
 gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind);
+gc_handle gc_handle_try_new(gc_object *target, gc_handle_kind kind); /* 0 if there is no memory for it */
 gc_object *gc_handle_target(gc_handle handle);
 gc_handle_kind gc_handle_kind_of(gc_handle handle);
 void gc_handle_set(gc_handle handle, gc_object *target);

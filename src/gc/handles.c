@@ -29,14 +29,33 @@ static void set_target(entry *e, gc_object *target)
     }
 }
 
-gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind)
+/* Any entry may come to be listed as young, so both lists grow together. */
+static bool add_free_entry(void)
+{
+    if (entries.count == entries.capacity) {
+        uint32_t *indices = gc_list_try_to_grow(young_indices.items, &young_indices.capacity, (size_t)entries.count + 1,
+                                                sizeof *indices);
+        if (!indices)
+            return false;
+        young_indices.items = indices;
+        entry *grown = gc_list_try_to_grow(entries.items, &entries.capacity, (size_t)entries.count + 1, sizeof *grown);
+        if (!grown)
+            return false;
+        entries.items = grown;
+    }
+    if (entries.count == INT32_MAX)
+        return false;
+    entries.items[entries.count++] = (entry){0};
+    first_free = entries.count;
+    return true;
+}
+
+gc_handle gc_handle_try_new(gc_object *target, gc_handle_kind kind)
 {
     gc_lock();
-    if (!first_free) {
-        if (entries.count == INT32_MAX)
-            memory_exhausted();
-        GC_PUSH(&entries, (entry){0});
-        first_free = entries.count;
+    if (!first_free && !add_free_entry()) {
+        gc_unlock();
+        return 0;
     }
     gc_handle handle = first_free;
     entry *e = &entries.items[handle - 1];
@@ -45,6 +64,14 @@ gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind)
     e->is_in_use = true;
     set_target(e, target);
     gc_unlock();
+    return handle;
+}
+
+gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind)
+{
+    gc_handle handle = gc_handle_try_new(target, kind);
+    if (!handle)
+        memory_exhausted();
     return handle;
 }
 

@@ -4,18 +4,26 @@
 
 enum { FIRST_CAPACITY = 16384 };
 
-void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
 {
     uint64_t grown = *capacity ? *capacity : FIRST_CAPACITY;
     while (grown < needed)
         grown *= 2;
     if (grown > UINT32_MAX || grown > SIZE_MAX / item_bytes)
-        memory_exhausted();
+        return NULL;
     size_t size_bytes = (size_t)grown * item_bytes;
     void *moved = items ? mremap(items, *capacity * item_bytes, size_bytes, MREMAP_MAYMOVE)
                         : mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (moved == MAP_FAILED)
-        memory_exhausted();
+        return NULL;
     *capacity = (uint32_t)grown;
+    return moved;
+}
+
+void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+{
+    void *moved = gc_list_try_to_grow(items, capacity, needed, item_bytes);
+    if (!moved)
+        memory_exhausted();
     return moved;
 }

@@ -51,7 +51,7 @@ static rt_method *find_implicit(const dispatch_search *search, rt_type *level, r
     signature_reader wanted = loader_method_signature_at(interface, loader_method_index(search->declared));
     for (rt_type *open = rt_definition_of(level); open; open = may_inherit ? open->parent : NULL) {
         int64_t index =
-            loader_find_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
+            loader_find_last_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
         if (index != NO_METHOD)
             return rt_method_at(loader_ancestor_at(level, open->depth), (uint32_t)index);
     }

@@ -264,6 +264,8 @@ uint32_t loader_method_index(const rt_method *method);
 signature_reader loader_method_signature_at(rt_type *type, uint32_t index);
 /* The index of the first method of `type` with this name and signature, and all of `flags`. */
 int64_t loader_find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
+/* Several fit where generic arguments have made their signatures alike. */
+int64_t loader_find_last_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
 void loader_find_initializer(rt_type *type);
 rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes);
 

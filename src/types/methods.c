@@ -134,6 +134,16 @@ int64_t loader_find_declared_method(rt_type *type, const char *name, signature_r
     return NO_METHOD;
 }
 
+int64_t loader_find_last_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags)
+{
+    if (!type->definition)
+        return loader_find_declared_method(type, name, signature, flags);
+    for (uint32_t index = rt_method_count(type); index-- > 0;)
+        if (method_fits(type, index, name, &signature, flags))
+            return index;
+    return NO_METHOD;
+}
+
 void loader_find_initializer(rt_type *type)
 {
     enum { INITIALIZER_FLAGS = METHOD_ATTR_STATIC | METHOD_ATTR_RT_SPECIAL_NAME };

@@ -96,10 +96,19 @@ static const rt_body *missing_body(rt_method *method)
     return il_finish_body(&il, method);
 }
 
+static const rt_body *external_body(rt_method *method)
+{
+    if (method->attributes & METHOD_ATTR_PINVOKE)
+        return vm_import_body(method);
+    uint32_t row = rt_find_attribute(method->owner->assembly, method->token, "System.Runtime.CompilerServices",
+                                     "UnsafeAccessorAttribute");
+    return row ? vm_accessor_body(method, row) : missing_body(method);
+}
+
 static const rt_body *own_body(rt_method *method)
 {
     if (!rt_method_has_body(method))
-        return method->attributes & METHOD_ATTR_PINVOKE ? vm_import_body(method) : missing_body(method);
+        return external_body(method);
     if (method->implementation_attributes & METHOD_IMPL_SYNCHRONIZED && !method->owner->is_value_type)
         return synchronized_body(method);
     return rt_method_body(method);

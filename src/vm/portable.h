@@ -106,6 +106,9 @@ void vm_request_finalization(void);
 /* The marshalling body of a method with an ImplMap row. */
 const rt_body *vm_import_body(rt_method *method);
 
+/* The body of a method with this row as its UnsafeAccessorAttribute. */
+const rt_body *vm_accessor_body(rt_method *method, uint32_t attribute_row);
+
 /* A field of an object, by its offset. */
 #define VM_FIELD(type, object, offset) (*(type *)((uint8_t *)(object) + (offset)))
 

@@ -132,20 +132,31 @@ static rt_string *find_interned(const void *units, size_t length, bool may_add)
         return NULL;
     rt_string *string = (rt_string *)gc_allocate_immortal(&string_descriptor()->gc, (int32_t)length);
     if (!string)
-        memory_exhausted();
+        return NULL;
     memcpy(string->chars, units, size_bytes);
     hash_insert(NULL, &interned, hash, (uint32_t)(uintptr_t)string);
     return string;
 }
 
+static rt_string *intern(const void *units, size_t length)
+{
+    rt_string *string = find_interned(units, length, true);
+    if (!string)
+        memory_exhausted();
+    return string;
+}
+
 rt_string *vm_intern_utf16(const uint16_t *chars, size_t length)
 {
-    return find_interned(chars, length, true);
+    return intern(chars, length);
 }
 
 rt_string *vm_intern(rt_string *string)
 {
-    return find_interned(string->chars, (size_t)string->length, true);
+    rt_string *kept = find_interned(string->chars, (size_t)string->length, true);
+    if (!kept)
+        vm_throw_out_of_memory();
+    return kept;
 }
 
 rt_string *vm_find_interned(const rt_string *string)
@@ -162,7 +173,7 @@ rt_string *vm_literal(const rt_body *body, uint32_t token)
     } else {
         byte_span units = image_user_string(body->method->owner->assembly->image, token);
         if (units.bytes)
-            return find_interned(units.bytes, units.size / sizeof(uint16_t), true);
+            return intern(units.bytes, units.size / sizeof(uint16_t));
     }
     rt_fail(RT_BAD_IMAGE, "in %s, the token 0x%08x is not a string", rt_method_name(body->method).text, token);
     return NULL;

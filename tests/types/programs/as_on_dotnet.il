@@ -35,6 +35,18 @@
 .class interface abstract IOf<T> {}
 .class Both<T, U> implements class IOf<!T>, class IOf<!U> {}
 
+.class interface abstract IEcho { .method public abstract virtual instance string Echo(int32) {} }
+.class Twins<T, U>
+{
+    .method public virtual instance string Echo(!T) { ldstr "first" ret }
+    .method public virtual instance string Echo(!U) { ldstr "last" ret }
+}
+.class Alike extends class Twins<int32, int32> implements IEcho
+{
+    .method public specialname rtspecialname instance void .ctor() { ret }
+}
+
+.method static object ChoosesTwin() { newobj instance void Alike::.ctor() ldc.i4.0 callvirt instance string IEcho::Echo(int32) ret }
 .method static int32 Half(int32) { ldarg.0 ldc.i4.2 div ret }
 .method static object PassesLong() { ldc.i8 0x100000008 call int32 Half(int32) box int32 ret }
 .method static object NarrowsObject() { ldnull conv.i2 box int32 ret }
@@ -63,6 +75,7 @@ END: ret
 .method static void Main()
 {
     .entrypoint
+    ldftn object ChoosesTwin() call void Try(native int)          // expect: last
     ldftn object PassesLong() call void Try(native int)           // expect: 4
     ldftn object NarrowsObject() call void Try(native int)        // expect: 0
     ldftn object CallsOverridden() call void Try(native int)      // expect: label
