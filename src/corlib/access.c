@@ -89,6 +89,12 @@ rt_method *require_method(rt_type *type, const char *pattern)
     return method;
 }
 
+rt_method *public_default_constructor(rt_type *type)
+{
+    rt_method *constructor = type->kind == RT_CLASS && !type->is_abstract ? find_method(type, ".ctor()") : NULL;
+    return constructor && (constructor->attributes & ACCESS_MASK) == ACCESS_PUBLIC ? constructor : NULL;
+}
+
 rt_field *require_field(rt_type *type, const char *name)
 {
     rt_field *field = rt_find_field(type, name);

@@ -40,6 +40,8 @@ bool method_matches(rt_method *method, const char *pattern);
 /* Among the methods that `type` itself declares; NULL if there is none. */
 rt_method *find_method(rt_type *type, const char *pattern);
 rt_method *require_method(rt_type *type, const char *pattern);
+/* NULL unless the type is a class that anyone can make with no arguments. */
+rt_method *public_default_constructor(rt_type *type);
 rt_field *require_field(rt_type *type, const char *name);
 
 /* These pass on a result of src/types, or throw the exception for its failure. See VM_LOADED. */

@@ -5,8 +5,8 @@
 
 enum { OPTION_NONE = 0, OPTION_IGNORE_CASE = 1, ASCII_COUNT = 128 };
 
-/* A capital sorts with its small letter, and after it only if nothing else differs. The hyphen and apostrophe are
- * missing: they count only as a last resort. */
+/* A capital sorts with its small letter, and after it only if nothing else differs. The joiners, hyphen and apostrophe,
+ * are missing: they count only as a last resort. */
 static const char ascending[] = " \t\n\v\f\r!\"#$%&()*,./:;?@[\\]^_`{|}~+<=>0123456789abcdefghijklmnopqrstuvwxyz";
 
 static const uint8_t *build_weights(void)
@@ -19,27 +19,44 @@ static const uint8_t *build_weights(void)
     return (const uint8_t *)weights;
 }
 
-/* False if it meets a character that has no weight. */
+static bool is_joiner(uint16_t c)
+{
+    return c == '-' || c == '\'';
+}
+
+static uint8_t weight_of(const uint8_t *weights, uint16_t c)
+{
+    return c < ASCII_COUNT ? weights[c] : 0;
+}
+
+/* False if it meets a character that has no weight, or if the joiners would decide. */
 static bool try_compare(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length, bool ignores_case,
                         int32_t *order)
 {
     const uint8_t *weights = REMEMBERED(const uint8_t *, build_weights());
-    int32_t shorter = a_length < b_length ? a_length : b_length, by_case = 0;
-    for (int32_t i = 0; i < shorter; i++) {
-        if ((a[i] | b[i]) >= ASCII_COUNT || !weights[a[i]] || !weights[b[i]])
-            return false;
-        if (weights[a[i]] != weights[b[i]]) {
-            *order = weights[a[i]] < weights[b[i]] ? -1 : 1;
+    const uint16_t *a_end = a + a_length, *b_end = b + b_length;
+    int32_t by_case = 0;
+    bool do_joiners_differ = false;
+    while (a < a_end && b < b_end) {
+        uint8_t first = weight_of(weights, *a), second = weight_of(weights, *b);
+        if (*a == *b && (first || is_joiner(*a))) {
+            a++;
+            b++;
+        } else if (!first || !second) {
+            if (!is_joiner(first ? *b++ : *a++))
+                return false;
+            do_joiners_differ = true;
+        } else if (first != second) {
+            *order = first < second ? -1 : 1;
             return true;
+        } else {
+            by_case = by_case || ignores_case ? by_case : *a > *b ? -1 : 1;
+            a++;
+            b++;
         }
-        if (a[i] != b[i] && !by_case && !ignores_case)
-            by_case = a[i] > b[i] ? -1 : 1;
     }
-    *order = a_length == b_length ? by_case : a_length < b_length ? -1 : 1;
-    if (a_length == b_length)
-        return true;
-    uint16_t next = (a_length < b_length ? b : a)[shorter];
-    return next < ASCII_COUNT && weights[next];
+    *order = a < a_end ? 1 : b < b_end ? -1 : by_case;
+    return !do_joiners_differ && (a < a_end ? weight_of(weights, *a) : b == b_end || weight_of(weights, *b));
 }
 
 static int32_t compare(gc_object *self, const rt_string *a, int32_t a_start, int32_t a_length, const rt_string *b,

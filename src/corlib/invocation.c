@@ -87,6 +87,12 @@ gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *a
     return result;
 }
 
+void throw_invocation_exception(gc_object *inner)
+{
+    vm_throw(vm_construct(CORE_METHOD("System.Reflection.TargetInvocationException", ".ctor(Exception)"),
+                          (void *[]){&inner}));
+}
+
 static gc_object *invoke_method(const gc_object *self, gc_object *target, rt_array *arguments, gc_object **refusal)
 {
     *refusal = NULL;

@@ -8,4 +8,7 @@
  * A constructor with a null target makes its object, and returns that. */
 gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *arguments);
 
+/* Wraps the exception in a TargetInvocationException. */
+_Noreturn void throw_invocation_exception(gc_object *inner);
+
 #endif

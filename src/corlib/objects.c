@@ -1,5 +1,6 @@
 /* Object, ValueType, RuntimeHelpers, typed references, and the generic helpers that the JIT expands. */
 #include "base/hash.h"
+#include "corlib/invocation.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "corlib/values.h"
@@ -204,19 +205,13 @@ static gc_object *create_order_comparer(rt_method *method)
                            CORE_TYPE("System.Collections.Generic.GenericComparer`1"));
 }
 
-static void throw_invocation_exception(gc_object *inner)
-{
-    vm_throw(vm_construct(CORE_METHOD("System.Reflection.TargetInvocationException", ".ctor(Exception)"),
-                          (void *[]){&inner}));
-}
-
 /* `new T()`. For a class it is: try { return new T(); } catch (Exception e) { throw new TargetInvocationException(e); }
  */
 static void create_instance(rt_method *method, jit_implementation *implementation)
 {
     rt_type *type = method->arguments[0];
-    rt_method *constructor = type->kind == RT_CLASS && !type->is_abstract ? find_method(type, ".ctor()") : NULL;
-    if (!constructor || (constructor->attributes & ACCESS_MASK) != ACCESS_PUBLIC) {
+    rt_method *constructor = public_default_constructor(type);
+    if (!constructor) {
         implementation->intrinsic = JIT_CREATE_INSTANCE;
         return;
     }

@@ -1,11 +1,13 @@
 /* Remembers what RuntimeType answers about its members, since its IL lists and filters them all at every call; and
  * spares the IL's checks where a value plainly fits its place. */
+#include "corlib/invocation.h"
 #include "corlib/natives.h"
 #include "corlib/reflection.h"
 #include "corlib/strings.h"
+#include "vm/il_builder.h"
 
 /* DeclaredOnly, Instance, Static, Public, NonPublic and FlattenHierarchy. */
-enum { USUAL_FLAGS = 0x7E, FLAG_BITS = 7, QUESTION_BITS = 4, CONVENTION_ANY = 3 };
+enum { USUAL_FLAGS = 0x7E, FLAG_BITS = 7, QUESTION_BITS = 4, CONVENTION_ANY = 3, DO_NOT_WRAP_EXCEPTIONS = 0x2000000 };
 
 typedef enum question {
     ALL_CONSTRUCTORS,
@@ -13,6 +15,8 @@ typedef enum question {
     ALL_METHODS,
     ALL_PROPERTIES,
     ENUM_VALUES,
+    FACTORY,
+    NAMED_CONSTANT,
     NAMED_FIELD,
     NAMED_METHOD,
     NAMED_PROPERTY,
@@ -115,6 +119,50 @@ static gc_object *get_property(gc_object *type, rt_string *name, uint32_t flags,
     return is_by_name ? keep(type, NAMED_PROPERTY, flags, name, found) : found;
 }
 
+/* Only the names themselves are kept, since there is no end to the numbers and lists that also parse. */
+static bool try_parse_enum(gc_object *type, rt_string *text, bool ignores_case, void *result, rt_method *method)
+{
+    gc_object **parsed = STRUCT_FIELD("System.Enum/EnumResult", result, "parsedEnum");
+    gc_object *known = type ? recall(type, NAMED_CONSTANT, ignores_case << 1, text) : NULL;
+    if (known) {
+        gc_store(parsed, vm_clone(known));
+        return true;
+    }
+    if (!BY_IL(try_parse_enum, type, text, ignores_case, result))
+        return false;
+    if (text->chars[0] > '9' && rt_find_field(type_in(type), vm_string_to_text(text)))
+        keep(type, NAMED_CONSTANT, ignores_case << 1, text, vm_clone(*parsed));
+    return true;
+}
+
+/* Activator.CreateInstance<T>, which is compiled as `new T()`; or the type itself, if it cannot be made so. */
+static uintptr_t find_factory(gc_object *type_object)
+{
+    rt_type *type = type_in(type_object);
+    if (type->is_open || !public_default_constructor(type))
+        return (uintptr_t)type_object;
+    rt_method *factory = rt_instantiate_method(CORE_METHOD("System.Activator", "CreateInstance()"), &type);
+    require(factory);
+    return (uintptr_t)vm_method_entry(factory);
+}
+
+static gc_object *create_instance(gc_object *type, rt_method *method)
+{
+    if (!vm_type_in_object(type))
+        return BY_IL(create_instance, type);
+    memo_key key = key_for(type, FACTORY, 0, NULL);
+    uintptr_t factory = memo_find(key);
+    if (!factory)
+        factory = memo_add(key, find_factory(type));
+    return factory == (uintptr_t)type ? BY_IL(create_instance, type) : ((gc_object * (*)(void)) factory)();
+}
+
+static bool is_value_type(gc_object *type, rt_method *method)
+{
+    rt_kind kind = type_in(type)->kind;
+    return kind == RT_VOID || kind > RT_ARRAY ? BY_IL(is_value_type, type) : kind <= RT_STRUCT;
+}
+
 /* Values that need no conversion. */
 
 static bool fits(const gc_object *value, rt_type *type)
@@ -127,6 +175,70 @@ static gc_object *check_value(gc_object *type, gc_object *value, gc_object *bind
                               rt_method *method)
 {
     return fits(value, type_in(type)) ? value : BY_IL(check_value, type, value, binder, culture, flags);
+}
+
+/* Missing.Value would fit a parameter of type Object, but stands for its default. */
+static bool is_plain_call(rt_method *callee, const gc_object *target, const rt_array *arguments)
+{
+    if (callee->owner->is_open || callee->argument_count || !(callee->is_static || fits(target, callee->owner)))
+        return false;
+    const rt_signature *signature = require_signature(callee);
+    if (signature->parameter_count != (arguments ? (uint32_t)arguments->length : 0))
+        return false;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const gc_object *value = references_in(arguments)[i];
+        if (!fits(value, signature->parameters[i]) || rt_type_of(value) == CORE_TYPE("System.Reflection.Missing"))
+            return false;
+    }
+    return true;
+}
+
+static bool is_ready(const gc_object *info, const gc_object *target, uint32_t flags, const rt_array *arguments)
+{
+    return !(flags & DO_NOT_WRAP_EXCEPTIONS) && is_plain_call(FIELD(rt_method *, info, "mhandle"), target, arguments);
+}
+
+static gc_object *call(const gc_object *info, gc_object *target, rt_array *arguments)
+{
+    return invoke_with_objects(FIELD(rt_method *, info, "mhandle"), target, arguments);
+}
+
+static void pass_on(gc_object *exception)
+{
+    if (vm_is_instance(exception, CORE_TYPE("System.OverflowException")) ||
+        vm_is_instance(exception, CORE_TYPE("System.Threading.ThreadAbortException")))
+        vm_rethrow(exception);
+    throw_invocation_exception(exception);
+}
+
+/* if (is_ready()) try { return call(); } catch (Exception e) { pass_on(e); } else the IL as it was. */
+static void shorten_invoke(rt_method *method, jit_implementation *implementation)
+{
+    enum { INFO, TARGET, FLAGS, BINDER, ARGUMENTS, CULTURE, PARAMETER_COUNT };
+    rt_method *original = rt_clone_method(method);
+    if (!original)
+        return;
+    il_builder il = {0};
+    il_label ready = il_new_label(&il);
+    uint32_t result = il_add_local(&il, rt_core_type(vm_world, RT_CORE_OBJECT));
+    il_load_arguments(&il, INFO, BINDER);
+    il_load_argument(&il, ARGUMENTS);
+    IL_CALL_FUNCTION(&il, is_ready, RT_BOOL, RT_CLASS, RT_CLASS, RT_U4, RT_CLASS);
+    il_branch(&il, CIL_BRTRUE, ready);
+    il_load_arguments(&il, INFO, PARAMETER_COUNT);
+    il_call(&il, CIL_CALL, original);
+    il_op(&il, CIL_RET);
+
+    il_place_label(&il, ready);
+    uint32_t try_start = il_offset(&il);
+    il_load_arguments(&il, INFO, FLAGS);
+    il_load_argument(&il, ARGUMENTS);
+    IL_CALL_FUNCTION(&il, call, RT_CLASS, RT_CLASS, RT_CLASS, RT_CLASS);
+    il_op_number(&il, CIL_STLOC, result);
+    il_end_try(&il, try_start, rt_core_type(vm_world, RT_CORE_EXCEPTION), (jit_c_function)pass_on);
+    il_op_number(&il, CIL_LDLOC, result);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
 }
 
 /* NULL unless it is a field of the object, and holds a value or a reference. */
@@ -169,7 +281,17 @@ const native reflection_cache_natives[] = {
     FAST_PATH("GetField(String,BindingFlags)", get_field),
     FAST_PATH("GetMethodImpl(String,BindingFlags,Binder,CallingConventions,Type[],ParameterModifier[])", get_method),
     FAST_PATH("GetPropertyImpl", get_property),
+    FAST_PATH("IsValueTypeImpl", is_value_type),
     FAST_PATH("CheckValue", check_value),
+
+    CLASS("System.Enum"),
+    FAST_PATH("TryParseEnum", try_parse_enum),
+
+    CLASS("System.Activator"),
+    FAST_PATH("CreateInstance(Type)", create_instance),
+
+    CLASS("System.Reflection.RuntimeMethodInfo"),
+    COMPUTED("Invoke", shorten_invoke),
 
     CLASS("System.Reflection.RuntimeFieldInfo"),
     FAST_PATH("GetValue", get_value),

@@ -52,6 +52,25 @@ static void choose_search(rt_method *method, jit_implementation *implementation)
                                             : NULL;
 }
 
+static bool holds_int32(const rt_array *numbers, int32_t wanted)
+{
+    return find_int32(NULL, numbers, wanted, 0, numbers->length) >= 0;
+}
+
+static bool holds_int16(const rt_array *numbers, uint16_t wanted)
+{
+    return find_int16(NULL, numbers, wanted, 0, numbers->length) >= 0;
+}
+
+/* ICollection<T>.Contains of a vector. */
+static void choose_containment(rt_method *method, jit_implementation *implementation)
+{
+    size_t width = is_integer(method->arguments[0]) ? method->arguments[0]->value.size_bytes : 0;
+    implementation->function = width == 2   ? (jit_c_function)holds_int16
+                               : width == 4 ? (jit_c_function)holds_int32
+                                            : NULL;
+}
+
 /* Reversing, sixteen bytes from each end at a time. */
 
 static inline __m128i reversed(__m128i items, size_t width)
@@ -153,78 +172,75 @@ static void choose_comparison(rt_method *method, jit_implementation *implementat
         *implementation = (jit_implementation){.function = (jit_c_function)are_sequences_equal, .passes_method = true};
 }
 
-/* Four lanes at a time, which gcc's vector extension lowers to SSE2. */
-typedef int32_t lanes __attribute__((vector_size(16), aligned(sizeof(int32_t))));
-typedef uint32_t unsigned_lanes __attribute__((vector_size(16)));
-enum { LANE_COUNT = sizeof(lanes) / sizeof(int32_t) };
+/* Sixteen bytes at a time, which gcc's vector extension lowers to SSE2. */
+#define LANES(type) __typeof__(type __attribute__((vector_size(16), aligned(sizeof(int32_t)))))
 
-typedef struct summary {
-    int64_t least, greatest;
-    uint64_t sum; /* wrapped */
-} summary;
+/* The IL throws if any running total overflows. None can while each number is small enough for all of them to be as
+ * big, which an OR of their offsets from the least such number shows. */
+#define DEFINE_SUM(name, type, kind)                                                       \
+    static type name(const gc_object *source, rt_method *method)                           \
+    {                                                                                      \
+        enum { LANE_COUNT = 16 / sizeof(type), BITS = 8 * sizeof(type) };                  \
+        run numbers = numbers_in(source, kind);                                            \
+        const type *items = numbers.items;                                                 \
+        type bound = (type)1 << (BITS - 33 + __builtin_clz(numbers.count | 1));            \
+        LANES(type) sums = {0}, offsets = {0};                                             \
+        int32_t at = 0;                                                                    \
+        _Pragma("GCC unroll 2") for (; numbers.count - at >= LANE_COUNT; at += LANE_COUNT) \
+        {                                                                                  \
+            sums += *(const LANES(type) *)(items + at);                                    \
+            offsets |= *(const LANES(type) *)(items + at) + bound;                         \
+        }                                                                                  \
+        type sum = 0, seen = 0;                                                            \
+        for (int i = 0; i < LANE_COUNT; i++, at++) {                                       \
+            type item = at < numbers.count ? items[at] : 0;                                \
+            sum += sums[i] + item;                                                         \
+            seen |= offsets[i] | (item + bound);                                           \
+        }                                                                                  \
+        return numbers.count && seen < 2 * bound ? sum : BY_IL(name, source);              \
+    }
 
-static inline void include(summary *all, int64_t least, int64_t greatest, uint64_t sum)
-{
-    *all = (summary){least < all->least ? least : all->least, greatest > all->greatest ? greatest : all->greatest,
-                     all->sum + sum};
-}
+DEFINE_SUM(sum_int32, uint32_t, RT_I4)
+DEFINE_SUM(sum_int64, uint64_t, RT_I8)
 
-/* Only the low half of the sum is right. */
-static summary summarize_int32(run numbers)
+/* The least, or with all the bits of `flip` set the greatest. A new one is rare, so the branch is well predicted. */
+static inline int32_t extreme_int32(run numbers, int32_t flip)
 {
     const int32_t *items = numbers.items;
-    lanes least = items[0] - (lanes){0}, greatest = least;
-    unsigned_lanes sums = {0};
-    int32_t at = 0;
-    for (; numbers.count - at >= LANE_COUNT; at += LANE_COUNT) {
-        lanes next = *(const lanes *)(items + at);
-        least ^= (least ^ next) & (next < least);
-        greatest ^= (greatest ^ next) & (next > greatest);
-        sums += (unsigned_lanes)next;
+    int32_t least = items[0] ^ flip;
+    for (int32_t at = 0, step; at < numbers.count; at += step) {
+        step = numbers.count - at < 8 ? numbers.count - at : 8;
+        const LANES(int32_t) *next = (const void *)(items + at);
+        if (step < 8 || _mm_movemask_epi8((__m128i)(((next[0] ^ flip) < least) | ((next[1] ^ flip) < least))))
+            for (int32_t i = at; i < at + step; i++)
+                least = (items[i] ^ flip) < least ? items[i] ^ flip : least;
     }
-    summary all = {items[0], items[0], 0};
-    for (int i = 0; i < LANE_COUNT; i++)
-        include(&all, least[i], greatest[i], sums[i]);
-    for (; at < numbers.count; at++)
-        include(&all, items[at], items[at], (uint32_t)items[at]);
-    return all;
+    return least ^ flip;
 }
 
-static inline summary summarize_int64(run numbers)
+static inline int64_t extreme_int64(run numbers, int64_t flip)
 {
     const int64_t *items = numbers.items;
-    summary all = {items[0], items[0], 0};
-#pragma GCC unroll 4
-    for (int32_t at = 0; at < numbers.count; at++)
-        include(&all, items[at], items[at], (uint64_t)items[at]);
-    return all;
+    int64_t front = items[0] ^ flip, back = front;
+#pragma GCC unroll 2
+    for (int32_t low = 0, high = numbers.count - 1; low <= high; low++, high--) {
+        front = (items[low] ^ flip) < front ? items[low] ^ flip : front;
+        back = (items[high] ^ flip) < back ? items[high] ^ flip : back;
+    }
+    return (front < back ? front : back) ^ flip;
 }
 
-/* The IL of Sum throws if any running total overflows, so it takes over wherever one could. */
-#define DEFINE_AGGREGATES(name, type, kind)                                                               \
-    static type sum_##name(const gc_object *source, rt_method *method)                                    \
-    {                                                                                                     \
-        run numbers = numbers_in(source, kind);                                                           \
-        summary all = numbers.count ? summarize_##name(numbers) : (summary){0};                           \
-        type bound;                                                                                       \
-        if (!numbers.count || __builtin_mul_overflow(all.least, numbers.count, &bound) ||                 \
-            __builtin_mul_overflow(all.greatest, numbers.count, &bound))                                  \
-            return BY_IL(sum_##name, source);                                                             \
-        return (type)all.sum;                                                                             \
-    }                                                                                                     \
-    static type least_##name(const gc_object *source, rt_method *method)                                  \
-    {                                                                                                     \
-        run numbers = numbers_in(source, kind);                                                           \
-        return numbers.count ? (type)summarize_##name(numbers).least : BY_IL(least_##name, source);       \
-    }                                                                                                     \
-    static type greatest_##name(const gc_object *source, rt_method *method)                               \
-    {                                                                                                     \
-        run numbers = numbers_in(source, kind);                                                           \
-        return numbers.count ? (type)summarize_##name(numbers).greatest : BY_IL(greatest_##name, source); \
+#define DEFINE_EXTREME(name, width, kind, flip)                                         \
+    static int##width##_t name(const gc_object *source, rt_method *method)              \
+    {                                                                                   \
+        run numbers = numbers_in(source, kind);                                         \
+        return numbers.count ? extreme_int##width(numbers, flip) : BY_IL(name, source); \
     }
 
-DEFINE_AGGREGATES(int32, int32_t, RT_I4)
-DEFINE_AGGREGATES(int64, int64_t, RT_I8)
+DEFINE_EXTREME(least_int32, 32, RT_I4, 0)
+DEFINE_EXTREME(least_int64, 64, RT_I8, 0)
+DEFINE_EXTREME(greatest_int32, 32, RT_I4, -1)
+DEFINE_EXTREME(greatest_int64, 64, RT_I8, -1)
 
 static double average_int32(const gc_object *source, rt_method *method)
 {
@@ -286,6 +302,7 @@ const native sequence_natives[] = {
     NATIVE("IndexOf", find_int8),
 
     CLASS("System.Array"),
+    COMPUTED("InternalArray__ICollection_Contains", choose_containment),
     COMPUTED("Reverse(T[],Int32,Int32)", choose_reversal),
 
     CLASS("System.Linq.Enumerable"),

@@ -90,7 +90,7 @@ enum { SEPARATOR_LIMIT = 32 };
 typedef struct splitter {
     rt_string *text;
     const uint16_t *separators;
-    int32_t separator_count;
+    int32_t separator_count, limit;
     bool drops_empty;
 } splitter;
 
@@ -109,12 +109,13 @@ static inline int32_t visit_parts(splitter s, rt_array *parts)
     int32_t count = 0, start = 0, length = s.text->length;
     for (int32_t at = 0; at <= length; at += CHARS_PER_VECTOR) {
         for (uint32_t lanes = ends_from(s, at); lanes; lanes &= lanes - 1) {
-            int32_t part_length = at + first_lane(lanes) - start;
+            int32_t part_length = (count == s.limit - 1 ? length : at + first_lane(lanes)) - start;
             if (part_length || !s.drops_empty) {
                 if (parts)
                     set_element(parts, (size_t)count,
                                 (gc_object *)(part_length == length ? s.text : substring(s.text, start, part_length)));
-                count++;
+                if (++count == s.limit)
+                    return count;
             }
             start += part_length + 1;
         }
@@ -126,13 +127,14 @@ static inline int32_t visit_parts(splitter s, rt_array *parts)
 static rt_array *split(rt_string *text, const uint16_t *separators, int32_t separator_count, int32_t limit,
                        uint32_t drops_empty, rt_method *method)
 {
-    if (!text->length || !separator_count || separator_count > SEPARATOR_LIMIT || limit != INT32_MAX || drops_empty > 1)
+    if (!text->length || !separator_count || separator_count > SEPARATOR_LIMIT || limit < 1 ||
+        drops_empty > (limit == INT32_MAX))
         return ORIGINAL(method, rt_array *, rt_string *, const uint16_t *, int32_t, int32_t,
                         uint32_t)(text, separators, separator_count, limit, drops_empty);
     uint16_t steady[SEPARATOR_LIMIT]; /* both visits must see the same ones */
     for (int32_t i = 0; i < separator_count; i++)
         steady[i] = separators[i];
-    splitter s = {text, steady, separator_count, drops_empty};
+    splitter s = {text, steady, separator_count, limit, drops_empty};
     const rt_descriptor *vector =
         REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_vector_of(rt_type_of(&text->header))));
     rt_array *parts = vm_new_vector(vector, visit_parts(s, NULL));
@@ -199,6 +201,23 @@ DEFINE_CASE_CHANGERS(to_lower, 'A')
 DEFINE_CASE_CHANGERS(to_upper_invariant, 'a')
 DEFINE_CASE_CHANGERS(to_lower_invariant, 'A')
 
+/* StringBuilder.Append(char, int), where the current chunk has the room. */
+static gc_object *append_copies(gc_object *builder, uint16_t c, int32_t count, rt_method *method)
+{
+    rt_array *chunk = FIELD(rt_array *, builder, "m_ChunkChars");
+    int32_t *used = &FIELD(int32_t, builder, "m_ChunkLength"), start = *used;
+    if (count < 0 || count > chunk->length - start || FIELD(int32_t, builder, "m_MaxCapacity") != INT32_MAX)
+        return BY_IL(append_copies, builder, c, count);
+    uint16_t *chars = (uint16_t *)chunk->data + start;
+    int32_t at = 0;
+    for (; count - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR)
+        _mm_storeu_si128((__m128i *)(chars + at), _mm_set1_epi16((int16_t)c));
+    for (; at < count; at++)
+        chars[at] = c;
+    *used = start + count;
+    return builder;
+}
+
 /* Reading lines. */
 
 /* A line that lies whole in the reader's buffer, and ends with a line feed. */
@@ -245,6 +264,9 @@ const native string_edit_natives[] = {
     FAST_PATH("ToLower()", string_to_lower),
     FAST_PATH("ToUpperInvariant", string_to_upper_invariant),
     FAST_PATH("ToLowerInvariant", string_to_lower_invariant),
+
+    CLASS("System.Text.StringBuilder"),
+    FAST_PATH("Append(Char,Int32)", append_copies),
 
     CLASS("System.IO.StreamReader"),
     FAST_PATH("ReadLine", read_line),

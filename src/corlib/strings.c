@@ -97,12 +97,25 @@ static int32_t find_last_char(const uint16_t *chars, uint16_t wanted, int32_t le
 
 int32_t find_any_char(const rt_string *text, const uint16_t *wanted, int32_t wanted_count, int32_t start, int32_t count)
 {
-    for (int32_t at = start; at - start < count; at += CHARS_PER_VECTOR) {
+    __m128i patterns[WANTED_CHAR_LIMIT];
+    for (int32_t i = 0; i < wanted_count; i++)
+        patterns[i] = _mm_set1_epi16((int16_t)wanted[i]);
+    int32_t at = start, end = start + count;
+    for (; end - at >= 2 * CHARS_PER_VECTOR; at += 2 * CHARS_PER_VECTOR) {
+        __m128i first = _mm_setzero_si128(), second = first;
+        for (int32_t i = 0; i < wanted_count; i++) {
+            first |= equal_at(text->chars + at, patterns[i]);
+            second |= equal_at(text->chars + at + CHARS_PER_VECTOR, patterns[i]);
+        }
+        if (lanes_of(first, second))
+            return at + first_lane(lanes_of(first, second));
+    }
+    for (; at < end; at += CHARS_PER_VECTOR) {
         uint32_t lanes = 0;
         for (int32_t i = 0; i < wanted_count; i++)
-            lanes |= matching_lanes(text, at, _mm_set1_epi16((int16_t)wanted[i]));
+            lanes |= matching_lanes(text, at, patterns[i]);
         if (lanes)
-            return at + first_lane(lanes) - start < count ? at + first_lane(lanes) : -1;
+            return at + first_lane(lanes) < end ? at + first_lane(lanes) : -1;
     }
     return -1;
 }
@@ -110,8 +123,7 @@ int32_t find_any_char(const rt_string *text, const uint16_t *wanted, int32_t wan
 static int32_t index_of_any(const rt_string *text, const rt_array *wanted, int32_t start, int32_t count,
                             rt_method *method)
 {
-    enum { WANTED_LIMIT = 12 };
-    if (!wanted || wanted->length > WANTED_LIMIT || (start | count) < 0 || count > text->length - start)
+    if (!wanted || wanted->length > WANTED_CHAR_LIMIT || (start | count) < 0 || count > text->length - start)
         return BY_IL(index_of_any, text, wanted, start, count);
     return find_any_char(text, (const uint16_t *)wanted->data, wanted->length, start, count);
 }

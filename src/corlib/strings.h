@@ -94,7 +94,8 @@ uint32_t hash_quickly(const rt_string *text);
 
 /* The first index of `wanted`, or -1. */
 int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length);
-/* Where any of some characters first lies within the `count` from `start`; or -1. */
+enum { WANTED_CHAR_LIMIT = 12 };
+/* Where any of up to so many characters first lies within the `count` from `start`; or -1. */
 int32_t find_any_char(const rt_string *text, const uint16_t *wanted, int32_t wanted_count, int32_t start,
                       int32_t count);
 /* Where `wanted` first lies within the `count` characters from `start`, by their codes; or -1. */

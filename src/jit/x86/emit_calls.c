@@ -172,6 +172,14 @@ static void call_foreign(emitter *e, uint32_t float_register_count)
     x86_emit_unary(&e->as, X86_CALL, e->word, function);
 }
 
+/* A loop may run for the rest of the program. A dead reference left in a register would keep its object all that time,
+ * and with the first node of a queue, every later one. */
+static void clear_dead_registers(emitter *e, const lir_instruction *instruction)
+{
+    for (abi_register_set dead = e->saved & ~instruction->occupied; dead; dead &= dead - 1)
+        x86_load_constant(&e->as, (abi_register)__builtin_ctz(dead), 0);
+}
+
 void emit_call(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;
@@ -182,6 +190,8 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     }
     abi_placer placer = pass_arguments(e, instruction, false);
     if (call->dispatch == IR_CALL_C) {
+        if (call->function == e->fn->runtime->helpers[JIT_ENTER_LOOP])
+            clear_dead_registers(e, instruction);
         call_c(e, call->function);
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});

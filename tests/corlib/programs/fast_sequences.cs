@@ -50,11 +50,20 @@ static class Program
              Outcome(() => text.IndexOfAny(part.ToCharArray(), start, count)), text.IndexOf(part), text.LastIndexOf(part),
              Outcome(() => text.LastIndexOf(part, start, count)), text.StartsWith(part), text.EndsWith(part), text.ToLower(), twin,
              string.Compare(text, twin, StringComparison.OrdinalIgnoreCase), text.Equals(twin, StringComparison.OrdinalIgnoreCase));
+        Note(string.Join("|", text.Split(new[] { 'a', ' ' }, random.Next(6), (StringSplitOptions)random.Next(2))),
+             new StringBuilder(part).Append('x', count), ((ICollection<char>)text.ToCharArray()).Contains('z'));
         var reader = new StringReader(text);
         for (string line; (line = reader.ReadLine()) != null;)
             Note(line);
         byte[] bytes = Encoding.UTF8.GetBytes(text);
         Note(BitConverter.ToString(Encoding.ASCII.GetBytes(text)), Encoding.ASCII.GetString(bytes), Encoding.UTF8.GetString(bytes));
+    }
+
+    static void TryCollation()
+    {
+        Func<string> word = () => new string(Some(6, () => "aaAb--' "[random.Next(8)]));
+        string stem = word(), a = stem + word(), b = (random.Next(3) == 0 ? stem.ToUpper() : stem) + word();
+        Note(string.Compare(a, b), string.Compare(a, b, true));
     }
 
     static void TryItems<T>(Func<long, T> make)
@@ -79,6 +88,8 @@ static class Program
         TryItems(n => n == 1 ? float.NaN : n == 2 ? -0f : n);
         TryItems(n => n == 1 ? double.NaN : n == 2 ? double.NegativeInfinity : n / 3.0);
         long[] longs = Some(12, () => (long)random.Next(-99, 99) << random.Next(2) * 56);
+        int[] ints = Some(40, () => random.Next(-99, 99) << random.Next(6) / 5 * 24);
+        Note(Outcome(ints.Sum), Outcome(ints.Min), Outcome(ints.Max), ints.Contains(7));
         List<double> doubles = Some(6, () => random.Next(-2, 3) / -3.0).ToList();
         Note(Outcome(longs.Sum), Outcome(longs.Min), Outcome(longs.ToList().Max), Outcome(Some(9, random.Next).Average),
              1 / doubles.Sum(), Outcome(() => 1 / doubles.Average()));
@@ -115,6 +126,7 @@ static class Program
     {
         factor = args.Length > 0 ? int.Parse(args[0]) : 1;
         Repeat("strings", 500, TryStrings);
+        Repeat("collation", 1500, TryCollation);
         Repeat("numbers", 60, TryNumbers);
         Repeat("bytes", 60, TryBytes);
         Repeat("tables", 40, TryTables);
@@ -122,7 +134,8 @@ static class Program
 }
 
 // skip-mode: gc-stress x86-gc-stress (it allocates too often)
-// expect: strings 1273124067
-// expect: numbers -913726368
-// expect: bytes 1478132459
-// expect: tables 2121863522
+// expect: strings 1861351761
+// expect: collation -857638520
+// expect: numbers -1311912752
+// expect: bytes 2046940646
+// expect: tables 232693431

@@ -22,6 +22,12 @@ class Derived : Base
     int hidden = 3;
     public void Act(int times) { }
     public void Rest() { }
+    public uint Divide(int divisor = 6) => checked((uint)(12 / divisor));
+}
+
+class Faulty
+{
+    public Faulty() { throw new FormatException(); }
 }
 
 static class Program
@@ -47,6 +53,13 @@ static class Program
                                           Outcome(() => type.GetMethod("Act")), type.GetMethod("Act", new[] { typeof(int) }),
                                           type.GetMethod("Rest").Name, Outcome(() => type.GetMethod("Rest", new[] { typeof(int) })),
                                           type.GetProperty("Shared").Name, Outcome(() => type.GetProperty("Shared", typeof(long)))));
+            Console.WriteLine(string.Join(" ", Enum.Parse(typeof(Size), "Large"), Enum.Parse(typeof(Size), "large", true), Enum.Parse(typeof(Size), "4"),
+                                          Outcome(() => Enum.Parse(typeof(Size), "large")), Activator.CreateInstance(type), Activator.CreateInstance(typeof(Pair)),
+                                          Outcome(() => Activator.CreateInstance(typeof(Faulty))), Outcome(() => Activator.CreateInstance(typeof(string)))));
+            MethodInfo divide = type.GetMethod("Divide");
+            foreach (object divisor in new object[] { 2, (byte)3, 0, -1, "4", null, Type.Missing })
+                Console.Write(Outcome(() => divide.Invoke(new Derived(), new[] { divisor })) + " ");
+            Console.WriteLine(Outcome(() => divide.Invoke(new Base(), new object[] { 1 })) + " " + Outcome(() => divide.Invoke(new Derived(), null)));
             properties[0] = null;
             sizes[1] = 0;
         }
@@ -65,6 +78,10 @@ static class Program
 }
 
 // expect: Derived Large 1 hidden null 3 AmbiguousMatchException Void Act(Int32) Rest null Shared null
+// expect: Large Large 4 ArgumentException Derived Pair TargetInvocationException MissingMethodException
+// expect: 6 4 TargetInvocationException OverflowException ArgumentException TargetInvocationException 2 TargetException TargetParameterCountException
 // expect: Derived Large 1 hidden null 3 AmbiguousMatchException Void Act(Int32) Rest null Shared null
+// expect: Large Large 4 ArgumentException Derived Pair TargetInvocationException MissingMethodException
+// expect: 6 4 TargetInvocationException OverflowException ArgumentException TargetInvocationException 2 TargetException TargetParameterCountException
 // expect: 1099511627776 null
 // expect: 7 8 ArgumentException ArgumentException TargetException
