@@ -82,13 +82,14 @@ typedef struct native {
     X(normalization)       \
     X(number)              \
     X(object)              \
+    X(out_of_scope)        \
     X(process)             \
     X(process_fact)        \
     X(property)            \
     X(reflection_cache)    \
     X(regex)               \
-    X(selector)            \
     X(saving)              \
+    X(selector)            \
     X(sequence)            \
     X(socket)              \
     X(socket_option)       \

@@ -2,6 +2,7 @@
 #include "corlib/out_of_scope.h"
 
 #include "corlib/binding.h"
+#include "corlib/natives.h"
 #include "vm/il_builder.h"
 
 #define AS_NAME(id, description) description,
@@ -96,3 +97,14 @@ const rt_body *refusing_body(rt_method *method, const exclusion *reason)
                               reason->class_name, method->name));
     return il_finish_body(&il, method);
 }
+
+/* A constructor that was refused leaves an object with nothing to release. A second refusal, thrown by its finalizer,
+ * would end a program that has caught the first. */
+const native out_of_scope_natives[] = {
+    CLASS("System.IO.Ports.SerialPortStream"),
+    NATIVE("Finalize", do_nothing),
+
+    CLASS("System.__ComObject"),
+    NATIVE("Finalize", do_nothing),
+    END_OF_NATIVES,
+};

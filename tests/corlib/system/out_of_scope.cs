@@ -36,6 +36,8 @@ static class Program
         Refused(() => { new SerialPort("/dev/null").Open(); return "open"; });
         Refused(() => { NetworkChange.NetworkAddressChanged += (sender, e) => { }; return "listening"; });
         Refused(() => Process.GetCurrentProcess().MaxWorkingSet);
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
     }
 }
 
