@@ -186,17 +186,27 @@ static char *read_identifier(name_parser *p)
     return identifier;
 }
 
-static rt_type *find_top_level(rt_assembly *assembly, const char *name_space, const char *name, bool ignores_case)
+/* The column after `names` has the namespaces. */
+static rt_type *find_in_any_case(rt_assembly *assembly, table_id table, column_id names, const char *name_space,
+                                 const char *name)
 {
-    rt_type *type = rt_find_type(assembly, name_space, name);
     const image *img = assembly->image;
-    for (uint32_t row = 1; !type && ignores_case && row <= image_row_count(img, TABLE_TYPE_DEF); row++) {
-        const char *its_space = image_string(img, COLUMN_TYPE_DEF_NAMESPACE, row);
-        const char *its_name = image_string(img, COLUMN_TYPE_DEF_NAME, row);
+    rt_type *type = NULL;
+    for (uint32_t row = 1; !type && row <= image_row_count(img, table); row++) {
+        const char *its_name = image_string(img, names, row), *its_space = image_string(img, names + 1, row);
         if (strcasecmp(its_name, name) == 0 && strcasecmp(its_space, name_space) == 0)
             type = rt_find_type(assembly, its_space, its_name);
     }
     return type;
+}
+
+static rt_type *find_top_level(rt_assembly *assembly, const char *name_space, const char *name, bool ignores_case)
+{
+    rt_type *type = rt_find_type(assembly, name_space, name);
+    if (type || !ignores_case)
+        return type;
+    type = find_in_any_case(assembly, TABLE_TYPE_DEF, COLUMN_TYPE_DEF_NAME, name_space, name);
+    return type ? type : find_in_any_case(assembly, TABLE_EXPORTED_TYPE, COLUMN_EXPORTED_TYPE_NAME, name_space, name);
 }
 
 static rt_type *find_nested(rt_type *enclosing, const char *name, bool ignores_case)
