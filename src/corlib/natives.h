@@ -101,6 +101,7 @@ typedef struct native {
     X(type)                \
     X(type_name)           \
     X(version_info)        \
+    X(vector)              \
     X(wait_handle)         \
     X(watcher)
 

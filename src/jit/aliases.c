@@ -42,7 +42,10 @@ static ir_aliases written_through(ir_node *address, ir_aliases class)
 {
     if (class == IR_ALIAS_NONE)
         return IR_ALIAS_NONE;
-    if (ir_resolve(address)->op == IR_SLOT)
+    address = ir_resolve(address);
+    if (address->op == IR_ADD && ir_is_constant(address->in[1]))
+        address = ir_resolve(address->in[0]);
+    if (address->op == IR_SLOT || address->is_frame)
         return IR_ALIAS_ANY;
     return class == IR_ALIAS_ANY ? IR_ALIAS_ALL : class | IR_ALIAS_ANY;
 }

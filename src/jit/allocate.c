@@ -94,7 +94,7 @@ lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
 {
     if (!value->spill_number && !value->is_resident)
         value->spill_number = lir->spill_count +=
-            value->node->type == IR_VECTOR ? IR_VECTOR_BYTES / sizeof(uint64_t) : 1;
+            value->node->type >= IR_PACKED ? ir_type_bytes(lir->ir, value->node->type) / sizeof(uint64_t) : 1;
     return (lir_operand){.place = LIR_SPILLED, .node = value->node};
 }
 

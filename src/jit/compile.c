@@ -22,6 +22,8 @@
     X(UNROLL, "unroll", pass_unroll_loops)                 \
     X(LOADS, "loads", pass_forward_loads)                  \
     X(VERSION, "version", pass_version_loops)              \
+    X(PACKS, "packs", pass_pack_neighbours)                \
+    X(STEPS, "steps", pass_sink_steps)                     \
     X(INDEXES, "indexes", pass_reduce_indexes)             \
     X(HOIST, "hoist", pass_hoist_invariants)               \
     X(PEEL, "peel", pass_peel_loops)                       \
@@ -169,12 +171,17 @@ static void optimise(ir_function *fn)
         run(fn, PASS_DEAD_CODE);
         run(fn, PASS_TIDY);
     }
+    if (run(fn, PASS_PACKS)) {
+        clean_up(fn);
+        run(fn, PASS_HOIST);
+    }
     if (run(fn, PASS_VECTORIZE))
         clean_up(fn);
     if (has_math)
         pass_lower_math_calls(fn);
     if (run(fn, PASS_INDEXES))
         run(fn, PASS_DEAD_CODE);
+    run(fn, PASS_STEPS);
 }
 
 static void split_int64(ir_function *fn)

@@ -22,10 +22,15 @@ static ir_node *fold_float(ir_function *fn, ir_node *node)
 {
     ir_node *left = node->in[0];
     ir_node *right = node->in[node->input_count - 1];
+    if (ir_is_constant(left) && !ir_is_constant(right) && (ir_traits[node->op] & IR_COMMUTES) &&
+        !isnan(ir_float_value(left)))
+        return ir_binary(fn, node->op, right, left);
     if (!ir_is_constant(right))
         return NULL;
     double b = ir_float_value(right);
     if (!ir_is_constant(left)) {
+        if (node->op == IR_MUL && b == 2)
+            return ir_binary(fn, IR_ADD, left, left);
         int exponent;
         bool has_exact_inverse = fabs(frexp(b, &exponent)) == 0.5 && abs(exponent) < 100;
         return node->op == IR_DIV && has_exact_inverse ? ir_binary(fn, IR_MUL, left, ir_float(fn, node->type, 1 / b))

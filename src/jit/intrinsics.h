@@ -46,6 +46,27 @@ typedef enum jit_intrinsic {
     JIT_HAS_FLAG,         /* bool (this Enum, Enum) */
     JIT_CREATE_INSTANCE,  /* T <T>() */
     JIT_STABLE_RESULT,    /* T (): a getter of a lazily made singleton, whose exact type never changes */
+    /* Of Vector<T>. These too fall back on the IL. */
+    JIT_LANES_FROM_SCALAR, /* void (this, T) */
+    JIT_LANES_FROM_ARRAY,  /* void (this, T[], int32) */
+    JIT_LANES_TO_ARRAY,    /* likewise */
+    JIT_LANES_ITEM,        /* T (this, int32) */
+    JIT_LANES_ALL_EQUAL,   /* bool (this, vector) */
+    JIT_LANES_DOT,         /* T (vector, vector) */
+    JIT_LANES_ABS,         /* vector (vector) */
+    JIT_LANES_SQRT,
+    JIT_LANES_ADD, /* vector (vector or T, vector or T), as are the rest */
+    JIT_LANES_SUBTRACT,
+    JIT_LANES_MULTIPLY,
+    JIT_LANES_DIVIDE,
+    JIT_LANES_AND,
+    JIT_LANES_OR,
+    JIT_LANES_XOR,
+    JIT_LANES_EQUAL,
+    JIT_LANES_LESS,
+    JIT_LANES_GREATER,
+    JIT_LANES_MIN,
+    JIT_LANES_MAX,
 } jit_intrinsic;
 
 #endif

@@ -292,6 +292,15 @@ ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *ope
     return ir_extend(fn, is_unsigned ? IR_UINT32 : IR_INT32, operand);
 }
 
+ir_node *ir_lanes_node(ir_function *fn, ir_op op, ir_type type, ir_storage lane, ir_lane_op lane_op, ir_node *left,
+                       ir_node *right)
+{
+    ir_node *node = right ? new_binary(fn, op, type, left, right) : new_unary(fn, op, type, left);
+    node->storage = lane;
+    node->lane_op = lane_op;
+    return ir_emit(fn, node);
+}
+
 ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access)
 {
     ir_node *node = new_unary(fn, IR_LOAD, ir_storage_type(storage), address);

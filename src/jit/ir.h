@@ -18,9 +18,18 @@
 #include <setjmp.h>
 
 /* Native integers and managed pointers have the word's type: the collector finds both kinds of pointer unaided. */
-typedef enum __attribute__((packed)) ir_type { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF, IR_VECTOR } ir_type;
+typedef enum __attribute__((packed)) ir_type {
+    IR_VOID,
+    IR_I32,
+    IR_I64,
+    IR_F32,
+    IR_F64,
+    IR_REF,
+    IR_PACKED, /* the lanes of a Vector<T> */
+    IR_VECTOR, /* those of a vectorised loop */
+} ir_type;
 
-enum { IR_VECTOR_BYTES = 32 };
+enum { IR_PACKED_BYTES = 16, IR_VECTOR_BYTES = 32 };
 
 /* How a scalar lies in memory. */
 typedef enum __attribute__((packed)) ir_storage {
@@ -33,7 +42,8 @@ typedef enum __attribute__((packed)) ir_storage {
     IR_INT64,
     IR_FLOAT32,
     IR_FLOAT64,
-    IR_REFERENCE
+    IR_REFERENCE,
+    IR_PACKED_LANES
 } ir_storage;
 
 /* For integers U means unsigned; for floats, "or unordered". Floats that are unordered are also NE. */
@@ -116,8 +126,9 @@ enum ir_trait {
     X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */       \
     X(EXCHANGE,        0)                                    /* address, value; as a store */                  \
     X(FETCH_ADD,       0)                                    /* address, amount; as a store */                 \
-    X(BROADCAST,       IR_UNUSED_DIES)                       /* scalar; storage, of a lane, as for the next three */ \
-    X(LANEWISE,        IR_UNUSED_DIES)                       /* two vectors; lane_op */                        \
+    X(BROADCAST,       IR_PURE)                              /* scalar; storage, of a lane, as for the next four */ \
+    X(LANEWISE,        IR_PURE)                              /* two vectors; lane_op */                        \
+    X(LANE_SIGNS,      IR_PURE)                              /* vector. Gives the top bit of each byte */      \
     X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                              \
     X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
     X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
@@ -249,6 +260,7 @@ struct ir_node {
     bool is_exact : 1; /* an object that is not null has `class` itself as its type */
     bool is_non_null : 1;
     bool is_volatile : 1;
+    bool is_frame : 1;  /* points at variables of the calling activation */
     bool is_frozen : 1; /* loads a static whose object will never be replaced */
     uint32_t id;
     uint32_t input_count;
@@ -369,13 +381,13 @@ rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
 /* Vectors count too: they share the floats' registers. */
 static inline bool ir_is_float(ir_type type)
 {
-    return type == IR_F32 || type == IR_F64 || type == IR_VECTOR;
+    return type == IR_F32 || type == IR_F64 || type >= IR_PACKED;
 }
 
 static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
 {
-    if (type == IR_VECTOR)
-        return IR_VECTOR_BYTES;
+    if (type >= IR_PACKED)
+        return type == IR_PACKED ? IR_PACKED_BYTES : IR_VECTOR_BYTES;
     return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
 }
 
@@ -396,18 +408,19 @@ static inline abi_place ir_place_input(const ir_function *fn, abi_placer *placer
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);
 static inline ir_type ir_storage_type(ir_storage storage)
 {
-    static const ir_type wide[] = {
-        [IR_INT64] = IR_I64, [IR_FLOAT32] = IR_F32, [IR_FLOAT64] = IR_F64, [IR_REFERENCE] = IR_REF};
+    static const ir_type wide[] = {[IR_INT64] = IR_I64,
+                                   [IR_FLOAT32] = IR_F32,
+                                   [IR_FLOAT64] = IR_F64,
+                                   [IR_REFERENCE] = IR_REF,
+                                   [IR_PACKED_LANES] = IR_PACKED};
     return storage < IR_INT64 ? IR_I32 : wide[storage];
 }
 
 static inline ir_storage ir_storage_for(ir_type type)
 {
-    static const ir_storage storages[IR_VECTOR + 1] = {[IR_I32] = IR_INT32,
-                                                       [IR_I64] = IR_INT64,
-                                                       [IR_F32] = IR_FLOAT32,
-                                                       [IR_F64] = IR_FLOAT64,
-                                                       [IR_REF] = IR_REFERENCE};
+    static const ir_storage storages[IR_VECTOR + 1] = {
+        [IR_I32] = IR_INT32,   [IR_I64] = IR_INT64,     [IR_F32] = IR_FLOAT32,
+        [IR_F64] = IR_FLOAT64, [IR_REF] = IR_REFERENCE, [IR_PACKED] = IR_PACKED_LANES};
     assert(type < COUNT_OF(storages));
     return storages[type];
 }
@@ -532,6 +545,9 @@ ir_node *ir_select(ir_function *fn, ir_node *condition, ir_node *if_true, ir_nod
 ir_node *ir_extend(ir_function *fn, ir_storage storage, ir_node *operand);
 /* An integer of either width as one of `type`. */
 ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *operand);
+/* An operation on lanes. `right` may be NULL. */
+ir_node *ir_lanes_node(ir_function *fn, ir_op op, ir_type type, ir_storage lane, ir_lane_op lane_op, ir_node *left,
+                       ir_node *right);
 ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access);
 ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_access access, ir_node *value);
 /* IR_LENGTH or IR_DESCRIPTOR of an object that is not null. */

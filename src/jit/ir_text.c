@@ -9,8 +9,9 @@
 static const char *const op_names[IR_OP_COUNT] = {IR_OPS(AS_NAME)};
 #undef AS_NAME
 
-static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref", "vector"};
-static const char *const storage_names[] = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f32", "f64", "ref"};
+static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref", "packed", "vector"};
+static const char *const storage_names[] = {"i8",  "u8",  "i16", "u16", "i32",   "u32",
+                                            "i64", "f32", "f64", "ref", "packed"};
 static const char *const condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
 static const char *const lane_op_names[IR_LANES_COUNT] = {"none", "add", "sub",   "mul",     "div",     "sqrt",
                                                           "and",  "or",  "xor",   "shl",     "shr",     "sar",

@@ -1,4 +1,5 @@
 ilk_add_unit_test(encoder LIBRARIES Zydis)
+set(extra_references -r:System.Numerics.Vectors)
 ilk_add_program_tests(.)
 
 file(GLOB pass_sources CONFIGURE_DEPENDS passes/*.cs)

@@ -204,14 +204,21 @@ static void check_vector_row(bench *b, x86_vector_op op)
     abi_register first = rows[op].source_count == 2 ? any_register(b, true, false) : ABI_NO_REGISTER;
     x86_rm rm = random_below(&b->random, 2) ? any_memory(b) : x86_register(any_register(b, op != X86_VMOVQ, false));
     rm.is_thread_local = false;
-    x86_emit_vector(&b->as, op, reg, first, rm);
+    if (op == X86_VPMOVMSKB) {
+        reg = any_register(b, false, false);
+        rm = x86_register(any_register(b, true, false));
+    }
+    uint32_t size = op == X86_VMOVQ || random_below(&b->random, 2) ? 16 : 32;
+    x86_emit_vector(&b->as, op, size, reg, first, rm);
+    if (op == X86_VCMPPS || op == X86_VCMPPD)
+        x86_emit_byte(&b->as, 0);
     expect_instruction(b, rows[op].mnemonic);
     bool stores = op == X86_VMOVUPS_TO;
     expect_operand(b, stores, x86_register(reg));
     expect_operand(b, stores ? 0 : rows[op].source_count, rm);
     if (first != ABI_NO_REGISTER)
         expect_operand(b, 1, x86_register(first));
-    assert_int_equal(b->instruction.avx.vector_length, op == X86_VMOVQ ? 128 : 256);
+    assert_int_equal(b->instruction.avx.vector_length, 8 * size);
 }
 
 static void check_everything(uint32_t word_bytes)

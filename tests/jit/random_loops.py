@@ -81,6 +81,7 @@ class Method:
                       f"if ({self.test(0)}) {{ {self.statement(depth - 1)} }} else {{ {self.statement(depth - 1)} }}",
                       f"if (i == 61 || k == 5) {self.pick('break', 'Disturb(o)', 'Disturb(p)', 'a = b', 'o.items = b')};",
                       self.pick("big = big.Turned();", "bigs[i & 3] = big;", "big = bigs[i & 3];", "o.small++;",
+                                f"quads[i & 7] = quads[{self.pick('i & 7', 'k')}] * {value} + quads[i + 1 & 7];",
                                 f"foreach (int v in list) s += v + {value};")]
         return self.pick(*forms)
 
@@ -118,6 +119,13 @@ struct Big
     public Big Turned() { Big next = this; next.c = j + a; next.j = c ^ g; next.a++; next.e += c; return next; }
 }
 
+struct Quad
+{
+    public int a, b, c, d;
+    public static Quad operator *(Quad q, int n) { return new Quad { a = q.a * n, b = q.b * n, c = q.c * n, d = q.d * n }; }
+    public static Quad operator +(Quad p, Quad q) { return new Quad { a = p.a + q.a, b = p.b + q.b, c = p.c + q.c, d = p.d + q.d }; }
+}
+
 class Program
 {
     const int Size = 72;
@@ -132,6 +140,7 @@ class Program
     static int[][] rows = new int[Size][];
     static int[,] grid;
     static Big[] bigs = new Big[4];
+    static Quad[] quads = new Quad[8];
     static List<int> list = new List<int> { 4, 5 };
     static Func<int, int> f;
     static uint seed;
@@ -158,6 +167,7 @@ class Program
             bytes[i] = (byte)Next(); shorts[i % shorts.Length] = (short)Next(); words[i] = (uint)Next();
             longs[i] = (long)Next() * Next(); x[i] = Any(Next() / 8.0, double.NaN, 0.0, -0.0, 0.5); rows[i] = Filled(i < 8 ? Size : 8);
         }
+        for (int i = 0; i < quads.Length; i++) quads[i] = new Quad { a = Next(), b = Next(), c = Next(), d = Next() };
         for (int i = 0; i < bigs.Length; i++) bigs[i] = new Big { a = (byte)Next(), c = Next(), g = Next(), j = Next() };
     }
 
@@ -194,6 +204,7 @@ class Program
         }
         foreach (Array values in new Array[] { a, b, shared, bytes, shorts, words, longs, o.items ?? a, rows[2], rows[5], grid })
             hash = Digest(hash, values);
+        foreach (Quad q in quads) hash = hash * 31 + q.a + 3L * q.b + 5L * q.c + 7L * q.d;
         foreach (double r in x) hash = hash * 31 + Bits(r);
         return hash + total + 3L * o.count + 5L * p.count + o.small + Bits(o.weight) + bigs[2].c + bigs[3].e;
     }

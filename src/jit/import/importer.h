@@ -353,6 +353,11 @@ void import_poll(importer *imp, jit_polls needed);
 void import_poll_on_leaving(importer *imp, const flow_block *source, uint32_t target);
 void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *region);
 
+/* vectors.c */
+
+/* False if the method must be called after all. */
+bool import_vector_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result);
+
 /* regions.c */
 
 void import_prepare_clauses(importer *imp);

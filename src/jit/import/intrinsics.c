@@ -249,6 +249,8 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     case JIT_ARRAY_ADDRESS:
         *result = import_array_method(fn, intrinsic, call);
         return true;
+    case JIT_LANES_FROM_SCALAR ... JIT_LANES_MAX:
+        return import_vector_method(fn, intrinsic, call, result);
     case JIT_INITIALIZE_ARRAY:
         return initialize_array(fn, call);
     case JIT_DELEGATE_INVOKE:

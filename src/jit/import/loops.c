@@ -8,6 +8,8 @@
 
 #define METHOD_RETURNED (-1)
 
+enum { COPIED_LIMIT_BYTES = 128 };
+
 static bool covers(const rt_clause *clause, uint32_t start, uint32_t end)
 {
     return clause->try_start <= start && clause->try_end >= end;
@@ -178,7 +180,7 @@ static void copy_variables(importer *imp, bool is_protected)
         rt_type *type = variable->type;
         variable->home = loop->homes[i];
         if ((imp->graph.variables[i].is_address_taken && has_pointers) || (uses[i].is_address_taken && is_protected) ||
-            import_is_pinned(imp, i) || (type->kind == RT_STRUCT && !abi_shape_of(type)->is_flat))
+            import_is_pinned(imp, i) || abi_value_bytes(type) > COPIED_LIMIT_BYTES)
             continue;
         variable->home = import_temporary(fn, type);
         import_store(fn, type, variable->home, import_load(fn, type, loop->homes[i]));
@@ -232,7 +234,9 @@ void import_enter_loop(importer *imp)
                           .homes = ARENA_ARRAY(fn->arena, import_place, imp->graph.variable_count + 1),
                           .liveness = flow_find_liveness(fn->arena, imp->body, &imp->graph),
                           .is_stored = ARENA_ARRAY(fn->arena, bool, imp->graph.variable_count)};
-    import_lay_out_variables(imp, import_sole_parameter(fn), loop->homes);
+    ir_node *activation = import_sole_parameter(fn);
+    activation->is_frame = activation->is_non_null = true;
+    import_lay_out_variables(imp, activation, loop->homes);
     copy_variables(imp, clause_around(imp, first) != FLOW_NONE);
 
     import_note_hot_loop(imp, imp->graph.block_at[first->start]);

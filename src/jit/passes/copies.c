@@ -1,5 +1,5 @@
 /* Splits the copying of a large struct into loads and stores of its pieces, where that lets a slot be promoted.
- * The pieces are the fields that are used anywhere along a chain of copies, and words to fill the gaps. */
+ * The pieces are the fields that are used anywhere along a chain of copies, and larger pieces to fill the gaps. */
 #include "jit/aliases.h"
 #include "jit/passes/passes.h"
 
@@ -108,7 +108,9 @@ static void fill_gaps(splitter *s, side at, uint32_t size_bytes)
         uint32_t size = s->fn->convention->word_bytes;
         while (room > 0 && (size > room || i % size != 0))
             size /= 2;
-        if (room > 0)
+        if (room >= IR_PACKED_BYTES && size == s->fn->convention->word_bytes)
+            add_piece(s, at.layout, i, IR_PACKED_LANES);
+        else if (room > 0)
             add_piece(s, at.layout, i, ir_lane_storage(IR_I32, size));
     }
 }

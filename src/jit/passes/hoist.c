@@ -61,8 +61,7 @@ bool pass_hoist_invariants(ir_function *fn)
             /* A hoisted value takes a register all through the loop, which one seldom used does not earn. */
             ir_block *block = ir_loop_block(fn, *loop, i);
             h.is_first = i == 0;
-            if (block->loop == *loop && block->frequency >= (*loop)->header->frequency / 5 &&
-                block->frequency > fn->current->frequency)
+            if (block->frequency >= (*loop)->header->frequency / 5 && block->frequency > fn->current->frequency)
                 has_changed |= hoist_from(&h, block);
         }
     }

@@ -28,7 +28,7 @@ static void route_input_through_slot(loop_copier *c, ir_node **input)
     if (!is_in_chosen_loop(c, value) || value->block->loop == fn->current->loop)
         return;
     if (!c->twins[value->id])
-        c->twins[value->id] = ir_new_slot(fn, sizeof(uint64_t))->address;
+        c->twins[value->id] = ir_new_slot(fn, ir_type_bytes(fn, value->type))->address;
     *input = ir_load(fn, ir_storage_for(value->type), c->twins[value->id], (ir_access){0, IR_ALIAS_ANY});
     (*input)->class = value->class;
 }

@@ -46,6 +46,10 @@ bool pass_remove_empty_cleanups(ir_function *fn);
 /* Turns the calls of mathematical functions into values. If it did, the second must turn them back. */
 bool pass_raise_math_calls(ir_function *fn);
 void pass_lower_math_calls(ir_function *fn);
+/* Does like arithmetic on four neighbouring fields or elements at once. */
+bool pass_pack_neighbours(ir_function *fn);
+/* Puts off a counter's step until its old value is no longer needed, so that both can have one register. */
+bool pass_sink_steps(ir_function *fn);
 /* Not an optimisation: a 32-bit target needs it in both tiers. */
 bool pass_split_int64(ir_function *fn);
 

@@ -139,7 +139,8 @@ bool place_cross_edge(place *at, const ir_block *block, uint32_t edge)
 
 static bool is_in_frame_or_static(const place *at)
 {
-    return at->base->op == IR_SLOT || (ir_is_constant(at->base) && at->base->type != IR_REF && at->scale == 0);
+    return at->base->op == IR_SLOT || at->base->is_frame ||
+           (ir_is_constant(at->base) && at->base->type != IR_REF && at->scale == 0);
 }
 
 static bool are_apart(const ir_function *fn, const place *a, const place *b)
@@ -199,8 +200,10 @@ null_tests place_find_null_tests(ir_function *fn)
 bool place_is_there_unless_null(const ir_node *load)
 {
     const ir_node *base = load->in[0];
-    if (base->op == IR_SLOT || (ir_is_constant(base) && base->type != IR_REF))
-        return base->op == IR_SLOT || load->access.aliases != IR_ALIAS_ANY;
+    if (base->op == IR_SLOT || base->is_frame)
+        return true;
+    if (ir_is_constant(base) && base->type != IR_REF)
+        return load->access.aliases != IR_ALIAS_ANY;
     const rt_type *class = base->class;
     if (base->type != IR_REF || load->op == IR_DESCRIPTOR)
         return base->type == IR_REF;

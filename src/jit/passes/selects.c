@@ -27,31 +27,45 @@ static bool is_balanced(const ir_block *block, const ir_block *arm)
     return share >= least_share && (share <= 1 - least_share || share == 1);
 }
 
+/* A minimum or maximum is always worth it. Its profile is seldom its own, since all callers of Math.Min share one. */
+static bool is_worth_selecting(const ir_block *block, const ir_block *join, const uint32_t edges[2], bool is_lopsided)
+{
+    const ir_node *test = block->exit->in[0];
+    uint32_t select_count = 0;
+    IR_EACH_PHI (phi, join) {
+        ir_node *if_true = phi->in[edges[0]];
+        ir_node *if_false = phi->in[edges[1]];
+        if (if_true == if_false)
+            continue;
+        bool is_extreme = ir_is_float(phi->type)
+                              ? ir_float_extreme(test, if_true, if_false).op != IR_NOP
+                              : test->condition > IR_NE && ((if_true == test->in[0] && if_false == test->in[1]) ||
+                                                            (if_true == test->in[1] && if_false == test->in[0]));
+        if (!is_extreme && (is_lopsided || ir_is_float(phi->type)))
+            return false;
+        select_count++;
+    }
+    return select_count <= PHI_LIMIT;
+}
+
 static bool convert(ir_function *fn, ir_block *block)
 {
     if (block->exit->op != IR_BRANCH || block->exit->in[0]->op != IR_COMPARE)
         return false;
     ir_block *last[2];
     ir_block *reached[2];
+    bool is_lopsided = false;
     for (uint32_t side = 0; side < 2; side++) {
         ir_block *next = block->successors.items[side];
         last[side] = is_arm(next) ? next : block;
         reached[side] = is_arm(next) ? next->successors.items[0] : next;
-        if (last[side] != block && !is_balanced(block, next))
-            return false;
+        is_lopsided |= last[side] != block && !is_balanced(block, next);
     }
     ir_block *join = reached[0];
     if (join != reached[1] || last[0] == last[1])
         return false;
     const uint32_t edges[] = {ir_predecessor_index(join, last[0]), ir_predecessor_index(join, last[1])};
-    uint32_t select_count = 0;
-    IR_EACH_PHI (phi, join)
-        if (phi->in[edges[0]] != phi->in[edges[1]])
-            select_count +=
-                !ir_is_float(phi->type) || ir_float_extreme(block->exit->in[0], phi->in[edges[0]], phi->in[edges[1]]).op
-                    ? 1
-                    : PHI_LIMIT + 1;
-    if (select_count > PHI_LIMIT)
+    if (!is_worth_selecting(block, join, edges, is_lopsided))
         return false;
 
     fn->current = block;

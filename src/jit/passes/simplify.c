@@ -171,7 +171,8 @@ static ir_node *number_load(ir_function *fn, ir_node *load)
 ir_node *ir_number(ir_function *fn, ir_node *node)
 {
     overwrite(fn->numbering, ir_writes(node));
-    if (node->is_volatile)
+    /* A loop's vectors do not outlive it. */
+    if (node->is_volatile || node->type == IR_VECTOR)
         return NULL;
     switch (node->op) {
     case IR_LOAD:

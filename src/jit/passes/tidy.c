@@ -99,8 +99,8 @@ static bool skip_empty_successors(ir_function *fn, ir_block *block)
         if (target == empty ||
             (target->phis.count > 0 && (block->exit->op != IR_JUMP || is_predecessor(target, block))))
             continue;
-        /* Two loops that start at the same instruction stay two. */
-        if (is_entered_backwards(empty) && is_entered_backwards(target))
+        /* Two loops that start at the same instruction stay two, if the inner one goes round. */
+        if (is_entered_backwards(empty) && is_entered_backwards(target) && target->frequency > 1.5F * empty->frequency)
             continue;
         ir_drop_predecessor(empty, ir_predecessor_index(empty, block));
         add_edge_like(fn, block, target, empty);

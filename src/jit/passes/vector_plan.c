@@ -93,7 +93,7 @@ static bool add_blocks(vector_plan *plan)
 
 static bool fits_lanes(const vector_plan *plan, const ir_node *node)
 {
-    return node->type == IR_I32 || (node->type != IR_REF && ir_type_bytes(plan->fn, node->type) == plan->lane_bytes);
+    return node->type == IR_I32 || (node->type < IR_REF && ir_type_bytes(plan->fn, node->type) == plan->lane_bytes);
 }
 
 static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *budget);

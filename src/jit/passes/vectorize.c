@@ -99,14 +99,13 @@ static ir_type whole_lane_type(const builder *b)
 
 static ir_node *broadcast(builder *b, ir_node *scalar)
 {
-    return append_lanes(b, IR_BROADCAST, IR_VECTOR, scalar->type, &scalar, 1);
+    return ir_lanes_node(b->fn, IR_BROADCAST, IR_VECTOR, vector_lane_storage(b->plan, scalar->type), IR_LANES_NONE,
+                         scalar, NULL);
 }
 
 static ir_node *combine(builder *b, ir_lane_op op, ir_type lane_type, ir_node *left, ir_node *right)
 {
-    ir_node *node = append_lanes(b, IR_LANEWISE, IR_VECTOR, lane_type, (ir_node *[]){left, right}, 2);
-    node->lane_op = op;
-    return node;
+    return ir_lanes_node(b->fn, IR_LANEWISE, IR_VECTOR, vector_lane_storage(b->plan, lane_type), op, left, right);
 }
 
 /* A vector shift does not take its count modulo the width. */

@@ -21,10 +21,10 @@ lir_operand emitter_pointer_operand(emitter *e, const void *pointer)
 
 static void save_or_restore(emitter *e, abi_register_set registers, uint32_t offset, bool saves)
 {
-    for (; registers; registers &= registers - 1, offset += sizeof(uint64_t)) {
-        x86_rm reg = x86_register(abi_first_of(registers));
-        x86_rm memory = x86_memory(ABI_RSP, (int32_t)offset);
-        emitter_copy(e, saves ? memory : reg, saves ? reg : memory);
+    for (; registers; registers &= registers - 1, offset += IR_PACKED_BYTES) {
+        abi_register reg = abi_first_of(registers);
+        x86_op op = abi_is_float_register(reg) ? (saves ? X86_MOVUPS_TO : X86_MOVUPS) : (saves ? X86_MOV_TO : X86_MOV);
+        x86_emit(&e->as, op, e->word, reg, x86_memory(ABI_RSP, (int32_t)offset));
     }
 }
 
@@ -36,7 +36,7 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
     emitter_transfer arguments[2] = {{outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), first}};
     arguments[1] = (emitter_transfer){outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), second};
     abi_register_set kept = instruction->occupied & ~e->fn->convention->callee_saved;
-    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * sizeof(uint64_t);
+    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * IR_PACKED_BYTES;
     int32_t room = (int32_t)(e->has_frame ? align_up(needed, 16) : x86_aligned_frame_bytes(needed));
     if (!e->has_frame)
         x86_open_frame(as);

@@ -21,8 +21,8 @@ static const x86_vector_op lane_ops[IR_LANES_COUNT][IR_REFERENCE] = {
     [IR_LANES_SAR] = {[IR_INT32] = X86_VPSRAVD},
     [IR_LANES_MIN] = {[IR_INT32] = X86_VPMINSD, FLOATS(VMIN)},
     [IR_LANES_MAX] = {[IR_INT32] = X86_VPMAXSD, FLOATS(VMAX)},
-    [IR_LANES_EQUAL] = {INTEGERS(0, 0, X86_VPCMPEQD, X86_VPCMPEQQ)},
-    [IR_LANES_GREATER] = {INTEGERS(0, 0, X86_VPCMPGTD, X86_VPCMPGTQ)},
+    [IR_LANES_EQUAL] = {INTEGERS(X86_VPCMPEQB, X86_VPCMPEQW, X86_VPCMPEQD, X86_VPCMPEQQ), FLOATS(VCMP)},
+    [IR_LANES_GREATER] = {INTEGERS(X86_VPCMPGTB, X86_VPCMPGTW, X86_VPCMPGTD, X86_VPCMPGTQ), FLOATS(VCMP)},
     [IR_LANES_WIDE_MUL] = {[IR_INT64] = X86_VPMULDQ},
 };
 
@@ -42,11 +42,11 @@ static void emit_broadcast(emitter *e, const lir_instruction *instruction)
     abi_register result = instruction->result.reg;
     abi_register source = instruction->operands[LIR_A].reg;
     if (!abi_is_float_register(source)) {
-        x86_emit_vector(&e->as, X86_VMOVQ, result, ABI_NO_REGISTER, x86_register(source));
+        x86_emit_vector(&e->as, X86_VMOVQ, IR_PACKED_BYTES, result, ABI_NO_REGISTER, x86_register(source));
         source = result;
     }
-    x86_emit_vector(&e->as, ops[__builtin_ctz(ir_storage_bytes(e->fn, instruction->node->storage))], result,
-                    ABI_NO_REGISTER, x86_register(source));
+    x86_emit_vector(&e->as, ops[__builtin_ctz(ir_storage_bytes(e->fn, instruction->node->storage))],
+                    emitter_size_of(e, instruction->node), result, ABI_NO_REGISTER, x86_register(source));
 }
 
 static x86_vector_op load_op(const emitter *e, const ir_node *load)
@@ -59,6 +59,18 @@ static x86_vector_op load_op(const emitter *e, const ir_node *load)
     return is_whole ? X86_VMOVUPS : widening[load->storage == IR_INT64][load->lanes.stored];
 }
 
+static void emit_lanewise(emitter *e, const lir_instruction *instruction)
+{
+    enum { EQUAL_PREDICATE = 0, GREATER_PREDICATE = 14 };
+    const ir_node *node = instruction->node;
+    x86_vector_op op = lane_ops[node->lane_op][node->storage];
+    x86_emit_vector(&e->as, op, emitter_size_of(e, node), instruction->result.reg,
+                    node->lane_op == IR_LANES_SQRT ? ABI_NO_REGISTER : instruction->operands[LIR_A].reg,
+                    emitter_operand(e, instruction, LIR_B));
+    if (op == X86_VCMPPS || op == X86_VCMPPD)
+        x86_emit_byte(&e->as, node->lane_op == IR_LANES_EQUAL ? EQUAL_PREDICATE : GREATER_PREDICATE);
+}
+
 void emit_vector(emitter *e, const lir_instruction *instruction)
 {
     const ir_node *node = instruction->node;
@@ -69,15 +81,19 @@ void emit_vector(emitter *e, const lir_instruction *instruction)
         emit_broadcast(e, instruction);
         break;
     case IR_LANEWISE:
-        x86_emit_vector(&e->as, lane_ops[node->lane_op][node->storage], result,
-                        node->lane_op == IR_LANES_SQRT ? ABI_NO_REGISTER : operands[LIR_A].reg,
-                        x86_register(operands[LIR_B].reg));
+        emit_lanewise(e, instruction);
+        break;
+    case IR_LANE_SIGNS:
+        x86_emit_vector(&e->as, X86_VPMOVMSKB, emitter_size_of(e, node->in[0]), result, ABI_NO_REGISTER,
+                        x86_register(operands[LIR_A].reg));
         break;
     case IR_LOAD_VECTOR:
-        x86_emit_vector(&e->as, load_op(e, node), result, ABI_NO_REGISTER, emitter_address(e, instruction));
+        x86_emit_vector(&e->as, load_op(e, node), IR_VECTOR_BYTES, result, ABI_NO_REGISTER,
+                        emitter_address(e, instruction));
         break;
     case IR_STORE_VECTOR:
-        x86_emit_vector(&e->as, X86_VMOVUPS_TO, operands[LIR_A].reg, ABI_NO_REGISTER, emitter_address(e, instruction));
+        x86_emit_vector(&e->as, X86_VMOVUPS_TO, IR_VECTOR_BYTES, operands[LIR_A].reg, ABI_NO_REGISTER,
+                        emitter_address(e, instruction));
         break;
     default:
         x86_zero_upper_halves(&e->as);

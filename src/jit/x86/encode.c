@@ -232,13 +232,15 @@ void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register r
     encode_vex(as, (vex_info){.prefix = size == 4 ? 0xF3 : 0xF2, .opcode = x86_ops[op].opcode}, reg, first, &rm);
 }
 
-void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm)
+void x86_emit_vector(x86_assembler *as, x86_vector_op op, uint32_t size, abi_register reg, abi_register first,
+                     x86_rm rm)
 {
-#define AS_INFO(id, mnemonic, sources, prefix, opcode, is_wide) \
-    [X86_##id] = {prefix, opcode, is_wide, X86_##id != X86_VMOVQ},
+#define AS_INFO(id, mnemonic, sources, prefix, opcode, is_wide) [X86_##id] = {prefix, opcode, is_wide, false},
     static const vex_info infos[X86_VECTOR_OP_COUNT] = {X86_VECTOR_OPS(AS_INFO)};
 #undef AS_INFO
-    encode_vex(as, infos[op], reg, first, &rm);
+    vex_info info = infos[op];
+    info.is_long = size == 32;
+    encode_vex(as, info, reg, first, &rm);
 }
 
 void x86_zero_upper_halves(x86_assembler *as)

@@ -98,7 +98,7 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(MOV_TO_XMM,     "mov",      X_M,  0x66, 0x0F6E, 0, 0)                           \
     X(MOV_FROM_XMM,   "mov",      M_X,  0x66, 0x0F7E, 0, 0)
 
-/* AVX2, on 256 bits but for vmovq. An opcode that starts with 38 follows 0F 38.
+/* AVX2. The caller adds the byte that follows vcmpps or vcmppd. An opcode that starts with 38 follows 0F 38.
  *    id             mnemonic  sources prefix opcode  W */
 #define X86_VECTOR_OPS(X)                                     \
     X(VMOVUPS,       "vmovups",       1, 0,    0x0F10, 0)     \
@@ -146,6 +146,13 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(VMAXPS,        "vmaxps",        2, 0,    0x0F5F, 0)     \
     X(VMAXPD,        "vmaxpd",        2, 0x66, 0x0F5F, 0)     \
     X(VPMULDQ,       "vpmuldq",       2, 0x66, 0x3828, 0)     \
+    X(VPCMPEQB,      "vpcmpeqb",      2, 0x66, 0x0F74, 0)     \
+    X(VPCMPEQW,      "vpcmpeqw",      2, 0x66, 0x0F75, 0)     \
+    X(VPCMPGTB,      "vpcmpgtb",      2, 0x66, 0x0F64, 0)     \
+    X(VPCMPGTW,      "vpcmpgtw",      2, 0x66, 0x0F65, 0)     \
+    X(VCMPPS,        "vcmpps",        2, 0,    0x0FC2, 0)     \
+    X(VCMPPD,        "vcmppd",        2, 0x66, 0x0FC2, 0)     \
+    X(VPMOVMSKB,     "vpmovmskb",     1, 0x66, 0x0FD7, 0)     \
     X(VPCMPEQD,      "vpcmpeqd",      2, 0x66, 0x0F76, 0)     \
     X(VPCMPEQQ,      "vpcmpeqq",      2, 0x66, 0x3829, 0)     \
     X(VPCMPGTD,      "vpcmpgtd",      2, 0x66, 0x0F66, 0)     \
@@ -274,7 +281,8 @@ void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg,
 /* AVX's form of an X86_SCALAR row, which leaves its first operand as it was. */
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm);
 /* `first` is ABI_NO_REGISTER for a row with one source. */
-void x86_emit_vector(x86_assembler *as, x86_vector_op op, abi_register reg, abi_register first, x86_rm rm);
+void x86_emit_vector(x86_assembler *as, x86_vector_op op, uint32_t size, abi_register reg, abi_register first,
+                     x86_rm rm);
 /* SSE code that follows AVX code is slow without this. */
 void x86_zero_upper_halves(x86_assembler *as);
 void x86_pad(x86_assembler *as, uint32_t size_bytes);

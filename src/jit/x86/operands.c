@@ -86,8 +86,11 @@ static void copy_bytes(emitter *e, x86_rm to, x86_rm from, uint32_t size)
             x86_emit(as, X86_MOV, step, X86_SCRATCH, from);
             x86_emit(as, X86_MOV_TO, step, X86_SCRATCH, to);
         }
+    } else if (size == IR_PACKED_BYTES) {
+        x86_emit(as, to.is_memory ? X86_MOVUPS_TO : X86_MOVUPS, 0, to.is_memory ? from.base : to.base,
+                 to.is_memory ? to : from);
     } else if (size == IR_VECTOR_BYTES) {
-        x86_emit_vector(as, to.is_memory ? X86_VMOVUPS_TO : X86_VMOVUPS, to.is_memory ? from.base : to.base,
+        x86_emit_vector(as, to.is_memory ? X86_VMOVUPS_TO : X86_VMOVUPS, size, to.is_memory ? from.base : to.base,
                         ABI_NO_REGISTER, to.is_memory ? to : from);
     } else if (to.is_memory) {
         x86_emit(as, is_float_register(from) ? X86_MOVS_TO : X86_MOV_TO, size, from.base, to);

@@ -460,6 +460,7 @@ static void select_node(selector *s, ir_node *node)
         break;
     case IR_ADD ... IR_MUL:
     case IR_AND ... IR_XOR:
+    case IR_LANEWISE:
     case IR_LESSER:
     case IR_GREATER:
     case IR_ADD_CHECKED:
