@@ -15,10 +15,22 @@
 #include "vm/versions.h"
 
 #include <math.h>
+#include <sys/platform/x86.h>
 
 static jit_record *record_of(rt_method *method)
 {
     return &vm_method_of(method)->record;
+}
+
+/* fmod takes a step for each bit of the quotient. A rounded quotient is at most one too large, and what is left of the
+ * dividend then fits a double, so one fused operation finds it exactly. */
+static double float_remainder(double dividend, double divisor)
+{
+    double quotient = dividend / divisor;
+    if (!(divisor > 0 && quotient >= 1 && quotient < 0x1p52) || !CPU_FEATURE_ACTIVE(FMA) || sizeof(void *) < 8)
+        return fmod(dividend, divisor);
+    double rest = fma(-(double)(int64_t)quotient, divisor, dividend);
+    return rest < 0 ? rest + divisor : rest;
 }
 
 static gc_object *type_object_of(const rt_descriptor *descriptor)
@@ -43,7 +55,7 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_MOVE_BYTES, memmove)                               \
     X(JIT_MOVE_REFERENCES, gc_move_references)               \
     X(JIT_FILL_BYTES, memset)                                \
-    X(JIT_REMAINDER, fmod)                                   \
+    X(JIT_REMAINDER, float_remainder)                        \
     X(JIT_DENY_ACCESS, vm_deny_access)                       \
     X(JIT_POLL, vm_poll)                                     \
     X(JIT_THROW, vm_throw)                                   \

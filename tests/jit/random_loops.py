@@ -62,7 +62,8 @@ class Method:
                  f"({self.test(0)} ? {left} : {right})", f"({self.pick(*'-~')}{left})", f"Math.Max({left}, {right})"]
         if not self.is_plain:
             forms += [f"({left} {self.pick(*'/%')} d)", f"(int)((uint){left} {self.pick(*'/%')} (uint)d)",
-                      f"({left} / ({right} | 1) + {left} % ({right} | 1))", f"o.Scale({left})", f"f({left})"]
+                      f"({left} / ({right} | 1) + {left} % ({right} | 1))", f"(lo {self.pick(*'/%')} {self.pick('i', right)})",
+                      f"(int)((uint)d {self.pick(*'/%')} (uint){self.pick('i', right)})", f"o.Scale({left})", f"f({left})"]
         return self.pick(*forms)
 
     def real(self):

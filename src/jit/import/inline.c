@@ -11,6 +11,7 @@ enum {
     LOOP_LIMIT = 400,
     REQUESTED_LIMIT = 1200,
     METHOD_BUDGET = 4000,
+    RECURSION_BUDGET = 300, /* until it is spent, a method goes into itself more than once */
     DEPTH_LIMIT = 16,
 };
 
@@ -56,7 +57,10 @@ static bool is_too_deep(const ir_function *fn, const rt_method *method)
     uint32_t recursions = 0;
     for (const ir_origin *origin = fn->origin; origin; origin = origin->caller, depth++)
         recursions += origin->method == method;
-    return depth > DEPTH_LIMIT || recursions > (method == fn->request->method && import_is_optimising(fn));
+    uint32_t recursion_limit = method != fn->request->method || !import_is_optimising(fn) ? 0
+                               : fn->inlined_bytes < RECURSION_BUDGET                     ? 3
+                                                                                          : 1;
+    return depth > DEPTH_LIMIT || recursions > recursion_limit;
 }
 
 static bool has_filter(const rt_body *body)

@@ -1,8 +1,8 @@
 /* Takes the machine's slow division out of the way. A constant divisor is left to the folder, now that the operands'
  * signs are known as well as they will be. One that a loop does not change has its reciprocal found before the loop.
- * A remainder beside its quotient is worked out from that. */
-#include "jit/cfg.h"
+ * Trial divisions go through floats. A remainder beside its quotient is worked out from that. */
 #include "jit/fold.h"
+#include "jit/passes/induction.h"
 #include "jit/passes/passes.h"
 
 static bool is_division(const ir_node *node)
@@ -52,6 +52,30 @@ static ir_node *quotient_by_reciprocal(ir_function *fn, const ir_node *division,
     return ir_binary(fn, IR_SUB, ir_binary(fn, IR_XOR, quotient, sign), sign);
 }
 
+/* Whether a loop divides one number by many, so that no division waits for the last. */
+static bool is_one_of_many(ir_function *fn, const ir_node *division)
+{
+    const ir_loop *loop = division->block->loop;
+    if (!loop || division->type != IR_I32 || fn->word != IR_I64 || ir_expected_iterations(loop) < 6)
+        return false;
+    induction_scope scope = {.fn = fn, .loop = loop};
+    const ir_node *divisor = division->in[1];
+    return induction_is_invariant(&scope, division->in[0]) &&
+           (divisor->op == IR_LOAD || induction_is_linear(&scope, divisor));
+}
+
+/* The float64 divider starts a division every few cycles, and has bits enough to truncate to the right quotient. */
+static ir_node *quotient_by_floats(ir_function *fn, const ir_node *division)
+{
+    ir_node *operands[2];
+    for (uint32_t i = 0; i < 2; i++)
+        operands[i] = ir_unary(fn, IR_INT_TO_FLOAT, IR_F64,
+                               division->is_unsigned ? ir_extend(fn, IR_UINT32, division->in[i]) : division->in[i]);
+    ir_node *quotient = ir_binary(fn, IR_DIV, operands[0], operands[1]);
+    return ir_resize(fn, IR_I32, true,
+                     ir_unary(fn, IR_FLOAT_TO_INT, division->is_unsigned ? IR_I64 : IR_I32, quotient));
+}
+
 static bool has_quotient(const ir_node_list *quotients, const ir_node *remainder)
 {
     IR_EACH_IN (quotient, *quotients)
@@ -73,10 +97,14 @@ static ir_node *lowered(ir_function *fn, const ir_node_list *quotients, ir_node 
     const ir_loop *loop = loop_to_leave(fn, division);
     if (loop)
         return quotient_by_reciprocal(fn, division, loop);
-    if (division->op == IR_DIV || !has_quotient(quotients, division))
-        return NULL;
-    ir_node *quotient = ir_binary_as(fn, IR_DIV, division->is_unsigned, dividend, divisor);
-    return ir_binary(fn, IR_SUB, dividend, ir_binary(fn, IR_MUL, quotient, divisor));
+    ir_node *quotient = NULL;
+    if (is_one_of_many(fn, division))
+        quotient = quotient_by_floats(fn, division);
+    else if (division->op == IR_REM && has_quotient(quotients, division))
+        quotient = ir_binary_as(fn, IR_DIV, division->is_unsigned, dividend, divisor);
+    return !quotient || division->op == IR_DIV
+               ? quotient
+               : ir_binary(fn, IR_SUB, dividend, ir_binary(fn, IR_MUL, quotient, divisor));
 }
 
 bool pass_lower_divisions(ir_function *fn)

@@ -3,7 +3,7 @@
 #include "jit/fold.h"
 #include "jit/passes/passes.h"
 
-enum { NODE_LIMIT = 3, PHI_LIMIT = 2 };
+enum { NODE_LIMIT = 3, PHI_LIMIT = 3 };
 
 static bool is_cheap(const ir_block *arm)
 {

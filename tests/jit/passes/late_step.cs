@@ -1,6 +1,6 @@
 // A counter is stepped after the last use of its old value.
 // pass: steps
-// ends-block: add
+// follows: store
 using System.Runtime.CompilerServices;
 
 class Program
