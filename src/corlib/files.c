@@ -83,6 +83,13 @@ int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count)
     return (int32_t)done;
 }
 
+static bool ends_with_console;
+
+void end_when_console_closes(void)
+{
+    ends_with_console = true;
+}
+
 int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count)
 {
     survive_broken_pipes();
@@ -92,6 +99,11 @@ int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t coun
     do
         done = write((int)descriptor, bytes, (size_t)count);
     while (done < 0 && resumes(&call));
+    if (done < 0 && errno == EPIPE && ends_with_console &&
+        (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)) {
+        (void)signal(SIGPIPE, SIG_DFL);
+        (void)raise(SIGPIPE);
+    }
     end_call(&call);
     return (int32_t)done;
 }

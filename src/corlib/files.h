@@ -56,4 +56,7 @@ void *descriptor_record(const void *table, intptr_t descriptor, size_t size_byte
 bool claim_file(int descriptor, file_access access, int32_t sharing);
 void release_claim(int descriptor);
 
+/* The class library ignores a console that nobody reads, so without this an endless program would outlive `| head`. */
+void end_when_console_closes(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/diagnostics.h"
 #include "corlib/binding.h"
 #include "corlib/domain.h"
+#include "corlib/files.h"
 #include "corlib/program.h"
 #include "corlib/source_lines.h"
 #include "types/search.h"
@@ -104,6 +105,7 @@ prepared_run prepare_guest(const ilk_run_options *options, vm_probe_chooser *cho
 
 int run_prepared(void)
 {
+    end_when_console_closes();
     return corlib_run_program(rt_entry_point(program.assembly));
 }
 

@@ -59,6 +59,9 @@ class Faults(Workbench):
         for command in "dis", "explain", "native":
             result = self.ilk(f"{command} test.exe", stdout=writer, restore_signals=False)
             self.assertEqual((result.returncode, result.stderr), (-signal.SIGPIPE, ""))
+        self.assemble(program("again: ldc.i4.1\ncall void [mscorlib]System.Console::WriteLine(int32)\nbr again\n"))
+        result = self.ilk("run test.exe", stdout=writer, restore_signals=False)
+        self.assertEqual((result.returncode, result.stderr), (-signal.SIGPIPE, ""))
         os.close(writer)
 
     def test_replaced_file_keeps_its_mode(self):
