@@ -49,14 +49,15 @@ test:
 	@$(call build,build/checked,-DILK_TESTS=ON -DILK_CHECKED=ON -DILK_SANITIZE=ON)
 	@$(call run_tests,build/checked)
 
-# Threads race on gcov's counters, and gcovr must pass over a count that has gone negative.
+# gcov's own complaints would otherwise reach the standard error that tests judge.
+coverage: export GCOV_ERROR_FILE = $(CURDIR)/build/coverage/gcov.log
 coverage:
-	@tools/install-packages $(TEST_PACKAGES) gcovr
+	@tools/install-packages $(TEST_PACKAGES) lcov
 	@$(call build,build/coverage,-DILK_TESTS=ON -DILK_COVERAGE=ON)
 	@find build/coverage -name '*.gcda' -delete
 	@$(call run_tests,build/coverage)
-	@gcovr -j $(JOBS) --filter src/ --gcov-ignore-parse-errors --print-summary \
-		--html-details build/coverage/report.html build/coverage
+	@lcov --quiet --capture --directory build/coverage --include '$(CURDIR)/src/*' -o build/coverage/lines.info
+	@genhtml build/coverage/lines.info -o build/coverage/report | tail -n 3
 
 lint:
 	@tools/install-packages $(LINT_PACKAGES)

@@ -18,7 +18,8 @@ static struct {
     pthread_cond_t has_request, has_backlog;
     _Atomic int32_t request_count;
     int32_t thread_count, idle_count;
-    int32_t minimum, maximum; /* a minimum of 0 stands for the number of processors */
+    int32_t minimum, maximum;           /* a minimum of 0 stands for the number of processors */
+    int32_t port_minimum, port_maximum; /* the same for I/O threads, which ilk has no need of: they are only kept */
     bool has_watcher;
     atomic_bool has_progressed;
 } pool = {
@@ -26,6 +27,7 @@ static struct {
     .has_request = PTHREAD_COND_INITIALIZER,
     .has_backlog = PTHREAD_COND_INITIALIZER,
     .maximum = DEFAULT_THREAD_LIMIT,
+    .port_maximum = DEFAULT_THREAD_LIMIT,
 };
 
 static int32_t minimum_threads(void)
@@ -138,38 +140,46 @@ static bool note_progress(void)
 
 static void get_minimum(int32_t *workers, int32_t *ports)
 {
-    *workers = *ports = minimum_threads();
+    *workers = minimum_threads();
+    *ports = pool.port_minimum ? pool.port_minimum : processor_count();
 }
 
 static void get_maximum(int32_t *workers, int32_t *ports)
 {
-    *workers = *ports = pool.maximum;
+    *workers = pool.maximum;
+    *ports = pool.port_maximum;
 }
 
 static void get_available(int32_t *workers, int32_t *ports)
 {
-    *workers = *ports = pool.maximum - (pool.thread_count - pool.idle_count);
+    *workers = pool.maximum - (pool.thread_count - pool.idle_count);
+    *ports = pool.port_maximum;
 }
 
-static bool set_limits(int32_t minimum, int32_t maximum)
+static bool set_minimum(int32_t workers, int32_t ports)
 {
-    if (minimum <= 0 || minimum > maximum)
-        return false;
     pthread_mutex_lock(&pool.mutex);
-    pool.minimum = minimum;
-    pool.maximum = maximum;
+    bool fits = workers > 0 && workers <= pool.maximum && ports > 0 && ports <= pool.port_maximum;
+    if (fits) {
+        pool.minimum = workers;
+        pool.port_minimum = ports;
+    }
     pthread_mutex_unlock(&pool.mutex);
-    return true;
+    return fits;
 }
 
-static bool set_minimum(int32_t workers)
+static bool set_maximum(int32_t workers, int32_t ports)
 {
-    return set_limits(workers, pool.maximum);
-}
-
-static bool set_maximum(int32_t workers)
-{
-    return set_limits(minimum_threads(), workers);
+    int32_t least_workers, least_ports;
+    pthread_mutex_lock(&pool.mutex);
+    get_minimum(&least_workers, &least_ports);
+    bool fits = workers >= least_workers && ports >= least_ports;
+    if (fits) {
+        pool.maximum = workers;
+        pool.port_maximum = ports;
+    }
+    pthread_mutex_unlock(&pool.mutex);
+    return fits;
 }
 
 static void initialize_pool(bool *tracks_workers)

@@ -20,3 +20,7 @@ status=0
 echo 'class P { static void Main() { System.IO.File.Copy("/proc/self/cmdline", "copy.txt"); } }' >copy.cs
 "$ilk" run copy.cs
 grep -qa copy.cs copy.txt
+
+bash -c 'echo $$ >pid; rm -f /tmp/perf-$$.map; exec "$0" run --perf-map hello.il' "$ilk"
+mv "/tmp/perf-$(<pid).map" perf.map
+grep -qE '^[0-9a-f]+ [0-9a-f]+ .*Main' perf.map
