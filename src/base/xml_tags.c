@@ -2,6 +2,11 @@
 
 #include "base/file.h"
 
+bool xml_is_tag(const char *tag, const char *name)
+{
+    return strncmp(tag + 1, name, strlen(name)) == 0 && strchr(" \t\r\n/>", tag[1 + strlen(name)]);
+}
+
 xml_tag_list xml_read_tags(arena *a, const char *path, const char *name)
 {
     buffer text = {0};
@@ -9,7 +14,7 @@ xml_tag_list xml_read_tags(arena *a, const char *path, const char *name)
     const char *at = file_read(path, &text) ? strchr(buffer_text(&text), '<') : NULL;
     while (at) {
         const char *end = strstr(at, strncmp(at, "<!--", strlen("<!--")) == 0 ? "-->" : ">");
-        if (end && strncmp(at + 1, name, strlen(name)) == 0 && strchr(" \t\r\n/>", at[1 + strlen(name)]))
+        if (end && (!name || xml_is_tag(at, name)))
             VEC_PUSH(a, &tags, arena_copy_text(a, at, (size_t)(end - at)));
         at = end ? strchr(end, '<') : NULL;
     }

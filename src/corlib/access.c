@@ -6,7 +6,7 @@ bool is_class_library(const rt_assembly *assembly)
 {
     return assembly == rt_core_assembly(assembly->world) || strcmp(assembly->name, "System") == 0 ||
            strcmp(assembly->name, "System.Core") == 0 || strcmp(assembly->name, "System.Numerics") == 0 ||
-           strcmp(assembly->name, "System.Configuration") == 0;
+           strcmp(assembly->name, "System.Configuration") == 0 || strcmp(assembly->name, "System.Web") == 0;
 }
 
 /* Returns what follows `prefix` in `text`; NULL if it does not start with that, or is NULL. */

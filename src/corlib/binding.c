@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "corlib/async_delegates.h"
+#include "corlib/cultures.h"
 #include "corlib/domain.h"
 #include "corlib/exceptions.h"
 #include "corlib/natives.h"
@@ -217,6 +218,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
     };
     attempt_forget_all();
     index_classes();
+    note_locale();
     return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
 }
 

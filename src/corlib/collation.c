@@ -1,5 +1,6 @@
-/* Comparing and searching by culture, for plain ASCII. Every culture here orders it as the invariant one does, so the
+/* Comparing and searching by culture, for plain ASCII. Most cultures order it as the invariant one does, so the
  * class library's collator, and its tables, are needed only once another character could bear on the answer. */
+#include "corlib/cultures.h"
 #include "corlib/natives.h"
 #include "corlib/strings.h"
 
@@ -33,6 +34,8 @@ static uint8_t weight_of(const uint8_t *weights, uint16_t c)
 static bool try_compare(const uint16_t *a, int32_t a_length, const uint16_t *b, int32_t b_length, bool ignores_case,
                         int32_t *order)
 {
+    if (may_sort_unusually)
+        return false;
     const uint8_t *weights = REMEMBERED(const uint8_t *, build_weights());
     const uint16_t *a_end = a + a_length, *b_end = b + b_length;
     int32_t by_case = 0;
@@ -89,7 +92,7 @@ static bool is_plain(const rt_string *text, int32_t start, int32_t end)
 
 static bool is_plain_search(const rt_string *wanted)
 {
-    return wanted && wanted->length && is_plain(wanted, 0, wanted->length);
+    return !may_sort_unusually && wanted && wanted->length && is_plain(wanted, 0, wanted->length);
 }
 
 /* The character after a match matters too: it may be an accent. */

@@ -207,12 +207,20 @@ static counter interface_counters[] = {
     {0},
 };
 
+/* System.Web writes to these when it starts. */
+static counter web_counters[] = {
+    COUNTER("Requests Queued", ITEMS_64, NULL, 0),
+    COUNTER("Requests Total", ITEMS_32, NULL, 0),
+    {0},
+};
+
 static const category built_in_categories[] = {
     {"Processor", "How the processors spend their time.", processor_counters, list_processors, true},
     {"Process", "The time, threads and memory of each process.", process_counters, list_processes, true},
     {"Mono Memory", "The machine's memory.", memory_counters, list_own_process, true},
     {".NET CLR Memory", "This process's collector.", collector_counters, list_own_process, true},
     {"Network Interface", "The traffic of each interface.", interface_counters, list_interfaces, true},
+    {"ASP.NET", "The requests that System.Web has been given.", web_counters, list_own_process, true},
 };
 
 /* The categories. What a program creates is never freed, for its counters may outlive a deleted category. */

@@ -1,5 +1,7 @@
 /* The cultures beyond the invariant one, and regions: copies the cells of culture_table.h into the class library's
  * objects. */
+#include "corlib/cultures.h"
+
 #include "corlib/culture_table.h"
 #include "corlib/natives.h"
 
@@ -77,6 +79,38 @@ static bool is_neutral(const culture_row *c)
     return !*text_in(c, CULTURE_REGION);
 }
 
+atomic_bool may_sort_unusually, may_case_unusually;
+
+static bool has_language_among(const char *name, const char *languages)
+{
+    if (strcspn(name, "-_.@") != 2)
+        return false;
+    return strstr(languages, (char[]){name[0], name[1], '\0'}) != NULL;
+}
+
+/* The lists are of what the class library's own tables do: Czech sorts "ch" after "h", and Turkish has a dotless i. */
+static void note_language(const char *name)
+{
+    if (has_language_among(name, "az cs da et fi hu ja ko lt nb nn no sv tr vi"))
+        may_sort_unusually = true;
+    if (has_language_among(name, "az tr"))
+        may_case_unusually = true;
+}
+
+static const char *environment_locale(void)
+{
+    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
+    const char *locale = NULL;
+    for (size_t i = 0; i < COUNT_OF(variables) && !(locale && *locale); i++)
+        locale = getenv(variables[i]);
+    return locale ? locale : "";
+}
+
+void note_locale(void)
+{
+    note_language(environment_locale());
+}
+
 /* CultureInfo.Data. */
 typedef struct text_data {
     int32_t code_pages[4]; /* ANSI, EBCDIC, Macintosh and OEM */
@@ -101,6 +135,7 @@ static bool fill_culture(gc_object *info, const culture_row *c)
 {
     if (!c)
         return false;
+    note_language(text_in(c, CULTURE_NAME));
     copy_cells(info, c, FOR_CULTURE);
     FIELD(const text_data *, info, "textinfo_data") = text_data_of(c);
     FIELD(int32_t, info, "datetime_index") = FIELD(int32_t, info, "number_index") = (int32_t)(c - culture_rows);
@@ -143,11 +178,8 @@ static rt_array *list_cultures(bool wants_neutral, bool wants_specific)
 /* From a locale such as en_US.UTF-8: that culture, or else its language. Null selects the invariant culture. */
 static rt_string *current_culture_name(void)
 {
-    static const char *const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
-    const char *locale = NULL;
-    for (size_t i = 0; i < COUNT_OF(variables) && !(locale && *locale); i++)
-        locale = getenv(variables[i]);
-    if (!locale || *locale < 'a')
+    const char *locale = environment_locale();
+    if (*locale < 'a')
         return NULL; /* C and POSIX */
     char *name = vm_string_to_text(vm_string_from_utf8(locale, strcspn(locale, ".@")));
     char *separator = strchr(name, '_');

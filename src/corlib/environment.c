@@ -205,6 +205,12 @@ static int32_t runtime_id(void)
     return MONO_RUNTIME_ID;
 }
 
+static rt_string *machine_configuration_folder(void)
+{
+    const rt_string *path = machine_configuration_path();
+    return vm_string_from_utf16(path->chars, (size_t)path->length - strlen("/machine.config"));
+}
+
 const native environment_natives[] = {
     CLASS("System.Environment"),
     NATIVE("get_Platform", platform),
@@ -224,6 +230,10 @@ const native environment_natives[] = {
     NATIVE("internalGetGacPath", assembly_cache_folder),
     NATIVE("GetMachineConfigPath", machine_configuration_path),
     NATIVE("get_bundled_machine_config", always_zero),
+
+    CLASS("System.Web.Util.ICalls"),
+    NATIVE("GetMachineConfigPath", machine_configuration_path),
+    NATIVE("GetMachineInstallDirectory", machine_configuration_folder),
 
     CLASS("System.Configuration.DefaultConfig"),
     NATIVE("get_machine_config_path", machine_configuration_path),

@@ -154,6 +154,7 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
         return NULL;
     }
     arena memory = {0};
+    rt_set_configuration_file(world, arena_printf(&memory, "%s.config", absolute_path(&memory, options->path)));
     rt_add_search_path(world, dirname((char *)absolute_path(&memory, options->path)));
     for (char *rest = getenv("MONO_PATH") ? arena_printf(&memory, "%s", getenv("MONO_PATH")) : NULL; rest && *rest;)
         rt_add_search_path(world, absolute_path(&memory, strsep(&rest, ":")));

@@ -1,6 +1,7 @@
 /* Quicker forms of the methods that make strings out of others. Each gives the same results as the IL, down to when it
  * returns the string that it was given. */
 #include "corlib/bytes.h"
+#include "corlib/cultures.h"
 #include "corlib/natives.h"
 #include "corlib/strings.h"
 
@@ -180,26 +181,26 @@ static rt_string *replace_string(rt_string *text, const rt_string *old, const rt
     return edited;
 }
 
-/* Changing case. All the cultures here change ASCII alike, so that needs no look at the current one. */
+/* Changing case. Nearly all cultures change ASCII alike, so that usually needs no look at the current one. */
 
 /* Each method has a function of its own, since each use of ORIGINAL remembers one method. */
-#define DEFINE_CASE_CHANGERS(name, first_letter)                                                       \
-    static rt_string *string_##name(const rt_string *text, rt_method *method)                          \
-    {                                                                                                  \
-        rt_string *edited = new_string(text->length);                                                  \
-        return flip_ascii_cases(edited->chars, text, first_letter)                                     \
-                   ? edited                                                                            \
-                   : ORIGINAL(method, rt_string *, const rt_string *)(text);                           \
-    }                                                                                                  \
-    static uint16_t char_##name(uint16_t c, rt_method *method)                                         \
-    {                                                                                                  \
-        return c <= LAST_ASCII ? flip_case(c, first_letter) : ORIGINAL(method, uint16_t, uint32_t)(c); \
+#define DEFINE_CASE_CHANGERS(name, first_letter, is_usual)                                                           \
+    static rt_string *string_##name(const rt_string *text, rt_method *method)                                        \
+    {                                                                                                                \
+        rt_string *edited = new_string(text->length);                                                                \
+        return (is_usual) && flip_ascii_cases(edited->chars, text, first_letter)                                     \
+                   ? edited                                                                                          \
+                   : ORIGINAL(method, rt_string *, const rt_string *)(text);                                         \
+    }                                                                                                                \
+    static uint16_t char_##name(uint16_t c, rt_method *method)                                                       \
+    {                                                                                                                \
+        return c <= LAST_ASCII && (is_usual) ? flip_case(c, first_letter) : ORIGINAL(method, uint16_t, uint32_t)(c); \
     }
 
-DEFINE_CASE_CHANGERS(to_upper, 'a')
-DEFINE_CASE_CHANGERS(to_lower, 'A')
-DEFINE_CASE_CHANGERS(to_upper_invariant, 'a')
-DEFINE_CASE_CHANGERS(to_lower_invariant, 'A')
+DEFINE_CASE_CHANGERS(to_upper, 'a', !may_case_unusually)
+DEFINE_CASE_CHANGERS(to_lower, 'A', !may_case_unusually)
+DEFINE_CASE_CHANGERS(to_upper_invariant, 'a', true)
+DEFINE_CASE_CHANGERS(to_lower_invariant, 'A', true)
 
 /* StringBuilder.Append(char, int), where the current chunk has the room. */
 static gc_object *append_copies(gc_object *builder, uint16_t c, int32_t count, rt_method *method)

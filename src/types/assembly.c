@@ -211,15 +211,19 @@ static bool look_beside_program(assembly_search *search, const rt_world *world, 
            look_in_folder(search, loader_folder_of(&search->scratch, requester->path));
 }
 
+static bool look_for_exact_version(assembly_search *search, const rt_world *world)
+{
+    rt_version v = loader_redirected(world, search->name, search->version);
+    const char *exact = arena_printf(&search->scratch, "%u.%u.%u.%u", v.major, v.minor, v.build, v.revision);
+    return look_in_cache(search, world->cache_path, exact);
+}
+
 static bool look_in_library(assembly_search *search, const rt_world *world)
 {
-    rt_version version = search->version;
     arena *a = &search->scratch;
-    const char *cache = world->cache_path;
-    const char *exact = arena_printf(a, "%u.%u.%u.%u", version.major, version.minor, version.build, version.revision);
-    return look_in_cache(search, cache, exact) || look_in_folder(search, world->profile_path) ||
+    return look_for_exact_version(search, world) || look_in_folder(search, world->profile_path) ||
            look_in_folder(search, arena_printf(a, "%s/Facades", world->profile_path)) ||
-           look_in_cache(search, cache, "*");
+           look_in_cache(search, world->cache_path, "*");
 }
 
 static void report_missing(const assembly_search *search, const rt_assembly *requester)
@@ -245,14 +249,17 @@ static rt_assembly *find_loaded(const rt_world *world, const char *name)
 rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
 {
     rt_assembly *assembly = find_loaded(world, name);
-    if (assembly)
+    bool has_version = memcmp(&version, &(rt_version){0}, sizeof version) != 0;
+    if (assembly && (!has_version || assembly == world->core || !assembly_state(assembly)->is_in_library ||
+                     memcmp(&version, &assembly->version, sizeof version) == 0))
         return assembly;
 
     assembly_search search = {.name = name, .version = version};
     bool is_file_name = *name && !strpbrk(name, "/\\*?[");
-    if (is_file_name && (look_beside_program(&search, world, requester) || look_in_library(&search, world)))
+    if (assembly ? look_for_exact_version(&search, world)
+                 : is_file_name && (look_beside_program(&search, world, requester) || look_in_library(&search, world)))
         assembly = rt_load_assembly_file(world, search.found_path);
-    else
+    else if (!assembly)
         report_missing(&search, requester);
     arena_free(&search.scratch);
     return assembly;

@@ -21,6 +21,7 @@ struct rt_world {
     uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
 
     const char *profile_path, *cache_path; /* the folder of mscorlib, and gac/ beside it */
+    const char *configuration_path;
     VEC(const char *) search_paths;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
@@ -193,6 +194,10 @@ const char *loader_folder_of(arena *a, const char *absolute_path);
 void loader_close_assembly(rt_assembly *assembly);
 /* `requester`, which may be NULL, has its folder searched too. */
 rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
+
+/* redirects.c */
+
+rt_version loader_redirected(const rt_world *world, const char *name, rt_version version);
 
 /* modules.c */
 

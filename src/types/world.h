@@ -54,6 +54,8 @@ rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
 
 /* References are looked for in these folders, in the order of adding, before the class library. */
 void rt_add_search_path(rt_world *world, const char *folder);
+/* Where binding redirects are read from. The file need not exist. */
+void rt_set_configuration_file(rt_world *world, const char *path);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
@@ -64,7 +66,8 @@ bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
 rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name);
 /* Copies the bytes. `label` names it in errors. */
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
-/* One already loaded under that simple name, or else the first found. A zero version is any version. */
+/* One already loaded under that simple name, or else the first found. A zero version is any version. Only gac/ can give
+ * one name several. */
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);

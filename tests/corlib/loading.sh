@@ -42,6 +42,14 @@ MONO_PATH=nowhere:away says 'Base' "$ilk" run user.exe
 echo '<configuration><!-- <probing privatePath="no"/> --><probing privatePath="bin;away"/></configuration>' >user.exe.config
 says 'loaded Base' "$ilk" run user.exe
 
+build versions.exe 'class Versions { static void Main() {
+    foreach (string version in new[] { "14.0.0.0", "4.0.0.0", "7.0.0.0" })
+        Console.Write(Assembly.Load("Microsoft.Build.Framework, Version=" + version).GetName().Version.Major + " ");
+} }'
+says '14 4 14' "$ilk" run versions.exe
+echo '<assemblyIdentity name="Microsoft.Build.Framework"/><bindingRedirect oldVersion="5.0-9.0" newVersion="12.0.0.0"/>' >versions.exe.config
+says '14 4 12' "$ilk" run versions.exe
+
 build ending.exe 'class Ending {
     static object kept;
     ~Ending() { System.Threading.Thread.Sleep(-1); }

@@ -6,8 +6,8 @@
 #define FAMILY_TABLE(family) family##_natives,
 static const native *const families[] = {NATIVE_FAMILIES(FAMILY_TABLE)};
 
-static const char *const assembly_names[] = {"mscorlib", "System", "System.Core", "System.Numerics",
-                                             "System.Configuration"};
+static const char *const assembly_names[] = {
+    "mscorlib", "System", "System.Core", "System.Numerics", "System.Configuration", "System.Web"};
 
 static bool class_has_method(rt_world *world, const char *class_name, const char *pattern)
 {
