@@ -44,15 +44,18 @@ abi_place abi_upper_half(const abi_convention *convention, abi_place lower)
     return (abi_place){ABI_NO_REGISTER, lower.stack_offset + convention->word_bytes};
 }
 
+/* On IA-32 an int64 counts as two results. */
 static bool fits_result_registers(const abi_shape *shape)
 {
-    size_t words = 0;
+    size_t words = 0, floats = 0;
     for (uint32_t i = 0; i < shape->leaf_count; i++) {
         const rt_type *type = shape->leaves[i].field->type;
-        if (type->kind != RT_R4 && type->kind != RT_R8)
+        if (type->kind == RT_R4 || type->kind == RT_R8)
+            floats++;
+        else
             words += align_up(abi_value_bytes(type), sizeof(void *)) / sizeof(void *);
     }
-    return words <= ABI_NATIVE->results[0].count;
+    return words <= ABI_NATIVE->results[0].count && words + floats <= ABI_PASSED_LEAF_LIMIT;
 }
 
 static bool add_leaf(abi_shape *shape, uint32_t offset, const rt_field *field)
