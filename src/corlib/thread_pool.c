@@ -37,15 +37,18 @@ static int32_t minimum_threads(void)
     return pool.minimum;
 }
 
-/* Called with the mutex held. False if it waited long and the pool can spare a thread. */
-static bool await_request(void)
+/* Called with the mutex held, at rest. Gives up if it waited long and the pool can spare a thread. */
+static void await_request(UNUSED void *context)
 {
-    if (pool.thread_count <= minimum_threads())
-        return pthread_cond_wait(&pool.has_request, &pool.mutex) == 0;
-    struct timespec deadline = timespec_of(read_clock(CLOCK_MONOTONIC));
-    deadline.tv_sec += RETIREMENT_SECONDS;
-    return pthread_cond_clockwait(&pool.has_request, &pool.mutex, CLOCK_MONOTONIC, &deadline) == 0 ||
-           pool.thread_count <= minimum_threads();
+    while (!pool.request_count) {
+        struct timespec deadline = timespec_of(read_clock(CLOCK_MONOTONIC));
+        deadline.tv_sec += RETIREMENT_SECONDS;
+        if (pool.thread_count <= minimum_threads())
+            pthread_cond_wait(&pool.has_request, &pool.mutex);
+        else if (pthread_cond_clockwait(&pool.has_request, &pool.mutex, CLOCK_MONOTONIC, &deadline) != 0 &&
+                 pool.thread_count > minimum_threads())
+            return;
+    }
 }
 
 /* More work often follows at once, so it spins a little before it sleeps. False if the worker is to end. */
@@ -57,8 +60,8 @@ static bool take_request(void)
     for (int spins = 0; spins < SPIN_LIMIT && !pool.request_count; spins++)
         _mm_pause();
     pthread_mutex_lock(&pool.mutex);
-    while (!pool.request_count && await_request())
-        continue;
+    if (!pool.request_count)
+        gc_rest(await_request, NULL);
     bool has_request = pool.request_count > 0;
     pool.idle_count--;
     pool.request_count -= has_request;
@@ -96,7 +99,7 @@ static void add_worker(void)
 static void watch_once(void)
 {
     while (!has_backlog())
-        pthread_cond_wait(&pool.has_backlog, &pool.mutex);
+        gc_wait_for_condition(&pool.has_backlog, &pool.mutex);
     pool.has_progressed = false;
     pthread_mutex_unlock(&pool.mutex);
     vm_sleep(STARVATION_MS);

@@ -3,6 +3,7 @@
 #include "gc/check.h"
 #include "gc/ephemerons.h"
 #include "gc/finalizers.h"
+#include "gc/fresh_pages.h"
 #include "gc/handles.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
@@ -35,7 +36,7 @@ static size_t live_bytes;                            /* in old space, at the las
 static size_t allowance_bytes = MIN_ALLOWANCE_BYTES; /* what old space may give out before the next */
 static size_t promoted_bytes;                        /* by the last young collection, and so likely by the next */
 static size_t unpaid_checks;
-static bool has_new_finalizers;
+static bool was_last_full, has_new_finalizers;
 static gc_statistics totals;
 
 static void trace_pins(bool are_pointed_into)
@@ -120,7 +121,6 @@ static void collect_all(void)
 {
     if (mark_and_sweep())
         mark_and_sweep();
-    promoted_bytes = 0;
     totals.collections[GC_OLD]++;
 }
 
@@ -149,8 +149,9 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
 {
     if (!nursery_bytes)
         nursery_bytes = base_nursery_bytes();
-    if (gc_is_full_collection_due(promoted_bytes))
+    if (gc_is_full_collection_due(was_last_full ? 0 : promoted_bytes))
         oldest = GC_OLD;
+    was_last_full = oldest == GC_OLD;
     totals.collections[GC_YOUNG]++;
     totals.allocated_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;
 
@@ -167,6 +168,9 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
     gc_nursery_set_size(gc_min(nursery_bytes, gc_max(gc_old_free_bytes(), RESERVE_BYTES / 4) / 2));
     if (oldest == GC_OLD)
         gc_nursery_trim();
+    size_t growth_bytes = promoted_bytes - gc_min(promoted_bytes, gc_old.hole_bytes);
+    gc_expect_use(GC_OLD, gc_heap.old + gc_old.frontier,
+                  gc_heap.old + gc_min(gc_old.frontier + growth_bytes, gc_heap.old_bytes));
 }
 
 /* The collector's dead frames are full of addresses, which the unset slots of later frames would show to the next

@@ -6,6 +6,7 @@
 #ifndef ILK_GC_GC_H
 #define ILK_GC_GC_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -74,6 +75,10 @@ void gc_start(const gc_options *options);
  * on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a thread. */
 void gc_attach_thread(const void *stack_base);
 void gc_detach_thread(void);
+/* Runs `wait`, which must neither touch the heap nor throw. Meanwhile a collection has no need to wake the thread. */
+void gc_rest(void (*wait)(void *context), void *context);
+/* pthread_cond_wait, at rest. */
+void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex);
 
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);

@@ -1,5 +1,6 @@
 #include "gc/nursery.h"
 
+#include "gc/fresh_pages.h"
 #include "gc/threads.h"
 
 /* Enough for the smallest programs never to collect. The first collection sets the real size. */
@@ -141,6 +142,7 @@ void gc_nursery_reopen(void)
 void gc_nursery_set_size(size_t size_bytes)
 {
     limit = gc_min(align_up(size_bytes + kept_bytes, GC_GRANULE_BYTES), gc_heap.young_bytes - GC_GRANULE_BYTES);
+    gc_expect_use(GC_YOUNG, gc_heap.young + peak_cursor, gc_heap.young + limit);
 }
 
 void gc_nursery_trim(void)

@@ -62,7 +62,7 @@ __attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bo
 
 static size_t scan_thread(const gc_thread *thread)
 {
-    bool was_signalled = thread != &gc_this_thread;
+    bool was_signalled = thread != &gc_this_thread && thread->activity != GC_HELD_AT_REST;
     if (thread->moving_bytes)
         gc_dirty_cards(thread->moving_to, thread->moving_bytes);
     return scan_words(thread->registers, was_signalled) + scan_words(thread->stack, was_signalled);

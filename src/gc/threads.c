@@ -113,6 +113,41 @@ void gc_detach_thread(void)
     gc_unlock();
 }
 
+static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), void *context)
+{
+    gc_thread *self = &gc_this_thread;
+    self->rest_start = __builtin_frame_address(0);
+    self->activity = GC_RESTING;
+    wait(context);
+    while (!atomic_compare_exchange_strong(&self->activity, &(gc_activity){GC_RESTING}, GC_ACTIVE)) {
+        gc_lock(); /* which the collection holds until it is done */
+        gc_unlock();
+    }
+}
+
+__attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *context)
+{
+    __builtin_unwind_init(); /* puts the callers' registers on the stack */
+    wait_at_rest(wait, context);
+    __asm__ volatile(""); /* and a tail call would take them off it */
+}
+
+typedef struct condition_wait {
+    pthread_cond_t *condition;
+    pthread_mutex_t *mutex;
+} condition_wait;
+
+static void wait_for_condition(void *context)
+{
+    const condition_wait *wait = context;
+    pthread_cond_wait(wait->condition, wait->mutex);
+}
+
+void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    gc_rest(wait_for_condition, &(condition_wait){condition, mutex});
+}
+
 gc_thread *gc_first_thread(void)
 {
     return threads;
@@ -126,6 +161,11 @@ void gc_stop_world(const void *stack_top)
     for (gc_thread *thread = threads; thread; thread = thread->next) {
         if (thread == &gc_this_thread)
             continue;
+        if (atomic_compare_exchange_strong(&thread->activity, &(gc_activity){GC_RESTING}, GC_HELD_AT_REST)) {
+            thread->stack.start = thread->rest_start;
+            thread->registers = (gc_range){0};
+            continue;
+        }
         are_others_stopped = true;
         running_count++;
         thread->must_stop = true;
@@ -137,6 +177,9 @@ void gc_stop_world(const void *stack_top)
 
 void gc_resume_world(void)
 {
+    for (gc_thread *thread = threads; thread; thread = thread->next)
+        if (thread->activity == GC_HELD_AT_REST)
+            thread->activity = GC_RESTING;
     if (are_others_stopped) {
         resume_count++;
         wake_all(&resume_count);

@@ -11,13 +11,17 @@ typedef struct gc_range {
     const uint8_t *start, *end;
 } gc_range;
 
+typedef enum gc_activity { GC_ACTIVE, GC_RESTING, GC_HELD_AT_REST } gc_activity;
+
 typedef struct gc_thread {
     struct gc_thread *next;
     pthread_t id;
     gc_allocation_buffer *buffer;
     atomic_bool must_stop;
-    gc_range stack;     /* `start` is set when the thread stops */
-    gc_range registers; /* the signal frame of a thread that another one stopped */
+    _Atomic gc_activity activity;
+    const uint8_t *rest_start; /* of the stack, while it is not active */
+    gc_range stack;            /* `start` is set when the thread stops */
+    gc_range registers;        /* the signal frame of a thread that another one stopped */
     /* What gc_move_references is writing and has not yet applied the barrier to. */
     const void *volatile moving_to;
     volatile size_t moving_bytes;

@@ -53,7 +53,7 @@ static void run_finalizers(gc_object *unused)
         finalizer.finished_rounds = round;
         pthread_cond_broadcast(&finalizer.changed);
         while (finalizer.requested_rounds == round)
-            pthread_cond_wait(&finalizer.changed, &finalizer.lock);
+            gc_wait_for_condition(&finalizer.changed, &finalizer.lock);
         round = finalizer.requested_rounds;
         pthread_mutex_unlock(&finalizer.lock);
         finalize_queued();
@@ -91,7 +91,7 @@ void vm_wait_for_finalizers(void)
     pthread_mutex_lock(&finalizer.lock);
     uint64_t round = finalizer.requested_rounds;
     while (is_unfinished(round))
-        pthread_cond_wait(&finalizer.changed, &finalizer.lock);
+        gc_wait_for_condition(&finalizer.changed, &finalizer.lock);
     pthread_mutex_unlock(&finalizer.lock);
 }
 

@@ -1,10 +1,9 @@
 #include "vm/optimiser.h"
 
+#include "base/helper_thread.h"
 #include "vm/surprises.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <time.h>
 
 typedef enum thread_state { NOT_STARTED, RUNNING, UNAVAILABLE } thread_state;
@@ -71,30 +70,11 @@ static void *work(void *unused)
     return unused;
 }
 
-static bool start_thread(void)
-{
-    cpu_set_t processors;
-    if (sched_getaffinity(0, sizeof processors, &processors) != 0 || CPU_COUNT(&processors) < 2)
-        return false;
-
-    /* The program's signals are for the program's threads. */
-    sigset_t all;
-    sigfillset(&all);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setsigmask_np(&attributes, &all);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, &attributes, work, NULL) == 0;
-    pthread_attr_destroy(&attributes);
-    return has_started;
-}
-
 bool vm_has_optimiser(void)
 {
     pthread_mutex_lock(&optimiser.lock);
     if (optimiser.state == NOT_STARTED)
-        optimiser.state = start_thread() ? RUNNING : UNAVAILABLE;
+        optimiser.state = start_helper_thread(work, 0) ? RUNNING : UNAVAILABLE;
     bool is_running = optimiser.state == RUNNING;
     pthread_mutex_unlock(&optimiser.lock);
     return is_running;

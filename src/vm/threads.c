@@ -110,7 +110,7 @@ void vm_wait_for_foreground_threads(void)
 {
     pthread_mutex_lock(&threads.lock);
     while (threads.foreground_count > keeps_process_alive(vm_this_thread))
-        pthread_cond_wait(&threads.foreground_changed, &threads.lock);
+        gc_wait_for_condition(&threads.foreground_changed, &threads.lock);
     pthread_mutex_unlock(&threads.lock);
 }
 
@@ -252,17 +252,20 @@ vm_deadline vm_deadline_after(int32_t timeout_ms)
     return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec + (int64_t)timeout_ms * NANOSECONDS_PER_MS;
 }
 
-/* False if it timed out. */
-static bool take_permit(vm_thread *thread, vm_deadline deadline)
+typedef struct permit_wait {
+    vm_deadline deadline;
+    bool has_permit;
+} permit_wait;
+
+static void take_permit(void *context)
 {
-    struct timespec end = {(time_t)(deadline / NANOSECONDS_PER_SECOND), (long)(deadline % NANOSECONDS_PER_SECOND)};
-    for (;;) {
-        if ((deadline == VM_FOREVER ? sem_wait(&thread->permits)
-                                    : sem_clockwait(&thread->permits, CLOCK_MONOTONIC, &end)) == 0)
-            return true;
-        if (errno != EINTR)
-            return false;
-    }
+    permit_wait *wait = context;
+    sem_t *permits = &vm_this_thread->permits;
+    struct timespec end = {(time_t)(wait->deadline / NANOSECONDS_PER_SECOND),
+                           (long)(wait->deadline % NANOSECONDS_PER_SECOND)};
+    wait->has_permit =
+        TEMP_FAILURE_RETRY(wait->deadline == VM_FOREVER ? sem_wait(permits)
+                                                        : sem_clockwait(permits, CLOCK_MONOTONIC, &end)) == 0;
 }
 
 vm_wake_reason vm_park(vm_deadline deadline)
@@ -275,10 +278,11 @@ vm_wake_reason vm_park(vm_deadline deadline)
     if (atomic_exchange(&thread->is_interrupted, false))
         return VM_INTERRUPTED;
     thread->state = VM_BLOCKED;
-    bool is_unparked = take_permit(thread, deadline);
+    permit_wait wait = {deadline, false};
+    gc_rest(take_permit, &wait);
     vm_stay_while_suspended();
     thread->state = VM_RUNNING;
-    return is_unparked ? VM_UNPARKED : VM_TIMED_OUT;
+    return wait.has_permit ? VM_UNPARKED : VM_TIMED_OUT;
 }
 
 void vm_unpark(vm_thread *thread)

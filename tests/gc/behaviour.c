@@ -341,6 +341,40 @@ TEST(a_thread_in_a_handler_on_its_alternate_stack_keeps_its_objects)
     assert_int_equal(number, 11);
 }
 
+static atomic_bool is_resting, may_wake;
+
+static void rest_until_told(void *was_interrupted)
+{
+    is_resting = true;
+    while (!may_wake)
+        *(bool *)was_interrupted |= usleep(1000) != 0;
+}
+
+static void *hold_while_resting(void *outcome)
+{
+    gc_attach_thread((const uint8_t *)__builtin_frame_address(0) + sizeof(void *));
+    const node *held = (const node *)new_node(1, new_node(12, NULL, NULL), NULL);
+    bool was_interrupted = false;
+    gc_rest(rest_until_told, &was_interrupted);
+    *(uintptr_t *)outcome = was_interrupted ? 0 : ((const node *)held->left)->number;
+    gc_detach_thread();
+    return NULL;
+}
+
+TEST(a_resting_thread_keeps_its_objects_and_gets_no_signal)
+{
+    pthread_t thread;
+    uintptr_t outcome = 0;
+    assert_int_equal(pthread_create(&thread, NULL, hold_while_resting, &outcome), 0);
+    while (!is_resting)
+        usleep(1000);
+    make_garbage(70 * MB);
+    gc_collect(GC_OLD);
+    may_wake = true;
+    pthread_join(thread, NULL);
+    assert_int_equal(outcome, 12);
+}
+
 #define HEAP_TEST(name) cmocka_unit_test_setup(name, clear_roots)
 
 int main(void)
@@ -362,6 +396,7 @@ int main(void)
         HEAP_TEST(scattered_survivors_are_compacted_and_memory_is_returned),
         HEAP_TEST(garbage_is_counted_and_takes_no_lasting_memory),
         HEAP_TEST(a_thread_in_a_handler_on_its_alternate_stack_keeps_its_objects),
+        HEAP_TEST(a_resting_thread_keeps_its_objects_and_gets_no_signal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
