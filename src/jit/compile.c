@@ -108,6 +108,40 @@ static void clean_up(ir_function *fn)
     run(fn, PASS_TIDY);
 }
 
+static void remove_memory_and_dispatch(ir_function *fn)
+{
+    enum { ROUND_LIMIT = 4 };
+    /* Each of these can uncover work for the others. */
+    for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
+        bool has_changed = run(fn, PASS_CLEANUPS);
+        has_changed |= run(fn, PASS_UNROLL);
+        if (has_changed)
+            clean_up(fn);
+        has_changed |= run(fn, PASS_ALLOCATIONS);
+        bool has_split = run(fn, PASS_COPIES);
+        if (run(fn, PASS_DEVIRTUALIZE) || has_split) {
+            run(fn, PASS_DEAD_CODE);
+            has_changed = true;
+        }
+        if (!run(fn, PASS_PROMOTE) && !has_changed)
+            break;
+        clean_up(fn);
+    }
+}
+
+static void form_selects(ir_function *fn)
+{
+    if (run(fn, PASS_INTERVALS)) {
+        run(fn, PASS_DEAD_CODE);
+        run(fn, PASS_TIDY);
+    }
+    /* The arm of one choice may be another. */
+    for (uint32_t round = 0; round < 2 && run(fn, PASS_SELECTS); round++) {
+        run(fn, PASS_DEAD_CODE);
+        run(fn, PASS_TIDY);
+    }
+}
+
 static void optimise_loops(ir_function *fn)
 {
     run(fn, PASS_HOIST);
@@ -127,50 +161,29 @@ static void optimise_loops(ir_function *fn)
 
 static void optimise(ir_function *fn)
 {
-    enum { ROUND_LIMIT = 4 };
+
     run(fn, PASS_DEAD_CODE);
     run(fn, PASS_TIDY);
     run(fn, PASS_PROMOTE);
     clean_up(fn);
 
-    /* Each of these can uncover work for the others. */
-    for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
-        bool has_changed = run(fn, PASS_CLEANUPS);
-        has_changed |= run(fn, PASS_UNROLL);
-        if (has_changed)
-            clean_up(fn);
-        has_changed |= run(fn, PASS_ALLOCATIONS);
-        bool has_split = run(fn, PASS_COPIES);
-        if (run(fn, PASS_DEVIRTUALIZE) || has_split) {
-            run(fn, PASS_DEAD_CODE);
-            has_changed = true;
-        }
-        if (!run(fn, PASS_PROMOTE) && !has_changed)
-            break;
-        clean_up(fn);
-    }
+    remove_memory_and_dispatch(fn);
 
     bool has_math = run(fn, PASS_MATH);
     if (has_math)
         clean_up(fn);
-    run(fn, PASS_RANGES);
-    if (fn->loops.count > 0)
+    bool has_changed = run(fn, PASS_RANGES);
+    bool has_loops = fn->loops.count > 0;
+    if (has_loops)
         optimise_loops(fn);
-    run(fn, PASS_DIVISIONS);
-    clean_up(fn);
-    if (fn->loops.count > 0) {
+    has_changed |= run(fn, PASS_DIVISIONS);
+    if (has_changed || has_loops)
+        clean_up(fn);
+    if (has_loops) {
         run(fn, PASS_HOIST);
         run(fn, PASS_TIDY);
     }
-    if (run(fn, PASS_INTERVALS)) {
-        run(fn, PASS_DEAD_CODE);
-        run(fn, PASS_TIDY);
-    }
-    /* The arm of one choice may be another. */
-    for (uint32_t round = 0; round < 2 && run(fn, PASS_SELECTS); round++) {
-        run(fn, PASS_DEAD_CODE);
-        run(fn, PASS_TIDY);
-    }
+    form_selects(fn);
     if (run(fn, PASS_PACKS)) {
         clean_up(fn);
         run(fn, PASS_HOIST);

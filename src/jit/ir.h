@@ -235,13 +235,14 @@ typedef enum ir_lane_op {
     IR_LANES_MAX,
     IR_LANES_EQUAL, /* these two give all ones or all zeroes */
     IR_LANES_GREATER,
+    IR_LANES_TO_FLOAT,
     IR_LANES_WIDE_MUL, /* of the lanes' lower halves, which are signed */
     IR_LANES_COUNT
 } ir_lane_op;
 
 typedef bool ir_lane_query(ir_lane_op op, ir_storage lane);
 
-/* A vector's place in memory. A load widens elements that are narrower than its lanes. */
+/* A vector's place in memory. A load widens narrower elements; a store narrows int32 lanes that fit them. */
 typedef struct ir_lanes {
     int32_t offset;
     ir_storage stored;

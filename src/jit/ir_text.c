@@ -13,9 +13,9 @@ static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "re
 static const char *const storage_names[] = {"i8",  "u8",  "i16", "u16", "i32",   "u32",
                                             "i64", "f32", "f64", "ref", "packed"};
 static const char *const condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
-static const char *const lane_op_names[IR_LANES_COUNT] = {"none", "add", "sub",   "mul",     "div",     "sqrt",
-                                                          "and",  "or",  "xor",   "shl",     "shr",     "sar",
-                                                          "min",  "max", "equal", "greater", "wide-mul"};
+static const char *const lane_op_names[IR_LANES_COUNT] = {"none", "add", "sub",   "mul",     "div",      "sqrt",
+                                                          "and",  "or",  "xor",   "shl",     "shr",      "sar",
+                                                          "min",  "max", "equal", "greater", "to-float", "wide-mul"};
 static const char *const fault_names[JIT_FAULT_COUNT] = {"null",   "range", "overflow",     "zero",
                                                          "finite", "cast",  "element-type", "delegate-target"};
 

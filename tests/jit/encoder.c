@@ -208,12 +208,12 @@ static void check_vector_row(bench *b, x86_vector_op op)
         reg = any_register(b, false, false);
         rm = x86_register(any_register(b, true, false));
     }
-    uint32_t size = op == X86_VMOVQ || random_below(&b->random, 2) ? 16 : 32;
+    uint32_t size = op == X86_VMOVQ || (op != X86_VEXTRACTI128 && random_below(&b->random, 2)) ? 16 : 32;
     x86_emit_vector(&b->as, op, size, reg, first, rm);
-    if (op == X86_VCMPPS || op == X86_VCMPPD)
+    if (op == X86_VCMPPS || op == X86_VCMPPD || op == X86_VEXTRACTI128)
         x86_emit_byte(&b->as, 0);
     expect_instruction(b, rows[op].mnemonic);
-    bool stores = op == X86_VMOVUPS_TO;
+    bool stores = op == X86_VMOVUPS_TO || op == X86_VEXTRACTI128;
     expect_operand(b, stores, x86_register(reg));
     expect_operand(b, stores ? 0 : rows[op].source_count, rm);
     if (first != ABI_NO_REGISTER)

@@ -14,7 +14,8 @@ CELLS = ["s", "t", "o.count", "p.count", "total", "cell", "big.c", "big.j"]
 CONSTANTS = ["0", "1", "2", "3", "7", "-1", "-5", "16", "31", "33", "255", "1000", "int.MaxValue", "int.MinValue"]
 RELATIONS = ["<", "<=", ">", ">=", "==", "!="]
 HEADS = [
-    "int i = lo; i < hi; i++", "int i = lo; i <= hi; i++", "int i = 2; i < hi; i++", "int i = lo; i < a.Length - 2; i++",
+    "int i = lo; i < hi; i++", "int i = hi - 1; i >= 2; i--",
+    "int i = lo; i <= hi; i++", "int i = 2; i < hi; i++", "int i = lo; i < a.Length - 2; i++",
     "int i = hi; i > lo; i--", "int i = hi; i >= lo; i--", "int i = lo; i < hi; i += 2", "int i = hi; i >= lo; i -= 3",
     "int i = lo; (uint)i < (uint)hi; i++", "int i = lo, j = hi; i < j; i++, j--", "int i = lo; i + 1 < hi; i++",
     "int i = 2; i < 6; i++", "int i = 9; i >= 2; i -= 2", "int i = lo; i != hi; i++", "int i = lo; i < o.count2; i++",
@@ -75,7 +76,9 @@ class Method:
         target, kind = self.element()
         value = self.integer(self.rng.randint(0, 2))
         forms = [f"{target} = ({kind}){value};", f"{target} = ({kind}){value};", f"s {self.pick(*'+-^')}= {value};",
-                 f"wide += {self.pick('', '(uint)')}{value};", f"if ({self.test(0)}) t++;", f"x[{self.index()}] = {self.real()};"]
+                 f"wide += {self.pick('', '(uint)')}{value};", f"if ({self.test(0)}) t++;",
+                 f"if ((int){self.element()[0]} == {self.pick('k - 2', 'k + 98', '(int)a[i + 1]')}) break;",
+                 f"singles[{self.index()}] = {value} * 0.5f;", f"x[{self.index()}] = {self.real()};"]
         if not self.is_plain and depth > 0:
             forms += [f"{self.pick(*CELLS)} += {value};", f"{self.pick('r', 'o.weight')} = {self.real()};",
                       f"if ({self.test(1)}) {{ {self.statement(depth - 1)} }}",
@@ -88,7 +91,7 @@ class Method:
 
     def loop(self):
         # The first statement throws before a counter that has missed its bound can go far.
-        body = " ".join([f"w ^= (int){self.pick(*self.arrays)}[i];"] + [self.statement(1) for _ in range(self.rng.randint(1, 3))])
+        body = " ".join([f"{self.pick('w ^=', 'u =')} (int){self.pick(*self.arrays)}[i];"] + [self.statement(1) for _ in range(self.pick(1, 1, 2, 3))])
         return self.pick(*[f"for ({self.pick(*HEADS)}) {{ {body} }}"] * 5,
                          f"{{ int i = lo; do {{ {body} }} while (++i < hi); t += i; }}",
                          f"for (int n = 0; n < hi % 3 + 1; n++) for ({self.pick(*HEADS)}) {{ {body} }}")
@@ -138,6 +141,7 @@ class Program
     static uint[] words = new uint[Size];
     static long[] longs = new long[Size + 1];
     static double[] x = new double[Size];
+    static float[] singles = new float[Size];
     static int[][] rows = new int[Size][];
     static int[,] grid;
     static Big[] bigs = new Big[4];
@@ -184,7 +188,7 @@ class Program
     {
         Refill();
         int[] a = Filled(Size), b = Filled(Size);
-        Thing o = new Thing { items = Filled(Size), count2 = 24, weight = 2 }, p = new Thing { items = b };
+        Thing o = new Thing { items = Filled(Size), count2 = 30, weight = 2 }, p = new Thing { items = b };
         grid = new int[Size, Size];
         f = n => n - 9;
         long hash = 0;
@@ -198,12 +202,12 @@ class Program
                                Any(45, 2, 3, 0, 69, 70, 71, 72, 73, -1, int.MaxValue, int.MinValue), Any(2, 0, -1, 5, 77, 1 << 30),
                                Any(7, 0, 1, -1, -9, 64, int.MinValue, int.MaxValue));
             } else {
-                for (int call = 0; call < 1500; call++) hash += subject(a, b, o, p, ref p.count, 2, 24, 2, 7);
+                for (int call = 0; call < 1500; call++) hash += subject(a, b, o, p, ref p.count, 2, 30, 2, 7);
             }
         } catch (Exception e) {
             hash = e is ArithmeticException ? 1 : e.GetType().Name.Length;
         }
-        foreach (Array values in new Array[] { a, b, shared, bytes, shorts, words, longs, o.items ?? a, rows[2], rows[5], grid })
+        foreach (Array values in new Array[] { a, b, shared, bytes, shorts, words, longs, singles, o.items ?? a, rows[2], rows[5], grid })
             hash = Digest(hash, values);
         foreach (Quad q in quads) hash = hash * 31 + q.a + 3L * q.b + 5L * q.c + 7L * q.d;
         foreach (double r in x) hash = hash * 31 + Bits(r);

@@ -54,9 +54,23 @@ static bool add_limit(vector_plan *plan, const ir_node *test, bool must_hold)
     if (is_swapped)
         condition = ir_swapped(condition);
     vector_limit limit = {test->in[is_swapped], test->in[!is_swapped], condition == IR_ULT};
+    bool is_ahead =
+        plan->direction > 0 ? condition == IR_LT || condition == IR_LE : condition == IR_GT || condition == IR_GE;
+    if (!(is_ahead || limit.is_unsigned) || !vector_is_invariant(plan, limit.bound) ||
+        stride_of(plan, limit.value) != 1)
+        return false;
     VEC_PUSH(plan->fn->arena, &plan->limits, limit);
-    return (condition == IR_LT || condition == IR_LE || condition == IR_ULT) &&
-           vector_is_invariant(plan, limit.bound) && stride_of(plan, limit.value) == 1;
+    return true;
+}
+
+static bool add_stop(vector_plan *plan, const ir_node *test, bool holds)
+{
+    const float least_iterations = 20; /* the scalar loop does the last vector again */
+    IR_EACH_IN (access, plan->accesses)
+        if (access->op == IR_STORE)
+            return false;
+    VEC_PUSH(plan->fn->arena, &plan->stops, (vector_stop){test, holds});
+    return test->op == IR_COMPARE && ir_expected_iterations(plan->loop) >= least_iterations;
 }
 
 static bool add_node(vector_plan *plan, ir_node *node)
@@ -85,7 +99,7 @@ static bool add_blocks(vector_plan *plan)
             continue;
         bool stays = block->exit->op == IR_BRANCH && ir_loop_contains(plan->loop, block->successors.items[0]);
         if (block->exit->op != IR_BRANCH || stays == ir_loop_contains(plan->loop, block->successors.items[1]) ||
-            !add_limit(plan, block->exit->in[0], stays))
+            !(add_limit(plan, block->exit->in[0], stays) || add_stop(plan, block->exit->in[0], !stays)))
             return false;
     }
     return plan->limits.count > 0 && plan->accesses.count <= ACCESS_LIMIT;
@@ -119,6 +133,8 @@ static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *bu
         return has_lanes(plan, node->in[0], budget);
     if (node->op == IR_LOAD)
         return ir_storage_bytes(plan->fn, node->storage) == plan->lane_bytes || !is_narrow;
+    if (node->op == IR_INT_TO_FLOAT)
+        return node->type == IR_F32 && node->in[0]->type == IR_I32 && has_lanes(plan, node->in[0], budget);
     if (node->op == IR_COMPARE)
         return has_mask(plan, node, IR_I32, budget);
 
@@ -172,28 +188,56 @@ static bool is_reduction(const vector_plan *plan, const ir_node *phi)
            phi->mark == 1U + is_extreme && accumulates(plan, phi->in[plan->back_edge], phi, op, 0);
 }
 
-static bool choose_lanes(vector_plan *plan)
+static bool can_store(const vector_plan *plan, const ir_node *store)
 {
-    IR_EACH_IN (phi, plan->reductions)
-        plan->lane_bytes = ir_type_bytes(plan->fn, phi->type);
-    IR_EACH_IN (access, plan->accesses)
-        if (access->op == IR_STORE)
-            plan->lane_bytes = ir_storage_bytes(plan->fn, access->storage);
-
-    IR_EACH_IN (store, plan->accesses) {
-        if (store->op != IR_STORE)
-            continue;
-        if (ir_storage_bytes(plan->fn, store->storage) != plan->lane_bytes || !can_compute(plan, store->in[1]))
+    uint32_t size = ir_storage_bytes(plan->fn, store->storage);
+    /* How near two accesses are is tested before the loop, which tells nothing if they move apart. */
+    IR_EACH_IN (other, plan->accesses)
+        if (ir_storage_bytes(plan->fn, other->storage) != size && (ir_reads(other) & ir_writes(store)))
             return false;
-        /* How near two accesses are is tested before the loop, which tells nothing if they move apart. */
-        IR_EACH_IN (other, plan->accesses)
-            if (ir_storage_bytes(plan->fn, other->storage) != plan->lane_bytes && (ir_reads(other) & ir_writes(store)))
-                return false;
+    return (size == plan->lane_bytes || (size < 4 && plan->lane_bytes == 4)) && can_compute(plan, store->in[1]);
+}
+
+/* Elements past the one that stops the loop are read too. They are there if they are an array's, and if the limits
+ * alone say so: no test of the counter may be among the stops. */
+static bool can_stop(const vector_plan *plan)
+{
+    vector_plan without_counter = *plan;
+    without_counter.counter = NULL;
+    VEC_EACH (stop, &plan->stops) {
+        ir_type type = stop->test->in[0]->type;
+        uint32_t budget = NODE_LIMIT;
+        if (ir_type_bytes(plan->fn, type) != plan->lane_bytes ||
+            !has_mask(&without_counter, stop->test, type, &budget) || vector_is_invariant(plan, stop->test))
+            return false;
+    }
+    IR_EACH_IN (access, plan->accesses)
+        if (plan->stops.count > 0 && access->in[0]->in[0]->type != IR_REF)
+            return false;
+    return true;
+}
+
+static bool suits_lanes(vector_plan *plan, uint32_t lane_bytes)
+{
+    plan->lane_bytes = lane_bytes;
+    bool has_work = plan->reductions.count + plan->stops.count > 0;
+    IR_EACH_IN (access, plan->accesses) {
+        if (access->op == IR_STORE && !can_store(plan, access))
+            return false;
+        has_work |= access->op == IR_STORE;
     }
     IR_EACH_IN (phi, plan->reductions)
         if (!is_reduction(plan, phi))
             return false;
-    return plan->lane_bytes > 0;
+    return has_work && can_stop(plan);
+}
+
+static bool choose_lanes(vector_plan *plan)
+{
+    for (uint32_t lane_bytes = 1; lane_bytes <= sizeof(int64_t); lane_bytes *= 2)
+        if (suits_lanes(plan, lane_bytes))
+            return true;
+    return false;
 }
 
 bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan)
@@ -208,10 +252,12 @@ bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan)
     IR_EACH_PHI (phi, header) {
         const ir_node *next = phi->in[plan->back_edge];
         if (!plan->counter && phi->type == IR_I32 && next->op == IR_ADD && next->in[0] == phi &&
-            ir_equals(next->in[1], 1))
+            (ir_equals(next->in[1], 1) || ir_equals(next->in[1], -1)) && phi->mark + next->mark > 2) {
             plan->counter = phi;
-        else
+            plan->direction = (int32_t)next->in[1]->bits;
+        } else {
             VEC_PUSH(fn->arena, &plan->reductions, phi);
+        }
     }
     return plan->counter && add_blocks(plan) && choose_lanes(plan);
 }

@@ -1,27 +1,35 @@
 /* Whether a loop can do several iterations at once, and how.
  *
- * The loop must be one chain of blocks with a counter that goes up by one. Each way out of it, and each check, must
- * compare something that steps with the counter against an invariant. Its loads and stores must walk through memory
- * element by element, and what else it carries round must be an integer sum, minimum or the like: floats are never
- * regrouped, so every result keeps its bits. */
+ * The loop must be one chain of blocks with a counter that goes up or down by one. Each check, and each way out, must
+ * compare something that steps with the counter against an invariant; but before the first store, a way out may test
+ * elements of arrays. Its loads and stores must walk through memory element by element, and what else it carries round
+ * must be an integer sum, minimum or the like: floats are never regrouped, so every result keeps its bits. */
 #ifndef ILK_JIT_PASSES_VECTOR_PLAN_H
 #define ILK_JIT_PASSES_VECTOR_PLAN_H
 
 #include "jit/cfg.h"
 
-/* The loop goes on only while `value` is below `bound`. */
+/* The loop goes on only while `value` is below `bound`; or above it, for a signed test of a falling counter. */
 typedef struct vector_limit {
     ir_node *value, *bound;
     bool is_unsigned;
 } vector_limit;
+
+/* The loop ends when a test of its elements goes this way. */
+typedef struct vector_stop {
+    const ir_node *test;
+    bool holds;
+} vector_stop;
 
 typedef struct vector_plan {
     ir_function *fn;
     const ir_loop *loop;
     uint32_t entry_edge, back_edge; /* among the header's predecessors */
     ir_node *counter;
+    int32_t direction; /* the counter's step */
     uint32_t lane_bytes;
     VEC(vector_limit) limits;
+    VEC(vector_stop) stops;
     ir_node_list accesses;   /* loads and stores, in order */
     ir_node_list reductions; /* phis */
 } vector_plan;

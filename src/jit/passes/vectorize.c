@@ -12,7 +12,8 @@ typedef struct builder {
     ir_node **firsts;  /* by node id: a stepping value, as it is in the first iteration */
     ir_node **vectors; /* by node id */
     ir_block *setup;   /* where invariants are broadcast */
-    ir_node *done;     /* the vector loop's count of iterations */
+    ir_block *header;
+    ir_node *done; /* how far the vector loop has moved the counter, as an int64 */
 } builder;
 
 static ir_node *first_value(builder *b, ir_node *node)
@@ -41,7 +42,11 @@ static ir_node *safe_iterations(builder *b)
     ir_node *count = NULL;
     VEC_EACH (limit, &b->plan->limits) {
         ir_node *first = ir_resize(fn, IR_I64, limit->is_unsigned, first_value(b, limit->value));
-        ir_node *room = ir_binary(fn, IR_SUB, ir_resize(fn, IR_I64, false, limit->bound), first);
+        ir_node *bound = ir_resize(fn, IR_I64, false, limit->bound);
+        ir_node *room = b->plan->direction > 0 ? ir_binary(fn, IR_SUB, bound, first)
+                        : limit->is_unsigned
+                            ? ir_select(fn, ir_compare(fn, IR_LT, first, bound), first, ir_constant(fn, IR_I64, 0))
+                            : ir_binary(fn, IR_SUB, first, bound);
         count = count ? lesser(fn, count, room) : room;
     }
     return count;
@@ -60,26 +65,27 @@ static void require(ir_function *fn, ir_node *condition, ir_block *otherwise)
 }
 
 /* Or else the one at the same index of another array. */
-static bool is_same_element(const ir_function *fn, const ir_node *store, const ir_node *other)
+static bool is_same_element(const ir_function *fn, const ir_node *one, const ir_node *other)
 {
-    place a = place_of(fn, store);
+    place a = place_of(fn, one);
     place b = place_of(fn, other);
     if (a.base->type == IR_REF && b.base->type == IR_REF)
         b.base = a.base;
     return place_is_same(&a, &b);
 }
 
-/* A store and another access must be to the same element, or a whole vector apart. */
-static void require_independence(builder *b, const ir_node *store, const ir_node *other, ir_block *otherwise)
+/* Lanes keep the order of two accesses unless the later one, less than a vector ahead, gets to an element first. */
+static void require_order(builder *b, const ir_node *earlier, const ir_node *later, ir_block *otherwise)
 {
     ir_function *fn = b->fn;
-    if (!(ir_reads(other) & ir_writes(store)) || is_same_element(fn, store, other))
+    if (!((ir_reads(earlier) & ir_writes(later)) | (ir_reads(later) & ir_writes(earlier))) ||
+        is_same_element(fn, earlier, later))
         return;
-    ir_node *distance = ir_binary(fn, IR_SUB, first_address(b, store), first_address(b, other));
-    ir_node *is_far =
-        ir_compare_with(fn, IR_UGE, ir_binary_with(fn, IR_ADD, distance, IR_VECTOR_BYTES - 1), 2 * IR_VECTOR_BYTES - 1);
-    require(fn, ir_compare_with(fn, IR_NE, ir_binary(fn, IR_OR, is_far, ir_compare_with(fn, IR_EQ, distance, 0)), 0),
-            otherwise);
+    bool rises = b->plan->direction > 0;
+    ir_node *lead =
+        ir_binary(fn, IR_SUB, first_address(b, rises ? later : earlier), first_address(b, rises ? earlier : later));
+    uint32_t reach_bytes = b->lane_count * ir_storage_bytes(fn, later->storage);
+    require(fn, ir_compare_with(fn, IR_UGE, ir_binary_with(fn, IR_SUB, lead, 1), reach_bytes - 1), otherwise);
 }
 
 static ir_node *append_lanes(builder *b, ir_op op, ir_type type, ir_type lane_type, ir_node *const *inputs,
@@ -129,7 +135,11 @@ static ir_node *combine_with(builder *b, ir_lane_op op, ir_type lane_type, ir_no
     return combine(b, op, lane_type, left, invariant_vector(b, ir_constant(b->fn, lane_type, right), NULL));
 }
 
-/* The counter's lanes start as its first value plus 0, 1, 2 and so on. */
+/* Lanes are in the order of memory. This is the first one's counter less the scalar loop's. */
+static int32_t lowest_lane(const builder *b)
+{
+    return b->plan->direction > 0 ? 0 : 1 - (int32_t)b->lane_count;
+}
 static ir_node *counter_vector(builder *b)
 {
     static const int32_t narrow_steps[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -140,8 +150,10 @@ static ir_node *counter_vector(builder *b)
     ir_node *table = ir_pointer(fn, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
     ir_node *steps = append_lanes(b, IR_LOAD_VECTOR, IR_VECTOR, whole_lane_type(b), &table, 1);
     steps->lanes.stored = steps->storage;
-    ir_node *counter = ir_new_phi(fn, body, IR_VECTOR);
-    counter->in[0] = combine(b, IR_LANES_ADD, IR_I32, broadcast(b, first_value(b, b->plan->counter)), steps);
+    ir_node *counter = ir_new_phi(fn, b->header, IR_VECTOR);
+    counter->in[0] =
+        combine(b, IR_LANES_ADD, IR_I32,
+                broadcast(b, ir_binary_with(fn, IR_ADD, first_value(b, b->plan->counter), lowest_lane(b))), steps);
     fn->current = body;
     return counter;
 }
@@ -197,6 +209,10 @@ static ir_node *composed_vector(builder *b, const ir_node *node)
         return counter_vector(b);
     case IR_EXTEND:
         return extended_lanes(b, node);
+    case IR_INT_TO_FLOAT: {
+        ir_node *integers = vector_of(b, node->in[0]);
+        return combine(b, IR_LANES_TO_FLOAT, IR_I32, integers, integers);
+    }
     case IR_NOT:
         return combine_with(b, IR_LANES_XOR, node->type, vector_of(b, node->in[0]), -1);
     case IR_NEG:
@@ -235,11 +251,13 @@ static void build_access(builder *b, const ir_node *access)
     ir_function *fn = b->fn;
     fn->origin = access->origin;
     ir_node *inputs[] = {first_value(b, access->in[0]), access->op == IR_STORE ? vector_of(b, access->in[1]) : NULL};
-    inputs[0] =
-        ir_binary(fn, IR_ADD, inputs[0], ir_binary_with(fn, IR_MUL, b->done, ir_storage_bytes(fn, access->storage)));
+    int32_t size = (int32_t)ir_storage_bytes(fn, access->storage);
+    if (inputs[1] && (uint32_t)size < b->plan->lane_bytes)
+        inputs[1] = combine_with(b, IR_LANES_AND, IR_I32, inputs[1], (1 << 8 * size) - 1);
+    inputs[0] = ir_binary(fn, IR_ADD, inputs[0], ir_binary_with(fn, IR_MUL, b->done, size));
     ir_node *node = append_lanes(b, inputs[1] ? IR_STORE_VECTOR : IR_LOAD_VECTOR, inputs[1] ? IR_VOID : IR_VECTOR,
                                  whole_lane_type(b), inputs, inputs[1] ? 2 : 1);
-    node->lanes = (ir_lanes){access->access.offset, access->storage};
+    node->lanes = (ir_lanes){access->access.offset + lowest_lane(b) * size, access->storage};
     b->vectors[access->id] = node;
 }
 
@@ -258,7 +276,8 @@ static ir_node *gathered_lanes(builder *b, const ir_node *phi)
     ir_lane_op op = vector_reduction_op(b->plan, phi);
     ir_slot *slot = ir_new_slot(fn, IR_VECTOR_BYTES);
     slot->is_fixed = true;
-    append_lanes(b, IR_STORE_VECTOR, IR_VOID, phi->type, (ir_node *[]){slot->address, b->vectors[next->id]}, 2);
+    append_lanes(b, IR_STORE_VECTOR, IR_VOID, phi->type, (ir_node *[]){slot->address, b->vectors[phi->id]}, 2)
+        ->lanes.stored = ir_storage_for(phi->type);
     ir_node *total = phi->in[b->plan->entry_edge];
     for (uint32_t offset = 0; offset < IR_VECTOR_BYTES; offset += b->plan->lane_bytes) {
         ir_node *lane =
@@ -277,37 +296,73 @@ static ir_node *new_loop_phi(ir_function *fn, ir_block *body, ir_node *first)
     return phi;
 }
 
-/* Starts in the setup block, and ends in a block after the loop. */
-static void build_vector_loop(builder *b, ir_node *iterations)
+/* Goes to `after` if any lane would stop the loop. */
+static void build_stops(builder *b, ir_block *after)
+{
+    ir_function *fn = b->fn;
+    ir_node *any = NULL;
+    VEC_EACH (stop, &b->plan->stops) {
+        bool is_negated;
+        ir_node *mask = mask_of(b, stop->test, &is_negated);
+        if (is_negated == stop->holds)
+            mask = combine_with(b, IR_LANES_XOR, IR_I32, mask, -1);
+        any = any ? combine(b, IR_LANES_OR, IR_I32, any, mask) : mask;
+    }
+    if (any)
+        require(
+            fn,
+            ir_compare_with(fn, IR_EQ, ir_lanes_node(fn, IR_LANE_SIGNS, IR_I32, IR_INT8, IR_LANES_NONE, any, NULL), 0),
+            after);
+}
+
+/* Sends a phi's next value round the loop, and returns the one that it has after the loop. */
+static ir_node *close_phi(builder *b, ir_node *phi, ir_node *next)
+{
+    phi->in[1] = next;
+    if (b->plan->stops.count == 0)
+        return next;
+    ir_node *last = new_loop_phi(b->fn, b->fn->current, phi);
+    last->in[1] = next;
+    return last;
+}
+
+/* Starts in the setup block, and ends in a block after the loop, with `done` and the reductions as they are there. */
+static void build_vector_loop(builder *b, ir_node *distance)
 {
     ir_function *fn = b->fn;
     const vector_plan *plan = b->plan;
     b->setup = fn->current;
     IR_EACH_IN (access, plan->accesses)
         first_value(b, access->in[0]);
-    ir_block *body = ir_new_block(fn, plan->loop->header->frequency);
-    ir_add_edge(fn, b->setup, body);
-    b->done = new_loop_phi(fn, body, ir_constant(fn, IR_I64, 0));
+    b->header = ir_new_block(fn, plan->loop->header->frequency);
+    ir_block *after = ir_new_block(fn, b->setup->frequency);
+    ir_add_edge(fn, b->setup, b->header);
+    b->done = new_loop_phi(fn, b->header, ir_constant(fn, IR_I64, 0));
     IR_EACH_IN (phi, plan->reductions)
-        b->vectors[phi->id] = new_loop_phi(fn, body, starting_lanes(b, phi));
+        b->vectors[phi->id] = new_loop_phi(fn, b->header, starting_lanes(b, phi));
     ir_end_block(fn, ir_new_node(fn, IR_JUMP, IR_VOID, 0));
 
-    fn->current = body;
-    IR_EACH_IN (access, plan->accesses)
-        build_access(b, access);
+    fn->current = b->header;
+    uint32_t built = 0;
+    for (; built < plan->accesses.count && plan->accesses.items[built]->op == IR_LOAD; built++)
+        build_access(b, plan->accesses.items[built]);
+    build_stops(b, after);
+    for (; built < plan->accesses.count; built++)
+        build_access(b, plan->accesses.items[built]);
     IR_EACH_IN (phi, plan->reductions)
         vector_of(b, phi->in[plan->back_edge]);
+
+    int64_t step = (int64_t)plan->direction * b->lane_count;
     ir_node *counter = b->vectors[plan->counter->id];
-    ir_node *next_counter = counter ? combine_with(b, IR_LANES_ADD, IR_I32, counter, b->lane_count) : NULL;
-    ir_node *next = ir_binary_with(fn, IR_ADD, b->done, b->lane_count);
-    ir_block *after = ir_new_block(fn, b->setup->frequency);
-    ir_branch(fn, ir_compare(fn, IR_LT, next, iterations), body, after);
-    b->done->in[1] = next;
+    ir_node *next_counter = counter ? combine_with(b, IR_LANES_ADD, IR_I32, counter, step) : NULL;
+    ir_node *next = ir_binary_with(fn, IR_ADD, b->done, step);
+    ir_branch(fn, ir_compare(fn, IR_NE, next, distance), b->header, after);
+    fn->current = after;
     if (counter)
         counter->in[1] = next_counter;
+    b->done = close_phi(b, b->done, next);
     IR_EACH_IN (phi, plan->reductions)
-        b->vectors[phi->id]->in[1] = b->vectors[phi->in[plan->back_edge]->id];
-    fn->current = after;
+        b->vectors[phi->id] = close_phi(b, b->vectors[phi->id], b->vectors[phi->in[plan->back_edge]->id]);
 }
 
 static void vectorize(ir_function *fn, const vector_plan *plan)
@@ -328,11 +383,10 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
     ir_node *iterations = safe_iterations(&b);
     require(fn, ir_compare_with(fn, IR_GE, iterations, b.lane_count), scalar_entry);
     for (uint32_t i = 0; i < plan->accesses.count; i++)
-        for (uint32_t k = 0; k < plan->accesses.count && plan->accesses.items[i]->op == IR_STORE; k++)
-            if (plan->accesses.items[k]->op != IR_STORE || k < i)
-                require_independence(&b, plan->accesses.items[i], plan->accesses.items[k], scalar_entry);
+        for (uint32_t k = 0; k < i; k++)
+            require_order(&b, plan->accesses.items[k], plan->accesses.items[i], scalar_entry);
     iterations = ir_binary_with(fn, IR_AND, iterations, -(int64_t)b.lane_count);
-    build_vector_loop(&b, iterations);
+    build_vector_loop(&b, plan->direction > 0 ? iterations : ir_unary(fn, IR_NEG, IR_I64, iterations));
 
     ir_add_edge(fn, fn->current, scalar_entry);
     IR_EACH_PHI (phi, header) {
@@ -340,9 +394,9 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
         ir_node *first = phi->in[plan->entry_edge];
         for (uint32_t i = 0; i < merged->input_count; i++)
             merged->in[i] = first;
-        merged->in[merged->input_count - 1] =
-            phi == plan->counter ? ir_binary(fn, IR_ADD, first, ir_resize(fn, IR_I32, false, iterations))
-                                 : gathered_lanes(&b, phi);
+        merged->in[merged->input_count - 1] = phi == plan->counter
+                                                  ? ir_binary(fn, IR_ADD, first, ir_resize(fn, IR_I32, false, b.done))
+                                                  : gathered_lanes(&b, phi);
         phi->in[plan->entry_edge] = merged;
     }
     ir_append(fn, ir_new_node(fn, IR_END_VECTORS, IR_VOID, 0));

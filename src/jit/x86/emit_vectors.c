@@ -23,6 +23,7 @@ static const x86_vector_op lane_ops[IR_LANES_COUNT][IR_REFERENCE] = {
     [IR_LANES_MAX] = {[IR_INT32] = X86_VPMAXSD, FLOATS(VMAX)},
     [IR_LANES_EQUAL] = {INTEGERS(X86_VPCMPEQB, X86_VPCMPEQW, X86_VPCMPEQD, X86_VPCMPEQQ), FLOATS(VCMP)},
     [IR_LANES_GREATER] = {INTEGERS(X86_VPCMPGTB, X86_VPCMPGTW, X86_VPCMPGTD, X86_VPCMPGTQ), FLOATS(VCMP)},
+    [IR_LANES_TO_FLOAT] = {[IR_INT32] = X86_VCVTDQ2PS},
     [IR_LANES_WIDE_MUL] = {[IR_INT64] = X86_VPMULDQ},
 };
 
@@ -65,10 +66,37 @@ static void emit_lanewise(emitter *e, const lir_instruction *instruction)
     const ir_node *node = instruction->node;
     x86_vector_op op = lane_ops[node->lane_op][node->storage];
     x86_emit_vector(&e->as, op, emitter_size_of(e, node), instruction->result.reg,
-                    node->lane_op == IR_LANES_SQRT ? ABI_NO_REGISTER : instruction->operands[LIR_A].reg,
+                    node->lane_op == IR_LANES_SQRT || node->lane_op == IR_LANES_TO_FLOAT
+                        ? ABI_NO_REGISTER
+                        : instruction->operands[LIR_A].reg,
                     emitter_operand(e, instruction, LIR_B));
     if (op == X86_VCMPPS || op == X86_VCMPPD)
         x86_emit_byte(&e->as, node->lane_op == IR_LANES_EQUAL ? EQUAL_PREDICATE : GREATER_PREDICATE);
+}
+
+static void emit_vector_store(emitter *e, const lir_instruction *instruction)
+{
+    x86_assembler *as = &e->as;
+    const ir_node *node = instruction->node;
+    abi_register lanes = instruction->operands[LIR_A].reg;
+    x86_rm scratch = x86_register(X86_FLOAT_SCRATCH);
+    uint32_t element_bytes = ir_storage_bytes(e->fn, node->lanes.stored);
+    if (element_bytes >= ir_storage_bytes(e->fn, node->storage)) {
+        x86_emit_vector(as, X86_VMOVUPS_TO, IR_VECTOR_BYTES, lanes, ABI_NO_REGISTER, emitter_address(e, instruction));
+        return;
+    }
+    enum { UPPER_HALF = 1 };
+    x86_emit_vector(as, X86_VEXTRACTI128, IR_VECTOR_BYTES, lanes, ABI_NO_REGISTER, scratch);
+    x86_emit_byte(as, UPPER_HALF);
+    x86_emit_vector(as, X86_VPACKUSDW, IR_PACKED_BYTES, scratch.base, lanes, scratch);
+    if (element_bytes == 1) {
+        x86_emit_vector(as, X86_VPACKUSWB, IR_PACKED_BYTES, scratch.base, scratch.base, scratch);
+        x86_emit_scalar(as, X86_MOVS_TO, sizeof(double), scratch.base, ABI_NO_REGISTER,
+                        emitter_address(e, instruction));
+    } else {
+        x86_emit_vector(as, X86_VMOVUPS_TO, IR_PACKED_BYTES, scratch.base, ABI_NO_REGISTER,
+                        emitter_address(e, instruction));
+    }
 }
 
 void emit_vector(emitter *e, const lir_instruction *instruction)
@@ -92,8 +120,7 @@ void emit_vector(emitter *e, const lir_instruction *instruction)
                         emitter_address(e, instruction));
         break;
     case IR_STORE_VECTOR:
-        x86_emit_vector(&e->as, X86_VMOVUPS_TO, IR_VECTOR_BYTES, operands[LIR_A].reg, ABI_NO_REGISTER,
-                        emitter_address(e, instruction));
+        emit_vector_store(e, instruction);
         break;
     default:
         x86_zero_upper_halves(&e->as);

@@ -210,7 +210,9 @@ static void encode_vex(x86_assembler *as, vex_info info, abi_register reg, abi_r
         *next++ = (uint8_t)((inverted_extension & REX_R) << 5 | last);
     } else {
         *next++ = VEX;
-        *next++ = (uint8_t)(inverted_extension << 5 | (info.opcode >> 8 == 0x38 ? 2 : 1));
+        *next++ = (uint8_t)(inverted_extension << 5 | (info.opcode >> 8 == 0x3A   ? 3
+                                                       : info.opcode >> 8 == 0x38 ? 2
+                                                                                  : 1));
         *next++ = (uint8_t)(info.is_wide << 7 | last);
     }
     *next++ = (uint8_t)info.opcode;

@@ -98,7 +98,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(MOV_TO_XMM,     "mov",      X_M,  0x66, 0x0F6E, 0, 0)                           \
     X(MOV_FROM_XMM,   "mov",      M_X,  0x66, 0x0F7E, 0, 0)
 
-/* AVX2. The caller adds the byte that follows vcmpps or vcmppd. An opcode that starts with 38 follows 0F 38.
+/* AVX2. The caller adds the byte that follows vcmpps, vcmppd or vextracti128. An opcode that starts with 38 or 3A
+ * follows 0F.
  *    id             mnemonic  sources prefix opcode  W */
 #define X86_VECTOR_OPS(X)                                     \
     X(VMOVUPS,       "vmovups",       1, 0,    0x0F10, 0)     \
@@ -153,6 +154,10 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(VCMPPS,        "vcmpps",        2, 0,    0x0FC2, 0)     \
     X(VCMPPD,        "vcmppd",        2, 0x66, 0x0FC2, 0)     \
     X(VPMOVMSKB,     "vpmovmskb",     1, 0x66, 0x0FD7, 0)     \
+    X(VCVTDQ2PS,     "vcvtdq2ps",     1, 0,    0x0F5B, 0)     \
+    X(VPACKUSDW,     "vpackusdw",     2, 0x66, 0x382B, 0)     \
+    X(VPACKUSWB,     "vpackuswb",     2, 0x66, 0x0F67, 0)     \
+    X(VEXTRACTI128,  "vextracti128",  1, 0x66, 0x3A39, 0)     \
     X(VPCMPEQD,      "vpcmpeqd",      2, 0x66, 0x0F76, 0)     \
     X(VPCMPEQQ,      "vpcmpeqq",      2, 0x66, 0x3829, 0)     \
     X(VPCMPGTD,      "vpcmpgtd",      2, 0x66, 0x0F66, 0)     \
