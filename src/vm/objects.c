@@ -23,7 +23,8 @@ rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
 {
     if (length < 0)
         vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
-    gc_sequence *sequence = length == (int32_t)length ? gc_allocate_sequence(&descriptor->gc, (int32_t)length) : NULL;
+    enum { LENGTH_LIMIT = 0x7FFFFFC7 }; /* .NET's Array.MaxLength */
+    gc_sequence *sequence = length <= LENGTH_LIMIT ? gc_allocate_sequence(&descriptor->gc, (int32_t)length) : NULL;
     if (!sequence)
         vm_throw_out_of_memory();
     return (rt_array *)sequence;
