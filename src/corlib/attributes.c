@@ -16,7 +16,7 @@ typedef struct attribute_rows {
 static attribute_rows rows_on(rt_assembly *assembly, md_token token)
 {
     if (!token_row(token))
-        return (attribute_rows){0};
+        return (attribute_rows){.assembly = rt_core_assembly(vm_world)};
     return (attribute_rows){assembly, image_find_all(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token)};
 }
 
@@ -27,7 +27,7 @@ static attribute_rows rows_on_parameter(const gc_object *parameter)
                                   ? find_accessor(member_row_in(member), SEMANTICS_GETTER | SEMANTICS_SETTER)
                                   : method_in(member);
     if (!method)
-        return (attribute_rows){0};
+        return (attribute_rows){.assembly = rt_core_assembly(vm_world)};
     uint32_t row = parameter_row(method, FIELD(int32_t, parameter, "PositionImpl"));
     return rows_on(method->owner->assembly, token_make(TABLE_PARAM, row));
 }
@@ -53,7 +53,7 @@ static attribute_rows rows_of(const gc_object *provider)
         return rows_on(attributes_of_built_assembly((gc_object *)provider), token_make(TABLE_ASSEMBLY, 1));
     if (strcmp(class, "RuntimeModule") == 0)
         return rows_on(FIELD(rt_assembly *, provider, "_impl"), token_make(TABLE_MODULE, 1));
-    return (attribute_rows){0};
+    return (attribute_rows){.assembly = rt_core_assembly(vm_world)};
 }
 
 /* NULL unless the attribute is a `wanted`; a NULL `wanted` takes any. One that cannot be loaded is not a `wanted`. */

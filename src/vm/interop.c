@@ -76,8 +76,8 @@ const rt_body *vm_import_body(rt_method *method)
         return NULL;
     }
 
-    uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, row);
-    if (sizeof(void *) == 4 && (flags & PINVOKE_CONVENTION_MASK) == PINVOKE_FASTCALL) {
+    if ((image_cell(img, COLUMN_IMPL_MAP_FLAGS, row) & PINVOKE_CONVENTION_MASK) == PINVOKE_FASTCALL &&
+        sizeof(void *) == 4) {
         rt_fail(RT_NOT_SUPPORTED, "the import %s is fastcall, which ilk does not implement",
                 rt_method_name(method).text);
         return NULL;
