@@ -12,7 +12,7 @@ TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel 
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
 BENCH_PACKAGES := $(PEER_PACKAGES) python3 time libmono-profiler
 
-C_FILES = $(shell find $(wildcard src include tests examples) -name '*.[ch]')
+C_FILES = $(shell find src include tests examples tools -name '*.[ch]')
 
 # $(call build,FOLDER,CMAKE OPTIONS)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_OPTIONS) && cmake --build $(1) --parallel $(JOBS)

@@ -39,6 +39,11 @@ install(FILES completion/ilk.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vend
 install(FILES completion/ilk.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _ilk)
 
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
+# The tables of cultures and of normalization are ICU's data, whose notice goes with them.
+find_file(ICU_LICENCE share/icu/${ICU_VERSION}/LICENSE)
+if(ICU_LICENCE)
+  install(FILES ${ICU_LICENCE} TYPE DOC RENAME LICENSE.ICU)
+endif()
 install(DIRECTORY ../docs ../examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

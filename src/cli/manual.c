@@ -52,6 +52,8 @@ static void print_overview(arena *a)
     for (const command *const *c = commands; *c; c++)
         print_entry(arena_printf(a, "ilk-%s(1)", (*c)->name), (*c)->summary);
     puts(".SH ENVIRONMENT");
+    print_entry("LC_ALL, LC_MESSAGES, LANG", "the culture that a program starts in");
+    print_entry("MONO_PATH", "more folders that hold assemblies, with ':' between them");
     print_entry("NO_COLOR", "if set, messages on a terminal have no colour");
     print_entry("TMPDIR", "where C# is compiled");
     puts(".SH EXIT STATUS");

@@ -12,3 +12,5 @@ foreach(page IN LISTS pages)
     ilk_add_python_test(${name} ../harness/transcript.py ${page})
   endif()
 endforeach()
+
+ilk_add_python_test(links links.py)

@@ -2,11 +2,12 @@
 source "$(dirname "$0")/../harness/script.sh"
 source "$tests/packaging/installed.sh"
 
-cpack --config "${ilk%/*}/CPackConfig.cmake"
+cpack -D CPACK_DEBIAN_COMPRESSION_TYPE=none --config "${ilk%/*}/CPackConfig.cmake"
 for needed in libc6 libmd0 zlib1g libzydis libmono-corlib4.5-dll; do
     says "$needed" dpkg-deb --field ilk_*.deb Depends
 done
 says 'Inst ilk' apt-get --simulate --reinstall install ./ilk_*.deb
 dpkg-deb --extract ilk_*.deb root
 check_installed "$PWD/root/usr"
+says 'Unicode' cat root/usr/share/doc/ilk/LICENSE.ICU
 [[ ! -e ${ilk}32 ]] || says 'Hello from IL!' root/usr/bin/ilk run --arch x86 hello.exe
