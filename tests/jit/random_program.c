@@ -233,7 +233,8 @@ static void in_grid(generator *g, type t, access how)
     const char *name = types[t].name;
     emit("ldsfld %s[0...,0...] World::grid%u", name, t);
     value(g, INT32, 0);
-    emit("ldc.i4 %d and", one_in(g, 20) ? 3 : 1);
+    /* .NET checks the indexes of Set before it works out the value. */
+    emit("ldc.i4 %d and", one_in(g, 20) && how != STORE ? 3 : 1);
     value(g, INT32, 0);
     emit("ldc.i4.3 rem.un");
     const char *accessor = OPERATE(g, t, how, "Get", "Set", "Address");
