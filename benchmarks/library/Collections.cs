@@ -71,6 +71,8 @@ static partial class Operations
         Add("sorted.string", i => byName[Names[i & 1023]]);
         Add("sorted.walk", i => { long sum = 0; foreach (var pair in sorted) sum += pair.Value; return sum; });
         Add("sorted.set", i => { var s = new SortedSet<int>(); foreach (int n in Shuffled) s.Add(n); while (s.Count > 0) s.Remove(s.Min); return 1; });
+        var ordered = new SortedSet<int>(Shuffled);
+        Add("sorted.view", i => ordered.GetViewBetween(i & 1023, 2000).Min);
         Add("queue.cycle", i => { var q = new Queue<int>(); foreach (int n in Shuffled) q.Enqueue(n); while (q.Count > 0) q.Dequeue(); return 1; });
         Add("stack.cycle", i => { var s = new Stack<Item>(); foreach (Item n in Items) s.Push(n); while (s.Count > 0) s.Pop(); return 1; });
         Add("linked.cycle", i => { var l = new LinkedList<int>(Shuffled); while (l.Count > 0) l.RemoveFirst(); return 1; });

@@ -41,6 +41,7 @@ static partial class Operations
         Add("string.split_limit", i => Keep(Line.Split(stops, 2)));
         Add("string.replace", i => Keep(Line.Replace("the", "a")));
         Add("string.trim", i => Keep(padded.Trim()));
+        Add("string.trim_chars", i => Keep(Word(i).Trim(',', '.', ';')));
         Add("string.pad", i => Keep(Word(i).PadLeft(20)));
         Add("string.insert_remove", i => Keep(Line.Insert(10, "xy").Remove(20, 3)));
         Add("string.from_chars", i => Keep(new string(letters)));
@@ -111,6 +112,7 @@ static partial class Operations
         Add("regex.groups", i => time.Match(Line).Groups[2].Value.Length);
         Add("regex.compiled", i => compiled.Match(Line).Groups[2].Value.Length);
         Add("regex.static", i => Regex.IsMatch(Word(i), @"^[a-z]+$") ? 1 : 0);
+        Add("regex.new", i => new Regex(@"(\w+)@(\d{2,4})\.com").IsMatch("ab@123.com") ? 1 : 0);
         Add("regex.words", i => word.Matches(Line).Count);
         Add("regex.literal", i => literal.IsMatch(Page) ? 1 : 0);
         Add("regex.choice", i => choice.IsMatch(Page) ? 1 : 0);

@@ -73,6 +73,17 @@ static int32_t compare(gc_object *self, const rt_string *a, int32_t a_start, int
                     int32_t, int32_t)(self, a, a_start, a_length, b, b_start, b_length, options);
 }
 
+/* Russian's letters, and those of Latin-1 that do not stand for two. */
+static bool is_plain_letter(uint16_t c)
+{
+    if (may_sort_letters_unusually)
+        return false;
+    if (c > 0xFF)
+        return (c >= u'А' && c <= u'я') || c == u'Ё' || c == u'ё';
+    uint16_t small = c | 0x20;
+    return c >= u'À' && small != u'æ' && small != u'þ' && c != u'ß';
+}
+
 /* Among these characters, a search by culture is an ordinal one. The range may run past the string's end. */
 static bool is_plain(const rt_string *text, int32_t start, int32_t end)
 {
@@ -84,7 +95,7 @@ static bool is_plain(const rt_string *text, int32_t start, int32_t end)
                 break;
         }
         uint16_t c = text->chars[i];
-        if (c > '~' || (c < ' ' && c != '\t' && c != '\n' && c != '\r'))
+        if (c > '~' ? !is_plain_letter(c) : c < ' ' && c != '\t' && c != '\n' && c != '\r')
             return false;
     }
     return true;

@@ -79,7 +79,7 @@ static bool is_neutral(const culture_row *c)
     return !*text_in(c, CULTURE_REGION);
 }
 
-atomic_bool may_sort_unusually, may_case_unusually;
+atomic_bool may_sort_unusually, may_sort_letters_unusually, may_case_unusually;
 
 static bool has_language_among(const char *name, const char *languages)
 {
@@ -93,6 +93,8 @@ static void note_language(const char *name)
 {
     if (has_language_among(name, "az cs da et fi hu ja ko lt nb nn no sv tr vi"))
         may_sort_unusually = true;
+    if (strcspn(name, "-_.@") == 2 && !has_language_among(name, "bg de en fr it pt ru"))
+        may_sort_letters_unusually = true;
     if (has_language_among(name, "az tr"))
         may_case_unusually = true;
 }

@@ -94,16 +94,18 @@ static uint32_t hash_enum(gc_object *box)
     }
 }
 
-/* Remembers the values that have a name of their own, of which there are only so many. */
+/* Remembers the values that are small or have a name of their own, of which there are only so many. */
 static rt_string *enum_to_string(gc_object *box, rt_method *method)
 {
+    enum { SMALL_LIMIT = 1024 };
     memo_key key = {rt_descriptor_of(box), (uintptr_t)bits_of(box)};
     bool fits_key = rt_type_of(box)->value.size_bytes <= sizeof key.detail;
     rt_string *text = fits_key ? (rt_string *)memo_find_object(key) : NULL;
     if (text)
         return text;
     text = ORIGINAL(method, rt_string *, gc_object *)(box);
-    if (fits_key && text->chars[0] > '9' && find_char(text->chars, ',', text->length) < 0)
+    if (fits_key &&
+        (key.detail < SMALL_LIMIT || (text->chars[0] > '9' && find_char(text->chars, ',', text->length) < 0)))
         memo_add_object(key, &text->header);
     return text;
 }

@@ -3,6 +3,7 @@
 #include "corlib/natives.h"
 #include "corlib/strings.h"
 #include "corlib/values.h"
+#include "vm/il_builder.h"
 
 #include <math.h>
 #include <wchar.h>
@@ -12,7 +13,7 @@ _Static_assert(sizeof(wchar_t) == sizeof(int32_t), "wmemchr finds an int32");
 /* Whether two values are equal just when their bytes are. */
 static bool is_integer(rt_type *type)
 {
-    return rt_load_layout(type) && type->kind >= RT_CHAR && type->kind <= RT_U8;
+    return rt_load_layout(type) && type->kind >= RT_BOOL && type->kind <= RT_U8;
 }
 
 /* Searching. Array.IndexOf has checked the range. */
@@ -50,6 +51,50 @@ static void choose_search(rt_method *method, jit_implementation *implementation)
                                : width == 2 ? (jit_c_function)find_int16
                                : width == 4 ? (jit_c_function)find_int32
                                             : NULL;
+}
+
+/* A struct that ValueType.Equals compares, and that is all integers with no gaps between them. */
+static bool is_dense_struct(rt_type *type)
+{
+    if (type->kind != RT_STRUCT || !rt_load_layout(type) || !rt_load_vtable(type))
+        return false;
+    const rt_method *equals =
+        rt_find_override(type, find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Equals(Object)"));
+    uint32_t end = 0;
+    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->is_static)
+            continue;
+        if (!is_integer(field->type) || field->offset != end)
+            return false;
+        end += field->type->value.size_bytes;
+    }
+    return equals && equals->owner != type && end == type->value.size_bytes && end >= sizeof(uint32_t);
+}
+
+static int32_t find_struct(const rt_array *structs, const uint8_t *wanted, int32_t start, int32_t count)
+{
+    size_t size_bytes = rt_descriptor_of(&structs->header)->gc.element_bytes;
+    uint32_t head = load_u32(wanted);
+    for (int32_t at = start; at < start + count; at++) {
+        const uint8_t *item = structs->data + (size_t)at * size_bytes;
+        if (load_u32(item) == head && memcmp(item, wanted, size_bytes) == 0)
+            return at;
+    }
+    return -1;
+}
+
+static void choose_struct_search(rt_method *method, jit_implementation *implementation)
+{
+    enum { ARRAY = 1, WANTED, START };
+    if (!is_dense_struct(method->owner->arguments[0]))
+        return;
+    il_builder il = {0};
+    il_load_argument(&il, ARRAY);
+    il_op_number(&il, CIL_LDARGA, WANTED);
+    il_load_arguments(&il, START, 2);
+    IL_CALL_FUNCTION(&il, find_struct, RT_I4, RT_CLASS, RT_BYREF, RT_I4, RT_I4);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
 }
 
 static bool holds_int32(const rt_array *numbers, int32_t wanted)
@@ -294,12 +339,40 @@ static void choose_aggregate(rt_method *method, jit_implementation *implementati
             *implementation = (jit_implementation){.function = aggregates[i].function, .passes_method = true};
 }
 
+/* A view of a SortedSet counts its items whenever the set has changed, and as it is made, though most are asked only
+ * for their Min or Max. So VersionCheck takes over the work of VersionCheckImpl, which leaves the constructor alone
+ * calling that. Until the first check, the count must only not say that the view is empty. */
+
+static void put_off_counting(gc_object *view)
+{
+    FIELD(int32_t, view, "count") = 1;
+}
+
+static void count_when_checked(rt_method *method, jit_implementation *implementation)
+{
+    rt_method *counter = find_method(method->owner, "VersionCheckImpl");
+    if (!counter || !(counter = rt_clone_method(counter)))
+        return;
+    il_builder il = {0};
+    il_load_argument(&il, 0);
+    il_call(&il, CIL_CALL, counter);
+    il_op(&il, CIL_RET);
+    implementation->body = il_finish_body(&il, method);
+}
+
 const native sequence_natives[] = {
     CLASS("System.Collections.Generic.GenericEqualityComparer`1"),
     COMPUTED("IndexOf", choose_search),
 
     CLASS("System.Collections.Generic.ByteEqualityComparer"),
     NATIVE("IndexOf", find_int8),
+
+    CLASS("System.Collections.Generic.ObjectEqualityComparer`1"),
+    COMPUTED("IndexOf", choose_struct_search),
+
+    CLASS("System.Collections.Generic.SortedSet`1/TreeSubSet"),
+    NATIVE("VersionCheckImpl", put_off_counting),
+    COMPUTED("VersionCheck", count_when_checked),
 
     CLASS("System.Array"),
     COMPUTED("InternalArray__ICollection_Contains", choose_containment),

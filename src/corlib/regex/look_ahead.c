@@ -12,11 +12,20 @@ typedef struct walk {
     uint8_t *visits; /* for each instruction, a bit for each place at which it has been reached; or NULL */
 } walk;
 
+typedef uint64_t table_part __attribute__((vector_size(16), aligned(1)));
+
+enum { PART_COUNT = sizeof(regex_table) / sizeof(table_part) };
+
+static const table_part *parts_of(const regex_table *table)
+{
+    return (const table_part *)table->at;
+}
+
+/* A set's entries are 0 or 1, so no bit is shifted out of its byte. */
 static void add_set(walk *w, int32_t set, int32_t place)
 {
-    const regex_table *members = &w->draft->sets.items[set].members;
-    for (size_t c = 0; c <= REGEX_WIDE; c++)
-        w->places.at[c] |= (uint8_t)(members->at[c] << place);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        ((table_part *)w->places.at)[i] |= parts_of(&w->draft->sets.items[set].members)[i] << place;
 }
 
 static void visit(walk *w, int32_t at, int32_t place);
@@ -106,10 +115,10 @@ static int32_t guard_for(regex_draft *draft, int32_t at)
 
 static bool are_disjoint(const regex_set *a, const regex_set *b)
 {
-    for (size_t c = 0; c <= REGEX_WIDE; c++)
-        if (a->members.at[c] && b->members.at[c])
-            return false;
-    return true;
+    table_part common = {0};
+    for (size_t i = 0; i < PART_COUNT; i++)
+        common |= parts_of(&a->members)[i] & parts_of(&b->members)[i];
+    return !(common[0] | common[1]);
 }
 
 static void add_guard(regex_draft *draft, int32_t at)
@@ -128,12 +137,14 @@ static void add_guard(regex_draft *draft, int32_t at)
 static int32_t only_char_at(const regex_table *places, int32_t place)
 {
     int32_t found = REGEX_NONE;
-    for (int32_t c = 0; c <= REGEX_WIDE; c++) {
-        if (!(places->at[c] >> place & 1))
-            continue;
-        if (found != REGEX_NONE || c == REGEX_WIDE)
+    for (int32_t c = 0; c <= REGEX_WIDE; c += sizeof(uint64_t)) {
+        uint64_t bits;
+        memcpy(&bits, places->at + c, sizeof bits);
+        bits = bits >> place & UINT64_C(0x0101010101010101);
+        if (bits && (found != REGEX_NONE || c == REGEX_WIDE || bits & (bits - 1)))
             return REGEX_NONE;
-        found = c;
+        if (bits)
+            found = c + __builtin_ctzll(bits) / 8;
     }
     return found;
 }

@@ -1,6 +1,7 @@
 /* Regex.Run: keeps each pattern's program, and makes Match objects of what the machine finds. */
 #include "corlib/natives.h"
 #include "corlib/regex/program.h"
+#include "corlib/strings.h"
 
 enum {
     OPTION_RIGHT_TO_LEFT = 0x40,
@@ -56,14 +57,58 @@ static bool is_narrow_class(const rt_string *class)
            class->chars[BOUNDS + count - 1] <= REGEX_WIDE;
 }
 
-static void fill_table(regex_set *set, const rt_array *strings)
+/* Asking about every narrow character costs more than parsing a pattern, so the answers for a limited number of classes
+ * are kept: each in a vector of the table and then the class's characters. */
+static const regex_table *table_of_class(regex_test test, const rt_array *strings)
+{
+    enum { KEPT_LIMIT = 1024 };
+    static const char subjects[SET_ECMA_WORD + 1];
+    const rt_string *class = test.kind == SET_CLASS ? (const rt_string *)references_in(strings)[test.operand] : NULL;
+    size_t class_bytes = class ? (size_t) class->length * sizeof(uint16_t) : 0;
+    memo_key key = {&subjects[test.kind], class ? hash_quickly(class) % KEPT_LIMIT : 0};
+    rt_array *kept = (rt_array *)memo_find_object(key);
+    if (kept && (size_t)kept->length == sizeof(regex_table) + class_bytes &&
+        (!class || memcmp(kept->data + sizeof(regex_table), class->chars, class_bytes) == 0))
+        return (const regex_table *)kept->data;
+
+    kept = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)(sizeof(regex_table) + class_bytes));
+    test.folding = FOLD_NOTHING;
+    for (uint16_t c = 0; c < REGEX_WIDE; c++)
+        kept->data[c] = regex_passes(&test, strings, c);
+    if (class)
+        memcpy(kept->data + sizeof(regex_table), class->chars, class_bytes);
+    memo_add_object(key, &kept->header);
+    return (const regex_table *)kept->data;
+}
+
+static void fill_table(regex_set *set, const rt_array *strings, const uint16_t *folded)
 {
     const regex_test *test = &set->test;
-    for (uint16_t c = 0; c < REGEX_WIDE; c++)
-        set->members.at[c] = regex_passes(test, strings, c);
+    regex_table exact = {0};
+    if (test->kind >= SET_CLASS) {
+        exact = *table_of_class(*test, strings);
+    } else {
+        memset(exact.at, test->kind == SET_ALL_BUT, REGEX_WIDE);
+        exact.at[test->operand < REGEX_WIDE ? test->operand : REGEX_WIDE] = test->kind == SET_ONLY;
+    }
+    set->members = exact;
+    for (uint16_t c = 0; test->folding != FOLD_NOTHING && c < REGEX_WIDE; c++)
+        set->members.at[c] = folded[c] < REGEX_WIDE ? exact.at[folded[c]] : regex_passes(test, strings, c);
     bool is_narrow = test->kind == SET_CLASS ? is_narrow_class((const rt_string *)references_in(strings)[test->operand])
                                              : test->kind == SET_ONLY && test->operand < REGEX_WIDE;
     set->members.at[REGEX_WIDE] = !is_narrow || test->folding != FOLD_NOTHING;
+}
+
+static void fill_tables(regex_draft *draft, const regex_source *source)
+{
+    uint16_t folded[REGEX_WIDE] = {0};
+    bool has_folded = false;
+    VEC_EACH (set, &draft->sets) {
+        for (uint16_t c = 0; !has_folded && set->test.folding != FOLD_NOTHING && c < REGEX_WIDE; c++)
+            folded[c] = regex_fold(c, source->folding);
+        has_folded |= set->test.folding != FOLD_NOTHING;
+        fill_table(set, source->strings, folded);
+    }
 }
 
 /* The program goes in a longer copy of the vector of codes, whose last element is the complement of the program's
@@ -90,8 +135,7 @@ static rt_array *compile(const gc_object *code, const regex_source *source)
 {
     regex_draft draft = {0};
     if (regex_translate(&draft, source)) {
-        VEC_EACH (set, &draft.sets)
-            fill_table(set, source->strings);
+        fill_tables(&draft, source);
         regex_look_ahead(&draft);
     } else {
         draft.instructions.count = 0;

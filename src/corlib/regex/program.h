@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct regex_table {
-    uint8_t at[REGEX_WIDE + 1];
+    uint8_t at[REGEX_WIDE + 16]; /* zeroes fill the last sixteen bytes, so that loops can take so many at a time */
 } regex_table;
 
 static inline uint8_t regex_look_up(const regex_table *table, uint16_t c)

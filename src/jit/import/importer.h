@@ -178,6 +178,7 @@ import_place import_temporary(ir_function *fn, rt_type *type);
 ir_node *import_address_of(ir_function *fn, import_place place);
 import_value import_load(ir_function *fn, rt_type *type, import_place place);
 void import_store(ir_function *fn, rt_type *type, import_place place, import_value value);
+void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_place to, import_place from);
 void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from);
 void import_clear(ir_function *fn, rt_type *type, import_place place);
 import_value import_zero(ir_function *fn, rt_type *type);

@@ -124,12 +124,14 @@ static bool initialize_array(ir_function *fn, const import_call *call)
     const rt_field *field = (const rt_field *)(intptr_t)handle->bits;
     const rt_type *element = array->class->element;
     const void *data = rt_field_data(field);
-    if (!data || !field->type || field->type->kind != RT_STRUCT || element->kind > RT_R8 ||
-        (uint64_t)array->in[0]->bits * abi_value_bytes(element) != field->type->value.size_bytes)
+    if (!data || !field->type || element->kind > RT_R8)
+        return false;
+    uint64_t size_bytes = (uint64_t)(uint32_t)array->in[0]->bits * abi_value_bytes(element);
+    if (!size_bytes || size_bytes > field->type->value.size_bytes) /* mcs pads the data */
         return false;
 
-    import_copy_struct(fn, field->type, import_at(array, offsetof(rt_array, data), IR_ALIAS_ANY),
-                       import_at(ir_pointer(fn, data), 0, IR_ALIAS_ANY));
+    import_copy_bytes(fn, (uint32_t)size_bytes, false, import_at(array, offsetof(rt_array, data), IR_ALIAS_ANY),
+                      import_at(ir_pointer(fn, data), 0, IR_ALIAS_ANY));
     return true;
 }
 

@@ -19,23 +19,28 @@ static import_place leaf_place(import_place place, const abi_leaf *leaf)
     return place;
 }
 
-void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from)
+void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_place to, import_place from)
 {
     enum { INLINE_LIMIT_BYTES = 256 };
     ir_node *destination = import_address_of(fn, to);
     ir_node *source = import_address_of(fn, from);
-    bool needs_barrier = type->value.reference_count > 0 && to.address->op != IR_SLOT;
-    if (needs_barrier || type->value.size_bytes > INLINE_LIMIT_BYTES) {
+    bool needs_barrier = has_references && to.address->op != IR_SLOT;
+    if (needs_barrier || size_bytes > INLINE_LIMIT_BYTES) {
         ir_check_not_null(fn, to.address);
-        IMPORT_HELPER(fn, type->value.reference_count > 0 ? JIT_MOVE_REFERENCES : JIT_MOVE_BYTES, IR_VOID, destination,
-                      source, ir_constant(fn, fn->word, type->value.size_bytes));
+        IMPORT_HELPER(fn, has_references ? JIT_MOVE_REFERENCES : JIT_MOVE_BYTES, IR_VOID, destination, source,
+                      ir_constant(fn, fn->word, size_bytes));
         return;
     }
     ir_node *copy = ir_new_node(fn, IR_COPY, IR_VOID, 2);
     copy->in[0] = destination;
     copy->in[1] = source;
-    copy->size_bytes = type->value.size_bytes;
+    copy->size_bytes = size_bytes;
     ir_append(fn, copy);
+}
+
+void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from)
+{
+    import_copy_bytes(fn, type->value.size_bytes, type->value.reference_count > 0, to, from);
 }
 
 static import_value new_flat_value(ir_function *fn, rt_type *type)

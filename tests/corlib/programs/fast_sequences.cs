@@ -11,6 +11,17 @@ static class Program
 {
     enum Level : sbyte { Low = -1, High = 1 }
 
+    struct Dense { public short A, B, C; }
+
+    struct Loose { public byte A; public float B; }
+
+    struct Lenient
+    {
+        public int A;
+        public override bool Equals(object other) => true;
+        public override int GetHashCode() => 0;
+    }
+
     static readonly Random random = new Random(3);
     static int digest, factor;
 
@@ -64,6 +75,11 @@ static class Program
         Func<string> word = () => new string(Some(6, () => "aaAb--' "[random.Next(8)]));
         string stem = word(), a = stem + word(), b = (random.Next(3) == 0 ? stem.ToUpper() : stem) + word();
         Note(string.Compare(a, b), string.Compare(a, b, true));
+
+        int first = new[] { 'A', 'a', 0xC0, 0xE0, 0x400, 0x420, 0x440 }[random.Next(7)], second = random.Next(2) == 0 ? first : 'a';
+        string text = new string(Some(30, () => (char)(first + random.Next(32))));
+        string part = new string(Some(3, () => (char)(second + random.Next(32))));
+        Note(text.IndexOf(part), text.LastIndexOf(part), text.StartsWith(part), text.EndsWith(part));
     }
 
     static void TryItems<T>(Func<long, T> make)
@@ -87,6 +103,10 @@ static class Program
         TryItems(n => n);
         TryItems(n => n == 1 ? float.NaN : n == 2 ? -0f : n);
         TryItems(n => n == 1 ? double.NaN : n == 2 ? double.NegativeInfinity : n / 3.0);
+        Func<short> bit = () => (short)random.Next(2);
+        Note(Array.IndexOf(Some(9, () => new Dense { A = bit(), C = bit() }), new Dense { C = 1 }),
+             Array.IndexOf(Some(9, () => new Loose { A = (byte)bit(), B = -0f }), new Loose()),
+             Array.IndexOf(Some(9, () => new Lenient { A = bit() }), new Lenient()), Array.IndexOf(Some(9, () => bit() == 1), true));
         long[] longs = Some(12, () => (long)random.Next(-99, 99) << random.Next(2) * 56);
         int[] ints = Some(40, () => random.Next(-99, 99) << random.Next(6) / 5 * 24);
         Note(Outcome(ints.Sum), Outcome(ints.Min), Outcome(ints.Max), ints.Contains(7));
@@ -112,6 +132,14 @@ static class Program
         string[] keys = Some(60, () => Text(7));
         IEqualityComparer<string> comparer = random.Next(3) == 0 ? StringComparer.OrdinalIgnoreCase : null;
         var table = new Dictionary<string, int>(comparer);
+        var sorted = new SortedSet<int>(Some(20, () => random.Next(40)));
+        Func<SortedSet<int>> view = () => sorted.GetViewBetween(random.Next(20), 20 + random.Next(2));
+        Note(view().Min, view().Max, view().Count, string.Join(",", view().Reverse()), new SortedSet<int>(view()).Count,
+             view().IsSubsetOf(sorted), view().SetEquals(view()));
+        view().ExceptWith(new[] { 18, 19 });
+        view().IntersectWith(new SortedSet<int> { 12, 15, 16 });
+        view().Clear();
+        Note(string.Join(",", sorted));
         var set = new HashSet<string>(comparer) { null };
         foreach (string key in keys) {
             if (!table.Remove(new string(key.ToCharArray())))
@@ -135,7 +163,7 @@ static class Program
 
 // skip-mode: gc-stress x86-gc-stress (it allocates too often)
 // expect: strings 1861351761
-// expect: collation -857638520
-// expect: numbers -1311912752
-// expect: bytes 2046940646
-// expect: tables 232693431
+// expect: collation 617437738
+// expect: numbers -894655680
+// expect: bytes 1385675768
+// expect: tables 1872072302
