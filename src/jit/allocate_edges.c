@@ -195,6 +195,31 @@ static void add_move(edge *e, lir_operand to, lir_operand from)
     VEC_PUSH(e->lir->ir->arena, &e->moves, from);
 }
 
+static bool enters_long_loop(const edge *e)
+{
+    const float least_rounds = 64;
+    const ir_block *to = e->to->ir;
+    return ir_is_loop_header(to) && !e->from->ir->loop && to->frequency >= least_rounds * e->from->frequency &&
+           e->lir->ir->request->tier == JIT_OPTIMISED && !e->lir->ir->has_regions;
+}
+
+/* The collector takes whatever is in the frame or a register for a reference. One that is left from before a long loop
+ * would keep its object all that time; and with the first node of a queue, every later one. */
+static void clear_dead_references(edge *e)
+{
+    lir_function *lir = e->lir;
+    lir_operand null = {.place = LIR_CONSTANT, .node = ir_constant(lir->ir, IR_REF, 0)};
+    abi_register_set lasting = lir->used_registers & lir->ir->convention->callee_saved;
+    for (abi_register_set dead = lasting & ~e->to->at_start->occupied; dead; dead &= dead - 1)
+        add_move(e, (lir_operand){.place = LIR_REGISTER, .reg = abi_first_of(dead), .node = null.node}, null);
+    for (uint32_t id = 0; id < lir->value_count; id++) {
+        lir_value *value = lir->values[id];
+        if (value && value->spill_number && !value->is_float && value->live_in != e->to &&
+            !(value->node->op == IR_PHI && value->node->block == e->to->ir))
+            add_move(e, allocator_spill_slot(lir, value), null);
+    }
+}
+
 static void resolve_edge(edge *e)
 {
     lir_function *lir = e->lir;
@@ -217,6 +242,9 @@ static void resolve_edge(edge *e)
     IR_EACH_PHI (phi, e->to->ir)
         if (lir->values[phi->id]->is_used)
             add_move(e, place_in(lir, after, phi), place_in(lir, before, lir_representative(phi->in[position])));
+
+    if (enters_long_loop(e))
+        clear_dead_references(e);
 
     if (e->moves.count == 0)
         return;

@@ -120,7 +120,7 @@ typedef struct lir_function {
     lir_block **block_of;      /* by IR block id */
     lir_value **values;        /* by node id */
     VEC(lir_value *) crossing; /* used outside the block that defines them */
-    uint32_t spill_count, outgoing_bytes;
+    uint32_t value_count, spill_count, outgoing_bytes;
     abi_register_set used_registers;
     bool has_call;
 } lir_function;

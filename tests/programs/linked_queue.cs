@@ -27,5 +27,4 @@ static class Program
 }
 
 // skip-mode: gc-stress x86-gc-stress (it allocates too often)
-// skip-mode: x86 (with so few registers, the first node is left in a spill slot)
 // expect: 1997995502503 True

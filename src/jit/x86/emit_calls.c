@@ -172,12 +172,30 @@ static void call_foreign(emitter *e, uint32_t float_register_count)
     x86_emit_unary(&e->as, X86_CALL, e->word, function);
 }
 
-/* A loop may run for the rest of the program. A dead reference left in a register would keep its object all that time,
- * and with the first node of a queue, every later one. */
-static void clear_dead_registers(emitter *e, const lir_instruction *instruction)
+/* Round a loop, all objects are in the variables; but an address that the method was given may be in a spill slot. */
+static void clear_dead_spills(emitter *e)
+{
+    uint32_t count = e->lir->spill_count;
+    bool *is_kept = ARENA_ARRAY(e->fn->arena, bool, count + 1);
+    VEC_EACH (value, &e->lir->crossing)
+        is_kept[(*value)->spill_number] = (*value)->node->op == IR_PARAMETER || (*value)->node->type != IR_REF;
+    is_kept[0] = true;
+    for (uint32_t last = count, number = count; last > 0; number--) {
+        if (!is_kept[number])
+            continue;
+        emitter_zero(e, x86_memory(ABI_RBP, e->spills_offset - (int32_t)(last * sizeof(uint64_t))),
+                     (last - number) * sizeof(uint64_t));
+        last = number ? number - 1 : 0;
+    }
+}
+
+/* A loop may run for the rest of the program. A dead reference left in the frame or a register would keep its object
+ * all that time, and with the first node of a queue, every later one. */
+static void clear_dead_references(emitter *e, const lir_instruction *instruction)
 {
     for (abi_register_set dead = e->saved & ~instruction->occupied; dead; dead &= dead - 1)
         x86_load_constant(&e->as, (abi_register)__builtin_ctz(dead), 0);
+    clear_dead_spills(e);
 }
 
 void emit_call(emitter *e, const lir_instruction *instruction)
@@ -191,7 +209,7 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     abi_placer placer = pass_arguments(e, instruction, false);
     if (call->dispatch == IR_CALL_C) {
         if (call->function == e->fn->runtime->helpers[JIT_ENTER_LOOP])
-            clear_dead_registers(e, instruction);
+            clear_dead_references(e, instruction);
         call_c(e, call->function);
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});

@@ -88,14 +88,10 @@ static uint32_t zero_in_loop(emitter *e, x86_rm to, uint32_t size_bytes)
     return looped_bytes;
 }
 
-void emit_block_operation(emitter *e, const lir_instruction *instruction)
+static void copy_or_zero(emitter *e, bool copies, x86_rm to, x86_rm from, uint32_t size_bytes)
 {
     enum { UNROLLED_LIMIT_BYTES = 256 };
     x86_assembler *as = &e->as;
-    bool copies = instruction->node->op == IR_COPY;
-    uint32_t size_bytes = instruction->node->size_bytes;
-    x86_rm to = emitter_pointee(e, &instruction->operands[LIR_A]);
-    x86_rm from = copies ? emitter_pointee(e, &instruction->operands[LIR_B]) : to;
     if (!copies && size_bytes >= VECTOR_BYTES)
         x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
     uint32_t done = !copies && size_bytes > UNROLLED_LIMIT_BYTES ? zero_in_loop(e, to, size_bytes) : 0;
@@ -114,6 +110,18 @@ void emit_block_operation(emitter *e, const lir_instruction *instruction)
             x86_emit_immediate(as, X86_MOV_IMMEDIATE, step, further(to, done), 0);
         }
     }
+}
+
+void emitter_zero(emitter *e, x86_rm to, uint32_t size_bytes)
+{
+    copy_or_zero(e, false, to, to, size_bytes);
+}
+
+void emit_block_operation(emitter *e, const lir_instruction *instruction)
+{
+    bool copies = instruction->node->op == IR_COPY;
+    copy_or_zero(e, copies, emitter_pointee(e, &instruction->operands[LIR_A]),
+                 emitter_pointee(e, &instruction->operands[copies ? LIR_B : LIR_A]), instruction->node->size_bytes);
 }
 
 /* cmpxchg compares with rax, so rax and the result trade places round it. */

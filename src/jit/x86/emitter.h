@@ -118,6 +118,7 @@ void emit_check(emitter *e, const lir_instruction *instruction);
 void emitter_load(emitter *e, ir_storage storage, abi_register to, x86_rm from);
 void emit_load(emitter *e, const lir_instruction *instruction);
 void emit_store(emitter *e, const lir_instruction *instruction);
+void emitter_zero(emitter *e, x86_rm to, uint32_t size_bytes);
 void emit_block_operation(emitter *e, const lir_instruction *instruction);
 void emit_atomic(emitter *e, const lir_instruction *instruction);
 void emit_fence(emitter *e, const lir_instruction *instruction);

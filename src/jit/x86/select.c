@@ -521,7 +521,8 @@ uint32_t x86_select(lir_function *lir)
 {
     ir_function *fn = lir->ir;
     selector s = {.lir = lir, .fn = fn, .demands = ARENA_ARRAY(fn->arena, uint8_t, fn->node_count)};
-    lir->values = ARENA_ARRAY(fn->arena, lir_value *, fn->node_count);
+    lir->value_count = fn->node_count;
+    lir->values = ARENA_ARRAY(fn->arena, lir_value *, lir->value_count);
     ir_count_uses(fn);
     IR_EACH_BLOCK (block, fn) {
         IR_EACH_PHI (phi, block) {
