@@ -23,6 +23,7 @@
     X(LOADS, "loads", pass_forward_loads)                  \
     X(VERSION, "version", pass_version_loops)              \
     X(PACKS, "packs", pass_pack_neighbours)                \
+    X(ANCHORS, "anchors", pass_anchor_statics)             \
     X(STEPS, "steps", pass_sink_steps)                     \
     X(INDEXES, "indexes", pass_reduce_indexes)             \
     X(HOIST, "hoist", pass_hoist_invariants)               \
@@ -194,6 +195,7 @@ static void optimise(ir_function *fn)
         pass_lower_math_calls(fn);
     if (run(fn, PASS_INDEXES))
         run(fn, PASS_DEAD_CODE);
+    run(fn, PASS_ANCHORS);
     run(fn, PASS_STEPS);
 }
 

@@ -54,6 +54,11 @@ static uint64_t limit_within(const ir_function *fn, const ir_node *node, uint32_
             __builtin_add_overflow(limit_within(fn, node->in[0], depth), limit_within(fn, node->in[1], depth), &sum);
         return wraps ? most : smaller(sum, most);
     }
+    case IR_SELECT: {
+        uint64_t one = limit_within(fn, node->in[1], depth);
+        uint64_t other = limit_within(fn, node->in[2], depth);
+        return one > other ? one : other;
+    }
     default:
         return most;
     }

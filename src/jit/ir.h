@@ -113,6 +113,7 @@ enum ir_trait {
     X(FLOAT_TO_INT,    IR_PURE)                              /* saturates; NaN gives 0 */                      \
     X(RESIZE_FLOAT,    IR_PURE)                                                                                \
     X(BITCAST,         IR_PURE)                                                                                \
+    X(ANCHOR,          IR_UNUSED_DIES)                       /* a constant, to be kept in a register */        \
     X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                   \
     X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */            \
     X(TYPE_OBJECT,     IR_PURE)                              /* a descriptor. Gives its System.Type */         \

@@ -37,6 +37,7 @@ typedef enum __attribute__((packed)) lir_form {
     LIR_RESIDENT, /* its result is an argument on the stack, which serves as its spill slot */
     LIR_ADDRESS,  /* computes its address */
     LIR_UPDATE,   /* applies the node's operation to the memory at its address */
+    LIR_AND_NOT,  /* B with the bits of A cleared */
     LIR_PROBE,    /* faults if its address is null */
     LIR_MOVES,    /* pairs of destination and source, all at once */
     LIR_SPILL,    /* saves its operand, unless the value is saved where it is defined */

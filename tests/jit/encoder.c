@@ -163,6 +163,17 @@ static void check_irregular_forms(bench *b)
     expect_operand(b, 2, x86_register(other));
     assert_int_equal(b->operands[0].size, 8 * size);
 
+    x86_and_not(&b->as, size, reg, other, memory);
+    expect_instruction(b, "andn");
+    expect_operand(b, 0, x86_register(reg));
+    expect_operand(b, 1, x86_register(other));
+    expect_operand(b, 2, memory);
+    x86_rotate_right(&b->as, size, reg, memory, 5);
+    expect_instruction(b, "rorx");
+    expect_operand(b, 0, x86_register(reg));
+    expect_operand(b, 1, memory);
+    assert_int_equal(b->operands[0].size, 8 * size);
+
     abi_register sum = any_register(b, true, false);
     abi_register addend = any_register(b, true, false);
     x86_emit_scalar(&b->as, X86_ADDS, size, sum, addend, memory);

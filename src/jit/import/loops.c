@@ -164,9 +164,21 @@ static flow_variable *uses_in_loop(const importer *imp)
     return uses;
 }
 
+/* By that of a clause, or of one round it. */
+static bool is_read_by_handler(const importer *imp, uint32_t clause_index, uint32_t variable)
+{
+    for (uint32_t i = clause_index; i != FLOW_NONE; i = imp->graph.enclosing_clause[i]) {
+        const rt_clause *clause = &imp->body->clauses[i];
+        if (flow_is_live(&imp->loop->liveness, imp->graph.block_at[clause->handler_start], variable) ||
+            flow_is_live(&imp->loop->liveness, imp->graph.block_at[flow_handling_start(clause)], variable))
+            return true;
+    }
+    return false;
+}
+
 /* A variable stays where it is if something else may look at it there: a pointer to it, or a handler outside the loop,
  * which can be shown each stloc but not each store through the variable's address. */
-static void copy_variables(importer *imp, bool is_protected)
+static void copy_variables(importer *imp, uint32_t clause_index)
 {
     ir_function *fn = imp->fn;
     import_loop *loop = imp->loop;
@@ -179,6 +191,7 @@ static void copy_variables(importer *imp, bool is_protected)
         import_variable *variable = &imp->variables[i];
         rt_type *type = variable->type;
         variable->home = loop->homes[i];
+        bool is_protected = is_read_by_handler(imp, clause_index, i);
         if ((imp->graph.variables[i].is_address_taken && has_pointers) || (uses[i].is_address_taken && is_protected) ||
             import_is_pinned(imp, i) || abi_value_bytes(type) > COPIED_LIMIT_BYTES)
             continue;
@@ -237,7 +250,7 @@ void import_enter_loop(importer *imp)
     ir_node *activation = import_sole_parameter(fn);
     activation->is_frame = activation->is_non_null = true;
     import_lay_out_variables(imp, activation, loop->homes);
-    copy_variables(imp, clause_around(imp, first) != FLOW_NONE);
+    copy_variables(imp, clause_around(imp, first));
 
     import_note_hot_loop(imp, imp->graph.block_at[first->start]);
 

@@ -50,6 +50,8 @@ void pass_lower_math_calls(ir_function *fn);
 bool pass_pack_neighbours(ir_function *fn);
 /* Puts off a counter's step until its old value is no longer needed, so that both can have one register. */
 bool pass_sink_steps(ir_function *fn);
+/* Reaches the statics that a loop updates through a register. No pass after it may move or remove a load. */
+bool pass_anchor_statics(ir_function *fn);
 /* Not an optimisation: a 32-bit target needs it in both tiers. */
 bool pass_split_int64(ir_function *fn);
 

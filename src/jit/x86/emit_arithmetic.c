@@ -133,7 +133,10 @@ void emit_shift(emitter *e, const lir_instruction *instruction)
     uint32_t size = emitter_size_of(e, instruction->node);
     const lir_operand *value = &instruction->operands[LIR_A];
     const lir_operand *count = &instruction->operands[LIR_B];
-    if (count->place == LIR_CONSTANT) {
+    if (count->place == LIR_CONSTANT && op == X86_ROL && x86_has_bit_manipulation()) {
+        x86_rotate_right(&e->as, size, instruction->result.reg, x86_register(value->reg),
+                         (uint8_t)(-count->node->bits & (8 * size - 1)));
+    } else if (count->place == LIR_CONSTANT) {
         x86_emit_immediate(&e->as, op + 1, size, x86_register(first_into_result(e, instruction)),
                            (int32_t)count->node->bits);
     } else if (!x86_shifts_by_cl(instruction->node)) {
@@ -202,6 +205,7 @@ void emit_conversion(emitter *e, const lir_instruction *instruction)
             emitter_load(e, node->storage, result, source);
         break;
     case IR_TRUNCATE:
+    case IR_ANCHOR:
         x86_emit(as, X86_MOV, size, result, source);
         break;
     case IR_INT_TO_FLOAT:

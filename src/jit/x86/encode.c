@@ -229,6 +229,17 @@ void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg,
                reg, count, &rm);
 }
 
+void x86_rotate_right(x86_assembler *as, uint32_t size, abi_register reg, x86_rm rm, uint8_t count)
+{
+    encode_vex(as, (vex_info){0xF2, 0x3AF0, size == 8, false}, reg, ABI_NO_REGISTER, &rm);
+    x86_emit_byte(as, count);
+}
+
+void x86_and_not(x86_assembler *as, uint32_t size, abi_register reg, abi_register inverted, x86_rm rm)
+{
+    encode_vex(as, (vex_info){0, 0x38F2, size == 8, false}, reg, inverted, &rm);
+}
+
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm)
 {
     encode_vex(as, (vex_info){.prefix = size == 4 ? 0xF3 : 0xF2, .opcode = x86_ops[op].opcode}, reg, first, &rm);

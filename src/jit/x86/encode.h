@@ -283,6 +283,10 @@ void x86_set_if(x86_assembler *as, x86_condition condition, abi_register reg);
 void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_register reg, x86_rm rm);
 /* BMI2's shlx, shrx or sarx, for X86_SHL, X86_SHR or X86_SAR. */
 void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count);
+/* BMI2's rorx. */
+void x86_rotate_right(x86_assembler *as, uint32_t size, abi_register reg, x86_rm rm, uint8_t count);
+/* BMI1's andn. */
+void x86_and_not(x86_assembler *as, uint32_t size, abi_register reg, abi_register inverted, x86_rm rm);
 /* AVX's form of an X86_SCALAR row, which leaves its first operand as it was. */
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm);
 /* `first` is ABI_NO_REGISTER for a row with one source. */

@@ -136,7 +136,7 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_LESSER... IR_GREATER] = emit_binary,
     [IR_ADD_CHECKED... IR_MUL_CHECKED] = emit_binary,
     [IR_TYPE_OBJECT] = emit_type_object,
-    [IR_EXTEND... IR_BITCAST] = emit_conversion,
+    [IR_EXTEND... IR_ANCHOR] = emit_conversion,
     [IR_COMPARE... IR_IS_INSTANCE] = emit_truth_value,
     [IR_SELECT] = emit_select,
     [IR_LOAD... IR_DESCRIPTOR] = emit_load,
@@ -209,6 +209,10 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
         break;
     case LIR_UPDATE:
         emit_update(e, instruction);
+        break;
+    case LIR_AND_NOT:
+        x86_and_not(&e->as, emitter_size_of(e, node), instruction->result.reg, instruction->operands[LIR_A].reg,
+                    emitter_operand(e, instruction, LIR_B));
         break;
     case LIR_PROBE:
         x86_emit(&e->as, X86_TEST, 1, ABI_RAX, emitter_address(e, instruction));

@@ -26,15 +26,21 @@ bool x86_has_three_operands(void)
     return CPU_FEATURE_ACTIVE(AVX);
 }
 
+bool x86_has_bit_manipulation(void)
+{
+    return CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
+}
+
 bool x86_shifts_by_cl(const ir_node *shift)
 {
-    return shift->op == IR_ROTATE_LEFT || !CPU_FEATURE_ACTIVE(BMI2);
+    return shift->op == IR_ROTATE_LEFT || !x86_has_bit_manipulation();
 }
 
 /* Even an object that was just made needs it: one for which pinned objects left no room in the nursery is born old. */
 bool x86_needs_barrier(const ir_node *store)
 {
-    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(store->in[0]);
+    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(store->in[0]) &&
+           !store->in[0]->is_frame;
 }
 
 static void place_slot(selector *s, ir_slot *slot)
@@ -335,8 +341,23 @@ static void select_atomic(selector *s, ir_node *node)
         atomic->operands[LIR_B] = in_register(s, node->in[2]);
 }
 
+static bool select_and_not(selector *s, ir_node *node)
+{
+    uint32_t side = node->in[1]->op == IR_NOT;
+    const ir_node *inverted = node->in[side];
+    if (node->op != IR_AND || inverted->op != IR_NOT || inverted->mark != 1 || inverted->block != node->block ||
+        !x86_has_bit_manipulation())
+        return false;
+    lir_instruction *instruction = add(s, LIR_AND_NOT, node, 2);
+    instruction->operands[LIR_A] = in_register(s, inverted->in[0]);
+    instruction->operands[LIR_B] = register_or_spilled(s, node->in[!side]);
+    return true;
+}
+
 static void select_binary(selector *s, ir_node *node)
 {
+    if (select_and_not(s, node))
+        return;
     bool commutes = ir_traits[node->op] & IR_COMMUTES;
     bool is_integer_sum = node->op == IR_ADD && !ir_is_float(node->type);
     bool has_scaled_term =

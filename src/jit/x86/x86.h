@@ -26,6 +26,8 @@ bool x86_has_three_operands(void);
 /* NULL if the processor has no vectors that the JIT uses. */
 ir_lane_query *x86_lane_query(void);
 
+/* BMI1 and BMI2. */
+bool x86_has_bit_manipulation(void);
 /* For a shift whose count is not a constant. */
 bool x86_shifts_by_cl(const ir_node *shift);
 
