@@ -148,7 +148,7 @@ static bool forward_in_loop(ir_function *fn, const null_tests *tests, const ir_l
         for (uint32_t k = 0; block->frequency >= loop->header->frequency / 3 && k < block->nodes.count; k++) {
             ir_node *load = block->nodes.items[k];
             int32_t *left = &registers_left[ir_is_float(load->type)];
-            if (load->op != IR_LOAD || load->is_volatile || load->is_frozen || *left <= 0)
+            if (load->op != IR_LOAD || load->is_volatile || load->is_frozen || place_may_be_flag(load) || *left <= 0)
                 continue;
             ir_resolve_inputs(load);
             int32_t taken = forward(

@@ -161,6 +161,11 @@ static bool are_apart(const ir_function *fn, const place *a, const place *b)
     return llabs(distance) < DISTANCE_LIMIT && gap + b_bytes <= a->scale && a_bytes - gap <= a->scale;
 }
 
+bool place_may_be_flag(const ir_node *load)
+{
+    return load->op == IR_LOAD && load->storage == IR_UINT8 && load->in[0]->op != IR_ADD;
+}
+
 bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node)
 {
     if (!(at->aliases & ir_writes(node)))

@@ -37,6 +37,9 @@ bool place_is_same(const place *a, const place *b);
 bool place_depends_on(const place *at, const ir_node *node);
 /* Puts for each phi of `block` its input on one edge. False if the index would have too many terms. */
 bool place_cross_edge(place *at, const ir_block *block, uint32_t edge);
+/* A bool field or static. Programs poll those without `volatile`, and count on any call in the loop to show a change.
+ */
+bool place_may_be_flag(const ir_node *load);
 bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node);
 
 /* By node id: the blocks at whose end it is known not to be null. The function must be analysed. */

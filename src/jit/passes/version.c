@@ -99,7 +99,7 @@ static void plan_value(versioning *v, ir_node *node, bool is_sure)
             return;
     if ((ir_traits[node->op] & IR_SPECULATES) || (is_sure && (node->op == IR_DIV || node->op == IR_REM))) {
         add_step(v, MOVES, node, true);
-    } else if (ir_is_load(node) && !node->is_volatile && !(ir_reads(node) & v->writes)) {
+    } else if (ir_is_load(node) && !node->is_volatile && !place_may_be_flag(node) && !(ir_reads(node) & v->writes)) {
         place at = place_of(v->scope.fn, node);
         if (is_sure || place_is_there_unless_null(node) || is_element(v->scope.fn, &at))
             add_step(v, is_sure ? MOVES : MOVES_IF_THERE, node, true);
