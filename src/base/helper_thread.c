@@ -3,11 +3,20 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/sysinfo.h>
+
+int processor_count(void)
+{
+    static _Atomic int count;
+    cpu_set_t allowed;
+    if (!count)
+        count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+    return count;
+}
 
 bool start_helper_thread(void *(*work)(void *unused), size_t stack_bytes)
 {
-    cpu_set_t processors;
-    if (sched_getaffinity(0, sizeof processors, &processors) != 0 || CPU_COUNT(&processors) < 2)
+    if (processor_count() < 2)
         return false;
 
     /* The program's signals are for the program's threads. */

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* How many the process may run on. */
+int processor_count(void);
+
 /* False if there is no second processor for it, or it cannot be had. A stack of 0 bytes is the system's usual one. */
 bool start_helper_thread(void *(*work)(void *unused), size_t stack_bytes);
 

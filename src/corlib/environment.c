@@ -1,12 +1,12 @@
 /* Environment, clocks and randomness. */
 #include "corlib/environment.h"
 
+#include "base/helper_thread.h"
 #include "base/vec.h"
 #include "corlib/identities.h"
 #include "corlib/natives.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/sysinfo.h>
@@ -63,13 +63,6 @@ static intptr_t read_random_source(intptr_t handle, uint8_t *bytes, intptr_t cou
 {
     fill_with_random_bytes(bytes, (int32_t)count);
     return handle;
-}
-
-int32_t processor_count(void)
-{
-    cpu_set_t allowed;
-    return REMEMBERED(int32_t,
-                      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs());
 }
 
 static struct utsname system_names(void)

@@ -35,8 +35,6 @@ int64_t read_clock(clockid_t clock); /* in ticks */
 /* Held round each use of `environ`, which setenv may free. Nothing may throw meanwhile. */
 extern pthread_mutex_t environment_mutex;
 
-/* Those that this process may run on. */
-int32_t processor_count(void);
 void fill_with_random_bytes(uint8_t *bytes, int32_t count);
 
 #endif

@@ -2,6 +2,7 @@
  *
  * Threads are made on demand, up to the minimum. Beyond that, a watcher adds one each time that requests have waited
  * a while with no work finishing, which means that the workers are blocked. Those end once they have long been idle. */
+#include "base/helper_thread.h"
 #include "corlib/environment.h"
 #include "corlib/natives.h"
 #include "corlib/threads.h"

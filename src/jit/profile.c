@@ -33,6 +33,21 @@ static uint32_t aged(uint32_t count, uint32_t divisor)
     return count / divisor + (count % divisor != 0);
 }
 
+bool jit_put_off_loop(jit_record *record)
+{
+    enum { SHORT_CALL_ITERATIONS = 64, HEAT_FOR_ITERATIONS = JIT_HOT_CALLS / 2 };
+    uint32_t calls = jit_call_count(record);
+    if (calls < JIT_HOT_ITERATIONS / SHORT_CALL_ITERATIONS || record->entries_when_hot)
+        return false;
+    for (uint32_t i = 0; i < record->block_count; i++)
+        record->block_counts[i] = aged(record->block_counts[i], 2);
+    int32_t heat = record->heat;
+    heat = heat >= 0 ? heat + HEAT_FOR_ITERATIONS : heat + HEAT_FOR_ITERATIONS < -1 ? heat + HEAT_FOR_ITERATIONS : -1;
+    record->first_heat = heat - (int32_t)aged(calls, 2);
+    record->heat = heat;
+    return true;
+}
+
 void jit_age_profile(jit_record *record)
 {
     enum { LEAST_DIVISOR = 8, KEPT_CALLS = JIT_HOT_CALLS / LEAST_DIVISOR, KEPT_RUNS = JIT_HOT_ITERATIONS / 2 };

@@ -50,6 +50,10 @@ uint32_t jit_favourite(const jit_samples *samples, uint32_t except, float *share
 /* Makes the method's next call find it hot. */
 void jit_hasten(jit_record *record);
 
+/* For a method with a hot loop. If its calls are many and short, it is better optimised whole: then this brings that
+ * nearer, halves the counts so that the loop is hot no more, and returns true. */
+bool jit_put_off_loop(jit_record *record);
+
 /* Makes the method cold again. What was seen stays known, but weighs little against what is counted from now on. */
 void jit_age_profile(jit_record *record);
 

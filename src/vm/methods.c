@@ -341,12 +341,20 @@ static vm_version *compile_loop(vm_method *owner, uint32_t il_offset)
     return loop;
 }
 
+/* Stands in for a loop's code. First-tier code goes round again for any outcome that is no way out. */
+static int32_t stay_in_first_tier(void)
+{
+    return INT32_MAX;
+}
+
 const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
 {
     vm_method *owner = method->runtime;
     const uint8_t *code = find_loop(owner, il_offset);
     if (code)
         return code;
+    if (!owner->is_final && jit_put_off_loop(&owner->record))
+        return (const uint8_t *)(uintptr_t)stay_in_first_tier;
     hold_compiler(true);
     vm_version *loop = vm_find_version(owner, il_offset);
     loop = loop ? loop : compile_loop(owner, il_offset);

@@ -8,14 +8,30 @@
 
 typedef enum thread_state { NOT_STARTED, RUNNING, UNAVAILABLE } thread_state;
 
+enum {
+    SHORTEST_NAP_MICROSECONDS = 4000,
+    LONGEST_NAP_MICROSECONDS = 1000000,
+    /* When the program has work for every processor, optimising delays it, and is repaid only after so many calls. */
+    CROWDED_HOT_CALLS = 5 * JIT_HOT_CALLS,
+    BATCH_LIMIT = 8,
+};
+
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     thread_state state;
-    VEC(rt_method *) waiting;
+    VEC(vm_method *) waiting;
+    _Atomic bool is_crowded;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
-enum { SHORTEST_NAP_MICROSECONDS = 4000, LONGEST_NAP_MICROSECONDS = 1000000 };
+/* The hottest of those that were waiting, with the very hottest last. Only the thread itself uses it. */
+static struct {
+    struct {
+        vm_method *owner;
+        int32_t heat;
+    } jobs[BATCH_LIMIT];
+    uint32_t count;
+} batch;
 
 static uint64_t microseconds_on(clockid_t clock)
 {
@@ -24,36 +40,76 @@ static uint64_t microseconds_on(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-/* Returns when to look again, which is less and less often while the program is idle. */
+/* Returns when to look again, which is less often while the program is idle, or if looking takes long. */
 static uint64_t look_when_due(void)
 {
+    enum { NAP_FOR_EACH_LOOK = 100 };
+    const float spare_share = 0.85F;
     static uint64_t last_time, last_work_time, nap = SHORTEST_NAP_MICROSECONDS;
     uint64_t now = microseconds_on(CLOCK_MONOTONIC);
-    if (now >= last_time + nap) {
-        uint64_t work_time = microseconds_on(CLOCK_PROCESS_CPUTIME_ID);
-        bool is_idle = work_time - last_work_time < SHORTEST_NAP_MICROSECONDS / 4;
-        vm_look_for_surprises(is_idle ? now - last_time : work_time - last_work_time);
-        nap = !is_idle ? SHORTEST_NAP_MICROSECONDS : 2 * nap < LONGEST_NAP_MICROSECONDS ? 2 * nap : nap;
-        last_time = now;
-        last_work_time = work_time;
-    }
-    return last_time + nap;
+    if (now < last_time + nap)
+        return last_time + nap;
+    uint64_t own_time = microseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t work_time = microseconds_on(CLOCK_PROCESS_CPUTIME_ID) - own_time;
+    uint64_t worked = work_time > last_work_time ? work_time - last_work_time : 0;
+    bool is_idle = worked < SHORTEST_NAP_MICROSECONDS / 4;
+    optimiser.is_crowded = (float)worked / (float)(now - last_time) > (float)processor_count() - spare_share;
+    vm_look_for_surprises(is_idle ? now - last_time : worked);
+
+    uint64_t wanted = is_idle ? 2 * nap : NAP_FOR_EACH_LOOK * (microseconds_on(CLOCK_THREAD_CPUTIME_ID) - own_time);
+    nap = wanted < SHORTEST_NAP_MICROSECONDS  ? SHORTEST_NAP_MICROSECONDS
+          : wanted < LONGEST_NAP_MICROSECONDS ? wanted
+                                              : LONGEST_NAP_MICROSECONDS;
+    last_time = now;
+    last_work_time = work_time;
+    return now + nap;
 }
 
-/* What grew hot last is likeliest to be running now. */
+/* Returns the one that goes on waiting, if any. */
+static vm_method *offer_to_batch(vm_method *offered, int32_t heat)
+{
+    vm_method *left_over = NULL;
+    if (batch.count == BATCH_LIMIT) {
+        if (heat <= batch.jobs[0].heat)
+            return offered;
+        left_over = batch.jobs[0].owner;
+        memmove(batch.jobs, batch.jobs + 1, --batch.count * sizeof *batch.jobs);
+    }
+    uint32_t at = batch.count++;
+    for (; at > 0 && batch.jobs[at - 1].heat > heat; at--)
+        batch.jobs[at] = batch.jobs[at - 1];
+    batch.jobs[at].owner = offered;
+    batch.jobs[at].heat = heat;
+    return left_over;
+}
+
+/* A method's heat goes on rising while it waits, and so says which gains most. */
+static void fill_batch(void)
+{
+    int32_t least_heat = optimiser.is_crowded ? CROWDED_HOT_CALLS : INT32_MIN;
+    uint32_t kept_count = 0;
+    VEC_EACH (waiting, &optimiser.waiting) {
+        int32_t heat = (*waiting)->record.heat;
+        vm_method *kept = heat < least_heat ? *waiting : offer_to_batch(*waiting, heat);
+        if (kept)
+            optimiser.waiting.items[kept_count++] = kept;
+    }
+    optimiser.waiting.count = kept_count;
+}
+
 static rt_method *next_method(bool waits)
 {
-    rt_method *method;
-    do {
-        uint64_t due = look_when_due();
+    for (uint64_t due = look_when_due(); batch.count == 0; due = look_when_due()) {
         struct timespec deadline = {(time_t)(due / 1000000), (long)(due % 1000000 * 1000)};
         pthread_mutex_lock(&optimiser.lock);
-        if (waits && optimiser.waiting.count == 0)
+        fill_batch();
+        if (waits && batch.count == 0)
             pthread_cond_clockwait(&optimiser.has_work, &optimiser.lock, CLOCK_MONOTONIC, &deadline);
-        method = optimiser.waiting.count > 0 ? VEC_POP(&optimiser.waiting) : NULL;
         pthread_mutex_unlock(&optimiser.lock);
-    } while (waits && !method);
-    return method;
+        if (!waits)
+            break;
+    }
+    return batch.count > 0 ? batch.jobs[--batch.count].owner->method : NULL;
 }
 
 /* The JIT looks at the objects in statics, so the collector must know of this thread; but not while it sleeps, when
@@ -85,8 +141,9 @@ bool vm_optimize_in_background(rt_method *method)
     if (!vm_has_optimiser())
         return false;
     pthread_mutex_lock(&optimiser.lock);
-    VEC_PUSH(NULL, &optimiser.waiting, method);
+    VEC_PUSH(NULL, &optimiser.waiting, method->runtime);
     pthread_mutex_unlock(&optimiser.lock);
-    pthread_cond_signal(&optimiser.has_work);
+    if (!optimiser.is_crowded)
+        pthread_cond_signal(&optimiser.has_work);
     return true;
 }
