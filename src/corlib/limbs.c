@@ -184,11 +184,14 @@ static size_t work_for(size_t longer_count)
 
 void limbs_multiply(limb *product, natural a, natural b)
 {
-    size_t shorter = a.count < b.count ? a.count : b.count, longer = a.count + b.count - shorter;
-    if (shorter)
-        multiply(product, a, b, shorter > LONG_MULTIPLICATION_LIMIT ? limbs_new(work_for(longer)) : NULL);
+    if (a.count < b.count)
+        limbs_multiply(product, b, a);
+    else if (b.count > LONG_MULTIPLICATION_LIMIT)
+        multiply(product, a, b, limbs_new(work_for(a.count)));
+    else if (b.count)
+        multiply_long(product, a, b);
     else
-        memset(product, 0, longer * sizeof(limb));
+        memset(product, 0, a.count * sizeof(limb));
 }
 
 /* Dividing. A divisor is first shifted until its top bit is set. Then multiplying by its reciprocal does the work of
@@ -263,9 +266,14 @@ static bool is_less(const limb *a, natural b)
     return a[i] < b.limbs[i];
 }
 
+static bool is_short_division(size_t digit_count, natural b)
+{
+    return digit_count <= LONG_DIVISION_LIMIT || b.count <= LONG_DIVISION_LIMIT;
+}
+
 static void divide(limb *quotient, size_t digit_count, limb *rest, natural b, divisor top, limb *work)
 {
-    if (digit_count <= LONG_DIVISION_LIMIT || b.count <= LONG_DIVISION_LIMIT) {
+    if (is_short_division(digit_count, b)) {
         divide_long(quotient, digit_count, rest, b, top);
         return;
     }
@@ -298,9 +306,11 @@ void limbs_divide(limb *quotient, limb *work, natural a, natural b)
     limbs_scale(shifted, b, (limb)1 << shift, 0);
 
     size_t digit_count = a.count - b.count + 1;
-    bool is_long = digit_count > LONG_DIVISION_LIMIT && b.count > LONG_DIVISION_LIMIT;
-    divide(quotient, digit_count, rest, (natural){shifted, b.count}, prepare_divisor(shifted[b.count - 1]),
-           is_long ? limbs_new(b.count + work_for(b.count)) : NULL);
+    divisor top = prepare_divisor(shifted[b.count - 1]);
+    if (is_short_division(digit_count, b))
+        divide_long(quotient, digit_count, rest, (natural){shifted, b.count}, top);
+    else
+        divide(quotient, digit_count, rest, (natural){shifted, b.count}, top, limbs_new(b.count + work_for(b.count)));
     for (size_t i = 0; i < b.count; i++)
         rest[i] = rest[i] >> shift | rest[i + 1] << 1 << (LIMB_BITS - 1 - shift);
 }

@@ -28,7 +28,7 @@ size_t limbs_bit_count(natural n); /* of a trimmed number */
 limb limbs_add(limb *sum, natural a, natural b);
 limb limbs_subtract(limb *difference, natural a, natural b);
 limb limbs_scale(limb *product, natural a, limb factor, limb addend);
-limb limbs_divide_by_one(limb *quotient, natural a, limb divisor); /* the quotient may be NULL */
+limb limbs_divide_by_one(limb *quotient, natural a, limb value); /* the quotient may be NULL */
 
 /* Writes a.count + b.count limbs, apart from both. */
 void limbs_multiply(limb *product, natural a, natural b);

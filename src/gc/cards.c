@@ -5,9 +5,14 @@
 
 #include <assert.h>
 
-enum { CARDS_PER_GROUP = 1 << (GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT), MARKS_PER_WORD = sizeof(uint64_t) };
+enum {
+    CARDS_PER_GROUP = 1 << (GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT),
+    MARKS_PER_WORD = sizeof(uint64_t),
+    CACHE_LINE_BYTES = 64,
+};
 
 static gc_card_list dirty_cards;
+static VEC(size_t) dirty_groups;
 
 void gc_dirty_cards(const void *start, size_t size_bytes)
 {
@@ -42,16 +47,21 @@ static void take_card(size_t card)
     GC_PUSH(&dirty_cards, gc_heap.old + card * GC_CARD_BYTES);
 }
 
+/* The groups are listed first, so that the fetches of their cards overlap. */
 static void take_group(size_t group)
 {
-    take_marks(gc_barrier.cards, group * CARDS_PER_GROUP, (group + 1) * CARDS_PER_GROUP, take_card);
+    for (size_t card = 0; card < CARDS_PER_GROUP; card += CACHE_LINE_BYTES)
+        __builtin_prefetch(gc_barrier.cards + group * CARDS_PER_GROUP + card);
+    GC_PUSH(&dirty_groups, group);
 }
 
 const gc_card_list *gc_take_dirty_cards(void)
 {
-    dirty_cards.count = 0;
+    dirty_cards.count = dirty_groups.count = 0;
     size_t end = align_up(gc_old.frontier, 1 << GC_CARD_GROUP_SHIFT) >> GC_CARD_GROUP_SHIFT;
     take_marks(gc_barrier.card_groups, 0, end, take_group);
+    VEC_EACH (group, &dirty_groups)
+        take_marks(gc_barrier.cards, *group * CARDS_PER_GROUP, (*group + 1) * CARDS_PER_GROUP, take_card);
     return &dirty_cards;
 }
 

@@ -290,6 +290,13 @@ void gc_trace_dirty_cards(void)
 {
     const gc_card_list *cards = gc_take_dirty_cards();
     for (uint32_t i = 0; i < cards->count; i++) {
+        /* In a big heap, the side tables are as far from the cache as the card is. */
+        if (i + 2 * CARD_PREFETCH_DISTANCE < cards->count) {
+            const uint8_t *later = cards->items[i + 2 * CARD_PREFETCH_DISTANCE];
+            __builtin_prefetch(&gc_heap.starts[gc_old_offset(later) / GC_BITMAP_WORD_BYTES]);
+            __builtin_prefetch(gc_block_of(later));
+            __builtin_prefetch(later - 1);
+        }
         if (i + CARD_PREFETCH_DISTANCE < cards->count)
             for (int offset = 0; offset < GC_CARD_BYTES; offset += 64)
                 __builtin_prefetch(cards->items[i + CARD_PREFETCH_DISTANCE] + offset);

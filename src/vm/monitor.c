@@ -12,15 +12,19 @@
 #include "base/hash.h"
 #include "vm/portable.h"
 
+#include <stdatomic.h>
 #include <sys/single_threaded.h>
 
 enum { TAG_BITS = 2, TAG_MASK = 3, TAG_THIN = 0, TAG_HASH = 1, TAG_RECORD = 2 };
 enum { OWNER_SHIFT = 8, DEPTH_UNIT = 1 << TAG_BITS, DEPTH_MASK = (1 << OWNER_SHIFT) - DEPTH_UNIT };
-enum { CHUNK_RECORDS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 40 };
+enum { CHUNK_RECORDS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 40, LONGEST_BACKOFF = 64 };
 
 typedef struct monitor {
-    pthread_mutex_t guard;
-    uint32_t owner, entry_count;
+    _Atomic uint32_t owner;
+    uint32_t entry_count; /* only the owner touches it */
+    /* Whoever gives the monitor up must wake a thread. That clears it, until the thread has had its try. */
+    _Atomic bool has_sleepers;
+    pthread_mutex_t guard; /* of the rest */
     vm_wait_queue entering, waiting;
     uint32_t hash;
     gc_handle object; /* 0 while the record is spare */
@@ -152,23 +156,55 @@ static bool is_own_thin_lock(uint32_t word)
     return (word & ~(uint32_t)DEPTH_MASK) == own_thin_word();
 }
 
-/* With the guard held. */
-static vm_wake_reason acquire(monitor *record, uint32_t entry_count, vm_deadline deadline)
+static bool try_acquire(monitor *record, uint32_t entry_count)
 {
-    while (record->owner && record->owner != vm_this_thread->id) {
-        vm_wake_reason reason = vm_wait_in(&record->entering, &record->guard, deadline);
-        if (reason != VM_UNPARKED)
-            return reason;
-    }
-    record->owner = vm_this_thread->id;
+    uint32_t owner = record->owner;
+    if (owner != vm_this_thread->id &&
+        (owner || !atomic_compare_exchange_strong(&record->owner, &owner, vm_this_thread->id)))
+        return false;
     record->entry_count += entry_count;
-    return VM_UNPARKED;
+    return true;
 }
 
-static void release(monitor *record)
+/* Each look takes the cache line from the owner, so they grow rarer. */
+static bool acquire_by_spinning(monitor *record, bool may_wait)
 {
-    record->owner = record->entry_count = 0;
+    for (int backoff = 8; !try_acquire(record, 1); backoff *= 2) {
+        if (!may_wait || backoff > LONGEST_BACKOFF)
+            return false;
+        for (int i = 0; i < backoff; i++)
+            __builtin_ia32_pause();
+    }
+    return true;
+}
+
+/* These two need the guard held. */
+
+static vm_wake_reason acquire(monitor *record, uint32_t entry_count, vm_deadline deadline)
+{
+    vm_wake_reason reason = VM_UNPARKED;
+    while (reason == VM_UNPARKED) {
+        record->has_sleepers = true;
+        if (try_acquire(record, entry_count))
+            break;
+        reason = vm_wait_in(&record->entering, &record->guard, deadline);
+    }
+    record->has_sleepers = record->entering.first != NULL;
+    return reason;
+}
+
+static void wake_sleeper(monitor *record)
+{
+    record->has_sleepers = false;
     vm_wake_one(&record->entering);
+}
+
+/* Returns whether a thread must be woken. */
+static bool release(monitor *record)
+{
+    record->entry_count = 0;
+    record->owner = 0;
+    return record->has_sleepers;
 }
 
 /* Unlocks the guard. The object stays alive to here, or its record could pass to another while a thread waits in it. */
@@ -196,25 +232,24 @@ bool vm_monitor_try_enter(gc_object *object, int32_t timeout_ms)
         __builtin_ia32_pause();
     }
     monitor *record = inflate(object);
+    if (acquire_by_spinning(record, timeout_ms != 0))
+        return true;
     pthread_mutex_lock(&record->guard);
     return finish_waiting(object, record, acquire(record, 1, vm_deadline_after(timeout_ms)));
 }
 
 void vm_monitor_enter(gc_object *object)
 {
-    if (!object || !swap_word(object, 0, own_thin_word()))
+    if (!object || read_word(object) || !swap_word(object, 0, own_thin_word()))
         vm_monitor_try_enter(object, VM_FOREVER);
 }
 
-/* The record, with its guard held. */
-static monitor *lock_owned_record(gc_object *object)
+static monitor *owned_record(gc_object *object)
 {
     monitor *record = inflate(object);
-    pthread_mutex_lock(&record->guard);
-    if (record->owner == vm_this_thread->id)
-        return record;
-    pthread_mutex_unlock(&record->guard);
-    vm_throw_default("System.Threading.SynchronizationLockException");
+    if (record->owner != vm_this_thread->id)
+        vm_throw_default("System.Threading.SynchronizationLockException");
+    return record;
 }
 
 void vm_monitor_exit(gc_object *object)
@@ -223,9 +258,11 @@ void vm_monitor_exit(gc_object *object)
     uint32_t word = read_word(object);
     if (is_own_thin_lock(word) && swap_word(object, word, word & DEPTH_MASK ? word - DEPTH_UNIT : 0))
         return;
-    monitor *record = lock_owned_record(object);
-    if (!--record->entry_count)
-        release(record);
+    monitor *record = owned_record(object);
+    if (--record->entry_count || !release(record))
+        return;
+    pthread_mutex_lock(&record->guard);
+    wake_sleeper(record);
     finish_waiting(object, record, VM_UNPARKED);
 }
 
@@ -235,15 +272,17 @@ bool vm_monitor_is_owned(gc_object *object)
     uint32_t word = read_word(object);
     if ((word & TAG_MASK) != TAG_RECORD)
         return is_own_thin_lock(word);
-    return __atomic_load_n(&record_at(word >> TAG_BITS)->owner, __ATOMIC_RELAXED) == vm_this_thread->id;
+    return record_at(word >> TAG_BITS)->owner == vm_this_thread->id;
 }
 
 bool vm_monitor_wait(gc_object *object, int32_t timeout_ms)
 {
     require_object(object);
-    monitor *record = lock_owned_record(object);
+    monitor *record = owned_record(object);
     uint32_t entry_count = record->entry_count;
-    release(record);
+    pthread_mutex_lock(&record->guard);
+    if (release(record))
+        wake_sleeper(record);
     vm_wake_reason reason = vm_wait_in(&record->waiting, &record->guard, vm_deadline_after(timeout_ms));
     /* However the wait ended, the caller has the monitor back before it hears of it. */
     while (acquire(record, entry_count, VM_FOREVER) == VM_INTERRUPTED)
@@ -257,7 +296,8 @@ static void pulse(gc_object *object, bool wakes_all)
     /* Waiting inflates, so nobody waits on a thin lock. */
     if (is_own_thin_lock(read_word(object)))
         return;
-    monitor *record = lock_owned_record(object);
+    monitor *record = owned_record(object);
+    pthread_mutex_lock(&record->guard);
     if (wakes_all)
         vm_wake_all(&record->waiting);
     else

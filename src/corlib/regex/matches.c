@@ -73,8 +73,8 @@ static const regex_table *table_of_class(regex_test test, const rt_array *string
 
     kept = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)(sizeof(regex_table) + class_bytes));
     test.folding = FOLD_NOTHING;
-    for (uint16_t c = 0; c < REGEX_WIDE; c++)
-        kept->data[c] = regex_passes(&test, strings, c);
+    for (int c = 0; c < REGEX_WIDE; c++)
+        kept->data[c] = regex_passes(&test, strings, (uint16_t)c);
     if (class)
         memcpy(kept->data + sizeof(regex_table), class->chars, class_bytes);
     memo_add_object(key, &kept->header);
