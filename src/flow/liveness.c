@@ -1,5 +1,7 @@
 #include "flow/liveness.h"
 
+#include "types/members.h"
+
 typedef struct solver {
     const rt_body *body;
     const flow_graph *graph;
@@ -18,6 +20,39 @@ static void note_access(solver *s, uint32_t block, uint32_t variable, bool store
         set_of(stores ? &s->stored : &s->live, block)[variable / 64] |= UINT64_C(1) << variable % 64;
 }
 
+static bool only_sets_fields(rt_method *method)
+{
+    static const bool reads_nothing[CIL_OP_COUNT] = {
+        [CIL_NOP] = true,   [CIL_LDNULL] = true,  [CIL_LDC_I4] = true, [CIL_LDFLDA] = true,
+        [CIL_STFLD] = true, [CIL_INITOBJ] = true, [CIL_RET] = true};
+    const rt_body *body = rt_method_has_body(method) ? rt_method_body(method) : NULL;
+    cil_instruction instruction;
+    for (uint32_t offset = 0; body && offset < body->code_bytes; offset = instruction.next_offset)
+        if (!cil_decode_general(flow_code(body), offset, &instruction) ||
+            !(reads_nothing[instruction.op] || instruction.op == CIL_LDARG))
+            return false;
+    return body != NULL;
+}
+
+/* Whether this takes a struct's address only for a call that does not look at it: the Dispose that ends a foreach. */
+static bool is_blind_call(const solver *s, const flow_block *block, const cil_instruction *address)
+{
+    cil_instruction prefix, call;
+    if (address->op != CIL_LDLOCA || block->handler_clause == FLOW_NONE || address->next_offset >= block->end)
+        return false;
+    flow_decode(s->body, address->next_offset, &prefix);
+    if (prefix.op != CIL_CONSTRAINED || prefix.next_offset >= block->end)
+        return false;
+    flow_decode(s->body, prefix.next_offset, &call);
+    rt_type *type = call.op == CIL_CALLVIRT ? rt_resolve_type(s->body, prefix.token) : NULL;
+    rt_method *declared = type && type->is_value_type ? rt_resolve_method(s->body, call.token) : NULL;
+    const rt_signature *signature = declared && declared->is_virtual ? rt_method_signature(declared) : NULL;
+    if (!signature || signature->parameter_count > 0 || signature->result->kind != RT_VOID)
+        return false;
+    rt_method *target = rt_find_override(type, declared);
+    return target && target->owner == type && only_sets_fields(target);
+}
+
 static void scan_block(solver *s, uint32_t index)
 {
     const flow_block *block = &s->graph->blocks[index];
@@ -27,7 +62,7 @@ static void scan_block(solver *s, uint32_t index)
         bool reads_all_arguments = instruction.op == CIL_JMP || instruction.op == CIL_ARGLIST;
         for (uint32_t i = 0; reads_all_arguments && i < s->graph->argument_count; i++)
             note_access(s, index, i, false);
-        if (flow_names_variable(instruction.op))
+        if (flow_names_variable(instruction.op) && !is_blind_call(s, block, &instruction))
             note_access(s, index, flow_variable_index(s->graph, &instruction),
                         instruction.op == CIL_STARG || instruction.op == CIL_STLOC);
     }

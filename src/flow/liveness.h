@@ -1,4 +1,5 @@
-/* Which arguments and locals may still be read, at the start of each block. Taking an address counts as reading. */
+/* Which arguments and locals may still be read, at the start of each block. Taking an address counts as reading, unless
+ * it is plainly for a call that reads nothing. */
 #ifndef ILK_FLOW_LIVENESS_H
 #define ILK_FLOW_LIVENESS_H
 
