@@ -21,7 +21,7 @@ gc_object *vm_new(rt_type *type)
 
 rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
 {
-    if (length < 0)
+    if ((uintptr_t)length > INT32_MAX)
         vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
     enum { LENGTH_LIMIT = 0x7FFFFFC7 }; /* .NET's Array.MaxLength */
     gc_sequence *sequence = length <= LENGTH_LIMIT ? gc_allocate_sequence(&descriptor->gc, (int32_t)length) : NULL;

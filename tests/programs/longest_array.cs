@@ -10,5 +10,11 @@ static class Program
         } catch (OutOfMemoryException) {
             Console.WriteLine("refused"); // expect: refused
         }
+        try {
+            uint length = 1U << 31;
+            Console.WriteLine(new byte[length].Clone());
+        } catch (OverflowException) {
+            Console.WriteLine("no int32"); // expect: no int32
+        }
     }
 }

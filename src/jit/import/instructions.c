@@ -66,6 +66,14 @@ static void block_operation(importer *imp)
     IMPORT_HELPER(fn, copies ? JIT_MOVE_BYTES : JIT_FILL_BYTES, IR_VOID, pop_block_address(imp, size), source, size);
 }
 
+enum { BLOCK_SLACK_BYTES = 15 };
+
+/* As on .NET, C may use a block for SSE's vectors, and an empty one is null. */
+static ir_node *aligned_block(ir_function *fn, ir_node *start)
+{
+    return ir_binary_with(fn, IR_AND, ir_binary_with(fn, IR_ADD, start, BLOCK_SLACK_BYTES), ~BLOCK_SLACK_BYTES);
+}
+
 static void allocate_on_stack(importer *imp)
 {
     enum { SLOT_LIMIT_BYTES = 1024 };
@@ -74,13 +82,17 @@ static void allocate_on_stack(importer *imp)
     if (imp->block->handler_clause != FLOW_NONE)
         import_refuse(fn, "localloc is inside a handler");
     if (ir_is_constant(size) && size->bits > 0 && size->bits <= SLOT_LIMIT_BYTES && imp->block->loop_depth == 0) {
-        ir_slot *slot = ir_new_slot(fn, (uint32_t)size->bits);
+        bool is_tiny = size->bits <= BLOCK_SLACK_BYTES;
+        ir_slot *slot = ir_new_slot(fn, (uint32_t)size->bits + (is_tiny ? 0 : BLOCK_SLACK_BYTES));
         ir_zero(fn, slot->address, slot->size_bytes);
-        import_push_node(imp, slot->address);
+        import_push_node(imp, is_tiny ? slot->address : aligned_block(fn, slot->address));
         return;
     }
     fn->allocates_stack = true;
-    import_push_node(imp, ir_unary(fn, IR_STACK_ALLOCATE, fn->word, size));
+    ir_node *padded =
+        ir_select(fn, ir_compare_with(fn, IR_GT, size, 0), ir_binary_with(fn, IR_ADD, size, BLOCK_SLACK_BYTES), size);
+    ir_node *block = aligned_block(fn, ir_unary(fn, IR_STACK_ALLOCATE, fn->word, padded));
+    import_push_node(imp, ir_select(fn, ir_compare_with(fn, IR_EQ, size, 0), size, block));
 }
 
 static void return_instruction(importer *imp)
