@@ -65,7 +65,7 @@ typedef struct generator {
 static uint32_t below(generator *g, uint32_t limit)
 {
     g->state = g->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)(g->state >> 33) % limit;
+    return (uint32_t)((g->state >> 32) * limit >> 32);
 }
 
 static bool one_in(generator *g, uint32_t count)
