@@ -163,6 +163,16 @@ static void route_values(loop_copier *c)
         store_routed_values(c, block);
 }
 
+static bool uses_other_chosen_loop(const loop_copier *c, const ir_loop *loop)
+{
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        IR_EACH_USER (user, ir_loop_block(c->fn, loop, i))
+            for (uint32_t k = 0; k < user->input_count; k++)
+                if (is_in_chosen_loop(c, user->in[k]) && user->in[k]->block->loop != loop)
+                    return true;
+    return false;
+}
+
 bool loops_transform(ir_function *fn, const loop_transformation *transformation, void *context)
 {
     if (fn->loops.count == 0)
@@ -187,6 +197,11 @@ bool loops_transform(ir_function *fn, const loop_transformation *transformation,
     }
     if (spent == 0)
         return false;
+
+    /* A plan's details name values, and routing would put loads in place of those that come from another loop. */
+    for (uint32_t i = 0; i < fn->loops.count; i++)
+        if (plans[i].details && uses_other_chosen_loop(&c, fn->loops.items[i]))
+            c.is_chosen[fn->loops.items[i]->header->id] = false;
 
     route_values(&c);
     c.twins = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
