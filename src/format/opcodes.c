@@ -58,7 +58,7 @@ void cil_generalize(cil_instruction *instruction)
         return;
     const cil_decoding *form = &cil_decodings[CIL_DECODING_INDEX(cil_ops[instruction->op].code)];
     if (form->operand_bytes == 0 && form->general_op != instruction->op)
-        instruction->integer = form->implied_operand;
+        instruction->integer = (int64_t)form->implied_operand;
     instruction->op = (cil_op)form->general_op;
 }
 

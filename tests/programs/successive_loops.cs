@@ -1,13 +1,15 @@
 // The second loop's limit comes out of the first, and the optimiser wants to copy both.
 // skip-mode: gc-stress (it allocates too often)
 using System;
+using System.Runtime.CompilerServices;
 
 static class Program
 {
-    static int TrimmedLength(char[] text)
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int TrimmedLength(char[] text, int length)
     {
-        int start = 0, end = text.Length - 1;
-        while (start < text.Length && text[start] == ' ')
+        int start = 0, end = length - 1;
+        while (start < length && text[start] == ' ')
             start++;
         while (end >= start && text[end] == ' ')
             end--;
@@ -17,9 +19,13 @@ static class Program
     static void Main()
     {
         long sum = 0;
-        for (int i = 0; i < 20000; i++)
-            sum += TrimmedLength((new string(' ', 10 + i % 7) + new string('x', i % 5) + new string(' ', 10 + i % 3)).ToCharArray());
+        for (int i = 0; i < 20000; i++) {
+            string text = new string(' ', 10 + i % 7) + new string('x', i % 5) + new string(' ', 10 + i % 3);
+            sum += TrimmedLength(text.ToCharArray(), text.Length);
+        }
         Console.WriteLine(sum);
         // expect: 40000
+        Console.WriteLine(bool.Parse("   True  ")); // which trims like that
+        // expect: True
     }
 }
