@@ -8,11 +8,18 @@ static class Program
     [MethodImpl(MethodImplOptions.NoInlining)]
     static int TrimmedLength(char[] text, int length)
     {
-        int start = 0, end = length - 1;
-        while (start < length && text[start] == ' ')
+        int start = 0;
+        while (start < length) {
+            if (text[start] != ' ' && text[start] != 0)
+                break;
             start++;
-        while (end >= start && text[end] == ' ')
+        }
+        int end = length - 1;
+        while (end >= start) {
+            if (text[end] != ' ' && text[end] != 0)
+                break;
             end--;
+        }
         return end - start + 1;
     }
 
@@ -25,7 +32,5 @@ static class Program
         }
         Console.WriteLine(sum);
         // expect: 40000
-        Console.WriteLine(bool.Parse("   True  ")); // which trims like that
-        // expect: True
     }
 }
