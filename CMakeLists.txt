@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ilk VERSION 0.1.0 LANGUAGES C DESCRIPTION "Toolkit and runtime for .NET's intermediate language")
+project(ilk VERSION 0.2.0 LANGUAGES C DESCRIPTION "Toolkit and runtime for .NET's intermediate language")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
