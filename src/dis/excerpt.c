@@ -11,6 +11,7 @@ excerpter *excerpt_open(const image *img)
 {
     excerpter *e = memory_allocate(1, sizeof *e);
     e->d = (disassembler){.options = &e->options, .img = *img, .il_offset = NO_IL_OFFSET};
+    buffer_grow(&e->d.out, 0); /* the printers take pointers into it, even where damage leaves them nothing to print */
     index_names(&e->d);
     index_classes(&e->d);
     return e;

@@ -42,6 +42,11 @@ class Images(Workbench):
         (self.folder / "test.exe").write_bytes(image.replace(b"\x02\x1d\x0c", b"\x01\x12\x0c"))
         self.refuses("weave test.exe --before Hook -o woven.exe", "TypeSpec table: the signature is damaged")
 
+    def test_first_operand_that_prints_as_nothing(self):
+        image = self.assemble(program("ldtoken float32[] pop"))
+        (self.folder / "test.exe").write_bytes(image.replace(b"\x02\x1d\x0c", b"\x01\x17\x0c"))
+        self.assertIn("ldtoken", self.ilk("explain test.exe").stdout)
+
     def test_fix_ups_that_share_slots(self):
         self.assemble(program("", ".data D = int32[1000]" + ".vtfixup [1000] int32 at D\n" * 10))
         self.refuses("dis test.exe", "more slots than the file has room for")
