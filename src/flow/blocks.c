@@ -172,24 +172,28 @@ static bool cut_blocks(builder *b)
     return true;
 }
 
-static bool check_clause_nesting(const builder *b)
+/* With `counts_blocks`, the handlers of one try block count as one. */
+static bool check_clause_nesting(const builder *b, bool counts_blocks)
 {
     const flow_graph *graph = b->graph;
-    if (b->body->clause_count <= MAX_CLAUSE_NESTING)
+    int32_t limit = counts_blocks ? MAX_CLAUSE_NESTING : MAX_CLAUSES_AROUND;
+    if (b->body->clause_count <= (uint32_t)limit)
         return true;
     int32_t *changes = ARENA_ARRAY(b->arena, int32_t, graph->block_count + 1);
     for (const rt_clause *clause = b->body->clauses; clause < b->body->clauses + b->body->clause_count; clause++) {
-        changes[graph->block_at[clause->try_start]]++;
-        changes[graph->block_at[clause->try_end]]--;
+        bool is_repeat = counts_blocks && clause > b->body->clauses && clause[-1].try_start == clause->try_start &&
+                         clause[-1].try_end == clause->try_end;
+        changes[graph->block_at[clause->try_start]] += !is_repeat;
+        changes[graph->block_at[clause->try_end]] -= !is_repeat;
         changes[graph->block_at[flow_handling_start(clause)]]++;
         changes[graph->block_at[clause->handler_end]]--;
     }
     int32_t depth = 0;
     for (uint32_t i = 0; i < graph->block_count; i++) {
         depth += changes[i];
-        if (depth > MAX_CLAUSE_NESTING)
-            return refuse(b, graph->blocks[i].start, "this lies within more than %d exception clauses",
-                          MAX_CLAUSE_NESTING);
+        if (depth > limit)
+            return refuse(b, graph->blocks[i].start, "this lies within more than %d exception %s", limit,
+                          counts_blocks ? "blocks" : "clauses");
     }
     return true;
 }
@@ -299,7 +303,8 @@ bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_gra
     if (body->code_bytes == 0)
         return refuse(&b, 0, "the body is empty");
     b.starts = ARENA_ARRAY(a, starts, body->code_bytes / WORD_BITS + 1);
-    if (!mark_instructions(&b) || !mark_clauses(&b) || !cut_blocks(&b) || !check_clause_nesting(&b))
+    if (!mark_instructions(&b) || !mark_clauses(&b) || !cut_blocks(&b) || !check_clause_nesting(&b, true) ||
+        !check_clause_nesting(&b, false))
         return false;
     assign_clauses(&b);
     order_blocks(&b);

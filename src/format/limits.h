@@ -6,7 +6,8 @@
 enum {
     MAX_SECTIONS_READ = 96, /* as in Windows */
     MAX_METHOD_INSTRUCTIONS = 2000000,
-    MAX_CLAUSE_NESTING = 4000,   /* the clauses that one instruction lies within; ILAsm's blocks nest as deep */
+    MAX_CLAUSE_NESTING = 4000,   /* the try blocks and handlers around one instruction; ILAsm's blocks nest as deep */
+    MAX_CLAUSES_AROUND = 20000,  /* the same, counting a try block once for each of its handlers */
     MAX_JOINED_VALUES = 2000000, /* on the stack at the branches of a method that is compiled, added up */
     MAX_CLASS_NESTING = 500,
     MAX_WRITTEN_RANK = 1024, /* of an array in a signature; one that is loaded has far fewer */

@@ -61,10 +61,15 @@ class Images(Limited):
         self.assemble(source)
         self.refuses(f"{command} test.exe", words)
 
+    def test_nested_try_blocks(self):
+        source = program("start: leave end\n" + "".join(
+            f"h{i}: pop leave end .try start to h{i} catch object handler h{i} to h{i + 1}\n" for i in range(4001)) + "h4001: end:")
+        self.is_refused(source, "more than 4000 exception blocks")
+
     def test_clauses(self):
-        source = program(".try { leave end }" + "catch object { pop leave end }" * 4001 + "end:")
-        self.is_refused(source, "more than 4000 exception clauses")
-        self.refuses("run test.exe", "more than 4000 exception clauses")
+        source = program(".try { leave end }" + "catch object { pop leave end }" * 20001 + "end:")
+        self.is_refused(source, "more than 20000 exception clauses")
+        self.refuses("run test.exe", "more than 20000 exception clauses")
 
     def test_base_classes(self):
         self.is_refused(program("", ".class C0 {}" + each(500, ".class C{next} extends C{i} {{}}")),

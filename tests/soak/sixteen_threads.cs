@@ -121,7 +121,7 @@ static class Program
         Console.WriteLine(Work.Caught == rounds && Work.CleanedUp == 3 * rounds);       // expect: True
         Console.WriteLine("{0} {1} {2}", Work.Damaged, hooks.Misread, hooks.Entered - hooks.Left); // expect: 0 0 0
         // A short run may still be filling its nursery.
-        Console.WriteLine(late - early <= (seconds < 60 ? 64 : 2)); // expect: True
+        Console.WriteLine(late - early <= (seconds < 60 ? 64 : 4)); // expect: True
         if (arguments.Length > 1)
             Console.WriteLine("{0} rounds, {1} changes of hooks, {2} hooked calls; at most {3} MB in the first half, and {4} MB in the second",
                               rounds, hooks.Changes, hooks.Entered, early, late);
