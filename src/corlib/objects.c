@@ -114,10 +114,22 @@ static void run_class_constructor(rt_type *type)
         vm_initialize_type(vm_require_descriptor(type));
 }
 
+/* The runtime trusts the handles and addresses that it has put in these. */
+static bool is_made_by_runtime(const rt_type *type)
+{
+    static const char *const names[] = {"RuntimeType", "AppDomain", "Thread", "InternalThread"};
+    bool is_listed =
+        strncmp(type->name, "Runtime", strlen("Runtime")) == 0 && strcmp(type->name_space, "System.Reflection") == 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        is_listed |= strcmp(type->name, names[i]) == 0;
+    return type->is_delegate || (is_listed && type->assembly == rt_core_assembly(vm_world));
+}
+
 static gc_object *allocate_uninitialized(gc_object *type_object)
 {
     rt_type *type = type_in(type_object);
-    if (type->is_abstract || type->is_open || type->element || type == rt_core_type(vm_world, RT_CORE_STRING))
+    if (type->is_abstract || type->is_open || type->element || type == rt_core_type(vm_world, RT_CORE_STRING) ||
+        is_made_by_runtime(type))
         vm_throw_new("System.MemberAccessException", "Cannot create an uninitialized instance of this type.");
     return vm_new(type->is_nullable ? type->arguments[0] : type);
 }
