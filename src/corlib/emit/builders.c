@@ -99,8 +99,12 @@ written_module write_module(emitter e, void (*fill)(emitter *e, gc_object *subje
     fill_module(&contents, (writing){e, subject, fill});
     buffer file = {0}, symbols = {0};
     write_options options = {.pdb_name = contents.documents.count ? e.symbol_file_name : NULL};
-    module_write(&contents, &options, &file, &symbols);
+    const char *problem = module_write(&contents, &options, &file, &symbols);
+    char message[256];
+    (void)snprintf(message, sizeof message, "%s", problem ? problem : "");
     module_free(&contents);
+    if (problem)
+        vm_throw_new("System.NotSupportedException", "%s", message);
     return (written_module){finish_bytes(&file), options.pdb_name ? finish_bytes(&symbols) : NULL};
 }
 
