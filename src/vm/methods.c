@@ -189,7 +189,8 @@ static vm_version *compile(jit_request request, vm_version *room)
     if (is_compiled)
         *room = (vm_version){.code = install(&request, &code),
                              .il_offset = request.enters_loop ? request.loop_offset : VM_WHOLE_METHOD,
-                             .is_final = !request.counts || code.tier == JIT_OPTIMISED};
+                             .is_final = !request.counts || code.tier == JIT_OPTIMISED,
+                             .watches = code.watches};
     vm_version *made = is_compiled ? room : NULL;
     return is_kept ? vm_end_version(request.method->runtime, made) : made;
 }
@@ -321,7 +322,7 @@ static void optimise(rt_method *method)
 static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
 {
     for (const vm_version *loop = owner->loops; loop; loop = loop->other_loop)
-        if (loop->il_offset == il_offset && loop->is_in_use)
+        if (loop->il_offset == il_offset && loop->is_in_use && !(loop->watches && loop->watches->is_outdated))
             return loop->code;
     return NULL;
 }

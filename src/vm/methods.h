@@ -15,9 +15,10 @@
 /* Code for a method, or for one of its loops. */
 typedef struct vm_version {
     const uint8_t *code;
-    uint32_t il_offset;     /* of the loop, or VM_WHOLE_METHOD */
-    bool is_final;          /* no other tier is to come */
-    _Atomic bool is_in_use; /* for a loop */
+    uint32_t il_offset;       /* of the loop, or VM_WHOLE_METHOD */
+    bool is_final;            /* no other tier is to come */
+    _Atomic bool is_in_use;   /* for a loop */
+    const jit_watch *watches; /* may be NULL */
     struct vm_version *other_loop;
 } vm_version;
 

@@ -45,6 +45,7 @@ static void profile_again(const watched_code *code)
         if (watch->surprise_count >= code->surprise_count / LEAST_SHARE_DIVISOR)
             for (const jit_watch *body = watch; body; body = body->caller)
                 vm_return_to_first_tier(body->method->runtime);
+    vm_return_to_first_tier(code->owner);
     code->owner->return_count++;
 }
 
