@@ -239,7 +239,6 @@ rt_kind loader_primitive_kind(element_type element); /* RT_STRUCT if it is not o
 /* Steps over a byte if it is the next. */
 bool loader_accept_element(cursor *bytes, element_type element);
 void loader_skip_modifiers(cursor *bytes);
-uint32_t loader_read_array_rank(cursor *bytes);
 rt_type *loader_read_type(signature_reader *reader);
 rt_type *loader_read_field_type(signature_reader *reader);
 /* Reads a count and that many generic arguments, and instantiates whichever member of `definition` is set. */

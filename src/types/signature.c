@@ -32,7 +32,7 @@ void loader_skip_modifiers(cursor *bytes)
 }
 
 /* Sizes and lower bounds are no part of an array's type (II.14.2). */
-uint32_t loader_read_array_rank(cursor *bytes)
+static uint32_t read_array_rank(cursor *bytes)
 {
     uint32_t rank = cursor_compressed(bytes);
     for (int list = 0; list < 2; list++)
@@ -130,7 +130,7 @@ static rt_type *read_wrapped_type(signature_reader *reader, element_type wrapper
     case ELEMENT_SZARRAY:
         return rt_vector_of(element);
     default:
-        return rt_array_of(element, loader_read_array_rank(&reader->bytes));
+        return rt_array_of(element, read_array_rank(&reader->bytes));
     }
 }
 

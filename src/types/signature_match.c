@@ -47,6 +47,28 @@ static bool instances_match(signature_reader *a, signature_reader *b)
     return count == cursor_compressed(&b->bytes) && lists_match(a, b, count);
 }
 
+static int64_t read_bound(cursor *bytes, bool is_signed)
+{
+    return is_signed ? (int64_t)cursor_compressed_signed(bytes) : (int64_t)cursor_compressed(bytes);
+}
+
+/* One that is left out counts as 0, since hand-written IL has [,] where compilers write [0...,0...]. */
+static bool bounds_match(cursor *a, cursor *b, bool is_signed)
+{
+    uint32_t left_count = cursor_compressed(a);
+    uint32_t right_count = cursor_compressed(b);
+    for (uint32_t i = 0; (i < left_count || i < right_count) && !a->failed && !b->failed; i++)
+        if ((i < left_count ? read_bound(a, is_signed) : 0) != (i < right_count ? read_bound(b, is_signed) : 0))
+            return false;
+    return !a->failed && !b->failed;
+}
+
+/* Sizes and lower bounds are no part of a type, but they do tell overloads apart (II.23.2.2, II.23.2.13). */
+static bool shapes_match(cursor *a, cursor *b)
+{
+    return cursor_compressed(a) == cursor_compressed(b) && bounds_match(a, b, false) && bounds_match(a, b, true);
+}
+
 /* Both readers have just read `element`. */
 static bool operands_match(signature_reader *a, signature_reader *b, element_type element)
 {
@@ -60,9 +82,10 @@ static bool operands_match(signature_reader *a, signature_reader *b, element_typ
     case ELEMENT_PTR:
     case ELEMENT_BYREF:
     case ELEMENT_SZARRAY:
+    case ELEMENT_SENTINEL:
         return types_match(a, b);
     case ELEMENT_ARRAY:
-        return types_match(a, b) && loader_read_array_rank(&a->bytes) == loader_read_array_rank(&b->bytes);
+        return types_match(a, b) && shapes_match(&a->bytes, &b->bytes);
     case ELEMENT_GENERICINST:
         return instances_match(a, b);
     case ELEMENT_MVAR:
