@@ -101,6 +101,13 @@ static void read_bytes(intptr_t descriptor, const option *o, void *bytes, sockle
     check_socket_call(getsockopt((int)descriptor, level_of(o), o->name, bytes, &size_bytes), error);
 }
 
+/* Linux rounds a timeout up to its clock's tick, which can take int.MaxValue out of range. */
+static int32_t milliseconds_of(struct timeval timeout)
+{
+    int64_t milliseconds = (int64_t)timeout.tv_sec * 1000 + timeout.tv_usec / 1000;
+    return milliseconds < INT32_MAX ? (int32_t)milliseconds : INT32_MAX;
+}
+
 static int32_t read_number(intptr_t descriptor, const option *o, socket_error *error)
 {
     option_value value = {.timeout = {0}};
@@ -111,7 +118,7 @@ static int32_t read_number(intptr_t descriptor, const option *o, socket_error *e
     case NO_LINGER:
         return !value.linger.l_onoff;
     case MILLISECONDS:
-        return (int32_t)(value.timeout.tv_sec * 1000 + value.timeout.tv_usec / 1000);
+        return milliseconds_of(value.timeout);
     case NO_FRAGMENTS:
         return value.number == IP_PMTUDISC_DO;
     case ERROR:

@@ -134,6 +134,8 @@ static class Program
             u.ReceiveBufferSize = 32768;
             Console.WriteLine(all());
             Show("as bytes", () => BitConverter.ToString(s.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.ReceiveTimeout, 4)));
+            s.ReceiveTimeout = int.MaxValue;
+            Show("longest timeout", () => s.ReceiveTimeout);
             Show("type", () => (SocketType)u.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.Type));
             s.IOControl(IOControlCode.KeepAliveValues, new[] { 1, 5000, 1000 }.SelectMany(BitConverter.GetBytes).ToArray(), null);
             Show("keep alive", () => s.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.KeepAlive));
@@ -303,6 +305,7 @@ static class Program
 // expect: False False 0 False 0 False False False True False
 // expect: True True 2000 True 7 True True True False True
 // expect: as bytes: D0-07-00-00
+// expect: longest timeout: 2147483647
 // expect: type: Dgram
 // expect: keep alive: 1
 // expect: datagram: one True
