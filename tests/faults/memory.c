@@ -203,7 +203,7 @@ TEST(each_allocation_can_fail)
 
 TEST(ten_thousand_rounds_leave_nothing)
 {
-    enum { ROUNDS = 10000, ROUNDS_PER_SLOW_CALL = 100 };
+    enum { ROUNDS = 10000, ROUNDS_PER_SLOW_CALL = 5 };
     ilk_asm_options source = {.paths = (const char *[]){"round.il"},
                               .path_count = 1,
                               .checks = ILK_CHECKS_OFF,
