@@ -105,6 +105,7 @@ static void start_copies(loop_copier *c, float header_frequency, bool closes_loo
         const ir_block *block = ir_loop_block(c->fn, c->loop, i);
         ir_block *copy = c->copies[block->id] =
             ir_new_block(c->fn, block->frequency * header_frequency / header->frequency);
+        copy->counter = block->counter;
         IR_EACH_PHI (phi, block) {
             bool is_copied = closes_loop || block != header;
             c->twins[phi->id] = is_copied ? ir_new_phi(c->fn, copy, phi->type) : phi->in[ir_entry_edge(c->loop)];
