@@ -144,8 +144,11 @@ static void reject_declaration(assembler *as, const char *place)
 
 static void parse_declaration(assembler *as, declaration_parser *parse, md_token owner, const char *place)
 {
-    if (!parse(as, owner)) {
+    const char *start = here(as);
+    if (!parse(as, owner))
         reject_declaration(as, place);
+    /* Recovery stops where a declaration can start, so a first token that is at fault must be stepped over. */
+    if (is_broken(as) && as->offender.at == start) {
         as->in.token = as->offender;
         if (!is_at(as, '{'))
             advance(as);
