@@ -23,14 +23,20 @@ typedef struct jit_step {
 
 typedef void jit_step_function(const jit_step *step, uint8_t *variables, uint8_t *stack);
 
-/* Nothing that it points to ever changes or is freed. */
+/* Calls `callback`, which is one of the hook's, or decides not to. */
+typedef void jit_guard(ilk_frame *frame, void *data, const ilk_hook *hook, ilk_callback *callback);
+
+/* Nothing that it points to is ever freed, and nothing changes but a hook's `data`. A call reads that once, as it
+ * enters the hook, and keeps it in its frame for the leave. */
 typedef struct jit_probes {
     ilk_frame_layout layout;
-    const ilk_hook *hooks; /* the outermost first; their `needs` mean nothing here */
+    const ilk_hook *const *hooks; /* the outermost first */
     uint32_t hook_count;
     uint32_t needs;          /* the ilk_need bits of them all */
     const jit_value *values; /* in an ilk_frame: the arguments, then the result */
     uint32_t value_count;
+    uint32_t data_offset;    /* in an ilk_frame, of a word for each hook */
+    jit_guard *guard;        /* for the hooks that have ILK_CALLS_MANAGED_CODE */
     uint64_t *call_count;    /* may be NULL */
     bool is_count_shared;    /* between threads, so it takes a locked addition */
     jit_step_function *step; /* may be NULL */

@@ -5,11 +5,13 @@
 #include "format/pattern.h"
 #include "probe/frames.h"
 #include "probe/methods.h"
+#include "probe/patterns.h"
 #include "probe/session.h"
 #include "vm/services.h"
 #include "vm/vm.h"
 
-/* Never freed, as code that is still running may refer to its hook; but once detached, it serves an equal request. */
+/* Never freed, as code that is still running may refer to its hook; but once detached, it serves a request that is
+ * equal in all but the hook's data. It lies low, where one instruction reads that. */
 struct ilk_attachment {
     probe_request request;
     bool is_attached;
@@ -72,18 +74,19 @@ static jit_probes *new_probes(rt_method *method)
     uint32_t *offsets = ARENA_ARRAY(&memory, uint32_t, signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         offsets[i] = probes->values[signature->has_this + i].offset;
+    probes->guard = probe_guard;
     probes->layout = (ilk_frame_layout){.method = described, .argument_offsets = offsets};
     return probes;
 }
 
-static void add_hook(jit_probes *probes, ilk_hook *hook)
+static void add_hook(jit_probes *probes, const ilk_hook *hook)
 {
     if (!hook->enter && !hook->leave)
         return;
-    ilk_hook *hooks = ARENA_ARRAY(&memory, ilk_hook, probes->hook_count + 1);
+    const ilk_hook **hooks = ARENA_ARRAY(&memory, const ilk_hook *, probes->hook_count + 1);
     for (uint32_t i = 0; i < probes->hook_count; i++)
         hooks[i] = probes->hooks[i];
-    hooks[probes->hook_count++] = hook->needs & ILK_CALLS_MANAGED_CODE ? probe_guarded(hook) : *hook;
+    hooks[probes->hook_count++] = hook;
     probes->hooks = hooks;
     probes->needs |= with_implied_needs(hook->needs);
     if (probes->needs & ILK_READS_ARGUMENTS)
@@ -103,7 +106,7 @@ static bool runs_own_il(rt_method *method)
     return own && own->code == running->code;
 }
 
-static const jit_probes *make_probes(rt_method *method, const jit_probes *earlier, probe_request *request)
+static const jit_probes *make_probes(rt_method *method, const jit_probes *earlier, const probe_request *request)
 {
     jit_probes *probes = earlier ? arena_copy(&memory, earlier, sizeof *earlier) : new_probes(method);
     if (!probes)
@@ -135,6 +138,7 @@ static const jit_probes *extend_probes(rt_method *method, const jit_probes *earl
 
 const jit_probes *probe_choose(rt_method *method)
 {
+    probe_note_method(method);
     const jit_probes *probes = NULL;
     VEC_EACH (attachment, &attached)
         if (covers(method, *attachment) &&
@@ -153,8 +157,10 @@ const jit_probes *probe_example_hooks(rt_method *method, uint32_t needs)
 {
     RT_LOCK_SCOPE(vm_world);
     jit_probes *probes = new_probes(method);
+    ilk_hook *hook = vm_allocate_low(sizeof *hook);
+    *hook = (ilk_hook){do_nothing, do_nothing, NULL, needs};
     if (probes)
-        add_hook(probes, arena_copy(&memory, &(ilk_hook){do_nothing, do_nothing, NULL, needs}, sizeof(ilk_hook)));
+        add_hook(probes, hook);
     return probes;
 }
 
@@ -164,18 +170,6 @@ static const char *const *copy_patterns(const char *const *patterns, size_t coun
     for (size_t i = 0; i < count; i++)
         copies[i] = arena_copy_text(&memory, patterns[i], strlen(patterns[i]));
     return copies;
-}
-
-static bool check_patterns(const ilk_method_filter *filter)
-{
-    buffer miss = {0};
-    bool are_good = true;
-    for (size_t i = 0; i < filter->include_count && are_good; i++)
-        are_good = rt_can_match(probe_program, filter->includes[i], &miss) || rt_may_gain_methods(probe_program);
-    if (!are_good)
-        probe_fail("%s", buffer_text(&miss));
-    buffer_free(&miss);
-    return are_good;
 }
 
 static bool are_same_patterns(const char *const *a, const char *const *b, size_t count)
@@ -189,7 +183,7 @@ static bool are_same_patterns(const char *const *a, const char *const *b, size_t
 static bool are_same_requests(const probe_request *a, const probe_request *b)
 {
     return a->method == b->method && a->counts == b->counts && a->step == b->step && a->hook.enter == b->hook.enter &&
-           a->hook.leave == b->hook.leave && a->hook.data == b->hook.data && a->hook.needs == b->hook.needs &&
+           a->hook.leave == b->hook.leave && a->hook.needs == b->hook.needs &&
            a->filter.include_count == b->filter.include_count && a->filter.exclude_count == b->filter.exclude_count &&
            are_same_patterns(a->filter.includes, b->filter.includes, a->filter.include_count) &&
            are_same_patterns(a->filter.excludes, b->filter.excludes, a->filter.exclude_count);
@@ -197,14 +191,14 @@ static bool are_same_requests(const probe_request *a, const probe_request *b)
 
 static ilk_attachment *idle_attachment_for(const probe_request *request)
 {
-    uint32_t hash = hash_pointer(hash_pointer(0, request->method), request->hook.data);
+    uint32_t hash = hash_pointer(0, request->method);
     hash = request->filter.include_count ? hash_text(hash, request->filter.includes[0]) : hash;
     HASH_EACH_MATCH (probe, &attachment_index, hash) {
         ilk_attachment *known = attachments.items[probe.index];
         if (!known->is_attached && are_same_requests(&known->request, request))
             return known;
     }
-    ilk_attachment *attachment = ARENA_NEW(&memory, ilk_attachment);
+    ilk_attachment *attachment = vm_allocate_low(sizeof *attachment);
     attachment->request = *request;
     ilk_method_filter *filter = &attachment->request.filter;
     filter->includes = copy_patterns(filter->includes, filter->include_count);
@@ -216,10 +210,11 @@ static ilk_attachment *idle_attachment_for(const probe_request *request)
 
 ilk_attachment *probe_attach(const probe_request *request)
 {
-    if (!probe_require_program() || !check_patterns(&request->filter))
+    if (!probe_require_program() || !probe_check_patterns(&request->filter))
         return NULL;
     RT_LOCK_SCOPE(vm_world);
     ilk_attachment *attachment = idle_attachment_for(request);
+    attachment->request.hook.data = request->hook.data;
     attachment->is_attached = true;
     VEC_PUSH(&memory, &attached, attachment);
     vm_renew_probes(covers, attachment);

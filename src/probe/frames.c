@@ -100,6 +100,7 @@ typedef struct running_hook {
     const ilk_hook *hook;
     ilk_callback *callback;
     ilk_frame *frame;
+    void *data;
     const struct running_hook *outer;
 } running_hook;
 
@@ -108,34 +109,18 @@ static _Thread_local const running_hook *innermost;
 static void run_callback(void *context)
 {
     const running_hook *running = context;
-    running->callback(running->frame, running->hook->data);
+    running->callback(running->frame, running->data);
 }
 
-static void run_guarded(const ilk_hook *hook, ilk_callback *callback, ilk_frame *frame)
+void probe_guard(ilk_frame *frame, void *data, const ilk_hook *hook, ilk_callback *callback)
 {
     for (const running_hook *outer = innermost; outer; outer = outer->outer)
-        if (outer->hook == hook)
+        if (outer->hook == hook && outer->data == data)
             return;
-    running_hook running = {hook, callback, frame, innermost};
+    running_hook running = {hook, callback, frame, data, innermost};
     innermost = &running;
     gc_object *exception = vm_try(run_callback, &running);
     innermost = running.outer;
     if (exception)
         vm_rethrow(exception);
-}
-
-static void enter_guarded(ilk_frame *frame, void *hook)
-{
-    run_guarded(hook, ((const ilk_hook *)hook)->enter, frame);
-}
-
-static void leave_guarded(ilk_frame *frame, void *hook)
-{
-    run_guarded(hook, ((const ilk_hook *)hook)->leave, frame);
-}
-
-ilk_hook probe_guarded(ilk_hook *hook)
-{
-    return (ilk_hook){
-        .enter = hook->enter ? enter_guarded : NULL, .leave = hook->leave ? leave_guarded : NULL, .data = hook};
 }

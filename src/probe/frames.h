@@ -2,10 +2,10 @@
 #ifndef ILK_PROBE_FRAMES_H
 #define ILK_PROBE_FRAMES_H
 
-#include "ilk/hooks.h"
+#include "jit/probes.h"
 
-/* A hook that runs `hook`, which must last, except on a thread that is already in it. A call that is made from inside
- * it both starts and ends there, so enters and leaves stay paired. An exception may leave `hook`. */
-ilk_hook probe_guarded(ilk_hook *hook);
+/* Runs the callback, except on a thread that is already in that hook. A call that is made from inside it both starts
+ * and ends there, so enters and leaves stay paired. An exception may leave the callback. */
+jit_guard probe_guard;
 
 #endif

@@ -13,6 +13,7 @@ typedef struct managed_hook {
 
 typedef struct managed_hooks {
     managed_hook before, after;
+    struct managed_hooks *older;
 } managed_hooks;
 
 static rt_string *name_of(const ilk_frame *frame)
@@ -103,15 +104,30 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     return false;
 }
 
+/* Each pair is kept once, however often it is attached. */
+static managed_hooks *kept_hooks(managed_hooks wanted)
+{
+    static managed_hooks *newest;
+    RT_LOCK_SCOPE(vm_world);
+    for (managed_hooks *known = newest; known; known = known->older)
+        if (known->before.method == wanted.before.method && known->after.method == wanted.after.method)
+            return known;
+    wanted.older = newest;
+    newest = rt_allocate(vm_world, 1, sizeof *newest);
+    *newest = wanted;
+    return newest;
+}
+
 ilk_attachment *ilk_attach_managed(const ilk_method_filter *filter, const char *before, const char *after)
 {
     if (!probe_require_program())
         return NULL;
     rt_assembly *home = probe_library ? probe_library : probe_program;
-    managed_hooks *hooks = rt_allocate(vm_world, 1, sizeof *hooks);
-    if ((before && !find_hook(home, before, true, &hooks->before)) ||
-        (after && !find_hook(home, after, false, &hooks->after)))
+    managed_hooks found = {0};
+    if ((before && !find_hook(home, before, true, &found.before)) ||
+        (after && !find_hook(home, after, false, &found.after)))
         return NULL;
+    managed_hooks *hooks = kept_hooks(found);
     uint32_t needs = ILK_CALLS_MANAGED_CODE | (hooks->before.parameter_count == 2 ? ILK_READS_ARGUMENTS : 0) |
                      (hooks->after.parameter_count == 2 ? ILK_READS_RESULT | ILK_AWAITS_TAIL_CALLS : 0);
     return ilk_attach_filter(filter, &(ilk_hook){before ? call_before : NULL, after ? call_after : NULL, hooks, needs});

@@ -113,14 +113,20 @@ static _Noreturn __attribute__((no_sanitize_address)) void enter_handler(const v
 }
 
 typedef struct hook_call {
-    const ilk_hook *hook;
     ilk_frame *frame;
+    uint32_t index;
 } hook_call;
 
 static void call_leave(void *context)
 {
     const hook_call *call = context;
-    call->hook->leave(call->frame, call->hook->data);
+    const jit_probes *probes = call->frame->probes;
+    const ilk_hook *hook = probes->hooks[call->index];
+    void *data = ((void **)((uint8_t *)call->frame + probes->data_offset))[call->index];
+    if (hook->needs & ILK_CALLS_MANAGED_CODE)
+        probes->guard(call->frame, data, hook, hook->leave);
+    else
+        hook->leave(call->frame, data);
 }
 
 /* `clause` is the innermost of the frame's JIT_HOOKED, which lie outside all its others. Returns the exception that
@@ -134,8 +140,8 @@ static gc_object *leave_hooks(const vm_walk *walk, const jit_clause *clause, gc_
     frame->outcome = ILK_UNWOUND;
     frame->exception = exception;
     while (entered_count-- > 0) {
-        hook_call call = {&frame->probes->hooks[entered_count], frame};
-        gc_object *thrown = call.hook->leave ? vm_try(call_leave, &call) : NULL;
+        hook_call call = {frame, entered_count};
+        gc_object *thrown = frame->probes->hooks[entered_count]->leave ? vm_try(call_leave, &call) : NULL;
         frame->exception = thrown ? thrown : frame->exception;
     }
     return frame->exception;

@@ -85,6 +85,10 @@ says mul "$ilk" explain emitted/Made@*.dll
 "$ilk" verify emitted/Twice@*.dll
 says 'Made::Square(' "$ilk" trace -m 'Made::*' emits.exe
 says 'Twice(' "$ilk" trace emits.exe
+omits warning "$ilk" trace -m 'Made::*' -m Twice emits.exe
+for tool in trace profile; do
+    says "warning: no method matches 'Emits::Mian'; did you mean 'Emits::Main'?" "$ilk" $tool -m Emits::Mian -m Twice emits.exe
+done
 says 'Twice' "$ilk" run --dump import -m Twice emits.exe
 says 'Twice' "$ilk" profile emits.exe
 printf 'break Twice\ncontinue\nstep\ncontinue\n' | says 'call Made::Square' "$ilk" step emits.exe

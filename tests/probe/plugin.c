@@ -44,7 +44,7 @@ static int32_t *int_at(void *address)
     return address;
 }
 
-/* The hooks. Their data, but for the counters', is the attachment's place in the list. */
+/* The hooks. Their data is the attachment's place in the list. */
 
 static long number_of(void *data)
 {
@@ -210,7 +210,7 @@ static void attach(ilk_frame *frame, void *data)
     while (strcmp(found->name, kind.bytes) != 0)
         found++;
     ilk_hook hook = found->hook;
-    hook.data = hook.enter == count ? NULL : &attachments[number];
+    hook.data = &attachments[number];
     attachments[number] = parameter_count < 0
                               ? ilk_attach(pattern.bytes, &hook)
                               : ilk_attach_method(ilk_find_method(pattern.bytes, parameter_count), &hook);

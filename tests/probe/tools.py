@@ -233,7 +233,7 @@ class Hooks(Case):
         self.assertEqual(self.ilk("run", "--plugin", f"{BUILT}/argument_changer.so=*::Deposit", "examples/this.il").stdout,
                          "190\n")
 
-    def test_equal_hooks_are_compiled_once(self) -> None:
+    def test_hooks_that_differ_only_in_data_are_compiled_once(self) -> None:
         def compilations(rounds: int) -> int:
             return self.ilk("run", "--plugin", BUILT / "plugin.so", "--dump", "final", "-m", "Program::Work*",
                             BUILT / "cycling.exe", rounds).stderr.count("after final")

@@ -30,6 +30,7 @@ void jit_lay_out_frame(jit_probes *probes, rt_method *method, const rt_signature
     }
     probes->values = values;
     probes->value_count = count + 1;
+    probes->data_offset = offset;
 }
 
 const jit_probes *import_probes_of(ir_function *fn, rt_method *method)
@@ -115,20 +116,48 @@ static const jit_value *result_of(const import_hooks *hooks)
     return &hooks->probes->values[hooks->probes->value_count - 1];
 }
 
-/* A hook runs inside the regions of those round it. */
-static void call_hook(ir_function *fn, const import_hooks *hooks, uint32_t index, ilk_callback *callback)
+static import_place data_place(const import_hooks *hooks, uint32_t index)
 {
+    return frame_place(hooks, hooks->probes->data_offset + index * sizeof(void *));
+}
+
+static ir_node *load_word(ir_function *fn, import_place place)
+{
+    return ir_load(fn, ir_storage_for(fn->word), place.address, place.access);
+}
+
+static void call_hook(ir_function *fn, const import_hooks *hooks, const ilk_hook *hook, ilk_callback *callback,
+                      ir_node *data)
+{
+    import_value arguments[] = {import_scalar(hooks->frame->address), import_scalar(data),
+                                import_scalar(ir_pointer(fn, hook)), import_scalar(ir_pointer(fn, callback))};
+    if (hook->needs & ILK_CALLS_MANAGED_CODE)
+        call_function(fn, (jit_c_function)hooks->probes->guard, arguments, COUNT_OF(arguments));
+    else
+        call_function(fn, (jit_c_function)callback, arguments, 2);
+}
+
+/* A hook runs inside the regions of those round it. */
+static void call_enter(ir_function *fn, const import_hooks *hooks, uint32_t index)
+{
+    const ilk_hook *hook = hooks->probes->hooks[index];
     move_origin(fn, hooks->regions[index], true);
-    import_value arguments[] = {import_scalar(hooks->frame->address),
-                                import_scalar(ir_pointer(fn, hooks->probes->hooks[index].data))};
-    if (callback)
-        call_function(fn, (jit_c_function)callback, arguments, COUNT_OF(arguments));
+    ir_node *data = load_word(fn, import_at(ir_pointer(fn, &hook->data), 0, IR_ALIAS_ANY));
+    import_place kept = data_place(hooks, index);
+    if (hook->leave)
+        ir_store(fn, ir_storage_for(fn->word), kept.address, kept.access, data);
+    if (hook->enter)
+        call_hook(fn, hooks, hook, hook->enter, data);
 }
 
 static void call_leaves(ir_function *fn, const import_hooks *hooks)
 {
-    for (uint32_t i = hooks->probes->hook_count; i-- > 0;)
-        call_hook(fn, hooks, i, hooks->probes->hooks[i].leave);
+    for (uint32_t i = hooks->probes->hook_count; i-- > 0;) {
+        const ilk_hook *hook = hooks->probes->hooks[i];
+        move_origin(fn, hooks->regions[i], true);
+        if (hook->leave)
+            call_hook(fn, hooks, hook, hook->leave, load_word(fn, data_place(hooks, i)));
+    }
 }
 
 static import_hooks *open_frame(ir_function *fn, const jit_probes *probes)
@@ -136,7 +165,7 @@ static import_hooks *open_frame(ir_function *fn, const jit_probes *probes)
     import_hooks *hooks = ARENA_NEW(fn->arena, import_hooks);
     jit_probes *own = memcpy(fn->runtime->allocate_low(sizeof *own), probes, sizeof *own);
     hooks->probes = own;
-    hooks->frame = ir_new_slot(fn, result_of(hooks)->offset + room_for(result_of(hooks)->type));
+    hooks->frame = ir_new_slot(fn, probes->data_offset + probes->hook_count * sizeof(uint64_t));
     hooks->frame->is_fixed = true;
     hooks->regions = ARENA_ARRAY(fn->arena, ir_region *, probes->hook_count + 1);
     for (uint32_t i = 0; i <= probes->hook_count; i++) {
@@ -176,7 +205,7 @@ import_hooks *import_enter_hooks(ir_function *fn, const jit_probes *probes, impo
     if (probes->needs & ILK_SKIPS_BODY)
         store_value(fn, hooks, result_of(hooks), import_zero(fn, result_of(hooks)->type));
     for (uint32_t i = 0; i < probes->hook_count; i++)
-        call_hook(fn, hooks, i, probes->hooks[i].enter);
+        call_enter(fn, hooks, i);
 
     if (probes->needs & ILK_SKIPS_BODY)
         return_if_skipped(fn, hooks, result_address);

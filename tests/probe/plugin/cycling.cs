@@ -1,4 +1,4 @@
-// Equal hooks come and go, on a method and on one that it inlines, and each round sees just the calls made meanwhile.
+// Hooks that differ only in their data come and go, on a method and on one that it inlines, and each round sees just the calls made meanwhile.
 using System;
 using System.Runtime.CompilerServices;
 
