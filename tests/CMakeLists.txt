@@ -53,11 +53,11 @@ set(x86_twin_of_default x86)
 set(x86_twin_of_optimised x86-optimised)
 set(x86_twin_of_gc-stress x86-gc-stress)
 
-# ilk_add_program_tests(FOLDER [FROM_SOURCE] [MODES MODE...])
+# ilk_add_program_tests(FOLDER [FROM_SOURCE] [WITH COMMON.cs] [MODES MODE...])
 # Runs each .il and .cs file of FOLDER in each mode, and judges it by its own comments (see harness/check-program).
 # With FROM_SOURCE, `ilk run` compiles the C# itself. A file leaves modes out with `// skip-mode: MODE... (why)`.
 function(ilk_add_program_tests folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg FROM_SOURCE "" MODES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg FROM_SOURCE WITH MODES)
   if(NOT arg_MODES)
     set(arg_MODES default first optimised gc-stress)
   endif()
@@ -72,7 +72,7 @@ function(ilk_add_program_tests folder)
     set(program ${source})
     if(source MATCHES "\\.cs$" AND NOT arg_FROM_SOURCE)
       set(program ${CMAKE_CURRENT_BINARY_DIR}/${name}.exe)
-      ilk_compile_csharp(${source} ${program})
+      ilk_compile_csharp("${source};${arg_WITH}" ${program})
       list(APPEND compiled ${program})
     endif()
 

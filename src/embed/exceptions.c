@@ -1,5 +1,5 @@
 /* Exceptions as values. None unwinds through the host's frames: it waits in a handle until C or IL takes it. */
-#include "corlib/exceptions.h"
+#include "corlib/core/exceptions.h"
 #include "corlib/access.h"
 #include "embed/guest.h"
 #include "vm/portable.h"

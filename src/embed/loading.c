@@ -1,7 +1,7 @@
 /* Starting the runtime as a guest, and adding assemblies to it. */
 #include "base/diagnostics.h"
 #include "base/fatal.h"
-#include "corlib/program.h"
+#include "corlib/launch/program.h"
 #include "embed/guest.h"
 #include "probe/session.h"
 #include "vm/polls.h"

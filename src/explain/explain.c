@@ -3,7 +3,7 @@
 #include "base/diagnostics.h"
 #include "base/json.h"
 #include "corlib/binding.h"
-#include "corlib/program.h"
+#include "corlib/launch/program.h"
 #include "explain/choice.h"
 #include "explain/output.h"
 #include "explain/sibling.h"

@@ -1,7 +1,7 @@
 #include "probe/breakpoints.h"
 
 #include "base/file.h"
-#include "corlib/source_lines.h"
+#include "corlib/core/source_lines.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
 #include "probe/session.h"

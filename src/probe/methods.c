@@ -2,7 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/json.h"
-#include "corlib/reflection.h"
+#include "corlib/reflection/reflection.h"
 #include "flow/stack.h"
 #include "probe/session.h"
 #include "vm/methods.h"

@@ -1,6 +1,7 @@
 #include "probe/patterns.h"
 
 #include "base/diagnostics.h"
+#include "base/vec.h"
 #include "probe/ending.h"
 #include "probe/session.h"
 #include "types/search.h"

@@ -2,7 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/source_cache.h"
-#include "corlib/source_lines.h"
+#include "corlib/core/source_lines.h"
 #include "dis/excerpt.h"
 #include "probe/methods.h"
 #include "probe/session.h"

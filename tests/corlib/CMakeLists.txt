@@ -6,7 +6,7 @@ ilk_add_program_tests(endings MODES default optimised)
 ilk_add_program_tests(sources FROM_SOURCE MODES default)
 
 set(extra_references -r:System.Net.Http -r:System.IO.Compression)
-ilk_add_program_tests(system MODES default gc-stress)
+ilk_add_program_tests(system WITH ${CMAKE_CURRENT_SOURCE_DIR}/system/common/Outcomes.cs MODES default gc-stress)
 unset(extra_references)
 
 set(terminal_program ${CMAKE_CURRENT_BINARY_DIR}/terminal.exe)

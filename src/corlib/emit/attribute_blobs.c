@@ -1,9 +1,9 @@
 /* CustomAttributeBuilder: encoding an attribute's arguments (ECMA-335 II.23.3). */
 #include "corlib/emit/generator.h"
 #include "corlib/natives.h"
-#include "corlib/reflection.h"
-#include "corlib/type_names.h"
-#include "corlib/values.h"
+#include "corlib/reflection/reflection.h"
+#include "corlib/reflection/type_names.h"
+#include "corlib/reflection/values.h"
 #include "format/signature.h"
 
 static void add_string(buffer *out, const rt_string *string)

@@ -1,11 +1,12 @@
 /* AssemblyBuilder, ModuleBuilder and TypeBuilder: see emitter.h. An AssemblyBuilder stands on an empty loaded assembly
  * of its name, which answers for its identity. */
-#include "corlib/assemblies.h"
-#include "corlib/domain.h"
+#include "corlib/core/domain.h"
+#include "corlib/core/exceptions.h"
 #include "corlib/emit/emitter.h"
 #include "corlib/emit/pieces.h"
 #include "corlib/natives.h"
-#include "corlib/reflection.h"
+#include "corlib/reflection/assemblies.h"
+#include "corlib/reflection/reflection.h"
 #include "format/signature.h"
 
 #include <ctype.h>
@@ -100,11 +101,10 @@ written_module write_module(emitter e, void (*fill)(emitter *e, gc_object *subje
     buffer file = {0}, symbols = {0};
     write_options options = {.pdb_name = contents.documents.count ? e.symbol_file_name : NULL};
     const char *problem = module_write(&contents, &options, &file, &symbols);
-    char message[256];
-    (void)snprintf(message, sizeof message, "%s", problem ? problem : "");
+    gc_object *refusal = problem ? new_exception("System.NotSupportedException", problem) : NULL;
     module_free(&contents);
-    if (problem)
-        vm_throw_new("System.NotSupportedException", "%s", message);
+    if (refusal)
+        vm_throw(refusal);
     return (written_module){finish_bytes(&file), options.pdb_name ? finish_bytes(&symbols) : NULL};
 }
 

@@ -1,7 +1,7 @@
 /* The rows for a TypeBuilder and its members. */
 #include "corlib/emit/emitter.h"
-#include "corlib/reflection.h"
-#include "corlib/values.h"
+#include "corlib/reflection/reflection.h"
+#include "corlib/reflection/values.h"
 #include "format/keywords.h"
 #include "format/opcodes.h"
 

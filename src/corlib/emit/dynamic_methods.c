@@ -1,9 +1,9 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
-#include "corlib/domain.h"
+#include "corlib/core/domain.h"
 #include "corlib/emit/emitter.h"
 #include "corlib/natives.h"
-#include "corlib/reflection.h"
+#include "corlib/reflection/reflection.h"
 
 #include "types/dynamic.h"
 

@@ -1,8 +1,8 @@
 /* Tokens and signatures for what emitted code refers to (ECMA-335 II.23.2). */
-#include "corlib/assemblies.h"
 #include "corlib/emit/emitter.h"
-#include "corlib/reflection.h"
-#include "corlib/values.h"
+#include "corlib/reflection/assemblies.h"
+#include "corlib/reflection/reflection.h"
+#include "corlib/reflection/values.h"
 #include "format/signature.h"
 
 /* System.Reflection.CallingConventions. */

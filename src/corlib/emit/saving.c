@@ -1,9 +1,9 @@
 /* AssemblyBuilder.Save. The class library saves each module in turn, the one with the manifest last, and signs that. */
 #include "base/file.h"
 #include "base/output_file.h"
-#include "corlib/assemblies.h"
 #include "corlib/emit/emitter.h"
 #include "corlib/natives.h"
+#include "corlib/reflection/assemblies.h"
 
 #include <errno.h>
 #include <unistd.h>

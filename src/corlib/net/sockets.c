@@ -4,9 +4,9 @@
  * the calls in progress, so a call that starts in between does not block either. */
 #include "corlib/net/sockets.h"
 
-#include "corlib/blocking.h"
-#include "corlib/environment.h"
-#include "corlib/files.h"
+#include "corlib/io/files.h"
+#include "corlib/system/environment.h"
+#include "corlib/threading/blocking.h"
 #include "vm/interop.h"
 
 #include <errno.h>

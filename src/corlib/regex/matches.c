@@ -1,7 +1,7 @@
 /* Regex.Run: keeps each pattern's program, and makes Match objects of what the machine finds. */
 #include "corlib/natives.h"
 #include "corlib/regex/program.h"
-#include "corlib/strings.h"
+#include "corlib/text/strings.h"
 
 enum {
     OPTION_RIGHT_TO_LEFT = 0x40,

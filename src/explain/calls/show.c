@@ -2,7 +2,7 @@
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "corlib/binding.h"
-#include "corlib/program.h"
+#include "corlib/launch/program.h"
 #include "explain/calls/sequence.h"
 #include "explain/calls/signature.h"
 #include "explain/calls/views.h"

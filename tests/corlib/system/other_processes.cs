@@ -1,30 +1,17 @@
 // What Process, FileVersionInfo, PerformanceCounter and WindowsIdentity tell.
 using System;
-using System.ComponentModel;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Security.Principal;
 using System.Threading;
+using static Outcomes;
 
 [assembly: AssemblyFileVersion("1.2.3.4"), AssemblyInformationalVersion("5.6.7.8"), AssemblyCompany("Größe & Co"), AssemblyTitle("A title")]
 
 static class Program
 {
-    static void Show(string label, Func<object> action)
-    {
-        object result;
-        try {
-            result = action();
-        } catch (Win32Exception e) {
-            result = "error " + e.NativeErrorCode;
-        } catch (Exception e) {
-            result = e.GetType().Name;
-        }
-        Console.WriteLine(label + ": " + result);
-    }
-
     static Process Shell(string script) => Process.Start(new ProcessStartInfo("sh", $"-c '{script}'") {
         UseShellExecute = false, RedirectStandardInput = true, RedirectStandardOutput = true,
     });

@@ -7,20 +7,10 @@ using System.IO.MemoryMappedFiles;
 using System.IO.Pipes;
 using System.Threading;
 using System.Threading.Tasks;
+using static Outcomes;
 
 static class Program
 {
-    static void Show(string label, Func<object> action)
-    {
-        object result;
-        try {
-            result = action();
-        } catch (Exception e) {
-            result = e.GetType().Name;
-        }
-        Console.WriteLine(label + ": " + result);
-    }
-
     static void AnonymousPipes()
     {
         using (var server = new AnonymousPipeServerStream(PipeDirection.Out)) {

@@ -9,22 +9,10 @@ using System.Net.Sockets;
 using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
+using static Outcomes;
 
 static class Program
 {
-    static void Show(string label, Func<object> action)
-    {
-        object result;
-        try {
-            result = action();
-        } catch (SocketException e) {
-            result = e.SocketErrorCode;
-        } catch (Exception e) {
-            result = e.GetType().Name;
-        }
-        Console.WriteLine(label + ": " + result);
-    }
-
     static void Try(string label, Action action) => Show(label, () => { action(); return "done"; });
     static byte[] Bytes(string text) => Encoding.ASCII.GetBytes(text);
     static Socket Tcp() => new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp);

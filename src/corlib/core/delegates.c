@@ -1,0 +1,41 @@
+/* Delegates made by reflection or by combining. */
+#include "vm/delegates.h"
+
+#include "corlib/natives.h"
+#include "corlib/reflection/reflection.h"
+
+/* The class library has checked the signatures. */
+static gc_object *create_delegate(const gc_object *type, gc_object *target, gc_object *method_info)
+{
+    rt_method *method = method_in(method_info);
+    if (method->owner->is_open || (method->argument_count && !method->definition))
+        throw_argument("System.ArgumentException", "method", "Cannot bind to an open generic method.");
+    gc_object *delegate = vm_new(type_in(type));
+    vm_bind_delegate(delegate, target, target && method->is_virtual ? vm_find_override(target, method) : method);
+    if (!method->token)
+        SET_REFERENCE(delegate, "method_info", method_info);
+    return delegate;
+}
+
+static gc_object *new_delegate_like(const gc_object *model)
+{
+    return vm_new_multicast_delegate(rt_type_of(model));
+}
+
+/* Settles the common case without making a MethodInfo for each side. */
+static bool delegates_are_equal(gc_object *self, gc_object *other, rt_method *method)
+{
+    if (!other || other->descriptor != self->descriptor || FIELD(gc_object *, self, "delegates") ||
+        FIELD(gc_object *, other, "delegates"))
+        return ORIGINAL(method, bool, gc_object *, gc_object *)(self, other);
+    return FIELD(gc_object *, self, "m_target") == FIELD(gc_object *, other, "m_target") &&
+           FIELD(rt_method *, self, "method") == FIELD(rt_method *, other, "method");
+}
+
+const native delegate_natives[] = {
+    CLASS("System.Delegate"),
+    NATIVE("CreateDelegate_internal", create_delegate),
+    NATIVE("AllocDelegateLike_internal", new_delegate_like),
+    FAST_PATH("Equals", delegates_are_equal),
+    END_OF_NATIVES,
+};
