@@ -47,6 +47,18 @@ void json_add_key(buffer *out, const char *key)
     buffer_add_text(out, ": ");
 }
 
+void json_open_object(buffer *out)
+{
+    json_next_item(out);
+    buffer_add_u8(out, '{');
+}
+
+void json_open_member(buffer *out, const char *key, char bracket)
+{
+    json_add_key(out, key);
+    buffer_add_u8(out, (uint8_t)bracket);
+}
+
 void json_string_member(buffer *out, const char *key, const char *text)
 {
     json_add_key(out, key);

@@ -9,9 +9,12 @@ void json_add_string(buffer *out, const char *text);
 
 /* Adds a comma, unless this is the first item of its array or object. */
 void json_next_item(buffer *out);
+/* Starts an object that is an item of the open array. */
+void json_open_object(buffer *out);
 
 /* These start a member of the open object. */
 void json_add_key(buffer *out, const char *key);
+void json_open_member(buffer *out, const char *key, char bracket);
 void json_string_member(buffer *out, const char *key, const char *text);
 void json_number_member(buffer *out, const char *key, uint64_t number);
 void json_bool_member(buffer *out, const char *key, bool value);

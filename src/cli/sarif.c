@@ -129,8 +129,7 @@ static void add_tool(buffer *out)
     json_string_member(out, "semanticVersion", ILK_VERSION);
     open_member(out, "rules", "[");
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        json_next_item(out);
-        buffer_add_u8(out, '{');
+        json_open_object(out);
         json_string_member(out, "id", rules[i].id);
         add_message(out, "shortDescription", rules[i].description);
         buffer_add_u8(out, '}');

@@ -50,6 +50,7 @@ typedef struct native {
     X(attribute_blob)      \
     X(big_integer)         \
     X(builder)             \
+    X(clock)               \
     X(collation)           \
     X(collector)           \
     X(console)             \
@@ -71,6 +72,7 @@ typedef struct native {
     X(host_name)           \
     X(identity)            \
     X(invocation)          \
+    X(lifetime)            \
     X(mapped_file)         \
     X(marshal)             \
     X(math)                \
@@ -86,6 +88,7 @@ typedef struct native {
     X(process)             \
     X(process_fact)        \
     X(property)            \
+    X(random)              \
     X(reflection_cache)    \
     X(regex)               \
     X(saving)              \
@@ -100,8 +103,8 @@ typedef struct native {
     X(thread_pool)         \
     X(type)                \
     X(type_name)           \
-    X(version_info)        \
     X(vector)              \
+    X(version_info)        \
     X(wait_handle)         \
     X(watcher)
 

@@ -3,32 +3,19 @@
 #include "base/diagnostics.h"
 #include "format/pattern.h"
 #include "types/members.h"
+#include "types/search.h"
 
 /* Generic recursion can name instances without end. */
 enum { MOST_INSTANCES = 2000 };
 
-static rt_method *method_in_row(rt_assembly *assembly, uint32_t row)
-{
-    return rt_method_from_token(assembly, token_make(TABLE_METHOD_DEF, row), (rt_context){0});
-}
-
 static void check_pattern(arena *a, lister *l, const char *pattern)
 {
-    const image *img = l->assembly->image;
     near_names near = {.pattern = pattern};
-    buffer name = {0};
-    bool is_matched = false;
-    for (uint32_t row = 1; row <= image_row_count(img, TABLE_METHOD_DEF) && !is_matched; row++) {
-        name.size = 0;
-        add_method_full_name(&name, img, row);
-        is_matched = pattern_matches(pattern, buffer_text(&name));
-        near_names_offer(&near, buffer_text(&name));
-    }
-    buffer_free(&name);
-    if (!is_matched)
-        report_file_error(l->options->reporter, l->options->path, "no method matches '%s'%s", pattern,
-                          near_names_advice(a, &near));
-    l->has_failed |= !is_matched;
+    if (rt_next_match(pattern, l->assembly, 0, &near))
+        return;
+    report_file_error(l->options->reporter, l->options->path, "no method matches '%s'%s", pattern,
+                      near_names_advice(a, &near));
+    l->has_failed = true;
 }
 
 method_list choose_methods(arena *a, lister *l)
@@ -46,7 +33,7 @@ method_list choose_methods(arena *a, lister *l)
         add_method_full_name(&name, img, row);
         if (!filter_matches(&options->methods, buffer_text(&name)))
             continue;
-        rt_method *method = method_in_row(l->assembly, row);
+        rt_method *method = rt_method_in_row(l->assembly, row);
         if (!method)
             report_method_failure(l, buffer_text(&name));
         else if (rt_method_has_body(method) || (l->takes_imports && method->attributes & METHOD_ATTR_PINVOKE))
@@ -109,7 +96,7 @@ method_list find_instances(arena *a, rt_assembly *assembly)
 {
     instance_search s = {.memory = a, .assembly = assembly};
     for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_METHOD_DEF); row++) {
-        rt_method *method = method_in_row(assembly, row);
+        rt_method *method = rt_method_in_row(assembly, row);
         if (method && rt_method_has_body(method))
             search_method(&s, method);
     }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/vec.h"
+#include "corlib/access.h"
 #include "format/pattern.h"
 #include "probe/frames.h"
 #include "probe/methods.h"
@@ -46,7 +47,7 @@ static bool covers(rt_method *method, void *attachment)
     const probe_request *request = &((const ilk_attachment *)attachment)->request;
     if (request->method)
         return method == request->method ||
-               (method->token == request->method->token && probe_definition_of(method) == request->method);
+               (method->token == request->method->token && declaration_of(method) == request->method);
     if (!request->filter.include_count && method->owner->assembly->manifest != probe_program)
         return false;
     buffer name = {0};

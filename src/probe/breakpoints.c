@@ -1,6 +1,7 @@
 #include "probe/breakpoints.h"
 
 #include "base/file.h"
+#include "corlib/access.h"
 #include "corlib/core/source_lines.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
@@ -45,7 +46,7 @@ static void add_line(breakpoint *b, const line_search *search)
     arena scratch = {0};
     uint32_t first = b->sites.count, best_line = UINT32_MAX;
     for (uint32_t row = 0; (row = rt_next_match("*", probe_program, row, NULL)); arena_reset(&scratch)) {
-        rt_method *method = probe_method_at(probe_program, row);
+        rt_method *method = rt_method_in_row(probe_program, row);
         method_debug_info symbols =
             debug_info_of_method(&scratch, symbols_of(probe_program), token_make(TABLE_METHOD_DEF, row), 0);
         VEC_EACH (start, &symbols.lines) {
@@ -92,7 +93,7 @@ static void add_offset(breakpoint *b, rt_method *method, const char *text)
     unsigned long offset = strtoul(text + strlen("IL_"), &end, 16);
     const stepped_method *listed = method && !*end && offset <= UINT32_MAX ? stepped_method_of(method) : NULL;
     if (listed && stepped_instruction_at(listed, (uint32_t)offset))
-        VEC_PUSH(&memory, &b->sites, (site){probe_definition_of(method), (uint32_t)offset});
+        VEC_PUSH(&memory, &b->sites, (site){declaration_of(method), (uint32_t)offset});
 }
 
 /* Places. */
@@ -136,7 +137,7 @@ static void find_sites(breakpoint *b, const step_position *at, const char *scope
     if (!scope)
         add_offset(b, at->method->method, spot);
     for (uint32_t row = 0; scope && (row = rt_next_match(methods, probe_program, row, NULL));)
-        add_offset(b, probe_method_at(probe_program, row), spot);
+        add_offset(b, rt_method_in_row(probe_program, row), spot);
 }
 
 static void describe_sites(buffer *out, const breakpoint *b)

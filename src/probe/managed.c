@@ -81,7 +81,7 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     const ilk_method *unfit = NULL;
     near_names near = {.pattern = name};
     for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, &near));) {
-        rt_method *method = probe_method_at(assembly, row);
+        rt_method *method = rt_method_in_row(assembly, row);
         if (!can_be_hook(method, is_before ? rt_vector_of(object) : object))
             unfit = method ? probe_describe(method) : unfit;
         else if (!hook->method || rt_parameter_count(method) > hook->parameter_count)

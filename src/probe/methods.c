@@ -66,22 +66,12 @@ const ilk_method *probe_newest_method(void)
     return newest;
 }
 
-rt_method *probe_definition_of(rt_method *method)
-{
-    return method->token ? rt_method_in(rt_definition_of(method->owner), method->token) : method;
-}
-
-rt_method *probe_method_at(rt_assembly *assembly, uint32_t row)
-{
-    return rt_method_from_token(assembly, token_make(TABLE_METHOD_DEF, row), (rt_context){0});
-}
-
 const ilk_method *ilk_find_method(const char *name, int parameter_count)
 {
     rt_assembly_walk walk = {.program = probe_program};
     for (rt_assembly *assembly; probe_require_program() && (assembly = rt_next_assembly(&walk));) {
         for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, NULL));) {
-            rt_method *method = probe_method_at(assembly, row);
+            rt_method *method = rt_method_in_row(assembly, row);
             if (method && (parameter_count < 0 || rt_parameter_count(method) == (uint32_t)parameter_count))
                 return probe_describe(method);
         }

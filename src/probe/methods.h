@@ -27,9 +27,4 @@ ilk_method *probe_describe(rt_method *method);
 /* With `older`, all that have been described. */
 const ilk_method *probe_newest_method(void);
 
-/* The method itself, unless it or its type is a generic instance. */
-rt_method *probe_definition_of(rt_method *method);
-/* NULL, with rt_last_error set, if it does not load. */
-rt_method *probe_method_at(rt_assembly *assembly, uint32_t row);
-
 #endif

@@ -1,6 +1,7 @@
 #include "probe/profile_summary.h"
 
 #include "base/diagnostics.h"
+#include "corlib/access.h"
 #include "probe/methods.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method)
                             : other->token == own->token && other->owner->assembly == own->owner->assembly)
             return b->result.entries.items[probe.index];
     }
-    const ilk_method *definition = probe_describe(probe_definition_of(method->method));
+    const ilk_method *definition = probe_describe(declaration_of(method->method));
     profile_entry *entry = ARENA_NEW(&b->memory, profile_entry);
     *entry = (profile_entry){.method = definition ? definition : method, .label = method->printable_name};
     hash_insert(&b->memory, &b->entry_index, hash, b->result.entries.count);

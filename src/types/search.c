@@ -1,6 +1,7 @@
 #include "types/search.h"
 
 #include "format/flags.h"
+#include "types/members.h"
 
 rt_assembly *rt_next_assembly(rt_assembly_walk *walk)
 {
@@ -32,6 +33,11 @@ uint32_t rt_next_match(const char *pattern, const rt_assembly *assembly, uint32_
     }
     buffer_free(&name);
     return row <= last_row ? row : 0;
+}
+
+rt_method *rt_method_in_row(rt_assembly *assembly, uint32_t row)
+{
+    return rt_method_from_token(assembly, token_make(TABLE_METHOD_DEF, row), (rt_context){0});
 }
 
 bool rt_can_match(rt_assembly *program, const char *pattern, buffer *miss)

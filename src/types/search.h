@@ -18,6 +18,9 @@ rt_assembly *rt_next_assembly(rt_assembly_walk *walk);
 /* The next MethodDef row after `row` that the pattern matches, or 0. Each that it passes goes to `near`, if given. */
 uint32_t rt_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near);
 
+/* The method of a MethodDef row. NULL, with rt_last_error set, if it does not load. */
+rt_method *rt_method_in_row(rt_assembly *assembly, uint32_t row);
+
 /* Whether the pattern matches a method with code. If not, it appends the error to `miss`. */
 bool rt_can_match(rt_assembly *program, const char *pattern, buffer *miss);
 /* Whether the program, or a library of its own that is loaded by now, emits code or loads assemblies. */

@@ -1,16 +1,8 @@
 #include "corlib/core/domain.h"
 
-#include "corlib/core/exceptions.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
-#include "vm/threads.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-static const corlib_program *program;
-static int32_t exit_code;
-static atomic_bool is_shutting_down;
 
 /* Their addresses are the keys of the domain's objects. */
 static const char domain_key, setup_key, data_key, context_key;
@@ -35,10 +27,10 @@ static gc_object *domain_setup(void)
     if (setup)
         return setup;
     setup = vm_new(CORE_TYPE("System.AppDomainSetup"));
-    size_t folder_length = (size_t)(strrchr(program->path, '/') + 1 - program->path);
-    SET_REFERENCE(setup, "application_base", vm_string_from_utf8(program->path, folder_length));
+    size_t folder_length = (size_t)(strrchr(program_path(), '/') + 1 - program_path());
+    SET_REFERENCE(setup, "application_base", vm_string_from_utf8(program_path(), folder_length));
     buffer configuration = {0};
-    buffer_printf(&configuration, "%s.config", program->path);
+    buffer_printf(&configuration, "%s.config", program_path());
     SET_REFERENCE(setup, "configuration_file", finish_string(&configuration));
     return memo_add_object(key, setup);
 }
@@ -51,7 +43,7 @@ rt_string *appended_private_path(void)
 
 static rt_string *friendly_name(void)
 {
-    return vm_string_from_text(strrchr(program->path, '/') + 1);
+    return vm_string_from_text(strrchr(program_path(), '/') + 1);
 }
 
 static gc_object *constructed_once(const void *key_subject, rt_method *constructor)
@@ -111,11 +103,6 @@ static rt_array *loaded_assemblies(UNUSED gc_object *domain, bool is_reflection_
     return assemblies;
 }
 
-static gc_object *entry_assembly(void)
-{
-    return assembly_object(program->assembly);
-}
-
 /* Events. */
 
 rt_assembly *raise_assembly_resolve_event(const rt_string *name, rt_assembly *requester)
@@ -159,146 +146,13 @@ void raise_unhandled_exception_event(gc_object *exception)
     call_delegate(handler, (void *[]){&domain, &details});
 }
 
-static void raise_process_exit_event(void)
+void raise_process_exit_event(void)
 {
     static atomic_flag is_raised = ATOMIC_FLAG_INIT;
     gc_object *domain = existing_domain();
     gc_object *handler = domain ? FIELD(gc_object *, domain, "ProcessExit") : NULL;
     if (handler && !atomic_flag_test_and_set(&is_raised))
         call_delegate(handler, (void *[]){&domain, vm_initialized_static(CORE_FIELD("System.EventArgs", "Empty"))});
-}
-
-/* Starting and ending. */
-
-/* These two choose the objects to finalize at the end, under the collector's lock. Of mscorlib's own finalizers, only a
- * file's does what the end of the process would not, and passing over the rest spares most programs a thread. */
-
-static const rt_field *file_ownership;
-
-static bool is_outside_mscorlib(const gc_object *object)
-{
-    return rt_type_of(object)->assembly != rt_core_assembly(vm_world);
-}
-
-static bool is_open_file(const gc_object *object)
-{
-    return rt_type_of(object) == file_ownership->owner && ((const bool *)object)[file_ownership->offset];
-}
-
-/* Files come last, since the other finalizers may write to them. */
-static void shut_down(void)
-{
-    raise_process_exit_event();
-    if (program->is_guest || atomic_exchange(&is_shutting_down, true))
-        return;
-    file_ownership = CORE_FIELD("System.IO.FileStream", "owner");
-    if (vm_finalize_at_exit(is_outside_mscorlib))
-        vm_finalize_at_exit(is_open_file);
-}
-
-/* Main takes a string[] or nothing, and returns an integer or nothing. */
-static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status)
-{
-    const rt_signature *signature = require_signature(entry_point);
-    rt_kind result = signature->result->kind;
-    bool takes_strings = signature->parameter_count == 1 && signature->parameters[0] == rt_type_of(&arguments->header);
-    if (!entry_point->is_static || (signature->parameter_count && !takes_strings) ||
-        (result != RT_VOID && result != RT_I4 && result != RT_U4))
-        vm_throw_new("System.InvalidProgramException",
-                     "The entry point %s must be static, take string[] or nothing, and return int32, uint32 or void.",
-                     entry_point->name);
-
-    if (result == RT_VOID)
-        ((void (*)(rt_array *))vm_method_entry(entry_point))(arguments);
-    else
-        *status = ((int32_t(*)(rt_array *))vm_method_entry(entry_point))(arguments);
-}
-
-static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, rt_array *arguments)
-{
-    rt_method *entry_point = VM_LOADED(rt_entry_point(assembly_of(assembly)));
-    int32_t status = 0;
-    call_main(entry_point, arguments ? arguments : new_string_vector(NULL, 0), &status);
-    return status;
-}
-
-static void run_to_the_end(void *entry_point)
-{
-    call_main(entry_point, new_string_vector(program->arguments, program->argument_count), &exit_code);
-    vm_wait_for_foreground_threads();
-    shut_down();
-}
-
-void corlib_set_program(const corlib_program *to_run)
-{
-    program = to_run;
-}
-
-int corlib_run_program(rt_method *entry_point)
-{
-    gc_object *exception = vm_try(run_to_the_end, entry_point);
-    if (exception)
-        end_with_unhandled_exception(exception);
-    return exception ? EXIT_FAILURE : exit_code;
-}
-
-const char *program_path(void)
-{
-    return program->path;
-}
-
-const char *program_emitted_folder(void)
-{
-    return program->emitted_folder;
-}
-
-const char *program_launcher(void)
-{
-    return program->launcher;
-}
-
-void end_with_failure(const char *failure)
-{
-    program->end(EXIT_FAILURE, failure);
-}
-
-void require_right_to_exit(const char *request)
-{
-    if (program->is_guest)
-        vm_throw_new("System.Security.SecurityException", "%s, but only its host may end the process", request);
-}
-
-static void exit_program(int32_t status)
-{
-    char request[64];
-    (void)snprintf(request, sizeof request, "the program called Environment.Exit(%d)", status);
-    require_right_to_exit(request);
-    exit_code = status;
-    shut_down();
-    program->end(exit_code, NULL);
-}
-
-static int32_t get_exit_code(void)
-{
-    return exit_code;
-}
-
-static void set_exit_code(int32_t status)
-{
-    exit_code = status;
-}
-
-static bool has_shutdown_started(void)
-{
-    return is_shutting_down;
-}
-
-static rt_array *command_line(void)
-{
-    rt_array *words = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)program->argument_count + 1);
-    for (size_t i = 0; i <= program->argument_count; i++)
-        set_element(words, i, (gc_object *)vm_string_from_text(i ? program->arguments[i - 1] : program->path));
-    return words;
 }
 
 const native domain_natives[] = {
@@ -310,7 +164,6 @@ const native domain_natives[] = {
     NATIVE("GetData", get_data),
     NATIVE("SetData(String,Object)", set_data),
     NATIVE("GetAssemblies(Boolean)", loaded_assemblies),
-    NATIVE("ExecuteAssembly(Assembly,String[])", execute_assembly),
     NATIVE("InternalGetContext", default_context),
     NATIVE("InternalGetDefaultContext", default_context),
     NATIVE("InternalSetContext", default_context),
@@ -331,15 +184,5 @@ const native domain_natives[] = {
 
     CLASS("System.Security.SecurityManager"),
     NATIVE("get_SecurityEnabled", always_false),
-
-    CLASS("System.Reflection.Assembly"),
-    NATIVE("GetEntryAssembly", entry_assembly),
-
-    CLASS("System.Environment"),
-    NATIVE("Exit", exit_program),
-    NATIVE("get_ExitCode", get_exit_code),
-    NATIVE("set_ExitCode", set_exit_code),
-    NATIVE("get_HasShutdownStarted", has_shutdown_started),
-    NATIVE("GetCommandLineArgs", command_line),
     END_OF_NATIVES,
 };

@@ -1,36 +1,12 @@
-/* The one application domain: the program that runs in it, its events, and how it ends. */
+/* The one application domain: its setup, its data and its events. */
 #ifndef ILK_CORLIB_CORE_DOMAIN_H
 #define ILK_CORLIB_CORE_DOMAIN_H
 
 #include "jit/objects.h"
 #include "types/world.h"
 
-typedef struct corlib_program {
-    rt_assembly *assembly;
-    const char *path; /* absolute: of the source, if it was built from one */
-    const char *const *arguments;
-    size_t argument_count;
-    const char *launcher; /* as in ilk_run_options */
-    bool is_guest;        /* of a host, which alone may end the process */
-    /* Ends the process, unless it is a guest. `failure` says why, or is NULL when the program itself chose the status.
-     */
-    void (*end)(int status, const char *failure);
-    const char *emitted_folder; /* as in ilk_run_options */
-} corlib_program;
-
-/* Keeps `to_run`. No managed code may run before this. */
-void corlib_set_program(const corlib_program *to_run);
-/* Runs the entry point, waits for the foreground threads, and returns the exit status. */
-int corlib_run_program(rt_method *entry_point);
-
-const char *program_path(void);
-const char *program_launcher(void);
-const char *program_emitted_folder(void);
-/* Returns if the program is a guest. */
-void end_with_failure(const char *failure);
-/* Throws if the program is a guest. `request` names what it tried. */
-void require_right_to_exit(const char *request);
 void raise_unhandled_exception_event(gc_object *exception);
+void raise_process_exit_event(void);
 void raise_assembly_load_event(rt_assembly *assembly);
 /* What AppDomain.AppendPrivatePath has been given, or null. */
 rt_string *appended_private_path(void);

@@ -2,6 +2,7 @@
 #include "corlib/core/exceptions.h"
 
 #include "corlib/core/domain.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/core/source_lines.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"

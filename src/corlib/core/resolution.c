@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/xml_tags.h"
 #include "corlib/core/domain.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/emit/pieces.h"
 #include "corlib/reflection/assemblies.h"
 

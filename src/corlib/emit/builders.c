@@ -2,6 +2,7 @@
  * of its name, which answers for its identity. */
 #include "corlib/core/domain.h"
 #include "corlib/core/exceptions.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/emit/emitter.h"
 #include "corlib/emit/pieces.h"
 #include "corlib/natives.h"

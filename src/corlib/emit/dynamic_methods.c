@@ -1,10 +1,10 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
-#include "corlib/core/domain.h"
 #include "corlib/emit/emitter.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 
+#include "corlib/core/lifetime.h"
 #include "types/dynamic.h"
 
 static rt_signature signature_from(const gc_object *result, const rt_array *parameters)

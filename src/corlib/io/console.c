@@ -1,6 +1,6 @@
 /* What the class library's terminfo driver asks of a terminal, and the console's encoding. */
 #include "corlib/natives.h"
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "corlib/threading/blocking.h"
 #include "corlib/threading/threads.h"
 

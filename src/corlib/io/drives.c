@@ -79,8 +79,8 @@ static bool get_space(const uint16_t *point, int32_t length, uint64_t *available
                       uint64_t *free_bytes, int32_t *error)
 {
     enum { PATH_NOT_FOUND = 3 };
-    struct statvfs64 space = {0};
-    *error = statvfs64(text_of_counted_utf16(point, length), &space) == 0 ? 0 : PATH_NOT_FOUND;
+    struct statvfs space = {0};
+    *error = statvfs(text_of_counted_utf16(point, length), &space) == 0 ? 0 : PATH_NOT_FOUND;
     *available_bytes = space.f_bavail * space.f_frsize;
     *total_bytes = space.f_blocks * space.f_frsize;
     *free_bytes = space.f_bfree * space.f_frsize;

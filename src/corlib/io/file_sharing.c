@@ -3,6 +3,7 @@
 #include "corlib/io/files.h"
 
 #include "base/memory.h"
+#include "corlib/io/descriptors.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -12,7 +13,7 @@
 
 typedef struct open_file {
     dev_t device;
-    ino64_t inode;
+    ino_t inode;
     int32_t sharing;
     uint32_t stream_count;
 } open_file;
@@ -56,8 +57,8 @@ static open_file *join_streams(const open_file *wanted, file_access access)
 bool claim_file(int descriptor, file_access access, int32_t sharing)
 {
     release_claim(descriptor); /* of a stream whose descriptor was closed behind its back */
-    struct stat64 status;
-    if (fstat64(descriptor, &status) < 0 || !S_ISREG(status.st_mode))
+    struct stat status;
+    if (fstat(descriptor, &status) < 0 || !S_ISREG(status.st_mode))
         return true;
     pthread_mutex_lock(&mutex);
     open_file *file = *claim_of(descriptor) =

@@ -1,13 +1,12 @@
 /* System.IO.MonoIO, which FileStream is built on. A handle is a file descriptor, and errors are Win32's numbers. */
 #include "corlib/io/files.h"
 
+#include "corlib/io/descriptors.h"
 #include "corlib/natives.h"
-#include "corlib/threading/blocking.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -38,76 +37,6 @@ bool check_file_call(int64_t result, io_error *error)
     return result >= 0;
 }
 
-void *descriptor_record(const void *table, intptr_t descriptor, size_t size_bytes)
-{
-    memo_key key = {table, (uintptr_t)descriptor};
-    uintptr_t known = memo_find(key);
-    if (known)
-        return (void *)known;
-    void *fresh = memory_allocate(1, size_bytes);
-    void *record = (void *)memo_add(key, (uintptr_t)fresh);
-    if (record != fresh)
-        free(fresh);
-    return record;
-}
-
-/* A handler, unlike SIG_IGN, is not passed on to the programs that this one starts. */
-static void on_broken_pipe(UNUSED int number)
-{
-}
-
-static void survive_broken_pipes(void)
-{
-    static atomic_bool is_done;
-    struct sigaction present;
-    if (!is_done && sigaction(SIGPIPE, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-        sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe, .sa_flags = SA_RESTART}, NULL);
-    is_done = true;
-}
-
-/* Whether to try a failed transfer again. A parent may have left a standard stream non-blocking. */
-static bool resumes(blocked_call *call)
-{
-    return errno == EAGAIN ? poll_subjects(call, -1) > 0 : may_resume(call);
-}
-
-int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count)
-{
-    blocked_call call;
-    begin_call(&call, &(struct pollfd){.fd = (int)descriptor, .events = POLLIN}, 1);
-    ssize_t done;
-    do
-        done = read((int)descriptor, bytes, (size_t)count);
-    while (done < 0 && resumes(&call));
-    end_call(&call);
-    return (int32_t)done;
-}
-
-static bool ends_with_console;
-
-void end_when_console_closes(void)
-{
-    ends_with_console = true;
-}
-
-int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count)
-{
-    survive_broken_pipes();
-    blocked_call call;
-    begin_call(&call, &(struct pollfd){.fd = (int)descriptor, .events = POLLOUT}, 1);
-    ssize_t done;
-    do
-        done = write((int)descriptor, bytes, (size_t)count);
-    while (done < 0 && resumes(&call));
-    if (done < 0 && errno == EPIPE && ends_with_console &&
-        (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)) {
-        (void)signal(SIGPIPE, SIG_DFL);
-        (void)raise(SIGPIPE);
-    }
-    end_call(&call);
-    return (int32_t)done;
-}
-
 /* Opening and closing. */
 
 enum { OPTION_TEMPORARY = 1, OPTION_DELETE_ON_CLOSE = 0x4000000 };
@@ -134,7 +63,7 @@ int open_flags_for(file_mode mode)
         [MODE_CREATE_NEW] = O_CREAT | O_EXCL, [MODE_CREATE] = O_CREAT | O_TRUNC, [MODE_OPEN] = 0,
         [MODE_OPEN_OR_CREATE] = O_CREAT,      [MODE_TRUNCATE] = O_TRUNC,         [MODE_APPEND] = O_CREAT,
     };
-    return flags[mode] | O_CLOEXEC | O_LARGEFILE;
+    return flags[mode] | O_CLOEXEC;
 }
 
 static bool close_file(intptr_t descriptor, io_error *error)
@@ -152,11 +81,11 @@ static bool close_file(intptr_t descriptor, io_error *error)
 /* As O_TRUNC does. One that is empty is only touched: ext4 writes out a truncated file when it is closed. */
 static bool empty_file(int descriptor)
 {
-    struct stat64 status;
-    if (fstat64(descriptor, &status) < 0 || !S_ISREG(status.st_mode))
+    struct stat status;
+    if (fstat(descriptor, &status) < 0 || !S_ISREG(status.st_mode))
         return true;
     if (status.st_size)
-        return TEMP_FAILURE_RETRY(ftruncate64(descriptor, 0)) == 0;
+        return TEMP_FAILURE_RETRY(ftruncate(descriptor, 0)) == 0;
     futimens(descriptor, NULL);
     return true;
 }
@@ -234,7 +163,7 @@ static bool cancel_reads(UNUSED intptr_t descriptor, io_error *error)
 /* SeekOrigin has the values of SEEK_SET, SEEK_CUR and SEEK_END. */
 static int64_t seek_file(intptr_t descriptor, int64_t offset, int32_t origin, io_error *error)
 {
-    int64_t position = lseek64((int)descriptor, offset, origin);
+    int64_t position = lseek((int)descriptor, offset, origin);
     check_file_call(position, error);
     return position;
 }
@@ -246,20 +175,20 @@ static bool flush_file(intptr_t descriptor, io_error *error)
 
 static int64_t get_file_length(intptr_t descriptor, io_error *error)
 {
-    struct stat64 status;
-    return check_file_call(fstat64((int)descriptor, &status), error) ? status.st_size : -1;
+    struct stat status;
+    return check_file_call(fstat((int)descriptor, &status), error) ? status.st_size : -1;
 }
 
 static bool set_file_length(intptr_t descriptor, int64_t length, io_error *error)
 {
-    return check_file_call(TEMP_FAILURE_RETRY(ftruncate64((int)descriptor, length)), error);
+    return check_file_call(TEMP_FAILURE_RETRY(ftruncate((int)descriptor, length)), error);
 }
 
 static int32_t get_file_type(intptr_t descriptor, io_error *error)
 {
     enum { TYPE_UNKNOWN, TYPE_DISK, TYPE_CHARACTER, TYPE_PIPE };
-    struct stat64 status;
-    if (!check_file_call(fstat64((int)descriptor, &status), error))
+    struct stat status;
+    if (!check_file_call(fstat((int)descriptor, &status), error))
         return TYPE_UNKNOWN;
     /* Standard streams are never sought in: the shell may share their position with other processes. */
     if (descriptor <= STDERR_FILENO || S_ISCHR(status.st_mode))
@@ -269,7 +198,7 @@ static int32_t get_file_type(intptr_t descriptor, io_error *error)
 
 static void set_lock(intptr_t descriptor, short type, int64_t position, int64_t length, io_error *error)
 {
-    struct flock64 range = {.l_type = type, .l_whence = SEEK_SET, .l_start = position, .l_len = length};
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = position, .l_len = length};
     if (!check_file_call(fcntl((int)descriptor, F_OFD_SETLK, &range), error))
         *error = IO_LOCK_VIOLATION;
 }
@@ -319,8 +248,8 @@ enum {
 
 static int32_t get_attributes(const uint16_t *path, io_error *error)
 {
-    struct stat64 status;
-    if (!check_file_call(stat64(text_of_utf16(path), &status), error))
+    struct stat status;
+    if (!check_file_call(stat(text_of_utf16(path), &status), error))
         return -1;
     int32_t attributes =
         (S_ISDIR(status.st_mode) ? ATTRIBUTE_DIRECTORY : 0) | (status.st_mode & S_IWUSR ? 0 : ATTRIBUTE_READ_ONLY);
@@ -330,8 +259,8 @@ static int32_t get_attributes(const uint16_t *path, io_error *error)
 static bool set_attributes(const uint16_t *name, int32_t attributes, io_error *error)
 {
     const char *path = text_of_utf16(name);
-    struct stat64 status;
-    if (!check_file_call(stat64(path, &status), error))
+    struct stat status;
+    if (!check_file_call(stat(path, &status), error))
         return false;
     mode_t mode = attributes & ATTRIBUTE_READ_ONLY ? status.st_mode & ~0222U : status.st_mode | S_IWUSR;
     if (attributes & ATTRIBUTE_EXECUTABLE)

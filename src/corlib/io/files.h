@@ -1,9 +1,8 @@
-/* Opening files as System.IO asks, and keeping facts about those that are open. */
+/* Opening files as System.IO asks. */
 #ifndef ILK_CORLIB_IO_FILES_H
 #define ILK_CORLIB_IO_FILES_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 /* System.IO.FileMode. */
@@ -45,18 +44,8 @@ bool check_file_call(int64_t result, io_error *error);
 /* The flags for open, but for the kind of access. */
 int open_flags_for(file_mode mode);
 
-/* read and write, which Thread.Abort can cut short. Writing to a pipe that nobody reads fails, and ends no process. */
-int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count);
-int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count);
-
-/* A record that starts zeroed and lasts, one for each table and number of a descriptor. Any address names a table. */
-void *descriptor_record(const void *table, intptr_t descriptor, size_t size_bytes);
-
 /* file_sharing.c. The first fails if the FileShare of a stream in this process forbids it. */
 bool claim_file(int descriptor, file_access access, int32_t sharing);
 void release_claim(int descriptor);
-
-/* The class library ignores a console that nobody reads, so without this an endless program would outlive `| head`. */
-void end_when_console_closes(void);
 
 #endif

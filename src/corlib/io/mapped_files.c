@@ -56,12 +56,12 @@ static mapping *adopt_file(int descriptor, int64_t *capacity, map_error *error)
         *error = errno == ENOENT ? MAP_NO_SUCH_FILE : errno == EEXIST ? MAP_FILE_EXISTS : MAP_CANNOT_OPEN;
         return NULL;
     }
-    struct stat64 status = {0};
-    fstat64(descriptor, &status);
+    struct stat status = {0};
+    fstat(descriptor, &status);
     if (!*capacity)
         *capacity = status.st_size;
     *error = !*capacity ? MAP_EMPTY_FILE : *capacity < status.st_size ? MAP_CAPACITY_BELOW_SIZE : MAP_OK;
-    if (!*error && *capacity > status.st_size && ftruncate64(descriptor, *capacity) < 0)
+    if (!*error && *capacity > status.st_size && ftruncate(descriptor, *capacity) < 0)
         *error = MAP_CANNOT_OPEN;
     if (*error) {
         close(descriptor);
@@ -144,8 +144,8 @@ static map_error map_view(const mapping *m, int64_t offset, int64_t *size_bytes,
         [MAP_READ_EXECUTE] = PROT_READ | PROT_EXEC,
         [MAP_READ_WRITE_EXECUTE] = PROT_READ | PROT_WRITE | PROT_EXEC,
     };
-    struct stat64 status;
-    if (fstat64(m->descriptor, &status) < 0 || offset > status.st_size || *size_bytes > status.st_size - offset)
+    struct stat status;
+    if (fstat(m->descriptor, &status) < 0 || offset > status.st_size || *size_bytes > status.st_size - offset)
         return MAP_ACCESS_DENIED;
     if (!*size_bytes)
         *size_bytes = status.st_size - offset;
@@ -153,8 +153,8 @@ static map_error map_view(const mapping *m, int64_t offset, int64_t *size_bytes,
     if ((uint64_t)(*size_bytes + lead_bytes) > SIZE_MAX)
         return MAP_CANNOT_MAP;
     view whole = {.size_bytes = (size_t)(*size_bytes + lead_bytes)};
-    whole.start = mmap64(NULL, whole.size_bytes, protections[access],
-                         access == MAP_COPY_ON_WRITE ? MAP_PRIVATE : MAP_SHARED, m->descriptor, offset - lead_bytes);
+    whole.start = mmap(NULL, whole.size_bytes, protections[access],
+                       access == MAP_COPY_ON_WRITE ? MAP_PRIVATE : MAP_SHARED, m->descriptor, offset - lead_bytes);
     if (whole.start == MAP_FAILED)
         return errno == EACCES ? MAP_ACCESS_DENIED : MAP_CANNOT_MAP;
     *mapped = memcpy(memory_allocate(1, sizeof whole), &whole, sizeof whole);

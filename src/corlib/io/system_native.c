@@ -1,10 +1,11 @@
 /* The part of libSystem.Native that File, Directory, FileSystemWatcher, pipes, Guid and Random import. The runtime's
  * P/Invoke stubs marshal the arguments and keep errno. */
 #include "base/file.h"
-#include "corlib/io/files.h"
+#include "corlib/io/descriptors.h"
 #include "corlib/natives.h"
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "corlib/system/identities.h"
+#include "corlib/system/randomness.h"
 #include "corlib/threading/blocking.h"
 #include "vm/interop.h"
 
@@ -143,8 +144,8 @@ typedef struct file_status {
 
 static int32_t read_status(int folder, const char *path, int flags, file_status *out)
 {
-    struct stat64 status;
-    if (fstatat64(folder, path, &status, flags) < 0)
+    struct stat status;
+    if (fstatat(folder, path, &status, flags) < 0)
         return -1;
     *out = (file_status){
         .mode = (int32_t)status.st_mode,
@@ -189,8 +190,8 @@ static int32_t set_times_in_seconds(const char *path, const int64_t *times)
 
 static int32_t copy_file(intptr_t source, intptr_t destination)
 {
-    struct stat64 original, copy;
-    if (fstat64((int)source, &original) < 0 || fstat64((int)destination, &copy) < 0 ||
+    struct stat original, copy;
+    if (fstat((int)source, &original) < 0 || fstat((int)destination, &copy) < 0 ||
         !copy_to_end((int)source, (int)destination, UINT64_MAX))
         return -1;
     if (!S_ISREG(copy.st_mode))
@@ -216,7 +217,7 @@ static int32_t read_directory(DIR *directory, UNUSED const uint8_t *scratch, UNU
                               directory_entry *out)
 {
     errno = 0;
-    const struct dirent64 *entry = readdir64(directory);
+    const struct dirent *entry = readdir(directory);
     if (!entry) {
         *out = (directory_entry){0};
         return errno ? errno : -1;

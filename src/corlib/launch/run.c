@@ -3,9 +3,9 @@
 
 #include "base/diagnostics.h"
 #include "corlib/binding.h"
-#include "corlib/core/domain.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/core/source_lines.h"
-#include "corlib/io/files.h"
+#include "corlib/io/descriptors.h"
 #include "corlib/launch/program.h"
 #include "types/search.h"
 

@@ -1,7 +1,7 @@
 /* System.IOSelector, under every asynchronous socket operation: it holds a job until its socket is ready, and then
  * gives it to the thread pool. One background thread waits in epoll. Each descriptor is armed for one event at a time,
  * and only while it has jobs. */
-#include "corlib/io/files.h"
+#include "corlib/io/descriptors.h"
 #include "corlib/net/sockets.h"
 #include "corlib/threading/threads.h"
 

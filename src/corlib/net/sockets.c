@@ -4,8 +4,9 @@
  * the calls in progress, so a call that starts in between does not block either. */
 #include "corlib/net/sockets.h"
 
+#include "corlib/io/descriptors.h"
 #include "corlib/io/files.h"
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "corlib/threading/blocking.h"
 #include "vm/interop.h"
 

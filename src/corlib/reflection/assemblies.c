@@ -2,7 +2,6 @@
 #include "corlib/reflection/assemblies.h"
 
 #include "base/file.h"
-#include "corlib/core/domain.h"
 #include "corlib/core/exceptions.h"
 #include "corlib/core/resolution.h"
 #include "corlib/natives.h"

@@ -1,5 +1,6 @@
 #include "corlib/reflection/reflection.h"
 
+#include "abi/c_types.h"
 #include "format/keywords.h"
 
 static _Noreturn void refuse_foreign(const gc_object *object)
@@ -179,14 +180,7 @@ rt_assembly **modules_of(rt_assembly *assembly)
 
 uint32_t parameter_row(const rt_method *method, int32_t position)
 {
-    if (!method->token)
-        return 0;
-    const image *img = method->owner->assembly->image;
-    row_range rows = image_list(img, COLUMN_METHOD_DEF_PARAMS, token_row(method->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
-        if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) == (uint32_t)(position + 1))
-            return row;
-    return 0;
+    return method->token ? abi_parameter_row(method, (uint32_t)(position + 1)) : 0;
 }
 
 static rt_string *read_counted_string(cursor *c)

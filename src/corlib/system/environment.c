@@ -1,4 +1,4 @@
-/* Environment, clocks and randomness. */
+/* What Environment and its like tell of the machine, the user and the variables. */
 #include "corlib/system/environment.h"
 
 #include "base/helper_thread.h"
@@ -6,64 +6,9 @@
 #include "corlib/natives.h"
 #include "corlib/system/identities.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-
-int64_t read_clock(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return ticks_of(now);
-}
-
-int64_t ticks_of_jiffies(int64_t jiffies)
-{
-    return jiffies * (TICKS_PER_SECOND / sysconf(_SC_CLK_TCK));
-}
-
-static int64_t monotonic_ticks(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-static uint32_t tick_count_ms(void)
-{
-    return (uint32_t)(monotonic_ticks() / TICKS_PER_MS);
-}
-
-static int64_t current_file_time(void)
-{
-    return read_clock(CLOCK_REALTIME) + UNIX_EPOCH_FILE_TIME;
-}
-
-void fill_with_random_bytes(uint8_t *bytes, int32_t count)
-{
-    while (count > 0) {
-        ssize_t filled = getrandom(bytes, (size_t)count, 0);
-        if (filled < 0 && errno != EINTR)
-            vm_throw_new("System.Security.Cryptography.CryptographicException", "getrandom: %s", strerror(errno));
-        if (filled > 0) {
-            bytes += filled;
-            count -= (int32_t)filled;
-        }
-    }
-}
-
-/* The kernel's source needs no handle, but the class library takes 0 for a failure. */
-static intptr_t open_random_source(void)
-{
-    return 1;
-}
-
-static intptr_t read_random_source(intptr_t handle, uint8_t *bytes, intptr_t count)
-{
-    fill_with_random_bytes(bytes, (int32_t)count);
-    return handle;
-}
 
 static struct utsname system_names(void)
 {
@@ -208,7 +153,6 @@ const native environment_natives[] = {
     CLASS("System.Environment"),
     NATIVE("get_Platform", platform),
     NATIVE("GetNewLine", new_line),
-    NATIVE("get_TickCount", tick_count_ms),
     NATIVE("get_ProcessorCount", processor_count),
     NATIVE("get_MachineName", machine_name),
     NATIVE("get_UserName", user_name),
@@ -251,20 +195,5 @@ const native environment_natives[] = {
 
     CLASS("Microsoft.Win32.NativeMethods"),
     NATIVE("GetCurrentProcessId", process_id),
-
-    CLASS("System.DateTime"),
-    NATIVE("GetSystemTimeAsFileTime", current_file_time),
-
-    CLASS("System.Diagnostics.Stopwatch"),
-    NATIVE("GetTimestamp", monotonic_ticks),
-
-    CLASS("System.Threading.Timer"),
-    NATIVE("GetTimeMonotonic", monotonic_ticks),
-
-    CLASS("System.Security.Cryptography.RNGCryptoServiceProvider"),
-    NATIVE("RngOpen", always_false), /* says that callers need no lock */
-    NATIVE("RngInitialize", open_random_source),
-    NATIVE("RngGetBytes", read_random_source),
-    NATIVE("RngClose", do_nothing),
     END_OF_NATIVES,
 };

@@ -83,14 +83,14 @@ static bool revert_to_self(void)
 static bool grant_only(const uint16_t *name, mode_t to_file, mode_t to_folder)
 {
     const char *path = text_of_utf16(name);
-    struct stat64 status;
-    return stat64(path, &status) == 0 && chmod(path, S_ISDIR(status.st_mode) ? to_folder : to_file) == 0;
+    struct stat status;
+    return stat(path, &status) == 0 && chmod(path, S_ISDIR(status.st_mode) ? to_folder : to_file) == 0;
 }
 
 static bool denies(const uint16_t *name, mode_t rights)
 {
-    struct stat64 status;
-    return stat64(text_of_utf16(name), &status) == 0 && !(status.st_mode & rights);
+    struct stat status;
+    return stat(text_of_utf16(name), &status) == 0 && !(status.st_mode & rights);
 }
 
 static bool protect_for_user(const uint16_t *path)

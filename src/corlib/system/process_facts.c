@@ -1,9 +1,9 @@
 /* What System.Diagnostics.Process tells of any process, from /proc as proc(5) describes it. */
 #include "base/file.h"
 #include "base/vec.h"
-#include "corlib/core/domain.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/natives.h"
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "corlib/system/processes.h"
 #include "corlib/system/version_info.h"
 
@@ -84,7 +84,7 @@ rt_array *list_process_ids(void)
 {
     VEC(int32_t) ids = {0};
     DIR *folder = opendir("/proc");
-    for (const struct dirent64 *entry; folder && (entry = readdir64(folder));) {
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         int32_t id = (int32_t)strtol(entry->d_name, NULL, 10);
         if (id > 0)
             VEC_PUSH(NULL, &ids, id);

@@ -5,10 +5,11 @@
 #include "corlib/system/processes.h"
 
 #include "base/vec.h"
-#include "corlib/core/domain.h"
+#include "corlib/core/lifetime.h"
 #include "corlib/io/files.h"
 #include "corlib/launch/program.h"
 #include "corlib/natives.h"
+#include "corlib/system/clocks.h"
 #include "corlib/system/environment.h"
 #include "vm/interop.h"
 
@@ -241,8 +242,8 @@ static char *copy_text(arena *memory, const rt_string *string)
 
 static bool is_executable_file(const char *path)
 {
-    struct stat64 status;
-    return stat64(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
 static bool is_url(const char *text)

@@ -2,7 +2,7 @@
  * signal may arrive just before the system call starts, so it is sent again until the call has left the list. */
 #include "corlib/threading/blocking.h"
 
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "vm/polls.h"
 
 #include <errno.h>

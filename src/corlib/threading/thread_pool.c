@@ -4,7 +4,7 @@
  * a while with no work finishing, which means that the workers are blocked. Those end once they have long been idle. */
 #include "base/helper_thread.h"
 #include "corlib/natives.h"
-#include "corlib/system/environment.h"
+#include "corlib/system/clocks.h"
 #include "corlib/threading/threads.h"
 #include "corlib/threading/wait_handles.h"
 #include "vm/threads.h"

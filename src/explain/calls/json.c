@@ -4,25 +4,13 @@
 
 #include <inttypes.h>
 
-static void open_member(buffer *out, const char *key, char bracket)
-{
-    json_add_key(out, key);
-    buffer_add_u8(out, (uint8_t)bracket);
-}
-
-static void open_item(buffer *out)
-{
-    json_next_item(out);
-    buffer_add_u8(out, '{');
-}
-
 static void add_pieces(buffer *out, const char *key, const call_side *side, abi_c_location location)
 {
-    open_member(out, key, '[');
+    json_open_member(out, key, '[');
     if (location.route == ABI_IN_X87)
         buffer_add_text(out, "{\"register\": \"ST0\"}");
     for (const abi_c_piece *piece = location.pieces; piece < location.pieces + location.piece_count; piece++) {
-        open_item(out);
+        json_open_object(out);
         if (piece->place.reg == ABI_NO_REGISTER) {
             json_number_member(out, "stack_offset", piece->place.stack_offset);
             json_number_member(out, "frame_offset", frame_offset(side, piece->place));
@@ -54,9 +42,9 @@ static void add_item_members(arena *a, buffer *out, const call_side *side, const
 
 static void add_printout(buffer *out, const abi_printout *printout)
 {
-    open_member(out, "conversions", '[');
+    json_open_member(out, "conversions", '[');
     VEC_EACH (reading, &printout->readings) {
-        open_item(out);
+        json_open_object(out);
         json_string_member(out, "conversion", reading->conversion);
         json_string_member(out, "wants", reading->wanted);
         json_string_member(out, "looks_in", reading->place);
@@ -71,7 +59,7 @@ static void add_printout(buffer *out, const abi_printout *printout)
 
 static void add_code(arena *a, buffer *out, const char *code)
 {
-    open_member(out, "code", '[');
+    json_open_member(out, "code", '[');
     for (; *code; code = strchr(code, '\n') + 1) {
         json_next_item(out);
         json_add_string(out, arena_copy_text(a, code, strcspn(code, "\n")));
@@ -81,16 +69,16 @@ static void add_code(arena *a, buffer *out, const char *code)
 
 static void add_side(arena *a, buffer *out, const abi_prototype *prototype, const call_side *side)
 {
-    open_member(out, side->architecture == ABI_IA_32 ? "x86" : "x86-64", '{');
-    open_member(out, "arguments", '[');
+    json_open_member(out, side->architecture == ABI_IA_32 ? "x86" : "x86-64", '{');
+    json_open_member(out, "arguments", '[');
     for (uint32_t i = 0; i < prototype->arguments.count; i++) {
-        open_item(out);
+        json_open_object(out);
         add_item_members(a, out, side, &prototype->arguments.items[i], side->locations[i]);
         add_pieces(out, "places", side, side->locations[i]);
         buffer_add_u8(out, '}');
     }
     buffer_add_u8(out, ']');
-    open_member(out, "result", '{');
+    json_open_member(out, "result", '{');
     add_item_members(a, out, side, &prototype->result, side->call.result);
     add_pieces(out, abi_c_is_in_memory(side->call.result) ? "hidden_pointer" : "places", side, side->call.result);
     buffer_add_u8(out, '}');
