@@ -82,6 +82,14 @@ static void adopt_data(assembler *as)
         give_label(as, &fixup->slots);
 }
 
+static void adopt_documents(assembler *as)
+{
+    const module *m = &as->module;
+    for (uint32_t i = 0; i < m->documents.count; i++)
+        hash_insert(&as->arena, &as->document_index, hash_text(0, m->documents.items[i].path), i);
+    as->has_line_directives = m->documents.count > 0;
+}
+
 void adopt_module(assembler *as)
 {
     const uint32_t *counts = as->module.md.row_counts;
@@ -92,5 +100,5 @@ void adopt_module(assembler *as)
     adopt_members(as, COLUMN_FIELD_NAME, COLUMN_FIELD_SIGNATURE);
     adopt_members(as, COLUMN_METHOD_DEF_NAME, COLUMN_METHOD_DEF_SIGNATURE);
     adopt_data(as);
-    as->has_line_directives = as->module.documents.count > 0;
+    adopt_documents(as);
 }

@@ -40,7 +40,7 @@ static void place_instructions(method_code *code)
     code->instructions.items[code->instructions.count].offset = offset;
 }
 
-static uint32_t label_offset(const method_code *code, uint32_t index)
+uint32_t label_offset(const method_code *code, uint32_t index)
 {
     const label *target = &code->labels.items[index];
     return target->kind == LABEL_NUMBER ? target->value : code->instructions.items[target->value].offset;

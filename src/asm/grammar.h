@@ -144,6 +144,8 @@ md_token finish_locals(assembler *as);
 
 /* Adds the current method's body to the module. */
 void encode_method(assembler *as, bool is_well_formed);
+/* Where a label is, once its method has been encoded. */
+uint32_t label_offset(const method_code *code, uint32_t index);
 /* Reports misuse of the stack, and returns its greatest depth. */
 uint32_t check_stack(assembler *as);
 

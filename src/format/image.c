@@ -58,19 +58,10 @@ uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row)
     return lower_bound(img, list, member_row + 1) - 1;
 }
 
-/* How `column` stores `key`, or 0 if it cannot. */
-static uint32_t stored_key(column_id column, md_token key)
-{
-    column_info info = column_infos[column];
-    if (info.kind == CELL_CODED)
-        return coded_index_encode((coded_index)info.target, key);
-    return token_table(key) == info.target ? token_row(key) : 0;
-}
-
 row_range image_find_all(const image *img, column_id column, md_token key)
 {
     assert(column_infos[column].is_sort_key);
-    uint32_t value = stored_key(column, key);
+    uint32_t value = column_encode(column, key);
     uint32_t first = lower_bound(img, column, value);
     uint32_t end = first;
     while (value && image_cell(img, column, end) == value)
@@ -84,7 +75,7 @@ uint32_t image_find(const image *img, column_id column, md_token key)
         row_range found = image_find_all(img, column, key);
         return found.first < found.end ? found.first : 0;
     }
-    uint32_t value = stored_key(column, key);
+    uint32_t value = column_encode(column, key);
     for (uint32_t row = 1; value && row <= img->columns[column].row_count; row++)
         if (image_cell(img, column, row) == value)
             return row;

@@ -135,6 +135,13 @@ static void check_nesting(loader *l, table_id table)
     }
 }
 
+/* II.22 has these ignored. */
+static bool is_left_out(table_id table)
+{
+    return table == TABLE_ENC_LOG || table == TABLE_ENC_MAP || table == TABLE_ASSEMBLY_PROCESSOR ||
+           table == TABLE_ASSEMBLY_OS || table == TABLE_ASSEMBLY_REF_PROCESSOR || table == TABLE_ASSEMBLY_REF_OS;
+}
+
 static void load_tables(loader *l)
 {
     const image *img = l->img;
@@ -143,14 +150,15 @@ static void load_tables(loader *l)
     hash_reserve(NULL, &l->m->signatures.index, method_count / 2);
     *module_cell(l->m, COLUMN_MODULE_NAME, MODULE_TOKEN) = load_cell(l, COLUMN_MODULE_NAME, 1);
     for (table_id table = TABLE_TYPE_REF; table < TABLE_DOCUMENT; table++)
-        if (image_row_count(img, table) && table != TABLE_ENC_LOG && table != TABLE_ENC_MAP)
+        if (image_row_count(img, table) && !is_left_out(table))
             load_table(l, table);
     for (column_id column = 0; column < COLUMN_DOCUMENT_NAME && !l->problem; column++)
         if (column_infos[column].kind == CELL_LIST)
             give_owners(l, column);
     for (uint32_t row = 2; row <= image_row_count(img, TABLE_NESTED_CLASS); row++) {
         l->subject = token_make(TABLE_NESTED_CLASS, row);
-        if (image_cell(img, COLUMN_NESTED_CLASS_NESTED, row) == image_cell(img, COLUMN_NESTED_CLASS_NESTED, row - 1))
+        md_token nested = image_token(img, COLUMN_NESTED_CLASS_NESTED, row);
+        if (nested && image_token(img, COLUMN_NESTED_CLASS_ENCLOSING, row) != enclosing_row(img, nested))
             fail(l, "it nests a class a second time");
     }
     check_nesting(l, TABLE_TYPE_DEF);
@@ -222,6 +230,8 @@ static void load_debug_info(loader *l, module_body *body)
     if (body->point_count)
         body->points = arena_copy(a, l->scratch.bytes, l->scratch.size);
 
+    if (l->m->symbols)
+        body->origin = (body_origin){body->method, body->il.code.size, info.local_count, NULL};
     body->local_names = ARENA_ARRAY(a, local_name, info.local_count);
     for (uint32_t slot = 0; slot < info.local_count; slot++)
         if (info.local_names[slot])
@@ -259,11 +269,9 @@ static void load_documents(loader *l)
     const image *pdb = &l->symbols->pdb;
     for (uint32_t row = 1; row <= image_row_count(pdb, TABLE_DOCUMENT); row++) {
         module_document document = {.path = pdb_document_path(&l->m->arena, pdb, row)};
-        byte_span language = image_guid(pdb, COLUMN_DOCUMENT_LANGUAGE, row);
-        if (language.size)
-            memcpy(document.language, language.bytes, GUID_BYTES);
         VEC_PUSH(&l->m->arena, &l->m->documents, document);
     }
+    l->m->symbols = l->m->documents.count ? pdb : NULL;
 }
 
 static void load_resources(loader *l)

@@ -8,6 +8,7 @@ typedef struct data_loader {
     const image *img;
     data_mark_list marks;
     data_address *addresses; /* by mark */
+    uint32_t alignment;
 } data_loader;
 
 /* `run` is the part of the file that the section's last bytes came from. */
@@ -16,7 +17,7 @@ static data_address copy_mark(data_loader *l, const data_mark *mark, pe_range *r
     data_section section = mark->is_writable ? DATA_WRITABLE : DATA_READ_ONLY;
     buffer *out = &l->m->data[section];
     if (mark->rva - run->rva >= run->size) {
-        buffer_add_zeros(out, (mark->rva - out->size) % WIDEST_ALIGNMENT);
+        buffer_add_zeros(out, (mark->rva - out->size) % l->alignment);
         *run = (pe_range){mark->rva, 0};
     }
     uint32_t copied = run->size - (mark->rva - run->rva);
@@ -51,7 +52,7 @@ static void load_fixup(const data_loader *l, fixup_record record)
 
 bool module_load_data(module *m, const image *img)
 {
-    data_loader l = {m, img, image_data_marks(&m->arena, img), NULL};
+    data_loader l = {m, img, image_data_marks(&m->arena, img), NULL, module_data_alignment(m)};
     l.addresses = ARENA_ARRAY(&m->arena, data_address, l.marks.count);
     pe_range runs[DATA_SECTION_COUNT] = {0};
     for (uint32_t i = 0; i < l.marks.count; i++) {

@@ -36,6 +36,7 @@ static void write_rows(const metadata *md, table_id table, const uint8_t widths[
 static void write_tables(const metadata *md, const metadata_format *format, buffer *out)
 {
     uint32_t wide_heaps = (md->strings.bytes.size > UINT16_MAX ? HEAP_WIDE_STRINGS : 0) |
+                          (md->guids.bytes.size > UINT16_MAX ? HEAP_WIDE_GUIDS : 0) |
                           (md->blobs.bytes.size > UINT16_MAX ? HEAP_WIDE_BLOBS : 0);
     uint32_t counts[TABLE_COUNT];
     uint64_t present = 0;

@@ -68,6 +68,20 @@ md_token module_add_shared(module *m, table_id table, const uint32_t *cells, siz
     return token;
 }
 
+uint32_t module_packing(const module *m, md_token layout)
+{
+    uint32_t packing = *module_cell(m, COLUMN_CLASS_LAYOUT_PACKING_SIZE, layout);
+    return packing && packing <= MAX_PACKING_BYTES && !(packing & (packing - 1)) ? packing : 1;
+}
+
+uint32_t module_data_alignment(const module *m)
+{
+    uint32_t widest = sizeof(uint64_t);
+    for (uint32_t row = 1; row <= m->md.row_counts[TABLE_CLASS_LAYOUT]; row++)
+        widest = module_packing(m, row) > widest ? module_packing(m, row) : widest;
+    return widest;
+}
+
 /* II.24.2.4 */
 static bool needs_care_in_sorting(uint16_t unit)
 {

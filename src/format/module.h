@@ -25,6 +25,13 @@ typedef struct local_name {
     const char *name;
 } local_name;
 
+/* How a body stands to the code that the module's `symbols` describe. All zero if they describe none of it. */
+typedef struct body_origin {
+    md_token method;
+    uint32_t code_size, local_count;
+    uint32_t *moved_offsets; /* where each offset, up to and with `code_size`, now is; NULL if none has moved */
+} body_origin;
+
 typedef struct module_body {
     md_token method;
     method_body il;
@@ -32,6 +39,7 @@ typedef struct module_body {
     sequence_point *points;  /* by rising offset; their documents count from 1 in the module's */
     local_name *local_names;
     uint32_t token_count, point_count, local_name_count;
+    body_origin origin;
 } module_body;
 
 typedef struct module_document {
@@ -73,6 +81,7 @@ typedef struct module {
     hash_table shared_rows;
     VEC(module_body) bodies;
     VEC(module_document) documents;
+    const image *symbols; /* the portable PDB that it was loaded with, whose documents come first; or NULL */
 
     buffer data[DATA_SECTION_COUNT];
     VEC(data_pointer) pointers;
@@ -89,6 +98,8 @@ typedef struct module {
 
 /* The tokens of the two rows that a new module has: itself, and the class of its global members. */
 enum { MODULE_TOKEN = 1, GLOBAL_CLASS_TOKEN = TABLE_TYPE_DEF << 24 | 1 };
+
+enum { MAX_PACKING_BYTES = 128 }; /* II.22.8 */
 
 static inline bool column_holds_signature(column_id column)
 {
@@ -133,6 +144,11 @@ static inline const char *module_string(const module *m, column_id column, md_to
 {
     return heap_string(&m->md.strings, *module_cell(m, column, token));
 }
+
+/* The .pack of a ClassLayout row; 1 if that is 0 or is not valid. */
+uint32_t module_packing(const module *m, md_token layout);
+/* What the start of each section of data must be aligned to, for any field that may lie in it. */
+uint32_t module_data_alignment(const module *m);
 
 /* Takes the UTF-16 text in `units`, and adds a byte to it. Returns ldstr's token, or 0 if the heap is full. */
 md_token module_add_user_string(module *m, buffer *units);

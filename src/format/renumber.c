@@ -2,8 +2,6 @@
  * order in which they were added wherever the standard leaves a choice. */
 #include "format/writer.h"
 
-#include <stdlib.h>
-
 typedef struct renumbering {
     module *m;
     arena arena;
@@ -11,11 +9,6 @@ typedef struct renumbering {
     uint32_t old_counts[TABLE_COUNT];
     uint32_t *old_rows[TABLE_COUNT]; /* by new row */
 } renumbering;
-
-typedef struct keyed_row {
-    uint64_t key;
-    uint32_t row;
-} keyed_row;
 
 static md_token renumbered(const void *context, md_token token)
 {
@@ -53,13 +46,16 @@ static uint64_t sort_key(const renumbering *r, md_token token, column_id key)
     return (uint64_t)renumbered(r, place) << 32 | sequence;
 }
 
-static int compare_rows(const void *left, const void *right)
+/* These tables can have only one row for an owner, and the last that was added counts. Returns how many are left. */
+static uint32_t drop_outdated_rows(table_id table, keyed_row *rows, uint32_t count)
 {
-    const keyed_row *a = left;
-    const keyed_row *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return a->row < b->row ? -1 : 1;
+    if (table != TABLE_CONSTANT && table != TABLE_FIELD_MARSHAL && table != TABLE_IMPL_MAP)
+        return count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (i + 1 == count || rows[i].key != rows[i + 1].key)
+            rows[kept++] = rows[i];
+    return kept;
 }
 
 static void order_table(renumbering *r, table_id table)
@@ -77,7 +73,8 @@ static void order_table(renumbering *r, table_id table)
         count++;
     }
     if (!is_sorted)
-        qsort(rows, count, sizeof *rows, compare_rows);
+        sort_keyed_rows(rows, count);
+    count = drop_outdated_rows(table, rows, count);
 
     r->new_rows[table] = ARENA_ARRAY(&r->arena, uint32_t, old_count + 1);
     r->old_rows[table] = ARENA_ARRAY(&r->arena, uint32_t, count + 1);

@@ -1,5 +1,7 @@
 #include "format/tables.h"
 
+#include <stdlib.h>
+
 #define AS_COLUMN_INFO(table, name, kind, target, is_sort_key) {TABLE_##table, CELL_##kind, target, is_sort_key},
 const column_info column_infos[COLUMN_COUNT] = {METADATA_COLUMNS(AS_COLUMN_INFO)};
 
@@ -66,6 +68,28 @@ uint32_t coded_index_encode(coded_index kind, md_token token)
         if (info->tables[tag] == token_table(token))
             return token_row(token) << info->tag_bits | tag;
     return 0;
+}
+
+uint32_t column_encode(column_id column, md_token token)
+{
+    column_info info = column_infos[column];
+    if (info.kind == CELL_CODED)
+        return coded_index_encode((coded_index)info.target, token);
+    return token_table(token) == info.target ? token_row(token) : 0;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const keyed_row *a = left;
+    const keyed_row *b = right;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return a->row < b->row ? -1 : 1;
+}
+
+void sort_keyed_rows(keyed_row *rows, size_t count)
+{
+    qsort(rows, count, sizeof *rows, compare_rows);
 }
 
 static bool is_coded_index_wide(const coded_index_info *info, const uint32_t row_counts[TABLE_COUNT])

@@ -301,6 +301,17 @@ md_token coded_index_decode(coded_index kind, uint32_t value);
 /* Gives 0 for a token that this kind of index cannot hold. */
 uint32_t coded_index_encode(coded_index kind, md_token token);
 
+/* How an index or coded index stores a token, or 0 if it cannot. */
+uint32_t column_encode(column_id column, md_token token);
+
+typedef struct keyed_row {
+    uint64_t key;
+    uint32_t row;
+} keyed_row;
+
+/* By key, and then by row. */
+void sort_keyed_rows(keyed_row *rows, size_t count);
+
 /* A type's token as signatures hold it (II.23.2.8). */
 static inline md_token cursor_type_token(cursor *c)
 {

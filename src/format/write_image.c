@@ -214,7 +214,7 @@ static void write_text_section(writer *w, const uint8_t pdb_id[CONTENT_ID_BYTES]
     w->directories[PE_DIRECTORY_IMPORT_ADDRESSES] = add_block(w, (byte_span){.size = has_stub ? 8 : 0}, 8);
     w->directories[PE_DIRECTORY_CLI] = add_block(w, (byte_span){.size = CLI_HEADER_BYTES}, 8);
     write_bodies(w);
-    w->data_rvas[DATA_READ_ONLY] = add_block(w, buffer_span(&m->data[DATA_READ_ONLY], 0), 8).rva;
+    w->data_rvas[DATA_READ_ONLY] = add_block(w, buffer_span(&m->data[DATA_READ_ONLY], 0), module_data_alignment(m)).rva;
     w->resources = add_block(w, buffer_span(&m->resources, 0), 8);
     w->strong_name = add_block(w, (byte_span){.size = strong_name_bytes(m)}, 4);
     w->vtable_fixups = add_block(w, (byte_span){.size = m->vtable_fixups.count * 8}, 4);
@@ -373,11 +373,29 @@ static const char *check_clauses(const module *m)
     return NULL;
 }
 
+/* The addendum limits a heap to what a compressed integer can reach. */
+static const char *check_sizes(const module *m)
+{
+    size_t strings = m->md.strings.bytes.size, blobs = m->md.blobs.bytes.size + m->signatures.bytes.size;
+    if (strings > COMPRESSED_MAX || blobs > COMPRESSED_MAX)
+        return "the module's names, or its signatures and other blobs, take more than the 512 MB that the format "
+               "allows";
+    uint64_t contents = (uint64_t)strings + blobs + m->resources.size;
+    for (size_t section = 0; section < DATA_SECTION_COUNT; section++)
+        contents += m->data[section].size;
+    VEC_EACH (resource, &m->win32_resources)
+        contents += resource->contents.size;
+    return contents > INT32_MAX ? "the assembly would be larger than 2 GB" : NULL;
+}
+
 const char *module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out)
 {
     uint8_t id[CONTENT_ID_BYTES] = {0};
+    const char *problem = check_sizes(m);
+    if (problem)
+        return problem;
     module_renumber(m);
-    const char *problem = check_lists(m);
+    problem = check_lists(m);
     if (!problem)
         problem = check_clauses(m);
     if (problem)

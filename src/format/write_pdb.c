@@ -1,17 +1,20 @@
-/* Writes a module's sequence points and the names of its locals as a portable PDB. */
+/* Writes a module's sequence points and the names of its locals as a portable PDB, with all that it was loaded with. */
+#include "format/pdb_carry.h"
 #include "format/writer.h"
 
 #include <stdlib.h>
 
-static void add_documents(const module *m, metadata *pdb, buffer *scratch)
+static void add_documents(pdb_writer *w)
 {
-    VEC_EACH (document, &m->documents) {
+    metadata *pdb = &w->out;
+    for (uint32_t i = pdb->row_counts[TABLE_DOCUMENT]; i < w->m->documents.count; i++) {
+        const module_document *document = &w->m->documents.items[i];
         /* A name is a separator and the blobs that it joins: here, no separator and one blob. */
         byte_span path = {(const uint8_t *)document->path, (uint32_t)strlen(document->path)};
-        scratch->size = 0;
-        buffer_add_u8(scratch, 0);
-        buffer_add_compressed(scratch, heap_add_blob(&pdb->blobs, path));
-        uint32_t name = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
+        w->scratch.size = 0;
+        buffer_add_u8(&w->scratch, 0);
+        buffer_add_compressed(&w->scratch, heap_add_blob(&pdb->blobs, path));
+        uint32_t name = heap_add_blob(&pdb->blobs, buffer_span(&w->scratch, 0));
         uint32_t language = heap_add_guid(&pdb->guids, document->language);
         metadata_add_row(pdb, TABLE_DOCUMENT, CELLS(name, 0, 0, language));
     }
@@ -81,14 +84,18 @@ static int compare_by_scope(const void *left, const void *right)
     return a->scope != b->scope ? (a->scope < b->scope ? -1 : 1) : (a->slot > b->slot) - (a->slot < b->slot);
 }
 
-/* Each scope spans the method. One cannot hold a name twice, so a name's second local goes in a second scope. */
-static void add_local_scopes(metadata *pdb, const module_body *body)
+/* For the locals that no carried scope names. Each scope spans the method. One cannot hold a name twice, so a name's
+ * second local goes in a second scope. */
+static void add_local_scopes(pdb_writer *w, const module_body *body)
 {
-    uint32_t count = body->local_name_count;
-    placed_local *locals = memory_allocate(count, sizeof *locals);
-    for (uint32_t i = 0; i < count; i++) {
+    metadata *pdb = &w->out;
+    uint32_t count = 0;
+    placed_local *locals = memory_allocate(body->local_name_count, sizeof *locals);
+    for (uint32_t i = 0; i < body->local_name_count; i++) {
         const local_name *local = &body->local_names[i];
-        locals[i] = (placed_local){heap_add_string(&pdb->strings, local->name, strlen(local->name)), local->slot, 0};
+        if (local->slot >= body->origin.local_count)
+            locals[count++] =
+                (placed_local){heap_add_string(&pdb->strings, local->name, strlen(local->name)), local->slot, 0};
     }
     qsort(locals, count, sizeof *locals, compare_by_name);
     for (uint32_t i = 1; i < count; i++)
@@ -98,54 +105,76 @@ static void add_local_scopes(metadata *pdb, const module_body *body)
     for (uint32_t i = 0; i < count; i++) {
         if (!i || locals[i].scope != locals[i - 1].scope)
             metadata_add_row(pdb, TABLE_LOCAL_SCOPE,
-                             CELLS(body->method, token_make(TABLE_IMPORT_SCOPE, 1),
-                                   pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1, 1, 0, body->il.code.size));
+                             CELLS(body->method, carried_imports(w, body), pdb->row_counts[TABLE_LOCAL_VARIABLE] + 1,
+                                   pdb->row_counts[TABLE_LOCAL_CONSTANT] + 1, 0, body->il.code.size));
         metadata_add_row(pdb, TABLE_LOCAL_VARIABLE, CELLS(0, locals[i].slot, locals[i].name));
     }
     memory_free(locals);
 }
 
-static void add_methods(const module *m, metadata *pdb, buffer *scratch)
+static void add_points(pdb_writer *w, const module_body *body)
 {
-    uint32_t method_count = m->md.row_counts[TABLE_METHOD_DEF];
-    const module_body **bodies = memory_allocate(method_count + 1, sizeof *bodies);
-    VEC_EACH (body, &m->bodies)
-        bodies[token_row(body->method)] = body;
-    metadata_add_row(pdb, TABLE_IMPORT_SCOPE, CELLS(0, 0));
-    for (uint32_t row = 1; row <= method_count; row++) {
-        const module_body *body = bodies[row];
-        scratch->size = 0;
-        uint32_t document = body && body->point_count ? encode_points(scratch, body) : 0;
-        uint32_t points = heap_add_blob(&pdb->blobs, buffer_span(scratch, 0));
-        metadata_add_row(pdb, TABLE_METHOD_DEBUG, CELLS(document, points));
-        if (body && body->local_name_count)
-            add_local_scopes(pdb, body);
+    uint32_t document = 0, points = 0;
+    if (body && body->origin.method && !body->origin.moved_offsets) {
+        document = image_token(w->m->symbols, COLUMN_METHOD_DEBUG_DOCUMENT, token_row(body->origin.method));
+        points = image_cell(w->m->symbols, COLUMN_METHOD_DEBUG_SEQUENCE_POINTS, token_row(body->origin.method));
+    } else if (body && body->point_count) {
+        w->scratch.size = 0;
+        document = encode_points(&w->scratch, body);
+        points = heap_add_blob(&w->out.blobs, buffer_span(&w->scratch, 0));
     }
-    memory_free(bodies);
+    metadata_add_row(&w->out, TABLE_METHOD_DEBUG, CELLS(document, points));
+}
+
+static void add_methods(pdb_writer *w)
+{
+    uint32_t method_count = w->m->md.row_counts[TABLE_METHOD_DEF];
+    w->bodies = ARENA_ARRAY(&w->arena, const module_body *, method_count + 1);
+    VEC_EACH (body, &w->m->bodies)
+        w->bodies[token_row(body->method)] = body;
+    if (!w->out.row_counts[TABLE_IMPORT_SCOPE])
+        metadata_add_row(&w->out, TABLE_IMPORT_SCOPE, CELLS(0, 0));
+    for (uint32_t row = 1; row <= method_count; row++) {
+        const module_body *body = w->bodies[row];
+        add_points(w, body);
+        if (body && body->local_name_count)
+            add_local_scopes(w, body);
+        if (body && body->origin.method)
+            carry_scopes(w, body);
+    }
+}
+
+/* The id is left as zeros. */
+static void add_pdb_stream(buffer *out, const module *m)
+{
+    uint64_t present = 0;
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        present |= (uint64_t)(m->md.row_counts[table] > 0) << table;
+    buffer_add_zeros(out, CONTENT_ID_BYTES);
+    buffer_add_u32(out, token_table(m->entry_point) == TABLE_METHOD_DEF ? m->entry_point : 0);
+    buffer_add_u64(out, present);
+    for (size_t table = 0; table < TABLE_COUNT; table++)
+        if (m->md.row_counts[table])
+            buffer_add_u32(out, m->md.row_counts[table]);
 }
 
 void module_write_pdb(const module *m, buffer *out, uint8_t id[CONTENT_ID_BYTES])
 {
-    metadata pdb = {0};
-    buffer scratch = {0};
-    add_documents(m, &pdb, &scratch);
-    add_methods(m, &pdb, &scratch);
+    pdb_writer w = {.m = m};
+    if (m->symbols)
+        carry_shared_records(&w);
+    add_documents(&w);
+    add_methods(&w);
+    if (m->symbols)
+        carry_annotations(&w);
 
-    uint64_t present = 0;
-    for (size_t table = 0; table < TABLE_COUNT; table++)
-        present |= (uint64_t)(m->md.row_counts[table] > 0) << table;
-    scratch.size = 0;
-    buffer_add_zeros(&scratch, CONTENT_ID_BYTES);
-    buffer_add_u32(&scratch, token_table(m->entry_point) == TABLE_METHOD_DEF ? m->entry_point : 0);
-    buffer_add_u64(&scratch, present);
-    for (size_t table = 0; table < TABLE_COUNT; table++)
-        if (m->md.row_counts[table])
-            buffer_add_u32(&scratch, m->md.row_counts[table]);
-
-    metadata_format format = {"PDB v1.0", 2, 0, buffer_span(&scratch, 0), m->md.row_counts};
-    metadata_offsets offsets = metadata_write(&pdb, &format, out);
+    w.scratch.size = 0;
+    add_pdb_stream(&w.scratch, m);
+    metadata_format format = {"PDB v1.0", 2, 0, buffer_span(&w.scratch, 0), m->md.row_counts};
+    metadata_offsets offsets = metadata_write(&w.out, &format, out);
     content_id(out, id);
     memcpy(out->bytes + offsets.pdb_stream, id, CONTENT_ID_BYTES);
-    buffer_free(&scratch);
-    metadata_free(&pdb);
+    buffer_free(&w.scratch);
+    arena_free(&w.arena);
+    metadata_free(&w.out);
 }

@@ -81,6 +81,7 @@ void forget_old_code(editor *e)
     method_code *code = &e->as->code;
     drop_locals(e->as, 0);
     code->local_types.count = code->local_names.count = e->clauses.count = 0;
+    e->now.body.origin = (body_origin){0};
 }
 
 uint32_t first_prefix(const editor *e, uint32_t index)
@@ -121,7 +122,10 @@ static bool declare_parameters(editor *e, const method_record *record)
     for (md_token row = record->first_param; module_has_token(m, row) && module_links(m, row)->place == code->token;
          row++) {
         uint32_t sequence = *module_cell(m, COLUMN_PARAM_SEQUENCE, row);
-        if (!sequence || sequence >= code->params.count || code->params.items[sequence].name)
+        if (sequence >= code->params.count || code->params.items[sequence].row)
+            continue;
+        code->params.items[sequence].row = row;
+        if (!sequence)
             continue;
         symbol *name = code->params.items[sequence].name = intern_text(as, module_string(m, COLUMN_PARAM_NAME, row));
         name->argument = name->argument ? name->argument : sequence + code->has_this;
@@ -319,11 +323,29 @@ static message find_fault(editor *e, message complaint)
     return complaint;
 }
 
+/* Follows each offset that the symbols know to where it is in the new code. */
+static body_origin moved_origin(editor *e)
+{
+    body_origin origin = e->now.body.origin;
+    if (!origin.method)
+        return origin;
+    const uint32_t *before = origin.moved_offsets;
+    if (!before)
+        origin.moved_offsets = ARENA_ARRAY(&e->as->module.arena, uint32_t, origin.code_size + 1);
+    for (uint32_t offset = origin.code_size + 1; offset-- > 0;) {
+        uint32_t index = e->indices.items[before ? before[offset] : offset];
+        origin.moved_offsets[offset] =
+            index == NO_INSTRUCTION ? origin.moved_offsets[offset + 1] : label_offset(&e->as->code, index);
+    }
+    return origin;
+}
+
 static void keep_body(editor *e)
 {
     assembler *as = e->as;
     method_record *record = record_of(e->r, e->now.method);
     *body_of(e->r, e->now.method) = VEC_POP(&as->module.bodies);
+    body_of(e->r, e->now.method)->origin = moved_origin(e);
     mark_for_verifier(e->r, e->now.method);
     record->origins = arena_allocate_raw(&as->arena, as->code.instructions.count, sizeof *record->origins);
     for (uint32_t i = 0; i < as->code.instructions.count; i++)

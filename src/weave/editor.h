@@ -65,7 +65,7 @@ void copy_old(editor *e, uint32_t index);
 void copy_range(editor *e, uint32_t start, uint32_t end);
 /* The code that comes next belongs to no line. */
 void hide_line(editor *e);
-/* Drops the old locals and clauses. */
+/* Drops the old locals and clauses, and what the symbols say of them. */
 void forget_old_code(editor *e);
 /* The first of the prefixes of an old instruction, or else the instruction itself. */
 uint32_t first_prefix(const editor *e, uint32_t index);

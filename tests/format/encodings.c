@@ -88,12 +88,27 @@ TEST(rows_added_in_any_order_are_written_under_their_owners)
     buffer_free(&file);
 }
 
+/* Sizes alone decide this, so the bytes need not exist. */
+TEST(what_is_too_large_for_the_format_is_refused)
+{
+    module m;
+    module_init(&m);
+    buffer file = {0};
+    m.md.blobs.bytes.size = (size_t)COMPRESSED_MAX + 1;
+    assert_non_null(strstr(module_write(&m, &(write_options){0}, &file, NULL), "512 MB"));
+    m.md.blobs.bytes.size = 0;
+    m.resources.size = INT32_MAX;
+    assert_non_null(strstr(module_write(&m, &(write_options){0}, &file, NULL), "2 GB"));
+    module_free(&m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compressed_integers_match_the_standard),
         cmocka_unit_test(every_opcode_decodes_and_needs_its_whole_operand),
         cmocka_unit_test(rows_added_in_any_order_are_written_under_their_owners),
+        cmocka_unit_test(what_is_too_large_for_the_format_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

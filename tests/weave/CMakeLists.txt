@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${built}/data.dll DEPENDS data.il ilk VERBATIM
   COMMAND ilk asm ${CMAKE_CURRENT_SOURCE_DIR}/data.il -o ${built}/data.dll)
 add_custom_target(weave_inputs ALL DEPENDS ${compiled} ${built}/Counter.dll ${built}/data.dll)
 
-foreach(name edits refusals properties load_time)
+foreach(name edits refusals properties symbols load_time)
   ilk_add_unit_test(${name} SOURCES workbench.c)
   target_compile_definitions(weave_${name} PRIVATE ILK_PROGRAM="$<TARGET_FILE:ilk>" BUILT="${built}/")
 endforeach()
