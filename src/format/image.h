@@ -1,8 +1,8 @@
 /* A zero-copy reader of a PE/CLI image, or of the bare metadata of a portable PDB (ECMA-335 II.24 and II.25).
  *
- * Opening reads only the headers, whatever the file's size. After that no accessor can leave the file: a row, heap
- * index or RVA that is out of range reads as 0, "" or an empty span. What they return lives as long as the image, and
- * an open image never changes, so threads may share it. */
+ * Opening what a compiler wrote reads only the headers, whatever its size. After that no accessor can leave the file: a
+ * row, heap index or RVA that is out of range reads as 0, "" or an empty span. What they return lives as long as the
+ * image, and an open image never changes, so threads may share it. */
 #ifndef ILK_FORMAT_IMAGE_H
 #define ILK_FORMAT_IMAGE_H
 
@@ -32,6 +32,7 @@ typedef struct image {
     byte_span strings, user_strings, blobs, guids, pdb_stream;
     uint32_t row_counts[TABLE_COUNT];
     image_column columns[COLUMN_COUNT];
+    uint8_t *sorted_tables; /* its own copy, if the file's needed sorting */
 } image;
 
 /* Both return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */

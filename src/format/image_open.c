@@ -1,6 +1,6 @@
 /* Opening an image: the PE headers, the CLI header, the metadata root and the layout of the tables. */
 #include "base/attempt.h"
-#include "format/image.h"
+#include "format/image_sort.h"
 #include "format/limits.h"
 
 #include <errno.h>
@@ -126,14 +126,10 @@ static const char *read_tables(image *img, byte_span stream)
         return "the header of the metadata tables is missing or damaged";
     if (wide_heaps & HEAP_EXTRA_DATA)
         cursor_take(&c, 4);
-    const uint32_t *own = img->row_counts;
-    if (own[TABLE_FIELD_PTR] || own[TABLE_METHOD_PTR] || own[TABLE_PARAM_PTR] || own[TABLE_EVENT_PTR] ||
-        own[TABLE_PROPERTY_PTR])
-        return "the metadata has edit-and-continue pointer tables, which ECMA-335 does not allow";
 
     /* A PDB's indices are as wide as the tables of the assembly that it describes require. */
     uint32_t counts[TABLE_COUNT];
-    memcpy(counts, own, sizeof counts);
+    memcpy(counts, img->row_counts, sizeof counts);
     cursor pdb = cursor_at(img->pdb_stream, 24);
     if (img->pdb_stream.size && !read_row_counts(&pdb, cursor_u64(&pdb), counts))
         return "the #Pdb stream is damaged";
@@ -144,7 +140,57 @@ static const char *read_tables(image *img, byte_span stream)
     return c.failed ? "the metadata tables overrun their stream" : NULL;
 }
 
-/* II.24.2.1 and II.24.2.2 */
+/* A pointer table stands between a list and its members. One that changes nothing is dropped. */
+static const char *drop_pointer_tables(image *img, bool is_editable)
+{
+    static const column_id pointers[] = {COLUMN_FIELD_PTR_FIELD, COLUMN_METHOD_PTR_METHOD, COLUMN_PARAM_PTR_PARAM,
+                                         COLUMN_EVENT_PTR_EVENT, COLUMN_PROPERTY_PTR_PROPERTY};
+    for (const column_id *column = pointers; column < pointers + COUNT_OF(pointers); column++) {
+        uint32_t *count = &img->row_counts[column_infos[*column].table];
+        if (!*count)
+            continue;
+        if (!is_editable)
+            return "the metadata has edit-and-continue pointer tables, which ECMA-335 does not allow";
+        uint32_t row = 1;
+        while (image_cell(img, *column, row) == row)
+            row++;
+        if (row <= *count || *count != img->row_counts[column_infos[*column].target])
+            return "the metadata has edit-and-continue pointer tables that reorder its members, which ilk cannot "
+                   "follow";
+        *count = img->columns[*column].row_count = 0;
+    }
+    return NULL;
+}
+
+typedef enum stream_id { TABLES, EDITABLE_TABLES, STRINGS, USER_STRINGS, BLOBS, GUIDS, PDB, STREAM_COUNT } stream_id;
+
+/* II.24.2.2. Of heaps with one name, .NET takes the first if the tables are editable, and otherwise the last. */
+static const char *find_streams(const image *img, cursor c, byte_span streams[STREAM_COUNT])
+{
+    static const char *const names[STREAM_COUNT] = {"#~", "#-", "#Strings", "#US", "#Blob", "#GUID", "#Pdb"};
+    byte_span first[STREAM_COUNT] = {0};
+    for (uint32_t left = cursor_u16(&c); left > 0; left--) {
+        cursor stream = cursor_at(img->metadata, cursor_u32(&c));
+        byte_span contents = cursor_take(&stream, cursor_u32(&c));
+        const char *name = (const char *)c.at;
+        cursor_take(&c, align_up(strnlen(name, c.left) + 1, 4));
+        if (c.failed || stream.failed)
+            return "a metadata stream lies outside the metadata";
+        for (stream_id id = 0; id < STREAM_COUNT; id++) {
+            if (strcmp(name, names[id]) != 0)
+                continue;
+            if (id <= EDITABLE_TABLES && (first[TABLES].bytes || first[EDITABLE_TABLES].bytes))
+                return "the metadata has two streams of tables";
+            streams[id] = contents;
+            first[id] = first[id].bytes ? first[id] : contents;
+        }
+    }
+    if (first[EDITABLE_TABLES].bytes)
+        memcpy(streams, first, sizeof first);
+    return NULL;
+}
+
+/* II.24.2.1 */
 static const char *read_metadata(image *img)
 {
     cursor c = cursor_over(img->metadata);
@@ -156,31 +202,25 @@ static const char *read_metadata(image *img)
         img->runtime_version = (byte_span){version.bytes, (uint32_t)strnlen((const char *)version.bytes, version.size)};
     cursor_take(&c, 2);
 
-    byte_span tables = {0};
-    const struct {
-        const char *name;
-        byte_span *contents;
-    } streams[] = {
-        {"#~", &tables},        {"#-", &tables},        {"#Strings", &img->strings}, {"#US", &img->user_strings},
-        {"#Blob", &img->blobs}, {"#GUID", &img->guids}, {"#Pdb", &img->pdb_stream}};
-    for (uint32_t left = cursor_u16(&c); left > 0; left--) {
-        cursor stream = cursor_at(img->metadata, cursor_u32(&c));
-        byte_span contents = cursor_take(&stream, cursor_u32(&c));
-        const char *name = (const char *)c.at;
-        cursor_take(&c, align_up(strnlen(name, c.left) + 1, 4));
-        if (c.failed || stream.failed)
-            return "a metadata stream lies outside the metadata";
-        for (size_t i = 0; i < COUNT_OF(streams); i++) {
-            if (strcmp(name, streams[i].name) != 0)
-                continue;
-            if (streams[i].contents->bytes)
-                return "the metadata has a stream twice, which ECMA-335 does not allow";
-            *streams[i].contents = contents;
-        }
-    }
-    if (img->strings.size && img->strings.bytes[img->strings.size - 1])
-        return "the string heap does not end with a NUL";
-    return read_tables(img, tables);
+    byte_span streams[STREAM_COUNT] = {0};
+    const char *problem = find_streams(img, c, streams);
+    if (problem)
+        return problem;
+    img->strings = streams[STRINGS];
+    img->user_strings = streams[USER_STRINGS];
+    img->blobs = streams[BLOBS];
+    img->guids = streams[GUIDS];
+    img->pdb_stream = streams[PDB];
+    while (img->strings.size && img->strings.bytes[img->strings.size - 1]) /* II.24.2.3 allows garbage */
+        img->strings.size--;
+
+    bool is_editable = streams[EDITABLE_TABLES].bytes;
+    problem = read_tables(img, streams[is_editable ? EDITABLE_TABLES : TABLES]);
+    if (!problem)
+        problem = drop_pointer_tables(img, is_editable);
+    if (!problem && is_editable && image_find_disorder(img))
+        image_sort_tables(img, streams[EDITABLE_TABLES]);
+    return problem;
 }
 
 const char *image_open_memory(image *img, const void *bytes, size_t size_bytes)
@@ -262,5 +302,6 @@ void image_close(image *img)
         attempt_let_go(img->file.bytes);
         unmap((void *)img->file.bytes, img->file.size);
     }
+    memory_free(img->sorted_tables);
     *img = (image){0};
 }

@@ -72,6 +72,7 @@ bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
     if (image_row_count(img, TABLE_DOCUMENT)) {
         *pdb = *img;
         pdb->is_mapped = false;
+        pdb->sorted_tables = NULL;
         return true;
     }
     enum { MOST_ENTRIES = 16 }; /* compilers write up to five, and each may cost an unpacking */

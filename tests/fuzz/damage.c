@@ -49,12 +49,14 @@ static void change_body(const image *img, uint32_t *state)
 void damage_image(byte_span input, uint32_t seed)
 {
     fuzzed_files files = split_input(input);
-    byte_span file = next_below(&seed, 8) ? files.assembly : files.symbols;
+    byte_span file = next_below(&seed, 4) ? files.assembly : files.symbols;
     image img;
     if (image_open_memory(&img, file.bytes, file.size)) {
         change_in(file, &seed);
         return;
     }
+    if (img.sorted_tables) /* a change of a cell would reach only the copy */
+        change_in(img.metadata, &seed);
     for (uint32_t left = 1 + next_below(&seed, 3); left > 0; left--) {
         uint32_t kind = next_below(&seed, 10);
         if (kind < 4)
@@ -66,4 +68,5 @@ void damage_image(byte_span input, uint32_t seed)
         else
             change_in(img.strings, &seed);
     }
+    image_close(&img);
 }

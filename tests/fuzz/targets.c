@@ -219,8 +219,10 @@ void fuzz_image(byte_span input)
     enter_scratch_folder();
     fuzzed_files files = split_input(input);
     image img;
-    if (!image_open_memory(&img, files.assembly.bytes, files.assembly.size))
-        inspect(files.assembly, files.symbols, input.size);
+    if (image_open_memory(&img, files.assembly.bytes, files.assembly.size))
+        return;
+    image_close(&img);
+    inspect(files.assembly, files.symbols, input.size);
 }
 
 static void try_signature(const char *text, uint32_t choices)
