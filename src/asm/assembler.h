@@ -52,6 +52,7 @@ typedef struct data_label {
     const char *first_use;
     bool is_defined;
     data_address address;
+    md_token field; /* the last that was put at it, or 0 */
 } data_label;
 
 /* `.vtentry`: the fix-up and the slot count from 1. */
@@ -122,6 +123,7 @@ struct assembler {
     VEC(member_info) members;
     hash_table member_index;
     pending_list member_uses, accessor_uses, assembly_uses, file_uses;
+    const char *assembly_permission_at, *hashed_file_at; /* what the .assembly, wherever it is, must allow */
     hash_table exported_index;
     VEC(bool) declared_assemblies; /* by AssemblyRef row, less one */
     symbol *assembly_name, *module_name;

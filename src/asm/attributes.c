@@ -8,24 +8,34 @@ static void add_serial_string(assembler *as, const char *text)
     buffer_add_counted(&as->bytes, (byte_span){(const uint8_t *)text, (uint32_t)strlen(text)});
 }
 
-/* 'nullref' | a string in either kind of quotes */
+static bool is_at_quoted_name(const assembler *as)
+{
+    return is_at(as, TOKEN_NAME) && as->in.token.is_quoted;
+}
+
+/* A string in either kind of quotes. */
+static byte_span parse_text(assembler *as)
+{
+    if (!is_at_quoted_name(as))
+        return parse_string(as);
+    const symbol *text = as->in.token.symbol;
+    advance(as);
+    return (byte_span){(const uint8_t *)text->text, text->length};
+}
+
+/* 'nullref' | text */
 static void parse_serial_string(assembler *as)
 {
-    if (accept_word(as, KW_NULLREF)) {
+    if (accept_word(as, KW_NULLREF))
         buffer_add_u8(&as->bytes, NULL_STRING);
-    } else if (is_at(as, TOKEN_NAME) && as->in.token.is_quoted) {
-        const symbol *text = as->in.token.symbol;
-        buffer_add_counted(&as->bytes, (byte_span){(const uint8_t *)text->text, text->length});
-        advance(as);
-    } else {
-        buffer_add_counted(&as->bytes, parse_string(as));
-    }
+    else
+        buffer_add_counted(&as->bytes, parse_text(as));
 }
 
 /* 'nullref' | 'class' quoted | className */
 static void parse_serial_class(assembler *as)
 {
-    bool is_spelt_out = accept_word(as, KW_CLASS) && is_at(as, TOKEN_NAME) && as->in.token.is_quoted;
+    bool is_spelt_out = accept_word(as, KW_CLASS) && is_at_quoted_name(as);
     if (is_spelt_out || is_at_word(as, KW_NULLREF))
         parse_serial_string(as);
     else
@@ -175,14 +185,60 @@ alias parse_attribute(assembler *as)
     return attribute;
 }
 
+static void mark_as_secured(const module *m, md_token owner)
+{
+    if (token_table(owner) == TABLE_TYPE_DEF)
+        *module_cell(m, COLUMN_TYPE_DEF_FLAGS, owner) |= TYPE_ATTR_HAS_SECURITY;
+    else if (token_table(owner) == TABLE_METHOD_DEF)
+        *module_cell(m, COLUMN_METHOD_DEF_FLAGS, owner) |= METHOD_ATTR_HAS_SECURITY;
+}
+
+/* One attribute needs a flag beside it (II.22.26), and compilers turn others into flags and rows (II.21.2.1). */
+static void heed_attribute(assembler *as, md_token constructor, md_token owner, const char *at)
+{
+    static const char interop[] = "System.Runtime.InteropServices";
+    static const struct {
+        const char *namespace, *name, *instead;
+    } known[] = {
+        {"System.Security", "SuppressUnmanagedCodeSecurityAttribute", NULL},
+        {interop, "DllImportAttribute", "pinvokeimpl(...)"},
+        {interop, "FieldOffsetAttribute", ".field [offset]"},
+        {interop, "InAttribute", "[in]"},
+        {interop, "MarshalAsAttribute", "marshal(...)"},
+        {interop, "OutAttribute", "[out]"},
+        {interop, "StructLayoutAttribute", "sequential or explicit, with .pack and .size"},
+        {"System.Runtime.CompilerServices", "MethodImplAttribute", "keywords such as noinlining"},
+    };
+    const module *m = &as->module;
+    md_token type = token_table(constructor) == TABLE_MEMBER_REF
+                        ? *module_cell(m, COLUMN_MEMBER_REF_PARENT, constructor)
+                    : constructor ? module_links(m, constructor)->place
+                                  : 0;
+    if (token_table(type) != TABLE_TYPE_DEF && token_table(type) != TABLE_TYPE_REF)
+        return;
+    type_name name = name_of_class(as, type);
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (strcmp(heap_string(&m->md.strings, name.name), known[i].name) != 0 ||
+            strcmp(heap_string(&m->md.strings, name.namespace), known[i].namespace) != 0)
+            continue;
+        if (known[i].instead)
+            asm_warning(as, at, "%s is kept as it is written, and so has no effect; use %s", known[i].name,
+                        known[i].instead);
+        else
+            mark_as_secured(m, owner);
+    }
+}
+
 bool accept_attribute(assembler *as, md_token owner)
 {
+    const char *at = here(as);
     const alias *known = accept_alias(as, ALIAS_ATTRIBUTE);
     if (!known && !accept_word(as, KW_DOT_CUSTOM))
         return false;
     alias attribute = known ? *known : parse_attribute(as);
-    module_add(&as->module, TABLE_CUSTOM_ATTRIBUTE, 0,
-               CELLS(attribute.owner ? attribute.owner : owner, attribute.token, attribute.blob));
+    owner = attribute.owner ? attribute.owner : owner;
+    module_add(&as->module, TABLE_CUSTOM_ATTRIBUTE, 0, CELLS(owner, attribute.token, attribute.blob));
+    heed_attribute(as, attribute.token, owner, at);
     return true;
 }
 
@@ -202,15 +258,17 @@ static void parse_enum_setting(assembler *as, const char *name)
     expect(as, ')');
 }
 
-/* string '=' ('true' | 'false' | integer | 'int32' '(' integer ')' | string | enum value) */
+/* text '=' ('true' | 'false' | integer | 'int32' '(' integer ')' | text | enum value) */
 static void parse_permission_setting(assembler *as)
 {
-    const char *name = (const char *)parse_string(as).bytes;
+    const char *name = (const char *)parse_text(as).bytes;
     expect(as, '=');
     buffer_add_u8(&as->bytes, ELEMENT_NAMED_PROPERTY);
     bool is_wrapped = accept_call(as, KW_INT32) && accept(as, '(');
+    bool is_text =
+        is_at(as, TOKEN_STRING) || (is_at_quoted_name(as) && (peek(as)->kind == ',' || peek(as)->kind == ')'));
     element_type type = is_wrapped || is_at(as, TOKEN_INTEGER) ? ELEMENT_I4
-                        : is_at(as, TOKEN_STRING)              ? ELEMENT_STRING
+                        : is_text                              ? ELEMENT_STRING
                                                                : ELEMENT_BOOLEAN;
     if (type == ELEMENT_BOOLEAN && !is_at_word(as, KW_TRUE) && !is_at_word(as, KW_FALSE)) {
         parse_enum_setting(as, name);
@@ -301,6 +359,7 @@ static md_token parse_added_permission(assembler *as, md_token owner, uint32_t a
 bool accept_security(assembler *as, md_token owner)
 {
     module *m = &as->module;
+    const char *at = here(as);
     bool is_set = is_at_word(as, KW_DOT_PERMISSIONSET);
     if (!accept_word(as, KW_DOT_PERMISSIONSET) && !accept_word(as, KW_DOT_PERMISSION))
         return false;
@@ -317,9 +376,8 @@ bool accept_security(assembler *as, md_token owner)
     if (!row)
         row = module_add(m, TABLE_DECL_SECURITY, 0, CELLS(action, owner, 0));
     *module_cell(m, COLUMN_DECL_SECURITY_PERMISSION_SET, row) = take_blob(as, start);
-    if (token_table(owner) == TABLE_TYPE_DEF)
-        *module_cell(m, COLUMN_TYPE_DEF_FLAGS, owner) |= TYPE_ATTR_HAS_SECURITY;
-    else if (token_table(owner) == TABLE_METHOD_DEF)
-        *module_cell(m, COLUMN_METHOD_DEF_FLAGS, owner) |= METHOD_ATTR_HAS_SECURITY;
+    mark_as_secured(m, owner);
+    if (token_table(owner) == TABLE_ASSEMBLY)
+        as->assembly_permission_at = at;
     return true;
 }

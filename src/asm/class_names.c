@@ -181,19 +181,29 @@ static void add_assembly_text(assembler *as, md_token assembly)
         buffer_printf(&as->bytes, "%02x", hash[sizeof hash - i]);
 }
 
+/* In a name for reflection, the characters of its grammar are escaped. */
+static void add_name_part(assembler *as, uint32_t string, bool is_for_reflection)
+{
+    for (const char *at = heap_string(&as->module.md.strings, string); *at; at++) {
+        if (is_for_reflection && strchr(",+&*[]\\", *at))
+            buffer_add_u8(&as->bytes, '\\');
+        buffer_add_u8(&as->bytes, (uint8_t)*at);
+    }
+}
+
 /* Returns the scope of the outermost class. */
-static md_token add_class_path(assembler *as, md_token type, char separator)
+static md_token add_class_path(assembler *as, md_token type, bool is_for_reflection)
 {
     md_token scope = token_table(type) == TABLE_TYPE_DEF ? class_of(as, type)->enclosing
                                                          : *module_cell(&as->module, COLUMN_TYPE_REF_SCOPE, type);
     if (token_table(scope) == token_table(type)) {
-        scope = add_class_path(as, scope, separator);
-        buffer_add_u8(&as->bytes, (uint8_t)separator);
+        scope = add_class_path(as, scope, is_for_reflection);
+        buffer_add_u8(&as->bytes, is_for_reflection ? '+' : '/');
     }
     type_name name = name_of_class(as, type);
-    const heap *strings = &as->module.md.strings;
-    buffer_printf(&as->bytes, "%s%s%s", heap_string(strings, name.namespace), name.namespace ? "." : "",
-                  heap_string(strings, name.name));
+    add_name_part(as, name.namespace, is_for_reflection);
+    buffer_add_text(&as->bytes, name.namespace ? "." : "");
+    add_name_part(as, name.name, is_for_reflection);
     return scope;
 }
 
@@ -204,7 +214,7 @@ const char *class_text(assembler *as, md_token type, bool is_for_reflection)
         return "";
     }
     size_t start = as->bytes.size;
-    md_token scope = add_class_path(as, type, is_for_reflection ? '+' : '/');
+    md_token scope = add_class_path(as, type, is_for_reflection);
     if (is_for_reflection && token_table(scope) == TABLE_ASSEMBLY_REF)
         add_assembly_text(as, scope);
     return (const char *)take_bytes(as, &as->arena, start).bytes;

@@ -77,6 +77,24 @@ static bool accept_section_word(assembler *as, keyword word)
     return is_at_word(as, word) && peek(as)->kind != '=' && accept_word(as, word);
 }
 
+/* The .pack of a field's type is the least alignment of its data (the addendum's rules for IL rewriters). */
+static uint32_t least_alignment(const assembler *as, md_token field)
+{
+    const module *m = &as->module;
+    cursor c = cursor_at(heap_blob(&m->signatures, field ? *module_cell(m, COLUMN_FIELD_SIGNATURE, field) : 0), 1);
+    signature_skip_modifiers(&c);
+    md_token type = cursor_u8(&c) == ELEMENT_VALUETYPE ? cursor_type_token(&c) : 0;
+    md_token layout = token_table(type) == TABLE_TYPE_DEF ? class_of(as, type)->layout : 0;
+    return layout ? module_packing(m, layout) : 1;
+}
+
+/* Data is aligned for the widest items that could fill it. A label of nothing marks a place inside other data. */
+static uint32_t data_alignment(const assembler *as, size_t size_bytes, md_token field)
+{
+    uint32_t natural = 1U << __builtin_ctzll(size_bytes | 8), least = least_alignment(as, field);
+    return !size_bytes ? 1 : natural > least ? natural : least;
+}
+
 /* ['tls' | 'cil'] [label '='] (item | '{' item {',' item} '}') */
 void parse_data(assembler *as)
 {
@@ -99,13 +117,13 @@ void parse_data(assembler *as)
     if (is_list)
         expect(as, '}');
 
-    /* Labelled data is aligned for the widest items that could fill it. Other data follows on without a gap. */
+    /* Data without a label follows on without a gap. */
     buffer *out = &m->data[section];
     if (has_label) {
         data_label *defined = &as->data_labels.items[label_index];
         if (defined->is_defined)
             asm_error(as, at, "the data label '%s' is defined a second time", defined->name->text);
-        buffer_align(out, as->bytes.size ? (size_t)1 << __builtin_ctzll(as->bytes.size | 8) : 1);
+        buffer_align(out, data_alignment(as, as->bytes.size, defined->field));
         defined->is_defined = true;
         defined->address = data_address_make(section, out->size);
     }
@@ -181,6 +199,11 @@ static void place_vtable_entry(assembler *as, const vtable_use *use)
 static void check_data_label(assembler *as, const data_label *used)
 {
     if (used->is_defined) {
+        uint32_t alignment = least_alignment(as, used->field);
+        if (used->address / DATA_SECTION_COUNT % alignment)
+            asm_warning(as, used->first_use,
+                        "the data '%s' is not aligned to the .pack %u of its field's type; declare it after both",
+                        used->name->text, alignment);
         /* Even a label of no data needs a section to be in. */
         buffer *section = &as->module.data[used->address % DATA_SECTION_COUNT];
         buffer_add_zeros(section, section->size == used->address / DATA_SECTION_COUNT);

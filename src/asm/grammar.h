@@ -175,7 +175,7 @@ void parse_resource(assembler *as);
 /* The AssemblyRef of that name, which need not be declared yet. */
 md_token assembly_ref(assembler *as, symbol *name, const char *at);
 md_token module_ref(assembler *as, uint32_t name);
-void resolve_files(assembler *as);
+void resolve_manifest(assembler *as);
 /* Reads a file that the source names into `as->bytes`. */
 bool read_named_file(assembler *as, const char *path, const char *at);
 

@@ -137,7 +137,9 @@ static uint32_t hash_of_file(assembler *as, const char *name, const char *at)
     if (!digest_sha1(buffer_text(&as->bytes), as->bytes.size, hash))
         asm_error(as, at, "ilk32 cannot hash '%s'; use 'ilk asm' first", name);
     as->bytes.size = 0;
-    if (!is_read)
+    if (is_read)
+        as->hashed_file_at = at;
+    else
         asm_warning(as, at, "cannot read '%s', so the manifest has no hash of it", name);
     return is_read ? heap_add_blob(&as->module.md.blobs, (byte_span){hash, sizeof hash}) : 0;
 }
@@ -181,8 +183,20 @@ static bool accept_implementation(assembler *as, md_token row)
     return true;
 }
 
-void resolve_files(assembler *as)
+static void check_assembly(assembler *as)
 {
+    uint32_t algorithm = as->assembly_name ? *module_cell(&as->module, COLUMN_ASSEMBLY_HASH_ALGORITHM, 1) : 0;
+    if (as->hashed_file_at && algorithm && algorithm != HASH_ALGORITHM_SHA1)
+        asm_error(as, as->hashed_file_at, "ilk hashes only with SHA-1, not with algorithm 0x%X; give this file a .hash",
+                  algorithm);
+    if (as->assembly_permission_at && !as->assembly_name)
+        asm_error(as, as->assembly_permission_at,
+                  "a permission outside a class or method needs an .assembly to belong to");
+}
+
+void resolve_manifest(assembler *as)
+{
+    check_assembly(as);
     const module *m = &as->module;
     VEC_EACH (use, &as->file_uses) {
         uint32_t row = m->md.row_counts[TABLE_FILE];

@@ -31,6 +31,7 @@ void parse_field(assembler *as, md_token owner)
     if (accept_word(as, KW_AT)) {
         uint32_t label_index = parse_data_label(as);
         module_add(m, TABLE_FIELD_RVA, 0, CELLS(label_index, field));
+        as->data_labels.items[label_index].field = field;
         implied |= FIELD_ATTR_HAS_RVA;
     }
     if (accept_constant(as, field))

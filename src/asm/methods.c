@@ -196,8 +196,9 @@ static bool accept_clause_head(assembler *as, exception_clause *clause)
         clause->catch_type = parse_type_spec(as, false);
     } else if (accept_word(as, KW_FILTER)) {
         clause->kind = CLAUSE_FILTER;
-        clause->filter_start = is_at(as, '{') ? label_here(as) : parse_label(as);
-        if (is_at(as, '{'))
+        bool is_block = is_at(as, '{');
+        clause->filter_start = is_block ? label_here(as) : parse_label(as);
+        if (is_block)
             parse_scope_block(as);
     } else {
         clause->kind = is_at_word(as, KW_FINALLY) ? CLAUSE_FINALLY : CLAUSE_FAULT;

@@ -215,6 +215,6 @@ void resolve_references(assembler *as)
     VEC_EACH (use, &as->assembly_uses)
         if (!as->declared_assemblies.items[token_row(use->token) - 1])
             declare_assembly(as, use);
-    resolve_files(as);
+    resolve_manifest(as);
     finish_data(as);
 }

@@ -3,7 +3,9 @@
 import struct
 import unittest
 import zlib
+from pathlib import Path
 
+import metadata
 from workbench import Workbench, each, program
 
 PE_HEADER = 0x80
@@ -15,9 +17,6 @@ class Images(Workbench):
         (self.folder / "test.exe").write_bytes(image)
         for command in "dis", "verify", "weave --before Hook -o woven.exe":
             self.refuses(f"{command} test.exe", words)
-
-    def test_stream_that_occurs_twice(self):
-        self.is_refused(self.assemble(program()).replace(b"#GUID\0", b"#Blob\0"), "has a stream twice")
 
     def test_too_many_sections(self):
         image = self.assemble(program()) + bytes(4000)
@@ -64,6 +63,124 @@ class Images(Workbench):
     def test_long_runtime_version(self):
         self.write(program("", f'.runtimeversion "{"v" * 255}"'))
         self.refuses("asm test.il -o test.exe", "more than 254 bytes")
+
+
+class OddMetadata(Workbench):
+    """What .NET runs, although no compiler writes it."""
+
+    is_refused = Images.is_refused
+
+    def setUp(self):
+        super().setUp()
+        self.image = self.assemble(Path(__file__).with_name("every_table.il").read_text())
+        self.listing = self.succeeds("dis test.exe")
+
+    def parts(self, tables_name=b"#-"):
+        parts = metadata.Metadata(self.image)
+        parts.tables_name = tables_name
+        return parts
+
+    def is_read_rightly(self, image):
+        (self.folder / "test.exe").write_bytes(image)
+        self.assertEqual(self.succeeds("dis test.exe"), self.listing)
+        self.succeeds("verify test.exe")
+        self.succeeds("weave test.exe --before Program::Hook -o woven.exe")
+        for name in "test.exe", "woven.exe":
+            self.assertEqual(self.succeeds(f"run {name}"), "A B 24 40 3 5 1 System.FlagsAttribute A[T,U] ")
+
+    def test_heap_that_occurs_twice(self):
+        decoys = [(name, bytes(4)) for name in (b"#Strings", b"#US", b"#Blob", b"#GUID")]
+        self.is_read_rightly(self.parts(b"#~").joined(before=decoys))
+        self.is_read_rightly(self.parts(b"#-").joined(after=decoys))
+
+    def test_two_streams_of_tables(self):
+        for name in b"#~", b"#-":
+            self.is_refused(self.parts(name).joined(after=[(b"#~", bytes(4))]), "two streams of tables")
+
+    def test_garbage_at_the_end_of_the_strings(self):
+        parts = self.parts(b"#~")
+        parts.heaps = [(name, heap + b"junk" if name == b"#Strings" else heap) for name, heap in parts.heaps]
+        self.is_read_rightly(parts.joined())
+
+    def test_unsorted_tables(self):
+        parts = self.parts()
+        for table in metadata.SORTED_TABLES:
+            parts.rotate(table)
+        self.is_read_rightly(parts.joined())
+        parts.tables_name = b"#~"
+        self.is_refused(parts.joined(), "table")
+
+    def test_rows_that_mean_nothing(self):
+        parts = self.parts(b"#~")
+        parts.rows[metadata.NESTED_CLASS].insert(0, parts.rows[metadata.NESTED_CLASS][0])
+        parts.rows[metadata.ASSEMBLY_REF_OS] = [bytes(14)]
+        self.is_read_rightly(parts.joined())
+
+    def test_pointer_tables(self):
+        parts = self.parts()
+        for table in metadata.FIELD, metadata.METHOD_DEF, metadata.PARAM, metadata.PROPERTY:
+            parts.add_pointers(table)
+        self.is_read_rightly(parts.joined())
+        parts.rows[metadata.METHOD_DEF - 1].reverse()
+        self.is_refused(parts.joined(), "pointer tables that reorder its members")
+        parts.tables_name = b"#~"
+        self.is_refused(parts.joined(), "pointer tables, which ECMA-335 does not allow")
+
+
+class Source(Workbench):
+    def listing(self, body="", declarations="", options=""):
+        self.assemble(program(body, declarations))
+        return self.succeeds(f"dis test.exe {options}")
+
+    def test_filter_by_label_with_a_block_as_its_handler(self):
+        self.write(program("""A: ldnull throw  F: pop ldc.i4.1 endfilter  .try A to F
+            filter F { pop ldstr "caught" call void [mscorlib]System.Console::Write(string) leave E } E:"""))
+        self.assertEqual(self.succeeds("run test.il"), "caught")
+
+    def test_permission_in_single_quotes(self):
+        permission = """.permission demand [mscorlib]Access ("Read" = "a", "Level" = 'Odd.Enum'(1))"""
+        self.assertEqual(self.assemble(program(permission.replace('"', "'"))), self.assemble(program(permission)))
+
+    def test_permission_without_an_assembly(self):
+        self.write(".permissionset reqmin = (2E 00)")
+        self.refuses("asm test.il -o test.dll", "needs an .assembly")
+
+    def test_last_of_what_an_owner_has_once_counts(self):
+        declarations = """.field static marshal(int8) marshal(int16) int32 x
+            .method static pinvokeimpl("a") pinvokeimpl("b") void f(int32 n) { .param [1] = "c" .param [1] = "d" }"""
+        listing = self.listing("", declarations)
+        for words in "marshal(int16)", 'pinvokeimpl("b")', '.param [1] = "d"':
+            self.assertIn(words, listing)
+
+    def test_attribute_that_implies_a_flag(self):
+        attribute = ".custom instance void [mscorlib]System.Security.SuppressUnmanagedCodeSecurityAttribute::.ctor()"
+        listing = self.listing(attribute, f".class A {{ {attribute} }}").lower()
+        self.assertRegex(listing, r"\.class flags\(0x0*40000\)")
+        self.assertRegex(listing, r"\.method flags\(0x0*4000\)")
+
+    def test_pseudo_attribute(self):
+        self.write(program(".custom instance void [mscorlib]System.Runtime.CompilerServices.MethodImplAttribute"
+                           "::.ctor()"))
+        self.assertIn("MethodImplAttribute is kept as it is written", self.ilk("asm test.il -o test.exe").stderr)
+
+    def test_odd_name_of_a_type_in_an_attribute(self):
+        image = self.assemble(program(".custom instance void [mscorlib]A::.ctor(class [mscorlib]System.Type)"
+                                      " = { type('a,b'/'c+d') }", ".class 'a,b' { .class nested public 'c+d' {} }"))
+        self.assertIn(rb"a\,b+c\+d", image)
+
+    def test_file_under_another_hash_algorithm(self):
+        self.write(".file nometadata test.il .assembly test { .hash algorithm 0x800C }")
+        self.refuses("asm test.il -o test.dll", "not with algorithm 0x800C")
+
+    def test_pack_aligns_data(self):
+        fields = """.class sequential value Line { .pack 64 .size 4 }
+            .field static int8 a at A  .field static valuetype Line b at B"""
+        data = ".data cil A = int8(1) .data cil B = bytearray (41 4C 47 4E)"
+        self.assertEqual(self.assemble(program("", fields + " " + data)).index(b"ALGN") % 64, 0)
+        self.succeeds("weave test.exe --before Hook -o woven.exe")
+        self.assertEqual((self.folder / "woven.exe").read_bytes().index(b"ALGN") % 64, 0)
+        self.write(program("", data + " " + fields))
+        self.assertIn("'B' is not aligned to the .pack 64", self.ilk("asm test.il -o test.exe").stderr)
 
 
 class Symbols(Workbench):
