@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 
 static void add_nested_name(buffer *out, const image *img, uint32_t type_row, uint32_t depth)
@@ -91,10 +92,33 @@ static const char *split_name(char *name)
     return separator + 2;
 }
 
+/* Respells what a pattern has taken over from C# or ILAsm: [Lib]Map<K, V>::Get<T>(K) becomes Map`2::Get. */
+static void respell(char respelt[NEAR_NAME_BYTES], const char *pattern)
+{
+    const char *scope_end = *pattern == '[' ? strchr(pattern, ']') : NULL;
+    const char *at = scope_end ? scope_end + 1 : pattern;
+    size_t length = 0;
+    for (; *at && *at != '(' && length + strlen("`9") < NEAR_NAME_BYTES - 1; at++) {
+        const char *end = *at == '<' && length && isalnum((uint8_t)respelt[length - 1]) ? strchr(at, '>') : NULL;
+        if (!end) {
+            respelt[length++] = *at;
+            continue;
+        }
+        char arity = '1';
+        for (; at < end; at++)
+            arity = (char)(arity + (*at == ','));
+        if (end[1] && end[1] != '(') {
+            respelt[length++] = '`';
+            respelt[length++] = arity;
+        }
+    }
+    respelt[length] = '\0';
+}
+
 static uint32_t name_distance(const char *pattern, const char *name)
 {
     char wanted_class[NEAR_NAME_BYTES], class[NEAR_NAME_BYTES];
-    (void)snprintf(wanted_class, sizeof wanted_class, "%.*s", (int)strcspn(pattern, "("), pattern);
+    respell(wanted_class, pattern);
     (void)snprintf(class, sizeof class, "%s", name);
     const char *wanted_member = split_name(wanted_class);
     const char *member = split_name(class);

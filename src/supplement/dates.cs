@@ -3,6 +3,38 @@ using System.Globalization;
 
 namespace System
 {
+    static class DateOrTime
+    {
+        // Text must have the wanted part and no zone, and the other part only in ISO 8601's form, with a T between.
+        public static bool TryParse(string text, IFormatProvider provider, bool wantsDate, out DateTime moment)
+        {
+            const DateTimeStyles AsWritten = DateTimeStyles.RoundtripKind;
+            if (DateTime.TryParse(text, provider, AsWritten | DateTimeStyles.NoCurrentDateDefault, out moment) && moment.Kind == DateTimeKind.Unspecified) {
+                bool hasDate = moment == DateTime.Parse(text, provider, AsWritten);
+                bool hasTime = !hasDate || moment.TimeOfDay != TimeSpan.Zero || text.Contains(':');
+                if (hasDate && hasTime ? Text.RegularExpressions.Regex.IsMatch(text, @"\dT\d") : hasDate == wantsDate)
+                    return true;
+            }
+            moment = default(DateTime);
+            return false;
+        }
+
+        public static DateTime Parse(string text, IFormatProvider provider, bool wantsDate)
+        {
+            ArgumentNullExceptionAdditions.ThrowIfNull(text, "s");
+            return TryParse(text, provider, wantsDate, out DateTime moment) ? moment
+                : throw new FormatException($"String '{text}' was not recognized as a valid {(wantsDate ? "DateOnly" : "TimeOnly")}.");
+        }
+
+        // The formats O and R stand for other patterns than they do for a DateTime, and ignore the culture.
+        public static string Pattern(string format, string forO, string forR, ref IFormatProvider provider)
+        {
+            string pattern = format == "o" || format == "O" ? forO : format == "r" || format == "R" ? forR : null;
+            provider = pattern == null ? provider : CultureInfo.InvariantCulture;
+            return pattern ?? format;
+        }
+    }
+
     public struct DateOnly : IComparable, IComparable<DateOnly>, IEquatable<DateOnly>, IFormattable
     {
         public DateOnly(int year, int month, int day) { this = FromDateTime(new DateTime(year, month, day)); }
@@ -35,14 +67,14 @@ namespace System
         }
 
         public static DateOnly Parse(string text) => Parse(text, null);
-        public static DateOnly Parse(string text, IFormatProvider provider) => FromDateTime(DateTime.Parse(text, provider));
-        public static DateOnly ParseExact(string text, string format) => FromDateTime(DateTime.ParseExact(text, format, null));
+        public static DateOnly Parse(string text, IFormatProvider provider) => FromDateTime(DateOrTime.Parse(text, provider, true));
+        public static DateOnly ParseExact(string text, string format) => ParseExact(text, format, null, DateTimeStyles.None);
         public static DateOnly ParseExact(string text, string format, IFormatProvider provider, DateTimeStyles style) =>
-            FromDateTime(DateTime.ParseExact(text, format, provider, style));
+            FromDateTime(DateTime.ParseExact(text, Pattern(format, ref provider), provider, style));
 
         public static bool TryParse(string text, out DateOnly date)
         {
-            bool isDate = DateTime.TryParse(text, out DateTime moment);
+            bool isDate = DateOrTime.TryParse(text, null, true, out DateTime moment);
             date = FromDateTime(moment);
             return isDate;
         }
@@ -52,9 +84,9 @@ namespace System
         public string ToString(IFormatProvider provider) => ToString(null, provider);
 
         public string ToString(string format, IFormatProvider provider) =>
-            format == "o" || format == "O" ? Midnight.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture)
-            : format == "r" || format == "R" ? Midnight.ToString("ddd, dd MMM yyyy", CultureInfo.InvariantCulture)
-            : Midnight.ToString(string.IsNullOrEmpty(format) ? "d" : format, provider);
+            Midnight.ToString(string.IsNullOrEmpty(format) ? "d" : Pattern(format, ref provider), provider);
+
+        static string Pattern(string format, ref IFormatProvider provider) => DateOrTime.Pattern(format, "yyyy-MM-dd", "ddd, dd MMM yyyy", ref provider);
 
         public int CompareTo(DateOnly other) => DayNumber.CompareTo(other.DayNumber);
         public int CompareTo(object other) =>
@@ -71,16 +103,16 @@ namespace System
         public static bool operator >=(DateOnly a, DateOnly b) => a.DayNumber >= b.DayNumber;
     }
 
-    public struct TimeOnly : IComparable<TimeOnly>, IEquatable<TimeOnly>, IFormattable
+    public struct TimeOnly : IComparable, IComparable<TimeOnly>, IEquatable<TimeOnly>, IFormattable
     {
         public TimeOnly(int hour, int minute) : this(hour, minute, 0) { }
         public TimeOnly(int hour, int minute, int second) : this(hour, minute, second, 0) { }
         public TimeOnly(int hour, int minute, int second, int millisecond) { this = FromDateTime(new DateTime(1, 1, 1, hour, minute, second, millisecond)); }
 
         public static TimeOnly FromDateTime(DateTime moment) => new TimeOnly { Ticks = moment.TimeOfDay.Ticks };
-        public static TimeOnly Parse(string text) => FromDateTime(DateTime.Parse(text));
+        public static TimeOnly Parse(string text) => FromDateTime(DateOrTime.Parse(text, null, false));
         public static TimeOnly ParseExact(string text, string format, IFormatProvider provider, DateTimeStyles style) =>
-            FromDateTime(DateTime.ParseExact(text, format, provider, style));
+            FromDateTime(DateTime.ParseExact(text, Pattern(format, ref provider), provider, style));
 
         public long Ticks { get; private set; }
         public int Hour => ToTimeSpan().Hours;
@@ -97,11 +129,13 @@ namespace System
         public string ToString(string format) => ToString(format, null);
 
         public string ToString(string format, IFormatProvider provider) =>
-            format == "o" || format == "O" ? new DateTime(Ticks).ToString("HH:mm:ss.fffffff", CultureInfo.InvariantCulture)
-            : format == "r" || format == "R" ? new DateTime(Ticks).ToString("HH:mm:ss", CultureInfo.InvariantCulture)
-            : new DateTime(Ticks).ToString(string.IsNullOrEmpty(format) ? "t" : format, provider);
+            new DateTime(Ticks).ToString(string.IsNullOrEmpty(format) ? "t" : Pattern(format, ref provider), provider);
+
+        static string Pattern(string format, ref IFormatProvider provider) => DateOrTime.Pattern(format, "HH:mm:ss.fffffff", "HH:mm:ss", ref provider);
 
         public int CompareTo(TimeOnly other) => Ticks.CompareTo(other.Ticks);
+        public int CompareTo(object other) =>
+            other == null ? 1 : other is TimeOnly ? CompareTo((TimeOnly)other) : throw new ArgumentException("Object must be of type TimeOnly.");
         public bool Equals(TimeOnly other) => Ticks == other.Ticks;
         public override bool Equals(object other) => other is TimeOnly && Equals((TimeOnly)other);
         public override int GetHashCode() => Ticks.GetHashCode();

@@ -35,19 +35,24 @@ namespace System
         public static string[] Split(string self, char[] separators, StringSplitOptions options) => Trimmed(self.Split(separators, options & ~TrimEntries), options);
         public static string[] Split(string self, string separator, StringSplitOptions options) => Trimmed(self.Split(separator, options & ~TrimEntries), options);
         public static string[] Split(string self, string[] separators, StringSplitOptions options) => Trimmed(self.Split(separators, options & ~TrimEntries), options);
-        public static string[] Split(string self, char separator, int count, StringSplitOptions options) => Split(self, separator.ToString(), count, options);
+        public static string[] Split(string self, char separator, int count, StringSplitOptions options) => Split(self, new[] { separator }, count, options);
+        public static string[] Split(string self, char[] separators, int count, StringSplitOptions options) =>
+            SplitUpTo(self, count, options, (text, most, plain) => text.Split(separators, most, plain));
+        public static string[] Split(string self, string separator, int count, StringSplitOptions options) =>
+            SplitUpTo(self, count, options, (text, most, plain) => text.Split(separator, most, plain));
+        public static string[] Split(string self, string[] separators, int count, StringSplitOptions options) =>
+            SplitUpTo(self, count, options, (text, most, plain) => text.Split(separators, most, plain));
 
-        public static string[] Split(string self, string separator, int count, StringSplitOptions options)
+        static string[] SplitUpTo(string text, int count, StringSplitOptions options, Func<string, int, StringSplitOptions, string[]> split)
         {
             if (options != (TrimEntries | StringSplitOptions.RemoveEmptyEntries) || count < 2)
-                return Trimmed(self.Split(separator, count, options & ~TrimEntries), options);
+                return Trimmed(split(text, count, options & ~TrimEntries), options);
             // An entry of spaces does not count, nor does it start the last one.
-            string[] all = self.Split(separator);
-            var kept = new Collections.Generic.List<string>();
-            for (int i = 0; i < all.Length && kept.Count < count; i++)
-                if (!string.IsNullOrWhiteSpace(all[i]))
-                    kept.Add((kept.Count < count - 1 ? all[i] : string.Join(separator, all, i, all.Length - i)).Trim());
-            return kept.ToArray();
+            string[] all = split(text, int.MaxValue, StringSplitOptions.None);
+            int last = 0;
+            for (int found = 0; last < all.Length && (string.IsNullOrWhiteSpace(all[last]) || ++found < count);)
+                last++;
+            return Trimmed(split(text, last + 1, StringSplitOptions.None), options);
         }
 
         static string[] Trimmed(string[] entries, StringSplitOptions options)
@@ -166,10 +171,16 @@ namespace System.IO
     {
         public static void Move(string from, string to, bool overwrites)
         {
-            if (overwrites && File.Exists(to))
-                File.Replace(from, to, null);
-            else
-                File.Move(from, to);
+            const int CrossDeviceLink = 18;
+            try {
+                if (overwrites && File.Exists(to))
+                    File.Replace(from, to, null);
+                else
+                    File.Move(from, to);
+            } catch (IOException e) when (e.HResult == CrossDeviceLink) {
+                File.Copy(from, to, overwrites);
+                File.Delete(from);
+            }
         }
     }
 }

@@ -254,6 +254,9 @@ class Hooks(Case):
             self.refuses("did you mean 'Account::Deposit'?", tool, "-m", "Acount::deposit", program)
             self.refuses("only abstract methods", tool, "-m", "System.IDisposable::Dispose", program)
             self.refuses("no program to run", tool, status=2)
+        for typed, meant in (("Dictionary<K, V>::TryGetValue", "System.Collections.Generic.Dictionary`2::TryGetValue"),
+                             ("[mscorlib]System.Array::Empty<int32>()", "System.Array::Empty")):
+            self.refuses(f"did you mean '{meant}'", "trace", "-m", typed, program)
         for tool, option in (("trace", "-o"), ("profile", "-o"), ("step", "--html")):
             self.refuses("cannot write the file: No such file", tool, option, self.folder / "none" / "out", program)
             self.refuses("it is the program itself", tool, option, program, program)

@@ -4,6 +4,7 @@
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/interrupts.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,15 +51,13 @@ static _Noreturn void run_compiler(compilation *c)
     _exit(ilk_run(&options, &status) == ILK_OK ? status : EXIT_FAILURE);
 }
 
-static const char *find_position(const source_file *source, unsigned long line, unsigned long column)
+static const char *find_position(source_file *source, unsigned long line, unsigned long column)
 {
     const char *at = source->text;
-    for (; line > 1 && *at; at++)
-        line -= *at == '\n';
-    for (; column > 1 && *at && *at != '\n'; column--)
-        do
-            at++;
-        while ((*at & 0xC0) == 0x80);
+    while (*at && source_locate(source, at).line < line)
+        at++;
+    while (*at && !strchr("\r\n", *at) && (utf8_is_continuation(*at) || source_locate(source, at).column < column))
+        at++;
     return at;
 }
 
@@ -94,10 +93,19 @@ static ilk_status report_failure(compilation *c, source_file *source)
     return ILK_BAD_INPUT;
 }
 
+/* The assembly is named after it, so it has none of the punctuation of a display name. */
+static const char *output_name(compilation *c)
+{
+    char *name = arena_printf(&c->memory, "%s", path_with_extension(&c->memory, path_name(c->options->path), ".exe"));
+    for (char *at = name; (at = strpbrk(at, ",='\""));)
+        *at = '_';
+    return name;
+}
+
 static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *image)
 {
     const char *path = c->options->path;
-    c->output = arena_printf(&c->memory, "%s/%s", folder, path_with_extension(&c->memory, path_name(path), ".exe"));
+    c->output = arena_printf(&c->memory, "%s/%s", folder, output_name(c));
     c->log = arena_printf(&c->memory, "%s/log", folder);
     (void)fflush(NULL);
     pid_t child = fork();
@@ -119,12 +127,25 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
     return status;
 }
 
+/* The compiler says nothing of them. */
+static void warn_of_stray_bytes(compilation *c, source_file *source)
+{
+    const char *at = source->text;
+    for (uint32_t length, code_point; *at && (length = utf8_decode(at, &code_point));)
+        at += length;
+    if (*at)
+        report_at(c->options->reporter, ILK_WARNING, source, at,
+                  arena_printf(&c->memory, "byte 0x%02X is not UTF-8, and is read as U+FFFD; save the file as UTF-8",
+                               (uint8_t)*at));
+}
+
 static ilk_status compile_source(compilation *c, source_file *source, buffer *image)
 {
     ilk_reporter reporter = c->options->reporter;
     if (access(c->compiler, R_OK) != 0)
         return report_file_error(reporter, source->path, "running C# needs %s, from Debian's package mono-mcs",
                                  c->compiler);
+    warn_of_stray_bytes(c, source);
     const char *temporary = getenv("TMPDIR");
     char *folder = arena_printf(&c->memory, "%s/ilk-XXXXXX", temporary && *temporary ? temporary : "/tmp");
     c->earlier_mask = interrupts_defer(); /* until the folder is gone; the compiler's process takes them at once */
