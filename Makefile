@@ -29,11 +29,12 @@ run:
 	@$(call build,build)
 	build/ilk run examples/hello.il
 
-# PREFIX=FOLDER says where, and DESTDIR=FOLDER stages it.
+# PREFIX=FOLDER says where, and DESTDIR=FOLDER stages it. After sudo, build/ goes back to the checkout's owner.
 install:
 	@tools/install-packages $(RUN_PACKAGES)
 	@$(call build,build)
 	@cmake --install build --prefix '$(PREFIX)'
+	@if [ $$(id -u) = 0 ]; then chown -R --reference=. build; fi
 	@if [ '$(DESTDIR)$(PREFIX)' = /usr/local ] && [ $$(id -u) = 0 ]; then ldconfig; fi
 
 deb:

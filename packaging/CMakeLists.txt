@@ -48,6 +48,8 @@ install(DIRECTORY ../docs ../examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+# With its component named, CPack leaves alone the install_manifest.txt of `make install`.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ilk Unspecified /)
 set(CPACK_PACKAGE_CONTACT "The ilk authors")
 set(CPACK_PACKAGE_DESCRIPTION
   "ilk assembles, verifies, explains, rewrites and runs ECMA-335 CIL, with an

@@ -8,7 +8,9 @@ git init --quiet --bare ilk.git
 "${origin[@]}" commit --quiet --no-verify --message 'The tree'
 git clone --quiet "file://$PWD/ilk.git" clone
 
+((EUID != 0)) || chown nobody clone
 env -u MAKEFLAGS make -C clone install PREFIX="$PWD/first" CMAKE_OPTIONS='-DCMAKE_BUILD_TYPE=None -DILK_IA32=OFF' >make.log
+[[ $(stat -c %u clone) == $(stat -c %u clone/build/install_manifest.txt) ]]
 rm -rf clone
 mv first moved
 check_installed "$PWD/moved"

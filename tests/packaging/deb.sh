@@ -2,7 +2,10 @@
 source "$(dirname "$0")/../harness/script.sh"
 source "$tests/packaging/installed.sh"
 
+manifest() { cat "${ilk%/*}/install_manifest.txt" 2>/dev/null || true; }
+installed=$(manifest)
 cpack -D CPACK_DEBIAN_COMPRESSION_TYPE=none --config "${ilk%/*}/CPackConfig.cmake"
+[[ $(manifest) == "$installed" ]]
 for needed in libc6 libmd0 zlib1g libzydis libmono-corlib4.5-dll; do
     says "$needed" dpkg-deb --field ilk_*.deb Depends
 done
