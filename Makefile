@@ -1,4 +1,4 @@
-# A thin front for CMake. Every target but `all` and `clean` first installs the Debian packages that it lacks.
+# A thin front for CMake. Most targets first install the Debian packages that they lack.
 
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)

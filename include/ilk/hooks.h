@@ -57,8 +57,9 @@ typedef struct ilk_hook {
 } ilk_hook;
 
 /* Each copies the hook, which holds for every call that starts afterwards. They return NULL, having reported why, if a
- * pattern matches no method of the program or of the assemblies that it can reach. With no pattern to include, the
- * methods of the program's own assembly are meant. */
+ * pattern matches no method of the program or of the assemblies that it can reach. If the program emits code or loads
+ * assemblies, that is only a warning at its end. With no pattern to include, the methods of the program's own assembly
+ * are meant. */
 ILK_API ilk_attachment *ilk_attach(const char *pattern, const ilk_hook *hook);
 ILK_API ilk_attachment *ilk_attach_filter(const ilk_method_filter *filter, const ilk_hook *hook);
 /* To a generic definition, it holds for each instantiation. */

@@ -38,6 +38,8 @@ class User { static void Main(string[] words) {
 } }' -r:away/base.dll
 says '4 base Optional without base, Version=0.0.0.0, Culture=neutral, PublicKeyToken=null' "$ilk" run user.exe
 says 'loaded Base' "$ilk" run user.exe away/base.dll
+omits warning "$ilk" trace -m Base::.ctor user.exe away/base.dll # which is loaded late, and never called
+says "warning: no method matches 'Bass::.ctor'" "$ilk" trace -m Bass::.ctor user.exe away/base.dll
 MONO_PATH=nowhere:away says 'Base' "$ilk" run user.exe
 echo '<configuration><!-- <probing privatePath="no"/> --><probing privatePath="bin;away"/></configuration>' >user.exe.config
 says 'loaded Base' "$ilk" run user.exe
