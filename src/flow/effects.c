@@ -44,6 +44,12 @@ static flow_value core_value(const flow_method *m, rt_core_id id)
     return flow_value_of(rt_core_type(m->world, id));
 }
 
+static flow_value with_traits(flow_value value, uint32_t traits)
+{
+    value.traits = traits;
+    return value;
+}
+
 static flow_value address_of(rt_type *target, uint32_t traits)
 {
     return (flow_value){.kind = FLOW_BYREF, .type = target, .traits = traits};
@@ -157,8 +163,9 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
     case CIL_LDELEM_REF:
         return element_reference(flow_peek(step->before, 1));
     case CIL_LDELEMA:
-    case CIL_REFANYVAL:
         return with_read_only_prefix(m, step, address_of(type, 0));
+    case CIL_REFANYVAL:
+        return address_of(type, top->traits & FLOW_LOCAL_HOME);
     case CIL_UNBOX:
         return address_of(type, FLOW_READ_ONLY);
     case CIL_BOX:
@@ -186,9 +193,9 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
     case CIL_REFANYTYPE:
         return core_value(m, RT_CORE_TYPE_HANDLE);
     case CIL_MKREFANY:
-        return core_value(m, RT_CORE_TYPED_REFERENCE);
+        return with_traits(core_value(m, RT_CORE_TYPED_REFERENCE), top->traits & FLOW_LOCAL_HOME);
     case CIL_ARGLIST:
-        return core_value(m, RT_CORE_ARGUMENT_HANDLE);
+        return with_traits(core_value(m, RT_CORE_ARGUMENT_HANDLE), FLOW_LOCAL_HOME);
     default:
         if (type || !flow_use_of(op))
             return flow_value_of(type);

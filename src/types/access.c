@@ -36,6 +36,11 @@ static bool names_assembly(const rt_assembly *assembly, const char *attribute, c
     return false;
 }
 
+static bool ignores_checks(const rt_type *user, const rt_type *owner)
+{
+    return names_assembly(user->assembly, "IgnoresAccessChecksToAttribute", owner->assembly);
+}
+
 static bool is_friend(const rt_assembly *user, const rt_assembly *owner)
 {
     user = user->manifest;
@@ -59,6 +64,10 @@ static bool descends_from(rt_type *type, rt_type *ancestor)
         return rt_is_assignable(type, ancestor);
     if (!rt_load_parent(type) || (ancestor->is_interface && rt_is_assignable(type, ancestor)))
         return true;
+    const rt_type_list *interfaces = ancestor->is_interface ? rt_interfaces(type) : NULL;
+    for (uint32_t i = 0; interfaces && i < interfaces->count; i++)
+        if (rt_definition_of(interfaces->items[i]) == rt_definition_of(ancestor))
+            return true;
     while (type && rt_definition_of(type) != rt_definition_of(ancestor))
         type = type->parent;
     return type != NULL;
@@ -133,8 +142,7 @@ static bool check_member(rt_type *user, rt_member member, const rt_type *hidden,
         "compilercontrolled", "private", "famandassem", "assembly", "family", "famorassem", "public", "inaccessible"};
     rt_type *owner = rt_owner_of(member);
     enum member_access access = access_of_member(member);
-    if ((!hidden && may_use(user, owner, access, instance)) ||
-        names_assembly(user->assembly, "IgnoresAccessChecksToAttribute", (hidden ? hidden : owner)->assembly))
+    if ((!hidden && may_use(user, owner, access, instance)) || ignores_checks(user, hidden ? hidden : owner))
         return true;
     const char *name = hidden ? "" : member.field ? member.field->name : member.method->name;
     rt_fail(member.field ? RT_HIDDEN_FIELD : RT_HIDDEN_METHOD, "%s%s%s is %s, so %s may not use it%s",
@@ -165,6 +173,26 @@ static bool is_written_for_dotnet(const rt_assembly *assembly)
     return false;
 }
 
+bool loader_is_exempt(const rt_type *user, const rt_type *owner)
+{
+    return user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library ||
+           (assembly_state(owner->assembly)->is_in_library && is_written_for_dotnet(user->assembly)) ||
+           ignores_checks(user, owner);
+}
+
+bool loader_may_name(rt_type *user, rt_type *type)
+{
+    if ((type->attributes & TYPE_ATTR_VISIBILITY_MASK) == TYPE_ATTR_PUBLIC)
+        return true;
+    const rt_type *hidden = find_hidden_definition(user, type);
+    return !hidden || loader_is_exempt(user, hidden);
+}
+
+bool loader_may_use(rt_type *user, rt_type *owner, enum member_access access)
+{
+    return may_use(user, owner, access, NULL) || loader_is_exempt(user, owner);
+}
+
 bool rt_check_access(const rt_body *body, rt_member member)
 {
     rt_type *user = body->method->owner, *owner = rt_owner_of(member);
@@ -177,7 +205,6 @@ bool rt_check_access(const rt_body *body, rt_member member)
         return true;
     RT_LOCK_SCOPE(world_of(user));
     const rt_type *hidden = find_hidden_definition(user, owner);
-    return (!hidden && may_use(user, owner, access_of_member(member), NULL)) ||
-           (assembly_state(owner->assembly)->is_in_library && is_written_for_dotnet(user->assembly)) ||
+    return (!hidden && may_use(user, owner, access_of_member(member), NULL)) || loader_is_exempt(user, owner) ||
            check_member(user, member, hidden, NULL, rt_method_name(body->method).text);
 }

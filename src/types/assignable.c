@@ -16,21 +16,41 @@ static rt_kind reduced_kind(rt_kind kind)
     }
 }
 
+/* Variance and constraints can ask the same question again, or ever more and larger ones. Such a proof never ends, so
+ * it fails. If this succeeds, the caller lowers the depth again. */
+static bool deepen_proof(rt_world *world)
+{
+    enum { DEPTH_LIMIT = 64, STEP_LIMIT = 100000 };
+    world->proof_steps = world->proof_depth ? world->proof_steps + 1 : 0;
+    if (world->proof_depth == DEPTH_LIMIT || world->proof_steps > STEP_LIMIT)
+        return false;
+    world->proof_depth++;
+    return true;
+}
+
+/* Whether the type, as a constraint, lets in no value type. A parameter's `class` does not: it may stand for Object. */
+static bool admits_only_references(rt_type *bound)
+{
+    RT_LOCK_SCOPE(world_of(bound));
+    rt_type *const *core = locked_world->core_types;
+    if (!bound->parameter)
+        return rt_is_reference(bound) && !bound->is_interface && bound != core[RT_CORE_OBJECT] &&
+               bound != core[RT_CORE_VALUE_TYPE] && bound != core[RT_CORE_ENUM];
+    const rt_type_list *constraints = rt_constraints(bound, bound->parameter->owner);
+    if (!constraints || !deepen_proof(locked_world))
+        return false;
+    bool is_proven = false;
+    for (uint32_t i = 0; i < constraints->count && !is_proven; i++)
+        is_proven = admits_only_references(constraints->items[i]);
+    locked_world->proof_depth--;
+    return is_proven;
+}
+
 bool rt_is_known_reference(rt_type *type)
 {
     if (!type->parameter)
         return rt_is_reference(type);
-    if (type->parameter->attributes & GENERIC_ATTR_REFERENCE_TYPE)
-        return true;
-    rt_world *world = world_of(type);
-    const rt_type_list *constraints = rt_constraints(type, type->parameter->owner);
-    for (uint32_t i = 0; constraints && i < constraints->count; i++) {
-        rt_type *bound = constraints->items[i];
-        if (rt_is_reference(bound) && !bound->is_interface && bound != world->core_types[RT_CORE_OBJECT] &&
-            bound != world->core_types[RT_CORE_VALUE_TYPE] && bound != world->core_types[RT_CORE_ENUM])
-            return true;
-    }
-    return false;
+    return type->parameter->attributes & GENERIC_ATTR_REFERENCE_TYPE || admits_only_references(type);
 }
 
 bool loader_is_reference_assignable(rt_type *from, rt_type *to)
@@ -93,7 +113,8 @@ static bool is_other_type_assignable(rt_type *from, rt_type *to)
     if (from->parameter)
         return is_parameter_assignable(from, to);
     if (to->element)
-        return from->kind == to->kind && from->rank == to->rank && are_elements_compatible(from->element, to->element);
+        return (from->kind == to->kind || (from->kind == RT_VECTOR && to->kind == RT_ARRAY)) &&
+               from->rank == to->rank && are_elements_compatible(from->element, to->element);
     if (to->is_nullable)
         return from == to->arguments[0];
     if ((to->is_interface || to->is_delegate) && rt_definition_of(from) == rt_definition_of(to) &&
@@ -104,14 +125,11 @@ static bool is_other_type_assignable(rt_type *from, rt_type *to)
 
 bool rt_is_assignable(rt_type *from, rt_type *to)
 {
-    /* Variance can ask the same question again, or an ever larger one. Such a proof never ends, so it fails. */
-    enum { PROOF_DEPTH_LIMIT = 64 };
     if (from == to)
         return true;
     RT_LOCK_SCOPE(world_of(from));
-    if (locked_world->proof_depth == PROOF_DEPTH_LIMIT)
+    if (!deepen_proof(locked_world))
         return false;
-    locked_world->proof_depth++;
     bool is_assignable = is_other_type_assignable(from, to);
     locked_world->proof_depth--;
     return is_assignable;

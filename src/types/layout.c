@@ -1,4 +1,5 @@
 /* Where fields lie: in instances, in values and in a type's blocks of statics (II.10.1.2, II.10.7). */
+#include "format/data_marks.h"
 #include "types/loader.h"
 
 #include <stdlib.h>
@@ -226,14 +227,29 @@ static bool finish_layout(const placement *p, rt_layout *layout)
     return true;
 }
 
-/* References may overlap one another, but nothing else. */
+static bool holds_byref(const rt_type *type)
+{
+    return type->kind == RT_BYREF || type_state(type)->holds_byref;
+}
+
+static bool check_byref_overlaps(const placement *p, const rt_field *byref)
+{
+    EACH_PLACED_FIELD (field, p)
+        if (rt_fields_overlap(field, byref) && !holds_byref(field->type))
+            return loader_fail_type(p->type, "the field %s overlaps a managed pointer", field->name);
+    return true;
+}
+
+/* References may overlap one another, but nothing else. So may managed pointers. */
 static bool check_overlaps(const placement *p, const rt_layout *layout)
 {
     uint32_t word = world_of(p->type)->word_bytes;
     EACH_PLACED_FIELD (field, p) {
         const rt_layout *value = &field->type->value;
-        if (value->reference_count && field->offset % word)
+        if (field->offset % word && (value->reference_count || holds_byref(field->type)))
             return loader_fail_type(p->type, "the field %s holds a reference, but is not aligned", field->name);
+        if (field->type->kind == RT_BYREF && !check_byref_overlaps(p, field))
+            return false;
         uint32_t covered_count = 0;
         for (uint32_t i = 0; i < layout->reference_count; i++)
             covered_count += layout->reference_offsets[i] + word > field->offset &&
@@ -254,6 +270,9 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
         place_automatically(p);
         return true;
     }
+
+    if (mode == TYPE_ATTR_EXTENDED_LAYOUT)
+        return loader_fail_type(p->type, "ilk does not implement extended layout");
 
     uint32_t packing = image_cell(img, COLUMN_CLASS_LAYOUT_PACKING_SIZE, row);
     if (packing > LARGEST_PACKING || packing & (packing - 1))
@@ -346,6 +365,10 @@ static bool lay_out_fields(rt_type *type)
         return false;
     if (type->is_value_type) {
         set_value_layout(type, layout, declared_bytes > 0);
+        /* Mono's Span keeps its managed pointer in this, as an integer. */
+        type_state(type)->holds_byref = loader_is_core_type_named(type, "ByReference`1");
+        EACH_PLACED_FIELD (field, &p)
+            type_state(type)->holds_byref |= holds_byref(field->type);
     } else {
         type_state(type)->fields_end = layout.size_bytes;
         layout.size_bytes = (uint32_t)align_up(layout.size_bytes, OBJECT_ALIGNMENT);
@@ -425,6 +448,16 @@ bool rt_load_field(rt_field *field)
     return load_field_type(field);
 }
 
+static bool is_fixup_slot(const image *img, uint32_t rva)
+{
+    for (cursor fixups = cursor_over(image_range(img, img->vtable_fixups)); fixups.left && !fixups.failed;) {
+        fixup_record fixup = read_fixup(&fixups);
+        if (rva - fixup.rva < fixup.slot_count * fixup.slot_bytes)
+            return true;
+    }
+    return false;
+}
+
 /* The fields stay in the image, since programs may rely on their overlapping or adjoining. Its mapping is private. */
 void *rt_field_data(const rt_field *field)
 {
@@ -441,6 +474,10 @@ void *rt_field_data(const rt_field *field)
     }
     if (field->type->value.reference_count) {
         loader_fail_type(field->owner, "the field %s has data in the file, so it cannot hold references", field->name);
+        return NULL;
+    }
+    if (img->vtable_fixups.size && is_fixup_slot(img, rva)) {
+        rt_fail(RT_NOT_SUPPORTED, "ilk does not implement .vtfixup, which the field %s needs", field->name);
         return NULL;
     }
     if (img->is_mapped && !assembly->is_writable &&

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/lock.h"
 #include "base/vec.h"
+#include "format/flags.h"
 #include "format/image.h"
 #include "format/limits.h"
 #include "format/signature.h"
@@ -19,6 +20,7 @@ struct rt_world {
     arena memory;
     uint32_t word_bytes;
     uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
+    uint32_t proof_steps;          /* since the depth was last 0 */
 
     const char *profile_path, *cache_path; /* the folder of mscorlib, and gac/ beside it */
     const char *configuration_path;
@@ -87,6 +89,7 @@ typedef struct type_template {
     row_range methods;
     hash_table method_names; /* only where there are many */
     bool has_sought_initializer;
+    bool has_preserved_slots; /* see preserve_overrides */
     int64_t initializer_index;
     const vtable_slot *slots;
     uint32_t slot_count;
@@ -110,6 +113,7 @@ typedef struct loaded_type {
     type_template *template; /* NULL unless it is a TypeDef or an instance of one */
     _Atomic uint8_t finished_steps;
     uint8_t running_steps;
+    bool holds_byref;    /* a struct with a managed pointer in it, at any depth */
     uint32_t nesting;    /* of the arguments and elements in it: 2 for List<int[]> */
     uint32_t fields_end; /* where a derived class's fields may start */
     rt_method **methods; /* by index, each made on demand */
@@ -214,6 +218,8 @@ bool loader_type_token_is(const image *img, md_token token, const char *name_spa
 /* type.c */
 
 const char *loader_primitive_name(rt_kind kind);
+/* Whether it is System.NAME of the core library. */
+bool loader_is_core_type_named(const rt_type *type, const char *name);
 rt_type *loader_type_from_definition(rt_assembly *assembly, uint32_t row);
 /* The parameters that the GenericParam table gives to `token`. */
 rt_type_list loader_declare_parameters(md_token token, rt_context owner);
@@ -313,6 +319,8 @@ bool loader_vtable(rt_type *type);
 rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t row);
 /* 0 until the slots of the type's definition are loaded. */
 uint32_t loader_known_slot(const rt_type *type, uint32_t index);
+/* The method that an override of the slot must match. */
+rt_method *loader_slot_declaration(rt_type *type, uint32_t slot);
 /* What `type` has in the slot of a class's virtual method, which is not the instance of a generic method. */
 rt_method *loader_find_class_override(rt_type *type, rt_method *declared);
 
@@ -329,6 +337,18 @@ bool loader_is_vector_interface(const rt_type *type);
 
 /* The same as loader_find_class_override, for an interface's method. */
 rt_method *loader_find_interface_override(rt_type *type, rt_method *declared);
+
+/* access.c */
+
+/* Whether loading is to let `user` derive from the type, or override a method of it that has this access. */
+bool loader_may_name(rt_type *user, rt_type *type);
+bool loader_may_use(rt_type *user, rt_type *owner, enum member_access access);
+/* Whether the rules of access do not bind `user` in what it does with `owner`. */
+bool loader_is_exempt(const rt_type *user, const rt_type *owner);
+
+/* closure.c */
+
+bool loader_check_closure(rt_type *definition);
 
 /* validate.c */
 

@@ -55,6 +55,13 @@ rt_method *rt_find_overload(rt_type *type, const char *name, rt_type *const *par
 
 /* Sets the field's type and offset, with rt_load_layout or rt_load_statics on its owner. */
 bool rt_load_field(rt_field *field);
+
+/* For two loaded instance fields of one type. */
+static inline bool rt_fields_overlap(const rt_field *a, const rt_field *b)
+{
+    return a->offset < b->offset + b->type->value.size_bytes && b->offset < a->offset + a->type->value.size_bytes;
+}
+
 /* Reads the header of the signature alone, so it loads no type. */
 uint32_t rt_parameter_count(const rt_method *method);
 

@@ -77,7 +77,7 @@ static bool is_valid_argument(const signature_reader *reader, const rt_type *arg
     if (!allows_ref_struct(reader->assembly, parameter) && rt_is_byref_like(argument))
         return loader_fail_type(argument, "a ref struct cannot be the generic argument %s", parameter->name);
     if (argument->kind != RT_VOID && argument->kind != RT_BYREF && argument->kind != RT_POINTER &&
-        argument != world_of(argument)->core_types[RT_CORE_TYPED_REFERENCE])
+        argument->kind != RT_FUNCTION_POINTER && argument != world_of(argument)->core_types[RT_CORE_TYPED_REFERENCE])
         return true;
     return loader_fail_type(argument, "it cannot be a generic argument");
 }

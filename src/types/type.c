@@ -45,7 +45,7 @@ rt_type_list loader_declare_parameters(md_token token, rt_context owner)
     return list;
 }
 
-static bool is_core_type_named(const rt_type *type, const char *name)
+bool loader_is_core_type_named(const rt_type *type, const char *name)
 {
     return type->assembly == world_of(type)->core && is_same_text(type->name, name) &&
            is_same_text(type->name_space, "System");
@@ -74,7 +74,7 @@ static type_family find_family(rt_assembly *assembly, md_token base)
 static rt_kind find_struct_kind(const rt_type *type)
 {
     for (rt_kind kind = RT_VOID; kind <= RT_U; kind++)
-        if (is_core_type_named(type, primitive_names[kind]))
+        if (loader_is_core_type_named(type, primitive_names[kind]))
             return kind;
     return RT_STRUCT;
 }
@@ -115,9 +115,9 @@ static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
     type->has_explicit_layout = (type->attributes & TYPE_ATTR_LAYOUT_MASK) == TYPE_ATTR_EXPLICIT_LAYOUT;
     type->is_delegate = family == FAMILY_DELEGATE;
     type->is_enum = family == FAMILY_ENUM;
-    type->is_value_type = type->is_enum || (family == FAMILY_STRUCT && !is_core_type_named(type, "Enum"));
+    type->is_value_type = type->is_enum || (family == FAMILY_STRUCT && !loader_is_core_type_named(type, "Enum"));
     type->is_sealed = type->is_value_type || type->attributes & TYPE_ATTR_SEALED;
-    type->is_nullable = is_core_type_named(type, "Nullable`1");
+    type->is_nullable = loader_is_core_type_named(type, "Nullable`1");
     if (type->is_enum && !find_enum_kind(type))
         return NULL;
     if (type->is_value_type && !type->is_enum)

@@ -42,17 +42,61 @@ static bool demands_no_more(rt_method *body, rt_method *declaration)
     return true;
 }
 
-static bool check_generic_overrides(rt_type *type)
+static bool check_demands(const rt_type *type, rt_method *body, rt_method *declaration)
 {
-    for (uint32_t index = 0; index < rt_method_count(type); index++) {
-        if ((loader_method_flags_at(type, index) & (METHOD_ATTR_VIRTUAL | METHOD_ATTR_NEW_SLOT)) != METHOD_ATTR_VIRTUAL)
+    if (body == declaration || (body->argument_count == declaration->argument_count &&
+                                (!body->argument_count || demands_no_more(body, declaration))))
+        return true;
+    return loader_fail_type(type, "its method %s has stricter constraints than the one that it overrides", body->name);
+}
+
+static uint8_t signature_header_at(rt_type *type, uint32_t index)
+{
+    signature_reader signature = loader_method_signature_at(type, index);
+    return cursor_peek(&signature.bytes);
+}
+
+/* NULL if the method is of a kind that its type may have (II.9.1, II.10.5.1, II.15.4.2). */
+static const char *find_method_problem(rt_type *type, uint32_t index, uint32_t flags)
+{
+    bool is_constructor = flags & METHOD_ATTR_RT_SPECIAL_NAME && (flags & METHOD_ATTR_VIRTUAL || type->is_interface) &&
+                          is_same_text(loader_method_name_at(type, index), ".ctor");
+    if (is_constructor)
+        return type->is_interface ? "is a constructor, which an interface cannot have" : "cannot be virtual";
+    if ((flags & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_VIRTUAL)) == METHOD_ATTR_ABSTRACT)
+        return "is abstract, but not virtual";
+    if (type->argument_count && (signature_header_at(type, index) & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG)
+        return "is vararg, which no method of a generic type can be";
+    uint32_t row = type_state(type)->template->methods.first + index;
+    if (type->is_value_type && image_cell(image_of(type), COLUMN_METHOD_DEF_IMPL_FLAGS, row) & METHOD_IMPL_SYNCHRONIZED)
+        return "is synchronized, but a value has no lock";
+    return NULL;
+}
+
+static bool check_methods(rt_type *type)
+{
+    for (uint32_t index = 0, count = rt_method_count(type); index < count; index++) {
+        uint32_t flags = loader_method_flags_at(type, index);
+        const char *problem = find_method_problem(type, index, flags);
+        if (problem)
+            return loader_fail_type(type, "its method %s %s", loader_method_name_at(type, index), problem);
+        if ((flags & (METHOD_ATTR_VIRTUAL | METHOD_ATTR_NEW_SLOT)) != METHOD_ATTR_VIRTUAL ||
+            !(signature_header_at(type, index) & SIGNATURE_GENERIC))
             continue;
-        signature_reader signature = loader_method_signature_at(type, index);
-        rt_method *method = cursor_peek(&signature.bytes) & SIGNATURE_GENERIC ? rt_method_at(type, index) : NULL;
-        rt_method *base = method ? rt_base_method(method) : NULL;
-        if (base != method && (base->argument_count != method->argument_count || !demands_no_more(method, base)))
-            return loader_fail_type(type, "its method %s has stricter constraints than the one that it overrides",
-                                    method->name);
+        rt_method *method = rt_method_at(type, index);
+        if (!check_demands(type, method, rt_base_method(method)))
+            return false;
+    }
+    return true;
+}
+
+static bool check_preserved_slots(rt_type *type)
+{
+    for (uint32_t slot = 0; type_state(type)->template->has_preserved_slots && slot < type->slot_count; slot++) {
+        rt_method *body = rt_method_in_slot(type, slot), *declaration = loader_slot_declaration(type, slot);
+        if (body->owner == type && !have_same_signature(body, declaration))
+            return loader_fail_type(type, "%s also overrides %s, but their signatures differ", body->name,
+                                    rt_method_name(declaration).text);
     }
     return true;
 }
@@ -76,6 +120,10 @@ static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
         problem = "the type does not have both";
     else if (!have_same_signature(body, declaration))
         problem = "their signatures differ";
+    else if (type->is_interface && !body->is_static && !body->is_final)
+        problem = "in an interface, it must be final to do so";
+    else if (!check_demands(type, body, declaration))
+        return false;
 
     const image *img = image_of(type);
     for (uint32_t other = first_row; other < row; other++)
@@ -101,12 +149,15 @@ static bool check_implemented(rt_type *type, const interface_entry *entry)
 {
     if (type->is_abstract || (entry->is_inherited && !type->parent->is_abstract))
         return true;
-    for (uint32_t index = 0; index < rt_method_count(entry->type); index++)
-        if ((loader_method_flags_at(entry->type, index) & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_FINAL)) ==
-                METHOD_ATTR_ABSTRACT &&
-            !loader_find_interface_override(type, rt_method_at(entry->type, index)) &&
-            rt_last_error().kind != RT_AMBIGUOUS_METHOD)
+    for (uint32_t index = 0; index < rt_method_count(entry->type); index++) {
+        if ((loader_method_flags_at(entry->type, index) & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_FINAL)) !=
+            METHOD_ATTR_ABSTRACT)
+            continue;
+        rt_method *declaration = rt_method_at(entry->type, index);
+        rt_method *body = loader_find_interface_override(type, declaration);
+        if (body ? !check_demands(type, body, declaration) : rt_last_error().kind != RT_AMBIGUOUS_METHOD)
             return false;
+    }
     return true;
 }
 
@@ -138,7 +189,8 @@ static bool suits_position(const rt_type *type, uint32_t allowed)
 
 static bool respects_variance(rt_method *method)
 {
-    const rt_signature *signature = method->is_virtual ? rt_method_signature(method) : NULL;
+    bool is_bound = method->is_virtual || (!method->is_static && method->owner->is_interface);
+    const rt_signature *signature = is_bound ? rt_method_signature(method) : NULL;
     if (!signature)
         return true;
     bool is_valid = suits_position(signature->result, GENERIC_ATTR_COVARIANT);
@@ -173,8 +225,10 @@ static bool check_variance(rt_type *type)
 
 bool rt_is_byref_like(const rt_type *type)
 {
+    /* Mono has not marked ArgIterator. */
     return type->kind == RT_STRUCT &&
-           rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+           (rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute") ||
+            loader_is_core_type_named(type, "ArgIterator"));
 }
 
 /* The collector knows of no interior pointer on the heap. */
@@ -187,15 +241,42 @@ static bool check_fields(rt_type *type)
     return true;
 }
 
+static bool has_automatic_layout(const rt_type *type)
+{
+    return (type->attributes & TYPE_ATTR_LAYOUT_MASK) == TYPE_ATTR_AUTO_LAYOUT;
+}
+
+/* What follows from a type's base class (II.14.3, II.14.6, II.22.8). The core library makes its own exceptions. */
+static bool check_family(rt_type *type)
+{
+    rt_type *parent = type->parent;
+    if (!parent || type->assembly == world_of(type)->core)
+        return true;
+    if (type->is_enum && (rt_method_count(type) || !has_automatic_layout(type)))
+        return loader_fail_type(type, "an enum cannot have methods or a layout");
+    if (type->is_delegate ? !type->is_sealed : loader_is_core_type_named(parent, "Delegate"))
+        return loader_fail_type(type, "a delegate must be sealed, and extend System.MulticastDelegate");
+    if (!type->is_value_type && !has_automatic_layout(type) && parent->parent && has_automatic_layout(parent))
+        return loader_fail_type_over(type, "it has a layout, but its base class, ", parent, ", has none");
+    return true;
+}
+
+static bool check_supertype(rt_type *type, rt_type *supertype)
+{
+    return loader_may_name(type, supertype) || loader_fail_type_over(type, "it has no access to ", supertype, "");
+}
+
 static bool check_rules(rt_type *type)
 {
     const type_template *template = loader_vtable(type) ? loader_interfaces(type) : NULL;
-    if (!template || (type->parent && !loader_validate(type->parent)))
+    if (!template || (type->parent && (!loader_validate(type->parent) || !check_supertype(type, type->parent))))
         return false;
     VEC_EACH (entry, &template->interfaces)
-        if (!entry->is_inherited && (!loader_validate(entry->type) || !rt_load_layout(entry->type)))
+        if ((!entry->is_inherited && (!loader_validate(entry->type) || !rt_load_layout(entry->type))) ||
+            (entry->is_declared && !check_supertype(type, entry->type)))
             return false;
-    if (!check_method_impls(type) || !check_generic_overrides(type) || !check_variance(type) || !check_fields(type))
+    if (!check_family(type) || !loader_check_closure(type) || !check_method_impls(type) || !check_methods(type) ||
+        !check_preserved_slots(type) || !check_variance(type) || !check_fields(type))
         return false;
     VEC_EACH (entry, &template->interfaces)
         if (!check_implemented(type, entry))

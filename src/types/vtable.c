@@ -39,14 +39,40 @@ static uint32_t find_overridden_slot(const vtable_builder *b, uint32_t index, ui
     return NO_SLOT;
 }
 
-static bool check_overridable(const vtable_builder *b, uint32_t slot)
+/* II.10.3.3. An override in another assembly cannot keep what its base gives to insiders. */
+static bool narrows(const rt_type *type, enum member_access access, const rt_type *ancestor, enum member_access former)
+{
+    enum { INSIDE_HEIRS = 1, INSIDERS = 2, HEIRS = 4, OTHERS = 8 };
+    static const uint8_t users[ACCESS_MASK + 1] = {
+        [ACCESS_FAM_AND_ASSEM] = INSIDE_HEIRS,
+        [ACCESS_ASSEMBLY] = INSIDE_HEIRS | INSIDERS,
+        [ACCESS_FAMILY] = INSIDE_HEIRS | HEIRS,
+        [ACCESS_FAM_OR_ASSEM] = INSIDE_HEIRS | INSIDERS | HEIRS,
+        [ACCESS_PUBLIC] = INSIDE_HEIRS | INSIDERS | HEIRS | OTHERS,
+    };
+    uint32_t lost = users[former] & ~users[access];
+    return lost && (lost & (HEIRS | OTHERS) || type->assembly == ancestor->assembly) &&
+           !loader_is_exempt(type, ancestor);
+}
+
+/* `access` is the override's. */
+static bool check_overridable(const vtable_builder *b, uint32_t slot, enum member_access access)
 {
     method_position declaration = b->slots[slot].declaration;
-    if (declaration.depth == b->type->depth || !(flags_of(b->type, declaration) & METHOD_ATTR_FINAL))
+    if (declaration.depth == b->type->depth)
         return true;
     rt_type *ancestor = loader_ancestor_at(b->type, declaration.depth);
-    return loader_fail_type(b->type, "it overrides %s::%s, which is final", ancestor->name,
-                            loader_method_name_at(ancestor, declaration.index));
+    uint32_t flags = loader_method_flags_at(ancestor, declaration.index);
+    const char *problem = NULL;
+    if (flags & METHOD_ATTR_FINAL)
+        problem = "which is final";
+    else if (flags & METHOD_ATTR_STRICT && !assembly_state(b->type->assembly)->is_in_library &&
+             !loader_may_use(b->type, ancestor, flags & ACCESS_MASK))
+        problem = "which is strict, and which it has no access to";
+    else if (narrows(b->type, access, ancestor, flags & ACCESS_MASK))
+        problem = "but with narrower access";
+    return !problem || loader_fail_type(b->type, "it overrides %s::%s, %s", ancestor->name,
+                                        loader_method_name_at(ancestor, declaration.index), problem);
 }
 
 static bool place_method(vtable_builder *b, uint32_t index)
@@ -59,7 +85,7 @@ static bool place_method(vtable_builder *b, uint32_t index)
     uint32_t slot = flags & METHOD_ATTR_NEW_SLOT ? NO_SLOT : find_overridden_slot(b, index, name_hash);
     if (slot == NO_SLOT)
         slot = b->count++;
-    else if (!check_overridable(b, slot))
+    else if (!check_overridable(b, slot, flags & ACCESS_MASK))
         return false;
     method_position position = {b->type->depth, index};
     b->slots[slot] =
@@ -109,7 +135,8 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
         return false;
     uint32_t slot = slot_of(b, declaration);
     uint32_t body_slot = slot_of(b, body);
-    if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot))
+    /* The body of a MethodImpl may have any access. */
+    if (slot == NO_SLOT || body_slot == NO_SLOT || !check_overridable(b, slot, ACCESS_PUBLIC))
         return false;
     const vtable_slot *taken = &b->slots[slot];
     if (taken->overrider_depth == b->type->depth && taken->body_slot != body_slot)
@@ -118,6 +145,28 @@ static bool apply_method_impl(vtable_builder *b, uint32_t row)
     b->slots[slot].body = (method_position){body->owner->depth, loader_method_index(body)};
     b->slots[slot].body_slot = body_slot;
     return true;
+}
+
+static bool preserves_overrides(rt_type *type, method_position position)
+{
+    const rt_method *method = method_of(type, position);
+    return rt_has_attribute(method->owner->assembly, method->token, "System.Runtime.CompilerServices",
+                            "PreserveBaseOverridesAttribute");
+}
+
+/* A covariant override with this attribute is overridden along with the method that it overrides (II.10.3.4 in the
+ * addenda). `slot` is such a method's, and the type has given it a new body. */
+static void preserve_overrides(vtable_builder *b, const vtable_slot *inherited, uint32_t slot)
+{
+    for (uint32_t other = slot + 1; other < b->inherited_count; other++) {
+        vtable_slot *entry = &b->slots[other];
+        if (inherited[other].body_slot != inherited[slot].body_slot || entry->body.depth == b->type->depth ||
+            !preserves_overrides(b->type, entry->declaration))
+            continue;
+        entry->body = b->slots[slot].body;
+        entry->body_slot = b->slots[slot].body_slot;
+        type_state(b->type)->template->has_preserved_slots = true;
+    }
 }
 
 /* A slot that a MethodImpl gave to another method follows whatever overrides that method later. */
@@ -164,6 +213,10 @@ static bool build_vtable(rt_type *type)
     for (uint32_t row = rows.first; row < rows.end; row++)
         if (!apply_method_impl(&b, row))
             return false;
+    for (uint32_t slot = 0; inherited && slot < b.inherited_count && !assembly_state(type->assembly)->is_in_library;
+         slot++)
+        if (inherited[slot].body_slot != slot && b.slots[slot].body.depth == type->depth)
+            preserve_overrides(&b, inherited, slot);
     if (!follow_overrides(&b))
         return false;
 
@@ -267,6 +320,11 @@ rt_method *rt_method_in_slot(rt_type *type, uint32_t slot)
     return method_of(type, type_state(type)->template->slots[slot].body);
 }
 
+rt_method *loader_slot_declaration(rt_type *type, uint32_t slot)
+{
+    return method_of(type, type_state(type)->template->slots[slot].declaration);
+}
+
 rt_method *rt_direct_target(rt_method *declared)
 {
     rt_type *owner = declared->owner;
@@ -289,5 +347,5 @@ rt_method *rt_base_method(rt_method *method)
         return method;
     while (type->parent && method->slot < type->parent->slot_count)
         type = type->parent;
-    return method_of(type, type_state(type)->template->slots[method->slot].declaration);
+    return loader_slot_declaration(type, method->slot);
 }

@@ -10,6 +10,14 @@ static const flow_value *check_arguments(judge *j, const flow_value *last)
     return last;
 }
 
+/* A managed pointer, or one of the two structs that an instruction makes from an address. */
+static bool is_address(const judge *j, const flow_value *value)
+{
+    return value->kind == FLOW_BYREF ||
+           (value->kind == FLOW_STRUCT && (value->type == rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE) ||
+                                           value->type == rt_core_type(j->m.world, RT_CORE_ARGUMENT_HANDLE)));
+}
+
 static void check_tail_call(judge *j)
 {
     const flow_step *step = j->step, *next = step + 1;
@@ -18,7 +26,7 @@ static void check_tail_call(judge *j)
     else if (flow_depth(step->before) > step->pops)
         object_to_stack(j, FLOW_INVALID, "a tail call needs a stack with nothing on it but its arguments");
     for (const flow_value *value = step->before; value; value = value->below)
-        if (value->kind == FLOW_BYREF)
+        if (is_address(j, value))
             object_to_stack(j, FLOW_UNSAFE,
                             "a tail call passes a managed pointer, which may point into the frame that it gives up");
 }
@@ -46,6 +54,8 @@ static void check_constraint(judge *j, const rt_method *method, const flow_step 
     if (cares_for(j, grade) && !is_instance_of(type, method->owner))
         object_to(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
                   member_text(j));
+    else if (method->is_static && !method->is_virtual)
+        object_to(j, FLOW_UNSAFE, "after constrained., a static method must be virtual");
 }
 
 static void check_constrained_instance(judge *j, const flow_value *instance, rt_type *type)
@@ -201,7 +211,7 @@ static bool may_point_into_frame(const judge *j, const flow_value *address)
     for (const flow_step *step = j->m.steps; step < j->m.steps + j->m.step_count; step++) {
         cil_op op = step->instruction.op;
         bool keeps = op == CIL_STLOC || op == CIL_STARG ||
-                     (cil_ops[op].flow == CIL_FLOW_CALL && step->pushes && step->after->kind == FLOW_BYREF);
+                     (cil_ops[op].flow == CIL_FLOW_CALL && step->pushes && is_address(j, step->after));
         const flow_value *value = step->before;
         for (uint32_t left = keeps ? step->pops : 0; left && value; left--, value = value->below)
             if (value->traits & FLOW_LOCAL_HOME)
@@ -222,7 +232,7 @@ void check_return(judge *j)
                        : "an empty stack in a void method");
     } else if (step->pops) {
         require_value(j, FLOW_STORE, step->before, result, ROLE("the result"));
-        if (cares_for(j, FLOW_UNSAFE) && step->before->kind == FLOW_BYREF && may_point_into_frame(j, step->before))
+        if (cares_for(j, FLOW_UNSAFE) && is_address(j, step->before) && may_point_into_frame(j, step->before))
             object_to_stack(j, FLOW_UNSAFE, "ret returns an address that may lie in this method's frame");
     }
 }

@@ -18,7 +18,7 @@ static bool is_passable(rt_type *given, rt_type *wanted)
 static bool match_signatures(const rt_signature *invoke, const rt_signature *bound, rt_type *owner, rt_type **target)
 {
     uint32_t count = bound->parameter_count + bound->has_this;
-    if (count < invoke->parameter_count || count > invoke->parameter_count + 1)
+    if (bound->is_vararg != invoke->is_vararg || count < invoke->parameter_count || count > invoke->parameter_count + 1)
         return false;
     uint32_t closed = count - invoke->parameter_count;
     *target = !closed ? NULL : bound->has_this ? owner : bound->parameters[0];
@@ -27,6 +27,8 @@ static bool match_signatures(const rt_signature *invoke, const rt_signature *bou
         if (!is_passable(invoke->parameters[i - closed], wanted))
             return false;
     }
+    if (*target && !bound->has_this && !rt_is_known_reference(*target))
+        return false;
     return is_passable(bound->result, invoke->result);
 }
 
@@ -38,13 +40,17 @@ static void check_target(judge *j, const flow_step *load, rt_type *wanted)
         return;
     bool is_overridable =
         method->is_virtual && !method->is_final && !method->owner->is_sealed && !target->type->is_value_type;
-    if (!wanted || (method->is_static && !rt_is_known_reference(wanted)) || !is_instance_of(target->type, wanted))
+    if (!wanted || !is_instance_of(target->type, wanted))
         object_to_stack(j, FLOW_UNSAFE, "a delegate for %s needs %s as its target, but gets %s",
                         rt_method_name(method).text, wanted ? type_text(j, wanted) : "null", value_text(j, target));
     else if (load->instruction.op == CIL_LDFTN && is_overridable && !(target->traits & FLOW_THIS))
         object_to_stack(j, FLOW_UNSAFE,
                         "the delegate passes over the overrides of %s, which a method may do only on its own `this`",
                         rt_method_name(method).text);
+    else if (load->instruction.op == CIL_LDFTN && !method->is_static &&
+             rt_verify_access(j->m.method->owner, load->member, NULL) &&
+             !rt_verify_access(j->m.method->owner, load->member, target->type))
+        object_to(j, FLOW_UNSAFE, "%s", rt_last_error().message);
 }
 
 void check_delegate_construction(judge *j)

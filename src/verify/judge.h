@@ -141,7 +141,6 @@ void require_holder(judge *j, const flow_value *value, rt_type *owner);
 bool is_instance_of(rt_type *type, rt_type *wanted);
 /* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
 bool is_readable_as(rt_type *held, rt_type *read);
-bool is_byref_like(const rt_type *type);
 
 /* instructions.c, objects.c, calls.c */
 

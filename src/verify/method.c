@@ -136,23 +136,6 @@ static void check_block(judge *j, uint32_t index)
     check_exits(j, &j->m.graph.blocks[index]);
 }
 
-/* III.1.7.5: one pass from the top must be enough to learn each stack. */
-static void check_backward_branches(judge *j)
-{
-    const flow_graph *graph = &j->m.graph;
-    bool *is_announced = ARENA_ARRAY(j->scratch, bool, graph->block_count + 1);
-    for (uint32_t index = 0; index < graph->block_count; index++) {
-        const flow_block *block = &graph->blocks[index];
-        const flow_value *stack = j->m.steps[j->m.first_steps[index]].before;
-        if (stack && !is_announced[index] && !is_entry(j, index)) {
-            turn_to(j, block->start);
-            object_to_stack(j, FLOW_UNSAFE, "only backward branches lead here, so the stack must be empty");
-        }
-        for (uint32_t i = 0; i < flow_exit_count(block); i++)
-            is_announced[graph->block_at[flow_exit(block, i)]] = true;
-    }
-}
-
 /* .NET refuses this even where nothing reaches it. */
 static void check_dead_end(judge *j)
 {
@@ -169,7 +152,6 @@ static void check_safety_of_whole(judge *j)
         turn_to(j, 0);
         object_to(j, FLOW_UNSAFE, "the locals are not zeroed: declare them with '.locals init'");
     }
-    check_backward_branches(j);
     check_construction(j);
 }
 

@@ -73,9 +73,24 @@ static bool is_init_accessor(const rt_method *method)
 static bool may_initialise(const judge *j, const rt_field *field)
 {
     rt_method *method = j->m.method;
-    if (rt_definition_of(method->owner) != rt_definition_of(field->owner))
-        return false;
-    return field->is_static ? strcmp(method->name, ".cctor") == 0 : method->is_constructor || is_init_accessor(method);
+    if (field->is_static)
+        return method->owner == field->owner && strcmp(method->name, ".cctor") == 0;
+    return rt_definition_of(method->owner) == rt_definition_of(field->owner) &&
+           (method->is_constructor || is_init_accessor(method));
+}
+
+/* III.4.10: to use a field is to use all that it overlaps. */
+static void check_overlapped_fields(judge *j, const rt_field *field)
+{
+    const rt_type *owner = field->owner;
+    for (rt_field *other = owner->fields; other < owner->fields + owner->field_count; other++) {
+        if (other == field || other->is_static || !rt_fields_overlap(field, other))
+            continue;
+        if (field->type->value.reference_count)
+            object_to(j, FLOW_UNSAFE, "%s holds a reference, and overlaps the field %s", member_text(j), other->name);
+        else if (!rt_verify_access(j->m.method->owner, (rt_member){.field = other}, NULL))
+            object_to(j, FLOW_UNSAFE, "%s overlaps a hidden field: %s", member_text(j), rt_last_error().message);
+    }
 }
 
 static void check_field_holder(judge *j, const flow_value *holder, const rt_field *field)
@@ -108,6 +123,8 @@ void check_field_access(judge *j)
         object_to(j, FLOW_UNSAFE, "%s is initonly, so %s may name it only in a constructor of its type", member_text(j),
                   op_name(j->step));
     check_access(j, field->is_static ? NULL : holder);
+    if (!field->is_static && field->owner->has_explicit_layout)
+        check_overlapped_fields(j, field);
 }
 
 static bool can_be_boxed(const rt_type *type)
@@ -125,7 +142,7 @@ static void check_named_type(judge *j, const rt_type *type)
         object_to(j, FLOW_INVALID, "%s cannot take the type %s", op_name(j->step), type_text(j, type));
     else if (op == CIL_UNBOX && rt_is_reference(type))
         object_to(j, FLOW_INVALID, "unbox needs a value type, not %s; use castclass or unbox.any", type_text(j, type));
-    else if (goes_to_heap && cares_for(j, FLOW_LOOSE) && is_byref_like(type))
+    else if (goes_to_heap && cares_for(j, FLOW_LOOSE) && rt_is_byref_like(type))
         object_to(j, FLOW_LOOSE, "%s cannot take %s, which may live only on the stack", op_name(j->step),
                   type_text(j, type));
 }

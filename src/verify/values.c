@@ -32,12 +32,6 @@ bool is_readable_as(rt_type *held, rt_type *read)
     return rt_is_reference(read) && rt_is_known_reference(held) && is_instance_of(held, read);
 }
 
-bool is_byref_like(const rt_type *type)
-{
-    return rt_is_byref_like(type) || type == rt_core_type(type->assembly->world, RT_CORE_TYPED_REFERENCE) ||
-           type == rt_core_type(type->assembly->world, RT_CORE_ARGUMENT_HANDLE);
-}
-
 /* What might pass a cast is merely unproven. Anything else is a mistake. */
 static flow_grade grade_of_object(rt_type *type, rt_type *wanted)
 {

@@ -76,6 +76,8 @@ rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments
     }
     if (length > INT32_MAX)
         vm_throw_out_of_memory();
+    if (rank == 1 && dimensions[0].lower_bound == 0)
+        return vm_new_vector_of(descriptor->type->element, (intptr_t)length);
     rt_array *array = vm_new_vector(descriptor, (intptr_t)length);
     memcpy(array->data, dimensions, rank * sizeof *dimensions);
     return array;

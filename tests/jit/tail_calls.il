@@ -43,6 +43,20 @@ MORE:
     jmp int64 Few(int32, int64)
 }
 
+// A result that differs only in sign needs no conversion.
+.method static int32 Signed(int32 n)
+{
+    ldarg n brtrue MORE
+    ldc.i4.7 ret
+MORE:
+    ldarg n ldc.i4.1 sub tail. call uint32 Unsigned(int32) ret
+}
+
+.method static uint32 Unsigned(int32 n)
+{
+    ldarg n tail. call int32 Signed(int32) ret
+}
+
 .method static void Main()
 {
     .entrypoint
@@ -51,5 +65,7 @@ MORE:
     newobj instance void Walker::.ctor()
     ldc.i4 2000000 ldc.i4.0 callvirt instance int32 Walker::Down(int32, int32)
     call void [mscorlib]System.Console::WriteLine(int32) // expect: 2000000
+    ldc.i4 5000000 call int32 Signed(int32)
+    call void [mscorlib]System.Console::WriteLine(int32) // expect: 7
     ret
 }

@@ -18,6 +18,16 @@
     ldarg.0 ldfld int32 Far::number stloc unused ret
 }
 
+.method static void FieldAddress(valuetype Far& pointer) noinlining
+{
+    ldarg.0 ldflda int32 Far::number pop ret
+}
+
+.method static void Constrained(valuetype Far& pointer) noinlining
+{
+    ldarg.0 constrained. Far callvirt instance string [mscorlib]System.Object::ToString() pop ret
+}
+
 .method static void Length(int32[] vector) noinlining
 {
     ldarg.0 ldlen pop ret
@@ -42,5 +52,7 @@ DONE:
     ldftn void Indirect(int32&) call void Try(native int)       // expect: null
     ldftn void Field(valuetype Far&) call void Try(native int)  // expect: null
     ldftn void Length(int32[]) call void Try(native int)        // expect: null
+    ldftn void FieldAddress(valuetype Far&) call void Try(native int) // expect: null
+    ldftn void Constrained(valuetype Far&) call void Try(native int)  // expect: null
     ret
 }

@@ -73,7 +73,7 @@ void import_arithmetic(importer *imp)
     ir_function *fn = imp->fn;
     ir_op op = rules[imp->instruction.op].op;
     bool is_unsigned = rules[imp->instruction.op].is_unsigned;
-    operands pair = pop_operands(imp, is_unsigned);
+    operands pair = pop_operands(imp, is_unsigned && op != IR_DIV && op != IR_REM);
     ir_type type = pair.left->type;
     if (ir_is_float(type) && !rules[imp->instruction.op].takes_floats)
         import_refuse(fn, "%s cannot take floats", cil_ops[imp->instruction.op].name);

@@ -39,11 +39,26 @@ static bool has_no_subtype(const rt_type *element)
     return element->is_sealed && !element->element && !element->is_delegate;
 }
 
+/* A vector is also an array of one dimension, whose lower bound is 0 (I.8.9.1). */
+static bool admits_vector(const rt_type *type)
+{
+    return type->kind == RT_ARRAY && type->rank == 1;
+}
+
+static ir_node *descriptor_field(ir_function *fn, ir_node *array, int32_t offset)
+{
+    ir_node *descriptor = ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, array));
+    return ir_load(fn, IR_INT32, descriptor, (ir_access){offset, IR_ALIAS_NONE});
+}
+
 static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *declared)
 {
     if (array->class && array->class->element == declared->element &&
         (array->is_exact || has_no_subtype(declared->element)))
         return ir_constant(fn, IR_I32, 0);
+    if (admits_vector(declared))
+        return ir_compare_with(fn, IR_NE, descriptor_field(fn, array, offsetof(rt_descriptor, element)),
+                               ir_descriptor(fn, declared)->element);
     return ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, array), rt_id_of(ir_descriptor(fn, declared)));
 }
 
@@ -111,10 +126,23 @@ ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimens
         return NULL;
     if (type->kind == RT_VECTOR)
         return wants_length ? ir_header_field(fn, IR_LENGTH, array) : ir_constant(fn, IR_I32, 0);
-    if (type->rank == 1) /* which a vector can stand for */
+    if (admits_vector(type))
         return NULL;
     return dimension_field(fn, array, (uint32_t)dimension->bits,
                            wants_length ? offsetof(rt_dimension, length) : offsetof(rt_dimension, lower_bound));
+}
+
+/* The lower bound lies just before the elements, unless the array is a vector. */
+static import_place bounded_element(ir_function *fn, rt_type *type, ir_node *array, ir_node *index)
+{
+    ir_node *base_bytes = descriptor_field(fn, array, offsetof(rt_descriptor, gc.base_bytes));
+    ir_node *data = ir_binary(fn, IR_ADD, array, ir_resize(fn, fn->word, true, base_bytes));
+    ir_node *lower_bound =
+        ir_select(fn, ir_compare_with(fn, IR_EQ, base_bytes, offsetof(rt_array, data)), ir_constant(fn, IR_I32, 0),
+                  ir_load(fn, IR_INT32, data, (ir_access){-(int32_t)sizeof(int32_t), IR_ALIAS_NONE}));
+    index = ir_binary(fn, IR_SUB, index, lower_bound);
+    ir_check(fn, ir_compare(fn, IR_ULT, index, ir_header_field(fn, IR_LENGTH, array)), JIT_INDEX_OUT_OF_RANGE);
+    return element_at(fn, data, index, type->element, 0);
 }
 
 static import_place array_element(ir_function *fn, rt_type *type, ir_node *array, const import_value *indices)
@@ -123,6 +151,8 @@ static import_place array_element(ir_function *fn, rt_type *type, ir_node *array
         return import_vector_element(fn, array, import_coerce_scalar(fn, IR_INT32, indices[0]), type->element,
                                      offsetof(rt_array, data));
     ir_check_not_null(fn, array);
+    if (admits_vector(type))
+        return bounded_element(fn, type, array, import_coerce_scalar(fn, IR_INT32, indices[0]));
     ir_node *position = ir_constant(fn, IR_I32, 0);
     for (uint32_t i = 0; i < type->rank; i++) {
         ir_node *length = dimension_field(fn, array, i, offsetof(rt_dimension, length));

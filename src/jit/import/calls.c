@@ -57,6 +57,14 @@ import_value import_invoke(ir_function *fn, import_call *call)
     return result;
 }
 
+/* Whether a callee's result will do as the caller's just as it is. */
+static bool is_returned_alike(ir_function *fn, rt_kind callee, rt_kind caller)
+{
+    if (callee == RT_VOID || callee == RT_STRUCT || caller == RT_VOID || caller == RT_STRUCT)
+        return callee == caller;
+    return ir_storage_of(fn, callee) == ir_storage_of(fn, caller);
+}
+
 static import_call pop_call(importer *imp, rt_method *method, const rt_signature *signature)
 {
     if (signature->is_vararg)
@@ -67,7 +75,8 @@ static import_call pop_call(importer *imp, rt_method *method, const rt_signature
                         .arguments = import_pop_many(imp, import_argument_count(signature)),
                         .is_read_only = imp->prefixes.is_read_only,
                         .is_tail = imp->prefixes.is_tail && !signature->is_vararg && is_outside_clauses &&
-                                   !imp->call_site && signature->result->kind == imp->signature->result->kind,
+                                   !imp->call_site &&
+                                   is_returned_alike(imp->fn, signature->result->kind, imp->signature->result->kind),
                         .result_address = imp->result_address};
     call.is_tail = call.is_tail && import_leave_for_tail_call(imp);
     return call;
@@ -107,6 +116,8 @@ static void constrain(importer *imp, import_call *call)
     }
     import_place place =
         import_at(import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]), 0, IR_ALIAS_ANY);
+    if (type->is_value_type)
+        ir_check_not_null(fn, place.address);
     call->arguments[0] = import_scalar(import_box(fn, type, import_load(fn, type, place)));
 }
 

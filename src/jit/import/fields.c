@@ -1,5 +1,6 @@
 /* Instance and static fields, and the type initializers that statics wait for. */
 #include "jit/import/importer.h"
+#include "types/world.h"
 
 static bool is_initialized(ir_function *fn, rt_type *type)
 {
@@ -110,7 +111,10 @@ static import_place instance_place(importer *imp, const rt_field *field)
         import_store(fn, field->owner, place, holder);
     } else {
         place.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
-        if (!field->owner->is_value_type || imp->instruction.op == CIL_LDFLD)
+        /* A store faults by itself, and the class library is written for a runtime that lets ldflda pass. */
+        cil_op op = imp->instruction.op;
+        if (!field->owner->is_value_type || op == CIL_LDFLD ||
+            (op == CIL_LDFLDA && !rt_is_in_class_library(imp->method->owner->assembly)))
             ir_check_not_null(fn, place.address);
     }
     return import_at(place.address, field->offset, ir_field_class(field));

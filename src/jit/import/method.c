@@ -96,7 +96,7 @@ static void place_variables(importer *imp, const import_value *arguments)
 bool import_initializes_owner(const rt_method *method)
 {
     const rt_type *owner = method->owner;
-    bool is_trigger = method->is_static || method->is_constructor || owner->is_value_type;
+    bool is_trigger = method->is_static || method->is_constructor || owner->is_value_type || owner->is_interface;
     return is_trigger && owner->initializer && !owner->is_before_field_init && method != owner->initializer;
 }
 

@@ -41,6 +41,16 @@ ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
     return box;
 }
 
+/* Answers the isinst that follows the box of a ref struct, which cannot be made, and steps over it. */
+static bool passes_test(importer *imp, rt_type *type, cil_instruction test)
+{
+    rt_type *tested = rt_resolve_type(imp->body, test.token);
+    if (!tested)
+        ir_fail(imp->fn);
+    imp->instruction.next_offset = test.next_offset;
+    return rt_is_assignable(type, tested);
+}
+
 void import_box_instruction(importer *imp)
 {
     rt_type *type = import_type_operand(imp);
@@ -48,6 +58,13 @@ void import_box_instruction(importer *imp)
 
     /* Generic code boxes a T only to test it for null, or to cast it back. */
     cil_instruction next = import_peek(imp);
+    if (next.op == CIL_ISINST && rt_is_byref_like(type)) {
+        if (!passes_test(imp, type, next)) {
+            import_push_node(imp, ir_constant(imp->fn, IR_REF, 0));
+            return;
+        }
+        next = import_peek(imp);
+    }
     if (type->is_value_type && !type->is_nullable && (next.op == CIL_BRTRUE || next.op == CIL_BRFALSE)) {
         import_push_node(imp, ir_constant(imp->fn, IR_I32, 1));
     } else if (next.op == CIL_UNBOX_ANY && rt_resolve_type(imp->body, next.token) == type) {

@@ -52,7 +52,7 @@
 .method static int32& Laundered() { .locals init (int32 i, int32& p) ldloca.s i stloc.1 ldloc.1 ret } // error: may lie in this method's frame
 .method static int32& Lasting(int32[] a) { ldarg.0 ldc.i4.0 ldelema int32 ret }
 .method static void Tail(int32 i) { ldarga.s i tail. call void Arithmetic(int32&) ret } // error: a tail call passes a managed pointer
-.method static void Backward() { br.s start back: pop ret start: ldnull br.s back } // error: only backward branches lead here
+.method static void Backward() { br.s start back: pop ret start: ldnull br.s back }
 
 .method static int32 Pry(class Animal a) { ldarg.0 ldfld int32 Animal::secret ret } // error: Animal::secret is private
 .method static void Hidden() { ldtoken Animal/Vet pop ret } // error: Animal/Vet is private
@@ -65,3 +65,51 @@
 .method static void Forged(native int p) { ldnull ldarg.0 NEW_ACTION pop ret } // error: straight after ldftn
 .method static void Misfit() { ldnull ldftn int32& Dangling() NEW_ACTION pop ret } // error: does not suit the delegate System.Action
 .method static void Stranger() { ldstr "" ldftn void Bypass(class Animal) NEW_ACTION pop ret } // error: needs Animal as its target, but gets string
+.method static vararg void Variadic() { ret }
+.method static void OtherConvention() { ldnull ldftn vararg void Variadic() NEW_ACTION pop ret } // error: does not suit the delegate
+.method static void OverValue() { ldnull ldftn void Tail(int32) NEW_ACTION pop ret } // error: does not suit the delegate
+.class Copier { .method void Bind(object) { ldarg.1 ldftn instance void object::Finalize() NEW_ACTION pop ret } } // error: passes over the overrides
+.class Cloner { .method void Bind(object) { ldarg.1 ldftn instance object object::MemberwiseClone() newobj instance void class [mscorlib]System.Func`1<object>::.ctor(object, native int) pop ret } } // error: on an object of another class
+
+.method static typedref Typed(int32 i) { ldarga.s i mkrefany int32 ret } // error: may lie in this method's frame
+.method static typedref TypedLasting(int32& p) { ldarg.0 mkrefany int32 ret }
+.method static int32& Untyped(int32 i) { ldarga.s i mkrefany int32 refanyval int32 ret } // error: may lie in this method's frame
+.method static vararg valuetype [mscorlib]System.RuntimeArgumentHandle Arguments() { arglist ret } // error: may lie in this method's frame
+.method static void TypedTail(typedref, int32 i) { ldarga.s i mkrefany int32 ldc.i4.0 tail. call void TypedTail(typedref, int32) ret } // error: a tail call passes a managed pointer
+
+.class explicit Union
+{
+    .field [0] public string text
+    .field [0] public object any
+    .field [8] private int32 secret
+    .field [10] public int16 half
+    .field [12] public int32 apart
+    .method int16 Own() { ldarg.0 ldfld int16 Union::half ret }
+}
+.method static string Punned(class Union u) { ldarg.0 ldfld string Union::text ret } // error: holds a reference, and overlaps the field any
+.method static int16 Peek(class Union u) { ldarg.0 ldfld int16 Union::half ret } // error: overlaps a hidden field: Union::secret is private
+.method static int32 Beside(class Union u) { ldarg.0 ldfld int32 Union::apart ret }
+
+#define CONSTRUCT "ldarg.0 call instance void Animal::.ctor()"
+.class Fox extends Animal
+{
+    .method public void .ctor(bool) { ldarg.1 brtrue.s other CONSTRUCT ret other: CONSTRUCT ret }
+    .method public void .ctor(int8) { again: CONSTRUCT ldarg.1 brtrue.s again ret } // error: has been called on `this` already
+    .method public void .ctor(int32) { ldarg.0 ldarg.1 stfld int32 Animal::heirloom CONSTRUCT ret } // error: stfld uses `this` before
+    .method public void .ctor(object) { ldarg.1 dup brtrue.s end pop ldarg.0 end: pop CONSTRUCT ret } // error: `this` meets another value
+}
+
+.class Cache`1<T>
+{
+    .field static initonly object kept
+    .method static specialname rtspecialname void .cctor()
+    {
+        ldnull stsfld object class Cache`1<!T>::kept
+        ldnull stsfld object class Cache`1<int32>::kept // error: is initonly
+        ret
+    }
+}
+.method static void Plain() { constrained. class OnlyValues`1<int32> call void class OnlyValues`1<int32>::Use() ret } // error: a static method must be virtual
+.method static void Chained<(!!U) T, (Animal) U>(!!T[] all) { ldarg.0 ldc.i4.0 ldelem.ref pop ret }
+.method static void MaybeValue<(!!U) T, class U>(!!T[] all) { ldarg.0 ldc.i4.0 ldelem.ref pop ret } // error: needs an array of object
+.method static class IPet Circular<(!!U, !!V) T, (!!T, !!V) U, (!!T, !!U) V>(!!T pet) { ldarg.0 box !!T ret } // error: needs IPet as the result
