@@ -9,6 +9,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import termios
 import unittest
 from pathlib import Path
 
@@ -142,6 +143,31 @@ class Endings(Case):
                 process.send_signal(number)
                 self.assertEqual(process.wait(), -number)
             self.assert_written()
+
+    def test_interrupt_of_a_program_that_took_the_terminal(self) -> None:
+        source = self.folder / "keys.cs"
+        source.write_text("""using System; class P { static void Main(string[] words) {
+            ConsoleCancelEventHandler handler = delegate { };
+            if (words.Length > 0) { Console.CancelKeyPress += handler; Console.CancelKeyPress -= handler; }
+            Console.WriteLine("keys: " + Console.KeyAvailable);
+            Console.ReadKey(); } }""")
+        for words in ([], ["with a handler that is gone"]):
+            master, slave = pty.openpty()
+            settings = termios.tcgetattr(master)
+            with subprocess.Popen([ILK, "trace", "-o", self.out, source, *words], stdin=slave, stdout=slave,
+                                  env={**os.environ, "TERM": "vt52"},
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+                shown = b""
+                while b"keys: " not in shown:
+                    shown += os.read(master, 4096)
+                self.assertNotEqual(termios.tcgetattr(master), settings)
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(), -signal.SIGINT)
+            self.assertIn("-> P::Main", self.out.read_text())
+            self.assertEqual(termios.tcgetattr(master), settings)
+            self.out.unlink()
+            os.close(master)
+            os.close(slave)
 
 
 class Step(Case):

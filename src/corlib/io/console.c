@@ -22,6 +22,8 @@ static struct {
 static struct {
     atomic_bool is_watched;
     sem_t arrivals;
+    bool is_taken;
+    struct sigaction earlier; /* the default, or that of a tracer or a host */
 } interrupts;
 
 static bool is_terminal(intptr_t descriptor)
@@ -37,9 +39,19 @@ static void restore_terminal(void)
         tcsetattr(STDIN_FILENO, TCSANOW, &terminal.original);
 }
 
-static void restore_terminal_and_die(int number)
+static void take_interrupts(void (*handler)(int))
 {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
+              interrupts.is_taken ? NULL : &interrupts.earlier);
+    interrupts.is_taken = true;
+}
+
+static void pass_interrupt_on(int number)
+{
+    if (interrupts.earlier.sa_handler == SIG_IGN)
+        return;
     restore_terminal();
+    sigaction(number, &interrupts.earlier, NULL);
     (void)raise(number);
 }
 
@@ -71,8 +83,7 @@ static bool set_local_flag(tcflag_t flag, bool is_on)
         terminal.original = settings;
         (void)atexit(restore_terminal);
         if (!interrupts.is_watched)
-            sigaction(SIGINT, &(struct sigaction){.sa_handler = restore_terminal_and_die, .sa_flags = SA_RESETHAND},
-                      NULL);
+            take_interrupts(pass_interrupt_on);
     }
     settings.c_lflag = is_on ? settings.c_lflag | flag : settings.c_lflag & ~flag;
     settings.c_cc[VMIN] = 1;
@@ -128,12 +139,10 @@ static void raise_cancel_events(UNUSED gc_object *unused)
     for (;;) {
         if (sem_wait(&interrupts.arrivals) != 0)
             continue;
-        if (!*(gc_object **)vm_initialized_static(CORE_FIELD("System.Console", "cancel_event"))) {
-            sigaction(SIGINT, &(struct sigaction){.sa_handler = restore_terminal_and_die, .sa_flags = SA_RESETHAND},
-                      NULL);
-            (void)raise(SIGINT);
-        }
-        vm_invoke(CORE_METHOD("System.Console", "DoConsoleCancelEvent"), NULL, NULL, NULL);
+        if (*(gc_object **)vm_initialized_static(CORE_FIELD("System.Console", "cancel_event")))
+            vm_invoke(CORE_METHOD("System.Console", "DoConsoleCancelEvent"), NULL, NULL, NULL);
+        else
+            pass_interrupt_on(SIGINT);
     }
 }
 
@@ -142,7 +151,7 @@ static void add_cancel_handler(gc_object *handler, rt_method *method)
     ORIGINAL(method, void, gc_object *)(handler);
     if (!atomic_exchange(&interrupts.is_watched, true) && sem_init(&interrupts.arrivals, false, 0) == 0 &&
         start_background_thread(raise_cancel_events))
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
+        take_interrupts(note_interrupt);
 }
 
 /* Text is UTF-8 in every locale. */

@@ -72,6 +72,9 @@ static const option options[] = {
     {IPPROTO_IPV6, 27, IPV6_V6ONLY, PLAIN},
 
     {IPPROTO_TCP, 1, TCP_NODELAY, PLAIN},
+    {IPPROTO_TCP, 3, TCP_KEEPIDLE, PLAIN},
+    {IPPROTO_TCP, 16, TCP_KEEPCNT, PLAIN},
+    {IPPROTO_TCP, 17, TCP_KEEPINTVL, PLAIN},
 };
 
 static const option *find_option(int32_t level, int32_t name, socket_error *error)

@@ -127,6 +127,9 @@ static class Program
             Show("type", () => (SocketType)u.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.Type));
             s.IOControl(IOControlCode.KeepAliveValues, new[] { 1, 5000, 1000 }.SelectMany(BitConverter.GetBytes).ToArray(), null);
             Show("keep alive", () => s.GetSocketOption(SocketOptionLevel.Socket, SocketOptionName.KeepAlive));
+            const SocketOptionName Time = (SocketOptionName)3, RetryCount = (SocketOptionName)16, Interval = (SocketOptionName)17; // .NET's
+            s.SetSocketOption(SocketOptionLevel.Tcp, RetryCount, 4);
+            Show("its terms", () => string.Join(" ", new[] { Time, RetryCount, Interval }.Select(name => s.GetSocketOption(SocketOptionLevel.Tcp, name))));
         }
     }
 
@@ -296,6 +299,7 @@ static class Program
 // expect: longest timeout: 2147483647
 // expect: type: Dgram
 // expect: keep alive: 1
+// expect: its terms: 5 4 1
 // expect: datagram: one True
 // expect: empty, then cut short: 0 th
 // expect: echoed: 12
