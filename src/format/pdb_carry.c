@@ -59,7 +59,7 @@ static il_span moved_span(const module_body *body, il_span span)
         return (il_span){0, body->il.code.size};
     uint32_t start = moved_offset(body, span.start);
     uint32_t end = moved_offset(body, (uint64_t)span.start + span.length);
-    return start < end ? (il_span){start, end - start} : (il_span){0};
+    return (il_span){start, end - start};
 }
 
 /* In a damaged file, lists may overlap. */
@@ -78,9 +78,10 @@ void carry_scopes(pdb_writer *w, const module_body *body)
     const uint32_t *counts = w->out.row_counts;
     row_range scopes = image_find_all(old, COLUMN_LOCAL_SCOPE_METHOD, body->origin.method);
     for (uint32_t row = scopes.first; row < scopes.end; row++) {
-        il_span span = moved_span(body, (il_span){image_cell(old, COLUMN_LOCAL_SCOPE_START, row),
-                                                  image_cell(old, COLUMN_LOCAL_SCOPE_LENGTH, row)});
-        if (!span.length)
+        il_span before = {image_cell(old, COLUMN_LOCAL_SCOPE_START, row),
+                          image_cell(old, COLUMN_LOCAL_SCOPE_LENGTH, row)};
+        il_span span = moved_span(body, before);
+        if (!span.length && before.length) /* F# writes some that are empty from the start */
             continue;
         w->new_rows[TABLE_LOCAL_SCOPE][row] = token_row(metadata_add_row(
             &w->out, TABLE_LOCAL_SCOPE,
@@ -108,13 +109,13 @@ static const module_body *body_of(const pdb_writer *w, md_token written)
     return token_table(written) == TABLE_METHOD_DEF ? w->bodies[token_row(written)] : NULL;
 }
 
-/* { start length } */
+/* { start length }, both 0 for a variable that has no scope */
 static void move_hoisted_scopes(buffer *out, const module_body *body, cursor c)
 {
     while (c.left >= sizeof(il_span)) {
         uint32_t start = cursor_u32(&c);
         il_span span = moved_span(body, (il_span){start, cursor_u32(&c)});
-        buffer_add(out, &span, sizeof span);
+        buffer_add(out, span.length ? &span : &(il_span){0}, sizeof span);
     }
 }
 

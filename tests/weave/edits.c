@@ -125,6 +125,21 @@ TEST(short_branches_grow_and_the_stack_deepens)
     assert_prints(r, "30\n7\nsold out\n");
 }
 
+TEST(a_parameter_gets_a_default_in_the_row_that_it_has)
+{
+    ilk_rewriter *r = open_file(BUILT "lines.exe");
+    ilk_insert_before(r, ilk_find_methods(r, "Lines::Fail"), ".param [1] = int32(42)");
+    ilk_replace_body(r, ilk_find_methods(r, "Lines::Main"),
+                     ".typedef [mscorlib]System.Reflection.MethodBase as Method"
+                     " .typedef [mscorlib]System.Reflection.ParameterInfo as Parameter"
+                     " ldtoken method void Lines::Fail(int32)"
+                     " call class Method Method::GetMethodFromHandle(valuetype [mscorlib]System.RuntimeMethodHandle)"
+                     " callvirt instance class Parameter[] Method::GetParameters() ldc.i4.0 ldelem.ref"
+                     " dup callvirt instance string Parameter::get_Name()" SAY
+                     " callvirt instance object Parameter::get_DefaultValue()" SHOW_OBJECT "ret");
+    assert_prints(r, "n\n42\n");
+}
+
 /* The second round reads the PDB that the first made from the MDB, and writes over its own input. */
 TEST(lines_follow_their_code)
 {
@@ -150,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_new_entry_point_replaces_the_old),
         cmocka_unit_test(redirects_each_kind_of_use),
         cmocka_unit_test(short_branches_grow_and_the_stack_deepens),
+        cmocka_unit_test(a_parameter_gets_a_default_in_the_row_that_it_has),
         cmocka_unit_test(lines_follow_their_code),
     };
     return cmocka_run_group_tests(tests, NULL, remove_scratch_files);

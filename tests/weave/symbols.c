@@ -41,6 +41,7 @@ static void describe_subject(metadata *md)
     md_token variable = metadata_add_row(md, TABLE_LOCAL_VARIABLE, CELLS(0, 1, STRING(md, "inner")));
     metadata_add_row(md, TABLE_LOCAL_SCOPE, CELLS(MOVE_NEXT, imports, 3, 1, 3, 5));
     md_token constant = metadata_add_row(md, TABLE_LOCAL_CONSTANT, CELLS(STRING(md, "limit"), BLOB(md, "\5*")));
+    metadata_add_row(md, TABLE_LOCAL_SCOPE, CELLS(MOVE_NEXT, imports, 3, 2, 8, 0));
     metadata_add_row(md, TABLE_STATE_MACHINE, CELLS(MOVE_NEXT, START));
 
     add_custom(md, token_make(TABLE_MODULE, 1), other_kind, BLOB(md, "link"));
@@ -52,7 +53,8 @@ static void describe_subject(metadata *md)
     add_custom(md, variable, other_kind, BLOB(md, "of inner"));
 }
 
-static ilk_rewriter *open_subject(void)
+/* With a source of randomness, some bytes of the PDB are damaged. */
+static ilk_rewriter *open_subject(random_source *random)
 {
     ilk_assembly made;
     ilk_asm_options options = {.paths = (const char *[]){"subject.il"}, .path_count = 1, .text = subject};
@@ -63,6 +65,8 @@ static ilk_rewriter *open_subject(void)
     describe_subject(&md);
     buffer pdb = {0};
     metadata_write(&md, &(metadata_format){"PDB v1.0", 2, 0, plain.pdb_stream, NULL}, &pdb);
+    for (int left = random ? 3 : 0; left > 0; left--)
+        pdb.bytes[random_below(random, (uint32_t)pdb.size)] = (uint8_t)(random_u32(random) >> left * 10);
     assert_true(file_write(scratch_path(".pdb"), pdb.bytes, pdb.size));
     assert_true(file_write(scratch_path(".exe"), made.image, made.image_size));
     buffer_free(&pdb);
@@ -126,13 +130,13 @@ static void save(ilk_rewriter *r)
 
 TEST(offsets_and_rows_follow_several_edits)
 {
-    ilk_rewriter *r = open_subject();
+    ilk_rewriter *r = open_subject(NULL);
     ilk_selection method = ilk_find_methods(r, "*::MoveNext");
     ilk_add_members(r, ilk_find_types(r, "First"), ".method static void Between() { ret }");
     ilk_insert_before(r, method, ".locals init (int32 added) .line 9 'a.cs' nop nop");
     ilk_insert_at(r, method, 2, "nop nop nop");
     save(r);
-    assert_rows(TABLE_LOCAL_SCOPE, " 3 2 1 1 0 15; 3 2 2 1 0 15; 3 2 3 1 3 10; 3 2 4 1 8 5;");
+    assert_rows(TABLE_LOCAL_SCOPE, " 3 2 1 1 0 15; 3 2 2 1 0 15; 3 2 3 1 3 10; 3 2 4 1 8 5; 3 2 4 2 13 0;");
     assert_rows(TABLE_LOCAL_VARIABLE, " 0 2 added; 1 0 hidden; 0 1 inner;");
     assert_rows(TABLE_LOCAL_CONSTANT, " limit <5>*;");
     assert_rows(TABLE_STATE_MACHINE, " 3 1;");
@@ -144,16 +148,16 @@ TEST(offsets_and_rows_follow_several_edits)
 
 TEST(a_scope_goes_with_the_last_of_its_code)
 {
-    ilk_rewriter *r = open_subject();
+    ilk_rewriter *r = open_subject(NULL);
     ilk_redirect(r, ilk_find_methods(r, "*"), ILK_CALLS, "First::Start", "");
     save(r);
-    assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 5; 2 2 2 1 1 2;");
+    assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 5; 2 2 2 1 1 2; 2 2 3 1 3 0;");
     assert_rows(TABLE_LOCAL_CONSTANT, "");
 }
 
 TEST(a_new_body_loses_what_was_said_of_the_old)
 {
-    ilk_rewriter *r = open_subject();
+    ilk_rewriter *r = open_subject(NULL);
     ilk_replace_body(r, ilk_find_methods(r, "*::MoveNext"), "ret");
     save(r);
     assert_rows(TABLE_LOCAL_SCOPE, "");
@@ -162,9 +166,21 @@ TEST(a_new_body_loses_what_was_said_of_the_old)
 
 TEST(a_method_that_is_left_alone_keeps_its_records)
 {
-    save(open_subject());
+    save(open_subject(NULL));
     assert_rows(TABLE_METHOD_DEBUG, " 0 ; 1 <1><0><0><1><7><1>;");
-    assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 10; 2 2 2 1 1 7; 2 2 3 1 3 5;");
+    assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 10; 2 2 2 1 1 7; 2 2 3 1 3 5; 2 2 3 2 8 0;");
+}
+
+TEST(damaged_symbols_do_not_stop_an_edit)
+{
+    enum { ROUNDS = 300 };
+    random_source random = {1};
+    for (int round = 0; round < ROUNDS; round++) {
+        ilk_rewriter *r = open_subject(&random);
+        ilk_insert_after(r, ilk_find_methods(r, "*"), "nop");
+        assert_int_equal(ilk_rewriter_save(r, scratch_path(".exe")), ILK_OK);
+        ilk_rewriter_close(r);
+    }
 }
 
 int main(void)
@@ -174,6 +190,7 @@ int main(void)
         cmocka_unit_test(a_scope_goes_with_the_last_of_its_code),
         cmocka_unit_test(a_new_body_loses_what_was_said_of_the_old),
         cmocka_unit_test(a_method_that_is_left_alone_keeps_its_records),
+        cmocka_unit_test(damaged_symbols_do_not_stop_an_edit),
     };
     return cmocka_run_group_tests(tests, NULL, remove_scratch_files);
 }
