@@ -53,10 +53,10 @@ void json_open_object(buffer *out)
     buffer_add_u8(out, '{');
 }
 
-void json_open_member(buffer *out, const char *key, char bracket)
+void json_open_member(buffer *out, const char *key, const char *opening)
 {
     json_add_key(out, key);
-    buffer_add_u8(out, (uint8_t)bracket);
+    buffer_add_text(out, opening);
 }
 
 void json_string_member(buffer *out, const char *key, const char *text)

@@ -14,7 +14,7 @@ void json_open_object(buffer *out);
 
 /* These start a member of the open object. */
 void json_add_key(buffer *out, const char *key);
-void json_open_member(buffer *out, const char *key, char bracket);
+void json_open_member(buffer *out, const char *key, const char *opening);
 void json_string_member(buffer *out, const char *key, const char *text);
 void json_number_member(buffer *out, const char *key, uint64_t number);
 void json_bool_member(buffer *out, const char *key, bool value);

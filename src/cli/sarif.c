@@ -24,12 +24,6 @@ static rule rule_of(const char *message)
     return strstr(message, VERIFY_NOT_CLS_PHRASE) ? RULE_CLS : RULE_VALID;
 }
 
-static void open_member(buffer *out, const char *key, const char *brackets)
-{
-    json_add_key(out, key);
-    buffer_add_text(out, brackets);
-}
-
 /* Braces would be placeholders (3.11.5), and "](" the middle of a link (3.11.6). */
 static void add_message(buffer *out, const char *key, const char *message)
 {
@@ -41,7 +35,7 @@ static void add_message(buffer *out, const char *key, const char *message)
         else if (*at == ']' && at[1] == '(')
             buffer_add_u8(&text, ' ');
     }
-    open_member(out, key, "{");
+    json_open_member(out, key, "{");
     json_string_member(out, "text", buffer_text(&text));
     buffer_add_u8(out, '}');
     buffer_free(&text);
@@ -50,8 +44,8 @@ static void add_message(buffer *out, const char *key, const char *message)
 /* A relative path stays a relative reference, which review tools take from the repository's root. */
 static void add_artifact(buffer *out, const char *path)
 {
-    open_member(out, "artifactLocation", "{");
-    open_member(out, "uri", *path == '/' ? "\"file://" : "\"");
+    json_open_member(out, "artifactLocation", "{");
+    json_open_member(out, "uri", *path == '/' ? "\"file://" : "\"");
     for (const uint8_t *at = (const uint8_t *)path; *at; at++)
         buffer_printf(out, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
     buffer_add_text(out, "\"}");
@@ -65,7 +59,7 @@ static void add_logical_location(buffer *out, const char *place)
         offset = NULL;
     buffer name = {0};
     buffer_add(&name, place, offset ? (size_t)(offset - place) : strlen(place));
-    open_member(out, "logicalLocations", "[{");
+    json_open_member(out, "logicalLocations", "[{");
     json_string_member(out, "fullyQualifiedName", buffer_text(&name));
     buffer_add_text(out, "}]");
     if (offset)
@@ -87,11 +81,11 @@ static const char *place_in_file(const char *path, const char *file)
 static void add_location(buffer *out, const char *file, const ilk_diagnostic *diagnostic)
 {
     const char *place = diagnostic->line ? NULL : place_in_file(diagnostic->path, file);
-    open_member(out, "locations", "[{");
-    open_member(out, "physicalLocation", "{");
+    json_open_member(out, "locations", "[{");
+    json_open_member(out, "physicalLocation", "{");
     add_artifact(out, place ? file : diagnostic->path);
     if (diagnostic->line) {
-        open_member(out, "region", "{");
+        json_open_member(out, "region", "{");
         json_number_member(out, "startLine", diagnostic->line);
         json_number_member(out, "startColumn", diagnostic->column);
         buffer_add_u8(out, '}');
@@ -123,11 +117,11 @@ ilk_reporter sarif_reporter(sarif_log *log)
 
 static void add_tool(buffer *out)
 {
-    open_member(out, "tool", "{");
-    open_member(out, "driver", "{");
+    json_open_member(out, "tool", "{");
+    json_open_member(out, "driver", "{");
     json_string_member(out, "name", "ilk");
     json_string_member(out, "semanticVersion", ILK_VERSION);
-    open_member(out, "rules", "[");
+    json_open_member(out, "rules", "[");
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         json_open_object(out);
         json_string_member(out, "id", rules[i].id);
@@ -144,10 +138,10 @@ bool sarif_save(sarif_log *log, const char *path)
     json_string_member(&out, "version", "2.1.0");
     json_string_member(&out, "$schema",
                        "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
-    open_member(&out, "runs", "[{");
+    json_open_member(&out, "runs", "[{");
     add_tool(&out);
     json_string_member(&out, "columnKind", "unicodeCodePoints");
-    open_member(&out, "results", "[");
+    json_open_member(&out, "results", "[");
     buffer_printf(&out, "%s\n]}]}\n", buffer_text(&log->results));
     bool is_written = file_write(path, out.bytes, out.size);
     buffer_free(&out);

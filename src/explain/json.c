@@ -11,12 +11,12 @@ void open_json_listing(buffer *out, const char *path)
 {
     buffer_add_u8(out, '{');
     json_string_member(out, "file", path);
-    json_open_member(out, "methods", '[');
+    json_open_member(out, "methods", "[");
 }
 
 void add_strings_member(buffer *out, const char *key, const char *const *strings, uint32_t count)
 {
-    json_open_member(out, key, '[');
+    json_open_member(out, key, "[");
     for (uint32_t i = 0; i < count; i++) {
         json_next_item(out);
         json_add_string(out, strings[i]);
@@ -30,7 +30,7 @@ static void add_stack(buffer *out, const char *key, const flow_value *stack)
     for (; stack; stack = stack->below)
         VEC_PUSH(NULL, &values, stack);
     buffer type = {0};
-    json_open_member(out, key, '[');
+    json_open_member(out, key, "[");
     while (values.count) {
         type.size = 0;
         flow_print_value(&type, VEC_POP(&values));
@@ -44,7 +44,7 @@ static void add_stack(buffer *out, const char *key, const flow_value *stack)
 
 static void add_variables(buffer *out, const char *key, const listed_variable *variables, uint32_t count)
 {
-    json_open_member(out, key, '[');
+    json_open_member(out, key, "[");
     for (uint32_t i = 0; i < count; i++) {
         json_open_object(out);
         json_string_member(out, "name", variables[i].is_named ? variables[i].name : NULL);
@@ -56,14 +56,14 @@ static void add_variables(buffer *out, const char *key, const listed_variable *v
 
 static void add_blocks(buffer *out, const flow_method *flow)
 {
-    json_open_member(out, "blocks", '[');
+    json_open_member(out, "blocks", "[");
     for (const flow_block *block = flow->graph.blocks; block < flow->graph.blocks + flow->graph.block_count; block++) {
         open_json_row(out);
         json_number_member(out, "start", block->start);
         json_number_member(out, "end", block->end);
         json_bool_member(out, "reached", block->order != FLOW_NONE);
         json_number_member(out, "loops", block->loop_depth);
-        json_open_member(out, "successors", '[');
+        json_open_member(out, "successors", "[");
         for (uint32_t i = 0; i < flow_exit_count(block); i++) {
             if (flow_exit(block, i) < flow->body->code_bytes) {
                 json_next_item(out);
@@ -77,7 +77,7 @@ static void add_blocks(buffer *out, const flow_method *flow)
 
 static void add_regions(buffer *out, const listed_method *method)
 {
-    json_open_member(out, "regions", '[');
+    json_open_member(out, "regions", "[");
     VEC_EACH (region, &method->regions) {
         open_json_row(out);
         json_string_member(out, "title", region->title);
@@ -122,7 +122,7 @@ void add_method_members(buffer *out, const listed_method *method)
     add_variables(out, "locals", method->variables + flow->graph.argument_count, flow->body->local_count);
     add_blocks(out, flow);
     add_regions(out, method);
-    json_open_member(out, "instructions", '[');
+    json_open_member(out, "instructions", "[");
     for (uint32_t i = 0; i < flow->step_count; i++)
         add_instruction(out, &method->instructions[i]);
     buffer_add_u8(out, ']');
@@ -134,7 +134,7 @@ void add_machine_code_members(buffer *out, const machine_code *code)
     json_string_member(out, "tier", code->tier);
     json_bool_member(out, "hooks", code->has_hooks);
     json_number_member(out, "size", code->size_bytes);
-    json_open_member(out, "code", '[');
+    json_open_member(out, "code", "[");
     VEC_EACH (line, &code->lines) {
         open_json_row(out);
         json_number_member(out, "offset", line->offset);
@@ -172,7 +172,7 @@ static void add_source_member(buffer *out, lister *l, const listed_method *metho
     if (!path || !source_line_text(&l->sources, path, first))
         return;
     first = first > LINES_BEFORE ? first - LINES_BEFORE : 1;
-    json_open_member(out, "source", '{');
+    json_open_member(out, "source", "{");
     json_string_member(out, "file", path);
     json_number_member(out, "first", first);
     VEC(const char *) lines = {0};
@@ -188,7 +188,7 @@ void add_page_members(buffer *out, lister *l, const listed_method *method, rt_me
 {
     machine_code code;
     bool is_compiled = compiled && list_machine_code(l, method, compiled, NULL, &code);
-    json_open_member(out, "native", '{');
+    json_open_member(out, "native", "{");
     if (is_compiled)
         add_machine_code_members(out, &code);
     else

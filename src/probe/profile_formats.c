@@ -54,7 +54,7 @@ static void open_json_entry(buffer *out, const profile_entry *entry, uint64_t ca
 
 static void write_json_edges(buffer *out, const profile_edge_list *edges, bool are_callers)
 {
-    json_open_member(out, are_callers ? "callers" : "callees", '[');
+    json_open_member(out, are_callers ? "callers" : "callees", "[");
     VEC_EACH (edge, edges) {
         json_next_item(out);
         open_json_entry(out, are_callers ? (*edge)->caller : (*edge)->callee, (*edge)->cost.calls);

@@ -14,6 +14,8 @@ shows 'vararg native unsigned int f(int32&, class [mscorlib]System.String[], ...
     'float32, as double XMM0 [ESP+8]' 'unsigned int8, as int EDX [ESP+16]' 'RAX EAX'
 shows 'unsigned long long f(const char *s, FILE *out, int (*each)(void *, int), int rest[]);' 'RAX EDX:EAX' 'RCX [ESP+12]'
 shows '.method static pinvokeimpl("c" stdcall) int32 f(string marshal(lpstr) s) cil managed preservesig' 'the callee'
+shows 'off_t f(pid_t id /* 0 for this one */, void buf[restrict .size * .count], int last); // as a manual page has it' \
+    'result: off_t RAX EAX' 'EDI [ESP]' 'buf RSI [ESP+4]' 'last EDX [ESP+8]'
 shows 'float64 ( void )' 'result: float64 XMM0'
 shows 'double f(void)' 'XMM0 ST0' 'nothing to pop'
 shows 'int __stdcall f(int a)' 'who pops nothing to pop the callee'

@@ -6,7 +6,7 @@
 
 static void add_pieces(buffer *out, const char *key, const call_side *side, abi_c_location location)
 {
-    json_open_member(out, key, '[');
+    json_open_member(out, key, "[");
     if (location.route == ABI_IN_X87)
         buffer_add_text(out, "{\"register\": \"ST0\"}");
     for (const abi_c_piece *piece = location.pieces; piece < location.pieces + location.piece_count; piece++) {
@@ -42,7 +42,7 @@ static void add_item_members(arena *a, buffer *out, const call_side *side, const
 
 static void add_printout(buffer *out, const abi_printout *printout)
 {
-    json_open_member(out, "conversions", '[');
+    json_open_member(out, "conversions", "[");
     VEC_EACH (reading, &printout->readings) {
         json_open_object(out);
         json_string_member(out, "conversion", reading->conversion);
@@ -59,7 +59,7 @@ static void add_printout(buffer *out, const abi_printout *printout)
 
 static void add_code(arena *a, buffer *out, const char *code)
 {
-    json_open_member(out, "code", '[');
+    json_open_member(out, "code", "[");
     for (; *code; code = strchr(code, '\n') + 1) {
         json_next_item(out);
         json_add_string(out, arena_copy_text(a, code, strcspn(code, "\n")));
@@ -69,8 +69,8 @@ static void add_code(arena *a, buffer *out, const char *code)
 
 static void add_side(arena *a, buffer *out, const abi_prototype *prototype, const call_side *side)
 {
-    json_open_member(out, side->architecture == ABI_IA_32 ? "x86" : "x86-64", '{');
-    json_open_member(out, "arguments", '[');
+    json_open_member(out, side->architecture == ABI_IA_32 ? "x86" : "x86-64", "{");
+    json_open_member(out, "arguments", "[");
     for (uint32_t i = 0; i < prototype->arguments.count; i++) {
         json_open_object(out);
         add_item_members(a, out, side, &prototype->arguments.items[i], side->locations[i]);
@@ -78,7 +78,7 @@ static void add_side(arena *a, buffer *out, const abi_prototype *prototype, cons
         buffer_add_u8(out, '}');
     }
     buffer_add_u8(out, ']');
-    json_open_member(out, "result", '{');
+    json_open_member(out, "result", "{");
     add_item_members(a, out, side, &prototype->result, side->call.result);
     add_pieces(out, abi_c_is_in_memory(side->call.result) ? "hidden_pointer" : "places", side, side->call.result);
     buffer_add_u8(out, '}');

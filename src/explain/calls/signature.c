@@ -31,10 +31,24 @@ static PRINTF_LIKE(3, 4) void fail_at(parser *p, const char *at, const char *for
     p->at = p->taken_end = p->source.text + p->source.size;
 }
 
+static const char *after_blanks(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\n");
+        const char *comment_end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (comment_end)
+            at = comment_end + 2;
+        else if (strncmp(at, "//", 2) == 0)
+            at += strcspn(at, "\r\n");
+        else
+            return at;
+    }
+}
+
 static void advance(parser *p, size_t length)
 {
     p->taken_end = p->at + length;
-    p->at = p->taken_end + strspn(p->taken_end, " \t\r\n");
+    p->at = after_blanks(p->taken_end);
 }
 
 static size_t word_length(const char *at)
@@ -115,13 +129,14 @@ static const struct {
     const char *name;
     rt_kind kind;
 } named_types[] = {
-    {"void", RT_VOID},  {"bool", RT_U1},    {"_Bool", RT_U1},    {"float", RT_R4},    {"double", RT_R8},
-    {"float32", RT_R4}, {"float64", RT_R8}, {"string", RT_U},    {"object", RT_U},    {"int8", RT_I1},
-    {"int16", RT_I2},   {"int32", RT_I4},   {"int64", RT_I8},    {"uint8", RT_U1},    {"uint16", RT_U2},
-    {"uint32", RT_U4},  {"uint64", RT_U8},  {"int8_t", RT_I1},   {"int16_t", RT_I2},  {"int32_t", RT_I4},
-    {"int64_t", RT_I8}, {"uint8_t", RT_U1}, {"uint16_t", RT_U2}, {"uint32_t", RT_U4}, {"uint64_t", RT_U8},
-    {"size_t", RT_U},   {"ssize_t", RT_I},  {"ptrdiff_t", RT_I}, {"intptr_t", RT_I},  {"uintptr_t", RT_U},
-    {"wchar_t", RT_I4}, {"uint", RT_U4},    {"int", RT_I4},
+    {"void", RT_VOID},  {"bool", RT_U1},    {"_Bool", RT_U1},     {"float", RT_R4},    {"double", RT_R8},
+    {"float32", RT_R4}, {"float64", RT_R8}, {"string", RT_U},     {"object", RT_U},    {"int8", RT_I1},
+    {"int16", RT_I2},   {"int32", RT_I4},   {"int64", RT_I8},     {"uint8", RT_U1},    {"uint16", RT_U2},
+    {"uint32", RT_U4},  {"uint64", RT_U8},  {"int8_t", RT_I1},    {"int16_t", RT_I2},  {"int32_t", RT_I4},
+    {"int64_t", RT_I8}, {"uint8_t", RT_U1}, {"uint16_t", RT_U2},  {"uint32_t", RT_U4}, {"uint64_t", RT_U8},
+    {"size_t", RT_U},   {"ssize_t", RT_I},  {"ptrdiff_t", RT_I},  {"intptr_t", RT_I},  {"uintptr_t", RT_U},
+    {"wchar_t", RT_I4}, {"uint", RT_U4},    {"int", RT_I4},       {"pid_t", RT_I4},    {"uid_t", RT_U4},
+    {"gid_t", RT_U4},   {"mode_t", RT_U4},  {"socklen_t", RT_U4}, {"off_t", RT_I},     {"time_t", RT_I},
 };
 
 /* integer: { "unsigned" | "signed" | "native" | "char" | "short" | "int" | "long" } ["int8" ... "int64"]
@@ -176,7 +191,8 @@ static abi_item declared_type(parser *p, const char *at, const char *name)
     if (*p->at != '*' && *p->at != '&' && guess.best)
         fail_at(p, at, "unknown type '%s'; did you mean '%s'?", name, guess.best);
     else if (*p->at != '*' && *p->at != '&')
-        fail_at(p, at, "unknown type '%s'; a struct is defined first, as in 'struct %s { int x, y; };'", name, name);
+        fail_at(p, at, "unknown type '%s'; define it first, as in 'typedef int %s;' or 'struct %s { int x, y; };'",
+                name, name, name);
     return abi_scalar_item(RT_U, NULL);
 }
 
@@ -200,6 +216,8 @@ static uint64_t parse_declarator(parser *p, const char *start, abi_item *item)
     item->name = take_word(p);
     uint64_t count = 0;
     while (take(p, "[")) {
+        if (take(p, "restrict") || *p->at == '.') /* the manual pages name a parameter's length: buf[.count] */
+            advance(p, strcspn(p->at, "]"));
         char *end;
         uint64_t length = *p->at == ']' ? 1 : strtoul(p->at, &end, 0);
         if (!length || length > UINT16_MAX || count > UINT16_MAX)
