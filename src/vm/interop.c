@@ -69,12 +69,12 @@ const rt_body *vm_import_body(rt_method *method)
     const rt_signature *signature = rt_method_signature(method);
     if (!signature)
         return NULL;
-    if (!row || signature->has_this || signature->is_vararg) {
-        rt_fail(RT_NOT_SUPPORTED,
-                "the import %s must name a library and be static, and only `call` can pass it varargs",
-                rt_method_name(method).text);
+    if (!row || signature->has_this) {
+        rt_fail(RT_NOT_SUPPORTED, "the import %s must name a library and be static", rt_method_name(method).text);
         return NULL;
     }
+    if (signature->is_vararg)
+        return vm_variadic_import_body(method, signature);
 
     if ((image_cell(img, COLUMN_IMPL_MAP_FLAGS, row) & PINVOKE_CONVENTION_MASK) == PINVOKE_FASTCALL &&
         sizeof(void *) == 4) {

@@ -105,6 +105,7 @@ void vm_request_finalization(void);
 
 /* The marshalling body of a method with an ImplMap row. */
 const rt_body *vm_import_body(rt_method *method);
+const rt_body *vm_variadic_import_body(rt_method *import, const rt_signature *signature);
 
 /* The body of a method with this row as its UnsafeAccessorAttribute. */
 const rt_body *vm_accessor_body(rt_method *method, uint32_t attribute_row);
