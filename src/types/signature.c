@@ -63,11 +63,12 @@ static rt_type *read_parameter(signature_reader *reader, bool is_method_paramete
     return NULL;
 }
 
-/* In current .NET, Func, Action and their like do, and so does string.Create. */
+/* In current .NET, Func, Action and their like do, and so does string.Create. The supplement's compiler cannot say. */
 static bool allows_ref_struct(const rt_assembly *user, const rt_type *parameter)
 {
     const rt_type *owner = parameter->parameter->owner.type;
     return assembly_state(user)->is_in_library || parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE ||
+           parameter->assembly == user->world->supplement ||
            (assembly_state(user)->is_for_current_dotnet && rt_is_in_class_library(owner->assembly) &&
             (owner->is_delegate || owner == world_of(owner)->core_types[RT_CORE_STRING]));
 }
