@@ -211,6 +211,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .find_vector_method = find_vector_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,
+        .present_exception = present_exception,
         .name_missing_file = name_missing_file,
         .request_assembly = request_assembly,
         .on_assembly_loaded = raise_assembly_load_event,

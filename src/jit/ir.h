@@ -178,6 +178,7 @@ typedef struct ir_slot {
 typedef struct ir_region {
     jit_clause_kind kind;
     rt_type *caught_type;
+    const rt_assembly *assembly;
     struct ir_region *outer;
     ir_block *handler, *filter;
     ir_slot *landing;   /* a jit_landing */

@@ -41,6 +41,7 @@ typedef struct jit_clause {
     jit_clause_kind kind;
     uint32_t outer_number;
     rt_type *caught_type;
+    const rt_assembly *assembly; /* whose code the handler is */
     uint32_t handler_offset, filter_offset;
     int32_t landing_offset; /* of its jit_landing, from the frame pointer */
 } jit_clause;

@@ -27,7 +27,10 @@ static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
                                 : region->outer->output_number ? region->outer->output_number
                                                                : b->clauses.count + 2;
         VEC_PUSH(b->arena, &b->clauses,
-                 (jit_clause){.kind = region->kind, .outer_number = outer_number, .caught_type = region->caught_type});
+                 (jit_clause){.kind = region->kind,
+                              .outer_number = outer_number,
+                              .caught_type = region->caught_type,
+                              .assembly = region->assembly});
         VEC_PUSH(b->arena, &b->regions, region);
         region->output_number = b->clauses.count;
     }

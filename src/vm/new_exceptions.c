@@ -99,18 +99,18 @@ void vm_throw_out_of_memory(void)
     vm_throw(shared);
 }
 
-static bool is_exception(const gc_object *object)
+bool vm_is_exception(const gc_object *object)
 {
     return rt_inherits(rt_type_of(object), rt_core_type(vm_world, RT_CORE_EXCEPTION));
 }
 
 void vm_set_exception_trace(gc_object *exception, gc_object *trace)
 {
-    if (is_exception(exception))
+    if (vm_is_exception(exception))
         gc_store(&VM_FIELD(gc_object *, exception, vm_library.trace_offset), trace);
 }
 
 gc_object *vm_exception_trace(const gc_object *exception)
 {
-    return is_exception(exception) ? VM_FIELD(gc_object *, exception, vm_library.trace_offset) : NULL;
+    return vm_is_exception(exception) ? VM_FIELD(gc_object *, exception, vm_library.trace_offset) : NULL;
 }

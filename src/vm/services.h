@@ -52,6 +52,7 @@ void vm_construct_delegate(gc_object *delegate, gc_object *target, jit_c_functio
 void vm_deny_access(const rt_body *body, uint32_t token);
 gc_object *vm_new_fault_exception(jit_fault fault);
 gc_object *vm_new_load_exception(rt_error error);
+bool vm_is_exception(const gc_object *object);
 /* Keeps `trace` with a thrown object, which may not be an Exception; and gives it back, or NULL. */
 void vm_set_exception_trace(gc_object *exception, gc_object *trace);
 gc_object *vm_exception_trace(const gc_object *exception);

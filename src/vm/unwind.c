@@ -92,7 +92,7 @@ static bool filter_accepts(const vm_walk *walk, const jit_clause *clause, gc_obj
     catcher waiting;
     waiting.outer = innermost_filter;
     innermost_filter = &waiting;
-    leave_in_frame(walk, clause, (jit_landing){.exception = exception});
+    leave_in_frame(walk, clause, (jit_landing){.exception = vm_library.present_exception(exception, clause->assembly)});
     if (!_setjmp(waiting.jump))
         start_filter(walk, clause);
     innermost_filter = waiting.outer;
@@ -104,6 +104,8 @@ static _Noreturn __attribute__((no_sanitize_address)) void enter_handler(const v
 {
     if (clause->kind == JIT_FILTER_BODY)
         vm_end_filter(0);
+    if (clause->kind != JIT_CLEANUP)
+        landing.exception = vm_library.present_exception(landing.exception, clause->assembly);
     const jit_unwind_info *info = &walk->code->unwind;
     uintptr_t frame = (uintptr_t)walk->frame_pointer;
     leave_in_frame(walk, clause, landing);
@@ -192,8 +194,11 @@ static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *ex
         record_trace(exception, passed);
         return filter_accepts(walk, clause, exception);
     }
-    return clause->kind == JIT_FILTER_BODY ||
-           (clause->kind == JIT_CATCH && vm_is_instance(exception, clause->caught_type));
+    if (clause->kind != JIT_CATCH)
+        return clause->kind == JIT_FILTER_BODY;
+    /* Only a class and its subclasses are caught (I.12.4.2). */
+    return !clause->caught_type->is_interface &&
+           vm_is_instance(vm_library.present_exception(exception, clause->assembly), clause->caught_type);
 }
 
 /* The frame that rethrows is in the old trace already. */

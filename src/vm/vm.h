@@ -37,6 +37,8 @@ typedef struct vm_binding {
     gc_object *(*new_exception)(const char *class_name, const char *message);
     /* The TypeInitializationException for an exception that left a type's .cctor. */
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
+    /* What a handler in the assembly is given for a thrown object: it may want any object as an Exception. */
+    gc_object *(*present_exception)(gc_object *thrown, const rt_assembly *catcher);
     void (*name_missing_file)(gc_object *file_not_found, const rt_assembly_name *missing);
     /* Gives the program a chance to supply the assembly for an AssemblyRef that was not found; NULL if it does not. */
     rt_assembly *(*request_assembly)(rt_assembly *requester, uint32_t reference);

@@ -7,6 +7,7 @@
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 #include "corlib/reflection/type_names.h"
+#include "format/image.h"
 
 gc_object *new_exception(const char *class_name, const char *message)
 {
@@ -16,8 +17,37 @@ gc_object *new_exception(const char *class_name, const char *message)
     return exception;
 }
 
+#define WRAPPER "System.Runtime.CompilerServices.RuntimeWrappedException"
+
+gc_object *as_exception(gc_object *thrown)
+{
+    return vm_is_exception(thrown) ? thrown : vm_construct(CORE_METHOD(WRAPPER, ".ctor(Object)"), (void *[]){&thrown});
+}
+
+/* The attribute's one property is WrapNonExceptionThrows, whose value ends the blob. */
+static bool wants_only_exceptions(const rt_assembly *assembly)
+{
+    assembly = assembly->manifest;
+    uint32_t row = rt_find_attribute(assembly, token_make(TABLE_ASSEMBLY, 1), "System.Runtime.CompilerServices",
+                                     "RuntimeCompatibilityAttribute");
+    byte_span value = row ? image_blob(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_VALUE, row) : (byte_span){0};
+    return value.size && value.bytes[value.size - 1];
+}
+
+gc_object *present_exception(gc_object *thrown, const rt_assembly *catcher)
+{
+    bool is_wrapper = rt_type_of(thrown) == CORE_TYPE(WRAPPER);
+    if (!is_wrapper && vm_is_exception(thrown))
+        return thrown;
+    if (wants_only_exceptions(catcher))
+        return as_exception(thrown);
+    gc_object *wrapped = is_wrapper ? FIELD(gc_object *, thrown, "_wrappedException") : NULL;
+    return wrapped ? wrapped : thrown;
+}
+
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner)
 {
+    inner = as_exception(inner);
     rt_string *name = format_type_name(rt_definition_of(type), TYPE_NAME_FULL);
     return vm_construct(CORE_METHOD("System.TypeInitializationException", ".ctor(String,Exception)"),
                         (void *[]){&name, &inner});

@@ -6,6 +6,9 @@
 
 /* As vm_binding describes them. */
 gc_object *new_exception(const char *class_name, const char *message);
+/* The thrown object, in a RuntimeWrappedException unless it is an Exception. */
+gc_object *as_exception(gc_object *thrown);
+gc_object *present_exception(gc_object *thrown, const rt_assembly *catcher);
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner);
 void end_with_unhandled_exception(gc_object *exception);
 

@@ -1,5 +1,6 @@
 #include "corlib/reflection/invocation.h"
 
+#include "corlib/core/exceptions.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 #include "corlib/reflection/values.h"
@@ -89,6 +90,7 @@ gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *a
 
 void throw_invocation_exception(gc_object *inner)
 {
+    inner = as_exception(inner);
     vm_throw(vm_construct(CORE_METHOD("System.Reflection.TargetInvocationException", ".ctor(Exception)"),
                           (void *[]){&inner}));
 }
