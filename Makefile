@@ -8,7 +8,7 @@ BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev zlib1g-dev libzydis-dev libicu-d
 RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-system-numerics4.0-cil libmono-corlib4.5-dll libmono-system-core4.0-cil
 PEER_PACKAGES := $(RUN_PACKAGES) mono-runtime
 DEB_PACKAGES := $(RUN_PACKAGES) gcc-multilib lib32z1-dev dpkg-dev file
-TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel libbrotli1 tzdata ncurses-base libcmocka-dev chromium python3
+TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel libbrotli1 tzdata ncurses-base libcmocka-dev chromium chromium-sandbox python3
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
 BENCH_PACKAGES := $(PEER_PACKAGES) python3 time libmono-profiler
 

@@ -18,6 +18,7 @@ static rt_array *read_mounts(void)
 {
     buffer list = {0};
     intptr_t count = 0;
+    bool has_root = false;
     FILE *table = setmntent("/proc/self/mounts", "re");
     struct mntent mount;
     char line[2 * PATH_MAX];
@@ -25,10 +26,15 @@ static rt_array *read_mounts(void)
         if (is_drive(&mount)) {
             buffer_printf(&list, "%s%c%s%c", mount.mnt_dir, '\0', mount.mnt_type, '\0');
             count += 2;
+            has_root |= strcmp(mount.mnt_dir, "/") == 0;
         }
     }
     if (table)
         endmntent(table);
+    if (!has_root) { /* in a chroot, it need not be a mount point */
+        buffer_add(&list, "/\0unknown", sizeof "/\0unknown");
+        count += 2;
+    }
 
     rt_array *texts = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
     const char *text = buffer_text(&list);
