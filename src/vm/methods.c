@@ -10,6 +10,7 @@
 #include "vm/vm.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 static struct {
@@ -179,13 +180,13 @@ static const uint8_t *install(const jit_request *request, const jit_code *code)
 }
 
 /* NULL, with rt_last_error set, if it cannot be done. */
-static vm_version *compile(jit_request request, vm_version *room)
+static vm_version *compile(arena *scratch, jit_request request, vm_version *room)
 {
     bool is_kept = state.options.choose_probes;
     if (is_kept)
         vm_begin_version();
     jit_code code;
-    bool is_compiled = generate(&state.compilation, request, &code);
+    bool is_compiled = generate(scratch, request, &code);
     if (is_compiled)
         *room = (vm_version){.code = install(&request, &code),
                              .il_offset = request.enters_loop ? request.loop_offset : VM_WHOLE_METHOD,
@@ -235,7 +236,7 @@ static void replace_code(vm_method *owner, jit_tier tier)
     vm_version room;
     const vm_version *version = vm_find_version(owner, VM_WHOLE_METHOD);
     if (!version || (!version->is_final && !counts))
-        version = compile((jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
+        version = compile(&state.compilation, (jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
     if (!version)
         return;
     owner->counting_code = !version->is_final && compiles_in_background() ? version->code : NULL;
@@ -311,7 +312,7 @@ const uint8_t *vm_code_of(rt_method *method)
 /* If that fails, the first tier's code goes on serving. */
 static void optimise(rt_method *method)
 {
-    if (compiles_in_background() && vm_optimize_in_background(method))
+    if (compiles_in_background() && vm_optimise_in_background(method))
         return;
     hold_compiler(true);
     if (!method->runtime->is_final)
@@ -327,19 +328,55 @@ static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
     return NULL;
 }
 
-static vm_version *compile_loop(vm_method *owner, uint32_t il_offset)
+static vm_version *compile_loop(vm_method *owner, uint32_t il_offset, arena *scratch)
 {
     jit_request request = {.method = owner->method,
                            .tier = JIT_OPTIMISED,
                            .enters_loop = true,
                            .loop_offset = il_offset,
                            .watches = vm_may_be_surprised(owner) && vm_has_optimiser()};
-    vm_version *loop = compile(request, vm_allocate_low(sizeof *loop));
+    vm_version *loop = compile(scratch, request, vm_allocate_low(sizeof *loop));
     if (loop) {
+        RT_LOCK_SCOPE(vm_world);
         loop->other_loop = owner->loops;
         owner->loops = loop;
     }
     return loop;
+}
+
+/* NULL, with rt_last_error set, if it cannot be compiled. */
+static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, arena *scratch)
+{
+    const uint8_t *already = find_loop(owner, il_offset);
+    if (already)
+        return already;
+    vm_version *loop = vm_find_version(owner, il_offset);
+    loop = loop ? loop : compile_loop(owner, il_offset, scratch);
+    if (loop)
+        loop->is_in_use = true;
+    /* A loop that has yet to run deserves a profile of its own, as this one had. */
+    if (!owner->record.has_unseen_loop)
+        jit_hasten(&owner->record);
+    return loop ? loop->code : NULL;
+}
+
+void vm_optimise_awaited_loop(vm_method *owner, arena *scratch)
+{
+    bool is_compiled = bring_loop_into_use(owner, owner->awaited_loop - 1, scratch);
+    owner->awaited_loop = is_compiled ? 0 : VM_LOOP_HAS_FAILED;
+}
+
+/* False if the caller is to compile it, and so to meet any failure itself. */
+static bool await_loop(vm_method *owner, uint32_t il_offset)
+{
+    uint32_t awaited = owner->awaited_loop;
+    if (awaited)
+        return awaited != VM_LOOP_HAS_FAILED;
+    if (!compiles_in_background() || !vm_has_spare_processor())
+        return false;
+    if (atomic_compare_exchange_strong(&owner->awaited_loop, &awaited, il_offset + 1))
+        vm_optimise_loop_in_background(owner);
+    return true;
 }
 
 /* Stands in for a loop's code. First-tier code goes round again for any outcome that is no way out. */
@@ -354,20 +391,14 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
     const uint8_t *code = find_loop(owner, il_offset);
     if (code)
         return code;
-    if (!owner->is_final && jit_put_off_loop(&owner->record))
+    if ((!owner->is_final && !owner->awaited_loop && jit_put_off_loop(&owner->record)) || await_loop(owner, il_offset))
         return (const uint8_t *)(uintptr_t)stay_in_first_tier;
     hold_compiler(true);
-    vm_version *loop = vm_find_version(owner, il_offset);
-    loop = loop ? loop : compile_loop(owner, il_offset);
-    if (loop)
-        loop->is_in_use = true;
-    /* A loop that has yet to run deserves a profile of its own, as this one had. */
-    if (!owner->record.has_unseen_loop)
-        jit_hasten(&owner->record);
+    code = bring_loop_into_use(owner, il_offset, &state.compilation);
     hold_compiler(false);
-    if (!loop)
+    if (!code)
         vm_throw_load_error();
-    return loop->code;
+    return code;
 }
 
 static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)

@@ -11,6 +11,7 @@
 #include "vm/execute.h"
 
 #define VM_WHOLE_METHOD UINT32_MAX
+#define VM_LOOP_HAS_FAILED UINT32_MAX
 
 /* Code for a method, or for one of its loops. */
 typedef struct vm_version {
@@ -38,6 +39,8 @@ typedef struct vm_method {
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
     vm_version *_Atomic loops; /* all that have been compiled */
+    /* One more than the IL offset of the loop that the optimiser has been asked for; or 0, or VM_LOOP_HAS_FAILED. */
+    _Atomic uint32_t awaited_loop;
 } vm_method;
 
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
@@ -55,8 +58,9 @@ void vm_link_slot(const void **slot, rt_method *method);
 /* vm_method_at_entry, and whether that is a boxed entry. Needs no lock. */
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
 
-/* Needs no lock. If it fails, the method keeps the code that it has. */
+/* The optimiser's jobs, which need no lock. If one fails, the method keeps the code that it has. */
 void vm_replace_with_optimised(rt_method *method, arena *scratch);
+void vm_optimise_awaited_loop(vm_method *owner, arena *scratch);
 
 /* These take the lock themselves, and throw if the method cannot be compiled. The second is the JIT's helper. */
 const uint8_t *vm_code_of(rt_method *method);

@@ -20,7 +20,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     thread_state state;
-    VEC(vm_method *) waiting;
+    VEC(vm_method *) waiting, with_awaited_loops;
     _Atomic bool is_crowded;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
@@ -97,19 +97,33 @@ static void fill_batch(void)
     optimiser.waiting.count = kept_count;
 }
 
-static rt_method *next_method(bool waits)
+typedef struct job {
+    vm_method *owner; /* NULL if there is nothing to do */
+    bool is_loop;
+} job;
+
+static job take_job(void)
 {
-    for (uint64_t due = look_when_due(); batch.count == 0; due = look_when_due()) {
+    if (optimiser.with_awaited_loops.count > 0)
+        return (job){VEC_POP(&optimiser.with_awaited_loops), true};
+    if (batch.count == 0)
+        fill_batch();
+    return (job){batch.count > 0 ? batch.jobs[--batch.count].owner : NULL, false};
+}
+
+static job next_job(bool waits)
+{
+    job next;
+    do {
+        uint64_t due = look_when_due();
         struct timespec deadline = {(time_t)(due / 1000000), (long)(due % 1000000 * 1000)};
         pthread_mutex_lock(&optimiser.lock);
-        fill_batch();
-        if (waits && batch.count == 0)
+        next = take_job();
+        if (waits && !next.owner)
             pthread_cond_clockwait(&optimiser.has_work, &optimiser.lock, CLOCK_MONOTONIC, &deadline);
         pthread_mutex_unlock(&optimiser.lock);
-        if (!waits)
-            break;
-    }
-    return batch.count > 0 ? batch.jobs[--batch.count].owner->method : NULL;
+    } while (waits && !next.owner);
+    return next;
 }
 
 /* The JIT looks at the objects in statics, so the collector must know of this thread; but not while it sleeps, when
@@ -117,10 +131,14 @@ static rt_method *next_method(bool waits)
 static void *work(void *unused)
 {
     arena scratch = {0};
-    for (rt_method *method; (method = next_method(true));) {
+    for (job next; (next = next_job(true)).owner;) {
         gc_attach_thread(__builtin_frame_address(0));
-        for (; method; method = next_method(false))
-            vm_replace_with_optimised(method, &scratch);
+        for (; next.owner; next = next_job(false)) {
+            if (next.is_loop)
+                vm_optimise_awaited_loop(next.owner, &scratch);
+            else
+                vm_replace_with_optimised(next.owner->method, &scratch);
+        }
         gc_detach_thread();
     }
     return unused;
@@ -136,7 +154,7 @@ bool vm_has_optimiser(void)
     return is_running;
 }
 
-bool vm_optimize_in_background(rt_method *method)
+bool vm_optimise_in_background(rt_method *method)
 {
     if (!vm_has_optimiser())
         return false;
@@ -146,4 +164,17 @@ bool vm_optimize_in_background(rt_method *method)
     if (!optimiser.is_crowded)
         pthread_cond_signal(&optimiser.has_work);
     return true;
+}
+
+bool vm_has_spare_processor(void)
+{
+    return vm_has_optimiser() && !optimiser.is_crowded;
+}
+
+void vm_optimise_loop_in_background(vm_method *owner)
+{
+    pthread_mutex_lock(&optimiser.lock);
+    VEC_PUSH(NULL, &optimiser.with_awaited_loops, owner);
+    pthread_mutex_unlock(&optimiser.lock);
+    pthread_cond_signal(&optimiser.has_work);
 }

@@ -3,11 +3,16 @@
 #ifndef ILK_VM_OPTIMISER_H
 #define ILK_VM_OPTIMISER_H
 
-#include "types/types.h"
+#include "vm/methods.h"
 
 /* Starts the thread. False if there is no second processor or no thread to be had. */
 bool vm_has_optimiser(void);
 /* False if there is none; the caller should then do the work itself. */
-bool vm_optimize_in_background(rt_method *method);
+bool vm_optimise_in_background(rt_method *method);
+
+/* Whether there is such a thread, and the program leaves it a processor. */
+bool vm_has_spare_processor(void);
+/* The owner's awaited loop goes before any method, since the program is in it. */
+void vm_optimise_loop_in_background(vm_method *owner);
 
 #endif
