@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include "base/buffer.h"
+#include "base/huge_pages.h"
 
 struct arena_chunk {
     arena_chunk *older;
@@ -8,18 +9,27 @@ struct arena_chunk {
     uint8_t bytes[];
 };
 
-/* Chunks double between these sizes, so a small arena stays small and a large one rarely calls malloc. */
-enum { FIRST_CHUNK_BYTES = 16 * 1024, LARGEST_CHUNK_BYTES = 4 * 1024 * 1024 };
+/* Chunks double up to the second size, so a small arena stays small. A larger one takes a huge page at a time. */
+enum { FIRST_CHUNK_BYTES = 16 * 1024, LARGEST_SMALL_CHUNK_BYTES = 512 * 1024 };
+
+static bool is_on_huge_pages(size_t chunk_bytes)
+{
+    return chunk_bytes > LARGEST_SMALL_CHUNK_BYTES;
+}
 
 void arena_add_chunk(arena *a, size_t needed_bytes)
 {
     size_t size_bytes = a->chunks ? a->chunks->size_bytes * 2 : FIRST_CHUNK_BYTES;
-    if (size_bytes > LARGEST_CHUNK_BYTES)
-        size_bytes = LARGEST_CHUNK_BYTES;
     if (size_bytes < needed_bytes)
         size_bytes = needed_bytes;
 
-    arena_chunk *chunk = memory_resize(NULL, 1, sizeof *chunk + size_bytes);
+    arena_chunk *chunk;
+    if (is_on_huge_pages(size_bytes)) {
+        size_bytes = align_up(sizeof *chunk + needed_bytes, HUGE_PAGE_BYTES) - sizeof *chunk;
+        chunk = huge_pages_allocate(sizeof *chunk + size_bytes);
+    } else {
+        chunk = memory_resize(NULL, 1, sizeof *chunk + size_bytes);
+    }
     chunk->older = a->chunks;
     chunk->size_bytes = size_bytes;
     *a = (arena){.cursor = chunk->bytes, .left_bytes = size_bytes, .chunks = chunk};
@@ -61,7 +71,10 @@ static void free_chunks(arena_chunk *chunk)
 {
     while (chunk) {
         arena_chunk *older = chunk->older;
-        memory_free(chunk);
+        if (is_on_huge_pages(chunk->size_bytes))
+            huge_pages_free(chunk, sizeof *chunk + chunk->size_bytes);
+        else
+            memory_free(chunk);
         chunk = older;
     }
 }

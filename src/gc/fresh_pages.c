@@ -20,8 +20,8 @@ static bool touch_next(gc_generation space)
     uintptr_t page = wanted[space].next;
     if (page >= wanted[space].end)
         return false;
-    if (atomic_compare_exchange_strong(&wanted[space].next, &page, page + GC_HUGE_PAGE_BYTES))
-        (void)madvise((void *)page, GC_HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+    if (atomic_compare_exchange_strong(&wanted[space].next, &page, page + HUGE_PAGE_BYTES))
+        (void)madvise((void *)page, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
     return true;
 }
 
@@ -37,7 +37,7 @@ static void *touch_pages(void *unused)
 void gc_expect_use(gc_generation space, const uint8_t *start, const uint8_t *end)
 {
     static bool has_tried, has_thread;
-    uintptr_t first = align_up((uintptr_t)start, GC_HUGE_PAGE_BYTES);
+    uintptr_t first = align_up((uintptr_t)start, HUGE_PAGE_BYTES);
     if (first >= (uintptr_t)end || (first <= wanted[space].next && (uintptr_t)end <= wanted[space].next))
         return;
     if (!has_tried)

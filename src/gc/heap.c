@@ -7,8 +7,6 @@
 
 enum {
     PAGE_BYTES = 4 * GC_KB,
-    /* Each space begins this far before a huge page, so that a tiny program touches only small ones. */
-    SMALL_PAGE_LEAD_BYTES = 256 * GC_KB,
     MAX_YOUNG_BYTES = 256 * GC_MB,
     MIN_OLD_BYTES = 4 * GC_MB,
 };
@@ -38,12 +36,6 @@ static size_t affordable_bytes(void)
     return size_bytes < most_bytes ? (size_t)size_bytes : most_bytes;
 }
 
-/* Moves less than a huge page forward. */
-static uint8_t *place_space(uint8_t *earliest)
-{
-    return (uint8_t *)align_up((uintptr_t)earliest + SMALL_PAGE_LEAD_BYTES, GC_HUGE_PAGE_BYTES) - SMALL_PAGE_LEAD_BYTES;
-}
-
 static void *take_table(uint8_t **cursor, size_t size_bytes)
 {
     void *table = *cursor;
@@ -54,11 +46,11 @@ static void *take_table(uint8_t **cursor, size_t size_bytes)
 static bool reserve_old_space(size_t old_bytes)
 {
     size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what they need */
-    uint8_t *start = mmap(NULL, GC_HUGE_PAGE_BYTES + old_bytes + table_bytes, PROT_READ | PROT_WRITE,
+    uint8_t *start = mmap(NULL, HUGE_PAGE_BYTES + old_bytes + table_bytes, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         return false;
-    gc_heap.old = place_space(start);
+    gc_heap.old = huge_pages_place_space(start);
     gc_heap.old_bytes = old_bytes;
 
     uint8_t *cursor = gc_heap.old + old_bytes;
@@ -74,30 +66,24 @@ void gc_start(const gc_options *options)
 {
     gc_heap.options = *options;
     size_t total_bytes = affordable_bytes();
-    gc_heap.young_bytes = align_up(gc_min(total_bytes / 8, MAX_YOUNG_BYTES), GC_HUGE_PAGE_BYTES);
+    gc_heap.young_bytes = align_up(gc_min(total_bytes / 8, MAX_YOUNG_BYTES), HUGE_PAGE_BYTES);
     gc_heap.immortal_bytes = gc_heap.young_bytes / 2;
 
     /* Mappings are placed from the top down, so old space comes first: the barrier needs it above the nursery. */
     size_t old_bytes = total_bytes / 4 * 3;
-    while (!reserve_old_space(align_up(old_bytes, GC_HUGE_PAGE_BYTES))) {
+    while (!reserve_old_space(align_up(old_bytes, HUGE_PAGE_BYTES))) {
         old_bytes /= 2;
         if (old_bytes < MIN_OLD_BYTES)
             memory_exhausted();
     }
-    gc_heap.immortal = memory_reserve_low(gc_heap.immortal_bytes + GC_HUGE_PAGE_BYTES + gc_heap.young_bytes);
-    gc_heap.young = place_space(gc_heap.immortal + gc_heap.immortal_bytes);
+    gc_heap.immortal = memory_reserve_low(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes);
+    gc_heap.young = huge_pages_place_space(gc_heap.immortal + gc_heap.immortal_bytes);
 
     gc_barrier.young_start = (uintptr_t)gc_heap.young;
     gc_barrier.young_end = gc_barrier.young_start + gc_heap.young_bytes;
     gc_barrier.old_start = (uintptr_t)gc_heap.old;
     gc_barrier.old_bytes = gc_heap.old_bytes;
     assert(gc_barrier.young_end <= gc_barrier.old_start);
-}
-
-void gc_note_growth(uint8_t *space, size_t space_bytes, size_t old_used_bytes, size_t new_used_bytes)
-{
-    if (old_used_bytes <= SMALL_PAGE_LEAD_BYTES && new_used_bytes > SMALL_PAGE_LEAD_BYTES)
-        madvise(space + SMALL_PAGE_LEAD_BYTES, space_bytes - SMALL_PAGE_LEAD_BYTES, MADV_HUGEPAGE);
 }
 
 void gc_release_pages(uint8_t *start, const uint8_t *end)

@@ -7,6 +7,7 @@
 #ifndef ILK_GC_HEAP_H
 #define ILK_GC_HEAP_H
 
+#include "base/huge_pages.h"
 #include "gc/gc.h"
 #include "gc/list.h"
 
@@ -15,7 +16,6 @@
 enum {
     GC_KB = 1024,
     GC_MB = 1024 * 1024,
-    GC_HUGE_PAGE_BYTES = 2 * GC_MB,
     GC_GRANULE_BYTES = 8,
     GC_BITMAP_WORD_BYTES = 32 * GC_GRANULE_BYTES, /* the heap bytes that one word of a bitmap stands for */
     GC_CARD_BYTES = 1 << GC_CARD_SHIFT,
@@ -45,8 +45,6 @@ extern gc_heap_layout gc_heap __attribute__((visibility("hidden")));
 void gc_lock(void);
 void gc_unlock(void);
 
-/* A space has been used up to `new_used_bytes`. Once that shows the program not to be tiny, asks for huge pages. */
-void gc_note_growth(uint8_t *space, size_t space_bytes, size_t old_used_bytes, size_t new_used_bytes);
 /* Gives the whole pages of the range back to the system; they read as zero afterwards. */
 void gc_release_pages(uint8_t *start, const uint8_t *end);
 

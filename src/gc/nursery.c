@@ -70,7 +70,7 @@ gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes)
     cursor = gc_min(start + most_bytes, gap_end());
     GC_PUSH(&runs, (gc_span){start, cursor});
     taken_bytes += cursor - start;
-    gc_note_growth(gc_heap.young, gc_heap.young_bytes, peak_cursor, cursor);
+    huge_pages_note_growth(gc_heap.young, gc_heap.young_bytes, peak_cursor, cursor);
     peak_cursor = gc_max(peak_cursor, cursor);
     return (gc_allocation_buffer){gc_heap.young + start, gc_heap.young + cursor};
 }

@@ -69,7 +69,7 @@ static gc_hole take_from_frontier(size_t size_bytes)
     if (size_bytes > gc_heap.old_bytes - gc_old.frontier)
         return (gc_hole){0};
     gc_hole hole = {gc_old.frontier, gc_old.frontier + size_bytes};
-    gc_note_growth(gc_heap.old, gc_heap.old_bytes, gc_old.peak_frontier, hole.end);
+    huge_pages_note_growth(gc_heap.old, gc_heap.old_bytes, gc_old.peak_frontier, hole.end);
     gc_old.frontier = hole.end;
     gc_old.peak_frontier = gc_max(gc_old.peak_frontier, hole.end);
     return hole;

@@ -1,4 +1,5 @@
 /* What a running program keeps for each type: its descriptor, its System.Type and its static fields. */
+#include "base/huge_pages.h"
 #include "format/flags.h"
 #include "vm/portable.h"
 
@@ -6,17 +7,18 @@ enum { LOW_CHUNK_BYTES = 8 << 20, LOW_ALIGNMENT = 16 };
 
 void *vm_allocate_low(size_t size_bytes)
 {
-    static uint8_t *next;
-    static size_t left_bytes;
+    static uint8_t *chunk;
+    static size_t chunk_bytes, used_bytes;
     RT_LOCK_SCOPE(vm_world);
     size_bytes = align_up(size_bytes, LOW_ALIGNMENT);
-    if (size_bytes >= left_bytes) {
-        left_bytes = align_up(size_bytes + 1, LOW_CHUNK_BYTES);
-        next = memory_reserve_low(left_bytes);
+    if (size_bytes >= chunk_bytes - used_bytes) {
+        chunk_bytes = align_up(size_bytes + 1, LOW_CHUNK_BYTES);
+        chunk = huge_pages_place_space(memory_reserve_low(HUGE_PAGE_BYTES + chunk_bytes));
+        used_bytes = 0;
     }
-    left_bytes -= size_bytes;
-    next += size_bytes;
-    return next - size_bytes;
+    huge_pages_note_growth(chunk, chunk_bytes, used_bytes, used_bytes + size_bytes);
+    used_bytes += size_bytes;
+    return chunk + used_bytes - size_bytes;
 }
 
 static void describe_objects(gc_descriptor *gc, const rt_type *type)
