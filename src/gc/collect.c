@@ -24,6 +24,9 @@ enum {
     GROWTH_DIVISOR = 16,
     SHRINK_DIVISOR = 64,
     MIN_ALLOWANCE_BYTES = 6 * GC_MB,
+    /* While a program builds up its data, full collections find little to free. It starts out so. */
+    FIRST_ALLOWANCE_BYTES = 12 * GC_MB,
+    MAX_BUILDING_ALLOWANCE_BYTES = 24 * GC_MB,
     /* With less free than this the heap counts as full, which leaves the program room to handle the failure. */
     RESERVE_BYTES = 1 * GC_MB,
     /* Under stress, each collection pays for checking so many objects and fields. */
@@ -33,7 +36,7 @@ enum {
 
 static size_t nursery_bytes;
 static size_t live_bytes;                            /* in old space, at the last full collection */
-static size_t allowance_bytes = MIN_ALLOWANCE_BYTES; /* what old space may give out before the next */
+static size_t allowance_bytes = FIRST_ALLOWANCE_BYTES; /* what old space may give out before the next */
 static size_t promoted_bytes;                        /* by the last young collection, and so likely by the next */
 static size_t unpaid_checks;
 static bool was_last_full, has_new_finalizers;
@@ -108,12 +111,20 @@ static void collect_young(void)
     adapt_nursery(used_bytes, promoted_bytes + stack_bytes);
 }
 
+static size_t next_allowance_bytes(size_t earlier_live_bytes)
+{
+    bool is_building = live_bytes > earlier_live_bytes + allowance_bytes / 4 * 3;
+    size_t least_bytes = is_building ? gc_min(2 * live_bytes, MAX_BUILDING_ALLOWANCE_BYTES) : MIN_ALLOWANCE_BYTES;
+    return gc_max(live_bytes / 4 * 3, least_bytes);
+}
+
 /* Returns whether it left old space badly fragmented. */
 static bool mark_and_sweep(void)
 {
+    size_t earlier_live_bytes = live_bytes;
     trace_heap(GC_OLD);
     live_bytes = gc_traced_bytes();
-    allowance_bytes = gc_max(live_bytes / 4 * 3, MIN_ALLOWANCE_BYTES);
+    allowance_bytes = next_allowance_bytes(earlier_live_bytes);
     return gc_sweep(live_bytes, allowance_bytes);
 }
 
