@@ -333,42 +333,31 @@ static ir_node *fold_access(ir_function *fn, ir_node *node)
     return NULL;
 }
 
-static ir_node *fold_check(ir_node *node)
+static ir_node *fold_check(ir_function *fn, ir_node *node)
 {
+    (void)fn;
     ir_node *test = node->in[0];
     const ir_node *pointer = ir_null_checked(node);
     return (ir_is_constant(test) && test->bits) || (pointer && pointer->op == IR_ADD) ? test : NULL;
 }
 
-ir_node *ir_fold(ir_function *fn, ir_node *node)
+static ir_node *fold_rare_call(ir_function *fn, ir_node *node)
 {
-    switch (node->op) {
-    case IR_EXTEND:
-        return fold_extend(fn, node);
-    case IR_TRUNCATE:
-    case IR_INT_TO_FLOAT:
-    case IR_FLOAT_TO_INT:
-    case IR_RESIZE_FLOAT:
-    case IR_BITCAST:
-        return fold_conversion(fn, node);
-    case IR_COMPARE:
-        return fold_compare(fn, node);
-    case IR_SELECT:
-        return fold_select(fn, node);
-    case IR_LOAD:
-    case IR_STORE:
-        return fold_access(fn, node);
-    case IR_CHECK:
-        return fold_check(node);
-    case IR_RARE_CALL:
-        return ir_equals(node->in[0], 0) ? node->in[0] : NULL;
-    case IR_ASSUME:
-    case IR_IS_INSTANCE:
-    case IR_TYPE_OBJECT:
-    case IR_LENGTH:
-    case IR_DESCRIPTOR:
-        return ir_fold_object(fn, node);
-    default:
-        return node->op >= IR_ADD && node->op <= IR_MUL_CHECKED ? ir_fold_arithmetic(fn, node) : NULL;
-    }
+    (void)fn;
+    return ir_equals(node->in[0], 0) ? node->in[0] : NULL;
 }
+
+ir_fold_rules *const ir_rules_for[IR_OP_COUNT] = {
+    [IR_ASSUME] = ir_fold_object,
+    [IR_ADD... IR_MUL_CHECKED] = ir_fold_arithmetic,
+    [IR_EXTEND] = fold_extend,
+    [IR_TRUNCATE... IR_BITCAST] = fold_conversion,
+    [IR_COMPARE] = fold_compare,
+    [IR_IS_INSTANCE... IR_TYPE_OBJECT] = ir_fold_object,
+    [IR_SELECT] = fold_select,
+    [IR_LOAD] = fold_access,
+    [IR_LENGTH... IR_DESCRIPTOR] = ir_fold_object,
+    [IR_STORE] = fold_access,
+    [IR_CHECK] = fold_check,
+    [IR_RARE_CALL] = fold_rare_call,
+};

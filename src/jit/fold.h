@@ -4,9 +4,15 @@
 
 #include "jit/ir.h"
 
+typedef ir_node *ir_fold_rules(ir_function *fn, ir_node *node);
+extern ir_fold_rules *const ir_rules_for[IR_OP_COUNT]; /* NULL for an operation with none */
+
 /* Returns what stands for `node`, or NULL if it must stay. May rewrite it in place, and add nodes to the current block.
  * Any node but itself can stand for one that has no value and need not run. */
-ir_node *ir_fold(ir_function *fn, ir_node *node);
+static inline ir_node *ir_fold(ir_function *fn, ir_node *node)
+{
+    return ir_rules_for[node->op] ? ir_rules_for[node->op](fn, node) : NULL;
+}
 
 /* The families of rules behind ir_fold. */
 ir_node *ir_fold_arithmetic(ir_function *fn, ir_node *node);

@@ -136,7 +136,9 @@ ir_node *ir_null_checked(const ir_node *node)
 {
     if (node->op != IR_CHECK || node->fault != JIT_NULL_REFERENCE)
         return NULL;
-    const ir_node *test = node->in[0];
+    ir_node *test = node->in[0];
+    if (node->takes_pointer)
+        return test;
     bool is_null_test = test->op == IR_COMPARE && test->condition == IR_NE && ir_equals(test->in[1], 0) &&
                         (test->in[0]->type != IR_I32 || sizeof(void *) == 4);
     return is_null_test ? test->in[0] : NULL;
@@ -337,16 +339,23 @@ void ir_check(ir_function *fn, ir_node *condition, jit_fault fault)
     ir_emit(fn, node);
 }
 
+/* With no pass to come, nothing needs the comparison, and nothing removes a second check. */
+static void check_for_first_tier(ir_function *fn, ir_node *object)
+{
+    ir_node *check = ir_append(fn, new_unary(fn, IR_CHECK, IR_VOID, object));
+    check->fault = JIT_NULL_REFERENCE;
+    check->takes_pointer = true;
+    object->is_checked = object->block == fn->current;
+}
+
 void ir_check_not_null(ir_function *fn, ir_node *object)
 {
-    const ir_node *latest = fn->null_check;
-    if (object->is_non_null || object->op == IR_ADD ||
-        (latest && latest->block == fn->current && ir_null_checked(latest) == object))
+    if (object->is_non_null || object->is_checked || object->op == IR_ADD)
         return;
-    ir_node *node = new_unary(fn, IR_CHECK, IR_VOID, ir_compare_with(fn, IR_NE, object, 0));
-    node->fault = JIT_NULL_REFERENCE;
-    ir_emit(fn, node);
-    fn->null_check = fn->request->tier == JIT_FIRST_TIER ? node : NULL;
+    if (fn->request->tier == JIT_FIRST_TIER && object->block && ir_type_bytes(fn, object->type) == sizeof(void *))
+        check_for_first_tier(fn, object);
+    else
+        ir_check(fn, ir_compare_with(fn, IR_NE, object, 0), JIT_NULL_REFERENCE);
 }
 
 ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exact)

@@ -138,7 +138,7 @@ enum ir_trait {
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
-    X(CHECK,           IR_THROWS)                            /* a condition that must hold; fault */           \
+    X(CHECK,           IR_THROWS)                            /* what must not be 0; fault, takes_pointer */    \
     X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                     \
     X(NEW_VECTOR,      IR_THROWS)                            /* length; class */                               \
     X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                     \
@@ -258,10 +258,11 @@ struct ir_node {
         ir_storage storage;
         ir_condition condition;
         ir_rounding rounding;
-        bool is_unsigned, null_passes;
+        bool is_unsigned, null_passes, takes_pointer;
     };
     bool is_exact : 1; /* an object that is not null has `class` itself as its type */
     bool is_non_null : 1;
+    bool is_checked : 1; /* for null, in its own block; the first tier's note */
     bool is_volatile : 1;
     bool is_frame : 1;  /* points at variables of the calling activation */
     bool is_frozen : 1; /* loads a static whose object will never be replaced */
@@ -350,7 +351,6 @@ typedef struct ir_function {
     /* Where new nodes go. */
     ir_block *current;
     ir_origin *origin;
-    ir_node *null_check;            /* the latest that ir_check_not_null made */
     struct ir_numbering *numbering; /* while the simplifier runs */
 } ir_function;
 

@@ -174,12 +174,29 @@ static void break_cycle(emitter *e, emitter_transfer *transfers, uint32_t count)
     }
 }
 
+/* Drops the moves of a register to itself. Returns how many are left, and adds the registers that they read. */
+static uint32_t drop_idle_moves(emitter_transfer *transfers, uint32_t count, abi_register_set *read)
+{
+    uint32_t kept_count = 0;
+    for (const emitter_transfer *transfer = transfers; transfer < transfers + count; transfer++) {
+        abi_register from = transfer->from.place == LIR_REGISTER ? transfer->from.reg : ABI_NO_REGISTER;
+        if (!transfer->to.is_memory && transfer->to.base == from)
+            continue;
+        *read |= ABI_SET(from);
+        transfers[kept_count++] = *transfer;
+    }
+    return kept_count;
+}
+
 void emitter_move_all(emitter *e, emitter_transfer *transfers, uint32_t count)
 {
+    abi_register_set read = 0;
+    count = drop_idle_moves(transfers, count, &read);
     while (count > 0) {
         uint32_t count_before = count;
         for (uint32_t i = count; i-- > 0;) {
-            if (is_blocked(e, transfers, count, i))
+            bool may_be_read = transfers[i].to.is_memory || (read & ABI_SET(transfers[i].to.base));
+            if (may_be_read && is_blocked(e, transfers, count, i))
                 continue;
             x86_rm to = transfers[i].to;
             if (transfers[i].from.place == LIR_CONSTANT && ir_equals(transfers[i].from.node, 0) && !to.is_memory &&
