@@ -32,12 +32,35 @@ void gc_register_ephemerons(gc_sequence *pairs, gc_object *tombstone)
     gc_unlock();
 }
 
+static pair *pairs_of(const table *t)
+{
+    return (pair *)gc_slot_at(t->array, t->pairs_offset);
+}
+
+/* In a young collection an old table is alive, and only its pairs on dirty cards can hold anything young. */
+static void list_dirty_pairs(const table *t)
+{
+    enum { PAIRS_PER_CARD = GC_CARD_BYTES / sizeof(pair) };
+    size_t count = gc_length_of(t->array);
+    if (!gc_has_dirty_card(t->array, gc_object_bytes(t->array)))
+        return;
+    for (size_t first = 0; first < count; first += PAIRS_PER_CARD) {
+        pair *run = pairs_of(t) + first, *end = run + gc_min(count - first, PAIRS_PER_CARD);
+        if (!gc_has_dirty_card(run, (end - run) * sizeof *run))
+            continue;
+        for (pair *p = run; p < end; p++)
+            if (gc_is_young(p->key) || gc_is_young(p->value))
+                GC_PUSH(&waiting, (waiting_pair){p, t->tombstone});
+    }
+}
+
 void gc_select_ephemerons(gc_generation oldest)
 {
     VEC_EACH (t, &tables) {
         t->is_opened = false;
-        t->is_selected =
-            oldest == GC_OLD || !gc_is_old(t->array) || gc_has_dirty_card(t->array, gc_object_bytes(t->array));
+        t->is_selected = oldest == GC_OLD || !gc_is_old(t->array);
+        if (!t->is_selected)
+            list_dirty_pairs(t);
     }
 }
 
@@ -61,8 +84,7 @@ static bool open_tables(void)
             continue;
         t->array = array;
         t->is_opened = has_opened = true;
-        pair *pairs = (pair *)gc_slot_at(array, t->pairs_offset);
-        for (pair *p = pairs; p < pairs + gc_length_of(array); p++)
+        for (pair *p = pairs_of(t), *end = p + gc_length_of(array); p < end; p++)
             if (!trace_pair(p))
                 GC_PUSH(&waiting, (waiting_pair){p, t->tombstone});
     }
