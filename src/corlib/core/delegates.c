@@ -28,8 +28,12 @@ static bool delegates_are_equal(gc_object *self, gc_object *other, rt_method *me
     if (!other || other->descriptor != self->descriptor || FIELD(gc_object *, self, "delegates") ||
         FIELD(gc_object *, other, "delegates"))
         return ORIGINAL(method, bool, gc_object *, gc_object *)(self, other);
+    const rt_method *callee = FIELD(rt_method *, self, "method");
+    /* Two DynamicMethods can have one rt_method. */
     return FIELD(gc_object *, self, "m_target") == FIELD(gc_object *, other, "m_target") &&
-           FIELD(rt_method *, self, "method") == FIELD(rt_method *, other, "method");
+           callee == FIELD(rt_method *, other, "method") &&
+           (!callee || !callee->is_dynamic ||
+            FIELD(gc_object *, self, "method_info") == FIELD(gc_object *, other, "method_info"));
 }
 
 const native delegate_natives[] = {

@@ -1,6 +1,7 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
 #include "corlib/emit/emitter.h"
+#include "corlib/emit/twins.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 
@@ -24,15 +25,23 @@ static rt_type *host_of(const gc_object *dynamic)
     return require_type(rt_type_from_token(host, GLOBAL_CLASS_TOKEN, (rt_context){0}));
 }
 
-/* Made ahead of its body, since dynamic methods may call each other. */
+static rt_signature signature_of(const gc_object *dynamic)
+{
+    return signature_from(FIELD(gc_object *, dynamic, "returnType"), FIELD(rt_array *, dynamic, "parameters"));
+}
+
+static const char *name_of(const gc_object *dynamic)
+{
+    return vm_string_to_text(FIELD(rt_string *, dynamic, "name"));
+}
+
+/* Dynamic methods may call each other, so one that is referred to is made ahead of its body. */
 static rt_method *declare_method(gc_object *dynamic)
 {
     if (FIELD(rt_method *, dynamic, "mhandle"))
         return FIELD(rt_method *, dynamic, "mhandle");
-    rt_signature signature =
-        signature_from(FIELD(gc_object *, dynamic, "returnType"), FIELD(rt_array *, dynamic, "parameters"));
-    rt_method *method =
-        rt_new_method(host_of(dynamic), vm_string_to_text(FIELD(rt_string *, dynamic, "name")), &signature);
+    rt_signature signature = signature_of(dynamic);
+    rt_method *method = rt_new_method(host_of(dynamic), name_of(dynamic), &signature);
     require(method);
     method->is_dynamic = true;
     return FIELD(rt_method *, dynamic, "mhandle") = method;
@@ -125,7 +134,6 @@ static void fill_piece(emitter *e, gc_object *dynamic)
 
 static void create_dynamic_method(gc_object *dynamic)
 {
-    rt_method *method = declare_method(dynamic);
     const gc_object *generator = FIELD(gc_object *, dynamic, "ilgen");
     rt_body body = {
         .code = generated_code(generator).bytes,
@@ -136,7 +144,15 @@ static void create_dynamic_method(gc_object *dynamic)
     read_handles(&body, dynamic);
     read_locals(&body, FIELD(rt_array *, generator, "locals"));
     read_clauses(&body, generator);
-    rt_set_method_body(method, &body);
+    rt_method *method = FIELD(rt_method *, dynamic, "mhandle");
+    if (method) {
+        rt_set_method_body(method, &body);
+    } else {
+        rt_signature signature = signature_of(dynamic);
+        method = shared_dynamic_method(host_of(dynamic), name_of(dynamic), &signature, &body);
+        require(method);
+        FIELD(rt_method *, dynamic, "mhandle") = method;
+    }
     if (program_emitted_folder())
         keep_piece(dynamic, write_module((emitter){.dynamic_method = dynamic}, fill_piece, dynamic));
 }
