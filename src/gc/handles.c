@@ -10,43 +10,61 @@ typedef struct entry {
     bool is_listed_young;
 } entry;
 
-static VEC(entry) entries; /* handle n is entry n - 1 */
+/* Entries never move, so reading one needs no lock. Each segment is twice as long as the one before. */
+enum { FIRST_SEGMENT_LOG = 14, FIRST_SEGMENT_LENGTH = 1 << FIRST_SEGMENT_LOG, SEGMENT_LIMIT = 31 - FIRST_SEGMENT_LOG };
+
+static entry *segments[SEGMENT_LIMIT];
+static uint32_t segment_count;
+static _Atomic uint32_t entry_count; /* handle n is entry n - 1 */
 static VEC(uint32_t) young_indices;
 static gc_handle first_free;
+
+static entry *entry_at(uint32_t index)
+{
+    uint32_t place = index + FIRST_SEGMENT_LENGTH, length_log = 31 - (uint32_t)__builtin_clz(place);
+    return &segments[length_log - FIRST_SEGMENT_LOG][place - (UINT32_C(1) << length_log)];
+}
 
 /* A program can make up any number and call it a handle. */
 static entry *find_entry(gc_handle handle)
 {
-    return handle - 1 < entries.count && entries.items[handle - 1].is_in_use ? &entries.items[handle - 1] : NULL;
+    return handle - 1 < entry_count && entry_at(handle - 1)->is_in_use ? entry_at(handle - 1) : NULL;
 }
 
-static void set_target(entry *e, gc_object *target)
+static void set_target(gc_handle handle, gc_object *target)
 {
-    e->target = target;
+    entry *e = entry_at(handle - 1);
+    __atomic_store_n(&e->target, target, __ATOMIC_RELEASE);
     if (gc_is_young(target) && !e->is_listed_young) {
         e->is_listed_young = true;
-        GC_PUSH(&young_indices, (uint32_t)(e - entries.items));
+        GC_PUSH(&young_indices, handle - 1);
     }
 }
 
-/* Any entry may come to be listed as young, so both lists grow together. */
+/* Any entry may come to be listed as young, so that list grows too. */
+static bool add_segment(void)
+{
+    if (segment_count == SEGMENT_LIMIT)
+        return false;
+    uint32_t length = (uint32_t)FIRST_SEGMENT_LENGTH << segment_count, capacity = 0;
+    uint32_t *indices =
+        gc_list_try_to_grow(young_indices.items, &young_indices.capacity, entry_count + length, sizeof *indices);
+    if (!indices)
+        return false;
+    young_indices.items = indices;
+    segments[segment_count] = gc_list_try_to_grow(NULL, &capacity, length, sizeof(entry));
+    if (!segments[segment_count])
+        return false;
+    segment_count++;
+    return true;
+}
+
 static bool add_free_entry(void)
 {
-    if (entries.count == entries.capacity) {
-        uint32_t *indices = gc_list_try_to_grow(young_indices.items, &young_indices.capacity, (size_t)entries.count + 1,
-                                                sizeof *indices);
-        if (!indices)
-            return false;
-        young_indices.items = indices;
-        entry *grown = gc_list_try_to_grow(entries.items, &entries.capacity, (size_t)entries.count + 1, sizeof *grown);
-        if (!grown)
-            return false;
-        entries.items = grown;
-    }
-    if (entries.count == INT32_MAX)
+    bool is_full = entry_count + FIRST_SEGMENT_LENGTH == (uint32_t)FIRST_SEGMENT_LENGTH << segment_count;
+    if (is_full && !add_segment())
         return false;
-    entries.items[entries.count++] = (entry){0};
-    first_free = entries.count;
+    first_free = ++entry_count;
     return true;
 }
 
@@ -58,11 +76,11 @@ gc_handle gc_handle_try_new(gc_object *target, gc_handle_kind kind)
         return 0;
     }
     gc_handle handle = first_free;
-    entry *e = &entries.items[handle - 1];
+    entry *e = entry_at(handle - 1);
     first_free = e->next_free;
     e->kind = kind;
     e->is_in_use = true;
-    set_target(e, target);
+    set_target(handle, target);
     gc_unlock();
     return handle;
 }
@@ -75,31 +93,23 @@ gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind)
     return handle;
 }
 
-static entry read_entry(gc_handle handle)
-{
-    gc_lock();
-    const entry *e = find_entry(handle);
-    entry copy = e ? *e : (entry){0};
-    gc_unlock();
-    return copy;
-}
-
 gc_object *gc_handle_target(gc_handle handle)
 {
-    return read_entry(handle).target;
+    const entry *e = find_entry(handle);
+    return e ? __atomic_load_n(&e->target, __ATOMIC_ACQUIRE) : NULL;
 }
 
 gc_handle_kind gc_handle_kind_of(gc_handle handle)
 {
-    return read_entry(handle).kind;
+    const entry *e = find_entry(handle);
+    return e ? e->kind : 0;
 }
 
 void gc_handle_set(gc_handle handle, gc_object *target)
 {
     gc_lock();
-    entry *e = find_entry(handle);
-    if (e)
-        set_target(e, target);
+    if (find_entry(handle))
+        set_target(handle, target);
     gc_unlock();
 }
 
@@ -117,8 +127,8 @@ void gc_handle_free(gc_handle handle)
 /* Returns the next slot of the given kind that the collection concerns, or NULL. `position` starts at zero. */
 static gc_object **next_slot(gc_generation oldest, gc_handle_kind kind, uint32_t *position)
 {
-    while (*position < (oldest == GC_OLD ? entries.count : young_indices.count)) {
-        entry *e = &entries.items[oldest == GC_OLD ? *position : young_indices.items[*position]];
+    while (*position < (oldest == GC_OLD ? entry_count : young_indices.count)) {
+        entry *e = entry_at(oldest == GC_OLD ? *position : young_indices.items[*position]);
         ++*position;
         if (e->target && e->kind == kind)
             return &e->target;
@@ -151,7 +161,7 @@ void gc_forget_promoted_handles(void)
 {
     uint32_t count = 0;
     VEC_EACH (index, &young_indices) {
-        entry *e = &entries.items[*index];
+        entry *e = entry_at(*index);
         e->is_listed_young = gc_is_young(e->target);
         if (e->is_listed_young)
             young_indices.items[count++] = *index;
