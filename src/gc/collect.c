@@ -35,9 +35,9 @@ enum {
 };
 
 static size_t nursery_bytes;
-static size_t live_bytes;                            /* in old space, at the last full collection */
+static size_t live_bytes;                              /* in old space, at the last full collection */
 static size_t allowance_bytes = FIRST_ALLOWANCE_BYTES; /* what old space may give out before the next */
-static size_t promoted_bytes;                        /* by the last young collection, and so likely by the next */
+static size_t promoted_bytes;                          /* by the last young collection, and so likely by the next */
 static size_t unpaid_checks;
 static bool was_last_full, has_new_finalizers;
 static gc_statistics totals;
@@ -184,9 +184,7 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
                   gc_heap.old + gc_min(gc_old.frontier + growth_bytes, gc_heap.old_bytes));
 }
 
-/* The collector's dead frames are full of addresses, which the unset slots of later frames would show to the next
- * collection. */
-static __attribute__((noinline, no_sanitize_address)) void wipe_dead_stack(void)
+__attribute__((noinline, no_sanitize_address)) void gc_wipe_dead_stack(void)
 {
     uint8_t dead[DEAD_STACK_BYTES];
     explicit_bzero(dead, sizeof dead);
@@ -197,7 +195,7 @@ __attribute__((noinline)) bool gc_run_collection(gc_generation oldest)
     __builtin_unwind_init(); /* puts the callers' registers on the stack */
     uint64_t earlier_full_count = totals.collections[GC_OLD];
     collect_with_world_stopped(oldest);
-    wipe_dead_stack();
+    gc_wipe_dead_stack();
     return totals.collections[GC_OLD] == earlier_full_count || gc_old_free_bytes() >= RESERVE_BYTES;
 }
 
@@ -220,7 +218,7 @@ static __attribute__((noinline)) void collect_on_request(gc_generation oldest)
 /* A program that asks expects what it has just dropped to go, though its latest calls have left that in dead frames. */
 void gc_collect(gc_generation oldest)
 {
-    wipe_dead_stack();
+    gc_wipe_dead_stack();
     collect_on_request(oldest);
 }
 

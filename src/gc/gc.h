@@ -100,6 +100,9 @@ void gc_move_references(void *destination, const void *source, size_t size_bytes
 typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
 
 void gc_collect(gc_generation oldest);
+/* Clears the addresses that finished calls have left just below the caller's frame, which the unset slots of later
+ * frames would show to a collection. */
+void gc_wipe_dead_stack(void);
 /* As a program sees it: an object that has survived a collection is old, even if it is still pinned in the nursery. */
 gc_generation gc_generation_of(const gc_object *object);
 

@@ -236,7 +236,8 @@ static void replace_code(vm_method *owner, jit_tier tier)
     vm_version room;
     const vm_version *version = vm_find_version(owner, VM_WHOLE_METHOD);
     if (!version || (!version->is_final && !counts))
-        version = compile(&state.compilation, (jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
+        version =
+            compile(&state.compilation, (jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
     if (!version)
         return;
     owner->counting_code = !version->is_final && compiles_in_background() ? version->code : NULL;
@@ -362,6 +363,7 @@ static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, 
 
 void vm_optimise_awaited_loop(vm_method *owner, arena *scratch)
 {
+    owner->has_new_loop = true;
     bool is_compiled = bring_loop_into_use(owner, owner->awaited_loop - 1, scratch);
     owner->awaited_loop = is_compiled ? 0 : VM_LOOP_HAS_FAILED;
 }
@@ -389,6 +391,10 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
 {
     vm_method *owner = method->runtime;
     const uint8_t *code = find_loop(owner, il_offset);
+    if (code && owner->has_new_loop) {
+        owner->has_new_loop = false;
+        gc_wipe_dead_stack(); /* it may run for the rest of the program */
+    }
     if (code)
         return code;
     if ((!owner->is_final && !owner->awaited_loop && jit_put_off_loop(&owner->record)) || await_loop(owner, il_offset))

@@ -41,6 +41,7 @@ typedef struct vm_method {
     vm_version *_Atomic loops; /* all that have been compiled */
     /* One more than the IL offset of the loop that the optimiser has been asked for; or 0, or VM_LOOP_HAS_FAILED. */
     _Atomic uint32_t awaited_loop;
+    _Atomic bool has_new_loop; /* from the optimiser, and not yet entered */
 } vm_method;
 
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
