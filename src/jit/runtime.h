@@ -23,8 +23,10 @@ typedef struct jit_implementation {
     rt_method *factory;
     /* JIT_STABLE_RESULT: the static field that holds the singleton. */
     const rt_field *singleton;
-    bool passes_method;   /* `function` takes the rt_method as one more argument, after all others */
-    bool takes_delegate;  /* a delegate's invoker whose first argument is the delegate, not its target */
+    bool passes_method; /* `function` takes the rt_method as one more argument, after all others */
+    /* The hidden argument is a delegate, which an invoker takes first, in place of the target; or a delegate's handle,
+     * which a function for C takes last. */
+    bool takes_delegate;
     bool inspects_caller; /* it walks the stack, so its callers are not inlined */
     bool is_hidden;       /* a stub, which stack traces leave out */
 } jit_implementation;

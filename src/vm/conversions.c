@@ -1,6 +1,6 @@
 #include "vm/conversions.h"
 
-#include "vm/interop.h"
+#include "vm/callbacks.h"
 #include "vm/invoke.h"
 #include "vm/portable.h"
 
@@ -217,14 +217,14 @@ static void *open_handle_ref(void *reference, const conversion_site *site)
     return value;
 }
 
-/* Being called keeps the handle's owner alive until then. */
-static void close_handle_ref(void *reference, void *value, UNUSED_SITE)
+/* Being called keeps the argument alive until then. */
+static void keep_alive(void *managed, void *native, UNUSED_SITE)
 {
-    (void)reference;
-    (void)value;
+    (void)managed;
+    (void)native;
 }
 
-const conversion conversion_handle_ref = {.to_native = open_handle_ref, .after_call = close_handle_ref};
+const conversion conversion_handle_ref = {.to_native = open_handle_ref, .after_call = keep_alive};
 
 static void *to_function(void *delegate, UNUSED_SITE)
 {
@@ -236,7 +236,8 @@ static gc_object *from_function(void *function, const conversion_site *site)
     return function ? vm_delegate_for_function(site->type, (jit_c_function)(uintptr_t)function) : NULL;
 }
 
-const conversion conversion_function = {.to_native = to_function, .to_managed = from_function, .outlives_call = true};
+const conversion conversion_function = {
+    .to_native = to_function, .to_managed = from_function, .after_call = keep_alive, .outlives_call = true};
 
 /* Structs whose form in C differs. */
 

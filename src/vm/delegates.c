@@ -183,12 +183,7 @@ static rt_method *new_multicast_stub(rt_type *delegate_type, rt_method *invoke, 
     if (has_result)
         il_op_number(&il, CIL_LDLOC, result);
     il_op(&il, CIL_RET);
-
-    jit_implementation *implementation = rt_allocate(vm_world, 1, sizeof *implementation);
-    *implementation =
-        (jit_implementation){.body = il_finish_body(&il, stub), .takes_delegate = true, .is_hidden = true};
-    stub->implementation = implementation;
-    return stub;
+    return il_finish_taking_delegate(&il, stub);
 }
 
 static jit_c_function multicast_invoker(const rt_descriptor *descriptor)

@@ -2,12 +2,12 @@
 #include "vm/execute.h"
 
 #include "jit/x86/stubs.h"
+#include "vm/callbacks.h"
 #include "vm/code.h"
 #include "vm/dispatch.h"
 #include "vm/faults.h"
 #include "vm/inspect.h"
 #include "vm/int64.h"
-#include "vm/interop.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/polls.h"

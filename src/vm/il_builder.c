@@ -173,3 +173,9 @@ rt_method *il_finish(il_builder *il, rt_method *method)
     implement_hidden(method, (jit_implementation){.body = il_finish_body(il, method)});
     return method;
 }
+
+rt_method *il_finish_taking_delegate(il_builder *il, rt_method *method)
+{
+    implement_hidden(method, (jit_implementation){.body = il_finish_body(il, method), .takes_delegate = true});
+    return method;
+}

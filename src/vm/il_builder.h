@@ -78,5 +78,7 @@ void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_
  * the second also makes it the body of a method from rt_new_method, which stack traces then leave out. */
 const rt_body *il_finish_body(il_builder *il, rt_method *method);
 rt_method *il_finish(il_builder *il, rt_method *method);
+/* il_finish, for a stub that takes the hidden argument: see jit_implementation. */
+rt_method *il_finish_taking_delegate(il_builder *il, rt_method *method);
 
 #endif

@@ -417,14 +417,30 @@ static void emit_callback_result(il_builder *il, const passage *p)
         il_op(il, CIL_CONV_U);
 }
 
-rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_handle delegate)
+static gc_object *delegate_behind(gc_handle handle)
+{
+    gc_object *delegate = gc_handle_target(handle);
+    if (!delegate)
+        vm_throw_new(
+            "System.InvalidOperationException",
+            "C has called a delegate that has been collected. Keep it reachable for as long as C may call it.");
+    return delegate;
+}
+
+static rt_signature with_handle_parameter(rt_signature native)
+{
+    native.parameters[native.parameter_count++] = rt_primitive(vm_world, RT_U4);
+    return native;
+}
+
+rt_signature marshal_call_in(il_builder *il, const marshal_options *options)
 {
     marshal_plan plan;
     IL_CALL_FUNCTION(il, vm_attach_if_foreign, RT_VOID);
     if (!plan_call(il, options, true, &plan))
-        return plan.native;
-    il_load_int32(il, (int32_t)delegate);
-    IL_CALL_FUNCTION(il, gc_handle_target, RT_CLASS, RT_U4);
+        return with_handle_parameter(plan.native);
+    il_load_argument(il, plan.native.parameter_count);
+    IL_CALL_FUNCTION(il, delegate_behind, RT_CLASS, RT_U4);
     /* Local i holds the object that argument i became, if it may be copied back. */
     for (uint32_t i = 0; i < plan.native.parameter_count; i++) {
         const passage *p = &plan.parameters[i];
@@ -452,5 +468,5 @@ rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_
     }
     emit_callback_result(il, plan.result);
     il_op(il, CIL_RET);
-    return plan.native;
+    return with_handle_parameter(plan.native);
 }

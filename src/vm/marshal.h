@@ -17,7 +17,8 @@ marshal_options marshal_options_of_import(rt_method *import);
 
 /* For a static method with the declaration's parameters, which calls `function`. */
 void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_function function);
-/* For a C function that calls the delegate. Returns that function's signature, in the builder's memory. */
-rt_signature marshal_call_in(il_builder *il, const marshal_options *options, gc_handle delegate);
+/* For a C function that calls a delegate. Returns that function's signature, in the builder's memory, with one more
+ * parameter, for the delegate's handle. */
+rt_signature marshal_call_in(il_builder *il, const marshal_options *options);
 
 #endif

@@ -14,6 +14,7 @@ extern vm_binding vm_library;
 enum { VM_UTF8_BYTES_PER_CHAR = 3 }; /* at most */
 
 typedef struct vm_type vm_type;
+typedef struct vm_callbacks vm_callbacks;
 
 struct vm_type {
     uint8_t *statics;
@@ -25,7 +26,8 @@ struct vm_type {
     const vm_thread *initializing_thread;
     gc_handle failure;
 
-    jit_c_function multicast_invoker; /* of a delegate type */
+    jit_c_function multicast_invoker; /* of a delegate type, as is the next */
+    vm_callbacks *_Atomic callbacks;
     jit_c_function finalizer;
     uint32_t flag_offset, value_offset; /* in a Nullable<T> */
 };

@@ -3,6 +3,7 @@
 
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
+#include "vm/callbacks.h"
 #include "vm/interop.h"
 
 #include <stdlib.h>

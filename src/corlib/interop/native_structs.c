@@ -4,7 +4,7 @@
 #include "corlib/interop/marshal.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
-#include "vm/interop.h"
+#include "vm/callbacks.h"
 
 #include <stdlib.h>
 

@@ -178,7 +178,8 @@ import_value import_call_to_c(ir_function *fn, const import_call *call, ir_node 
 
 /* Calls from C. */
 
-import_value *import_parameters_from_c(ir_function *fn, const rt_signature *signature, ir_node **result_address)
+import_value *import_parameters_from_c(ir_function *fn, const rt_signature *signature, bool takes_delegate,
+                                       ir_node **result_address)
 {
     abi_c_call c_call = abi_c_begin_call(fn->convention, c_type_at(signature, 0));
     *result_address = abi_c_is_in_memory(c_call.result)
@@ -186,7 +187,11 @@ import_value *import_parameters_from_c(ir_function *fn, const rt_signature *sign
                           : NULL;
     import_value *arguments = ARENA_ARRAY(fn->arena, import_value, signature->parameter_count);
     c_words *structs = ARENA_ARRAY(fn->arena, c_words, signature->parameter_count);
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    uint32_t passed_count = signature->parameter_count - takes_delegate;
+    if (takes_delegate)
+        arguments[passed_count].node =
+            append_arrival(fn, NULL, IR_INT32, (abi_place){.reg = fn->convention->hidden_argument});
+    for (uint32_t i = 0; i < passed_count; i++) {
         abi_c_type c_type = c_type_at(signature, i + 1);
         abi_c_location location = abi_c_place_argument(&c_call, c_type);
         if (c_type.kind == RT_STRUCT)

@@ -216,7 +216,7 @@ import_value *import_parameters(ir_function *fn, rt_method *method, bool takes_d
 {
     const rt_signature *signature = import_signature_of(fn, method);
     if (signature->is_unmanaged && !method->token)
-        return import_parameters_from_c(fn, signature, result_address);
+        return import_parameters_from_c(fn, signature, takes_delegate, result_address);
     ir_node_list *arrived = &fn->current->nodes;
     abi_placer placer = {0};
     if (signature->has_this)

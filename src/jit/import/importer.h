@@ -306,7 +306,8 @@ rt_type *import_this_type(rt_method *method);
 /* c_calls.c */
 
 import_value import_call_to_c(ir_function *fn, const import_call *call, ir_node *pointer);
-import_value *import_parameters_from_c(ir_function *fn, const rt_signature *signature, ir_node **result_address);
+import_value *import_parameters_from_c(ir_function *fn, const rt_signature *signature, bool takes_delegate,
+                                       ir_node **result_address);
 /* What a callback leaves in the result registers. */
 ir_node_list import_results_for_c(ir_function *fn, import_value value, ir_node *result_address);
 

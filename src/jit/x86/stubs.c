@@ -103,6 +103,14 @@ jit_code x86_entry_stub(arena *a, uint32_t key, const uint8_t *binder_stub)
     return finished_with_key(&as, key, binder_stub);
 }
 
+jit_code x86_hidden_argument_stub(arena *a, uint32_t value, rt_method *method)
+{
+    x86_assembler as = new_assembler(a);
+    x86_load_constant(&as, convention->hidden_argument, value);
+    x86_jump_out(&as, X86_ALWAYS, (jit_fixup){.method = method});
+    return finished(&as);
+}
+
 jit_code x86_unboxing_stub(arena *a, rt_method *method)
 {
     x86_assembler as = new_assembler(a);

@@ -18,6 +18,8 @@ jit_code x86_key_stub(arena *a, uint32_t key, const uint8_t *binder_stub);
 /* The same, but first a jump that at first leads nowhere else: its displacement, at X86_ENTRY_JUMP_OFFSET, is 0. */
 enum { X86_ENTRY_JUMP_OFFSET = 1, X86_ENTRY_BYTES = 16 };
 jit_code x86_entry_stub(arena *a, uint32_t key, const uint8_t *binder_stub);
+/* Goes to a method with `value` as the hidden argument. */
+jit_code x86_hidden_argument_stub(arena *a, uint32_t value, rt_method *method);
 /* Steps `this` over its box's header, and goes to a method. At most X86_ENTRY_BYTES. */
 jit_code x86_unboxing_stub(arena *a, rt_method *method);
 /* Goes to `target` if the hidden argument is `selector`, and else to `otherwise`. */
