@@ -6,6 +6,7 @@
 #include "vm/code.h"
 #include "vm/dispatch.h"
 #include "vm/faults.h"
+#include "vm/hot_loops.h"
 #include "vm/inspect.h"
 #include "vm/int64.h"
 #include "vm/methods.h"

@@ -3,6 +3,7 @@
 #include "format/pattern.h"
 #include "jit/x86/stubs.h"
 #include "vm/code.h"
+#include "vm/hot_loops.h"
 #include "vm/optimiser.h"
 #include "vm/services.h"
 #include "vm/surprises.h"
@@ -10,7 +11,6 @@
 #include "vm/vm.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
 static struct {
@@ -20,6 +20,8 @@ static struct {
     const uint8_t *compile_stub;
     uint32_t *entry_owners; /* by entry stub: the address of its vm_method */
 } state;
+
+static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
 
 vm_method *vm_method_of(rt_method *method)
 {
@@ -145,14 +147,22 @@ static bool is_chosen(const rt_method *method)
     return matches;
 }
 
-/* The program's threads compile one at a time. With hooks, the world's lock serves, so that none changes meanwhile. */
-static void hold_compiler(bool holds)
+/* With hooks, the world's lock serves, so that none changes meanwhile. */
+arena *vm_take_compiler(void)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (state.options.choose_probes)
-        (holds ? rt_lock : rt_unlock)(vm_world);
+        rt_lock(vm_world);
     else
-        (holds ? pthread_mutex_lock : pthread_mutex_unlock)(&lock);
+        pthread_mutex_lock(&compiler_lock);
+    return &state.compilation;
+}
+
+void vm_release_compiler(void)
+{
+    if (state.options.choose_probes)
+        rt_unlock(vm_world);
+    else
+        pthread_mutex_unlock(&compiler_lock);
 }
 
 static bool generate(arena *scratch, jit_request request, jit_code *code)
@@ -179,8 +189,7 @@ static const uint8_t *install(const jit_request *request, const jit_code *code)
     return start;
 }
 
-/* NULL, with rt_last_error set, if it cannot be done. */
-static vm_version *compile(arena *scratch, jit_request request, vm_version *room)
+vm_version *vm_compile(arena *scratch, jit_request request, vm_version *room)
 {
     bool is_kept = state.options.choose_probes;
     if (is_kept)
@@ -215,7 +224,7 @@ static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
 }
 
 /* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
-static bool compiles_in_background(void)
+bool vm_compiles_in_background(void)
 {
     return !state.options.choose_probes && !state.options.dumped_passes;
 }
@@ -236,11 +245,11 @@ static void replace_code(vm_method *owner, jit_tier tier)
     vm_version room;
     const vm_version *version = vm_find_version(owner, VM_WHOLE_METHOD);
     if (!version || (!version->is_final && !counts))
-        version =
-            compile(&state.compilation, (jit_request){.method = owner->method, .tier = tier, .counts = counts}, &room);
+        version = vm_compile(&state.compilation, (jit_request){.method = owner->method, .tier = tier, .counts = counts},
+                             &room);
     if (!version)
         return;
-    owner->counting_code = !version->is_final && compiles_in_background() ? version->code : NULL;
+    owner->counting_code = !version->is_final && vm_compiles_in_background() ? version->code : NULL;
     adopt_code(owner, version->code, version->is_final);
 }
 
@@ -252,33 +261,19 @@ void vm_replace_with_optimised(rt_method *method, arena *scratch)
         adopt_code(method->runtime, install(&request, &code), true);
 }
 
-static bool has_loop_in_use(const vm_method *owner)
-{
-    const vm_version *loop = owner->loops;
-    while (loop && !loop->is_in_use)
-        loop = loop->other_loop;
-    return loop != NULL;
-}
-
-static void set_loops_aside(vm_method *owner)
-{
-    for (vm_version *loop = owner->loops; loop; loop = loop->other_loop)
-        loop->is_in_use = false;
-}
-
 void vm_return_to_first_tier(vm_method *owner)
 {
-    if (!owner->counting_code || (!owner->is_final && !has_loop_in_use(owner)))
+    if (!owner->counting_code || (!owner->is_final && !vm_has_loop_in_use(owner)))
         return;
     owner->profile_number++;
     jit_age_profile(&owner->record);
-    set_loops_aside(owner);
+    vm_set_loops_aside(owner);
     adopt_code(owner, owner->counting_code, false);
 }
 
 void vm_discard_code(vm_method *owner)
 {
-    set_loops_aside(owner);
+    vm_set_loops_aside(owner);
     if (!owner->code)
         return;
     owner->code = NULL;
@@ -290,14 +285,14 @@ void vm_discard_code(vm_method *owner)
 /* NULL, with rt_last_error set, if it cannot be compiled. */
 static const uint8_t *ensure_code(rt_method *method)
 {
-    hold_compiler(true);
+    vm_take_compiler();
     vm_method *owner = vm_method_of(method);
     bool is_optimised =
         state.options.tiering == VM_OPTIMISED_ONLY || (owner->record.block_counts && owner->record.heat >= 0);
     if (!owner->code)
         replace_code(owner, is_optimised ? JIT_OPTIMISED : JIT_FIRST_TIER);
     const uint8_t *code = owner->code;
-    hold_compiler(false);
+    vm_release_compiler();
     return code;
 }
 
@@ -313,98 +308,12 @@ const uint8_t *vm_code_of(rt_method *method)
 /* If that fails, the first tier's code goes on serving. */
 static void optimise(rt_method *method)
 {
-    if (compiles_in_background() && vm_optimise_in_background(method))
+    if (vm_compiles_in_background() && vm_optimise_in_background(method))
         return;
-    hold_compiler(true);
+    vm_take_compiler();
     if (!method->runtime->is_final)
         replace_code(method->runtime, JIT_OPTIMISED);
-    hold_compiler(false);
-}
-
-static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
-{
-    for (const vm_version *loop = owner->loops; loop; loop = loop->other_loop)
-        if (loop->il_offset == il_offset && loop->is_in_use && !(loop->watches && loop->watches->is_outdated))
-            return loop->code;
-    return NULL;
-}
-
-static vm_version *compile_loop(vm_method *owner, uint32_t il_offset, arena *scratch)
-{
-    jit_request request = {.method = owner->method,
-                           .tier = JIT_OPTIMISED,
-                           .enters_loop = true,
-                           .loop_offset = il_offset,
-                           .watches = vm_may_be_surprised(owner) && vm_has_optimiser()};
-    vm_version *loop = compile(scratch, request, vm_allocate_low(sizeof *loop));
-    if (loop) {
-        RT_LOCK_SCOPE(vm_world);
-        loop->other_loop = owner->loops;
-        owner->loops = loop;
-    }
-    return loop;
-}
-
-/* NULL, with rt_last_error set, if it cannot be compiled. */
-static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, arena *scratch)
-{
-    const uint8_t *already = find_loop(owner, il_offset);
-    if (already)
-        return already;
-    vm_version *loop = vm_find_version(owner, il_offset);
-    loop = loop ? loop : compile_loop(owner, il_offset, scratch);
-    if (loop)
-        loop->is_in_use = true;
-    /* A loop that has yet to run deserves a profile of its own, as this one had. */
-    if (!owner->record.has_unseen_loop)
-        jit_hasten(&owner->record);
-    return loop ? loop->code : NULL;
-}
-
-void vm_optimise_awaited_loop(vm_method *owner, arena *scratch)
-{
-    owner->has_new_loop = true;
-    bool is_compiled = bring_loop_into_use(owner, owner->awaited_loop - 1, scratch);
-    owner->awaited_loop = is_compiled ? 0 : VM_LOOP_HAS_FAILED;
-}
-
-/* False if the caller is to compile it, and so to meet any failure itself. */
-static bool await_loop(vm_method *owner, uint32_t il_offset)
-{
-    uint32_t awaited = owner->awaited_loop;
-    if (awaited)
-        return awaited != VM_LOOP_HAS_FAILED;
-    if (!compiles_in_background() || !vm_has_spare_processor())
-        return false;
-    if (atomic_compare_exchange_strong(&owner->awaited_loop, &awaited, il_offset + 1))
-        vm_optimise_loop_in_background(owner);
-    return true;
-}
-
-/* Stands in for a loop's code. First-tier code goes round again for any outcome that is no way out. */
-static int32_t stay_in_first_tier(void)
-{
-    return INT32_MAX;
-}
-
-const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
-{
-    vm_method *owner = method->runtime;
-    const uint8_t *code = find_loop(owner, il_offset);
-    if (code && owner->has_new_loop) {
-        owner->has_new_loop = false;
-        gc_wipe_dead_stack(); /* it may run for the rest of the program */
-    }
-    if (code)
-        return code;
-    if ((!owner->is_final && !owner->awaited_loop && jit_put_off_loop(&owner->record)) || await_loop(owner, il_offset))
-        return (const uint8_t *)(uintptr_t)stay_in_first_tier;
-    hold_compiler(true);
-    code = bring_loop_into_use(owner, il_offset, &state.compilation);
-    hold_compiler(false);
-    if (!code)
-        vm_throw_load_error();
-    return code;
+    vm_release_compiler();
 }
 
 static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)

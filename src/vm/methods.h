@@ -41,7 +41,8 @@ typedef struct vm_method {
     vm_version *_Atomic loops; /* all that have been compiled */
     /* One more than the IL offset of the loop that the optimiser has been asked for; or 0, or VM_LOOP_HAS_FAILED. */
     _Atomic uint32_t awaited_loop;
-    _Atomic bool has_new_loop; /* from the optimiser, and not yet entered */
+    _Atomic uint32_t awaited_rounds; /* since then */
+    _Atomic bool has_new_loop;       /* from the optimiser, and not yet entered */
 } vm_method;
 
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
@@ -59,12 +60,19 @@ void vm_link_slot(const void **slot, rt_method *method);
 /* vm_method_at_entry, and whether that is a boxed entry. Needs no lock. */
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
 
-/* The optimiser's jobs, which need no lock. If one fails, the method keeps the code that it has. */
-void vm_replace_with_optimised(rt_method *method, arena *scratch);
-void vm_optimise_awaited_loop(vm_method *owner, arena *scratch);
+/* The rest need no lock. */
 
-/* These take the lock themselves, and throw if the method cannot be compiled. The second is the JIT's helper. */
+/* The program's threads compile one at a time. Returns the scratch memory for that. */
+arena *vm_take_compiler(void);
+void vm_release_compiler(void);
+/* Whether the optimiser's thread may compile too. */
+bool vm_compiles_in_background(void);
+/* Compiles and places code, and fills in `room`. NULL, with rt_last_error set, if it cannot be done. */
+vm_version *vm_compile(arena *scratch, jit_request request, vm_version *room);
+
+/* The optimiser's job. If it fails, the method keeps the code that it has. */
+void vm_replace_with_optimised(rt_method *method, arena *scratch);
+/* Throws if the method cannot be compiled. */
 const uint8_t *vm_code_of(rt_method *method);
-const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset);
 
 #endif

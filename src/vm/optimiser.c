@@ -1,6 +1,7 @@
 #include "vm/optimiser.h"
 
 #include "base/helper_thread.h"
+#include "vm/hot_loops.h"
 #include "vm/surprises.h"
 
 #include <pthread.h>
