@@ -1,11 +1,13 @@
 /* Finds the command that the first argument names, or that the program's own name does. */
 #include "base/file.h"
 #include "base/interrupts.h"
+#include "base/memory.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/peer_options.h"
 #include "cli/streams.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 static int dispatch(const command *c, int argc, char **argv)
@@ -19,6 +21,9 @@ int main(int argc, char **argv)
 {
     /* If whoever started ilk ignored this, no child's status could be had. */
     (void)signal(SIGCHLD, SIG_DFL);
+    /* Under `ulimit -v` there is no room for the 64 MB that glibc would reserve for each thread. */
+    if (memory_address_space_bytes() != SIZE_MAX)
+        mallopt(M_ARENA_MAX, 1);
     const command *c = argc ? find_command(path_name(argv[0])) : NULL;
     if (c && c->peer)
         return dispatch(c, argc, argv);
