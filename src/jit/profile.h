@@ -20,6 +20,7 @@ typedef struct jit_samples {
 typedef struct jit_record {
     int32_t heat;           /* first-tier code adds one for each call, and the method is hot when that makes it 0 */
     int32_t first_heat;     /* what that would be with no calls */
+    uint32_t few_counts[4]; /* the next, for a method with no more blocks: a call then touches one cache line less */
     uint32_t *block_counts; /* by flow block */
     /* By flow block, or NULL: for a loop that has been optimised, how often the block before it had run by then. */
     uint32_t *entries_when_hot;

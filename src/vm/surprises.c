@@ -15,7 +15,8 @@ typedef struct watched_code {
     uint8_t profile_number;
 } watched_code;
 
-static VEC(watched_code) watched;
+/* New code is listed under the world's lock. The rest is the looking thread's own, so that it can take its time. */
+static VEC(watched_code) fresh, watched;
 
 bool vm_may_be_surprised(const vm_method *owner)
 {
@@ -24,9 +25,10 @@ bool vm_may_be_surprised(const vm_method *owner)
 
 void vm_keep_watch(vm_method *owner, jit_watch *watches)
 {
+    if (!watches)
+        return;
     RT_LOCK_SCOPE(vm_world);
-    if (watches)
-        VEC_PUSH(NULL, &watched, (watched_code){owner, watches, 0, owner->profile_number});
+    VEC_PUSH(NULL, &fresh, (watched_code){owner, watches, 0, owner->profile_number});
 }
 
 static uint32_t count_surprises(const jit_watch *watch)
@@ -41,6 +43,7 @@ static uint32_t count_surprises(const jit_watch *watch)
 static void profile_again(const watched_code *code)
 {
     enum { LEAST_SHARE_DIVISOR = 16 };
+    RT_LOCK_SCOPE(vm_world);
     for (const jit_watch *watch = code->watches; watch; watch = watch->next)
         if (watch->surprise_count >= code->surprise_count / LEAST_SHARE_DIVISOR)
             for (const jit_watch *body = watch; body; body = body->caller)
@@ -62,9 +65,17 @@ static bool is_still_good(watched_code *code, uint64_t elapsed_microseconds)
     return false;
 }
 
-void vm_look_for_surprises(uint64_t elapsed_microseconds)
+static void watch_fresh_code(void)
 {
     RT_LOCK_SCOPE(vm_world);
+    VEC_EACH (code, &fresh)
+        VEC_PUSH(NULL, &watched, *code);
+    fresh.count = 0;
+}
+
+void vm_look_for_surprises(uint64_t elapsed_microseconds)
+{
+    watch_fresh_code();
     uint32_t kept_count = 0;
     VEC_EACH (code, &watched) {
         if (is_still_good(code, elapsed_microseconds))

@@ -8,7 +8,9 @@ void import_count_entry(importer *imp)
     if (!record->block_counts) {
         record->heat = record->first_heat = -JIT_HOT_CALLS;
         record->block_count = imp->graph.block_count;
-        record->block_counts = fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->block_counts);
+        record->block_counts = record->block_count <= COUNT_OF(record->few_counts)
+                                   ? record->few_counts
+                                   : fn->runtime->allocate_low(record->block_count * sizeof *record->block_counts);
     }
     fn->heated = record;
 }
