@@ -256,10 +256,27 @@ static void enter_block(ir_function *fn, ir_block *block)
     }
 }
 
+/* Once a branch has decided it, what isinst chose is the object or null, and the branch alone needs the test.
+ * Within a further loop it stays as it is, and so invariant. */
+static ir_node *decided_cast(ir_function *fn, ir_node *value)
+{
+    if (value->op != IR_SELECT || !value->class || value->block->loop != fn->current->loop)
+        return value;
+    const ir_node *test = value->in[0];
+    bool is_cast = test->op == IR_IS_INSTANCE && !test->null_passes && ir_equals(value->in[2], 0) &&
+                   ir_underlying(test->in[0]) == ir_underlying(value->in[1]);
+    const ir_node *outcome = is_cast ? known_outcome(fn, test) : NULL;
+    if (!outcome)
+        return value;
+    return outcome->bits ? ir_assume(fn, value->in[1], value->class, false) : value->in[2];
+}
+
 /* A test that was computed further up may have been decided since. */
 static void update_inputs(ir_function *fn, ir_node *node)
 {
-    ir_resolve_inputs(node);
+    fn->origin = node->origin;
+    for (uint32_t i = 0; i < node->input_count; i++)
+        node->in[i] = decided_cast(fn, ir_resolve(node->in[i]));
     bool takes_test =
         node->op == IR_CHECK || node->op == IR_BRANCH || node->op == IR_SELECT || node->op == IR_RARE_CALL;
     ir_node *outcome = takes_test ? known_outcome(fn, node->in[0]) : NULL;
@@ -273,7 +290,6 @@ static void simplify_block(ir_function *fn, ir_block *block)
     ir_node_list old = ir_reopen_block(fn, block);
     IR_EACH_IN (node, old) {
         update_inputs(fn, node);
-        fn->origin = node->origin;
         ir_node *same = ir_emit(fn, node);
         if (same != node)
             ir_replace(node, same);
