@@ -128,7 +128,12 @@ rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t s
 {
     RT_LOCK_SCOPE(world);
     image img;
-    const char *problem = image_open_memory(&img, arena_copy(&world->memory, bytes, size_bytes), size_bytes);
+    /* The copy lasts as long as the world, so it is made only of what can be opened. */
+    const char *problem = image_open_memory(&img, bytes, size_bytes);
+    if (!problem) {
+        image_close(&img);
+        problem = image_open_memory(&img, arena_copy(&world->memory, bytes, size_bytes), size_bytes);
+    }
     if (problem) {
         rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", label, problem);
         return NULL;

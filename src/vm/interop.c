@@ -51,11 +51,13 @@ void vm_prelink(rt_method *method)
     uint32_t row = image_find(method->owner->assembly->image, COLUMN_IMPL_MAP_MEMBER, method->token);
     if (!row)
         return;
+    il_builder il = {0};
+    if (find_import(&il, method, row)) {
+        arena_free(&il.scratch);
+        return;
+    }
     rt_signature signature = {.result = rt_primitive(vm_world, RT_VOID)};
     rt_method *stub = VM_LOADED(rt_new_method(method->owner, method->name, &signature));
-    il_builder il = {0};
-    if (find_import(&il, method, row))
-        il_op(&il, CIL_RET);
     ((void (*)(void))vm_method_entry(il_finish(&il, stub)))();
 }
 
