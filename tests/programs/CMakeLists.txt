@@ -9,3 +9,8 @@ if(NOT ILK_SANITIZE)
     set_tests_properties(programs/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
   endforeach()
 endif()
+
+# With gcov's counters, the C frames that lead to a collection have padding on IA-32, where the dropped reference lingers.
+if(ILK_COVERAGE AND TARGET ilk32)
+  set_tests_properties(programs/dropped_just_now:x86 programs/dropped_just_now:x86-gc-stress PROPERTIES DISABLED ON)
+endif()
