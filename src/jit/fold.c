@@ -196,12 +196,8 @@ static ir_node *fold_zero_test(ir_function *fn, ir_node *node)
         return ir_compare_with(fn, node->condition, ir_binary_with(fn, IR_AND, value->in[0], value->in[1]->bits - 1),
                                0);
 
-    /* This is what isinst leaves. */
-    ir_node *test = value->op == IR_SELECT ? value->in[0] : NULL;
-    if (test && test->op == IR_IS_INSTANCE && !test->null_passes && ir_equals(value->in[2], 0) &&
-        ir_underlying(test->in[0]) == ir_underlying(value->in[1]))
-        return wants_zero ? negation(fn, test) : test;
-    return NULL;
+    ir_node *test = ir_test_behind_cast(value);
+    return test && wants_zero ? negation(fn, test) : test;
 }
 
 static ir_node *fold_comparison_with_constant(ir_function *fn, ir_node *node)

@@ -20,6 +20,9 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
 ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);
 
+/* If `value` is what isinst leaves, the test that chose it; else NULL. */
+ir_node *ir_test_behind_cast(const ir_node *value);
+
 /* The greatest value that an integer can have, read as unsigned. */
 uint64_t ir_unsigned_limit(const ir_function *fn, const ir_node *node);
 bool ir_is_non_negative(const ir_function *fn, const ir_node *node);

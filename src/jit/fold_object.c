@@ -21,6 +21,14 @@ const gc_object *ir_known_object(const ir_node *node)
     return NULL;
 }
 
+ir_node *ir_test_behind_cast(const ir_node *value)
+{
+    ir_node *test = value->op == IR_SELECT ? value->in[0] : NULL;
+    bool is_cast = test && test->op == IR_IS_INSTANCE && !test->null_passes && ir_equals(value->in[2], 0) &&
+                   ir_underlying(test->in[0]) == ir_underlying(value->in[1]);
+    return is_cast ? test : NULL;
+}
+
 static ir_node *fold_assumption(ir_node *node)
 {
     ir_node *object = node->in[0];

@@ -262,10 +262,8 @@ static ir_node *decided_cast(ir_function *fn, ir_node *value)
 {
     if (value->op != IR_SELECT || !value->class || value->block->loop != fn->current->loop)
         return value;
-    const ir_node *test = value->in[0];
-    bool is_cast = test->op == IR_IS_INSTANCE && !test->null_passes && ir_equals(value->in[2], 0) &&
-                   ir_underlying(test->in[0]) == ir_underlying(value->in[1]);
-    const ir_node *outcome = is_cast ? known_outcome(fn, test) : NULL;
+    const ir_node *test = ir_test_behind_cast(value);
+    const ir_node *outcome = test ? known_outcome(fn, test) : NULL;
     if (!outcome)
         return value;
     return outcome->bits ? ir_assume(fn, value->in[1], value->class, false) : value->in[2];
