@@ -1,5 +1,4 @@
-/* Memory on transparent huge pages. One fault then serves for 512, and clearing a huge page costs about as much as
- * fifty faults do. A system without them ignores the advice. */
+/* Memory on transparent huge pages. One fault then serves for 512. A system without them ignores the advice. */
 #ifndef ILK_BASE_HUGE_PAGES_H
 #define ILK_BASE_HUGE_PAGES_H
 
