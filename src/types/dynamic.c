@@ -22,6 +22,15 @@ const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signat
     return copy;
 }
 
+rt_type **rt_parameters_with_list(arena *a, rt_world *world, const rt_signature *signature)
+{
+    uint32_t count = signature->fixed_count;
+    rt_type **parameters = ARENA_ARRAY(a, rt_type *, count + 1);
+    memcpy(parameters, signature->parameters, count * sizeof *parameters);
+    parameters[count] = rt_primitive(world, RT_I);
+    return parameters;
+}
+
 rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature)
 {
     RT_LOCK_SCOPE(world_of(owner));

@@ -2,6 +2,7 @@
 #ifndef ILK_TYPES_DYNAMIC_H
 #define ILK_TYPES_DYNAMIC_H
 
+#include "base/arena.h"
 #include "types/types.h"
 
 /* In a body that has `handles`, a token whose low 24 bits are n stands for handles[n - 1]; its top byte is ignored.
@@ -17,6 +18,9 @@ const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token);
 
 /* A lasting copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
 const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature);
+
+/* What a vararg method is really passed: its fixed parameters, and then the address of the list. */
+rt_type **rt_parameters_with_list(arena *a, rt_world *world, const rt_signature *signature);
 
 /* A method that `owner` does not list. It is static unless the signature has `this`. Copies the name and signature. */
 rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature);

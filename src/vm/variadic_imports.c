@@ -15,14 +15,11 @@ typedef struct unpacker {
 static VEC(unpacker) unpackers;
 static hash_table unpacker_index;
 
-/* The fixed parameters, and then the list's address. */
 static rt_signature with_list(il_builder *il, const rt_signature *signature)
 {
-    uint32_t count = signature->fixed_count;
-    rt_type **parameters = ARENA_ARRAY(&il->scratch, rt_type *, count + 1);
-    memcpy(parameters, signature->parameters, count * sizeof *parameters);
-    parameters[count] = rt_primitive(vm_world, RT_I);
-    return (rt_signature){.result = signature->result, .parameters = parameters, .parameter_count = count + 1};
+    return (rt_signature){.result = signature->result,
+                          .parameters = rt_parameters_with_list(&il->scratch, vm_world, signature),
+                          .parameter_count = signature->fixed_count + 1};
 }
 
 static jit_c_function new_unpacker(rt_method *import, const rt_signature *site)

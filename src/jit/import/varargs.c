@@ -6,14 +6,9 @@
 
 static const rt_signature *with_list_parameter(ir_function *fn, const rt_signature *signature)
 {
-    uint32_t count = signature->fixed_count;
-    rt_type **parameters = ARENA_ARRAY(fn->arena, rt_type *, count + 1);
-    memcpy(parameters, signature->parameters, count * sizeof *parameters);
-    parameters[count] = rt_primitive(fn->runtime->world, RT_I);
-
     rt_signature *passed = arena_copy(fn->arena, signature, sizeof *signature);
-    passed->parameters = parameters;
-    passed->parameter_count = count + 1;
+    passed->parameters = rt_parameters_with_list(fn->arena, fn->runtime->world, signature);
+    passed->parameter_count = signature->fixed_count + 1;
     return passed;
 }
 
