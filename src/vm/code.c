@@ -71,10 +71,12 @@ bool vm_start_code_memory(bool writes_perf_map)
     if (!writes_perf_map)
         return true;
     const char *path = arena_printf(&memory.tables, "/tmp/perf-%d.map", getpid());
+    /* An earlier process may have had this id. Opening its map in place would follow a link that another user made. */
+    (void)unlink(path);
     memory.perf_map = fopen(path, "wxe");
     if (!memory.perf_map)
-        rt_fail(RT_NOT_SUPPORTED, "cannot write %s: %s", path, strerror(errno));
-    return memory.perf_map != NULL;
+        (void)fprintf(stderr, "ilk: warning: cannot write %s: %s\n", path, strerror(errno));
+    return true;
 }
 
 /* Taking pages in steps is cheaper than a fault for each in each mapping. The advice is only that: it may fail. */

@@ -21,6 +21,7 @@ echo 'class P { static void Main() { System.IO.File.Copy("/proc/self/cmdline", "
 "$ilk" run copy.cs
 grep -qa copy.cs copy.txt
 
-bash -c 'echo $$ >pid; rm -f /tmp/perf-$$.map; exec "$0" run --perf-map hello.il' "$ilk"
+bash -c 'echo $$ >pid; echo stale >/tmp/perf-$$.map; exec "$0" run --perf-map hello.il' "$ilk"
 mv "/tmp/perf-$(<pid).map" perf.map
 grep -qE '^[0-9a-f]+ [0-9a-f]+ .*Main' perf.map
+omits stale cat perf.map
