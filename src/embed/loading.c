@@ -93,7 +93,7 @@ ilk_status ilk_add_image(const char *name, const void *bytes, size_t size_bytes)
         return ILK_BAD_INPUT;
     if (!name || !bytes)
         return probe_fail("ilk_add_image needs a name and bytes");
-    if (!rt_load_assembly_bytes(vm_world, bytes, size_bytes, name))
+    if (!rt_add_assembly_bytes(vm_world, bytes, size_bytes, name))
         return report_file_error(probe_options->reporter, name, "%s", rt_last_error().message);
     return ILK_OK;
 }

@@ -1,4 +1,5 @@
 /* Loading assemblies, and finding the one that a name stands for. docs/types.md gives the order of the search. */
+#include "base/file.h"
 #include "types/loader.h"
 
 #include <errno.h>
@@ -6,6 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const table_id operand_tables[] = {TABLE_TYPE_DEF,   TABLE_TYPE_REF,   TABLE_TYPE_SPEC,  TABLE_FIELD,
@@ -87,6 +89,12 @@ static rt_assembly *add_filtered(rt_world *world, image *original, const char *p
     return assembly;
 }
 
+static int64_t change_time_ns(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
+}
+
 static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflection_only)
 {
     RT_LOCK_SCOPE(world);
@@ -109,8 +117,10 @@ static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflect
     }
     rt_assembly *assembly =
         world->filter.apply ? add_filtered(world, &img, real_path, path) : add_assembly(world, &img, real_path, path);
-    if (assembly)
+    if (assembly) {
         assembly->is_reflection_only = is_reflection_only;
+        assembly_state(assembly)->file_changed_ns = change_time_ns(real_path);
+    }
     return assembly;
 }
 
@@ -243,21 +253,114 @@ static void report_missing(const assembly_search *search, const rt_assembly *req
     buffer_free(&message);
 }
 
+static bool answers_to(const rt_assembly *assembly, const char *name)
+{
+    return strcasecmp(assembly->name, name) == 0 && !*assembly->culture && !assembly->is_reflection_only;
+}
+
 static rt_assembly *find_loaded(const rt_world *world, const char *name)
 {
     VEC_EACH (loaded, &world->assemblies)
-        if (strcasecmp((*loaded)->name, name) == 0 && !*(*loaded)->culture && !(*loaded)->is_reflection_only)
+        if (answers_to(*loaded, name))
             return *loaded;
     return strcmp(name, "System.Private.CoreLib") == 0 ? world->core : NULL;
+}
+
+static rt_assembly *namesake_of(const rt_world *world, const image *img)
+{
+    bool is_named = image_row_count(img, TABLE_ASSEMBLY) > 0 && !*image_string(img, COLUMN_ASSEMBLY_CULTURE, 1);
+    return is_named ? find_loaded(world, image_string(img, COLUMN_ASSEMBLY_NAME, 1)) : NULL;
+}
+
+/* Gives the loaded one if the image, which may be of the file at `path`, is no other. A loaded file is mapped, so its
+ * bytes would not show that it has been written over. */
+static rt_assembly *require_same(rt_assembly *loaded, const image *img, const char *path)
+{
+    byte_span old = loaded->image->file;
+    bool is_same = path && loaded->path && is_same_file(path, loaded->path)
+                       ? change_time_ns(path) == assembly_state(loaded)->file_changed_ns
+                       : old.size == img->file.size && memcmp(old.bytes, img->file.bytes, old.size) == 0;
+    if (!is_same)
+        rt_fail(RT_NOT_SUPPORTED, "another version of the assembly '%s' is loaded, from %s, and cannot be replaced",
+                loaded->name, assembly_state(loaded)->label);
+    return is_same ? loaded : NULL;
+}
+
+rt_assembly *rt_add_assembly_file(rt_world *world, const char *path)
+{
+    RT_LOCK_SCOPE(world);
+    image img;
+    if (image_open_file(&img, path))
+        return rt_load_assembly_file(world, path); /* which says why */
+    rt_assembly *loaded = namesake_of(world, &img);
+    if (!loaded)
+        loaded = rt_load_assembly_file(world, path); /* which may be an earlier one of that path, with another name */
+    rt_assembly *added = loaded ? require_same(loaded, &img, path) : NULL;
+    image_close(&img);
+    return added;
+}
+
+rt_assembly *rt_add_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)
+{
+    RT_LOCK_SCOPE(world);
+    image img;
+    if (image_open_memory(&img, bytes, size_bytes))
+        return rt_load_assembly_bytes(world, bytes, size_bytes, label); /* which says why */
+    rt_assembly *loaded = namesake_of(world, &img);
+    rt_assembly *added =
+        loaded ? require_same(loaded, &img, NULL) : rt_load_assembly_bytes(world, bytes, size_bytes, label);
+    image_close(&img);
+    return added;
+}
+
+static uint64_t rank_of(rt_version v)
+{
+    return (uint64_t)v.major << 48 | (uint64_t)v.minor << 32 | (uint64_t)v.build << 16 | v.revision;
+}
+
+static bool file_reaches_version(const char *path, rt_version version)
+{
+    image img;
+    if (image_open_file(&img, path))
+        return false;
+    bool reaches = rank_of(read_version(&img, COLUMN_ASSEMBLY_MAJOR, 1)) >= rank_of(version);
+    image_close(&img);
+    return reaches;
+}
+
+/* For a name that leads to `first`, outside the class library. That also serves for earlier versions, so that a plug-in
+ * shares its host's types; but for a later one only if there is none to be had. */
+static rt_assembly *find_version(rt_assembly *first, rt_version version, const rt_assembly *requester)
+{
+    rt_world *world = first->world;
+    rt_version wanted = loader_redirected(world, first->name, version);
+    rt_assembly *later = NULL;
+    VEC_EACH (loaded, &world->assemblies) {
+        if (!answers_to(*loaded, first->name))
+            continue;
+        if (rank_of((*loaded)->version) == rank_of(wanted))
+            return *loaded;
+        if (!later && rank_of((*loaded)->version) > rank_of(wanted))
+            later = *loaded;
+    }
+    if (later || strchr(first->name, '/'))
+        return later ? later : first;
+    assembly_search search = {.name = first->name};
+    bool is_beside = requester && requester->path &&
+                     look_in_folder(&search, loader_folder_of(&search.scratch, requester->path)) &&
+                     file_reaches_version(search.found_path, wanted);
+    rt_assembly *found = is_beside ? rt_load_assembly_file(world, search.found_path) : first;
+    arena_free(&search.scratch);
+    return found;
 }
 
 rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
 {
     rt_assembly *assembly = find_loaded(world, name);
-    bool has_version = memcmp(&version, &(rt_version){0}, sizeof version) != 0;
-    if (assembly && (!has_version || assembly == world->core || !assembly_state(assembly)->is_in_library ||
-                     memcmp(&version, &assembly->version, sizeof version) == 0))
+    if (assembly && (!rank_of(version) || assembly == world->core || rank_of(version) == rank_of(assembly->version)))
         return assembly;
+    if (assembly && !assembly_state(assembly)->is_in_library)
+        return find_version(assembly, version, requester);
 
     assembly_search search = {.name = name, .version = version};
     bool is_file_name = *name && !strpbrk(name, "/\\*?[");

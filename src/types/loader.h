@@ -52,7 +52,8 @@ typedef _Atomic uintptr_t operand_cell;
 typedef struct loaded_assembly {
     rt_assembly public;
     image image;
-    const char *label; /* its path, or what stands for one in errors */
+    const char *label;       /* its path, or what stands for one in errors */
+    int64_t file_changed_ns; /* when it was loaded; 0 if it has no file */
     bool is_in_library, is_for_current_dotnet, is_writable;
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;

@@ -66,8 +66,12 @@ bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
 rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name);
 /* Copies the bytes. `label` names it in errors. */
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
-/* One already loaded under that simple name, or else the first found. A zero version is any version. Only gac/ can give
- * one name several. */
+/* The same two, for an assembly that is meant to be found by its name. If that leads to one already, they give it if it
+ * is the very same, and otherwise fail. */
+rt_assembly *rt_add_assembly_file(rt_world *world, const char *path);
+rt_assembly *rt_add_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
+/* One already loaded under that simple name, or else the first found. A zero version is any version. A name gets a
+ * second one if gac/ has that version, or if it is later than the loaded one and a file has it. */
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);

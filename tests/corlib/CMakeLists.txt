@@ -22,3 +22,4 @@ add_test(NAME corlib/command_line COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-comm
 set_tests_properties(corlib/command_line PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 ilk_add_program_tests(large MODES default)
 ilk_add_script_test(loading)
+ilk_add_script_test(versions)

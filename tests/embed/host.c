@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -469,6 +470,42 @@ TEST(more_assemblies_can_be_added)
     assert_int_equal(ILK_FUNCTION("three", int, void)(), 3);
 }
 
+static void write_version(const char *path, int number)
+{
+    char text[100];
+    (void)snprintf(text, sizeof text, ".assembly script {} .method static int32 version() { ldc.i4 %d ret }", number);
+    ilk_assembly built;
+    ilk_asm_options source = {.paths = (const char *[]){"script.il"}, .path_count = 1, .text = text};
+    assert_int_equal(ilk_assemble(&source, &built), ILK_OK);
+    (void)remove(path);
+    FILE *file = fopen(path, "w");
+    assert_int_equal(fwrite(built.image, built.image_size, 1, file), 1);
+    assert_int_equal(fflush(file), 0);
+    assert_int_equal(futimens(fileno(file), (struct timespec[]){{.tv_sec = number}, {.tv_sec = number}}), 0);
+    assert_int_equal(fclose(file), 0);
+    if (number > 1) {
+        assert_int_equal(ilk_add_image("image", built.image, built.image_size), ILK_BAD_INPUT);
+        assert_reported("another version of the assembly 'script'");
+        assert_int_equal(ilk_add_text("text", text), ILK_BAD_INPUT);
+        assert_reported("another version");
+    }
+    ilk_assembly_free(&built);
+}
+
+TEST(a_second_version_is_refused)
+{
+    char path[] = "/tmp/script-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    write_version(path, 1);
+    assert_int_equal(ilk_add_file(path), ILK_OK);
+    assert_int_equal(ilk_add_file(path), ILK_OK);
+    write_version(path, 2);
+    assert_int_equal(ilk_add_file(path), ILK_BAD_INPUT);
+    assert_reported("another version");
+    assert_int_equal(remove(path), 0);
+    assert_int_equal(ILK_FUNCTION("version", int, void)(), 1);
+}
+
 TEST(a_bad_assembly_is_reported)
 {
     assert_int_equal(ilk_add_text("bad.il", ".assembly bad {}\n.method static void f() {\npop ret }"), ILK_BAD_INPUT);
@@ -512,6 +549,7 @@ int main(int argc, char **argv)
         threads_of_the_host_call_in,
         a_hook_reaches_a_function_that_is_already_hot,
         more_assemblies_can_be_added,
+        a_second_version_is_refused,
         a_bad_assembly_is_reported,
     };
     (void)setenv("CMOCKA_TEST_ABORT", "1", true);

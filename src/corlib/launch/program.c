@@ -83,14 +83,21 @@ static ilk_status attempt_to_assemble(const ilk_run_options *options, buffer *as
     return attempt_end(&a, assemble(options, assembled, symbols));
 }
 
+/* Builds ILAsm or C#. `symbols` may be left empty unless `needs_symbols`. */
+static ilk_status build_source(const ilk_run_options *options, const rt_world *world, bool needs_symbols, buffer *built,
+                               buffer *symbols)
+{
+    buffer *wanted = needs_symbols ? symbols : NULL;
+    ilk_status status = !options->text && is_csharp(options->path)
+                            ? compile_csharp(options, rt_core_assembly(world)->path, built, wanted)
+                            : attempt_to_assemble(options, built, wanted);
+    return status == ILK_OK && options->edits ? rewrite_built_program(options, built, symbols) : status;
+}
+
 static rt_assembly *load_source(const ilk_run_options *options, rt_world *world, debug_info *symbols)
 {
-    buffer built = {0}, symbol_file = {0}, *wanted = symbols ? &symbol_file : NULL;
-    ilk_status status = !options->text && is_csharp(options->path)
-                            ? compile_csharp(options, rt_core_assembly(world)->path, &built, wanted)
-                            : attempt_to_assemble(options, &built, wanted);
-    if (status == ILK_OK && options->edits)
-        status = rewrite_built_program(options, &built, &symbol_file);
+    buffer built = {0}, symbol_file = {0};
+    ilk_status status = build_source(options, world, symbols != NULL, &built, &symbol_file);
     rt_assembly *assembly =
         status == ILK_OK ? rt_load_assembly_bytes(world, built.bytes, built.size, options->path) : NULL;
     if (status == ILK_OK && !assembly)
@@ -113,10 +120,14 @@ static rt_assembly *load_binary(const ilk_run_options *options, rt_world *world,
     return assembly;
 }
 
+static bool is_binary(const ilk_run_options *options)
+{
+    return !options->text && !is_csharp(options->path) && is_assembly(options->path);
+}
+
 static rt_assembly *load_file(const ilk_run_options *options, rt_world *world, debug_info *symbols)
 {
-    bool is_binary = !options->text && !is_csharp(options->path) && is_assembly(options->path);
-    return is_binary ? load_binary(options, world, symbols) : load_source(options, world, symbols);
+    return is_binary(options) ? load_binary(options, world, symbols) : load_source(options, world, symbols);
 }
 
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
@@ -130,7 +141,15 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
 
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
 {
-    return load_file(options, world, NULL);
+    buffer built = {0};
+    if (!is_binary(options) && build_source(options, world, false, &built, NULL) != ILK_OK)
+        return NULL;
+    rt_assembly *assembly = built.bytes ? rt_add_assembly_bytes(world, built.bytes, built.size, options->path)
+                                        : rt_add_assembly_file(world, options->path);
+    if (!assembly)
+        report_load_error(options);
+    buffer_free(&built);
+    return assembly;
 }
 
 const char *absolute_path(arena *memory, const char *path)

@@ -17,7 +17,7 @@ bool is_ilasm(const char *path);
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
 
-/* The same for options->path, at any time unless it is C#. */
+/* The same for options->path, at any time unless it is C#. It refuses a second version of a loaded assembly. */
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 
 /* Reports rt_last_error as a fault of the program's file. */
