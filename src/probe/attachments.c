@@ -45,6 +45,8 @@ static bool can_be_probed(rt_method *method)
 static bool covers(rt_method *method, void *attachment)
 {
     const probe_request *request = &((const ilk_attachment *)attachment)->request;
+    if (request->chooses)
+        return request->chooses(method, request->context);
     if (request->method)
         return method == request->method ||
                (method->token == request->method->token && declaration_of(method) == request->method);
@@ -183,9 +185,10 @@ static bool are_same_patterns(const char *const *a, const char *const *b, size_t
 
 static bool are_same_requests(const probe_request *a, const probe_request *b)
 {
-    return a->method == b->method && a->counts == b->counts && a->step == b->step && a->hook.enter == b->hook.enter &&
-           a->hook.leave == b->hook.leave && a->hook.needs == b->hook.needs &&
-           a->filter.include_count == b->filter.include_count && a->filter.exclude_count == b->filter.exclude_count &&
+    return a->method == b->method && a->chooses == b->chooses && a->context == b->context && a->counts == b->counts &&
+           a->step == b->step && a->hook.enter == b->hook.enter && a->hook.leave == b->hook.leave &&
+           a->hook.needs == b->hook.needs && a->filter.include_count == b->filter.include_count &&
+           a->filter.exclude_count == b->filter.exclude_count &&
            are_same_patterns(a->filter.includes, b->filter.includes, a->filter.include_count) &&
            are_same_patterns(a->filter.excludes, b->filter.excludes, a->filter.exclude_count);
 }

@@ -8,6 +8,9 @@
 typedef struct probe_request {
     ilk_method_filter filter;
     rt_method *method; /* in place of the filter */
+    /* In place of either. It is asked under the world's lock, and the context must last. */
+    bool (*chooses)(rt_method *method, const void *context);
+    const void *context;
     ilk_hook hook;
     bool counts; /* in each method's early_calls and shared_calls */
     jit_step_function *step;

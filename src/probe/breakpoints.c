@@ -6,6 +6,7 @@
 #include "probe/attachments.h"
 #include "probe/methods.h"
 #include "probe/session.h"
+#include "types/search.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -16,11 +17,19 @@ typedef struct site {
     uint32_t il_offset;
 } site;
 
+typedef struct line_search {
+    const char *file; /* NULL for any */
+    uint32_t line;
+} line_search;
+
 typedef struct breakpoint {
     uint32_t number;
     const char *description;
     const char *pattern; /* of the methods that it stops at the start of; NULL if it has sites instead */
     VEC(site) sites;
+    const line_search *line; /* set if assemblies that are loaded later may add sites */
+    uint32_t searched_count; /* of the world's assemblies */
+    bool has_met_file;
 } breakpoint;
 
 static arena memory;
@@ -29,28 +38,30 @@ static uint32_t last_number;
 
 /* Lines and labels. */
 
-typedef struct line_search {
-    const char *file; /* NULL for any */
-    uint32_t line;
-} line_search;
+static bool is_in_file(const line_search *search, const line_start *start)
+{
+    return !search->file || strcmp(recorded_path_name(start->path), recorded_path_name(search->file)) == 0;
+}
 
 static bool is_searched(const line_search *search, const line_start *start)
 {
-    return start->line >= search->line && start->line != HIDDEN_LINE &&
-           (!search->file || strcmp(path_name(start->path), path_name(search->file)) == 0);
+    return start->line >= search->line && start->line != HIDDEN_LINE && is_in_file(search, start);
 }
 
 /* Adds the first instruction on the first line with code from that one on: one for each method that has code there. */
-static void add_line(breakpoint *b, const line_search *search)
+static void add_line(breakpoint *b, rt_assembly *assembly, const line_search *search)
 {
+    const debug_info *info = symbols_of(assembly);
+    uint32_t row_count = info->contents.size ? image_row_count(assembly->image, TABLE_METHOD_DEF) : 0;
     arena scratch = {0};
     uint32_t first = b->sites.count, best_line = UINT32_MAX;
-    for (uint32_t row = 0; (row = rt_next_match("*", probe_program, row, NULL)); arena_reset(&scratch)) {
-        rt_method *method = rt_method_in_row(probe_program, row);
-        method_debug_info symbols =
-            debug_info_of_method(&scratch, symbols_of(probe_program), token_make(TABLE_METHOD_DEF, row), 0);
+    for (uint32_t row = 1; row <= row_count; row++, arena_reset(&scratch)) {
+        method_debug_info symbols = debug_info_of_method(&scratch, info, token_make(TABLE_METHOD_DEF, row), 0);
         VEC_EACH (start, &symbols.lines) {
-            if (!method || !is_searched(search, start) || start->line > best_line)
+            b->has_met_file |= is_in_file(search, start);
+            rt_method *method =
+                is_searched(search, start) && start->line <= best_line ? rt_method_in_row(assembly, row) : NULL;
+            if (!method)
                 continue;
             if (start->line < best_line)
                 b->sites.count = first;
@@ -60,6 +71,60 @@ static void add_line(breakpoint *b, const line_search *search)
         }
     }
     arena_free(&scratch);
+}
+
+static void search_new_assemblies(breakpoint *b)
+{
+    for (rt_assembly *assembly; b->line && (assembly = rt_assembly_at(vm_world, b->searched_count));
+         b->searched_count++)
+        add_line(b, assembly, b->line);
+}
+
+/* An assembly that is loaded later is searched only at the next step, so each of its methods that may have the line
+ * must take steps. This runs on any thread, and so reads nothing of the breakpoint itself. */
+typedef struct awaited_line {
+    line_search search;
+    uint32_t loaded_count; /* of the assemblies that were searched when the breakpoint was set */
+} awaited_line;
+
+static bool may_have_line(rt_method *method, const void *context)
+{
+    const awaited_line *awaited = context;
+    const rt_assembly *assembly;
+    uint32_t index = awaited->loaded_count;
+    while ((assembly = rt_assembly_at(vm_world, index)) && assembly != method->owner->assembly)
+        index++;
+    if (!assembly || !method->token)
+        return false;
+    arena scratch = {0};
+    bool has_line = false;
+    method_debug_info symbols = debug_info_of_method(&scratch, symbols_of(assembly), method->token, 0);
+    VEC_EACH (start, &symbols.lines)
+        has_line |= is_searched(&awaited->search, start);
+    arena_free(&scratch);
+    return has_line;
+}
+
+static void await_line(const breakpoint *b, jit_step_function *probe)
+{
+    awaited_line *awaited = ARENA_NEW(&memory, awaited_line);
+    *awaited = (awaited_line){*b->line, b->searched_count};
+    probe_attach(&(probe_request){.chooses = may_have_line, .context = awaited, .step = probe});
+}
+
+/* Without a file, the line is in the one that the thread has stopped in, or else in any of the program's. */
+static void find_line(breakpoint *b, const step_position *at, const char *file, uint32_t line)
+{
+    const line_start *here = at->instruction->line;
+    line_search search = {file ? file : here ? here->path : NULL, line};
+    if (!file) {
+        add_line(b, here ? at->method->method->owner->assembly : probe_program, &search);
+        return;
+    }
+    for (rt_assembly_walk walk = {.program = probe_program}; rt_next_assembly(&walk);)
+        continue; /* which loads all that the program refers to */
+    b->line = arena_copy(&memory, &search, sizeof search);
+    search_new_assemblies(b);
 }
 
 static bool defines_label(const char *line, const char *label)
@@ -80,7 +145,7 @@ static void add_label(breakpoint *b, const char *label)
     const char *text;
     for (uint32_t line = 1; (text = step_source_line(probe_options->path, line)); line++)
         if (defines_label(text, label))
-            add_line(b, &(line_search){.file = probe_options->path, .line = line});
+            add_line(b, probe_program, &(line_search){.file = probe_options->path, .line = line});
 }
 
 /* Offsets. */
@@ -126,7 +191,7 @@ static void find_sites(breakpoint *b, const step_position *at, const char *scope
     unsigned long line = strtoul(spot, &end, 10);
     if (isdigit((uint8_t)*spot) && !*end) {
         if (line < HIDDEN_LINE)
-            add_line(b, &(line_search){.file = scope, .line = (uint32_t)line});
+            find_line(b, at, scope, (uint32_t)line);
         return;
     }
     const char *methods = scope ? qualified(scope) : probe_describe(at->method->method)->name;
@@ -136,8 +201,11 @@ static void find_sites(breakpoint *b, const step_position *at, const char *scope
         return;
     if (!scope)
         add_offset(b, at->method->method, spot);
-    for (uint32_t row = 0; scope && (row = rt_next_match(methods, probe_program, row, NULL));)
-        add_offset(b, rt_method_in_row(probe_program, row), spot);
+    rt_assembly *assembly;
+    for (rt_assembly_walk walk = {.program = probe_program};
+         scope && b->sites.count == 0 && (assembly = rt_next_assembly(&walk));)
+        for (uint32_t row = 0; (row = rt_next_match(methods, assembly, row, NULL));)
+            add_offset(b, rt_method_in_row(assembly, row), spot);
 }
 
 static void describe_sites(buffer *out, const breakpoint *b)
@@ -161,6 +229,10 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
         find_sites(b, at, has_scope ? arena_copy_text(&memory, place, (size_t)(colon - place)) : NULL, spot);
     if (b->sites.count > 0)
         return true;
+    if (b->line && !b->has_met_file) {
+        buffer_printf(out, "no assembly has symbols for a file '%s'", b->line->file);
+        return rt_may_gain_methods(probe_program);
+    }
     if (isdigit((uint8_t)*spot)) {
         buffer_printf(out, "no code is known to lie at or after line %s", spot);
     } else if (has_scope || strncasecmp(spot, "IL_", strlen("IL_")) == 0) {
@@ -182,11 +254,15 @@ bool breakpoint_add(buffer *out, const step_position *at, const char *place, jit
         probe_attach(&(probe_request){.filter = {.includes = &added.pattern, .include_count = 1}, .step = probe});
     VEC_EACH (found, &added.sites)
         probe_attach(&(probe_request){.method = found->definition, .step = probe});
+    if (added.line)
+        await_line(&added, probe);
 
     added.number = ++last_number;
     out->size = 0;
     buffer_printf(out, "  breakpoint %u: %s", added.number, added.pattern ? added.pattern : "");
     describe_sites(out, &added);
+    if (added.line && added.sites.count == 0)
+        buffer_printf(out, "%s, once an assembly with that file is loaded", place);
     buffer_add_u8(out, '\n');
     added.description = arena_copy_text(&memory, buffer_text(out), out->size);
     VEC_PUSH(&memory, &breakpoints, added);
@@ -227,9 +303,11 @@ static bool is_at(const breakpoint *b, const jit_step *step)
 
 uint32_t breakpoint_at(const jit_step *step)
 {
-    VEC_EACH (b, &breakpoints)
+    VEC_EACH (b, &breakpoints) {
+        search_new_assemblies(b);
         if (is_at(b, step))
             return b->number;
+    }
     return 0;
 }
 

@@ -5,7 +5,8 @@
 #include "probe/stepped_method.h"
 
 /* A place is a method's pattern; or a line, a label or an IL_ offset, with a pattern and a colon before it unless the
- * current method is meant. A method that has a breakpoint is stepped, with `probe`, from its next call on.
+ * current method is meant. Before a line that is a file, of any assembly.
+ * A method that has a breakpoint is stepped, with `probe`, from its next call on.
  * Appends a line that tells what was set; or else why nothing was, and then gives false. */
 bool breakpoint_add(buffer *out, const step_position *at, const char *place, jit_step_function *probe);
 /* False if there is none with that number. */
