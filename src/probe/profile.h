@@ -6,6 +6,9 @@
 #include "base/vec.h"
 #include "ilk/hooks.h"
 
+/* What lies deeper counts as its ancestor's own time: folded stacks grow as the square of the depth. */
+enum { STACK_DEPTH_LIMIT = 1000 };
+
 typedef struct profile_cost {
     uint64_t calls;
     uint64_t self_ns;
@@ -18,7 +21,6 @@ typedef struct profile_entry profile_entry;
 typedef struct profile_edge {
     profile_entry *caller, *callee;
     profile_cost cost;
-    uint32_t open_count; /* while the costs are added up */
 } profile_edge;
 
 typedef VEC(profile_edge *) profile_edge_list;
@@ -29,7 +31,7 @@ struct profile_entry {
     const char *label; /* its name; with its parameters, if it has an overload in the profile */
     profile_cost cost;
     profile_edge_list callers, callees; /* the costliest first */
-    uint32_t index, open_count;
+    uint32_t index;
 };
 
 /* One call stack, over all threads. */
@@ -38,18 +40,18 @@ typedef struct profile_stack {
     struct profile_stack *parent, *first_child, *next_sibling;
     uint32_t depth;
     profile_cost cost;
-    profile_edge *edge; /* from the parent */
 } profile_stack;
 
 typedef struct profile {
     const char *program;
     bool has_times;
     VEC(profile_entry *) entries; /* the costliest first */
-    profile_stack root;
+    uint64_t total_ns;
+    profile_stack root; /* with no children, unless the format shows stacks */
 } profile;
 
-/* The next in preorder, from the root; NULL after the last. Goes no deeper than `depth_limit`. */
-const profile_stack *profile_next_stack(const profile_stack *stack, uint32_t depth_limit);
+/* The next in preorder, from the root; NULL after the last. */
+const profile_stack *profile_next_stack(const profile_stack *stack);
 
 void profile_write_text(buffer *out, const profile *p);
 void profile_write_json(buffer *out, const profile *p);

@@ -5,10 +5,6 @@
 
 #include <inttypes.h>
 
-/* In the last two, what lies deeper counts as its ancestor's own time: folded stacks grow as the square of the depth.
- */
-enum { STACK_DEPTH_LIMIT = 1000 };
-
 static double milliseconds(uint64_t nanoseconds)
 {
     return (double)nanoseconds / 1e6;
@@ -30,7 +26,7 @@ void profile_write_text(buffer *out, const profile *p)
         buffer_printf(out, "%12" PRIu64, cost.calls);
         if (p->has_times)
             buffer_printf(out, " %12.3f %7.1f %12.3f", milliseconds(cost.self_ns),
-                          cost.self_ns ? 100 * (double)cost.self_ns / (double)p->root.cost.total_ns : 0,
+                          cost.self_ns ? 100 * (double)cost.self_ns / (double)p->total_ns : 0,
                           milliseconds(cost.total_ns));
         buffer_printf(out, "  %s\n", (*entry)->label);
     }
@@ -85,14 +81,13 @@ void profile_write_folded(buffer *out, const profile *p)
 {
     buffer path = {0};
     size_t ends[STACK_DEPTH_LIMIT + 1] = {0}; /* in `path`, by depth */
-    for (const profile_stack *stack = &p->root; (stack = profile_next_stack(stack, STACK_DEPTH_LIMIT));) {
+    for (const profile_stack *stack = &p->root; (stack = profile_next_stack(stack));) {
         path.size = ends[stack->depth - 1];
         buffer_add_text(&path, stack->depth > 1 ? ";" : "");
         for (const char *at = stack->entry->label; *at; at++)
             buffer_add_u8(&path, strchr(";\n", *at) ? '_' : *at);
         ends[stack->depth] = path.size;
-        buffer_printf(out, "%s %" PRIu64 "\n", buffer_text(&path),
-                      stack->depth < STACK_DEPTH_LIMIT ? stack->cost.self_ns : stack->cost.total_ns);
+        buffer_printf(out, "%s %" PRIu64 "\n", buffer_text(&path), stack->cost.self_ns);
     }
     buffer_free(&path);
 }
@@ -169,7 +164,7 @@ void profile_write_html(buffer *out, const profile *p)
         json_add_string(out, (*entry)->label);
     }
     buffer_add_text(out, "], \"stacks\": [");
-    for (const profile_stack *stack = &p->root; (stack = profile_next_stack(stack, STACK_DEPTH_LIMIT));) {
+    for (const profile_stack *stack = &p->root; (stack = profile_next_stack(stack));) {
         profile_cost cost = stack->cost;
         if (cost.total_ns < p->root.cost.total_ns / FINEST_SHARE)
             continue;

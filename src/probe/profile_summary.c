@@ -6,16 +6,25 @@
 
 #include <stdlib.h>
 
-profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method)
+uint32_t profile_hash_method(const ilk_method *method)
 {
     const rt_method *own = method->method;
-    uint32_t hash = own->is_dynamic ? hash_pointer(0, own) : hash_mix(own->token, (uintptr_t)own->owner->assembly);
-    HASH_EACH_MATCH (probe, &b->entry_index, hash) {
-        const rt_method *other = b->result.entries.items[probe.index]->method->method;
-        if (own->is_dynamic ? other == own
-                            : other->token == own->token && other->owner->assembly == own->owner->assembly)
+    return own->is_dynamic ? hash_pointer(0, own) : hash_mix(own->token, (uintptr_t)own->owner->assembly);
+}
+
+bool profile_is_same_method(const ilk_method *a, const ilk_method *b)
+{
+    const rt_method *first = a->method, *second = b->method;
+    return first->is_dynamic ? first == second
+                             : first->token == second->token && first->owner->assembly == second->owner->assembly;
+}
+
+profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method)
+{
+    uint32_t hash = profile_hash_method(method);
+    HASH_EACH_MATCH (probe, &b->entry_index, hash)
+        if (profile_is_same_method(method, b->result.entries.items[probe.index]->method))
             return b->result.entries.items[probe.index];
-    }
     const ilk_method *definition = probe_describe(declaration_of(method->method));
     profile_entry *entry = ARENA_NEW(&b->memory, profile_entry);
     *entry = (profile_entry){.method = definition ? definition : method, .label = method->printable_name};
@@ -24,7 +33,7 @@ profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method)
     return entry;
 }
 
-static profile_edge *edge_between(profile_builder *b, profile_entry *caller, profile_entry *callee)
+profile_edge *profile_edge_between(profile_builder *b, profile_entry *caller, profile_entry *callee)
 {
     uint32_t hash = hash_pointer(hash_pointer(0, caller), callee);
     HASH_EACH_MATCH (probe, &b->edge_index, hash)
@@ -45,16 +54,15 @@ profile_stack *profile_stack_above(profile_builder *b, profile_stack *parent, co
         if (b->stacks.items[probe.index]->parent == parent && b->stacks.items[probe.index]->entry == entry)
             return b->stacks.items[probe.index];
     profile_stack *stack = ARENA_NEW(&b->memory, profile_stack);
-    *stack = (profile_stack){
-        .entry = entry, .parent = parent, .depth = parent->depth + 1, .edge = edge_between(b, parent->entry, entry)};
+    *stack = (profile_stack){.entry = entry, .parent = parent, .depth = parent->depth + 1};
     hash_insert(&b->memory, &b->stack_index, hash, b->stacks.count);
     VEC_PUSH(&b->memory, &b->stacks, stack);
     return stack;
 }
 
-const profile_stack *profile_next_stack(const profile_stack *stack, uint32_t depth_limit)
+const profile_stack *profile_next_stack(const profile_stack *stack)
 {
-    if (stack->first_child && stack->depth < depth_limit)
+    if (stack->first_child)
         return stack->first_child;
     while (stack && !stack->next_sibling)
         stack = stack->parent;
@@ -77,26 +85,6 @@ static void link_stacks(profile_builder *b)
         stack->parent->first_child = stack;
         if (stack->depth == 1)
             stack->parent->cost.total_ns += stack->cost.total_ns;
-    }
-}
-
-static void open_call(profile_cost *sum, uint32_t *open_count, profile_cost cost)
-{
-    sum->calls += cost.calls;
-    sum->self_ns += cost.self_ns;
-    sum->total_ns += (*open_count)++ == 0 ? cost.total_ns : 0;
-}
-
-static void add_up_stacks(const profile_stack *root)
-{
-    const profile_stack *open = root;
-    for (const profile_stack *stack = root; (stack = profile_next_stack(stack, UINT32_MAX)); open = stack) {
-        for (; open != stack->parent; open = open->parent) {
-            open->entry->open_count--;
-            open->edge->open_count--;
-        }
-        open_call(&stack->entry->cost, &stack->entry->open_count, stack->cost);
-        open_call(&stack->edge->cost, &stack->edge->open_count, stack->cost);
     }
 }
 
@@ -142,7 +130,8 @@ void profile_summarise(profile_builder *b)
     if (count == 0)
         return;
     link_stacks(b);
-    add_up_stacks(&b->result.root);
+    for (uint32_t i = 0; i < count; i++)
+        b->result.total_ns += entries[i]->cost.self_ns;
 
     qsort(entries, count, sizeof *entries, by_name);
     for (uint32_t i = 1; i < count; i++) {
@@ -158,9 +147,7 @@ void profile_summarise(profile_builder *b)
     if (b->edges.count > 0)
         qsort(b->edges.items, b->edges.count, sizeof *b->edges.items, by_edge_cost);
     VEC_EACH (edge, &b->edges) {
-        if ((*edge)->caller) {
-            VEC_PUSH(&b->memory, &(*edge)->caller->callees, *edge);
-            VEC_PUSH(&b->memory, &(*edge)->callee->callers, *edge);
-        }
+        VEC_PUSH(&b->memory, &(*edge)->caller->callees, *edge);
+        VEC_PUSH(&b->memory, &(*edge)->callee->callers, *edge);
     }
 }

@@ -14,9 +14,14 @@ typedef struct profile_builder {
     profile_edge_list edges;
 } profile_builder;
 
+/* A method's generic instantiations count as one. */
+uint32_t profile_hash_method(const ilk_method *method);
+bool profile_is_same_method(const ilk_method *a, const ilk_method *b);
+
 profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method);
+profile_edge *profile_edge_between(profile_builder *b, profile_entry *caller, profile_entry *callee);
 profile_stack *profile_stack_above(profile_builder *b, profile_stack *parent, const ilk_method *method);
-/* Once each stack has its calls and total time, works out the rest. */
+/* Once each entry, edge and stack has its calls and total time, and each entry its own time, works out the rest. */
 void profile_summarise(profile_builder *b);
 
 #endif

@@ -1,4 +1,7 @@
-/* The profiler's hooks. Each thread grows a tree of the call stacks that it has been in, and takes no lock to do so. */
+/* The profiler's hooks. Each thread keeps a record for each method and for each pair of caller and callee, and takes no
+ * lock to do so. Only for a flame graph does it also grow a tree of call stacks, and only up to a limit, since a
+ * recursive program has no end of those. The records of a thread that has ended serve the next one. */
+#include "base/diagnostics.h"
 #include "ilk/tools.h"
 #include "probe/attachments.h"
 #include "probe/ending.h"
@@ -7,21 +10,59 @@
 #include "probe/profile_summary.h"
 #include "probe/session.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
 
-typedef struct call_node {
+/* Past so many stacks, a new one is kept only for the first call from one method to another. */
+enum { STACK_LIMIT = 200000 };
+
+/* Calls that overlap, as in a recursion, are timed once. */
+typedef struct timer {
+    uint64_t calls, ticks, started_at;
+    uint32_t open_count;
+} timer;
+
+/* Another thread may read the records as they change. It follows only the `newer` links, and those that lead back to
+ * older records. */
+
+typedef struct method_record {
     const ilk_method *method;
-    struct call_node *parent, *first_child, *next_sibling;
-    uint64_t calls, ticks, entered_at;
-    struct call_node *_Atomic newer; /* the one link that another thread may follow */
+    timer total;
+    uint64_t self_ticks;
+    const ilk_method *last_called; /* the instantiation that it called last, through `last_edge` */
+    struct edge_record *last_edge;
+    struct method_record *_Atomic newer;
+} method_record;
+
+typedef struct edge_record {
+    method_record *caller, *callee;
+    timer total;
+    struct edge_record *_Atomic newer;
+} edge_record;
+
+typedef struct stack_record {
+    const method_record *top;
+    struct stack_record *parent, *first_child, *next_sibling;
+    uint32_t depth;
+    timer total;
+    struct stack_record *_Atomic newer;
     profile_stack *summary;
-} call_node;
+} stack_record;
 
 typedef struct profiled_thread {
-    call_node root, *newest;
-    call_node *volatile current;
+    method_record outside; /* stands for no method; it and the next two head the lists */
+    edge_record no_edge;
+    stack_record root;
+    method_record *volatile current;
+    uint64_t current_since;
+    VEC(edge_record *) open_calls;
+    stack_record *stack, *newest_stack; /* the first stays at the deepest open call that has one */
+    VEC(method_record *) methods;
+    VEC(edge_record *) edges;
+    hash_table method_index, edge_index;
     arena memory;
+    atomic_bool has_ended;
     struct profiled_thread *older;
 } profiled_thread;
 
@@ -35,6 +76,10 @@ static struct {
     probe_output output;
     profiled_thread *_Atomic threads;
     moment start;
+    pthread_key_t cleaner;
+    bool keeps_stacks;
+    atomic_uint stack_count;
+    atomic_bool has_dropped_stacks;
 } profiler;
 
 static _Thread_local profiled_thread *this_thread __attribute__((tls_model("initial-exec")));
@@ -52,74 +97,197 @@ static moment now(void)
     return present;
 }
 
-static __attribute__((noinline)) profiled_thread *start_thread(void)
+static inline void start_timer(timer *t, uint64_t ticks)
 {
-    profiled_thread *thread = this_thread = memory_allocate(1, sizeof *thread);
-    thread->current = thread->newest = &thread->root;
+    t->calls++;
+    if (t->open_count++ == 0)
+        t->started_at = ticks;
+}
+
+static inline void stop_timer(timer *t, uint64_t ticks)
+{
+    if (--t->open_count == 0)
+        t->ticks += ticks - t->started_at;
+}
+
+static void end_thread(void *records)
+{
+    profiled_thread *thread = records;
+    this_thread = NULL;
+    thread->has_ended = thread->open_calls.count == 0;
+}
+
+static profiled_thread *new_thread(void)
+{
+    profiled_thread *thread = memory_allocate(1, sizeof *thread);
+    thread->current = &thread->outside;
+    thread->stack = thread->newest_stack = &thread->root;
     thread->older = profiler.threads;
     while (!atomic_compare_exchange_weak(&profiler.threads, &thread->older, thread))
         continue;
     return thread;
 }
 
-/* Moves it to the front, where the next search starts. */
-static __attribute__((noinline)) call_node *find_child(profiled_thread *thread, call_node *parent,
-                                                       const ilk_method *method)
+static __attribute__((noinline)) profiled_thread *start_thread(void)
 {
-    call_node **link = &parent->first_child;
-    while (*link && (*link)->method != method)
-        link = &(*link)->next_sibling;
-    call_node *child = *link;
-    if (child) {
-        *link = child->next_sibling;
-    } else {
-        child = ARENA_NEW(&thread->memory, call_node);
-        child->method = method;
-        child->parent = parent;
-        atomic_store_explicit(&thread->newest->newer, child, memory_order_release);
-        thread->newest = child;
+    profiled_thread *thread = profiler.threads;
+    while (thread && !atomic_exchange(&thread->has_ended, false))
+        thread = thread->older;
+    this_thread = thread ? thread : new_thread();
+    pthread_setspecific(profiler.cleaner, this_thread);
+    return this_thread;
+}
+
+static method_record *record_of(profiled_thread *thread, const ilk_method *method)
+{
+    uint32_t hash = profile_hash_method(method);
+    HASH_EACH_MATCH (probe, &thread->method_index, hash)
+        if (profile_is_same_method(method, thread->methods.items[probe.index]->method))
+            return thread->methods.items[probe.index];
+    method_record *added = ARENA_NEW(&thread->memory, method_record);
+    added->method = method;
+    (thread->methods.count ? VEC_LAST(&thread->methods) : &thread->outside)->newer = added;
+    hash_insert(&thread->memory, &thread->method_index, hash, thread->methods.count);
+    VEC_PUSH(&thread->memory, &thread->methods, added);
+    return added;
+}
+
+static __attribute__((noinline)) edge_record *edge_to(profiled_thread *thread, method_record *caller,
+                                                      const ilk_method *method)
+{
+    uint32_t hash = hash_pointer(profile_hash_method(method), caller);
+    HASH_EACH_MATCH (probe, &thread->edge_index, hash) {
+        edge_record *known = thread->edges.items[probe.index];
+        if (known->caller == caller && profile_is_same_method(method, known->callee->method))
+            return known;
     }
+    edge_record *added = ARENA_NEW(&thread->memory, edge_record);
+    added->caller = caller;
+    added->callee = record_of(thread, method);
+    (thread->edges.count ? VEC_LAST(&thread->edges) : &thread->no_edge)->newer = added;
+    hash_insert(&thread->memory, &thread->edge_index, hash, thread->edges.count);
+    VEC_PUSH(&thread->memory, &thread->edges, added);
+    return added;
+}
+
+static stack_record *new_stack(profiled_thread *thread, const edge_record *edge)
+{
+    if (profiler.stack_count >= STACK_LIMIT && edge->total.calls > 0) {
+        atomic_store_explicit(&profiler.has_dropped_stacks, true, memory_order_relaxed);
+        return NULL;
+    }
+    profiler.stack_count++;
+    stack_record *added = ARENA_NEW(&thread->memory, stack_record);
+    added->top = edge->callee;
+    added->parent = thread->stack;
+    added->depth = thread->stack->depth + 1;
+    thread->newest_stack->newer = added;
+    return thread->newest_stack = added;
+}
+
+/* The stack that a call makes, or NULL if it is not kept. It moves to the front of its siblings, where the next search
+ * starts. */
+static __attribute__((noinline)) stack_record *stack_above(profiled_thread *thread, const edge_record *edge)
+{
+    stack_record *parent = thread->stack, **link = &parent->first_child;
+    if (parent->depth != thread->open_calls.count || parent->depth == STACK_DEPTH_LIMIT)
+        return NULL;
+    while (*link && (*link)->top != edge->callee)
+        link = &(*link)->next_sibling;
+    stack_record *child = *link;
+    if (child)
+        *link = child->next_sibling;
+    else if (!(child = new_stack(thread, edge)))
+        return NULL;
     child->next_sibling = parent->first_child;
     return parent->first_child = child;
+}
+
+/* Returns the time. */
+static inline uint64_t pass_control_to(profiled_thread *thread, method_record *method)
+{
+    uint64_t ticks = read_ticks();
+    thread->current->self_ticks += ticks - thread->current_since;
+    thread->current_since = ticks;
+    thread->current = method;
+    return ticks;
 }
 
 static void on_enter(ilk_frame *frame, void *unused)
 {
     (void)unused;
     profiled_thread *thread = this_thread ? this_thread : start_thread();
-    call_node *parent = thread->current, *node = parent->first_child;
-    if (!node || node->method != ilk_frame_method(frame))
-        node = find_child(thread, parent, ilk_frame_method(frame));
-    node->calls++;
-    node->entered_at = read_ticks();
-    thread->current = node;
+    method_record *caller = thread->current;
+    if (caller->last_called != ilk_frame_method(frame)) {
+        caller->last_called = ilk_frame_method(frame);
+        caller->last_edge = edge_to(thread, caller, caller->last_called);
+    }
+    edge_record *edge = caller->last_edge;
+    stack_record *stack = profiler.keeps_stacks ? stack_above(thread, edge) : NULL;
+    VEC_PUSH(&thread->memory, &thread->open_calls, edge);
+    uint64_t ticks = pass_control_to(thread, edge->callee);
+    start_timer(&edge->total, ticks);
+    start_timer(&edge->callee->total, ticks);
+    if (stack) {
+        start_timer(&stack->total, ticks);
+        thread->stack = stack;
+    }
 }
 
 static void on_leave(ilk_frame *frame, void *unused)
 {
     (void)frame;
     (void)unused;
-    call_node *node = this_thread->current;
-    this_thread->current = node->parent;
-    node->ticks += read_ticks() - node->entered_at;
+    profiled_thread *thread = this_thread;
+    edge_record *edge = VEC_POP(&thread->open_calls);
+    uint64_t ticks = pass_control_to(thread, edge->caller);
+    stop_timer(&edge->total, ticks);
+    stop_timer(&edge->callee->total, ticks);
+    if (thread->stack->depth > thread->open_calls.count) {
+        stop_timer(&thread->stack->total, ticks);
+        thread->stack = thread->stack->parent;
+    }
 }
 
-/* Calls that are still going on count up to `end`. */
-static void add_thread(profile_builder *b, profiled_thread *thread, moment end)
+/* Adding up. Calls that are still going on count up to the end. */
+
+static uint64_t nanoseconds_in(uint64_t ticks, moment end)
 {
     double elapsed_ns = (double)(end.time.tv_sec - profiler.start.time.tv_sec) * 1e9 +
                         (double)(end.time.tv_nsec - profiler.start.time.tv_nsec);
-    double ns_per_tick = elapsed_ns / (double)(end.ticks - profiler.start.ticks);
-    const call_node *open = thread->current;
-    thread->root.summary = &b->result.root;
-    for (call_node *node = thread->root.newer; node; node = node->newer) {
-        node->summary = profile_stack_above(b, node->parent->summary, node->method);
-        node->summary->cost.calls += node->calls;
-        node->summary->cost.total_ns += (uint64_t)((double)node->ticks * ns_per_tick);
+    return (uint64_t)((double)ticks * elapsed_ns / (double)(end.ticks - profiler.start.ticks));
+}
+
+static uint64_t ticks_since(uint64_t start, moment end)
+{
+    return start > profiler.start.ticks && start < end.ticks ? end.ticks - start : 0;
+}
+
+static void add_timer(profile_cost *cost, timer t, moment end)
+{
+    cost->calls += t.calls;
+    cost->total_ns += nanoseconds_in(t.ticks + (t.open_count ? ticks_since(t.started_at, end) : 0), end);
+}
+
+static void add_thread(profile_builder *b, profiled_thread *thread, moment end)
+{
+    for (const method_record *record = thread->outside.newer; record; record = record->newer) {
+        profile_cost *cost = &profile_entry_of(b, record->method)->cost;
+        uint64_t running_ticks = record == thread->current ? ticks_since(thread->current_since, end) : 0;
+        cost->self_ns += nanoseconds_in(record->self_ticks + running_ticks, end);
+        add_timer(cost, record->total, end);
     }
-    for (; open->parent; open = open->parent)
-        if (open->entered_at < end.ticks)
-            open->summary->cost.total_ns += (uint64_t)((double)(end.ticks - open->entered_at) * ns_per_tick);
+    for (const edge_record *edge = thread->no_edge.newer; edge; edge = edge->newer) {
+        if (edge->caller == &thread->outside)
+            continue;
+        profile_entry *caller = profile_entry_of(b, edge->caller->method);
+        add_timer(&profile_edge_between(b, caller, profile_entry_of(b, edge->callee->method))->cost, edge->total, end);
+    }
+    thread->root.summary = &b->result.root;
+    for (stack_record *stack = thread->root.newer; stack; stack = stack->newer) {
+        stack->summary = profile_stack_above(b, stack->parent->summary, stack->top->method);
+        add_timer(&stack->summary->cost, stack->total, end);
+    }
 }
 
 static bool finish(void)
@@ -136,6 +304,9 @@ static bool finish(void)
         if (method->early_calls + method->shared_calls > 0)
             profile_entry_of(&b, method)->cost.calls += method->early_calls + method->shared_calls;
     profile_summarise(&b);
+    if (profiler.has_dropped_stacks)
+        report_on_file(probe_options->reporter, ILK_WARNING, probe_options->path,
+                       "there are too many call stacks to keep; the time of the rest counts as their callers' own");
 
     buffer text = {0};
     writers[profiler.options->format](&text, &b.result);
@@ -160,6 +331,8 @@ ilk_status ilk_profile(const ilk_profile_options *options)
         return ILK_BAD_INPUT;
     }
     profiler.options = options;
+    profiler.keeps_stacks = options->format == ILK_PROFILE_FOLDED || options->format == ILK_PROFILE_HTML;
+    pthread_key_create(&profiler.cleaner, end_thread);
     profiler.start = now();
     probe_at_end(finish);
     return ILK_OK;
