@@ -5,6 +5,7 @@
 #include "base/diagnostics.h"
 
 void (*fatal_listener)(const char *why);
+void (*fatal_rescuer)(void);
 
 void fatal_report(const char *why)
 {

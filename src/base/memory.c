@@ -12,6 +12,7 @@
 void memory_exhausted(void)
 {
     attempt_fail();
+    fatal_rescue();
     output_remove_unfinished();
     fatal_report("ilk: out of memory");
     _exit(EXIT_FAILURE);

@@ -17,6 +17,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static struct {
     VEC(const native *) rows;
@@ -136,9 +137,17 @@ static jit_c_function find_brotli_function(const char *entry)
     return library ? (jit_c_function)dlsym(library, entry) : refuse_brotli;
 }
 
+static bool is_c_library(const char *library)
+{
+    return strcmp(library, "c") == 0 || strcmp(library, "libc") == 0 || strncmp(library, "libc.", strlen("libc.")) == 0;
+}
+
 jit_c_function find_import(const char *library, const char *entry)
 {
     static const char prefix[] = "SystemNative_";
+    /* A search of the C library alone would pass over the process's own definition, which saves a tool's findings. */
+    if (is_c_library(library) && (strcmp(entry, "_exit") == 0 || strcmp(entry, "_Exit") == 0))
+        return (jit_c_function)_exit;
     if (strcmp(library, "System.Native") == 0 && strncmp(entry, "Brotli", strlen("Brotli")) == 0)
         return find_brotli_function(entry);
     if (strcmp(library, "System.Native") == 0)

@@ -1,5 +1,6 @@
 #include "probe/ending.h"
 
+#include "base/fatal.h"
 #include "base/vec.h"
 
 #include <errno.h>
@@ -16,7 +17,8 @@ static struct {
     VEC(finisher *) waiting;
     pthread_mutex_t lock;
     sem_t is_wanted, is_done;
-    volatile sig_atomic_t signal_number; /* 0 after a stack overflow */
+    pid_t process;                       /* a child that C code forks has no findings of its own */
+    volatile sig_atomic_t signal_number; /* that ends the process afterwards, or 0 */
 } ending = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static bool finish_all(void)
@@ -31,7 +33,7 @@ static bool finish_all(void)
 
 static void finish_at_exit(void)
 {
-    if (finish_all())
+    if (getpid() != ending.process || finish_all())
         return;
     (void)fflush(NULL);
     _exit(EXIT_FAILURE);
@@ -48,40 +50,65 @@ static void *finish_when_asked(void *unused)
     return unused;
 }
 
-/* It is reset when it is called, so the same signal again ends the process. */
-static void on_signal(int number)
-{
-    ending.signal_number = number;
-    sem_post(&ending.is_wanted);
-}
-
-/* The thread whose stack overflowed may hold a lock that the finishers need, so the wait has a limit. */
-static void on_stack_overflow(void)
+/* The calling thread may hold a lock that the finishers need, so the wait has a limit. */
+static void finish_and_wait(void)
 {
     enum { PATIENCE_SECONDS = 10 };
+    if (getpid() != ending.process)
+        return;
     struct timespec deadline;
     (void)clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += PATIENCE_SECONDS;
     sem_post(&ending.is_wanted);
-    (void)sem_timedwait(&ending.is_done, &deadline);
+    (void)TEMP_FAILURE_RETRY(sem_timedwait(&ending.is_done, &deadline));
+    sem_post(&ending.is_done); /* for the next thread that crashes */
 }
 
+/* The interrupted thread goes on meanwhile, and so gives up any lock that it holds. The handler is reset when it is
+ * called, so the same signal again ends the process. */
+static void on_interrupt(int number)
+{
+    if (getpid() != ending.process) {
+        (void)raise(number);
+        return;
+    }
+    ending.signal_number = number;
+    sem_post(&ending.is_wanted);
+}
+
+static void on_crash(int number)
+{
+    finish_and_wait();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static void handle_if_default(int number, void (*handler)(int), int flags)
+{
+    struct sigaction present;
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
+}
+
+/* SIGSEGV and SIGPIPE are the runtime's, which calls fatal_rescue before it dies of one. */
 static void watch_for_the_end(void)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int interrupts[] = {SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGUSR1,
+                                     SIGUSR2, SIGVTALRM, SIGALRM, SIGPROF, SIGXCPU};
+    static const int crashes[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSYS, SIGTRAP};
+    ending.process = getpid();
     sem_init(&ending.is_wanted, 0, 0);
     sem_init(&ending.is_done, 0, 0);
     pthread_t thread;
-    if (atexit(finish_at_exit) || at_quick_exit(on_stack_overflow) ||
+    if (atexit(finish_at_exit) || at_quick_exit(finish_and_wait) ||
         pthread_create(&thread, NULL, finish_when_asked, NULL))
         memory_exhausted();
     pthread_detach(thread);
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction present;
-        if (sigaction(signals[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(signals[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART},
-                      NULL);
-    }
+    fatal_rescuer = finish_and_wait;
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++)
+        handle_if_default(interrupts[i], on_interrupt, SA_RESETHAND | SA_RESTART);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        handle_if_default(crashes[i], on_crash, 0);
 }
 
 void probe_at_end(bool (*finish)(void))

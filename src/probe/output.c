@@ -17,7 +17,14 @@ bool probe_open_output(probe_output *output, const char *path)
     *output = (probe_output){.path = path, .file.stream = stderr};
     if (path && is_same_file(path, probe_options->path))
         return report_failure(path, "it is the program itself");
-    return !path || output_open(&output->file, path) || report_failure(path, strerror(errno));
+    if (!path)
+        return true;
+    if (!output_open(&output->file, path))
+        return report_failure(path, strerror(errno));
+    /* Writes are large already. A stream's buffer would be written again by a forked child, and could not be freed
+     * after a crash inside malloc. */
+    (void)setvbuf(output->file.stream, NULL, _IONBF, 0);
+    return true;
 }
 
 void probe_write(probe_output *output, buffer *text)

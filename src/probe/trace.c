@@ -235,9 +235,18 @@ static bool finish(void)
     pthread_mutex_lock(&trace.lock);
     trace.is_closed = true;
     pthread_mutex_unlock(&trace.lock);
+    /* Apart, as the buffer could not grow after a crash inside malloc. */
+    probe_write(&trace.output, &trace.pending);
     buffer_add_text(&trace.pending, trace.format->closing);
     probe_write(&trace.output, &trace.pending);
     return probe_close_output(&trace.output);
+}
+
+/* A child that C code forks would write its parent's pending events again. */
+static void close_in_child(void)
+{
+    trace.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    trace.is_closed = true;
 }
 
 /* Then each event must go out at once, in its place among what the program prints. */
@@ -262,6 +271,7 @@ ilk_status ilk_trace(const ilk_trace_options *options)
     (void)clock_gettime(CLOCK_MONOTONIC, &trace.start);
     pthread_key_create(&trace.cleaner, release_thread);
     buffer_add_text(&trace.pending, trace.format->opening);
+    pthread_atfork(NULL, NULL, close_in_child);
     probe_at_end(finish);
     return ILK_OK;
 }

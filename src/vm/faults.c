@@ -58,6 +58,8 @@ static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_
 static bool pass_on(int number, siginfo_t *information, void *context)
 {
     bool is_hosts = earlier_action.sa_handler != SIG_DFL && earlier_action.sa_handler != SIG_IGN && fatal_listener;
+    if (!is_hosts && earlier_action.sa_handler != SIG_IGN)
+        fatal_rescue();
     if (!is_hosts)
         (void)sigaction(number, &earlier_action, NULL);
     else if (earlier_action.sa_flags & SA_SIGINFO)

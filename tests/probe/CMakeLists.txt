@@ -31,7 +31,11 @@ endif()
 
 ilk_compile_csharp(${CMAKE_CURRENT_SOURCE_DIR}/subject.cs ${built}/subject.exe)
 ilk_compile_csharp(${CMAKE_CURRENT_SOURCE_DIR}/throwing.cs ${built}/throwing.exe)
-set(compiled ${built}/subject.exe ${built}/throwing.exe)
+ilk_compile_csharp(${CMAKE_CURRENT_SOURCE_DIR}/crashing.cs ${built}/crashing.exe)
+set(compiled ${built}/subject.exe ${built}/throwing.exe ${built}/crashing.exe)
+add_library(crashes MODULE crashes.c)
+target_compile_options(crashes PRIVATE -fno-sanitize=all)
+target_compile_definitions(crashes PRIVATE $<$<BOOL:${ILK_SANITIZE}>:ILK_TEST_SANITIZED>)
 
 # Each program of plugin/ has plugin.c attach hooks, and is judged by its own comments.
 file(GLOB sources CONFIGURE_DEPENDS plugin/*)

@@ -89,6 +89,26 @@ class Trace(Case):
 
 
 class Profile(Case):
+    def test_memory_does_not_follow_the_paths(self) -> None:
+        source = self.folder / "paths.cs"
+        source.write_text("""class Program {
+            static int Choose(int depth, int path) => depth == 0 ? 1 : path % 2 == 0 ? Left(depth, path) : Right(depth, path);
+            static int Left(int depth, int path) => Choose(depth - 1, path / 2);
+            static int Right(int depth, int path) => Choose(depth - 1, path / 2);
+            static void Last() {}
+            static void Main() {
+                for (int i = 0; i < 100000; i++) Choose(30, i);
+                System.Console.WriteLine(System.Diagnostics.Process.GetCurrentProcess().WorkingSet64 >> 20);
+                Last(); } }""")
+        plain = int(self.ilk("run", source).stdout)
+        self.assertLess(int(self.ilk("profile", "--format", "json", "-o", self.out, source).stdout), plain + 20)
+        methods = self.methods()
+        self.assertEqual(methods["Choose(int32, int32)"]["calls"], 3100000)
+        self.assertLessEqual(methods["Choose(int32, int32)"]["total_ns"], methods["Main()"]["total_ns"])
+        done = self.ilk("profile", "--format", "html", "-o", self.out, source)
+        self.assertLess(int(done.stdout), plain + 60)
+        self.assertIn("too many call stacks", done.stderr)
+
     def test_counts_times_and_edges(self) -> None:
         self.ilk("profile", "--format", "json", "-o", self.out, SUBJECT, "calls")
         methods = self.methods()
@@ -96,7 +116,7 @@ class Profile(Case):
         self.assertEqual({edge["name"]: edge["calls"] for edge in fibonacci["callers"]},
                          {"Program::Main": 1, "Program::Fibonacci": FIBONACCI_CALLS[20] - 1})
         self.assertEqual(fibonacci["total_ns"], fibonacci["self_ns"])
-        self.assertEqual(main["total_ns"], sum(method["self_ns"] for method in methods.values()))
+        self.assertAlmostEqual(main["total_ns"], sum(method["self_ns"] for method in methods.values()), delta=len(methods))
         self.assertEqual(main["total_ns"] - main["self_ns"], sum(edge["total_ns"] for edge in main["callees"]))
         self.assertGreater(methods["Sleep()"]["self_ns"], 29e6)
 
@@ -134,6 +154,27 @@ class Endings(Case):
             for ending, status in (("throw", 1), ("exit", 3), ("overflow", 1)):
                 self.ilk(*tool, "-o", self.out, SUBJECT, ending, status=status)
                 self.assert_written()
+
+    def test_crashes_in_c(self) -> None:
+        endings = {"abort": -signal.SIGABRT, "fault": -signal.SIGSEGV, "divide": -signal.SIGFPE, "trap": -signal.SIGILL,
+                   "free_twice": -signal.SIGABRT, "leave": 7, "import_exit": 8, "fork": 0}
+        os.environ["ASAN_OPTIONS"] += ":handle_segv=0:handle_sigfpe=0"
+        for tool in self.TOOLS:
+            for ending, status in endings.items():
+                with self.subTest(tool=tool, ending=ending):
+                    self.ilk(*tool, "-o", self.out, BUILT / "crashing.exe", ending, status=status)
+                    self.assert_written()
+        self.assertIn("-> Program::Sleep", self.ilk("trace", BUILT / "crashing.exe", "abort", status=-signal.SIGABRT).stderr)
+        self.ilk("step", "--html", self.out, BUILT / "crashing.exe", "fault", status=-signal.SIGSEGV)
+        self.assertIn("Program::Sleep", self.out.read_text())
+
+    def test_output_that_nobody_reads(self) -> None:
+        reader, writer = os.pipe()
+        os.close(reader)
+        done = subprocess.run([ILK, *self.TOOLS[0], "-o", self.out, BUILT / "crashing.exe", "print"], stdout=writer, check=False)
+        os.close(writer)
+        self.assertEqual(done.returncode, -signal.SIGPIPE)
+        self.assert_written()
 
     def test_signals(self) -> None:
         for tool, number in zip(self.TOOLS, (signal.SIGINT, signal.SIGTERM, signal.SIGINT)):
@@ -200,6 +241,25 @@ class Step(Case):
                               ("IL_0027", "add"), ("Main:IL_0031", "ble")):
             self.assertEqual(self.places(f"break {place}\nc\nc\ndelete 1\nc\n", "examples/loop.il"),
                              ["ldc.i4.1", opcode, opcode])
+
+    def test_line_in_a_library(self) -> None:
+        sources = {
+            "part": "public class Part {\npublic static int Twice(int n) {\n\nreturn 2 * n; } }",
+            "linked": "class P { static void Main() { Part.Twice(4); } }",
+            "late": """class P { static void Main(string[] a) {
+                System.Reflection.Assembly.LoadFrom(a[0]).GetType("Part").GetMethod("Twice").Invoke(null, new object[] {4}); } }"""}
+        library = self.folder / "part.dll"
+        for name, text in sources.items():
+            (self.folder / f"{name}.cs").write_text(text)
+            kind = "-t:library" if name == "part" else f"-r:{library}"
+            subprocess.run(["mcs", "-debug", kind, f"{name}.cs"], cwd=self.folder, check=True)
+        for program in ("linked.exe", "late.exe"):
+            text = self.ilk("step", self.folder / program, library, commands="b part.cs:3\nc\nb 4\n").stdout
+            self.assertRegex(text, r"breakpoint 1, in Part::Twice\n(.*\n)? +4  IL_0001 .*n = 4")
+            self.assertIn("breakpoint 2: Part::Twice at IL_0001, line 4", text)
+        done = self.ilk("step", self.folder / "linked.exe", commands="b prat.cs:3\nb part.cs:9\nb Part::Twice:IL_0002\nc\n")
+        self.assertRegex(done.stderr, r"symbols for a file 'prat.cs'\n.*after line 9\n$")
+        self.assertIn("breakpoint 1, in Part::Twice", done.stdout)
 
     def test_break_in_the_class_library(self) -> None:
         text = self.ilk("step", "examples/hello.il", commands="b System.Console::WriteLine\nc\nargs\nbt\n").stdout

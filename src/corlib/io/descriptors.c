@@ -1,5 +1,6 @@
 #include "corlib/io/descriptors.h"
 
+#include "base/fatal.h"
 #include "base/memory.h"
 #include "corlib/natives.h"
 #include "corlib/threading/blocking.h"
@@ -72,6 +73,7 @@ int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t coun
     while (done < 0 && resumes(&call));
     if (done < 0 && errno == EPIPE && ends_with_console &&
         (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)) {
+        fatal_rescue();
         (void)signal(SIGPIPE, SIG_DFL);
         (void)raise(SIGPIPE);
     }
