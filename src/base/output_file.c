@@ -114,10 +114,19 @@ static bool put_in_place(const output_file *file)
     return !*file->names->temporary_path || rename(file->names->temporary_path, file->names->path) == 0;
 }
 
+bool output_commit_at_end(output_file *file)
+{
+    if (close_stream(file) && put_in_place(file))
+        return true;
+    output_abandon(file);
+    return false;
+}
+
 bool output_commit(output_file *file)
 {
-    bool is_whole = close_stream(file) && put_in_place(file);
-    output_abandon(file);
+    bool is_whole = output_commit_at_end(file);
+    if (is_whole)
+        output_abandon(file);
     return is_whole;
 }
 

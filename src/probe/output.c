@@ -36,6 +36,6 @@ void probe_write(probe_output *output, buffer *text)
 
 bool probe_close_output(probe_output *output)
 {
-    return !output->path || output_commit(&output->file) ||
+    return !output->path || output_commit_at_end(&output->file) ||
            report_failure(output->path, strerror(output->error ? output->error : errno));
 }

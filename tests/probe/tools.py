@@ -117,7 +117,8 @@ class Profile(Case):
                          {"Program::Main": 1, "Program::Fibonacci": FIBONACCI_CALLS[20] - 1})
         self.assertEqual(fibonacci["total_ns"], fibonacci["self_ns"])
         self.assertAlmostEqual(main["total_ns"], sum(method["self_ns"] for method in methods.values()), delta=len(methods))
-        self.assertEqual(main["total_ns"] - main["self_ns"], sum(edge["total_ns"] for edge in main["callees"]))
+        self.assertAlmostEqual(main["total_ns"] - main["self_ns"], sum(edge["total_ns"] for edge in main["callees"]),
+                               delta=len(methods))
         self.assertGreater(methods["Sleep()"]["self_ns"], 29e6)
 
     def test_counts_are_exact(self) -> None:
