@@ -113,21 +113,40 @@ static rt_method *find_default_in(dispatch_search *search, rt_type *interface, i
 }
 
 /* The most specific default: the one whose interface extends those of all the others. */
-static void search_defaults(dispatch_search *search, rt_type *type, const rt_type_list *list, interface_match match)
+static void search_exact_defaults(dispatch_search *search, rt_type *type)
 {
-    rt_method *best = type->is_interface ? find_default_in(search, type, match) : NULL;
+    const rt_type_list *list = rt_interfaces(type);
+    rt_method *best = type->is_interface ? find_default_in(search, type, MATCH_EXACTLY) : NULL;
     for (uint32_t i = 0; i < list->count; i++) {
-        rt_method *offered = find_default_in(search, list->items[i], match);
+        rt_method *offered = find_default_in(search, list->items[i], MATCH_EXACTLY);
         if (offered && (!best || loader_lists_interface(offered->owner, best->owner)))
             best = offered;
     }
-    for (uint32_t i = 0; best && match == MATCH_EXACTLY && i < list->count; i++) {
-        rt_method *rival = find_default_in(search, list->items[i], match);
+    for (uint32_t i = 0; best && i < list->count; i++) {
+        rt_method *rival = find_default_in(search, list->items[i], MATCH_EXACTLY);
         if (rival && rival != best && !loader_lists_interface(best->owner, rival->owner)) {
             rt_fail(RT_AMBIGUOUS_METHOD, "%s inherits rival implementations of %s, from %s and from %s",
                     rt_type_name(type).text, rt_method_name(search->declared).text, best->owner->name,
                     rival->owner->name);
             search->has_failed = true;
+        }
+    }
+    search->found = best;
+}
+
+/* By variance there are no rivals. As in .NET, a class's interfaces come before those of its base class, and the first
+ * default stands unless a later one's interface can be cast to its own. Two instances of one interface tie. */
+static void search_variant_defaults(dispatch_search *search, rt_type *type)
+{
+    rt_method *best = type->is_interface ? find_default_in(search, type, MATCH_BY_VARIANCE) : NULL;
+    for (rt_type *level = type; level; level = level->parent) {
+        const rt_type_list *list = rt_interfaces(level);
+        const rt_type_list *inherited = level->parent ? rt_interfaces(level->parent) : NULL;
+        for (uint32_t i = inherited ? inherited->count : 0; list && i < list->count; i++) {
+            rt_method *offered = find_default_in(search, list->items[i], MATCH_BY_VARIANCE);
+            if (offered && (!best || (rt_definition_of(offered->owner) != rt_definition_of(best->owner) &&
+                                      rt_is_assignable(offered->owner, best->owner))))
+                best = offered;
         }
     }
     search->found = best;
@@ -147,12 +166,12 @@ rt_method *loader_find_interface_override(rt_type *type, rt_method *declared)
     dispatch_search search = {.declared = declared};
     if (type_state(implementer)->template)
         search_classes(&search, implementer, false);
-    for (interface_match match = MATCH_EXACTLY; match <= MATCH_BY_VARIANCE && !is_over(&search); match++) {
-        const rt_type_list *interfaces = rt_interfaces(implementer);
-        if (!interfaces)
-            return NULL;
-        search_defaults(&search, implementer, interfaces, match);
-    }
+    if (!is_over(&search) && !rt_interfaces(implementer))
+        return NULL;
+    if (!is_over(&search))
+        search_exact_defaults(&search, implementer);
+    if (!is_over(&search))
+        search_variant_defaults(&search, implementer);
     if (!is_over(&search) && type_state(implementer)->template)
         search_classes(&search, implementer, true);
 
