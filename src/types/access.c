@@ -2,7 +2,7 @@
 
 #include "types/loader.h"
 
-#include <strings.h>
+#include <ctype.h>
 
 enum member_access rt_access_of_type(const rt_type *type)
 {
@@ -19,17 +19,38 @@ enum member_access rt_access_of_type(const rt_type *type)
     return accesses[type->attributes & TYPE_ATTR_VISIBILITY_MASK];
 }
 
-/* Whether an attribute of the assembly has another's name as its argument, alone or before a comma. */
+static void skip_space(cursor *text)
+{
+    while (text->left && isspace(cursor_peek(text)))
+        cursor_u8(text);
+}
+
+/* A display name starts with the simple name. That may have quotes and white space round it, and a backslash before any
+ * of its characters. */
+static bool has_simple_name(byte_span display_name, const char *name)
+{
+    cursor text = cursor_over(display_name);
+    skip_space(&text);
+    uint8_t quote = cursor_peek(&text) == '"' || cursor_peek(&text) == '\'' ? cursor_u8(&text) : 0;
+    for (; *name; name++) {
+        uint8_t character = cursor_u8(&text);
+        if (tolower(character == '\\' ? cursor_u8(&text) : character) != tolower((uint8_t)*name))
+            return false;
+    }
+    if (quote && cursor_u8(&text) != quote)
+        return false;
+    skip_space(&text);
+    return !text.left || cursor_peek(&text) == ',';
+}
+
+/* Whether an attribute of the assembly has another's name as its argument. */
 static bool names_assembly(const rt_assembly *assembly, const char *attribute, const rt_assembly *named)
 {
     const image *img = assembly->image;
-    size_t length = strlen(named->name);
     row_range rows = image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token_make(TABLE_ASSEMBLY, 1));
     for (uint32_t row = rows.first; row < rows.end; row++) {
         cursor value = cursor_at(image_blob(img, COLUMN_CUSTOM_ATTRIBUTE_VALUE, row), sizeof(uint16_t));
-        byte_span name = cursor_counted(&value);
-        if (name.size >= length && name.size && strncasecmp((const char *)name.bytes, named->name, length) == 0 &&
-            (name.size == length || name.bytes[length] == ',') &&
+        if (has_simple_name(cursor_counted(&value), named->name) &&
             rt_attribute_is(assembly, row, "System.Runtime.CompilerServices", attribute))
             return true;
     }
@@ -38,7 +59,7 @@ static bool names_assembly(const rt_assembly *assembly, const char *attribute, c
 
 static bool ignores_checks(const rt_type *user, const rt_type *owner)
 {
-    return names_assembly(user->assembly, "IgnoresAccessChecksToAttribute", owner->assembly);
+    return names_assembly(user->assembly->manifest, "IgnoresAccessChecksToAttribute", owner->assembly->manifest);
 }
 
 static bool is_friend(const rt_assembly *user, const rt_assembly *owner)

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "types/loader.h"
 
+#include <unistd.h>
+
 static bool is_file_of(const rt_assembly *module, const char *name)
 {
     return is_same_text(image_string(module->image, COLUMN_MODULE_NAME, 1), name) ||
@@ -15,24 +17,58 @@ bool rt_file_is_module(const rt_assembly *assembly, uint32_t row)
     return !(image_cell(assembly->image, COLUMN_FILE_FLAGS, row) & FILE_HAS_NO_METADATA);
 }
 
+/* A module lies beside its manifest. For a manifest that has no file, such as one that has just been assembled, it lies
+ * where references are looked for. */
+static const char *find_module_file(arena *a, const rt_assembly *manifest, const char *file_name)
+{
+    if (manifest->path)
+        return path_beside(a, manifest->path, file_name);
+    VEC_EACH (folder, &manifest->world->search_paths) {
+        const char *path = arena_printf(a, "%s/%s", *folder, file_name);
+        if (access(path, F_OK) == 0)
+            return path;
+    }
+    loader_fail_missing_assembly(file_name, arena_printf(a, "cannot find the module %s: it must lie beside %s",
+                                                         file_name, assembly_state(manifest)->label));
+    return NULL;
+}
+
+static bool has_manifest(const rt_assembly *module)
+{
+    return image_row_count(module->manifest->image, TABLE_ASSEMBLY) > 0;
+}
+
+/* A module that is loaded by itself meets its manifest only when it refers to that. */
+static void join_assemblies(rt_assembly *user, rt_assembly *module)
+{
+    bool adopts = module->manifest == module && !has_manifest(module);
+    if (!adopts && has_manifest(user))
+        return;
+    const rt_assembly *lesser = adopts ? module : user->manifest;
+    rt_assembly *manifest = adopts ? user->manifest : module->manifest;
+    VEC_EACH (loaded, &user->world->assemblies)
+        if ((*loaded)->manifest == lesser)
+            (*loaded)->manifest = manifest;
+}
+
 rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name)
 {
     RT_LOCK_SCOPE(assembly->world);
-    rt_assembly *manifest = assembly->manifest;
     if (is_file_of(assembly, file_name))
         return assembly;
-    if (is_file_of(manifest, file_name))
-        return manifest;
-    if (!manifest->path || strchr(file_name, '/')) {
-        rt_fail(RT_BAD_IMAGE, "cannot load the module %s: it must lie beside the file of %s", file_name,
-                assembly_state(manifest)->label);
+    VEC_EACH (loaded, &locked_world->assemblies)
+        if ((*loaded)->manifest == assembly->manifest && is_file_of(*loaded, file_name))
+            return *loaded;
+    if (strchr(file_name, '/')) {
+        loader_fail_image(assembly, "the name of the module %s has a folder in it", file_name);
         return NULL;
     }
     arena scratch = {0};
-    rt_assembly *module = rt_load_assembly_file(locked_world, path_beside(&scratch, manifest->path, file_name));
+    const char *path = find_module_file(&scratch, assembly->manifest, file_name);
+    rt_assembly *module = path ? rt_load_assembly_file(locked_world, path) : NULL;
     arena_free(&scratch);
-    if (module && module->manifest == module && !image_row_count(module->image, TABLE_ASSEMBLY))
-        module->manifest = manifest;
+    if (module)
+        join_assemblies(assembly, module);
     return module;
 }
 

@@ -71,6 +71,25 @@ static void report_failure(verify_listener listener, ilk_severity severity, cons
     listener.report(listener.context, &(verify_finding){severity, {0, FLOW_NONE}, "", message});
 }
 
+/* The modules that a manifest lists are part of its assembly. Text is judged alone, since findings need its lines. */
+static bool verify_other_modules(rt_assembly *manifest, const verify_options *options, verify_listener listener)
+{
+    bool is_sound = true;
+    for (uint32_t row = 1; row <= image_row_count(manifest->image, TABLE_FILE); row++) {
+        if (listener.line_of || options->chosen_methods || !rt_file_is_module(manifest, row))
+            continue;
+        rt_assembly *module = rt_load_module(manifest, image_string(manifest->image, COLUMN_FILE_NAME, row));
+        if (!module) {
+            bool is_absent = rt_last_error().kind == RT_MISSING_ASSEMBLY;
+            report_failure(listener, is_absent ? ILK_WARNING : ILK_ERROR, rt_last_error().message);
+            is_sound &= is_absent;
+        } else if (module != manifest) {
+            is_sound &= verify_assembly(module, options, listener);
+        }
+    }
+    return is_sound;
+}
+
 static bool verify_in_new_world(arena *a, const image *img, const char *path, const verify_options *options,
                                 verify_listener listener)
 {
@@ -93,6 +112,7 @@ static bool verify_in_new_world(arena *a, const image *img, const char *path, co
     if (!assembly)
         report_failure(listener, ILK_ERROR, rt_last_error().message);
     bool is_sound = assembly && verify_assembly(assembly, options, listener);
+    is_sound &= assembly && verify_other_modules(assembly, options, listener);
     rt_close_world(world);
     return is_sound;
 }

@@ -3,6 +3,7 @@ ilk_compile_csharp(${CMAKE_CURRENT_SOURCE_DIR}/shapes.cs ${shapes})
 ilk_add_unit_test(loading SOURCES load_everything.c ${shapes})
 target_compile_definitions(types_loading PRIVATE SHAPES_PATH="${shapes}")
 ilk_add_program_tests(programs)
+ilk_add_script_test(assemblies)
 
 set(libraries ${CMAKE_CURRENT_SOURCE_DIR}/libraries)
 set(plugin ${CMAKE_CURRENT_BINARY_DIR}/hidden/Plugin.dll)
