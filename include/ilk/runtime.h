@@ -34,6 +34,7 @@ typedef struct ilk_run_options {
     const struct ilk_load_edits *edits; /* see ilk/rewrite.h */
     ilk_reporter reporter;
     const char *emitted_folder; /* gets an assembly for each type and dynamic method that the program emits */
+    bool skips_fast_paths;      /* runs the class library's own IL wherever ilk has quicker code to stand in for it */
 } ilk_run_options;
 
 /* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run

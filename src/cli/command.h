@@ -43,6 +43,7 @@ typedef enum value_kind {
     X(MAN,            "man",           0,      NONE,            NULL,         false) \
     X(METHOD,         "method",        'm',    TEXT,            "P",          true)  \
     X(NO_CODE,        "no-code",       0,      NONE,            NULL,         false) \
+    X(NO_FAST_PATHS,  "no-fast-paths", 0,      NONE,            NULL,         false) \
     X(NO_LINES,       "no-lines",      0,      NONE,            NULL,         false) \
     X(NO_PASS,        "no-pass",       0,      TEXT,            "PASSES",     false) \
     X(NO_PDB,         "no-pdb",        0,      NONE,            NULL,         false) \

@@ -26,6 +26,7 @@ const ilk_run_options *program_of(arguments *given)
         .methods = methods_of(given),
         .writes_perf_map = is_given(given, OPTION_PERF_MAP),
         .emitted_folder = value_of(given, OPTION_SAVE_EMITTED),
+        .skips_fast_paths = is_given(given, OPTION_NO_FAST_PATHS),
         .reporter = ilk_stream_reporter(stderr),
     };
     return &program;

@@ -22,7 +22,13 @@
 static struct {
     VEC(const native *) rows;
     hash_table by_simple_name;
+    bool lacks_fast_paths;
 } classes;
+
+void corlib_leave_out_fast_paths(void)
+{
+    classes.lacks_fast_paths = true;
+}
 
 static const char *simple_name_in(const char *full_name)
 {
@@ -30,12 +36,9 @@ static const char *simple_name_in(const char *full_name)
     return (separator ? separator : strrchr(full_name, '.')) + 1;
 }
 
-static void index_classes(void)
+static void index_families(const native *const *families, size_t count)
 {
-#define FAMILY_TABLE(family) family##_natives,
-    static const native *const families[] = {NATIVE_FAMILIES(FAMILY_TABLE)};
-#undef FAMILY_TABLE
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
+    for (size_t i = 0; i < count; i++) {
         for (const native *row = families[i]; row->name; row++) {
             if (!(row->flags & NATIVE_IS_CLASS))
                 continue;
@@ -43,6 +46,19 @@ static void index_classes(void)
             VEC_PUSH(NULL, &classes.rows, row);
         }
     }
+}
+
+static void index_classes(void)
+{
+#define FAMILY_TABLE(family) family##_natives,
+#define FAST_TABLE(family) family##_fast_paths,
+    static const native *const families[] = {NATIVE_FAMILIES(FAMILY_TABLE)};
+    static const native *const fast_families[] = {FAST_FAMILIES(FAST_TABLE)};
+#undef FAMILY_TABLE
+#undef FAST_TABLE
+    index_families(families, COUNT_OF(families));
+    if (!classes.lacks_fast_paths)
+        index_families(fast_families, COUNT_OF(fast_families));
 }
 
 /* A nested class has no namespace, and goes by its simple name. */

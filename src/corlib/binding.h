@@ -6,6 +6,8 @@
 
 /* Starts the runtime, as vm_start does. False, with rt_last_error set, if the world's mscorlib is not Mono's. */
 bool corlib_start(rt_world *world, const vm_options *options);
+/* Called before that, it leaves the methods that fast/ stands in for to their own IL. */
+void corlib_leave_out_fast_paths(void);
 
 /* What the binding is made of. The last two work once it has started. */
 

@@ -48,27 +48,21 @@ typedef struct native {
     X(atomic)              \
     X(attribute)           \
     X(attribute_blob)      \
-    X(big_integer)         \
     X(builder)             \
     X(clock)               \
-    X(collation)           \
     X(collector)           \
     X(console)             \
     X(counter)             \
     X(culture)             \
-    X(decimal)             \
     X(delegate)            \
-    X(digest)              \
     X(domain)              \
     X(drive)               \
     X(dynamic_method)      \
-    X(encoding)            \
     X(enum)                \
     X(environment)         \
     X(exception)           \
     X(field)               \
     X(file)                \
-    X(hashing)             \
     X(host_name)           \
     X(identity)            \
     X(invocation)          \
@@ -82,35 +76,52 @@ typedef struct native {
     X(module)              \
     X(native_struct)       \
     X(normalization)       \
-    X(number)              \
     X(object)              \
     X(out_of_scope)        \
     X(process)             \
     X(process_fact)        \
     X(property)            \
     X(random)              \
-    X(reflection_cache)    \
-    X(regex)               \
     X(saving)              \
     X(selector)            \
-    X(sequence)            \
     X(socket)              \
     X(socket_option)       \
-    X(sorting)             \
     X(string)              \
-    X(string_edit)         \
     X(thread)              \
     X(thread_pool)         \
     X(type)                \
     X(type_name)           \
-    X(vector)              \
     X(version_info)        \
     X(wait_handle)         \
     X(watcher)
 
+/* Those of fast/. Each row stands in for IL that works, only to be quicker, and a run may leave them all out. */
+#define FAST_FAMILIES(X) \
+    X(array)             \
+    X(big_integer)       \
+    X(collation)         \
+    X(culture)           \
+    X(decimal)           \
+    X(digest)            \
+    X(encoding)          \
+    X(enum)              \
+    X(hashing)           \
+    X(number)            \
+    X(object)            \
+    X(reflection)        \
+    X(regex)             \
+    X(sequence)          \
+    X(sorting)           \
+    X(string)            \
+    X(string_edit)       \
+    X(vector)
+
 #define DECLARE_FAMILY(family) extern const native family##_natives[];
+#define DECLARE_FAST_FAMILY(family) extern const native family##_fast_paths[];
 NATIVE_FAMILIES(DECLARE_FAMILY)
+FAST_FAMILIES(DECLARE_FAST_FAMILY)
 #undef DECLARE_FAMILY
+#undef DECLARE_FAST_FAMILY
 
 /* Entry points of libSystem.Native, without their prefix SystemNative_, and of libMonoPosixHelper. No class rows. */
 extern const native system_native_imports[], compression_imports[];
@@ -119,11 +130,11 @@ extern const native system_native_imports[], compression_imports[];
  * macro serves one method. */
 #define ORIGINAL(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, original_of(method)))
 jit_c_function original_of(rt_method *method);
-/* Within `function`, passes its arguments on to that IL, which has no use for the rt_method after them. */
-#define BY_IL(function, ...) \
+/* Passes the arguments of `function` on to that IL, which has no use for the rt_method after them. */
+#define BY_IL(method, function, ...) \
     ((__typeof__(&function))REMEMBERED(jit_c_function, original_of(method)))(__VA_ARGS__, method)
 /* The same for a function that serves several methods. */
-#define BY_ANY_IL(function, ...) ((__typeof__(&function))original_of(method))(__VA_ARGS__, method)
+#define BY_ANY_IL(method, function, ...) ((__typeof__(&function))original_of(method))(__VA_ARGS__, method)
 /* None of those can return a float, which IA-32's C expects elsewhere. This is for a static method; see vm_invoke. */
 double double_by_il(rt_method *method, void *const *arguments);
 

@@ -49,7 +49,7 @@ const exclusion exclusions[] = {
     {EXCLUDED_SWITCHED_OFF, "System.Globalization.CompareInfo", "internal_compare_icall internal_index_icall"},
 
     {EXCLUDED_UNREACHABLE, "Interop/Globalization", NULL},
-    {EXCLUDED_UNREACHABLE, "Interop/Sys", "DoubleToString Open"},
+    {EXCLUDED_UNREACHABLE, "Interop/Sys", "Open"},
     {EXCLUDED_UNREACHABLE, "Mono.Runtime",
      "AnnotateMicrosoftTelemetry_internal CheckCrashReportLog_internal DisableMicrosoftTelemetry "
      "DumpStateSingle_internal DumpStateTotal_internal EnableCrashReportLog_internal "

@@ -1,4 +1,6 @@
 /* Array and Buffer. */
+#include "corlib/core/arrays.h"
+
 #include "corlib/bytes.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
@@ -13,16 +15,6 @@ static const gc_descriptor *layout_of(const rt_array *array)
 static rt_type *element_of(const rt_array *array)
 {
     return rt_type_of(&array->header)->element;
-}
-
-static bool is_vector(const rt_array *array)
-{
-    return array && rt_type_of(&array->header)->kind == RT_VECTOR;
-}
-
-static bool holds_range(const rt_array *array, int32_t index, int32_t count)
-{
-    return (index | count) >= 0 && count <= array->length - index;
 }
 
 static int32_t get_rank(const rt_array *array)
@@ -120,15 +112,14 @@ static rt_array *create_array(const gc_object *element_object, const rt_array *l
 
 /* Copying and clearing. */
 
-/* Copies, unless the range is bad or some element might need a check or a conversion. */
-static bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int32_t to_index, int32_t count)
+bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int32_t to_index, int32_t count)
 {
     if (!holds_range(from, from_index, count) || !holds_range(to, to_index, count))
         return false;
     if (from->header.descriptor != to->header.descriptor &&
         !vm_is_assignable(rt_descriptor_of(&from->header), rt_descriptor_of(&to->header)))
         return false;
-    if (!is_vector(from) && (get_lower_bound(from, 0) || get_lower_bound(to, 0)))
+    if ((!is_vector(from) && get_lower_bound(from, 0)) || (!is_vector(to) && get_lower_bound(to, 0)))
         return false;
 
     const gc_descriptor *layout = layout_of(to);
@@ -141,31 +132,9 @@ static bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int
     return true;
 }
 
-static void copy_range(const rt_array *from, int32_t from_index, rt_array *to, int32_t to_index, int32_t count,
-                       rt_method *method)
-{
-    if (!from || !to || !try_copy(from, from_index, to, to_index, count))
-        ORIGINAL(method, void, const rt_array *, int32_t, rt_array *, int32_t, int32_t)
-    (from, from_index, to, to_index, count);
-}
-
-static void copy_start(const rt_array *from, rt_array *to, int32_t count, rt_method *method)
-{
-    if (!from || !to || !try_copy(from, 0, to, 0, count))
-        ORIGINAL(method, void, const rt_array *, rt_array *, int32_t)(from, to, count);
-}
-
-static void clear_elements(rt_array *array, int32_t position, int32_t count)
+void clear_elements(rt_array *array, int32_t position, int32_t count)
 {
     memset(vm_array_element(array, (size_t)position), 0, (size_t)count * layout_of(array)->element_bytes);
-}
-
-static void clear_range(rt_array *array, int32_t index, int32_t count, rt_method *method)
-{
-    if (is_vector(array) && holds_range(array, index, count))
-        clear_elements(array, index, count);
-    else
-        ORIGINAL(method, void, rt_array *, int32_t, int32_t)(array, index, count);
 }
 
 static int32_t byte_length(const rt_array *array)
@@ -179,7 +148,7 @@ static bool holds_bytes(const rt_array *array, int32_t offset, int32_t count)
            (int64_t)offset + count <= (int64_t)array->length * layout_of(array)->element_bytes;
 }
 
-static bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, int32_t to_offset, int32_t count)
+bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, int32_t to_offset, int32_t count)
 {
     if (!holds_bytes(from, from_offset, count) || !holds_bytes(to, to_offset, count))
         return false;
@@ -188,15 +157,7 @@ static bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *
     return true;
 }
 
-static void copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, int32_t to_offset, int32_t count,
-                       rt_method *method)
-{
-    if (!try_copy_bytes(from, from_offset, to, to_offset, count))
-        ORIGINAL(method, void, const rt_array *, int32_t, rt_array *, int32_t, int32_t)
-    (from, from_offset, to, to_offset, count);
-}
-
-static void move_memory(void *destination, const void *source, uint32_t size_bytes)
+void move_memory(void *destination, const void *source, uint32_t size_bytes)
 {
     move_bytes(destination, source, size_bytes);
 }
@@ -211,17 +172,6 @@ static void zero_memory(void *destination, uint32_t size_bytes)
 {
     if (size_bytes)
         memset(destination, 0, size_bytes);
-}
-
-static void zero_long_memory(void *destination, uint64_t size_bytes)
-{
-    if (size_bytes)
-        memset(destination, 0, (size_t)size_bytes);
-}
-
-static void zero_words(void *destination, uint64_t count)
-{
-    zero_long_memory(destination, count * sizeof(void *));
 }
 
 /* The generic interfaces of vectors reach their elements through these two: (this, int32 index, ref T value). */
@@ -274,26 +224,15 @@ const native array_natives[] = {
     NATIVE("CreateInstanceImpl", create_array),
     NATIVE("FastCopy", try_copy),
     NATIVE("ClearInternal", clear_elements),
-    FAST_PATH("Copy(Array,Int32,Array,Int32,Int32)", copy_range),
-    FAST_PATH("Copy(Array,Array,Int32)", copy_start),
-    FAST_PATH("Clear", clear_range),
 
     CLASS("System.Buffer"),
     NATIVE("_ByteLength", byte_length),
     NATIVE("InternalBlockCopy", try_copy_bytes),
     NATIVE("InternalMemcpy", move_memory),
-    NATIVE("Memcpy(Byte*,Byte*,Int32)", move_memory),
-    NATIVE("Memmove(Byte*,Byte*,UInt32)", move_memory),
-    NATIVE("ZeroMemory", zero_long_memory),
-    FAST_PATH("BlockCopy", copy_bytes),
 
     CLASS("System.Runtime.RuntimeImports"),
     NATIVE("ZeroMemory(Void*,UInt32)", zero_memory),
     NATIVE("Memmove", move_memory),
     NATIVE("Memmove_wbarrier", move_values),
-
-    CLASS("System.SpanHelpers"),
-    NATIVE("ClearWithoutReferences", zero_long_memory),
-    NATIVE("ClearWithReferences", zero_words),
     END_OF_NATIVES,
 };

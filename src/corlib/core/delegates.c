@@ -22,24 +22,9 @@ static gc_object *new_delegate_like(const gc_object *model)
     return vm_new_multicast_delegate(rt_type_of(model));
 }
 
-/* Settles the common case without making a MethodInfo for each side. */
-static bool delegates_are_equal(gc_object *self, gc_object *other, rt_method *method)
-{
-    if (!other || other->descriptor != self->descriptor || FIELD(gc_object *, self, "delegates") ||
-        FIELD(gc_object *, other, "delegates"))
-        return ORIGINAL(method, bool, gc_object *, gc_object *)(self, other);
-    const rt_method *callee = FIELD(rt_method *, self, "method");
-    /* Two DynamicMethods can have one rt_method. */
-    return FIELD(gc_object *, self, "m_target") == FIELD(gc_object *, other, "m_target") &&
-           callee == FIELD(rt_method *, other, "method") &&
-           (!callee || !callee->is_dynamic ||
-            FIELD(gc_object *, self, "method_info") == FIELD(gc_object *, other, "method_info"));
-}
-
 const native delegate_natives[] = {
     CLASS("System.Delegate"),
     NATIVE("CreateDelegate_internal", create_delegate),
     NATIVE("AllocDelegateLike_internal", new_delegate_like),
-    FAST_PATH("Equals", delegates_are_equal),
     END_OF_NATIVES,
 };

@@ -2,7 +2,6 @@
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 #include "corlib/reflection/values.h"
-#include "corlib/text/strings.h"
 
 static uint64_t bits_of(gc_object *box)
 {
@@ -94,27 +93,8 @@ static uint32_t hash_enum(gc_object *box)
     }
 }
 
-/* Remembers the values that are small or have a name of their own, of which there are only so many. */
-static rt_string *enum_to_string(gc_object *box, rt_method *method)
-{
-    enum { SMALL_LIMIT = 1024 };
-    memo_key key = {rt_descriptor_of(box), (uintptr_t)bits_of(box)};
-    bool fits_key = rt_type_of(box)->value.size_bytes <= sizeof key.detail;
-    rt_string *text = fits_key ? (rt_string *)memo_find_object(key) : NULL;
-    if (text)
-        return text;
-    text = ORIGINAL(method, rt_string *, gc_object *)(box);
-    if (fits_key &&
-        (key.detail < SMALL_LIMIT || (text->chars[0] > '9' && find_char(text->chars, ',', text->length) < 0)))
-        memo_add_object(key, &text->header);
-    return text;
-}
-
 const native enum_natives[] = {
     CLASS("System.Enum"),
-    FAST_PATH("ToString()", enum_to_string),
-    INTRINSIC("HasFlag", JIT_HAS_FLAG),
-    INTRINSIC("GetHashCode", JIT_ENUM_HASH),
     NATIVE("InternalCompareTo", compare_enums),
     NATIVE("InternalGetUnderlyingType", underlying_type),
     NATIVE("GetEnumValuesAndNames", list_values_and_names),

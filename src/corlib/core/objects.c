@@ -1,10 +1,8 @@
 /* Object, ValueType, RuntimeHelpers, typed references, and the generic helpers that the JIT expands. */
 #include "base/hash.h"
 #include "corlib/natives.h"
-#include "corlib/reflection/invocation.h"
 #include "corlib/reflection/reflection.h"
 #include "corlib/reflection/values.h"
-#include "vm/il_builder.h"
 #include "vm/monitor.h"
 #include "vm/polls.h"
 
@@ -188,56 +186,6 @@ static void take_argument(void *iterator, void *reference)
     ITERATOR_FIELD(uint32_t, iterator, "next_arg")++;
 }
 
-static void default_comparer(rt_method *method, jit_implementation *implementation)
-{
-    implementation->singleton = rt_find_field(method->owner, "defaultComparer");
-    if (implementation->singleton)
-        implementation->intrinsic = JIT_STABLE_RESULT;
-}
-
-/* Makes the comparer for a type that has the interface for it. The IL for that would be compiled for each type. */
-static gc_object *create_comparer(rt_method *method, rt_type *interface, rt_type *comparer)
-{
-    rt_type *const *compared = method->owner->arguments;
-    if (*compared == rt_primitive(vm_world, RT_U1) ||
-        !rt_is_assignable(*compared, require_type(rt_instantiate_type(interface, compared))))
-        return ((gc_object * (*)(void)) original_of(method))();
-    return vm_new(require_type(rt_instantiate_type(comparer, compared))); /* which has no fields to construct */
-}
-
-static gc_object *create_equality_comparer(rt_method *method)
-{
-    return create_comparer(method, CORE_TYPE("System.IEquatable`1"),
-                           CORE_TYPE("System.Collections.Generic.GenericEqualityComparer`1"));
-}
-
-static gc_object *create_order_comparer(rt_method *method)
-{
-    return create_comparer(method, CORE_TYPE("System.IComparable`1"),
-                           CORE_TYPE("System.Collections.Generic.GenericComparer`1"));
-}
-
-/* `new T()`. For a class it is: try { return new T(); } catch (Exception e) { throw new TargetInvocationException(e); }
- */
-static void create_instance(rt_method *method, jit_implementation *implementation)
-{
-    rt_type *type = method->arguments[0];
-    rt_method *constructor = public_default_constructor(type);
-    if (!constructor) {
-        implementation->intrinsic = JIT_CREATE_INSTANCE;
-        return;
-    }
-    il_builder il = {0};
-    uint32_t result = il_add_local(&il, type);
-
-    il_call(&il, CIL_NEWOBJ, constructor);
-    il_op_number(&il, CIL_STLOC, result);
-    il_end_try(&il, 0, rt_core_type(vm_world, RT_CORE_EXCEPTION), (jit_c_function)throw_invocation_exception);
-    il_op_number(&il, CIL_LDLOC, result);
-    il_op(&il, CIL_RET);
-    implementation->body = il_finish_body(&il, method);
-}
-
 const native object_natives[] = {
     CLASS("System.Object"),
     SHORTCUT("GetType", JIT_GET_TYPE, get_type),
@@ -274,16 +222,5 @@ const native object_natives[] = {
     CLASS("System.ByReference`1"),
     INTRINSIC(".ctor", JIT_BYREFERENCE_SET),
     INTRINSIC("get_Value", JIT_BYREFERENCE_GET),
-
-    CLASS("System.Activator"),
-    COMPUTED("CreateInstance()", create_instance),
-
-    CLASS("System.Collections.Generic.EqualityComparer`1"),
-    COMPUTED("get_Default", default_comparer),
-    FAST_PATH("CreateComparer", create_equality_comparer),
-
-    CLASS("System.Collections.Generic.Comparer`1"),
-    COMPUTED("get_Default", default_comparer),
-    FAST_PATH("CreateComparer", create_order_comparer),
     END_OF_NATIVES,
 };

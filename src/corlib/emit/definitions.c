@@ -165,7 +165,8 @@ static uint32_t emit_document(emitter *e, gc_object *writer)
  */
 static void emit_sequence_points(emitter *e, module_body *body, const gc_object *generator)
 {
-#define POINT_FIELD(name) (*(uint32_t *)struct_field(CORE_TYPE("System.Reflection.Emit.SequencePoint"), given, name))
+#define POINT_FIELD(point, name) \
+    (*(uint32_t *)struct_field(CORE_TYPE("System.Reflection.Emit.SequencePoint"), point, name))
     const gc_object *lists = FIELD(gc_object *, generator, "sequencePointLists");
     if (!lists)
         return;
@@ -174,9 +175,9 @@ static void emit_sequence_points(emitter *e, module_body *body, const gc_object 
         gc_object *writer = FIELD(gc_object *, list, "doc");
         for (uint32_t i = 0; writer && i < FIELD(uint32_t, list, "count"); i++) {
             void *given = vm_array_element(FIELD(rt_array *, list, "points"), i);
-            sequence_point point = {POINT_FIELD("Offset"),        emit_document(e, writer),
-                                    POINT_FIELD("Line"),          POINT_FIELD("EndLine"),
-                                    (uint16_t)POINT_FIELD("Col"), (uint16_t)POINT_FIELD("EndCol")};
+            sequence_point point = {POINT_FIELD(given, "Offset"),        emit_document(e, writer),
+                                    POINT_FIELD(given, "Line"),          POINT_FIELD(given, "EndLine"),
+                                    (uint16_t)POINT_FIELD(given, "Col"), (uint16_t)POINT_FIELD(given, "EndCol")};
             if (point.end_line < point.line || (point.end_line == point.line && point.end_column <= point.column)) {
                 point.end_line = point.line;
                 point.end_column = point.column + 1;

@@ -80,6 +80,8 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         return (prepared_run){0};
     running = options;
     vm_options settings = runtime_options(options, choose_probes);
+    if (options->skips_fast_paths)
+        corlib_leave_out_fast_paths();
     if (!corlib_start(assembly->world, &settings)) {
         report_load_error(options);
         return (prepared_run){0};

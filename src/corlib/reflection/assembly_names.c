@@ -62,24 +62,24 @@ _Static_assert(COLUMN_ASSEMBLY_CULTURE - COLUMN_ASSEMBLY_MAJOR ==
 
 static void read_name(const image *img, column_id major, uint32_t row, native_name *out)
 {
-#define COLUMN(name) (column_id)(major + COLUMN_ASSEMBLY_##name - COLUMN_ASSEMBLY_MAJOR), row
+#define COLUMN(major, name) (column_id)((major) + COLUMN_ASSEMBLY_##name - COLUMN_ASSEMBLY_MAJOR)
     *out = (native_name){
-        .flags = image_cell(img, COLUMN(FLAGS)),
-        .version = {image_cell(img, COLUMN(MAJOR)), image_cell(img, COLUMN(MINOR)), image_cell(img, COLUMN(BUILD)),
-                    image_cell(img, COLUMN(REVISION))},
+        .flags = image_cell(img, COLUMN(major, FLAGS), row),
+        .version = {image_cell(img, COLUMN(major, MAJOR), row), image_cell(img, COLUMN(major, MINOR), row),
+                    image_cell(img, COLUMN(major, BUILD), row), image_cell(img, COLUMN(major, REVISION), row)},
     };
-    byte_span key = image_blob(img, COLUMN(PUBLIC_KEY));
+    byte_span key = image_blob(img, COLUMN(major, PUBLIC_KEY), row);
     uint8_t token[TOKEN_BYTES];
     if (key.size == TOKEN_BYTES) {
         memcpy(token, key.bytes, TOKEN_BYTES);
     } else if (key.size) {
         compute_key_token(token, key.bytes, (int32_t)key.size);
-        out->public_key = img->blobs.bytes + image_cell(img, COLUMN(PUBLIC_KEY));
+        out->public_key = img->blobs.bytes + image_cell(img, COLUMN(major, PUBLIC_KEY), row);
     }
     if (key.size)
         spell_token(token, out->token);
-    out->name = strdup(image_string(img, COLUMN(NAME)));
-    out->culture = strdup(image_string(img, COLUMN(CULTURE)));
+    out->name = strdup(image_string(img, COLUMN(major, NAME), row));
+    out->culture = strdup(image_string(img, COLUMN(major, CULTURE), row));
 #undef COLUMN
 }
 

@@ -53,17 +53,6 @@ static int32_t get_type_code(const gc_object *self)
     return type == CORE_TYPE("System.DBNull") ? CODE_DB_NULL : CODE_OBJECT;
 }
 
-static bool is_value_type(const gc_object *self)
-{
-    const rt_type *type = type_in(self);
-    return type->parameter ? type->parameter->attributes & GENERIC_ATTR_VALUE_TYPE : type->is_value_type;
-}
-
-static bool is_enum(const gc_object *self)
-{
-    return type_in(self)->is_enum;
-}
-
 static bool is_byref_like(const gc_object *self)
 {
     return rt_is_byref_like(type_in(self));
@@ -328,8 +317,6 @@ const native type_natives[] = {
     CLASS("System.RuntimeType"),
     INTRINSIC("op_Equality", JIT_SAME_REFERENCE),
     INTRINSIC("op_Inequality", JIT_OTHER_REFERENCE),
-    NATIVE("IsValueTypeImpl", is_value_type),
-    NATIVE("get_IsEnum", is_enum),
     NATIVE("get_ContainsGenericParameters", is_open),
     NATIVE("get_DeclaringType", get_declaring_type),
     NATIVE("get_DeclaringMethod", get_declaring_method),

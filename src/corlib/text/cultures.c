@@ -2,6 +2,7 @@
  * objects. */
 #include "corlib/text/cultures.h"
 
+#include "corlib/fast/cultures.h"
 #include "corlib/natives.h"
 #include "corlib/text/culture_table.h"
 
@@ -77,26 +78,6 @@ static const culture_row *culture_named(const char *name)
 static bool is_neutral(const culture_row *c)
 {
     return !*text_in(c, CULTURE_REGION);
-}
-
-atomic_bool may_sort_unusually, may_sort_letters_unusually, may_case_unusually;
-
-static bool has_language_among(const char *name, const char *languages)
-{
-    if (strcspn(name, "-_.@") != 2)
-        return false;
-    return strstr(languages, (char[]){name[0], name[1], '\0'}) != NULL;
-}
-
-/* The lists are of what the class library's own tables do: Czech sorts "ch" after "h", and Turkish has a dotless i. */
-static void note_language(const char *name)
-{
-    if (has_language_among(name, "az cs da et fi hu ja ko lt nb nn no sv tr vi"))
-        may_sort_unusually = true;
-    if (strcspn(name, "-_.@") == 2 && !has_language_among(name, "bg de en fr it pt ru"))
-        may_sort_letters_unusually = true;
-    if (has_language_among(name, "az tr"))
-        may_case_unusually = true;
 }
 
 static const char *environment_locale(void)
@@ -239,6 +220,9 @@ const native culture_natives[] = {
     NATIVE("construct_internal_locale_from_name", fill_culture_by_name),
     NATIVE("construct_internal_locale_from_lcid", fill_culture_by_id),
     NATIVE("internal_get_cultures", list_cultures),
+
+    CLASS("System.Globalization.CompareInfo"),
+    NATIVE("get_UseManagedCollation", always_true), /* whatever MONO_DISABLE_MANAGED_COLLATION says */
 
     CLASS("System.Globalization.CultureData"),
     NATIVE("fill_culture_data", fill_time_data),

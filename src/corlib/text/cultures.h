@@ -1,16 +1,8 @@
-/* What lets the fast paths for ASCII go without finding the current culture. */
+/* The culture that a program starts with. */
 #ifndef ILK_CORLIB_TEXT_CULTURES_H
 #define ILK_CORLIB_TEXT_CULTURES_H
 
-#include <stdatomic.h>
-
-/* Whether any culture that could be in use sorts ASCII, or changes its case, otherwise than the invariant one. Once
- * set, they stay so. */
-extern atomic_bool may_sort_unusually, may_case_unusually;
-/* The same for the letters of Latin-1 and Russian. */
-extern atomic_bool may_sort_letters_unusually;
-
-/* Sets those for the environment's locale, before any managed code runs. */
+/* Tells the fast paths of the environment's locale, before any managed code runs. */
 void note_locale(void);
 
 #endif

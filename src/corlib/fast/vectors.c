@@ -1,7 +1,7 @@
 /* System.Numerics.Vector<T>. Its other methods are made of these, or are seldom in a loop. */
 #include "corlib/natives.h"
 
-const native vector_natives[] = {
+const native vector_fast_paths[] = {
     CLASS("System.Numerics.Vector`1"),
     INTRINSIC(".ctor(T)", JIT_LANES_FROM_SCALAR),
     INTRINSIC(".ctor(T[],Int32)", JIT_LANES_FROM_ARRAY),

@@ -101,7 +101,7 @@ static int32_t encode_ascii(gc_object *self, const uint16_t *chars, int32_t coun
                             gc_object *encoder, rt_method *method)
 {
     if (encoder || count > capacity || !can_narrow(chars, count, NULL))
-        return BY_IL(encode_ascii, self, chars, count, bytes, capacity, encoder);
+        return BY_IL(method, encode_ascii, self, chars, count, bytes, capacity, encoder);
     narrow(bytes, chars, count);
     return count;
 }
@@ -110,7 +110,7 @@ static int32_t decode_ascii(gc_object *self, const uint8_t *bytes, int32_t count
                             gc_object *decoder, rt_method *method)
 {
     if (decoder || count > capacity || !can_widen(bytes, count, NULL))
-        return BY_IL(decode_ascii, self, bytes, count, chars, capacity, decoder);
+        return BY_IL(method, decode_ascii, self, bytes, count, chars, capacity, decoder);
     widen(chars, bytes, count);
     return count;
 }
@@ -141,10 +141,10 @@ static int32_t encode_base64(uint16_t *chars, const uint8_t *bytes, int32_t star
                                                  (g << 10 & 0x3C0000) | (g >> 6 & 0x30000) | (g << 8 & 0x3F000000)));
         widen(chars + written, (const uint8_t *)&digits, VECTOR_BYTES);
     }
-    return written + BY_IL(encode_base64, chars + written, bytes, start, count, breaks_lines);
+    return written + BY_IL(method, encode_base64, chars + written, bytes, start, count, breaks_lines);
 }
 
-const native encoding_natives[] = {
+const native encoding_fast_paths[] = {
     CLASS("System.Text.UTF8Encoding"),
     FAST_PATH("GetByteCount(Char*,Int32,EncoderNLS)", count_bytes),
     FAST_PATH("GetCharCount(Byte*,Int32,DecoderNLS)", count_chars),

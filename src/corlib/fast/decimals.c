@@ -1,8 +1,8 @@
 /* System.Decimal in 64-bit arithmetic, where its IL works in 32-bit pieces through memory. A result is the exact one,
  * rounded half to even by as few digits as it takes to fit. Zeroes, whose sign and scale follow rules of their own, and
  * overflows go to the IL. On IA-32 everything does. */
+#include "corlib/fast/numbers.h"
 #include "corlib/natives.h"
-#include "corlib/numerics/numbers.h"
 
 #ifdef __SIZEOF_INT128__
 
@@ -162,13 +162,13 @@ INLINE bool try_add(const decimal *a, const decimal *b, uint32_t negation, decim
 static void add(decimal *a, decimal *b, decimal *sum, rt_method *method)
 {
     if (!try_add(a, b, 0, sum))
-        BY_IL(add, a, b, sum);
+        BY_IL(method, add, a, b, sum);
 }
 
 static void subtract(decimal *a, decimal *b, decimal *difference, rt_method *method)
 {
     if (!try_add(a, b, sign_bit, difference))
-        BY_IL(subtract, a, b, difference);
+        BY_IL(method, subtract, a, b, difference);
 }
 
 static void multiply(decimal *a, decimal *b, decimal *product, rt_method *method)
@@ -176,13 +176,13 @@ static void multiply(decimal *a, decimal *b, decimal *product, rt_method *method
     uint192 n = times(widen(mantissa_of(a)), b->low);
     n.high += mantissa_of(a) * b->high;
     if (!try_store(product, (a->flags ^ b->flags) & sign_bit, scale_of(a) + scale_of(b), n))
-        BY_IL(multiply, a, b, product);
+        BY_IL(method, multiply, a, b, product);
 }
 
 static int32_t compare(decimal *a, decimal *b, rt_method *method)
 {
     if (!are_valid(a, b))
-        return BY_IL(compare, a, b);
+        return BY_IL(method, compare, a, b);
     uint192 x, y;
     align(a, b, &x, &y);
     int32_t order = is_less(y, x) - is_less(x, y);
@@ -195,7 +195,7 @@ static void round_to(decimal *d, uint32_t places, uint32_t mode, decimal *result
 {
     uint32_t dropped = (uint32_t)scale_of(d) - places;
     if (places > SCALE_LIMIT || dropped - 1 >= STEP_LIMIT || mode > ROUND_AWAY_FROM_ZERO) {
-        BY_IL(round_to, d, places, mode, result);
+        BY_IL(method, round_to, d, places, mode, result);
         return;
     }
     uint192 n = widen(mantissa_of(d));
@@ -216,18 +216,18 @@ static void parse(const uint16_t *text, int32_t length, uint32_t styles, gc_obje
                   rt_method *method)
 {
     if (!try_read(text, length, styles, info, result))
-        BY_IL(parse, text, length, styles, info, result);
+        BY_IL(method, parse, text, length, styles, info, result);
 }
 
 static bool try_parse(const uint16_t *text, int32_t length, uint32_t styles, gc_object *info, decimal *result,
                       rt_method *method)
 {
-    return try_read(text, length, styles, info, result) || BY_IL(try_parse, text, length, styles, info, result);
+    return try_read(text, length, styles, info, result) || BY_IL(method, try_parse, text, length, styles, info, result);
 }
 
 #endif
 
-const native decimal_natives[] = {
+const native decimal_fast_paths[] = {
 #ifdef __SIZEOF_INT128__
     CLASS("System.Decimal"),
     FAST_PATH("op_Addition", add),

@@ -1,6 +1,6 @@
 /* What the numeric types share in reading and writing decimal digits. */
-#ifndef ILK_CORLIB_NUMERICS_NUMBERS_H
-#define ILK_CORLIB_NUMERICS_NUMBERS_H
+#ifndef ILK_CORLIB_FAST_NUMBERS_H
+#define ILK_CORLIB_FAST_NUMBERS_H
 
 #include "corlib/access.h"
 

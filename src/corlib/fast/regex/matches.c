@@ -1,7 +1,8 @@
 /* Regex.Run: keeps each pattern's program, and makes Match objects of what the machine finds. */
+#include "corlib/fast/cultures.h"
+#include "corlib/fast/regex/program.h"
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
-#include "corlib/regex/program.h"
-#include "corlib/text/strings.h"
 
 enum {
     OPTION_RIGHT_TO_LEFT = 0x40,
@@ -124,7 +125,12 @@ static rt_array *append_program(const rt_array *codes, const regex_draft *draft,
     if (!program_length)
         return longer;
     regex_program *program = (regex_program *)(words + codes->length);
-    *program = (regex_program){(int32_t)draft->instructions.count, draft->mark_count, is_anchored, draft->prefix};
+    *program = (regex_program){.instruction_count = (int32_t)draft->instructions.count,
+                               .mark_count = draft->mark_count,
+                               .is_anchored = is_anchored,
+                               .prefix = draft->prefix};
+    VEC_EACH (set, &draft->sets)
+        program->folds_by_culture |= set->test.folding == FOLD_BY_CULTURE;
     memcpy(program->instructions, draft->instructions.items, code_bytes);
     if (set_bytes)
         memcpy(program->instructions + program->instruction_count, draft->sets.items, set_bytes);
@@ -207,17 +213,18 @@ static gc_object *run(gc_object *regex, bool is_quick, int32_t previous_length, 
         search.end = begin + length;
         search.strings = FIELD(rt_array *, code, "Strings");
         search.program = program_of(code, search.strings, options);
-        if (search.program)
+        /* A program's tables hold the small letters of the culture that was current when it was made. */
+        if (search.program && !(search.program->folds_by_culture && may_case_unusually))
             outcome = regex_find(&search, start + !previous_length);
     }
     if (outcome == REGEX_GAVE_UP)
-        return BY_IL(run, regex, is_quick, previous_length, text, begin, length, start);
+        return BY_IL(method, run, regex, is_quick, previous_length, text, begin, length, start);
     if (outcome == REGEX_FAILED)
         return REGEX_METHOD("Match", "get_Empty", gc_object *, void)();
     return is_quick ? NULL : new_match(regex, &search);
 }
 
-const native regex_natives[] = {
+const native regex_fast_paths[] = {
     CLASS("System.Text.RegularExpressions.Regex"),
     FAST_PATH("Run", run),
     NATIVE("UseOptionC", always_false), /* its IL reads the environment at every use of a static method */

@@ -1,9 +1,9 @@
 /* Quicker forms of the methods that make strings out of others. Each gives the same results as the IL, down to when it
  * returns the string that it was given. */
 #include "corlib/bytes.h"
+#include "corlib/fast/cultures.h"
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
-#include "corlib/text/cultures.h"
-#include "corlib/text/strings.h"
 
 static uint16_t *append(uint16_t *end, const uint16_t *chars, int32_t count)
 {
@@ -171,7 +171,7 @@ static rt_string *replace_string(rt_string *text, const rt_string *old, const rt
     for (int32_t at = first; at >= 0; at = find_from(text, old, at + old->length))
         length += replacement->length - old->length;
 
-    rt_string *edited = new_string(length);
+    rt_string *edited = length ? new_string(length) : allocate_string(0);
     uint16_t *end = edited->chars;
     for (int32_t at = first; at >= 0; at = find_from(text, old, copied)) {
         end = append(append(end, text->chars + copied, at - copied), replacement->chars, replacement->length);
@@ -208,7 +208,7 @@ static gc_object *append_copies(gc_object *builder, uint16_t c, int32_t count, r
     rt_array *chunk = FIELD(rt_array *, builder, "m_ChunkChars");
     int32_t *used = &FIELD(int32_t, builder, "m_ChunkLength"), start = *used;
     if (count < 0 || count > chunk->length - start || FIELD(int32_t, builder, "m_MaxCapacity") != INT32_MAX)
-        return BY_IL(append_copies, builder, c, count);
+        return BY_IL(method, append_copies, builder, c, count);
     uint16_t *chars = (uint16_t *)chunk->data + start;
     int32_t at = 0;
     for (; count - at >= CHARS_PER_VECTOR; at += CHARS_PER_VECTOR)
@@ -221,13 +221,19 @@ static gc_object *append_copies(gc_object *builder, uint16_t c, int32_t count, r
 
 /* Reading lines. */
 
+static bool is_reading_asynchronously(const gc_object *reader)
+{
+    return !CORE_FUNCTION("System.Threading.Tasks.Task", "get_IsCompleted", bool,
+                          gc_object *)(FIELD(gc_object *, reader, "_asyncReadTask"));
+}
+
 /* A line that lies whole in the reader's buffer, and ends with a line feed. */
 static rt_string *read_line(gc_object *reader, rt_method *method)
 {
     int32_t *position = &FIELD(int32_t, reader, "_charPos");
     const rt_array *buffered = FIELD(rt_array *, reader, "_charBuffer");
     int32_t start = *position, end = FIELD(int32_t, reader, "_charLen");
-    if (buffered && start >= 0 && start < end && end <= buffered->length) {
+    if (buffered && start >= 0 && start < end && end <= buffered->length && !is_reading_asynchronously(reader)) {
         const uint16_t *chars = (const uint16_t *)buffered->data + start;
         int32_t feed = find_char(chars, '\n', end - start), length = feed - (feed > 0 && chars[feed - 1] == '\r');
         if (feed >= 0 && find_char(chars, '\r', length) < 0) {
@@ -246,12 +252,12 @@ static rt_string *read_line_of_string(gc_object *reader, rt_method *method)
     int32_t *position = &FIELD(int32_t, reader, "_pos"), start = *position;
     int32_t end = text ? find_any_char(text, u"\r\n", 2, start, text->length - start) : -1;
     if (end < 0)
-        return BY_IL(read_line_of_string, reader);
+        return BY_IL(method, read_line_of_string, reader);
     *position = end + 1 + (text->chars[end] == '\r' && text->chars[end + 1] == '\n');
     return substring(text, start, end - start);
 }
 
-const native string_edit_natives[] = {
+const native string_edit_fast_paths[] = {
     CLASS("System.String"),
     NATIVE("InternalSubString", substring),
     NATIVE("Concat(String,String)", concatenate_two),

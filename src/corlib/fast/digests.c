@@ -138,7 +138,7 @@ static void choose_sha(rt_method *method, jit_implementation *implementation)
         implementation->function = (jit_c_function)transform_sha256;
 }
 
-const native digest_natives[] = {
+const native digest_fast_paths[] = {
     CLASS("System.Security.Cryptography.MD5CryptoServiceProvider"),
     NATIVE("ProcessBlock", process_md5),
 

@@ -165,7 +165,7 @@ static void sort_numbers(gc_object *helper, rt_array *numbers, int32_t start, in
                          rt_method *method)
 {
     if (comparer || !try_sort(method->owner->arguments[0], vm_array_element(numbers, (size_t)start), (size_t)count))
-        BY_ANY_IL(sort_numbers, helper, numbers, start, count, comparer);
+        BY_ANY_IL(method, sort_numbers, helper, numbers, start, count, comparer);
 }
 
 static bool is_number(rt_type *type)
@@ -222,7 +222,7 @@ static void order_by_numbers(gc_object *sorter, rt_array *map, int32_t first, in
 {
     const shape s = {sizeof(uint64_t), sizeof(keyed_index)};
     if (last <= first || !is_default_comparer(FIELD(gc_object *, sorter, "_comparer"))) {
-        BY_ANY_IL(order_by_numbers, sorter, map, first, last);
+        BY_ANY_IL(method, order_by_numbers, sorter, map, first, last);
         return;
     }
     const rt_type *type = method->owner->arguments[1];
@@ -250,7 +250,7 @@ static void choose_ordering(rt_method *method, jit_implementation *implementatio
         *implementation = (jit_implementation){.function = (jit_c_function)order_by_numbers, .passes_method = true};
 }
 
-const native sorting_natives[] = {
+const native sorting_fast_paths[] = {
     CLASS("System.Collections.Generic.ArraySortHelper`1"),
     COMPUTED("Sort(T[],Int32,Int32,IComparer`1)", choose_sort),
 

@@ -3,8 +3,8 @@
  * that looks a character ahead to spare itself the choices that could only fail. It finds the same matches.
  *
  * Balancing groups, conditionals, loops within a look-behind, right-to-left searches and time-outs stay with the IL. */
-#ifndef ILK_CORLIB_REGEX_PROGRAM_H
-#define ILK_CORLIB_REGEX_PROGRAM_H
+#ifndef ILK_CORLIB_FAST_REGEX_PROGRAM_H
+#define ILK_CORLIB_FAST_REGEX_PROGRAM_H
 
 #include "base/vec.h"
 #include "corlib/access.h"
@@ -98,7 +98,7 @@ typedef struct regex_prefix {
 /* Holds no pointers, since it lives in a managed vector. The sets follow the instructions. */
 typedef struct regex_program {
     int32_t instruction_count, mark_count;
-    bool is_anchored;
+    bool is_anchored, folds_by_culture;
     regex_prefix prefix;
     regex_instruction instructions[];
 } regex_program;

@@ -1,7 +1,7 @@
 /* The backtracking machine. Its trail holds the choices that are still open and, between them, the earlier values of
  * the marks. Captures go to a log, which a failure cuts back. */
-#include "corlib/regex/program.h"
-#include "corlib/text/strings.h"
+#include "corlib/fast/regex/program.h"
+#include "corlib/fast/strings.h"
 
 #define INLINE static inline __attribute__((always_inline))
 

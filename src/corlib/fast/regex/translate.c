@@ -1,6 +1,6 @@
 /* From the codes of System.Text.RegularExpressions.RegexCode to instructions. The codes keep their marks on a stack,
  * whose depth at each one is known, so here each construct has a mark of its own. */
-#include "corlib/regex/program.h"
+#include "corlib/fast/regex/program.h"
 
 typedef enum code_op {
     CODE_ONE_REP,

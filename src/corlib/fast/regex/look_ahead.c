@@ -1,5 +1,5 @@
 /* Which characters can come next, from a given instruction on. The answers may hold too many, never too few. */
-#include "corlib/regex/program.h"
+#include "corlib/fast/regex/program.h"
 
 /* Beyond these a walk gives up, which bounds its recursion and keeps the work for all the guards linear. */
 enum { GUARD_STEP_LIMIT = 100, PREFIX_STEP_LIMIT = 4000, DEPTH_LIMIT = 200 };

@@ -1,7 +1,7 @@
 /* Arithmetic on natural numbers of any size, held as machine words with the lowest first. Scratch memory comes from the
  * managed heap, so any function here that is not linear in time may collect. */
-#ifndef ILK_CORLIB_NUMERICS_LIMBS_H
-#define ILK_CORLIB_NUMERICS_LIMBS_H
+#ifndef ILK_CORLIB_FAST_LIMBS_H
+#define ILK_CORLIB_FAST_LIMBS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -2,6 +2,7 @@
 #include "corlib/natives.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* clang-format off */
 #define UNARY_FUNCTIONS(X)                                                                              \
@@ -39,6 +40,12 @@ static float split_single(float x, float *whole)
     return modff(x, whole);
 }
 
+/* The class library always asks for the same format. */
+static int32_t print_double(double value, UNUSED const char *format, char *text, int32_t capacity)
+{
+    return snprintf(text, (size_t)capacity, "%.40e", value);
+}
+
 #define UNARY_DOUBLE(method, name) NATIVE(#method "(Double)", double_##name),
 #define UNARY_SINGLE(method, name) NATIVE(#method "(Single)", single_##name),
 #define BINARY_DOUBLE(method, name) NATIVE(#method, double_##name),
@@ -63,6 +70,9 @@ const native math_natives[] = {
     NATIVE("ModF", split_single),
     UNARY_FUNCTIONS(UNARY_SINGLE)
     BINARY_FUNCTIONS(BINARY_SINGLE)
+
+    CLASS("Interop/Sys"),
+    NATIVE("DoubleToString", print_double),
     END_OF_NATIVES,
 };
 /* clang-format on */

@@ -1,7 +1,7 @@
 /* A quicker hash of strings, for the tables that never show theirs. String.GetHashCode must stay Marvin32, since the
  * order of a Hashtable follows it; Dictionary, HashSet and LINQ's tables keep the order of insertion. */
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
-#include "corlib/text/strings.h"
 #include "vm/il_builder.h"
 
 #include <sys/auxv.h>
@@ -32,34 +32,61 @@ static bool has_string_keys(const rt_method *method)
     return method->owner->arguments[0] == rt_core_type(vm_world, RT_CORE_STRING);
 }
 
-static rt_method *find_quick_hash(void)
+/* False for what the methods below never have. */
+static bool copy_instruction(il_builder *il, const rt_body *body, const cil_instruction *instruction)
 {
-    return find_method(rt_core_type(vm_world, RT_CORE_STRING), "GetLegacyNonRandomizedHashCode");
+    cil_operand operand = cil_ops[instruction->op].operand;
+    rt_handle handle = {0};
+    if (operand == CIL_OPERAND_BRANCH8 || operand == CIL_OPERAND_BRANCH32)
+        il_op_number(il, instruction->op, (int64_t)instruction->target - instruction->next_offset);
+    else if (operand == CIL_OPERAND_SWITCH || operand == CIL_OPERAND_STRING || operand == CIL_OPERAND_SIGNATURE)
+        return false;
+    else if (operand < CIL_OPERAND_METHOD)
+        il_op_number(il, instruction->op, instruction->integer);
+    else if (rt_resolve_member(body, instruction->token, &handle.member))
+        il_op_handle(il, instruction->op, handle);
+    else
+        return false;
+    return true;
 }
 
-/* With no comparer, Dictionary calls `constrained. callvirt GetHashCode` on the key's address. That becomes a call to a
- * private method of String, which stands for hash_quickly. */
+/* With no comparer, Dictionary calls `constrained. callvirt GetHashCode` on the key's address. The copy calls
+ * hash_quickly there. Every instruction keeps its offset, which branches rely on and stack traces show. */
+static bool copy_with_quick_hash(il_builder *il, const rt_body *body)
+{
+    const rt_method *get_hash_code = find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "GetHashCode");
+    byte_span code = {body->code, body->code_bytes};
+    for (uint32_t i = 0; i < body->local_count; i++)
+        il_add_local(il, body->locals[i].type);
+    while (il_offset(il) < code.size) {
+        cil_instruction instruction, next;
+        if (!cil_decode(code, il_offset(il), &instruction))
+            return false;
+        if (instruction.op == CIL_CONSTRAINED && cil_decode(code, instruction.next_offset, &next) &&
+            next.op == CIL_CALLVIRT && rt_resolve_method(body, next.token) == get_hash_code) {
+            il_op(il, CIL_LDIND_REF);
+            IL_CALL_FUNCTION(il, hash_quickly, RT_I4, RT_CLASS);
+            while (il_offset(il) < next.next_offset)
+                il_op(il, CIL_NOP);
+        } else if (!copy_instruction(il, body, &instruction)) {
+            return false;
+        }
+    }
+    return body->clause_count == 0;
+}
+
 static void redirect_key_hash(rt_method *method, jit_implementation *implementation)
 {
-    enum { PREFIX_BYTES = 6, CALL_BYTES = 5, NOP = 0x00, CALL = 0x28, LDIND_REF = 0x50 };
     const rt_body *body = has_string_keys(method) ? rt_method_body(method) : NULL;
-    const rt_method *quick_hash = body ? find_quick_hash() : NULL;
-    if (!quick_hash)
+    if (!body)
         return;
-    rt_body *copy = memcpy(rt_allocate(vm_world, 1, sizeof *copy), body, sizeof *copy);
-    uint8_t *code = memcpy(rt_allocate(vm_world, body->code_bytes, 1), body->code, body->code_bytes);
-    copy->code = code;
-    implementation->body = copy;
-    md_token get_hash_code = find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "GetHashCode")->token;
-    cil_instruction instruction;
-    for (uint32_t at = 0; at < body->code_bytes && cil_decode((byte_span){code, body->code_bytes}, at, &instruction);
-         at = instruction.next_offset) {
-        if (instruction.op != CIL_CONSTRAINED || at + PREFIX_BYTES + CALL_BYTES > body->code_bytes ||
-            load_u32(code + at + PREFIX_BYTES + 1) != get_hash_code)
-            continue;
-        memcpy(code + at, (const uint8_t[]){LDIND_REF, NOP, NOP, NOP, NOP, NOP, CALL}, PREFIX_BYTES + 1);
-        memcpy(code + at + PREFIX_BYTES + 1, &quick_hash->token, CALL_BYTES - 1);
+    il_builder il = {0};
+    /* The methods of one dictionary must agree on the hash, so none may quietly keep its own. */
+    if (!copy_with_quick_hash(&il, body)) {
+        il.code.size = 0;
+        il_throw_new(&il, "System.NotSupportedException", "This class library's Dictionary needs --no-fast-paths.");
     }
+    implementation->body = il_finish_body(&il, method);
 }
 
 /* The others hash in one method: key != null && _comparer is the default kind ? hash_quickly(key) : as before. */
@@ -92,7 +119,7 @@ static void shorten_item_hash(rt_method *method, jit_implementation *implementat
     *implementation = (jit_implementation){.body = il_finish_body(&il, method), .is_hidden = true};
 }
 
-const native hashing_natives[] = {
+const native hashing_fast_paths[] = {
     CLASS("System.String"),
     NATIVE("GetLegacyNonRandomizedHashCode", hash_quickly),
 

@@ -1,8 +1,8 @@
 /* Searching, comparing, reversing and summing vectors and lists of numbers, which the class library does an element at
  * a time, through a comparer or an enumerator. */
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/values.h"
-#include "corlib/text/strings.h"
 #include "vm/il_builder.h"
 
 #include <math.h>
@@ -154,7 +154,7 @@ static inline __attribute__((always_inline)) void reverse_items(uint8_t *low, si
         if (numbers && (start | count) >= 0 && count <= numbers->length - start)          \
             reverse_items(numbers->data + (size_t)start * (width), (size_t)count, width); \
         else                                                                              \
-            BY_ANY_IL(name, numbers, start, count);                                       \
+            BY_ANY_IL(method, name, numbers, start, count);                               \
     }
 
 DEFINE_REVERSER(reverse_int8, 1)
@@ -207,7 +207,7 @@ static bool are_sequences_equal(const gc_object *first, const gc_object *second,
     const rt_type *element = method->arguments[0];
     run a = run_in(first, element), b = run_in(second, element);
     if (!a.count || !b.count)
-        return BY_ANY_IL(are_sequences_equal, first, second);
+        return BY_ANY_IL(method, are_sequences_equal, first, second);
     return a.count == b.count && memcmp(a.items, b.items, (size_t)a.count * element->value.size_bytes) == 0;
 }
 
@@ -242,7 +242,7 @@ static void choose_comparison(rt_method *method, jit_implementation *implementat
             sum += sums[i] + item;                                                         \
             seen |= offsets[i] | (item + bound);                                           \
         }                                                                                  \
-        return numbers.count && seen < 2 * bound ? sum : BY_IL(name, source);              \
+        return numbers.count && seen < 2 * bound ? sum : BY_IL(method, name, source);      \
     }
 
 DEFINE_SUM(sum_int32, uint32_t, RT_I4)
@@ -275,11 +275,11 @@ static inline int64_t extreme_int64(run numbers, int64_t flip)
     return (front < back ? front : back) ^ flip;
 }
 
-#define DEFINE_EXTREME(name, width, kind, flip)                                         \
-    static int##width##_t name(const gc_object *source, rt_method *method)              \
-    {                                                                                   \
-        run numbers = numbers_in(source, kind);                                         \
-        return numbers.count ? extreme_int##width(numbers, flip) : BY_IL(name, source); \
+#define DEFINE_EXTREME(name, width, kind, flip)                                                 \
+    static int##width##_t name(const gc_object *source, rt_method *method)                      \
+    {                                                                                           \
+        run numbers = numbers_in(source, kind);                                                 \
+        return numbers.count ? extreme_int##width(numbers, flip) : BY_IL(method, name, source); \
     }
 
 DEFINE_EXTREME(least_int32, 32, RT_I4, 0)
@@ -339,28 +339,7 @@ static void choose_aggregate(rt_method *method, jit_implementation *implementati
             *implementation = (jit_implementation){.function = aggregates[i].function, .passes_method = true};
 }
 
-/* A view of a SortedSet counts its items whenever the set has changed, and as it is made, though most are asked only
- * for their Min or Max. So VersionCheck takes over the work of VersionCheckImpl, which leaves the constructor alone
- * calling that. Until the first check, the count must only not say that the view is empty. */
-
-static void put_off_counting(gc_object *view)
-{
-    FIELD(int32_t, view, "count") = 1;
-}
-
-static void count_when_checked(rt_method *method, jit_implementation *implementation)
-{
-    rt_method *counter = find_method(method->owner, "VersionCheckImpl");
-    if (!counter || !(counter = rt_clone_method(counter)))
-        return;
-    il_builder il = {0};
-    il_load_argument(&il, 0);
-    il_call(&il, CIL_CALL, counter);
-    il_op(&il, CIL_RET);
-    implementation->body = il_finish_body(&il, method);
-}
-
-const native sequence_natives[] = {
+const native sequence_fast_paths[] = {
     CLASS("System.Collections.Generic.GenericEqualityComparer`1"),
     COMPUTED("IndexOf", choose_search),
 
@@ -369,10 +348,6 @@ const native sequence_natives[] = {
 
     CLASS("System.Collections.Generic.ObjectEqualityComparer`1"),
     COMPUTED("IndexOf", choose_struct_search),
-
-    CLASS("System.Collections.Generic.SortedSet`1/TreeSubSet"),
-    NATIVE("VersionCheckImpl", put_off_counting),
-    COMPUTED("VersionCheck", count_when_checked),
 
     CLASS("System.Array"),
     COMPUTED("InternalArray__ICollection_Contains", choose_containment),

@@ -2,9 +2,9 @@
  * since zeroes pad an object to eight bytes. Results are made as short as can be foreseen, so that the constructor
  * seldom has to copy one to trim it. */
 #include "corlib/bytes.h"
+#include "corlib/fast/limbs.h"
+#include "corlib/fast/numbers.h"
 #include "corlib/natives.h"
-#include "corlib/numerics/limbs.h"
-#include "corlib/numerics/numbers.h"
 
 enum { WORD_BITS = 32, WORDS_PER_LIMB = LIMB_BITS / WORD_BITS, LOCAL_LIMB_COUNT = 256 };
 
@@ -236,7 +236,7 @@ static rt_array *raise_words_to_words(const rt_array *base, const rt_array *expo
 static void construct(uint8_t *self, rt_array *words, bool is_negative, rt_method *method)
 {
     if (!words || words->length < 2 || !top_word(words)) {
-        BY_IL(construct, self, words, is_negative);
+        BY_IL(method, construct, self, words, is_negative);
         return;
     }
     *(int32_t *)(self + REMEMBERED(rt_field *, require_field(method->owner, "_sign"))->offset) = is_negative ? -1 : 1;
@@ -317,7 +317,7 @@ static rt_string *format(int32_t sign, const rt_array *words, const rt_string *p
                          rt_method *method)
 {
     if (!words || (pattern && pattern->length) || (sign < 0 && !has_plain_signs(info)))
-        return BY_IL(format, sign, words, pattern, info);
+        return BY_IL(method, format, sign, words, pattern, info);
     natural n = natural_in(words);
     size_t count = (size_t)((uint64_t)limbs_bit_count(n) * 30103 / 100000) + 2; /* just above log10(2), and a sign */
     uint16_t *digits = new_scratch(count * sizeof *digits), *first = digits + 1;
@@ -338,7 +338,7 @@ static bool try_parse(const uint16_t *text, int32_t length, int32_t styles, gc_o
     while (end < length && is_digit(text[end]))
         end++;
     if (end != length || length == is_negative || styles != STYLE_INTEGER || !has_plain_signs(info))
-        return BY_IL(try_parse, text, length, styles, info, result);
+        return BY_IL(method, try_parse, text, length, styles, info, result);
     natural n = read_digits(text + is_negative, (size_t)(length - is_negative), &(big_powers){0});
     MANAGED(require_method(require_signature(method)->parameters[3]->element, ".ctor(UInt32[],Boolean)"), void,
             uint8_t *, rt_array *, int32_t)
@@ -346,7 +346,7 @@ static bool try_parse(const uint16_t *text, int32_t length, int32_t styles, gc_o
     return true;
 }
 
-const native big_integer_natives[] = {
+const native big_integer_fast_paths[] = {
     CLASS("System.Numerics.BigIntegerCalculator"),
     NATIVE("Add(UInt32[],UInt32[])", add),
     NATIVE("Subtract(UInt32[],UInt32[])", subtract),

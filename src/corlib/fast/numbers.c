@@ -1,8 +1,8 @@
 /* The digits of integers and doubles, for System.Number to lay out, and the reading of plain numerals. */
-#include "corlib/numerics/numbers.h"
+#include "corlib/fast/numbers.h"
 
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
-#include "corlib/text/strings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -128,6 +128,13 @@ bool has_plain_signs(const gc_object *info)
            is_only(FIELD(rt_string *, info, "numberDecimalSeparator"), '.');
 }
 
+/* The IL looks for a sign before it looks for a digit, and a culture may have any text for one. */
+static inline bool may_start_with_sign(const uint16_t *text, const gc_object *info)
+{
+    return FIELD(rt_string *, info, "negativeSign")->chars[0] == text[0] ||
+           FIELD(rt_string *, info, "positiveSign")->chars[0] == text[0];
+}
+
 static inline bool scan(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, numeral *n)
 {
     enum { STYLE_SIGN = 4, STYLE_POINT = 0x20, STYLE_CURRENCY = 0x100, STYLE_HEXADECIMAL = 0x200 };
@@ -145,7 +152,9 @@ static inline bool scan(const uint16_t *text, int32_t length, uint32_t styles, c
             return false;
     }
     *n = (numeral){digits, point < 0 ? 0 : length - 1 - point, is_negative};
-    return (!is_negative && point < 0) || (is_digit(text[length - 1]) && has_plain_signs(info));
+    if (!is_negative && point < 0)
+        return !may_start_with_sign(text, info);
+    return is_digit(text[length - 1]) && has_plain_signs(info);
 }
 
 bool scan_numeral(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, numeral *n)
@@ -238,7 +247,7 @@ static bool try_parse_double(const uint16_t *text, int32_t length, uint32_t styl
                              rt_method *method)
 {
     return try_read_double(text, length, styles, info, value) ||
-           BY_IL(try_parse_double, text, length, styles, info, value);
+           BY_IL(method, try_parse_double, text, length, styles, info, value);
 }
 
 /* As significant_digits, by one multiplication or division. */
@@ -376,7 +385,7 @@ static void double_to_number(double value, int32_t precision, void *number)
     digits[precision] = 0;
 }
 
-const native number_natives[] = {
+const native number_fast_paths[] = {
     CLASS("System.Number"),
     FAST_PATH("FormatInt32", format_int32),
     FAST_PATH("FormatInt64", format_int64),

@@ -1,8 +1,8 @@
 /* Comparing and searching by culture, for plain ASCII. Most cultures order it as the invariant one does, so the
  * class library's collator, and its tables, are needed only once another character could bear on the answer. */
+#include "corlib/fast/cultures.h"
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
-#include "corlib/text/cultures.h"
-#include "corlib/text/strings.h"
 
 enum { OPTION_NONE = 0, OPTION_IGNORE_CASE = 1, ASCII_COUNT = 128 };
 
@@ -191,9 +191,8 @@ DEFINE_EDGE_MATCHERS(ends_with, true)
 DEFINE_STRING_COMPARER(string_compare)
 DEFINE_STRING_COMPARER(string_compare_to)
 
-const native collation_natives[] = {
+const native collation_fast_paths[] = {
     CLASS("System.Globalization.CompareInfo"),
-    NATIVE("get_UseManagedCollation", always_true), /* whatever MONO_DISABLE_MANAGED_COLLATION says */
     FAST_PATH("internal_compare_switch", compare),
     FAST_PATH("internal_index_switch(String,Int32,Int32,String,CompareOptions,Boolean)", index_of),
     FAST_PATH("StartsWith(String,String,CompareOptions)", starts_with),

@@ -1,9 +1,9 @@
 /* Remembers what RuntimeType answers about its members, since its IL lists and filters them all at every call; and
  * spares the IL's checks where a value plainly fits its place. */
+#include "corlib/reflection/reflection.h"
+#include "corlib/fast/strings.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/invocation.h"
-#include "corlib/reflection/reflection.h"
-#include "corlib/text/strings.h"
 #include "vm/il_builder.h"
 
 /* DeclaredOnly, Instance, Static, Public, NonPublic and FlattenHierarchy. */
@@ -94,7 +94,7 @@ static gc_object *keep(gc_object *type, question asked, uint32_t flags, rt_strin
 static gc_object *get_field(gc_object *type, rt_string *name, uint32_t flags, rt_method *method)
 {
     gc_object *known = recall(type, NAMED_FIELD, flags, name);
-    return known ? known : keep(type, NAMED_FIELD, flags, name, BY_IL(get_field, type, name, flags));
+    return known ? known : keep(type, NAMED_FIELD, flags, name, BY_IL(method, get_field, type, name, flags));
 }
 
 static gc_object *get_method(gc_object *type, rt_string *name, uint32_t flags, gc_object *binder, uint32_t convention,
@@ -104,7 +104,7 @@ static gc_object *get_method(gc_object *type, rt_string *name, uint32_t flags, g
     gc_object *found = is_by_name ? recall(type, NAMED_METHOD, flags, name) : NULL;
     if (found)
         return found;
-    found = BY_IL(get_method, type, name, flags, binder, convention, parameters, modifiers);
+    found = BY_IL(method, get_method, type, name, flags, binder, convention, parameters, modifiers);
     return is_by_name ? keep(type, NAMED_METHOD, flags, name, found) : found;
 }
 
@@ -115,7 +115,7 @@ static gc_object *get_property(gc_object *type, rt_string *name, uint32_t flags,
     gc_object *found = is_by_name ? recall(type, NAMED_PROPERTY, flags, name) : NULL;
     if (found)
         return found;
-    found = BY_IL(get_property, type, name, flags, binder, result, parameters, modifiers);
+    found = BY_IL(method, get_property, type, name, flags, binder, result, parameters, modifiers);
     return is_by_name ? keep(type, NAMED_PROPERTY, flags, name, found) : found;
 }
 
@@ -128,7 +128,7 @@ static bool try_parse_enum(gc_object *type, rt_string *text, bool ignores_case, 
         gc_store(parsed, vm_clone(known));
         return true;
     }
-    if (!BY_IL(try_parse_enum, type, text, ignores_case, result))
+    if (!BY_IL(method, try_parse_enum, type, text, ignores_case, result))
         return false;
     if (text->chars[0] > '9' && rt_find_field(type_in(type), vm_string_to_text(text)))
         keep(type, NAMED_CONSTANT, ignores_case << 1, text, vm_clone(*parsed));
@@ -149,18 +149,24 @@ static uintptr_t find_factory(gc_object *type_object)
 static gc_object *create_instance(gc_object *type, rt_method *method)
 {
     if (!vm_type_in_object(type))
-        return BY_IL(create_instance, type);
+        return BY_IL(method, create_instance, type);
     memo_key key = key_for(type, FACTORY, 0, NULL);
     uintptr_t factory = memo_find(key);
     if (!factory)
         factory = memo_add(key, find_factory(type));
-    return factory == (uintptr_t)type ? BY_IL(create_instance, type) : ((gc_object * (*)(void)) factory)();
+    return factory == (uintptr_t)type ? BY_IL(method, create_instance, type) : ((gc_object * (*)(void)) factory)();
 }
 
 static bool is_value_type(gc_object *type, rt_method *method)
 {
     rt_kind kind = type_in(type)->kind;
-    return kind == RT_VOID || kind > RT_ARRAY ? BY_IL(is_value_type, type) : kind <= RT_STRUCT;
+    return kind == RT_VOID || kind > RT_ARRAY ? BY_IL(method, is_value_type, type) : kind <= RT_STRUCT;
+}
+
+/* A generic parameter is one if its constraint is Enum. */
+static bool is_enum(gc_object *type, rt_method *method)
+{
+    return type_in(type)->parameter ? BY_IL(method, is_enum, type) : type_in(type)->is_enum;
 }
 
 /* Values that need no conversion. */
@@ -174,7 +180,7 @@ static bool fits(const gc_object *value, rt_type *type)
 static gc_object *check_value(gc_object *type, gc_object *value, gc_object *binder, gc_object *culture, uint32_t flags,
                               rt_method *method)
 {
-    return fits(value, type_in(type)) ? value : BY_IL(check_value, type, value, binder, culture, flags);
+    return fits(value, type_in(type)) ? value : BY_IL(method, check_value, type, value, binder, culture, flags);
 }
 
 /* Missing.Value would fit a parameter of type Object, but stands for its default. */
@@ -258,7 +264,7 @@ static void *address_of(const rt_field *field, gc_object *target)
 static gc_object *get_value(gc_object *info, gc_object *target, rt_method *method)
 {
     const rt_field *field = plain_field_of(info, target);
-    return field ? vm_box(field->type, address_of(field, target)) : BY_IL(get_value, info, target);
+    return field ? vm_box(field->type, address_of(field, target)) : BY_IL(method, get_value, info, target);
 }
 
 static void set_value(gc_object *info, gc_object *target, gc_object *value, uint32_t flags, gc_object *binder,
@@ -268,10 +274,10 @@ static void set_value(gc_object *info, gc_object *target, gc_object *value, uint
     if (field && fits(value, field->type))
         vm_unbox_into(field->type, value, address_of(field, target));
     else
-        BY_IL(set_value, info, target, value, flags, binder, culture);
+        BY_IL(method, set_value, info, target, value, flags, binder, culture);
 }
 
-const native reflection_cache_natives[] = {
+const native reflection_fast_paths[] = {
     CLASS("System.RuntimeType"),
     FAST_PATH("GetConstructors(BindingFlags)", list_constructors),
     FAST_PATH("GetFields(BindingFlags)", list_fields),
@@ -282,6 +288,7 @@ const native reflection_cache_natives[] = {
     FAST_PATH("GetMethodImpl(String,BindingFlags,Binder,CallingConventions,Type[],ParameterModifier[])", get_method),
     FAST_PATH("GetPropertyImpl", get_property),
     FAST_PATH("IsValueTypeImpl", is_value_type),
+    FAST_PATH("get_IsEnum", is_enum),
     FAST_PATH("CheckValue", check_value),
 
     CLASS("System.Enum"),

@@ -1,6 +1,6 @@
 /* Long multiplication and division for short numbers. Longer ones are halved: Karatsuba's product, and the recursive
  * division of Burnikel and Ziegler. */
-#include "corlib/numerics/limbs.h"
+#include "corlib/fast/limbs.h"
 
 #include "corlib/access.h"
 
