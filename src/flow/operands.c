@@ -24,39 +24,39 @@ enum {
 /* A use gets the grade of the first set that has it. What is in none is invalid. */
 typedef struct operand_rule {
     flow_kind result;
-    uint32_t safe, unsafe, loose, tolerated;
+    uint32_t safe, unsafe, loose, unportable, tolerated;
 } operand_rule;
 
 #define RULE(first, second, result, ...) [FLOW_##first][FLOW_##second] = {FLOW_##result, __VA_ARGS__}
 
 /* clang-format off */
 static const operand_rule rules[FLOW_GENERIC][FLOW_GENERIC] = {
-    /*   first       second      result      safe                            unsafe                             loose                                 tolerated */
-    RULE(INT32,      INT32,      INT32,      BINARY | SHIFT | UNARY | COUNT, 0,                                 DEREFERENCE,                          0),
-    RULE(INT32,      INT64,      INT64,      0,                              0,                                 CALCULATE | JOIN | WRITE,             FLOW_PASS),
-    RULE(INT32,      NATIVE_INT, NATIVE_INT, BINARY | SHIFT,                 0,                                 0,                                    0),
-    RULE(INT32,      BYREF,      BYREF,      0,                              SUM,                               BINARY,                               0),
-    RULE(INT32,      OBJECT,     INT32,      0,                              0,                                 0,                                    EQUATE),
-    RULE(INT64,      INT32,      INT64,      SHIFT,                          0,                                 CALCULATE | JOIN | WRITE | FLOW_PASS, 0),
-    RULE(INT64,      INT64,      INT64,      BINARY | UNARY,                 0,                                 COUNT | DEREFERENCE,                  0),
-    RULE(INT64,      NATIVE_INT, INT64,      SHIFT,                          0,                                 BINARY,                               0),
-    RULE(INT64,      BYREF,      BYREF,      0,                              0,                                 BINARY,                               0),
-    RULE(NATIVE_INT, INT32,      NATIVE_INT, BINARY | SHIFT,                 0,                                 0,                                    0),
-    RULE(NATIVE_INT, INT64,      INT64,      0,                              0,                                 CALCULATE | COMPARE | JOIN | WRITE,   0),
-    RULE(NATIVE_INT, NATIVE_INT, NATIVE_INT, BINARY | SHIFT | UNARY | COUNT, DEREFERENCE,                       0,                                    0),
-    RULE(NATIVE_INT, BYREF,      BYREF,      0,                              SUM | DIFFERENCE | COMPARE | MOVE, BINARY,                               0),
-    RULE(NATIVE_INT, OBJECT,     OBJECT,     0,                              0,                                 EQUATE | JOIN | WRITE | FLOW_PASS,    0),
-    RULE(FLOAT,      FLOAT,      FLOAT,      FLOATING,                       0,                                 0,                                    0),
-    RULE(BYREF,      INT32,      BYREF,      0,                              SUM | DIFFERENCE,                  CALCULATE | SHIFT | COMPARE | JOIN,   FLOW_PASS),
-    RULE(BYREF,      INT64,      BYREF,      0,                              0,                                 CALCULATE | COMPARE | JOIN,           0),
-    RULE(BYREF,      NATIVE_INT, BYREF,      0,                              SUM | DIFFERENCE | COMPARE | MOVE, BINARY | SHIFT,                       0),
-    RULE(BYREF,      BYREF,      NATIVE_INT, POINTING,                       DIFFERENCE | FLOW_CONVERT_WIDE,    BINARY | UNARY | COUNT,               0),
-    RULE(BYREF,      OBJECT,     BYREF,      0,                              0,                                 EQUATE | JOIN | FLOW_STORE,           0),
-    RULE(OBJECT,     INT32,      OBJECT,     0,                              0,                                 0,                                    EQUATE),
-    RULE(OBJECT,     NATIVE_INT, OBJECT,     0,                              0,                                 EQUATE | JOIN | WRITE,                0),
-    RULE(OBJECT,     BYREF,      BYREF,      0,                              0,                                 EQUATE | JOIN,                        0),
-    RULE(OBJECT,     OBJECT,     OBJECT,     REFERRING,                      FLOW_CONVERT_WIDE,                 COMPARE | DEREFERENCE,                FLOW_CONVERT),
-    RULE(STRUCT,     STRUCT,     STRUCT,     MOVE,                           0,                                 0,                                    0),
+    /*   first       second      result      safe                            unsafe                             loose                                 unportable tolerated */
+    RULE(INT32,      INT32,      INT32,      BINARY | SHIFT | UNARY | COUNT, 0,                                 DEREFERENCE,                          0,         0),
+    RULE(INT32,      INT64,      INT64,      0,                              0,                                 CALCULATE | JOIN | WRITE,             0,         FLOW_PASS),
+    RULE(INT32,      NATIVE_INT, NATIVE_INT, BINARY | SHIFT,                 0,                                 0,                                    0,         0),
+    RULE(INT32,      BYREF,      BYREF,      0,                              SUM,                               BINARY & ~FLOW_PASS,                  FLOW_PASS, 0),
+    RULE(INT32,      OBJECT,     INT32,      0,                              0,                                 0,                                    0,         EQUATE),
+    RULE(INT64,      INT32,      INT64,      SHIFT,                          0,                                 CALCULATE | JOIN | WRITE | FLOW_PASS, 0,         0),
+    RULE(INT64,      INT64,      INT64,      BINARY | UNARY,                 0,                                 COUNT | DEREFERENCE,                  0,         0),
+    RULE(INT64,      NATIVE_INT, INT64,      SHIFT,                          0,                                 BINARY,                               0,         0),
+    RULE(INT64,      BYREF,      BYREF,      0,                              0,                                 BINARY,                               0,         0),
+    RULE(NATIVE_INT, INT32,      NATIVE_INT, BINARY | SHIFT,                 0,                                 0,                                    0,         0),
+    RULE(NATIVE_INT, INT64,      INT64,      0,                              0,                                 CALCULATE | COMPARE | JOIN | WRITE,   0,         0),
+    RULE(NATIVE_INT, NATIVE_INT, NATIVE_INT, BINARY | SHIFT | UNARY | COUNT, DEREFERENCE,                       0,                                    0,         0),
+    RULE(NATIVE_INT, BYREF,      BYREF,      0,                              SUM | DIFFERENCE | COMPARE | MOVE, BINARY,                               0,         0),
+    RULE(NATIVE_INT, OBJECT,     OBJECT,     0,                              0,                                 EQUATE | JOIN | WRITE,                FLOW_PASS, 0),
+    RULE(FLOAT,      FLOAT,      FLOAT,      FLOATING,                       0,                                 0,                                    0,         0),
+    RULE(BYREF,      INT32,      BYREF,      0,                              SUM | DIFFERENCE,                  CALCULATE | SHIFT | COMPARE | JOIN,   0,         FLOW_PASS),
+    RULE(BYREF,      INT64,      BYREF,      0,                              0,                                 CALCULATE | COMPARE | JOIN,           0,         0),
+    RULE(BYREF,      NATIVE_INT, BYREF,      0,                              SUM | DIFFERENCE | COMPARE | MOVE, BINARY | SHIFT,                       0,         0),
+    RULE(BYREF,      BYREF,      NATIVE_INT, POINTING,                       DIFFERENCE | FLOW_CONVERT_WIDE,    BINARY | UNARY | COUNT,               0,         0),
+    RULE(BYREF,      OBJECT,     BYREF,      0,                              0,                                 EQUATE | JOIN | FLOW_STORE,           0,         0),
+    RULE(OBJECT,     INT32,      OBJECT,     0,                              0,                                 0,                                    0,         EQUATE),
+    RULE(OBJECT,     NATIVE_INT, OBJECT,     0,                              0,                                 EQUATE | JOIN | WRITE,                0,         0),
+    RULE(OBJECT,     BYREF,      BYREF,      0,                              0,                                 EQUATE | JOIN,                        0,         0),
+    RULE(OBJECT,     OBJECT,     OBJECT,     REFERRING,                      FLOW_CONVERT_WIDE,                 COMPARE | DEREFERENCE,                0,         FLOW_CONVERT),
+    RULE(STRUCT,     STRUCT,     STRUCT,     MOVE,                           0,                                 0,                                    0,         0),
 };
 /* clang-format on */
 
@@ -72,7 +72,9 @@ flow_grade flow_grade_of(flow_use use, flow_kind first, flow_kind second)
         return FLOW_SAFE;
     if (rule->unsafe & use)
         return FLOW_UNSAFE;
-    return rule->loose & use ? FLOW_LOOSE : rule->tolerated & use ? FLOW_TOLERATED : FLOW_INVALID;
+    if (rule->loose & use)
+        return FLOW_LOOSE;
+    return rule->unportable & use ? FLOW_UNPORTABLE : rule->tolerated & use ? FLOW_TOLERATED : FLOW_INVALID;
 }
 
 flow_kind flow_result_of(flow_use use, flow_kind first, flow_kind second)

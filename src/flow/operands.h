@@ -39,9 +39,10 @@ typedef enum flow_use {
 /* From best to worst. */
 typedef enum flow_grade {
     FLOW_SAFE,
-    FLOW_UNSAFE,    /* valid, or as good as valid because compilers emit it; not verifiable */
-    FLOW_LOOSE,     /* against the standard, but runtimes take it */
-    FLOW_TOLERATED, /* surely a mistake, but .NET runs it */
+    FLOW_UNSAFE,     /* valid, or as good as valid because compilers emit it; not verifiable */
+    FLOW_LOOSE,      /* against the standard, but runtimes take it */
+    FLOW_UNPORTABLE, /* .NET refuses to compile it, but ilk can at least start the program */
+    FLOW_TOLERATED,  /* surely a mistake, but .NET runs it, or the JIT refuses it only in code that it keeps */
     FLOW_INVALID,
 } flow_grade;
 

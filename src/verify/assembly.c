@@ -2,10 +2,10 @@
 #include "base/file.h"
 #include "verify/judge.h"
 
-/* A type that cannot be loaded does harm only where it is used, and is an error there. */
+/* ilk runs a program with such a type until the type is used. */
 static void report_unloadable(verifier *v, arena *scratch, md_token token, const char *name)
 {
-    report_unresolved(v, v->options.checks_safety ? ILK_ERROR : ILK_WARNING, (verify_place){token, FLOW_NONE}, name,
+    report_unresolved(v, severity_of(v, FLOW_UNPORTABLE), (verify_place){token, FLOW_NONE}, name,
                       flow_keep_failure(scratch), "");
 }
 
@@ -31,6 +31,8 @@ static void judge_type(verifier *v, arena *scratch, md_token token, int64_t *bud
     }
     if (!v->options.omits_warnings && (!rt_load_statics(type) || !rt_load_vtable(type)))
         report_unloadable(v, scratch, token, rt_type_name(type).text);
+    else if (!v->options.omits_warnings)
+        check_type_definition(v, scratch, type);
     for (uint32_t i = 0, count = rt_method_count(type); i < count; i++) {
         rt_method *method = rt_method_at(type, i);
         arena_reset(scratch);

@@ -20,10 +20,8 @@ static bool is_address(const judge *j, const flow_value *value)
 
 static void check_tail_call(judge *j)
 {
-    const flow_step *step = j->step, *next = step + 1;
-    if (next == j->m.steps + j->m.step_count || next->instruction.op != CIL_RET)
-        object_to(j, FLOW_INVALID, "a tail call must be followed by ret");
-    else if (flow_depth(step->before) > step->pops)
+    const flow_step *step = j->step;
+    if (flow_depth(step->before) > step->pops)
         object_to_stack(j, FLOW_INVALID, "a tail call needs a stack with nothing on it but its arguments");
     for (const flow_value *value = step->before; value; value = value->below)
         if (is_address(j, value))
@@ -55,11 +53,25 @@ static void check_constraint(judge *j, const rt_method *method, const flow_step 
         object_to(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
                   member_text(j));
     else if (method->is_static && !method->is_virtual)
-        object_to(j, FLOW_UNSAFE, "after constrained., a static method must be virtual");
+        object_to(j, type->is_value_type && !method->owner->is_interface ? FLOW_UNPORTABLE : FLOW_UNSAFE,
+                  "after constrained., a static method must be virtual");
+}
+
+/* III.2.1: a value is boxed for a method that its type does not have itself. */
+static bool needs_impossible_box(rt_type *type, rt_method *method)
+{
+    if (can_be_boxed(type))
+        return false;
+    const rt_method *target = type->is_value_type && method->is_virtual ? rt_find_override(type, method) : method;
+    return target && rt_definition_of(target->owner) != rt_definition_of(type);
 }
 
 static void check_constrained_instance(judge *j, const flow_value *instance, rt_type *type)
 {
+    rt_method *method = j->step->member.method;
+    if (cares_for(j, FLOW_TOLERATED) && type && method && needs_impossible_box(type, method))
+        object_to(j, FLOW_TOLERATED, "%s does not have %s itself, and cannot be boxed for the call", type_text(j, type),
+                  member_text(j));
     if (j->step->instruction.op != CIL_CALLVIRT)
         object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
     require_address(j, instance, type, TO_SHARE);
@@ -76,6 +88,9 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
     } else {
         require_holder(j, instance, method ? method->owner : NULL);
     }
+    if (method && method->is_constructor &&
+        (method->owner->element || method->owner == rt_core_type(j->m.world, RT_CORE_STRING)))
+        object_to(j, FLOW_TOLERATED, "%s makes its own object, so only newobj can call it", member_text(j));
     if (!method || !cares_for(j, FLOW_UNSAFE))
         return;
     if (method->is_constructor && (is_virtual_call || !(method->owner->is_value_type ||
@@ -93,7 +108,7 @@ static void require_body(judge *j, rt_method *method, const flow_step *constrain
 {
     if (!method->is_abstract || constraint || !rt_direct_target(method)->is_abstract)
         return;
-    object_to(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNSAFE,
+    object_to(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNPORTABLE,
               "%s is abstract, so %s cannot name it; use %s", member_text(j), op_name(j->step),
               method->is_static                     ? "constrained. before it"
               : j->step->instruction.op == CIL_CALL ? "callvirt"
@@ -140,10 +155,9 @@ void check_new_object(judge *j)
         refuse_as(j, RT_INVALID_OPERATION, "newobj cannot make an instance of %s, which is abstract",
                   type_text(j, method->owner));
     check_arguments(j, j->step->before);
-    if (!method || !cares_for(j, FLOW_UNSAFE))
-        return;
-    check_access(j, j->step->after);
-    if (method->owner->is_delegate)
+    if (method && cares_for(j, FLOW_UNSAFE))
+        check_access(j, j->step->after);
+    if (method && method->owner->is_delegate && cares_for(j, FLOW_UNPORTABLE))
         check_delegate_construction(j);
 }
 
@@ -155,7 +169,8 @@ static bool is_passed_alike(const rt_type *a, const rt_type *b)
 
 static bool takes_own_arguments(const judge *j, const rt_signature *target)
 {
-    if (target->parameter_count + target->has_this != j->m.graph.argument_count)
+    if (target->parameter_count + target->has_this != j->m.graph.argument_count ||
+        target->is_vararg != j->m.signature->is_vararg)
         return false;
     if (target->has_this && j->step->member.method &&
         flow_kind_of(flow_this_type(j->step->member.method->owner)) != flow_kind_of(j->m.variable_types[0]))
@@ -176,6 +191,8 @@ void check_jump(judge *j)
         object_to(j, FLOW_INVALID, "jmp needs a method with the same signature as this one");
     else if (j->step->member.method && j->step->member.method->is_abstract)
         object_to(j, FLOW_INVALID, "jmp cannot go to %s, which is abstract", member_text(j));
+    else if (j->m.method->implementation_attributes & METHOD_IMPL_SYNCHRONIZED)
+        object_to(j, FLOW_UNPORTABLE, "jmp cannot leave a synchronized method");
     check_surroundings(j);
     object_to(j, FLOW_UNSAFE, "jmp cannot be checked");
 }
@@ -192,13 +209,13 @@ void check_method_pointer(judge *j)
     check_constraint(j, method, constraint);
     if (instance && method->is_static)
         object_to(j, FLOW_INVALID, "ldvirtftn needs an instance method, but %s is static; use ldftn", member_text(j));
+    if (!instance && cares_for(j, FLOW_UNPORTABLE))
+        require_body(j, method, constraint);
     if (!cares_for(j, FLOW_UNSAFE))
         return;
     if (method->is_constructor)
         object_to(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
-    else if (!instance)
-        require_body(j, method, constraint);
-    else if (!method->owner->is_value_type)
+    else if (instance && !method->owner->is_value_type)
         require_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
     check_access(j, instance);
 }

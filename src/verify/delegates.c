@@ -8,17 +8,24 @@
 
 static bool is_passable(rt_type *given, rt_type *wanted)
 {
-    if (given->kind == RT_BYREF && wanted->kind == RT_BYREF)
-        return is_readable_as(given->element, wanted->element) && is_readable_as(wanted->element, given->element);
-    return is_readable_as(given, wanted) ||
-           (given->parameter && rt_is_known_reference(given) && rt_is_assignable(given, wanted));
+    /* A delegate converts nothing, not even between an enum and its underlying type. */
+    if (!given || !wanted || given == wanted)
+        return true;
+    return rt_is_known_reference(given) && (wanted->parameter || rt_is_reference(wanted)) &&
+           is_instance_of(given, wanted);
+}
+
+static bool has_fitting_count(const rt_signature *invoke, const rt_signature *bound)
+{
+    uint32_t count = bound->parameter_count + bound->has_this;
+    return count == invoke->parameter_count || count == invoke->parameter_count + 1;
 }
 
 /* The type that the delegate's target must have: NULL if it takes none, and `method->owner` if it is `this`. */
 static bool match_signatures(const rt_signature *invoke, const rt_signature *bound, rt_type *owner, rt_type **target)
 {
     uint32_t count = bound->parameter_count + bound->has_this;
-    if (bound->is_vararg != invoke->is_vararg || count < invoke->parameter_count || count > invoke->parameter_count + 1)
+    if (bound->is_vararg != invoke->is_vararg || !has_fitting_count(invoke, bound))
         return false;
     uint32_t closed = count - invoke->parameter_count;
     *target = !closed ? NULL : bound->has_this ? owner : bound->parameters[0];
@@ -69,9 +76,13 @@ void check_delegate_construction(judge *j)
     if (!signature || !load->member.method)
         return;
     rt_type *target;
-    if (match_signatures(signature, load->signature, load->member.method->owner, &target))
+    if (is_only_for_c(load->member.method))
+        object_to(j, FLOW_UNPORTABLE, "%s is UnmanagedCallersOnly, so no delegate can call it",
+                  rt_method_name(load->member.method).text);
+    else if (match_signatures(signature, load->signature, load->member.method->owner, &target))
         check_target(j, load, target);
     else
-        object_to(j, FLOW_UNSAFE, "the signature of %s does not suit the delegate %s",
-                  rt_method_name(load->member.method).text, type_text(j, delegate));
+        object_to(j, has_fitting_count(signature, load->signature) ? FLOW_UNSAFE : FLOW_LOOSE,
+                  "the signature of %s does not suit the delegate %s", rt_method_name(load->member.method).text,
+                  type_text(j, delegate));
 }

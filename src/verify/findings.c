@@ -103,19 +103,22 @@ void turn_to(judge *j, uint32_t offset)
 static PRINTF_LIKE(4, 0) void blame_step(judge *j, flow_grade grade, bool shows_stack, const char *format,
                                          va_list arguments)
 {
-    if (!cares_for(j, grade) || j->has_lost_track || (j->has_blamed_step && grade < FLOW_TOLERATED))
+    if (j->is_in_dead_code && grade > FLOW_UNPORTABLE)
+        grade = FLOW_UNPORTABLE;
+    if (!cares_for(j, grade) || j->has_lost_track || (j->has_blamed_step && grade < FLOW_UNPORTABLE))
         return;
     j->has_blamed_step = true;
     buffer text = {0};
     if (grade == FLOW_UNSAFE)
         buffer_add_text(&text, VERIFY_UNSAFE_OPENING);
     buffer_vprintf(&text, format, arguments);
+    if (grade == FLOW_UNPORTABLE)
+        buffer_add_text(&text,
+                        j->is_in_dead_code ? " (nothing reaches this, but .NET refuses it)" : ONLY_DOTNET_REFUSES);
     if (shows_stack)
         buffer_printf(&text, "; the stack holds %s", stack_text(j, j->step->before));
-    bool is_error = grade >= FLOW_TOLERATED || j->run->options.checks_safety;
-    verifier_report(j->run, is_error ? ILK_ERROR : ILK_WARNING,
-                    (verify_place){j->m.method->token, j->step->instruction.offset}, rt_method_name(j->m.method).text,
-                    buffer_text(&text));
+    verifier_report(j->run, severity_of(j->run, grade), (verify_place){j->m.method->token, j->step->instruction.offset},
+                    rt_method_name(j->m.method).text, buffer_text(&text));
     buffer_free(&text);
 }
 

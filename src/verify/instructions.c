@@ -88,7 +88,7 @@ static const char *prefix_demand(cil_op prefix, const flow_step *step)
     }
 }
 
-static void check_prefix(judge *j)
+void check_prefix(judge *j)
 {
     enum { PREFIX_LIMIT = 8 };
     const cil_instruction *prefix = &j->step->instruction;
@@ -103,8 +103,14 @@ static void check_prefix(judge *j)
                   prefix_demand(prefix->op, next), op_name(next));
     else if (prefix->op == CIL_UNALIGNED && prefix->integer != 1 && prefix->integer != 2 && prefix->integer != 4)
         object_to(j, FLOW_INVALID, "unaligned. takes 1, 2 or 4, not %d", (int)prefix->integer);
+    else if (prefix->op == CIL_TAIL && (next + 1 == j->m.steps + j->m.step_count || next[1].instruction.op != CIL_RET))
+        object_to(j, FLOW_INVALID, "a tail call must be followed by ret");
     else if (prefix->op == CIL_NO)
-        object_to(j, FLOW_UNSAFE, "no. leaves out checks");
+        object_to(j, FLOW_UNPORTABLE, "no. asks to leave out checks");
+    else if (next->instruction.op == CIL_INITOBJ || next->instruction.op == CIL_CPOBJ)
+        object_to(j, FLOW_UNPORTABLE, "%s cannot stand before %s", op_name(j->step), op_name(next));
+    else if (prefix->op == CIL_READONLY && next->member.method && strcmp(next->member.method->name, "Address") != 0)
+        object_to(j, FLOW_LOOSE, "readonly. suits an array's Address, but not its %s", next->member.method->name);
 }
 
 /* For an instruction that may find nothing on the stack but its own operand. */
@@ -120,7 +126,7 @@ static void check_raw_memory(judge *j)
     object_to(j, FLOW_UNSAFE, "%s works on raw memory", op_name(j->step));
     require_count(j, operand(j, 0), "the size");
     if (op == CIL_LOCALLOC) {
-        require_nothing_below(j, FLOW_LOOSE); /* mcs emits this */
+        require_nothing_below(j, FLOW_UNPORTABLE); /* mcs emits this */
         check_surroundings(j);
         return;
     }

@@ -2,11 +2,12 @@
  *
  * Each rule is stated once, with the grade that breaking it earns. The options decide what a grade means:
  *
- *                     JIT       verify     verify --safe
- *     FLOW_INVALID    refused   error      error
- *     FLOW_TOLERATED            error      error
- *     FLOW_LOOSE                warning    error
- *     FLOW_UNSAFE                          error
+ *                      JIT       asm        verify     verify --safe
+ *     FLOW_INVALID     refused   error      error      error
+ *     FLOW_TOLERATED             error      error      error
+ *     FLOW_UNPORTABLE            warning    error      error
+ *     FLOW_LOOSE                 warning    warning    error
+ *     FLOW_UNSAFE                                      error
  */
 #ifndef ILK_VERIFY_JUDGE_H
 #define ILK_VERIFY_JUDGE_H
@@ -18,6 +19,9 @@
 #include "types/access.h"
 #include "types/world.h"
 #include "verify/verify.h"
+
+#define COMPILER_SERVICES "System.Runtime.CompilerServices"
+#define ONLY_DOTNET_REFUSES " (ilk runs this, but .NET refuses it)"
 
 typedef struct verifier {
     rt_assembly *assembly;
@@ -48,10 +52,12 @@ typedef struct judge {
     flow_method m;
     flow_grade mildest;           /* grades below this one are of no interest */
     const region **block_regions; /* the innermost, by block; NULL in a method without clauses */
+    uint64_t joined_values;       /* on the stack at branches, added up */
     const flow_step **arrivals;   /* by block: the first step that was seen to lead there */
 
     uint32_t block;
     const flow_step *step;
+    bool is_in_dead_code; /* which the JIT does not read */
     bool has_blamed_step; /* an instruction gets one finding */
     bool has_lost_track;  /* what follows would only echo a finding */
 } judge;
@@ -59,6 +65,13 @@ typedef struct judge {
 static inline bool cares_for(const judge *j, flow_grade grade)
 {
     return grade >= j->mildest;
+}
+
+static inline ilk_severity severity_of(const verifier *v, flow_grade grade)
+{
+    bool is_error = grade >= FLOW_TOLERATED || v->options.checks_safety ||
+                    (grade == FLOW_UNPORTABLE && v->options.checks_portability);
+    return is_error ? ILK_ERROR : ILK_WARNING;
 }
 
 static inline const flow_value *operand(const judge *j, uint32_t distance)
@@ -108,6 +121,22 @@ void judge_method(verifier *v, arena *scratch, rt_method *method);
 void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
                        const flow_failure *failure, const char *hint);
 void check_reference(judge *j);
+/* What a token names as the type, or as the member's type. */
+md_token type_token_of(const image *img, md_token token);
+
+/* loading.c */
+
+/* That the types load which the current step names, and those of the method's signature, locals and clauses. */
+void check_types_of_step(judge *j);
+void check_types_of_method(judge *j);
+/* A signature says of each type whether it is a value type (II.23.2.12), though ilk goes by the type itself. If one is
+ * wrong, rt_last_error says so too. */
+const rt_type *find_misspelt_type(rt_assembly *assembly, column_id column, md_token token);
+
+/* definitions.c */
+
+bool is_only_for_c(const rt_method *method);
+void check_type_definition(verifier *v, arena *scratch, rt_type *type);
 
 /* regions.c */
 
@@ -139,12 +168,14 @@ void require_address(judge *j, const flow_value *value, rt_type *target, address
 void require_holder(judge *j, const flow_value *value, rt_type *owner);
 /* True too if `type`, or one of its supertypes, does not load. */
 bool is_instance_of(rt_type *type, rt_type *wanted);
+bool can_be_boxed(const rt_type *type);
 /* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
 bool is_readable_as(rt_type *held, rt_type *read);
 
 /* instructions.c, objects.c, calls.c */
 
 void check_instruction(judge *j);
+void check_prefix(judge *j);
 void check_indirect_access(judge *j);
 void check_element_access(judge *j);
 void check_field_access(judge *j);
@@ -155,11 +186,14 @@ void check_jump(judge *j);
 void check_method_pointer(judge *j);
 void check_return(judge *j);
 
-/* These three are for type safety alone: access.c, delegates.c, constructors.c */
+/* delegates.c */
+
+void check_delegate_construction(judge *j);
+
+/* These are for type safety alone: access.c, constructors.c */
 
 /* Of what the current step names. `instance` is NULL unless it is used through one. */
 void check_access(judge *j, const flow_value *instance);
-void check_delegate_construction(judge *j);
 void check_construction(judge *j);
 
 /* printf.c */

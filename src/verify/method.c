@@ -1,5 +1,7 @@
 /* Takes a method's blocks in the order of control, so that a cause is met before its effects, and checks the shape of
- * the stack and the paths between them (ECMA-335 III.1.7). Code that nothing reaches is not judged. */
+ * the stack and the paths between them (ECMA-335 III.1.7). Of code that nothing reaches, only the structure is judged.
+ */
+#include "format/limits.h"
 #include "verify/judge.h"
 
 static const char *plural(uint32_t count)
@@ -119,6 +121,11 @@ static void check_exits(judge *j, const flow_block *block)
         if (j->block_regions)
             check_crossing(j, j->block_regions[j->block], target, last->after);
         check_join(j, target, last);
+        j->joined_values += flow_depth(last->after);
+        if (j->joined_values > MAX_JOINED_VALUES) {
+            object_to(j, FLOW_INVALID, "its branches carry more than %d values on the stack in all", MAX_JOINED_VALUES);
+            j->has_lost_track = true;
+        }
     }
 }
 
@@ -136,14 +143,36 @@ static void check_block(judge *j, uint32_t index)
     check_exits(j, &j->m.graph.blocks[index]);
 }
 
-/* .NET refuses this even where nothing reaches it. */
-static void check_dead_end(judge *j)
+/* .NET checks prefixes and the ways between regions as it finds the blocks, before it knows which are reached. */
+static void check_dead_block(judge *j, uint32_t index)
 {
-    const flow_block *last = &j->m.graph.blocks[j->m.graph.block_count - 1];
-    if (last->order != FLOW_NONE || !cil_falls_through(last->last.op))
-        return;
-    turn_to(j, last->last.offset);
-    object_to(j, FLOW_LOOSE, "nothing reaches this, but a method must still end with ret, throw or a branch");
+    const flow_block *block = &j->m.graph.blocks[index];
+    j->block = index;
+    for (uint32_t i = j->m.first_steps[index]; i < j->m.first_steps[index + 1]; i++) {
+        j->step = &j->m.steps[i];
+        j->has_blamed_step = false;
+        cil_op op = j->step->instruction.op;
+        if (cil_ops[op].flow == CIL_FLOW_PREFIX)
+            check_prefix(j);
+        else if (op == CIL_RET || op == CIL_ENDFILTER || (op == CIL_ENDFINALLY && j->block_regions))
+            check_surroundings(j);
+    }
+    for (uint32_t i = 0; i < flow_exit_count(block); i++) {
+        uint32_t offset = flow_exit(block, i);
+        if (offset >= j->m.body->code_bytes)
+            object_to(j, FLOW_INVALID, "a method must end with ret, throw or a branch");
+        else if (j->block_regions)
+            check_crossing(j, j->block_regions[index], j->m.graph.block_at[offset], NULL);
+    }
+}
+
+static void check_dead_code(judge *j)
+{
+    j->is_in_dead_code = true;
+    for (uint32_t index = 0; index < j->m.graph.block_count && !j->has_lost_track; index++)
+        if (j->m.graph.blocks[index].order == FLOW_NONE)
+            check_dead_block(j, index);
+    j->is_in_dead_code = false;
 }
 
 static void check_safety_of_whole(judge *j)
@@ -183,7 +212,10 @@ void judge_method(verifier *v, arena *scratch, rt_method *method)
     j.arrivals = ARENA_ARRAY(scratch, const flow_step *, j.m.graph.block_count);
     for (uint32_t i = 0; i < j.m.graph.reached_count && !j.has_lost_track; i++)
         check_block(&j, j.m.graph.ordered[i]);
-    check_dead_end(&j);
+    if (cares_for(&j, FLOW_UNPORTABLE)) {
+        check_dead_code(&j);
+        check_types_of_method(&j);
+    }
     if (cares_for(&j, FLOW_UNSAFE) && !j.has_lost_track)
         check_safety_of_whole(&j);
 }

@@ -127,23 +127,29 @@ void check_field_access(judge *j)
         check_overlapped_fields(j, field);
 }
 
-static bool can_be_boxed(const rt_type *type)
+/* A runtime makes no box that is only tested for null or unboxed again, perhaps after isinst. */
+static bool is_box_elided(const judge *j)
 {
-    return type->kind != RT_POINTER && type->kind != RT_FUNCTION_POINTER && type->kind != RT_BYREF;
+    const flow_step *end = &j->m.steps[j->m.first_steps[j->block + 1]], *next = j->step + 1;
+    if (next < end && next->instruction.op == CIL_ISINST)
+        next++;
+    cil_op op = next < end ? next->instruction.op : CIL_NOP;
+    return op == CIL_BRTRUE || op == CIL_BRFALSE || (op == CIL_UNBOX_ANY && next->member.type == j->step->member.type);
 }
 
 static void check_named_type(judge *j, const rt_type *type)
 {
     cil_op op = j->step->instruction.op;
-    bool goes_to_heap = op == CIL_BOX || op == CIL_NEWARR;
-    if (type->kind == RT_VOID ||
-        (type->kind == RT_BYREF && op != CIL_SIZEOF && op != CIL_LDOBJ && op != CIL_STOBJ && op != CIL_INITOBJ) ||
-        (op == CIL_BOX && !can_be_boxed(type)))
-        object_to(j, FLOW_INVALID, "%s cannot take the type %s", op_name(j->step), type_text(j, type));
+    bool is_pointer = type->kind == RT_POINTER || type->kind == RT_FUNCTION_POINTER;
+    bool needs_only_size = op == CIL_SIZEOF || op == CIL_LDOBJ || op == CIL_STOBJ || op == CIL_INITOBJ;
+    if (type->kind == RT_VOID || type->kind == RT_BYREF || (is_pointer && (op == CIL_BOX || op == CIL_UNBOX)))
+        object_to(j, type->kind == RT_BYREF && needs_only_size ? FLOW_UNPORTABLE : FLOW_INVALID,
+                  "%s cannot take the type %s", op_name(j->step), type_text(j, type));
     else if (op == CIL_UNBOX && rt_is_reference(type))
         object_to(j, FLOW_INVALID, "unbox needs a value type, not %s; use castclass or unbox.any", type_text(j, type));
-    else if (goes_to_heap && cares_for(j, FLOW_LOOSE) && rt_is_byref_like(type))
-        object_to(j, FLOW_LOOSE, "%s cannot take %s, which may live only on the stack", op_name(j->step),
+    else if ((op == CIL_NEWARR || op == CIL_BOX) && cares_for(j, FLOW_TOLERATED) && rt_is_byref_like(type) &&
+             (op == CIL_NEWARR || !is_box_elided(j)))
+        object_to(j, FLOW_TOLERATED, "%s cannot take %s, which may live only on the stack", op_name(j->step),
                   type_text(j, type));
 }
 
@@ -153,6 +159,8 @@ void check_type_operation(judge *j)
     cil_op op = j->step->instruction.op;
     if (type && op != CIL_LDTOKEN)
         check_named_type(j, type);
+    if (j->step->member.field && j->step->member.field->is_literal)
+        object_to(j, FLOW_UNPORTABLE, "%s is a constant, which has no handle", member_text(j));
     switch (op) {
     case CIL_BOX:
         require_value(j, FLOW_STORE, operand(j, 0), type, ROLE("the value"));

@@ -154,8 +154,7 @@ static const char *hint_for(const judge *j)
     return kind == RT_MISSING_METHOD ? method_hint(j, owner, name) : field_hint(j, owner, name);
 }
 
-/* What a token names as the type, or as the member's type. */
-static md_token type_token_of(const image *img, md_token token)
+md_token type_token_of(const image *img, md_token token)
 {
     if (token_table(token) == TABLE_METHOD_SPEC)
         token = image_token(img, COLUMN_METHOD_SPEC_METHOD, token_row(token));
@@ -188,6 +187,8 @@ void check_reference(judge *j)
     const flow_step *step = j->step;
     if (!step->failure) {
         require_type_arguments(j);
+        if (cares_for(j, FLOW_UNPORTABLE))
+            check_types_of_step(j);
         return;
     }
     bool is_mistake = !is_excused(j->run, step->failure);

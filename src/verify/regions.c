@@ -58,13 +58,18 @@ static void refuse_layout(judge *j, const region *r, const char *problem, const 
     j->has_lost_track = true;
 }
 
+static bool is_same_try_block(const region *a, const region *b)
+{
+    return a->kind == REGION_TRY && b->kind == REGION_TRY && a->start == b->start && a->end == b->end;
+}
+
 /* Returns the innermost region from here on. */
 static region *nest(judge *j, region *r, region *outer)
 {
     r->outer = outer;
     if (!outer)
         return r;
-    if (r->kind == REGION_TRY && outer->kind == REGION_TRY && r->start == outer->start && r->end == outer->end) {
+    if (is_same_try_block(r, outer)) {
         r->outer = outer->outer;
         outer->first_clause = r->clause;
         return outer;
@@ -93,6 +98,22 @@ static void check_siblings(judge *j, const region *regions, uint32_t count)
     }
 }
 
+/* ilk runs what breaks these rules. */
+static void check_clause(judge *j, const region *r, const region *previous)
+{
+    const rt_clause *clauses = j->m.body->clauses;
+    if (r->kind == REGION_FILTER) {
+        turn_to(j, r->end - 1);
+        if (j->step->instruction.op != CIL_ENDFILTER)
+            object_to(j, FLOW_UNPORTABLE, "a filter must end with endfilter");
+    } else if (previous && is_same_try_block(r, previous) &&
+               (clauses[r->clause].kind >= RT_FINALLY || clauses[previous->clause].kind >= RT_FINALLY)) {
+        turn_to(j, r->start);
+        object_to(j, FLOW_UNPORTABLE,
+                  "a try block with a finally or fault handler can have no other; put one try block inside another");
+    }
+}
+
 void map_regions(judge *j)
 {
     const flow_graph *graph = &j->m.graph;
@@ -109,6 +130,8 @@ void map_regions(judge *j)
         j->block_regions[index] = current;
     }
     check_siblings(j, regions, count);
+    for (uint32_t i = 0; i < count && cares_for(j, FLOW_UNPORTABLE); i++)
+        check_clause(j, &regions[i], i ? &regions[i - 1] : NULL);
     for (const region *r = j->block_regions[0]; r; r = r->outer)
         if (r->kind != REGION_TRY)
             refuse_layout(j, r, "cannot take the place of", NULL);
@@ -195,7 +218,7 @@ void check_surroundings(judge *j)
         if (!r || r->kind != REGION_FILTER)
             object_to(j, FLOW_INVALID, "endfilter must stand in a filter");
         else if (instruction->next_offset != r->end)
-            object_to(j, FLOW_LOOSE, "endfilter must be the last instruction of its filter");
+            object_to(j, FLOW_UNPORTABLE, "endfilter must be the last instruction of its filter");
         break;
     case CIL_RETHROW:
         if (!is_inside_catch(r))

@@ -23,6 +23,12 @@ bool is_instance_of(rt_type *type, rt_type *wanted)
     return !type || rt_is_assignable(type, wanted) || !is_fully_known(type);
 }
 
+bool can_be_boxed(const rt_type *type)
+{
+    return type->kind != RT_POINTER && type->kind != RT_FUNCTION_POINTER && type->kind != RT_BYREF &&
+           !rt_is_byref_like(type);
+}
+
 bool is_readable_as(rt_type *held, rt_type *read)
 {
     if (!held || !read || held == read)
@@ -78,6 +84,13 @@ static flow_kind effective_kind(flow_kind kind, rt_type *type)
     return kind == FLOW_GENERIC && rt_is_known_reference(type) ? FLOW_OBJECT : kind;
 }
 
+/* .NET takes a managed pointer for an integer where it sees that the collector cannot move the target. */
+static bool may_be_plain_address(const judge *j, const flow_value *value)
+{
+    cil_op op = j->m.steps[value->pushed_by].instruction.op;
+    return value->kind == FLOW_BYREF && op != CIL_LDLOC && op != CIL_LDARG && op != CIL_LDELEMA && op != CIL_UNBOX;
+}
+
 static flow_grade grade_of_value(const judge *j, flow_use use, const flow_value *value, rt_type *wanted)
 {
     flow_kind kind = flow_kind_of(wanted);
@@ -86,6 +99,8 @@ static flow_grade grade_of_value(const judge *j, flow_use use, const flow_value 
     if (kind != value->kind && effective_kind(kind, wanted) == effective_kind(value->kind, value->type))
         return value->traits & FLOW_NULL ? FLOW_SAFE : FLOW_UNSAFE;
     flow_grade grade = flow_grade_of(use, kind, value->kind);
+    if (grade == FLOW_UNPORTABLE && may_be_plain_address(j, value))
+        return FLOW_LOOSE;
     if (grade != FLOW_SAFE)
         return grade;
     if (wanted->kind == RT_POINTER || wanted->kind == RT_FUNCTION_POINTER)

@@ -5,11 +5,11 @@
 #include "flow/blocks.h"
 #include "ilk/common.h"
 
-/* A definition, or an instruction of a method. */
 /* By these a finding's message tells which set of rules it comes from. */
 #define VERIFY_UNSAFE_OPENING "not type-safe: "
 #define VERIFY_NOT_CLS_PHRASE "' is not CLS-compliant: "
 
+/* A definition, or an instruction of a method. */
 typedef struct verify_place {
     uint32_t token;  /* 0 for the assembly as a whole */
     uint32_t offset; /* FLOW_NONE for the definition itself */
@@ -30,6 +30,7 @@ typedef struct verify_listener {
 
 typedef struct verify_options {
     bool checks_safety, checks_cls;
+    bool checks_portability; /* what only .NET refuses is an error, rather than a warning */
     bool omits_warnings;
     const char *class_library;  /* as in rt_world_options */
     const char *reference_path; /* folders with ':' between them, or NULL */

@@ -1,5 +1,11 @@
 # One diagnosis, from every command that gives one.
 source "$(dirname "$0")/../harness/script.sh"
+
+# What only .NET refuses is an error of `verify`, but does not stop `asm` or `run`.
+echo '.assembly a {} .method static void Main() { .entrypoint ret nop }' >dead_end.il
+exits 1 "error: a method must end with" "$ilk" verify dead_end.il
+says "warning: a method must end with" "$ilk" asm dead_end.il -o dead_end.exe
+omits : "$ilk" run dead_end.il
 export ASAN_OPTIONS=detect_leaks=0
 
 cat >sum.il <<'END'

@@ -66,6 +66,7 @@ static ilk_status verify_file(const ilk_verify_options *options)
     verify_listener listener = {.report = report_in_binary, .context = &context};
     verify_options checks = {.checks_safety = options->checks_safety,
                              .checks_cls = options->checks_cls,
+                             .checks_portability = true,
                              .class_library = options->class_library,
                              .reference_path = options->reference_path};
     bool is_sound = is_ilasm(options->path)    ? verify_text(options, &checks)

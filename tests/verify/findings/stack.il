@@ -44,5 +44,5 @@ join:
 .method static void NoToken() { .emitbyte 0x28 .emitbyte 9 .emitbyte 9 .emitbyte 0 .emitbyte 6 ret } // error: 0x06000909
 
 .method static void DeadCodeIsNotJudged() { ret add ldloc.3 ret }
-.method static void DeadEnd() { ret nop } // warning: a method must still end with
+.method static void DeadEnd() { ret nop } // error: a method must end with
 .method static void ThrowDropsTheRest() { ldc.i4.0 ldnull throw }
