@@ -50,6 +50,28 @@ static cil_op call_op_for(const rt_method *method)
     return method->is_static || method->owner->is_value_type ? CIL_CALL : CIL_CALLVIRT;
 }
 
+static bool holds_references(const rt_type *type)
+{
+    return rt_is_reference(type) || (type->kind == RT_STRUCT && type->value.reference_count);
+}
+
+/* The host's variables that the method may have set are found by a search of the stack, as a struct's fields are. */
+static void lend_results(il_builder *il, const rt_signature *signature, uint32_t result)
+{
+    rt_type *type = signature->result;
+    bool must_search = type->kind == RT_STRUCT && rt_load_layout(type) && holds_references(type);
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        rt_type *target = signature->parameters[i]->kind == RT_BYREF ? signature->parameters[i]->element : NULL;
+        must_search |= target && rt_load_layout(target) && holds_references(target);
+    }
+    if (must_search)
+        IL_CALL_FUNCTION(il, gc_lend_locals, RT_VOID);
+    if (rt_is_reference(type) || type->kind == RT_BYREF) {
+        il_op_number(il, CIL_LDLOC, result);
+        IL_CALL_FUNCTION(il, gc_lend, RT_VOID, type->kind == RT_BYREF ? RT_BYREF : RT_CLASS);
+    }
+}
+
 /* begin_call(); try { result = method(arguments); } catch (object e) { ilk_throw(e); } return result; */
 static rt_method *new_entry_stub(const ilk_method *described)
 {
@@ -70,6 +92,7 @@ static rt_method *new_entry_stub(const ilk_method *described)
         il_op_number(&il, CIL_STLOC, result);
     il_end_try(&il, try_start, object, (jit_c_function)ilk_throw);
 
+    lend_results(&il, &signature, result);
     if (has_result)
         il_op_number(&il, CIL_LDLOC, result);
     il_op(&il, CIL_RET);
@@ -91,8 +114,9 @@ static void compile(void *stub)
 
 ilk_function ilk_function_of(const ilk_method *method)
 {
-    if (!method || !embed_enter())
+    if (!method || !probe_require_program())
         return NULL;
+    VM_ENTRY_SCOPE();
     const char *obstacle = find_obstacle(method);
     if (!obstacle && makes_object(method->method) && method->method->owner->is_abstract)
         obstacle = "its class is abstract";
@@ -123,11 +147,26 @@ static rt_method *new_marshalling_stub(const ilk_method *import, ilk_function fu
     return il_finish(&il, rt_new_method(import->method->owner, "<to host>", import->signature));
 }
 
+/* The JIT holds the arguments themselves in place, but not an object that one of them points at. */
+static void lend_referents(il_builder *il, const rt_signature *signature)
+{
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const rt_type *type = signature->parameters[i];
+        if (type->kind != RT_BYREF || !rt_is_reference(type->element))
+            continue;
+        il_load_argument(il, i);
+        il_op(il, CIL_LDIND_REF);
+        IL_CALL_FUNCTION(il, gc_lend, RT_VOID, RT_CLASS);
+    }
+}
+
 static const rt_body *bound_body(const ilk_method *method, ilk_function function)
 {
     il_builder il = {0};
     rt_signature signature = c_signature(&il, method, method->signature->has_this);
     IL_CALL_FUNCTION(&il, embed_begin_call, RT_VOID);
+    if (!is_import(method->method))
+        lend_referents(&il, &signature);
     il_load_arguments(&il, 0, signature.parameter_count);
     if (is_import(method->method)) {
         il_call(&il, CIL_CALL, new_marshalling_stub(method, function));

@@ -40,15 +40,19 @@ ilk_object *ilk_catch(void)
 {
     if (!pending)
         return NULL;
+    VM_ENTRY_SCOPE();
     gc_object *exception = gc_handle_target(pending);
+    gc_lend(exception);
     drop_pending();
     return exception;
 }
 
 void ilk_throw(ilk_object *exception)
 {
-    if (embed_enter())
-        make_pending(exception);
+    if (!probe_require_program())
+        return;
+    VM_ENTRY_SCOPE();
+    make_pending(exception);
 }
 
 typedef struct exception_request {
@@ -66,16 +70,19 @@ static void make_exception(void *context)
 
 void ilk_throw_new(const char *class_name, const char *message)
 {
-    (void)embed_try(make_exception, &(exception_request){class_name, message});
+    (void)embed_try(make_exception, &(exception_request){class_name, message}, NULL);
 }
 
-bool embed_try(void (*action)(void *context), void *context)
+bool embed_try(void (*action)(void *context), void *context, const void *result)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return false;
+    VM_ENTRY_SCOPE();
     gc_object *exception = vm_try(action, context);
     if (exception)
         make_pending(exception);
+    else if (result)
+        gc_lend(*(const void *const *)result);
     return !exception;
 }
 
@@ -83,15 +90,14 @@ void embed_begin_call(void)
 {
     if (pending)
         drop_pending();
-    else if (!vm_this_thread)
-        vm_attach_thread_until_exit();
 }
 
 void embed_throw_pending(void)
 {
     if (!pending)
         return;
-    gc_object *exception = ilk_catch();
+    gc_object *exception = gc_handle_target(pending);
+    drop_pending();
     if (vm_exception_trace(exception))
         vm_rethrow(exception);
     vm_throw(exception);

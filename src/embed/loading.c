@@ -45,6 +45,7 @@ ilk_status ilk_open(const ilk_run_options *options)
     if (status == ILK_OK) {
         fatal_listener = tell_host;
         vm_guard_stacks();
+        gc_depart_to_host();
     } else {
         free(kept);
     }
@@ -52,15 +53,9 @@ ilk_status ilk_open(const ilk_run_options *options)
     return status;
 }
 
-bool embed_enter(void)
-{
-    if (probe_program)
-        vm_attach_if_foreign();
-    return probe_program != NULL;
-}
-
 static ilk_status add(const char *path, const char *text)
 {
+    VM_ENTRY_SCOPE();
     ilk_run_options options = *probe_options;
     options.path = path;
     options.text = text;
@@ -70,7 +65,7 @@ static ilk_status add(const char *path, const char *text)
 
 ilk_status ilk_add_file(const char *path)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return ILK_BAD_INPUT;
     if (!path)
         return probe_fail("ilk_add_file was given no path");
@@ -82,17 +77,18 @@ ilk_status ilk_add_file(const char *path)
 
 ilk_status ilk_add_text(const char *name, const char *ilasm)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return ILK_BAD_INPUT;
     return name && ilasm ? add(name, ilasm) : probe_fail("ilk_add_text needs a name and a text");
 }
 
 ilk_status ilk_add_image(const char *name, const void *bytes, size_t size_bytes)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return ILK_BAD_INPUT;
     if (!name || !bytes)
         return probe_fail("ilk_add_image needs a name and bytes");
+    VM_ENTRY_SCOPE();
     if (!rt_add_assembly_bytes(vm_world, bytes, size_bytes, name))
         return report_file_error(probe_options->reporter, name, "%s", rt_last_error().message);
     return ILK_OK;

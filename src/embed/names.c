@@ -63,7 +63,7 @@ static void report_miss(const char *name)
 
 const ilk_method *ilk_choose_method(const char *name)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return NULL;
     name = name ? name : "";
     size_t length = strcspn(name, "(");
@@ -78,7 +78,7 @@ const ilk_method *ilk_choose_method(const char *name)
 
 const ilk_type *ilk_find_type(const char *name)
 {
-    if (!embed_enter())
+    if (!probe_require_program())
         return NULL;
     name = name ? name : "";
     rt_type *type = rt_find_type_named(probe_program, name);

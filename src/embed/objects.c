@@ -4,24 +4,32 @@
 
 ilk_handle ilk_hold(ilk_object *object)
 {
-    return (ilk_handle){object && embed_enter() ? gc_handle_new(object, GC_STRONG) : 0};
+    if (!object || !probe_require_program())
+        return (ilk_handle){0};
+    VM_ENTRY_SCOPE();
+    return (ilk_handle){gc_handle_new(object, GC_STRONG)};
 }
 
 ilk_object *ilk_held(ilk_handle handle)
 {
-    return embed_enter() ? gc_handle_target(handle.number) : NULL;
+    if (!probe_require_program())
+        return NULL;
+    VM_ENTRY_SCOPE();
+    gc_object *object = gc_handle_target(handle.number);
+    gc_lend(object);
+    return object;
 }
 
 void ilk_release(ilk_handle *handle)
 {
-    if (handle->number && embed_enter())
+    if (handle->number && probe_require_program())
         gc_handle_free(handle->number);
     handle->number = 0;
 }
 
 bool ilk_is_instance(const ilk_object *object, const ilk_type *type)
 {
-    return object && type && rt_is_assignable(rt_type_of(object), (rt_type *)type);
+    return object && type && rt_is_assignable((rt_type *)ilk_object_type(object), (rt_type *)type);
 }
 
 typedef struct text_request {
@@ -38,7 +46,7 @@ static void make_string(void *context)
 ilk_object *ilk_new_string(const char *utf8)
 {
     text_request request = {.text = utf8};
-    return embed_try(make_string, &request) ? request.object : NULL;
+    return embed_try(make_string, &request, &request.object) ? request.object : NULL;
 }
 
 static void make_text(void *context)
@@ -53,7 +61,7 @@ static void make_text(void *context)
 const char *ilk_text(ilk_object *object)
 {
     text_request request = {.object = object};
-    return object && embed_try(make_text, &request) ? request.text : NULL;
+    return object && embed_try(make_text, &request, &request.text) ? request.text : NULL;
 }
 
 typedef struct array_request {
@@ -90,12 +98,12 @@ static void make_array(void *context)
 ilk_object *ilk_new_array(const ilk_type *element, size_t length, const void *items)
 {
     array_request request = {.element = (rt_type *)element, .length = length, .items = items};
-    return embed_try(make_array, &request) ? &request.array->header : NULL;
+    return embed_try(make_array, &request, &request.array) ? &request.array->header : NULL;
 }
 
 static bool is_array(const gc_object *object)
 {
-    return object && rt_type_of(object)->rank;
+    return object && ilk_object_type(object)->rank;
 }
 
 size_t ilk_array_length(const ilk_object *array)
@@ -105,5 +113,9 @@ size_t ilk_array_length(const ilk_object *array)
 
 void *ilk_array_items(ilk_object *array)
 {
-    return is_array(array) ? vm_array_element((const rt_array *)array, 0) : NULL;
+    if (!is_array(array))
+        return NULL;
+    VM_ENTRY_SCOPE();
+    gc_lend_with_referents(array);
+    return vm_array_element((const rt_array *)array, 0);
 }

@@ -39,6 +39,7 @@ static size_t live_bytes;                              /* in old space, at the l
 static size_t allowance_bytes = FIRST_ALLOWANCE_BYTES; /* what old space may give out before the next */
 static size_t promoted_bytes;                          /* by the last young collection, and so likely by the next */
 static size_t unpaid_checks;
+static bool may_lack_cards; /* a fork has lost a thread, perhaps between a store and its barrier */
 static bool was_last_full, has_new_finalizers;
 static gc_statistics totals;
 
@@ -160,8 +161,9 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
 {
     if (!nursery_bytes)
         nursery_bytes = base_nursery_bytes();
-    if (gc_is_full_collection_due(was_last_full ? 0 : promoted_bytes))
+    if (may_lack_cards || gc_is_full_collection_due(was_last_full ? 0 : promoted_bytes))
         oldest = GC_OLD;
+    may_lack_cards = false;
     was_last_full = oldest == GC_OLD;
     totals.collections[GC_YOUNG]++;
     totals.allocated_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;
@@ -220,6 +222,18 @@ void gc_collect(gc_generation oldest)
 {
     gc_wipe_dead_stack();
     collect_on_request(oldest);
+}
+
+void gc_before_fork(void)
+{
+    gc_lock();
+}
+
+void gc_after_fork(bool is_child)
+{
+    if (is_child)
+        may_lack_cards |= gc_forget_other_threads();
+    gc_unlock();
 }
 
 void gc_count_large_object(size_t size_bytes)

@@ -1,4 +1,5 @@
-/* The collector's whole boundary: what the runtime tells it, what it offers, and what compiled code inlines.
+/* The collector's boundary: what the runtime tells it, what it offers, and what compiled code inlines. Calls to and
+ * from foreign code have gc/transitions.h.
  *
  * The heap is scanned precisely, by the layout in each object's type descriptor. Stacks and registers are scanned
  * conservatively, and an object that one of their words points at or into does not move. So C code and compiled code
@@ -71,14 +72,29 @@ typedef struct gc_options {
 void gc_start(const gc_options *options);
 
 /* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it
- * with a signal, at any instruction, so blocking calls need no bracket but must expect EINTR. A handler that runs
- * on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a thread. */
+ * with a signal, at any instruction, so the runtime's blocking calls need no bracket but must expect EINTR. A handler
+ * that runs on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a
+ * thread. */
 void gc_attach_thread(const void *stack_base);
 void gc_detach_thread(void);
+/* A thread that foreign code may call on says first where its own stack lies. */
+void gc_set_stack(const void *floor, const void *base);
 /* Runs `wait`, which must neither touch the heap nor throw. Meanwhile a collection has no need to wake the thread. */
 void gc_rest(void (*wait)(void *context), void *context);
 /* pthread_cond_wait, at rest. */
 void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex);
+
+/* Before foreign code is given an address in the heap, this keeps its object alive and in place for as long as the
+ * thread's own stack or registers point at or into it. */
+void gc_lend(const void *address);
+/* The same, and meanwhile the objects that its fields refer to stay in place too. */
+void gc_lend_with_referents(gc_object *object);
+/* Lends all that the thread's own stack and registers point at now. */
+void gc_lend_locals(void);
+
+/* These bracket a fork. The child's heap has only the calling thread. */
+void gc_before_fork(void);
+void gc_after_fork(bool is_child);
 
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);

@@ -1,12 +1,12 @@
 #include "gc/heap.h"
 
-#include <assert.h>
+#include "gc/threads.h"
+
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
 enum {
-    PAGE_BYTES = 4 * GC_KB,
     MAX_YOUNG_BYTES = 256 * GC_MB,
     MIN_OLD_BYTES = 4 * GC_MB,
 };
@@ -29,10 +29,11 @@ void gc_unlock(void)
 /* As much as the machine has, but at most half of the process's address space. */
 static size_t affordable_bytes(void)
 {
-    struct sysinfo machine;
-    sysinfo(&machine);
-    uint64_t size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
     size_t most_bytes = memory_address_space_bytes() / 2;
+    struct sysinfo machine;
+    if (sysinfo(&machine) != 0)
+        return most_bytes;
+    uint64_t size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
     return size_bytes < most_bytes ? (size_t)size_bytes : most_bytes;
 }
 
@@ -43,13 +44,38 @@ static void *take_table(uint8_t **cursor, size_t size_bytes)
     return table;
 }
 
-static bool reserve_old_space(size_t old_bytes)
+/* The write barrier needs old space above the nursery, and the system may put a mapping anywhere. Where addresses have
+ * 32 bits, any will do for the nursery, so the two share a mapping. Elsewhere, old space asks for a higher address. */
+static uint8_t *reserve_in_order(size_t low_bytes, size_t high_bytes)
+{
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    if (sizeof(void *) == sizeof(uint32_t)) {
+        uint8_t *both = mmap(NULL, low_bytes + high_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+        gc_heap.immortal = both;
+        return both == MAP_FAILED ? NULL : both + low_bytes;
+    }
+    if (!gc_heap.immortal)
+        gc_heap.immortal = memory_reserve_low(low_bytes);
+    const uint64_t hints[] = {0, UINT64_C(1) << 33, UINT64_C(1) << 40};
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        uint8_t *high = mmap((void *)(uintptr_t)hints[i], high_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+        if (high == MAP_FAILED)
+            break;
+        if (high > gc_heap.immortal)
+            return high;
+        munmap(high, high_bytes);
+    }
+    return NULL;
+}
+
+static bool reserve_spaces(size_t old_bytes)
 {
     size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what they need */
-    uint8_t *start = mmap(NULL, HUGE_PAGE_BYTES + old_bytes + table_bytes, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED)
+    uint8_t *start = reserve_in_order(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes,
+                                      HUGE_PAGE_BYTES + old_bytes + table_bytes);
+    if (!start)
         return false;
+    gc_heap.young = huge_pages_place_space(gc_heap.immortal + gc_heap.immortal_bytes);
     gc_heap.old = huge_pages_place_space(start);
     gc_heap.old_bytes = old_bytes;
 
@@ -69,27 +95,24 @@ void gc_start(const gc_options *options)
     gc_heap.young_bytes = align_up(gc_min(total_bytes / 8, MAX_YOUNG_BYTES), HUGE_PAGE_BYTES);
     gc_heap.immortal_bytes = gc_heap.young_bytes / 2;
 
-    /* Mappings are placed from the top down, so old space comes first: the barrier needs it above the nursery. */
     size_t old_bytes = total_bytes / 4 * 3;
-    while (!reserve_old_space(align_up(old_bytes, HUGE_PAGE_BYTES))) {
+    while (!reserve_spaces(align_up(old_bytes, HUGE_PAGE_BYTES))) {
         old_bytes /= 2;
         if (old_bytes < MIN_OLD_BYTES)
             memory_exhausted();
     }
-    gc_heap.immortal = memory_reserve_low(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes);
-    gc_heap.young = huge_pages_place_space(gc_heap.immortal + gc_heap.immortal_bytes);
 
     gc_barrier.young_start = (uintptr_t)gc_heap.young;
     gc_barrier.young_end = gc_barrier.young_start + gc_heap.young_bytes;
     gc_barrier.old_start = (uintptr_t)gc_heap.old;
     gc_barrier.old_bytes = gc_heap.old_bytes;
-    assert(gc_barrier.young_end <= gc_barrier.old_start);
+    gc_start_threads();
 }
 
 void gc_release_pages(uint8_t *start, const uint8_t *end)
 {
-    start += -(uintptr_t)start % PAGE_BYTES;
-    end -= (uintptr_t)end % PAGE_BYTES;
+    start += -(uintptr_t)start % GC_PAGE_BYTES;
+    end -= (uintptr_t)end % GC_PAGE_BYTES;
     if (start < end && madvise(start, end - start, MADV_DONTNEED) != 0)
         memset(start, 0, end - start); /* the host has locked its memory */
 }

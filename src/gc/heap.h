@@ -16,6 +16,7 @@
 enum {
     GC_KB = 1024,
     GC_MB = 1024 * 1024,
+    GC_PAGE_BYTES = 4 * GC_KB,
     GC_GRANULE_BYTES = 8,
     GC_BITMAP_WORD_BYTES = 32 * GC_GRANULE_BYTES, /* the heap bytes that one word of a bitmap stands for */
     GC_CARD_BYTES = 1 << GC_CARD_SHIFT,

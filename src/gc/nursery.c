@@ -91,6 +91,13 @@ static void set_buffer_aside(const gc_allocation_buffer *buffer)
     GC_PUSH(&kept, rest);
 }
 
+/* A walk of a run ends at the first header that is zero. */
+void gc_nursery_abandon(const gc_allocation_buffer *buffer)
+{
+    if (buffer->cursor < buffer->limit)
+        memset(buffer->cursor, 0, buffer->limit - buffer->cursor);
+}
+
 const gc_span_list *gc_nursery_close(void)
 {
     for (; next_kept < kept.count; next_kept++)

@@ -36,5 +36,7 @@ void gc_nursery_trim(void);
 const gc_span_list *gc_nursery_kept(void);
 bool gc_nursery_has_kept(const gc_object *young);
 size_t gc_nursery_kept_bytes(void);
+/* For the buffer of a thread that a fork has lost, which may not have been zeroed, or hold half an object. */
+void gc_nursery_abandon(const gc_allocation_buffer *buffer);
 
 #endif

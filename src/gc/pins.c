@@ -60,12 +60,25 @@ __attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bo
     return range.end > range.start ? (size_t)(range.end - range.start) : 0;
 }
 
-static size_t scan_thread(const gc_thread *thread)
+/* Where foreign code has switched stacks, the managed frames lie in several pieces. A thread that is just entering or
+ * leaving such a piece has nothing in it. */
+static size_t scan_thread(gc_thread *thread)
 {
-    bool was_signalled = thread != &gc_this_thread && thread->activity != GC_HELD_AT_REST;
+    bool may_be_storing = thread->situation == GC_SIGNALLED;
+    const gc_entry *entry = thread->transitions->switched_entry;
     if (thread->moving_bytes)
         gc_dirty_cards(thread->moving_to, thread->moving_bytes);
-    return scan_words(thread->registers, was_signalled) + scan_words(thread->stack, was_signalled);
+    gc_each_loan(&thread->loans, thread->situation == GC_DEPARTED || entry, note_address);
+    size_t size_bytes = scan_words(thread->registers, may_be_storing);
+    const uint8_t *top = thread->stack.start;
+    for (; entry; entry = entry->outer) {
+        const uint8_t *outer_top = (const uint8_t *)entry->departure.stack_pointer;
+        if (top != outer_top)
+            size_bytes += scan_words((gc_range){top, (const uint8_t *)entry->frame_pointer}, may_be_storing);
+        size_bytes += scan_words(gc_registers_of(&entry->departure), false);
+        top = outer_top;
+    }
+    return size_bytes + scan_words((gc_range){top, thread->stack.end}, may_be_storing);
 }
 
 gc_pin *gc_pin_young(gc_object *object)
@@ -112,7 +125,7 @@ size_t gc_find_pins(gc_generation oldest)
     young_addresses.count = 0;
 
     size_t stack_bytes = 0;
-    for (const gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
+    for (gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
         stack_bytes += scan_thread(thread);
     gc_each_pinned_target(oldest, note_address);
     VEC_EACH (anchor, &anchors)

@@ -1,15 +1,14 @@
 #include "gc/threads.h"
 
-#include <errno.h>
+#include "gc/nursery.h"
+#include "gc/stop_signal.h"
+
 #include <limits.h>
 #include <linux/futex.h>
-#include <signal.h>
+#include <linux/membarrier.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
-
-/* Debuggers pass this signal on quietly, and a stray one does no harm. */
-#define STOP_SIGNAL SIGURG
 
 #ifdef __x86_64__
 enum { STACK_POINTER = REG_RSP, RED_ZONE_BYTES = 128 };
@@ -21,7 +20,6 @@ _Thread_local gc_allocation_buffer gc_thread_buffer;
 _Thread_local gc_thread gc_this_thread;
 
 static gc_thread *threads;
-static bool has_handler;
 static bool are_others_stopped;
 static atomic_uint running_count; /* of the threads that were asked to stop */
 static atomic_uint resume_count;
@@ -37,65 +35,81 @@ static void wake_all(atomic_uint *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
+void gc_start_threads(void)
+{
+    (void)syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+}
+
+/* Where membarrier is refused, taking away access to a page in use also interrupts each processor of the process. */
+static void fence_all_threads(void)
+{
+    static _Alignas(GC_PAGE_BYTES) volatile uint8_t page[GC_PAGE_BYTES];
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0)
+        return;
+    page[0]++;
+    if (mprotect((void *)page, sizeof page, PROT_READ) || mprotect((void *)page, sizeof page, PROT_READ | PROT_WRITE))
+        memory_exhausted();
+}
+
+static bool take_departure(gc_thread *thread)
+{
+    const gc_departure *departure = &thread->transitions->departure;
+    const uintptr_t *stack_pointer = departure->stack_pointer;
+    if (!stack_pointer)
+        return false;
+    thread->situation = GC_DEPARTED;
+    thread->stack.start = (const uint8_t *)stack_pointer;
+    thread->registers = gc_registers_of(departure);
+    return true;
+}
+
 static bool lies_on(const stack_t *stack, const void *address)
 {
     return (uintptr_t)address - (uintptr_t)stack->ss_sp < stack->ss_size;
 }
 
-static void wait_for_collection(const ucontext_t *context, const uint8_t *stack_pointer)
+/* False if another handler is running, which hides the top of the real stack. */
+static bool take_context(gc_thread *thread, const ucontext_t *context)
 {
-    gc_thread *self = &gc_this_thread;
+    const uint8_t *stack_pointer = (const uint8_t *)context->uc_mcontext.gregs[STACK_POINTER];
     const stack_t *alternate = &context->uc_stack;
-    self->stack.start = stack_pointer - RED_ZONE_BYTES;
-    self->registers.start = (const uint8_t *)context;
-    self->registers.end =
-        lies_on(alternate, context) ? (const uint8_t *)alternate->ss_sp + alternate->ss_size : self->stack.start;
-    self->must_stop = false;
+    if (lies_on(alternate, stack_pointer) && !lies_on(alternate, thread->transitions->switched_entry))
+        return false;
+    thread->situation = GC_SIGNALLED;
+    thread->stack.start = stack_pointer - RED_ZONE_BYTES;
+    thread->registers.start = (const uint8_t *)context;
+    thread->registers.end =
+        lies_on(alternate, context) ? (const uint8_t *)alternate->ss_sp + alternate->ss_size : thread->stack.start;
+    return true;
+}
 
+static void stop(ucontext_t *context)
+{
+    if (!take_departure(&gc_this_thread) && !take_context(&gc_this_thread, context)) {
+        gc_postpone_stop_signal(context);
+        return;
+    }
     unsigned earlier_resumes = resume_count;
     if (--running_count == 0)
         wake_all(&running_count);
     wait_while_equal(&resume_count, earlier_resumes);
 }
 
-static void on_stop_signal(int signal_number, __attribute__((unused)) siginfo_t *info, void *raw_context)
+void gc_set_stack(const void *floor, const void *base)
 {
-    if (!gc_this_thread.must_stop)
-        return;
-    int saved_errno = errno;
-    ucontext_t *context = raw_context;
-    const uint8_t *stack_pointer = (const uint8_t *)context->uc_mcontext.gregs[STACK_POINTER];
-    if (lies_on(&context->uc_stack, stack_pointer)) {
-        /* Another handler is running, which hides the top of the real stack. Stay pending until it returns. */
-        sigaddset(&context->uc_sigmask, signal_number);
-        pthread_kill(gc_this_thread.id, signal_number);
-    } else {
-        wait_for_collection(context, stack_pointer);
-    }
-    errno = saved_errno;
-}
-
-static void install_handler(void)
-{
-    struct sigaction action = {.sa_sigaction = on_stop_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    sigfillset(&action.sa_mask);
-    sigaction(STOP_SIGNAL, &action, NULL);
-    has_handler = true;
+    gc_thread_transitions.stack_floor = (uintptr_t)floor;
+    gc_this_thread.stack.end = base;
 }
 
 void gc_attach_thread(const void *stack_base)
 {
-    sigset_t stop_signal;
-    sigemptyset(&stop_signal);
-    sigaddset(&stop_signal, STOP_SIGNAL);
-    pthread_sigmask(SIG_UNBLOCK, &stop_signal, NULL);
-
     gc_lock();
-    if (threads && !has_handler)
-        install_handler();
+    if (threads)
+        gc_handle_stop_signal(stop);
     gc_thread *self = &gc_this_thread;
-    self->id = pthread_self();
+    self->id = gettid();
     self->buffer = &gc_thread_buffer;
+    self->transitions = &gc_thread_transitions;
     self->stack.end = stack_base;
     self->next = threads;
     threads = self;
@@ -111,41 +125,7 @@ void gc_detach_thread(void)
     *link = gc_this_thread.next;
     gc_thread_buffer = (gc_allocation_buffer){0};
     gc_unlock();
-}
-
-static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), void *context)
-{
-    gc_thread *self = &gc_this_thread;
-    self->rest_start = __builtin_frame_address(0);
-    self->activity = GC_RESTING;
-    wait(context);
-    while (!atomic_compare_exchange_strong(&self->activity, &(gc_activity){GC_RESTING}, GC_ACTIVE)) {
-        gc_lock(); /* which the collection holds until it is done */
-        gc_unlock();
-    }
-}
-
-__attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *context)
-{
-    __builtin_unwind_init(); /* puts the callers' registers on the stack */
-    wait_at_rest(wait, context);
-    __asm__ volatile(""); /* and a tail call would take them off it */
-}
-
-typedef struct condition_wait {
-    pthread_cond_t *condition;
-    pthread_mutex_t *mutex;
-} condition_wait;
-
-static void wait_for_condition(void *context)
-{
-    const condition_wait *wait = context;
-    pthread_cond_wait(wait->condition, wait->mutex);
-}
-
-void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex)
-{
-    gc_rest(wait_for_condition, &(condition_wait){condition, mutex});
+    gc_free_loans(&gc_this_thread.loans);
 }
 
 gc_thread *gc_first_thread(void)
@@ -153,23 +133,51 @@ gc_thread *gc_first_thread(void)
     return threads;
 }
 
+bool gc_forget_other_threads(void)
+{
+    gc_thread *survivor = NULL;
+    bool has_others = false;
+    for (gc_thread *thread = threads; thread; thread = thread->next) {
+        if (thread == &gc_this_thread) {
+            survivor = thread;
+        } else {
+            gc_nursery_abandon(thread->buffer);
+            has_others = true;
+        }
+    }
+    threads = survivor;
+    gc_this_thread.next = NULL;
+    gc_this_thread.id = gettid();
+    return has_others;
+}
+
+/* Returns whether there are any. */
+static bool alert_others(void)
+{
+    bool has_others = false;
+    for (gc_thread *thread = threads; thread; thread = thread->next) {
+        if (thread != &gc_this_thread) {
+            thread->transitions->alerts |= GC_ALERT_COLLECTING;
+            has_others = true;
+        }
+    }
+    return has_others;
+}
+
 void gc_stop_world(const void *stack_top)
 {
+    gc_this_thread.situation = GC_COLLECTS;
     gc_this_thread.stack.start = stack_top;
     gc_this_thread.registers = (gc_range){0};
     are_others_stopped = false;
+    if (alert_others())
+        fence_all_threads();
     for (gc_thread *thread = threads; thread; thread = thread->next) {
-        if (thread == &gc_this_thread)
+        if (thread == &gc_this_thread || take_departure(thread))
             continue;
-        if (atomic_compare_exchange_strong(&thread->activity, &(gc_activity){GC_RESTING}, GC_HELD_AT_REST)) {
-            thread->stack.start = thread->rest_start;
-            thread->registers = (gc_range){0};
-            continue;
-        }
         are_others_stopped = true;
         running_count++;
-        thread->must_stop = true;
-        pthread_kill(thread->id, STOP_SIGNAL);
+        gc_send_stop_signal(thread->id);
     }
     for (unsigned count = running_count; count; count = running_count)
         wait_while_equal(&running_count, count);
@@ -178,8 +186,7 @@ void gc_stop_world(const void *stack_top)
 void gc_resume_world(void)
 {
     for (gc_thread *thread = threads; thread; thread = thread->next)
-        if (thread->activity == GC_HELD_AT_REST)
-            thread->activity = GC_RESTING;
+        thread->transitions->alerts &= ~(uint32_t)GC_ALERT_COLLECTING;
     if (are_others_stopped) {
         resume_count++;
         wake_all(&resume_count);

@@ -1,27 +1,32 @@
-/* The attached threads, and stopping them with a signal at whatever instruction they have reached. */
+/* The attached threads, and stopping them: with a signal, at whatever instruction they have reached, unless they are in
+ * foreign code. */
 #ifndef ILK_GC_THREADS_H
 #define ILK_GC_THREADS_H
 
-#include "gc/heap.h"
+#include "gc/loans.h"
+#include "gc/transitions.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include <sys/types.h>
 
 typedef struct gc_range {
     const uint8_t *start, *end;
 } gc_range;
 
-typedef enum gc_activity { GC_ACTIVE, GC_RESTING, GC_HELD_AT_REST } gc_activity;
+GC_INLINE gc_range gc_registers_of(const gc_departure *departure)
+{
+    return (gc_range){(const uint8_t *)departure->registers,
+                      (const uint8_t *)(departure->registers + GC_CALLEE_SAVED_COUNT)};
+}
 
 typedef struct gc_thread {
     struct gc_thread *next;
-    pthread_t id;
+    pid_t id;
     gc_allocation_buffer *buffer;
-    atomic_bool must_stop;
-    _Atomic gc_activity activity;
-    const uint8_t *rest_start; /* of the stack, while it is not active */
-    gc_range stack;            /* `start` is set when the thread stops */
-    gc_range registers;        /* the signal frame of a thread that another one stopped */
+    gc_transitions *transitions;
+    gc_loans loans;
+    /* These describe it during a collection; only the stack's end lasts. */
+    enum { GC_COLLECTS, GC_SIGNALLED, GC_DEPARTED } situation;
+    gc_range stack, registers;
     /* What gc_move_references is writing and has not yet applied the barrier to. */
     const void *volatile moving_to;
     volatile size_t moving_bytes;
@@ -29,7 +34,11 @@ typedef struct gc_thread {
 
 extern _Thread_local gc_thread gc_this_thread __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
+/* It is quick only while the process has one thread. */
+void gc_start_threads(void);
 gc_thread *gc_first_thread(void);
+/* In the child of a fork, with the heap's lock held. Returns whether there were any. */
+bool gc_forget_other_threads(void);
 
 /* The caller's own stack is to be scanned from `stack_top`. While the world is stopped, nothing may take a lock
  * that a stopped thread could hold: no malloc, and no stdio. */

@@ -334,6 +334,7 @@ typedef struct ir_function {
     hash_table constant_table;
     uint32_t incoming_stack_bytes;
     const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
+    ir_slot *entry_from_c;           /* a callback's gc_entry */
     uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
     uint32_t inlined_bytes;
     jit_watch *watches;

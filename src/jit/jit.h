@@ -69,16 +69,8 @@ typedef struct jit_unwind_info {
     uint32_t frame_bytes;               /* from the stack pointer up to the frame pointer */
     uint32_t outgoing_bytes;            /* the part of that for arguments */
     int32_t saved_stack_pointer_offset; /* from the frame pointer, if localloc moves the stack pointer; else 0 */
-    int32_t departure_offset;           /* likewise, of the jit_departure in a callback's frame; else 0 */
+    int32_t entry_offset;               /* likewise, of the gc_entry in a callback's frame; else 0 */
 } jit_unwind_info;
-
-/* Where a thread last called foreign code, which need not keep frame pointers. Each unmanaged call notes it. A
- * callback keeps a copy, by which a walk of the stack steps over the foreign frames, and puts it back as it returns. */
-typedef struct jit_departure {
-    const uintptr_t *frame_pointer, *stack_pointer;
-} jit_departure;
-
-extern _Thread_local jit_departure jit_last_departure __attribute__((tls_model("initial-exec")));
 
 typedef enum jit_fixup_kind {
     JIT_CALLS_METHOD,  /* a 32-bit displacement to a method's code */

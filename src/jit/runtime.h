@@ -86,6 +86,8 @@ typedef enum jit_helper {
     JIT_RETHROW,            /* never (object) */
     JIT_RESUME_UNWINDING,   /* never (jit_landing *), at the end of a finally or fault handler */
     JIT_END_FILTER,         /* never (int32 verdict) */
+    JIT_ENTER_FROM_C,       /* (gc_entry *), as a callback starts */
+    JIT_LEAVE_TO_C,         /* (gc_entry *), as it returns */
     JIT_ENTER_LOOP,         /* entry (rt_method *, uint32 il_offset): optimised code for the loop that starts there */
 
     /* Only a 32-bit target calls these: see vm/int64.h. */
@@ -131,7 +133,7 @@ typedef enum jit_polls {
 
 /* Machine code that all methods share: see x86/stubs.h. */
 typedef struct jit_shared_code {
-    const uint8_t *remember_slot, *raise_fault;
+    const uint8_t *remember_slot, *raise_fault, *heed_alerts;
     const uint8_t *grown_hot; /* a binder whose key is a jit_record: it makes the call again */
     const uint8_t *roomy_call, *roomy_call_return;
 } jit_shared_code;

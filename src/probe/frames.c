@@ -92,8 +92,12 @@ static void invoke(void *context)
 
 ilk_object *ilk_invoke(const ilk_method *method, void *self, void *const *arguments, void *result)
 {
-    vm_attach_if_foreign();
-    return vm_try(invoke, &(invocation){method, self, arguments, result});
+    bool must_lend = gc_is_in_foreign_code() || !vm_current_thread();
+    VM_ENTRY_SCOPE();
+    gc_object *exception = vm_try(invoke, &(invocation){method, self, arguments, result});
+    if (must_lend)
+        gc_lend_locals();
+    return exception;
 }
 
 typedef struct running_hook {

@@ -49,7 +49,10 @@ bool probe_require_program(void)
 
 ilk_status ilk_load(const ilk_run_options *options)
 {
-    return probe_load(options, false);
+    ilk_status status = probe_load(options, false);
+    if (status == ILK_OK)
+        gc_depart_to_host();
+    return status;
 }
 
 ilk_status ilk_start(int *exit_status)
@@ -62,7 +65,7 @@ ilk_status ilk_start(int *exit_status)
     if (!rt_entry_point(probe_program))
         return probe_fail("%s", rt_last_error().message);
     has_started = true;
-    vm_attach_if_foreign();
+    VM_ENTRY_SCOPE();
     *exit_status = run_prepared();
     return ILK_OK;
 }

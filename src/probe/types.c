@@ -4,6 +4,7 @@
 #include "probe/values.h"
 #include "types/members.h"
 #include "vm/objects.h"
+#include "vm/threads.h"
 #include "vm/vm.h"
 
 #include <stdio.h>
@@ -22,17 +23,27 @@ const ilk_type *ilk_type_generic_argument(const ilk_type *type, uint32_t index)
 
 const ilk_type *ilk_object_type(const ilk_object *object)
 {
-    return object ? rt_type_of(object) : NULL;
+    if (!object)
+        return NULL;
+    VM_ENTRY_SCOPE();
+    return rt_type_of(object);
 }
 
 void *ilk_field(const ilk_type *type, void *self, const char *name)
 {
     const rt_field *field = type && self ? rt_find_field((rt_type *)type, name) : NULL;
-    return field && !field->is_static ? (uint8_t *)self + field->offset : NULL;
+    if (!field || field->is_static)
+        return NULL;
+    if (gc_is_in_foreign_code() && !type->is_value_type) {
+        VM_ENTRY_SCOPE();
+        gc_lend_with_referents(self);
+    }
+    return (uint8_t *)self + field->offset;
 }
 
 void ilk_store_object(ilk_object **slot, ilk_object *object)
 {
+    VM_ENTRY_SCOPE();
     gc_store(slot, object);
 }
 
@@ -63,7 +74,9 @@ size_t ilk_print_string(char *text, size_t size_bytes, const ilk_object *string)
 size_t ilk_print_value(char *text, size_t size_bytes, const ilk_type *type, const void *value)
 {
     buffer printed = {0};
-    if (type && value)
+    if (type && value) {
+        VM_ENTRY_SCOPE();
         probe_print_value(probe_brief_printer(&printed, NULL), type, value);
+    }
     return hand_over(&printed, text, size_bytes);
 }

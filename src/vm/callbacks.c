@@ -216,7 +216,6 @@ jit_c_function vm_pointer_to(rt_method *method)
         rt_signature signature = *rt_method_signature(method);
         signature.is_unmanaged = true;
         il_builder il = {0};
-        IL_CALL_FUNCTION(&il, vm_attach_if_foreign, RT_VOID);
         il_load_arguments(&il, 0, signature.parameter_count);
         il_call(&il, CIL_CALL, method);
         il_op(&il, CIL_RET);

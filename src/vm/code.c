@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     MIN_CODE_BYTES = VM_ENTRY_AREA_BYTES + (16 << 20),
-    MAX_CODE_BYTES = 256 << 20,
+    MAX_CODE_BYTES = sizeof(void *) == 8 ? 256 << 20 : 128 << 20,
     COMMIT_STEP_BYTES = 64 << 10,
     CACHE_LINE_BYTES = 64,
     CODE_COUNT_LIMIT = 1 << 22,
@@ -28,14 +29,20 @@ static struct {
     const vm_code **codes; /* by address */
     _Atomic uint32_t code_count;
     FILE *perf_map;
+    uint8_t *copy_for_fork; /* what is used of each area, in turn */
 } memory;
 
-static bool map_file_twice(void)
+/* The first time, anywhere low will do. */
+static void *map_low(int protection, int flags, int file)
 {
-    int file = memfd_create("ilk-code", MFD_CLOEXEC);
-    if (file < 0 || ftruncate(file, memory.size_bytes) != 0)
-        return false;
-    memory.executable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_32BIT, file, 0);
+    flags |= MAP_SHARED | (memory.executable ? MAP_FIXED : MAP_32BIT);
+    return mmap((void *)memory.executable, memory.size_bytes, protection, flags, file, 0);
+}
+
+static bool map_file_twice(int file)
+{
+    bool is_sized = ftruncate(file, memory.size_bytes) == 0;
+    memory.executable = is_sized ? map_low(PROT_READ | PROT_EXEC, 0, file) : MAP_FAILED;
     memory.writable = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     (void)close(file);
     return memory.executable != MAP_FAILED && memory.writable != MAP_FAILED;
@@ -44,11 +51,22 @@ static bool map_file_twice(void)
 /* `ulimit -f` limits files in memory too, and not this. But Valgrind cannot follow it. */
 static bool map_shared_memory_twice(void)
 {
-    void *low = mmap(NULL, memory.size_bytes, PROT_READ | PROT_WRITE,
-                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_32BIT, -1, 0);
+    void *low = map_low(PROT_READ | PROT_WRITE, MAP_ANONYMOUS | MAP_NORESERVE, -1);
     memory.executable = low;
     memory.writable = low == MAP_FAILED ? low : mremap(low, 0, memory.size_bytes, MREMAP_MAYMOVE);
     return memory.writable != MAP_FAILED && mprotect(low, memory.size_bytes, PROT_READ | PROT_EXEC) == 0;
+}
+
+/* Even a child that skips the handlers of pthread_atfork must not be able to write its parent's code. */
+static bool map_twice(void)
+{
+    struct rlimit file_size;
+    bool can_be_file = getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur >= memory.size_bytes;
+    int file = can_be_file ? memfd_create("ilk-code", MFD_CLOEXEC) : -1;
+    if (!(file >= 0 ? map_file_twice(file) : map_shared_memory_twice()))
+        return false;
+    (void)madvise(memory.writable, memory.size_bytes, MADV_DONTFORK);
+    return true;
 }
 
 bool vm_start_code_memory(bool writes_perf_map)
@@ -59,9 +77,7 @@ bool vm_start_code_memory(bool writes_perf_map)
                                                        : share_bytes;
     memory.codes = mmap(NULL, CODE_COUNT_LIMIT * sizeof *memory.codes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    struct rlimit file_size;
-    bool can_be_file = getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur >= memory.size_bytes;
-    if (memory.codes == MAP_FAILED || !(can_be_file ? map_file_twice() : map_shared_memory_twice())) {
+    if (memory.codes == MAP_FAILED || !map_twice()) {
         rt_fail(RT_NOT_SUPPORTED, "cannot map memory for compiled code: %s", strerror(errno));
         return false;
     }
@@ -77,6 +93,36 @@ bool vm_start_code_memory(bool writes_perf_map)
     if (!memory.perf_map)
         (void)fprintf(stderr, "ilk: warning: cannot write %s: %s\n", path, strerror(errno));
     return true;
+}
+
+static size_t used_bytes_of(vm_code_area area_id)
+{
+    return memory.areas[area_id].used - (area_id == VM_METHOD_AREA ? VM_ENTRY_AREA_BYTES : 0);
+}
+
+/* The child cannot copy for itself, because by then the parent may have aimed calls at code that the child lacks. */
+void vm_copy_code_for_fork(void)
+{
+    size_t entry_bytes = used_bytes_of(VM_ENTRY_AREA), method_bytes = used_bytes_of(VM_METHOD_AREA);
+    memory.copy_for_fork = malloc(entry_bytes + method_bytes);
+    if (!memory.copy_for_fork)
+        return;
+    memcpy(memory.copy_for_fork, memory.writable, entry_bytes);
+    memcpy(memory.copy_for_fork + entry_bytes, memory.writable + VM_ENTRY_AREA_BYTES, method_bytes);
+}
+
+void vm_settle_code_after_fork(bool is_child)
+{
+    if (is_child) {
+        if (!memory.copy_for_fork || !map_twice())
+            memory_exhausted();
+        size_t entry_bytes = used_bytes_of(VM_ENTRY_AREA);
+        memcpy(memory.writable, memory.copy_for_fork, entry_bytes);
+        memcpy(memory.writable + VM_ENTRY_AREA_BYTES, memory.copy_for_fork + entry_bytes,
+               used_bytes_of(VM_METHOD_AREA));
+        memory.perf_map = NULL; /* it is named for the parent */
+    }
+    free(memory.copy_for_fork);
 }
 
 /* Taking pages in steps is cheaper than a fault for each in each mapping. The advice is only that: it may fail. */

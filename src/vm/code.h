@@ -22,6 +22,11 @@ enum { VM_ENTRY_AREA_BYTES = 32 << 20 };
 /* False, with rt_last_error set, if the system refuses. */
 bool vm_start_code_memory(bool writes_perf_map);
 
+/* A fork would leave the mappings shared. The first call copies the code, and the second gives it to the child alone.
+ */
+void vm_copy_code_for_fork(void);
+void vm_settle_code_after_fork(bool is_child);
+
 /* Copies code in, and applies every fix-up but those that lead to methods. */
 const uint8_t *vm_place_code(vm_code_area area, const jit_code *code);
 /* The offset in VM_ENTRY_AREA of an address that is in use there; else SIZE_MAX. */

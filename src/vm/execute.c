@@ -12,6 +12,7 @@
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/polls.h"
+#include "vm/threads.h"
 #include "vm/unwind.h"
 #include "vm/versions.h"
 
@@ -75,6 +76,8 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_COMPARE_EXCHANGE_INT64, vm_compare_exchange_int64) \
     X(JIT_EXCHANGE_INT64, vm_exchange_int64)                 \
     X(JIT_FETCH_ADD_INT64, vm_fetch_add_int64)               \
+    X(JIT_ENTER_FROM_C, vm_enter_from_c)                     \
+    X(JIT_LEAVE_TO_C, vm_leave_to_c)                         \
     X(JIT_ENTER_LOOP, vm_loop_code_of)
 
 #define AS_FUNCTION(id, function) [id] = (jit_c_function)(function),
@@ -111,6 +114,7 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));
     runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));
+    runtime.shared.heed_alerts = vm_place_stub(x86_heed_alerts_stub(vm_stub_arena(), gc_heed_alerts));
     uint32_t return_offset;
     runtime.shared.roomy_call = vm_place_stub(x86_roomy_call_stub(vm_stub_arena(), &return_offset));
     runtime.shared.roomy_call_return = runtime.shared.roomy_call + return_offset;
@@ -141,6 +145,8 @@ bool vm_print_address(buffer *out, uintptr_t address)
         buffer_add_text(out, "write barrier");
     if (address == (uintptr_t)runtime.shared.raise_fault)
         buffer_add_text(out, "vm_raise_fault");
+    if (address == (uintptr_t)runtime.shared.heed_alerts)
+        buffer_add_text(out, "gc_heed_alerts");
     if (address == (uintptr_t)runtime.shared.roomy_call)
         buffer_add_text(out, "call with room for tail calls");
     const rt_method *method = vm_method_at_entry((jit_c_function)address);

@@ -1,8 +1,11 @@
 #include "vm/faults.h"
 
 #include "base/fatal.h"
+#include "gc/transitions.h"
 #include "jit/x86/stubs.h"
 #include "vm/frames.h"
+#include "vm/host_faults.h"
+#include "vm/threads.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -12,7 +15,6 @@
 enum { SIGNAL_STACK_BYTES = 128 << 10, NEAR_BYTES = 64 << 10 };
 
 static const uint8_t *raise_fault_stub;
-static struct sigaction earlier_action;
 static _Thread_local void *signal_stack;
 
 static void print_frames(const char *heading, x86_machine_state state)
@@ -54,53 +56,63 @@ static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_
     return true;
 }
 
-/* A host's own handler may recover, so the runtime's must stay in place. Returns whether there is one. */
-static bool pass_on(int number, siginfo_t *information, void *context)
+static bool is_stack_overflow(uintptr_t address, x86_machine_state state)
 {
-    bool is_hosts = earlier_action.sa_handler != SIG_DFL && earlier_action.sa_handler != SIG_IGN && fatal_listener;
-    if (!is_hosts && earlier_action.sa_handler != SIG_IGN)
-        fatal_rescue();
-    if (!is_hosts)
-        (void)sigaction(number, &earlier_action, NULL);
-    else if (earlier_action.sa_flags & SA_SIGINFO)
-        earlier_action.sa_sigaction(number, information, context);
-    else
-        earlier_action.sa_handler(number);
-    return is_hosts;
+    /* A 32-bit stack may lie so high that null is near it, by wrapping round. */
+    return address >= NEAR_BYTES && address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES;
+}
+
+/* Returns whether it has made the fault an exception. What foreign code does is its own affair, once it is reached. */
+static bool raise_null_reference(uintptr_t address, x86_machine_state state, ucontext_t *context)
+{
+    const vm_code *code = vm_code_at(state.instruction);
+    bool is_null_call = (uintptr_t)state.instruction < NEAR_BYTES &&
+                        state.stack_pointer + 1 == gc_thread_transitions.departure.stack_pointer;
+    bool is_helper = !gc_is_in_foreign_code() || is_null_call;
+    if (!code && !(address < NEAR_BYTES && is_helper && step_out_of_helper(&state)))
+        return false;
+    x86_raise_in_context(context, state, !code || code->unwind.has_frame, raise_fault_stub, JIT_NULL_REFERENCE);
+    return true;
+}
+
+/* Foreign code need not keep frame pointers, so the report starts where compiled code called it. */
+static __attribute__((no_sanitize_address)) x86_machine_state state_to_report(x86_machine_state state)
+{
+    const gc_departure *left = &gc_thread_transitions.departure;
+    if (!left->stack_pointer || !left->frame_pointer)
+        return state;
+    return (x86_machine_state){(const uint8_t *)(left->stack_pointer[-1] - 1), (uintptr_t *)left->stack_pointer,
+                               (uintptr_t *)left->frame_pointer};
 }
 
 static void on_fault(int number, siginfo_t *information, void *context)
 {
-    /* One that kill sent has no address, and would not come again by itself. */
+    (void)number;
+    /* One that kill sent has no address. */
     if (information->si_code <= SI_USER) {
-        if (!pass_on(number, information, context))
-            (void)raise(number);
+        vm_pass_fault_to_host(information, context);
         return;
     }
     x86_machine_state state = x86_read_context(context);
     uintptr_t address = (uintptr_t)information->si_addr;
-    /* A 32-bit stack may lie so high that null is near it, by wrapping round. */
-    if (address >= NEAR_BYTES && address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES) {
-        print_frames("Stack overflow.", state);
+    bool is_in_runtime = vm_code_at(state.instruction) || (vm_current_thread() && !gc_is_in_foreign_code());
+    bool is_in_foreign_call = gc_is_in_foreign_code() && gc_thread_transitions.departure.frame_pointer;
+    bool is_hosts = !is_in_runtime && (fatal_listener || (vm_host_handles_faults() && !is_in_foreign_call));
+    if (is_stack_overflow(address, state) && !is_hosts) {
+        print_frames("Stack overflow.", state_to_report(state));
         quick_exit(EXIT_FAILURE);
     }
-    const vm_code *code = vm_code_at(state.instruction);
-    if (code || (address < NEAR_BYTES && step_out_of_helper(&state))) {
-        x86_raise_in_context(context, state, !code || code->unwind.has_frame, raise_fault_stub, JIT_NULL_REFERENCE);
+    if (vm_current_thread() && raise_null_reference(address, state, context))
         return;
-    }
-    if (!fatal_listener)
-        print_frames("ilk: native code made an invalid memory access.", state);
-    pass_on(number, information, context);
+    if (!fatal_listener && !is_hosts)
+        print_frames("ilk: native code made an invalid memory access.", state_to_report(state));
+    vm_pass_fault_to_host(information, context);
 }
 
 void vm_start_fault_handling(const uint8_t *raise_fault)
 {
     raise_fault_stub = raise_fault;
-    /* The collector's signal must wait: it looks for the thread's registers on the thread's own stack. */
-    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    (void)sigfillset(&action.sa_mask);
-    (void)sigaction(SIGSEGV, &action, &earlier_action);
+    vm_take_over_faults(on_fault);
 }
 
 void vm_enter_thread(void)

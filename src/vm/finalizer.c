@@ -1,6 +1,7 @@
 /* The finalizer thread, which starts when a collection first finds work for it. */
 #include "base/vec.h"
 #include "types/world.h"
+#include "vm/forks.h"
 #include "vm/invoke.h"
 #include "vm/portable.h"
 
@@ -113,4 +114,12 @@ bool vm_finalize_at_exit(bool (*is_chosen)(const gc_object *object))
     }
     pthread_mutex_unlock(&finalizer.lock);
     return !is_stuck;
+}
+
+void vm_reset_finalizer_after_fork(void)
+{
+    pthread_mutex_init(&finalizer.lock, NULL);
+    pthread_cond_init(&finalizer.changed, NULL);
+    if (finalizer.thread != vm_this_thread)
+        finalizer.thread = NULL;
 }

@@ -1,13 +1,15 @@
 #include "vm/frames.h"
 
+#include "gc/transitions.h"
 #include "vm/services.h"
 
 /* Compiled code that called a foreign function is no further up the chain, but where the callback's frame says. That
- * is out of date, or empty, if C came to the callback by some other way, such as a signal or a thread of its own. */
+ * is empty if C came to the callback by some other way, such as a signal or a thread of its own. */
 static __attribute__((no_sanitize_address)) bool skip_foreign_frames(vm_walk *walk)
 {
-    jit_departure left = *(const jit_departure *)((uintptr_t)walk->frame_pointer + walk->code->unwind.departure_offset);
-    if (left.stack_pointer <= walk->frame_pointer || (uintptr_t)left.frame_pointer > walk->limit)
+    const gc_entry *entry = (const gc_entry *)((uintptr_t)walk->frame_pointer + walk->code->unwind.entry_offset);
+    gc_departure left = entry->departure;
+    if (!left.frame_pointer || left.stack_pointer <= walk->frame_pointer || (uintptr_t)left.frame_pointer > walk->limit)
         return false;
     walk->frame_pointer = left.frame_pointer;
     walk->instruction = (const uint8_t *)(left.stack_pointer[-1] - 1);
@@ -18,7 +20,7 @@ static __attribute__((no_sanitize_address)) bool skip_foreign_frames(vm_walk *wa
 
 __attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
 {
-    if (walk->code && walk->code->unwind.departure_offset)
+    if (walk->code && walk->code->unwind.entry_offset)
         return skip_foreign_frames(walk);
     for (;;) {
         const uintptr_t *callee = walk->frame_pointer;

@@ -2,7 +2,7 @@
  *
  * Compiled code and the runtime's C both keep frame pointers, so one chain runs through them all, and no call between
  * the two needs bookkeeping. A frame is managed if its return address is in a compiled method. Foreign code is stepped
- * over: see jit_departure. */
+ * over: see gc_entry. */
 #ifndef ILK_VM_FRAMES_H
 #define ILK_VM_FRAMES_H
 

@@ -75,7 +75,7 @@ static bool await_loop(vm_method *owner, uint32_t il_offset)
 {
     enum { PATIENT_ROUNDS = 10 * JIT_HOT_ITERATIONS, NAP_MICROSECONDS = 100 };
     uint32_t awaited = owner->awaited_loop;
-    if (awaited == VM_LOOP_HAS_FAILED)
+    if (awaited == VM_LOOP_HAS_FAILED || (awaited && !vm_has_optimiser())) /* a fork leaves that thread behind */
         return false;
     if (awaited) {
         /* Rounds this quick gain little in the first tier, and the optimiser may need the processor. */

@@ -436,7 +436,6 @@ static rt_signature with_handle_parameter(rt_signature native)
 rt_signature marshal_call_in(il_builder *il, const marshal_options *options)
 {
     marshal_plan plan;
-    IL_CALL_FUNCTION(il, vm_attach_if_foreign, RT_VOID);
     if (!plan_call(il, options, true, &plan))
         return with_handle_parameter(plan.native);
     il_load_argument(il, plan.native.parameter_count);

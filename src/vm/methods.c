@@ -7,6 +7,7 @@
 #include "vm/optimiser.h"
 #include "vm/services.h"
 #include "vm/surprises.h"
+#include "vm/threads.h"
 #include "vm/versions.h"
 #include "vm/vm.h"
 
@@ -316,10 +317,12 @@ static void optimise(rt_method *method)
     vm_release_compiler();
 }
 
+/* The caller of either binder may be C, on its way into a callback. */
 static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)
 {
     (void)first_argument;
     (void)hidden_argument;
+    VM_ENTRY_SCOPE();
     return vm_code_of(((vm_method *)(uintptr_t)key)->method);
 }
 
@@ -327,6 +330,7 @@ static const uint8_t *bind_hot_call(gc_object *first_argument, uint32_t hidden_a
 {
     (void)first_argument;
     (void)hidden_argument;
+    VM_ENTRY_SCOPE();
     rt_method *method = ((vm_method *)(record - offsetof(vm_method, record)))->method;
     optimise(method);
     return vm_code_of(method);

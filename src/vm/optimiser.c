@@ -1,6 +1,7 @@
 #include "vm/optimiser.h"
 
 #include "base/helper_thread.h"
+#include "vm/forks.h"
 #include "vm/hot_loops.h"
 #include "vm/surprises.h"
 
@@ -15,6 +16,7 @@ enum {
     /* When the program has work for every processor, optimising delays it, and is repaid only after so many calls. */
     CROWDED_HOT_CALLS = 5 * JIT_HOT_CALLS,
     BATCH_LIMIT = 8,
+    STACK_BYTES = 8 << 20,
 };
 
 static struct {
@@ -149,7 +151,7 @@ bool vm_has_optimiser(void)
 {
     pthread_mutex_lock(&optimiser.lock);
     if (optimiser.state == NOT_STARTED)
-        optimiser.state = start_helper_thread(work, 0) ? RUNNING : UNAVAILABLE;
+        optimiser.state = start_helper_thread(work, STACK_BYTES) ? RUNNING : UNAVAILABLE;
     bool is_running = optimiser.state == RUNNING;
     pthread_mutex_unlock(&optimiser.lock);
     return is_running;
@@ -178,4 +180,13 @@ void vm_optimise_loop_in_background(vm_method *owner)
     VEC_PUSH(NULL, &optimiser.with_awaited_loops, owner);
     pthread_mutex_unlock(&optimiser.lock);
     pthread_cond_signal(&optimiser.has_work);
+}
+
+/* The child optimises on its own threads, as where there is one processor. */
+void vm_reset_optimiser_after_fork(void)
+{
+    pthread_mutex_init(&optimiser.lock, NULL);
+    pthread_cond_init(&optimiser.has_work, NULL);
+    if (optimiser.state == RUNNING)
+        optimiser.state = UNAVAILABLE;
 }

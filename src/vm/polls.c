@@ -1,6 +1,7 @@
 #include "vm/polls.h"
 
 #include "format/image.h"
+#include "vm/forks.h"
 #include "vm/frames.h"
 #include "vm/portable.h"
 
@@ -78,14 +79,16 @@ static uintptr_t stack_mark(size_t margin_bytes)
 bool vm_has_sufficient_stack(void)
 {
     enum { MARGIN_BYTES = 384 << 10 };
-    return (uintptr_t)__builtin_frame_address(0) > stack_mark(MARGIN_BYTES);
+    return gc_thread_transitions.switched_entry || (uintptr_t)__builtin_frame_address(0) > stack_mark(MARGIN_BYTES);
 }
 
-/* What lies beyond is for the runtime's own work, such as compiling and throwing. */
+/* What lies beyond is for the runtime's own work, such as compiling and throwing. A stack that C has made
+ * has no known end. */
 static uintptr_t resting_limit(void)
 {
     enum { RESERVE_BYTES = 256 << 10 };
-    return guards_stacks && !vm_this_thread->control.is_overflowing ? stack_mark(RESERVE_BYTES) : 0;
+    bool is_guarded = guards_stacks && !gc_thread_transitions.switched_entry;
+    return is_guarded && !vm_this_thread->control.is_overflowing ? stack_mark(RESERVE_BYTES) : 0;
 }
 
 static void renew_limit(void)
@@ -96,10 +99,15 @@ static void renew_limit(void)
         stack_limit = ATTENTION;
 }
 
+void vm_forget_stack_limit(void)
+{
+    stack_limit = ATTENTION;
+}
+
 void vm_guard_stacks(void)
 {
     guards_stacks = true;
-    stack_limit = ATTENTION; /* so that the limit is found only once it is needed */
+    vm_forget_stack_limit();
 }
 
 void vm_start_control(vm_thread *thread)
@@ -221,8 +229,10 @@ bool vm_is_abort_due(void)
 
 void vm_check_abort(void)
 {
-    if (vm_is_abort_due())
-        vm_throw_default(ABORT_EXCEPTION);
+    if (!vm_is_abort_due())
+        return;
+    gc_return_from_foreign_code(); /* the binding's own imports are called as foreign code is */
+    vm_throw_default(ABORT_EXCEPTION);
 }
 
 /* Suspending. */
@@ -281,4 +291,10 @@ void vm_poll(void)
     check_stack();
     vm_stay_while_suspended();
     vm_check_abort();
+}
+
+void vm_reset_polls_after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    pthread_cond_init(&suspension_changed, NULL);
 }

@@ -11,6 +11,8 @@
 
 /* From now on, code that is compiled throws StackOverflowException when little stack is left. */
 void vm_guard_stacks(void);
+/* Has the calling thread's next poll find the limit anew. */
+void vm_forget_stack_limit(void);
 /* Whether the calling thread has room for a deep call. */
 bool vm_has_sufficient_stack(void);
 

@@ -100,8 +100,6 @@ bool vm_is_own_abort(const gc_object *exception);
 /* Zeroed roots. */
 void *vm_allocate_statics(const rt_layout *layout);
 void vm_release_thread_statics(vm_thread *thread);
-/* For a thread that arrives in a callback, and will not detach itself. */
-void vm_attach_thread_until_exit(void);
 /* For the collector to call. */
 void vm_request_finalization(void);
 

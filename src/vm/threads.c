@@ -1,14 +1,18 @@
 /* Threads that run managed code: their records, their start and end, and how they block. */
+#include "vm/forks.h"
 #include "vm/portable.h"
 
 #include <errno.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { DEFAULT_STACK_BYTES = 8 << 20, RUNTIME_STACK_BYTES = 512 << 10 };
+/* A 32-bit process has about a gigabyte of addresses for all its stacks, and .NET gives each one megabyte there. */
+enum { RUNTIME_STACK_BYTES = 512 << 10 };
+enum { DEFAULT_STACK_BYTES = sizeof(void *) == 8 ? 8 << 20 : (1 << 20) + RUNTIME_STACK_BYTES };
 enum { NANOSECONDS_PER_MS = 1000000, NANOSECONDS_PER_SECOND = 1000000000 };
 
 _Thread_local vm_thread *vm_this_thread;
@@ -114,40 +118,15 @@ void vm_wait_for_foreground_threads(void)
     pthread_mutex_unlock(&threads.lock);
 }
 
-static void enter(vm_thread *thread, const void *stack_base)
+void vm_reset_threads_after_fork(void)
 {
-    vm_this_thread = thread;
-    gc_attach_thread(stack_base);
-    vm_enter_thread();
-    vm_start_control(thread);
-    vm_note_thread();
+    pthread_mutex_init(&threads.lock, NULL);
+    pthread_cond_init(&threads.foreground_changed, NULL);
+    memset(&threads.spare_ids, 0, sizeof threads.spare_ids);
+    threads.foreground_count = vm_this_thread && keeps_process_alive(vm_this_thread);
 }
 
-static const void *find_stack_base(void)
-{
-    /* Asking pthreads about the first thread would read all of /proc/self/maps. */
-    extern void *__libc_stack_end;
-    if (gettid() == getpid())
-        return __libc_stack_end;
-    pthread_attr_t attributes;
-    void *lowest;
-    size_t size_bytes;
-    if (pthread_getattr_np(pthread_self(), &attributes))
-        memory_exhausted();
-    pthread_attr_getstack(&attributes, &lowest, &size_bytes);
-    pthread_attr_destroy(&attributes);
-    return (uint8_t *)lowest + size_bytes;
-}
-
-void vm_attach_thread(void)
-{
-    vm_thread *thread = vm_new_thread();
-    thread->is_background = true;
-    thread->state = VM_RUNNING;
-    enter(thread, find_stack_base());
-}
-
-void vm_detach_thread(void)
+static void detach(void)
 {
     vm_thread *thread = vm_this_thread;
     vm_end_control(thread);
@@ -159,13 +138,16 @@ void vm_detach_thread(void)
     vm_release_thread(thread);
 }
 
-static pthread_key_t exit_hook;
-
+/* C may also end one of the runtime's own threads, with pthread_exit. */
 static void detach_at_exit(void *thread)
 {
-    if (vm_this_thread == thread)
-        vm_detach_thread();
+    if (vm_this_thread != thread)
+        return;
+    gc_return_from_foreign_code();
+    detach();
 }
+
+static pthread_key_t exit_hook;
 
 static void create_exit_hook(void)
 {
@@ -173,18 +155,79 @@ static void create_exit_hook(void)
         memory_exhausted();
 }
 
-void vm_attach_thread_until_exit(void)
+static void attach(vm_thread *thread, const void *stack_base)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_exit_hook);
-    vm_attach_thread();
-    pthread_setspecific(exit_hook, vm_this_thread);
+    pthread_setspecific(exit_hook, thread);
+    vm_this_thread = thread;
+    gc_attach_thread(stack_base);
+    vm_enter_thread();
+    vm_start_control(thread);
+    vm_note_thread();
 }
 
-void vm_attach_if_foreign(void)
+/* Tells the collector where this thread's stack lies, and returns its base. */
+static const void *find_stack(void)
+{
+    /* Asking pthreads about the first thread would read all of /proc/self/maps. The system leaves that thread's stack
+     * as much room as its limit allows. */
+    extern void *__libc_stack_end;
+    struct rlimit limit;
+    uintptr_t first_base = (uintptr_t)__libc_stack_end;
+    if (gettid() == getpid() && getrlimit(RLIMIT_STACK, &limit) == 0) {
+        uintptr_t room = limit.rlim_cur < first_base / 4 ? (uintptr_t)limit.rlim_cur : first_base / 4;
+        if (first_base - (uintptr_t)__builtin_frame_address(0) < room) {
+            gc_set_stack((const void *)(first_base - room), __libc_stack_end);
+            return __libc_stack_end;
+        }
+    }
+    pthread_attr_t attributes;
+    void *floor;
+    size_t size_bytes;
+    if (pthread_getattr_np(pthread_self(), &attributes))
+        memory_exhausted();
+    pthread_attr_getstack(&attributes, &floor, &size_bytes);
+    pthread_attr_destroy(&attributes);
+    gc_set_stack(floor, (uint8_t *)floor + size_bytes);
+    return (uint8_t *)floor + size_bytes;
+}
+
+static vm_thread *new_running_thread(void)
+{
+    vm_thread *thread = vm_new_thread();
+    thread->is_background = true;
+    thread->state = VM_RUNNING;
+    return thread;
+}
+
+void vm_attach_thread(void)
+{
+    attach(new_running_thread(), find_stack());
+}
+
+/* It may be on a stack of C's own making, so no collection may stop it before it has entered. */
+static __attribute__((noinline)) void attach_foreign_thread(void)
+{
+    int saved_errno = errno;
+    const void *stack_base = find_stack();
+    gc_depart_to_host();
+    attach(new_running_thread(), stack_base);
+    errno = saved_errno;
+}
+
+__attribute__((noinline, no_sanitize_address)) void vm_enter_from_c(gc_entry *entry)
 {
     if (!vm_this_thread)
-        vm_attach_thread_until_exit();
+        attach_foreign_thread();
+    gc_enter(entry, *(const uintptr_t **)__builtin_frame_address(0));
+}
+
+void vm_leave_to_c(const gc_entry *entry)
+{
+    if (entry == gc_thread_transitions.switched_entry)
+        vm_forget_stack_limit();
+    gc_leave(entry);
 }
 
 static void run_until_aborted(void (*job)(void *context), void *context)
@@ -214,9 +257,10 @@ static void run_first_method(void *context)
 
 static void *run_thread(void *context)
 {
-    enter(context, __builtin_frame_address(0));
+    (void)find_stack();
+    attach(context, __builtin_frame_address(0));
     run_until_aborted(run_first_method, context);
-    vm_detach_thread();
+    detach();
     return NULL;
 }
 

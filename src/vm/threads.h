@@ -2,7 +2,7 @@
 #ifndef ILK_VM_THREADS_H
 #define ILK_VM_THREADS_H
 
-#include "gc/gc.h"
+#include "gc/transitions.h"
 
 #include <pthread.h>
 
@@ -11,11 +11,19 @@ typedef struct vm_thread vm_thread;
 
 enum { VM_FOREVER = -1 };
 
-/* For a thread that C code started; vm_start does it for its caller. An attached thread is a background thread. */
+/* For vm_start's caller. It stays attached until it exits. */
 void vm_attach_thread(void);
-void vm_detach_thread(void);
-/* Attaches the calling thread until it exits, unless it is attached. */
-void vm_attach_if_foreign(void);
+
+/* These bracket each call from foreign code that touches the heap or may run managed code; `entry` is in the caller's
+ * frame. A thread that C started is attached, as a background thread, until it exits. */
+void vm_enter_from_c(gc_entry *entry);
+void vm_leave_to_c(const gc_entry *entry);
+
+/* Both, round the rest of the enclosing block. */
+#define VM_ENTRY_SCOPE()                                           \
+    gc_entry entry_from_c __attribute__((cleanup(vm_leave_to_c))); \
+    vm_enter_from_c(&entry_from_c)
+
 vm_thread *vm_current_thread(void); /* NULL if it is not attached */
 
 /* A foreground thread that has not started. The caller has a reference. */

@@ -1,5 +1,6 @@
 /* Running each .cctor once (II.10.5.3.3). Other threads wait for it, unless that would deadlock: then, like the
  * thread that is running it, they go on and see the statics as they are. A failure is kept and thrown each time. */
+#include "vm/forks.h"
 #include "vm/portable.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -76,4 +77,10 @@ void vm_initialize_type(rt_descriptor *descriptor)
     gc_handle failure = __atomic_load_n(&descriptor->state->failure, __ATOMIC_ACQUIRE);
     if (failure)
         vm_throw(gc_handle_target(failure));
+}
+
+void vm_reset_initializers_after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    pthread_cond_init(&finished, NULL);
 }

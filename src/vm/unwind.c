@@ -14,7 +14,8 @@ enum { TRACE_LIMIT = 256 };
 /* A C function that waits for the managed code below it to throw, or for a filter to end. */
 typedef struct catcher {
     jmp_buf jump;
-    uintptr_t frame; /* what it waits for lies below this */
+    uintptr_t frame;                /* what it waits for lies below this */
+    const gc_entry *switched_entry; /* says which stack it is on */
     gc_object *volatile exception;
     volatile bool accepts;
     struct catcher *outer;
@@ -32,6 +33,7 @@ gc_object *vm_try(void (*action)(void *context), void *context)
 {
     catcher waiting;
     waiting.frame = (uintptr_t)__builtin_frame_address(0) - 1;
+    waiting.switched_entry = gc_thread_transitions.switched_entry;
     waiting.exception = NULL;
     waiting.outer = innermost_try;
     innermost_try = &waiting;
@@ -41,18 +43,31 @@ gc_object *vm_try(void (*action)(void *context), void *context)
     return waiting.exception;
 }
 
+/* Neither a walk nor an exception goes from one stack to another. */
+static bool is_on_this_stack(const catcher *waiting)
+{
+    return waiting && waiting->switched_entry == gc_thread_transitions.switched_entry;
+}
+
+/* A thread or a stack that C has made has no catcher, and its walk ends at the first callback. */
+static vm_walk walk_up_to(const void *frame_pointer, const catcher *waiting)
+{
+    const gc_entry *entry = gc_thread_transitions.switched_entry;
+    uintptr_t end = entry ? (uintptr_t)entry->frame_pointer : UINTPTR_MAX;
+    return (vm_walk){.frame_pointer = frame_pointer, .limit = is_on_this_stack(waiting) ? waiting->frame : end};
+}
+
 vm_walk vm_walk_whole_stack(const void *frame_pointer)
 {
     const catcher *outermost = innermost_try;
-    while (outermost && outermost->outer)
+    while (outermost && is_on_this_stack(outermost->outer))
         outermost = outermost->outer;
-    return (vm_walk){.frame_pointer = frame_pointer, .limit = outermost ? outermost->frame : UINTPTR_MAX};
+    return walk_up_to(frame_pointer, outermost);
 }
 
-/* A thread that C has made has no catcher, and its walk ends at the first callback. */
 static vm_walk walk_to_catcher(const void *frame_pointer)
 {
-    return (vm_walk){.frame_pointer = frame_pointer, .limit = innermost_try ? innermost_try->frame : UINTPTR_MAX};
+    return walk_up_to(frame_pointer, innermost_try);
 }
 
 static const jit_clause *clause_numbered(const vm_walk *walk, uint32_t number)
@@ -163,7 +178,7 @@ static _Noreturn void second_pass(const void *frame_pointer, jit_landing landing
         if (exception != landing.exception)
             first_pass(walk.frame_pointer, exception, (const rt_array *)vm_exception_trace(exception));
     }
-    if (!innermost_try) {
+    if (!is_on_this_stack(innermost_try)) {
         vm_library.on_unhandled_exception(landing.exception);
         abort();
     }
@@ -237,5 +252,6 @@ void vm_rethrow(gc_object *exception)
 
 void vm_raise_fault(jit_fault fault)
 {
+    gc_return_from_foreign_code(); /* a call through a null pointer faults after its departure */
     vm_throw(vm_new_fault_exception(fault));
 }

@@ -1,4 +1,5 @@
 /* Starting the runtime. */
+#include "vm/forks.h"
 #include "vm/portable.h"
 
 rt_world *vm_world;
@@ -13,6 +14,7 @@ bool vm_start(rt_world *world, const vm_binding *binding, const vm_options *opti
     if (!vm_start_execution(world, &options->execution))
         return false;
     vm_attach_thread();
+    vm_prepare_for_forks();
     vm_set_background(vm_current_thread(), false);
     return vm_descriptor(rt_core_type(world, RT_CORE_STRING)) && vm_descriptor(binding->type_object_class);
 }

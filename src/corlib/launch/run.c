@@ -7,6 +7,7 @@
 #include "corlib/core/source_lines.h"
 #include "corlib/io/descriptors.h"
 #include "corlib/launch/program.h"
+#include "gc/transitions.h"
 #include "types/search.h"
 
 #include <libgen.h>
@@ -116,5 +117,6 @@ ilk_status ilk_run(const ilk_run_options *options, int *exit_status)
     if (!prepare_run(options, false, NULL).program)
         return ILK_BAD_INPUT;
     *exit_status = run_prepared();
+    gc_depart_to_host();
     return ILK_OK;
 }

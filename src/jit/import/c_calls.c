@@ -1,5 +1,6 @@
 /* Both sides of a call by C's convention, which abi/c_calls.h decides. A struct is cut into words by way of memory. */
 #include "abi/c_calls.h"
+#include "gc/transitions.h"
 #include "jit/import/importer.h"
 
 /* A scalar, or a word of a struct, and where it travels. */
@@ -158,9 +159,34 @@ static ir_node *scalar_result(ir_function *fn, ir_node *call, rt_type *type, abi
     return ir_extend(fn, storage, append_arrival(fn, call, IR_INT32, place));
 }
 
+/* A collection does not see the registers or frames of C, so the caller holds whatever C is given of the heap. */
+static void keep_arguments_alive(ir_function *fn, const rt_signature *signature, c_words passed)
+{
+    bool has_references = signature->has_this;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        const rt_type *type = signature->parameters[i];
+        has_references |=
+            type->kind == RT_BYREF || rt_is_reference(type) || (type->kind == RT_STRUCT && type->value.reference_count);
+    }
+    VEC_EACH (word, &passed)
+        if (has_references && !ir_is_float(word->node->type) && !ir_is_constant(word->node))
+            ir_unary(fn, IR_KEEP_ALIVE, IR_VOID, word->node);
+}
+
+static import_value result_from_c(ir_function *fn, const rt_signature *signature, const abi_c_call *c_call,
+                                  ir_node *call, ir_node *result_address)
+{
+    rt_type *type = signature->result;
+    abi_c_type c_type = c_type_at(signature, 0);
+    if (result_address)
+        return struct_at(fn, type, result_address);
+    if (c_type.kind == RT_STRUCT)
+        return join_struct(fn, type, c_type, arrived_struct(fn, call, c_call->result));
+    return import_scalar(type->kind == RT_VOID ? NULL : scalar_result(fn, call, type, c_call->result));
+}
+
 import_value import_call_to_c(ir_function *fn, const import_call *call, ir_node *pointer)
 {
-    rt_type *type = call->signature->result;
     abi_c_type c_type = c_type_at(call->signature, 0);
     abi_c_call c_call = abi_c_begin_call(fn->convention, c_type);
     c_words passed = {0};
@@ -169,11 +195,9 @@ import_value import_call_to_c(ir_function *fn, const import_call *call, ir_node 
         pass_scalar(fn, &passed, c_call.result, result_address);
     pass_arguments(fn, call, &c_call, &passed);
     ir_node *node = append_c_call(fn, &c_call, passed, pointer);
-    if (result_address)
-        return struct_at(fn, type, result_address);
-    if (c_type.kind == RT_STRUCT)
-        return join_struct(fn, type, c_type, arrived_struct(fn, node, c_call.result));
-    return import_scalar(type->kind == RT_VOID ? NULL : scalar_result(fn, node, type, c_call.result));
+    import_value result = result_from_c(fn, call->signature, &c_call, node, result_address);
+    keep_arguments_alive(fn, call->signature, passed);
+    return result;
 }
 
 /* Calls from C. */
@@ -206,6 +230,9 @@ import_value *import_parameters_from_c(ir_function *fn, const rt_signature *sign
     fn->incoming_stack_bytes = c_call.placer.stack_bytes;
     fn->popped_bytes = abi_c_popped_bytes(&c_call, signature->is_stdcall);
     fn->c_signature = signature;
+    fn->entry_from_c = ir_new_slot(fn, sizeof(gc_entry));
+    fn->entry_from_c->is_fixed = true;
+    IMPORT_HELPER(fn, JIT_ENTER_FROM_C, IR_VOID, fn->entry_from_c->address);
     return arguments;
 }
 
@@ -229,5 +256,6 @@ ir_node_list import_results_for_c(ir_function *fn, import_value value, ir_node *
     } else if (c_type.kind != RT_VOID) {
         VEC_PUSH(fn->arena, &results, import_coerce(fn, type, value).node);
     }
+    IMPORT_HELPER(fn, JIT_LEAVE_TO_C, IR_VOID, fn->entry_from_c->address);
     return results;
 }

@@ -1,7 +1,6 @@
 /* Calls and returns, from both sides. */
+#include "gc/transitions.h"
 #include "jit/x86/emitter.h"
-
-_Thread_local jit_departure jit_last_departure;
 
 static x86_rm outgoing(abi_place place)
 {
@@ -158,11 +157,40 @@ static void return_from_ia_32_c(emitter *e, const ir_call *call)
     emitter_load(e, ir_storage_for(type), ABI_XMM0, x86_memory(ABI_RSP, 0));
 }
 
+static void heed_alerts(emitter *e, const slow_path *path)
+{
+    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.heed_alerts});
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+static void test_alerts(emitter *e, const lir_instruction *instruction)
+{
+    x86_emit_immediate(&e->as, X86_CMP_IMMEDIATE, 4, emitter_thread_local((void *)&gc_thread_transitions.alerts), 0);
+    x86_bind(&e->as, emitter_slow_path(e, X86_NOT_EQUAL, instruction, heed_alerts));
+}
+
+/* These two are the halves of the sequence in gc/transitions.h. */
+static void depart(emitter *e, const lir_instruction *instruction)
+{
+    const gc_departure *departure = &gc_thread_transitions.departure;
+    const uintptr_t *kept = departure->registers;
+    for (abi_register_set left = e->fn->convention->callee_saved; left; left &= left - 1)
+        emitter_copy(e, emitter_thread_local(kept++), x86_register(abi_first_of(left)));
+    emitter_copy(e, emitter_thread_local(&departure->frame_pointer), x86_register(ABI_RBP));
+    emitter_copy(e, emitter_thread_local((const void *)&departure->stack_pointer), x86_register(ABI_RSP));
+    test_alerts(e, instruction);
+}
+
+static void come_back(emitter *e, const lir_instruction *instruction)
+{
+    x86_rm stack_pointer = emitter_thread_local((const void *)&gc_thread_transitions.departure.stack_pointer);
+    x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, e->word, stack_pointer, 0);
+    test_alerts(e, instruction);
+}
+
 /* The function's address is in rax. */
 static void call_foreign(emitter *e, uint32_t float_register_count)
 {
-    emitter_copy(e, emitter_thread_local(&jit_last_departure.frame_pointer), x86_register(ABI_RBP));
-    emitter_copy(e, emitter_thread_local(&jit_last_departure.stack_pointer), x86_register(ABI_RSP));
     x86_rm function = x86_register(e->word == 8 ? X86_SCRATCH : ABI_RAX);
     if (e->word == 8) {
         /* A variadic function wants to be told how many floats are in registers. */
@@ -214,30 +242,22 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
     } else if (call->is_unmanaged) {
+        depart(e, instruction);
         call_foreign(e, placer.used[1]);
     } else {
         x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call, false));
     }
     if (e->word == 4 && (call->dispatch == IR_CALL_C || call->is_unmanaged))
         return_from_ia_32_c(e, call);
+    if (call->is_unmanaged)
+        come_back(e, instruction);
 }
 
-void emitter_copy_departure(emitter *e, bool saves)
-{
-    for (uint32_t offset = 0; offset < sizeof(jit_departure); offset += e->word) {
-        x86_rm kept = x86_memory(ABI_RBP, e->departure_offset + (int32_t)offset);
-        x86_rm current = emitter_thread_local((const uint8_t *)&jit_last_departure + offset);
-        x86_emit(&e->as, X86_MOV, e->word, X86_SCRATCH, saves ? current : kept);
-        x86_emit(&e->as, X86_MOV_TO, e->word, X86_SCRATCH, saves ? kept : current);
-    }
-}
-
-/* On IA-32 a float goes to the x87, through the room that the departure no longer needs. */
+/* On IA-32 a float goes to the x87, through the room that the gc_entry no longer needs. */
 static void return_to_c(emitter *e, ir_type result)
 {
-    emitter_copy_departure(e, false);
     if (e->word == 4 && ir_is_float(result)) {
-        x86_rm room = x86_memory(ABI_RBP, e->departure_offset);
+        x86_rm room = x86_memory(ABI_RBP, e->slots_offset + e->fn->entry_from_c->frame_offset);
         emitter_copy(e, room, x86_register(ABI_XMM0));
         x86_emit_unary(&e->as, result == IR_F32 ? X86_FLD_FLOAT32 : X86_FLD_FLOAT64, 0, room);
     }

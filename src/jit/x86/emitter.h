@@ -47,7 +47,6 @@ struct emitter {
     abi_register_set saved;
     uint32_t saved_bytes, frame_bytes;
     int32_t spills_offset, slots_offset, stack_pointer_offset; /* from rbp */
-    int32_t departure_offset;                                  /* likewise, of a callback's jit_departure; else 0 */
 
     const lir_block *block;
     VEC(slow_path) slow_paths;
@@ -144,8 +143,6 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
                              lir_operand second);
 lir_operand emitter_pointer_operand(emitter *e, const void *pointer);
 void emit_call(emitter *e, const lir_instruction *instruction);
-/* Copies the thread's jit_departure to a callback's frame, or back. */
-void emitter_copy_departure(emitter *e, bool saves);
 void emit_rare_call(emitter *e, const lir_instruction *instruction);
 void emit_return(emitter *e, const lir_instruction *instruction);
 void emit_arrival(emitter *e, const lir_instruction *instruction);

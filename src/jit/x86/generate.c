@@ -12,9 +12,7 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
     e->spills_offset = -(int32_t)align_up(e->saved_bytes, sizeof(uint64_t));
     uint32_t fixed_bytes = (uint32_t)-e->spills_offset + (lir->spill_count + fn->allocates_stack) * sizeof(uint64_t);
     e->stack_pointer_offset = fn->allocates_stack ? -(int32_t)fixed_bytes : 0;
-    fixed_bytes += fn->c_signature ? sizeof(jit_departure) : 0;
     e->slots_offset = -(int32_t)fixed_bytes;
-    e->departure_offset = fn->c_signature ? e->slots_offset : 0;
     lir->outgoing_bytes = (uint32_t)align_up(lir->outgoing_bytes, STACK_ALIGNMENT);
     e->frame_bytes = x86_aligned_frame_bytes(fixed_bytes + slot_bytes + lir->outgoing_bytes);
     e->has_frame = fixed_bytes + slot_bytes > 0 || lir->has_call || fn->incoming_stack_bytes > 0;
@@ -41,8 +39,6 @@ static void prologue(emitter *e)
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), (int32_t)rest);
     if (e->stack_pointer_offset)
         emitter_copy(e, x86_memory(ABI_RBP, e->stack_pointer_offset), x86_register(ABI_RSP));
-    if (e->departure_offset)
-        emitter_copy_departure(e, true);
 }
 
 void emitter_epilogue(emitter *e)
@@ -300,7 +296,7 @@ static void describe_frame(emitter *e, jit_unwind_info *info)
     info->frame_bytes = e->frame_bytes;
     info->outgoing_bytes = e->lir->outgoing_bytes;
     info->saved_stack_pointer_offset = e->stack_pointer_offset;
-    info->departure_offset = e->departure_offset;
+    info->entry_offset = e->fn->entry_from_c ? e->slots_offset + e->fn->entry_from_c->frame_offset : 0;
 }
 
 void x86_generate(ir_function *fn, jit_code *code)

@@ -51,6 +51,12 @@ static void call_c(x86_assembler *as, jit_c_function function)
 
 enum { BINDER_ARGUMENT_BYTES = 16 };
 
+static uint32_t binder_frame_bytes(void)
+{
+    uint32_t saved_count = 1 + convention->arguments[0].count + convention->arguments[1].count;
+    return BINDER_ARGUMENT_BYTES + saved_count * sizeof(uint64_t);
+}
+
 static void save_or_restore_arguments(x86_assembler *as, bool saves)
 {
     int32_t offset = BINDER_ARGUMENT_BYTES;
@@ -67,8 +73,7 @@ static void save_or_restore_arguments(x86_assembler *as, bool saves)
 jit_code x86_binder_stub(arena *a, x86_binder *binder)
 {
     x86_assembler as = new_assembler(a);
-    uint32_t saved_count = 1 + convention->arguments[0].count + convention->arguments[1].count;
-    make_frame(&as, BINDER_ARGUMENT_BYTES + saved_count * sizeof(uint64_t));
+    make_frame(&as, binder_frame_bytes());
     save_or_restore_arguments(&as, true);
     x86_emit(&as, X86_MOV, as.word_bytes, ABI_RAX, argument(0, ABI_RBP, 2 * as.word_bytes));
     x86_emit(&as, X86_MOV_TO, as.word_bytes, ABI_RAX, outgoing(0));
@@ -78,6 +83,30 @@ jit_code x86_binder_stub(arena *a, x86_binder *binder)
     save_or_restore_arguments(&as, false);
     x86_emit_byte(&as, X86_LEAVE);
     x86_emit_unary(&as, X86_JMP, as.word_bytes, x86_register(ABI_RAX));
+    return finished(&as);
+}
+
+static void save_or_restore_results(x86_assembler *as, uint32_t offset, bool saves)
+{
+    x86_op op = saves ? X86_MOV_TO : X86_MOV;
+    x86_emit(as, op, as->word_bytes, ABI_RAX, x86_memory(ABI_RSP, (int32_t)offset));
+    x86_emit(as, op, as->word_bytes, ABI_RDX, x86_memory(ABI_RSP, (int32_t)(offset + sizeof(uint64_t))));
+    x86_emit(as, saves ? X86_MOVS_TO : X86_MOVS, sizeof(uint64_t), ABI_XMM0,
+             x86_memory(ABI_RSP, (int32_t)(offset + 2 * sizeof(uint64_t))));
+}
+
+/* It comes just before a foreign call or just after, so it keeps the registers of both arguments and results. */
+jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed)
+{
+    x86_assembler as = new_assembler(a);
+    make_frame(&as, binder_frame_bytes() + 3 * sizeof(uint64_t));
+    save_or_restore_arguments(&as, true);
+    save_or_restore_results(&as, binder_frame_bytes(), true);
+    call_c(&as, heed);
+    save_or_restore_results(&as, binder_frame_bytes(), false);
+    save_or_restore_arguments(&as, false);
+    x86_emit_byte(&as, X86_LEAVE);
+    x86_emit_byte(&as, X86_RET);
     return finished(&as);
 }
 
@@ -229,4 +258,42 @@ __attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *conte
     registers[SAVED_FP] = (greg_t)state.frame_pointer;
     registers[SAVED_SCRATCH] = fault;
     registers[SAVED_IP] = (greg_t)raise_fault;
+}
+
+/* The system's signal frame runs from a return address, which leads to sigreturn, to the top of the alternate stack. It
+ * is copied at the same alignment, which the saved vector registers need. */
+__attribute__((no_sanitize_address)) bool x86_redeliver_on_interrupted_stack(ucontext_t *context,
+                                                                             const siginfo_t *information,
+                                                                             jit_c_function handler,
+                                                                             const sigset_t *mask)
+{
+    enum { RED_ZONE_BYTES = 128, XSAVE_ALIGNMENT = 64, KERNEL_MASK_BYTES = 8, DIRECTION_FLAG = 0x400 };
+    greg_t *registers = context->uc_mcontext.gregs;
+    uintptr_t floor = (uintptr_t)context->uc_stack.ss_sp, size_bytes = context->uc_stack.ss_size;
+    uintptr_t interrupted = (uintptr_t)registers[SAVED_SP];
+    if ((uintptr_t)context - floor >= size_bytes || interrupted - floor < size_bytes)
+        return false;
+
+    /* On IA-32 the three arguments follow the return address, and the information comes before the context. */
+    const uintptr_t *frame = sizeof(void *) == 8 ? (const uintptr_t *)context - 1 : (const uintptr_t *)information - 4;
+    uintptr_t distance = (interrupted - RED_ZONE_BYTES - (floor + size_bytes)) & ~(uintptr_t)(XSAVE_ALIGNMENT - 1);
+    volatile uintptr_t *copy = (uintptr_t *)((uintptr_t)frame + distance);
+    for (size_t i = 0; (uintptr_t)(frame + i + 1) <= floor + size_bytes; i++)
+        copy[i] = frame[i];
+    ucontext_t *moved = (ucontext_t *)((uintptr_t)context + distance);
+    moved->uc_mcontext.fpregs = (fpregset_t)((uintptr_t)context->uc_mcontext.fpregs + distance);
+#ifdef __x86_64__
+    registers[REG_RDI] = information->si_signo;
+    registers[REG_RSI] = (greg_t)((uintptr_t)information + distance);
+    registers[REG_RDX] = (greg_t)moved;
+#else
+    copy[2] = (uintptr_t)information + distance;
+    copy[3] = (uintptr_t)moved;
+#endif
+    registers[SAVED_SP] = (greg_t)copy;
+    registers[SAVED_IP] = (greg_t)handler;
+    registers[REG_EFL] &= ~(greg_t)DIRECTION_FLAG;
+    context->uc_mcontext.fpregs = NULL; /* so that the handler starts with clean floating-point registers */
+    memcpy(&context->uc_sigmask, mask, KERNEL_MASK_BYTES);
+    return true;
 }

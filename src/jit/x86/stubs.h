@@ -5,6 +5,7 @@
 
 #include "jit/jit.h"
 
+#include <signal.h>
 #include <ucontext.h>
 
 /* Finds the code that a call should have reached. */
@@ -29,6 +30,7 @@ jit_code x86_selector_stub(arena *a, uint32_t selector, jit_fixup target, const 
 jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset);
 jit_code x86_remember_slot_stub(arena *a);
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise);
+jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed);
 
 /* C calls this to go on at `code` in a frame further up the stack, or to run a filter for one. */
 typedef void x86_frame_entry(const uint8_t *code, uintptr_t frame_pointer, uintptr_t stack_pointer);
@@ -44,5 +46,9 @@ x86_machine_state x86_read_context(const ucontext_t *context);
 /* Makes the thread go on from `state` as if it had called the fault stub there. */
 void x86_raise_in_context(ucontext_t *context, x86_machine_state state, bool has_frame, const uint8_t *raise_fault,
                           jit_fault fault);
+/* Has the thread, once the present handler returns, enter another for the same signal as the system would have without
+ * SA_ONSTACK. False if the present one is on that stack already. */
+bool x86_redeliver_on_interrupted_stack(ucontext_t *context, const siginfo_t *information, jit_c_function handler,
+                                        const sigset_t *mask);
 
 #endif

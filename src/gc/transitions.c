@@ -1,0 +1,109 @@
+#include "gc/transitions.h"
+
+#include "base/fatal.h"
+#include "gc/threads.h"
+
+#include <stdlib.h>
+
+_Thread_local gc_transitions gc_thread_transitions;
+
+void gc_wait_for_collection(void)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    if (gc_thread_transitions.alerts & GC_ALERT_COLLECTING) {
+        gc_lock(); /* which the collection holds until it is done */
+        gc_unlock();
+    }
+}
+
+/* A thread's managed frames must nest, even across stacks: nothing would scan those of a suspended coroutine. */
+__attribute__((noinline, no_sanitize_address)) void gc_heed_alerts(void)
+{
+    const uintptr_t *const *stub_frame = *(const uintptr_t *const **)__builtin_frame_address(0);
+    if (gc_thread_transitions.switched_entry && *stub_frame != gc_thread_transitions.departure.frame_pointer) {
+        fatal_report("ilk: C returned to managed code while a later call from C, on another stack, was unfinished");
+        abort();
+    }
+    gc_wait_for_collection();
+}
+
+static void depart(const void *stack_pointer)
+{
+    gc_leave(&(gc_entry){.departure.stack_pointer = stack_pointer});
+}
+
+void gc_depart_to_host(void)
+{
+    depart(gc_this_thread.stack.end);
+}
+
+void gc_return_from_foreign_code(void)
+{
+    gc_thread_transitions.departure.stack_pointer = NULL;
+    gc_wait_for_collection();
+}
+
+void gc_enter_slowly(gc_entry *entry, const uintptr_t *frame_pointer)
+{
+    gc_transitions *own = &gc_thread_transitions;
+    const uintptr_t *departed_at = entry->departure.stack_pointer;
+    bool is_on_own_stack =
+        (uintptr_t)frame_pointer >= own->stack_floor && (const uint8_t *)frame_pointer < gc_this_thread.stack.end;
+    if (!departed_at && !is_on_own_stack && !own->switched_entry)
+        return; /* A handler on the alternate stack must not wait for a collection that is waiting for it. */
+
+    /* A coroutine's stack may also be a local array of one of the thread's outer frames. */
+    if (departed_at && (!is_on_own_stack || frame_pointer >= departed_at || own->switched_entry)) {
+        entry->frame_pointer = frame_pointer;
+        entry->outer = own->switched_entry;
+        own->alerts |= GC_ALERT_SWITCHED_STACK;
+        own->switched_entry = entry;
+    }
+    gc_return_from_foreign_code();
+}
+
+void gc_leave_slowly(const gc_entry *entry)
+{
+    gc_transitions *own = &gc_thread_transitions;
+    if (entry == own->switched_entry) {
+        own->switched_entry = entry->outer;
+        if (!entry->outer)
+            own->alerts &= ~(uint32_t)GC_ALERT_SWITCHED_STACK;
+    }
+    if (entry->departure.stack_pointer)
+        gc_wait_for_collection();
+}
+
+static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), void *context)
+{
+    depart(__builtin_frame_address(0));
+    wait(context);
+    gc_return_from_foreign_code();
+    __asm__ volatile(""); /* as below */
+}
+
+__attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *context)
+{
+    __builtin_unwind_init(); /* puts the callers' registers on the stack */
+    if (gc_is_in_foreign_code())
+        wait(context);
+    else
+        wait_at_rest(wait, context);
+    __asm__ volatile(""); /* and a tail call would take them off it */
+}
+
+typedef struct condition_wait {
+    pthread_cond_t *condition;
+    pthread_mutex_t *mutex;
+} condition_wait;
+
+static void wait_for_condition(void *context)
+{
+    const condition_wait *wait = context;
+    pthread_cond_wait(wait->condition, wait->mutex);
+}
+
+void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    gc_rest(wait_for_condition, &(condition_wait){condition, mutex});
+}

@@ -1,0 +1,96 @@
+/* How a thread goes out to foreign code, and comes back.
+ *
+ * A thread in foreign code is never signalled. On its way out it publishes a gc_departure, from which a collection
+ * scans it while it runs on. Compiled code does this round each foreign call, with no fence:
+ *
+ *     store the registers and frame_pointer, and then stack_pointer
+ *     if (alerts) gc_heed_alerts();
+ *     call
+ *     stack_pointer = NULL
+ *     if (alerts) gc_heed_alerts();
+ *
+ * A collection alerts each thread, has the system fence every processor, and only then reads stack_pointer. So either
+ * it sees the thread's store, or the thread sees the alert and waits: no signal arrives in foreign code, and no thread
+ * returns to a heap that is being collected. */
+#ifndef ILK_GC_TRANSITIONS_H
+#define ILK_GC_TRANSITIONS_H
+
+#include "gc/gc.h"
+
+#include <stdatomic.h>
+
+enum { GC_CALLEE_SAVED_COUNT = sizeof(void *) == 8 ? 5 : 3 };
+
+typedef struct gc_departure {
+    uintptr_t registers[GC_CALLEE_SAVED_COUNT];
+    const uintptr_t *frame_pointer;          /* NULL unless compiled code made the call */
+    const uintptr_t *volatile stack_pointer; /* NULL while the thread is in the runtime or in compiled code */
+} gc_departure;
+
+typedef enum gc_alert { GC_ALERT_COLLECTING = 1, GC_ALERT_SWITCHED_STACK = 2 } gc_alert;
+
+/* A call from foreign code, kept in the callee's frame. A walk of the stack steps over the foreign frames by it. */
+typedef struct gc_entry {
+    gc_departure departure; /* which it interrupts */
+    /* These are set only if the callee is on another stack than that departure, such as a coroutine's. */
+    const uintptr_t *frame_pointer;
+    const struct gc_entry *outer;
+} gc_entry;
+
+typedef struct gc_transitions {
+    gc_departure departure;
+    _Atomic uint32_t alerts;                 /* gc_alert bits */
+    uintptr_t stack_floor;                   /* the lowest address of the thread's own stack */
+    const gc_entry *volatile switched_entry; /* the innermost that is on another stack, or NULL */
+} gc_transitions;
+
+extern _Thread_local gc_transitions gc_thread_transitions
+    __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+static inline bool gc_is_in_foreign_code(void)
+{
+    return gc_thread_transitions.departure.stack_pointer != NULL;
+}
+
+/* For compiled code, which calls it through a stub that has a frame. */
+void gc_heed_alerts(void);
+
+/* Says that the thread is in foreign code, and that nothing of the runtime's is on its stack. */
+void gc_depart_to_host(void);
+/* Ends the departure, if there is one, as a return from the foreign call would. */
+void gc_return_from_foreign_code(void);
+
+void gc_enter_slowly(gc_entry *entry, const uintptr_t *frame_pointer);
+void gc_leave_slowly(const gc_entry *entry);
+void gc_wait_for_collection(void);
+
+/* These bracket a call from foreign code, on an attached thread. They do no harm if the caller is the runtime itself.
+ * An exception may pass over the second, unless `entry` has become the switched_entry. */
+static inline void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer)
+{
+    gc_transitions *own = &gc_thread_transitions;
+    entry->departure = own->departure;
+    if ((uintptr_t)frame_pointer < own->stack_floor || frame_pointer >= own->departure.stack_pointer || own->alerts) {
+        gc_enter_slowly(entry, frame_pointer);
+        return;
+    }
+    own->departure.stack_pointer = NULL;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (own->alerts)
+        gc_wait_for_collection();
+}
+
+static inline void gc_leave(const gc_entry *entry)
+{
+    gc_transitions *own = &gc_thread_transitions;
+    for (int i = 0; i < GC_CALLEE_SAVED_COUNT; i++)
+        own->departure.registers[i] = entry->departure.registers[i];
+    own->departure.frame_pointer = entry->departure.frame_pointer;
+    atomic_signal_fence(memory_order_seq_cst);
+    own->departure.stack_pointer = entry->departure.stack_pointer;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (own->alerts)
+        gc_leave_slowly(entry);
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* Keeping the runtime usable in the child of a fork, where only the thread that forked goes on. */
+#ifndef ILK_VM_FORKS_H
+#define ILK_VM_FORKS_H
+
+/* Call once, when the runtime has started. */
+void vm_prepare_for_forks(void);
+
+/* In the child, each of these drops what the other threads had of one part, and frees its lock. */
+void vm_reset_threads_after_fork(void);
+void vm_reset_polls_after_fork(void);
+void vm_reset_initializers_after_fork(void);
+void vm_reset_finalizer_after_fork(void);
+void vm_reset_optimiser_after_fork(void);
+
+#endif
