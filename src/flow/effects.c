@@ -44,15 +44,9 @@ static flow_value core_value(const flow_method *m, rt_core_id id)
     return flow_value_of(rt_core_type(m->world, id));
 }
 
-static flow_value with_traits(flow_value value, uint32_t traits)
+static flow_value address_of(rt_type *target)
 {
-    value.traits = traits;
-    return value;
-}
-
-static flow_value address_of(rt_type *target, uint32_t traits)
-{
-    return (flow_value){.kind = FLOW_BYREF, .type = target, .traits = traits};
+    return (flow_value){.kind = FLOW_BYREF, .type = target};
 }
 
 static flow_value object_of(rt_type *type)
@@ -100,7 +94,7 @@ static flow_value field_address(const flow_step *step)
     rt_type *type = flow_field_type(step);
     if (has_holder && holder->kind == FLOW_NATIVE_INT)
         return (flow_value){.kind = FLOW_NATIVE_INT, .type = type ? rt_pointer_to(type) : NULL};
-    return address_of(type, has_holder ? holder->traits & FLOW_LOCAL_HOME : 0);
+    return address_of(type);
 }
 
 static flow_value handle_of(const flow_method *m, const flow_step *step)
@@ -113,13 +107,6 @@ static flow_value handle_of(const flow_method *m, const flow_step *step)
     return core_value(m, step->member.type    ? RT_CORE_TYPE_HANDLE
                          : step->member.field ? RT_CORE_FIELD_HANDLE
                                               : RT_CORE_METHOD_HANDLE);
-}
-
-static flow_value with_read_only_prefix(const flow_method *m, const flow_step *step, flow_value value)
-{
-    if (value.kind == FLOW_BYREF && flow_prefix(m, step, CIL_READONLY))
-        value.traits |= FLOW_READ_ONLY;
-    return value;
 }
 
 static flow_value argument(const flow_method *m, const flow_step *step)
@@ -141,7 +128,10 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
         return argument(m, step);
     case CIL_LDARGA:
     case CIL_LDLOCA:
-        return address_of(type, FLOW_LOCAL_HOME);
+    case CIL_LDELEMA:
+    case CIL_REFANYVAL:
+    case CIL_UNBOX:
+        return address_of(type);
     case CIL_LDNULL:
         return (flow_value){.kind = FLOW_OBJECT, .traits = FLOW_NULL};
     case CIL_LDSTR:
@@ -149,7 +139,7 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
     case CIL_CALL:
     case CIL_CALLVIRT:
     case CIL_CALLI:
-        return with_read_only_prefix(m, step, flow_value_of(step->signature->result));
+        return flow_value_of(step->signature->result);
     case CIL_NEWOBJ:
         return flow_value_of(step->member.method ? step->member.method->owner : NULL);
     case CIL_LDFLD:
@@ -162,12 +152,6 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
         return reference_in(top->kind == FLOW_BYREF ? top->type : NULL);
     case CIL_LDELEM_REF:
         return element_reference(flow_peek(step->before, 1));
-    case CIL_LDELEMA:
-        return with_read_only_prefix(m, step, address_of(type, 0));
-    case CIL_REFANYVAL:
-        return address_of(type, top->traits & FLOW_LOCAL_HOME);
-    case CIL_UNBOX:
-        return address_of(type, FLOW_READ_ONLY);
     case CIL_BOX:
     case CIL_CASTCLASS:
     case CIL_ISINST:
@@ -193,9 +177,9 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
     case CIL_REFANYTYPE:
         return core_value(m, RT_CORE_TYPE_HANDLE);
     case CIL_MKREFANY:
-        return with_traits(core_value(m, RT_CORE_TYPED_REFERENCE), top->traits & FLOW_LOCAL_HOME);
+        return core_value(m, RT_CORE_TYPED_REFERENCE);
     case CIL_ARGLIST:
-        return with_traits(core_value(m, RT_CORE_ARGUMENT_HANDLE), FLOW_LOCAL_HOME);
+        return core_value(m, RT_CORE_ARGUMENT_HANDLE);
     default:
         if (type || !flow_use_of(op))
             return flow_value_of(type);

@@ -27,12 +27,10 @@ typedef enum flow_kind {
 } flow_kind;
 
 typedef enum flow_trait {
-    FLOW_NULL = 1,       /* from ldnull */
-    FLOW_THIS = 2,       /* the method's own `this`, in a method that never changes it */
-    FLOW_READ_ONLY = 4,  /* a controlled-mutability pointer, III.1.8.1.2.2 */
-    FLOW_LOCAL_HOME = 8, /* may point into this method's frame */
-    FLOW_CAUGHT = 16,    /* the exception that a handler or filter starts with */
-    FLOW_MERGED = 32,    /* other instructions push it too, on other paths */
+    FLOW_NULL = 1,   /* from ldnull */
+    FLOW_THIS = 2,   /* the method's own `this`, in a method that never changes it */
+    FLOW_CAUGHT = 4, /* the exception that a handler or filter starts with */
+    FLOW_MERGED = 8, /* other instructions push it too, on other paths */
 } flow_trait;
 
 /* A value, and through `below` a whole stack. The empty stack is NULL. Stacks share their lower parts. */

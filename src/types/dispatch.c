@@ -7,6 +7,7 @@ typedef struct dispatch_search {
     rt_method *declared; /* never the instance of a generic method */
     rt_method *found;
     bool has_failed;
+    bool allows_variance;
 } dispatch_search;
 
 static bool is_over(const dispatch_search *search)
@@ -90,7 +91,7 @@ static void search_classes(dispatch_search *search, rt_type *type, bool is_last_
 {
     for (rt_type *level = type; level && !level->is_interface; level = level->parent)
         for (interface_match match = MATCH_EXACTLY; match <= MATCH_BY_VARIANCE; match++)
-            if (!is_over(search) && !is_array(level))
+            if (!is_over(search) && !is_array(level) && (match == MATCH_EXACTLY || search->allows_variance))
                 search_level(search, level, match, is_last_resort);
 }
 
@@ -152,7 +153,7 @@ static void search_variant_defaults(dispatch_search *search, rt_type *type)
     search->found = best;
 }
 
-rt_method *loader_find_interface_override(rt_type *type, rt_method *declared)
+static rt_method *find_interface_override(rt_type *type, rt_method *declared, bool allows_variance)
 {
     if (!declared->is_virtual)
         return declared;
@@ -163,14 +164,14 @@ rt_method *loader_find_interface_override(rt_type *type, rt_method *declared)
     rt_type *implementer = is_array(type) ? world->core_types[RT_CORE_ARRAY] : type;
     if (type_state(implementer)->template && (!loader_vtable(type) || !loader_interfaces(implementer)))
         return NULL;
-    dispatch_search search = {.declared = declared};
+    dispatch_search search = {.declared = declared, .allows_variance = allows_variance};
     if (type_state(implementer)->template)
         search_classes(&search, implementer, false);
     if (!is_over(&search) && !rt_interfaces(implementer))
         return NULL;
     if (!is_over(&search))
         search_exact_defaults(&search, implementer);
-    if (!is_over(&search))
+    if (!is_over(&search) && allows_variance)
         search_variant_defaults(&search, implementer);
     if (!is_over(&search) && type_state(implementer)->template)
         search_classes(&search, implementer, true);
@@ -185,13 +186,18 @@ rt_method *loader_find_interface_override(rt_type *type, rt_method *declared)
     return NULL;
 }
 
+rt_method *loader_find_required_override(rt_type *type, rt_method *declared)
+{
+    return find_interface_override(type, declared, !declared->is_static);
+}
+
 rt_method *rt_find_override(rt_type *type, rt_method *declared)
 {
     RT_LOCK_SCOPE(world_of(type));
     if (!loader_validate(type))
         return NULL;
     rt_method *generic = declared->definition ? declared->definition : declared;
-    rt_method *found = generic->owner->is_interface ? loader_find_interface_override(type, generic)
+    rt_method *found = generic->owner->is_interface ? find_interface_override(type, generic, true)
                                                     : loader_find_class_override(type, generic);
     return found && declared->definition ? rt_instantiate_method(found, declared->arguments) : found;
 }

@@ -336,8 +336,9 @@ bool loader_is_vector_interface(const rt_type *type);
 
 /* dispatch.c */
 
-/* The same as loader_find_class_override, for an interface's method. */
-rt_method *loader_find_interface_override(rt_type *type, rt_method *declared);
+/* What implements an interface's abstract method, so that the type may load. For a static one, variance does not count.
+ */
+rt_method *loader_find_required_override(rt_type *type, rt_method *declared);
 
 /* access.c */
 

@@ -32,7 +32,8 @@ static bool is_library_type(const rt_type *type)
 
 rt_type *loader_additions_to(const rt_type *type)
 {
-    rt_assembly *supplement = is_library_type(type) ? loader_supplement(world_of(type)) : NULL;
+    bool lacks_nothing = is_same_text(world_of(type)->core->name, "System.Private.CoreLib");
+    rt_assembly *supplement = is_library_type(type) && !lacks_nothing ? loader_supplement(world_of(type)) : NULL;
     if (!supplement)
         return NULL;
     char name[sizeof(rt_name)];

@@ -154,7 +154,7 @@ static bool check_implemented(rt_type *type, const interface_entry *entry)
             METHOD_ATTR_ABSTRACT)
             continue;
         rt_method *declaration = rt_method_at(entry->type, index);
-        rt_method *body = loader_find_interface_override(type, declaration);
+        rt_method *body = loader_find_required_override(type, declaration);
         if (body ? !check_demands(type, body, declaration) : rt_last_error().kind != RT_AMBIGUOUS_METHOD)
             return false;
     }

@@ -49,7 +49,7 @@ static void check_constraint(judge *j, const rt_method *method, const flow_step 
     bool is_early =
         method->is_virtual && !type->is_open && (type->is_value_type || j->step->instruction.op != CIL_CALLVIRT);
     flow_grade grade = is_early ? FLOW_INVALID : FLOW_UNSAFE;
-    if (cares_for(j, grade) && !is_instance_of(type, method->owner))
+    if (cares_for(j, grade) && !is_instance_of(type, method->owner) && !is_in_stand_in_library(j->run, type))
         object_to(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
                   member_text(j));
     else if (method->is_static && !method->is_virtual)
@@ -74,7 +74,7 @@ static void check_constrained_instance(judge *j, const flow_value *instance, rt_
                   member_text(j));
     if (j->step->instruction.op != CIL_CALLVIRT)
         object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
-    require_address(j, instance, type, TO_SHARE);
+    require_address(j, instance, type, TO_READ | TO_WRITE);
 }
 
 static void check_instance(judge *j, const flow_value *instance, const flow_step *constraint)
@@ -220,23 +220,6 @@ void check_method_pointer(judge *j)
     check_access(j, instance);
 }
 
-/* An address is followed through the stack, but not through variables and calls: any such use counts against it. */
-static bool may_point_into_frame(const judge *j, const flow_value *address)
-{
-    if (address->traits & FLOW_LOCAL_HOME)
-        return true;
-    for (const flow_step *step = j->m.steps; step < j->m.steps + j->m.step_count; step++) {
-        cil_op op = step->instruction.op;
-        bool keeps = op == CIL_STLOC || op == CIL_STARG ||
-                     (cil_ops[op].flow == CIL_FLOW_CALL && step->pushes && is_address(j, step->after));
-        const flow_value *value = step->before;
-        for (uint32_t left = keeps ? step->pops : 0; left && value; left--, value = value->below)
-            if (value->traits & FLOW_LOCAL_HOME)
-                return true;
-    }
-    return false;
-}
-
 void check_return(judge *j)
 {
     const flow_step *step = j->step;
@@ -249,7 +232,5 @@ void check_return(judge *j)
                        : "an empty stack in a void method");
     } else if (step->pops) {
         require_value(j, FLOW_STORE, step->before, result, ROLE("the result"));
-        if (cares_for(j, FLOW_UNSAFE) && is_address(j, step->before) && may_point_into_frame(j, step->before))
-            object_to_stack(j, FLOW_UNSAFE, "ret returns an address that may lie in this method's frame");
     }
 }

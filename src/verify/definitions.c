@@ -34,7 +34,8 @@ static const char *find_method_problem(rt_method *method, const rt_signature *si
         return "a P/Invoke cannot be generic, or lie in a generic type";
     if ((is_generic || !method->is_static) && is_only_for_c(method))
         return "an UnmanagedCallersOnly method must be static, and cannot be generic or lie in a generic type";
-    if (code_type == METHOD_IMPL_RUNTIME && !is_internal_call && !method->owner->is_delegate && !method->is_abstract)
+    if (code_type == METHOD_IMPL_RUNTIME && !is_internal_call && !method->owner->is_delegate &&
+        !method->owner->is_interface && !method->is_abstract)
         return "only a delegate's methods are supplied by the runtime";
     if (code_type == METHOD_IMPL_NATIVE && !is_import)
         return "a method cannot be native code, unless it is a P/Invoke";

@@ -4,6 +4,7 @@
  *     newobj DELEGATE::.ctor       ldvirtftn METHOD
  *                                  newobj DELEGATE::.ctor
  */
+#include "verify/annotations.h"
 #include "verify/judge.h"
 
 static bool is_passable(rt_type *given, rt_type *wanted)
@@ -37,6 +38,16 @@ static bool match_signatures(const rt_signature *invoke, const rt_signature *bou
     if (*target && !bound->has_this && !rt_is_known_reference(*target))
         return false;
     return is_passable(bound->result, invoke->result);
+}
+
+/* The parameters pair up from the last. */
+static bool keeps_read_only(const rt_method *invoke, const rt_method *bound)
+{
+    for (uint32_t given = rt_parameter_count(invoke), taken = rt_parameter_count(bound); given && taken;
+         given--, taken--)
+        if (is_read_only_at(invoke, given) && !is_read_only_at(bound, taken))
+            return false;
+    return !is_read_only_at(bound, 0) || is_read_only_at(invoke, 0);
 }
 
 static void check_target(judge *j, const flow_step *load, rt_type *wanted)
@@ -79,7 +90,8 @@ void check_delegate_construction(judge *j)
     if (is_only_for_c(load->member.method))
         object_to(j, FLOW_UNPORTABLE, "%s is UnmanagedCallersOnly, so no delegate can call it",
                   rt_method_name(load->member.method).text);
-    else if (match_signatures(signature, load->signature, load->member.method->owner, &target))
+    else if (match_signatures(signature, load->signature, load->member.method->owner, &target) &&
+             keeps_read_only(invoke, load->member.method))
         check_target(j, load, target);
     else
         object_to(j, has_fitting_count(signature, load->signature) ? FLOW_UNSAFE : FLOW_LOOSE,

@@ -44,11 +44,6 @@ static void check_operands(judge *j, flow_use use)
     object_to_stack(j, grade, "%s needs %s, but gets %s", op_name(j->step), demand_of(use), found);
 }
 
-static bool is_indirect_access(cil_op op)
-{
-    return (op >= CIL_LDIND_I1 && op <= CIL_STIND_R8) || op == CIL_STIND_I || op == CIL_LDOBJ || op == CIL_STOBJ;
-}
-
 static bool is_element_access(cil_op op)
 {
     return op >= CIL_LDLEN && op <= CIL_STELEM;

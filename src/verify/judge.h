@@ -113,6 +113,8 @@ const char *member_text(const judge *j);                 /* what the current ste
 
 /* method.c */
 
+/* Whether control also gets to a block from no instruction: it starts the method, a filter or a handler. */
+bool is_entry(const judge *j, uint32_t index);
 void judge_method(verifier *v, arena *scratch, rt_method *method);
 
 /* references.c */
@@ -120,6 +122,8 @@ void judge_method(verifier *v, arena *scratch, rt_method *method);
 /* `hint` follows the failure's message. */
 void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
                        const flow_failure *failure, const char *hint);
+/* Whether the type is of a class library other than the one that the code was written for. */
+bool is_in_stand_in_library(verifier *v, const rt_type *type);
 void check_reference(judge *j);
 /* What a token names as the type, or as the member's type. */
 md_token type_token_of(const image *img, md_token token);
@@ -156,13 +160,12 @@ typedef struct value_role {
 
 #define ROLE(name) ((value_role){name, FLOW_NONE})
 
-typedef enum address_use { TO_READ = 1, TO_WRITE = 2, TO_SHARE = 4 } address_use;
+typedef enum address_use { TO_READ = 1, TO_WRITE = 2 } address_use;
 
 /* `wanted` may be NULL, for a type that does not resolve. */
 void require_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role);
 void require_object(judge *j, const flow_value *value, const char *role);
 void require_count(judge *j, const flow_value *value, const char *role);
-/* TO_SHARE is for an address that is passed on: the types must match both ways, but it may be read-only. */
 void require_address(judge *j, const flow_value *value, rt_type *target, address_use use);
 /* The object, or the address of the value, whose field or method is used. */
 void require_holder(judge *j, const flow_value *value, rt_type *owner);
@@ -174,6 +177,13 @@ bool is_readable_as(rt_type *held, rt_type *read);
 
 /* instructions.c, objects.c, calls.c */
 
+static inline bool is_indirect_access(cil_op op)
+{
+    return (op >= CIL_LDIND_I1 && op <= CIL_STIND_R8) || op == CIL_STIND_I || op == CIL_LDOBJ || op == CIL_STOBJ;
+}
+
+/* Whether the current step may change the initonly field that it names. */
+bool may_initialise(const judge *j, const rt_field *field);
 void check_instruction(judge *j);
 void check_prefix(judge *j);
 void check_indirect_access(judge *j);
@@ -190,11 +200,14 @@ void check_return(judge *j);
 
 void check_delegate_construction(judge *j);
 
-/* These are for type safety alone: access.c, constructors.c */
+/* These are for type safety alone: access.c, addresses.c, constructors.c, spans.c */
 
 /* Of what the current step names. `instance` is NULL unless it is used through one. */
 void check_access(judge *j, const flow_value *instance);
+void check_addresses(judge *j);
 void check_construction(judge *j);
+/* Whether the current step is safe as a part of making a span, although it would not be by itself. */
+bool builds_span(const judge *j);
 
 /* printf.c */
 

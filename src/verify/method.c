@@ -49,7 +49,11 @@ static void check_step(judge *j, const flow_step *step)
         report_overflow(j, step->after);
         j->has_lost_track = true;
     } else {
+        flow_grade mildest = j->mildest;
+        if (cares_for(j, FLOW_UNSAFE) && builds_span(j))
+            j->mildest = FLOW_LOOSE;
         check_instruction(j);
+        j->mildest = mildest;
     }
 }
 
@@ -63,8 +67,7 @@ static flow_grade grade_of_join(const flow_value *a, const flow_value *b)
     return a->kind == FLOW_STRUCT ? FLOW_INVALID : a->kind == FLOW_GENERIC ? FLOW_LOOSE : FLOW_SAFE;
 }
 
-/* Whether control also gets there from no instruction: it starts the method, a filter or a handler. */
-static bool is_entry(const judge *j, uint32_t index)
+bool is_entry(const judge *j, uint32_t index)
 {
     const flow_block *block = &j->m.graph.blocks[index];
     if (block->handler_clause == FLOW_NONE)
@@ -175,13 +178,22 @@ static void check_dead_code(judge *j)
     j->is_in_dead_code = false;
 }
 
+static bool has_local_memory(const judge *j)
+{
+    for (uint32_t i = 0; i < j->m.step_count; i++)
+        if (j->m.steps[i].instruction.op == CIL_LOCALLOC)
+            return true;
+    return j->m.body->local_count > 0;
+}
+
 static void check_safety_of_whole(judge *j)
 {
-    if (j->m.body->local_count && !j->m.body->zeroes_locals) {
+    if (!j->m.body->zeroes_locals && has_local_memory(j)) {
         turn_to(j, 0);
         object_to(j, FLOW_UNSAFE, "the locals are not zeroed: declare them with '.locals init'");
     }
     check_construction(j);
+    check_addresses(j);
 }
 
 static void report_unreadable(const judge *j, rt_method *method)

@@ -1,5 +1,5 @@
 /* The instructions that use addresses, arrays, fields and types (ECMA-335 III.4). */
-#include "format/signature.h"
+#include "verify/annotations.h"
 #include "verify/judge.h"
 
 /* For a `.ref` instruction, the place itself tells the type. */
@@ -59,24 +59,13 @@ void check_element_access(judge *j)
         require_value(j, FLOW_WRITE, operand(j, 0), j->step->member.type, ROLE("the value"));
 }
 
-/* C# marks a setter that only an initialiser may call with a modifier on its result. */
-static bool is_init_accessor(const rt_method *method)
-{
-    const image *img = method->owner->assembly->image;
-    cursor bytes = cursor_over(image_blob(img, COLUMN_METHOD_DEF_SIGNATURE, token_row(method->token)));
-    signature_read_head(&bytes);
-    return cursor_u8(&bytes) == ELEMENT_CMOD_REQD &&
-           rt_token_names_type(method->owner->assembly, cursor_type_token(&bytes), "System.Runtime.CompilerServices",
-                               "IsExternalInit");
-}
-
-static bool may_initialise(const judge *j, const rt_field *field)
+bool may_initialise(const judge *j, const rt_field *field)
 {
     rt_method *method = j->m.method;
     if (field->is_static)
         return method->owner == field->owner && strcmp(method->name, ".cctor") == 0;
     return rt_definition_of(method->owner) == rt_definition_of(field->owner) &&
-           (method->is_constructor || is_init_accessor(method));
+           (method->is_constructor || is_init_accessor(method)) && operand(j, j->step->pops - 1)->traits & FLOW_THIS;
 }
 
 /* III.4.10: to use a field is to use all that it overlaps. */
@@ -119,9 +108,9 @@ void check_field_access(judge *j)
         require_value(j, FLOW_WRITE, operand(j, 0), flow_field_type(j->step), ROLE("the value"));
     if (!field || !cares_for(j, FLOW_UNSAFE))
         return;
-    if (field->is_read_only && op != CIL_LDFLD && op != CIL_LDSFLD && !may_initialise(j, field))
-        object_to(j, FLOW_UNSAFE, "%s is initonly, so %s may name it only in a constructor of its type", member_text(j),
-                  op_name(j->step));
+    if (field->is_read_only && stores && !may_initialise(j, field))
+        object_to(j, FLOW_UNSAFE, "%s is initonly, so only %s may set it", member_text(j),
+                  field->is_static ? "its type's initializer" : "a constructor of its object");
     check_access(j, field->is_static ? NULL : holder);
     if (!field->is_static && field->owner->has_explicit_layout)
         check_overlapped_fields(j, field);

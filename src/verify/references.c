@@ -23,6 +23,11 @@ static const char *foreign_library(verifier *v)
     return NULL;
 }
 
+bool is_in_stand_in_library(verifier *v, const rt_type *type)
+{
+    return !v->ignores_references && rt_is_in_class_library(type->assembly) && foreign_library(v);
+}
+
 static bool is_excused(verifier *v, const flow_failure *failure)
 {
     if (failure->kind == RT_MISSING_ASSEMBLY || failure->kind == RT_NOT_SUPPORTED)

@@ -69,8 +69,7 @@ static flow_grade grade_of_type(const judge *j, flow_use use, const flow_value *
     case FLOW_BYREF:
         if (!cares_for(j, FLOW_UNSAFE))
             return FLOW_SAFE;
-        return is_readable_as(value->type, wanted->element) && is_readable_as(wanted->element, value->type) &&
-                       !(value->traits & FLOW_READ_ONLY)
+        return is_readable_as(value->type, wanted->element) && is_readable_as(wanted->element, value->type)
                    ? FLOW_SAFE
                    : FLOW_UNSAFE;
     default:
@@ -97,7 +96,7 @@ static flow_grade grade_of_value(const judge *j, flow_use use, const flow_value 
     if (kind == FLOW_UNKNOWN || value->kind == FLOW_UNKNOWN)
         return FLOW_SAFE;
     if (kind != value->kind && effective_kind(kind, wanted) == effective_kind(value->kind, value->type))
-        return value->traits & FLOW_NULL ? FLOW_SAFE : FLOW_UNSAFE;
+        return value->traits & FLOW_NULL || value->type == wanted ? FLOW_SAFE : FLOW_UNSAFE;
     flow_grade grade = flow_grade_of(use, kind, value->kind);
     if (grade == FLOW_UNPORTABLE && may_be_plain_address(j, value))
         return FLOW_LOOSE;
@@ -117,7 +116,7 @@ static const char *remedy(const flow_value *value, flow_kind wanted)
         return " (ldloca, ldarga and ldflda give addresses)";
     if (wanted <= FLOW_FLOAT && value->kind <= FLOW_FLOAT && wanted != value->kind)
         return " (conv changes a number's type)";
-    return value->traits & FLOW_READ_ONLY ? " that is read-only" : "";
+    return "";
 }
 
 static void report_mismatch(judge *j, flow_grade grade, const flow_value *value, const char *wanted,
@@ -159,8 +158,6 @@ void require_count(judge *j, const flow_value *value, const char *role)
 
 static bool suits_address(const flow_value *value, rt_type *target, address_use use)
 {
-    if (use & TO_WRITE && value->traits & FLOW_READ_ONLY)
-        return false;
     return (use == TO_WRITE || is_readable_as(value->type, target)) &&
            (use == TO_READ || is_readable_as(target, value->type));
 }
@@ -190,7 +187,7 @@ void require_holder(judge *j, const flow_value *value, rt_type *owner)
     } else if (!owner) {
         return;
     } else if (owner->is_value_type) {
-        require_address_as(j, value, owner, TO_SHARE, "`this`");
+        require_address_as(j, value, owner, TO_READ | TO_WRITE, "`this`");
     } else if (is_reference && value->kind != FLOW_OBJECT) {
         flow_grade grade = value->kind == FLOW_BYREF ? FLOW_LOOSE : FLOW_UNSAFE;
         if (cares_for(j, grade))

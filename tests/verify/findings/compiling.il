@@ -58,3 +58,7 @@
 .method static void Bare() { .locals init (class Box`1 b) ret } // error: needs its type arguments
 .method static void Array() { .locals init (valuetype Cursor[] all) ret } // error: an array cannot hold Cursor
 .method static void Bound() { ldtoken valuetype [mscorlib]System.Nullable`1<string> pop ret } // error: must be a value type
+
+.class interface abstract IMake`1<-T> { .method public static abstract virtual void Make() {} }
+.class Maker implements class IMake`1<object> { .method public static void Make() { .override method void class IMake`1<object>::Make() ret } }
+.class Heir extends Maker implements class IMake`1<string> {} // error: it has no implementation of IMake`1<System.String>::Make

@@ -11,6 +11,8 @@
     .method public void .ctor() { ldarg.0 ldc.i4.4 stfld int32 Animal::legs ldarg.0 call instance void object::.ctor() ret }
     .method public void .ctor(int32) { ret } // error: returns without having called one of object
     .method public void .ctor(bool) { ldarg.0 callvirt instance void Animal::Speak() ldarg.0 call instance void object::.ctor() ret } // error: uses `this` before
+    .method public void .ctor(class Animal) { ldarg.0 call instance void object::.ctor() ldarg.1 ldc.i4.4 stfld int32 Animal::legs ret } // error: is initonly
+    .method public static class Animal/Vet Doctor() { ldnull ret }
     .method public virtual void Speak() { ret }
     .method public void Grow() { ldarg.0 ldc.i4.5 stfld int32 Animal::legs ret } // error: Animal::legs is initonly
     .method public void modreq(System.Runtime.CompilerServices.IsExternalInit) set_Legs(int32) { ldarg.0 ldarg.1 stfld int32 Animal::legs ret }
@@ -31,7 +33,7 @@
 .method static class Cat Downcast(class Animal a) { ldarg.0 ret } // error: not type-safe: ret needs Cat as the result, but gets Animal
 .method static class Animal SharedBase(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret }
 .method static class IPet SharedInterface(class Cat c, class Robot r) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret }
-.method static class Cat Merged(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret } // error: [Animal from ldarg.0 at line 34 or another path]
+.method static class Cat Merged(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret } // error: [Animal from ldarg.0 at line 36 or another path]
 .method static class [mscorlib]System.Collections.Generic.IEnumerable`1<class Animal> Variant(class Cat[] cats) { ldarg.0 ret }
 .method static class IPet Bounded<(IPet) T>(!!T pet) { ldarg.0 box !!T ret }
 .method static void Unbounded<T>() { call void class OnlyValues`1<!!T>::Use() ret } // error: must be a value type
@@ -44,7 +46,7 @@
 .method static void Widen(class Cat& c) { .locals init (class Animal& a) ldarg.0 stloc.0 ret } // error: needs Animal& as local 0
 .method static void Elements(int8[] a) { ldarg.0 ldc.i4.0 ldelem.i8 pop ret } // error: needs an array of int64, but gets int8[]
 .method static void InBox(object o) { ldarg.0 unbox int32 ldc.i4.0 stind.i4 ret } // error: int32& that is read-only
-.method static void Stack() { ldc.i4.8 localloc pop ret } // error: localloc works on raw memory
+.method static void Stack() { .zeroinit ldc.i4.8 localloc pop ret } // error: localloc works on raw memory
 .method static void Indirect() { ldftn void Stack() calli void() ret } // error: calli calls through a pointer
 .method static void Jump() { jmp void Stack() } // error: jmp cannot be checked
 .method static void Unzeroed() { .locals (object o) ret } // error: '.locals init'
@@ -56,6 +58,7 @@
 
 .method static int32 Pry(class Animal a) { ldarg.0 ldfld int32 Animal::secret ret } // error: Animal::secret is private
 .method static void Hidden() { ldtoken Animal/Vet pop ret } // error: Animal/Vet is private
+.method static void Consult() { call class Animal/Vet Animal::Doctor() pop ret } // error: Animal/Vet is private
 .method static void Bypass(class Animal a) { ldarg.0 call instance void Animal::Speak() ret } // error: passes over the overrides
 .method static void Again(class Animal a) { ldarg.0 call instance void Animal::.ctor() ret } // error: may be called only by newobj
 
@@ -65,6 +68,9 @@
 .method static void Forged(native int p) { ldnull ldarg.0 NEW_ACTION pop ret } // error: straight after ldftn
 .method static void Misfit() { ldnull ldftn int32& Dangling() NEW_ACTION pop ret } // error: does not suit the delegate System.Action
 .method static void Stranger() { ldstr "" ldftn void Bypass(class Animal) NEW_ACTION pop ret } // error: needs Animal as its target, but gets string
+.class sealed Mode extends [mscorlib]System.Enum { .field public specialname rtspecialname uint8 value__ }
+.method static void Set(valuetype Mode) { ret }
+.method static void AnyByte() { ldnull ldftn void Set(valuetype Mode) newobj instance void class [mscorlib]System.Action`1<uint8>::.ctor(object, native int) pop ret } // error: does not suit the delegate
 .method static vararg void Variadic() { ret }
 .method static void OtherConvention() { ldnull ldftn vararg void Variadic() NEW_ACTION pop ret } // error: does not suit the delegate
 .method static void OverValue() { ldnull ldftn void Tail(int32) NEW_ACTION pop ret } // error: does not suit the delegate

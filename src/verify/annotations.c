@@ -1,0 +1,113 @@
+#include "verify/annotations.h"
+
+#include "abi/c_types.h"
+#include "format/signature.h"
+#include "verify/judge.h"
+
+#define CODE_ANALYSIS "System.Diagnostics.CodeAnalysis"
+
+static bool has_required_modifier(const rt_method *method, uint32_t position, const char *name_space, const char *name)
+{
+    const rt_assembly *assembly = method->owner->assembly;
+    cursor bytes = cursor_over(image_blob(assembly->image, COLUMN_METHOD_DEF_SIGNATURE, token_row(method->token)));
+    signature_read_head(&bytes);
+    for (; position > 0 && !bytes.failed; position--)
+        signature_skip_type(&bytes);
+    for (uint8_t element; (element = cursor_u8(&bytes)) == ELEMENT_CMOD_REQD || element == ELEMENT_CMOD_OPT;)
+        if (rt_token_names_type(assembly, cursor_type_token(&bytes), name_space, name) && element == ELEMENT_CMOD_REQD)
+            return true;
+    return false;
+}
+
+static bool parameter_has(const rt_method *method, uint32_t position, const char *name_space, const char *name)
+{
+    uint32_t row = method->token ? abi_parameter_row(method, position) : 0;
+    return row && rt_has_attribute(method->owner->assembly, token_make(TABLE_PARAM, row), name_space, name);
+}
+
+static bool is_marked_read_only(const rt_assembly *assembly, md_token token)
+{
+    return rt_has_attribute(assembly, token, COMPILER_SERVICES, "IsReadOnlyAttribute");
+}
+
+bool is_init_accessor(const rt_method *method)
+{
+    return has_required_modifier(method, 0, COMPILER_SERVICES, "IsExternalInit");
+}
+
+bool has_read_only_this(const rt_method *method)
+{
+    const rt_type *owner = method->owner;
+    if (method->is_constructor)
+        return false;
+    /* Compilers know this of the primitive types and of Nullable without being told. */
+    if (owner->kind != RT_STRUCT || owner->is_nullable)
+        return true;
+    return (is_marked_read_only(owner->assembly, method->token) ||
+            is_marked_read_only(owner->assembly, owner->token)) &&
+           !is_init_accessor(method);
+}
+
+/* An override must repeat a modifier, but not an attribute. */
+bool is_read_only_at(const rt_method *method, uint32_t position)
+{
+    if (has_required_modifier(method, position, "System.Runtime.InteropServices", "InAttribute"))
+        return true;
+    return !method->is_virtual && (parameter_has(method, position, COMPILER_SERVICES, "IsReadOnlyAttribute") ||
+                                   parameter_has(method, position, COMPILER_SERVICES, "RequiresLocationAttribute"));
+}
+
+bool has_read_only_target(const rt_field *field)
+{
+    return is_marked_read_only(field->owner->assembly, field->token);
+}
+
+/* On a property, the attribute counts for the accessors. */
+static bool property_is_unscoped(const rt_method *method)
+{
+    const rt_assembly *assembly = method->owner->assembly;
+    const image *img = assembly->image;
+    if (!(method->attributes & METHOD_ATTR_SPECIAL_NAME))
+        return false;
+    for (uint32_t row = 1; row <= image_row_count(img, TABLE_METHOD_SEMANTICS); row++)
+        if (image_cell(img, COLUMN_METHOD_SEMANTICS_METHOD, row) == token_row(method->token))
+            return rt_has_attribute(assembly, image_token(img, COLUMN_METHOD_SEMANTICS_ASSOCIATION, row), CODE_ANALYSIS,
+                                    "UnscopedRefAttribute");
+    return false;
+}
+
+bool has_scoped_this(const rt_method *method)
+{
+    return !rt_has_attribute(method->owner->assembly, method->token, CODE_ANALYSIS, "UnscopedRefAttribute") &&
+           !property_is_unscoped(method);
+}
+
+bool is_out_at(const rt_method *method, uint32_t position)
+{
+    uint32_t row = method->token ? abi_parameter_row(method, position) : 0;
+    uint32_t flags = row ? image_cell(method->owner->assembly->image, COLUMN_PARAM_FLAGS, row) : 0;
+    return (flags & (PARAM_ATTR_IN | PARAM_ATTR_OUT)) == PARAM_ATTR_OUT;
+}
+
+/* C# 11 brought `ref` fields and `scoped`, and marks its modules. */
+static bool has_current_rules(const rt_method *method)
+{
+    return rt_has_attribute(method->owner->assembly, token_make(TABLE_MODULE, 1), COMPILER_SERVICES,
+                            "RefSafetyRulesAttribute");
+}
+
+bool may_fill_ref_fields(const rt_method *method)
+{
+    for (uint32_t i = 0; i < method->owner->field_count; i++)
+        if (!method->owner->fields[i].is_static && method->owner->fields[i].type->kind == RT_BYREF)
+            return true;
+    return has_current_rules(method);
+}
+
+bool is_scoped_at(const rt_method *method, uint32_t position)
+{
+    if (parameter_has(method, position, COMPILER_SERVICES, "ScopedRefAttribute"))
+        return true;
+    return is_out_at(method, position) && !parameter_has(method, position, CODE_ANALYSIS, "UnscopedRefAttribute") &&
+           has_current_rules(method);
+}
