@@ -1,4 +1,4 @@
-/* Whether a method may name what it does (ECMA-335 I.8.5.3), and with those generic arguments (II.9.11). */
+/* Whether a method may name what it does (ECMA-335 I.8.5.3). */
 #include "verify/judge.h"
 
 static bool may_name(const judge *j, rt_type *type)
@@ -21,10 +21,7 @@ void check_access(judge *j, const flow_value *instance)
     /* Some of what is public in .NET is internal in Mono. */
     if (!owner || (!owner->element && is_in_stand_in_library(j->run, owner)))
         return;
-    bool is_instance = member.method && member.method->definition;
-    bool is_allowed = rt_check_type_constraints(owner) &&
-                      (!is_instance || rt_check_method_constraints(member.method)) &&
-                      rt_verify_access(j->m.method->owner, member, instance ? instance->type : NULL) &&
+    bool is_allowed = rt_verify_access(j->m.method->owner, member, instance ? instance->type : NULL) &&
                       (!j->step->signature || may_name_signature(j, j->step->signature));
     if (!is_allowed && rt_last_error().kind != RT_MISSING_ASSEMBLY)
         object_to(j, FLOW_UNSAFE, "%s", rt_last_error().message);

@@ -1,4 +1,5 @@
 /* Calls, newobj, pointers to methods and returns (ECMA-335 III.2.1, III.2.4, III.3.19, III.4.2, III.4.21). */
+#include "types/outline.h"
 #include "verify/judge.h"
 
 /* Returns the value below the arguments. */
@@ -115,6 +116,27 @@ static void require_body(judge *j, rt_method *method, const flow_step *constrain
                                                     : "ldvirtftn");
 }
 
+static bool is_passed_alike(const rt_type *a, const rt_type *b)
+{
+    return !a || !b || a == b || (a->kind == b->kind && a->kind != RT_STRUCT) ||
+           (rt_is_reference(a) && rt_is_reference(b));
+}
+
+/* ilk finds an array's method by its name and the number of its parameters. */
+static void check_array_signature(judge *j)
+{
+    const rt_signature *actual = j->step->signature;
+    const rt_signature *written =
+        rt_outline_signature(j->run->assembly, j->step->instruction.token, rt_context_of(j->m.method), false);
+    if (!written || written->parameter_count != actual->parameter_count)
+        return;
+    bool matches = is_passed_alike(written->result, actual->result);
+    for (uint32_t i = 0; i < actual->parameter_count; i++)
+        matches &= is_passed_alike(written->parameters[i], actual->parameters[i]);
+    if (!matches)
+        object_to(j, FLOW_UNPORTABLE, "%s is named with a signature that does not suit the array", member_text(j));
+}
+
 void check_call(judge *j)
 {
     const flow_step *step = j->step;
@@ -122,7 +144,11 @@ void check_call(judge *j)
     rt_method *method = step->member.method;
     const flow_step *constraint = flow_prefix(&j->m, step, CIL_CONSTRAINED);
     const flow_value *last = step->before;
+    if (method && method->owner->element && cares_for(j, FLOW_UNPORTABLE))
+        check_array_signature(j);
     if (op == CIL_CALLI) {
+        if (step->signature->is_unmanaged && step->signature->has_this)
+            object_to(j, FLOW_UNPORTABLE, "an unmanaged signature cannot be `instance`; make `this` a parameter");
         object_to(j, FLOW_UNSAFE, "calli calls through a pointer that cannot be checked");
         require_value(j, FLOW_WRITE, last, rt_primitive(j->m.world, RT_I), ROLE("the method's address"));
         last = last->below;
@@ -159,12 +185,6 @@ void check_new_object(judge *j)
         check_access(j, j->step->after);
     if (method && method->owner->is_delegate && cares_for(j, FLOW_UNPORTABLE))
         check_delegate_construction(j);
-}
-
-static bool is_passed_alike(const rt_type *a, const rt_type *b)
-{
-    return !a || !b || a == b || (a->kind == b->kind && a->kind != RT_STRUCT) ||
-           (rt_is_reference(a) && rt_is_reference(b));
 }
 
 static bool takes_own_arguments(const judge *j, const rt_signature *target)

@@ -8,42 +8,123 @@ bool is_only_for_c(const rt_method *method)
                                              "UnmanagedCallersOnlyAttribute");
 }
 
-static const char *find_constructor_problem(rt_method *method, const rt_signature *signature)
+/* Each of the find_ functions gives NULL if there is no problem. */
+
+static const char *find_constructor_problem(const rt_method *method, const rt_signature *signature)
 {
     bool is_initializer = strcmp(method->name, ".cctor") == 0;
-    if (!(method->attributes & METHOD_ATTR_RT_SPECIAL_NAME) || (!is_initializer && !method->is_constructor))
+    if (!(method->attributes & METHOD_ATTR_RT_SPECIAL_NAME) || (method->owner->is_interface && !is_initializer))
         return NULL;
+    if (!is_initializer && !method->is_constructor)
+        return "only a constructor can be rtspecialname";
     if (flow_has_result(signature))
         return "a constructor cannot have a result";
-    return is_initializer && signature->parameter_count ? "a type initializer cannot have parameters" : NULL;
+    bool takes_anything = signature->parameter_count || signature->is_vararg || method->argument_count;
+    return is_initializer && takes_anything ? "a type initializer cannot have parameters" : NULL;
 }
 
-/* NULL if there is none. */
-static const char *find_method_problem(rt_method *method, const rt_signature *signature)
+/* `steps_left` keeps the search short where constraints branch. */
+static bool is_bound_by(rt_type *parameter, const rt_type *sought, uint32_t *steps_left)
 {
-    bool is_generic = method->argument_count || method->owner->argument_count;
-    uint32_t code_type = method->implementation_attributes & METHOD_IMPL_CODE_TYPE_MASK;
-    bool is_internal_call = method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
-    bool is_import = method->attributes & METHOD_ATTR_PINVOKE;
-    for (uint32_t i = 0; i < method->argument_count; i++)
-        if (method->arguments[i]->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK)
+    const rt_type_list *bounds = rt_constraints(parameter, parameter->parameter->owner);
+    for (uint32_t i = 0; bounds && i < bounds->count && *steps_left; i++) {
+        --*steps_left;
+        if (bounds->items[i] == sought ||
+            (bounds->items[i]->parameter && is_bound_by(bounds->items[i], sought, steps_left)))
+            return true;
+    }
+    return false;
+}
+
+static const char *find_parameter_problem(rt_type *const *parameters, uint32_t count)
+{
+    enum { STEP_LIMIT = 256 };
+    for (uint32_t i = 0; i < count; i++) {
+        if (parameters[i]->kind == RT_METHOD_PARAMETER &&
+            parameters[i]->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK)
             return "a method's generic parameter cannot be variant";
-    if (is_generic && signature->is_vararg)
-        return "a generic method cannot be vararg";
-    if (is_generic && is_import)
-        return "a P/Invoke cannot be generic, or lie in a generic type";
-    if ((is_generic || !method->is_static) && is_only_for_c(method))
-        return "an UnmanagedCallersOnly method must be static, and cannot be generic or lie in a generic type";
-    if (code_type == METHOD_IMPL_RUNTIME && !is_internal_call && !method->owner->is_delegate &&
-        !method->owner->is_interface && !method->is_abstract)
-        return "only a delegate's methods are supplied by the runtime";
-    if (code_type == METHOD_IMPL_NATIVE && !is_import)
-        return "a method cannot be native code, unless it is a P/Invoke";
-    if (code_type == METHOD_IMPL_IL && !rt_method_has_body(method) && !method->is_abstract && !is_internal_call &&
-        !is_import &&
+        if (is_bound_by(parameters[i], parameters[i], &(uint32_t){STEP_LIMIT}))
+            return "a generic parameter cannot be its own constraint";
+    }
+    return NULL;
+}
+
+static bool is_supplied_to_delegates(const rt_method *method)
+{
+    return method->owner->is_delegate && !method->is_static &&
+           (method->is_constructor || strcmp(method->name, "Invoke") == 0 || strcmp(method->name, "BeginInvoke") == 0 ||
+            strcmp(method->name, "EndInvoke") == 0);
+}
+
+/* Of where a method's code comes from. */
+static const char *find_implementation_problem(const rt_method *method)
+{
+    uint32_t flags = method->implementation_attributes, code_type = flags & METHOD_IMPL_CODE_TYPE_MASK;
+    bool is_generic = method->argument_count || method->owner->argument_count;
+    if (method->attributes & METHOD_ATTR_PINVOKE)
+        return is_generic || method->is_virtual ? "a P/Invoke cannot be generic or virtual, or lie in a generic type"
+                                                : NULL;
+    if (flags & METHOD_IMPL_INTERNAL_CALL || method->is_abstract)
+        return NULL;
+    if (code_type == METHOD_IMPL_RUNTIME) /* COM interfaces mark their unused slots so */
+        return is_supplied_to_delegates(method) || method->owner->is_interface
+                   ? NULL
+                   : "only a delegate's constructor, Invoke, BeginInvoke and EndInvoke are supplied by the runtime";
+    if (code_type != METHOD_IMPL_IL || flags & METHOD_IMPL_UNMANAGED)
+        return "a method cannot be native, optil or unmanaged, unless it is a P/Invoke";
+    if (!rt_method_has_body(method) &&
         !rt_has_attribute(method->owner->assembly, method->token, COMPILER_SERVICES, "UnsafeAccessorAttribute"))
         return "a method needs a body, unless it is abstract, a P/Invoke, an internal call or an UnsafeAccessor";
-    return find_constructor_problem(method, signature);
+    return NULL;
+}
+
+static const char *find_method_problem(const rt_method *method, const rt_signature *signature)
+{
+    bool is_generic = method->argument_count || method->owner->argument_count;
+    if (is_generic && signature->is_vararg)
+        return "a generic method cannot be vararg";
+    if ((is_generic || !method->is_static) && is_only_for_c(method))
+        return "an UnmanagedCallersOnly method must be static, and cannot be generic or lie in a generic type";
+    const char *problem = find_parameter_problem(method->arguments, method->argument_count);
+    if (!problem)
+        problem = find_implementation_problem(method);
+    return problem ? problem : find_constructor_problem(method, signature);
+}
+
+static uint32_t count_supplied(rt_type *delegate, const char *name)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < rt_method_count(delegate); i++) {
+        const rt_method *method = rt_method_at(delegate, i);
+        count += strcmp(method->name, name) == 0 &&
+                 (method->implementation_attributes & METHOD_IMPL_CODE_TYPE_MASK) == METHOD_IMPL_RUNTIME;
+    }
+    return count;
+}
+
+static const char *find_type_problem(const verifier *v, rt_type *type)
+{
+    if (type->is_delegate && (count_supplied(type, ".ctor") != 1 || count_supplied(type, "Invoke") != 1))
+        return "a delegate needs one constructor and one Invoke, both marked `runtime`";
+    if (type->is_enum && type->argument_count && !rt_enclosing_type(type))
+        return "an enum cannot be generic, unless it is nested";
+    md_token base = image_token(v->assembly->image, COLUMN_TYPE_DEF_EXTENDS, token_row(type->token));
+    if (type->is_interface && token_row(base) && !rt_token_names_type(v->assembly, base, "System", "Object"))
+        return "an interface cannot extend a class";
+    return find_parameter_problem(type->arguments, type->argument_count);
+}
+
+/* Its supertypes, and the structs that lie in it. */
+static bool parts_load(const verifier *v, rt_type *type)
+{
+    const rt_type_list *interfaces = rt_interfaces(type);
+    for (uint32_t i = 0; interfaces && i < interfaces->count; i++)
+        if (!loads_whole(v, interfaces->items[i]))
+            return false;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        if (type->fields[i].type && type->fields[i].type->is_value_type && !loads_whole(v, type->fields[i].type))
+            return false;
+    return loads_whole(v, type->parent);
 }
 
 static void check_listed_interfaces(verifier *v, arena *scratch, rt_type *type)
@@ -83,6 +164,13 @@ static void check_fields(verifier *v, const rt_type *type)
 
 void check_type_definition(verifier *v, arena *scratch, rt_type *type)
 {
+    verify_place place = {type->token, FLOW_NONE};
+    const char *flaw = find_type_problem(v, type);
+    if (flaw)
+        verifier_report(v, severity_of(v, FLOW_UNPORTABLE), place, rt_type_name(type).text, flaw);
+    else if (!parts_load(v, type))
+        report_unresolved(v, severity_of(v, FLOW_UNPORTABLE), place, rt_type_name(type).text,
+                          flow_keep_failure(scratch), "");
     check_listed_interfaces(v, scratch, type);
     check_fields(v, type);
     for (uint32_t i = 0, count = rt_method_count(type); i < count; i++) {

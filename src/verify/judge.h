@@ -122,7 +122,8 @@ void judge_method(verifier *v, arena *scratch, rt_method *method);
 /* `hint` follows the failure's message. */
 void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
                        const flow_failure *failure, const char *hint);
-/* Whether the type is of a class library other than the one that the code was written for. */
+/* Whether the code was written for another library than the one that was found. */
+bool has_stand_in_library(verifier *v);
 bool is_in_stand_in_library(verifier *v, const rt_type *type);
 void check_reference(judge *j);
 /* What a token names as the type, or as the member's type. */
@@ -130,6 +131,8 @@ md_token type_token_of(const image *img, md_token token);
 
 /* loading.c */
 
+/* Failures follow types.h. A fault in a definition of the assembly itself is left to be reported there. */
+bool loads_whole(const verifier *v, rt_type *type);
 /* That the types load which the current step names, and those of the method's signature, locals and clauses. */
 void check_types_of_step(judge *j);
 void check_types_of_method(judge *j);

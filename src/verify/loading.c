@@ -4,21 +4,20 @@
 #include "format/signature.h"
 #include "verify/judge.h"
 
-/* Reports what is wrong with a definition only if that is not judged, and so reported, itself. */
-static bool loads_whole(const judge *j, rt_type *type)
+bool loads_whole(const verifier *v, rt_type *type)
 {
     if (!type || type->parameter || type->signature)
         return true;
     if (type->element)
-        return loads_whole(j, type->element) && rt_load_layout(type);
+        return loads_whole(v, type->element) && rt_load_layout(type);
     for (uint32_t i = 0; type->definition && i < type->argument_count; i++)
-        if (!loads_whole(j, type->arguments[i]))
+        if (!loads_whole(v, type->arguments[i]))
             return false;
     if (rt_is_in_class_library(type->assembly))
-        return type->is_open || rt_check_type_constraints(type);
+        return rt_check_type_constraints(type);
     if (!rt_load_vtable(rt_definition_of(type)))
-        return type->assembly == j->run->assembly;
-    return rt_load_layout(type);
+        return type->assembly == v->assembly;
+    return rt_load_layout(type) && rt_check_type_constraints(type);
 }
 
 static void report_last_failure(judge *j, flow_grade grade, uint32_t offset)
@@ -73,22 +72,41 @@ static bool is_operand_spelt_rightly(rt_assembly *assembly, md_token token)
 
 static bool method_loads_whole(const judge *j, rt_method *method)
 {
-    bool is_open = method->owner->is_open;
-    for (uint32_t i = 0; i < method->argument_count; i++) {
-        if (!loads_whole(j, method->arguments[i]))
+    for (uint32_t i = 0; i < method->argument_count; i++)
+        if (!loads_whole(j->run, method->arguments[i]))
             return false;
-        is_open |= method->arguments[i]->is_open;
-    }
-    return is_open || rt_check_method_constraints(method);
+    return rt_check_method_constraints(method);
+}
+
+static bool is_closed_instance(const rt_method *method)
+{
+    for (uint32_t i = 0; i < method->argument_count; i++)
+        if (method->arguments[i]->is_open)
+            return false;
+    return !method->owner->is_open && (method->definition || method->owner->definition);
+}
+
+/* Generic code may be right for some arguments only, so the instances that the assembly names are judged as the JIT
+ * would judge them. */
+static bool is_valid_instance(const judge *j, rt_method *method)
+{
+    if (method->owner->assembly != j->run->assembly || !is_closed_instance(method) || !rt_method_has_body(method) ||
+        has_stand_in_library(j->run) || !verifier_is_news(j->run, arena_printf(j->scratch, "%p", (void *)method)))
+        return true;
+    arena scratch = {0};
+    bool is_valid = verify_is_valid(&scratch, method);
+    arena_free(&scratch);
+    return is_valid;
 }
 
 void check_types_of_step(judge *j)
 {
     const flow_step *step = j->step;
+    rt_method *method = step->member.method;
     rt_type *type = rt_owner_of(step->member);
     if (!type)
         return;
-    if (!loads_whole(j, type) || (step->member.method && !method_loads_whole(j, step->member.method)) ||
+    if (!loads_whole(j->run, type) || (method && !(method_loads_whole(j, method) && is_valid_instance(j, method))) ||
         !is_operand_spelt_rightly(j->run->assembly, step->instruction.token))
         report_last_failure(j, FLOW_UNPORTABLE, step->instruction.offset);
 }
@@ -99,7 +117,7 @@ static void check_caught_type(judge *j, const rt_clause *clause)
     turn_to(j, clause->handler_start);
     if (type->kind == RT_VOID || type->kind == RT_BYREF)
         object_to(j, FLOW_UNPORTABLE, "a handler cannot catch %s", type_text(j, type));
-    else if (!loads_whole(j, type))
+    else if (!loads_whole(j->run, type))
         report_last_failure(j, FLOW_UNPORTABLE, clause->handler_start);
 }
 
@@ -114,7 +132,7 @@ static void check_variable_type(judge *j, rt_type *type)
     if (is_bare_generic(j, type))
         rt_fail(RT_BAD_TYPE, "%s is generic, and needs its type arguments" ONLY_DOTNET_REFUSES,
                 rt_type_name(type).text);
-    else if (loads_whole(j, type))
+    else if (loads_whole(j->run, type))
         return;
     report_last_failure(j, FLOW_UNPORTABLE, FLOW_NONE);
 }

@@ -23,9 +23,14 @@ static const char *foreign_library(verifier *v)
     return NULL;
 }
 
+bool has_stand_in_library(verifier *v)
+{
+    return !v->ignores_references && foreign_library(v);
+}
+
 bool is_in_stand_in_library(verifier *v, const rt_type *type)
 {
-    return !v->ignores_references && rt_is_in_class_library(type->assembly) && foreign_library(v);
+    return rt_is_in_class_library(type->assembly) && has_stand_in_library(v);
 }
 
 static bool is_excused(verifier *v, const flow_failure *failure)
@@ -34,7 +39,7 @@ static bool is_excused(verifier *v, const flow_failure *failure)
         return true;
     bool is_absent =
         failure->kind == RT_BAD_TYPE || failure->kind == RT_MISSING_METHOD || failure->kind == RT_MISSING_FIELD;
-    return is_absent && !v->ignores_references && foreign_library(v);
+    return is_absent && has_stand_in_library(v);
 }
 
 void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,

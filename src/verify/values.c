@@ -90,6 +90,20 @@ static bool may_be_plain_address(const judge *j, const flow_value *value)
     return value->kind == FLOW_BYREF && op != CIL_LDLOC && op != CIL_LDARG && op != CIL_LDELEMA && op != CIL_UNBOX;
 }
 
+static bool points_to_method_of(const judge *j, const flow_value *value, const rt_signature *wanted)
+{
+    const flow_step *load = &j->m.steps[value->pushed_by];
+    const rt_signature *given = load->signature;
+    if (load->instruction.op != CIL_LDFTN || value->traits & FLOW_MERGED || !given || given->result != wanted->result ||
+        given->parameter_count != wanted->parameter_count || given->has_this || wanted->has_this ||
+        given->is_vararg != wanted->is_vararg || wanted->is_unmanaged)
+        return false;
+    for (uint32_t i = 0; i < given->parameter_count; i++)
+        if (given->parameters[i] != wanted->parameters[i])
+            return false;
+    return true;
+}
+
 static flow_grade grade_of_value(const judge *j, flow_use use, const flow_value *value, rt_type *wanted)
 {
     flow_kind kind = flow_kind_of(wanted);
@@ -102,6 +116,8 @@ static flow_grade grade_of_value(const judge *j, flow_use use, const flow_value 
         return FLOW_LOOSE;
     if (grade != FLOW_SAFE)
         return grade;
+    if (wanted->kind == RT_FUNCTION_POINTER && points_to_method_of(j, value, wanted->signature))
+        return FLOW_SAFE;
     if (wanted->kind == RT_POINTER || wanted->kind == RT_FUNCTION_POINTER)
         return FLOW_UNSAFE;
     return grade_of_type(j, use, value, wanted);

@@ -51,7 +51,7 @@
 .class Twice implements IMark, IMark {} // warning: the interface IMark is listed twice
 .class Holder { .field valuetype Twice kept } // error: Twice must be written with 'class'
 .class Starter { .method static specialname rtspecialname void .cctor(int32) { ret } } // error: cannot have parameters
-.class Supplied { .method void Go() runtime {} } // error: only a delegate's methods
+.class Supplied { .method void Go() runtime {} } // error: only a delegate's constructor
 .method static pinvokeimpl("c") void Import<T>() {} // error: a P/Invoke cannot be generic
 .method static void Local() { .locals init (class Point p) ret } // error: Point must be written with 'valuetype'
 .method static void Operand() { ldtoken class Box`1<class Point> pop ret } // error: Point must be written with 'valuetype'
@@ -62,3 +62,15 @@
 .class interface abstract IMake`1<-T> { .method public static abstract virtual void Make() {} }
 .class Maker implements class IMake`1<object> { .method public static void Make() { .override method void class IMake`1<object>::Make() ret } }
 .class Heir extends Maker implements class IMake`1<string> {} // error: it has no implementation of IMake`1<System.String>::Make
+
+.class OnlyValues`1<valuetype T> { .method public static void Use() { ret } }
+.class Loose`1<T> extends class OnlyValues`1<!T> {} // error: must be a value type
+.method static void Unbounded<T>() { call void class OnlyValues`1<!!T>::Use() ret } // error: must be a value type
+.method static class IMark Circular<(!!U, !!V) T, (!!T, !!V) U, (!!T, !!U) V>(!!T x) { ldarg.0 box !!T ret } // error: its own constraint
+.method static void Negate<T>(!!T x) { ldarg.0 neg pop ret } // warning: neg needs a number
+.method static void NegateNumber() { ldc.i4.1 call void Negate<int32>(!!0) ret }
+.method static void NegateText() { ldnull call void Negate<string>(!!0) ret } // error: neg needs a number, but gets string
+.class sealed Hollow extends [mscorlib]System.MulticastDelegate {} // error: a delegate needs one constructor and one Invoke
+.class sealed Flags`1<T> extends [mscorlib]System.Enum { .field public specialname rtspecialname int32 value__ } // error: an enum cannot be generic
+.class interface abstract IHeir extends Twice {} // error: an interface cannot extend a class
+.method static void Wide(int32[,] a) { ldarg.0 ldc.i4.0 dup call instance int64 int32[,]::Get(int32, int32) pop ret } // error: does not suit the array

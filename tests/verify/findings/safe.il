@@ -36,7 +36,7 @@
 .method static class Cat Merged(class Cat c, class Dog d) { ldarg.0 dup brtrue.s end pop ldarg.1 end: ret } // error: [Animal from ldarg.0 at line 36 or another path]
 .method static class [mscorlib]System.Collections.Generic.IEnumerable`1<class Animal> Variant(class Cat[] cats) { ldarg.0 ret }
 .method static class IPet Bounded<(IPet) T>(!!T pet) { ldarg.0 box !!T ret }
-.method static void Unbounded<T>() { call void class OnlyValues`1<!!T>::Use() ret } // error: must be a value type
+.method static void Dispatch(method void *(int32)) { ldftn void Tail(int32) starg.s 0 ret }
 
 .method static int32 Pointer(int32* p) { ldarg.0 ldind.i4 ret } // error: needs int32& as the address, but gets native int
 .method static int32 Pun(float32 f) { ldarga.s f ldind.i4 ret } // error: but gets float32&
@@ -118,4 +118,4 @@
 .method static void Plain() { constrained. class OnlyValues`1<int32> call void class OnlyValues`1<int32>::Use() ret } // error: a static method must be virtual
 .method static void Chained<(!!U) T, (Animal) U>(!!T[] all) { ldarg.0 ldc.i4.0 ldelem.ref pop ret }
 .method static void MaybeValue<(!!U) T, class U>(!!T[] all) { ldarg.0 ldc.i4.0 ldelem.ref pop ret } // error: needs an array of object
-.method static class IPet Circular<(!!U, !!V) T, (!!T, !!V) U, (!!T, !!U) V>(!!T pet) { ldarg.0 box !!T ret } // error: needs IPet as the result
+.method static void Misdispatch(method void *(int64)) { ldftn void Tail(int32) starg.s 0 ret } // error: but gets native int
