@@ -2,7 +2,9 @@
 
 bool abi_c_is_sse(abi_c_type type, uint32_t offset)
 {
-    return (uint8_t)(type.float_bytes >> offset) && !(uint8_t)(type.integer_bytes >> offset);
+    /* An empty array counts only within an eightbyte that has begun. */
+    return (uint8_t)(type.float_bytes >> offset) && !(uint8_t)(type.integer_bytes >> offset) &&
+           (uint8_t)(type.empty_integer_arrays >> offset) <= 1;
 }
 
 static abi_c_route classify(const abi_convention *convention, abi_c_type type)
@@ -39,6 +41,8 @@ static bool take_registers(const abi_registers registers[2], uint32_t word, abi_
 abi_c_location abi_c_place_argument(abi_c_call *call, abi_c_type type)
 {
     const abi_convention *convention = call->convention;
+    if (!type.size_bytes)
+        return (abi_c_location){.route = ABI_NOWHERE};
     abi_c_route route = classify(convention, type);
     abi_c_location location;
     if (route == ABI_IN_REGISTERS &&
@@ -53,7 +57,7 @@ abi_c_call abi_c_begin_call(const abi_convention *convention, abi_c_type result)
 {
     abi_c_call call = {.convention = convention};
     abi_c_route route = result.kind == RT_STRUCT ? classify(convention, result) : ABI_IN_REGISTERS;
-    if (result.kind == RT_VOID) {
+    if (!result.size_bytes && route == ABI_IN_REGISTERS) {
         call.result.route = ABI_NOWHERE;
     } else if (abi_c_is_float(result) && convention->word_bytes != ABI_EIGHTBYTE) {
         call.result.route = ABI_IN_X87;

@@ -16,7 +16,7 @@ typedef struct abi_c_piece {
 } abi_c_piece;
 
 typedef enum abi_c_route {
-    ABI_NOWHERE, /* a void result */
+    ABI_NOWHERE, /* a void result, or a struct of no size */
     ABI_IN_REGISTERS,
     ABI_IN_X87,           /* a result on top of the x87's stack, which has no piece */
     ABI_ALWAYS_IN_MEMORY, /* IA-32's arguments, and its struct results */

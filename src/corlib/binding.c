@@ -8,6 +8,8 @@
 #include "corlib/core/domain.h"
 #include "corlib/core/exceptions.h"
 #include "corlib/core/resolution.h"
+#include "corlib/interop/libraries.h"
+#include "corlib/interop/marshalling.h"
 #include "corlib/natives.h"
 #include "corlib/out_of_scope.h"
 #include "corlib/text/cultures.h"
@@ -233,6 +235,8 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .implement = implement,
         .find_import = find_import,
         .is_foreign_library = is_mono_library,
+        .open_library = open_native_library,
+        .marshalling = &mono_marshalling,
         .find_vector_method = find_vector_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,

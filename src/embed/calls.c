@@ -6,7 +6,7 @@
 #include "probe/methods.h"
 #include "probe/session.h"
 #include "vm/il_builder.h"
-#include "vm/marshal.h"
+#include "vm/marshal/stubs.h"
 #include "vm/methods.h"
 
 static bool is_generic(const rt_method *method)

@@ -1,5 +1,6 @@
 #include "flow/c_calls.h"
 
+#include "abi/marshalled.h"
 #include "base/utf8.h"
 #include "format/flags.h"
 #include "format/image.h"
@@ -28,14 +29,14 @@ static bool is_unicode(const rt_method *method)
     return (import_flags(method) & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE;
 }
 
-static bool describe_item(arena *a, rt_method *method, rt_type *type, uint32_t position, abi_item *item)
+static bool describe_item(arena *a, const rt_assembly *caller, rt_method *method, rt_type *type, uint32_t position,
+                          abi_item *item)
 {
     buffer text = {0};
     flow_print_type(&text, type);
     *item = (abi_item){.type_text = arena_printf(a, "%s", buffer_text(&text))};
     buffer_free(&text);
-    /* Only an import converts a bool or a char. */
-    abi_marshalled value = {type, type && type->kind == RT_BOOL ? ABI_NATIVE_U1 : 0, .is_unicode = true};
+    abi_marshalled value = {type, .is_verbatim = !caller || abi_is_marshalling_disabled(caller)};
     if (import_row(method))
         value = abi_marshalled_parameter(method, type, position, is_unicode(method));
     if (method) {
@@ -69,7 +70,9 @@ static const char *title_of(arena *a, const abi_prototype *prototype, uint32_t f
     return title;
 }
 
-static bool describe_unpromoted(arena *a, rt_method *method, const rt_signature *signature, abi_prototype *out)
+/* `caller` is the assembly of a calli. */
+static bool describe_unpromoted(arena *a, const rt_assembly *caller, rt_method *method, const rt_signature *signature,
+                                abi_prototype *out)
 {
     const char *entry = flow_import_name(method);
     *out = (abi_prototype){.name = entry    ? entry
@@ -77,13 +80,13 @@ static bool describe_unpromoted(arena *a, rt_method *method, const rt_signature 
                                             : "calli",
                            .is_variadic = signature->is_vararg,
                            .is_stdcall = (import_flags(method) & PINVOKE_CONVENTION_MASK) == PINVOKE_STDCALL};
-    if (!describe_item(a, method, signature->result, 0, &out->result))
+    if (!describe_item(a, caller, method, signature->result, 0, &out->result))
         return false;
     if (signature->has_this)
         VEC_PUSH(a, &out->arguments, abi_scalar_item(RT_U, "this"));
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         abi_item item;
-        if (!describe_item(a, method, signature->parameters[i], i + 1, &item))
+        if (!describe_item(a, caller, method, signature->parameters[i], i + 1, &item))
             return false;
         VEC_PUSH(a, &out->arguments, item);
     }
@@ -99,7 +102,7 @@ static void promote_extras(abi_prototype *prototype, const rt_signature *signatu
 
 bool flow_describe_function(arena *a, rt_method *method, const rt_signature *signature, abi_prototype *out)
 {
-    if (!describe_unpromoted(a, method, signature, out))
+    if (!describe_unpromoted(a, NULL, method, signature, out))
         return false;
     promote_extras(out, signature);
     return true;
@@ -134,7 +137,7 @@ static void note_constant(arena *a, const flow_method *analysis, const cil_instr
 
 bool flow_describe_call(arena *a, const flow_method *analysis, const flow_step *step, abi_prototype *out)
 {
-    if (!describe_unpromoted(a, step->member.method, step->signature, out))
+    if (!describe_unpromoted(a, analysis->method->owner->assembly, step->member.method, step->signature, out))
         return false;
     uint32_t depth = out->arguments.count + (step->instruction.op == CIL_CALLI);
     VEC_EACH (item, &out->arguments) {

@@ -156,6 +156,8 @@ typedef struct jit_runtime {
     bool (*plan_delegate)(rt_type *delegate_type, rt_method *target, jit_delegate_plan *plan);
     jit_c_function (*entry)(rt_method *method);
     jit_c_function (*pointer_to)(rt_method *method); /* what ldftn gives: its entry, unless only C may call it */
+    /* The static method that marshals for an unmanaged calli, and takes the pointer last; NULL if none is needed. */
+    rt_method *(*marshalling_stub)(const rt_body *caller, const rt_signature *signature);
     /* The method whose entry that is, and whether the entry expects a box; NULL for any other address. */
     rt_method *(*method_at_entry)(jit_c_function entry, bool *is_boxed);
     bool (*virtual_call)(rt_method *declared, jit_virtual_call *call);

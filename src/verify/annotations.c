@@ -1,6 +1,6 @@
 #include "verify/annotations.h"
 
-#include "abi/c_types.h"
+#include "abi/marshalled.h"
 #include "format/signature.h"
 #include "verify/judge.h"
 

@@ -8,7 +8,7 @@
 #include "format/image.h"
 #include "jit/x86/stubs.h"
 #include "vm/delegates.h"
-#include "vm/marshal.h"
+#include "vm/marshal/stubs.h"
 #include "vm/methods.h"
 #include "vm/monitor.h"
 #include "vm/portable.h"
@@ -100,8 +100,9 @@ static void read_function_pointer_attribute(cursor value, marshal_options *optio
 
 static marshal_options options_for(rt_type *delegate_type)
 {
-    marshal_options options = {.declaration = vm_invoke_method_of(delegate_type)};
-    if (!options.declaration || !rt_method_signature(options.declaration))
+    marshal_options options = {delegate_type->assembly, .declaration = vm_invoke_method_of(delegate_type)};
+    options.signature = options.declaration ? rt_method_signature(options.declaration) : NULL;
+    if (!options.signature)
         vm_throw_load_error();
     const rt_assembly *assembly = delegate_type->assembly;
     row_range rows = image_find_all(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_PARENT, delegate_type->token);
@@ -188,11 +189,11 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
         return delegate;
 
     marshal_options options = options_for(delegate_type);
-    rt_signature signature = *rt_method_signature(options.declaration);
+    rt_signature signature = *options.signature;
     signature.has_this = false;
     il_builder il = {0};
     marshal_call_out(&il, &options, function);
-    rt_method *stub = il_finish(&il, rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<import>", &signature));
+    rt_method *stub = il_finish(&il, rt_new_method(delegate_type, options.declaration->name, &signature));
     delegate = vm_new(delegate_type);
     vm_bind_delegate(delegate, NULL, stub);
     uint32_t key = key_of(delegate);

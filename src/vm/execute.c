@@ -9,6 +9,7 @@
 #include "vm/hot_loops.h"
 #include "vm/inspect.h"
 #include "vm/int64.h"
+#include "vm/marshal/stubs.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/polls.h"
@@ -97,6 +98,7 @@ static jit_runtime runtime = {
     .plan_delegate = vm_plan_delegate,
     .entry = vm_method_entry,
     .pointer_to = vm_pointer_to,
+    .marshalling_stub = marshal_indirect_call,
     .method_at_entry = vm_method_behind,
     .virtual_call = vm_route_virtual_call,
     .record = record_of,

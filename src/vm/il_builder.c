@@ -131,17 +131,39 @@ void il_add_clause(il_builder *il, rt_clause clause)
     VEC_PUSH(&il->scratch, &il->clauses, clause);
 }
 
-void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler)
+/* Gives the label that end_handler places. */
+static il_label begin_handler(il_builder *il, rt_clause *clause)
 {
-    rt_clause clause = {.kind = RT_CATCH, .caught_type = caught_type, .try_start = try_start};
     il_label done = il_new_label(il);
     il_branch(il, CIL_LEAVE, done);
-    clause.try_end = clause.handler_start = il_offset(il);
-    IL_CALL_FUNCTION(il, handler, RT_VOID, RT_CLASS);
-    il_branch(il, CIL_LEAVE, done);
+    clause->try_end = clause->handler_start = il_offset(il);
+    return done;
+}
+
+static void end_handler(il_builder *il, rt_clause clause, il_label done)
+{
     clause.handler_end = il_offset(il);
     il_add_clause(il, clause);
     il_place_label(il, done);
+}
+
+void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler)
+{
+    rt_clause clause = {.kind = RT_CATCH, .caught_type = caught_type, .try_start = try_start};
+    il_label done = begin_handler(il, &clause);
+    IL_CALL_FUNCTION(il, handler, RT_VOID, RT_CLASS);
+    il_branch(il, CIL_LEAVE, done);
+    end_handler(il, clause, done);
+}
+
+void il_end_try_finally(il_builder *il, uint32_t try_start, jit_c_function handler, uint32_t local)
+{
+    rt_clause clause = {.kind = RT_FINALLY, .try_start = try_start};
+    il_label done = begin_handler(il, &clause);
+    il_op_number(il, CIL_LDLOC, local);
+    IL_CALL_FUNCTION(il, handler, RT_VOID, RT_I);
+    il_op(il, CIL_ENDFINALLY);
+    end_handler(il, clause, done);
 }
 
 const rt_body *il_finish_body(il_builder *il, rt_method *method)

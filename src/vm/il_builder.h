@@ -71,6 +71,8 @@ static inline uint32_t il_offset(const il_builder *il)
 }
 
 void il_add_clause(il_builder *il, rt_clause clause);
+/* Ends the try block that began at `try_start`, with a finally block that gives a native int local to a C function. */
+void il_end_try_finally(il_builder *il, uint32_t try_start, jit_c_function handler, uint32_t local);
 /* Ends the try block that began at `try_start`, with a handler that gives the exception to a C function. */
 void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler);
 

@@ -2,11 +2,22 @@
 #include "vm/interop.h"
 
 #include "format/image.h"
-#include "vm/libraries.h"
-#include "vm/marshal.h"
+#include "vm/marshal/stubs.h"
 #include "vm/portable.h"
 
 #include <dlfcn.h>
+
+static _Thread_local int32_t last_native_error;
+
+int32_t vm_last_native_error(void)
+{
+    return last_native_error;
+}
+
+void vm_set_last_native_error(int32_t error)
+{
+    last_native_error = error;
+}
 
 /* If there is none, writes IL that says so. */
 static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t row)
@@ -26,7 +37,9 @@ static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t ro
         return NULL;
     }
     buffer tried = {0};
-    void *library = vm_open_library(&il->scratch, method->owner->assembly, library_name, &tried);
+    vm_import_name name = {library_name, entry};
+    void *library = vm_library.open_library(&il->scratch, method->owner->assembly, &name, &tried);
+    entry = name.entry;
     function = library ? (jit_c_function)dlsym(library, entry) : NULL;
     /* II.15.5.2: unless it is marked nomangle, the name may have a letter for its character set. */
     if (library && !function && !(flags & PINVOKE_NO_MANGLE)) {
@@ -41,7 +54,7 @@ static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t ro
                                   rt_method_name(method).text, buffer_text(&tried)));
     else if (!function)
         il_throw_new(il, "System.EntryPointNotFoundException",
-                     arena_printf(&il->scratch, "the native library '%s' has no function %s", library_name, entry));
+                     arena_printf(&il->scratch, "the native library '%s' has no function %s", name.library, entry));
     buffer_free(&tried);
     return function;
 }

@@ -28,6 +28,7 @@ struct vm_type {
 
     jit_c_function multicast_invoker; /* of a delegate type, as is the next */
     vm_callbacks *_Atomic callbacks;
+    const struct conversion *_Atomic conversion; /* see marshal/conversions.h */
     jit_c_function finalizer;
     uint32_t flag_offset, value_offset; /* in a Nullable<T> */
 };

@@ -4,6 +4,7 @@
 #ifndef ILK_VM_VM_H
 #define ILK_VM_VM_H
 
+#include "base/arena.h"
 #include "types/members.h"
 #include "types/world.h"
 #include "vm/execute.h"
@@ -17,6 +18,10 @@ typedef struct vm_delegate_fields {
     uint32_t list;    /* the vector of delegates in a combined one */
 } vm_delegate_fields;
 
+typedef struct vm_import_name {
+    const char *library, *entry;
+} vm_import_name;
+
 typedef struct vm_binding {
     /* These are called with the world's lock held, and must not run managed code or throw. */
 
@@ -29,6 +34,8 @@ typedef struct vm_binding {
     jit_c_function (*find_import)(const char *library, const char *entry);
     /* Whether a library belongs to the runtime that the class library was written for, and so must not be loaded. */
     bool (*is_foreign_library)(const char *library);
+    /* A handle from dlopen, or NULL. May change the import's names, and lists the files that failed in `tried`. */
+    void *(*open_library)(arena *scratch, const rt_assembly *importer, vm_import_name *name, buffer *tried);
     rt_vector_method_finder *find_vector_method;
 
     /* These may run managed code. */
@@ -45,6 +52,8 @@ typedef struct vm_binding {
     void (*on_assembly_loaded)(rt_assembly *assembly);
     /* An exception has left a thread's first method or a finalizer. If this returns, the process goes on. */
     void (*on_unhandled_exception)(gc_object *exception);
+
+    const struct marshal_library *marshalling;
 
     rt_type *type_object_class;  /* System.RuntimeType; its objects are made without a constructor */
     uint32_t type_handle_offset; /* in one of those, of the native int that holds the rt_type */

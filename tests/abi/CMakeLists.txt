@@ -1,5 +1,6 @@
 ilk_add_script_test(show)
 ilk_add_script_test(marshalling)
+ilk_add_script_test(forms)
 
 add_executable(random_signatures random_signatures.c)
 target_include_directories(random_signatures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -21,4 +22,4 @@ endforeach()
 if(TARGET ilk32)
   ilk_add_script_test(tools_on_x86)
 endif()
-set_tests_properties(abi/show abi/marshalling PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(abi/show abi/marshalling abi/forms PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -109,7 +109,7 @@ static class Program
 
     [DllImport("native")] static extern int digits_of_bytes(ref Switches bytes);
     [DllImport("native")] static extern int digits_of_bytes([MarshalAs(UnmanagedType.LPStruct)] Guid bytes);
-    [DllImport("native", EntryPoint = "identity")] static extern void TakesBStr([MarshalAs(UnmanagedType.BStr)] string text);
+    [DllImport("native", EntryPoint = "identity")] static extern void TakesComArray([MarshalAs(UnmanagedType.SafeArray)] int[] items);
 
     static unsafe void Clauses()
     {
@@ -117,7 +117,7 @@ static class Program
         var switches = new Switches { Flags = new[] { true, false, *(bool*)&two }, Last = 7 };
         Console.WriteLine("{0} {1}", Marshal.SizeOf(switches), digits_of_bytes(ref switches)); // expect: 4 1017
         Console.WriteLine(digits_of_bytes(new Guid(0x01020304, 0, 0, new byte[8]))); // expect: 4321
-        Refuse(() => TakesBStr("text"), "UnmanagedType.BStr"); // expect: MarshalDirectiveException True
+        Refuse(() => TakesComArray(null), "UnmanagedType.SafeArray"); // expect: MarshalDirectiveException True
     }
 
     [DllImport("native", PreserveSig = false)] static extern double halve(int number);

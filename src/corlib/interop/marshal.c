@@ -1,10 +1,9 @@
 /* System.Runtime.InteropServices.Marshal: native memory, arrays and strings. */
-#include "corlib/interop/marshal.h"
-
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 #include "vm/callbacks.h"
 #include "vm/interop.h"
+#include "vm/marshal/bstr.h"
 
 #include <stdlib.h>
 
@@ -86,7 +85,7 @@ static rt_string *read_counted_utf16(const uint16_t *chars, int32_t length)
     return vm_string_from_utf16(chars, (size_t)length);
 }
 
-rt_string *read_utf16(const uint16_t *chars)
+static rt_string *read_utf16(const uint16_t *chars)
 {
     return chars ? vm_string_from_utf16(chars, (size_t)length_of_utf16(chars)) : NULL;
 }
@@ -101,37 +100,24 @@ static char *write_string_as_utf8(const rt_string *string)
     return string ? strdup(vm_string_to_text(string)) : NULL;
 }
 
-static uint16_t *terminated_copy(void *block, const uint16_t *chars, int32_t length)
+static uint16_t *write_utf16(const uint16_t *chars, int32_t length)
 {
-    uint16_t *copy = memcpy(block, chars, (size_t)length * sizeof *chars);
+    if (!chars)
+        return NULL;
+    uint16_t *copy = memcpy(allocate(((intptr_t)length + 1) * 2), chars, (size_t)length * sizeof *chars);
     copy[length] = 0;
     return copy;
 }
 
-uint16_t *write_utf16(const uint16_t *chars, int32_t length)
+static uint16_t *write_bstr(const uint16_t *chars, int32_t length)
 {
-    return chars ? terminated_copy(allocate(((intptr_t)length + 1) * 2), chars, length) : NULL;
+    return chars ? marshal_new_bstr(chars, (size_t)length * sizeof *chars) : NULL;
 }
 
 /* A BSTR follows its size in bytes. */
-static uint16_t *write_bstr(const uint16_t *chars, int32_t length)
-{
-    if (!chars)
-        return NULL;
-    uint32_t *size_bytes = allocate(((intptr_t)length + 3) * 2);
-    *size_bytes = (uint32_t)length * 2;
-    return terminated_copy(size_bytes + 1, chars, length);
-}
-
 static rt_string *read_bstr(const uint16_t *chars)
 {
     return chars ? vm_string_from_utf16(chars, ((const uint32_t *)chars)[-1] / 2) : NULL;
-}
-
-static void release_bstr(uint32_t *chars)
-{
-    if (chars)
-        free(chars - 1);
 }
 
 static gc_object *delegate_for_function(jit_c_function function, const gc_object *type_object)
@@ -173,7 +159,7 @@ const native marshal_natives[] = {
     NATIVE("StringToHGlobalAnsi(Char*,Int32)", write_utf8),
     NATIVE("StringToHGlobalUni(Char*,Int32)", write_utf16),
     NATIVE("BufferToBSTR", write_bstr),
-    NATIVE("FreeBSTR", release_bstr),
+    NATIVE("FreeBSTR", marshal_free_bstr),
     NATIVE("GetLastWin32Error", vm_last_native_error),
     NATIVE("SetLastWin32Error", vm_set_last_native_error),
     NATIVE("GetDelegateForFunctionPointerInternal", delegate_for_function),

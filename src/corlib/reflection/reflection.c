@@ -1,6 +1,6 @@
 #include "corlib/reflection/reflection.h"
 
-#include "abi/c_types.h"
+#include "abi/marshalled.h"
 #include "format/keywords.h"
 
 static _Noreturn void refuse_foreign(const gc_object *object)

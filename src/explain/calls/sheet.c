@@ -42,6 +42,8 @@ const char *psabi_class(arena *a, abi_c_type type, abi_c_location location)
 {
     if (abi_c_is_in_memory(location) && location.route != ABI_OUT_OF_REGISTERS)
         return "MEMORY";
+    if (!type.size_bytes)
+        return "NO_CLASS";
     const char *first = abi_c_is_sse(type, 0) ? "SSE" : "INTEGER";
     if (type.size_bytes <= ABI_EIGHTBYTE)
         return first;
@@ -72,6 +74,8 @@ static const char *piece_text(const pen *p, abi_c_piece piece)
 
 static const char *location_text(const pen *p, abi_c_type type, abi_c_location location)
 {
+    if (location.route == ABI_NOWHERE)
+        return "none";
     const char *first = piece_text(p, location.pieces[0]);
     if (location.piece_count == 1)
         return first;
@@ -110,10 +114,7 @@ static void put_result(pen *p)
     if (abi_c_is_in_memory(location))
         put(p, label, "at the address in %s", piece_text(p, location.pieces[0]));
     else
-        put(p, label, "%s",
-            location.route == ABI_NOWHERE  ? "none"
-            : location.route == ABI_IN_X87 ? "ST0, of the x87"
-                                           : location_text(p, type, location));
+        put(p, label, "%s", location.route == ABI_IN_X87 ? "ST0, of the x87" : location_text(p, type, location));
     put_classification(p, type, location);
     if (type.kind == RT_STRUCT && abi_c_is_in_memory(location))
         put(p, NULL, "  this hidden pointer returns in %s", abi_register_name(ABI_RAX, p->word_bytes));

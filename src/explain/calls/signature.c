@@ -198,47 +198,63 @@ static abi_item declared_type(parser *p, const char *at, const char *name)
 
 static abi_item parse_specifier(parser *p);
 
-/* declarator: { "*" | "&" | "[]" } [ name | "(" "*" [name] ")" "(" ... ")" ] { "[" [number] "]" }
- * Returns how many of the item it declares; 0 if it is no array. */
-static uint64_t parse_declarator(parser *p, const char *start, abi_item *item)
+/* How many of its item a declarator declares. */
+typedef struct extent {
+    bool is_array;
+    bool is_flexible; /* its first length is left out */
+    uint32_t count;
+} extent;
+
+/* dimensions: { "[" [number] "]" } */
+static extent parse_dimensions(parser *p)
+{
+    extent found = {.count = 1};
+    for (; take(p, "["); found.is_array = true) {
+        if (take(p, "restrict") || *p->at == '.') /* the manual pages name a parameter's length: buf[.count] */
+            advance(p, strcspn(p->at, "]"));
+        if (!found.is_array && take(p, "]")) {
+            found = (extent){.is_flexible = true};
+            continue;
+        }
+        char *end;
+        unsigned long length = strtoul(p->at, &end, 0);
+        if (end == p->at || length > UINT16_MAX || found.count > UINT16_MAX)
+            fail_at(p, p->at, "expected a length from 0 to %u", UINT16_MAX);
+        else
+            advance(p, (size_t)(end - p->at));
+        found.count *= (uint32_t)length;
+        expect(p, "]");
+    }
+    return found;
+}
+
+/* declarator: { "*" | "&" | "[]" } [ name dimensions | "(" "*" [name] dimensions ")" "(" ... ")" ] */
+static extent parse_declarator(parser *p, const char *start, abi_item *item)
 {
     for (skip_qualifiers(p); take(p, "*") || take(p, "&") || take(p, "[]"); skip_qualifiers(p))
         *item = abi_scalar_item(RT_U, NULL);
     item->type_text = text_since(p, start);
-    if (p->at[0] == '(' && p->at[1] == '*') {
+    bool is_function = take(p, "(*");
+    if (is_function)
         *item = abi_scalar_item(RT_U, "function pointer");
-        advance(p, strlen("(*"));
-        item->name = take_word(p);
+    item->name = take_word(p);
+    extent declared = parse_dimensions(p);
+    if (is_function) {
         expect(p, ")");
         skip_parentheses(p);
-        return 0;
     }
-    item->name = take_word(p);
-    uint64_t count = 0;
-    while (take(p, "[")) {
-        if (take(p, "restrict") || *p->at == '.') /* the manual pages name a parameter's length: buf[.count] */
-            advance(p, strcspn(p->at, "]"));
-        char *end;
-        uint64_t length = *p->at == ']' ? 1 : strtoul(p->at, &end, 0);
-        if (!length || length > UINT16_MAX || count > UINT16_MAX)
-            fail_at(p, p->at, "expected a length from 1 to %u", UINT16_MAX);
-        else if (*p->at != ']')
-            advance(p, (size_t)(end - p->at));
-        count = (count ? count : 1) * length;
-        expect(p, "]");
-    }
-    return count;
+    return declared;
 }
 
 typedef struct member {
     abi_item item;
-    uint32_t count;
+    extent extent;
 } member;
 
 typedef VEC(member) member_list;
 
 /* members: { specifier declarator { "," declarator } ";" } "}" */
-static member_list parse_members(parser *p)
+static member_list parse_members(parser *p, bool is_union)
 {
     member_list members = {0};
     while (!p->has_failed && !take(p, "}")) {
@@ -246,11 +262,15 @@ static member_list parse_members(parser *p)
         abi_item base = parse_specifier(p);
         do {
             member added = {.item = base};
-            added.count = (uint32_t)parse_declarator(p, start, &added.item);
+            added.extent = parse_declarator(p, start, &added.item);
             if (added.item.types[0].kind == RT_VOID)
                 fail_at(p, start, "a member cannot be void");
             else if (*p->at == ':')
                 fail_at(p, p->at, "no type of CIL has bit-fields");
+            else if (members.count ? VEC_LAST(&members).extent.is_flexible : added.extent.is_flexible)
+                fail_at(p, start, "a flexible array must be the last of several members");
+            else if (is_union && added.extent.is_flexible)
+                fail_at(p, start, "a union cannot have a flexible array");
             VEC_PUSH(p->memory, &members, added);
         } while (take(p, ","));
         if (*p->at != '}')
@@ -266,8 +286,11 @@ static bool lay_out(member_list members, bool is_union, uint32_t packing, abi_it
         abi_c_type type = ABI_C_AGGREGATE;
         VEC_EACH (each, &members) {
             abi_c_type added = each->item.types[architecture];
+            /* A flexible array has its element's alignment, and no class. */
+            if (each->extent.is_flexible)
+                added = (abi_c_type){.kind = RT_STRUCT, .alignment_bytes = added.alignment_bytes};
             uint32_t offset = is_union ? 0 : abi_c_next_offset(&type, added, packing);
-            fits &= abi_c_add_members(&type, added, offset, each->count ? each->count : 1, packing);
+            fits &= abi_c_add_members(&type, added, offset, each->extent.count, packing);
         }
         fits &= type.size_bytes <= ABI_BY_VALUE_LIMIT_BYTES;
         whole->types[architecture] = abi_c_finished(type);
@@ -287,11 +310,9 @@ static abi_item parse_aggregate(parser *p, bool is_union)
     expect(p, "{");
     if (++p->depth > NESTING_LIMIT)
         fail_at(p, start, "structs are nested more than %u deep", NESTING_LIMIT);
-    member_list members = parse_members(p);
+    member_list members = parse_members(p, is_union);
     p->depth--;
     is_packed |= take(p, packed);
-    if (!members.count)
-        fail_at(p, start, "it needs at least one member");
     if (!p->has_failed && !lay_out(members, is_union, is_packed, &whole))
         fail_at(p, start, "it is too large to pass by value");
     if (tag)
@@ -408,7 +429,7 @@ static abi_item parse_argument(parser *p, bool precedes_format)
         return item;
     }
     item = parse_specifier(p);
-    if (parse_declarator(p, start, &item)) {
+    if (parse_declarator(p, start, &item).is_array) {
         const char *name = item.name;
         item = abi_scalar_item(RT_U, arena_printf(p->memory, "%s[]", item.type_text));
         item.name = name;
@@ -460,7 +481,7 @@ static void parse_function(parser *p, abi_prototype *out)
         start = p->at;
         bool is_typedef = take(p, "typedef");
         out->result = parse_specifier(p);
-        if (parse_declarator(p, start, &out->result))
+        if (parse_declarator(p, start, &out->result).is_array)
             fail_at(p, start, "an array can only be a member or an argument");
         if (is_typedef && out->result.name)
             VEC_PUSH(p->memory, &p->declared, out->result);

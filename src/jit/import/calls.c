@@ -145,6 +145,12 @@ void import_indirect_call(importer *imp)
     const rt_signature *signature = rt_resolve_signature(imp->body, imp->instruction.token);
     if (!signature)
         ir_fail(fn);
+    rt_method *stub = signature->is_unmanaged ? fn->runtime->marshalling_stub(imp->body, signature) : NULL;
+    if (stub) {
+        import_call marshalled = pop_call(imp, stub, import_signature_of(fn, stub));
+        push_result(imp, &marshalled, import_invoke(fn, &marshalled));
+        return;
+    }
     ir_node *pointer = import_pop_word(imp);
     import_call call = pop_call(imp, NULL, signature);
     ir_call plan = {.dispatch = IR_CALL_POINTER, .writes = IR_ALIAS_ALL};

@@ -87,7 +87,7 @@ static class Program
         Console.WriteLine(text); // expect: -7 1.25 text 1099511627776 10.0
 
         Report(no_such_function); // expect: EntryPointNotFoundException: the native library 'libc' has no function no_such_function or no_such_functionA
-        Report(anything); // expect: DllNotFoundException: cannot load the native library '/no/such' for Program::anything; tried /no/such.so, /no/such
+        Report(anything); // expect: DllNotFoundException: cannot load the native library '/no/such' for Program::anything; tried /no/such, /no/libsuch.so, /no/such.so, /no/libsuch
         Report(Mono_Posix_Stdlib_BUFSIZ); // expect: PlatformNotSupportedException: ilk does not implement Mono_Posix_Stdlib_BUFSIZ, of the native library 'MonoPosixHelper'
         Report(() => abs(1)); // expect: MarshalDirectiveException: ilk cannot marshal a System.Object as the parameter 'item' of Program::abs
     }

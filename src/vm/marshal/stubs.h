@@ -1,24 +1,30 @@
 /* The IL that converts a call's arguments and result between managed and C forms (II.15.5.4). */
-#ifndef ILK_VM_MARSHAL_H
-#define ILK_VM_MARSHAL_H
+#ifndef ILK_VM_MARSHAL_STUBS_H
+#define ILK_VM_MARSHAL_STUBS_H
 
 #include "vm/il_builder.h"
 
 typedef struct marshal_options {
-    rt_method *declaration; /* whose signature and `marshal` clauses apply: an import, or a delegate's Invoke */
+    rt_assembly *assembly;
+    const rt_signature *signature;
+    rt_method *declaration; /* whose `marshal` clauses apply: an import, a delegate's Invoke, or NULL for a calli */
     bool is_unicode, sets_last_error, is_stdcall;
     bool returns_hresult; /* C returns a status, and gives the result through a last parameter */
 } marshal_options;
 
-/* For a method that has an ImplMap row. */
+/* For a method that has an ImplMap row, and whose signature loads. */
 marshal_options marshal_options_of_import(rt_method *import);
 
 /* Each writes a whole body, which throws MarshalDirectiveException if a type cannot be converted. */
 
-/* For a static method with the declaration's parameters, which calls `function`. */
+/* For a static method with the declared parameters, which calls `function`. If that is NULL, the method has one more
+ * parameter, which gives it. */
 void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_function function);
 /* For a C function that calls a delegate. Returns that function's signature, in the builder's memory, with one more
  * parameter, for the delegate's handle. */
 rt_signature marshal_call_in(il_builder *il, const marshal_options *options);
+
+/* See jit_runtime. */
+rt_method *marshal_indirect_call(const rt_body *caller, const rt_signature *signature);
 
 #endif

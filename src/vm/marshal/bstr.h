@@ -1,0 +1,11 @@
+/* A BSTR points just past its size in bytes, ends with two NULs, and may hold more. */
+#ifndef ILK_VM_MARSHAL_BSTR_H
+#define ILK_VM_MARSHAL_BSTR_H
+
+#include <stddef.h>
+
+/* Throws if there is no memory. */
+void *marshal_new_bstr(const void *text, size_t size_bytes);
+void marshal_free_bstr(void *text);
+
+#endif
