@@ -22,7 +22,7 @@ endfunction()
 function(ilk_add_script_test name)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
   add_test(NAME ${area}/${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:ilk>)
-  set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds})
+  set_tests_properties(${area}/${name} PROPERTIES TIMEOUT ${test_timeout_seconds} SKIP_RETURN_CODE 77)
 endfunction()
 
 # ilk_add_python_test(NAME SCRIPT [ARGUMENT...]) runs a script of this folder at the project's root, with ilk in $ILK.
@@ -33,6 +33,19 @@ function(ilk_add_python_test name script)
   set_tests_properties(${area}/${name} PROPERTIES
     TIMEOUT ${test_timeout_seconds} ENVIRONMENT "ILK=$<TARGET_FILE:ilk>;ASAN_OPTIONS=detect_leaks=0")
 endfunction()
+
+# Stands for tests that cannot run here, so that CTest lists them as skipped.
+function(ilk_skip_test name reason)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  message(WARNING "${area}/${name} is skipped: ${reason}")
+  add_test(NAME ${area}/${name} COMMAND sh -c "echo \"skipped: $0\"; exit 77" "${reason}")
+  set_tests_properties(${area}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# The sanitizers have no ilk32 in any case, and their build runs only after one that has.
+if(NOT TARGET ilk32 AND NOT ILK_SANITIZE)
+  ilk_skip_test(ia32 "every test of IA-32 needs ilk32, and so ILK_IA32 and a 32-bit toolchain")
+endif()
 
 set(csharp_compiler ${MCS} -r:System.Numerics)
 

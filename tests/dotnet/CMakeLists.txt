@@ -16,4 +16,6 @@ if(compilers AND packs)
   set(csharp_compiler ${CMAKE_COMMAND} -E env DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
     ${DOTNET} ${compiler} -nologo -nullable:annotations ${references})
   ilk_add_program_tests(sdk MODES default optimised)
+else()
+  ilk_skip_test(sdk "neither DOTNET nor the PATH leads to the .NET 10 SDK")
 endif()

@@ -8,6 +8,14 @@ trap 'rm -rf "$scratch"' EXIT
 trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 cd "$scratch"
 
+# Usage: needs PROGRAM...     CTest lists the test as skipped unless each is installed
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || { echo "skipped: $program is not installed"; exit 77; }
+    done
+}
+
 # Usage: says TEXT COMMAND...     the command succeeds, and its output or errors contain TEXT
 says() {
     exits 0 "$@"

@@ -33,7 +33,7 @@ static inline rt_string *join(rt_string *const *parts, int32_t count, const uint
     int64_t length = (int64_t)(count - 1) * separator_length;
     for (int32_t i = 0; i < count; i++)
         length += parts[i] ? parts[i]->length : 0;
-    rt_string *whole = new_string(length);
+    rt_string *whole = length || !separator ? new_string(length) : allocate_string(0);
     uint16_t *end = whole->chars;
     for (int32_t i = 0; i < count; i++) {
         /* Another thread may have changed the vector since it was measured. */
