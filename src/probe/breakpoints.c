@@ -1,8 +1,10 @@
 #include "probe/breakpoints.h"
 
 #include "base/file.h"
-#include "corlib/access.h"
+#include "corlib/binding.h"
 #include "corlib/core/source_lines.h"
+#include "corlib/natives.h"
+#include "format/flags.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
 #include "probe/session.h"
@@ -245,10 +247,41 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
     return false;
 }
 
+/* Why a method takes no steps, or NULL. */
+static const char *obstacle_in(rt_method *method)
+{
+    const native *row = find_native(method);
+    if (!rt_method_has_body(method))
+        return "has no IL";
+    if (method->implementation_attributes & METHOD_IMPL_SYNCHRONIZED && !method->owner->is_value_type)
+        return "is synchronized, and so cannot be stepped";
+    return row && row->function && !(row->flags & NATIVE_IS_COMPUTED) ? "runs as C; try --no-fast-paths" : NULL;
+}
+
+/* False, with the reason, if it leads only to methods that take no steps. */
+static bool can_stop(buffer *out, const breakpoint *b)
+{
+    rt_method *method = NULL;
+    VEC_EACH (place, &b->sites)
+        if (!obstacle_in(method = place->definition))
+            return true;
+    rt_assembly *assembly;
+    for (rt_assembly_walk walk = {.program = probe_program}; b->pattern && (assembly = rt_next_assembly(&walk));)
+        for (uint32_t row = 0; (row = rt_next_match(b->pattern, assembly, row, NULL));)
+            if (!(method = rt_method_in_row(assembly, row)) || !obstacle_in(method))
+                return true;
+    /* What overrides an abstract method may yet be loaded. */
+    if (!method || method->attributes & METHOD_ATTR_ABSTRACT)
+        return true;
+    out->size = 0;
+    buffer_printf(out, "%s %s", rt_method_name(method).text, obstacle_in(method));
+    return false;
+}
+
 bool breakpoint_add(buffer *out, const step_position *at, const char *place, jit_step_function *probe)
 {
     breakpoint added = {0};
-    if (!resolve(out, &added, at, place))
+    if (!resolve(out, &added, at, place) || !can_stop(out, &added))
         return false;
     if (added.pattern)
         probe_attach(&(probe_request){.filter = {.includes = &added.pattern, .include_count = 1}, .step = probe});

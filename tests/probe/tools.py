@@ -276,6 +276,8 @@ class Step(Case):
         mistakes = {
             "stpe": "try 'step'", "step x": "not a positive number", "out 2": "nothing may follow",
             "delete 9": "no breakpoint 9", "b nowhere": "no such label", "b 9999": "after line 9999",
+            "b System.String::op_Equality": "try --no-fast-paths", "b System.Math::Sin": "has no IL",
+            "b System.IO.TextWriter/SyncTextWriter::Flush": "is synchronized",
             "b IL_7777": "no label or instruction", "b Program::Tak": "did you mean 'Program::Take'", "p $0": "depth is 0",
             "p valeu": "did you mean 'value'", "p value.x": "no instance field 'x'", "p value.items[3]": "length is 3",
             "p value.next.next.items": "null", "p value[0]": "not an array", "p value.items[1": "neither"}
