@@ -94,14 +94,38 @@ static bool resumes(blocked_call *call)
     return ready_count > 0;
 }
 
-/* Ends a call. One that was meant to block and would not has timed out, unless the socket is being closed. As on Mono,
- * a wait for input that times out is WouldBlock, after which the class library still counts the socket as connected. */
+/* Ends a call. One that was meant to block and would not has timed out, unless the socket is being closed. A wait for
+ * input that times out is WouldBlock at first: after any other error the class library counts the socket as lost. */
 static bool finish(blocked_call *call, int64_t result, bool blocks, socket_error *error)
 {
     end_call(call);
     if (result < 0 && blocks && (errno == EAGAIN || errno == EALREADY))
         errno = !is_blocking(call->subjects->fd) ? EINTR : call->subjects->events == POLLIN ? EAGAIN : ETIMEDOUT;
     return check_socket_call(result, error);
+}
+
+static void name_timeout(bool blocks, socket_error *error)
+{
+    if (blocks && *error == SOCKET_WOULD_BLOCK)
+        *error = socket_error_of(ETIMEDOUT);
+}
+
+/* The IL of ReceiveFrom names a timeout by itself, but that of Receive does not. */
+
+static int32_t receive_with_timeout(gc_object *socket, rt_array *bytes, int32_t start, int32_t count, int32_t flags,
+                                    socket_error *error, rt_method *method)
+{
+    int32_t received = BY_IL(method, receive_with_timeout, socket, bytes, start, count, flags, error);
+    name_timeout(FIELD(bool, socket, "is_blocking"), error);
+    return received;
+}
+
+static int32_t receive_segments_with_timeout(gc_object *socket, gc_object *segments, int32_t flags, socket_error *error,
+                                             rt_method *method)
+{
+    int32_t received = BY_IL(method, receive_segments_with_timeout, socket, segments, flags, error);
+    name_timeout(FIELD(bool, socket, "is_blocking"), error);
+    return received;
 }
 
 /* Making and closing. */
@@ -198,6 +222,7 @@ static intptr_t accept_connection(intptr_t descriptor, socket_error *error, bool
         accepted = accept4((int)descriptor, NULL, NULL, SOCK_CLOEXEC);
     while (accepted < 0 && resumes(&call));
     finish(&call, accepted, blocks, error);
+    name_timeout(blocks, error);
     return adopt_socket(accepted);
 }
 
@@ -508,6 +533,8 @@ const native socket_natives[] = {
     INTERNAL_CALL("Available_internal", count_available),
     INTERNAL_CALL("Poll_internal", poll_socket),
     INTERNAL_CALL("Select_internal", select_sockets),
+    FAST_PATH("Receive(Byte[],Int32,Int32,SocketFlags,SocketError&)", receive_with_timeout),
+    FAST_PATH("Receive(IList`1,SocketFlags,SocketError&)", receive_segments_with_timeout),
     FAST_PATH("Dispose(Boolean)", dispose_socket),
     NATIVE("cancel_blocking_socket_operation", cancel_blocked_thread),
     NATIVE("SupportsPortReuse", always_true),

@@ -149,7 +149,7 @@ static class Program
 // expect: accept: ThreadAbortException
 // expect: pipe: ThreadAbortException
 // expect: child's output: ThreadAbortException
-// expect: timeout: WouldBlock
+// expect: timeout: TimedOut
 // expect: poll timeout: False
 // expect: sent: 12582912
 // expect: received: 12582912 0

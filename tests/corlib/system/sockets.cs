@@ -279,7 +279,7 @@ static class Program
 // expect: missing file: FileNotFoundException
 // expect: to the end: <file>
 // expect: send after shutdown: Shutdown
-// expect: receive timeout: WouldBlock
+// expect: receive timeout: TimedOut
 // expect: still connected: True
 // expect: send timeout: TimedOut
 // expect: reset: ConnectionReset
