@@ -1,5 +1,4 @@
-/* PerformanceCounter. The categories that a program creates last as long as its process. As on Mono, names ignore case,
- * and a counter that does not exist reads 0. */
+/* PerformanceCounter. The categories that a program creates last as long as its process. Names ignore case. */
 #include "corlib/system/counters.h"
 
 #include "corlib/natives.h"
@@ -205,9 +204,10 @@ static open_counter *open_named(const uint16_t *category_name, int32_t category_
 {
     const char *instance = instance_name ? text_of_counted_utf16(instance_name, instance_length) : "";
     counter *found = find_counter(find_category(category_name, category_length), name, length);
-    *is_writable = found && !found->read;
     if (!found)
-        return NULL;
+        vm_throw_new("System.InvalidOperationException", "There is no performance counter '%s' in a category '%s'.",
+                     text_of_counted_utf16(name, length), text_of_counted_utf16(category_name, category_length));
+    *is_writable = !found->read;
     *type = found->type;
     open_counter *opened = memory_allocate(1, sizeof *opened + strlen(instance) + 1);
     opened->kind = found;

@@ -107,8 +107,8 @@ static class Program
             new PerformanceCounter("Process", "Working Set", id),
             new PerformanceCounter("Processor", "% User Time", "_Total"),
             new PerformanceCounter("Mono Memory", "Total Physical Memory"),
-            new PerformanceCounter("No such", "counter"),
         }.Select(counter => counter.RawValue > 0)));
+        Show("no such counter", () => new PerformanceCounter("No such", "counter").RawValue);
         Show("instances", () => new PerformanceCounterCategory("Network Interface").GetInstanceNames().Contains("lo"));
 
         PerformanceCounterCategory.Create("Orders", "Help", PerformanceCounterCategoryType.MultiInstance, "Count", "");
@@ -157,7 +157,8 @@ static class Program
 // expect: version: 1.2.3.4|1|2|3|4|5.6.7.8|5|8|Größe & Co|A title|other_processes.exe|False|Invariant Language (Invariant Country)|
 // expect: no resource: True
 // expect: damaged: True
-// expect: built in: True True True False
+// expect: built in: True True True
+// expect: no such counter: InvalidOperationException
 // expect: instances: True
 // expect: own: 15 -1 15
 // expect: exists: True False
