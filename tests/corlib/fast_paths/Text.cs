@@ -151,8 +151,9 @@ static partial class Program
                          "^", "$", @"\b", @"\B", @"\G", @"\A", @"\z", @"\Z", @"\1", "", "\n");
         case 1: return part() + "|" + part();
         case 2: return OneOf("(", "(", "(?<n>", "(?<7>", "(?>", "(?=", "(?!", "(?<=", "(?<!", "(?i:", "(?-i:", "(?s:", "(?m:") + part() + ")";
-        case 3:
-        case 4: return OneOf("(?:", "(") + part() + ")" + OneOf("*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}") + OneOf("", "", "?");
+        case 3: return OneOf("(?:", "(") + part() + ")" + OneOf("*", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}", "??", "{0,2}?", "{1,3}?");
+        // The IL may never leave a lazy loop that has no bound and matches nothing.
+        case 4: return OneOf("(?:", "(") + OneOf("", "(?:" + part() + ")") + OneOf(".", "a", "[^b]") + ")" + OneOf("*?", "+?", "{2,}?");
         default: return part() + part();
         }
     }
