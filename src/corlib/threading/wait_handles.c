@@ -1,6 +1,6 @@
 /* Events, mutexes and semaphores. One lock guards them all, so that a wait for several takes them at one instant.
- * Whoever signals one hands it straight to the waiters that it satisfies, oldest first. Names are local to the process.
- */
+ * Whoever signals one hands it straight to the waiters that it satisfies, oldest first.
+ * Only a mutex's name reaches other processes, which cannot wake a waiter, so a wait for such a mutex polls. */
 #include "corlib/threading/wait_handles.h"
 
 #include "corlib/natives.h"
@@ -26,9 +26,23 @@ static LIST_HEAD(, waitable) listed_waitables;
 
 /* Taking. All of this runs with the mutex held. */
 
+static bool is_shared(const waitable *handle)
+{
+    return handle->kind == MUTEX && handle->name;
+}
+
+/* A shared mutex that it finds free stays locked against other processes, until unlock_if_free. */
 static bool is_available(const waitable *handle, const vm_thread *thread)
 {
-    return handle->kind == MUTEX ? !handle->owner || handle->owner == thread : handle->count > 0;
+    if (handle->kind != MUTEX)
+        return handle->count > 0;
+    return handle->owner ? handle->owner == thread : !is_shared(handle) || named_mutex_try_lock(handle->shared);
+}
+
+static void unlock_if_free(const waitable *handle)
+{
+    if (is_shared(handle) && !handle->owner)
+        named_mutex_unlock(handle->shared);
 }
 
 /* Returns WAIT_ABANDONED or 0. */
@@ -50,8 +64,11 @@ static bool try_satisfy(waiter *w)
     for (int32_t i = 0; i < w->handle_count; i++) {
         if (is_available(w->handles[i], w->thread) == w->needs_all)
             continue;
-        if (w->needs_all)
+        if (w->needs_all) {
+            while (i-- > 0)
+                unlock_if_free(w->handles[i]);
             return false;
+        }
         w->result = take(w->handles[i], w->thread) + i;
         return true;
     }
@@ -73,6 +90,18 @@ static void wake_waiters(void)
 
 /* Waiting and signalling. */
 
+static vm_wake_reason park(const waiter *w, vm_deadline deadline)
+{
+    enum { POLL_INTERVAL_MS = 5 };
+    bool polls = false;
+    for (int32_t i = 0; i < w->handle_count; i++)
+        polls |= is_shared(w->handles[i]);
+    vm_deadline next_poll = polls ? vm_deadline_after(POLL_INTERVAL_MS) : deadline;
+    if (!polls || (deadline != VM_FOREVER && deadline <= next_poll))
+        return vm_park(deadline);
+    return vm_park(next_poll) == VM_INTERRUPTED ? VM_INTERRUPTED : VM_UNPARKED;
+}
+
 static int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms)
 {
     for (int32_t i = 0; timeout_ms && i < count; i++)
@@ -86,8 +115,10 @@ static int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all,
         TAILQ_INSERT_TAIL(&waiters, &w, queue);
         while (w.result == WAIT_PENDING && reason == VM_UNPARKED) {
             pthread_mutex_unlock(&mutex);
-            reason = vm_park(deadline);
+            reason = park(&w, deadline);
             pthread_mutex_lock(&mutex);
+            if (w.result == WAIT_PENDING)
+                (void)try_satisfy(&w);
         }
         TAILQ_REMOVE(&waiters, &w, queue);
     }
@@ -139,6 +170,7 @@ static bool release_mutex(waitable *handle)
     bool is_owned = handle->owner == vm_current_thread();
     if (is_owned && !--handle->count) {
         handle->owner = NULL;
+        unlock_if_free(handle);
         wake_waiters();
     }
     pthread_mutex_unlock(&mutex);
@@ -154,6 +186,7 @@ void abandon_mutexes(void)
             handle->owner = NULL;
             handle->count = 0;
             handle->is_abandoned = true;
+            unlock_if_free(handle);
             wake_waiters();
         }
     }
@@ -188,18 +221,25 @@ static waitable *open_waitable(waitable model, const uint16_t *chars, int32_t le
 {
     const char *name = length ? text_of_counted_utf16(chars, length) : NULL;
     waitable *handle = NULL;
+    bool has_descriptor = name && model.kind == MUTEX;
+    if (has_descriptor)
+        model.shared = named_mutex_open(name);
     pthread_mutex_lock(&mutex);
     if (name)
         LIST_FOREACH (handle, &listed_waitables, listing)
             if (handle->name && strcmp(handle->name, name) == 0)
                 break;
+    bool is_elsewhere = has_descriptor && !handle && !named_mutex_join(model.shared, model.owner != NULL);
+    if (is_elsewhere)
+        model = (waitable){.kind = MUTEX, .shared = model.shared};
     if (handle && !are_same_class(handle->kind, model.kind)) {
         *error = ERROR_WRONG_KIND;
         handle = NULL;
-    } else if (handle || !creates) {
+    } else if (handle || (!creates && !is_elsewhere)) {
         *error = !handle ? ERROR_NOT_FOUND : creates ? ERROR_ALREADY_EXISTS : 0;
     } else {
-        *error = 0;
+        *error = creates && is_elsewhere ? ERROR_ALREADY_EXISTS : 0;
+        has_descriptor = false;
         handle = memcpy(memory_allocate(1, sizeof model), &model, sizeof model);
         handle->name = name ? strdup(name) : NULL;
         if (is_listed(handle))
@@ -207,6 +247,8 @@ static waitable *open_waitable(waitable model, const uint16_t *chars, int32_t le
     }
     if (handle)
         handle->reference_count++;
+    if (has_descriptor)
+        named_mutex_close(model.shared);
     pthread_mutex_unlock(&mutex);
     return handle;
 }
@@ -217,6 +259,8 @@ void close_waitable(waitable *handle)
     if (!--handle->reference_count) {
         if (is_listed(handle))
             LIST_REMOVE(handle, listing);
+        if (is_shared(handle))
+            named_mutex_close(handle->shared);
         free(handle->name);
         free(handle);
     }

@@ -2,6 +2,7 @@
 #ifndef ILK_CORLIB_THREADING_WAIT_HANDLES_H
 #define ILK_CORLIB_THREADING_WAIT_HANDLES_H
 
+#include "corlib/threading/named_mutexes.h"
 #include "vm/threads.h"
 
 #include <sys/queue.h>
@@ -18,6 +19,7 @@ typedef struct waitable {
     _Atomic uint32_t reference_count;
     void (*before_blocking)(struct waitable *handle); /* NULL, or what arranges for it to be set */
     char *name;
+    named_mutex shared;           /* of a mutex that has a name */
     LIST_ENTRY(waitable) listing; /* if it is a mutex or has a name */
 } waitable;
 

@@ -1,4 +1,5 @@
-// FileShare. Mono prints the same but for the last two lines: it empties a file before it refuses to open it.
+// FileShare. Mono prints the same but for the last three lines: it empties a file before it refuses to open it, and
+// keeps the terms of a stream that has been closed.
 using System;
 using System.IO;
 using System.Linq;
@@ -43,6 +44,11 @@ static class Program
             Console.WriteLine("overwritten: " + Succeeds(() => File.WriteAllText(path, "lost")) + " " + File.ReadAllText(path));
         }
         Console.WriteLine("copied onto itself: " + Succeeds(() => File.Copy(path, path, true)) + " " + File.ReadAllText(path));
+        first = File.OpenRead(path);
+        using (File.Open(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite)) {
+            first.Close();
+            Console.WriteLine("once the strict one is closed: " + Succeeds(() => File.Open(path, FileMode.Open, FileAccess.Write, FileShare.ReadWrite).Close()));
+        }
         File.Delete(path);
     }
 }
@@ -73,3 +79,4 @@ static class Program
 // expect: by another name: False
 // expect: overwritten: False kept
 // expect: copied onto itself: False kept
+// expect: once the strict one is closed: True

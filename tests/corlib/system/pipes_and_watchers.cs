@@ -81,8 +81,8 @@ static class Program
         }
         Show("map once closed", () => MemoryMappedFile.OpenExisting("shared"));
 
-        using (new Mutex(true, "lock", out bool isNew))
-        using (var again = new Mutex(false, "lock", out bool isNewAgain))
+        using (new Mutex(true, "lock" + System.Diagnostics.Process.GetCurrentProcess().Id, out bool isNew))
+        using (var again = new Mutex(false, "lock" + System.Diagnostics.Process.GetCurrentProcess().Id, out bool isNewAgain))
             Show("mutex", () => $"{isNew} {isNewAgain} {Task.Factory.StartNew(() => again.WaitOne(0), TaskCreationOptions.LongRunning).Result}");
         Show("no such mutex", () => Mutex.OpenExisting("other"));
         using (var semaphore = new Semaphore(0, 1, "count"))
