@@ -58,23 +58,37 @@ void output_abandon(output_file *file)
     discard(file->names, 0);
 }
 
+/* A name may be taken: by what a killed run left behind, or by a run that has the same id in another container. */
+static FILE *create_beside(output_names *names)
+{
+    static _Atomic unsigned tried_count;
+    int folder_length = (int)(path_name(names->path) - names->path);
+    FILE *stream;
+    do {
+        if (snprintf(names->temporary_path, PATH_MAX, "%.*s.ilk-%d-%u", folder_length, names->path, getpid(),
+                     tried_count++) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return NULL;
+        }
+        stream = fopen(names->temporary_path, "wxe");
+    } while (!stream && errno == EEXIST);
+    return stream;
+}
+
 /* It is the target of a symbolic link that is replaced, and not the link. The new file gets the old one's mode. */
 static FILE *open_temporary(output_names *names, const char *path)
 {
-    static _Atomic unsigned opened_count;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists ? !realpath(path, names->path) : errno != ENOENT)
         return NULL;
     if (!exists)
         (void)snprintf(names->path, PATH_MAX, "%s", path);
-    if (snprintf(names->temporary_path, PATH_MAX, "%.*s.ilk-%d-%u", (int)(path_name(names->path) - names->path),
-                 names->path, getpid(), opened_count++) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return NULL;
-    }
-    swap_watched(NULL, names->temporary_path);
-    FILE *stream = fopen(names->temporary_path, "wxe");
+    sigset_t earlier_mask = interrupts_defer();
+    FILE *stream = create_beside(names);
+    if (stream)
+        swap_watched(NULL, names->temporary_path);
+    interrupts_resume(&earlier_mask);
     if (stream && exists)
         fchmod(fileno(stream), old.st_mode & ACCESSPERMS);
     return stream;
@@ -101,9 +115,16 @@ bool output_open(output_file *file, const char *path)
     return false;
 }
 
+/* Otherwise a crash of the system could find the rename on the disk, and not the contents. EINVAL is from a file
+ * system that has nothing to flush to. */
+static bool flush_to_disk(FILE *stream)
+{
+    return fflush(stream) == 0 && (TEMP_FAILURE_RETRY(fsync(fileno(stream))) == 0 || errno == EINVAL);
+}
+
 static bool close_stream(output_file *file)
 {
-    bool is_whole = !ferror(file->stream);
+    bool is_whole = !ferror(file->stream) && (!*file->names->temporary_path || flush_to_disk(file->stream));
     is_whole &= fclose(file->stream) == 0;
     file->stream = file->names->stream = NULL;
     return is_whole;

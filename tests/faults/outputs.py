@@ -64,6 +64,23 @@ class Faults(Workbench):
         self.assertEqual((result.returncode, result.stderr), (-signal.SIGPIPE, ""))
         os.close(writer)
 
+    def test_temporary_files_of_a_killed_run(self):
+        def leave_some():
+            for number in range(3):
+                (self.folder / f".ilk-{os.getpid()}-{number}").write_text("stale")
+        for command in WRITERS:
+            self.assertEqual(self.ilk(command, preexec_fn=leave_some).returncode, 0, command)
+        self.assertEqual([path.read_text() for path in self.folder.glob(".ilk-*")], ["stale"] * 3 * len(WRITERS))
+
+    def test_output_replaces_nothing_until_it_is_on_the_disk(self):
+        subprocess.run("cc -shared -fPIC -x c - -o failing.so".split(), cwd=self.folder, check=True, text=True,
+                       input="#include <errno.h>\nint fsync(int file) { errno = EIO; return -1; }")
+        environment = {**os.environ, "LD_PRELOAD": str(self.folder / "failing.so"),
+                       "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0"}
+        for command in WRITERS:
+            self.refuses(command, "Input/output error", env=environment)
+            self.assert_nothing_changed("failing.so")
+
     def test_replaced_file_keeps_its_mode(self):
         (self.folder / "out").chmod(0o700)
         self.succeeds(WRITERS[0])
