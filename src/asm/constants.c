@@ -1,6 +1,7 @@
 /* Numbers of a given type, and the constants of fields, parameters and properties (II.16.2). */
 #include "asm/grammar.h"
 
+#include <float.h>
 #include <math.h>
 
 /* 'float32' '(' int32 ')' | 'float64' '(' int64 ')' give a float by its bits. */
@@ -24,9 +25,41 @@ static bool accept_float_bits(assembler *as, element_type type)
     return true;
 }
 
+static bool is_name(const lexeme *t, const char *text)
+{
+    return t->kind == TOKEN_NAME && !t->is_quoted && strcmp(t->symbol->text, text) == 0;
+}
+
+/* ['-'] ('inf' | 'nan' ['(' ('ind' | 'snan') ')']), as the C library prints them for .NET Framework 4.8's ildasm. The
+ * quiet NaN is also x86's "indefinite" one, if its sign is set. */
+static bool accept_non_finite(assembler *as, element_type type)
+{
+    bool is_negative = is_at(as, '-');
+    const lexeme *word = is_negative ? peek(as) : &as->in.token;
+    bool is_nan = is_name(word, "nan");
+    if (!is_nan && !is_name(word, "inf"))
+        return false;
+    accept(as, '-');
+    advance(as);
+    bool is_signalling = false;
+    if (is_nan && accept(as, '(')) {
+        is_signalling = is_name(&as->in.token, "snan");
+        if (!is_signalling && !is_name(&as->in.token, "ind"))
+            expected(as, "'ind' or 'snan'");
+        advance(as);
+        expect(as, ')');
+    }
+    uint32_t size = element_fixed_size(type);
+    uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    uint64_t quiet = UINT64_C(1) << ((type == ELEMENT_R4 ? FLT_MANT_DIG : DBL_MANT_DIG) - 2);
+    uint64_t exponent = sign - 2 * quiet, fraction = is_signalling ? 1 : is_nan ? quiet : 0;
+    buffer_add_number(&as->bytes, (is_negative ? sign : 0) | exponent | fraction, size);
+    return true;
+}
+
 static void parse_float(assembler *as, element_type type)
 {
-    if (accept_float_bits(as, type))
+    if (accept_float_bits(as, type) || accept_non_finite(as, type))
         return;
     const lexeme *t = &as->in.token;
     double wide = 0;
