@@ -70,6 +70,9 @@ typedef struct ilk_asm_options {
     bool no_implied_base;       /* a class without `extends` has no base */
     ilk_asm_headers headers;
     ilk_reporter reporter;
+    /* A .snk file, whose public key replaces the source's. A key pair signs the strong name, and a public key alone
+     * leaves room for a signature. */
+    const char *key_path;
 } ilk_asm_options;
 
 typedef struct ilk_assembly {
@@ -82,7 +85,8 @@ typedef struct ilk_assembly {
 /* The same input always gives the same bytes. On failure there is nothing to free. */
 ILK_API ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out);
 
-/* Writes the image to `path`, its PDB beside it, and on request the runtimeconfig.json that `dotnet` needs. */
+/* Writes the image to `path`, its PDB beside it, and on request the runtimeconfig.json that `dotnet` needs, unless
+ * there is one. The PDB never replaces that of another assembly. */
 ILK_API ilk_status ilk_assembly_save(const ilk_assembly *assembly, const char *path, bool with_runtime_config,
                                      ilk_reporter reporter);
 

@@ -28,6 +28,7 @@ typedef struct ilk_rewriter_options {
     const char *class_library; /* as for ilk_verify */
     ilk_verification verification;
     ilk_reporter reporter;
+    const char *key_path; /* signs the result, as for ilk_assemble */
 } ilk_rewriter_options;
 
 /* Never NULL: if the assembly cannot be read, the rewriter has failed. */
@@ -66,7 +67,8 @@ ILK_API ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, 
 
 /* The code runs once on entry. It may change the arguments, and may `ret`. */
 ILK_API ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
-/* The code runs as a `finally`, on every way out. It may change `$result`. */
+/* The code runs as a `finally`, on every way out. It may change `$result`. Unless it uses that or `$returned`, it
+ * runs before a tail call, which stays one. */
 ILK_API ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code);
 /* The code runs whenever control reaches the instruction that has this offset in the input. */
 ILK_API ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code);

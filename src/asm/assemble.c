@@ -1,11 +1,9 @@
 /* The assembler's public interface: runs the parser over each source, applies the options, and writes the result. */
 #include "asm/grammar.h"
 
-#include "base/attempt.h"
+#include "asm/saving.h"
+#include "asm/signing.h"
 #include "base/file.h"
-#include "base/output_file.h"
-
-#include <errno.h>
 
 static void add_debuggable_attribute(assembler *as)
 {
@@ -129,14 +127,16 @@ static ilk_assembly write_assembly(assembler *as)
     const ilk_asm_options *options = as->options;
     write_options how = {.folds_bodies = options->folds_bodies};
     if (options->pdb == ILK_PDB_ALWAYS || (options->pdb == ILK_PDB_AUTO && as->has_line_directives))
-        how.pdb_name = path_with_extension(
-            &as->arena, path_name(options->output_path ? options->output_path : options->paths[0]), ".pdb");
-    buffer file = {0};
-    buffer pdb = {0};
-    const char *problem = module_write(&as->module, &how, &file, &pdb);
-    if (problem)
-        asm_error(as, NULL, "%s", problem);
-    return (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
+        how.pdb_name = options->output_path ? choose_pdb_name(&as->arena, options->output_path, NULL)
+                                            : path_with_extension(&as->arena, path_name(options->paths[0]), ".pdb");
+    strong_name_key key = adopt_key(as, options->key_path);
+    if (as->error_count)
+        return (ilk_assembly){0};
+    /* That is how the listing of a signed assembly shows that it was. */
+    if (options->output_path && !key.pair.size && as->module.settings.cli_flags & CLI_STRONG_NAME_SIGNED)
+        asm_warning(as, NULL,
+                    ".corflags says that the strong name is signed, but without a key pair it gets no signature");
+    return write_signed(as, &how, &key);
 }
 
 static bool open_input(assembler *as, size_t index)
@@ -197,7 +197,7 @@ ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, i
     bool is_reviewed = begin_review(as);
     if (!as->error_count)
         *out = write_assembly(as);
-    if (is_reviewed && out->image)
+    if (is_reviewed && !as->error_count)
         reviewer.review(reviewer.context, as, (byte_span){out->image, (uint32_t)out->image_size});
     deliver_messages(as);
     ilk_status status = as->error_count ? ILK_BAD_INPUT : ILK_OK;
@@ -205,40 +205,6 @@ ilk_status asm_assemble(const ilk_asm_options *options, asm_reviewer reviewer, i
         ilk_assembly_free(out);
     assembler_free(as);
     return status;
-}
-
-static ilk_status save(const ilk_assembly *assembly, const char *path, bool with_runtime_config, ilk_reporter reporter)
-{
-    static const char config[] = "{\n"
-                                 "  \"runtimeOptions\": {\n"
-                                 "    \"rollForward\": \"LatestMajor\",\n"
-                                 "    \"framework\": { \"name\": \"Microsoft.NETCore.App\", \"version\": \"6.0.0\" }\n"
-                                 "  }\n"
-                                 "}\n";
-    arena a = {0};
-    const char *pdb_path = path_with_extension(&a, path, ".pdb");
-    bool has_pdb = assembly->pdb && !is_special_file(path) && strcmp(pdb_path, path) != 0;
-    file_contents files[3] = {{path, assembly->image, assembly->image_size}};
-    size_t count = 1;
-    if (has_pdb)
-        files[count++] = (file_contents){pdb_path, assembly->pdb, assembly->pdb_size};
-    if (with_runtime_config && !is_special_file(path))
-        files[count++] =
-            (file_contents){path_with_extension(&a, path, ".runtimeconfig.json"), config, sizeof config - 1};
-    const char *failed_path = files_write(files, count);
-    ilk_status status =
-        failed_path ? report_file_error(reporter, failed_path, "cannot write the file: %s", strerror(errno)) : ILK_OK;
-    arena_free(&a);
-    return status;
-}
-
-ilk_status ilk_assembly_save(const ilk_assembly *assembly, const char *path, bool with_runtime_config,
-                             ilk_reporter reporter)
-{
-    attempt a;
-    if (ATTEMPT_FAILS(&a))
-        return attempt_give_up(&a, reporter, path);
-    return attempt_end(&a, save(assembly, path, with_runtime_config, reporter));
 }
 
 void ilk_assembly_free(ilk_assembly *assembly)

@@ -3,10 +3,9 @@
 #include "base/digest.h"
 
 #include "base/file.h"
+#include "format/strong_name.h"
 
 #include <errno.h>
-
-enum { HASH_ALGORITHM_SHA1 = 0x8004 };
 
 /* The Assembly and AssemblyRef tables have the same columns from the version to the culture. */
 static uint32_t *identity_cell(const assembler *as, md_token assembly, column_id ref_column)

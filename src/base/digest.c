@@ -4,6 +4,7 @@
 
 #include <md5.h>
 #include <sha1.h>
+#include <sha2.h>
 
 void digest_content(const void *bytes, size_t size_bytes, uint8_t digest[DIGEST_CONTENT_BYTES])
 {
@@ -22,6 +23,15 @@ bool digest_sha1(const void *bytes, size_t size_bytes, uint8_t digest[DIGEST_SHA
     return true;
 }
 
+bool digest_sha256(const void *bytes, size_t size_bytes, uint8_t digest[DIGEST_SHA256_BYTES])
+{
+    SHA2_CTX context;
+    SHA256Init(&context);
+    SHA256Update(&context, bytes, size_bytes);
+    SHA256Final(digest, &context);
+    return true;
+}
+
 #else
 
 #include "base/hash.h"
@@ -37,6 +47,14 @@ bool digest_sha1(const void *bytes, size_t size_bytes, uint8_t digest[DIGEST_SHA
     (void)bytes;
     (void)size_bytes;
     memset(digest, 0, DIGEST_SHA1_BYTES);
+    return false;
+}
+
+bool digest_sha256(const void *bytes, size_t size_bytes, uint8_t digest[DIGEST_SHA256_BYTES])
+{
+    (void)bytes;
+    (void)size_bytes;
+    memset(digest, 0, DIGEST_SHA256_BYTES);
     return false;
 }
 

@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,6 +48,18 @@ bool file_read(const char *path, buffer *out)
     attempt_let_go(stream);
     close_stream(stream, 0);
     return is_read;
+}
+
+bool file_starts_with(const char *path, const char *magic)
+{
+    char start[32];
+    size_t size_bytes = strlen(magic);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    ssize_t read_bytes = pread(file, start, sizeof start, 0);
+    close(file);
+    return read_bytes >= (ssize_t)size_bytes && memcmp(start, magic, size_bytes) == 0;
 }
 
 /* sendfile refuses pipes, terminals and most of /proc. */

@@ -12,6 +12,8 @@
 
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
+/* Never waits: false for a pipe, and for a file that cannot be read. `magic` is at most 32 bytes long. */
+bool file_starts_with(const char *path, const char *magic);
 
 /* From one descriptor to another. More than `most_bytes` is a failure. */
 bool copy_to_end(int from, int to, uint64_t most_bytes);

@@ -42,7 +42,9 @@ extern const choice architectures[], tiers[];
 #define CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, "the folder that holds 4.5/ and gac/; by default, /usr/lib/mono", NULL}
 #define ANY_CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, "Mono's folder with 4.5/ and gac/, or a folder of .NET's shared framework", NULL}
 #define REFERENCES_OPTION {OPTION_REFERENCES, "where else referenced assemblies lie", NULL}
-#define RUNTIME_CONFIG_OPTION {OPTION_RUNTIME_CONFIG, "write the runtimeconfig.json that 'dotnet OUT' needs", NULL}
+#define RUNTIME_CONFIG_OPTION \
+    {OPTION_RUNTIME_CONFIG, "write the runtimeconfig.json that 'dotnet OUT' needs, unless there is one", NULL}
+#define KEY_OPTION {OPTION_KEY, "sign the strong name with this key pair", NULL}
 #define LISTING_OUTPUT_OPTION {OPTION_OUTPUT, "the file to write; by default, standard output", NULL}
 #define EXCLUDE_OPTION {OPTION_EXCLUDE, "not those that match P", NULL}
 #define METHOD_OPTIONS {OPTION_METHOD, "the methods that match P, a glob over Namespace.Type::Method", NULL}, EXCLUDE_OPTION

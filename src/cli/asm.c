@@ -32,6 +32,7 @@ static int assemble(arguments *given)
         .checks = is_given(given, OPTION_NO_VERIFY) ? ILK_CHECKS_OFF : ILK_CHECKS_ERROR,
         .shortens_instructions = is_given(given, OPTION_OPTIMIZE),
         .reporter = ilk_stream_reporter(stderr),
+        .key_path = value_of(given, OPTION_KEY),
     };
     if (is_given(given, OPTION_PDB) || is_given(given, OPTION_NO_PDB))
         options.pdb = is_given(given, OPTION_PDB) ? ILK_PDB_ALWAYS : ILK_PDB_NEVER;
@@ -54,6 +55,7 @@ static const command_option options[] = {
     {OPTION_OPTIMIZE, "use short instruction forms wherever they fit", NULL},
     {OPTION_PDB, "write a portable PDB; by default, only if the source has .line", NULL},
     {OPTION_NO_PDB, "write none", NULL},
+    KEY_OPTION,
     RUNTIME_CONFIG_OPTION,
     HELP_OPTION,
 };

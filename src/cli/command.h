@@ -40,6 +40,7 @@ typedef enum value_kind {
     X(HTML,           "html",          0,      OUTPUT,          "OUT",        false) \
     X(INCLUDE,        "include",       'I',    FOLDER,          "DIR",        true)  \
     X(JSON,           "json",          0,      NONE,            NULL,         false) \
+    X(KEY,            "key",           0,      FILE,            "KEY.snk",    false) \
     X(MAN,            "man",           0,      NONE,            NULL,         false) \
     X(METHOD,         "method",        'm',    TEXT,            "P",          true)  \
     X(NO_CODE,        "no-code",       0,      NONE,            NULL,         false) \

@@ -22,6 +22,7 @@
     X(FOLD, NO_VALUE, "let identical method bodies share their bytes")                                               \
     X(INCLUDE, VALUE, "where #include looks; by default, $ILASM_INCLUDE")                                            \
     X(ENCODING, VALUE, "of sources with no byte order mark, if not UTF-8")                                           \
+    X(KEY, VALUE, "sign the strong name with the key pair in this .snk file")                                        \
     X(RESOURCES, VALUE, "add the Win32 resources of a .res file")                                                    \
     X(RUNTIMECONFIG, NO_VALUE, "write the runtimeconfig.json that 'dotnet' needs")                                   \
     X(NOAUTOINHERIT, NO_VALUE, "do not make System.Object the base of a class that names none")                      \
@@ -54,7 +55,6 @@
 typedef enum flag_id { ILASM_OPTIONS(AS_ID) FLAG_QUESTION_MARK } flag_id;
 static const peer_option table[] = {
     ILASM_OPTIONS(AS_OPTION){"?", PEER_NO_VALUE, NULL, false},
-    {"KEY", PEER_VALUE, "ilk does not sign; give the public key with .publickey, and sign with 'sn -R'", true},
     {"ENC", PEER_VALUE, "ilk writes no edit-and-continue deltas", true},
     {"ITANIUM", PEER_NO_VALUE, "no runtime exists for that machine", true},
     {0},
@@ -140,6 +140,8 @@ static bool read_options(const peer_arguments *line, arena *a, ilk_asm_options *
             line->files[i] = path_with_extension(a, line->files[i], ".il");
     if (!given[FLAG_OUTPUT] && strcmp(line->files[0], STANDARD_INPUT_PATH) == 0)
         return peer_error(line, "standard input has no name to give the output: add -OUTPUT=FILE");
+    if (given[FLAG_KEY] && *given[FLAG_KEY] == '@')
+        return peer_error(line, "-KEY=@NAME is not supported: ilk reads no key containers, so name a .snk file");
     bool is_library = line->positions[FLAG_DLL] > line->positions[FLAG_EXE];
     *options = (ilk_asm_options){
         .paths = line->files,
@@ -155,6 +157,7 @@ static bool read_options(const peer_arguments *line, arena *a, ilk_asm_options *
         .folds_bodies = given[FLAG_FOLD],
         .no_implied_base = given[FLAG_NOAUTOINHERIT],
         .reporter = peer_reporter(),
+        .key_path = given[FLAG_KEY],
     };
     return read_headers(line, &options->headers) && read_debug(line, options);
 }

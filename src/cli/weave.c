@@ -7,7 +7,8 @@ static ilk_status write_woven(const arguments *given, const ilk_hook_methods *ho
 {
     ilk_rewriter_options input = {.path = given->operands[0],
                                   .class_library = value_of(given, OPTION_CLASS_LIBRARY),
-                                  .reporter = ilk_stream_reporter(stderr)};
+                                  .reporter = ilk_stream_reporter(stderr),
+                                  .key_path = value_of(given, OPTION_KEY)};
     if (is_given(given, OPTION_VERIFY))
         input.verification = ILK_VERIFY_EDITED;
     ilk_method_filter methods = methods_of(given);
@@ -47,6 +48,7 @@ static const command_option options[] = {
     {OPTION_WITH, "the assembly that has those methods, if FILE does not", NULL},
     {OPTION_VERIFY, "put each woven method through the verifier", NULL},
     ANY_CLASS_LIBRARY_OPTION,
+    KEY_OPTION,
     RUNTIME_CONFIG_OPTION,
     HELP_OPTION,
 };

@@ -2,6 +2,7 @@
 
 #include "format/opcodes.h"
 #include "format/pattern.h"
+#include "format/strong_name.h"
 
 typedef struct loader {
     module *m;
@@ -296,7 +297,8 @@ static void load_headers(loader *l)
     module *m = l->m;
     const image *img = l->img;
     m->settings = image_il_settings(img);
-    m->settings.cli_flags &= ~(uint32_t)CLI_STRONG_NAME_SIGNED;
+    if (strong_name_has_signature(img))
+        m->settings.cli_flags &= ~(uint32_t)CLI_STRONG_NAME_SIGNED;
     uint32_t alignment = m->settings.file_alignment;
     if (alignment < PE_DEFAULT_FILE_ALIGNMENT || alignment > UINT16_MAX + 1 || alignment & (alignment - 1))
         m->settings.file_alignment = PE_DEFAULT_FILE_ALIGNMENT;

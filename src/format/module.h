@@ -157,6 +157,8 @@ uint32_t module_add_resource(module *m, byte_span contents);
 
 typedef struct write_options {
     const char *pdb_name; /* what the image calls its PDB; NULL to write none */
+    bool embeds_pdb;      /* in the image, which leaves its own buffer empty */
+    bool has_pdb_checksum;
     bool folds_bodies;
 } write_options;
 

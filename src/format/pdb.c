@@ -6,8 +6,8 @@
 
 static bool open_embedded(image *pdb, arena *a, cursor c)
 {
-    enum { EMBEDDED_SIGNATURE = 0x4244504D, BEST_DEFLATE_RATIO = 1032 };
-    bool is_signed = cursor_u32(&c) == EMBEDDED_SIGNATURE;
+    enum { BEST_DEFLATE_RATIO = 1032 };
+    bool is_signed = cursor_u32(&c) == EMBEDDED_PDB_SIGNATURE;
     uint32_t size = cursor_u32(&c);
     if (!is_signed || size / BEST_DEFLATE_RATIO > c.left || size > INT32_MAX)
         return false;
@@ -49,22 +49,86 @@ static debug_entry read_debug_entry(const image *img, cursor *entries)
     return entry;
 }
 
+static cursor debug_entries(const image *img)
+{
+    enum { MOST_BYTES = 16 * PE_DEBUG_ENTRY_BYTES }; /* compilers write up to five, and each may cost an unpacking */
+    byte_span entries = image_range(img, img->directories[PE_DIRECTORY_DEBUG]);
+    return cursor_over((byte_span){entries.bytes, entries.size < MOST_BYTES ? entries.size : MOST_BYTES});
+}
+
+/* The first of that type. Its own type is 0 if there is none. */
+static debug_entry find_debug_entry(const image *img, uint32_t type)
+{
+    for (cursor entries = debug_entries(img); entries.left;) {
+        debug_entry entry = read_debug_entry(img, &entries);
+        if (entry.type == type)
+            return entry;
+    }
+    return (debug_entry){0};
+}
+
+/* What a CodeView entry says of a PDB. */
+typedef struct pdb_reference {
+    const char *name; /* NULL if the entry is damaged */
+    byte_span id;
+} pdb_reference;
+
 /* The id is a GUID and a stamp. An entry that was written for a Windows PDB, since converted, matches by the first. */
-static bool open_beside(image *pdb, arena *a, debug_entry entry, const char *image_path)
+static pdb_reference read_reference(arena *a, debug_entry entry)
 {
     cursor *c = &entry.data;
     bool is_signed = cursor_u32(c) == CODEVIEW_SIGNATURE;
     byte_span guid = cursor_take(c, GUID_BYTES);
     cursor_u32(c);
     if (!is_signed || c->failed)
-        return false;
-    uint8_t id_bytes[GUID_BYTES + sizeof entry.stamp];
-    memcpy(id_bytes, guid.bytes, GUID_BYTES);
-    store_u32(id_bytes + GUID_BYTES, entry.stamp);
-    byte_span id = {id_bytes, entry.version >> 16 == PORTABLE_PDB_VERSION >> 16 ? sizeof id_bytes : GUID_BYTES};
-    const char *recorded = recorded_path_name(arena_copy_text(a, (const char *)c->at, c->left));
-    return open_matching(pdb, path_with_extension(a, image_path, ".pdb"), id) ||
-           open_matching(pdb, path_beside(a, image_path, recorded), id);
+        return (pdb_reference){0};
+    uint8_t id[GUID_BYTES + sizeof entry.stamp];
+    memcpy(id, guid.bytes, GUID_BYTES);
+    store_u32(id + GUID_BYTES, entry.stamp);
+    bool is_portable = entry.version >> 16 == PORTABLE_PDB_VERSION >> 16;
+    return (pdb_reference){recorded_path_name(arena_copy_text(a, (const char *)c->at, c->left)),
+                           {arena_copy(a, id, sizeof id), is_portable ? sizeof id : GUID_BYTES}};
+}
+
+static bool open_beside(image *pdb, arena *a, pdb_reference wanted, const char *image_path)
+{
+    return wanted.name && (open_matching(pdb, path_with_extension(a, image_path, ".pdb"), wanted.id) ||
+                           open_matching(pdb, path_beside(a, image_path, wanted.name), wanted.id));
+}
+
+bool pdb_is_embedded(const image *img)
+{
+    return image_row_count(img, TABLE_DOCUMENT) || find_debug_entry(img, DEBUG_EMBEDDED_PDB).type;
+}
+
+bool pdb_has_checksum(const image *img)
+{
+    return find_debug_entry(img, DEBUG_PDB_CHECKSUM).type;
+}
+
+const char *pdb_recorded_name(arena *a, const image *img)
+{
+    return read_reference(a, find_debug_entry(img, DEBUG_CODEVIEW)).name;
+}
+
+bool pdb_is_of_windows(const char *pdb_path)
+{
+    return file_starts_with(pdb_path, "Microsoft C/C++ MSF");
+}
+
+bool pdb_belongs_to(arena *a, const char *pdb_path, const image *img)
+{
+    for (cursor entries = debug_entries(img); entries.left;) {
+        debug_entry entry = read_debug_entry(img, &entries);
+        pdb_reference wanted = entry.type == DEBUG_CODEVIEW ? read_reference(a, entry) : (pdb_reference){0};
+        image pdb;
+        if (wanted.name && open_matching(&pdb, pdb_path, wanted.id)) {
+            image_close(&pdb);
+            return true;
+        }
+    }
+    /* ilk cannot read the id of a Windows PDB. */
+    return find_debug_entry(img, DEBUG_CODEVIEW).type && pdb_is_of_windows(pdb_path);
 }
 
 bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
@@ -75,13 +139,11 @@ bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
         pdb->sorted_tables = NULL;
         return true;
     }
-    enum { MOST_ENTRIES = 16 }; /* compilers write up to five, and each may cost an unpacking */
-    cursor entries = cursor_over(image_range(img, img->directories[PE_DIRECTORY_DEBUG]));
-    for (uint32_t count = 0; entries.left && count < MOST_ENTRIES; count++) {
+    for (cursor entries = debug_entries(img); entries.left;) {
         debug_entry entry = read_debug_entry(img, &entries);
         if (entry.type == DEBUG_EMBEDDED_PDB && open_embedded(pdb, a, entry.data))
             return true;
-        if (entry.type == DEBUG_CODEVIEW && open_beside(pdb, a, entry, image_path))
+        if (entry.type == DEBUG_CODEVIEW && open_beside(pdb, a, read_reference(a, entry), image_path))
             return true;
     }
     *pdb = (image){0};

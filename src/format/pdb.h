@@ -13,9 +13,12 @@ enum {
     /* Entries of the PE file's debug directory. */
     DEBUG_CODEVIEW = 2,
     DEBUG_EMBEDDED_PDB = 17,
+    DEBUG_PDB_CHECKSUM = 19,
+    EMBEDDED_PDB_VERSION = 0x01000100,
+    EMBEDDED_PDB_SIGNATURE = 0x4244504D,
+    PDB_CHECKSUM_VERSION = 1,
     PORTABLE_PDB_VERSION = 0x504D0100,
     CODEVIEW_SIGNATURE = 0x53445352,
-    CODEVIEW_HEADER_BYTES = 24,
 };
 
 typedef struct sequence_point {
@@ -28,6 +31,15 @@ typedef struct sequence_point {
 /* Opens the PDB of `img`, which came from `image_path`: its own debug tables, or the PDB that it embeds, unpacked into
  * `a`, or else the file beside it, if that has the right id. Close it with image_close. */
 bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path);
+
+bool pdb_is_embedded(const image *img);
+bool pdb_has_checksum(const image *img);
+/* The file name, without its folder, under which the image expects its PDB; or NULL. */
+const char *pdb_recorded_name(arena *a, const image *img);
+/* Whether the file is in Microsoft's older format, which ilk does not read. */
+bool pdb_is_of_windows(const char *pdb_path);
+/* Whether the file holds the symbols of this image, in either format. */
+bool pdb_belongs_to(arena *a, const char *pdb_path, const image *img);
 
 typedef struct point_reader {
     cursor c;

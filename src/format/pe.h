@@ -46,8 +46,10 @@ enum pe_dll_characteristics {
 typedef enum pe_directory {
     PE_DIRECTORY_IMPORTS = 1,
     PE_DIRECTORY_RESOURCES = 2,
+    PE_DIRECTORY_CERTIFICATES = 4, /* Authenticode; it gives an offset in the file, and not an RVA */
     PE_DIRECTORY_RELOCATIONS = 5,
     PE_DIRECTORY_DEBUG = 6,
+    PE_DIRECTORY_THREAD_LOCALS = 9,
     PE_DIRECTORY_IMPORT_ADDRESSES = 12,
     PE_DIRECTORY_CLI = 14,
     PE_DIRECTORY_COUNT = 16,

@@ -55,22 +55,46 @@ call_effect signature_call_effect(byte_span signature)
     return (call_effect){head.param_count + has_hidden_this, has_hidden_this, cursor_peek(&c) != ELEMENT_VOID};
 }
 
-/* With an output, the walk copies what it has passed each time that it meets a token. */
+/* With an output, the walk copies what it has passed each time that it meets something to replace. */
 typedef struct walk {
     cursor *c;
     buffer *out;
     const uint8_t *copied_to;
-    token_mapper mapper;
+    token_mapper mapper;                /* zeroed if tokens stay */
+    const generic_arguments *arguments; /* NULL if generic parameters stay */
 } walk;
 
 static void walk_token(walk *w)
 {
     const uint8_t *start = w->c->at;
     md_token token = cursor_type_token(w->c);
-    if (!w->out || w->c->failed)
+    if (!w->mapper.map || w->c->failed)
         return;
     buffer_add(w->out, w->copied_to, (size_t)(start - w->copied_to));
     buffer_add_type_token(w->out, w->mapper.map(w->mapper.context, token));
+    w->copied_to = w->c->at;
+}
+
+/* The cursor has just passed the ELEMENT_VAR or ELEMENT_MVAR. */
+static void walk_generic_parameter(walk *w)
+{
+    const uint8_t *start = w->c->at - 1;
+    uint32_t number = cursor_compressed(w->c);
+    if (!w->arguments || w->c->failed)
+        return;
+    cursor arguments = cursor_over(*start == ELEMENT_VAR ? w->arguments->of_class : w->arguments->of_method);
+    for (; number > 0 && arguments.left; number--)
+        signature_skip_type(&arguments);
+    if (!arguments.left)
+        return;
+    const uint8_t *argument = arguments.at;
+    signature_skip_type(&arguments);
+    if (arguments.failed) {
+        cursor_fail(w->c);
+        return;
+    }
+    buffer_add(w->out, w->copied_to, (size_t)(start - w->copied_to));
+    buffer_add(w->out, argument, (size_t)(arguments.at - argument));
     w->copied_to = w->c->at;
 }
 
@@ -122,7 +146,7 @@ static void walk_type(walk *w, uint32_t depth)
             return;
         case ELEMENT_VAR:
         case ELEMENT_MVAR:
-            cursor_compressed(w->c);
+            walk_generic_parameter(w);
             return;
         case ELEMENT_ARRAY:
             walk_type(w, depth + 1);
@@ -153,10 +177,18 @@ void signature_map_tokens(buffer *out, byte_span signature, bool is_type, token_
     if (!signature.size)
         return;
     cursor c = cursor_over(signature);
-    walk w = {&c, out, signature.bytes, mapper};
+    walk w = {&c, out, signature.bytes, mapper, NULL};
     if (is_type)
         walk_type(&w, 0);
     else
         walk_signature(&w, 0);
     buffer_add(out, w.copied_to, (size_t)(signature.bytes + signature.size - w.copied_to));
+}
+
+void signature_substitute(buffer *out, cursor *c, generic_arguments arguments)
+{
+    walk w = {.c = c, .out = out, .copied_to = c->at, .arguments = &arguments};
+    walk_type(&w, 0);
+    if (!c->failed)
+        buffer_add(out, w.copied_to, (size_t)(c->at - w.copied_to));
 }

@@ -73,4 +73,12 @@ typedef struct token_mapper {
 /* Appends a copy of a signature, or with `is_type` of a bare type, in which each token has been mapped. */
 void signature_map_tokens(buffer *out, byte_span signature, bool is_type, token_mapper mapper);
 
+/* Each is a run of types. */
+typedef struct generic_arguments {
+    byte_span of_class, of_method;
+} generic_arguments;
+
+/* Steps over one type, and appends a copy in which each generic parameter that has an argument is replaced by it. */
+void signature_substitute(buffer *out, cursor *c, generic_arguments arguments);
+
 #endif

@@ -8,7 +8,7 @@
  *   .reloc   the stub's operand and the pointers in data
  *
  * Sections are written straight into the output, and what depends on a later one is filled in afterwards. */
-#include "base/digest.h"
+#include "format/strong_name.h"
 #include "format/writer.h"
 
 enum {
@@ -133,27 +133,8 @@ static void write_bodies(writer *w)
 
 static uint32_t strong_name_bytes(const module *m)
 {
-    enum { KEY_HEADER_BYTES = 32, SMALLEST_SIGNATURE_BYTES = 128 };
     uint32_t key = m->md.row_counts[TABLE_ASSEMBLY] ? *module_cell(m, COLUMN_ASSEMBLY_PUBLIC_KEY, 1) : 0;
-    if (!key)
-        return 0;
-    uint32_t size = heap_blob(&m->md.blobs, key).size;
-    return size < KEY_HEADER_BYTES + SMALLEST_SIGNATURE_BYTES ? SMALLEST_SIGNATURE_BYTES : size - KEY_HEADER_BYTES;
-}
-
-static void write_debug_directory(writer *w, const uint8_t pdb_id[CONTENT_ID_BYTES])
-{
-    const char *name = w->options->pdb_name;
-    uint32_t record_bytes = CODEVIEW_HEADER_BYTES + (uint32_t)strlen(name) + 1;
-    buffer_align(w->out, 4);
-    uint32_t rva = next_rva(w);
-    uint32_t record_offset = (uint32_t)w->out->size + PE_DEBUG_ENTRY_BYTES;
-    w->directories[PE_DIRECTORY_DEBUG] = (pe_range){rva, PE_DEBUG_ENTRY_BYTES};
-    add_words(w->out, CELLS(0, load_u32(pdb_id + GUID_BYTES), PORTABLE_PDB_VERSION, DEBUG_CODEVIEW, record_bytes,
-                            rva + PE_DEBUG_ENTRY_BYTES, record_offset, CODEVIEW_SIGNATURE));
-    buffer_add(w->out, pdb_id, GUID_BYTES);
-    buffer_add_u32(w->out, 1);
-    buffer_add(w->out, name, strlen(name) + 1);
+    return strong_name_signature_bytes(heap_blob(&m->md.blobs, key));
 }
 
 /* II.25.3.1: the stub jumps through the one import, which starts the runtime on old versions of Windows. */
@@ -206,7 +187,7 @@ static void write_metadata(writer *w)
     w->metadata = range_since(w, rva);
 }
 
-static void write_text_section(writer *w, const uint8_t pdb_id[CONTENT_ID_BYTES])
+static void write_text_section(writer *w, const pdb_identity *identity, byte_span pdb)
 {
     module *m = w->m;
     bool has_stub = m->has_startup_stub && m->settings.machine == PE_MACHINE_X86;
@@ -218,8 +199,10 @@ static void write_text_section(writer *w, const uint8_t pdb_id[CONTENT_ID_BYTES]
     w->resources = add_block(w, buffer_span(&m->resources, 0), 8);
     w->strong_name = add_block(w, (byte_span){.size = strong_name_bytes(m)}, 4);
     w->vtable_fixups = add_block(w, (byte_span){.size = m->vtable_fixups.count * 8}, 4);
-    if (w->options->pdb_name)
-        write_debug_directory(w, pdb_id);
+    if (w->options->pdb_name) {
+        buffer_align(w->out, 4);
+        w->directories[PE_DIRECTORY_DEBUG] = write_debug_directory(w->out, next_rva(w), w->options, identity, pdb);
+    }
     if (has_stub)
         write_startup_stub(w);
     write_metadata(w);
@@ -390,7 +373,6 @@ static const char *check_sizes(const module *m)
 
 const char *module_write(module *m, const write_options *options, buffer *image_out, buffer *pdb_out)
 {
-    uint8_t id[CONTENT_ID_BYTES] = {0};
     const char *problem = check_sizes(m);
     if (problem)
         return problem;
@@ -400,14 +382,17 @@ const char *module_write(module *m, const write_options *options, buffer *image_
         problem = check_clauses(m);
     if (problem)
         return problem;
+    pdb_identity identity = {0};
     if (options->pdb_name)
-        module_write_pdb(m, pdb_out, id);
+        identity = module_write_pdb(m, options->has_pdb_checksum, pdb_out);
 
     uint32_t file_alignment = m->settings.file_alignment;
     writer w = {.m = m, .options = options, .out = image_out};
     w.section_alignment = file_alignment > MIN_SECTION_ALIGNMENT ? file_alignment : MIN_SECTION_ALIGNMENT;
     buffer_add_zeros(image_out, align_up(HEADERS_BYTES, file_alignment));
-    write_text_section(&w, id);
+    write_text_section(&w, &identity, options->pdb_name ? buffer_span(pdb_out, 0) : (byte_span){0});
+    if (options->embeds_pdb)
+        buffer_free(pdb_out);
     write_data_section(&w);
     if (m->win32_resources.count)
         write_resource_section(&w);
@@ -416,6 +401,7 @@ const char *module_write(module *m, const write_options *options, buffer *image_
     write_headers(&w);
     memory_free(w.relocations.items);
 
+    uint8_t id[CONTENT_ID_BYTES];
     content_id(image_out, id);
     memcpy(image_out->bytes + w.module_id_offset, id, GUID_BYTES);
     memcpy(image_out->bytes + DOS_HEADER_BYTES + 8, id + GUID_BYTES, 4);

@@ -158,7 +158,7 @@ static void add_pdb_stream(buffer *out, const module *m)
             buffer_add_u32(out, m->md.row_counts[table]);
 }
 
-void module_write_pdb(const module *m, buffer *out, uint8_t id[CONTENT_ID_BYTES])
+pdb_identity module_write_pdb(const module *m, bool wants_checksum, buffer *out)
 {
     pdb_writer w = {.m = m};
     if (m->symbols)
@@ -172,9 +172,12 @@ void module_write_pdb(const module *m, buffer *out, uint8_t id[CONTENT_ID_BYTES]
     add_pdb_stream(&w.scratch, m);
     metadata_format format = {"PDB v1.0", 2, 0, buffer_span(&w.scratch, 0), m->md.row_counts};
     metadata_offsets offsets = metadata_write(&w.out, &format, out);
-    content_id(out, id);
-    memcpy(out->bytes + offsets.pdb_stream, id, CONTENT_ID_BYTES);
+    pdb_identity identity = {0}; /* both of its hashes are taken while the id is zero */
+    content_id(out, identity.id);
+    identity.has_checksum = wants_checksum && digest_sha256(out->bytes, out->size, identity.checksum);
+    memcpy(out->bytes + offsets.pdb_stream, identity.id, CONTENT_ID_BYTES);
     buffer_free(&w.scratch);
     arena_free(&w.arena);
     metadata_free(&w.out);
+    return identity;
 }

@@ -53,6 +53,12 @@ void hide_line(editor *e)
         add_point(e, (sequence_point){0, e->now.body.points[0].document, HIDDEN_LINE, HIDDEN_LINE, 0, 0});
 }
 
+void resume_line(editor *e, uint32_t next_point)
+{
+    if (next_point)
+        add_point(e, e->now.body.points[next_point - 1]);
+}
+
 void arrive(editor *e, uint32_t index)
 {
     edit_state *now = &e->now;
@@ -89,6 +95,23 @@ uint32_t first_prefix(const editor *e, uint32_t index)
     while (index > 0 && cil_ops[e->old.items[index - 1].op].flow == CIL_FLOW_PREFIX)
         index--;
     return index;
+}
+
+byte_span class_signature(editor *e, md_token type)
+{
+    assembler *as = e->as;
+    if (token_table(type) == TABLE_TYPE_SPEC) {
+        byte_span spec = heap_blob(&as->module.signatures, *module_cell(&as->module, COLUMN_TYPE_SPEC_SIGNATURE, type));
+        buffer_add(&as->bytes, spec.bytes, spec.size);
+    } else if (has_name(as, type, split_type_name(as, as->object_name))) {
+        buffer_add_u8(&as->bytes, ELEMENT_OBJECT);
+    } else if (has_name(as, type, split_type_name(as, as->string_name))) {
+        buffer_add_u8(&as->bytes, ELEMENT_STRING);
+    } else {
+        buffer_add_u8(&as->bytes, ELEMENT_CLASS);
+        buffer_add_type_token(&as->bytes, type);
+    }
+    return take_bytes(as, &e->scratch, 0);
 }
 
 static byte_span next_type(cursor *c)
@@ -241,6 +264,7 @@ static bool begin_method(editor *e, md_token method)
     as->code.token = as->attribute_owner = method;
     as->current_class = module_links(&as->module, method)->place;
 
+    const char *name = full_name(e->r, method); /* which the record then has, for any report */
     const method_record *record = record_of(e->r, method);
     const char *problem = NULL;
     if (!declare_parameters(e, record) || !declare_locals(e))
@@ -250,7 +274,7 @@ static bool begin_method(editor *e, md_token method)
     else if (!find_labels(e))
         problem = "a branch or an exception clause points where no instruction starts";
     if (problem)
-        asm_error(as, NULL, "cannot edit %s: %s", full_name(e->r, method), problem);
+        asm_error(as, NULL, "cannot edit %s: %s", name, problem);
     return !problem;
 }
 
@@ -356,7 +380,6 @@ static void finish_method(editor *e)
 {
     assembler *as = e->as;
     method_code *code = &as->code;
-    full_name(e->r, e->now.method);
     VEC_EACH (clause, &e->clauses)
         VEC_PUSH(&as->arena, &code->clauses, *clause);
     repair_tail_calls(code);
@@ -390,18 +413,11 @@ static void edit_method(editor *e, md_token method, edit_function *edit, void *c
 
 void edit_methods(ilk_rewriter *r, ilk_selection methods, edit_function *edit, void *context)
 {
-    if (!can_edit(r) || !check_selection(r, methods, TABLE_METHOD_DEF))
+    if (!can_edit(r) || !check_selection(r, methods, TABLE_METHOD_DEF) || !check_for_il(r, methods))
         return;
     editor e = {.r = r, .as = r->as};
-    bool has_il = false;
-    for (size_t i = 0; i < methods.count && !has_failed(r); i++) {
-        if (!record_of(r, methods.tokens[i])->body)
-            continue;
-        has_il = true;
-        edit_method(&e, methods.tokens[i], edit, context);
-    }
+    for (size_t i = 0; i < methods.count && !has_failed(r); i++)
+        if (record_of(r, methods.tokens[i])->body)
+            edit_method(&e, methods.tokens[i], edit, context);
     arena_free(&e.scratch);
-    if (methods.count && !has_il)
-        asm_error(r->as, NULL, "%s has no IL to edit%s", full_name(r, methods.tokens[0]),
-                  methods.count > 1 ? ", nor has any other of the chosen methods" : "");
 }

@@ -65,10 +65,14 @@ void copy_old(editor *e, uint32_t index);
 void copy_range(editor *e, uint32_t start, uint32_t end);
 /* The code that comes next belongs to no line. */
 void hide_line(editor *e);
+/* It belongs to the line that was in force when `now.next_point` had this value. */
+void resume_line(editor *e, uint32_t next_point);
 /* Drops the old locals and clauses, and what the symbols say of them. */
 void forget_old_code(editor *e);
 /* The first of the prefixes of an old instruction, or else the instruction itself. */
 uint32_t first_prefix(const editor *e, uint32_t index);
+/* A reference type, or any TypeSpec, as a signature has it. */
+byte_span class_signature(editor *e, md_token type);
 
 /* fragments.c */
 

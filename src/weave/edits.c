@@ -1,5 +1,5 @@
 /* The edits that put code before, after, inside or in place of a method's own. */
-#include "weave/editor.h"
+#include "weave/tail_calls.h"
 
 /* Neither ret nor jmp can stand in a try block. */
 static void copy_into_try(editor *e, uint32_t index)
@@ -18,17 +18,21 @@ static void copy_into_try(editor *e, uint32_t index)
     e->as->code.instructions.items[first].at = in->at;
 }
 
-/* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. */
-static exception_clause begin_handler(editor *e, clause_kind kind)
+/* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. Tail calls leave it
+ * too, or become ordinary calls if `kept` is NULL. */
+static exception_clause begin_handler(editor *e, clause_kind kind, tail_calls *kept)
 {
     cursor result = cursor_over(e->types.items[0]);
     signature_skip_modifiers(&result);
     if (e->as->code.returns_value)
         e->now.result = new_local(e, cursor_rest(&result), "$result");
     e->now.exit_label = new_label(e);
-    for (uint32_t index = 0; index < e->old.count; index++) {
+    for (uint32_t index = 0; index < e->old.count;) {
         arrive(e, index);
-        copy_into_try(e, index);
+        uint32_t taken = kept ? leave_for_tail_call(e, kept, index) : 0;
+        if (!taken)
+            copy_into_try(e, index);
+        index += taken ? taken : 1;
     }
     arrive(e, e->old.count);
     hide_line(e);
@@ -47,7 +51,7 @@ static void end_handler(editor *e, exception_clause clause)
 
 typedef struct surroundings {
     lexer before, after; /* with no input if there is none */
-    bool asks_if_returned;
+    bool asks_if_returned, awaits_tail_calls;
 } surroundings;
 
 static bool surround(editor *e, void *context)
@@ -65,11 +69,13 @@ static bool surround(editor *e, void *context)
     static const uint8_t boolean = ELEMENT_BOOLEAN;
     if (code->asks_if_returned)
         e->now.has_returned = new_local(e, (byte_span){&boolean, 1}, NULL);
-    exception_clause clause = begin_handler(e, CLAUSE_FINALLY);
+    tail_calls kept = {0};
+    exception_clause clause = begin_handler(e, CLAUSE_FINALLY, code->awaits_tail_calls ? NULL : &kept);
     e->now.returns = RETURN_FORBIDDEN;
     emit_fragment(e, code->after, 0);
     emit(e, CIL_ENDFINALLY, 0);
     end_handler(e, clause);
+    emit_tail_calls(e, &kept);
     return true;
 }
 
@@ -77,28 +83,14 @@ ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *bef
 {
     /* The returns are laid out before `after` is parsed, and should set a flag only if something reads it. */
     surroundings code = {.asks_if_returned = after && strstr(after, "$returned")};
+    /* A hook is left before a tail call, with no result. A fragment that asks how the method has ended has to wait. */
+    code.awaits_tail_calls = after && !r->is_inserting_hooks && (code.asks_if_returned || strstr(after, "$result"));
     if (before)
         code.before = add_text(r, "<before>", before);
     if (after)
         code.after = add_text(r, "<after>", after);
     edit_methods(r, methods, surround, &code);
     return conclude(r);
-}
-
-/* As a signature has it. */
-static byte_span class_signature(editor *e, md_token type)
-{
-    assembler *as = e->as;
-    if (token_table(type) == TABLE_TYPE_SPEC) {
-        byte_span spec = heap_blob(&as->module.signatures, *module_cell(&as->module, COLUMN_TYPE_SPEC_SIGNATURE, type));
-        buffer_add(&as->bytes, spec.bytes, spec.size);
-    } else if (has_name(as, type, split_type_name(as, as->object_name))) {
-        buffer_add_u8(&as->bytes, ELEMENT_OBJECT);
-    } else {
-        buffer_add_u8(&as->bytes, ELEMENT_CLASS);
-        buffer_add_type_token(&as->bytes, type);
-    }
-    return take_bytes(as, &e->scratch, 0);
 }
 
 typedef struct catcher {
@@ -113,7 +105,7 @@ static bool add_catch(editor *e, void *context)
     if (!expect_end(e->r))
         return false;
 
-    exception_clause clause = begin_handler(e, CLAUSE_CATCH);
+    exception_clause clause = begin_handler(e, CLAUSE_CATCH, NULL);
     clause.catch_type = type;
     e->now.exception = new_local(e, class_signature(e, type), "$exception");
     e->now.returns = RETURN_BY_LEAVING;

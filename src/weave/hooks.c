@@ -1,10 +1,11 @@
-/* Calls to hooks that are written in IL or C#. They go through guards, in a new class, that keep a thread from
- * entering a hook while it is in one; so a hook may use the very methods that call it. */
+/* Calls to hooks that are written in IL or C#. They go through guards, in a class of their own, that keep a thread
+ * from entering a hook while it is in one; so a hook may use the very methods that call it. The guards are also how a
+ * later weaving tells which methods call a hook already. */
 #include "weave/rewriter.h"
 
 #include "format/pattern.h"
 
-#define GUARD_CLASS_PREFIX "<Hooks>"
+#define GUARD_CLASS "<Hooks>"
 
 /* What a hook of one kind may take: the first so many of its two parameters. */
 typedef struct hook_kind {
@@ -31,6 +32,7 @@ typedef struct hook {
     const char *name; /* NULL if there is none */
     md_token token;   /* in the rewriter that it was found in, and later in the one that calls it */
     uint32_t parameter_count;
+    md_token guard;
 } hook;
 
 /* How many parameters the method takes as a hook of this kind, or -1 if it cannot be one. */
@@ -60,7 +62,7 @@ static void find_hook(ilk_rewriter *home, hook *h)
         is_named = true;
         int count = hook_parameter_count(home->as, method, h->kind);
         if (count >= (int)h->parameter_count)
-            *h = (hook){h->kind, h->name, method, (uint32_t)count};
+            *h = (hook){h->kind, h->name, method, (uint32_t)count, 0};
     }
     for (uint32_t row = 1; row <= home->methods.count && !is_named; row++)
         near_names_offer(&near, record_of(home, row)->name);
@@ -178,54 +180,97 @@ static void define_alias(assembler *as, const char *name, alias_kind kind, md_to
     intern_text(as, name)->alias = arena_copy(&as->arena, &(alias){.kind = kind, .token = token}, sizeof(alias));
 }
 
-static void add_guard_text(assembler *as, buffer *text, const hook *h)
+static bool is_guard(ilk_rewriter *r, md_token method)
 {
-    static const char *const forwardings[] = {"", "ldarg.0", "ldarg.0 ldarg.1"};
-    if (!h->name)
-        return;
-    define_alias(as, arena_printf(&as->arena, "@%s", h->kind->name), ALIAS_MEMBER, h->token);
-    buffer_printf(text,
-                  ".method assembly hidebysig static void %s(%s) {\n"
-                  "  ldsfld bool .this::isInside  brtrue done\n"
-                  "  .try { ldc.i4.1  stsfld bool .this::isInside  %s  call @%s  leave done }\n"
-                  "  finally { ldc.i4.0  stsfld bool .this::isInside  endfinally }\n"
-                  "  done: ret }\n",
-                  h->kind->name, h->kind->parameter_lists[h->parameter_count], forwardings[h->parameter_count],
-                  h->kind->name);
+    return strncmp(full_name(r, method), GUARD_CLASS, strlen(GUARD_CLASS)) == 0;
 }
 
-/* Returns the class's name. */
-static const char *add_guards(ilk_rewriter *r, const hook *before, const hook *after)
+static bool refers_to(const ilk_rewriter *r, md_token method, md_token callee)
+{
+    const module_body *body = callee && record_of(r, method)->body ? body_of(r, method) : NULL;
+    for (uint32_t i = 0; body && i < body->token_count; i++)
+        if (load_u32(body->il.code.bytes + body->token_offsets[i]) == callee)
+            return true;
+    return false;
+}
+
+static md_token add_guard_class(ilk_rewriter *r)
 {
     assembler *as = r->as;
-    const char *name = GUARD_CLASS_PREFIX;
-    for (uint32_t number = 2; find_local_class(as, 0, split_type_name(as, intern_text(as, name))); number++)
-        name = arena_printf(&as->arena, GUARD_CLASS_PREFIX "%u", number);
+    type_name name = split_type_name(as, intern_text(as, GUARD_CLASS));
+    if (find_local_class(as, 0, name))
+        return find_local_class(as, 0, name);
     type_name attribute_name = split_type_name(as, intern_text(as, "System.ThreadStaticAttribute"));
     md_token attribute = find_local_class(as, 0, attribute_name);
     define_alias(as, "@ThreadStatic", ALIAS_CLASS,
                  attribute ? attribute : external_class(as, core_library(as), attribute_name));
-
-    buffer text = {0};
-    buffer_printf(&text,
-                  ".class private abstract sealed '%s' {\n"
-                  ".field private static bool isInside\n"
-                  ".custom instance void @ThreadStatic::.ctor() = (01 00 00 00)\n",
-                  name);
-    add_guard_text(as, &text, before);
-    add_guard_text(as, &text, after);
-    buffer_add_text(&text, "}");
-    rewriter_add_declarations(r, buffer_text(&text));
-    buffer_free(&text);
-    return name;
+    rewriter_add_declarations(r, ".class private abstract sealed '" GUARD_CLASS "' {\n"
+                                 "  .field private static bool isInside\n"
+                                 "  .custom instance void @ThreadStatic::.ctor() = (01 00 00 00) }");
+    return find_local_class(as, 0, name);
 }
 
-static const char *calling_code(assembler *as, const char *guard_class, const hook *h)
+/* Finds the guard that an earlier weaving has made, or adds one: Before, then Before2, and so on. */
+static void give_guard(ilk_rewriter *r, hook *h)
 {
-    if (!h->name)
-        return NULL;
-    return arena_printf(&as->arena, "%s call void '%s'::%s(%s)", h->kind->loads[h->parameter_count], guard_class,
-                        h->kind->name, h->kind->parameter_lists[h->parameter_count]);
+    static const char *const forwardings[] = {"", "ldarg.0", "ldarg.0 ldarg.1"};
+    if (!h->name || has_failed(r))
+        return;
+    assembler *as = r->as;
+    const char *kind = h->kind->name;
+    uint32_t number = 1;
+    for (md_token method = token_make(TABLE_METHOD_DEF, 1); token_row(method) <= r->methods.count; method++) {
+        if (strncmp(module_string(&as->module, COLUMN_METHOD_DEF_NAME, method), kind, strlen(kind)) != 0 ||
+            !is_guard(r, method))
+            continue;
+        h->guard = refers_to(r, method, h->token) ? method : h->guard;
+        number++;
+    }
+    if (h->guard)
+        return;
+    md_token guard_class = add_guard_class(r);
+    define_alias(as, "@Hook", ALIAS_MEMBER, h->token);
+    const char *text = arena_printf(&as->arena,
+                                    ".method assembly hidebysig static void %s(%s) {\n"
+                                    "  ldsfld bool .this::isInside  brtrue done\n"
+                                    "  .try { ldc.i4.1  stsfld bool .this::isInside  %s  call @Hook  leave done }\n"
+                                    "  finally { ldc.i4.0  stsfld bool .this::isInside  endfinally }\n"
+                                    "  done: ret }",
+                                    number == 1 ? kind : arena_printf(&as->arena, "%s%u", kind, number),
+                                    h->kind->parameter_lists[h->parameter_count], forwardings[h->parameter_count]);
+    rewriter_add_members(r, (ilk_selection){&guard_class, 1}, text);
+    h->guard = token_make(TABLE_METHOD_DEF, r->methods.count);
+}
+
+static const char *calling_code(assembler *as, const hook *h)
+{
+    const char *alias_name = arena_printf(&as->arena, "@%s", h->kind->name);
+    define_alias(as, alias_name, ALIAS_MEMBER, h->guard);
+    return arena_printf(&as->arena, "%s call %s", h->kind->loads[h->parameter_count], alias_name);
+}
+
+static bool lacks_hook(const ilk_rewriter *r, md_token method, const hook *h)
+{
+    return h->name && !refers_to(r, method, h->guard);
+}
+
+/* Gives each method that has IL those of the hooks that it does not call yet. */
+static void insert_calls(ilk_rewriter *r, ilk_selection methods, const hook *before, const hook *after)
+{
+    enum { LACKS_BEFORE = 1, LACKS_AFTER = 2, GROUP_COUNT = 4 };
+    VEC(md_token) groups[GROUP_COUNT] = {0};
+    for (const md_token *method = methods.tokens; method < methods.tokens + methods.count; method++) {
+        size_t lacks =
+            (lacks_hook(r, *method, before) ? LACKS_BEFORE : 0) | (lacks_hook(r, *method, after) ? LACKS_AFTER : 0);
+        if (record_of(r, *method)->body)
+            VEC_PUSH(&r->as->arena, &groups[lacks], *method);
+    }
+    r->had_hooks_already |= groups[0].count > 0;
+    for (size_t lacks = 1; lacks < GROUP_COUNT; lacks++)
+        if (groups[lacks].count)
+            insert_around(r, (ilk_selection){groups[lacks].items, groups[lacks].count},
+                          lacks & LACKS_BEFORE ? calling_code(r->as, before) : NULL,
+                          lacks & LACKS_AFTER ? calling_code(r->as, after) : NULL);
 }
 
 /* The hook itself, or the initialiser of its class, which must finish before the hook can work. */
@@ -243,7 +288,7 @@ static ilk_selection without_hooks(ilk_rewriter *r, ilk_selection methods, const
     size_t count = 0;
     for (const md_token *method = methods.tokens; method < methods.tokens + methods.count; method++)
         if (!is_part_of_hook(&r->as->module, *method, before) && !is_part_of_hook(&r->as->module, *method, after) &&
-            strncmp(full_name(r, *method), GUARD_CLASS_PREFIX, strlen(GUARD_CLASS_PREFIX)) != 0)
+            !is_guard(r, *method))
             kept[count++] = *method;
     if (!count)
         asm_error(r->as, NULL, "no method is chosen but the hooks themselves");
@@ -272,9 +317,10 @@ ilk_status rewriter_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, 
 
     methods = without_hooks(rewriter, methods, &before, &after);
     rewriter->is_inserting_hooks = true;
-    const char *guard_class = add_guards(rewriter, &before, &after);
-    insert_around(rewriter, methods, calling_code(rewriter->as, guard_class, &before),
-                  calling_code(rewriter->as, guard_class, &after));
+    give_guard(rewriter, &before);
+    give_guard(rewriter, &after);
+    if (!has_failed(rewriter) && check_for_il(rewriter, methods))
+        insert_calls(rewriter, methods, &before, &after);
     rewriter->is_inserting_hooks = false;
     return conclude(rewriter);
 }

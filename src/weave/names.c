@@ -127,3 +127,14 @@ ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filt
                   names.count ? "every method that is chosen is also excluded" : "it has no methods");
     return conclude(r) == ILK_OK ? (ilk_selection){chosen.items, chosen.count} : (ilk_selection){0};
 }
+
+bool check_for_il(ilk_rewriter *r, ilk_selection methods)
+{
+    for (size_t i = 0; i < methods.count; i++)
+        if (record_of(r, methods.tokens[i])->body)
+            return true;
+    if (methods.count)
+        asm_error(r->as, NULL, "%s has no IL to edit%s", full_name(r, methods.tokens[0]),
+                  methods.count > 1 ? ", nor has any other of the chosen methods" : "");
+    return false;
+}

@@ -1,4 +1,4 @@
-/* Opening an assembly, adding declarations to it, and writing it. */
+/* Opening an assembly, and adding declarations to it. */
 #include "weave/rewriter.h"
 
 #include "base/file.h"
@@ -35,6 +35,8 @@ void rewriter_load(ilk_rewriter *r, const image *img, debug_info symbols)
         .paths = &r->options.path, .path_count = 1, .shortens_instructions = true, .reporter = r->options.reporter};
     r->as = assembler_new(&r->asm_options);
     r->options.path = arena_printf(&r->as->arena, "%s", r->options.path);
+    if (r->options.key_path)
+        r->options.key_path = arena_printf(&r->as->arena, "%s", r->options.key_path);
     r->img = img;
     r->symbols = symbols;
     search_beside(r, r->options.path);
@@ -56,6 +58,7 @@ void rewriter_unload(ilk_rewriter *rewriter)
     assembler_free(rewriter->as);
     if (rewriter->world)
         rt_close_world(rewriter->world);
+    arena_free(&rewriter->memory);
 }
 
 bool can_edit(ilk_rewriter *r)
@@ -74,6 +77,7 @@ ilk_status conclude(ilk_rewriter *r)
 
 lexer add_text(ilk_rewriter *r, const char *title, const char *text)
 {
+    r->is_edited = true;
     open_text(r->as, title, text);
     return r->as->in.lexer;
 }
@@ -146,35 +150,4 @@ ilk_status rewriter_add_members(ilk_rewriter *rewriter, ilk_selection types, con
     }
     as->current_class = 0;
     return conclude_declarations(rewriter);
-}
-
-ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
-{
-    assembler *as = rewriter->as;
-    *out = (ilk_assembly){0};
-    if (can_edit(rewriter) && rewriter->is_from_source && is_same_file(path, rewriter->options.path))
-        asm_error(as, NULL, "the output would overwrite this source");
-    if (!has_failed(rewriter))
-        resolve_references(as);
-    if (has_failed(rewriter))
-        return conclude(rewriter);
-
-    write_options how = {0};
-    if (as->has_line_directives)
-        how.pdb_name = path_with_extension(&as->arena, path_name(path), ".pdb");
-    buffer file = {0};
-    buffer pdb = {0};
-    const char *problem = module_write(&as->module, &how, &file, &pdb);
-    if (problem)
-        asm_error(as, NULL, "%s", problem);
-    rewriter->is_written = true;
-    *out = (ilk_assembly){file.bytes, file.size, pdb.bytes, pdb.size};
-    if (!problem && rewriter->options.verification != ILK_VERIFY_NONE)
-        verify_output(rewriter, buffer_span(&file, 0));
-    if (has_failed(rewriter))
-        ilk_assembly_free(out);
-    conclude(rewriter);
-    attempt_let_go(out->image);
-    attempt_let_go(out->pdb);
-    return has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
 }

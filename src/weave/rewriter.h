@@ -27,11 +27,15 @@ struct ilk_rewriter {
     bool is_exhausted; /* memory has run out, and all below but the options may be half made */
 
     ilk_rewriter_options options;
+    arena memory; /* for what is made before there is an assembler */
     ilk_asm_options asm_options;
     assembler *as;
     const image *img;
     debug_info symbols;
     bool is_from_source, is_inserting_hooks, is_written;
+    bool is_for_loading;    /* the result is run at once, and replaces no file */
+    bool is_edited;         /* some text has been added */
+    bool had_hooks_already; /* they were asked for where the input calls them */
 
     VEC(method_record) methods; /* by row, less one */
     struct {
@@ -106,6 +110,8 @@ const char *full_name(ilk_rewriter *r, md_token token);
 ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filter *filter);
 /* Reports any token that is not a row of the table. */
 bool check_selection(ilk_rewriter *r, ilk_selection selection, table_id table);
+/* Whether any of the methods has IL. Reports a selection that has methods, and none with IL. */
+bool check_for_il(ilk_rewriter *r, ilk_selection methods);
 
 /* edits.c */
 

@@ -38,6 +38,9 @@ foreach(source IN LISTS sources)
   add_weave_test(${name} ${source} ${CMAKE_CURRENT_SOURCE_DIR}/weave-and-run $<TARGET_FILE:ilk> ${program})
 endforeach()
 
+ilk_add_script_test(again)
+ilk_add_script_test(neighbours)
+
 add_test(NAME weave/compiler COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/weave-compiler $<TARGET_FILE:ilk>)
 set_tests_properties(weave/compiler PROPERTIES TIMEOUT ${test_timeout_seconds})
 

@@ -2,9 +2,10 @@
 #include "weave/workbench.h"
 
 #include "base/output_file.h"
-#include "format/metadata.h"
-#include "format/pdb.h"
+#include "format/load.h"
 #include "ilk/asm.h"
+
+#include <unistd.h>
 
 static const char subject[] = ".assembly extern mscorlib {} .assembly subject {}"
                               ".class First { .method static void Start() { ret } }"
@@ -171,6 +172,42 @@ TEST(a_method_that_is_left_alone_keeps_its_records)
     assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 10; 2 2 2 1 1 7; 2 2 3 1 3 5; 2 2 3 2 8 0;");
 }
 
+/* Writes the subject again as a compiler does for -debug:embedded. */
+static void embed_symbols(void)
+{
+    image img;
+    debug_info symbols;
+    module m;
+    buffer file = {0}, pdb = {0};
+    assert_null(image_open_file(&img, scratch_path(".exe")));
+    debug_info_find(&symbols, &img, scratch_path(".exe"));
+    module_init(&m);
+    assert_null(module_load(&m, &img, &symbols));
+    write_options how = {.pdb_name = "subject.pdb", .embeds_pdb = true, .has_pdb_checksum = true};
+    assert_null(module_write(&m, &how, &file, &pdb));
+    assert_true(file_write(scratch_path(".exe"), file.bytes, file.size));
+    assert_int_equal(unlink(scratch_path(".pdb")), 0);
+    buffer_free(&file);
+    module_free(&m);
+    debug_info_close(&symbols);
+    image_close(&img);
+}
+
+TEST(embedded_symbols_stay_embedded)
+{
+    ilk_rewriter_close(open_subject(NULL));
+    embed_symbols();
+    ilk_rewriter *r = open_file(scratch_path(".exe"));
+    ilk_insert_before(r, ilk_find_methods(r, "*::MoveNext"), "nop");
+    save(r);
+    assert_int_equal(access(scratch_path(".pdb"), F_OK), -1);
+    assert_rows(TABLE_LOCAL_SCOPE, " 2 2 1 1 0 11; 2 2 2 1 2 7; 2 2 3 1 4 5; 2 2 3 2 9 0;");
+    image img;
+    assert_null(image_open_file(&img, scratch_path(".exe")));
+    assert_true(pdb_has_checksum(&img));
+    image_close(&img);
+}
+
 TEST(damaged_symbols_do_not_stop_an_edit)
 {
     enum { ROUNDS = 300 };
@@ -190,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_scope_goes_with_the_last_of_its_code),
         cmocka_unit_test(a_new_body_loses_what_was_said_of_the_old),
         cmocka_unit_test(a_method_that_is_left_alone_keeps_its_records),
+        cmocka_unit_test(embedded_symbols_stay_embedded),
         cmocka_unit_test(damaged_symbols_do_not_stop_an_edit),
     };
     return cmocka_run_group_tests(tests, NULL, remove_scratch_files);

@@ -8,7 +8,6 @@
 #include "verify/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -27,14 +26,7 @@ bool is_csharp(const char *path)
 
 bool starts_as_assembly(const char *path)
 {
-    char magic[2];
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return false;
-    bool starts_as_image =
-        pread(file, magic, sizeof magic, 0) == sizeof magic && memcmp(magic, "MZ", sizeof magic) == 0;
-    close(file);
-    return starts_as_image;
+    return file_starts_with(path, "MZ");
 }
 
 static bool is_assembly(const char *path)
@@ -150,6 +142,12 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
         report_load_error(options);
     buffer_free(&built);
     return assembly;
+}
+
+const char *class_library_for(arena *memory, const char *path, const char *chosen)
+{
+    const char *folder = path_beside(memory, path, ".");
+    return !chosen && is_assembly(path) && rt_holds_core_library(folder) ? folder : chosen;
 }
 
 const char *absolute_path(arena *memory, const char *path)

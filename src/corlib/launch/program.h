@@ -23,6 +23,10 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 
+/* For a file that is inspected and not run: the folder that the user has `chosen`, or else an assembly's own, if the
+ * core library lies there; or else NULL. */
+const char *class_library_for(arena *memory, const char *path, const char *chosen);
+
 /* A pipe has no real path, and counts as lying in the current folder. */
 const char *absolute_path(arena *memory, const char *path);
 

@@ -9,8 +9,9 @@
 static void load_from_file(ilk_rewriter *rewriter, const void *context)
 {
     const ilk_rewriter_options *options = context;
-    ilk_run_options loading = {
-        .path = options->path, .class_library = options->class_library, .reporter = options->reporter};
+    const char *class_library = class_library_for(&rewriter->memory, options->path, options->class_library);
+    rewriter->options.class_library = class_library;
+    ilk_run_options loading = {.path = options->path, .class_library = class_library, .reporter = options->reporter};
     rt_assembly *loaded = open_program(&loading, NULL);
     debug_info symbols = {0};
     if (loaded && loaded->path)
@@ -36,6 +37,7 @@ static void load_from_image(ilk_rewriter *rewriter, const void *context)
 {
     const loading_image *loading = context;
     rewriter_load(rewriter, loading->img, loading->symbols);
+    rewriter->is_for_loading = true;
     search_beside(rewriter, loading->program_path);
 }
 
