@@ -27,7 +27,7 @@ void index_data(disassembler *d)
     d->marks = image_data_marks(&d->arena, &d->img);
     VEC_EACH (mark, &d->marks) {
         d->subject = mark->field;
-        if (!image_at_rva(&d->img, mark->rva).size)
+        if (!image_loaded_bytes(&d->img, mark->rva))
             report_damage(d, "data at RVA 0x%X lies outside the file", mark->rva);
     }
     d->subject = 0;
@@ -43,7 +43,7 @@ void put_data_label(disassembler *d, uint32_t rva)
 
 static void put_data_head(disassembler *d, const data_mark *mark, bool has_label)
 {
-    put_line(d, mark->is_writable ? ".data " : ".data cil ");
+    put_line(d, image_is_thread_local(&d->img, mark->rva) ? ".data tls " : mark->is_writable ? ".data " : ".data cil ");
     if (has_label) {
         put_data_label(d, mark->rva);
         put(d, " = ");

@@ -102,6 +102,8 @@ static void prepare(disassembler *d)
         return;
     if (!options->omits_lines)
         pdb_open(&d->pdb, &d->arena, &d->img, options->path);
+    if (!d->is_excerpt && options->output_path && d->img.directories[PE_DIRECTORY_CERTIFICATES].size)
+        report_omission(d, "an Authenticode signature");
     index_names(d);
     index_classes(d);
     index_data(d);

@@ -73,10 +73,11 @@ static void mark_fields(marker *m)
         size_estimate estimate = {.img = img, .fields_left = MAX_STRUCT_FIELDS};
         uint64_t size = field_size(&estimate, token_row(field), 0);
         uint32_t rva = image_cell(img, COLUMN_FIELD_RVA_RVA, row);
-        uint32_t most = image_at_rva(img, rva).size + UNKNOWN_SIZE_BYTES;
+        uint64_t most = (uint64_t)image_loaded_bytes(img, rva) + UNKNOWN_SIZE_BYTES;
+        size = size < most ? size : most;
         add_mark(m, (data_mark){.rva = rva,
                                 .field = field,
-                                .size = size < most ? (uint32_t)size : most,
+                                .size = size < INT32_MAX ? (uint32_t)size : INT32_MAX,
                                 .is_size_guessed = estimate.is_guessed});
     }
 }
@@ -98,24 +99,55 @@ static void mark_fixups(marker *m)
     }
 }
 
-/* In an image with no native code, every relocation but the start-up stub's is of an address in data. */
+typedef struct pointer_reader {
+    const image *img;
+    cursor blocks, entries;
+    uint32_t page;
+    uint32_t rva, target_rva; /* of the last pointer that was read */
+} pointer_reader;
+
+static pointer_reader read_pointers(const image *img)
+{
+    pe_range relocations = img->native_header.size ? (pe_range){0} : img->directories[PE_DIRECTORY_RELOCATIONS];
+    return (pointer_reader){.img = img, .blocks = cursor_over(image_range(img, relocations))};
+}
+
+/* In an image with no native code, every relocation is of an address in data, but for those of the start-up stub and of
+ * the directory of thread-local data. */
+static bool next_pointer(pointer_reader *r)
+{
+    const image *img = r->img;
+    pe_range thread_locals = img->directories[PE_DIRECTORY_THREAD_LOCALS];
+    while (r->entries.left || r->blocks.left) {
+        if (!r->entries.left) {
+            r->page = cursor_u32(&r->blocks);
+            r->entries = cursor_over(cursor_take(&r->blocks, cursor_u32(&r->blocks) - 8));
+            continue;
+        }
+        uint32_t entry = cursor_u16(&r->entries);
+        r->rva = r->page + (entry & 0xFFF);
+        cursor word = cursor_over(image_at_rva(img, r->rva));
+        r->target_rva = (uint32_t)(cursor_number(&word, image_pointer_bytes(img)) - img->settings.image_base);
+        if (entry >> 12 && r->target_rva != img->directories[PE_DIRECTORY_IMPORT_ADDRESSES].rva &&
+            r->rva - thread_locals.rva >= thread_locals.size && image_loaded_bytes(img, r->target_rva))
+            return true;
+    }
+    return false;
+}
+
+bool image_holds_pointer(const image *img, pe_range data)
+{
+    for (pointer_reader r = read_pointers(img); next_pointer(&r);)
+        if (r.rva - data.rva < data.size)
+            return true;
+    return false;
+}
+
 static void mark_pointers(marker *m)
 {
-    const image *img = m->img;
-    cursor blocks = cursor_over(image_range(img, img->directories[PE_DIRECTORY_RELOCATIONS]));
-    while (blocks.left) {
-        uint32_t page = cursor_u32(&blocks);
-        for (cursor c = cursor_over(cursor_take(&blocks, cursor_u32(&blocks) - 8)); c.left;) {
-            uint32_t entry = cursor_u16(&c);
-            uint32_t rva = page + (entry & 0xFFF);
-            cursor word = cursor_over(image_at_rva(img, rva));
-            uint32_t target = (uint32_t)(cursor_number(&word, image_pointer_bytes(img)) - img->settings.image_base);
-            if (!(entry >> 12) || target == img->directories[PE_DIRECTORY_IMPORT_ADDRESSES].rva ||
-                !image_at_rva(img, target).size)
-                continue;
-            add_mark(m, (data_mark){.rva = rva, .size = image_pointer_bytes(img), .target_rva = target});
-            add_mark(m, (data_mark){.rva = target, .size = UNKNOWN_SIZE_BYTES, .is_size_guessed = true});
-        }
+    for (pointer_reader r = read_pointers(m->img); next_pointer(&r);) {
+        add_mark(m, (data_mark){.rva = r.rva, .size = image_pointer_bytes(m->img), .target_rva = r.target_rva});
+        add_mark(m, (data_mark){.rva = r.target_rva, .size = UNKNOWN_SIZE_BYTES, .is_size_guessed = true});
     }
 }
 
@@ -150,10 +182,10 @@ data_mark_list image_data_marks(arena *a, const image *img)
     marker m = {.arena = a, .img = img};
     mark_fields(&m);
     mark_fixups(&m);
-    if (m.marks.count && !img->native_header.size)
+    if (m.marks.count) {
         mark_pointers(&m);
-    if (m.marks.count)
         merge_marks(&m.marks);
+    }
     return m.marks;
 }
 

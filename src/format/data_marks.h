@@ -8,7 +8,7 @@
 
 enum { WIDEST_ALIGNMENT = 8 };
 
-/* The start of some data. It lies outside the file if image_at_rva gives nothing there. */
+/* The start of some data. It lies outside the image if image_loaded_bytes is 0 there. */
 typedef struct data_mark {
     uint32_t rva, size;
     uint32_t target_rva; /* if the data opens with an address */
@@ -23,16 +23,14 @@ data_mark_list image_data_marks(arena *a, const image *img);
 /* NULL if there is none at `rva`. */
 const data_mark *find_data_mark(const image *img, const data_mark_list *marks, uint32_t rva);
 
+/* Whether the data has an address in it, as `&(label)` writes, which is wrong until a loader relocates it. */
+bool image_holds_pointer(const image *img, pe_range data);
+
 typedef struct fixup_record {
     uint32_t rva, slot_count, flags, slot_bytes;
 } fixup_record;
 
 /* Reads the next of those at `img->vtable_fixups`. */
 fixup_record read_fixup(cursor *c);
-
-static inline uint32_t image_pointer_bytes(const image *img)
-{
-    return img->settings.is_64_bit ? 8 : 4;
-}
 
 #endif

@@ -82,13 +82,12 @@ uint32_t image_find(const image *img, column_id column, md_token key)
     return 0;
 }
 
-/* The section whose data in the file holds `rva`; all zero if there is none. */
-static pe_section section_at(const image *img, uint32_t rva)
+pe_section image_section_at(const image *img, uint32_t rva)
 {
     pe_section section;
     for (uint32_t offset = 0; offset < img->section_headers.size; offset += sizeof section) {
         memcpy(&section, img->section_headers.bytes + offset, sizeof section);
-        if (rva >= section.rva && rva - section.rva < section.file_size)
+        if (rva >= section.rva && (rva - section.rva < section.file_size || rva - section.rva < section.size))
             return section;
     }
     return (pe_section){0};
@@ -96,17 +95,40 @@ static pe_section section_at(const image *img, uint32_t rva)
 
 byte_span image_at_rva(const image *img, uint32_t rva)
 {
-    pe_section section = section_at(img, rva);
-    if (!section.file_size)
+    pe_section section = image_section_at(img, rva);
+    if (rva - section.rva >= section.file_size)
         return (byte_span){0};
     cursor data = cursor_at(img->file, (uint64_t)section.file_offset + (rva - section.rva));
     uint32_t left = section.file_size - (rva - section.rva);
     return cursor_take(&data, left < data.left ? left : data.left);
 }
 
+uint32_t image_loaded_bytes(const image *img, uint32_t rva)
+{
+    pe_section section = image_section_at(img, rva);
+    bool is_cut_short = image_at_rva(img, section.rva).size < section.file_size;
+    if (section.size <= section.file_size || is_cut_short)
+        return image_at_rva(img, rva).size;
+    return section.size - (rva - section.rva);
+}
+
 bool image_is_writable(const image *img, uint32_t rva)
 {
-    return section_at(img, rva).flags & PE_SECTION_WRITABLE;
+    return image_section_at(img, rva).flags & PE_SECTION_WRITABLE;
+}
+
+/* The directory has four addresses, of which the first two bound the data, and then a count of zeros that follow it. */
+bool image_is_thread_local(const image *img, uint32_t rva)
+{
+    if (!img->directories[PE_DIRECTORY_THREAD_LOCALS].size)
+        return false;
+    cursor c = cursor_over(image_range(img, img->directories[PE_DIRECTORY_THREAD_LOCALS]));
+    uint32_t address_bytes = image_pointer_bytes(img);
+    uint64_t start = cursor_number(&c, address_bytes);
+    uint64_t end = cursor_number(&c, address_bytes);
+    cursor_take(&c, 2 * address_bytes);
+    end += cursor_u32(&c);
+    return img->settings.image_base + rva >= start && img->settings.image_base + rva < end;
 }
 
 byte_span image_range(const image *img, pe_range range)

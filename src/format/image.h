@@ -46,6 +46,11 @@ void image_close(image *img);
 /* Its settings without any precompiled code, when a ReadyToRun image is ordinary IL. */
 pe_settings image_il_settings(const image *img);
 
+static inline uint32_t image_pointer_bytes(const image *img)
+{
+    return img->settings.is_64_bit ? 8 : 4;
+}
+
 static inline uint32_t image_row_count(const image *img, table_id table)
 {
     return table < TABLE_COUNT ? img->row_counts[table] : 0;
@@ -109,9 +114,15 @@ row_range image_find_all(const image *img, column_id column, md_token key);
 /* The first row whose `column` refers to `key`, or 0. Takes linear time unless the column is the sort key. */
 uint32_t image_find(const image *img, column_id column, md_token key);
 
-/* From `rva` to the end of its section's data; empty if no section has it. */
+/* All zero if no section has the address. */
+pe_section image_section_at(const image *img, uint32_t rva);
+/* From `rva` to the end of its section's data in the file; empty if that does not have it. */
 byte_span image_at_rva(const image *img, uint32_t rva);
+/* How many bytes a loader would give from there: those, and the zeros that fill the rest of the section (II.25.3). */
+uint32_t image_loaded_bytes(const image *img, uint32_t rva);
 bool image_is_writable(const image *img, uint32_t rva);
+/* Whether each thread is to have its own copy of the data there, as `.data tls` asks. */
+bool image_is_thread_local(const image *img, uint32_t rva);
 /* Empty unless the whole range is in the file. */
 byte_span image_range(const image *img, pe_range range);
 

@@ -328,8 +328,8 @@ const char *module_load(module *m, const image *img, const debug_info *symbols)
         if (image_cell(img, COLUMN_METHOD_DEF_RVA, row))
             load_body(&l, row);
     load_resources(&l);
-    if (!l.problem && !module_load_data(m, img))
-        fail(&l, "the data of a field or v-table fix-up lies outside the file");
+    if (!l.problem)
+        l.problem = module_load_data(m, img);
     buffer_free(&l.scratch);
     return l.problem;
 }

@@ -13,7 +13,7 @@
  * signature or a body names a row, and no class or reference encloses itself. */
 const char *module_load(module *m, const image *img, const debug_info *symbols);
 
-/* A step of module_load: copies the data that fields and v-table fix-ups point at. Returns false if that is damaged. */
-bool module_load_data(module *m, const image *img);
+/* A step of module_load: copies the data that fields and v-table fix-ups point at. Returns NULL, or why it cannot. */
+const char *module_load_data(module *m, const image *img);
 
 #endif

@@ -50,15 +50,17 @@ static void load_fixup(const data_loader *l, fixup_record record)
     }
 }
 
-bool module_load_data(module *m, const image *img)
+const char *module_load_data(module *m, const image *img)
 {
     data_loader l = {m, img, image_data_marks(&m->arena, img), NULL, module_data_alignment(m)};
     l.addresses = ARENA_ARRAY(&m->arena, data_address, l.marks.count);
     pe_range runs[DATA_SECTION_COUNT] = {0};
     for (uint32_t i = 0; i < l.marks.count; i++) {
         const data_mark *mark = &l.marks.items[i];
-        if (!image_at_rva(img, mark->rva).size)
-            return false;
+        if (!image_loaded_bytes(img, mark->rva))
+            return "the data of a field or v-table fix-up lies outside the file";
+        if (image_is_thread_local(img, mark->rva))
+            return "it has thread-local data (.data tls), which ilk does not write";
         l.addresses[i] = copy_mark(&l, mark, &runs[mark->is_writable]);
     }
     for (uint32_t i = 0; i < l.marks.count; i++)
@@ -71,5 +73,5 @@ bool module_load_data(module *m, const image *img)
     }
     for (cursor c = cursor_over(image_range(img, img->vtable_fixups)); c.left;)
         load_fixup(&l, read_fixup(&c));
-    return true;
+    return NULL;
 }

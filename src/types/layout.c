@@ -458,6 +458,31 @@ static bool is_fixup_slot(const image *img, uint32_t rva)
     return false;
 }
 
+/* NULL, or what the data would need of Windows' loader. */
+static const char *unsupported_data(const image *img, pe_range data)
+{
+    if (img->vtable_fixups.size && is_fixup_slot(img, data.rva))
+        return ".vtfixup";
+    if (image_is_thread_local(img, data.rva))
+        return ".data tls";
+    return image_holds_pointer(img, data) ? "&(label) in .data" : NULL;
+}
+
+/* A section that ends in zeros which the file leaves out is copied whole, once. */
+static uint8_t *filled_section(loaded_assembly *assembly, pe_section section)
+{
+    VEC_EACH (filled, &assembly->filled_sections)
+        if (filled->rva == section.rva)
+            return filled->bytes;
+    arena *memory = &assembly->public.world->memory;
+    section_copy copy = {section.rva, ARENA_ARRAY(memory, uint8_t, section.size)};
+    byte_span present = image_at_rva(&assembly->image, section.rva);
+    if (present.size)
+        memcpy(copy.bytes, present.bytes, present.size < section.size ? present.size : section.size);
+    VEC_PUSH(memory, &assembly->filled_sections, copy);
+    return copy.bytes;
+}
+
 /* The fields stay in the image, since programs may rely on their overlapping or adjoining. Its mapping is private. */
 void *rt_field_data(const rt_field *field)
 {
@@ -467,8 +492,7 @@ void *rt_field_data(const rt_field *field)
     loaded_assembly *assembly = assembly_state(field->owner->assembly);
     const image *img = &assembly->image;
     uint32_t rva = image_cell(img, COLUMN_FIELD_RVA_RVA, image_find(img, COLUMN_FIELD_RVA_FIELD, field->token));
-    byte_span data = image_at_rva(img, rva);
-    if (data.size < field->type->value.size_bytes) {
+    if (image_loaded_bytes(img, rva) < field->type->value.size_bytes) {
         loader_fail_image(&assembly->public, "the data of the field %s lies outside the file", field->name);
         return NULL;
     }
@@ -476,15 +500,23 @@ void *rt_field_data(const rt_field *field)
         loader_fail_type(field->owner, "the field %s has data in the file, so it cannot hold references", field->name);
         return NULL;
     }
-    if (img->vtable_fixups.size && is_fixup_slot(img, rva)) {
-        rt_fail(RT_NOT_SUPPORTED, "ilk does not implement .vtfixup, which the field %s needs", field->name);
+    const char *unsupported = unsupported_data(img, (pe_range){rva, field->type->value.size_bytes});
+    if (unsupported) {
+        rt_fail(RT_NOT_SUPPORTED, "ilk does not implement %s, which the field %s needs", unsupported, field->name);
         return NULL;
     }
+    pe_section section = image_section_at(img, rva);
+    if (section.size > section.file_size && section.size > SIZE_LIMIT_BYTES) {
+        loader_fail_image(&assembly->public, "the field %s lies in a zero-filled section of over 256 MB", field->name);
+        return NULL;
+    }
+    if (section.size > section.file_size)
+        return filled_section(assembly, section) + (rva - section.rva);
     if (img->is_mapped && !assembly->is_writable &&
         mprotect((void *)img->file.bytes, img->file.size, PROT_READ | PROT_WRITE))
         memory_exhausted();
     assembly->is_writable = true;
-    return (void *)data.bytes;
+    return (void *)image_at_rva(img, rva).bytes;
 }
 
 rt_field *rt_field_in(rt_type *type, uint32_t token)

@@ -49,6 +49,11 @@ typedef struct member_binding {
 
 typedef _Atomic uintptr_t operand_cell;
 
+typedef struct section_copy {
+    uint32_t rva;
+    uint8_t *bytes;
+} section_copy;
+
 typedef struct loaded_assembly {
     rt_assembly public;
     image image;
@@ -59,6 +64,7 @@ typedef struct loaded_assembly {
     bool has_indexed_names;
     hash_table nesting;
     VEC(const rt_assembly *) befrienders; /* those known to let it use their internals */
+    VEC(section_copy) filled_sections;    /* see rt_field_data */
     /* By row, from 1. */
     rt_type **type_definitions, **type_references;
     rt_assembly **references;
