@@ -20,7 +20,12 @@ typedef enum ilk_asm_kind {
 } ilk_asm_kind;
 
 /* What becomes of IL that can be encoded but not run, such as code that pops an empty stack: see ilk/verify.h. */
-typedef enum ilk_asm_checks { ILK_CHECKS_ERROR, ILK_CHECKS_WARN, ILK_CHECKS_OFF } ilk_asm_checks;
+typedef enum ilk_asm_checks {
+    ILK_CHECKS_ERROR,
+    ILK_CHECKS_WARN,
+    ILK_CHECKS_OFF,
+    ILK_CHECKS_AS_ILASM, /* an error for what Microsoft's assembler fails on, and a warning for the rest */
+} ilk_asm_checks;
 
 /* A PDB holds the positions that `.line` gives or, in a source without any, those of the instructions themselves. */
 typedef enum ilk_asm_pdb {

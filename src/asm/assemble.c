@@ -114,6 +114,8 @@ static void finish_module(assembler *as)
     if (options->debug)
         add_debuggable_attribute(as);
     resolve_references(as);
+    if (is_as_ilasm(as) && !as->error_count)
+        apply_ilasm_rules(as);
     if (options->win32_resource_path)
         add_win32_resources(as, options->win32_resource_path);
     settle_machine(as);

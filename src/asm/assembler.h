@@ -25,7 +25,8 @@ typedef struct class_info {
     const char *first_use;
     md_token enclosing;
     bool is_defined, has_explicit_base;
-    uint32_t last_member; /* an index plus one */
+    bool is_used_without_scope; /* as C, and not only as [this assembly]C */
+    uint32_t last_member;       /* an index plus one */
     md_token layout, event_map, property_map;
     generic_param_list generics;
     VEC(md_token) interfaces; /* InterfaceImpl rows */
@@ -148,6 +149,11 @@ static inline class_info *class_of(const assembler *as, md_token type_def)
     return &as->classes.items[token_row(type_def) - 1];
 }
 
+static inline bool is_as_ilasm(const assembler *as)
+{
+    return as->options->checks == ILK_CHECKS_AS_ILASM;
+}
+
 /* messages.c. `at` points into a source, or is NULL for the module as a whole. */
 
 void asm_report(assembler *as, ilk_severity severity, const char *at, const char *format, ...) PRINTF_LIKE(4, 5);
@@ -155,9 +161,14 @@ void asm_report(assembler *as, ilk_severity severity, const char *at, const char
 #define asm_warning(as, ...) asm_report(as, ILK_WARNING, __VA_ARGS__)
 /* For what can be written but not run. The options say how grave that is. */
 void asm_invalid(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The same for what Microsoft's assembler fails on too. */
+void asm_malformed(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
 /* For a constant that has to be cut down to fit: likewise, but never passed over in silence. */
 #define asm_misfit(as, ...) \
     asm_report(as, (as)->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, __VA_ARGS__)
+/* For what Microsoft's assembler would not write in the way that ilk does: the same, and an error as ilasm too. */
+#define asm_unfaithful(as, ...) \
+    asm_report(as, is_as_ilasm(as) || (as)->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, __VA_ARGS__)
 /* Whether a search for the right spelling is still worth its time. */
 bool wants_guesses(const assembler *as);
 /* "; did you mean 'x'?", or nothing. */
@@ -174,6 +185,11 @@ void note_definition(assembler *as, md_token token, const char *at);
 void note_instructions(assembler *as);
 /* Whether there is a reviewer and an image for it. If so, drops the messages that it will say better. */
 bool begin_review(assembler *as);
+
+/* ilasm_rules.c */
+
+/* Reports the definitions that Microsoft's assembler fails on. Call it once references are resolved. */
+void apply_ilasm_rules(assembler *as);
 
 /* symbols.c */
 

@@ -103,7 +103,10 @@ md_token parse_scope(assembler *as)
     md_token scope = 0;
     if (accept_word(as, KW_DOT_MODULE)) {
         symbol *name = parse_name(as, "the name of a module");
+        uint32_t declared_count = as->module.md.row_counts[TABLE_MODULE_REF];
         scope = name == as->module_name ? MODULE_TOKEN : module_ref(as, symbol_string(as, name));
+        if (is_as_ilasm(as) && as->module.md.row_counts[TABLE_MODULE_REF] > declared_count)
+            asm_error(as, at, "no '.module extern %s' comes before this", name->text);
     } else if (!accept(as, '*')) {
         symbol *name = parse_name(as, "the name of an assembly");
         scope =
@@ -123,6 +126,8 @@ md_token parse_class_path(assembler *as, md_token scope, bool has_scope)
         const char *at = here(as);
         type_name name = parse_type_name(as, NULL);
         type = is_local ? local_class(as, type, name, at) : external_class(as, type, name);
+        if (!has_scope)
+            class_of(as, type)->is_used_without_scope = true;
     } while (accept(as, '/') && descend(as));
     as->depth = depth;
     return type;

@@ -135,7 +135,7 @@ static void parse_layout(assembler *as, md_token type, column_id column)
     const char *at = here(as);
     uint32_t value = (uint32_t)parse_bits(as, column == COLUMN_CLASS_LAYOUT_CLASS_SIZE ? 32 : 16);
     if (column == COLUMN_CLASS_LAYOUT_PACKING_SIZE && (value > MAX_PACKING_BYTES || value & (value - 1)))
-        asm_invalid(as, at, ".pack must be 0, or a power of two up to 128");
+        asm_malformed(as, at, ".pack must be 0, or a power of two up to 128");
     class_info *info = class_of(as, type);
     if (!info->layout)
         info->layout = module_add(&as->module, TABLE_CLASS_LAYOUT, 0, CELLS(0, 0, type));

@@ -34,7 +34,10 @@ static void parse_repeated_item(assembler *as, element_type type)
     }
     size_t used = start + as->module.data[DATA_WRITABLE].size + as->module.data[DATA_READ_ONLY].size;
     uint32_t room = used < MAX_DATA_BYTES ? (uint32_t)(MAX_DATA_BYTES - used) : 0;
+    const char *count_at = here(as);
     uint32_t count = is_at(as, '[') ? parse_index(as, room / size, "the count of items") : 1;
+    if (!count && is_as_ilasm(as))
+        asm_error(as, count_at, "the count of items cannot be 0");
     uint64_t value = 0;
     memcpy(&value, as->bytes.bytes + start, size);
     as->bytes.size = start;
@@ -101,8 +104,9 @@ void parse_data(assembler *as)
     module *m = &as->module;
     const char *at = here(as);
     if (accept_section_word(as, KW_TLS))
-        asm_warning(as, at,
-                    "ilk writes no thread-local section, so all threads share this data; use ThreadStaticAttribute");
+        asm_unfaithful(
+            as, at,
+            "ilk does not implement '.data tls', so all threads would share this data; use ThreadStaticAttribute");
     data_section section = accept_section_word(as, KW_CIL) ? DATA_READ_ONLY : DATA_WRITABLE;
     at = here(as);
     bool has_label = is_at(as, TOKEN_NAME) && peek(as)->kind == '=';

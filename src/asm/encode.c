@@ -75,7 +75,10 @@ static void widen_branches(assembler *as, bool is_quiet)
                 continue;
             cil_instruction wide = {.op = (cil_op)in->op};
             cil_generalize(&wide);
-            if (!is_quiet)
+            if (!is_quiet && is_as_ilasm(as) && pass < EXACT_PASSES)
+                asm_error(as, in->at, "%s cannot reach a target %d bytes away; write %s", cil_ops[in->op].name,
+                          distance, cil_ops[wide.op].name);
+            else if (!is_quiet)
                 asm_report(as, ILK_NOTE, in->at, "%s cannot reach a target %d bytes away, and is widened to %s",
                            cil_ops[in->op].name, distance, cil_ops[wide.op].name);
             in->op = (uint8_t)wide.op;

@@ -80,7 +80,7 @@ static uint64_t parse_float_operand(assembler *as, element_type type)
     else
         parse_scalar(as, type, false);
     if (as->bytes.size - start != size)
-        asm_misfit(as, at, "this operand takes %u bytes, not %zu", size, as->bytes.size - start);
+        asm_unfaithful(as, at, "this operand takes %u bytes, not %zu", size, as->bytes.size - start);
     uint64_t bits = 0;
     buffer_add_zeros(&as->bytes, size);
     memcpy(&bits, as->bytes.bytes + start, size);

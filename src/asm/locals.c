@@ -25,7 +25,7 @@ static void declare_local(assembler *as, const variable *local, byte_span type)
         VEC_PUSH(&as->arena, &code->local_types, (byte_span){0});
     bool is_new = !code->local_types.items[slot].bytes;
     if (!is_new && !span_equals(code->local_types.items[slot], type))
-        asm_invalid(as, local->at, "local %u has been declared with another type", slot);
+        asm_malformed(as, local->at, "local %u has been declared with another type", slot);
     code->local_types.items[slot] = type;
 
     symbol *name = local->name;
@@ -72,8 +72,12 @@ md_token finish_locals(assembler *as)
     buffer_add_compressed(&as->bytes, code->local_types.count);
     VEC_EACH (type, &code->local_types) {
         buffer_add(&as->bytes, type->bytes, type->size);
-        if (!type->bytes) /* a slot that the numbering left out */
-            buffer_add_u8(&as->bytes, ELEMENT_I4);
+        if (type->bytes)
+            continue;
+        buffer_add_u8(&as->bytes, ELEMENT_I4); /* for a slot that the numbering left out */
+        if (is_as_ilasm(as))
+            asm_error(as, code->at, "the numbering of this method's locals leaves out slot %td",
+                      type - code->local_types.items);
     }
     uint32_t signature = take_signature(as, start);
     return module_add_shared(&as->module, TABLE_STANDALONE_SIG, CELLS(signature));

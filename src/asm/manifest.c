@@ -99,8 +99,8 @@ void parse_assembly(assembler *as)
         uint32_t string = symbol_string(as, name);
         module_add(&as->module, TABLE_ASSEMBLY, 0, CELLS(HASH_ALGORITHM_SHA1, 0, 0, 0, 0, flags, 0, string, 0));
     } else if (name != as->assembly_name) {
-        asm_invalid(as, at, "the assembly is named '%s' already; to use another, write '.assembly extern'",
-                    as->assembly_name->text);
+        asm_malformed(as, at, "the assembly is named '%s' already; to use another, write '.assembly extern'",
+                      as->assembly_name->text);
     }
     parse_block(as, parse_assembly_declaration, token_make(TABLE_ASSEMBLY, 1), "in '.assembly'");
 }

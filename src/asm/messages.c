@@ -43,15 +43,29 @@ void asm_report(assembler *as, ilk_severity severity, const char *at, const char
     va_end(arguments);
 }
 
+PRINTF_LIKE(4, 0)
+static void add_mistake(assembler *as, bool fails_ilasm, const char *at, const char *format, va_list arguments)
+{
+    bool is_error = as->options->checks == ILK_CHECKS_ERROR || (fails_ilasm && is_as_ilasm(as));
+    if (as->options->checks == ILK_CHECKS_OFF)
+        as->silenced_count++;
+    else
+        add_message(as, is_error ? ILK_ERROR : ILK_WARNING, at, format, arguments);
+}
+
 void asm_invalid(assembler *as, const char *at, const char *format, ...)
 {
-    if (as->options->checks == ILK_CHECKS_OFF) {
-        as->silenced_count++;
-        return;
-    }
     va_list arguments;
     va_start(arguments, format);
-    add_message(as, as->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, at, format, arguments);
+    add_mistake(as, false, at, format, arguments);
+    va_end(arguments);
+}
+
+void asm_malformed(assembler *as, const char *at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_mistake(as, true, at, format, arguments);
     va_end(arguments);
 }
 

@@ -156,7 +156,7 @@ void set_entry_point(assembler *as, md_token token, const char *at)
     if (as->entry_point_at && as->module.entry_point != token)
         asm_error(as, at, "there can be only one .entrypoint, and line %u has one", line_of(as, as->entry_point_at));
     if (token_table(token) == TABLE_METHOD_DEF && as->code.has_this)
-        asm_invalid(as, at, "the entry point must be a static method");
+        asm_malformed(as, at, "the entry point must be a static method");
     as->module.entry_point = token;
     as->entry_point_at = at;
 }
@@ -308,7 +308,7 @@ void parse_method(assembler *as, md_token owner)
         add_instruction(as, CIL_RET, code->at);
     } else if (code->instructions.count &&
                *module_cell(&as->module, COLUMN_METHOD_DEF_FLAGS, code->token) & METHOD_ATTR_ABSTRACT) {
-        asm_invalid(as, code->at, "an abstract method cannot have instructions");
+        asm_malformed(as, code->at, "an abstract method cannot have instructions");
     }
     if (code->instructions.count)
         encode_method(as, is_well_formed);

@@ -30,16 +30,17 @@ uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t sig
     md_token owner = module_links(&as->module, token)->place;
     uint32_t string = symbol_string(as, name);
     note_definition(as, token, at);
-    if (find_member(as, owner, string, signature)) {
-        asm_invalid(as, at, "the %s '%s' is defined a second time, with the same signature",
-                    token_table(token) == TABLE_FIELD ? "field" : "method", name->text);
-    } else {
+    bool is_field = token_table(token) == TABLE_FIELD;
+    uint32_t flags = *module_cell(&as->module, is_field ? COLUMN_FIELD_FLAGS : COLUMN_METHOD_DEF_FLAGS, token);
+    if (!find_member(as, owner, string, signature))
         index_member(as, token, string, signature);
-    }
+    else if (is_field || flags & ACCESS_MASK)
+        asm_malformed(as, at, "the %s '%s' is defined a second time, with the same signature",
+                      is_field ? "field" : "method", name->text);
+    else
+        asm_invalid(as, at, "the method '%s' is defined a second time, with the same signature", name->text);
 
     enum { SUFFIX_LENGTH = sizeof PRIVATE_SCOPE_MARK - 1 + 8 };
-    uint32_t flags = *module_cell(
-        &as->module, token_table(token) == TABLE_FIELD ? COLUMN_FIELD_FLAGS : COLUMN_METHOD_DEF_FLAGS, token);
     size_t length = strlen(name->text);
     if (flags & ACCESS_MASK || length < SUFFIX_LENGTH ||
         strstr(name->text + length - SUFFIX_LENGTH, PRIVATE_SCOPE_MARK) != name->text + length - SUFFIX_LENGTH)
@@ -239,7 +240,8 @@ void parse_typedef(assembler *as)
     const char *at = here(as);
     symbol *name = parse_name(as, "a name for the alias");
     if (name->alias)
-        asm_warning(as, at, "the alias '%s' is defined already, and keeps its first meaning", name->text);
+        asm_report(as, is_as_ilasm(as) ? ILK_ERROR : ILK_WARNING, at,
+                   "the alias '%s' is defined already, and keeps its first meaning", name->text);
     else if (!is_broken(as))
         name->alias = arena_copy(&as->arena, &meaning, sizeof meaning);
 }

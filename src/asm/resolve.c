@@ -38,7 +38,8 @@ static void report_undefined_class(assembler *as, md_token type, const char *nam
     const char *advice =
         guess.best ? guess_text(as, &guess)
                    : arena_printf(&as->arena, "; if another assembly has it, name that, as in [mscorlib]%s", name);
-    asm_invalid(as, info->first_use, "the class '%s' is not defined%s", name, advice);
+    (info->is_used_without_scope ? asm_malformed : asm_invalid)(as, info->first_use, "the class '%s' is not defined%s",
+                                                                name, advice);
 }
 
 /* A TypeRef into this very module, which leaves it to the runtime to find that the class is missing. */

@@ -329,6 +329,8 @@ uint32_t parse_parameters(assembler *as, variable_list *list)
                 continue;
         }
         variable parameter = parse_result(as);
+        if (is_as_ilasm(as) && parameter.type_size == 1 && as->bytes.bytes[parameter.type_start] == ELEMENT_VOID)
+            asm_error(as, parameter.at, "a parameter or local cannot have the type void");
         if (is_at(as, TOKEN_NAME))
             parameter.name = parse_name(as, "a name");
         if (list)

@@ -26,7 +26,7 @@
     X(RESOURCES, VALUE, "add the Win32 resources of a .res file")                                                    \
     X(RUNTIMECONFIG, NO_VALUE, "write the runtimeconfig.json that 'dotnet' needs")                                   \
     X(NOAUTOINHERIT, NO_VALUE, "do not make System.Object the base of a class that names none")                      \
-    X(ERROR, NO_VALUE, "write the file despite invalid IL, as is done anyway")                                       \
+    X(ERROR, NO_VALUE, "write the file despite any error that can be encoded")                                       \
     X(DET, NO_VALUE, "give the same bytes for the same input, as is done anyway")                                    \
     X(PE64, NO_VALUE, "write a 64-bit file, for x64 unless -ARM64 is given")                                         \
     X(X64, NO_VALUE, "the machine")                                                                                  \
@@ -152,7 +152,7 @@ static bool read_options(const peer_arguments *line, arena *a, ilk_asm_options *
         .output_path = given[FLAG_OUTPUT] ? given[FLAG_OUTPUT]
                                           : path_with_extension(a, line->files[0], is_library ? ".dll" : ".exe"),
         .kind = is_library ? ILK_ASM_LIBRARY : ILK_ASM_EXECUTABLE,
-        .checks = ILK_CHECKS_WARN,
+        .checks = given[FLAG_ERROR] ? ILK_CHECKS_WARN : ILK_CHECKS_AS_ILASM,
         .shortens_instructions = given[FLAG_OPTIMIZE],
         .folds_bodies = given[FLAG_FOLD],
         .no_implied_base = given[FLAG_NOAUTOINHERIT],
@@ -204,7 +204,8 @@ const command ilasm_command = {
     .name = "ilasm",
     .summary = "assemble, with the options of Microsoft's and Mono's ilasm",
     .synopsis = "[OPTION...] FILE...\n",
-    .description = "Assembles ILAsm text. Invalid IL gets a warning, and is written.\n" PEER_OPTIONS_NOTE,
+    .description = "Assembles ILAsm text. What Microsoft's assembler fails on is a failure, and other\n"
+                   "invalid IL is written with a warning.\n" PEER_OPTIONS_NOTE,
     .examples = "ilk ilasm /dll /output:hello.dll hello.il\n",
     .peer = &(const peer_tool){table, run},
 };

@@ -10,3 +10,5 @@ endforeach()
 
 ilk_add_script_test(command_line)
 ilk_add_script_test(ilasm)
+ilk_add_script_test(ilasm_failures)
+ilk_add_script_test(strong_names)

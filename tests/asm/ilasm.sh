@@ -23,7 +23,7 @@ says 95 mono wide.exe
 says 'stack.il(5) : warning : stack underflow' "$ilasm" -dll "$tests/asm/errors/stack.il" -output=stack.dll
 exits 1 'structure.il(3) : error :' "$ilasm" -dll "$tests/asm/errors/structure.il" -output=structure.dll
 grep -qF '***** FAILURE *****' said.txt
-exits 1 '-KEY is not supported' "$ilasm" this.il -key=my.snk
+exits 1 '-KEY=@NAME is not supported' "$ilasm" this.il -key=@container
 exits 1 "unknown option '-bogus'" "$ilasm" this.il -bogus
 exits 1 'not a valid value for -BASE' "$ilasm" this.il -base=low
 exits 1 '-HTML is not supported' "$ildasm" this.exe -html
@@ -47,7 +47,7 @@ exits 1 'is not a Win32 .res file' "$ilasm" this.il -resource=this.il
 mkdir text
 "$ildasm" grammar.dll /raweh /typelist /forward /quoteallnames /all /caverbal /out=text/grammar.il
 says Hi cat text/Greeting
-"$ilasm" -quiet -dll text/grammar.il -resource=text/grammar.res -mdv=v2.0.50727
+"$ilasm" -quiet -error -dll text/grammar.il -resource=text/grammar.res -mdv=v2.0.50727
 cmp <("$ilk" dis grammar.dll) <("$ilk" dis text/grammar.dll)
 
 says Deposit "$ildasm" this.exe -item=Account::Deposit
