@@ -29,7 +29,7 @@ void crash(const char *how)
     if (strcmp(how, "fault") == 0)
         *nowhere = 1;
     if (strcmp(how, "divide") == 0)
-        zero = seven / zero;
+        zero = seven / zero; /* NOLINT(clang-analyzer-core.DivideZero) */
     if (strcmp(how, "trap") == 0)
         __builtin_trap();
     if (strcmp(how, "free_twice") == 0)

@@ -68,7 +68,7 @@ static bool try_append_digits(gc_object *builder, int64_t value)
     rt_array *chunk = FIELD(rt_array *, builder, "m_ChunkChars");
     int32_t *used = &FIELD(int32_t, builder, "m_ChunkLength");
     int64_t needed = (int64_t)*used + count_digits((uint64_t)value);
-    if (value < 0 || needed > chunk->length)
+    if (value < 0 || needed > chunk->length || FIELD(int32_t, builder, "m_MaxCapacity") != INT32_MAX)
         return false;
     write_digits((uint64_t)value, (uint16_t *)chunk->data + needed);
     *used = (int32_t)needed;

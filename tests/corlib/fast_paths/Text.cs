@@ -72,6 +72,7 @@ static partial class Program
         var builder = new StringBuilder(1 + Below(30), OneOf(30, int.MaxValue));
         Ask(() => builder.Append(x, count % 100).Append(start).Append(AnyBits()).Append(y, 9));
         Ask(() => All(builder.ToString(), builder.Capacity));
+        Ask(() => new StringBuilder(20, 30).Append(y, 25).Append(long.MaxValue >> Below(63)));
     }
 
     static void Collation()
