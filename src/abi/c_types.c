@@ -37,6 +37,19 @@ uint32_t abi_c_next_offset(const abi_c_type *whole, abi_c_type member, uint32_t 
     return (uint32_t)align_up(whole->size_bytes, packed_alignment(member, packing));
 }
 
+/* Where an array of no length starts within an eightbyte, gcc classifies its first element as if that were there. One
+ * that would be misaligned, or would reach a third eightbyte, puts the whole in memory. */
+static void add_empty_array(abi_c_type *whole, abi_c_type element, uint32_t offset)
+{
+    uint32_t lead_bytes = offset % ABI_EIGHTBYTE ? offset % ABI_EIGHTBYTE : element.alignment_bytes % ABI_EIGHTBYTE;
+    if ((element.integer_bytes | element.empty_integer_arrays) & (UINT8_MAX >> lead_bytes))
+        whole->empty_integer_arrays |= moved(1, offset);
+    for (size_t i = 0; i < COUNT_OF(whole->starts); i++)
+        whole->starts[i] |= moved(element.starts[i] & (offset % ABI_EIGHTBYTE ? UINT16_MAX : 1), offset);
+    if (lead_bytes + element.size_bytes > ABI_CLASSIFIED_BYTES)
+        whole->starts[COUNT_OF(whole->starts) - 1] |= moved(1, offset);
+}
+
 bool abi_c_add_members(abi_c_type *whole, abi_c_type member, uint32_t offset, uint32_t count, uint32_t packing)
 {
     uint64_t end = offset + (uint64_t)count * member.size_bytes;
@@ -49,9 +62,8 @@ bool abi_c_add_members(abi_c_type *whole, abi_c_type member, uint32_t offset, ui
         for (size_t i = 0; i < COUNT_OF(whole->starts); i++)
             whole->starts[i] |= moved(member.starts[i], at);
     }
-    /* Of an array that takes no room, gcc still classifies the start of the first element. */
-    if (end == offset && (member.integer_bytes | member.empty_integer_arrays) & 1)
-        whole->empty_integer_arrays |= moved(1, offset);
+    if (end == offset)
+        add_empty_array(whole, member, offset);
     if (whole->size_bytes < end)
         whole->size_bytes = (uint32_t)end;
     if (whole->alignment_bytes < packed_alignment(member, packing))

@@ -85,3 +85,7 @@ program '%d' 'ldc.i4 1 ldc.i4 2' 'int32, int32'
 says 'no conversion for argument 3' "$ilk" verify call.il
 program '%c %.*f %s %zu %%' 'ldc.i4 1 ldc.i4 2 ldc.r4 3 ldnull ldc.i4 4 conv.u' 'char, int16, float32, string, native uint'
 omits warning "$ilk" verify call.il
+
+exits 1 'must be the last of several' "$ilk" abi 'void f(struct { int rest[]; int n; } a)'
+exits 1 'a union cannot have' "$ilk" abi 'void f(union { int n; int rest[]; } a)'
+says '0 bytes: NO_CLASS' "$ilk" abi 'void f(struct {} a)'

@@ -202,7 +202,8 @@ static abi_item parse_specifier(parser *p);
 typedef struct extent {
     bool is_array;
     bool is_flexible; /* its first length is left out */
-    uint32_t count;
+    bool is_empty;    /* it has a length of 0 */
+    uint32_t count;   /* by the lengths after any such */
 } extent;
 
 /* dimensions: { "[" [number] "]" } */
@@ -213,7 +214,7 @@ static extent parse_dimensions(parser *p)
         if (take(p, "restrict") || *p->at == '.') /* the manual pages name a parameter's length: buf[.count] */
             advance(p, strcspn(p->at, "]"));
         if (!found.is_array && take(p, "]")) {
-            found = (extent){.is_flexible = true};
+            found = (extent){.is_flexible = true, .count = 1};
             continue;
         }
         char *end;
@@ -222,7 +223,8 @@ static extent parse_dimensions(parser *p)
             fail_at(p, p->at, "expected a length from 0 to %u", UINT16_MAX);
         else
             advance(p, (size_t)(end - p->at));
-        found.count *= (uint32_t)length;
+        found.is_empty |= !length;
+        found.count = length ? found.count * (uint32_t)length : 1;
         expect(p, "]");
     }
     return found;
@@ -285,12 +287,13 @@ static bool lay_out(member_list members, bool is_union, uint32_t packing, abi_it
     ABI_EACH_ARCHITECTURE (architecture) {
         abi_c_type type = ABI_C_AGGREGATE;
         VEC_EACH (each, &members) {
-            abi_c_type added = each->item.types[architecture];
+            abi_c_type added = ABI_C_AGGREGATE;
+            fits &= abi_c_add_members(&added, each->item.types[architecture], 0, each->extent.count, 0);
             /* A flexible array has its element's alignment, and no class. */
             if (each->extent.is_flexible)
                 added = (abi_c_type){.kind = RT_STRUCT, .alignment_bytes = added.alignment_bytes};
             uint32_t offset = is_union ? 0 : abi_c_next_offset(&type, added, packing);
-            fits &= abi_c_add_members(&type, added, offset, each->extent.count, packing);
+            fits &= abi_c_add_members(&type, added, offset, !each->extent.is_empty, packing);
         }
         fits &= type.size_bytes <= ABI_BY_VALUE_LIMIT_BYTES;
         whole->types[architecture] = abi_c_finished(type);
