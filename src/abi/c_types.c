@@ -58,7 +58,9 @@ bool abi_c_add_members(abi_c_type *whole, abi_c_type member, uint32_t offset, ui
     for (uint32_t at = offset; at < end && at < ABI_CLASSIFIED_BYTES; at += member.size_bytes) {
         whole->integer_bytes |= moved(member.integer_bytes, at);
         whole->float_bytes |= moved(member.float_bytes, at);
-        whole->empty_integer_arrays |= moved(member.empty_integer_arrays, at);
+        /* gcc classifies an array's first element, and repeats what it finds. */
+        if ((at - offset) % ABI_EIGHTBYTE == 0)
+            whole->empty_integer_arrays |= moved(member.empty_integer_arrays, at);
         for (size_t i = 0; i < COUNT_OF(whole->starts); i++)
             whole->starts[i] |= moved(member.starts[i], at);
     }

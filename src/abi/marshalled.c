@@ -18,6 +18,13 @@ bool abi_is_marshalling_disabled(const rt_assembly *assembly)
                             "DisableRuntimeMarshallingAttribute");
 }
 
+/* IL written by hand often omits preservesig, which Mono does not read. Compilers mark theirs hidebysig. */
+bool abi_returns_hresult(const rt_method *import)
+{
+    return !(import->implementation_attributes & METHOD_IMPL_PRESERVE_SIG) &&
+           import->attributes & METHOD_ATTR_HIDE_BY_SIG;
+}
+
 static abi_native_type read_native_type(cursor *clause)
 {
     abi_native_type type = cursor_u8(clause);

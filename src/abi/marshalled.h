@@ -79,6 +79,9 @@ typedef enum abi_form {
 /* Whether it has DisableRuntimeMarshallingAttribute, which makes its parameters and results verbatim. */
 bool abi_is_marshalling_disabled(const rt_assembly *assembly);
 
+/* Whether an import's C function returns a status, and gives the result through a last parameter. */
+bool abi_returns_hresult(const rt_method *import);
+
 /* The Param row of a method's parameter, where position 0 is the result; or 0. */
 uint32_t abi_parameter_row(const rt_method *method, uint32_t position);
 abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, uint32_t position, bool is_unicode);

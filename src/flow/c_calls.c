@@ -36,9 +36,13 @@ static bool describe_item(arena *a, const rt_assembly *caller, rt_method *method
     flow_print_type(&text, type);
     *item = (abi_item){.type_text = arena_printf(a, "%s", buffer_text(&text))};
     buffer_free(&text);
-    abi_marshalled value = {type, .is_verbatim = !caller || abi_is_marshalling_disabled(caller)};
+    abi_marshalled value = {type, .is_verbatim = method || abi_is_marshalling_disabled(caller)};
     if (import_row(method))
         value = abi_marshalled_parameter(method, type, position, is_unicode(method));
+    else if (method && type && (rt_is_reference(type) || type->kind == RT_BYREF))
+        value.type = rt_primitive(type->assembly->world, RT_U); /* a managed method converts nothing */
+    else if (method && type && type->kind == RT_STRUCT)
+        value.is_verbatim = rt_load_layout(type) && !type->value.reference_count;
     if (method) {
         const char *name =
             image_string(method->owner->assembly->image, COLUMN_PARAM_NAME, abi_parameter_row(method, position));
@@ -100,11 +104,21 @@ static void promote_extras(abi_prototype *prototype, const rt_signature *signatu
         abi_promote(&prototype->arguments.items[i]);
 }
 
+static void describe_status(arena *a, const rt_method *method, abi_prototype *prototype)
+{
+    if (!import_row(method) || !abi_returns_hresult(method))
+        return;
+    if (prototype->result.types[0].kind != RT_VOID)
+        VEC_PUSH(a, &prototype->arguments, abi_scalar_item(RT_U, arena_printf(a, "%s&", prototype->result.type_text)));
+    prototype->result = abi_scalar_item(RT_I4, "HRESULT");
+}
+
 bool flow_describe_function(arena *a, rt_method *method, const rt_signature *signature, abi_prototype *out)
 {
     if (!describe_unpromoted(a, NULL, method, signature, out))
         return false;
     promote_extras(out, signature);
+    describe_status(a, method, out);
     return true;
 }
 
@@ -148,5 +162,6 @@ bool flow_describe_call(arena *a, const flow_method *analysis, const flow_step *
             item->string = NULL;
     }
     promote_extras(out, step->signature);
+    describe_status(a, step->member.method, out);
     return true;
 }

@@ -176,7 +176,8 @@ static gc_object *find_paired_delegate(const rt_type *delegate_type, jit_c_funct
     RT_LOCK_SCOPE(vm_world);
     HASH_EACH_MATCH (probe, &by_function, hash_mix(0, (uintptr_t)function)) {
         gc_object *delegate = gc_handle_target(pairings.items[probe.index].delegate);
-        if (pairings.items[probe.index].function == function && delegate && rt_type_of(delegate) == delegate_type)
+        if (pairings.items[probe.index].function == function && delegate &&
+            rt_inherits(rt_type_of(delegate), delegate_type))
             return delegate;
     }
     return NULL;

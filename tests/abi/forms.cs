@@ -30,6 +30,7 @@ struct PlatformText { [MarshalAs(LPTStr)] public string Text; }
 [StructLayout(LayoutKind.Sequential, CharSet = CharSet.Auto)] struct AutoText { public string Text; }
 struct Holder { public Safe Handle; }
 struct CriticalHolder { public Critical Handle; }
+struct Calling { public Delegate Function; }
 struct Dated { public DateTime When; }
 struct Priced { public byte Before; public decimal Amount; }
 struct Paid { [MarshalAs(Currency)] public decimal Amount; }
@@ -797,6 +798,10 @@ static unsafe class Program
         // expect: SafeHandle field: 05000000
         Show("SafeHandle field read", () => Read<Holder>("0500000000000000").Handle);
         // expect: SafeHandle field read: null
+        Show("Delegate field", () => {
+            Words function = (first, second) => first;
+            return Read<Calling>(Written(new Calling { Function = function })).Function == (Delegate)function;
+        }); // expect: Delegate field: True
         Show("DateTime field", () => Written(new Dated { When = new DateTime(1900, 1, 1) }));
         // expect: DateTime field: 0000000000000040
         Show("decimal field", () => (int)Marshal.OffsetOf<Priced>("Amount") / IntPtr.Size); // expect: decimal field: 1

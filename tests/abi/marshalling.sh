@@ -2,6 +2,8 @@
 source "$(dirname "$0")/../harness/script.sh"
 
 mcs -out:marshalling.exe "$tests/abi/marshalling.cs" -warn:0 -unsafe
+says '2: float64&' "$ilk" abi --no-code marshalling.exe -m Program::halve
+says 'is managed' "$ilk" abi --no-code marshalling.exe -m Program::Refuse
 for program in "$ilk" "${ilk}32"; do
     [[ -x $program ]] || continue
     [[ $program == "$ilk" ]] && word=-m64 || word=-m32

@@ -96,6 +96,7 @@ void conversion_release_handles(conversion_state *state);
 /* custom.c */
 extern const conversion_methods custom_methods;
 struct custom_marshaler *conversion_name_marshaler(abi_marshalled value, rt_assembly *user);
+gc_object *conversion_custom_to_managed(const conversion *c, void *pointer);
 void conversion_clean_up_managed(const conversion *c, gc_object *object);
 
 /* Zeroed, from malloc. Throws if there is none. */

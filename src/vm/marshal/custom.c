@@ -37,11 +37,15 @@ static void write_custom(const conversion *c, const void *managed, void *native,
     store_pointer(native, object ? vm_library.marshalling->custom_to_native(marshaler, object) : NULL);
 }
 
-static void read_custom(const conversion *c, void *managed, const void *native, UNUSED conversion_state *state)
+gc_object *conversion_custom_to_managed(const conversion *c, void *pointer)
 {
     gc_object *marshaler = instance_for(c);
-    void *pointer = load_pointer(native);
-    gc_object *object = pointer ? vm_library.marshalling->custom_to_managed(marshaler, pointer) : NULL;
+    return pointer ? vm_library.marshalling->custom_to_managed(marshaler, pointer) : NULL;
+}
+
+static void read_custom(const conversion *c, void *managed, const void *native, UNUSED conversion_state *state)
+{
+    gc_object *object = conversion_custom_to_managed(c, load_pointer(native));
     gc_store(managed, vm_cast(object, vm_require_descriptor(c->type)));
 }
 

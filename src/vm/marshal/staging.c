@@ -155,10 +155,12 @@ static void take_result(const passage *p, staged_value *v, uint32_t position)
         return;
     if (p->route == PASSAGE_CONTENTS) {
         c->methods->contents->read(c, v->object, v->native, &v->state);
-    } else if (p->route == PASSAGE_VARIABLE || !position || is_custom(p)) {
-        if (is_custom(p) && p->route == PASSAGE_VARIABLE && p->copies_in && conversion_policy()->frees_replaced_values)
+    } else if (p->route == PASSAGE_VARIABLE || !position) {
+        if (is_custom(p) && p->copies_in && conversion_policy()->frees_replaced_values)
             conversion_clean_up_managed(c, object_in(v->managed));
         c->methods->read(c, v->managed, v->native, &v->state);
+    } else if (is_custom(p)) {
+        conversion_custom_to_managed(c, v->passed.pointer); /* which can only change the argument in place */
     }
 }
 

@@ -25,9 +25,7 @@ marshal_options marshal_options_of_import(rt_method *import)
         .declaration = import,
         .is_unicode = (flags & PINVOKE_CHAR_SET_MASK) == PINVOKE_UNICODE,
         .sets_last_error = flags & PINVOKE_LAST_ERROR,
-        /* IL written by hand often omits preservesig, which Mono does not read. Compilers mark theirs hidebysig. */
-        .returns_hresult = !(import->implementation_attributes & METHOD_IMPL_PRESERVE_SIG) &&
-                           import->attributes & METHOD_ATTR_HIDE_BY_SIG,
+        .returns_hresult = abi_returns_hresult(import),
     };
 }
 
