@@ -69,10 +69,15 @@ static bool property_is_unscoped(const rt_method *method)
     const image *img = assembly->image;
     if (!(method->attributes & METHOD_ATTR_SPECIAL_NAME))
         return false;
-    for (uint32_t row = 1; row <= image_row_count(img, TABLE_METHOD_SEMANTICS); row++)
-        if (image_cell(img, COLUMN_METHOD_SEMANTICS_METHOD, row) == token_row(method->token))
-            return rt_has_attribute(assembly, image_token(img, COLUMN_METHOD_SEMANTICS_ASSOCIATION, row), CODE_ANALYSIS,
-                                    "UnscopedRefAttribute");
+    uint32_t map = image_find(img, COLUMN_PROPERTY_MAP_PARENT, method->owner->token);
+    row_range properties = map ? image_list(img, COLUMN_PROPERTY_MAP_PROPERTIES, map) : (row_range){0};
+    for (uint32_t row = properties.first; row < properties.end; row++) {
+        md_token property = token_make(TABLE_PROPERTY, row);
+        row_range accessors = image_find_all(img, COLUMN_METHOD_SEMANTICS_ASSOCIATION, property);
+        for (uint32_t accessor = accessors.first; accessor < accessors.end; accessor++)
+            if (image_token(img, COLUMN_METHOD_SEMANTICS_METHOD, accessor) == method->token)
+                return rt_has_attribute(assembly, property, CODE_ANALYSIS, "UnscopedRefAttribute");
+    }
     return false;
 }
 
