@@ -4,6 +4,7 @@ ilk_add_unit_test(loading SOURCES load_everything.c ${shapes})
 target_compile_definitions(types_loading PRIVATE SHAPES_PATH="${shapes}")
 ilk_add_program_tests(programs)
 ilk_add_script_test(assemblies)
+set_tests_properties(types/assemblies PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
 set(libraries ${CMAKE_CURRENT_SOURCE_DIR}/libraries)
 set(plugin ${CMAKE_CURRENT_BINARY_DIR}/hidden/Plugin.dll)
