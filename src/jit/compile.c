@@ -162,7 +162,6 @@ static void optimise_loops(ir_function *fn)
 
 static void optimise(ir_function *fn)
 {
-
     run(fn, PASS_DEAD_CODE);
     run(fn, PASS_TIDY);
     run(fn, PASS_PROMOTE);
@@ -212,6 +211,8 @@ static bool try_compiling(ir_function *fn, jit_code *code)
     if (_setjmp(fn->failure))
         return false;
     import_method(fn);
+    if (fn->widenings->has_grown)
+        return false;
     review(fn, "import");
     if (fn->request->tier == JIT_OPTIMISED)
         optimise(fn);
@@ -224,7 +225,8 @@ static bool try_compiling(ir_function *fn, jit_code *code)
     return true;
 }
 
-bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code)
+static bool compile_with_retries(arena *scratch, const jit_runtime *runtime, const jit_request *request,
+                                 ir_widenings *widenings, jit_code *code)
 {
     jit_request attempt = *request;
     for (;;) {
@@ -232,6 +234,7 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
         ir_function fn = {.arena = scratch,
                           .runtime = runtime,
                           .request = &attempt,
+                          .widenings = widenings,
                           .convention = ABI_NATIVE,
                           .target_rounds = x86_can_round(),
                           .target_has_lane_op = x86_lane_query(),
@@ -239,6 +242,10 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
                           .inlines = !is_listed(request->disabled_passes, "inline")};
         if (try_compiling(&fn, code))
             return true;
+        if (widenings->has_grown) {
+            widenings->has_grown = false;
+            continue;
+        }
 
         /* A method that cannot be inlined is left to fail on its own, if it is ever called. */
         jit_record *culprit = fn.origin && fn.origin->caller ? runtime->record(fn.origin->method) : NULL;
@@ -253,4 +260,12 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
             return false;
         }
     }
+}
+
+bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *request, jit_code *code)
+{
+    ir_widenings widenings = {0};
+    bool has_compiled = compile_with_retries(scratch, runtime, request, &widenings, code);
+    arena_free(&widenings.arena);
+    return has_compiled;
 }

@@ -41,6 +41,8 @@ int64_t ir_saturated(ir_type type, double value);
 
 /* The type of an object, if it is not null; NULL where that is not known. */
 rt_type *ir_exact_class(const ir_node *object);
+/* `value` is to stand for `load`. If the two read a union's reference as different types, neither is believed. */
+void ir_reconcile_classes(ir_node *value, const ir_node *load);
 /* The object that a constant or a frozen load gives; else NULL. */
 const gc_object *ir_known_object(const ir_node *node);
 

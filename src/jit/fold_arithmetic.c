@@ -105,7 +105,10 @@ static ir_node *evaluate(ir_function *fn, const ir_node *node)
     default:
         return NULL;
     }
-    return ir_constant(fn, node->type, (int64_t)result);
+    ir_node *constant = ir_constant(fn, node->type, (int64_t)result);
+    /* This is how the address of a field of a static struct comes about. */
+    constant->is_static |= node->op == IR_ADD && node->in[0]->is_static && b <= UINT16_MAX;
+    return constant;
 }
 
 /* A checked operation whose operands are too small to overflow is a plain one. */

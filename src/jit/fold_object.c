@@ -10,6 +10,14 @@ rt_type *ir_exact_class(const ir_node *object)
     return object->is_exact || is_final ? class : NULL;
 }
 
+void ir_reconcile_classes(ir_node *value, const ir_node *load)
+{
+    bool is_other_view =
+        value->op == IR_LOAD && value->class != load->class && value->access.offset == load->access.offset;
+    if (is_other_view && !value->is_exact)
+        value->class = NULL;
+}
+
 const gc_object *ir_known_object(const ir_node *node)
 {
     if (node->type != IR_REF)

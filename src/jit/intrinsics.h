@@ -21,6 +21,9 @@ typedef enum jit_intrinsic {
     JIT_ATOMIC_ADD,          /* T (ref T, T amount): the new value, for integers */
     JIT_ATOMIC_INCREMENT,    /* T (ref T) */
     JIT_ATOMIC_DECREMENT,    /* T (ref T) */
+    JIT_ATOMIC_READ,         /* T (ref T), for integers: a full fence, like the others */
+    JIT_VOLATILE_READ,       /* T (ref T) */
+    JIT_VOLATILE_WRITE,      /* void (ref T, T) */
     JIT_MEMORY_BARRIER,      /* void () */
     JIT_KEEP_ALIVE,          /* void (object) */
     JIT_SAME_REFERENCE,      /* bool (object, object) */

@@ -198,6 +198,13 @@ ir_node *ir_pointer(ir_function *fn, const void *pointer)
     return ir_constant(fn, fn->word, (intptr_t)pointer);
 }
 
+ir_node *ir_static_pointer(ir_function *fn, const void *pointer)
+{
+    ir_node *node = ir_pointer(fn, pointer);
+    node->is_static = true;
+    return node;
+}
+
 ir_node *ir_immortal(ir_function *fn, const gc_object *object)
 {
     if (!object)
@@ -324,6 +331,7 @@ ir_node *ir_header_field(ir_function *fn, ir_op op, ir_node *object)
     ir_node *node = new_unary(fn, op, IR_I32, object);
     node->storage = IR_INT32;
     node->access.offset = op == IR_LENGTH ? offsetof(gc_sequence, length) : offsetof(gc_object, descriptor);
+    node->access.is_immutable = true;
     return ir_emit(fn, node);
 }
 

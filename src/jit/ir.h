@@ -158,8 +158,6 @@ typedef enum __attribute__((packed)) ir_op { IR_OPS(AS_ENUM) IR_OP_COUNT } ir_op
 
 extern const uint8_t ir_traits[IR_OP_COUNT];
 
-typedef uint32_t ir_aliases; /* see aliases.h */
-
 typedef struct ir_node ir_node;
 typedef struct ir_block ir_block;
 typedef VEC(ir_node *) ir_node_list;
@@ -210,14 +208,15 @@ typedef struct ir_call {
     bool is_delegate_call;
     const abi_place *places; /* of an unmanaged call's arguments; those of any other are handed out in order */
     abi_placer taken;        /* by all of `places` */
-    ir_aliases writes;
+    bool writes_nothing;
     ir_node *results[ABI_PASSED_LEAF_LIMIT];
     uint32_t result_count;
 } ir_call;
 
 typedef struct ir_access {
     int32_t offset;
-    ir_aliases aliases;
+    uint16_t other_objects; /* of a store: 0, or one more than an index in the function's list of that name */
+    bool is_immutable;      /* the memory never changes once it is set */
 } ir_access;
 
 typedef enum ir_lane_op {
@@ -265,6 +264,7 @@ struct ir_node {
     bool is_checked : 1; /* for null, in its own block; the first tier's note */
     bool is_volatile : 1;
     bool is_frame : 1;  /* points at variables of the calling activation */
+    bool is_static : 1; /* a constant that points at a static field or the runtime's own data, and not into an object */
     bool is_frozen : 1; /* loads a static whose object will never be replaced */
     uint32_t id;
     uint32_t input_count;
@@ -315,6 +315,20 @@ struct ir_block {
     ir_loop *loop;                             /* the innermost */
 };
 
+/* A value on the IL stack that reaches a loop's head with a wider type on a backward edge than on the way in. */
+typedef struct ir_widening {
+    const rt_method *method;
+    uint32_t il_offset, position;
+    ir_type type;
+} ir_widening;
+
+/* What one attempt at importing a method learns for the next. */
+typedef struct ir_widenings {
+    arena arena;
+    VEC(ir_widening) list;
+    bool has_grown;
+} ir_widenings;
+
 typedef struct ir_function {
     arena *arena;
     const jit_runtime *runtime;
@@ -322,6 +336,7 @@ typedef struct ir_function {
     const abi_convention *convention;
     ir_type word;
     uint32_t joined_value_count; /* on the IL stack, over all edges */
+    ir_widenings *widenings;
     bool target_rounds;
     ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
     jmp_buf failure;                   /* see ir_fail */
@@ -332,6 +347,7 @@ typedef struct ir_function {
     ir_node *zeros[IR_VECTOR + 1];    /* by type */
     ir_node_list constants;           /* the others */
     hash_table constant_table;
+    VEC(ir_node_list) other_objects; /* each, those that a store's object was tested not to be */
     uint32_t incoming_stack_bytes;
     const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
     ir_slot *entry_from_c;           /* a callback's gc_entry */
@@ -526,6 +542,16 @@ static inline bool ir_equals(const ir_node *node, int64_t bits)
     return node->op == IR_CONSTANT && node->bits == bits;
 }
 
+static inline ir_access ir_at(int32_t offset)
+{
+    return (ir_access){.offset = offset};
+}
+
+static inline ir_access ir_immutable_at(int32_t offset)
+{
+    return (ir_access){.offset = offset, .is_immutable = true};
+}
+
 /* The object or pointer that a check tests for null, or NULL if it is some other node. */
 ir_node *ir_null_checked(const ir_node *node);
 
@@ -535,6 +561,7 @@ ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits);
 ir_node *ir_float(ir_function *fn, ir_type type, double value);
 double ir_float_value(const ir_node *constant);
 ir_node *ir_pointer(ir_function *fn, const void *pointer);
+ir_node *ir_static_pointer(ir_function *fn, const void *pointer);
 ir_node *ir_immortal(ir_function *fn, const gc_object *object);
 ir_slot *ir_new_slot(ir_function *fn, uint32_t size_bytes);
 

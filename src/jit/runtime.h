@@ -103,6 +103,8 @@ typedef enum jit_helper {
     JIT_COMPARE_EXCHANGE_INT64,
     JIT_EXCHANGE_INT64,
     JIT_FETCH_ADD_INT64,
+    JIT_LOAD_INT64,
+    JIT_STORE_INT64,
     JIT_HELPER_COUNT
 } jit_helper;
 

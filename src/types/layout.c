@@ -115,6 +115,7 @@ typedef struct placement {
     uint32_t packing;
     uint64_t end;
     uint32_t alignment;
+    bool aligns_naturally; /* on IA-32 too, so that a volatile or interlocked int64 never spans two cache lines */
 } placement;
 
 #define EACH_PLACED_FIELD(field, p)                                                                        \
@@ -127,6 +128,8 @@ static const uint32_t UNPLACED = UINT32_MAX;
 static uint32_t alignment_of(const placement *p, const rt_field *field)
 {
     const rt_layout *value = &field->type->value;
+    if (p->aligns_naturally && field->type->kind <= RT_R8)
+        return value->size_bytes;
     return value->reference_count || value->alignment_bytes < p->packing ? value->alignment_bytes : p->packing;
 }
 
@@ -267,6 +270,7 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
     uint32_t row = image_find(img, COLUMN_CLASS_LAYOUT_PARENT, p->type->token);
     *declared_bytes = image_cell(img, COLUMN_CLASS_LAYOUT_CLASS_SIZE, row);
     if (mode == TYPE_ATTR_AUTO_LAYOUT) {
+        p->aligns_naturally = !p->type->is_value_type;
         place_automatically(p);
         return true;
     }
@@ -350,7 +354,7 @@ static bool lay_out_fields(rt_type *type)
 {
     bool extends_fields = type->parent && !type->is_value_type;
     uint32_t start = extends_fields ? type_state(type->parent)->fields_end : type->is_value_type ? 0 : HEADER_BYTES;
-    placement p = {type, IN_INSTANCE, LARGEST_ALIGNMENT, start, 1};
+    placement p = {.type = type, .storage = IN_INSTANCE, .packing = LARGEST_ALIGNMENT, .end = start, .alignment = 1};
     rt_layout layout = extends_fields ? type->parent->instance : (rt_layout){0};
     uint32_t declared_bytes;
     loader_declare_fields(type);
@@ -411,7 +415,8 @@ bool rt_load_layout(rt_type *type)
 
 static bool lay_out_statics(rt_type *type, storage where, rt_layout *layout)
 {
-    placement p = {type, where, LARGEST_ALIGNMENT, 0, 1};
+    placement p = {
+        .type = type, .storage = where, .packing = LARGEST_ALIGNMENT, .alignment = 1, .aligns_naturally = true};
     place_automatically(&p);
     *layout = (rt_layout){0};
     return finish_layout(&p, layout);

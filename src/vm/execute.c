@@ -76,6 +76,8 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_FLOAT64_TO_INT64, vm_float64_to_int64)             \
     X(JIT_COMPARE_EXCHANGE_INT64, vm_compare_exchange_int64) \
     X(JIT_EXCHANGE_INT64, vm_exchange_int64)                 \
+    X(JIT_LOAD_INT64, vm_load_int64)                         \
+    X(JIT_STORE_INT64, vm_store_int64)                       \
     X(JIT_FETCH_ADD_INT64, vm_fetch_add_int64)               \
     X(JIT_ENTER_FROM_C, vm_enter_from_c)                     \
     X(JIT_LEAVE_TO_C, vm_leave_to_c)                         \

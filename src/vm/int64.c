@@ -69,3 +69,26 @@ int64_t vm_fetch_add_int64(_Atomic int64_t *place, int64_t amount)
 {
     return atomic_fetch_add(place, amount);
 }
+
+/* A field of a struct may be aligned only to four bytes, and there only a locked instruction is atomic. */
+static bool is_aligned(const _Atomic int64_t *place)
+{
+    return (uintptr_t)place % sizeof *place == 0;
+}
+
+int64_t vm_load_int64(_Atomic int64_t *place)
+{
+    return is_aligned(place) ? atomic_load_explicit(place, memory_order_acquire)
+                             : vm_compare_exchange_int64(place, 0, 0);
+}
+
+void vm_store_int64(_Atomic int64_t *place, int64_t value)
+{
+    if (is_aligned(place)) {
+        atomic_store_explicit(place, value, memory_order_release);
+        return;
+    }
+    int64_t expected = 0;
+    while (!atomic_compare_exchange_weak(place, &expected, value)) {
+    }
+}

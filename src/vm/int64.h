@@ -21,5 +21,8 @@ int64_t vm_float64_to_int64(double value);
 int64_t vm_compare_exchange_int64(_Atomic int64_t *place, int64_t value, int64_t comparand);
 int64_t vm_exchange_int64(_Atomic int64_t *place, int64_t value);
 int64_t vm_fetch_add_int64(_Atomic int64_t *place, int64_t amount);
+/* A volatile access, which is whole however the place is aligned. */
+int64_t vm_load_int64(_Atomic int64_t *place);
+void vm_store_int64(_Atomic int64_t *place, int64_t value);
 
 #endif

@@ -20,8 +20,7 @@ static import_place element_at(ir_function *fn, ir_node *array, ir_node *index, 
                                uint32_t data_offset)
 {
     ir_node *distance = ir_binary_with(fn, IR_MUL, ir_resize(fn, fn->word, true, index), abi_value_bytes(element));
-    ir_aliases class = ir_element_class(element->kind == RT_STRUCT ? IR_INT8 : ir_storage_of(fn, element->kind));
-    return import_at(ir_binary(fn, IR_ADD, array, distance), data_offset, class);
+    return import_at(ir_binary(fn, IR_ADD, array, distance), data_offset);
 }
 
 import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
@@ -48,7 +47,7 @@ static bool admits_vector(const rt_type *type)
 static ir_node *descriptor_field(ir_function *fn, ir_node *array, int32_t offset)
 {
     ir_node *descriptor = ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, array));
-    return ir_load(fn, IR_INT32, descriptor, (ir_access){offset, IR_ALIAS_NONE});
+    return ir_load(fn, IR_INT32, descriptor, ir_immutable_at(offset));
 }
 
 static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *declared)
@@ -116,7 +115,7 @@ void import_element_access(importer *imp, rt_type *element)
 static ir_node *dimension_field(ir_function *fn, ir_node *array, uint32_t dimension, uint32_t field_offset)
 {
     uint32_t offset = offsetof(rt_array, data) + dimension * sizeof(rt_dimension) + field_offset;
-    return ir_load(fn, IR_INT32, array, (ir_access){(int32_t)offset, IR_ALIAS_NONE});
+    return ir_load(fn, IR_INT32, array, ir_immutable_at((int32_t)offset));
 }
 
 ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimension, bool wants_length)
@@ -139,7 +138,7 @@ static import_place bounded_element(ir_function *fn, rt_type *type, ir_node *arr
     ir_node *data = ir_binary(fn, IR_ADD, array, ir_resize(fn, fn->word, true, base_bytes));
     ir_node *lower_bound =
         ir_select(fn, ir_compare_with(fn, IR_EQ, base_bytes, offsetof(rt_array, data)), ir_constant(fn, IR_I32, 0),
-                  ir_load(fn, IR_INT32, data, (ir_access){-(int32_t)sizeof(int32_t), IR_ALIAS_NONE}));
+                  ir_load(fn, IR_INT32, data, ir_immutable_at(-(int32_t)sizeof(int32_t))));
     index = ir_binary(fn, IR_SUB, index, lower_bound);
     ir_check(fn, ir_compare(fn, IR_ULT, index, ir_header_field(fn, IR_LENGTH, array)), JIT_INDEX_OUT_OF_RANGE);
     return element_at(fn, data, index, type->element, 0);
@@ -184,7 +183,7 @@ ir_node *import_new_array(ir_function *fn, rt_type *type, const import_value *ar
 {
     ir_node *list = ir_new_slot(fn, count * sizeof(int32_t))->address;
     for (uint32_t i = 0; i < count; i++)
-        ir_store(fn, IR_INT32, list, (ir_access){(int32_t)(i * sizeof(int32_t)), IR_ALIAS_ANY},
+        ir_store(fn, IR_INT32, list, ir_at((int32_t)(i * sizeof(int32_t))),
                  import_coerce_scalar(fn, IR_INT32, arguments[i]));
     ir_node *array = IMPORT_HELPER(fn, JIT_NEW_ARRAY, IR_REF, ir_pointer(fn, ir_descriptor(fn, type)), list,
                                    ir_constant(fn, IR_I32, count));

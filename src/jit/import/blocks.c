@@ -62,7 +62,9 @@ void import_edge_to_block(importer *imp, uint32_t block_index)
     import_join *join = &imp->joins[block_index];
     uint32_t order = imp->graph.blocks[block_index].order;
     if (!join->block)
-        join->block = ir_new_block(imp->fn, import_block_frequency(imp, block_index));
+        *join = (import_join){.block = ir_new_block(imp->fn, import_block_frequency(imp, block_index)),
+                              .method = imp->method,
+                              .il_offset = imp->graph.blocks[block_index].start};
     if (!join->is_started && order < imp->next_order)
         imp->next_order = order;
     import_join_edge(imp->fn, join, imp->stack, imp->depth);

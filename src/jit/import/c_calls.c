@@ -46,7 +46,7 @@ static ir_node *room_for(ir_function *fn, abi_c_type type)
 
 static ir_access at_word(const c_word *word)
 {
-    return (ir_access){(int32_t)word->offset, IR_ALIAS_ANY};
+    return ir_at((int32_t)word->offset);
 }
 
 static c_words cut_struct(ir_function *fn, rt_type *type, abi_c_type c_type, abi_c_location location,
@@ -54,7 +54,7 @@ static c_words cut_struct(ir_function *fn, rt_type *type, abi_c_type c_type, abi
 {
     ir_node *address = type->kind == RT_STRUCT ? room_for(fn, c_type) : import_coerce(fn, type, value).node;
     if (type->kind == RT_STRUCT)
-        import_store(fn, type, import_at(address, 0, IR_ALIAS_ANY), value);
+        import_store(fn, type, import_at(address, 0), value);
     c_words words = words_of_struct(fn, location);
     VEC_EACH (word, &words)
         word->node = ir_load(fn, word->storage, address, at_word(word));
@@ -63,8 +63,7 @@ static c_words cut_struct(ir_function *fn, rt_type *type, abi_c_type c_type, abi
 
 static import_value struct_at(ir_function *fn, rt_type *type, ir_node *address)
 {
-    return type->kind == RT_STRUCT ? import_load(fn, type, import_at(address, 0, IR_ALIAS_ANY))
-                                   : import_scalar(address);
+    return type->kind == RT_STRUCT ? import_load(fn, type, import_at(address, 0)) : import_scalar(address);
 }
 
 static import_value join_struct(ir_function *fn, rt_type *type, abi_c_type c_type, c_words words)
@@ -143,8 +142,7 @@ static ir_node *append_c_call(ir_function *fn, const abi_c_call *c_call, c_words
                     .argument_count = passed.count,
                     .is_unmanaged = true,
                     .places = places,
-                    .taken = c_call->placer,
-                    .writes = IR_ALIAS_ALL};
+                    .taken = c_call->placer};
     node->call = arena_copy(fn->arena, &plan, sizeof plan);
     return ir_append(fn, node);
 }
@@ -242,7 +240,7 @@ ir_node_list import_results_for_c(ir_function *fn, import_value value, ir_node *
     abi_c_type c_type = c_type_at(fn->c_signature, 0);
     ir_node_list results = {0};
     if (result_address && type->kind == RT_STRUCT)
-        import_store(fn, type, import_at(result_address, 0, IR_ALIAS_ANY), value);
+        import_store(fn, type, import_at(result_address, 0), value);
     else if (result_address)
         IMPORT_HELPER(fn, JIT_MOVE_BYTES, IR_VOID, result_address, value.node,
                       ir_constant(fn, fn->word, c_type.size_bytes));

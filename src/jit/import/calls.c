@@ -14,7 +14,7 @@ static import_value call_c_function(ir_function *fn, const import_call *call, co
     ir_call plan = {.dispatch = IR_CALL_C,
                     .method = call->method,
                     .function = implementation->function,
-                    .writes = takes_only_floats(call->signature) ? IR_ALIAS_NONE : IR_ALIAS_ALL};
+                    .writes_nothing = takes_only_floats(call->signature)};
     return import_emit_call(fn, call, plan, implementation->passes_method ? ir_pointer(fn, call->method) : NULL, NULL,
                             NULL);
 }
@@ -27,7 +27,7 @@ import_value import_invoke(ir_function *fn, import_call *call)
         import_refuse(fn, "%s is abstract, so only callvirt can call it", call->method->name);
 
     /* A callee whose body cannot be loaded fails when it is called, where the caller's handlers see it. */
-    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method, .writes = IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method};
     const jit_implementation *implementation = fn->runtime->implementation_of(call->method);
     if (!implementation)
         return import_emit_call(fn, call, plan, NULL, NULL, NULL);
@@ -114,8 +114,7 @@ static void constrain(importer *imp, import_call *call)
             return;
         }
     }
-    import_place place =
-        import_at(import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]), 0, IR_ALIAS_ANY);
+    import_place place = import_at(import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]), 0);
     if (type->is_value_type)
         ir_check_not_null(fn, place.address);
     call->arguments[0] = import_scalar(import_box(fn, type, import_load(fn, type, place)));
@@ -153,7 +152,7 @@ void import_indirect_call(importer *imp)
     }
     ir_node *pointer = import_pop_word(imp);
     import_call call = pop_call(imp, NULL, signature);
-    ir_call plan = {.dispatch = IR_CALL_POINTER, .writes = IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_POINTER};
     push_result(imp, &call,
                 signature->is_unmanaged ? import_call_to_c(fn, &call, pointer)
                                         : import_emit_call(fn, &call, plan, NULL, NULL, pointer));
@@ -207,8 +206,7 @@ void import_new_object(importer *imp)
     if (type->is_abstract)
         import_refuse(fn, "newobj names a constructor of %s, which is abstract", type->name);
 
-    import_place made =
-        type->is_value_type ? import_temporary(fn, type) : import_at(import_allocate(fn, type), 0, IR_ALIAS_ANY);
+    import_place made = type->is_value_type ? import_temporary(fn, type) : import_at(import_allocate(fn, type), 0);
     if (type->is_value_type)
         import_clear(fn, type, made);
     call.arguments = memmove(arguments + 1, arguments, count * sizeof *arguments);

@@ -29,7 +29,7 @@ static uint32_t scalar_types(rt_type *type, rt_type *types[ABI_PASSED_LEAF_LIMIT
 static import_value taken_from(ir_function *fn, rt_type *type, ir_node *address)
 {
     if (abi_shape_of(type)->is_flat)
-        return import_load(fn, type, import_at(address, 0, IR_ALIAS_ANY));
+        return import_load(fn, type, import_at(address, 0));
     return (import_value){.node = address, .type = type};
 }
 
@@ -89,9 +89,7 @@ ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_no
     bool writes_nothing = helper == JIT_NEW_OBJECT || helper == JIT_NEW_ARRAY || helper == JIT_BOX_NULLABLE ||
                           helper == JIT_THREAD_STATICS || helper == JIT_REMAINDER || helper == JIT_FIND_OVERRIDE ||
                           (helper >= JIT_DIVIDE_INT64 && helper <= JIT_FLOAT64_TO_INT64);
-    ir_call plan = {.dispatch = IR_CALL_C,
-                    .function = fn->runtime->helpers[helper],
-                    .writes = writes_nothing ? IR_ALIAS_NONE : IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_C, .function = fn->runtime->helpers[helper], .writes_nothing = writes_nothing};
     while (arguments[plan.argument_count])
         plan.argument_count++;
     ir_node *call = append_call(fn, plan, arguments, plan.argument_count);
@@ -121,7 +119,7 @@ static bool can_give_up_frame(const rt_signature *signature)
 
 static ir_node *copy_to_heap(ir_function *fn, rt_type *type, import_value value)
 {
-    import_place copy = import_at(import_allocate(fn, type), sizeof(gc_object), IR_ALIAS_ANY);
+    import_place copy = import_at(import_allocate(fn, type), sizeof(gc_object));
     import_store(fn, type, copy, value);
     return import_address_of(fn, copy);
 }
@@ -247,7 +245,7 @@ void import_emit_return(ir_function *fn, rt_type *type, import_value value, ir_n
     if (fn->c_signature)
         results = import_results_for_c(fn, value, result_address);
     else if (result_address)
-        import_store(fn, type, import_at(result_address, 0, IR_ALIAS_ANY), value);
+        import_store(fn, type, import_at(result_address, 0), value);
     else if (type->kind != RT_VOID)
         take_apart(fn, type, value, &results);
     ir_end_block(fn, node_with_inputs(fn, IR_RETURN, results.items, results.count));
@@ -265,7 +263,7 @@ void import_replace_results(ir_function *fn, const ir_node *call, import_value r
     const ir_call *plan = call->call;
     rt_type *type = plan->signature->result;
     if (returns_by_pointer(type)) {
-        import_store(fn, type, import_at(call->in[plan->argument_count - 1], 0, IR_ALIAS_ANY), result);
+        import_store(fn, type, import_at(call->in[plan->argument_count - 1], 0), result);
         return;
     }
     ir_node_list scalars = {0};

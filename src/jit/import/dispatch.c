@@ -147,8 +147,7 @@ static import_value call_through_table(ir_function *fn, import_call *call, ir_no
     jit_virtual_call route;
     if (!fn->runtime->virtual_call(call->method, &route))
         ir_fail(fn);
-    ir_call plan = {
-        .dispatch = IR_CALL_TABLE, .method = call->method, .table_offset = route.table_offset, .writes = IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_TABLE, .method = call->method, .table_offset = route.table_offset};
     return import_emit_call(fn, call, plan, NULL, route.selector ? ir_constant(fn, IR_I32, route.selector) : NULL,
                             NULL);
 }
@@ -169,7 +168,7 @@ import_value import_virtual_call(ir_function *fn, import_call *call)
 
 static ir_node *delegate_field(ir_function *fn, ir_node *delegate, ir_storage storage, uint32_t offset)
 {
-    return ir_load(fn, storage, delegate, (ir_access){(int32_t)offset, IR_ALIAS_NONE});
+    return ir_load(fn, storage, delegate, ir_immutable_at((int32_t)offset));
 }
 
 static rt_method *invoker_at(ir_function *fn, uint32_t address, bool *is_boxed)
@@ -231,7 +230,7 @@ static import_value call_any_invoker(ir_function *fn, import_call *call, ir_node
     (void)key;
     ir_node *delegate = call->arguments[0].node;
     pass_target(fn, call);
-    ir_call plan = {.dispatch = IR_CALL_POINTER, .is_delegate_call = true, .writes = IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_POINTER, .is_delegate_call = true};
     return import_emit_call(fn, call, plan, NULL, delegate, invoker);
 }
 
@@ -259,11 +258,11 @@ void import_construct_delegate(ir_function *fn, const import_call *call)
     }
     if (plan.needs_target)
         ir_check(fn, ir_compare_with(fn, IR_NE, target, 0), JIT_NULL_DELEGATE_TARGET);
-    ir_store(fn, IR_REFERENCE, delegate,
-             (ir_access){(int32_t)fn->runtime->delegate_layout().target_offset, IR_ALIAS_NONE}, target);
+    ir_store(fn, IR_REFERENCE, delegate, ir_immutable_at((int32_t)fn->runtime->delegate_layout().target_offset),
+             target);
     for (uint32_t i = 0; i < plan.word_count; i++) {
         bool is_invoker = plan.words[i].offset == fn->runtime->delegate_layout().invoker_offset;
-        ir_access access = {(int32_t)plan.words[i].offset, is_invoker ? IR_ALIAS_NONE : ir_element_class(IR_INT8)};
+        ir_access access = {.offset = (int32_t)plan.words[i].offset, .is_immutable = is_invoker};
         ir_store(fn, ir_storage_for(fn->word), delegate, access,
                  ir_constant(fn, fn->word, (int64_t)plan.words[i].value));
     }

@@ -11,9 +11,8 @@ void import_initialize_type(ir_function *fn, rt_type *type)
 {
     if (is_initialized(fn, type))
         return;
-    ir_node *descriptor = ir_pointer(fn, ir_descriptor(fn, type));
-    ir_node *flag =
-        ir_load(fn, IR_UINT8, descriptor, (ir_access){offsetof(rt_descriptor, is_initialized), IR_ALIAS_ANY});
+    ir_node *descriptor = ir_static_pointer(fn, ir_descriptor(fn, type));
+    ir_node *flag = ir_load(fn, IR_UINT8, descriptor, ir_at(offsetof(rt_descriptor, is_initialized)));
     import_rare_helper(fn, ir_compare_with(fn, IR_EQ, flag, 0), JIT_INITIALIZE_TYPE, descriptor, NULL);
 }
 
@@ -51,8 +50,8 @@ static import_place static_place(importer *imp, const rt_field *field)
     if (!is_ensured)
         import_initialize_type(fn, owner);
     if (field->is_thread_static)
-        return import_at(thread_statics(fn, ir_descriptor(fn, owner)), field->offset, ir_field_class(field));
-    return import_at(ir_pointer(fn, static_address(fn, field)), 0, ir_field_class(field));
+        return import_at(thread_statics(fn, ir_descriptor(fn, owner)), field->offset);
+    return import_at(ir_static_pointer(fn, static_address(fn, field)), 0);
 }
 
 static ir_node *settled_scalar(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
@@ -68,7 +67,7 @@ static ir_node *settled_scalar(ir_function *fn, rt_type *type, const uint8_t *ad
         return ir_constant(fn, IR_REF, 0);
     if (gc_is_immortal(object))
         return ir_immortal(fn, object);
-    ir_node *load = ir_load(fn, IR_REFERENCE, ir_pointer(fn, address), (ir_access){0, IR_ALIAS_NONE});
+    ir_node *load = ir_load(fn, IR_REFERENCE, ir_static_pointer(fn, address), ir_immutable_at(0));
     load->class = rt_type_of(object);
     load->is_exact = load->is_non_null = true;
     load->is_frozen = is_frozen;
@@ -82,7 +81,7 @@ import_value import_settled_static(ir_function *fn, const rt_field *field, bool 
         return import_scalar(settled_scalar(fn, field->type, address, is_frozen));
     const abi_shape *shape = abi_shape_of(field->type);
     if (!shape->is_flat)
-        return import_load(fn, field->type, import_at(ir_pointer(fn, address), 0, IR_ALIAS_ANY));
+        return import_load(fn, field->type, import_at(ir_static_pointer(fn, address), 0));
     ir_node *leaves[ABI_LEAF_LIMIT];
     for (uint32_t i = 0; i < shape->leaf_count; i++)
         leaves[i] = settled_scalar(fn, shape->leaves[i].field->type, address + shape->leaves[i].offset, is_frozen);
@@ -117,7 +116,7 @@ static import_place instance_place(importer *imp, const rt_field *field)
             (op == CIL_LDFLDA && !rt_is_in_class_library(imp->method->owner->assembly)))
             ir_check_not_null(fn, place.address);
     }
-    return import_at(place.address, field->offset, ir_field_class(field));
+    return import_at(place.address, field->offset);
 }
 
 bool import_wants_only_field(const importer *imp, const rt_type *type, import_place place)

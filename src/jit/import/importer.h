@@ -3,7 +3,6 @@
 #define ILK_JIT_IMPORT_IMPORTER_H
 
 #include "flow/liveness.h"
-#include "jit/aliases.h"
 #include "jit/fold.h"
 #include "jit/import/import.h"
 
@@ -31,6 +30,8 @@ typedef struct import_variable {
 /* A block that paths meet at, each bringing its evaluation stack. */
 typedef struct import_join {
     ir_block *block;
+    const rt_method *method; /* with the offset, names a join of the IL itself */
+    uint32_t il_offset;
     uint32_t depth;
     VEC(import_value *) stacks; /* by predecessor, until it is started */
     import_value *merged;
@@ -126,9 +127,9 @@ static inline import_value import_scalar(ir_node *node)
     return (import_value){.node = node};
 }
 
-static inline import_place import_at(ir_node *address, uint32_t offset, ir_aliases class)
+static inline import_place import_at(ir_node *address, uint32_t offset)
 {
-    return (import_place){.address = address, .access = {(int32_t)offset, class}};
+    return (import_place){.address = address, .access = ir_at((int32_t)offset)};
 }
 
 /* stack.c */
@@ -266,7 +267,7 @@ import_value import_settled_static(ir_function *fn, const rt_field *field, bool 
 
 ir_node *import_allocate(ir_function *fn, rt_type *type);
 ir_node *import_box(ir_function *fn, rt_type *type, import_value value);
-import_place import_box_contents(ir_function *fn, rt_type *type, ir_node *box);
+import_place import_box_contents(ir_node *box);
 ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes);
 void import_box_instruction(importer *imp);
 void import_unbox(importer *imp);

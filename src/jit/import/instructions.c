@@ -17,18 +17,16 @@ static rt_type *named_type(const importer *imp)
     return kind == RT_CLASS ? rt_core_type(world, RT_CORE_OBJECT) : rt_primitive(world, kind);
 }
 
-static import_place pop_place(importer *imp, const rt_type *type)
+static import_place pop_place(importer *imp)
 {
-    /* Any class but IR_ALIAS_ANY lets a struct's leaves take their own. */
-    import_place place =
-        import_at(import_pop_word(imp), 0, type->kind == RT_STRUCT ? ir_element_class(IR_INT8) : IR_ALIAS_ANY);
+    import_place place = import_at(import_pop_word(imp), 0);
     place.is_volatile = imp->prefixes.is_volatile;
     return place;
 }
 
 static void load_indirect(importer *imp, rt_type *type)
 {
-    import_place place = pop_place(imp, type);
+    import_place place = pop_place(imp);
     ir_check_not_null(imp->fn, place.address);
     import_push(imp, import_load(imp->fn, type, place));
 }
@@ -36,7 +34,7 @@ static void load_indirect(importer *imp, rt_type *type)
 static void store_indirect(importer *imp, rt_type *type)
 {
     import_value value = import_pop(imp);
-    import_store(imp->fn, type, pop_place(imp, type), value);
+    import_store(imp->fn, type, pop_place(imp), value);
 }
 
 static void duplicate(importer *imp)
@@ -139,7 +137,7 @@ static void typed_memory_operation(importer *imp)
     if (op == CIL_STOBJ || op == CIL_CPOBJ)
         store_indirect(imp, type);
     if (op == CIL_INITOBJ)
-        import_clear(imp->fn, type, pop_place(imp, type));
+        import_clear(imp->fn, type, pop_place(imp));
 }
 
 static void prefix(importer *imp)

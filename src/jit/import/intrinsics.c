@@ -37,7 +37,6 @@ static ir_node *atomic_node(ir_function *fn, const import_call *call, ir_op op, 
     if (comparand)
         node->in[2] = comparand;
     node->storage = ir_storage_for(node->type);
-    node->access.aliases = IR_ALIAS_ANY;
     ir_append(fn, node);
     return bits == value ? node : ir_unary(fn, IR_BITCAST, value->type, node);
 }
@@ -45,9 +44,17 @@ static ir_node *atomic_node(ir_function *fn, const import_call *call, ir_op op, 
 static ir_node *atomic_sum(ir_function *fn, const import_call *call, jit_intrinsic intrinsic)
 {
     ir_type type = ir_storage_type(ir_storage_of(fn, call->signature->result->kind));
-    ir_node *amount = intrinsic == JIT_ATOMIC_ADD ? scalar_argument(fn, call, 1)
-                                                  : ir_constant(fn, type, intrinsic == JIT_ATOMIC_INCREMENT ? 1 : -1);
+    int64_t step = intrinsic == JIT_ATOMIC_INCREMENT ? 1 : intrinsic == JIT_ATOMIC_DECREMENT ? -1 : 0;
+    ir_node *amount = intrinsic == JIT_ATOMIC_ADD ? scalar_argument(fn, call, 1) : ir_constant(fn, type, step);
     return ir_binary(fn, IR_ADD, atomic_node(fn, call, IR_FETCH_ADD, amount), amount);
+}
+
+static import_place volatile_place(ir_function *fn, const import_call *call)
+{
+    import_place place = import_at(scalar_argument(fn, call, 0), 0);
+    ir_check_not_null(fn, place.address);
+    place.is_volatile = true;
+    return place;
 }
 
 static ir_node *array_data(ir_function *fn, ir_node *array)
@@ -55,8 +62,7 @@ static ir_node *array_data(ir_function *fn, ir_node *array)
     if (array->class && array->class->kind == RT_VECTOR)
         return ir_binary_with(fn, IR_ADD, array, offsetof(rt_array, data));
     ir_node *descriptor = ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, array));
-    ir_node *offset =
-        ir_load(fn, IR_INT32, descriptor, (ir_access){offsetof(gc_descriptor, base_bytes), IR_ALIAS_NONE});
+    ir_node *offset = ir_load(fn, IR_INT32, descriptor, ir_immutable_at(offsetof(gc_descriptor, base_bytes)));
     return ir_binary(fn, IR_ADD, array, ir_resize(fn, fn->word, true, offset));
 }
 
@@ -96,15 +102,15 @@ static ir_node *has_flag(ir_function *fn, const import_call *call)
     rt_type *type = value->class;
     if (value->op != IR_NEW_OBJECT || flag->op != IR_NEW_OBJECT || flag->class != type || !type->is_enum)
         return NULL;
-    value = import_load(fn, type, import_box_contents(fn, type, value)).node;
-    flag = import_load(fn, type, import_box_contents(fn, type, flag)).node;
+    value = import_load(fn, type, import_box_contents(value)).node;
+    flag = import_load(fn, type, import_box_contents(flag)).node;
     return ir_compare(fn, IR_EQ, ir_binary(fn, IR_AND, value, flag), flag);
 }
 
 static ir_node *enum_hash(ir_function *fn, ir_node *box)
 {
     rt_type *type = ir_exact_class(box);
-    return type && type->kind == RT_I4 ? import_load(fn, type, import_box_contents(fn, type, box)).node : NULL;
+    return type && type->kind == RT_I4 ? import_load(fn, type, import_box_contents(box)).node : NULL;
 }
 
 static ir_node *rounded(ir_function *fn, ir_rounding rounding, ir_node *operand)
@@ -130,8 +136,8 @@ static bool initialize_array(ir_function *fn, const import_call *call)
     if (!size_bytes || size_bytes > field->type->value.size_bytes) /* mcs pads the data */
         return false;
 
-    import_copy_bytes(fn, (uint32_t)size_bytes, false, import_at(array, offsetof(rt_array, data), IR_ALIAS_ANY),
-                      import_at(ir_pointer(fn, data), 0, IR_ALIAS_ANY));
+    import_copy_bytes(fn, (uint32_t)size_bytes, false, import_at(array, offsetof(rt_array, data)),
+                      import_at(ir_pointer(fn, data), 0));
     return true;
 }
 
@@ -189,7 +195,7 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
 /* NULL for a method that returns nothing. */
 static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import_call *call)
 {
-    const ir_access pointer_field = {0, IR_ALIAS_ANY};
+    const ir_access pointer_field = ir_at(0);
     switch (intrinsic) {
     case JIT_SQRT:
     case JIT_ABS: {
@@ -219,7 +225,13 @@ static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import
     case JIT_ATOMIC_ADD:
     case JIT_ATOMIC_INCREMENT:
     case JIT_ATOMIC_DECREMENT:
+    case JIT_ATOMIC_READ:
         return atomic_sum(fn, call, intrinsic);
+    case JIT_VOLATILE_READ:
+        return import_load(fn, call->signature->result, volatile_place(fn, call)).node;
+    case JIT_VOLATILE_WRITE:
+        import_store(fn, call->signature->parameters[1], volatile_place(fn, call), call->arguments[1]);
+        return NULL;
     case JIT_MEMORY_BARRIER:
         ir_append(fn, ir_new_node(fn, IR_FENCE, IR_VOID, 0));
         return NULL;

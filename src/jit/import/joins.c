@@ -8,16 +8,46 @@ static void check_same_kind(ir_function *fn, const import_value *a, const import
         import_refuse(fn, "paths meet with values of different types on the stack");
 }
 
+/* The wider of two integers or floats. An object that meets a pointer is from then on only a pointer. */
+static ir_type common_type(const ir_function *fn, ir_type a, ir_type b)
+{
+    if (a != b) {
+        a = a == IR_REF ? fn->word : a;
+        b = b == IR_REF ? fn->word : b;
+    }
+    return a > b ? a : b;
+}
+
 /* Emits any conversion at the end of the block that the value comes from. */
 static ir_node *converted_in(ir_function *fn, ir_block *from, ir_type type, ir_node *node)
 {
-    if (node->type == type || (type == IR_REF && node->type == fn->word))
+    if (node->type == type)
         return node;
     ir_block *current = fn->current;
     fn->current = from;
     node = import_coerce_scalar(fn, ir_storage_for(type == IR_REF ? fn->word : type), import_scalar(node));
     fn->current = current;
     return node;
+}
+
+static ir_widening *widening_at(const ir_function *fn, const import_join *join, uint32_t position)
+{
+    VEC_EACH (known, &fn->widenings->list)
+        if (known->method == join->method && known->il_offset == join->il_offset && known->position == position)
+            return known;
+    return NULL;
+}
+
+/* The code after the join has been read for a narrower type, so the whole method must be read again. */
+static void widen(ir_function *fn, const import_join *join, uint32_t position, ir_type type)
+{
+    ir_widenings *widenings = fn->widenings;
+    ir_widening *known = widening_at(fn, join, position);
+    if (known)
+        known->type = common_type(fn, known->type, type);
+    else
+        VEC_PUSH(&widenings->arena, &widenings->list, (ir_widening){join->method, join->il_offset, position, type});
+    widenings->has_grown = true;
 }
 
 static void feed_phis(ir_function *fn, import_join *join, const import_value *stack)
@@ -29,8 +59,12 @@ static void feed_phis(ir_function *fn, import_join *join, const import_value *st
         uint32_t count;
         ir_node **phis = import_parts(&join->merged[i], &count);
         ir_node **parts = import_parts(&value, &count);
-        for (uint32_t k = 0; k < count; k++)
+        for (uint32_t k = 0; k < count; k++) {
+            ir_type type = common_type(fn, phis[k]->type, parts[k]->type);
+            if (type != phis[k]->type && !value.type)
+                widen(fn, join, i, type);
             phis[k]->in[edge] = converted_in(fn, fn->current, phis[k]->type, parts[k]);
+        }
     }
 }
 
@@ -67,9 +101,11 @@ static ir_node *merge_part(ir_function *fn, import_join *join, uint32_t position
     for (uint32_t edge = 1; edge < join->stacks.count; edge++) {
         const ir_node *other = part_from(join, edge, position, part);
         differs |= other != first;
-        if (other->type > type) /* the wider, and an object before an integer */
-            type = other->type;
+        type = common_type(fn, type, other->type);
     }
+    const ir_widening *widening = expects_more_edges ? widening_at(fn, join, position) : NULL;
+    if (widening)
+        type = common_type(fn, type, widening->type);
     if (!differs)
         return first;
     ir_node *phi = ir_new_phi(fn, join->block, type);

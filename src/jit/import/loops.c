@@ -111,8 +111,7 @@ static ir_node *call_optimised_loop(importer *imp, const flow_block *first)
     ir_node *code =
         IMPORT_HELPER(fn, JIT_ENTER_LOOP, fn->word, ir_pointer(fn, imp->method), ir_constant(fn, IR_I32, first->start));
     import_call call = {.signature = signature, .arguments = &(import_value){.node = imp->variable_block->address}};
-    return import_emit_call(fn, &call, (ir_call){.dispatch = IR_CALL_POINTER, .writes = IR_ALIAS_ALL}, NULL, NULL, code)
-        .node;
+    return import_emit_call(fn, &call, (ir_call){.dispatch = IR_CALL_POINTER}, NULL, NULL, code).node;
 }
 
 ir_block *import_loop_test(importer *imp, uint32_t block_index)
@@ -127,8 +126,7 @@ ir_block *import_loop_test(importer *imp, uint32_t block_index)
 
     ir_block *hot = ir_new_block(fn, 0);
     fn->current = imp->loop_tests[block_index] = ir_new_block(fn, import_block_frequency(imp, block_index));
-    ir_node *count =
-        ir_load(fn, IR_INT32, ir_pointer(fn, &imp->record->block_counts[block_index]), (ir_access){0, IR_ALIAS_ANY});
+    ir_node *count = ir_load(fn, IR_INT32, ir_pointer(fn, &imp->record->block_counts[block_index]), ir_at(0));
     ir_node *is_hot = ir_compare_with(fn, IR_UGE, count, JIT_HOT_ITERATIONS);
     ir_add_edge(fn, fn->current, hot);
     import_enter(imp, first->start, first->loop_end - 1, first->start);

@@ -49,7 +49,7 @@ uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_pla
 {
     uint32_t size_bytes = 0;
     for (uint32_t i = 0; i <= imp->graph.variable_count; i++) {
-        homes[i] = import_at(base, size_bytes, IR_ALIAS_ANY);
+        homes[i] = import_at(base, size_bytes);
         size_bytes += align_up(abi_value_bytes(imp->variables[i].type), sizeof(uint64_t));
     }
     return size_bytes;

@@ -15,10 +15,9 @@ ir_node *import_allocate(ir_function *fn, rt_type *type)
     return object;
 }
 
-import_place import_box_contents(ir_function *fn, rt_type *type, ir_node *box)
+import_place import_box_contents(ir_node *box)
 {
-    return import_at(box, sizeof(gc_object),
-                     ir_element_class(type->kind == RT_STRUCT ? IR_INT8 : ir_storage_of(fn, type->kind)));
+    return import_at(box, sizeof(gc_object));
 }
 
 ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
@@ -37,7 +36,7 @@ ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
         return box;
     }
     ir_node *box = import_allocate(fn, type);
-    import_store(fn, type, import_box_contents(fn, type, box), value);
+    import_store(fn, type, import_box_contents(box), value);
     return box;
 }
 
@@ -119,7 +118,7 @@ static import_place unboxed_place(ir_function *fn, rt_type *type, ir_node *box)
     ir_check_not_null(fn, box);
     ir_node *is_other = ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, box), rt_id_of(descriptor));
     import_rare_helper(fn, is_other, JIT_CHECK_UNBOX, box, ir_pointer(fn, descriptor));
-    return import_box_contents(fn, type, box);
+    return import_box_contents(box);
 }
 
 void import_unbox(importer *imp)

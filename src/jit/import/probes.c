@@ -59,7 +59,7 @@ static void call_function(ir_function *fn, jit_c_function function, import_value
     for (uint32_t i = 0; i < count; i++)
         signature->parameters[i] = rt_primitive(fn->runtime->world, RT_I);
     import_emit_call(fn, &(import_call){.signature = signature, .arguments = arguments},
-                     (ir_call){.dispatch = IR_CALL_C, .function = function, .writes = IR_ALIAS_ALL}, NULL, NULL, NULL);
+                     (ir_call){.dispatch = IR_CALL_C, .function = function}, NULL, NULL, NULL);
 }
 
 /* Counting. */
@@ -70,8 +70,8 @@ void import_count_call(ir_function *fn, const jit_probes *probes)
         return;
     ir_origin *origin = fn->origin;
     move_origin(fn, origin->region, true);
-    const ir_access access = {0, ir_element_class(IR_INT64)};
-    ir_node *counter = ir_pointer(fn, probes->call_count);
+    const ir_access access = ir_at(0);
+    ir_node *counter = ir_static_pointer(fn, probes->call_count);
     if (probes->is_count_shared) {
         ir_node *addition = ir_new_node(fn, IR_FETCH_ADD, IR_I64, 2);
         addition->in[0] = counter;
@@ -89,7 +89,7 @@ void import_count_call(ir_function *fn, const jit_probes *probes)
 
 static import_place frame_place(const import_hooks *hooks, uint32_t offset)
 {
-    return import_at(hooks->frame->address, offset, IR_ALIAS_ANY);
+    return import_at(hooks->frame->address, offset);
 }
 
 static void set_outcome(ir_function *fn, const import_hooks *hooks, ilk_outcome outcome)
@@ -142,7 +142,7 @@ static void call_enter(ir_function *fn, const import_hooks *hooks, uint32_t inde
 {
     const ilk_hook *hook = hooks->probes->hooks[index];
     move_origin(fn, hooks->regions[index], true);
-    ir_node *data = load_word(fn, import_at(ir_pointer(fn, &hook->data), 0, IR_ALIAS_ANY));
+    ir_node *data = load_word(fn, import_at(ir_pointer(fn, &hook->data), 0));
     import_place kept = data_place(hooks, index);
     if (hook->leave)
         ir_store(fn, ir_storage_for(fn->word), kept.address, kept.access, data);
@@ -285,7 +285,7 @@ void import_step(importer *imp)
     for (uint32_t i = 0; i < imp->depth; i++) {
         rt_type *type = held_type(fn, imp->stack[i]);
         step->stack[i] = (jit_value){type, offset};
-        import_store(fn, type, import_at(stack->address, offset, IR_ALIAS_ANY), imp->stack[i]);
+        import_store(fn, type, import_at(stack->address, offset), imp->stack[i]);
         offset += room_for(type);
     }
     if (offset > stack->size_bytes)

@@ -51,13 +51,12 @@ void import_prepare_clauses(importer *imp)
 
 static ir_node *landed_exception(ir_function *fn, const ir_region *region)
 {
-    return ir_load(fn, IR_REFERENCE, region->landing->address,
-                   (ir_access){offsetof(jit_landing, exception), IR_ALIAS_ANY});
+    return ir_load(fn, IR_REFERENCE, region->landing->address, ir_at(offsetof(jit_landing, exception)));
 }
 
 static void set_selector(ir_function *fn, const import_clause *clause, uint32_t value)
 {
-    ir_store(fn, IR_INT32, clause->selector->address, (ir_access){0, IR_ALIAS_ANY}, ir_constant(fn, IR_I32, value));
+    ir_store(fn, IR_INT32, clause->selector->address, ir_at(0), ir_constant(fn, IR_I32, value));
 }
 
 static void enter_handler(importer *imp, const rt_clause *clause, uint32_t target)
@@ -210,7 +209,7 @@ static void finish_clause(importer *imp, uint32_t index)
     const import_clause *clause = &imp->clauses[index];
     import_set_origin(imp, imp->body->clauses[index].handler_start, clause->region->outer);
     fn->current = clause->dispatch;
-    ir_node *selector = ir_load(fn, IR_INT32, clause->selector->address, (ir_access){0, IR_ALIAS_ANY});
+    ir_node *selector = ir_load(fn, IR_INT32, clause->selector->address, ir_at(0));
     for (uint32_t i = 0; i < clause->continuations.count; i++) {
         bool is_last = i + 1 == clause->continuations.count;
         ir_block *next = ir_new_block(fn, is_last ? 0 : fn->current->frequency);

@@ -3,7 +3,7 @@
 
 import_place import_temporary(ir_function *fn, rt_type *type)
 {
-    return import_at(ir_new_slot(fn, abi_value_bytes(type))->address, 0, IR_ALIAS_ANY);
+    return import_at(ir_new_slot(fn, abi_value_bytes(type))->address, 0);
 }
 
 ir_node *import_address_of(ir_function *fn, import_place place)
@@ -14,8 +14,6 @@ ir_node *import_address_of(ir_function *fn, import_place place)
 static import_place leaf_place(import_place place, const abi_leaf *leaf)
 {
     place.access.offset += (int32_t)leaf->offset;
-    if (place.access.aliases != IR_ALIAS_NONE && place.access.aliases != IR_ALIAS_ANY)
-        place.access.aliases = ir_field_class(leaf->field);
     return place;
 }
 
@@ -124,7 +122,7 @@ import_value import_zero(ir_function *fn, rt_type *type)
 import_place import_spill(ir_function *fn, import_value value)
 {
     if (value.node)
-        return import_at(value.node, 0, IR_ALIAS_ANY);
+        return import_at(value.node, 0);
     import_place copy = import_temporary(fn, value.type);
     import_store(fn, value.type, copy, value);
     return copy;

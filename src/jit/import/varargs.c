@@ -32,11 +32,11 @@ const rt_signature *import_pack_varargs(importer *imp)
         offset += rt_argument_bytes(types[i]);
 
     ir_slot *list = ir_new_slot(fn, offset);
-    import_store(fn, rt_primitive(fn->runtime->world, RT_I), import_at(list->address, 0, IR_ALIAS_ANY),
+    import_store(fn, rt_primitive(fn->runtime->world, RT_I), import_at(list->address, 0),
                  import_scalar(ir_pointer(fn, site)));
     for (uint32_t i = extra_count; i-- > 0;) {
         offset -= rt_argument_bytes(types[i]);
-        import_store(fn, types[i], import_at(list->address, offset, IR_ALIAS_ANY), extras[i]);
+        import_store(fn, types[i], import_at(list->address, offset), extras[i]);
     }
     imp->stack[imp->depth++] = import_scalar(list->address);
     return with_list_parameter(fn, site);

@@ -53,7 +53,7 @@ static import_place receiver_place(const vector_call *v)
 {
     ir_node *address = import_coerce_scalar(v->fn, ir_storage_for(v->fn->word), v->call->arguments[0]);
     ir_check_not_null(v->fn, address);
-    return import_at(address, 0, IR_ALIAS_ANY);
+    return import_at(address, 0);
 }
 
 /* A T stands for a vector of that value. */
@@ -96,7 +96,7 @@ static void require(const vector_call *v, ir_node *holds)
     call.arguments =
         arena_copy(fn->arena, call.arguments, import_argument_count(call.signature) * sizeof *call.arguments);
     call.arguments[0] = import_scalar(import_temporary(fn, v->vector).address);
-    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call.method, .writes = IR_ALIAS_ALL};
+    ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call.method};
     import_emit_call(fn, &call, plan, NULL, NULL, NULL);
     ir_unreachable(fn);
     fn->current = passed;

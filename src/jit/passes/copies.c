@@ -1,6 +1,5 @@
 /* Splits the copying of a large struct into loads and stores of its pieces, where that lets a slot be promoted.
  * The pieces are the fields that are used anywhere along a chain of copies, and larger pieces to fill the gaps. */
-#include "jit/aliases.h"
 #include "jit/passes/passes.h"
 
 enum { WORD_LIMIT = 16, BYTE_LIMIT = WORD_LIMIT * sizeof(void *), PIECE_LIMIT = 24 };
@@ -122,9 +121,9 @@ static void split(ir_function *fn, const ir_node *copy, side at)
     const layout *shape = at.layout;
     fn->origin = copy->origin;
     for (uint32_t i = 0; i < copy->size_bytes; i += shape->piece_bytes[at.offset + i])
-        pieces[i] = ir_load(fn, shape->storages[at.offset + i], copy->in[1], (ir_access){(int32_t)i, IR_ALIAS_ANY});
+        pieces[i] = ir_load(fn, shape->storages[at.offset + i], copy->in[1], ir_at((int32_t)i));
     for (uint32_t i = 0; i < copy->size_bytes; i += shape->piece_bytes[at.offset + i])
-        ir_store(fn, shape->storages[at.offset + i], copy->in[0], (ir_access){(int32_t)i, IR_ALIAS_ANY}, pieces[i]);
+        ir_store(fn, shape->storages[at.offset + i], copy->in[0], ir_at((int32_t)i), pieces[i]);
 }
 
 static void find_copies(splitter *s)

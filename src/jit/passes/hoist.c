@@ -1,13 +1,12 @@
 /* Loop-invariant code motion, from inner loops outwards. */
-#include "jit/aliases.h"
 #include "jit/cfg.h"
+#include "jit/passes/aliases.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 
 typedef struct hoister {
     ir_function *fn;
     const ir_loop *loop;
-    ir_aliases writes;
+    const alias_writes *writes;
     null_tests null_tests;
     bool is_first; /* nothing with an effect has been left behind yet, on the way from the loop's start */
 } hoister;
@@ -20,7 +19,7 @@ static bool can_hoist(const hoister *h, const ir_node *node)
     if (ir_traits[node->op] & IR_SPECULATES)
         return true;
     if (ir_is_load(node))
-        return !node->is_volatile && !(ir_reads(node) & h->writes) &&
+        return alias_is_unchanged(h->fn, h->writes, node) &&
                (h->is_first || place_is_readable(&h->null_tests, node, ir_preheader(h->loop)));
     return h->is_first && (node->op == IR_CHECK || (ir_traits[node->op] & IR_NUMBERED));
 }
@@ -51,11 +50,11 @@ bool pass_hoist_invariants(ir_function *fn)
     if (fn->loops.count == 0)
         return false;
     hoister h = {.fn = fn, .null_tests = place_find_null_tests(fn)};
-    const ir_aliases *writes = ir_loop_writes(fn);
+    const alias_writes *writes = alias_loop_writes(fn);
     bool has_changed = false;
     VEC_EACH (loop, &fn->loops) {
         h.loop = *loop;
-        h.writes = writes[(*loop)->header->id];
+        h.writes = &writes[(*loop)->header->id];
         fn->current = ir_preheader(*loop);
         for (uint32_t i = 0; i < (*loop)->block_count; i++) {
             /* A hoisted value takes a register all through the loop, which one seldom used does not earn. */

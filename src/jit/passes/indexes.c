@@ -64,7 +64,8 @@ static bool reduce(reducer *r, ir_node *access)
     ir_function *fn = r->scope.fn;
     element own = {.at = place_of(fn, access), .block = access->block};
     own.index = own.at.index_node;
-    if (own.at.scale == 0 || own.at.base->type != IR_REF || induction_is_invariant(&r->scope, own.index))
+    if (own.at.scale == 0 || own.at.base->type != IR_REF || own.index->type != IR_I32 ||
+        induction_is_invariant(&r->scope, own.index))
         return false;
 
     /* An index that is still checked, or is the next value of the counter, has to be computed anyway. */

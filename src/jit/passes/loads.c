@@ -4,10 +4,10 @@
  * From each load a search goes backwards, along every path, for the value that the place last had, and makes phis
  * where paths meet. A path that has none gets a load of its own, if it seldom runs and the memory is sure to be there.
  */
-#include "jit/aliases.h"
 #include "jit/cfg.h"
+#include "jit/fold.h"
+#include "jit/passes/aliases.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 
 enum { STEP_LIMIT = 500, LOOP_SIZE_LIMIT = 250 };
 
@@ -95,10 +95,12 @@ static ir_node *value_before(search *s, ir_block *block, uint32_t position, cons
             place other = place_of(s->fn, node);
             if (place_is_same(at, &other)) {
                 s->has_store |= node->op == IR_STORE && ir_loop_contains(s->loop, block);
-                return node->op == IR_STORE ? ir_resolve(node->in[1]) : node;
+                ir_node *value = node->op == IR_STORE ? ir_resolve(node->in[1]) : node;
+                ir_reconcile_classes(value, s->load);
+                return value;
             }
         }
-        if (place_may_be_written_by(s->fn, at, node))
+        if (alias_may_write(s->fn, node, at))
             return NULL;
     }
     if (s->steps_left == 0 || block->is_landing || block->predecessors.count == 0 ||

@@ -1,6 +1,5 @@
 #include "jit/passes/loop_copies.h"
 
-#include "jit/aliases.h"
 #include "jit/passes/passes.h"
 
 enum { METHOD_NODE_BUDGET = 1200 };
@@ -29,7 +28,7 @@ static void route_input_through_slot(loop_copier *c, ir_node **input)
         return;
     if (!c->twins[value->id])
         c->twins[value->id] = ir_new_slot(fn, ir_type_bytes(fn, value->type))->address;
-    *input = ir_load(fn, ir_storage_for(value->type), c->twins[value->id], (ir_access){0, IR_ALIAS_ANY});
+    *input = ir_load(fn, ir_storage_for(value->type), c->twins[value->id], ir_at(0));
     (*input)->class = value->class;
 }
 
@@ -53,7 +52,7 @@ static void load_outside_uses(loop_copier *c, ir_block *block)
 static void store_if_routed(loop_copier *c, ir_node *value)
 {
     if (value->id < c->node_count && c->twins[value->id])
-        ir_store(c->fn, ir_storage_for(value->type), c->twins[value->id], (ir_access){0, IR_ALIAS_ANY}, value);
+        ir_store(c->fn, ir_storage_for(value->type), c->twins[value->id], ir_at(0), value);
 }
 
 static void store_routed_values(loop_copier *c, ir_block *block)

@@ -1,12 +1,11 @@
 /* While the passes run, a call of sin, pow or the like is a plain value, so that it can be shared, hoisted, folded or
  * dropped. Each such node points at one call of its function, which is the model for making it a call again. */
-#include "jit/aliases.h"
 #include "jit/passes/passes.h"
 
 static bool is_math_result(const ir_node *node)
 {
     const ir_node *call = node->op == IR_RESULT && ir_is_float(node->type) ? node->in[0] : NULL;
-    if (!call || call->call->dispatch != IR_CALL_C || !call->call->method || call->call->writes != IR_ALIAS_NONE)
+    if (!call || call->call->dispatch != IR_CALL_C || !call->call->method || !call->call->writes_nothing)
         return false;
     for (uint32_t i = 0; i < call->input_count; i++)
         if (call->in[i]->type != node->type)

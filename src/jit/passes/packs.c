@@ -1,7 +1,7 @@
 /* Does the same arithmetic on four neighbouring floats or int32s at once, as for a Vector4 or a row of a matrix.
  * It starts from four stores that lie together, and follows their values back through like operations to loads that
  * lie together, or to one value for all four (Larsen and Amarasinghe, 2000). The scalar code is left to die. */
-#include "jit/aliases.h"
+#include "jit/passes/aliases.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/vector_plan.h"
 
@@ -86,7 +86,6 @@ static ir_node *wide_access(ir_function *fn, const ir_node *first)
 {
     ir_node *access = ir_copy_node(fn, first);
     access->storage = IR_PACKED_LANES;
-    access->access.aliases = IR_ALIAS_ANY;
     return access;
 }
 
@@ -147,7 +146,7 @@ static bool pack_block(packer *p)
     uint32_t epoch = 0;
     for (uint32_t i = 0; i < nodes->count; i++) {
         p->places[nodes->items[i]->id] = (node_place){.position = i, .epoch = epoch};
-        epoch += ir_writes(nodes->items[i]) != IR_ALIAS_NONE;
+        epoch += alias_effect_of(nodes->items[i]) != ALIAS_WRITES_NOTHING;
     }
     bool has_changed = false;
     for (uint32_t i = 0; i + LANE_COUNT <= nodes->count; i++)

@@ -1,5 +1,4 @@
 /* For a 32-bit target: each int64 becomes two int32 values, and what those cannot do cheaply becomes a call. */
-#include "jit/aliases.h"
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/import/import.h"
@@ -48,17 +47,36 @@ static jit_helper helper_for(const ir_node *node)
 }
 
 /* Goes through memory, which is the way from a pair of registers to a float's and back. */
-static ir_node *reinterpret(ir_function *fn, const ir_node *cast)
+static ir_node *reinterpret(ir_function *fn, ir_type type, ir_node *value)
 {
-    const ir_access access = {0, IR_ALIAS_ANY};
+    const ir_access access = ir_at(0);
     ir_slot *slot = ir_new_slot(fn, sizeof(int64_t));
     slot->is_fixed = true;
-    ir_store(fn, ir_storage_for(cast->in[0]->type), slot->address, access, cast->in[0]);
-    return ir_load(fn, ir_storage_for(cast->type), slot->address, access);
+    ir_store(fn, ir_storage_for(value->type), slot->address, access, value);
+    return ir_load(fn, ir_storage_for(type), slot->address, access);
+}
+
+/* Two halves could tear. So could a float64 that is not aligned, although one instruction moves it. */
+static ir_node *whole_access(ir_function *fn, const ir_node *access)
+{
+    ir_check_not_null(fn, access->in[0]);
+    ir_node *address = ir_binary_with(fn, IR_ADD, access->in[0], access->access.offset);
+    if (access->op == IR_LOAD) {
+        ir_node *bits = import_helper(fn, JIT_LOAD_INT64, IR_I64, (ir_node *[]){address, NULL});
+        return is_wide(access) ? bits : reinterpret(fn, IR_F64, bits);
+    }
+    ir_node *bits = is_wide(access->in[1]) ? access->in[1] : reinterpret(fn, IR_I64, access->in[1]);
+    import_helper(fn, JIT_STORE_INT64, IR_VOID, (ir_node *[]){address, bits, NULL});
+    return address;
 }
 
 static ir_node *simpler_form(ir_function *fn, ir_node *node)
 {
+    if (node->is_volatile && ir_storage_bytes(fn, node->storage) == sizeof(int64_t))
+        return whole_access(fn, node);
+    /* Only compiled code can turn a null pointer into an exception. */
+    if (is_wide(node) && (node->op == IR_COMPARE_EXCHANGE || node->op == IR_EXCHANGE || node->op == IR_FETCH_ADD))
+        ir_check_not_null(fn, node->in[0]);
     jit_helper helper = helper_for(node);
     if (helper != JIT_HELPER_COUNT) {
         ir_node *arguments[4] = {0};
@@ -67,7 +85,8 @@ static ir_node *simpler_form(ir_function *fn, ir_node *node)
                 node->in[i]->type == IR_F32 ? ir_unary(fn, IR_RESIZE_FLOAT, IR_F64, node->in[i]) : node->in[i];
         return import_helper(fn, helper, node->type, arguments);
     }
-    return node->op == IR_BITCAST && ir_type_bytes(fn, node->type) == 8 ? reinterpret(fn, node) : NULL;
+    return node->op == IR_BITCAST && ir_type_bytes(fn, node->type) == 8 ? reinterpret(fn, node->type, node->in[0])
+                                                                        : NULL;
 }
 
 static pair pair_of(splitter *s, ir_node *node)
@@ -169,7 +188,6 @@ static pair loaded(ir_function *fn, const ir_node *load)
 {
     pair halves = {ir_load(fn, IR_INT32, load->in[0], load->access), NULL};
     halves.high = ir_load(fn, IR_INT32, load->in[0], upper_half(load->access));
-    halves.low->is_volatile = halves.high->is_volatile = load->is_volatile;
     return halves;
 }
 
@@ -256,8 +274,8 @@ static bool split_node(splitter *s, ir_node *node)
         ir_replace(node, comparison(fn, node->condition, pair_of(s, node->in[0]), pair_of(s, node->in[1])));
     } else if (node->op == IR_STORE && node->storage == IR_INT64) {
         pair value = pair_of(s, node->in[1]);
-        ir_store(fn, IR_INT32, node->in[0], node->access, value.low)->is_volatile = node->is_volatile;
-        ir_store(fn, IR_INT32, node->in[0], upper_half(node->access), value.high)->is_volatile = node->is_volatile;
+        ir_store(fn, IR_INT32, node->in[0], node->access, value.low);
+        ir_store(fn, IR_INT32, node->in[0], upper_half(node->access), value.high);
     } else {
         if (node->op == IR_CALL)
             split_inputs(s, node);

@@ -1,18 +1,17 @@
 /* Loop peeling. A load or check that cannot be hoisted, because of what may throw or store before it, is dominated by
  * its copy in the peeled iteration, and the simplifier then takes it out of the loop. A load of what the last iteration
  * stored gets its first value from there too. */
-#include "jit/aliases.h"
+#include "jit/passes/aliases.h"
 #include "jit/passes/loop_copies.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 
 enum { NODE_LIMIT = 160 };
 
-static bool is_repeated(const ir_loop *loop, ir_aliases writes, const ir_node *node)
+static bool is_repeated(const ir_function *fn, const ir_loop *loop, const alias_writes *writes, const ir_node *node)
 {
     bool is_test = node->op == IR_CHECK || node->op == IR_BRANCH;
-    bool is_unchanged = ir_is_load(node) && !node->is_volatile && !(ir_reads(node) & writes);
-    return (is_test || is_unchanged) && !ir_loop_contains(loop, node->in[0]->block);
+    return (is_test || ir_is_load(node)) && !ir_loop_contains(loop, node->in[0]->block) &&
+           (is_test || alias_is_unchanged(fn, writes, node));
 }
 
 static bool stores_to(const ir_function *fn, const ir_loop *loop, const place *at)
@@ -45,15 +44,15 @@ static loop_plan plan_peeling(ir_function *fn, const ir_loop *loop, void *contex
 {
     if (ir_expected_iterations(loop) < 3 || ir_loop_size(fn, loop) > NODE_LIMIT)
         return (loop_plan){0};
-    ir_aliases **writes = context;
+    alias_writes **writes = context;
     if (!*writes)
-        *writes = ir_loop_writes(fn);
+        *writes = alias_loop_writes(fn);
     bool can_forward = !ir_often_calls(fn, loop);
     for (uint32_t i = 0; i < loop->block_count; i++) {
         ir_block *block = ir_loop_block(fn, loop, i);
         if (ir_runs_every_time(loop, block))
             IR_EACH_USER (node, block)
-                if (is_repeated(loop, (*writes)[loop->header->id], node) ||
+                if (is_repeated(fn, loop, &(*writes)[loop->header->id], node) ||
                     (can_forward && reads_last_store(fn, loop, node)))
                     return (loop_plan){.copy_count = 1};
     }
@@ -62,6 +61,6 @@ static loop_plan plan_peeling(ir_function *fn, const ir_loop *loop, void *contex
 
 bool pass_peel_loops(ir_function *fn)
 {
-    ir_aliases *writes = NULL;
+    alias_writes *writes = NULL;
     return loops_transform(fn, &(loop_transformation){plan_peeling, loop_peel_as_planned}, &writes);
 }

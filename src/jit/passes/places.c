@@ -1,12 +1,8 @@
 #include "jit/passes/places.h"
 
-#include "jit/aliases.h"
 #include "jit/cfg.h"
 
-#include <stdlib.h>
-
-/* Within these, no two indexes that differ can wrap round to one address. */
-enum { SCALE_LIMIT = 1 << 10, DISTANCE_LIMIT = 1 << 20, DEPTH_LIMIT = 5 };
+enum { SCALE_LIMIT = 1 << 10, DEPTH_LIMIT = 5 };
 
 static bool add_term(place_index *index, ir_node *value, uint32_t factor)
 {
@@ -62,30 +58,51 @@ static void normalize(place *at)
 
 place place_of(const ir_function *fn, const ir_node *access)
 {
-    ir_node *address = ir_underlying(access->in[0]);
-    place whole = {.base = address,
-                   .extension = IR_INT32,
-                   .offset = access->access.offset,
-                   .storage = access->storage,
-                   .aliases = ir_reads(access)};
-    if (address->op != IR_ADD)
-        return whole;
-
-    place indexed = whole;
-    indexed.base = ir_underlying(address->in[0]);
-    ir_node *index = ir_resolve(address->in[1]);
-    bool is_scaled = multiplier_of(index) > 0 && multiplier_of(index) <= SCALE_LIMIT;
-    indexed.scale = is_scaled ? (uint32_t)multiplier_of(index) : 1;
-    index = is_scaled ? ir_resolve(index->in[0]) : index;
-    if (fn->word == IR_I64 && index->op == IR_EXTEND) {
-        indexed.extension = index->storage;
-        index = ir_resolve(index->in[0]);
+    place at = {.base = ir_underlying(access->in[0]), .extension = IR_INT32};
+    if (access->op == IR_COPY || access->op == IR_ZERO) {
+        at.storage = IR_PACKED_LANES;
+        at.size_bytes = access->size_bytes;
+    } else {
+        at.storage = access->storage;
+        at.size_bytes = ir_storage_bytes(fn, access->storage);
+        at.offset = access->access.offset;
+        at.is_immutable = access->access.is_immutable;
     }
-    indexed.index_node = index;
-    if (index->type != IR_I32 || !add_multiple(&indexed.index, index, 1, 0))
-        return whole;
-    normalize(&indexed);
-    return indexed;
+    while (at.base->op == IR_ADD && ir_is_constant(at.base->in[1]) &&
+           at.base->in[1]->bits == (int32_t)at.base->in[1]->bits) {
+        at.offset += at.base->in[1]->bits;
+        at.base = ir_underlying(at.base->in[0]);
+    }
+    if (at.base->op != IR_ADD)
+        return at;
+
+    ir_node *index = ir_resolve(at.base->in[1]);
+    at.base = ir_underlying(at.base->in[0]);
+    bool is_scaled = multiplier_of(index) > 0 && multiplier_of(index) <= SCALE_LIMIT;
+    at.scale = is_scaled ? (uint32_t)multiplier_of(index) : 1;
+    index = is_scaled ? ir_resolve(index->in[0]) : index;
+    if (fn->word == IR_I64) {
+        at.extension = index->op == IR_EXTEND ? index->storage : IR_INT64;
+        index = index->op == IR_EXTEND ? ir_resolve(index->in[0]) : index;
+    }
+    at.index_node = index;
+    if (at.extension == IR_INT64 || !add_multiple(&at.index, index, 1, 0))
+        at.index = (place_index){.terms = {{index, 1}}, .term_count = 1};
+    normalize(&at);
+    return at;
+}
+
+/* Only an index into an object is sure to stay inside it. One that is added to any other address may be the distance
+ * between two pointers. */
+place_region place_region_of(const place *at)
+{
+    if (at->base->type == IR_REF)
+        return PLACE_IN_OBJECT;
+    if (at->scale > 0)
+        return PLACE_ANYWHERE;
+    if (at->base->op == IR_SLOT || at->base->is_frame)
+        return PLACE_IN_FRAME;
+    return at->base->is_static ? PLACE_IN_STATICS : PLACE_ANYWHERE;
 }
 
 bool place_has_like_index(const place *a, const place *b)
@@ -129,54 +146,18 @@ bool place_cross_edge(place *at, const ir_block *block, uint32_t edge)
     at->index.term_count = 0;
     for (uint32_t i = 0; i < old.term_count; i++) {
         ir_node *value = across_edge(old.terms[i].value, block, edge);
-        if (value == old.terms[i].value ? !add_term(&at->index, value, old.terms[i].factor)
-                                        : !add_multiple(&at->index, value, old.terms[i].factor, 0))
+        bool is_kept_whole = value == old.terms[i].value || at->extension == IR_INT64;
+        if (is_kept_whole ? !add_term(&at->index, value, old.terms[i].factor)
+                          : !add_multiple(&at->index, value, old.terms[i].factor, 0))
             return false;
     }
     normalize(at);
     return true;
 }
 
-static bool is_in_frame_or_static(const place *at)
-{
-    return at->base->op == IR_SLOT || at->base->is_frame ||
-           (ir_is_constant(at->base) && at->base->type != IR_REF && at->scale == 0);
-}
-
-static bool are_apart(const ir_function *fn, const place *a, const place *b)
-{
-    int64_t gap = b->offset - a->offset;
-    bool has_constant_bases = ir_is_constant(a->base) && ir_is_constant(b->base) && a->scale + b->scale == 0;
-    if (has_constant_bases) {
-        gap += b->base->bits - a->base->bits;
-    } else if (!is_in_step(a, b)) {
-        bool has_object = a->base->type == IR_REF || b->base->type == IR_REF;
-        return a->base != b->base && is_in_frame_or_static(a) + is_in_frame_or_static(b) + has_object >= 2;
-    }
-    int64_t a_bytes = ir_storage_bytes(fn, a->storage);
-    int64_t b_bytes = ir_storage_bytes(fn, b->storage);
-    int64_t distance = (int32_t)(b->index.constant - a->index.constant);
-    if (distance == 0)
-        return gap >= a_bytes || -gap >= b_bytes;
-    return llabs(distance) < DISTANCE_LIMIT && gap + b_bytes <= a->scale && a_bytes - gap <= a->scale;
-}
-
 bool place_may_be_flag(const ir_node *load)
 {
     return load->op == IR_LOAD && load->storage == IR_UINT8 && load->in[0]->op != IR_ADD;
-}
-
-bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node)
-{
-    if (!(at->aliases & ir_writes(node)))
-        return false;
-    if (node->op != IR_STORE || node->is_volatile)
-        return true;
-    /* Whatever writes over a reference writes a whole word. */
-    if (at->storage == IR_REFERENCE && node->storage != IR_REFERENCE && node->storage != ir_storage_for(fn->word))
-        return false;
-    place stored = place_of(fn, node);
-    return !are_apart(fn, at, &stored);
 }
 
 /* The object that is not null if the block's one predecessor leads to it, or NULL. */
@@ -208,12 +189,12 @@ bool place_is_there_unless_null(const ir_node *load)
     if (base->op == IR_SLOT || base->is_frame)
         return true;
     if (ir_is_constant(base) && base->type != IR_REF)
-        return load->access.aliases != IR_ALIAS_ANY;
+        return base->is_static || load->access.is_immutable;
     const rt_type *class = base->class;
     if (base->type != IR_REF || load->op == IR_DESCRIPTOR)
         return base->type == IR_REF;
     if (class && class->element)
-        return load->op == IR_LENGTH || load->access.aliases == IR_ALIAS_NONE;
+        return load->access.is_immutable;
     return class && (uint32_t)load->access.offset < class->instance.size_bytes;
 }
 

@@ -21,15 +21,19 @@ typedef struct place {
     ir_node *base;
     place_index index;
     ir_node *index_node;  /* as the access has it */
-    ir_storage extension; /* how the index is widened to a word */
+    ir_storage extension; /* how the index is widened to a word; IR_INT64 for one that is a single term of 64 bits */
     uint32_t scale;
     int64_t offset;
-    ir_storage storage;
-    ir_aliases aliases;
+    uint32_t size_bytes;
+    ir_storage storage; /* IR_PACKED_LANES for a block of bytes */
+    bool is_immutable;
 } place;
 
-/* Of a load or a store. */
+typedef enum place_region { PLACE_ANYWHERE, PLACE_IN_OBJECT, PLACE_IN_STATICS, PLACE_IN_FRAME } place_region;
+
+/* Of a load or a store, or what IR_COPY or IR_ZERO writes. */
 place place_of(const ir_function *fn, const ir_node *access);
+place_region place_region_of(const place *at);
 /* Whether the indexes differ by a constant at most. */
 bool place_has_like_index(const place *a, const place *b);
 bool place_is_same(const place *a, const place *b);
@@ -40,7 +44,6 @@ bool place_cross_edge(place *at, const ir_block *block, uint32_t edge);
 /* A bool field or static. Programs poll those without `volatile`, and count on any call in the loop to show a change.
  */
 bool place_may_be_flag(const ir_node *load);
-bool place_may_be_written_by(const ir_function *fn, const place *at, const ir_node *node);
 
 /* By node id: the blocks at whose end it is known not to be null. The function must be analysed. */
 typedef struct null_tests {

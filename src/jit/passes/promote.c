@@ -1,7 +1,6 @@
 /* SSA construction. A slot whose address is only loaded from and stored to splits into variables, one for each place
  * in it that is accessed. A load takes its block's last store or else looks backwards through the graph, making phis
  * where paths meet (after Braun et al., 2013), so the cost is in proportion to the variables' live ranges. */
-#include "jit/aliases.h"
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
 
@@ -22,8 +21,8 @@ typedef struct variable {
     ir_slot *slot;
     int32_t offset;
     ir_storage storage;
-    rt_type *class;
-    bool is_stored_in_region, is_reloaded;
+    rt_type *class; /* that every load gives it; the members of a union may differ */
+    bool is_loaded, is_stored_in_region, is_reloaded;
     definition latest;           /* while the blocks are rewritten: its value in one of them */
     VEC(definition) definitions; /* each storing block's last, in the blocks' order */
     ir_node_list stores;
@@ -91,8 +90,10 @@ static void scan_node(promoter *p, const ir_node *node)
             owner->last_storer = node->block;
         owner->travels |= owner->last_storer != node->block;
         owner->weight += node->block->frequency;
-        if (accessed && node->op == IR_LOAD)
-            accessed->class = node->class;
+        if (accessed && node->op == IR_LOAD) {
+            accessed->class = accessed->is_loaded && accessed->class != node->class ? NULL : node->class;
+            accessed->is_loaded = true;
+        }
     }
 }
 
@@ -146,7 +147,7 @@ static ir_node *new_load(ir_function *fn, const variable *v, ir_block *block)
     ir_node *load = ir_new_node(fn, IR_LOAD, ir_storage_type(v->storage), 1);
     load->in[0] = v->slot->address;
     load->storage = v->storage;
-    load->access = (ir_access){v->offset, IR_ALIAS_ANY};
+    load->access = ir_at(v->offset);
     load->class = v->class;
     load->block = block;
     return load;
@@ -160,7 +161,7 @@ static void rewrite_store(ir_function *fn, variable *v, ir_node *value)
     VEC_PUSH(fn->arena, &v->definitions, v->latest);
     if (!fn->has_regions)
         return;
-    ir_node *store = ir_store(fn, v->storage, v->slot->address, (ir_access){v->offset, IR_ALIAS_ANY}, v->latest.value);
+    ir_node *store = ir_store(fn, v->storage, v->slot->address, ir_at(v->offset), v->latest.value);
     VEC_PUSH(fn->arena, &v->stores, store);
     v->is_stored_in_region |= fn->origin->region != NULL || fn->reenters_try;
 }

@@ -1,46 +1,46 @@
 /* Global value numbering, in one walk in reverse postorder.
  *
  * One table remembers three things, each for the blocks that its own dominates: the node that computed a value; the
- * value that a place in memory held, at one version of its alias class; and the outcome of a test that was passed. */
-#include "jit/aliases.h"
+ * value that a place in memory held, at one step of the memory's history; and the outcome of a test that was passed. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
+#include "jit/passes/memory_history.h"
 #include "jit/passes/passes.h"
-
-#define OUTCOME_VERSION UINT32_MAX
 
 typedef struct key {
     ir_op op;
     ir_type type;
     uint8_t variant;
-    uint32_t version;
+    bool is_outcome;
     const ir_node *in[3];
     int64_t bits;
 } key;
+
+/* What a place held at one point. */
+typedef struct content {
+    ir_node *value;
+    const ir_block *block;
+    const memory_step *step;
+    const struct content *earlier;
+} content;
 
 typedef struct entry {
     key key;
     ir_node *value;
     const ir_block *block;
+    const content *latest; /* in place of those two, for a place in memory */
 } entry;
-
-typedef struct memory_state {
-    uint32_t versions[IR_ALIAS_CLASS_COUNT];
-} memory_state;
 
 typedef struct ir_numbering {
     hash_table table;
     VEC(entry) entries;
-    memory_state memory;
-    memory_state *at_end; /* by block order */
-    const ir_aliases *loop_writes;
-    uint32_t last_version;
+    memory_history memory;
 } ir_numbering;
 
 static uint32_t hash_of(const key *k)
 {
     uint64_t inputs = (uintptr_t)k->in[0] * UINT64_C(31) + (uintptr_t)k->in[1] * UINT64_C(1021) + (uintptr_t)k->in[2];
-    return hash_mix((k->op << 8 | k->variant) + k->version * 65537, inputs + ((uint64_t)k->bits << 24));
+    return hash_mix((k->op << 8 | k->variant) + k->is_outcome * 65537, inputs + ((uint64_t)k->bits << 24));
 }
 
 static entry *find(ir_numbering *n, const key *k, uint32_t hash)
@@ -48,11 +48,19 @@ static entry *find(ir_numbering *n, const key *k, uint32_t hash)
     HASH_EACH_MATCH (probe, &n->table, hash) {
         const key *known = &n->entries.items[probe.index].key;
         if (known->op == k->op && known->type == k->type && known->variant == k->variant &&
-            known->version == k->version && known->in[0] == k->in[0] && known->in[1] == k->in[1] &&
+            known->is_outcome == k->is_outcome && known->in[0] == k->in[0] && known->in[1] == k->in[1] &&
             known->in[2] == k->in[2] && known->bits == k->bits)
             return &n->entries.items[probe.index];
     }
     return NULL;
+}
+
+static entry *add_entry(ir_function *fn, const key *k, uint32_t hash)
+{
+    ir_numbering *n = fn->numbering;
+    hash_insert(fn->arena, &n->table, hash, n->entries.count);
+    VEC_PUSH(fn->arena, &n->entries, (entry){.key = *k});
+    return &VEC_LAST(&n->entries);
 }
 
 /* Returns what is known of `k` here. If nothing is, and `value` is not NULL, that is what is known from now on. */
@@ -63,12 +71,8 @@ static ir_node *recall(ir_function *fn, const key *k, ir_node *value)
     entry *known = find(n, k, hash);
     if (known && ir_dominates(known->block, fn->current))
         return known->value;
-    if (value && known) {
-        *known = (entry){*k, value, fn->current};
-    } else if (value) {
-        hash_insert(fn->arena, &n->table, hash, n->entries.count);
-        VEC_PUSH(fn->arena, &n->entries, (entry){*k, value, fn->current});
-    }
+    if (value)
+        *(known ? known : add_entry(fn, k, hash)) = (entry){.key = *k, .value = value, .block = fn->current};
     return NULL;
 }
 
@@ -84,22 +88,12 @@ static key value_key(const ir_node *node)
     return k;
 }
 
-static key memory_key(const ir_numbering *n, const ir_node *access)
-{
-    ir_aliases class = ir_reads(access);
-    return (key){.op = IR_LOAD,
-                 .variant = access->storage,
-                 .version = class ? n->memory.versions[__builtin_ctz(class)] : 0,
-                 .in = {access->in[0]},
-                 .bits = access->access.offset};
-}
-
 /* A test, its opposite and their mirror images share a key; `*is_opposite` says which way round this one is. */
 static key outcome_key(const ir_node *test, bool *is_opposite)
 {
     key k = {.op = test->op,
              .variant = test->variant,
-             .version = OUTCOME_VERSION,
+             .is_outcome = true,
              .in = {ir_underlying(test->in[0])},
              .bits = test->bits};
     *is_opposite = false;
@@ -153,35 +147,67 @@ static void learn_outcome(ir_function *fn, const ir_node *test, bool holds)
     }
 }
 
-static void overwrite(ir_numbering *n, ir_aliases classes)
+static entry *entry_of_place(ir_function *fn, const ir_node *access)
 {
-    if (classes)
-        n->last_version++;
-    for (; classes; classes &= classes - 1)
-        n->memory.versions[__builtin_ctz(classes)] = n->last_version;
+    key k = {.op = IR_LOAD,
+             .variant = access->storage,
+             .in = {access->in[0]},
+             .bits = access->access.offset * INT64_C(2) + access->access.is_immutable};
+    uint32_t hash = hash_of(&k);
+    entry *known = find(fn->numbering, &k, hash);
+    return known ? known : add_entry(fn, &k, hash);
+}
+
+static void learn_content(ir_function *fn, entry *known, ir_node *value)
+{
+    const content *latest = known->latest;
+    content *added = ARENA_NEW(fn->arena, content);
+    *added = (content){.value = value,
+                       .block = fn->current,
+                       .step = fn->numbering->memory.now,
+                       .earlier = latest && latest->block == fn->current ? latest->earlier : latest};
+    known->latest = added;
+}
+
+/* The last content that is known on every way here, if it is among the latest few. */
+static const content *dominating_content(const ir_function *fn, const entry *known)
+{
+    enum { SEARCH_LIMIT = 32 };
+    const content *candidate = known->latest;
+    for (uint32_t i = 0; candidate && i < SEARCH_LIMIT; i++, candidate = candidate->earlier)
+        if (ir_dominates(candidate->block, fn->current))
+            return candidate;
+    return NULL;
 }
 
 static ir_node *number_load(ir_function *fn, ir_node *load)
 {
-    key k = memory_key(fn->numbering, load);
-    ir_node *held = recall(fn, &k, load);
-    return held && load->storage <= IR_UINT16 ? ir_extend(fn, load->storage, held) : held;
+    const memory_history *memory = &fn->numbering->memory;
+    entry *known = entry_of_place(fn, load);
+    const content *held = dominating_content(fn, known);
+    if (!held || !memory_is_unchanged_since(memory, held->step, load)) {
+        learn_content(fn, known, load);
+        return NULL;
+    }
+    /* The next search need go back only this far. */
+    if (held->step != memory->now && !load->access.is_immutable)
+        learn_content(fn, known, held->value);
+    ir_reconcile_classes(held->value, load);
+    return load->storage <= IR_UINT16 ? ir_extend(fn, load->storage, held->value) : held->value;
 }
 
 ir_node *ir_number(ir_function *fn, ir_node *node)
 {
-    overwrite(fn->numbering, ir_writes(node));
+    memory_note_node(&fn->numbering->memory, node);
     /* A loop's vectors do not outlive it. */
     if (node->is_volatile || node->type == IR_VECTOR)
         return NULL;
     switch (node->op) {
     case IR_LOAD:
         return number_load(fn, node);
-    case IR_STORE: {
-        key k = memory_key(fn->numbering, node);
-        recall(fn, &k, node->in[1]);
+    case IR_STORE:
+        learn_content(fn, entry_of_place(fn, node), node->in[1]);
         return NULL;
-    }
     case IR_CHECK:
         learn_outcome(fn, node->in[0], true);
         return NULL;
@@ -193,26 +219,6 @@ ir_node *ir_number(ir_function *fn, ir_node *node)
         return outcome;
     key k = value_key(node);
     return recall(fn, &k, node);
-}
-
-static void merge_memory(ir_function *fn, const ir_block *block)
-{
-    ir_numbering *n = fn->numbering;
-    ir_aliases changed = block->is_landing ? IR_ALIAS_ALL : IR_ALIAS_NONE;
-    const memory_state *first = NULL;
-    VEC_EACH (from, &block->predecessors) {
-        const memory_state *state = &n->at_end[(*from)->order];
-        if ((*from)->order >= block->order)
-            changed |= ir_is_loop_header(block) && !fn->is_irreducible ? n->loop_writes[block->id] : IR_ALIAS_ALL;
-        else if (!first)
-            first = state;
-        else
-            for (uint32_t i = 0; i < IR_ALIAS_CLASS_COUNT; i++)
-                changed |= (ir_aliases)(state->versions[i] != first->versions[i]) << i;
-    }
-    if (first)
-        n->memory = *first;
-    overwrite(n, first ? changed : IR_ALIAS_ALL);
 }
 
 /* What is true of all a phi's inputs is true of it. */
@@ -241,7 +247,7 @@ static void describe_phi(ir_node *phi)
 static void enter_block(ir_function *fn, ir_block *block)
 {
     fn->current = block;
-    merge_memory(fn, block);
+    memory_enter_block(&fn->numbering->memory, block);
     const ir_block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
     if (from && from->exit->op == IR_BRANCH && from->order < block->order)
         learn_outcome(fn, from->exit->in[0], from->successors.items[0] == block);
@@ -300,7 +306,7 @@ static void simplify_block(ir_function *fn, ir_block *block)
     else if (exit->op == IR_SWITCH && ir_is_constant(exit->in[0]) &&
              ir_unsigned_bits(exit->in[0]) < block->successors.count)
         ir_keep_successor(fn, block, (uint32_t)exit->in[0]->bits);
-    fn->numbering->at_end[block->order] = fn->numbering->memory;
+    memory_leave_block(&fn->numbering->memory, block);
 }
 
 static bool is_still_reached(const ir_function *fn, const ir_block *block)
@@ -321,8 +327,7 @@ static void cut_off(ir_block *block)
 bool pass_simplify(ir_function *fn)
 {
     ir_analyze(fn);
-    ir_numbering numbering = {.at_end = arena_allocate_raw(fn->arena, fn->blocks.count, sizeof(memory_state)),
-                              .loop_writes = ir_loop_writes(fn)};
+    ir_numbering numbering = {.memory = memory_history_start(fn)};
     uint32_t node_count = 0;
     IR_EACH_BLOCK (block, fn)
         node_count += block->nodes.count;

@@ -1,7 +1,5 @@
 #include "jit/passes/vector_plan.h"
 
-#include "jit/aliases.h"
-
 enum { NODE_LIMIT = 120, ACCESS_LIMIT = 12 };
 
 static vector_operation extreme_of(const ir_node *select)
@@ -188,12 +186,18 @@ static bool is_reduction(const vector_plan *plan, const ir_node *phi)
            phi->mark == 1U + is_extreme && accumulates(plan, phi->in[plan->back_edge], phi, op, 0);
 }
 
+static bool is_in_object(const ir_node *access)
+{
+    return access->in[0]->in[0]->type == IR_REF;
+}
+
 static bool can_store(const vector_plan *plan, const ir_node *store)
 {
     uint32_t size = ir_storage_bytes(plan->fn, store->storage);
-    /* How near two accesses are is tested before the loop, which tells nothing if they move apart. */
+    /* How near two accesses are is tested before the loop. That tells nothing if they move at different paces, so those
+     * must be in objects, which can be compared. */
     IR_EACH_IN (other, plan->accesses)
-        if (ir_storage_bytes(plan->fn, other->storage) != size && (ir_reads(other) & ir_writes(store)))
+        if (ir_storage_bytes(plan->fn, other->storage) != size && !(is_in_object(other) && is_in_object(store)))
             return false;
     return (size == plan->lane_bytes || (size < 4 && plan->lane_bytes == 4)) && can_compute(plan, store->in[1]);
 }
@@ -212,7 +216,7 @@ static bool can_stop(const vector_plan *plan)
             return false;
     }
     IR_EACH_IN (access, plan->accesses)
-        if (plan->stops.count > 0 && access->in[0]->in[0]->type != IR_REF)
+        if (plan->stops.count > 0 && !is_in_object(access))
             return false;
     return true;
 }

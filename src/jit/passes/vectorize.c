@@ -1,6 +1,5 @@
 /* Puts a vector loop ahead of a scalar one. It does only as many iterations as are sure to pass every test and check,
  * and leaves the rest, with whatever they throw, to the scalar loop, which is not changed. */
-#include "jit/aliases.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/places.h"
 #include "jit/passes/vector_plan.h"
@@ -78,9 +77,12 @@ static bool is_same_element(const ir_function *fn, const ir_node *one, const ir_
 static void require_order(builder *b, const ir_node *earlier, const ir_node *later, ir_block *otherwise)
 {
     ir_function *fn = b->fn;
-    if (!((ir_reads(earlier) & ir_writes(later)) | (ir_reads(later) & ir_writes(earlier))) ||
-        is_same_element(fn, earlier, later))
+    if ((earlier->op != IR_STORE && later->op != IR_STORE) || is_same_element(fn, earlier, later))
         return;
+    if (ir_storage_bytes(fn, earlier->storage) != ir_storage_bytes(fn, later->storage)) {
+        require(fn, ir_compare(fn, IR_NE, earlier->in[0]->in[0], later->in[0]->in[0]), otherwise);
+        return;
+    }
     bool rises = b->plan->direction > 0;
     ir_node *lead =
         ir_binary(fn, IR_SUB, first_address(b, rises ? later : earlier), first_address(b, rises ? earlier : later));
@@ -280,8 +282,7 @@ static ir_node *gathered_lanes(builder *b, const ir_node *phi)
         ->lanes.stored = ir_storage_for(phi->type);
     ir_node *total = phi->in[b->plan->entry_edge];
     for (uint32_t offset = 0; offset < IR_VECTOR_BYTES; offset += b->plan->lane_bytes) {
-        ir_node *lane =
-            ir_load(fn, ir_storage_for(phi->type), slot->address, (ir_access){(int32_t)offset, IR_ALIAS_ANY});
+        ir_node *lane = ir_load(fn, ir_storage_for(phi->type), slot->address, ir_at((int32_t)offset));
         total = next->op != IR_SELECT
                     ? ir_binary(fn, op == IR_LANES_ADD ? IR_ADD : next->op, total, lane)
                     : ir_select(fn, ir_compare(fn, op == IR_LANES_MIN ? IR_LT : IR_GT, total, lane), total, lane);

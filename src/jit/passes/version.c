@@ -1,13 +1,14 @@
 /* Loop versioning. Guards before a loop show that its checks will pass in every iteration, and that its invariant
  * branches go the way that they nearly always do. The loop then does without them, and without the loads that they held
- * back. If a guard fails, a copy of the loop as it was runs instead, and throws whatever is to be thrown. */
-#include "jit/aliases.h"
+ * back. Guards also show that objects whose declared types differ are not one object under two types, so that stores
+ * to the one leave the other's fields in registers. If a guard fails, a copy of the loop as it was runs instead, and
+ * throws whatever is to be thrown. */
+#include "jit/passes/aliases.h"
 #include "jit/passes/induction.h"
 #include "jit/passes/loop_copies.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 
-enum { NODE_LIMIT = 240, RANGE_LIMIT = 12 };
+enum { NODE_LIMIT = 240, RANGE_LIMIT = 12, SEPARATION_LIMIT = 24 };
 
 /* Which of a block's tests are likely to hold whether or not it runs. */
 typedef enum trust { NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES } trust;
@@ -27,10 +28,17 @@ typedef struct step {
     bool is_after_limit; /* the iteration that ends the loop does not get this far */
 } step;
 
+/* A store whose object is to be tested not to be that of a load. */
+typedef struct separation {
+    ir_node *store, *stored_object, *loaded_object;
+} separation;
+
 typedef struct versioning {
     induction_scope scope;
     bool *is_settled;
-    ir_aliases writes; /* of the blocks that are still reached */
+    alias_writes writes;          /* of the blocks that are still reached */
+    ir_node_list varying_objects; /* that are stored to, and that no guard can test */
+    VEC(separation) separations;
     bool guards_ranges, has_limit;
     induction_limit limit;
     VEC(step) steps;
@@ -83,13 +91,74 @@ static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)
 }
 
 /* Whether a load is of an element, which is there if the index is below the array's length. */
-static bool is_element(const ir_function *fn, const place *at)
+static bool is_element(const place *at)
 {
     const rt_type *class = at->base->type == IR_REF ? at->base->class : NULL;
     return class && class->kind == RT_VECTOR && at->offset >= (int64_t)offsetof(rt_array, data) &&
-           (at->scale == 0 ||
-            (at->scale == abi_value_bytes(class->element) &&
-             at->offset + ir_storage_bytes(fn, at->storage) <= (int64_t)offsetof(rt_array, data) + at->scale));
+           (at->scale == 0 || (at->scale == abi_value_bytes(class->element) && at->index_node->type == IR_I32 &&
+                               at->offset + at->size_bytes <= (int64_t)offsetof(rt_array, data) + at->scale));
+}
+
+static bool is_field(const place *at)
+{
+    return at->scale == 0 && at->base->class && !at->base->class->element;
+}
+
+/* Whether only a reinterpreted reference could make the two one object. A guard that ordinary code can fail would leave
+ * that code in the slow copy of the loop. */
+static bool seem_different(const place *a, const place *b)
+{
+    if (place_region_of(a) != PLACE_IN_OBJECT || place_region_of(b) != PLACE_IN_OBJECT || a->base == b->base)
+        return false;
+    rt_type *one = a->base->class;
+    rt_type *other = b->base->class;
+    if (one && other)
+        return !one->is_interface && !other->is_interface && !rt_is_assignable(one, other) &&
+               !rt_is_assignable(other, one);
+    return a->storage != b->storage || (is_field(a) && b->scale > 0) || (is_field(b) && a->scale > 0);
+}
+
+static bool is_listed(ir_node_list nodes, const ir_node *sought)
+{
+    IR_EACH_IN (node, nodes)
+        if (node == sought)
+            return true;
+    return false;
+}
+
+static bool plan_separation(versioning *v, ir_node *store, const place *written, const place *read)
+{
+    VEC_EACH (planned, &v->separations)
+        if (planned->store == store && planned->loaded_object == read->base)
+            return true;
+    if (store->op != IR_STORE || v->separations.count == SEPARATION_LIMIT || !seem_different(written, read) ||
+        is_listed(v->varying_objects, written->base))
+        return false;
+    VEC_PUSH(v->scope.fn->arena, &v->separations, (separation){store, written->base, read->base});
+    return true;
+}
+
+/* Whether the place keeps its value all through the loop, given any guards that this plans. They are also planned for a
+ * place that the loop's own stores update, which can then be carried in a register. */
+static bool plan_unchanged(versioning *v, const place *read)
+{
+    const ir_function *fn = v->scope.fn;
+    if (read->is_immutable || v->writes.is_anything)
+        return read->is_immutable;
+    uint32_t earlier_count = v->separations.count;
+    bool is_updated = false;
+    IR_EACH_IN (writer, v->writes.writers) {
+        if (!alias_may_write(fn, writer, read))
+            continue;
+        place written = place_of(fn, writer);
+        if (place_is_same(&written, read)) {
+            is_updated = true;
+        } else if (!plan_separation(v, writer, &written, read)) {
+            v->separations.count = earlier_count;
+            return false;
+        }
+    }
+    return !is_updated;
 }
 
 static void plan_value(versioning *v, ir_node *node, bool is_sure)
@@ -99,9 +168,9 @@ static void plan_value(versioning *v, ir_node *node, bool is_sure)
             return;
     if ((ir_traits[node->op] & IR_SPECULATES) || (is_sure && (node->op == IR_DIV || node->op == IR_REM))) {
         add_step(v, MOVES, node, true);
-    } else if (ir_is_load(node) && !node->is_volatile && !place_may_be_flag(node) && !(ir_reads(node) & v->writes)) {
+    } else if (ir_is_load(node) && !node->is_volatile && !place_may_be_flag(node)) {
         place at = place_of(v->scope.fn, node);
-        if (is_sure || place_is_there_unless_null(node) || is_element(v->scope.fn, &at))
+        if ((is_sure || place_is_there_unless_null(node) || is_element(&at)) && plan_unchanged(v, &at))
             add_step(v, is_sure ? MOVES : MOVES_IF_THERE, node, true);
     }
 }
@@ -165,20 +234,20 @@ static void plan_exit(versioning *v, const ir_block *block, trust trusted, bool 
 }
 
 /* Plans on the premise that the loop writes no more than `v->writes`, and returns what it then does write. */
-static ir_aliases plan_steps(versioning *v)
+static alias_writes plan_steps(versioning *v)
 {
     ir_function *fn = v->scope.fn;
     const ir_loop *loop = v->scope.loop;
     VEC_EACH (undone, &v->steps)
         v->is_settled[undone->node->id] = false;
-    v->steps.count = v->gains = v->range_count = 0;
+    v->steps.count = v->separations.count = v->gains = v->range_count = 0;
     v->has_limit = false;
     v->trusts = ARENA_ARRAY(fn->arena, trust, loop->block_count);
     v->is_sure = ARENA_ARRAY(fn->arena, bool, loop->block_count);
     v->trusts[0] = TRUSTS_RANGES;
     v->is_sure[0] = true;
 
-    ir_aliases writes = IR_ALIAS_NONE;
+    alias_writes writes = {0};
     for (uint32_t i = 0; i < loop->block_count; i++) {
         const ir_block *block = ir_loop_block(fn, loop, i);
         if (v->trusts[i] == NOT_REACHED)
@@ -190,7 +259,7 @@ static ir_aliases plan_steps(versioning *v)
                               (node->op == IR_RARE_CALL && plan_test(v, node, false, trusted));
             if (is_guarded)
                 continue;
-            writes |= ir_writes(node);
+            alias_add_writer(fn, &writes, node);
             is_sure &= !(ir_traits[node->op] & IR_THROWS);
             if (trusted >= TRUSTS_INVARIANTS)
                 plan_value(v, node, is_sure);
@@ -198,6 +267,16 @@ static ir_aliases plan_steps(versioning *v)
         plan_exit(v, block, trusted, is_sure);
     }
     return writes;
+}
+
+/* A separation is planned before it is known whether the store's object is invariant. Returns whether any is not. */
+static bool find_varying_objects(versioning *v)
+{
+    uint32_t known_count = v->varying_objects.count;
+    VEC_EACH (planned, &v->separations)
+        if (!induction_is_invariant(&v->scope, planned->stored_object))
+            VEC_PUSH(v->scope.fn->arena, &v->varying_objects, planned->stored_object);
+    return v->varying_objects.count > known_count;
 }
 
 static loop_plan plan_versioning(ir_function *fn, const ir_loop *loop, void *context)
@@ -215,13 +294,12 @@ static loop_plan plan_versioning(ir_function *fn, const ir_loop *loop, void *con
                       .is_settled = *is_settled,
                       .guards_ranges = ir_expected_iterations(loop) >= least_iterations_for_ranges};
     for (;;) {
-        ir_aliases writes = plan_steps(v);
-        if (writes & ~v->writes)
-            v->writes |= writes;
-        else if (v->guards_ranges && (!v->has_limit || v->range_count == 0))
-            v->guards_ranges = false;
-        else
-            return (loop_plan){.copy_count = v->gains > 0, .details = v};
+        alias_writes writes = plan_steps(v);
+        if (alias_add_writes(fn, &v->writes, &writes) || find_varying_objects(v))
+            continue;
+        if (!v->guards_ranges || (v->has_limit && v->range_count > 0))
+            return (loop_plan){.copy_count = v->gains + v->separations.count > 0, .details = v};
+        v->guards_ranges = false;
     }
 }
 
@@ -305,6 +383,17 @@ static void take_step(versioning *v, const step *next)
     }
 }
 
+static void separate(versioning *v, const separation *planned)
+{
+    ir_function *fn = v->scope.fn;
+    guard(v, ir_compare(fn, IR_NE, planned->stored_object, planned->loaded_object), true);
+    for (uint32_t i = 0; i < v->scope.loop->block_count; i++)
+        IR_EACH_NODE (node, ir_loop_block(fn, v->scope.loop, i))
+            if (node->op == IR_STORE && node->in[0] == planned->store->in[0] &&
+                node->access.offset == planned->store->access.offset)
+                alias_note_other_object(fn, node, planned->loaded_object);
+}
+
 static void carry_out_versioning(loop_copier *copier, loop_plan plan)
 {
     const float fallback_share = 0.005F;
@@ -322,6 +411,8 @@ static void carry_out_versioning(loop_copier *copier, loop_plan plan)
         fn->origin = next->node->origin;
         take_step(v, next);
     }
+    VEC_EACH (planned, &v->separations)
+        separate(v, planned);
     ir_jump(fn, entry);
 
     /* The simplifier does the rest. */
