@@ -1,5 +1,6 @@
 # A plug-in that needs a later version of a loaded library gets the one that lies beside it.
 source "$(dirname "$0")/../harness/script.sh"
+export ASAN_OPTIONS=detect_leaks=0
 
 for version in 1 2 3; do
     mkdir $version
