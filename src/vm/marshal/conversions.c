@@ -173,7 +173,8 @@ const conversion *conversion_of_contents(rt_type *type)
     if (!c)
         vm_throw_new("System.ArgumentException", "Type %s cannot be marshaled as an unmanaged structure.",
                      rt_type_name(type).text);
-    return state->conversion = c;
+    state->conversion = c;
+    return c;
 }
 
 void conversion_choose(conversion *chosen, const gc_object *object, bool is_wide)
