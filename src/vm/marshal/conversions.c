@@ -137,11 +137,11 @@ static const conversion *plan_element(abi_marshalled array)
 const conversion *conversion_plan(abi_marshalled value, rt_assembly *user)
 {
     abi_form form = abi_form_of(value);
+    if (form == ABI_FORM_STRUCT && !value.is_verbatim)
+        return plan_fields(value.type);
     abi_c_type in_c;
     if (form == ABI_FORM_BYREF || !abi_c_type_marshalled(ABI_NATIVE, value, &in_c))
         return NULL;
-    if (form == ABI_FORM_STRUCT && !value.is_verbatim)
-        return plan_fields(value.type);
 
     conversion c = begin_conversion(form, value.type, in_c);
     c.count = value.count;
