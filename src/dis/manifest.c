@@ -159,26 +159,18 @@ static bool saves_resources(const disassembler *d)
     return options->suits_other_assemblers && options->output_path && !is_special_file(options->output_path);
 }
 
-/* Saves it beside the output. */
+/* It may only make a new file beside the output, and never replaces one. Returns whether the file is there. */
 static bool save_resource(disassembler *d, const char *name, byte_span contents)
-{
-    const char *path = path_beside(&d->arena, d->options->output_path, name);
-    if (strcmp(name, path_name(d->options->output_path)) == 0 || is_same_file(path, d->options->path) ||
-        is_special_file(path))
-        return false;
-    if (!file_write(path, contents.size ? contents.bytes : (const uint8_t *)"", contents.size))
-        report_damage(d, "cannot save the resource as '%s': %s", path, strerror(errno));
-    return true;
-}
-
-/* A name comes from the file, so it may only make a new file beside the output: it never replaces one. */
-static bool save_named_resource(disassembler *d, const char *name, byte_span contents)
 {
     if (!saves_resources(d))
         return false;
-    if (is_plain_file_name(d, name) && can_save_as(path_beside(&d->arena, d->options->output_path, name), contents) &&
-        save_resource(d, name, contents))
+    const char *path = path_beside(&d->arena, d->options->output_path, name);
+    if (is_plain_file_name(d, name) && strcmp(name, path_name(d->options->output_path)) != 0 &&
+        can_save_as(path, contents)) {
+        if (!file_write(path, contents.size ? contents.bytes : (const uint8_t *)"", contents.size))
+            report_damage(d, "cannot save the resource as '%s': %s", path, strerror(errno));
         return true;
+    }
     report_on_file(
         d->options->reporter, ILK_WARNING, d->options->path,
         arena_printf(&d->arena,
@@ -204,7 +196,7 @@ static void put_resource(disassembler *d, uint32_t row)
         put_hex(d, image_cell(img, COLUMN_MANIFEST_RESOURCE_OFFSET, row), 8);
     } else if (!place && !contents.bytes) {
         report_damage(d, "resource %u lies outside the file", row);
-    } else if (!place && !save_named_resource(d, name, contents)) {
+    } else if (!place && !save_resource(d, name, contents)) {
         put_line(d, ".data = ");
         put_bytes(d, contents);
     }
@@ -302,15 +294,21 @@ void put_manifest(disassembler *d)
     break_line(d, 0);
 }
 
-static void save_win32_resources(disassembler *d, const win32_resource_list *resources)
+/* Other assemblers take them only as a file. Returns false if they have to go in the text after all. */
+static bool save_win32_resources(disassembler *d, const win32_resource_list *resources)
 {
-    const char *output = d->options->output_path;
+    if (!saves_resources(d)) {
+        put_line(d, "// The Win32 resources are left out; -OUT=FILE saves them beside the text.");
+        return true;
+    }
     buffer file = {0};
     win32_resources_write_res_file(resources, &file);
-    if (resources->count && saves_resources(d) &&
-        save_resource(d, path_with_extension(&d->arena, path_name(output), ".res"), buffer_span(&file, 0)))
+    const char *name = path_with_extension(&d->arena, path_name(d->options->output_path), ".res");
+    bool is_saved = save_resource(d, name, buffer_span(&file, 0));
+    if (is_saved)
         put_line(d, "// The Win32 resources are in the .res file beside this one, for ilasm -RESOURCE.");
     buffer_free(&file);
+    return is_saved;
 }
 
 void put_win32_resources(disassembler *d)
@@ -321,10 +319,8 @@ void put_win32_resources(disassembler *d)
         return;
     }
     win32_resources_sort(&resources);
-    if (d->options->suits_other_assemblers) {
-        save_win32_resources(d, &resources);
+    if (resources.count && d->options->suits_other_assemblers && save_win32_resources(d, &resources))
         return;
-    }
     VEC_EACH (resource, &resources) {
         put_line(d, ".win32resource ");
         for (const win32_id *id = resource->ids; id < resource->ids + WIN32_ID_LEVELS; id++) {

@@ -40,6 +40,10 @@ printf '\0\0\0\0\x20\0\0\0\xFF\xFF\0\0\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0
 printf '\2\0\0\0\x20\0\0\0\xFF\xFF\x0A\0\xFF\xFF\7\0\0\0\0\0\0\0\x09\4\0\0\0\0\0\0\0\0\xAB\xCD' >>one.res
 "$ilasm" -quiet this.il -resource=one.res
 says '.win32resource 10 7 1033 = ( AB CD )' "$ilk" dis this.exe
+echo precious >this.res
+says 'stays in the text' "$ildasm" this.exe -out=this.txt
+grep -qF .win32resource this.txt
+says precious cat this.res
 exits 1 'is not a Win32 .res file' "$ilasm" this.il -resource=this.il
 
 # Every option that changes only the look of the text gives back the same assembly.
