@@ -42,6 +42,16 @@ TEST(code_after_sees_the_outcome_and_changes_the_result)
     assert_prints(r, "-30\n-30\n7\nShop.Cart::Order\n0\nsold out\n");
 }
 
+TEST(code_after_precedes_a_tail_call_unless_it_needs_the_result)
+{
+    ilk_rewriter *r = open_file("hooks/tail_calls.il");
+    ilk_insert_after(r, ilk_find_methods(r, "Tails::Jump"), "$name" SAY);
+    ilk_insert_after(r, ilk_find_methods(r, "Tails::SharedReturn"), "$result" SHOW);
+    ilk_replace_body(r, ilk_find_methods(r, "Main"),
+                     "ldc.i4.0  call int32 Tails::Jump(int32)  call int32 Tails::SharedReturn(int32)  pop  ret");
+    assert_prints(r, "Tails::Jump\ncallee\ncallee\n5\n");
+}
+
 TEST(offsets_are_those_of_the_input_and_branches_reach_the_new_code)
 {
     SHOP(r);
@@ -158,6 +168,7 @@ int main(void)
         cmocka_unit_test(finds_and_names_definitions),
         cmocka_unit_test(code_before_changes_arguments_or_returns),
         cmocka_unit_test(code_after_sees_the_outcome_and_changes_the_result),
+        cmocka_unit_test(code_after_precedes_a_tail_call_unless_it_needs_the_result),
         cmocka_unit_test(offsets_are_those_of_the_input_and_branches_reach_the_new_code),
         cmocka_unit_test(fragments_have_their_own_locals_labels_and_handlers),
         cmocka_unit_test(catches_end_in_any_way),
