@@ -29,7 +29,7 @@ typedef struct image {
     byte_span metadata;
     byte_span runtime_version; /* such as v4.0.30319, without a NUL */
     uint8_t tables_major, tables_minor;
-    byte_span strings, user_strings, blobs, guids, pdb_stream;
+    byte_span tables, strings, user_strings, blobs, guids, pdb_stream;
     uint32_t row_counts[TABLE_COUNT];
     image_column columns[COLUMN_COUNT];
     uint8_t *sorted_tables; /* its own copy, if the file's needed sorting */

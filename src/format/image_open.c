@@ -215,11 +215,12 @@ static const char *read_metadata(image *img)
         img->strings.size--;
 
     bool is_editable = streams[EDITABLE_TABLES].bytes;
-    problem = read_tables(img, streams[is_editable ? EDITABLE_TABLES : TABLES]);
+    img->tables = streams[is_editable ? EDITABLE_TABLES : TABLES];
+    problem = read_tables(img, img->tables);
     if (!problem)
         problem = drop_pointer_tables(img, is_editable);
-    if (!problem && is_editable && image_find_disorder(img))
-        image_sort_tables(img, streams[EDITABLE_TABLES]);
+    if (!problem && is_editable)
+        image_sort_tables(img);
     return problem;
 }
 

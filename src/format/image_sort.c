@@ -47,8 +47,11 @@ static void sort_table(const image *img, column_id key)
     memory_free(order);
 }
 
-void image_sort_tables(image *img, byte_span stream)
+void image_sort_tables(image *img)
 {
+    if (img->sorted_tables || !image_find_disorder(img))
+        return;
+    byte_span stream = img->tables;
     img->sorted_tables = memcpy(memory_allocate(stream.size, 1), stream.bytes, stream.size);
     for (image_column *column = img->columns; column < img->columns + COLUMN_COUNT; column++)
         if (column->row_count)

@@ -1,5 +1,6 @@
 /* Loading assemblies, and finding the one that a name stands for. docs/types.md gives the order of the search. */
 #include "base/file.h"
+#include "format/image_sort.h"
 #include "types/loader.h"
 
 #include <errno.h>
@@ -44,6 +45,8 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
         state->operands[operand_tables[i]] = new_row_cache(img, operand_tables[i], sizeof(operand_cell));
 
     state->is_in_library = path && (lies_in(path, world->profile_path) || lies_in(path, world->cache_path));
+    if (!state->is_in_library) /* a search would miss rows that are out of order */
+        image_sort_tables(&state->image);
     state->is_for_current_dotnet = loader_is_for_current_dotnet(img);
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){

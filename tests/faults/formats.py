@@ -13,9 +13,9 @@ DEBUG_ENTRY_BYTES = 28
 
 
 class Images(Workbench):
-    def is_refused(self, image, words):
+    def is_refused(self, image, words, commands=("dis", "verify", "weave --before Hook -o woven.exe")):
         (self.folder / "test.exe").write_bytes(image)
-        for command in "dis", "verify", "weave --before Hook -o woven.exe":
+        for command in commands:
             self.refuses(f"{command} test.exe", words)
 
     def test_too_many_sections(self):
@@ -24,10 +24,14 @@ class Images(Workbench):
         self.is_refused(image, "more than 96 sections")
 
     def test_table_out_of_order(self):
-        image = self.assemble(program("", each(2, ".class sequential C{i} {{ .size 0x1234 }}")))
+        image = self.assemble(program(each(2, "sizeof C{i} call void [mscorlib]System.Console::WriteLine(int32)"),
+                                      each(2, ".class value sequential C{i} {{ .size 0x1234 }}")))
         first_row = image.index(struct.pack("<IH", 0x1234, 2))
         image[first_row + 4], image[first_row + 12] = 3, 2
-        self.is_refused(image, "row 2 of the ClassLayout table")
+        self.is_refused(image, "row 2 of the ClassLayout table", ["dis", "verify"])
+        self.succeeds("weave test.exe --before Hook -o woven.exe")
+        for name in "test.exe", "woven.exe":
+            self.assertEqual(self.succeeds(f"run {name}").split(), [str(0x1234)] * 2)
 
     def test_class_that_is_nested_twice(self):
         image = self.assemble(program("", ".class A { .class nested public B { .method static void f() { ret } }"
@@ -84,6 +88,9 @@ class OddMetadata(Workbench):
         (self.folder / "test.exe").write_bytes(image)
         self.assertEqual(self.succeeds("dis test.exe"), self.listing)
         self.succeeds("verify test.exe")
+        self.runs_rightly()
+
+    def runs_rightly(self):
         self.succeeds("weave test.exe --before Program::Hook -o woven.exe")
         for name in "test.exe", "woven.exe":
             self.assertEqual(self.succeeds(f"run {name}"), "A B 24 40 3 5 1 System.FlagsAttribute A[T,U] ")
@@ -108,7 +115,8 @@ class OddMetadata(Workbench):
             parts.rotate(table)
         self.is_read_rightly(parts.joined())
         parts.tables_name = b"#~"
-        self.is_refused(parts.joined(), "table")
+        self.is_refused(parts.joined(), "table", ["dis", "verify"])
+        self.runs_rightly()
 
     def test_rows_that_mean_nothing(self):
         parts = self.parts(b"#~")
