@@ -51,9 +51,7 @@ static bool verify_binary(const ilk_verify_options *options, verify_options chec
         return false;
     }
     arena a = {0};
-    const char *folder = path_beside(&a, options->path, ".");
-    if (!checks.class_library && rt_holds_core_library(folder))
-        checks.class_library = folder;
+    checks.class_library = class_library_for(&a, options->path, checks.class_library);
     bool is_sound = verify_image(img.file, options->path, &checks, listener);
     arena_free(&a);
     image_close(&img);
