@@ -80,6 +80,5 @@ void *memory_reserve_low(size_t size_bytes)
 size_t memory_address_space_bytes(void)
 {
     struct rlimit limit;
-    getrlimit(RLIMIT_AS, &limit);
-    return limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < SIZE_MAX ? (size_t)limit.rlim_cur : SIZE_MAX;
 }

@@ -7,7 +7,7 @@
 
 _Thread_local gc_transitions gc_thread_transitions;
 
-void gc_wait_for_collection(void)
+static void wait_for_collection(void)
 {
     atomic_signal_fence(memory_order_seq_cst);
     if (gc_thread_transitions.alerts & GC_ALERT_COLLECTING) {
@@ -24,12 +24,23 @@ __attribute__((noinline, no_sanitize_address)) void gc_heed_alerts(void)
         fatal_report("ilk: C returned to managed code while a later call from C, on another stack, was unfinished");
         abort();
     }
-    gc_wait_for_collection();
+    wait_for_collection();
+}
+
+static void publish(const gc_departure *departure)
+{
+    gc_departure *own = &gc_thread_transitions.departure;
+    own->frame_pointer = departure->frame_pointer;
+    memcpy(own->registers, departure->registers, sizeof own->registers);
+    atomic_signal_fence(memory_order_seq_cst);
+    own->stack_pointer = departure->stack_pointer;
+    atomic_signal_fence(memory_order_seq_cst);
 }
 
 static void depart(const void *stack_pointer)
 {
-    gc_leave(&(gc_entry){.departure.stack_pointer = stack_pointer});
+    publish(&(gc_departure){.stack_pointer = stack_pointer});
+    wait_for_collection();
 }
 
 void gc_depart_to_host(void)
@@ -39,13 +50,15 @@ void gc_depart_to_host(void)
 
 void gc_return_from_foreign_code(void)
 {
+    atomic_signal_fence(memory_order_seq_cst);
     gc_thread_transitions.departure.stack_pointer = NULL;
-    gc_wait_for_collection();
+    wait_for_collection();
 }
 
-void gc_enter_slowly(gc_entry *entry, const uintptr_t *frame_pointer)
+void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer)
 {
     gc_transitions *own = &gc_thread_transitions;
+    entry->departure = own->departure;
     const uintptr_t *departed_at = entry->departure.stack_pointer;
     bool is_on_own_stack =
         (uintptr_t)frame_pointer >= own->stack_floor && (const uint8_t *)frame_pointer < gc_this_thread.stack.end;
@@ -62,16 +75,17 @@ void gc_enter_slowly(gc_entry *entry, const uintptr_t *frame_pointer)
     gc_return_from_foreign_code();
 }
 
-void gc_leave_slowly(const gc_entry *entry)
+void gc_leave(const gc_entry *entry)
 {
     gc_transitions *own = &gc_thread_transitions;
+    publish(&entry->departure);
     if (entry == own->switched_entry) {
         own->switched_entry = entry->outer;
         if (!entry->outer)
             own->alerts &= ~(uint32_t)GC_ALERT_SWITCHED_STACK;
     }
     if (entry->departure.stack_pointer)
-        gc_wait_for_collection();
+        wait_for_collection();
 }
 
 static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), void *context)

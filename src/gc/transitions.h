@@ -3,7 +3,7 @@
  * A thread in foreign code is never signalled. On its way out it publishes a gc_departure, from which a collection
  * scans it while it runs on. Compiled code does this round each foreign call, with no fence:
  *
- *     store the registers and frame_pointer, and then stack_pointer
+ *     store frame_pointer, the registers, and then stack_pointer
  *     if (alerts) gc_heed_alerts();
  *     call
  *     stack_pointer = NULL
@@ -23,7 +23,7 @@ enum { GC_CALLEE_SAVED_COUNT = sizeof(void *) == 8 ? 5 : 3 };
 
 typedef struct gc_departure {
     uintptr_t registers[GC_CALLEE_SAVED_COUNT];
-    const uintptr_t *frame_pointer;          /* NULL unless compiled code made the call */
+    const uintptr_t *frame_pointer;          /* NULL, as the registers are, unless compiled code made the call */
     const uintptr_t *volatile stack_pointer; /* NULL while the thread is in the runtime or in compiled code */
 } gc_departure;
 
@@ -60,37 +60,9 @@ void gc_depart_to_host(void);
 /* Ends the departure, if there is one, as a return from the foreign call would. */
 void gc_return_from_foreign_code(void);
 
-void gc_enter_slowly(gc_entry *entry, const uintptr_t *frame_pointer);
-void gc_leave_slowly(const gc_entry *entry);
-void gc_wait_for_collection(void);
-
 /* These bracket a call from foreign code, on an attached thread. They do no harm if the caller is the runtime itself.
  * An exception may pass over the second, unless `entry` has become the switched_entry. */
-static inline void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer)
-{
-    gc_transitions *own = &gc_thread_transitions;
-    entry->departure = own->departure;
-    if ((uintptr_t)frame_pointer < own->stack_floor || frame_pointer >= own->departure.stack_pointer || own->alerts) {
-        gc_enter_slowly(entry, frame_pointer);
-        return;
-    }
-    own->departure.stack_pointer = NULL;
-    atomic_signal_fence(memory_order_seq_cst);
-    if (own->alerts)
-        gc_wait_for_collection();
-}
-
-static inline void gc_leave(const gc_entry *entry)
-{
-    gc_transitions *own = &gc_thread_transitions;
-    for (int i = 0; i < GC_CALLEE_SAVED_COUNT; i++)
-        own->departure.registers[i] = entry->departure.registers[i];
-    own->departure.frame_pointer = entry->departure.frame_pointer;
-    atomic_signal_fence(memory_order_seq_cst);
-    own->departure.stack_pointer = entry->departure.stack_pointer;
-    atomic_signal_fence(memory_order_seq_cst);
-    if (own->alerts)
-        gc_leave_slowly(entry);
-}
+void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer);
+void gc_leave(const gc_entry *entry);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -264,6 +265,17 @@ static void *run_thread(void *context)
     return NULL;
 }
 
+/* Where addresses are scarce, the last stack must not take those that the runtime needs to go on, or even to throw. */
+static bool has_addresses_for(size_t stack_bytes)
+{
+    enum { SPARE_BYTES = 32 << 20 };
+    if (sizeof(void *) == 8 && memory_address_space_bytes() == SIZE_MAX)
+        return true;
+    size_t size_bytes = stack_bytes + SPARE_BYTES;
+    void *room = mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, size_bytes) == 0;
+}
+
 bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_object *argument, size_t stack_bytes)
 {
     thread->run = run;
@@ -274,9 +286,10 @@ bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_obj
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, stack_bytes ? stack_bytes + RUNTIME_STACK_BYTES : DEFAULT_STACK_BYTES);
+    stack_bytes = stack_bytes ? stack_bytes + RUNTIME_STACK_BYTES : DEFAULT_STACK_BYTES;
+    pthread_attr_setstacksize(&attributes, stack_bytes);
     pthread_t started;
-    bool is_started = pthread_create(&started, &attributes, run_thread, thread) == 0;
+    bool is_started = has_addresses_for(stack_bytes) && pthread_create(&started, &attributes, run_thread, thread) == 0;
     pthread_attr_destroy(&attributes);
     if (!is_started) {
         if (thread->argument)

@@ -1,4 +1,5 @@
 // An old array keeps young objects, which takes the write barrier, and there is room for many threads.
+// On IA-32 it starts them until that fails, which must be an exception.
 using System;
 using System.Linq;
 using System.Threading;
@@ -19,11 +20,13 @@ static class Program
         Console.WriteLine(old.Sum(item => (long)item[0]));
 
         int threadCount = int.Parse(arguments[0]);
-        var started = new CountdownEvent(threadCount);
-        for (int i = 0; i < threadCount; i++)
-            new Thread(() => { started.Signal(); Thread.Sleep(Timeout.Infinite); }) { IsBackground = true }.Start();
-        started.Wait();
-        // expect: 0
-        Console.WriteLine(started.CurrentCount);
+        int startedCount = 0;
+        try {
+            for (; startedCount < threadCount || IntPtr.Size == 4; startedCount++)
+                new Thread(() => Thread.Sleep(Timeout.Infinite)) { IsBackground = true }.Start();
+        } catch (SystemException) {
+        }
+        // expect: True
+        Console.WriteLine(startedCount >= threadCount);
     }
 }

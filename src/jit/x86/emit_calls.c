@@ -1,5 +1,4 @@
 /* Calls and returns, from both sides. */
-#include "gc/transitions.h"
 #include "jit/x86/emitter.h"
 
 static x86_rm outgoing(abi_place place)
@@ -7,7 +6,7 @@ static x86_rm outgoing(abi_place place)
     return place.reg == ABI_NO_REGISTER ? x86_memory(ABI_RSP, (int32_t)place.stack_offset) : x86_register(place.reg);
 }
 
-static void call_c(emitter *e, jit_c_function function)
+void emitter_call_c(emitter *e, jit_c_function function)
 {
     x86_load_constant(&e->as, X86_SCRATCH, (intptr_t)function);
     x86_emit_unary(&e->as, X86_CALL, e->word, x86_register(X86_SCRATCH));
@@ -43,7 +42,7 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
     save_or_restore(e, kept, placer.stack_bytes, true);
     emitter_move_all(e, arguments, second.place == LIR_NOWHERE ? 1 : 2);
-    call_c(e, e->fn->runtime->helpers[helper]);
+    emitter_call_c(e, e->fn->runtime->helpers[helper]);
     if (instruction->node->op != IR_RARE_CALL || instruction->test == LIR_TESTS_TYPE)
         emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
     save_or_restore(e, kept, placer.stack_bytes, false);
@@ -157,37 +156,6 @@ static void return_from_ia_32_c(emitter *e, const ir_call *call)
     emitter_load(e, ir_storage_for(type), ABI_XMM0, x86_memory(ABI_RSP, 0));
 }
 
-static void heed_alerts(emitter *e, const slow_path *path)
-{
-    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.heed_alerts});
-    x86_jump(&e->as, X86_ALWAYS, path->back);
-}
-
-static void test_alerts(emitter *e, const lir_instruction *instruction)
-{
-    x86_emit_immediate(&e->as, X86_CMP_IMMEDIATE, 4, emitter_thread_local((void *)&gc_thread_transitions.alerts), 0);
-    x86_bind(&e->as, emitter_slow_path(e, X86_NOT_EQUAL, instruction, heed_alerts));
-}
-
-/* These two are the halves of the sequence in gc/transitions.h. */
-static void depart(emitter *e, const lir_instruction *instruction)
-{
-    const gc_departure *departure = &gc_thread_transitions.departure;
-    const uintptr_t *kept = departure->registers;
-    for (abi_register_set left = e->fn->convention->callee_saved; left; left &= left - 1)
-        emitter_copy(e, emitter_thread_local(kept++), x86_register(abi_first_of(left)));
-    emitter_copy(e, emitter_thread_local(&departure->frame_pointer), x86_register(ABI_RBP));
-    emitter_copy(e, emitter_thread_local((const void *)&departure->stack_pointer), x86_register(ABI_RSP));
-    test_alerts(e, instruction);
-}
-
-static void come_back(emitter *e, const lir_instruction *instruction)
-{
-    x86_rm stack_pointer = emitter_thread_local((const void *)&gc_thread_transitions.departure.stack_pointer);
-    x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, e->word, stack_pointer, 0);
-    test_alerts(e, instruction);
-}
-
 /* The function's address is in rax. */
 static void call_foreign(emitter *e, uint32_t float_register_count)
 {
@@ -226,6 +194,19 @@ static void clear_dead_references(emitter *e, const lir_instruction *instruction
     clear_dead_spills(e);
 }
 
+static void call_runtime(emitter *e, const lir_instruction *instruction)
+{
+    const jit_c_function *helpers = e->fn->runtime->helpers, function = instruction->node->call->function;
+    if (function == helpers[JIT_ENTER_LOOP])
+        clear_dead_references(e, instruction);
+    if (function == helpers[JIT_ENTER_FROM_C])
+        emit_entry_from_c(e, instruction);
+    else if (function == helpers[JIT_LEAVE_TO_C])
+        emit_leaving_to_c(e, instruction);
+    else
+        emitter_call_c(e, function);
+}
+
 void emit_call(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;
@@ -236,13 +217,11 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     }
     abi_placer placer = pass_arguments(e, instruction, false);
     if (call->dispatch == IR_CALL_C) {
-        if (call->function == e->fn->runtime->helpers[JIT_ENTER_LOOP])
-            clear_dead_references(e, instruction);
-        call_c(e, call->function);
+        call_runtime(e, instruction);
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
     } else if (call->is_unmanaged) {
-        depart(e, instruction);
+        emit_departure(e, instruction);
         call_foreign(e, placer.used[1]);
     } else {
         x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call, false));
@@ -250,14 +229,14 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     if (e->word == 4 && (call->dispatch == IR_CALL_C || call->is_unmanaged))
         return_from_ia_32_c(e, call);
     if (call->is_unmanaged)
-        come_back(e, instruction);
+        emit_end_of_departure(e, instruction);
 }
 
 /* On IA-32 a float goes to the x87, through the room that the gc_entry no longer needs. */
 static void return_to_c(emitter *e, ir_type result)
 {
     if (e->word == 4 && ir_is_float(result)) {
-        x86_rm room = x86_memory(ABI_RBP, e->slots_offset + e->fn->entry_from_c->frame_offset);
+        x86_rm room = emitter_entry_from_c(e, 0);
         emitter_copy(e, room, x86_register(ABI_XMM0));
         x86_emit_unary(&e->as, result == IR_F32 ? X86_FLD_FLOAT32 : X86_FLD_FLOAT64, 0, room);
     }

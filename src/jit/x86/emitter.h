@@ -136,8 +136,20 @@ void emit_poll(emitter *e, const lir_instruction *instruction);
 void emit_sample(emitter *e, const lir_instruction *instruction);
 void emit_heat(emitter *e);
 
+/* emit_transitions.c */
+
+/* These bracket a foreign call, and keep the registers of its arguments and results. */
+void emit_departure(emitter *e, const lir_instruction *instruction);
+void emit_end_of_departure(emitter *e, const lir_instruction *instruction);
+/* For a callback's calls of JIT_ENTER_FROM_C and JIT_LEAVE_TO_C, whose usual cases are done in line. */
+void emit_entry_from_c(emitter *e, const lir_instruction *call);
+void emit_leaving_to_c(emitter *e, const lir_instruction *call);
+/* The memory at an offset in a callback's gc_entry. */
+x86_rm emitter_entry_from_c(const emitter *e, size_t offset);
+
 /* emit_calls.c */
 
+void emitter_call_c(emitter *e, jit_c_function function);
 /* Calls a helper from a slow path, keeping every register but the scratch ones. The result is in X86_SCRATCH. */
 void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit_helper helper, lir_operand first,
                              lir_operand second);
