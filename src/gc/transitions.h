@@ -3,7 +3,7 @@
  * A thread in foreign code is never signalled. On its way out it publishes a gc_departure, from which a collection
  * scans it while it runs on. Compiled code does this round each foreign call, with no fence:
  *
- *     store frame_pointer, the registers, and then stack_pointer
+ *     store frame_pointer, the registers that may hold references, and then stack_pointer
  *     if (alerts) gc_heed_alerts();
  *     call
  *     stack_pointer = NULL

@@ -356,7 +356,7 @@ typedef struct ir_function {
     jit_watch *watches;
     uint32_t guard_count, loop_count; /* as they were imported */
     jit_record *heated;               /* by each call, before anything else; may be NULL */
-    bool inlines, allocates_stack, has_regions;
+    bool inlines, allocates_stack, has_regions, calls_c_often;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
     bool needs_optimising_tier; /* why the first tier gave up */
     bool lowers_divisions;      /* set late, once as much as can be is known of the operands' signs */

@@ -143,6 +143,7 @@ static ir_node *append_c_call(ir_function *fn, const abi_c_call *c_call, c_words
                     .is_unmanaged = true,
                     .places = places,
                     .taken = c_call->placer};
+    fn->calls_c_often |= fn->current->frequency > 1;
     node->call = arena_copy(fn->arena, &plan, sizeof plan);
     return ir_append(fn, node);
 }

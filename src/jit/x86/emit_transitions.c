@@ -29,8 +29,9 @@ void emit_departure(emitter *e, const lir_instruction *instruction)
     const gc_departure *departure = &gc_thread_transitions.departure;
     emitter_copy(e, emitter_thread_local(&departure->frame_pointer), x86_register(ABI_RBP));
     const uintptr_t *kept = departure->registers;
-    for (abi_register_set left = e->fn->convention->callee_saved; left; left &= left - 1)
-        emitter_copy(e, emitter_thread_local(kept++), x86_register(abi_first_of(left)));
+    for (abi_register_set left = e->fn->convention->callee_saved; left; left &= left - 1, kept++)
+        if (ABI_SET(abi_first_of(left)) & (instruction->occupied | ~e->saved))
+            emitter_copy(e, emitter_thread_local(kept), x86_register(abi_first_of(left)));
     emitter_copy(e, departed_stack_pointer(), x86_register(ABI_RSP));
     test_alerts(e, instruction);
 }

@@ -7,7 +7,8 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
 {
     const ir_function *fn = e->fn;
     lir_function *lir = e->lir;
-    e->saved = fn->convention->callee_saved & (fn->has_regions ? UINT32_MAX : lir->used_registers);
+    /* A call to C must publish each register that may hold a caller's value, unless that is saved in the frame. */
+    e->saved = fn->convention->callee_saved & (fn->has_regions || fn->calls_c_often ? UINT32_MAX : lir->used_registers);
     e->saved_bytes = (uint32_t)__builtin_popcount(e->saved) * e->word;
     e->spills_offset = -(int32_t)align_up(e->saved_bytes, sizeof(uint64_t));
     uint32_t fixed_bytes = (uint32_t)-e->spills_offset + (lir->spill_count + fn->allocates_stack) * sizeof(uint64_t);
