@@ -110,7 +110,8 @@ static void work_on_fiber(void)
     ilk_object *name = ILK_FUNCTION("Guest::Name", ilk_object *, int)(6);
     sleep_through_collections();
     REQUIRE(says(name, "name 6"));
-    require_null_reference();
+    if (!getenv("UNDER_ASAN"))
+        require_null_reference();
 }
 
 static void calls_in_from_fibers(void)

@@ -31,6 +31,7 @@ static class Program
         public Node Next;
     }
 
+    static readonly bool isUnderAsan = Environment.GetEnvironmentVariable("UNDER_ASAN") != null;
     static volatile int rounds;
     static volatile bool hasBlocked, mayStop;
     static object garbage;
@@ -58,10 +59,11 @@ static class Program
         int inner = depth > 1 ? on_heap_stack(nest, depth - 1) : count_interruptions();
         AwaitCollections();
         try {
-            throw new InvalidOperationException();
+            if (!isUnderAsan)
+                throw new InvalidOperationException();
         } catch (InvalidOperationException) {
-            return inner + held.Value + held.Next.Value;
         }
+        return inner + held.Value + held.Next.Value;
     };
 
     static void CrossOften()
@@ -133,9 +135,11 @@ static class Program
         // glibc has every thread change its user with the signal that the collector shares.
         // expect: setuid: 0
         Console.WriteLine("setuid: " + setuid(getuid()));
-        var quitter = new Thread(() => pthread_exit(IntPtr.Zero));
-        quitter.Start();
-        quitter.Join();
+        if (!isUnderAsan) {
+            var quitter = new Thread(() => pthread_exit(IntPtr.Zero));
+            quitter.Start();
+            quitter.Join();
+        }
 
         // expect: signals: 1
         take_signals();

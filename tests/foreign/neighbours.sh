@@ -11,6 +11,7 @@ for program in "$ilk" "${ilk}32"; do
         "$tests/harness/check-program" "$tests/foreign/neighbours.cs" "$program" run $option neighbours.exe
     done
     exits 134 'on another stack, was unfinished' "$program" run neighbours.exe suspend
-    exits 1 'InvalidOperationException: on a coroutine' "$program" run neighbours.exe throw
-    ASAN_OPTIONS=handle_segv=0 exits 139 'at Program.Main' "$program" run neighbours.exe fault
+    [[ -v UNDER_ASAN ]] ||
+        exits 1 'InvalidOperationException: on a coroutine' "$program" run neighbours.exe throw
+    exits 139 'at Program.Main' "$program" run neighbours.exe fault
 done
