@@ -6,13 +6,14 @@
 #include "vm/portable.h"
 
 #include <time.h>
+#include <unistd.h>
 
 #define ABORT_EXCEPTION "System.Threading.ThreadAbortException"
 
 static const uintptr_t ATTENTION = UINTPTR_MAX;
 
 static _Thread_local _Atomic uintptr_t stack_limit __attribute__((tls_model("initial-exec")));
-static _Atomic bool guards_stacks;
+static _Atomic bool guards_stacks, has_unpolled_program_code;
 
 /* Guards each thread's `control`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -51,8 +52,11 @@ jit_polls vm_polls_of(const rt_method *method)
     const jit_implementation *implementation = method->implementation;
     if (implementation->is_hidden && (!implementation->body || implementation->body->handles))
         return JIT_NO_POLLS;
-    if (!rt_is_in_class_library(method->owner->assembly) && may_program_stop_threads())
-        return JIT_POLLS_THROUGHOUT;
+    if (!rt_is_in_class_library(method->owner->assembly)) {
+        if (may_program_stop_threads())
+            return JIT_POLLS_THROUGHOUT;
+        has_unpolled_program_code = true;
+    }
     return guards_stacks ? JIT_POLLS_ON_ENTRY : JIT_NO_POLLS;
 }
 
@@ -114,6 +118,7 @@ void vm_start_control(vm_thread *thread)
 {
     pthread_mutex_lock(&lock);
     thread->control.stack_limit = &stack_limit;
+    pthread_getcpuclockid(pthread_self(), &thread->control.processor_clock);
     stack_limit = ATTENTION;
     pthread_mutex_unlock(&lock);
 }
@@ -153,6 +158,7 @@ static void get_attention(vm_thread *thread)
 {
     if (!thread->control.stack_limit)
         return;
+    thread->control.has_noticed = false;
     *thread->control.stack_limit = ATTENTION;
     vm_unpark(thread);
 }
@@ -217,6 +223,7 @@ bool vm_is_abort_due(void)
 {
     if (!vm_is_abort_requested(vm_this_thread))
         return false;
+    vm_this_thread->control.has_noticed = true;
     bool has_frames = false;
     for (vm_walk walk = vm_walk_whole_stack(__builtin_frame_address(0)); vm_next_frame(&walk); has_frames = true) {
         const jit_origin *origins = walk.code->unwind.origins;
@@ -247,6 +254,7 @@ void vm_stay_while_suspended(void)
         if (control->suspension == VM_SUSPEND_REQUESTED)
             pthread_cond_broadcast(&suspension_changed);
         control->suspension = VM_SUSPENDED;
+        control->has_noticed = true;
         pthread_cond_wait(&suspension_changed, &lock);
     }
     pthread_mutex_unlock(&lock);
@@ -283,6 +291,35 @@ bool vm_resume_thread(vm_thread *thread)
 vm_suspension vm_suspension_of(const vm_thread *thread)
 {
     return thread->control.suspension;
+}
+
+static bool has_yet_to_notice(const vm_thread *thread)
+{
+    const vm_thread_control *control = &thread->control;
+    return vm_thread_state_of(thread) == VM_RUNNING && !control->has_noticed &&
+           (control->is_abort_requested || control->suspension);
+}
+
+static int64_t milliseconds_worked(const vm_thread *thread)
+{
+    struct timespec worked = {0};
+    clock_gettime(thread->control.processor_clock, &worked);
+    return (int64_t)worked.tv_sec * 1000 + worked.tv_nsec / 1000000;
+}
+
+/* A thread that uses no processor time is in a system call, and not in a loop. */
+void vm_require_notice(const vm_thread *thread)
+{
+    enum { PATIENCE_MS = 1000, BUSY_MS = 10, NAP_MICROSECONDS = 1000 };
+    if (!has_unpolled_program_code || thread == vm_this_thread || !thread->control.stack_limit)
+        return;
+    int64_t earlier_ms = milliseconds_worked(thread);
+    for (vm_deadline end = vm_deadline_after(PATIENCE_MS); has_yet_to_notice(thread) && vm_deadline_after(0) < end;)
+        usleep(NAP_MICROSECONDS);
+    if (has_yet_to_notice(thread) && milliseconds_worked(thread) - earlier_ms >= BUSY_MS)
+        vm_throw_new("System.NotSupportedException",
+                     "The thread has not stopped. ilk cannot abort or suspend a loop that it compiled before any "
+                     "loaded assembly named Thread.Abort or Thread.Suspend; call one of them in the main program.");
 }
 
 void vm_poll(void)

@@ -32,6 +32,10 @@ void vm_suspend_thread(vm_thread *thread);
 bool vm_resume_thread(vm_thread *thread); /* false if it was not to be suspended */
 vm_suspension vm_suspension_of(const vm_thread *thread);
 
+/* For after an abort or a suspension has been asked of a thread. Throws NotSupportedException, rather than let the
+ * caller wait for ever, if the thread may be looping in code that has no polls. The request still stands. */
+void vm_require_notice(const vm_thread *thread);
+
 /* See jit_runtime. */
 jit_polls vm_polls_of(const rt_method *method);
 void *const *vm_stack_limit_cell(void);

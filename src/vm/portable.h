@@ -62,6 +62,8 @@ typedef struct vm_thread_control {
     _Atomic bool is_abort_requested;
     gc_handle abort_reason;
     _Atomic vm_suspension suspension;
+    _Atomic bool has_noticed; /* it has reached a stopping place since it was last asked to */
+    clockid_t processor_clock;
     /* Only the thread itself uses these. */
     void *stack_end;
     size_t stack_bytes;

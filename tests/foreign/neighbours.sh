@@ -6,7 +6,7 @@ mcs -out:neighbours.exe "$tests/foreign/neighbours.cs" -warn:0 -unsafe -optimize
 for program in "$ilk" "${ilk}32"; do
     [[ -x $program ]] || continue
     [[ $program == "$ilk" ]] && word=-m64 || word=-m32
-    gcc "$word" -O2 -fomit-frame-pointer -shared -fPIC -o libneighbour.so "$tests/foreign/neighbour.c"
+    gcc "$word" -O2 -fomit-frame-pointer -shared -fPIC -o libneighbour.so -x c "$tests/foreign/neighbour.c.in"
     for option in --tier=first --tier=optimised --gc-stress; do
         "$tests/harness/check-program" "$tests/foreign/neighbours.cs" "$program" run $option neighbours.exe
     done

@@ -192,6 +192,7 @@ static void abort_thread(const gc_object *internal, gc_object *reason)
 {
     vm_abort_thread(thread_in(internal), reason);
     cancel_call_of(thread_in(internal));
+    vm_require_notice(thread_in(internal));
 }
 
 static gc_object *abort_reason(gc_object *thread)
@@ -206,6 +207,7 @@ static void suspend_thread(gc_object *thread)
     if (state == VM_UNSTARTED || state == VM_FINISHED)
         vm_throw_new("System.Threading.ThreadStateException", "Thread has not been started, or is dead.");
     vm_suspend_thread(suspended);
+    vm_require_notice(suspended);
 }
 
 static void resume_thread(gc_object *thread)

@@ -284,7 +284,7 @@ __attribute__((no_sanitize_address)) bool x86_redeliver_on_interrupted_stack(uco
     moved->uc_mcontext.fpregs = (fpregset_t)((uintptr_t)context->uc_mcontext.fpregs + distance);
 #ifdef __x86_64__
     registers[REG_RDI] = information->si_signo;
-    registers[REG_RSI] = (greg_t)((uintptr_t)information + distance);
+    registers[REG_RSI] = (greg_t)information + (greg_t)distance;
     registers[REG_RDX] = (greg_t)moved;
 #else
     copy[2] = (uintptr_t)information + distance;
