@@ -41,12 +41,14 @@ static void on_signal(int number, siginfo_t *information, void *context)
 
 void gc_handle_stop_signal(gc_stop_handler *handler)
 {
-    if (stop_handler)
-        return;
-    stop_handler = handler;
-    if (syscall(SYS_rt_sigaction, STOP_SIGNAL, NULL, &glibc_action, sizeof glibc_action.mask) != 0 ||
-        !(glibc_action.flags & SA_SIGINFO))
+    kernel_action present;
+    if (syscall(SYS_rt_sigaction, STOP_SIGNAL, NULL, &present, sizeof present.mask) != 0 ||
+        !(present.flags & SA_SIGINFO))
         fail();
+    if (present.handler == on_signal)
+        return;
+    glibc_action = present;
+    stop_handler = handler;
     kernel_action shared = {on_signal, glibc_action.flags | SA_RESTART | SA_ONSTACK, glibc_action.restorer, UINT64_MAX};
     if (syscall(SYS_rt_sigaction, STOP_SIGNAL, &shared, NULL, sizeof shared.mask) != 0)
         fail();

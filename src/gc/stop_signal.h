@@ -11,8 +11,8 @@
 
 typedef void gc_stop_handler(ucontext_t *context);
 
-/* Call it once the process has had a second thread, which is when glibc installs its own handler. The handler runs on
- * the alternate stack, with every signal blocked. Later calls do nothing. */
+/* Call it whenever the process gains a thread: glibc installs its own handler as it ceases to have only one. The
+ * handler runs on the alternate stack, with every signal blocked. */
 void gc_handle_stop_signal(gc_stop_handler *handler);
 void gc_send_stop_signal(pid_t thread_id);
 /* For the handler: has the signal come again, once the handler that it has interrupted returns. */
