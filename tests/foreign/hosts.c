@@ -114,6 +114,16 @@ static void work_on_fiber(void)
         require_null_reference();
 }
 
+static void run_fiber(void *stack)
+{
+    ucontext_t fiber, own;
+    getcontext(&fiber);
+    fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    fiber.uc_link = &own;
+    makecontext(&fiber, work_on_fiber, 0);
+    swapcontext(&own, &fiber);
+}
+
 static void calls_in_from_fibers(void)
 {
     static _Alignas(16) char elsewhere[STACK_BYTES];
@@ -121,15 +131,9 @@ static void calls_in_from_fibers(void)
     open_guest();
     ILK_FUNCTION("Guest::StartCollecting", void, void)();
     ilk_object *held = ilk_new_string("held");
-    for (int i = 0; i < 2; i++) {
-        ucontext_t fiber, own;
-        getcontext(&fiber);
-        fiber.uc_stack = (stack_t){.ss_sp = i ? local : elsewhere, .ss_size = STACK_BYTES};
-        fiber.uc_link = &own;
-        makecontext(&fiber, work_on_fiber, 0);
-        swapcontext(&own, &fiber);
-    }
+    run_fiber(elsewhere);
     REQUIRE(says(held, "held"));
+    run_fiber(local);
     ILK_FUNCTION("Guest::Recurse", int, int)(0);
     REQUIRE(strstr(ilk_text(ilk_catch()), "StackOverflowException"));
 }
