@@ -14,7 +14,7 @@ enum {
 
 static inline byte_span buffer_span(const buffer *b, size_t start)
 {
-    return (byte_span){b->size > start ? b->bytes + start : NULL, (uint32_t)(b->size - start)};
+    return b->size > start ? (byte_span){b->bytes + start, (uint32_t)(b->size - start)} : (byte_span){0};
 }
 
 void buffer_add_wide_compressed(buffer *out, uint32_t value);

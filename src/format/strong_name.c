@@ -100,8 +100,9 @@ static void add_signed_content(buffer *out, const image *img, byte_span signatur
 {
     enum { OPTIONAL_HEADER_OFFSET = 24, CHECKSUM_OFFSET = 64, DIRECTORIES_OFFSET_32 = 96, DIRECTORIES_OFFSET_64 = 112 };
     const uint8_t *file = img->file.bytes;
-    buffer_add(out, file, (size_t)(img->section_headers.bytes + img->section_headers.size - file));
-    uint8_t *optional_header = out->bytes + load_u32(file + PE_HEADER_POINTER_OFFSET) + OPTIONAL_HEADER_OFFSET;
+    size_t headers_bytes = (size_t)(img->section_headers.bytes + img->section_headers.size - file);
+    uint8_t *headers = memcpy(buffer_extend(out, headers_bytes), file, headers_bytes);
+    uint8_t *optional_header = headers + load_u32(file + PE_HEADER_POINTER_OFFSET) + OPTIONAL_HEADER_OFFSET;
     uint8_t *directories = optional_header + (img->settings.is_64_bit ? DIRECTORIES_OFFSET_64 : DIRECTORIES_OFFSET_32);
     store_u32(optional_header + CHECKSUM_OFFSET, 0);
     memset(directories + PE_DIRECTORY_CERTIFICATES * sizeof(pe_range), 0, sizeof(pe_range));
