@@ -221,7 +221,7 @@ static bool try_compiling(ir_function *fn, jit_code *code)
     review(fn, "final");
     x86_generate(fn, code);
     code->tier = fn->request->tier;
-    code->watches = fn->watches;
+    code->miss_counters = fn->miss_counters;
     return true;
 }
 

@@ -2,74 +2,89 @@
 #ifndef ILK_JIT_INTRINSICS_H
 #define ILK_JIT_INTRINSICS_H
 
-typedef enum jit_intrinsic {
-    JIT_NO_INTRINSIC,
+typedef enum jit_intrinsic_kind {
+    JIT_NOT_INTRINSIC,
+    JIT_WHOLE,    /* it is the method's whole implementation */
+    JIT_SHORTCUT, /* it is used where enough is known of the operands; otherwise the method's IL or C is called */
+    JIT_SIMD,     /* a method of Vector<T>, whose IL is called where the processor has no instruction for it */
+} jit_intrinsic_kind;
 
-    /* These are the method's whole implementation. */
-    JIT_SQRT,                /* (float or double) */
-    JIT_ABS,                 /* (float or double) */
-    JIT_SEQUENCE_LENGTH,     /* int32 (this array or string) */
-    JIT_STRING_CHAR,         /* char (this string, int32), range-checked */
-    JIT_STRING_DATA_OFFSET,  /* int32 () */
-    JIT_ARRAY_DATA,          /* ref uint8 (this array of any rank) */
-    JIT_BYREFERENCE_SET,     /* void (this struct of one pointer, ref T) */
-    JIT_BYREFERENCE_GET,     /* ref T (this struct of one pointer) */
-    JIT_REINTERPRET,         /* R (S): the same bits, or the same number between integers and enums */
-    JIT_CONTAINS_REFERENCES, /* bool <T>(): T is or holds a reference */
-    JIT_COMPARE_EXCHANGE,    /* T (ref T, T value, T comparand), for integers, floats and references */
-    JIT_EXCHANGE,            /* T (ref T, T value), likewise */
-    JIT_ATOMIC_ADD,          /* T (ref T, T amount): the new value, for integers */
-    JIT_ATOMIC_INCREMENT,    /* T (ref T) */
-    JIT_ATOMIC_DECREMENT,    /* T (ref T) */
-    JIT_ATOMIC_READ,         /* T (ref T), for integers: a full fence, like the others */
-    JIT_VOLATILE_READ,       /* T (ref T) */
-    JIT_VOLATILE_WRITE,      /* void (ref T, T) */
-    JIT_MEMORY_BARRIER,      /* void () */
-    JIT_KEEP_ALIVE,          /* void (object) */
-    JIT_SAME_REFERENCE,      /* bool (object, object) */
-    JIT_OTHER_REFERENCE,     /* bool (object, object) */
-    JIT_ARRAY_GET,           /* the four methods that the runtime gives an array type */
-    JIT_ARRAY_SET,
-    JIT_ARRAY_ADDRESS,
-    JIT_ARRAY_CONSTRUCTOR,
-    JIT_DELEGATE_INVOKE,
-    JIT_DELEGATE_CONSTRUCTOR,
+/* clang-format off */
+/*    id                    kind       signature and meaning */
+#define JIT_INTRINSICS(X)                                                                                              \
+    X(SQRT,                 WHOLE)     /* (float or double) */                                                         \
+    X(ABS,                  WHOLE)     /* (float or double) */                                                         \
+    X(SEQUENCE_LENGTH,      WHOLE)     /* int32 (this array or string) */                                              \
+    X(STRING_CHAR,          WHOLE)     /* char (this string, int32), range-checked */                                  \
+    X(STRING_DATA_OFFSET,   WHOLE)     /* int32 () */                                                                  \
+    X(ARRAY_DATA,           WHOLE)     /* ref uint8 (this array of any rank) */                                        \
+    X(BYREFERENCE_SET,      WHOLE)     /* void (this struct of one pointer, ref T) */                                  \
+    X(BYREFERENCE_GET,      WHOLE)     /* ref T (this struct of one pointer) */                                        \
+    X(REINTERPRET,          WHOLE)     /* R (S): the same bits, or the same number between integers and enums */       \
+    X(CONTAINS_REFERENCES,  WHOLE)     /* bool <T>(): T is or holds a reference */                                     \
+    X(COMPARE_EXCHANGE,     WHOLE)     /* T (ref T, T value, T comparand), for integers, floats and references */      \
+    X(EXCHANGE,             WHOLE)     /* T (ref T, T value), likewise */                                              \
+    X(ATOMIC_ADD,           WHOLE)     /* T (ref T, T amount): the new value, for integers */                          \
+    X(ATOMIC_INCREMENT,     WHOLE)     /* T (ref T) */                                                                 \
+    X(ATOMIC_DECREMENT,     WHOLE)     /* T (ref T) */                                                                 \
+    X(ATOMIC_READ,          WHOLE)     /* T (ref T), for integers: a full fence, like the others */                    \
+    X(VOLATILE_READ,        WHOLE)     /* T (ref T) */                                                                 \
+    X(VOLATILE_WRITE,       WHOLE)     /* void (ref T, T) */                                                           \
+    X(MEMORY_BARRIER,       WHOLE)     /* void () */                                                                   \
+    X(KEEP_ALIVE,           WHOLE)     /* void (object) */                                                             \
+    X(SAME_REFERENCE,       WHOLE)     /* bool (object, object) */                                                     \
+    X(OTHER_REFERENCE,      WHOLE)     /* bool (object, object) */                                                     \
+    X(ARRAY_GET,            WHOLE)     /* the four methods that the runtime gives an array type */                     \
+    X(ARRAY_SET,            WHOLE)                                                                                     \
+    X(ARRAY_ADDRESS,        WHOLE)                                                                                     \
+    X(ARRAY_CONSTRUCTOR,    WHOLE)                                                                                     \
+    X(DELEGATE_INVOKE,      WHOLE)                                                                                     \
+    X(DELEGATE_CONSTRUCTOR, WHOLE)                                                                                     \
+    X(GET_TYPE,             SHORTCUT)  /* Type (this object) */                                                        \
+    X(TYPE_FROM_HANDLE,     SHORTCUT)  /* Type (RuntimeTypeHandle) */                                                  \
+    X(IS_VALUE_TYPE,        SHORTCUT)  /* bool (this Type) */                                                          \
+    X(ARRAY_LENGTH,         SHORTCUT)  /* int32 (this array, int32 dimension) */                                       \
+    X(ARRAY_LOWER_BOUND,    SHORTCUT)  /* likewise */                                                                  \
+    X(ROUND,                SHORTCUT)  /* (float or double), half to even; these three need SSE4.1 */                  \
+    X(FLOOR,                SHORTCUT)                                                                                  \
+    X(CEILING,              SHORTCUT)                                                                                  \
+    X(INITIALIZE_ARRAY,     SHORTCUT)  /* void (array, RuntimeFieldHandle), from the field's data */                   \
+    X(ENUM_HASH,            SHORTCUT)  /* int32 (this Enum): for an int32, its value */                                \
+    X(HAS_FLAG,             SHORTCUT)  /* bool (this Enum, Enum) */                                                    \
+    X(CREATE_INSTANCE,      SHORTCUT)  /* T <T>() */                                                                   \
+    X(STABLE_RESULT,        SHORTCUT)  /* T (): gets a lazily made singleton, whose exact type is fixed */             \
+    X(LANES_FROM_SCALAR,    SIMD)      /* void (this, T) */                                                            \
+    X(LANES_FROM_ARRAY,     SIMD)      /* void (this, T[], int32) */                                                   \
+    X(LANES_TO_ARRAY,       SIMD)      /* likewise */                                                                  \
+    X(LANES_ITEM,           SIMD)      /* T (this, int32) */                                                           \
+    X(LANES_ALL_EQUAL,      SIMD)      /* bool (this, vector) */                                                       \
+    X(LANES_DOT,            SIMD)      /* T (vector, vector) */                                                        \
+    X(LANES_ABS,            SIMD)      /* vector (vector) */                                                           \
+    X(LANES_SQRT,           SIMD)                                                                                      \
+    X(LANES_ADD,            SIMD)      /* vector (vector or T, vector or T), as are the rest */                        \
+    X(LANES_SUBTRACT,       SIMD)                                                                                      \
+    X(LANES_MULTIPLY,       SIMD)                                                                                      \
+    X(LANES_DIVIDE,         SIMD)                                                                                      \
+    X(LANES_AND,            SIMD)                                                                                      \
+    X(LANES_OR,             SIMD)                                                                                      \
+    X(LANES_XOR,            SIMD)                                                                                      \
+    X(LANES_EQUAL,          SIMD)                                                                                      \
+    X(LANES_LESS,           SIMD)                                                                                      \
+    X(LANES_GREATER,        SIMD)                                                                                      \
+    X(LANES_MIN,            SIMD)                                                                                      \
+    X(LANES_MAX,            SIMD)
+/* clang-format on */
 
-    /* These are shortcuts for when the operands are known; otherwise the method's IL or C function is called. */
-    JIT_GET_TYPE,          /* Type (this object) */
-    JIT_TYPE_FROM_HANDLE,  /* Type (RuntimeTypeHandle) */
-    JIT_IS_VALUE_TYPE,     /* bool (this Type) */
-    JIT_ARRAY_LENGTH,      /* int32 (this array, int32 dimension) */
-    JIT_ARRAY_LOWER_BOUND, /* likewise */
-    JIT_ROUND, /* (float or double), to the nearest and half to even; for these three, the processor must be able to */
-    JIT_FLOOR,
-    JIT_CEILING,
-    JIT_INITIALIZE_ARRAY, /* void (array, RuntimeFieldHandle), from the field's data */
-    JIT_ENUM_HASH,        /* int32 (this Enum): for an int32, its value */
-    JIT_HAS_FLAG,         /* bool (this Enum, Enum) */
-    JIT_CREATE_INSTANCE,  /* T <T>() */
-    JIT_STABLE_RESULT,    /* T (): a getter of a lazily made singleton, whose exact type never changes */
-    /* Of Vector<T>. These too fall back on the IL. */
-    JIT_LANES_FROM_SCALAR, /* void (this, T) */
-    JIT_LANES_FROM_ARRAY,  /* void (this, T[], int32) */
-    JIT_LANES_TO_ARRAY,    /* likewise */
-    JIT_LANES_ITEM,        /* T (this, int32) */
-    JIT_LANES_ALL_EQUAL,   /* bool (this, vector) */
-    JIT_LANES_DOT,         /* T (vector, vector) */
-    JIT_LANES_ABS,         /* vector (vector) */
-    JIT_LANES_SQRT,
-    JIT_LANES_ADD, /* vector (vector or T, vector or T), as are the rest */
-    JIT_LANES_SUBTRACT,
-    JIT_LANES_MULTIPLY,
-    JIT_LANES_DIVIDE,
-    JIT_LANES_AND,
-    JIT_LANES_OR,
-    JIT_LANES_XOR,
-    JIT_LANES_EQUAL,
-    JIT_LANES_LESS,
-    JIT_LANES_GREATER,
-    JIT_LANES_MIN,
-    JIT_LANES_MAX,
-} jit_intrinsic;
+#define AS_ENUM(id, kind) JIT_##id,
+typedef enum jit_intrinsic { JIT_NO_INTRINSIC, JIT_INTRINSICS(AS_ENUM) JIT_INTRINSIC_COUNT } jit_intrinsic;
+#undef AS_ENUM
+
+static inline jit_intrinsic_kind jit_kind_of_intrinsic(jit_intrinsic intrinsic)
+{
+#define AS_ROW(id, kind) [JIT_##id] = JIT_##kind,
+    static const jit_intrinsic_kind kinds[JIT_INTRINSIC_COUNT] = {JIT_INTRINSICS(AS_ROW)};
+#undef AS_ROW
+    return kinds[intrinsic];
+}
 
 #endif

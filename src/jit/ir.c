@@ -113,12 +113,9 @@ void ir_sweep(ir_function *fn)
 
 void ir_clear_marks(ir_function *fn)
 {
-    IR_EACH_BLOCK (block, fn) {
-        IR_EACH_PHI (phi, block)
-            phi->mark = 0;
-        IR_EACH_NODE (node, block)
+    IR_EACH_BLOCK (block, fn)
+        IR_EACH_IN_BLOCK (node, block)
             node->mark = 0;
-    }
 }
 
 void ir_count_uses(ir_function *fn)
@@ -127,7 +124,7 @@ void ir_count_uses(ir_function *fn)
     if (fn->request->tier == JIT_OPTIMISED || fn->word == IR_I32)
         ir_clear_marks(fn);
     IR_EACH_BLOCK (block, fn)
-        IR_EACH_USER (user, block)
+        IR_EACH_IN_BLOCK (user, block)
             for (uint32_t i = 0; i < user->input_count; i++)
                 user->in[i]->mark++;
 }

@@ -10,6 +10,7 @@
 #define ILK_JIT_IR_H
 
 #include "abi/managed.h"
+#include "base/enums.h"
 #include "base/hash.h"
 #include "base/vec.h"
 #include "jit/jit.h"
@@ -29,6 +30,9 @@ typedef enum __attribute__((packed)) ir_type {
     IR_VECTOR, /* those of a vectorised loop */
 } ir_type;
 
+/* Of two integers or two floats, the later is the wider. The SIMD types come last. */
+ASSERT_CONSECUTIVE(IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF, IR_PACKED, IR_VECTOR);
+
 enum { IR_PACKED_BYTES = 16, IR_VECTOR_BYTES = 32 };
 
 /* How a scalar lies in memory. */
@@ -46,6 +50,10 @@ typedef enum __attribute__((packed)) ir_storage {
     IR_PACKED_LANES
 } ir_storage;
 
+/* Integers come first, by size, and each unsigned one is odd and follows its signed one. */
+ASSERT_CONSECUTIVE(0, IR_UINT8, IR_INT16, IR_UINT16, IR_INT32, IR_UINT32, IR_INT64, IR_FLOAT32, IR_FLOAT64,
+                   IR_REFERENCE, IR_PACKED_LANES);
+
 /* For integers U means unsigned; for floats, "or unordered". Floats that are unordered are also NE. */
 typedef enum __attribute__((packed)) ir_condition {
     IR_EQ,
@@ -59,6 +67,10 @@ typedef enum __attribute__((packed)) ir_condition {
     IR_UGT,
     IR_ULE
 } ir_condition;
+
+/* For integers, each odd condition is the negation of the even one before it. The unsigned repeat the signed in order.
+ */
+ASSERT_CONSECUTIVE(0, IR_NE, IR_LT, IR_GE, IR_GT, IR_LE, IR_ULT, IR_UGE, IR_UGT, IR_ULE);
 
 typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD } ir_rounding;
 
@@ -156,6 +168,19 @@ enum ir_trait {
 typedef enum __attribute__((packed)) ir_op { IR_OPS(AS_ENUM) IR_OP_COUNT } ir_op;
 #undef AS_ENUM
 
+/* The folder, the validator and the back end take these groups, and parts of them, as ranges. */
+ASSERT_CONSECUTIVE(IR_PARAMETER, IR_RESULT);
+ASSERT_CONSECUTIVE(IR_ADD, IR_SUB, IR_MUL, IR_MUL_HIGH, IR_DIV, IR_REM, IR_AND, IR_OR, IR_XOR, IR_SHL, IR_SHR, IR_SAR,
+                   IR_ROTATE_LEFT, IR_NEG);
+ASSERT_CONSECUTIVE(IR_NEG, IR_NOT, IR_SQRT, IR_ABS, IR_ROUND, IR_LESSER, IR_GREATER, IR_MATH, IR_ADD_CHECKED,
+                   IR_SUB_CHECKED, IR_MUL_CHECKED);
+ASSERT_CONSECUTIVE(IR_EXTEND, IR_TRUNCATE, IR_INT_TO_FLOAT, IR_FLOAT_TO_INT, IR_RESIZE_FLOAT, IR_BITCAST, IR_ANCHOR);
+ASSERT_CONSECUTIVE(IR_COMPARE, IR_IS_INSTANCE, IR_TYPE_OBJECT);
+ASSERT_CONSECUTIVE(IR_LOAD, IR_LENGTH, IR_DESCRIPTOR, IR_STORE, IR_COPY, IR_ZERO, IR_COMPARE_EXCHANGE, IR_EXCHANGE,
+                   IR_FETCH_ADD);
+ASSERT_CONSECUTIVE(IR_BROADCAST, IR_LANEWISE, IR_LANE_SIGNS, IR_LOAD_VECTOR, IR_STORE_VECTOR, IR_END_VECTORS);
+ASSERT_CONSECUTIVE(IR_NEW_OBJECT, IR_NEW_VECTOR);
+
 extern const uint8_t ir_traits[IR_OP_COUNT];
 
 typedef struct ir_node ir_node;
@@ -240,6 +265,16 @@ typedef enum ir_lane_op {
     IR_LANES_WIDE_MUL, /* of the lanes' lower halves, which are signed */
     IR_LANES_COUNT
 } ir_lane_op;
+
+static inline bool ir_lanes_are_bitwise(ir_lane_op op)
+{
+    return op == IR_LANES_AND || op == IR_LANES_OR || op == IR_LANES_XOR;
+}
+
+static inline bool ir_lanes_shift(ir_lane_op op)
+{
+    return op == IR_LANES_SHL || op == IR_LANES_SHR || op == IR_LANES_SAR;
+}
 
 typedef bool ir_lane_query(ir_lane_op op, ir_storage lane);
 
@@ -353,7 +388,7 @@ typedef struct ir_function {
     ir_slot *entry_from_c;           /* a callback's gc_entry */
     uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
     uint32_t inlined_bytes;
-    jit_watch *watches;
+    jit_miss_counter *miss_counters;
     uint32_t guard_count, loop_count; /* as they were imported */
     jit_record *heated;               /* by each call, before anything else; may be NULL */
     bool inlines, allocates_stack, has_regions, calls_c_often;
@@ -380,16 +415,34 @@ typedef struct ir_function {
          node##_at != node##_end && (node = *node##_at, true); node##_at++)
 #define IR_EACH_NODE(node, block) IR_EACH_IN (node, (block)->nodes)
 #define IR_EACH_PHI(phi, block) IR_EACH_IN (phi, (block)->phis)
-/* All in a block that can have inputs: its phis, its nodes and its exit. It is two loops, so `break` does not end it.
- */
-#define IR_EACH_USER(user, block)                                  \
-    for (uint32_t user##_part = 0; user##_part < 3; user##_part++) \
-        IR_EACH_IN (user, ir_block_part(block, user##_part))
 
-static inline ir_node_list ir_block_part(ir_block *block, uint32_t part)
+/* A position in a block's phis, nodes and exit. Each of the three is seen as it is when the walk gets to it. */
+typedef struct ir_walk {
+    ir_block *block;
+    ir_node **next;
+    uint32_t nodes_left, parts_begun;
+    bool is_over;
+} ir_walk;
+
+/* NULL after the exit. */
+static inline ir_node *ir_walk_next(ir_walk *walk)
 {
-    return part == 0 ? block->phis : part == 1 ? block->nodes : (ir_node_list){&block->exit, 1, 1};
+    while (walk->nodes_left == 0) {
+        ir_block *block = walk->block;
+        const ir_node_list parts[] = {block->phis, block->nodes, {&block->exit, 1, 1}};
+        if (walk->parts_begun == COUNT_OF(parts))
+            return NULL;
+        walk->next = parts[walk->parts_begun].items;
+        walk->nodes_left = parts[walk->parts_begun++].count;
+    }
+    walk->nodes_left--;
+    return *walk->next++;
 }
+
+/* All of a block, in order. The outer loop only declares the walk, so `break` and `continue` work as usual. */
+#define IR_EACH_IN_BLOCK(node, of_block)                                                                \
+    for (ir_walk node##_walk = {.block = (of_block)}; !node##_walk.is_over; node##_walk.is_over = true) \
+        for (ir_node * node; (node = ir_walk_next(&node##_walk));)
 
 /* Gives up the compilation; rt_last_error says why. */
 _Noreturn void ir_fail(ir_function *fn);

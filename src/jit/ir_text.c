@@ -79,15 +79,6 @@ void ir_print_node(buffer *out, const ir_node *node)
     print_subject(out, node);
 }
 
-static void print_nodes(buffer *out, const ir_node_list *list)
-{
-    IR_EACH_IN (node, *list) {
-        buffer_add_text(out, "    ");
-        ir_print_node(out, node);
-        buffer_add_u8(out, '\n');
-    }
-}
-
 static void print_blocks(buffer *out, const char *label, const ir_block_list *blocks)
 {
     if (blocks->count > 0)
@@ -101,11 +92,10 @@ void ir_print(buffer *out, const ir_function *fn)
     IR_EACH_BLOCK (block, fn) {
         buffer_printf(out, "  b%u: x%.3g", block->id, block->frequency);
         print_blocks(out, block->is_landing ? " landing from" : " from", &block->predecessors);
-        buffer_add_u8(out, '\n');
-        print_nodes(out, &block->phis);
-        print_nodes(out, &block->nodes);
-        buffer_add_text(out, "    ");
-        ir_print_node(out, block->exit);
+        IR_EACH_IN_BLOCK (node, block) {
+            buffer_add_text(out, "\n    ");
+            ir_print_node(out, node);
+        }
         print_blocks(out, " ->", &block->successors);
         buffer_add_u8(out, '\n');
     }

@@ -17,11 +17,13 @@ typedef enum jit_tier {
 typedef struct jit_request {
     rt_method *method;
     jit_tier tier;
-    bool counts;  /* first-tier code that profiles itself, and asks to be optimised once it is hot */
-    bool watches; /* optimised code that counts its surprises */
-                  /* Optimised code for one loop alone, which first-tier code calls in place of going round it again. */
+    bool counts;        /* first-tier code that profiles itself, and asks to be optimised once it is hot */
+    bool counts_misses; /* optimised code that counts its guard misses */
+    /* For on-stack replacement: code for one loop alone, which first-tier code calls instead of going round it again.
+     */
     bool enters_loop;
     uint32_t loop_offset;
+    const _Atomic bool *is_loop_in_use; /* a loop that counts its misses returns to its caller once this is false */
     const char *dumped_passes, *disabled_passes; /* names with commas between, or NULL */
     buffer *dumps;
     bool lists;               /* fills in the code's marks */
@@ -111,8 +113,8 @@ typedef struct jit_code {
     uint32_t fixup_count;
     jit_mark *marks;
     uint32_t mark_count;
-    jit_watch *watches; /* they outlive the arena */
-    jit_tier tier;      /* may be higher than was asked for */
+    jit_miss_counter *miss_counters; /* they outlive the arena */
+    jit_tier tier;                   /* may be higher than was asked for */
     jit_unwind_info unwind;
 } jit_code;
 

@@ -1,6 +1,6 @@
 #include "jit/profile.h"
 
-uint32_t jit_favourite(const jit_samples *samples, uint32_t except, float *share)
+uint32_t jit_dominant_target(const jit_samples *samples, uint32_t except, float *share)
 {
     const float least_share = 0.35F;
     uint32_t count = samples->taken < JIT_SAMPLE_COUNT ? samples->taken : JIT_SAMPLE_COUNT;
@@ -19,7 +19,7 @@ uint32_t jit_favourite(const jit_samples *samples, uint32_t except, float *share
     return *share > least_share ? best : 0;
 }
 
-void jit_hasten(jit_record *record)
+void jit_tier_up_at_next_call(jit_record *record)
 {
     int32_t heat = record->heat;
     if (heat < -1) {
@@ -33,7 +33,7 @@ static uint32_t aged(uint32_t count, uint32_t divisor)
     return count / divisor + (count % divisor != 0);
 }
 
-bool jit_put_off_loop(jit_record *record)
+bool jit_defer_loop(jit_record *record)
 {
     enum { SHORT_CALL_ITERATIONS = 64, HEAT_FOR_ITERATIONS = JIT_HOT_CALLS / 2 };
     uint32_t calls = jit_call_count(record);
@@ -61,10 +61,10 @@ void jit_age_profile(jit_record *record)
     }
     for (jit_samples *samples = record->samples; samples; samples = samples->next) {
         float share;
-        uint32_t favourite = jit_favourite(samples, 0, &share);
-        if (favourite && favourite != samples->former[0]) {
+        uint32_t dominant = jit_dominant_target(samples, 0, &share);
+        if (dominant && dominant != samples->former[0]) {
             samples->former[1] = samples->former[0];
-            samples->former[0] = favourite;
+            samples->former[0] = dominant;
         }
     }
     record->first_heat = -JIT_HOT_CALLS - (int32_t)aged(calls, divisor);

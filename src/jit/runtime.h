@@ -7,6 +7,7 @@
 #ifndef ILK_JIT_RUNTIME_H
 #define ILK_JIT_RUNTIME_H
 
+#include "base/enums.h"
 #include "jit/intrinsics.h"
 #include "jit/objects.h"
 #include "jit/probes.h"
@@ -107,6 +108,10 @@ typedef enum jit_helper {
     JIT_STORE_INT64,
     JIT_HELPER_COUNT
 } jit_helper;
+
+/* These only compute, and the importer takes them as a range. */
+ASSERT_CONSECUTIVE(JIT_DIVIDE_INT64, JIT_DIVIDE_UINT64, JIT_REMAINDER_INT64, JIT_REMAINDER_UINT64, JIT_MULTIPLY_INT64,
+                   JIT_MULTIPLY_UINT64, JIT_INT64_TO_FLOAT32, JIT_INT64_TO_FLOAT64, JIT_FLOAT64_TO_INT64);
 
 /* What the unwinder leaves in a frame before it enters one of its handlers or filters. */
 typedef struct jit_landing {

@@ -1,8 +1,8 @@
 #include "vm/hot_loops.h"
 
+#include "vm/guard_misses.h"
 #include "vm/optimiser.h"
 #include "vm/services.h"
-#include "vm/surprises.h"
 #include "vm/versions.h"
 #include "vm/vm.h"
 
@@ -26,19 +26,21 @@ void vm_set_loops_aside(vm_method *owner)
 static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
 {
     for (const vm_version *loop = owner->loops; loop; loop = loop->other_loop)
-        if (loop->il_offset == il_offset && loop->is_in_use && !(loop->watches && loop->watches->is_outdated))
+        if (loop->il_offset == il_offset && loop->is_in_use)
             return loop->code;
     return NULL;
 }
 
 static vm_version *compile_loop(vm_method *owner, uint32_t il_offset, arena *scratch)
 {
+    vm_version *room = vm_allocate_low(sizeof *room);
     jit_request request = {.method = owner->method,
                            .tier = JIT_OPTIMISED,
                            .enters_loop = true,
                            .loop_offset = il_offset,
-                           .watches = vm_may_be_surprised(owner) && vm_has_optimiser()};
-    vm_version *loop = vm_compile(scratch, request, vm_allocate_low(sizeof *loop));
+                           .is_loop_in_use = &room->is_in_use,
+                           .counts_misses = vm_may_deoptimise(owner) && vm_has_optimiser()};
+    vm_version *loop = vm_compile(scratch, request, room);
     if (loop) {
         RT_LOCK_SCOPE(vm_world);
         loop->other_loop = owner->loops;
@@ -59,7 +61,7 @@ static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, 
         loop->is_in_use = true;
     /* A loop that has yet to run deserves a profile of its own, as this one had. */
     if (!owner->record.has_unseen_loop)
-        jit_hasten(&owner->record);
+        jit_tier_up_at_next_call(&owner->record);
     return loop ? loop->code : NULL;
 }
 
@@ -78,7 +80,7 @@ static bool await_loop(vm_method *owner, uint32_t il_offset)
     if (awaited == VM_LOOP_HAS_FAILED || (awaited && !vm_has_optimiser())) /* a fork leaves that thread behind */
         return false;
     if (awaited) {
-        /* Rounds this quick gain little in the first tier, and the optimiser may need the processor. */
+        /* A loop that spins this fast gets little done in the first tier, and the optimiser may need the processor. */
         if (++owner->awaited_rounds > PATIENT_ROUNDS)
             usleep(NAP_MICROSECONDS);
         return true;
@@ -91,7 +93,7 @@ static bool await_loop(vm_method *owner, uint32_t il_offset)
     return true;
 }
 
-/* Stands in for a loop's code. First-tier code goes round again for any outcome that is no way out. */
+/* Stands in for a loop's code. The result is no exit's IL offset, so first-tier code runs the next iteration itself. */
 static int32_t stay_in_first_tier(void)
 {
     return INT32_MAX;
@@ -103,11 +105,11 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
     const uint8_t *code = find_loop(owner, il_offset);
     if (code && owner->has_new_loop) {
         owner->has_new_loop = false;
-        gc_wipe_dead_stack(); /* it may run for the rest of the program */
+        gc_wipe_dead_stack(); /* see jit/import/loops.c */
     }
     if (code)
         return code;
-    if ((!owner->is_final && !owner->awaited_loop && jit_put_off_loop(&owner->record)) || await_loop(owner, il_offset))
+    if ((!owner->is_final && !owner->awaited_loop && jit_defer_loop(&owner->record)) || await_loop(owner, il_offset))
         return (const uint8_t *)(uintptr_t)stay_in_first_tier;
     code = bring_loop_into_use(owner, il_offset, vm_take_compiler());
     vm_release_compiler();

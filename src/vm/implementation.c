@@ -116,7 +116,7 @@ static const rt_body *own_body(rt_method *method)
 
 static bool is_complete(const jit_implementation *implementation)
 {
-    bool is_whole_intrinsic = implementation->intrinsic != JIT_NO_INTRINSIC && implementation->intrinsic < JIT_GET_TYPE;
+    bool is_whole_intrinsic = jit_kind_of_intrinsic(implementation->intrinsic) == JIT_WHOLE;
     return implementation->function || implementation->body || implementation->factory || is_whole_intrinsic;
 }
 

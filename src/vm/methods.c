@@ -3,10 +3,10 @@
 #include "format/pattern.h"
 #include "jit/x86/stubs.h"
 #include "vm/code.h"
+#include "vm/guard_misses.h"
 #include "vm/hot_loops.h"
 #include "vm/optimiser.h"
 #include "vm/services.h"
-#include "vm/surprises.h"
 #include "vm/threads.h"
 #include "vm/versions.h"
 #include "vm/vm.h"
@@ -186,7 +186,7 @@ static const uint8_t *install(const jit_request *request, const jit_code *code)
     RT_LOCK_SCOPE(vm_world);
     const uint8_t *start = place(VM_METHOD_AREA, code);
     vm_register_code(start, code, request);
-    vm_keep_watch(request->method->runtime, code->watches);
+    vm_watch_guard_misses(request->method->runtime, code->miss_counters);
     return start;
 }
 
@@ -200,8 +200,7 @@ vm_version *vm_compile(arena *scratch, jit_request request, vm_version *room)
     if (is_compiled)
         *room = (vm_version){.code = install(&request, &code),
                              .il_offset = request.enters_loop ? request.loop_offset : VM_WHOLE_METHOD,
-                             .is_final = !request.counts || code.tier == JIT_OPTIMISED,
-                             .watches = code.watches};
+                             .is_final = !request.counts || code.tier == JIT_OPTIMISED};
     vm_version *made = is_compiled ? room : NULL;
     return is_kept ? vm_end_version(request.method->runtime, made) : made;
 }
@@ -256,7 +255,8 @@ static void replace_code(vm_method *owner, jit_tier tier)
 
 void vm_replace_with_optimised(rt_method *method, arena *scratch)
 {
-    jit_request request = {.method = method, .tier = JIT_OPTIMISED, .watches = vm_may_be_surprised(method->runtime)};
+    jit_request request = {
+        .method = method, .tier = JIT_OPTIMISED, .counts_misses = vm_may_deoptimise(method->runtime)};
     jit_code code;
     if (generate(scratch, request, &code))
         adopt_code(method->runtime, install(&request, &code), true);

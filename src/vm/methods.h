@@ -16,10 +16,9 @@
 /* Code for a method, or for one of its loops. */
 typedef struct vm_version {
     const uint8_t *code;
-    uint32_t il_offset;       /* of the loop, or VM_WHOLE_METHOD */
-    bool is_final;            /* no other tier is to come */
-    _Atomic bool is_in_use;   /* for a loop */
-    const jit_watch *watches; /* may be NULL */
+    uint32_t il_offset;     /* of the loop, or VM_WHOLE_METHOD */
+    bool is_final;          /* no other tier is to come */
+    _Atomic bool is_in_use; /* for a loop */
     struct vm_version *other_loop;
 } vm_version;
 
@@ -30,11 +29,12 @@ typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
     const uint8_t *_Atomic entry, *_Atomic boxed_entry;
-    const uint8_t *counting_code;         /* its first-tier code, if it may go back to that */
-    bool is_final;                        /* no other tier is to come, unless it is surprised */
-    uint8_t profile_number, return_count; /* how often it has gone back to the first tier; and by its own doing */
-    vm_history *history;                  /* see versions.h */
-    struct ilk_method *description;       /* what hooks are told of it */
+    const uint8_t *counting_code;   /* its first-tier code, if it may go back to that */
+    bool is_final;                  /* no other tier is to come, unless it is deoptimised */
+    uint8_t profile_number;         /* how often it has gone back to the first tier */
+    uint8_t deoptimisation_count;   /* how often that was for the guard misses of its own optimised code */
+    vm_history *history;            /* see versions.h */
+    struct ilk_method *description; /* what hooks are told of it */
     jit_record record;
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
@@ -48,9 +48,9 @@ typedef struct vm_method {
 void vm_start_methods(jit_runtime *runtime, const vm_execution_options *options);
 
 vm_method *vm_method_of(rt_method *method); /* needs no lock */
-/* Has it count again, if it can, until it is hot once more. */
+/* Leads its callers to its first-tier code, if that was kept, which profiles it until it is hot again. */
 void vm_return_to_first_tier(vm_method *owner);
-/* Its next call finds it code again. */
+/* Its next call compiles it again, or finds a version that suits. */
 void vm_discard_code(vm_method *owner);
 /* For building one stub, which must be placed before the next is built. */
 arena *vm_stub_arena(void);

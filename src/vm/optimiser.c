@@ -2,8 +2,8 @@
 
 #include "base/helper_thread.h"
 #include "vm/forks.h"
+#include "vm/guard_misses.h"
 #include "vm/hot_loops.h"
-#include "vm/surprises.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -57,7 +57,7 @@ static uint64_t look_when_due(void)
     uint64_t worked = work_time > last_work_time ? work_time - last_work_time : 0;
     bool is_idle = worked < SHORTEST_NAP_MICROSECONDS / 4;
     optimiser.is_crowded = (float)worked / (float)(now - last_time) > (float)processor_count() - spare_share;
-    vm_look_for_surprises(is_idle ? now - last_time : worked);
+    vm_review_guard_misses(is_idle ? now - last_time : worked);
 
     uint64_t wanted = is_idle ? 2 * nap : NAP_FOR_EACH_LOOK * (microseconds_on(CLOCK_THREAD_CPUTIME_ID) - own_time);
     nap = wanted < SHORTEST_NAP_MICROSECONDS  ? SHORTEST_NAP_MICROSECONDS

@@ -1,5 +1,5 @@
 /* The thread that optimises hot methods, so that the program goes on in first-tier code meanwhile. It starts when
- * the first method grows hot, and between jobs it looks for surprises. */
+ * the first method grows hot, and between jobs it reviews guard misses. */
 #ifndef ILK_VM_OPTIMISER_H
 #define ILK_VM_OPTIMISER_H
 

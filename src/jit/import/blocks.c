@@ -204,11 +204,11 @@ static void read_join(importer *imp, uint32_t block_index)
     imp->depth = join->depth;
     for (uint32_t i = 0; i < join->depth; i++)
         imp->stack[i] = join->merged[i];
-    if (imp->record && imp->fn->request->watches)
-        import_watch_block(imp, block_index);
+    if (imp->record && imp->fn->request->counts_misses)
+        import_count_if_unseen(imp, block_index);
     imp->fn->loop_count += block->loop_end != 0;
     if (imp->loop && block->start == imp->loop->start)
-        import_begin_round(imp);
+        import_begin_iteration(imp);
     read_instructions(imp, block_index);
 }
 

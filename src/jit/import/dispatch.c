@@ -27,7 +27,7 @@ typedef struct guess {
     float share;
 } guess;
 
-enum { FAVOURITE_LIMIT = 2, GUESS_LIMIT = FAVOURITE_LIMIT + JIT_FORMER_COUNT };
+enum { DOMINANT_LIMIT = 2, GUESS_LIMIT = DOMINANT_LIMIT + JIT_FORMER_COUNT };
 
 static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
 {
@@ -37,13 +37,13 @@ static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
     return false;
 }
 
-/* Today's favourites, and then those of earlier phases, which may well come back. Returns how many. */
+/* The dominant targets of this profile, and then those of earlier phases, which may well come back. Returns how many. */
 static uint32_t list_guesses(ir_function *fn, const import_call *call, const guarded_call *plan, guess *guesses)
 {
     const float former_share = 0.1F;
     uint32_t count = 0;
-    for (uint32_t key = 0; count < FAVOURITE_LIMIT; count++) {
-        key = guesses[count].key = jit_favourite(call->samples, key, &guesses[count].share);
+    for (uint32_t key = 0; count < DOMINANT_LIMIT; count++) {
+        key = guesses[count].key = jit_dominant_target(call->samples, key, &guesses[count].share);
         if (!key || !plan->is_usable(fn, call, key))
             break;
     }
@@ -82,7 +82,7 @@ static import_value call_guarded(ir_function *fn, import_call *call, const guard
     }
     fn->guard_count += count;
     if (share_left <= least_share_left || (call->samples->taken == 0 && frequency >= least_share_left))
-        import_count_surprise(fn);
+        import_count_guard_miss(fn);
     import_jump_to_join(fn, &join, plan->general(fn, call, plan->tested, 0));
     return import_finish_join(fn, &join, call->signature->result);
 }

@@ -53,7 +53,7 @@ typedef struct import_loop {
     uint32_t start, end;
     import_place *homes; /* by variable, in that activation */
     flow_liveness liveness;
-    ir_node *is_outdated; /* the IR_POLL at its top, or NULL */
+    ir_node *in_use_poll; /* the IR_POLL at its top, or NULL */
     bool *is_stored;      /* by variable: the loop changes its copy, which the activation has not seen */
 } import_loop;
 
@@ -359,7 +359,7 @@ void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *
 /* vectors.c */
 
 /* False if the method must be called after all. */
-bool import_vector_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result);
+bool import_simd_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result);
 
 /* regions.c */
 
@@ -380,9 +380,9 @@ void import_count_block(importer *imp, uint32_t block_index);
 /* How often a block has run, allowing for what optimised loops did not count. */
 float import_estimated_count(const importer *imp, uint32_t block_index);
 void import_note_hot_loop(importer *imp, uint32_t block_index);
-/* Has the current block count as a surprise; and does that if it starts a path that the profile never saw. */
-void import_count_surprise(ir_function *fn);
-void import_watch_block(importer *imp, uint32_t block_index);
+/* Each run of the current block counts as a guard miss. The second does that if the profile never saw the block. */
+void import_count_guard_miss(ir_function *fn);
+void import_count_if_unseen(importer *imp, uint32_t block_index);
 jit_samples *import_samples(importer *imp);
 void import_take_sample(ir_function *fn, jit_samples *samples, ir_node *value);
 
@@ -413,7 +413,7 @@ bool import_crosses_loop_bound(const importer *imp, uint32_t target);
 ir_block *import_loop_test(importer *imp, uint32_t block_index);
 void import_enter_loop(importer *imp);
 /* At the top of the loop that is being compiled alone. */
-void import_begin_round(importer *imp);
+void import_begin_iteration(importer *imp);
 /* A block that returns to the first-tier activation, to go on at `target`. */
 ir_block *import_loop_exit(importer *imp, uint32_t target);
 void import_return_from_loop(importer *imp, import_value value);

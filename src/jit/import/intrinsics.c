@@ -113,8 +113,12 @@ static ir_node *enum_hash(ir_function *fn, ir_node *box)
     return type && type->kind == RT_I4 ? import_load(fn, type, import_box_contents(box)).node : NULL;
 }
 
-static ir_node *rounded(ir_function *fn, ir_rounding rounding, ir_node *operand)
+/* NULL if the processor cannot do it. */
+static ir_node *rounded(ir_function *fn, ir_rounding rounding, const import_call *call)
 {
+    if (!fn->target_rounds)
+        return NULL;
+    ir_node *operand = scalar_argument(fn, call, 0);
     ir_node *node = ir_unary(fn, IR_ROUND, operand->type, operand);
     node->rounding = rounding;
     return node;
@@ -174,11 +178,11 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
         return import_dimension(fn, checked_receiver(fn, call), scalar_argument(fn, call, 1),
                                 implementation->intrinsic == JIT_ARRAY_LENGTH);
     case JIT_ROUND:
+        return rounded(fn, IR_TO_NEAREST, call);
     case JIT_FLOOR:
+        return rounded(fn, IR_DOWNWARD, call);
     case JIT_CEILING:
-        return fn->target_rounds
-                   ? rounded(fn, (ir_rounding)(implementation->intrinsic - JIT_ROUND), scalar_argument(fn, call, 0))
-                   : NULL;
+        return rounded(fn, IR_UPWARD, call);
     case JIT_ENUM_HASH:
         return enum_hash(fn, scalar_argument(fn, call, 0));
     case JIT_HAS_FLAG:
@@ -254,6 +258,9 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
                       import_value *result)
 {
     jit_intrinsic intrinsic = implementation->intrinsic;
+    jit_intrinsic_kind kind = jit_kind_of_intrinsic(intrinsic);
+    if (kind == JIT_SIMD)
+        return import_simd_method(fn, intrinsic, call, result);
     switch (intrinsic) {
     case JIT_REINTERPRET:
         *result = reinterpreted(fn, call);
@@ -263,8 +270,6 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     case JIT_ARRAY_ADDRESS:
         *result = import_array_method(fn, intrinsic, call);
         return true;
-    case JIT_LANES_FROM_SCALAR ... JIT_LANES_MAX:
-        return import_vector_method(fn, intrinsic, call, result);
     case JIT_INITIALIZE_ARRAY:
         return initialize_array(fn, call);
     case JIT_DELEGATE_INVOKE:
@@ -279,8 +284,8 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
         return true;
     }
     default:
-        *result = import_scalar(intrinsic >= JIT_GET_TYPE ? shortcut(fn, implementation, call)
-                                                          : expansion(fn, intrinsic, call));
-        return intrinsic < JIT_GET_TYPE || result->node;
+        *result =
+            import_scalar(kind == JIT_SHORTCUT ? shortcut(fn, implementation, call) : expansion(fn, intrinsic, call));
+        return kind == JIT_WHOLE || result->node;
     }
 }

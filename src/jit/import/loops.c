@@ -1,8 +1,13 @@
-/* Getting a hot loop out of first-tier code while it runs.
+/* On-stack replacement: getting a hot loop out of first-tier code while it runs.
  *
  * The loop alone is compiled, as a function of the address of the activation's variables. It works on copies, and when
  * control leaves the loop it puts them back and returns the IL offset to go on at. So each loop is optimised with its
- * own profile and entered at its own start; an outer loop that grows hot later takes its inner ones with it. */
+ * own profile and entered at its own start; an outer loop that grows hot later takes its inner ones with it.
+ *
+ * Such a loop may run for the rest of the program, and the collector scans stacks conservatively, so a stale reference
+ * left on the stack would keep its object for good. Each of three parts clears what it alone knows to be dead: the
+ * loop, the variables that it has copied; the first tier's back end, its registers and spills at the call; and the
+ * runtime, the stack beyond the caller's frame, where the loop's own frame will lie. */
 #include "jit/cfg.h"
 #include "jit/import/importer.h"
 
@@ -162,7 +167,7 @@ static flow_variable *uses_in_loop(const importer *imp)
     return uses;
 }
 
-/* By that of a clause, or of one round it. */
+/* Whether the handler of this clause, or of one that encloses it, reads the variable. */
 static bool is_read_by_handler(const importer *imp, uint32_t clause_index, uint32_t variable)
 {
     for (uint32_t i = clause_index; i != FLOW_NONE; i = imp->graph.enclosing_clause[i]) {
@@ -206,31 +211,30 @@ static void copy_variables(importer *imp, uint32_t clause_index)
     }
 }
 
-void import_begin_round(importer *imp)
+void import_begin_iteration(importer *imp)
 {
     ir_function *fn = imp->fn;
     const flow_block *first = &imp->graph.blocks[imp->graph.block_at[imp->loop->start]];
-    if (!fn->request->watches || first->try_clause != clause_around(imp, first))
+    if (!fn->request->counts_misses || first->try_clause != clause_around(imp, first))
         return;
-    ir_node *flag = imp->loop->is_outdated = ir_append(fn, ir_new_node(fn, IR_POLL, IR_I32, 0));
+    ir_node *flag = imp->loop->in_use_poll = ir_append(fn, ir_new_node(fn, IR_POLL, IR_I32, 0));
+    flag->bits = (intptr_t)fn->request->is_loop_in_use;
     ir_block *rest = ir_new_block(fn, fn->current->frequency);
     ir_block *exit = import_loop_exit(imp, first->start);
     exit->frequency = 0;
-    ir_branch(fn, ir_compare_with(fn, IR_NE, flag, 0), exit, rest);
+    ir_branch(fn, ir_compare_with(fn, IR_EQ, flag, 0), exit, rest);
     fn->current = rest;
 }
 
-/* A loop with no guarded call and no loop inside has little to gain from a new profile, and much to lose by asking. */
-static void settle_question(importer *imp)
+/* A loop with no guarded call and no loop inside has little to gain from a new profile, and the poll would slow it. */
+static void drop_needless_poll(importer *imp)
 {
     ir_function *fn = imp->fn;
-    ir_node *flag = imp->loop->is_outdated;
-    if (fn->watches && (fn->guard_count > 0 || fn->loop_count > 1)) {
-        flag->bits = (intptr_t)&fn->watches->is_outdated;
+    ir_node *flag = imp->loop->in_use_poll;
+    if (fn->miss_counters && (fn->guard_count > 0 || fn->loop_count > 1))
         return;
-    }
     ir_keep_successor(fn, flag->block, 1);
-    ir_replace(flag, ir_constant(fn, IR_I32, 0));
+    ir_replace(flag, ir_constant(fn, IR_I32, 1));
     ir_order_blocks(fn);
     ir_sweep(fn);
 }
@@ -257,8 +261,8 @@ void import_enter_loop(importer *imp)
     float frequency = import_block_frequency(imp, imp->graph.block_at[first->start]);
     imp->entry_frequency = frequency > 0 ? ASSUMED_ITERATIONS / frequency : 1;
     import_blocks(imp, first->start);
-    if (loop->is_outdated)
-        settle_question(imp);
+    if (loop->in_use_poll)
+        drop_needless_poll(imp);
 }
 
 static void return_outcome(ir_function *fn, int64_t outcome)

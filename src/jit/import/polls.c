@@ -14,7 +14,7 @@ void import_poll(importer *imp, jit_polls needed)
 /* An abort waits for as long as the code is in a handler, so this poll counts as lying where the try block starts. */
 void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *region)
 {
-    if (imp->polls < JIT_POLLS_THROUGHOUT)
+    if (imp->polls != JIT_POLLS_THROUGHOUT)
         return;
     ir_origin *origin = imp->fn->origin;
     import_set_origin(imp, imp->body->clauses[clause_index].try_start, region);

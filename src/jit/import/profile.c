@@ -57,25 +57,25 @@ float import_estimated_count(const importer *imp, uint32_t block_index)
     return count;
 }
 
-/* Bodies that are reached by the same chain of methods share one. */
-static jit_watch *watch_for(ir_function *fn, const ir_origin *origin)
+/* Bodies that are inlined through the same chain of methods share a counter. */
+static jit_miss_counter *miss_counter_for(ir_function *fn, const ir_origin *origin)
 {
-    jit_watch *caller = origin->caller ? watch_for(fn, origin->caller) : NULL;
-    for (jit_watch *known = fn->watches; known; known = known->next)
+    jit_miss_counter *caller = origin->caller ? miss_counter_for(fn, origin->caller) : NULL;
+    for (jit_miss_counter *known = fn->miss_counters; known; known = known->next)
         if (known->method == origin->method && known->caller == caller)
             return known;
-    jit_watch *added = fn->runtime->allocate_low(sizeof *added);
-    *added = (jit_watch){.method = origin->method, .caller = caller, .next = fn->watches};
-    return fn->watches = added;
+    jit_miss_counter *added = fn->runtime->allocate_low(sizeof *added);
+    *added = (jit_miss_counter){.method = origin->method, .caller = caller, .next = fn->miss_counters};
+    return fn->miss_counters = added;
 }
 
-void import_count_surprise(ir_function *fn)
+void import_count_guard_miss(ir_function *fn)
 {
-    if (fn->request->watches)
-        fn->current->counter = &watch_for(fn, fn->origin)->surprise_count;
+    if (fn->request->counts_misses)
+        fn->current->counter = &miss_counter_for(fn, fn->origin)->count;
 }
 
-void import_watch_block(importer *imp, uint32_t block_index)
+void import_count_if_unseen(importer *imp, uint32_t block_index)
 {
     const flow_block *block = &imp->graph.blocks[block_index];
     ir_block *current = imp->fn->current;
@@ -85,7 +85,7 @@ void import_watch_block(importer *imp, uint32_t block_index)
     VEC_EACH (from, &current->predecessors)
         starts_path |= (*from)->frequency > 100 * current->frequency;
     if (starts_path)
-        import_count_surprise(imp->fn);
+        import_count_guard_miss(imp->fn);
 }
 
 jit_samples *import_samples(importer *imp)

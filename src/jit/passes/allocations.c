@@ -25,7 +25,7 @@ bool pass_remove_allocations(ir_function *fn)
 {
     ir_clear_marks(fn);
     IR_EACH_BLOCK (block, fn)
-        IR_EACH_USER (user, block)
+        IR_EACH_IN_BLOCK (user, block)
             mark_escapes(user);
 
     bool has_changed = false;

@@ -153,7 +153,7 @@ bool pass_split_copies(ir_function *fn)
     if (s.copies.count == 0)
         return false;
     IR_EACH_BLOCK (block, fn)
-        IR_EACH_USER (user, block)
+        IR_EACH_IN_BLOCK (user, block)
             for (uint32_t i = 0; i < user->input_count; i++)
                 note_use(&s, user, i);
     share_all_pieces(&s);

@@ -7,9 +7,9 @@ enum { METHOD_NODE_BUDGET = 1200 };
 struct loop_copier {
     ir_function *fn;
     const ir_loop *loop;
-    bool *is_chosen;   /* by header's id */
-    ir_node **twins;   /* by node id */
-    ir_block **copies; /* by block id */
+    bool *is_chosen;        /* by header's id */
+    ir_node **counterparts; /* by node id */
+    ir_block **copies;      /* by block id */
     uint32_t node_count;
 };
 
@@ -19,16 +19,16 @@ static bool is_in_chosen_loop(const loop_copier *c, const ir_node *node)
 }
 
 /* A value that is used after its loop will have two definitions, so it goes through a slot, which is then promoted.
- * `twins` holds each such value's slot meanwhile. */
+ * `counterparts` holds each such value's slot meanwhile. */
 static void route_input_through_slot(loop_copier *c, ir_node **input)
 {
     ir_function *fn = c->fn;
     ir_node *value = *input;
     if (!is_in_chosen_loop(c, value) || value->block->loop == fn->current->loop)
         return;
-    if (!c->twins[value->id])
-        c->twins[value->id] = ir_new_slot(fn, ir_type_bytes(fn, value->type))->address;
-    *input = ir_load(fn, ir_storage_for(value->type), c->twins[value->id], ir_at(0));
+    if (!c->counterparts[value->id])
+        c->counterparts[value->id] = ir_new_slot(fn, ir_type_bytes(fn, value->type))->address;
+    *input = ir_load(fn, ir_storage_for(value->type), c->counterparts[value->id], ir_at(0));
     (*input)->class = value->class;
 }
 
@@ -51,8 +51,8 @@ static void load_outside_uses(loop_copier *c, ir_block *block)
 
 static void store_if_routed(loop_copier *c, ir_node *value)
 {
-    if (value->id < c->node_count && c->twins[value->id])
-        ir_store(c->fn, ir_storage_for(value->type), c->twins[value->id], ir_at(0), value);
+    if (value->id < c->node_count && c->counterparts[value->id])
+        ir_store(c->fn, ir_storage_for(value->type), c->counterparts[value->id], ir_at(0), value);
 }
 
 static void store_routed_values(loop_copier *c, ir_block *block)
@@ -64,17 +64,17 @@ static void store_routed_values(loop_copier *c, ir_block *block)
         store_if_routed(c, node);
 }
 
-static ir_node *twin_of(const loop_copier *c, ir_node *node)
+static ir_node *counterpart_of(const loop_copier *c, ir_node *node)
 {
-    return node->block && node->block->loop == c->loop ? c->twins[node->id] : node;
+    return node->block && node->block->loop == c->loop ? c->counterparts[node->id] : node;
 }
 
 static ir_node *copy_node(loop_copier *c, const ir_node *node)
 {
     ir_node *copy = ir_copy_node(c->fn, node);
     for (uint32_t i = 0; i < node->input_count; i++)
-        copy->in[i] = twin_of(c, node->in[i]);
-    return c->twins[node->id] = copy;
+        copy->in[i] = counterpart_of(c, node->in[i]);
+    return c->counterparts[node->id] = copy;
 }
 
 /* The loop has no inner one, so all that leads to a block is copied before it is. */
@@ -91,8 +91,8 @@ static void copy_block(loop_copier *c, ir_block *block, bool closes_loop)
         uint32_t edge = ir_predecessor_index(original, block);
         ir_add_edge(fn, copy, is_copied ? c->copies[original->id] : original);
         IR_EACH_PHI (phi, original) {
-            ir_node *fed = is_copied ? c->twins[phi->id] : phi;
-            fed->in[fed->input_count - 1] = twin_of(c, phi->in[edge]);
+            ir_node *fed = is_copied ? c->counterparts[phi->id] : phi;
+            fed->in[fed->input_count - 1] = counterpart_of(c, phi->in[edge]);
         }
     }
 }
@@ -107,9 +107,9 @@ static void start_copies(loop_copier *c, float header_frequency, bool closes_loo
         copy->counter = block->counter;
         IR_EACH_PHI (phi, block) {
             bool is_copied = closes_loop || block != header;
-            c->twins[phi->id] = is_copied ? ir_new_phi(c->fn, copy, phi->type) : phi->in[ir_entry_edge(c->loop)];
+            c->counterparts[phi->id] = is_copied ? ir_new_phi(c->fn, copy, phi->type) : phi->in[ir_entry_edge(c->loop)];
             if (is_copied)
-                c->twins[phi->id]->class = phi->class;
+                c->counterparts[phi->id]->class = phi->class;
         }
     }
 }
@@ -137,7 +137,7 @@ ir_block *loop_copy_whole(loop_copier *c, float header_frequency)
     ir_block *entry = fn->current = ir_new_block(fn, header_frequency);
     ir_jump(fn, c->copies[header->id]);
     IR_EACH_PHI (phi, header)
-        c->twins[phi->id]->in[0] = phi->in[ir_entry_edge(c->loop)];
+        c->counterparts[phi->id]->in[0] = phi->in[ir_entry_edge(c->loop)];
     for (uint32_t i = 0; i < c->loop->block_count; i++)
         copy_block(c, ir_loop_block(fn, c->loop, i), true);
     return entry;
@@ -156,7 +156,7 @@ static void route_values(loop_copier *c)
 {
     ir_function *fn = c->fn;
     c->node_count = fn->node_count;
-    c->twins = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
+    c->counterparts = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
     IR_EACH_BLOCK (block, fn)
         load_outside_uses(c, block);
     IR_EACH_BLOCK (block, fn)
@@ -166,7 +166,7 @@ static void route_values(loop_copier *c)
 static bool uses_other_chosen_loop(const loop_copier *c, const ir_loop *loop)
 {
     for (uint32_t i = 0; i < loop->block_count; i++)
-        IR_EACH_USER (user, ir_loop_block(c->fn, loop, i))
+        IR_EACH_IN_BLOCK (user, ir_loop_block(c->fn, loop, i))
             for (uint32_t k = 0; k < user->input_count; k++)
                 if (is_in_chosen_loop(c, user->in[k]) && user->in[k]->block->loop != loop)
                     return true;
@@ -204,7 +204,7 @@ bool loops_transform(ir_function *fn, const loop_transformation *transformation,
             c.is_chosen[fn->loops.items[i]->header->id] = false;
 
     route_values(&c);
-    c.twins = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
+    c.counterparts = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
     c.copies = ARENA_ARRAY(fn->arena, ir_block *, fn->block_count);
     for (uint32_t i = 0; i < fn->loops.count; i++) {
         c.loop = fn->loops.items[i];

@@ -68,8 +68,8 @@ static bool can_pack(const packer *p, const pack *values, uint32_t depth)
     if (is_uniform(values) || first->op == IR_LOAD)
         return depth > 0 && (is_uniform(values) || can_load(p, values));
     ir_lane_op op = vector_operation_of(first).op;
-    if (op == IR_LANES_NONE || first->op == IR_SELECT || (op >= IR_LANES_SHL && op <= IR_LANES_SAR) ||
-        depth == DEPTH_LIMIT || !p->fn->target_has_lane_op(op, ir_storage_for(first->type)))
+    if (op == IR_LANES_NONE || first->op == IR_SELECT || ir_lanes_shift(op) || depth == DEPTH_LIMIT ||
+        !p->fn->target_has_lane_op(op, ir_storage_for(first->type)))
         return false;
     for (uint32_t i = 0; i < LANE_COUNT; i++)
         if (values->lanes[i]->op != first->op || values->lanes[i]->mark != 1 || values->lanes[i]->block != p->block)

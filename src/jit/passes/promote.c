@@ -124,7 +124,7 @@ static void keep_heaviest(promoter *p)
 static bool find_variables(promoter *p)
 {
     IR_EACH_BLOCK (block, p->fn)
-        IR_EACH_USER (user, block)
+        IR_EACH_IN_BLOCK (user, block)
             scan_node(p, user);
     keep_heaviest(p);
     for (uint32_t i = 0; i < p->fn->slots.count; i++)

@@ -143,7 +143,7 @@ static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *bu
                has_lanes(plan, node->in[2], budget);
     if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, vector_lane_storage(plan, node->type)))
         return false;
-    bool is_shift = op >= IR_LANES_SHL && op <= IR_LANES_SAR;
+    bool is_shift = ir_lanes_shift(op);
     return has_lanes(plan, lanes.left, budget) &&
            (is_shift ? vector_is_invariant(plan, lanes.right) : has_lanes(plan, lanes.right, budget));
 }
@@ -180,7 +180,7 @@ static bool is_reduction(const vector_plan *plan, const ir_node *phi)
 {
     ir_lane_op op = vector_reduction_op(plan, phi);
     bool is_extreme = op == IR_LANES_MIN || op == IR_LANES_MAX;
-    if (!is_extreme && op != IR_LANES_ADD && (op < IR_LANES_AND || op > IR_LANES_XOR))
+    if (!is_extreme && op != IR_LANES_ADD && !ir_lanes_are_bitwise(op))
         return false;
     return !ir_is_float(phi->type) && ir_type_bytes(plan->fn, phi->type) == plan->lane_bytes &&
            phi->mark == 1U + is_extreme && accumulates(plan, phi->in[plan->back_edge], phi, op, 0);

@@ -243,8 +243,7 @@ static ir_node *vector_of(builder *b, ir_node *node)
     if (op == IR_LANES_NONE)
         return *vector = composed_vector(b, node);
     ir_node *left = vector_of(b, lanes.left);
-    ir_node *right =
-        op >= IR_LANES_SHL && op <= IR_LANES_SAR ? invariant_vector(b, lanes.right, node) : vector_of(b, lanes.right);
+    ir_node *right = ir_lanes_shift(op) ? invariant_vector(b, lanes.right, node) : vector_of(b, lanes.right);
     return *vector = combine(b, op, node->type, left, right);
 }
 
@@ -417,7 +416,7 @@ bool pass_vectorize(ir_function *fn)
     ir_add_preheaders(fn);
     ir_clear_marks(fn);
     IR_EACH_BLOCK (block, fn)
-        IR_EACH_USER (user, block)
+        IR_EACH_IN_BLOCK (user, block)
             count_uses_within(user);
     bool has_changed = false;
     VEC_EACH (loop, &fn->loops) {

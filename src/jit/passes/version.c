@@ -12,6 +12,7 @@ enum { NODE_LIMIT = 240, RANGE_LIMIT = 12, SEPARATION_LIMIT = 24 };
 
 /* Which of a block's tests are likely to hold whether or not it runs. */
 typedef enum trust { NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES } trust;
+ASSERT_CONSECUTIVE(NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES); /* each trusts more */
 
 typedef enum step_kind {
     MOVES,          /* the node goes before the loop */
@@ -72,7 +73,7 @@ static void add_step(versioning *v, step_kind kind, ir_node *node, bool holds)
     VEC_PUSH(v->scope.fn->arena, &v->steps, (step){kind, node, holds, is_after_limit});
     v->gains += kind != COUNTS && (kind != MOVES || ir_is_load(node));
     v->range_count += kind == GUARDS_RANGE;
-    v->is_settled[node->id] = kind <= MOVES_IF_THERE;
+    v->is_settled[node->id] = kind == MOVES || kind == MOVES_IF_THERE;
 }
 
 static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)

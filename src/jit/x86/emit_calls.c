@@ -185,8 +185,7 @@ static void clear_dead_spills(emitter *e)
     }
 }
 
-/* A loop may run for the rest of the program. A dead reference left in the frame or a register would keep its object
- * all that time, and with the first node of a queue, every later one. */
+/* Before on-stack replacement; jit/import/loops.c says why. */
 static void clear_dead_references(emitter *e, const lir_instruction *instruction)
 {
     for (abi_register_set dead = e->saved & ~instruction->occupied; dead; dead &= dead - 1)

@@ -40,7 +40,7 @@ static ir_node *broadcast_sign(const vector_call *v, bool is_inverted)
 
 static ir_node *combine(const vector_call *v, ir_lane_op op, ir_node *left, ir_node *right)
 {
-    ir_storage lane = op >= IR_LANES_AND && op <= IR_LANES_XOR ? IR_INT32 : signed_lane(v);
+    ir_storage lane = ir_lanes_are_bitwise(op) ? IR_INT32 : signed_lane(v);
     return ir_lanes_node(v->fn, IR_LANEWISE, IR_PACKED, lane, op, left, right);
 }
 
@@ -150,13 +150,13 @@ static ir_node *is_all_ones(const vector_call *v, ir_node *mask)
 
 static ir_lane_op lane_op_of(jit_intrinsic intrinsic)
 {
-    static const ir_lane_op ops[] = {
+    static const ir_lane_op ops[JIT_INTRINSIC_COUNT] = {
         [JIT_LANES_ADD] = IR_LANES_ADD,     [JIT_LANES_SUBTRACT] = IR_LANES_SUB,    [JIT_LANES_MULTIPLY] = IR_LANES_MUL,
         [JIT_LANES_DOT] = IR_LANES_MUL,     [JIT_LANES_DIVIDE] = IR_LANES_DIV,      [JIT_LANES_SQRT] = IR_LANES_SQRT,
         [JIT_LANES_AND] = IR_LANES_AND,     [JIT_LANES_OR] = IR_LANES_OR,           [JIT_LANES_XOR] = IR_LANES_XOR,
         [JIT_LANES_EQUAL] = IR_LANES_EQUAL, [JIT_LANES_ALL_EQUAL] = IR_LANES_EQUAL,
     };
-    return intrinsic < COUNT_OF(ops) ? ops[intrinsic] : IR_LANES_NONE;
+    return ops[intrinsic];
 }
 
 static bool is_supported(const vector_call *v, jit_intrinsic intrinsic)
@@ -165,15 +165,14 @@ static bool is_supported(const vector_call *v, jit_intrinsic intrinsic)
     /* Of the least integer, Abs throws. */
     if (intrinsic == JIT_LANES_ABS)
         return has_float_lanes(v);
-    return op == IR_LANES_NONE || (op >= IR_LANES_AND && op <= IR_LANES_XOR) ||
-           v->fn->target_has_lane_op(op, signed_lane(v));
+    return op == IR_LANES_NONE || ir_lanes_are_bitwise(op) || v->fn->target_has_lane_op(op, signed_lane(v));
 }
 
 /* Gives a vector or a scalar; NULL for a method that returns nothing. */
 static ir_node *expand(const vector_call *v, jit_intrinsic intrinsic)
 {
     ir_function *fn = v->fn;
-    if (intrinsic <= JIT_LANES_TO_ARRAY) {
+    if (intrinsic == JIT_LANES_FROM_SCALAR || intrinsic == JIT_LANES_FROM_ARRAY || intrinsic == JIT_LANES_TO_ARRAY) {
         import_place own = receiver_place(v);
         import_place elements = intrinsic == JIT_LANES_FROM_SCALAR ? own : array_place(v);
         import_place to = intrinsic == JIT_LANES_TO_ARRAY ? elements : own;
@@ -209,7 +208,7 @@ static ir_node *expand(const vector_call *v, jit_intrinsic intrinsic)
     }
 }
 
-bool import_vector_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result)
+bool import_simd_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result)
 {
     rt_type *vector = call->method->owner;
     rt_type *element = vector->arguments[0];

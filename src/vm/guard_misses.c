@@ -1,0 +1,85 @@
+#include "vm/guard_misses.h"
+
+#include "vm/vm.h"
+
+enum {
+    DEOPTIMISATION_LIMIT = 6,
+    /* At this rate, misses take about a hundredth of the time. Each deoptimisation doubles it for that method. */
+    MISSES_PER_MILLISECOND = 500,
+};
+
+typedef struct watched_code {
+    vm_method *owner;
+    jit_miss_counter *counters;
+    uint32_t miss_count; /* of them all, at the last review */
+    uint8_t profile_number;
+} watched_code;
+
+/* New code is listed under the world's lock. Only the optimiser's thread uses `watched`, so it needs no lock. */
+static VEC(watched_code) fresh, watched;
+
+bool vm_may_deoptimise(const vm_method *owner)
+{
+    return owner->counting_code && owner->deoptimisation_count < DEOPTIMISATION_LIMIT;
+}
+
+void vm_watch_guard_misses(vm_method *owner, jit_miss_counter *counters)
+{
+    if (!counters)
+        return;
+    RT_LOCK_SCOPE(vm_world);
+    VEC_PUSH(NULL, &fresh, (watched_code){owner, counters, 0, owner->profile_number});
+}
+
+static uint32_t total_misses(const jit_miss_counter *counter)
+{
+    uint32_t count = 0;
+    for (; counter; counter = counter->next)
+        count += counter->count;
+    return count;
+}
+
+/* Only a method's own first-tier code profiles it. So each inlined body that misses goes back to the first tier, and so
+ * do the bodies between it and the owner, which would otherwise inline it again. */
+static void profile_again(const watched_code *code)
+{
+    enum { LEAST_SHARE_DIVISOR = 16 };
+    RT_LOCK_SCOPE(vm_world);
+    for (const jit_miss_counter *counter = code->counters; counter; counter = counter->next)
+        if (counter->count >= code->miss_count / LEAST_SHARE_DIVISOR)
+            for (const jit_miss_counter *body = counter; body; body = body->caller)
+                vm_return_to_first_tier(body->method->runtime);
+    vm_return_to_first_tier(code->owner);
+    code->owner->deoptimisation_count++;
+}
+
+static bool is_still_good(watched_code *code, uint64_t elapsed_microseconds)
+{
+    if (code->profile_number != code->owner->profile_number)
+        return false;
+    uint32_t earlier_count = code->miss_count;
+    code->miss_count = total_misses(code->counters);
+    uint64_t tolerated = (elapsed_microseconds << code->owner->deoptimisation_count) * MISSES_PER_MILLISECOND / 1000;
+    if (code->miss_count - earlier_count <= tolerated)
+        return true;
+    profile_again(code);
+    return false;
+}
+
+static void watch_fresh_code(void)
+{
+    RT_LOCK_SCOPE(vm_world);
+    VEC_EACH (code, &fresh)
+        VEC_PUSH(NULL, &watched, *code);
+    fresh.count = 0;
+}
+
+void vm_review_guard_misses(uint64_t elapsed_microseconds)
+{
+    watch_fresh_code();
+    uint32_t kept_count = 0;
+    VEC_EACH (code, &watched)
+        if (is_still_good(code, elapsed_microseconds))
+            watched.items[kept_count++] = *code;
+    watched.count = kept_count;
+}

@@ -1,0 +1,17 @@
+/* Deoptimisation when a program enters a new phase. Optimised code counts its guard misses (see jit/profile.h). Where a
+ * count climbs fast, the method and what it inlined go back to first-tier code, are profiled afresh, and are then
+ * optimised for what they do now. */
+#ifndef ILK_VM_GUARD_MISSES_H
+#define ILK_VM_GUARD_MISSES_H
+
+#include "vm/methods.h"
+
+/* Whether the method's next optimised code should count its misses. A method is deoptimised only so often. */
+bool vm_may_deoptimise(const vm_method *owner);
+
+/* These take the world's lock. */
+void vm_watch_guard_misses(vm_method *owner, jit_miss_counter *counters);
+/* The optimiser's thread calls this at intervals. */
+void vm_review_guard_misses(uint64_t elapsed_microseconds);
+
+#endif
