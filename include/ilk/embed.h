@@ -75,7 +75,7 @@ ILK_API bool ilk_is_instance(const ilk_object *object, const ilk_type *type);
 /* What ToString gives, as UTF-8; NULL for null. Like an object, it lasts while a local variable points into it. */
 ILK_API const char *ilk_text(ilk_object *object);
 
-/* A vector with a copy of `items`, or with zeros if that is NULL. */
+/* An array with a copy of `items`, or with zeros if that is NULL. */
 ILK_API ilk_object *ilk_new_array(const ilk_type *element, size_t length, const void *items);
 /* These give 0 and NULL for what is no array. The array stays in place while a local variable points into it. */
 ILK_API size_t ilk_array_length(const ilk_object *array);

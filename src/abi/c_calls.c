@@ -31,8 +31,8 @@ static bool take_registers(const abi_registers registers[2], uint32_t word, abi_
         if (after.used[is_sse] == registers[is_sse].count)
             return false;
         uint32_t rest = type.size_bytes - offset;
-        abi_place place = {.reg = registers[is_sse].items[after.used[is_sse]++]};
-        location->pieces[location->piece_count++] = (abi_c_piece){place, offset, rest < word ? rest : word};
+        abi_location in_register = {.reg = registers[is_sse].items[after.used[is_sse]++]};
+        location->pieces[location->piece_count++] = (abi_c_piece){in_register, offset, rest < word ? rest : word};
     }
     *placer = after;
     return true;

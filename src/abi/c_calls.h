@@ -11,7 +11,7 @@
 
 /* Some of a value's bytes: an eightbyte or half of an int64 in a register, or the whole value on the stack. */
 typedef struct abi_c_piece {
-    abi_place place;
+    abi_location location;
     uint32_t offset, size_bytes;
 } abi_c_piece;
 
@@ -47,7 +47,7 @@ static inline bool abi_c_is_in_memory(abi_c_location location)
 
 abi_c_call abi_c_begin_call(const abi_convention *convention, abi_c_type result);
 abi_c_location abi_c_place_argument(abi_c_call *call, abi_c_type type);
-/* How much the callee takes off the stack, once every argument has its place. */
+/* How much the callee takes off the stack, once every argument has its location. */
 uint32_t abi_c_popped_bytes(const abi_c_call *call, bool is_stdcall);
 
 /* On x86-64, whether an eightbyte has the class SSE rather than INTEGER. */

@@ -22,14 +22,15 @@ const abi_convention abi_ia_32 = {
     .registers = UINT32_C(0x00FF00FF),
 };
 
-abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float, uint32_t size_bytes)
+abi_location abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float,
+                                uint32_t size_bytes)
 {
     const abi_registers *registers = &convention->arguments[is_float];
     if (placer->used[is_float] < registers->count)
-        return (abi_place){.reg = registers->items[placer->used[is_float]++]};
-    abi_place place = {.reg = ABI_NO_REGISTER, .stack_offset = placer->stack_bytes};
+        return (abi_location){.reg = registers->items[placer->used[is_float]++]};
+    abi_location location = {.reg = ABI_NO_REGISTER, .stack_offset = placer->stack_bytes};
     placer->stack_bytes += (uint32_t)align_up(size_bytes, convention->word_bytes);
-    return place;
+    return location;
 }
 
 abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float)
@@ -37,11 +38,11 @@ abi_register abi_place_result(const abi_convention *convention, abi_placer *plac
     return convention->results[is_float].items[placer->used[is_float]++];
 }
 
-abi_place abi_upper_half(const abi_convention *convention, abi_place lower)
+abi_location abi_upper_half(const abi_convention *convention, abi_location lower)
 {
     if (lower.reg != ABI_NO_REGISTER)
-        return (abi_place){.reg = convention->results[0].items[1]};
-    return (abi_place){ABI_NO_REGISTER, lower.stack_offset + convention->word_bytes};
+        return (abi_location){.reg = convention->results[0].items[1]};
+    return (abi_location){ABI_NO_REGISTER, lower.stack_offset + convention->word_bytes};
 }
 
 /* On IA-32 an int64 counts as two results. */

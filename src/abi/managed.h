@@ -50,20 +50,21 @@ extern const abi_convention abi_x86_64, abi_ia_32;
 /* The convention of the machine that this code is built for. */
 #define ABI_NATIVE (sizeof(void *) == 8 ? &abi_x86_64 : &abi_ia_32)
 
-/* Hands out places to a call's arguments, or to its results, in order. Start with a zeroed one. */
+/* Hands out locations to a call's arguments, or to its results, in order. Start with a zeroed one. */
 typedef struct abi_placer {
     uint32_t used[2];
     uint32_t stack_bytes;
 } abi_placer;
 
-typedef struct abi_place {
+typedef struct abi_location {
     abi_register reg;      /* or ABI_NO_REGISTER */
     uint32_t stack_offset; /* from the stack pointer at the call */
-} abi_place;
+} abi_location;
 
-abi_place abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float, uint32_t size_bytes);
+abi_location abi_place_argument(const abi_convention *convention, abi_placer *placer, bool is_float,
+                                uint32_t size_bytes);
 abi_register abi_place_result(const abi_convention *convention, abi_placer *placer, bool is_float);
-/* Where the rest of an int64 is on IA-32, given the place of its lower half. */
-abi_place abi_upper_half(const abi_convention *convention, abi_place lower);
+/* Where the rest of an int64 is on IA-32, given the location of its lower half. */
+abi_location abi_upper_half(const abi_convention *convention, abi_location lower);
 
 #endif

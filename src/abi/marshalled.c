@@ -183,12 +183,12 @@ abi_form abi_form_of(abi_marshalled value)
         return form_of_struct(value);
     case RT_CLASS:
         return form_of_class(value);
-    case RT_VECTOR:
+    case RT_SZARRAY:
     case RT_ARRAY:
         if (!value.is_member)
             return ABI_FORM_ARRAY;
-        return kind == RT_VECTOR && value.native_type == ABI_NATIVE_INLINE_ARRAY ? ABI_FORM_INLINE_ARRAY
-                                                                                 : ABI_FORM_NONE;
+        return kind == RT_SZARRAY && value.native_type == ABI_NATIVE_INLINE_ARRAY ? ABI_FORM_INLINE_ARRAY
+                                                                                  : ABI_FORM_NONE;
     default:
         return ABI_FORM_SCALAR;
     }

@@ -36,13 +36,13 @@ typedef struct haul {
 } haul;
 
 /* The argument that has the byte `offset` past a place, and which of its bytes that is. NULL if none has. */
-static const abi_item *owner_of(const follower *f, abi_place place, uint32_t offset, uint32_t *byte)
+static const abi_item *owner_of(const follower *f, abi_location location, uint32_t offset, uint32_t *byte)
 {
     for (uint32_t i = 0; i < f->call->arguments.count; i++) {
         for (uint32_t k = 0; k < f->locations[i].piece_count; k++) {
             abi_c_piece piece = f->locations[i].pieces[k];
-            uint32_t within = place.stack_offset + offset - piece.place.stack_offset;
-            if (piece.place.reg == place.reg && within < piece.size_bytes) {
+            uint32_t within = location.stack_offset + offset - piece.location.stack_offset;
+            if (piece.location.reg == location.reg && within < piece.size_bytes) {
                 *byte = piece.offset + within;
                 return &f->call->arguments.items[i];
             }
@@ -71,9 +71,9 @@ static haul gather(const follower *f, abi_c_piece piece, buffer *found)
     haul h = {.is_number = piece.size_bytes <= sizeof h.bits};
     for (uint32_t offset = 0, count; offset < piece.size_bytes; offset += count) {
         uint32_t first = 0, ignored;
-        const abi_item *owner = owner_of(f, piece.place, offset, &first);
+        const abi_item *owner = owner_of(f, piece.location, offset, &first);
         count = 1;
-        while (offset + count < piece.size_bytes && owner_of(f, piece.place, offset + count, &ignored) == owner)
+        while (offset + count < piece.size_bytes && owner_of(f, piece.location, offset + count, &ignored) == owner)
             count++;
         add_source(found, f, owner, first, count);
         h.is_number &= owner && owner->is_number;
@@ -106,7 +106,7 @@ static haul read_argument(follower *f, const char *conversion, rt_kind kind)
     haul h = gather(f, piece, &found);
     abi_reading reading = {.conversion = conversion,
                            .wanted = wanted[kind],
-                           .place = abi_place_text(f->memory, f->architecture, piece),
+                           .location = abi_location_text(f->memory, f->architecture, piece),
                            .found = arena_printf(f->memory, "%s", buffer_text(&found)),
                            .argument = f->next_argument++};
     buffer_free(&found);

@@ -9,7 +9,7 @@
 typedef struct abi_reading {
     const char *conversion; /* "%-5d" */
     const char *wanted;     /* "an int" */
-    const char *place;      /* where it looks */
+    const char *location;   /* where it looks */
     const char *found;      /* what is there: "the low word of argument 2" */
     uint32_t argument;      /* the index of the one that is meant for it, which may not exist */
     bool is_sound;          /* that one exists, and has the type that is wanted */

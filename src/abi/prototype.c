@@ -55,11 +55,11 @@ abi_c_call abi_place_all(const abi_prototype *prototype, abi_architecture archit
     return call;
 }
 
-const char *abi_place_text(arena *a, abi_architecture architecture, abi_c_piece piece)
+const char *abi_location_text(arena *a, abi_architecture architecture, abi_c_piece piece)
 {
-    if (piece.place.reg != ABI_NO_REGISTER)
-        return abi_register_name(piece.place.reg, piece.size_bytes);
+    if (piece.location.reg != ABI_NO_REGISTER)
+        return abi_register_name(piece.location.reg, piece.size_bytes);
     const char *pointer = abi_register_name(ABI_RSP, abi_convention_of(architecture)->word_bytes);
-    return piece.place.stack_offset ? arena_printf(a, "[%s+%u]", pointer, piece.place.stack_offset)
-                                    : arena_printf(a, "[%s]", pointer);
+    return piece.location.stack_offset ? arena_printf(a, "[%s+%u]", pointer, piece.location.stack_offset)
+                                       : arena_printf(a, "[%s]", pointer);
 }

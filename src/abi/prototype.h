@@ -49,6 +49,6 @@ void abi_promote(abi_item *item);
 abi_c_call abi_place_all(const abi_prototype *prototype, abi_architecture architecture, abi_c_location *locations);
 
 /* "ESI" or "[ESP+4]", by the stack pointer at the call. */
-const char *abi_place_text(arena *a, abi_architecture architecture, abi_c_piece piece);
+const char *abi_location_text(arena *a, abi_architecture architecture, abi_c_piece piece);
 
 #endif

@@ -1,4 +1,4 @@
-/* The method that is being assembled. Its vectors are emptied, but kept, from one method to the next. */
+/* The method that is being assembled. Its lists are emptied, but kept, from one method to the next. */
 #ifndef ILK_ASM_CODE_H
 #define ILK_ASM_CODE_H
 

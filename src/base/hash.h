@@ -35,7 +35,7 @@ typedef struct hash_slot {
     uint32_t index_plus_one; /* 0 marks a free slot */
 } hash_slot;
 
-/* A zeroed table is empty. As with vectors, a NULL arena means the C heap: release `slots` with memory_free. */
+/* A zeroed table is empty. As with lists, a NULL arena means the C heap: release `slots` with memory_free. */
 typedef struct hash_table {
     hash_slot *slots;
     uint32_t count, capacity;

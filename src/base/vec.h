@@ -1,5 +1,5 @@
-/* Typed growing arrays. A zeroed vector is empty. Its items live in the arena given to each growing call or, where
- * that is NULL, on the C heap (release them with memory_free). A pointer into a vector dies when it grows. */
+/* Typed growing arrays. A zeroed list is empty. Its items live in the arena given to each growing call or, where
+ * that is NULL, on the C heap (release them with memory_free). A pointer into a list dies when it grows. */
 #ifndef ILK_BASE_VEC_H
 #define ILK_BASE_VEC_H
 
@@ -20,7 +20,7 @@ void *vec_grow(arena *a, void *items, uint32_t *capacity, size_t needed, size_t 
          ? (void)((vec)->items = vec_grow(a, (vec)->items, &(vec)->capacity, needed, sizeof *(vec)->items)) \
          : (void)0)
 
-/* The value must not itself grow the vector. */
+/* The value must not itself grow the list. */
 #define VEC_PUSH(a, vec, ...)                          \
     do {                                               \
         VEC_RESERVE(a, vec, (size_t)(vec)->count + 1); \
@@ -31,7 +31,7 @@ void *vec_grow(arena *a, void *items, uint32_t *capacity, size_t needed, size_t 
 #define VEC_POP(vec) ((vec)->items[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 
-/* Runs with `item` pointing at each item in turn. The vector must not grow meanwhile. */
+/* Runs with `item` pointing at each item in turn. The list must not grow meanwhile. */
 #define VEC_EACH(item, vec) \
     for (__typeof__(*(vec)->items) *item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
 

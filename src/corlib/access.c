@@ -23,7 +23,7 @@ static const char *after_prefix(const char *text, const char *prefix)
 static const char *after_type(const char *pattern, const rt_type *type)
 {
     switch (type->kind) {
-    case RT_VECTOR:
+    case RT_SZARRAY:
         return after_prefix(after_type(pattern, type->element), "[]");
     case RT_POINTER:
         return after_prefix(after_type(pattern, type->element), "*");
@@ -133,36 +133,36 @@ void *struct_field(rt_type *type, void *value, const char *name)
 
 void *new_scratch(size_t size_bytes)
 {
-    return vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes + 1)->data;
+    return vm_new_szarray_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes + 1)->data;
 }
 
-rt_array *new_object_vector(size_t length)
+rt_array *new_object_array(size_t length)
 {
-    return vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), (intptr_t)length);
+    return vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_OBJECT), (intptr_t)length);
 }
 
 rt_array *first_items(const rt_array *items, size_t count, rt_type *item_type)
 {
-    rt_array *kept = vm_new_vector_of(item_type, (intptr_t)count);
+    rt_array *kept = vm_new_szarray_of(item_type, (intptr_t)count);
     for (size_t i = 0; i < count; i++)
         set_element(kept, i, references_in(items)[i]);
     return kept;
 }
 
-rt_array *new_byte_vector(const void *bytes, size_t size_bytes)
+rt_array *new_byte_array(const void *bytes, size_t size_bytes)
 {
-    rt_array *vector = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes);
+    rt_array *array = vm_new_szarray_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes);
     if (size_bytes)
-        memcpy(vector->data, bytes, size_bytes);
-    return vector;
+        memcpy(array->data, bytes, size_bytes);
+    return array;
 }
 
-rt_array *new_string_vector(const char *const *texts, size_t count)
+rt_array *new_string_array(const char *const *texts, size_t count)
 {
-    rt_array *vector = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)count);
+    rt_array *array = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)count);
     for (size_t i = 0; i < count; i++)
-        set_element(vector, i, (gc_object *)vm_string_from_text(texts[i]));
-    return vector;
+        set_element(array, i, (gc_object *)vm_string_from_text(texts[i]));
+    return array;
 }
 
 int32_t length_of_utf16(const uint16_t *chars)

@@ -83,26 +83,26 @@ void *struct_field(rt_type *type, void *value, const char *name);
 /* The same, where the type and the name never vary. */
 #define STRUCT_FIELD(class_name, value, name) ((void *)((uint8_t *)(value) + CORE_FIELD(class_name, name)->offset))
 
-/* Vectors. */
+/* Arrays. */
 
-static inline gc_object **references_in(const rt_array *vector)
+static inline gc_object **references_in(const rt_array *array)
 {
-    return (gc_object **)vector->data;
+    return (gc_object **)array->data;
 }
 
-static inline void set_element(rt_array *vector, size_t index, gc_object *value)
+static inline void set_element(rt_array *array, size_t index, gc_object *value)
 {
-    gc_store(&references_in(vector)[index], value);
+    gc_store(&references_in(array)[index], value);
 }
 
 /* Zeroed memory in the managed heap: it lives while a local points into it, so a throw leaks nothing. */
 void *new_scratch(size_t size_bytes);
 
-rt_array *new_object_vector(size_t length);
-/* A vector of `item_type` with the start of `items`. */
+rt_array *new_object_array(size_t length);
+/* An array of `item_type` with the start of `items`. */
 rt_array *first_items(const rt_array *items, size_t count, rt_type *item_type);
-rt_array *new_byte_vector(const void *bytes, size_t size_bytes);
-rt_array *new_string_vector(const char *const *texts, size_t count);
+rt_array *new_byte_array(const void *bytes, size_t size_bytes);
+rt_array *new_string_array(const char *const *texts, size_t count);
 
 int32_t length_of_utf16(const uint16_t *chars);
 /* As vm_string_to_text, for UTF-16 that ends with a NUL or has a length. */

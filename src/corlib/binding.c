@@ -89,25 +89,25 @@ const native *find_native(rt_method *method)
     return NULL;
 }
 
-static rt_method *twin_of(rt_method *method)
+static rt_method *clone_of(rt_method *method)
 {
     memo_key key = {method, MEMO_ORIGINAL};
-    uintptr_t twin = memo_find(key);
-    if (!twin)
-        twin = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
-    require(twin);
-    return (rt_method *)twin;
+    uintptr_t clone = memo_find(key);
+    if (!clone)
+        clone = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
+    require(clone);
+    return (rt_method *)clone;
 }
 
 jit_c_function original_of(rt_method *method)
 {
-    return vm_method_entry(twin_of(method));
+    return vm_method_entry(clone_of(method));
 }
 
 double double_by_il(rt_method *method, void *const *arguments)
 {
     double result;
-    vm_invoke(twin_of(method), NULL, arguments, &result);
+    vm_invoke(clone_of(method), NULL, arguments, &result);
     return result;
 }
 
@@ -186,7 +186,7 @@ static bool is_mono_library(const char *library)
 }
 
 /* ICollection<T>.Add is Array.InternalArray__ICollection_Add<T>, and so on, but IList<T> is left out of the names. */
-static rt_method *find_vector_method(rt_method *declared)
+static rt_method *find_szarray_method(rt_method *declared)
 {
     const char *interface_name = declared->owner->name;
     int length = strcmp(interface_name, "IList`1") == 0 ? 0 : (int)strcspn(interface_name, "`");
@@ -237,7 +237,7 @@ bool corlib_start(rt_world *world, const vm_options *options)
         .is_foreign_library = is_mono_library,
         .open_library = open_native_library,
         .marshalling = &mono_marshalling,
-        .find_vector_method = find_vector_method,
+        .find_szarray_method = find_szarray_method,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,
         .present_exception = present_exception,

@@ -97,7 +97,7 @@ void put_assembly_alias(disassembler *d, uint32_t row)
 }
 
 /* Returns an earlier row with the same name and, if `signature` is a column, the same signature. Else adds this one. */
-static uint32_t find_twin(disassembler *d, hash_table *seen, column_id name, column_id signature, uint32_t row)
+static uint32_t find_duplicate(disassembler *d, hash_table *seen, column_id name, column_id signature, uint32_t row)
 {
     const image *img = &d->img;
     byte_span blob = signature == COLUMN_COUNT ? (byte_span){0} : image_blob(img, signature, row);
@@ -119,7 +119,7 @@ static void find_ambiguous_members(disassembler *d, row_range rows, column_id fl
         first++;
     hash_table seen = {0};
     for (uint32_t row = rows.first; first < rows.end && row < rows.end; row++) {
-        uint32_t pair[] = {row, find_twin(d, &seen, (column_id)(flags + 1), (column_id)(flags + 2), row)};
+        uint32_t pair[] = {row, find_duplicate(d, &seen, (column_id)(flags + 1), (column_id)(flags + 2), row)};
         for (size_t i = 0; pair[1] && i < COUNT_OF(pair); i++)
             if (!(image_cell(img, flags, pair[i]) & ACCESS_MASK))
                 mark_ambiguous(d, token_make((table_id)column_infos[flags].table, pair[i]));
@@ -135,7 +135,7 @@ void index_names(disassembler *d)
 
     hash_table assemblies = {0};
     for (uint32_t row = 1; row <= img->row_counts[TABLE_ASSEMBLY_REF]; row++)
-        if (find_twin(d, &assemblies, COLUMN_ASSEMBLY_REF_NAME, COLUMN_COUNT, row))
+        if (find_duplicate(d, &assemblies, COLUMN_ASSEMBLY_REF_NAME, COLUMN_COUNT, row))
             mark_ambiguous(d, token_make(TABLE_ASSEMBLY_REF, row));
     for (uint32_t row = 1; row <= img->row_counts[TABLE_TYPE_DEF]; row++) {
         find_ambiguous_members(d, image_list(img, COLUMN_TYPE_DEF_FIELDS, row), COLUMN_FIELD_FLAGS);

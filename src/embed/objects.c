@@ -80,7 +80,7 @@ static void make_array(void *context)
         vm_throw_new("System.ArgumentException", "there are no arrays of %s", rt_type_name(element).text);
     if (request->length > INT32_MAX)
         vm_throw_out_of_memory();
-    request->array = vm_new_vector_of(element, (intptr_t)request->length);
+    request->array = vm_new_szarray_of(element, (intptr_t)request->length);
     if (!request->items)
         return;
 

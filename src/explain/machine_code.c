@@ -93,7 +93,7 @@ static const char *name_of_immediate(const code_reader *r, uintptr_t value, cons
     rt_member member = origin ? origin->step->member : (rt_member){0};
     rt_type *type = member.method ? member.method->owner : member.field ? member.field->owner : member.type;
     if (type && origin->step->instruction.op == CIL_NEWARR)
-        type = rt_vector_of(type);
+        type = rt_szarray_of(type);
     if (type && value && value == (uintptr_t)type->descriptor)
         return arena_printf(r->memory, "type %s", rt_type_name(type).text);
     return name_of_address(r, value);

@@ -17,7 +17,7 @@ flow_kind flow_kind_of(const rt_type *type)
         [RT_U] = FLOW_NATIVE_INT,
         [RT_STRUCT] = FLOW_STRUCT,
         [RT_CLASS] = FLOW_OBJECT,
-        [RT_VECTOR] = FLOW_OBJECT,
+        [RT_SZARRAY] = FLOW_OBJECT,
         [RT_ARRAY] = FLOW_OBJECT,
         [RT_POINTER] = FLOW_NATIVE_INT,
         [RT_FUNCTION_POINTER] = FLOW_NATIVE_INT,
@@ -157,7 +157,7 @@ flow_value flow_result(const flow_method *m, const flow_step *step)
     case CIL_ISINST:
         return object_of(type);
     case CIL_NEWARR:
-        return object_of(type ? rt_vector_of(type) : NULL);
+        return object_of(type ? rt_szarray_of(type) : NULL);
     case CIL_LDLEN:
         return primitive(m, RT_U);
     case CIL_LDFTN:
@@ -204,8 +204,8 @@ static rt_type *common_supertype(const flow_method *m, rt_type *a, rt_type *b)
         return a;
     if (rt_is_assignable(a, b))
         return b;
-    if (a->kind == RT_VECTOR && b->kind == RT_VECTOR && rt_is_reference(a->element) && rt_is_reference(b->element))
-        return rt_vector_of(common_supertype(m, a->element, b->element));
+    if (a->kind == RT_SZARRAY && b->kind == RT_SZARRAY && rt_is_reference(a->element) && rt_is_reference(b->element))
+        return rt_szarray_of(common_supertype(m, a->element, b->element));
     rt_type *object = rt_core_type(m->world, RT_CORE_OBJECT);
     for (rt_type *base = a; base && base != object && rt_load_parent(base); base = base->parent)
         if (rt_is_assignable(b, base))

@@ -1,4 +1,4 @@
-/* Growth for the collector's vectors. They live in mappings of their own, because they grow while the world is
+/* Growth for the collector's lists. They live in mappings of their own, because they grow while the world is
  * stopped, when a stopped thread may hold malloc's lock. Everything else of base/vec.h applies to them. */
 #ifndef ILK_GC_LIST_H
 #define ILK_GC_LIST_H

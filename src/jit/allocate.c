@@ -95,12 +95,12 @@ lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
     if (!value->spill_number && !value->is_resident)
         value->spill_number = lir->spill_count +=
             value->node->type >= IR_PACKED ? ir_type_bytes(lir->ir, value->node->type) / sizeof(uint64_t) : 1;
-    return (lir_operand){.place = LIR_SPILLED, .node = value->node};
+    return (lir_operand){.location = LIR_SPILLED, .node = value->node};
 }
 
 static lir_operand in_register(ir_node *node, abi_register reg)
 {
-    return (lir_operand){.place = LIR_REGISTER, .reg = reg, .node = node};
+    return (lir_operand){.location = LIR_REGISTER, .reg = reg, .node = node};
 }
 
 static void insert_pair(lir_function *lir, lir_form form, lir_operand to, lir_operand from, lir_block *block,
@@ -146,27 +146,27 @@ static abi_register_set place_operands(allocator *a, lir_instruction *instructio
     abi_register_set needed = 0;
     bool is_done = true;
     for (lir_operand *operand = instruction->operands; operand < end; operand++) {
-        if (operand->place != LIR_VALUE)
+        if (operand->location != LIR_VALUE)
             continue;
         const lir_value *value = lir->values[operand->node->id];
         if (!value || value->reg == ABI_NO_REGISTER) {
             is_done = false;
             continue;
         }
-        operand->place = LIR_REGISTER;
+        operand->location = LIR_REGISTER;
         operand->reg = value->reg;
         needed |= ABI_SET(value->reg);
     }
 
     for (lir_operand *operand = instruction->operands; !is_done && operand < end; operand++) {
-        if (operand->place != LIR_VALUE)
+        if (operand->location != LIR_VALUE)
             continue;
         lir_value *value = lir->values[operand->node->id];
         lir_operand source =
-            value ? allocator_spill_slot(lir, value) : (lir_operand){.place = LIR_CONSTANT, .node = operand->node};
+            value ? allocator_spill_slot(lir, value) : (lir_operand){.location = LIR_CONSTANT, .node = operand->node};
         abi_register reg = value ? value->reg : ABI_NO_REGISTER;
         if (value && reg == ABI_NO_REGISTER && operand->may_be_spilled) {
-            operand->place = LIR_SPILLED;
+            operand->location = LIR_SPILLED;
             continue;
         }
         if (reg == ABI_NO_REGISTER) {
@@ -176,7 +176,7 @@ static abi_register_set place_operands(allocator *a, lir_instruction *instructio
             if (value)
                 allocator_hold(a, value, reg, false);
         }
-        operand->place = LIR_REGISTER;
+        operand->location = LIR_REGISTER;
         operand->reg = reg;
         needed |= ABI_SET(reg);
     }
@@ -216,7 +216,7 @@ static void vacate(allocator *a, lir_instruction *instruction, abi_register_set 
 
 static bool is_free_register(const allocator *a, const lir_operand *operand)
 {
-    return operand->place == LIR_REGISTER && !has(a->now.occupied, operand->reg);
+    return operand->location == LIR_REGISTER && !has(a->now.occupied, operand->reg);
 }
 
 /* Puts first the operand whose register the result had best take. */
@@ -249,7 +249,7 @@ static abi_register result_register(allocator *a, lir_instruction *instruction, 
         needed &= a->now.occupied;
     else if (instruction->reuse != LIR_REUSES_NONE && first && is_free_register(a, first))
         needed &= ~ABI_SET(first->reg);
-    if (wish == ABI_NO_REGISTER && first && first->place == LIR_REGISTER)
+    if (wish == ABI_NO_REGISTER && first && first->location == LIR_REGISTER)
         wish = first->reg;
     return take_register(a, value, allowed & ~needed, wish, instruction);
 }
@@ -261,7 +261,7 @@ static void allocate_instruction(allocator *a, lir_instruction *instruction)
     release_last_uses(a, instruction);
     vacate(a, instruction, needed);
     instruction->occupied = a->now.occupied | needed;
-    if (instruction->result.place != LIR_VALUE)
+    if (instruction->result.location != LIR_VALUE)
         return;
 
     lir_value *value = a->lir->values[instruction->result.node->id];
@@ -269,7 +269,7 @@ static void allocate_instruction(allocator *a, lir_instruction *instruction)
     if (value->is_resident)
         return;
     abi_register reg = result_register(a, instruction, value, needed);
-    instruction->result.place = LIR_REGISTER;
+    instruction->result.location = LIR_REGISTER;
     instruction->result.reg = reg;
     allocator_hold(a, value, reg, true);
     if (value->phi && value->phi->hint == ABI_NO_REGISTER)

@@ -145,11 +145,11 @@ void allocator_enter_block(allocator *a)
 static lir_operand place_in(lir_function *lir, const lir_registers *state, ir_node *node)
 {
     if (lir_is_constant(node))
-        return (lir_operand){.place = LIR_CONSTANT, .node = node};
+        return (lir_operand){.location = LIR_CONSTANT, .node = node};
     lir_value *value = lir->values[node->id];
     abi_register reg = register_in(state, value);
     return reg == ABI_NO_REGISTER ? allocator_spill_slot(lir, value)
-                                  : (lir_operand){.place = LIR_REGISTER, .reg = reg, .node = node};
+                                  : (lir_operand){.location = LIR_REGISTER, .reg = reg, .node = node};
 }
 
 typedef struct edge {
@@ -188,7 +188,8 @@ static lir_block *block_for(edge *e)
 
 static void add_move(edge *e, lir_operand to, lir_operand from)
 {
-    bool is_same = to.place == from.place && (to.place == LIR_REGISTER ? to.reg == from.reg : to.node == from.node);
+    bool is_same =
+        to.location == from.location && (to.location == LIR_REGISTER ? to.reg == from.reg : to.node == from.node);
     if (is_same)
         return;
     VEC_PUSH(e->lir->ir->arena, &e->moves, to);
@@ -208,10 +209,10 @@ static bool enters_long_loop(const edge *e)
 static void clear_dead_references(edge *e)
 {
     lir_function *lir = e->lir;
-    lir_operand null = {.place = LIR_CONSTANT, .node = ir_constant(lir->ir, IR_REF, 0)};
+    lir_operand null = {.location = LIR_CONSTANT, .node = ir_constant(lir->ir, IR_REF, 0)};
     abi_register_set lasting = lir->used_registers & lir->ir->convention->callee_saved;
     for (abi_register_set dead = lasting & ~e->to->at_start->occupied; dead; dead &= dead - 1)
-        add_move(e, (lir_operand){.place = LIR_REGISTER, .reg = abi_first_of(dead), .node = null.node}, null);
+        add_move(e, (lir_operand){.location = LIR_REGISTER, .reg = abi_first_of(dead), .node = null.node}, null);
     for (uint32_t id = 0; id < lir->value_count; id++) {
         lir_value *value = lir->values[id];
         if (value && value->spill_number && !value->is_float && value->live_in != e->to &&
@@ -235,7 +236,7 @@ static void resolve_edge(edge *e)
     for (abi_register_set left = after->occupied; left; left &= left - 1) {
         ir_node *node = after->holders[abi_first_of(left)]->node;
         if (node->op != IR_PHI || node->block != e->to->ir)
-            add_move(e, (lir_operand){.place = LIR_REGISTER, .reg = abi_first_of(left), .node = node},
+            add_move(e, (lir_operand){.location = LIR_REGISTER, .reg = abi_first_of(left), .node = node},
                      place_in(lir, before, node));
     }
     uint32_t position = e->to->ir->phis.count > 0 ? ir_predecessor_index(e->to->ir, e->from->ir) : 0;
@@ -258,12 +259,12 @@ static void save_phis(lir_function *lir, lir_block *block)
 {
     IR_EACH_PHI (phi, block->ir) {
         lir_value *value = lir->values[phi->id];
-        lir_operand place = value->is_saved_at_definition ? place_in(lir, block->at_start, phi) : (lir_operand){0};
-        if (place.place != LIR_REGISTER)
+        lir_operand location = value->is_saved_at_definition ? place_in(lir, block->at_start, phi) : (lir_operand){0};
+        if (location.location != LIR_REGISTER)
             continue;
         lir_instruction *save = lir_new_instruction(lir->ir, LIR_MOVES, phi, 2);
         save->operands[0] = allocator_spill_slot(lir, value);
-        save->operands[1] = place;
+        save->operands[1] = location;
         lir_insert(block, save, block->first);
     }
 }

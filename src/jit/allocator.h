@@ -3,7 +3,8 @@
  * It is a linear scan that splits live ranges wherever it must (second-chance binpacking: Traub, Holloway and Smith,
  * 1998). Blocks are visited once, in order. When registers run out, the value whose next use is furthest away goes to
  * its spill slot, and takes whatever register is free when it is next needed. Afterwards, moves on each edge make one
- * block's places agree with the next's. A value is saved where it is evicted or, if that is cheaper, where it is made.
+ * block's locations agree with the next's. A value is saved where it is evicted or, if that is cheaper, where it is
+ * made.
  */
 #ifndef ILK_JIT_ALLOCATOR_H
 #define ILK_JIT_ALLOCATOR_H

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct edge {
-    uint32_t from, to; /* blocks, by their place in the old order */
+    uint32_t from, to; /* blocks, by their index in the old order */
     float gain;        /* of falling through */
 } edge;
 
@@ -123,7 +123,8 @@ static bool often_falls_into(const lir_block *before, const lir_block *block)
     return false;
 }
 
-/* The block that a hot innermost loop jumps back to, if the padding is outside the loop. Labels are places. */
+/* The block that a hot innermost loop jumps back to, if the padding is outside the loop. Labels are positions in the
+ * order. */
 static void align_loops(lir_function *lir, lir_block *const *ordered)
 {
     const float least_frequency = 4;

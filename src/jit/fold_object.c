@@ -72,7 +72,7 @@ static ir_node *fold_instance_test(ir_function *fn, ir_node *node)
 static ir_node *fold_length(ir_function *fn, ir_node *node)
 {
     ir_node *object = node->in[0] = ir_underlying(node->in[0]);
-    if (object->op == IR_NEW_VECTOR)
+    if (object->op == IR_NEW_SZARRAY)
         return ir_resize(fn, IR_I32, false, ir_resolve(object->in[0]));
     const gc_object *known = ir_known_object(object);
     if (known && rt_descriptor_of(known)->gc.element_bytes)

@@ -92,8 +92,8 @@ enum ir_trait {
     X(CONSTANT,        IR_UNUSED_DIES)                       /* ; bits */                                      \
     X(SLOT,            IR_UNUSED_DIES)                       /* ; slot. Gives its address */                   \
     X(PHI,             IR_UNUSED_DIES)                       /* one for each predecessor */                    \
-    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; place, storage */                                     \
-    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; place, storage */              \
+    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; location, storage */                                     \
+    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; location, storage */              \
     X(ASSUME,          IR_UNUSED_DIES)                       /* an object, with more known about it */         \
     X(ADD,             IR_PURE | IR_COMMUTES)                                                                  \
     X(SUB,             IR_PURE)                                                                                \
@@ -152,7 +152,7 @@ enum ir_trait {
     X(KEEP_ALIVE,      0)                                    /* object */                                      \
     X(CHECK,           IR_THROWS)                            /* what must not be 0; fault, takes_pointer */    \
     X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                     \
-    X(NEW_VECTOR,      IR_THROWS)                            /* length; class */                               \
+    X(NEW_SZARRAY,      IR_THROWS)                            /* length; class */                               \
     X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                     \
     X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */        \
     X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Spills nothing */ \
@@ -179,7 +179,7 @@ ASSERT_CONSECUTIVE(IR_COMPARE, IR_IS_INSTANCE, IR_TYPE_OBJECT);
 ASSERT_CONSECUTIVE(IR_LOAD, IR_LENGTH, IR_DESCRIPTOR, IR_STORE, IR_COPY, IR_ZERO, IR_COMPARE_EXCHANGE, IR_EXCHANGE,
                    IR_FETCH_ADD);
 ASSERT_CONSECUTIVE(IR_BROADCAST, IR_LANEWISE, IR_LANE_SIGNS, IR_LOAD_VECTOR, IR_STORE_VECTOR, IR_END_VECTORS);
-ASSERT_CONSECUTIVE(IR_NEW_OBJECT, IR_NEW_VECTOR);
+ASSERT_CONSECUTIVE(IR_NEW_OBJECT, IR_NEW_SZARRAY);
 
 extern const uint8_t ir_traits[IR_OP_COUNT];
 
@@ -231,8 +231,8 @@ typedef struct ir_call {
     uint32_t argument_count;
     bool has_hidden_argument, is_tail, is_unmanaged;
     bool is_delegate_call;
-    const abi_place *places; /* of an unmanaged call's arguments; those of any other are handed out in order */
-    abi_placer taken;        /* by all of `places` */
+    const abi_location *locations; /* of an unmanaged call's arguments; those of any other are handed out in order */
+    abi_placer taken;              /* by all of `locations` */
     bool writes_nothing;
     ir_node *results[ABI_PASSED_LEAF_LIMIT];
     uint32_t result_count;
@@ -278,7 +278,7 @@ static inline bool ir_lanes_shift(ir_lane_op op)
 
 typedef bool ir_lane_query(ir_lane_op op, ir_storage lane);
 
-/* A vector's place in memory. A load widens narrower elements; a store narrows int32 lanes that fit them. */
+/* Where a vector lies in memory. A load widens narrower elements; a store narrows int32 lanes that fit them. */
 typedef struct ir_lanes {
     int32_t offset;
     ir_storage stored;
@@ -313,7 +313,7 @@ struct ir_node {
         ir_node *replacement;
         const ir_node *model;
         ir_slot *slot;
-        abi_place place;
+        abi_location location;
         rt_type *tested_type;
         ir_access access;
         ir_lanes lanes;
@@ -335,7 +335,7 @@ typedef struct ir_loop {
 
 struct ir_block {
     uint32_t id;
-    uint32_t order;    /* its place in the function's list, after ir_order_blocks */
+    uint32_t order;    /* its index in the function's list, after ir_order_blocks */
     float frequency;   /* runs for each entry to the method */
     bool is_landing;   /* the unwinder enters it */
     uint32_t *counter; /* to add one to as it starts, or NULL; a pass may drop it */
@@ -464,18 +464,19 @@ static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
     return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
 }
 
-static inline abi_place ir_place_argument(const ir_function *fn, abi_placer *placer, ir_type type)
+static inline abi_location ir_place_argument(const ir_function *fn, abi_placer *placer, ir_type type)
 {
     return abi_place_argument(fn->convention, placer, ir_is_float(type), ir_type_bytes(fn, type));
 }
 
-/* The place of a call's argument. Ask for each in order. */
-static inline abi_place ir_place_input(const ir_function *fn, abi_placer *placer, const ir_node *call, uint32_t index)
+/* The location of a call's argument. Ask for each in order. */
+static inline abi_location ir_place_input(const ir_function *fn, abi_placer *placer, const ir_node *call,
+                                          uint32_t index)
 {
-    if (!call->call->places)
+    if (!call->call->locations)
         return ir_place_argument(fn, placer, call->in[index]->type);
     *placer = call->call->taken;
-    return call->call->places[index];
+    return call->call->locations[index];
 }
 
 uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage);

@@ -1,4 +1,4 @@
-/* Machine-level instructions over values, which the register allocator then gives places to.
+/* Machine-level instructions over values, which the register allocator then gives locations to.
  *
  * An instruction mostly stands for one IR node, with the address arithmetic, load or test that the machine can do in
  * the same step folded in. The target chooses them (x86/select.c); nothing here or in the allocator knows x86. */
@@ -7,17 +7,17 @@
 
 #include "jit/ir.h"
 
-typedef enum __attribute__((packed)) lir_place {
+typedef enum __attribute__((packed)) lir_location {
     LIR_NOWHERE,
-    LIR_VALUE, /* to be given a place */
+    LIR_VALUE, /* to be given a location */
     LIR_REGISTER,
     LIR_SPILLED,  /* in its value's spill slot */
     LIR_CONSTANT, /* an IR_CONSTANT or IR_SLOT, as it is */
     LIR_MEMORY,   /* at the instruction's address */
-} lir_place;
+} lir_location;
 
 typedef struct lir_operand {
-    lir_place place;
+    lir_location location;
     abi_register reg; /* before allocation, one that would suit, or ABI_NO_REGISTER */
     bool may_be_spilled, is_last_use;
     ir_node *node;

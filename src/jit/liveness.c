@@ -91,7 +91,7 @@ static void scan_operands(analysis *a, lir_instruction *instruction)
 {
     for (lir_operand *operand = instruction->operands, *end = operand + instruction->operand_count; operand < end;
          operand++) {
-        if (operand->place != LIR_VALUE || lir_is_constant(operand->node))
+        if (operand->location != LIR_VALUE || lir_is_constant(operand->node))
             continue;
         lir_value *value = lir_value_of(a->lir, operand->node);
         operand->is_last_use = note_use(a, value);
@@ -112,7 +112,7 @@ static void scan_block(analysis *a, lir_block *block)
 
     for (lir_instruction *instruction = block->last; instruction; instruction = instruction->previous) {
         instruction->position = --a->position;
-        if (instruction->result.place == LIR_VALUE)
+        if (instruction->result.location == LIR_VALUE)
             instruction->result.is_last_use = !end_range(a, lir_value_of(a->lir, instruction->result.node));
         block->has_call |= instruction->is_call;
         a->calls_seen += instruction->is_call && has_weighty_calls;

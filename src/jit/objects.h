@@ -11,7 +11,7 @@ typedef struct rt_string {
     uint16_t chars[]; /* a NUL follows the last */
 } rt_string;
 
-/* A vector's elements start at `data`. In an array of type RT_ARRAY, `data` holds one rt_dimension a dimension and
+/* An szarray's elements start at `data`. In an array of type RT_ARRAY, `data` holds one rt_dimension a dimension and
  * the elements follow. Either way they lie at the descriptor's base_bytes, and `length` counts them all. */
 typedef struct rt_array {
     gc_object header;

@@ -65,7 +65,7 @@ typedef enum jit_fault {
 /* The C functions that compiled code calls, each with its parameters. */
 typedef enum jit_helper {
     JIT_NEW_OBJECT,         /* object (descriptor) */
-    JIT_NEW_VECTOR,         /* array (descriptor, native int length) */
+    JIT_NEW_SZARRAY,        /* array (descriptor, native int length) */
     JIT_NEW_ARRAY,          /* array (descriptor, int32 *arguments, uint32 count) */
     JIT_INSTANCE_OR_NULL,   /* object (object, descriptor) */
     JIT_CHECK_UNBOX,        /* (object, descriptor) */
@@ -142,7 +142,7 @@ typedef enum jit_polls {
 typedef struct jit_shared_code {
     const uint8_t *remember_slot, *raise_fault, *heed_alerts;
     const uint8_t *grown_hot; /* a binder whose key is a jit_record: it makes the call again */
-    const uint8_t *roomy_call, *roomy_call_return;
+    const uint8_t *tail_call_frame, *tail_call_frame_return;
 } jit_shared_code;
 
 /* Those that can fail give NULL or false, and set rt_last_error. */

@@ -86,7 +86,7 @@ static void invoke(void *context)
     rt_type *result_type = call->method->signature->result;
     void *result = call->result;
     if (!result && result_type->kind != RT_VOID)
-        result = vm_new_vector_of(rt_primitive(vm_world, RT_U1), result_type->value.size_bytes)->data;
+        result = vm_new_szarray_of(rt_primitive(vm_world, RT_U1), result_type->value.size_bytes)->data;
     vm_invoke(method, self, call->arguments, result);
 }
 

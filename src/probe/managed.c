@@ -38,7 +38,7 @@ static gc_object *box(rt_type *type, const void *value)
 static gc_object *box_arguments(ilk_frame *frame)
 {
     const rt_signature *signature = ilk_frame_method(frame)->signature;
-    rt_array *boxes = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), signature->parameter_count);
+    rt_array *boxes = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_OBJECT), signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         gc_store(vm_array_element(boxes, i), box(signature->parameters[i], ilk_frame_argument(frame, i)));
     return &boxes->header;
@@ -82,7 +82,7 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     near_names near = {.pattern = name};
     for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, &near));) {
         rt_method *method = rt_method_in_row(assembly, row);
-        if (!can_be_hook(method, is_before ? rt_vector_of(object) : object))
+        if (!can_be_hook(method, is_before ? rt_szarray_of(object) : object))
             unfit = method ? probe_describe(method) : unfit;
         else if (!hook->method || rt_parameter_count(method) > hook->parameter_count)
             *hook = (managed_hook){method, rt_parameter_count(method)};

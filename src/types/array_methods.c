@@ -3,13 +3,13 @@
 
 enum { ARRAY_GET, ARRAY_SET, ARRAY_ADDRESS, ARRAY_FIRST_CONSTRUCTOR };
 
-/* An array has constructors from lengths and from bounds. A vector of vectors has one for each level it can fill. */
+/* An array has constructors from lengths and from bounds. An szarray of szarrays has one for each level it can fill. */
 uint32_t loader_array_method_count(const rt_type *array)
 {
     if (array->kind == RT_ARRAY)
         return ARRAY_FIRST_CONSTRUCTOR + 2;
     uint32_t count = ARRAY_FIRST_CONSTRUCTOR;
-    for (; array->kind == RT_VECTOR; array = array->element)
+    for (; array->kind == RT_SZARRAY; array = array->element)
         count++;
     return count;
 }

@@ -80,7 +80,7 @@ bool loader_is_variant_of(rt_type *from, rt_type *to)
 
 static bool implements(rt_type *from, rt_type *interface)
 {
-    if (from->kind == RT_VECTOR && loader_is_vector_interface(interface))
+    if (from->kind == RT_SZARRAY && loader_is_szarray_interface(interface))
         return are_elements_compatible(from->element, interface->arguments[0]);
     if (is_array(from))
         from = world_of(from)->core_types[RT_CORE_ARRAY];
@@ -113,7 +113,7 @@ static bool is_other_type_assignable(rt_type *from, rt_type *to)
     if (from->parameter)
         return is_parameter_assignable(from, to);
     if (to->element)
-        return (from->kind == to->kind || (from->kind == RT_VECTOR && to->kind == RT_ARRAY)) &&
+        return (from->kind == to->kind || (from->kind == RT_SZARRAY && to->kind == RT_ARRAY)) &&
                from->rank == to->rank && are_elements_compatible(from->element, to->element);
     if (to->is_nullable)
         return from == to->arguments[0];

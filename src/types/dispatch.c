@@ -158,8 +158,8 @@ static rt_method *find_interface_override(rt_type *type, rt_method *declared, bo
     if (!declared->is_virtual)
         return declared;
     rt_world *world = world_of(type);
-    if (type->kind == RT_VECTOR && loader_is_vector_interface(declared->owner) && world->find_vector_method)
-        return world->find_vector_method(declared);
+    if (type->kind == RT_SZARRAY && loader_is_szarray_interface(declared->owner) && world->find_szarray_method)
+        return world->find_szarray_method(declared);
 
     rt_type *implementer = is_array(type) ? world->core_types[RT_CORE_ARRAY] : type;
     if (type_state(implementer)->template && (!loader_vtable(type) || !loader_interfaces(implementer)))

@@ -85,14 +85,14 @@ rt_method *rt_clone_method(rt_method *method)
     const rt_body *body = signature ? rt_method_body(method) : NULL;
     if (!body)
         return NULL;
-    rt_method *twin =
+    rt_method *clone =
         loader_new_method(method->owner, method->name, method->attributes & (ACCESS_MASK | METHOD_ATTR_STATIC));
-    twin->arguments = method->arguments;
-    twin->argument_count = method->argument_count;
-    twin->definition = method->definition;
-    rt_body *twin_body = arena_copy(&locked_world->memory, body, sizeof *body);
-    twin_body->method = twin;
-    method_state(twin)->signature = signature;
-    method_state(twin)->body = twin_body;
-    return twin;
+    clone->arguments = method->arguments;
+    clone->argument_count = method->argument_count;
+    clone->definition = method->definition;
+    rt_body *clone_body = arena_copy(&locked_world->memory, body, sizeof *body);
+    clone_body->method = clone;
+    method_state(clone)->signature = signature;
+    method_state(clone)->body = clone_body;
+    return clone;
 }

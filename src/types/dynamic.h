@@ -31,7 +31,7 @@ void rt_set_method_body(rt_method *method, const rt_body *body);
 /* A vararg import as one call site sees it: the same method, but its parameters are the site's, and it is not vararg.
  * Its signature's fixed_count still tells where the extra ones start. */
 rt_method *rt_import_at_site(rt_method *import, const rt_signature *site);
-/* An unlisted, non-virtual twin of a method, with the same name, signature and IL. */
+/* An unlisted, non-virtual clone of a method, with the same name, signature and IL. */
 rt_method *rt_clone_method(rt_method *method);
 
 #endif

@@ -71,19 +71,19 @@ bool loader_check_distinct_interfaces(rt_type *instance)
     return true;
 }
 
-static const char *const vector_interface_names[VECTOR_INTERFACE_COUNT] = {
+static const char *const szarray_interface_names[SZARRAY_INTERFACE_COUNT] = {
     "IList`1", "ICollection`1", "IEnumerable`1", "IReadOnlyList`1", "IReadOnlyCollection`1",
 };
 
-#define VECTOR_INTERFACE_NAMESPACE "System.Collections.Generic"
+#define SZARRAY_INTERFACE_NAMESPACE "System.Collections.Generic"
 
-bool loader_is_vector_interface(const rt_type *type)
+bool loader_is_szarray_interface(const rt_type *type)
 {
     if (!type->is_interface || type->argument_count != 1 || type->assembly != world_of(type)->core)
         return false;
-    for (size_t i = 0; i < VECTOR_INTERFACE_COUNT; i++)
-        if (is_same_text(type->name, vector_interface_names[i]))
-            return is_same_text(type->name_space, VECTOR_INTERFACE_NAMESPACE);
+    for (size_t i = 0; i < SZARRAY_INTERFACE_COUNT; i++)
+        if (is_same_text(type->name, szarray_interface_names[i]))
+            return is_same_text(type->name_space, SZARRAY_INTERFACE_NAMESPACE);
     return false;
 }
 
@@ -95,11 +95,11 @@ static void add_once(rt_type_list *list, rt_type *type)
     list->items[list->count++] = type;
 }
 
-static bool add_vector_interfaces(rt_type_list *list, rt_type *element)
+static bool add_szarray_interfaces(rt_type_list *list, rt_type *element)
 {
-    for (size_t i = 0; i < VECTOR_INTERFACE_COUNT; i++) {
+    for (size_t i = 0; i < SZARRAY_INTERFACE_COUNT; i++) {
         rt_type *definition =
-            rt_find_type(world_of(element)->core, VECTOR_INTERFACE_NAMESPACE, vector_interface_names[i]);
+            rt_find_type(world_of(element)->core, SZARRAY_INTERFACE_NAMESPACE, szarray_interface_names[i]);
         if (!definition)
             return false;
         add_once(list, rt_instantiate_type(definition, &element));
@@ -120,14 +120,14 @@ const rt_type_list *rt_interfaces(rt_type *type)
     if (!template)
         return NULL;
 
-    bool is_generic_vector =
-        type->kind == RT_VECTOR && type->element->kind != RT_POINTER && type->element->kind != RT_FUNCTION_POINTER;
+    bool is_generic_szarray =
+        type->kind == RT_SZARRAY && type->element->kind != RT_POINTER && type->element->kind != RT_FUNCTION_POINTER;
     rt_type_list *list = ARENA_NEW(&locked_world->memory, rt_type_list);
     list->items = ARENA_ARRAY(&locked_world->memory, rt_type *,
-                              template->interfaces.count + (is_generic_vector ? VECTOR_INTERFACE_COUNT : 0));
+                              template->interfaces.count + (is_generic_szarray ? SZARRAY_INTERFACE_COUNT : 0));
     VEC_EACH (entry, &template->interfaces)
         add_once(list, loader_substitute(entry->type, type));
-    if (is_generic_vector && !add_vector_interfaces(list, type->element))
+    if (is_generic_szarray && !add_szarray_interfaces(list, type->element))
         return NULL;
     state->interfaces = list;
     return list;

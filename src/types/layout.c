@@ -25,7 +25,7 @@ rt_layout loader_scalar_layout(const rt_world *world, rt_kind kind)
     uint32_t word = world->word_bytes;
     if (kind == RT_STRUCT)
         return (rt_layout){0};
-    if (kind == RT_CLASS || kind == RT_VECTOR || kind == RT_ARRAY)
+    if (kind == RT_CLASS || kind == RT_SZARRAY || kind == RT_ARRAY)
         return (rt_layout){word, word, at_start, 1};
     uint32_t size = kind <= RT_R8 ? sizes[kind] : word;
     return (rt_layout){.size_bytes = size, .alignment_bytes = size < word ? size : word};

@@ -13,7 +13,7 @@
 #include "types/members.h"
 #include "types/world.h"
 
-enum { VECTOR_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
+enum { SZARRAY_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
 
 struct rt_world {
     lock lock;
@@ -32,7 +32,7 @@ struct rt_world {
     rt_type *core_types[RT_CORE_COUNT];
     rt_type *primitives[RT_U + 1];
     rt_method *finalize;
-    rt_vector_method_finder *find_vector_method;
+    rt_szarray_method_finder *find_szarray_method;
 
     VEC(rt_type *) constructed_types;
     hash_table constructed_type_index;
@@ -163,7 +163,7 @@ static inline const image *image_of(const rt_type *type)
 
 static inline bool is_array(const rt_type *type)
 {
-    return type->kind == RT_VECTOR || type->kind == RT_ARRAY;
+    return type->kind == RT_SZARRAY || type->kind == RT_ARRAY;
 }
 
 static inline bool is_same_text(const char *a, const char *b)
@@ -338,7 +338,7 @@ const type_template *loader_interfaces(rt_type *type);
 /* Whether the type implements or extends exactly this interface. */
 bool loader_lists_interface(rt_type *type, const rt_type *interface);
 bool loader_check_distinct_interfaces(rt_type *instance);
-bool loader_is_vector_interface(const rt_type *type);
+bool loader_is_szarray_interface(const rt_type *type);
 
 /* dispatch.c */
 

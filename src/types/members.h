@@ -65,7 +65,7 @@ static inline bool rt_fields_overlap(const rt_field *a, const rt_field *b)
 /* Reads the header of the signature alone, so it loads no type. */
 uint32_t rt_parameter_count(const rt_method *method);
 
-/* Every interface that the type implements: inherited ones first, each once. A vector has its generic ones. */
+/* Every interface that the type implements: inherited ones first, each once. An szarray has its generic ones. */
 const rt_type_list *rt_interfaces(rt_type *type);
 /* Both give definitions. NULL from rt_enclosing_type means that the type is at top level. */
 const rt_type_list *rt_nested_types(rt_type *type);
@@ -113,15 +113,15 @@ rt_method *rt_instantiate_method(rt_method *definition, rt_type *const *argument
 bool rt_check_type_constraints(rt_type *instance);
 bool rt_check_method_constraints(rt_method *instance);
 
-/* Other constructed types; see also rt_vector_of and rt_byref_to. */
+/* Other constructed types; see also rt_szarray_of and rt_byref_to. */
 
 enum { RT_RANK_LIMIT = 32 };
 
 rt_type *rt_array_of(rt_type *element, uint32_t rank); /* of kind RT_ARRAY, even for rank 1 */
 rt_type *rt_pointer_to(rt_type *element);
 
-/* Gives the method of System.Array, instantiated, that a vector runs for a method of IList<T> or its like. */
-typedef rt_method *rt_vector_method_finder(rt_method *declared);
-void rt_set_vector_method_finder(rt_world *world, rt_vector_method_finder *finder);
+/* Gives the method of System.Array, instantiated, that an szarray runs for a method of IList<T> or its like. */
+typedef rt_method *rt_szarray_method_finder(rt_method *declared);
+void rt_set_szarray_method_finder(rt_world *world, rt_szarray_method_finder *finder);
 
 #endif

@@ -129,7 +129,7 @@ static rt_type *read_wrapped_type(signature_reader *reader, element_type wrapper
     case ELEMENT_BYREF:
         return element->kind == RT_BYREF ? fail_signature(reader, "has a byref to a byref") : rt_byref_to(element);
     case ELEMENT_SZARRAY:
-        return rt_vector_of(element);
+        return rt_szarray_of(element);
     default:
         return rt_array_of(element, read_array_rank(&reader->bytes));
     }

@@ -246,9 +246,9 @@ static rt_type *wrap_element(rt_kind kind, rt_type *element, uint32_t rank)
     return intern(type, hash);
 }
 
-rt_type *rt_vector_of(rt_type *element)
+rt_type *rt_szarray_of(rt_type *element)
 {
-    return wrap_element(RT_VECTOR, element, 1);
+    return wrap_element(RT_SZARRAY, element, 1);
 }
 
 rt_type *rt_array_of(rt_type *element, uint32_t rank)

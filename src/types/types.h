@@ -36,9 +36,9 @@ typedef enum rt_kind {
     RT_R8,
     RT_I,
     RT_U,
-    RT_STRUCT, /* TypedReference too */
-    RT_CLASS,  /* object, string, interfaces and delegates too */
-    RT_VECTOR, /* one dimension, from zero */
+    RT_STRUCT,  /* TypedReference too */
+    RT_CLASS,   /* object, string, interfaces and delegates too */
+    RT_SZARRAY, /* one dimension, from zero */
     RT_ARRAY,
     RT_POINTER,
     RT_FUNCTION_POINTER,
@@ -77,7 +77,7 @@ struct rt_type {
     rt_assembly *assembly;      /* the element's, for an array, pointer or byref */
     uint32_t token, attributes; /* the TypeDef, and II.23.1.15 */
     const char *name_space, *name;
-    rt_type *element; /* of a vector, array, pointer or byref; these are named by rt_print_type alone */
+    rt_type *element; /* of an szarray, array, pointer or byref; these are named by rt_print_type alone */
     uint32_t rank;
     rt_type *definition; /* of a generic instance */
     rt_type **arguments; /* a generic definition has its own parameters here, and no `definition` */
@@ -228,7 +228,7 @@ typedef enum rt_core_id { RT_CORE_TYPES(AS_ENUM) RT_CORE_COUNT } rt_core_id;
 /* These cannot fail once a world is open. */
 rt_type *rt_core_type(rt_world *world, rt_core_id id);
 rt_type *rt_primitive(rt_world *world, rt_kind kind); /* RT_VOID to RT_U */
-rt_type *rt_vector_of(rt_type *element);
+rt_type *rt_szarray_of(rt_type *element);
 rt_type *rt_byref_to(rt_type *element);
 
 bool rt_load_parent(rt_type *type);
@@ -268,7 +268,7 @@ bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member);
 bool rt_is_assignable(rt_type *from, rt_type *to);
 
 /* The body that a virtual call of `declared` reaches in an object whose exact type is `type`. `declared` may belong
- * to a class or an interface (by variance too, and the generic interfaces of vectors), and may be the instance of a
+ * to a class or an interface (by variance too, and the generic interfaces of szarrays), and may be the instance of a
  * generic method. The result may be abstract. */
 rt_method *rt_find_override(rt_type *type, rt_method *declared);
 
@@ -296,7 +296,7 @@ rt_name rt_method_name(const rt_method *method);
 
 static inline bool rt_is_reference(const rt_type *type)
 {
-    return type->kind == RT_CLASS || type->kind == RT_VECTOR || type->kind == RT_ARRAY;
+    return type->kind == RT_CLASS || type->kind == RT_SZARRAY || type->kind == RT_ARRAY;
 }
 
 #endif

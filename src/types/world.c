@@ -183,7 +183,7 @@ rt_type *rt_primitive(rt_world *world, rt_kind kind)
     return world->primitives[kind];
 }
 
-void rt_set_vector_method_finder(rt_world *world, rt_vector_method_finder *finder)
+void rt_set_szarray_method_finder(rt_world *world, rt_szarray_method_finder *finder)
 {
-    world->find_vector_method = finder;
+    world->find_szarray_method = finder;
 }

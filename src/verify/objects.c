@@ -41,7 +41,7 @@ static void check_array(judge *j, const flow_value *array)
     rt_type *type = array->type;
     if (array->kind != FLOW_OBJECT || !type || !cares_for(j, FLOW_LOOSE))
         return;
-    if (type->kind != RT_VECTOR)
+    if (type->kind != RT_SZARRAY)
         object_to_stack(j, (type->element ? type->rank > 1 : type->is_sealed) ? FLOW_LOOSE : FLOW_UNSAFE,
                         "%s needs an array of one dimension, but gets %s", op_name(j->step), value_text(j, array));
     else if (cares_for(j, FLOW_UNSAFE) && !suits_element(j, type->element))

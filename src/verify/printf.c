@@ -15,7 +15,7 @@ static const char *outcome(const judge *j, abi_architecture architecture, const 
                       : reading->printed ? arena_printf(j->scratch, ", and prints %s", reading->printed)
                                          : "";
     return arena_printf(j->scratch, "on %s it reads %s, which holds %s%s", abi_architecture_name(architecture),
-                        reading->place, reading->found, end);
+                        reading->location, reading->found, end);
 }
 
 /* The readings after a mismatch are out of step only because of it. */

@@ -43,7 +43,7 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
 
 #define HELPERS(X)                                           \
     X(JIT_NEW_OBJECT, vm_new_object)                         \
-    X(JIT_NEW_VECTOR, vm_new_vector)                         \
+    X(JIT_NEW_SZARRAY, vm_new_szarray)                       \
     X(JIT_NEW_ARRAY, vm_new_array)                           \
     X(JIT_INSTANCE_OR_NULL, vm_instance_or_null)             \
     X(JIT_CHECK_UNBOX, vm_unbox)                             \
@@ -120,8 +120,8 @@ bool vm_start_execution(rt_world *world, const vm_execution_options *options)
     runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));
     runtime.shared.heed_alerts = vm_place_stub(x86_heed_alerts_stub(vm_stub_arena(), gc_heed_alerts));
     uint32_t return_offset;
-    runtime.shared.roomy_call = vm_place_stub(x86_roomy_call_stub(vm_stub_arena(), &return_offset));
-    runtime.shared.roomy_call_return = runtime.shared.roomy_call + return_offset;
+    runtime.shared.tail_call_frame = vm_place_stub(x86_tail_call_frame_stub(vm_stub_arena(), &return_offset));
+    runtime.shared.tail_call_frame_return = runtime.shared.tail_call_frame + return_offset;
     vm_start_dispatch();
     vm_start_unwinder();
     vm_start_fault_handling(runtime.shared.raise_fault);
@@ -151,7 +151,7 @@ bool vm_print_address(buffer *out, uintptr_t address)
         buffer_add_text(out, "vm_raise_fault");
     if (address == (uintptr_t)runtime.shared.heed_alerts)
         buffer_add_text(out, "gc_heed_alerts");
-    if (address == (uintptr_t)runtime.shared.roomy_call)
+    if (address == (uintptr_t)runtime.shared.tail_call_frame)
         buffer_add_text(out, "call with room for tail calls");
     const rt_method *method = vm_method_at_entry((jit_c_function)address);
     if (method)

@@ -39,15 +39,15 @@ static void load_monitor_object(il_builder *il, rt_method *method)
     }
 }
 
-/* Holds the monitor of `this`, or of the type, round a call to a hidden twin that has the method's IL. */
+/* Holds the monitor of `this`, or of the type, round a call to a hidden clone that has the method's IL. */
 static const rt_body *synchronized_body(rt_method *method)
 {
-    rt_method *twin = rt_clone_method(method);
-    if (!twin || !vm_descriptor(method->owner))
+    rt_method *clone = rt_clone_method(method);
+    if (!clone || !vm_descriptor(method->owner))
         return NULL;
     jit_implementation *inner = rt_allocate(vm_world, 1, sizeof *inner);
-    *inner = (jit_implementation){.body = rt_method_body(twin), .is_hidden = true};
-    twin->implementation = inner;
+    *inner = (jit_implementation){.body = rt_method_body(clone), .is_hidden = true};
+    clone->implementation = inner;
 
     const rt_signature *signature = rt_method_signature(method);
     bool has_result = signature->result->kind != RT_VOID;
@@ -59,7 +59,7 @@ static const rt_body *synchronized_body(rt_method *method)
 
     rt_clause clause = {.kind = RT_FINALLY, .try_start = il_offset(&il)};
     il_load_arguments(&il, 0, signature->has_this + signature->parameter_count);
-    il_call(&il, CIL_CALL, twin);
+    il_call(&il, CIL_CALL, clone);
     if (has_result)
         il_op_number(&il, CIL_STLOC, result);
     il_branch(&il, CIL_LEAVE, done);

@@ -54,41 +54,41 @@ int64_t vm_float64_to_int64(double value)
     return ir_saturated(IR_I64, value);
 }
 
-int64_t vm_compare_exchange_int64(_Atomic int64_t *place, int64_t value, int64_t comparand)
+int64_t vm_compare_exchange_int64(_Atomic int64_t *location, int64_t value, int64_t comparand)
 {
-    atomic_compare_exchange_strong(place, &comparand, value);
+    atomic_compare_exchange_strong(location, &comparand, value);
     return comparand;
 }
 
-int64_t vm_exchange_int64(_Atomic int64_t *place, int64_t value)
+int64_t vm_exchange_int64(_Atomic int64_t *location, int64_t value)
 {
-    return atomic_exchange(place, value);
+    return atomic_exchange(location, value);
 }
 
-int64_t vm_fetch_add_int64(_Atomic int64_t *place, int64_t amount)
+int64_t vm_fetch_add_int64(_Atomic int64_t *location, int64_t amount)
 {
-    return atomic_fetch_add(place, amount);
+    return atomic_fetch_add(location, amount);
 }
 
 /* A field of a struct may be aligned only to four bytes, and there only a locked instruction is atomic. */
-static bool is_aligned(const _Atomic int64_t *place)
+static bool is_aligned(const _Atomic int64_t *location)
 {
-    return (uintptr_t)place % sizeof *place == 0;
+    return (uintptr_t)location % sizeof *location == 0;
 }
 
-int64_t vm_load_int64(_Atomic int64_t *place)
+int64_t vm_load_int64(_Atomic int64_t *location)
 {
-    return is_aligned(place) ? atomic_load_explicit(place, memory_order_acquire)
-                             : vm_compare_exchange_int64(place, 0, 0);
+    return is_aligned(location) ? atomic_load_explicit(location, memory_order_acquire)
+                                : vm_compare_exchange_int64(location, 0, 0);
 }
 
-void vm_store_int64(_Atomic int64_t *place, int64_t value)
+void vm_store_int64(_Atomic int64_t *location, int64_t value)
 {
-    if (is_aligned(place)) {
-        atomic_store_explicit(place, value, memory_order_release);
+    if (is_aligned(location)) {
+        atomic_store_explicit(location, value, memory_order_release);
         return;
     }
     int64_t expected = 0;
-    while (!atomic_compare_exchange_weak(place, &expected, value)) {
+    while (!atomic_compare_exchange_weak(location, &expected, value)) {
     }
 }

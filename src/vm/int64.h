@@ -18,11 +18,11 @@ double vm_int64_to_float64(int64_t value);
 int64_t vm_float64_to_int64(double value);
 
 /* Each returns the old value. */
-int64_t vm_compare_exchange_int64(_Atomic int64_t *place, int64_t value, int64_t comparand);
-int64_t vm_exchange_int64(_Atomic int64_t *place, int64_t value);
-int64_t vm_fetch_add_int64(_Atomic int64_t *place, int64_t amount);
-/* A volatile access, which is whole however the place is aligned. */
-int64_t vm_load_int64(_Atomic int64_t *place);
-void vm_store_int64(_Atomic int64_t *place, int64_t value);
+int64_t vm_compare_exchange_int64(_Atomic int64_t *location, int64_t value, int64_t comparand);
+int64_t vm_exchange_int64(_Atomic int64_t *location, int64_t value);
+int64_t vm_fetch_add_int64(_Atomic int64_t *location, int64_t amount);
+/* A volatile access, which is whole however the location is aligned. */
+int64_t vm_load_int64(_Atomic int64_t *location);
+void vm_store_int64(_Atomic int64_t *location, int64_t value);
 
 #endif

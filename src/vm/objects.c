@@ -19,7 +19,7 @@ gc_object *vm_new(rt_type *type)
     return vm_new_object(descriptor);
 }
 
-rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
+rt_array *vm_new_szarray(const rt_descriptor *descriptor, intptr_t length)
 {
     if ((uintptr_t)length > INT32_MAX)
         vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
@@ -30,35 +30,35 @@ rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length)
     return (rt_array *)sequence;
 }
 
-rt_array *vm_new_vector_of(rt_type *element, intptr_t length)
+rt_array *vm_new_szarray_of(rt_type *element, intptr_t length)
 {
     vm_type *state = vm_require_descriptor(element)->state;
-    if (!state->vector)
-        state->vector = vm_require_descriptor(rt_vector_of(element));
-    return vm_new_vector(state->vector, length);
+    if (!state->szarray)
+        state->szarray = vm_require_descriptor(rt_szarray_of(element));
+    return vm_new_szarray(state->szarray, length);
 }
 
 uint8_t *vm_new_bytes(size_t size_bytes)
 {
     if (size_bytes > INT32_MAX)
         vm_throw_out_of_memory();
-    return vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes)->data;
+    return vm_new_szarray_of(rt_primitive(vm_world, RT_U1), (intptr_t)size_bytes)->data;
 }
 
-static rt_array *new_jagged_vector(const rt_descriptor *descriptor, const int32_t *lengths, uint32_t level_count)
+static rt_array *new_jagged_array(const rt_descriptor *descriptor, const int32_t *lengths, uint32_t level_count)
 {
-    rt_array *vector = vm_new_vector(descriptor, lengths[0]);
+    rt_array *array = vm_new_szarray(descriptor, lengths[0]);
     for (int32_t i = 0; level_count > 1 && i < lengths[0]; i++) {
-        rt_array *row = new_jagged_vector(rt_descriptor_at(descriptor->element), lengths + 1, level_count - 1);
-        gc_store(vm_array_element(vector, (size_t)i), &row->header);
+        rt_array *row = new_jagged_array(rt_descriptor_at(descriptor->element), lengths + 1, level_count - 1);
+        gc_store(vm_array_element(array, (size_t)i), &row->header);
     }
-    return vector;
+    return array;
 }
 
 rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments, uint32_t argument_count)
 {
-    if (descriptor->type->kind == RT_VECTOR)
-        return new_jagged_vector(descriptor, arguments, argument_count);
+    if (descriptor->type->kind == RT_SZARRAY)
+        return new_jagged_array(descriptor, arguments, argument_count);
 
     uint32_t rank = descriptor->type->rank;
     rt_dimension dimensions[RT_RANK_LIMIT];
@@ -77,15 +77,15 @@ rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments
     if (length > INT32_MAX)
         vm_throw_out_of_memory();
     if (rank == 1 && dimensions[0].lower_bound == 0)
-        return vm_new_vector_of(descriptor->type->element, (intptr_t)length);
-    rt_array *array = vm_new_vector(descriptor, (intptr_t)length);
+        return vm_new_szarray_of(descriptor->type->element, (intptr_t)length);
+    rt_array *array = vm_new_szarray(descriptor, (intptr_t)length);
     memcpy(array->data, dimensions, rank * sizeof *dimensions);
     return array;
 }
 
 rt_dimension vm_array_dimension(const rt_array *array, uint32_t dimension)
 {
-    if (rt_type_of(&array->header)->kind == RT_VECTOR)
+    if (rt_type_of(&array->header)->kind == RT_SZARRAY)
         return (rt_dimension){.length = array->length};
     return ((const rt_dimension *)array->data)[dimension];
 }
@@ -101,8 +101,9 @@ static void copy_memory(void *destination, const void *source, size_t size_bytes
 gc_object *vm_clone(gc_object *object)
 {
     const rt_descriptor *descriptor = rt_descriptor_of(object);
-    gc_object *copy = descriptor->gc.element_bytes ? &vm_new_vector(descriptor, ((gc_sequence *)object)->length)->header
-                                                   : vm_new_object(descriptor);
+    gc_object *copy = descriptor->gc.element_bytes
+                          ? &vm_new_szarray(descriptor, ((gc_sequence *)object)->length)->header
+                          : vm_new_object(descriptor);
     copy_memory(copy + 1, object + 1, gc_object_bytes(object) - sizeof *object, descriptor->gc.reference_count);
     return copy;
 }

@@ -33,7 +33,7 @@ void vm_unbox_into(rt_type *type, gc_object *object, void *destination);
 
 /* Arrays. */
 
-rt_array *vm_new_vector_of(rt_type *element, intptr_t length);
+rt_array *vm_new_szarray_of(rt_type *element, intptr_t length);
 /* Scratch memory that lives while a local points into it, so that a throw leaks nothing. */
 uint8_t *vm_new_bytes(size_t size_bytes);
 
@@ -43,7 +43,7 @@ static inline void *vm_array_element(const rt_array *array, size_t index)
     return (uint8_t *)array + descriptor->base_bytes + index * descriptor->element_bytes;
 }
 
-/* A vector has one dimension, from zero. */
+/* An szarray has one dimension, from zero. */
 rt_dimension vm_array_dimension(const rt_array *array, uint32_t dimension);
 
 /* Strings. Ill-formed UTF-8 and lone surrogates become U+FFFD. */
@@ -54,7 +54,7 @@ rt_string *vm_string_from_utf8(const char *bytes, size_t size_bytes);
 rt_string *vm_string_from_text(const char *text); /* NULL gives null */
 /* Appends the string as UTF-8, and returns buffer_text(out). */
 char *vm_print_string(buffer *out, const rt_string *string);
-/* UTF-8 with a NUL, in a managed vector: it lives while a local points into it, so a throw leaks nothing.
+/* UTF-8 with a NUL, in a managed szarray: it lives while a local points into it, so a throw leaks nothing.
  * Null gives NULL. */
 char *vm_string_to_text(const rt_string *string);
 

@@ -18,7 +18,7 @@ typedef struct vm_callbacks vm_callbacks;
 
 struct vm_type {
     uint8_t *statics;
-    const rt_descriptor *_Atomic vector; /* of this type */
+    const rt_descriptor *_Atomic szarray; /* of this type */
     /* See thread_statics.c. */
     uint32_t thread_statics_index; /* from 1 */
     VEC(void *) spare_thread_statics;

@@ -28,7 +28,7 @@ bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_pl
 /* Compiled code calls these. They throw managed exceptions. */
 
 gc_object *vm_new_object(const rt_descriptor *descriptor); /* registers a finalizer where the type has one */
-rt_array *vm_new_vector(const rt_descriptor *descriptor, intptr_t length);
+rt_array *vm_new_szarray(const rt_descriptor *descriptor, intptr_t length);
 /* For an array type's constructor: `arguments` are its own, so lengths, or pairs of lower bound and length. */
 rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments, uint32_t argument_count);
 /* Slow paths of the casts: they look in and fill the caches of the object's descriptor. Null passes. */

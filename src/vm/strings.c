@@ -23,7 +23,7 @@ static rt_string *new_string(size_t length)
 {
     if (length > INT32_MAX)
         vm_throw_out_of_memory();
-    return (rt_string *)vm_new_vector(string_descriptor(), (intptr_t)length);
+    return (rt_string *)vm_new_szarray(string_descriptor(), (intptr_t)length);
 }
 
 rt_string *vm_new_string(int32_t length)
@@ -109,7 +109,7 @@ char *vm_string_to_text(const rt_string *string)
 {
     if (!string)
         return NULL;
-    /* With room for the worst case, the buffer never grows, and so can borrow the vector's memory. */
+    /* With room for the worst case, the buffer never grows, and so can borrow the array's memory. */
     size_t capacity = (size_t)string->length * VM_UTF8_BYTES_PER_CHAR + 2;
     return vm_print_string(&(buffer){.bytes = vm_new_bytes(capacity), .capacity = capacity}, string);
 }

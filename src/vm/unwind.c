@@ -198,7 +198,7 @@ typedef struct trace {
 
 static void record_trace(gc_object *exception, const trace *passed)
 {
-    rt_array *kept = vm_new_vector_of(rt_primitive(vm_world, RT_I), passed->count);
+    rt_array *kept = vm_new_szarray_of(rt_primitive(vm_world, RT_I), passed->count);
     memcpy(kept->data, passed->instructions, passed->count * sizeof *passed->instructions);
     vm_set_exception_trace(exception, &kept->header);
 }

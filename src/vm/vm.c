@@ -9,7 +9,7 @@ bool vm_start(rt_world *world, const vm_binding *binding, const vm_options *opti
 {
     vm_world = world;
     vm_library = *binding;
-    rt_set_vector_method_finder(world, binding->find_vector_method);
+    rt_set_szarray_method_finder(world, binding->find_szarray_method);
     gc_start(&(gc_options){.is_stressed = options->stresses_collector, .on_finalizers_ready = vm_request_finalization});
     if (!vm_start_execution(world, &options->execution))
         return false;

@@ -15,7 +15,7 @@ typedef struct vm_delegate_fields {
     uint32_t method;  /* native int: the rt_method */
     uint32_t entry;   /* native int: what ldftn gave */
     uint32_t invoker; /* native int: a spare one, for the code that Invoke calls */
-    uint32_t list;    /* the vector of delegates in a combined one */
+    uint32_t list;    /* the array of delegates in a combined one */
 } vm_delegate_fields;
 
 typedef struct vm_import_name {
@@ -36,7 +36,7 @@ typedef struct vm_binding {
     bool (*is_foreign_library)(const char *library);
     /* A handle from dlopen, or NULL. May change the import's names, and lists the files that failed in `tried`. */
     void *(*open_library)(arena *scratch, const rt_assembly *importer, vm_import_name *name, buffer *tried);
-    rt_vector_method_finder *find_vector_method;
+    rt_szarray_method_finder *find_szarray_method;
 
     /* These may run managed code. */
 

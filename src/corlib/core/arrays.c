@@ -19,7 +19,7 @@ static rt_type *element_of(const rt_array *array)
 
 static int32_t get_rank(const rt_array *array)
 {
-    return is_vector(array) ? 1 : (int32_t)rt_type_of(&array->header)->rank;
+    return is_szarray(array) ? 1 : (int32_t)rt_type_of(&array->header)->rank;
 }
 
 static rt_dimension checked_dimension(const rt_array *array, int32_t dimension)
@@ -106,7 +106,7 @@ static rt_array *create_array(const gc_object *element_object, const rt_array *l
     if (element->kind == RT_BYREF)
         vm_throw_new("System.NotSupportedException", "An array cannot hold managed pointers.");
     if (rank == 1 && !bounds[0])
-        return vm_new_vector_of(element, bounds[1]);
+        return vm_new_szarray_of(element, bounds[1]);
     return vm_new_array(vm_require_descriptor(require_type(rt_array_of(element, rank))), bounds, 2 * rank);
 }
 
@@ -119,7 +119,7 @@ bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int32_t to
     if (from->header.descriptor != to->header.descriptor &&
         !vm_is_assignable(rt_descriptor_of(&from->header), rt_descriptor_of(&to->header)))
         return false;
-    if ((!is_vector(from) && get_lower_bound(from, 0)) || (!is_vector(to) && get_lower_bound(to, 0)))
+    if ((!is_szarray(from) && get_lower_bound(from, 0)) || (!is_szarray(to) && get_lower_bound(to, 0)))
         return false;
 
     const gc_descriptor *layout = layout_of(to);
@@ -174,7 +174,7 @@ static void zero_memory(void *destination, uint32_t size_bytes)
         memset(destination, 0, size_bytes);
 }
 
-/* The generic interfaces of vectors reach their elements through these two: (this, int32 index, ref T value). */
+/* The generic interfaces of arrays reach their elements through these two: (this, int32 index, ref T value). */
 
 static void get_generic_value(rt_method *method, jit_implementation *implementation)
 {

@@ -4,9 +4,9 @@
 
 #include "corlib/access.h"
 
-static inline bool is_vector(const rt_array *array)
+static inline bool is_szarray(const rt_array *array)
 {
-    return array && rt_type_of(&array->header)->kind == RT_VECTOR;
+    return array && rt_type_of(&array->header)->kind == RT_SZARRAY;
 }
 
 static inline bool holds_range(const rt_array *array, int32_t index, int32_t count)

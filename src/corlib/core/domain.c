@@ -97,7 +97,7 @@ static rt_array *loaded_assemblies(UNUSED gc_object *domain, bool is_reflection_
         whole[count] = rt_assembly_at(vm_world, i);
         count += whole[count]->manifest == whole[count] && whole[count]->is_reflection_only == is_reflection_only;
     }
-    rt_array *assemblies = vm_new_vector_of(CORE_TYPE("System.Reflection.Assembly"), count);
+    rt_array *assemblies = vm_new_szarray_of(CORE_TYPE("System.Reflection.Assembly"), count);
     for (uint32_t i = 0; i < count; i++)
         set_element(assemblies, i, assembly_object(whole[i]));
     return assemblies;

@@ -41,8 +41,8 @@ static bool list_values_and_names(const gc_object *enum_type, rt_array **values_
     intptr_t count = 0;
     for (uint32_t i = 0; i < type->field_count; i++)
         count += type->fields[i].is_literal;
-    rt_array *values = vm_new_vector_of(rt_primitive(vm_world, RT_U8), count);
-    rt_array *names = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    rt_array *values = vm_new_szarray_of(rt_primitive(vm_world, RT_U8), count);
+    rt_array *names = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), count);
 
     uint64_t *bits = (uint64_t *)values->data;
     bool is_sorted = true;

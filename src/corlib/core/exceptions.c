@@ -171,7 +171,7 @@ static rt_array *get_trace(const gc_object *exception, int32_t skip, bool needs_
         vm_trace_frames(trace, frames, count);
 
     rt_type *frame_class = CORE_TYPE("System.Diagnostics.StackFrame");
-    rt_array *objects = vm_new_vector_of(frame_class, (intptr_t)(count - first));
+    rt_array *objects = vm_new_szarray_of(frame_class, (intptr_t)(count - first));
     for (size_t i = first; i < count; i++) {
         gc_object *frame = vm_new(frame_class);
         SET_REFERENCE(frame, "methodBase", frame_method_object(&frames[i]));

@@ -61,13 +61,13 @@ static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, r
 {
     rt_method *entry_point = VM_LOADED(rt_entry_point(assembly_of(assembly)));
     int32_t status = 0;
-    call_main(entry_point, arguments ? arguments : new_string_vector(NULL, 0), &status);
+    call_main(entry_point, arguments ? arguments : new_string_array(NULL, 0), &status);
     return status;
 }
 
 static void run_to_the_end(void *entry_point)
 {
-    call_main(entry_point, new_string_vector(program->arguments, program->argument_count), &exit_code);
+    call_main(entry_point, new_string_array(program->arguments, program->argument_count), &exit_code);
     vm_wait_for_foreground_threads();
     shut_down();
 }
@@ -138,7 +138,7 @@ static bool has_shutdown_started(void)
 
 static rt_array *command_line(void)
 {
-    rt_array *words = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)program->argument_count + 1);
+    rt_array *words = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)program->argument_count + 1);
     for (size_t i = 0; i <= program->argument_count; i++)
         set_element(words, i, (gc_object *)vm_string_from_text(i ? program->arguments[i - 1] : program->path));
     return words;

@@ -42,11 +42,11 @@ static void add_value(buffer *out, rt_type *type, gc_object *value)
         uint64_t bits = 0;
         unbox_for_reflection(type, value, &bits);
         buffer_add(out, &bits, type->value.size_bytes);
-    } else if (type->kind == RT_VECTOR) {
-        const rt_array *vector = (const rt_array *)vm_cast(value, vm_require_descriptor(type));
-        buffer_add_u32(out, vector ? length_of(vector) : UINT32_MAX);
-        for (uint32_t i = 0; vector && i < length_of(vector); i++)
-            add_value(out, type->element, vm_box(type->element, vm_array_element(vector, i)));
+    } else if (type->kind == RT_SZARRAY) {
+        const rt_array *array = (const rt_array *)vm_cast(value, vm_require_descriptor(type));
+        buffer_add_u32(out, array ? length_of(array) : UINT32_MAX);
+        for (uint32_t i = 0; array && i < length_of(array); i++)
+            add_value(out, type->element, vm_box(type->element, vm_array_element(array, i)));
     } else if (type == rt_core_type(vm_world, RT_CORE_STRING)) {
         add_string(out, (const rt_string *)vm_cast(value, vm_require_descriptor(type)));
     } else if (is_system_type(type)) {
@@ -92,7 +92,7 @@ static rt_array *encode_arguments(UNUSED const gc_object *assembly, gc_object *c
               CORE_METHOD("System.Reflection.PropertyInfo", "get_PropertyType"));
     add_named(&out, ELEMENT_NAMED_FIELD, fields, field_values,
               CORE_METHOD("System.Reflection.FieldInfo", "get_FieldType"));
-    rt_array *blob = new_byte_vector(out.bytes, out.size);
+    rt_array *blob = new_byte_array(out.bytes, out.size);
     buffer_free(&out);
     return blob;
 }

@@ -57,7 +57,7 @@ md_token new_builder_token(const gc_object *module_builder, gc_object *object)
 
 static md_token new_vararg_token(const gc_object *module_builder, gc_object *method, gc_object *extra_types)
 {
-    rt_array *call = new_object_vector(2);
+    rt_array *call = new_object_array(2);
     set_element(call, 0, method);
     set_element(call, 1, extra_types);
     return new_builder_token(module_builder, &call->header);
@@ -90,9 +90,9 @@ static void fill_module(module *contents, writing w)
 
 static const rt_array *finish_bytes(buffer *bytes)
 {
-    const rt_array *vector = new_byte_vector(bytes->bytes, bytes->size);
+    const rt_array *array = new_byte_array(bytes->bytes, bytes->size);
     buffer_free(bytes);
-    return vector;
+    return array;
 }
 
 written_module write_module(emitter e, void (*fill)(emitter *e, gc_object *subject), gc_object *subject)
@@ -117,7 +117,7 @@ static rt_array *helper_signature(gc_object *helper, uint8_t header)
     emitter e = {&contents, module_builder, .uses_builder_tokens = module_builder != NULL};
     uint32_t index = emit_helper_signature(&e, helper, header);
     byte_span signature = heap_blob(&contents.signatures, index);
-    rt_array *bytes = new_byte_vector(signature.bytes, signature.size);
+    rt_array *bytes = new_byte_array(signature.bytes, signature.size);
     module_free(&contents);
     return bytes;
 }

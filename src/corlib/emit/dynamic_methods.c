@@ -1,7 +1,7 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
 #include "corlib/emit/emitter.h"
-#include "corlib/emit/twins.h"
+#include "corlib/emit/shared_methods.h"
 #include "corlib/natives.h"
 #include "corlib/reflection/reflection.h"
 

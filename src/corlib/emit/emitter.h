@@ -26,7 +26,7 @@ static inline md_token builder_token(const gc_object *builder, table_id table)
     return token_make(table, FIELD(uint32_t, builder, "table_idx"));
 }
 
-/* Runs with each builder in a vector that a field of `owner` holds. */
+/* Runs with each builder in an array that a field of `owner` holds. */
 #define EACH_BUILDER(item, owner, name)                                                              \
     for (uint32_t item##_at = 0; item##_at < length_of(FIELD(rt_array *, owner, name)); item##_at++) \
         for (gc_object *item = item_at(FIELD(rt_array *, owner, name), item##_at); item; item = NULL)
@@ -63,7 +63,7 @@ md_token defined_token(const emitter *e, const gc_object *builder, table_id tabl
 /* A generic definition stands for its instance over its own parameters, unless `wants_definition`. */
 md_token emit_type_token(emitter *e, gc_object *type, bool wants_definition);
 md_token emit_method_token(emitter *e, gc_object *method, bool wants_definition);
-/* A type, method, field, string or SignatureHelper; or a vector of a vararg method and the types of its extra
+/* A type, method, field, string or SignatureHelper; or an array of a vararg method and the types of its extra
  * arguments. */
 md_token emit_operand_token(emitter *e, gc_object *operand, bool wants_definition);
 
@@ -91,9 +91,9 @@ static inline uint32_t emit_string(emitter *e, const rt_string *string)
     return string ? module_add_string(e->module, vm_string_to_text(string)) : 0;
 }
 
-static inline byte_span bytes_in(const rt_array *vector)
+static inline byte_span bytes_in(const rt_array *array)
 {
-    return (byte_span){vector ? vector->data : NULL, length_of(vector)};
+    return (byte_span){array ? array->data : NULL, length_of(array)};
 }
 
 static inline uint32_t emit_blob(emitter *e, const rt_array *bytes)

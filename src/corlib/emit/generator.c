@@ -1,4 +1,4 @@
-/* Each try block is an ILExceptionInfo, which has a vector of ILExceptionBlock. Both are structs. */
+/* Each try block is an ILExceptionInfo, which has an array of ILExceptionBlock. Both are structs. */
 #include "corlib/emit/generator.h"
 
 #define TRY_FIELD(type, info, name) \

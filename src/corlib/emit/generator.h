@@ -17,15 +17,15 @@ generated_clause generated_clause_at(const gc_object *generator, uint32_t index)
 byte_span generated_code(const gc_object *generator);
 uint32_t generated_max_stack(const gc_object *generator);
 
-/* A builder's vectors may be null, and may end with nulls. */
-static inline uint32_t length_of(const rt_array *vector)
+/* A builder's arrays may be null, and may end with nulls. */
+static inline uint32_t length_of(const rt_array *array)
 {
-    return vector ? (uint32_t)vector->length : 0;
+    return array ? (uint32_t)array->length : 0;
 }
 
-static inline gc_object *item_at(const rt_array *vector, uint32_t index)
+static inline gc_object *item_at(const rt_array *array, uint32_t index)
 {
-    return index < length_of(vector) ? references_in(vector)[index] : NULL;
+    return index < length_of(array) ? references_in(array)[index] : NULL;
 }
 
 /* Whether an object is exactly of this class of System.Reflection or its Emit. */

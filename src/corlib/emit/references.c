@@ -126,7 +126,7 @@ static const rt_array *arguments_of(gc_object *type)
 {
     if (is_class(type, "TypeBuilder"))
         return FIELD(rt_array *, type, "generic_params");
-    return type_vector(type_in(type)->arguments, type_in(type)->argument_count);
+    return type_array(type_in(type)->arguments, type_in(type)->argument_count);
 }
 
 static void add_type(emitter *e, buffer *out, gc_object *type);
@@ -369,7 +369,7 @@ static uint32_t loaded_method_signature(emitter *e, rt_method *method)
     return emit_call_shape(e,
                            (call_shape){.header = SIGNATURE_HAS_THIS,
                                         .result = type_object(signature->result),
-                                        .parameters = type_vector(signature->parameters, signature->parameter_count)});
+                                        .parameters = type_array(signature->parameters, signature->parameter_count)});
 }
 
 /* Members. */
@@ -412,7 +412,7 @@ md_token emit_method_token(emitter *e, gc_object *method, bool wants_definition)
     if (!arguments && is_class(method, "MethodBuilder") && !wants_definition)
         arguments = FIELD(rt_array *, method, "generic_params");
     if (!arguments && is_class(method, "RuntimeMethodInfo") && (method_in(method)->definition || !wants_definition))
-        arguments = type_vector(method_in(method)->arguments, method_in(method)->argument_count);
+        arguments = type_array(method_in(method)->arguments, method_in(method)->argument_count);
 
     md_token token = member_token(e, owner, method);
     if (!length_of(arguments))
@@ -471,7 +471,7 @@ md_token emit_operand_token(emitter *e, gc_object *operand, bool wants_definitio
     require_argument(operand, "operand");
     if (is_class(operand, "String"))
         return string_token(e, (const rt_string *)operand);
-    if (rt_type_of(operand)->kind == RT_VECTOR)
+    if (rt_type_of(operand)->kind == RT_SZARRAY)
         return vararg_call_token(e, item_at((rt_array *)operand, 0), (rt_array *)item_at((rt_array *)operand, 1));
     if (e->dynamic_method && is_class(operand, "DynamicMethod"))
         return dynamic_method_token(e, operand);

@@ -35,7 +35,7 @@ static md_token add_file(emitter *e, const char *path, bool has_metadata)
     buffer contents = {0};
     if (!file_read(path, &contents))
         vm_throw_new("System.IO.FileNotFoundException", "Cannot read %s: %s", path, strerror(errno));
-    rt_array *bytes = new_byte_vector(contents.bytes, contents.size);
+    rt_array *bytes = new_byte_array(contents.bytes, contents.size);
     buffer_free(&contents);
     return module_add(
         e->module, TABLE_FILE, 0,

@@ -18,7 +18,7 @@ static void copy_start(const rt_array *from, rt_array *to, int32_t count, rt_met
 
 static void clear_range(rt_array *array, int32_t index, int32_t count, rt_method *method)
 {
-    if (is_vector(array) && holds_range(array, index, count))
+    if (is_szarray(array) && holds_range(array, index, count))
         clear_elements(array, index, count);
     else
         ORIGINAL(method, void, rt_array *, int32_t, int32_t)(array, index, count);

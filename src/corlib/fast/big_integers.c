@@ -25,8 +25,8 @@ static uint32_t top_word(const rt_array *words)
 
 static rt_array *new_words(size_t count)
 {
-    return vm_new_vector(
-        REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_vector_of(rt_primitive(vm_world, RT_U4)))),
+    return vm_new_szarray(
+        REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_szarray_of(rt_primitive(vm_world, RT_U4)))),
         (intptr_t)count);
 }
 
@@ -232,7 +232,7 @@ static rt_array *raise_words_to_words(const rt_array *base, const rt_array *expo
     return raise_modulo(natural_in(base), natural_in(exponent), modulus);
 }
 
-/* Its callers have all just made the vector, so it needs no copy. */
+/* Its callers have all just made the array, so it needs no copy. */
 static void construct(uint8_t *self, rt_array *words, bool is_negative, rt_method *method)
 {
     if (!words || words->length < 2 || !top_word(words)) {

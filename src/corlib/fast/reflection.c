@@ -83,7 +83,7 @@ static gc_object *recall(gc_object *type, question asked, uint32_t flags, const 
 static gc_object *keep(gc_object *type, question asked, uint32_t flags, rt_string *name, gc_object *member)
 {
     if (member && is_usual(type, flags)) {
-        rt_array *pair = new_object_vector(2);
+        rt_array *pair = new_object_array(2);
         set_element(pair, 0, &name->header);
         set_element(pair, 1, member);
         memo_add_object(key_for(type, asked, flags, name), &pair->header);

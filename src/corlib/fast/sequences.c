@@ -1,4 +1,4 @@
-/* Searching, comparing, reversing and summing vectors and lists of numbers, which the class library does an element at
+/* Searching, comparing, reversing and summing arrays and lists of numbers, which the class library does an element at
  * a time, through a comparer or an enumerator. */
 #include "corlib/fast/strings.h"
 #include "corlib/natives.h"
@@ -107,7 +107,7 @@ static bool holds_int16(const rt_array *numbers, uint16_t wanted)
     return find_int16(NULL, numbers, wanted, 0, numbers->length) >= 0;
 }
 
-/* ICollection<T>.Contains of a vector. */
+/* ICollection<T>.Contains of an array. */
 static void choose_containment(rt_method *method, jit_implementation *implementation)
 {
     size_t width = is_integer(method->arguments[0]) ? method->arguments[0]->value.size_bytes : 0;
@@ -182,13 +182,13 @@ typedef struct run {
     int32_t count;
 } run;
 
-/* Empty unless the source is exactly a vector or a List of the element. */
+/* Empty unless the source is exactly an array or a List of the element. */
 static run run_in(const gc_object *source, const rt_type *element)
 {
     if (!source)
         return (run){0};
     const rt_type *type = rt_type_of(source);
-    if (type->kind == RT_VECTOR && type->element == element)
+    if (type->kind == RT_SZARRAY && type->element == element)
         return (run){((const rt_array *)source)->data, ((const rt_array *)source)->length};
     if (type->definition != CORE_TYPE("System.Collections.Generic.List`1") || type->arguments[0] != element)
         return (run){0};

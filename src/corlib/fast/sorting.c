@@ -229,7 +229,7 @@ static void order_by_numbers(gc_object *sorter, rt_array *map, int32_t first, in
     const rt_array *keys = FIELD(rt_array *, sorter, "_keys");
     size_t count = (size_t)(last - first) + 1;
     int32_t *indices = (int32_t *)map->data + first;
-    keyed_index *items = (keyed_index *)vm_new_vector_of(rt_primitive(vm_world, RT_U8), 3 * (intptr_t)count)->data;
+    keyed_index *items = (keyed_index *)vm_new_szarray_of(rt_primitive(vm_world, RT_U8), 3 * (intptr_t)count)->data;
     for (size_t i = 0; i < count; i++)
         items[i] = (keyed_index){key_at(keys, indices[i], type), indices[i]};
     map_keys((uint8_t *)items, count, s, type->kind, false);

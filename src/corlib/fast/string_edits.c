@@ -36,7 +36,7 @@ static inline rt_string *join(rt_string *const *parts, int32_t count, const uint
     rt_string *whole = length || !separator ? new_string(length) : allocate_string(0);
     uint16_t *end = whole->chars;
     for (int32_t i = 0; i < count; i++) {
-        /* Another thread may have changed the vector since it was measured. */
+        /* Another thread may have changed the array since it was measured. */
         const rt_string *part = parts[i];
         int32_t before = i ? separator_length : 0;
         if (before + (int64_t)(part ? part->length : 0) > whole->chars + length - end)
@@ -136,9 +136,9 @@ static rt_array *split(rt_string *text, const uint16_t *separators, int32_t sepa
     for (int32_t i = 0; i < separator_count; i++)
         steady[i] = separators[i];
     splitter s = {text, steady, separator_count, limit, drops_empty};
-    const rt_descriptor *vector =
-        REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_vector_of(rt_type_of(&text->header))));
-    rt_array *parts = vm_new_vector(vector, visit_parts(s, NULL));
+    const rt_descriptor *array =
+        REMEMBERED(rt_descriptor *, vm_require_descriptor(rt_szarray_of(rt_type_of(&text->header))));
+    rt_array *parts = vm_new_szarray(array, visit_parts(s, NULL));
     visit_parts(s, parts);
     return parts;
 }

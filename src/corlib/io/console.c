@@ -108,7 +108,7 @@ static bool set_up_terminal(const rt_string *setup, const rt_string *teardown, r
 {
     if (!set_local_flag(ICANON, false))
         return false;
-    STORE_REFERENCE(control_characters, new_byte_vector(terminal.original.c_cc, VEOL2 + 1));
+    STORE_REFERENCE(control_characters, new_byte_array(terminal.original.c_cc, VEOL2 + 1));
     terminal.setup = setup ? strdup(vm_string_to_text(setup)) : NULL;
     terminal.teardown = teardown ? strdup(vm_string_to_text(teardown)) : NULL;
     measure_terminal(SIGWINCH);

@@ -36,7 +36,7 @@ static rt_array *read_mounts(void)
         count += 2;
     }
 
-    rt_array *texts = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    rt_array *texts = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), count);
     const char *text = buffer_text(&list);
     for (intptr_t i = 0; i < count; i++, text += strlen(text) + 1)
         set_element(texts, (size_t)i, (gc_object *)vm_string_from_text(text));
@@ -47,7 +47,7 @@ static rt_array *read_mounts(void)
 static rt_array *list_drives(void)
 {
     const rt_array *mounts = read_mounts();
-    rt_array *points = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), mounts->length / 2);
+    rt_array *points = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), mounts->length / 2);
     for (size_t i = 0; i < (size_t)points->length; i++)
         set_element(points, i, references_in(mounts)[2 * i]);
     return points;

@@ -59,7 +59,7 @@ gc_object *new_socket_address(const socket_address *address)
     /* A Unix path that fills its array is reported with one byte more, for the NUL. */
     size_t size_bytes = copy.size_bytes < sizeof copy.local ? copy.size_bytes : sizeof copy.local;
     gc_object *managed = vm_new(SYSTEM_TYPE("System.Net.SocketAddress"));
-    SET_REFERENCE(managed, "m_Buffer", new_byte_vector(&copy, sizeof copy.local));
+    SET_REFERENCE(managed, "m_Buffer", new_byte_array(&copy, sizeof copy.local));
     FIELD(int32_t, managed, "m_Size") = (int32_t)size_bytes;
     FIELD(bool, managed, "m_changed") = true;
     return managed;
@@ -128,8 +128,8 @@ static bool describe_host(host *h, rt_string **name, rt_array **aliases, rt_arra
 {
     bool is_found = h->addresses.count > 0;
     STORE_REFERENCE(name, vm_string_from_text(h->name));
-    STORE_REFERENCE(aliases, new_string_vector(NULL, 0));
-    STORE_REFERENCE(addresses, new_string_vector(h->addresses.items, h->addresses.count));
+    STORE_REFERENCE(aliases, new_string_array(NULL, 0));
+    STORE_REFERENCE(addresses, new_string_array(h->addresses.items, h->addresses.count));
     arena_free(&h->memory);
     return is_found;
 }

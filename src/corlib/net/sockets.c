@@ -290,9 +290,9 @@ static gc_object *get_remote_address(intptr_t descriptor, UNUSED int32_t family,
 /* From SocketFlags, whose first three have Linux's values. */
 static bool convert_flags(int32_t managed, int *flags, socket_error *error)
 {
-    enum { SHARED = MSG_OOB | MSG_PEEK | MSG_DONTROUTE, MAX_VECTOR_LENGTH = 0x10, PARTIAL = 0x8000 };
+    enum { SHARED = MSG_OOB | MSG_PEEK | MSG_DONTROUTE, MAX_ARRAY_LENGTH = 0x10, PARTIAL = 0x8000 };
     *flags = (managed & SHARED) | (managed & PARTIAL ? MSG_MORE : 0);
-    return managed & ~(SHARED | MAX_VECTOR_LENGTH | PARTIAL) ? fail_with(EOPNOTSUPP, error) : true;
+    return managed & ~(SHARED | MAX_ARRAY_LENGTH | PARTIAL) ? fail_with(EOPNOTSUPP, error) : true;
 }
 
 /* Socket.WSABUF. */
@@ -428,7 +428,7 @@ static int32_t send_to(intptr_t descriptor, void *bytes, int32_t count, int32_t 
     return send_message(descriptor, message, flags, error, blocks);
 }
 
-static void send_vector(intptr_t descriptor, rt_array *bytes, socket_error *error)
+static void send_buffers(intptr_t descriptor, rt_array *bytes, socket_error *error)
 {
     if (bytes && !*error)
         send_bytes(descriptor, bytes->data, bytes->length, 0, error, true);
@@ -450,12 +450,12 @@ static bool send_file(intptr_t descriptor, const rt_string *path, rt_array *befo
     *error = SOCKET_SUCCESS;
     if (path && !check_file_call(file, (io_error *)error))
         return false;
-    send_vector(descriptor, before, error);
+    send_buffers(descriptor, before, error);
     if (path) {
         send_contents(descriptor, file, error);
         close(file);
     }
-    send_vector(descriptor, after, error);
+    send_buffers(descriptor, after, error);
     if (!*error && options & THEN_DISCONNECT)
         shut_down(descriptor, SHUT_RDWR, error);
     return !*error;
@@ -485,7 +485,7 @@ static bool poll_socket(intptr_t descriptor, int32_t mode, int32_t microseconds,
     return check_socket_call(ready_count, error) && ready_count;
 }
 
-/* The vector has a list of sockets for each mode, with a null after it. Those that are ready take its place. */
+/* The array has a list of sockets for each mode, with a null after it. Those that are ready take its place. */
 static void select_sockets(rt_array **sockets, int32_t microseconds, socket_error *error)
 {
     gc_object **candidates = references_in(*sockets);
@@ -501,7 +501,7 @@ static void select_sockets(rt_array **sockets, int32_t microseconds, socket_erro
     if (!check_socket_call(ready_count, error))
         return;
     rt_array *ready =
-        vm_new_vector_of(SYSTEM_TYPE("System.Net.Sockets.Socket"), ready_count + (intptr_t)COUNT_OF(events_by_mode));
+        vm_new_szarray_of(SYSTEM_TYPE("System.Net.Sockets.Socket"), ready_count + (intptr_t)COUNT_OF(events_by_mode));
     for (size_t i = 0, kept = 0; i < count; i++)
         if (!candidates[i] || subjects[i].revents)
             set_element(ready, kept++, candidates[i]);

@@ -138,7 +138,7 @@ static rt_array *get_modules(const gc_object *self)
     intptr_t count = 0;
     while (modules[count])
         count++;
-    rt_array *objects = vm_new_vector_of(CORE_TYPE("System.Reflection.Module"), count);
+    rt_array *objects = vm_new_szarray_of(CORE_TYPE("System.Reflection.Module"), count);
     for (size_t i = 0; modules[i]; i++)
         set_element(objects, i, module_object(modules[i]));
     return objects;
@@ -155,7 +155,7 @@ static gc_object *get_files(const gc_object *self, const rt_string *name, bool w
     const rt_assembly *assembly = assembly_of(self);
     const char *wanted = vm_string_to_text(name), *own_path = assembly->path ? assembly->path : "";
     uint32_t row_count = image_row_count(assembly->image, TABLE_FILE), count = 0;
-    rt_array *paths = new_object_vector(row_count);
+    rt_array *paths = new_object_array(row_count);
     for (uint32_t row = 1; row <= row_count; row++) {
         const char *file = image_string(assembly->image, COLUMN_FILE_NAME, row);
         buffer path = {0};
@@ -183,7 +183,7 @@ static rt_array *get_resource_names(const gc_object *self)
 {
     const image *img = assembly_of(self)->image;
     uint32_t count = image_row_count(img, TABLE_MANIFEST_RESOURCE);
-    rt_array *names = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_STRING), count);
+    rt_array *names = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), count);
     for (uint32_t i = 0; i < count; i++)
         set_element(names, i,
                     (gc_object *)vm_string_from_text(image_string(img, COLUMN_MANIFEST_RESOURCE_NAME, i + 1)));

@@ -43,7 +43,7 @@ rt_array *sha1_of(rt_array *bytes)
 
 void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
 {
-    const rt_array *bytes = sha1_of(new_byte_vector(key, (size_t)key_bytes));
+    const rt_array *bytes = sha1_of(new_byte_array(key, (size_t)key_bytes));
     for (size_t i = 0; i < TOKEN_BYTES; i++)
         token[i] = bytes->data[SHA1_BYTES - 1 - i];
 }

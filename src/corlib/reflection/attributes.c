@@ -134,22 +134,22 @@ static rt_type *read_type(decoder *d)
     if (cursor_peek(&d->blob) != ELEMENT_SZARRAY)
         return read_element_type(d);
     cursor_u8(&d->blob);
-    return require_type(rt_vector_of(read_element_type(d)));
+    return require_type(rt_szarray_of(read_element_type(d)));
 }
 
 static typed_value read_value(decoder *d, rt_type *type);
 
-static gc_object *read_vector(decoder *d, rt_type *element)
+static gc_object *read_array(decoder *d, rt_type *element)
 {
     uint32_t length = cursor_u32(&d->blob);
     if (length == UINT32_MAX)
         return NULL;
     if (length > d->blob.left)
         refuse_blob();
-    rt_array *vector = vm_new_vector_of(element, length);
+    rt_array *array = vm_new_szarray_of(element, length);
     for (uint32_t i = 0; i < length; i++)
-        vm_unbox_into(element, read_value(d, element).value, vm_array_element(vector, i));
-    return &vector->header;
+        vm_unbox_into(element, read_value(d, element).value, vm_array_element(array, i));
+    return &array->header;
 }
 
 static typed_value read_value(decoder *d, rt_type *type)
@@ -160,8 +160,8 @@ static typed_value read_value(decoder *d, rt_type *type)
     typed_value read = {type, NULL};
     if (is_primitive(type))
         read.value = vm_box(type, &(uint64_t){cursor_number(&d->blob, type->value.size_bytes)});
-    else if (type->kind == RT_VECTOR)
-        read.value = read_vector(d, type->element);
+    else if (type->kind == RT_SZARRAY)
+        read.value = read_array(d, type->element);
     else if (type == rt_core_type(vm_world, RT_CORE_STRING))
         read.value = (gc_object *)read_string(d);
     else if (type == rt_core_type(vm_world, RT_CORE_OBJECT))
@@ -231,7 +231,7 @@ static named_value read_named(decoder *d, rt_type *class)
 static gc_object *construct_attribute(rt_method *constructor, decoder d)
 {
     const rt_signature *signature = require_signature(constructor);
-    rt_array *arguments = new_object_vector(signature->parameter_count);
+    rt_array *arguments = new_object_array(signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         set_element(arguments, i, read_value(&d, signature->parameters[i]).value);
     gc_object *attribute = invoke_with_objects(constructor, NULL, arguments);
@@ -241,7 +241,7 @@ static gc_object *construct_attribute(rt_method *constructor, decoder d)
         if (named.field) {
             unbox_for_reflection(named.field->type, named.argument.value, (uint8_t *)attribute + named.field->offset);
         } else {
-            arguments = new_object_vector(1);
+            arguments = new_object_array(1);
             set_element(arguments, 0, named.argument.value);
             invoke_with_objects(find_accessor(named.property, SEMANTICS_SETTER), attribute, arguments);
         }
@@ -261,7 +261,7 @@ static rt_array *get_attributes(const gc_object *provider, const gc_object *want
     uint32_t count = count_attributes(found, wanted);
     bool are_all_attributes = count == count_attributes(found, CORE_TYPE("System.Attribute")) || wanted;
     rt_array *attributes =
-        are_all_attributes ? vm_new_vector_of(CORE_TYPE("System.Attribute"), count) : new_object_vector(count);
+        are_all_attributes ? vm_new_szarray_of(CORE_TYPE("System.Attribute"), count) : new_object_array(count);
     for (uint32_t row = found.rows.first, at = 0; at < count; row++) {
         rt_method *constructor = constructor_at(found.assembly, row, wanted);
         if (!constructor)
@@ -286,7 +286,7 @@ static rt_array *get_attribute_data(const gc_object *provider)
     attribute_rows found = rows_of(provider);
     rt_method *make =
         CORE_METHOD("System.Reflection.CustomAttributeData", ".ctor(ConstructorInfo,Assembly,IntPtr,UInt32)");
-    rt_array *all = vm_new_vector_of(make->owner, found.rows.end - found.rows.first);
+    rt_array *all = vm_new_szarray_of(make->owner, found.rows.end - found.rows.first);
     for (uint32_t row = found.rows.first; row < found.rows.end; row++) {
         gc_object *constructor = method_object(constructor_at(found.assembly, row, NULL), NULL);
         gc_object *assembly = assembly_object(found.assembly);
@@ -318,10 +318,10 @@ static void resolve_arguments(const gc_object *constructor_object, const gc_obje
     rt_method *constructor = method_in(constructor_object);
     const rt_signature *signature = require_signature(constructor);
     decoder d = start_decoding(assembly_of(assembly), (byte_span){bytes, size_bytes});
-    rt_array *fixed = new_object_vector(signature->parameter_count);
+    rt_array *fixed = new_object_array(signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         set_element(fixed, i, new_typed_argument(read_value(&d, signature->parameters[i])));
-    rt_array *named = new_object_vector(read_named_count(&d));
+    rt_array *named = new_object_array(read_named_count(&d));
     for (int32_t i = 0; i < named->length; i++)
         set_element(named, (size_t)i, new_named_argument(read_named(&d, constructor->owner)));
     STORE_REFERENCE(fixed_out, fixed);

@@ -10,7 +10,7 @@
 /* Room for one value, which the collector scans, and keeps in place while the stack points at it. */
 static void *new_variable(rt_type *type)
 {
-    return vm_new_vector_of(type, 1)->data;
+    return vm_new_szarray_of(type, 1)->data;
 }
 
 static void *variable_holding(rt_type *type, gc_object *value)

@@ -97,7 +97,7 @@ static bool is_generic_definition(const gc_object *self)
 static rt_array *get_generic_arguments(const gc_object *self)
 {
     const rt_method *method = method_in(self);
-    return type_vector(method->arguments, method->argument_count);
+    return type_array(method->arguments, method->argument_count);
 }
 
 static gc_object *get_generic_definition(gc_object *self)
@@ -155,7 +155,7 @@ static gc_object *new_parameter(rt_method *method, gc_object *member, int32_t po
     return parameter;
 }
 
-/* The class library copies the vector before a program sees it. */
+/* The class library copies the array before a program sees it. */
 static gc_object *get_parameters(rt_method *method, gc_object *member)
 {
     const gc_object *reflected = FIELD(gc_object *, member, "reftype");
@@ -164,7 +164,7 @@ static gc_object *get_parameters(rt_method *method, gc_object *member)
     if (known)
         return known;
     uint32_t count = require_signature(method)->parameter_count;
-    rt_array *parameters = vm_new_vector_of(CORE_TYPE("System.Reflection.ParameterInfo"), count);
+    rt_array *parameters = vm_new_szarray_of(CORE_TYPE("System.Reflection.ParameterInfo"), count);
     for (uint32_t i = 0; i < count; i++)
         set_element(parameters, i, new_parameter(method, member, (int32_t)i));
     return memo_add_object(key, &parameters->header);
@@ -224,17 +224,17 @@ static gc_object *get_body(rt_method *method)
     if (!image_cell(method->owner->assembly->image, COLUMN_METHOD_DEF_RVA, token_row(method->token)))
         return NULL;
     const rt_body *body = VM_LOADED(rt_method_body(method));
-    rt_array *locals = vm_new_vector_of(CORE_TYPE("System.Reflection.LocalVariableInfo"), body->local_count);
+    rt_array *locals = vm_new_szarray_of(CORE_TYPE("System.Reflection.LocalVariableInfo"), body->local_count);
     for (uint32_t i = 0; i < body->local_count; i++)
         set_element(locals, i, new_local(&body->locals[i], i));
-    rt_array *clauses = vm_new_vector_of(CORE_TYPE("System.Reflection.ExceptionHandlingClause"), body->clause_count);
+    rt_array *clauses = vm_new_szarray_of(CORE_TYPE("System.Reflection.ExceptionHandlingClause"), body->clause_count);
     for (uint32_t i = 0; i < body->clause_count; i++)
         set_element(clauses, i, new_clause(&body->clauses[i]));
 
     gc_object *object = vm_new(CORE_TYPE("System.Reflection.MethodBody"));
     SET_REFERENCE(object, "locals", locals);
     SET_REFERENCE(object, "clauses", clauses);
-    SET_REFERENCE(object, "il", new_byte_vector(body->code, body->code_bytes));
+    SET_REFERENCE(object, "il", new_byte_array(body->code, body->code_bytes));
     FIELD(bool, object, "init_locals") = body->zeroes_locals;
     FIELD(uint32_t, object, "max_stack") = body->max_stack;
     FIELD(md_token, object, "sig_token") = locals_token(method);

@@ -14,7 +14,7 @@ static rt_array *read_modifiers(cursor c, rt_type *owner, bool wants_optional)
         if (is_optional == wants_optional)
             types[count++] = require_type(rt_type_from_token(owner->assembly, token, (rt_context){owner, NULL}));
     }
-    return count ? type_vector(types, count) : NULL;
+    return count ? type_array(types, count) : NULL;
 }
 
 static cursor open_signature(const rt_type *owner, column_id column, md_token token)

@@ -35,7 +35,7 @@ static rt_array *list_types(rt_assembly *const *modules, bool only_exported)
     uint32_t row_count = 0;
     for (size_t i = 0; modules[i]; i++)
         row_count += image_row_count(modules[i]->image, TABLE_TYPE_DEF);
-    type_listing at = {.types = new_object_vector(row_count), .failures = new_object_vector(row_count)};
+    type_listing at = {.types = new_object_array(row_count), .failures = new_object_array(row_count)};
     while ((at.module = *modules++)) {
         for (at.row = GLOBAL_TYPE_ROW + 1; at.row <= image_row_count(at.module->image, TABLE_TYPE_DEF); at.row++) {
             if (only_exported && !is_exported(type_at(at.module, at.row)))
@@ -162,7 +162,7 @@ static rt_array *resolve_signature(const rt_assembly *assembly, md_token token, 
     for (size_t i = 0; i < COUNT_OF(columns) && *error == TOKEN_BAD_TABLE; i++) {
         if (column_infos[columns[i]].table == token_table(token)) {
             byte_span blob = image_blob(assembly->image, columns[i], token_row(token));
-            return new_byte_vector(blob.bytes, blob.size);
+            return new_byte_array(blob.bytes, blob.size);
         }
     }
     return NULL;

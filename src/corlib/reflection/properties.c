@@ -128,7 +128,7 @@ static void get_event_info(const gc_object *self, void *value)
     put_accessor(&info, "raise_method", SEMANTICS_FIRE);
 
     rt_method *other = find_accessor(info.member, SEMANTICS_OTHER);
-    rt_array *others = vm_new_vector_of(CORE_TYPE("System.Reflection.MethodInfo"), other != NULL);
+    rt_array *others = vm_new_szarray_of(CORE_TYPE("System.Reflection.MethodInfo"), other != NULL);
     if (other)
         set_element(others, 0, method_object(other, info.reflected));
     put(&info, "other_methods", &others->header);

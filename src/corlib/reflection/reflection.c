@@ -58,9 +58,9 @@ rt_type *type_in(const gc_object *object)
     return vm_type_in_object(created);
 }
 
-rt_array *type_vector(rt_type *const *types, uint32_t count)
+rt_array *type_array(rt_type *const *types, uint32_t count)
 {
-    rt_array *objects = vm_new_vector_of(CORE_TYPE("System.Type"), count);
+    rt_array *objects = vm_new_szarray_of(CORE_TYPE("System.Type"), count);
     for (uint32_t i = 0; i < count; i++)
         set_element(objects, i, type_object(types[i]));
     return objects;

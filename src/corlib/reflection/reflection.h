@@ -22,7 +22,7 @@ gc_object *field_object(rt_field *field, rt_type *reflected);
 gc_object *member_row_object(const member_row *member, rt_type *reflected);
 gc_object *assembly_object(rt_assembly *assembly);
 gc_object *module_object(rt_assembly *assembly);
-rt_array *type_vector(rt_type *const *types, uint32_t count);
+rt_array *type_array(rt_type *const *types, uint32_t count);
 
 /* These throw NotSupportedException for an object that is not the runtime's, such as a TypeBuilder whose type
  * has not been created. */

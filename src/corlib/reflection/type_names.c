@@ -300,7 +300,7 @@ static rt_type *read_array(name_parser *p, rt_type *element)
         accept(p, '*');
     if (!accept(p, ']'))
         return NULL;
-    return rank == 1 && !has_bounds ? rt_vector_of(element) : rt_array_of(element, rank);
+    return rank == 1 && !has_bounds ? rt_szarray_of(element) : rt_array_of(element, rank);
 }
 
 static rt_type *read_type(name_parser *p, rt_assembly *named_assembly)
@@ -327,7 +327,7 @@ static rt_type *read_type(name_parser *p, rt_assembly *named_assembly)
 static rt_type *parse_type_name(const char *name, type_search search)
 {
     rt_fail(RT_BAD_TYPE, "the name is ill-formed");
-    return read_qualified((name_parser){(char *)new_byte_vector(name, strlen(name) + 1)->data, search, 0});
+    return read_qualified((name_parser){(char *)new_byte_array(name, strlen(name) + 1)->data, search, 0});
 }
 
 rt_type *find_type_by_name(const char *name, type_search search)

@@ -12,7 +12,7 @@ static rt_type *with_parent(rt_type *type)
 static uint32_t get_attributes(const gc_object *self)
 {
     const rt_type *type = type_in(self);
-    if (type->kind == RT_VECTOR || type->kind == RT_ARRAY) {
+    if (type->kind == RT_SZARRAY || type->kind == RT_ARRAY) {
         while (type->element)
             type = type->element;
         bool is_public =
@@ -108,14 +108,14 @@ static rt_array *get_interfaces(const gc_object *self)
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->count; i++)
         count += all->items[i]->is_interface;
-    rt_array *interfaces = vm_new_vector_of(CORE_TYPE("System.Type"), count);
+    rt_array *interfaces = vm_new_szarray_of(CORE_TYPE("System.Type"), count);
     for (uint32_t i = 0, at = 0; i < all->count; i++)
         if (all->items[i]->is_interface)
             set_element(interfaces, at++, type_object(all->items[i]));
     return interfaces;
 }
 
-/* Leaves both vectors null if the type lacks the interface. */
+/* Leaves both szarrays null if the type lacks the interface. */
 static void get_interface_map(const gc_object *self, const gc_object *interface_object, rt_array **targets_out,
                               rt_array **methods_out)
 {
@@ -125,8 +125,8 @@ static void get_interface_map(const gc_object *self, const gc_object *interface_
     uint32_t count = 0;
     for (uint32_t i = 0; i < rt_method_count(interface); i++)
         count += rt_method_at(interface, i)->is_virtual;
-    rt_array *targets = vm_new_vector_of(CORE_TYPE("System.Reflection.MethodInfo"), count);
-    rt_array *methods = vm_new_vector_of(CORE_TYPE("System.Reflection.MethodInfo"), count);
+    rt_array *targets = vm_new_szarray_of(CORE_TYPE("System.Reflection.MethodInfo"), count);
+    rt_array *methods = vm_new_szarray_of(CORE_TYPE("System.Reflection.MethodInfo"), count);
     for (uint32_t i = 0, at = 0; at < count; i++) {
         rt_method *method = rt_method_at(interface, i);
         if (method->is_virtual) {
@@ -182,9 +182,9 @@ static gc_object *get_element_type(const gc_object *self)
 static uint32_t get_rank(const gc_object *self)
 {
     const rt_type *type = type_in(self);
-    if (type->kind != RT_VECTOR && type->kind != RT_ARRAY)
+    if (type->kind != RT_SZARRAY && type->kind != RT_ARRAY)
         throw_argument("System.ArgumentException", "type", "Type must be an array type");
-    return type->kind == RT_VECTOR ? 1 : type->rank;
+    return type->kind == RT_SZARRAY ? 1 : type->rank;
 }
 
 static rt_type *as_element(const gc_object *self)
@@ -195,10 +195,10 @@ static rt_type *as_element(const gc_object *self)
     return type;
 }
 
-/* A rank of 0 asks for a vector. */
+/* A rank of 0 asks for an szarray. */
 static gc_object *make_array_type(const gc_object *self, uint32_t rank)
 {
-    return type_object(require_type(rank ? rt_array_of(as_element(self), rank) : rt_vector_of(as_element(self))));
+    return type_object(require_type(rank ? rt_array_of(as_element(self), rank) : rt_szarray_of(as_element(self))));
 }
 
 static gc_object *make_byref_type(const gc_object *self)
@@ -242,7 +242,7 @@ static rt_array *get_generic_arguments(const gc_object *self, bool as_runtime_ty
 {
     const rt_type *type = type_in(self);
     rt_array *arguments =
-        vm_new_vector_of(as_runtime_types ? rt_type_of(self) : CORE_TYPE("System.Type"), type->argument_count);
+        vm_new_szarray_of(as_runtime_types ? rt_type_of(self) : CORE_TYPE("System.Type"), type->argument_count);
     for (uint32_t i = 0; i < type->argument_count; i++)
         set_element(arguments, i, type_object(type->arguments[i]));
     return arguments;

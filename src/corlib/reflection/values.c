@@ -62,7 +62,7 @@ bool widen_primitive(const rt_type *to, void *destination, const rt_type *from, 
 element_type element_type_of(rt_type *type)
 {
     switch (type->kind) {
-    case RT_VECTOR:
+    case RT_SZARRAY:
         return ELEMENT_SZARRAY;
     case RT_ARRAY:
         return ELEMENT_ARRAY;

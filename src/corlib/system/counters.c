@@ -106,9 +106,9 @@ static bool counter_exists(const uint16_t *name, int32_t length, const uint16_t 
 /* Frees the arena. */
 static rt_array *finish_names(arena *memory, const name_list *names)
 {
-    rt_array *vector = new_string_vector(names->items, names->count);
+    rt_array *array = new_string_array(names->items, names->count);
     arena_free(memory);
-    return vector;
+    return array;
 }
 
 static rt_array *get_category_names(void)

@@ -121,9 +121,9 @@ static rt_array *variable_names(void)
     for (char **entry = environ; entry && *entry; entry++)
         VEC_PUSH(&memory, &names, arena_copy_text(&memory, *entry, strcspn(*entry, "=")));
     pthread_mutex_unlock(&environment_mutex);
-    rt_array *vector = new_string_vector(names.items, names.count);
+    rt_array *array = new_string_array(names.items, names.count);
     arena_free(&memory);
-    return vector;
+    return array;
 }
 
 static int32_t page_bytes(void)

@@ -91,11 +91,11 @@ rt_array *list_process_ids(void)
     }
     if (folder)
         closedir(folder);
-    rt_array *vector = vm_new_vector_of(rt_primitive(vm_world, RT_I4), (intptr_t)ids.count);
+    rt_array *array = vm_new_szarray_of(rt_primitive(vm_world, RT_I4), (intptr_t)ids.count);
     if (ids.count)
-        memcpy(vector->data, ids.items, ids.count * sizeof *ids.items);
+        memcpy(array->data, ids.items, ids.count * sizeof *ids.items);
     free(ids.items);
-    return vector;
+    return array;
 }
 
 /* The file that it runs, in the managed heap; "" if that may not be known. */
@@ -222,11 +222,11 @@ static rt_array *get_modules(UNUSED const gc_object *self, const process *p)
         add_module(&memory, &modules, (mapped_module){.path = main_path});
         add_mapped_modules(&memory, &modules, maps);
     }
-    rt_array *vector = vm_new_vector_of(type, (intptr_t)modules.count);
+    rt_array *array = vm_new_szarray_of(type, (intptr_t)modules.count);
     for (uint32_t i = 0; i < modules.count; i++)
-        set_element(vector, i, new_module(type, modules.items[i]));
+        set_element(array, i, new_module(type, modules.items[i]));
     arena_free(&memory);
-    return vector;
+    return array;
 }
 
 /* Priority. */

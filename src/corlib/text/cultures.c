@@ -37,7 +37,7 @@ static rt_array *split_list(const char *list, bool has_numbers)
     for (const char *at = list; *at; at++)
         count += *at == '|';
     rt_array *items =
-        vm_new_vector_of(has_numbers ? rt_primitive(vm_world, RT_I4) : rt_core_type(vm_world, RT_CORE_STRING), count);
+        vm_new_szarray_of(has_numbers ? rt_primitive(vm_world, RT_I4) : rt_core_type(vm_world, RT_CORE_STRING), count);
     for (intptr_t i = 0; i < count; i++) {
         size_t length = strcspn(list, "|");
         if (has_numbers)
@@ -146,7 +146,7 @@ static rt_array *list_cultures(bool wants_neutral, bool wants_specific)
     size_t count = wants_neutral;
     EACH_CULTURE (c)
         count += is_neutral(c) ? wants_neutral : wants_specific;
-    rt_array *infos = vm_new_vector_of(info_class, (intptr_t)count);
+    rt_array *infos = vm_new_szarray_of(info_class, (intptr_t)count);
     size_t at = wants_neutral;
     EACH_CULTURE (c) {
         if (is_neutral(c) ? wants_neutral : wants_specific) {

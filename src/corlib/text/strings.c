@@ -3,7 +3,7 @@
 
 #include "corlib/natives.h"
 
-/* Each constructor has a static twin, Ctor, with the same parameters. */
+/* Each constructor has a static counterpart, Ctor, with the same parameters. */
 static void string_constructor(rt_method *method, jit_implementation *implementation)
 {
     const rt_signature *signature = rt_method_signature(method);

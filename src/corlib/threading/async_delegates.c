@@ -1,4 +1,4 @@
-/* A call in progress is an AsyncResult, which is its own work item. Its object_data is a vector of the CALL_ items. */
+/* A call in progress is an AsyncResult, which is its own work item. Its object_data is an array of the CALL_ items. */
 #include "corlib/threading/async_delegates.h"
 
 #include "corlib/natives.h"
@@ -24,7 +24,7 @@ static rt_array *arguments_of(const gc_object *call)
 static gc_object *begin_call(gc_object *delegate, gc_object *arguments, gc_object *callback, gc_object *state)
 {
     gc_object *call = vm_new(CORE_TYPE(ASYNC_RESULT));
-    rt_array *items = new_object_vector(CALL_ITEM_COUNT);
+    rt_array *items = new_object_array(CALL_ITEM_COUNT);
     set_element(items, CALL_ARGUMENTS, arguments);
     SET_REFERENCE(call, "object_data", items);
     SET_REFERENCE(call, "async_delegate", delegate);

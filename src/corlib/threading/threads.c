@@ -68,9 +68,9 @@ gc_object *current_internal_thread(void)
 enum { START_THREAD, START_DELEGATE, START_ARGUMENT, START_COUNT };
 
 /* A ThreadStart takes no argument, and so passes over the one offered. */
-static void run_thread(gc_object *start_vector)
+static void run_thread(gc_object *start_array)
 {
-    gc_object **start = references_in((rt_array *)start_vector);
+    gc_object **start = references_in((rt_array *)start_array);
     gc_store(current_thread_slot(), start[START_THREAD]);
     call_delegate(start[START_DELEGATE], (void *[]){&start[START_ARGUMENT]});
     abandon_mutexes();
@@ -81,7 +81,7 @@ static bool start_thread(gc_object *thread, gc_object *delegate)
     gc_object *internal = internal_of(thread);
     if (vm_thread_state_of(thread_in(internal)) != VM_UNSTARTED)
         vm_throw_new("System.Threading.ThreadStateException", "Thread has already been started.");
-    rt_array *start = new_object_vector(START_COUNT);
+    rt_array *start = new_object_array(START_COUNT);
     set_element(start, START_THREAD, thread);
     set_element(start, START_DELEGATE, delegate);
     set_element(start, START_ARGUMENT, FIELD(gc_object *, thread, "m_ThreadStartArg"));

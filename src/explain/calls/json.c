@@ -11,11 +11,11 @@ static void add_pieces(buffer *out, const char *key, const call_side *side, abi_
         buffer_add_text(out, "{\"register\": \"ST0\"}");
     for (const abi_c_piece *piece = location.pieces; piece < location.pieces + location.piece_count; piece++) {
         json_open_object(out);
-        if (piece->place.reg == ABI_NO_REGISTER) {
-            json_number_member(out, "stack_offset", piece->place.stack_offset);
-            json_number_member(out, "frame_offset", frame_offset(side, piece->place));
+        if (piece->location.reg == ABI_NO_REGISTER) {
+            json_number_member(out, "stack_offset", piece->location.stack_offset);
+            json_number_member(out, "frame_offset", frame_offset(side, piece->location));
         } else {
-            json_string_member(out, "register", abi_register_name(piece->place.reg, piece->size_bytes));
+            json_string_member(out, "register", abi_register_name(piece->location.reg, piece->size_bytes));
         }
         json_number_member(out, "offset", piece->offset);
         json_number_member(out, "size", piece->size_bytes);
@@ -47,7 +47,7 @@ static void add_printout(buffer *out, const abi_printout *printout)
         json_open_object(out);
         json_string_member(out, "conversion", reading->conversion);
         json_string_member(out, "wants", reading->wanted);
-        json_string_member(out, "looks_in", reading->place);
+        json_string_member(out, "looks_in", reading->location);
         json_string_member(out, "finds", reading->found);
         json_bool_member(out, "matches", reading->is_sound);
         json_string_member(out, "prints", reading->printed);

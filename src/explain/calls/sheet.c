@@ -33,9 +33,9 @@ static void note(pen *p, const char *text)
         VEC_PUSH(p->memory, &p->table->notes, text);
 }
 
-uint32_t frame_offset(const call_side *side, abi_place place)
+uint32_t frame_offset(const call_side *side, abi_location location)
 {
-    return place.stack_offset + 2 * side->call.convention->word_bytes;
+    return location.stack_offset + 2 * side->call.convention->word_bytes;
 }
 
 const char *psabi_class(arena *a, abi_c_type type, abi_c_location location)
@@ -65,11 +65,11 @@ static const char *quoted(arena *a, const char *text)
 
 static const char *piece_text(const pen *p, abi_c_piece piece)
 {
-    const char *text = abi_place_text(p->memory, p->side->architecture, piece);
-    if (piece.place.reg != ABI_NO_REGISTER)
+    const char *text = abi_location_text(p->memory, p->side->architecture, piece);
+    if (piece.location.reg != ABI_NO_REGISTER)
         return text;
     return arena_printf(p->memory, "%s = [%s+%u]", text, abi_register_name(ABI_RBP, p->word_bytes),
-                        frame_offset(p->side, piece.place));
+                        frame_offset(p->side, piece.location));
 }
 
 static const char *location_text(const pen *p, abi_c_type type, abi_c_location location)
@@ -179,7 +179,7 @@ static void put_word(pen *p, uint32_t index, abi_c_piece word)
         memcpy(&bits, (const uint8_t *)&item->bits + word.offset, word.size_bytes);
         value = arena_printf(p->memory, "  %0*" PRIx64, 2 * (int)word.size_bytes, bits);
     }
-    put(p, NULL, "%-8s%s  argument %u%s", abi_place_text(p->memory, p->side->architecture, word), value, index + 1,
+    put(p, NULL, "%-8s%s  argument %u%s", abi_location_text(p->memory, p->side->architecture, word), value, index + 1,
         part);
 }
 
@@ -191,9 +191,9 @@ static void put_words(pen *p, bool is_stack)
             abi_c_piece piece = location.pieces[k];
             uint32_t step = piece.size_bytes > DRAWN_WORD_LIMIT * p->word_bytes ? piece.size_bytes : p->word_bytes;
             for (uint32_t done = 0; done < piece.size_bytes; done += step) {
-                abi_place place = {piece.place.reg, piece.place.stack_offset + done};
+                abi_location of_word = {piece.location.reg, piece.location.stack_offset + done};
                 uint32_t rest = piece.size_bytes - done;
-                put_word(p, i, (abi_c_piece){place, piece.offset + done, rest < step ? rest : step});
+                put_word(p, i, (abi_c_piece){of_word, piece.offset + done, rest < step ? rest : step});
             }
         }
     }
@@ -203,7 +203,8 @@ static void draw_words(pen *p)
 {
     abi_c_location result = p->side->call.result;
     if (abi_c_is_in_memory(result))
-        put(p, NULL, "%-8s  the result's address", abi_place_text(p->memory, p->side->architecture, result.pieces[0]));
+        put(p, NULL, "%-8s  the result's address",
+            abi_location_text(p->memory, p->side->architecture, result.pieces[0]));
     put_words(p, false);
     put_words(p, true);
     for (uint32_t i = 0; i < p->prototype->arguments.count; i++) {
@@ -223,7 +224,7 @@ static void draw_format(pen *p)
     bool is_sound = true;
     VEC_EACH (reading, &printout->readings) {
         put(p, arena_printf(p->memory, "%s wants %s", reading->conversion, reading->wanted), "looks in %s%s",
-            reading->place, reading->is_sound ? "" : " (a mismatch)");
+            reading->location, reading->is_sound ? "" : " (a mismatch)");
         put(p, NULL, "finds %s", reading->found);
         is_sound &= reading->is_sound;
     }

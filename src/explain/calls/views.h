@@ -39,8 +39,8 @@ typedef VEC(sheet_table) call_sheet;
 call_sheet draw_sheet(arena *a, const placed_call *call);
 /* "INTEGER", "SSE, INTEGER" or "MEMORY". */
 const char *psabi_class(arena *a, abi_c_type type, abi_c_location location);
-/* The place by the callee's frame pointer, once it has pushed the old one. */
-uint32_t frame_offset(const call_side *side, abi_place place);
+/* The location by the callee's frame pointer, once it has pushed the old one. */
+uint32_t frame_offset(const call_side *side, abi_location location);
 
 /* print.c */
 

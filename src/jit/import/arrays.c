@@ -1,35 +1,35 @@
-/* Vectors, and the methods of arrays with several dimensions. */
+/* Szarrays, and the methods of arrays with several dimensions. */
 #include "jit/import/importer.h"
 
-void import_new_vector(importer *imp)
+void import_new_szarray(importer *imp)
 {
     ir_function *fn = imp->fn;
-    rt_type *type = rt_vector_of(import_type_operand(imp));
+    rt_type *type = rt_szarray_of(import_type_operand(imp));
     /* If the type cannot be loaded, that must show now, while it is known which inlined method is to blame. */
     const rt_descriptor *descriptor = ir_descriptor(fn, type);
     ir_node *length = import_pop_word(imp);
-    ir_node *vector = fn->request->counts
-                          ? IMPORT_HELPER(fn, JIT_NEW_VECTOR, IR_REF, ir_pointer(fn, descriptor), length)
-                          : ir_unary(fn, IR_NEW_VECTOR, IR_REF, length);
-    vector->class = type;
-    vector->is_exact = vector->is_non_null = true;
-    import_push_node(imp, vector);
+    ir_node *szarray = fn->request->counts
+                           ? IMPORT_HELPER(fn, JIT_NEW_SZARRAY, IR_REF, ir_pointer(fn, descriptor), length)
+                           : ir_unary(fn, IR_NEW_SZARRAY, IR_REF, length);
+    szarray->class = type;
+    szarray->is_exact = szarray->is_non_null = true;
+    import_push_node(imp, szarray);
 }
 
-static import_place element_at(ir_function *fn, ir_node *array, ir_node *index, const rt_type *element,
-                               uint32_t data_offset)
+static import_location element_at(ir_function *fn, ir_node *array, ir_node *index, const rt_type *element,
+                                  uint32_t data_offset)
 {
     ir_node *distance = ir_binary_with(fn, IR_MUL, ir_resize(fn, fn->word, true, index), abi_value_bytes(element));
     return import_at(ir_binary(fn, IR_ADD, array, distance), data_offset);
 }
 
-import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
-                                   uint32_t data_offset)
+import_location import_szarray_element(ir_function *fn, ir_node *szarray, ir_node *index, rt_type *element,
+                                       uint32_t data_offset)
 {
-    ir_check_not_null(fn, vector);
-    ir_node *length = ir_resize(fn, index->type, true, ir_header_field(fn, IR_LENGTH, vector));
+    ir_check_not_null(fn, szarray);
+    ir_node *length = ir_resize(fn, index->type, true, ir_header_field(fn, IR_LENGTH, szarray));
     ir_check(fn, ir_compare(fn, IR_ULT, index, length), JIT_INDEX_OUT_OF_RANGE);
-    return element_at(fn, vector, index, element, data_offset);
+    return element_at(fn, szarray, index, element, data_offset);
 }
 
 /* Whether an array declared to hold this must hold exactly this. */
@@ -38,8 +38,8 @@ static bool has_no_subtype(const rt_type *element)
     return element->is_sealed && !element->element && !element->is_delegate;
 }
 
-/* A vector is also an array of one dimension, whose lower bound is 0 (I.8.9.1). */
-static bool admits_vector(const rt_type *type)
+/* An szarray is also an array of one dimension, whose lower bound is 0 (I.8.9.1). */
+static bool admits_szarray(const rt_type *type)
 {
     return type->kind == RT_ARRAY && type->rank == 1;
 }
@@ -55,7 +55,7 @@ static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *decl
     if (array->class && array->class->element == declared->element &&
         (array->is_exact || has_no_subtype(declared->element)))
         return ir_constant(fn, IR_I32, 0);
-    if (admits_vector(declared))
+    if (admits_szarray(declared))
         return ir_compare_with(fn, IR_NE, descriptor_field(fn, array, offsetof(rt_descriptor, element)),
                                ir_descriptor(fn, declared)->element);
     return ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, array), rt_id_of(ir_descriptor(fn, declared)));
@@ -73,18 +73,19 @@ static void check_stored_object(ir_function *fn, ir_node *array, rt_type *declar
     import_rare_helper(fn, is_unfit, JIT_CHECK_ELEMENT, array, object);
 }
 
-static void store_element(ir_function *fn, ir_node *array, rt_type *declared, import_place place, import_value value)
+static void store_element(ir_function *fn, ir_node *array, rt_type *declared, import_location location,
+                          import_value value)
 {
     if (rt_is_reference(declared->element))
         check_stored_object(fn, array, declared, import_coerce(fn, declared->element, value).node);
-    import_store(fn, declared->element, place, value);
+    import_store(fn, declared->element, location, value);
 }
 
-static ir_node *element_address(ir_function *fn, ir_node *array, rt_type *declared, import_place place)
+static ir_node *element_address(ir_function *fn, ir_node *array, rt_type *declared, import_location location)
 {
     if (rt_is_reference(declared->element))
         ir_check(fn, ir_compare_with(fn, IR_EQ, has_other_element(fn, array, declared), 0), JIT_ARRAY_TYPE_MISMATCH);
-    return import_address_of(fn, place);
+    return import_address_of(fn, location);
 }
 
 void import_element_access(importer *imp, rt_type *element)
@@ -94,21 +95,21 @@ void import_element_access(importer *imp, rt_type *element)
     bool stores = op == CIL_STELEM || (op >= CIL_STELEM_I && op <= CIL_STELEM_REF);
     import_value value = stores ? import_pop(imp) : (import_value){0};
     ir_node *index = import_pop_integer(imp);
-    ir_node *vector = import_pop_object(imp);
-    import_place place = import_vector_element(fn, vector, index, element, offsetof(rt_array, data));
+    ir_node *szarray = import_pop_object(imp);
+    import_location location = import_szarray_element(fn, szarray, index, element, offsetof(rt_array, data));
 
     if (stores && !rt_is_reference(element)) {
-        import_store(fn, element, place, value);
+        import_store(fn, element, location, value);
     } else if (stores) {
-        store_element(fn, vector, rt_vector_of(element), place, value);
+        store_element(fn, szarray, rt_szarray_of(element), location, value);
     } else if (op == CIL_LDELEMA && rt_is_reference(element) && !imp->prefixes.is_read_only) {
-        import_push_node(imp, element_address(fn, vector, rt_vector_of(element), place));
-    } else if (op == CIL_LDELEMA || import_wants_only_field(imp, element, place)) {
-        import_push_node(imp, import_address_of(fn, place));
+        import_push_node(imp, element_address(fn, szarray, rt_szarray_of(element), location));
+    } else if (op == CIL_LDELEMA || import_wants_only_field(imp, element, location)) {
+        import_push_node(imp, import_address_of(fn, location));
     } else {
-        rt_type *known = vector->class ? vector->class->element : NULL;
-        import_push(
-            imp, import_load(fn, known && rt_is_reference(known) && rt_is_reference(element) ? known : element, place));
+        rt_type *known = szarray->class ? szarray->class->element : NULL;
+        import_push(imp, import_load(fn, known && rt_is_reference(known) && rt_is_reference(element) ? known : element,
+                                     location));
     }
 }
 
@@ -123,16 +124,16 @@ ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimens
     const rt_type *type = array->class;
     if (!type || !ir_is_constant(dimension) || (uint32_t)dimension->bits >= type->rank)
         return NULL;
-    if (type->kind == RT_VECTOR)
+    if (type->kind == RT_SZARRAY)
         return wants_length ? ir_header_field(fn, IR_LENGTH, array) : ir_constant(fn, IR_I32, 0);
-    if (admits_vector(type))
+    if (admits_szarray(type))
         return NULL;
     return dimension_field(fn, array, (uint32_t)dimension->bits,
                            wants_length ? offsetof(rt_dimension, length) : offsetof(rt_dimension, lower_bound));
 }
 
-/* The lower bound lies just before the elements, unless the array is a vector. */
-static import_place bounded_element(ir_function *fn, rt_type *type, ir_node *array, ir_node *index)
+/* The lower bound lies just before the elements, unless the array is an szarray. */
+static import_location bounded_element(ir_function *fn, rt_type *type, ir_node *array, ir_node *index)
 {
     ir_node *base_bytes = descriptor_field(fn, array, offsetof(rt_descriptor, gc.base_bytes));
     ir_node *data = ir_binary(fn, IR_ADD, array, ir_resize(fn, fn->word, true, base_bytes));
@@ -144,13 +145,13 @@ static import_place bounded_element(ir_function *fn, rt_type *type, ir_node *arr
     return element_at(fn, data, index, type->element, 0);
 }
 
-static import_place array_element(ir_function *fn, rt_type *type, ir_node *array, const import_value *indices)
+static import_location array_element(ir_function *fn, rt_type *type, ir_node *array, const import_value *indices)
 {
-    if (type->kind == RT_VECTOR)
-        return import_vector_element(fn, array, import_coerce_scalar(fn, IR_INT32, indices[0]), type->element,
-                                     offsetof(rt_array, data));
+    if (type->kind == RT_SZARRAY)
+        return import_szarray_element(fn, array, import_coerce_scalar(fn, IR_INT32, indices[0]), type->element,
+                                      offsetof(rt_array, data));
     ir_check_not_null(fn, array);
-    if (admits_vector(type))
+    if (admits_szarray(type))
         return bounded_element(fn, type, array, import_coerce_scalar(fn, IR_INT32, indices[0]));
     ir_node *position = ir_constant(fn, IR_I32, 0);
     for (uint32_t i = 0; i < type->rank; i++) {
@@ -169,13 +170,13 @@ import_value import_array_method(ir_function *fn, jit_intrinsic intrinsic, const
     ir_node *array = import_coerce_scalar(fn, IR_REFERENCE, call->arguments[0]);
     if (!rt_load_layout(type->element))
         ir_fail(fn);
-    import_place place = array_element(fn, type, array, call->arguments + 1);
+    import_location location = array_element(fn, type, array, call->arguments + 1);
     if (intrinsic == JIT_ARRAY_GET)
-        return import_load(fn, type->element, place);
+        return import_load(fn, type->element, location);
     if (intrinsic == JIT_ARRAY_ADDRESS)
-        return import_scalar(call->is_read_only ? import_address_of(fn, place)
-                                                : element_address(fn, array, type, place));
-    store_element(fn, array, type, place, call->arguments[call->signature->parameter_count]);
+        return import_scalar(call->is_read_only ? import_address_of(fn, location)
+                                                : element_address(fn, array, type, location));
+    store_element(fn, array, type, location, call->arguments[call->signature->parameter_count]);
     return (import_value){0};
 }
 

@@ -5,7 +5,7 @@
 
 /* A scalar, or a word of a struct, and where it travels. */
 typedef struct c_word {
-    abi_place place;
+    abi_location location;
     uint32_t offset;
     ir_storage storage;
     ir_node *node;
@@ -28,12 +28,12 @@ static c_words words_of_struct(ir_function *fn, abi_c_location location)
     if (location.pieces[0].size_bytes > ABI_BY_VALUE_LIMIT_BYTES)
         import_unsupported(fn, "passing a struct of more than 32 kB to or from C by value");
     for (const abi_c_piece *piece = location.pieces; piece < location.pieces + location.piece_count; piece++) {
-        bool is_float = piece->place.reg != ABI_NO_REGISTER && abi_is_float_register(piece->place.reg);
+        bool is_float = piece->location.reg != ABI_NO_REGISTER && abi_is_float_register(piece->location.reg);
         for (uint32_t done = 0; done < piece->size_bytes; done += word_bytes) {
             bool is_wide = word_bytes == sizeof(int64_t) && piece->size_bytes - done > sizeof(int32_t);
             ir_storage storage = is_float ? (is_wide ? IR_FLOAT64 : IR_FLOAT32) : is_wide ? IR_INT64 : IR_INT32;
-            abi_place place = {piece->place.reg, piece->place.stack_offset + done};
-            VEC_PUSH(fn->arena, &words, (c_word){place, piece->offset + done, storage, NULL});
+            abi_location of_word = {piece->location.reg, piece->location.stack_offset + done};
+            VEC_PUSH(fn->arena, &words, (c_word){of_word, piece->offset + done, storage, NULL});
         }
     }
     return words;
@@ -74,11 +74,11 @@ static import_value join_struct(ir_function *fn, rt_type *type, abi_c_type c_typ
     return struct_at(fn, type, address);
 }
 
-static ir_node *append_arrival(ir_function *fn, ir_node *call, ir_storage storage, abi_place place)
+static ir_node *append_arrival(ir_function *fn, ir_node *call, ir_storage storage, abi_location location)
 {
     ir_node *node = ir_new_node(fn, call ? IR_RESULT : IR_PARAMETER, ir_storage_type(storage), call != NULL);
     node->storage = storage;
-    node->place = place;
+    node->location = location;
     if (call) {
         node->in[0] = call;
         call->call->results[call->call->result_count++] = node;
@@ -90,7 +90,7 @@ static c_words arrived_struct(ir_function *fn, ir_node *call, abi_c_location loc
 {
     c_words words = words_of_struct(fn, location);
     VEC_EACH (word, &words)
-        word->node = append_arrival(fn, call, word->storage, word->place);
+        word->node = append_arrival(fn, call, word->storage, word->location);
     return words;
 }
 
@@ -99,13 +99,13 @@ static c_words arrived_struct(ir_function *fn, ir_node *call, abi_c_location loc
 static void pass_scalar(ir_function *fn, c_words *passed, abi_c_location location, ir_node *node)
 {
     enum { HALF_BITS = 32 };
-    abi_place place = location.pieces[0].place;
+    abi_location first = location.pieces[0].location;
     if (node->type == IR_I64 && fn->word != IR_I64) {
         ir_node *high = ir_resize(fn, IR_I32, false, ir_binary_with(fn, IR_SHR, node, HALF_BITS));
-        VEC_PUSH(fn->arena, passed, (c_word){.place = abi_upper_half(fn->convention, place), .node = high});
+        VEC_PUSH(fn->arena, passed, (c_word){.location = abi_upper_half(fn->convention, first), .node = high});
         node = ir_resize(fn, IR_I32, false, node);
     }
-    VEC_PUSH(fn->arena, passed, (c_word){.place = place, .node = node});
+    VEC_PUSH(fn->arena, passed, (c_word){.location = first, .node = node});
 }
 
 static void pass_arguments(ir_function *fn, const import_call *call, abi_c_call *c_call, c_words *passed)
@@ -131,17 +131,17 @@ static void pass_arguments(ir_function *fn, const import_call *call, abi_c_call 
 
 static ir_node *append_c_call(ir_function *fn, const abi_c_call *c_call, c_words passed, ir_node *pointer)
 {
-    abi_place *places = ARENA_ARRAY(fn->arena, abi_place, passed.count + 1);
+    abi_location *locations = ARENA_ARRAY(fn->arena, abi_location, passed.count + 1);
     ir_node *node = ir_new_node(fn, IR_CALL, IR_VOID, passed.count + 1);
     for (uint32_t i = 0; i < passed.count; i++) {
-        places[i] = passed.items[i].place;
+        locations[i] = passed.items[i].location;
         node->in[i] = passed.items[i].node;
     }
     node->in[passed.count] = pointer;
     ir_call plan = {.dispatch = IR_CALL_POINTER,
                     .argument_count = passed.count,
                     .is_unmanaged = true,
-                    .places = places,
+                    .locations = locations,
                     .taken = c_call->placer};
     fn->calls_c_often |= fn->current->frequency > 1;
     node->call = arena_copy(fn->arena, &plan, sizeof plan);
@@ -152,10 +152,10 @@ static ir_node *append_c_call(ir_function *fn, const abi_c_call *c_call, c_words
 static ir_node *scalar_result(ir_function *fn, ir_node *call, rt_type *type, abi_c_location location)
 {
     ir_storage storage = ir_storage_of(fn, type->kind);
-    abi_place place = location.route == ABI_IN_X87 ? (abi_place){.reg = ABI_XMM0} : location.pieces[0].place;
+    abi_location arrival = location.route == ABI_IN_X87 ? (abi_location){.reg = ABI_XMM0} : location.pieces[0].location;
     if (storage > IR_UINT16)
-        return append_arrival(fn, call, storage, place);
-    return ir_extend(fn, storage, append_arrival(fn, call, IR_INT32, place));
+        return append_arrival(fn, call, storage, arrival);
+    return ir_extend(fn, storage, append_arrival(fn, call, IR_INT32, arrival));
 }
 
 /* A collection does not see the registers or frames of C, so the caller holds whatever C is given of the heap. */
@@ -206,21 +206,21 @@ import_value *import_parameters_from_c(ir_function *fn, const rt_signature *sign
 {
     abi_c_call c_call = abi_c_begin_call(fn->convention, c_type_at(signature, 0));
     *result_address = abi_c_is_in_memory(c_call.result)
-                          ? append_arrival(fn, NULL, ir_storage_for(fn->word), c_call.result.pieces[0].place)
+                          ? append_arrival(fn, NULL, ir_storage_for(fn->word), c_call.result.pieces[0].location)
                           : NULL;
     import_value *arguments = ARENA_ARRAY(fn->arena, import_value, signature->parameter_count);
     c_words *structs = ARENA_ARRAY(fn->arena, c_words, signature->parameter_count);
     uint32_t passed_count = signature->parameter_count - takes_delegate;
     if (takes_delegate)
         arguments[passed_count].node =
-            append_arrival(fn, NULL, IR_INT32, (abi_place){.reg = fn->convention->hidden_argument});
+            append_arrival(fn, NULL, IR_INT32, (abi_location){.reg = fn->convention->hidden_argument});
     for (uint32_t i = 0; i < passed_count; i++) {
         abi_c_type c_type = c_type_at(signature, i + 1);
         abi_c_location location = abi_c_place_argument(&c_call, c_type);
         if (c_type.kind == RT_STRUCT)
             structs[i] = arrived_struct(fn, NULL, location);
         else
-            arguments[i].node = append_arrival(fn, NULL, ir_storage_of(fn, c_type.kind), location.pieces[0].place);
+            arguments[i].node = append_arrival(fn, NULL, ir_storage_of(fn, c_type.kind), location.pieces[0].location);
     }
     /* Nothing may come between the parameters. */
     for (uint32_t i = 0; i < signature->parameter_count; i++)

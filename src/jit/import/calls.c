@@ -114,10 +114,10 @@ static void constrain(importer *imp, import_call *call)
             return;
         }
     }
-    import_place place = import_at(import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]), 0);
+    import_location location = import_at(import_coerce_scalar(fn, ir_storage_for(fn->word), call->arguments[0]), 0);
     if (type->is_value_type)
-        ir_check_not_null(fn, place.address);
-    call->arguments[0] = import_scalar(import_box(fn, type, import_load(fn, type, place)));
+        ir_check_not_null(fn, location.address);
+    call->arguments[0] = import_scalar(import_box(fn, type, import_load(fn, type, location)));
 }
 
 void import_call_instruction(importer *imp)
@@ -206,7 +206,7 @@ void import_new_object(importer *imp)
     if (type->is_abstract)
         import_refuse(fn, "newobj names a constructor of %s, which is abstract", type->name);
 
-    import_place made = type->is_value_type ? import_temporary(fn, type) : import_at(import_allocate(fn, type), 0);
+    import_location made = type->is_value_type ? import_temporary(fn, type) : import_at(import_allocate(fn, type), 0);
     if (type->is_value_type)
         import_clear(fn, type, made);
     call.arguments = memmove(arguments + 1, arguments, count * sizeof *arguments);

@@ -79,7 +79,7 @@ static ir_node *append_result(ir_function *fn, ir_node *call, rt_type *type, abi
 {
     ir_node *result = new_arrival(fn, IR_RESULT, type);
     result->in[0] = call;
-    result->place.reg = abi_place_result(fn->convention, placer, ir_is_float(result->type));
+    result->location.reg = abi_place_result(fn->convention, placer, ir_is_float(result->type));
     return call->call->results[call->call->result_count++] = result;
 }
 
@@ -119,7 +119,7 @@ static bool can_give_up_frame(const rt_signature *signature)
 
 static ir_node *copy_to_heap(ir_function *fn, rt_type *type, import_value value)
 {
-    import_place copy = import_at(import_allocate(fn, type), sizeof(gc_object));
+    import_location copy = import_at(import_allocate(fn, type), sizeof(gc_object));
     import_store(fn, type, copy, value);
     return import_address_of(fn, copy);
 }
@@ -190,7 +190,7 @@ rt_type *import_this_type(rt_method *method)
 static ir_node *append_parameter(ir_function *fn, rt_type *type, abi_placer *placer)
 {
     ir_node *parameter = new_arrival(fn, IR_PARAMETER, type);
-    parameter->place = ir_place_argument(fn, placer, parameter->type);
+    parameter->location = ir_place_argument(fn, placer, parameter->type);
     fn->incoming_stack_bytes = placer->stack_bytes;
     return parameter;
 }
@@ -226,7 +226,7 @@ import_value *import_parameters(ir_function *fn, rt_method *method, bool takes_d
     }
     *result_address = returns_by_pointer(signature->result) ? append_parameter(fn, NULL, &placer) : NULL;
     if (takes_delegate)
-        arrived->items[0]->place.reg = fn->convention->hidden_argument;
+        arrived->items[0]->location.reg = fn->convention->hidden_argument;
 
     import_value *arguments = ARENA_ARRAY(fn->arena, import_value, import_argument_count(signature));
     VEC_RESERVE(fn->arena, arrived, 1);

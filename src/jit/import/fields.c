@@ -41,7 +41,7 @@ static ir_node *thread_statics(ir_function *fn, rt_descriptor *descriptor)
     return import_thread_word(fn, cell);
 }
 
-static import_place static_place(importer *imp, const rt_field *field)
+static import_location static_location(importer *imp, const rt_field *field)
 {
     ir_function *fn = imp->fn;
     rt_type *owner = field->owner;
@@ -98,30 +98,30 @@ static import_value field_of_flat_struct(ir_function *fn, import_value whole, co
                                           : import_scalar(whole.leaves[first]);
 }
 
-static import_place instance_place(importer *imp, const rt_field *field)
+static import_location instance_location(importer *imp, const rt_field *field)
 {
     ir_function *fn = imp->fn;
     import_value holder = import_pop(imp);
-    import_place place;
+    import_location location;
     if (holder.type) {
-        place = import_spill(fn, import_coerce(fn, field->owner, holder));
+        location = import_spill(fn, import_coerce(fn, field->owner, holder));
     } else if (field->owner->kind < RT_STRUCT && holder.node->type != fn->word) {
-        place = import_temporary(fn, field->owner);
-        import_store(fn, field->owner, place, holder);
+        location = import_temporary(fn, field->owner);
+        import_store(fn, field->owner, location, holder);
     } else {
-        place.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
+        location.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
         /* A store faults by itself, and the class library is written for a runtime that lets ldflda pass. */
         cil_op op = imp->instruction.op;
         if (!field->owner->is_value_type || op == CIL_LDFLD ||
             (op == CIL_LDFLDA && !rt_is_in_class_library(imp->method->owner->assembly)))
-            ir_check_not_null(fn, place.address);
+            ir_check_not_null(fn, location.address);
     }
-    return import_at(place.address, field->offset);
+    return import_at(location.address, field->offset);
 }
 
-bool import_wants_only_field(const importer *imp, const rt_type *type, import_place place)
+bool import_wants_only_field(const importer *imp, const rt_type *type, import_location location)
 {
-    return type->kind == RT_STRUCT && place.address && !place.is_volatile && import_peek(imp).op == CIL_LDFLD;
+    return type->kind == RT_STRUCT && location.address && !location.is_volatile && import_peek(imp).op == CIL_LDFLD;
 }
 
 void import_field_access(importer *imp)
@@ -151,12 +151,12 @@ void import_field_access(importer *imp)
         return;
     }
 
-    import_place place = field->is_static ? static_place(imp, field) : instance_place(imp, field);
-    place.is_volatile = imp->prefixes.is_volatile;
+    import_location location = field->is_static ? static_location(imp, field) : instance_location(imp, field);
+    location.is_volatile = imp->prefixes.is_volatile;
     if (stores)
-        import_store(fn, field->type, place, stored);
-    else if (loads && !import_wants_only_field(imp, field->type, place))
-        import_push(imp, import_load(fn, field->type, place));
+        import_store(fn, field->type, location, stored);
+    else if (loads && !import_wants_only_field(imp, field->type, location))
+        import_push(imp, import_load(fn, field->type, location));
     else
-        import_push_node(imp, import_address_of(fn, place));
+        import_push_node(imp, import_address_of(fn, location));
 }

@@ -14,17 +14,17 @@ typedef struct import_value {
 } import_value;
 
 /* Where a value lies. */
-typedef struct import_place {
+typedef struct import_location {
     ir_node *address;
     ir_access access;
     bool is_volatile;
-} import_place;
+} import_location;
 
 typedef struct import_variable {
     rt_type *type;
-    import_place home; /* no address for an argument that never changes, which is just its `value` */
+    import_location home; /* no address for an argument that never changes, which is just its `value` */
     import_value value;
-    import_place mirror; /* where an optimised loop must repeat each store, if anywhere */
+    import_location mirror; /* where an optimised loop must repeat each store, if anywhere */
 } import_variable;
 
 /* A block that paths meet at, each bringing its evaluation stack. */
@@ -51,7 +51,7 @@ typedef struct import_clause {
 /* The first-tier activation whose loop is being compiled. */
 typedef struct import_loop {
     uint32_t start, end;
-    import_place *homes; /* by variable, in that activation */
+    import_location *homes; /* by variable, in that activation */
     flow_liveness liveness;
     ir_node *in_use_poll; /* the IR_POLL at its top, or NULL */
     bool *is_stored;      /* by variable: the loop changes its copy, which the activation has not seen */
@@ -127,9 +127,9 @@ static inline import_value import_scalar(ir_node *node)
     return (import_value){.node = node};
 }
 
-static inline import_place import_at(ir_node *address, uint32_t offset)
+static inline import_location import_at(ir_node *address, uint32_t offset)
 {
-    return (import_place){.address = address, .access = ir_at((int32_t)offset)};
+    return (import_location){.address = address, .access = ir_at((int32_t)offset)};
 }
 
 /* stack.c */
@@ -175,19 +175,20 @@ const jit_implementation *import_implementation_of(ir_function *fn, rt_method *m
 
 /* values.c */
 
-import_place import_temporary(ir_function *fn, rt_type *type);
-ir_node *import_address_of(ir_function *fn, import_place place);
-import_value import_load(ir_function *fn, rt_type *type, import_place place);
-void import_store(ir_function *fn, rt_type *type, import_place place, import_value value);
-void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_place to, import_place from);
-void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from);
-void import_clear(ir_function *fn, rt_type *type, import_place place);
+import_location import_temporary(ir_function *fn, rt_type *type);
+ir_node *import_address_of(ir_function *fn, import_location location);
+import_value import_load(ir_function *fn, rt_type *type, import_location location);
+void import_store(ir_function *fn, rt_type *type, import_location location, import_value value);
+void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_location to,
+                       import_location from);
+void import_copy_struct(ir_function *fn, const rt_type *type, import_location to, import_location from);
+void import_clear(ir_function *fn, rt_type *type, import_location location);
 import_value import_zero(ir_function *fn, rt_type *type);
 /* The value as a location of `type` would hold it (III.1.6). */
 import_value import_coerce(ir_function *fn, rt_type *type, import_value value);
 ir_node *import_coerce_scalar(ir_function *fn, ir_storage storage, import_value value);
-/* A place that holds the value. */
-import_place import_spill(ir_function *fn, import_value value);
+/* A location that holds the value. */
+import_location import_spill(ir_function *fn, import_value value);
 /* The nodes that make up a value, and how many there are. */
 ir_node **import_parts(import_value *value, uint32_t *count);
 import_value import_struct_of(ir_function *fn, rt_type *type, ir_node *const *leaves);
@@ -236,7 +237,7 @@ bool import_is_pinned(const importer *imp, uint32_t index);
 /* Whether the method starts by running its type's initializer (II.10.5.3.1). The type's statics are loaded. */
 bool import_initializes_owner(const rt_method *method);
 /* Fills in, by variable, where first-tier code keeps it from `base` on. Returns the size of them all. */
-uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_place *homes);
+uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_location *homes);
 import_value import_read_variable(importer *imp, uint32_t index);
 void import_variable_access(importer *imp);
 
@@ -259,7 +260,7 @@ ir_node *import_thread_word(ir_function *fn, void *const *cell);
 void import_initialize_type(ir_function *fn, rt_type *type);
 void import_field_access(importer *imp);
 /* Whether the next instruction reads one field of the struct that is about to be loaded, and its address will do. */
-bool import_wants_only_field(const importer *imp, const rt_type *type, import_place place);
+bool import_wants_only_field(const importer *imp, const rt_type *type, import_location location);
 /* The value that a static holds now and for ever. */
 import_value import_settled_static(ir_function *fn, const rt_field *field, bool is_frozen);
 
@@ -267,7 +268,7 @@ import_value import_settled_static(ir_function *fn, const rt_field *field, bool 
 
 ir_node *import_allocate(ir_function *fn, rt_type *type);
 ir_node *import_box(ir_function *fn, rt_type *type, import_value value);
-import_place import_box_contents(ir_node *box);
+import_location import_box_contents(ir_node *box);
 ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes);
 void import_box_instruction(importer *imp);
 void import_unbox(importer *imp);
@@ -277,11 +278,11 @@ void import_typed_reference(importer *imp);
 
 /* arrays.c */
 
-void import_new_vector(importer *imp);
+void import_new_szarray(importer *imp);
 void import_element_access(importer *imp, rt_type *element);
 /* Checks the array or string and the index. */
-import_place import_vector_element(ir_function *fn, ir_node *vector, ir_node *index, rt_type *element,
-                                   uint32_t data_offset);
+import_location import_szarray_element(ir_function *fn, ir_node *array, ir_node *index, rt_type *element,
+                                       uint32_t data_offset);
 /* A length or lower bound; NULL unless the array's shape and the dimension are known. */
 ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimension, bool wants_length);
 import_value import_array_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call);
@@ -356,7 +357,7 @@ void import_poll(importer *imp, jit_polls needed);
 void import_poll_on_leaving(importer *imp, const flow_block *source, uint32_t target);
 void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *region);
 
-/* vectors.c */
+/* simd.c */
 
 /* False if the method must be called after all. */
 bool import_simd_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result);

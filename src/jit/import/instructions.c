@@ -17,24 +17,24 @@ static rt_type *named_type(const importer *imp)
     return kind == RT_CLASS ? rt_core_type(world, RT_CORE_OBJECT) : rt_primitive(world, kind);
 }
 
-static import_place pop_place(importer *imp)
+static import_location pop_location(importer *imp)
 {
-    import_place place = import_at(import_pop_word(imp), 0);
-    place.is_volatile = imp->prefixes.is_volatile;
-    return place;
+    import_location location = import_at(import_pop_word(imp), 0);
+    location.is_volatile = imp->prefixes.is_volatile;
+    return location;
 }
 
 static void load_indirect(importer *imp, rt_type *type)
 {
-    import_place place = pop_place(imp);
-    ir_check_not_null(imp->fn, place.address);
-    import_push(imp, import_load(imp->fn, type, place));
+    import_location location = pop_location(imp);
+    ir_check_not_null(imp->fn, location.address);
+    import_push(imp, import_load(imp->fn, type, location));
 }
 
 static void store_indirect(importer *imp, rt_type *type)
 {
     import_value value = import_pop(imp);
-    import_store(imp->fn, type, pop_place(imp), value);
+    import_store(imp->fn, type, pop_location(imp), value);
 }
 
 static void duplicate(importer *imp)
@@ -137,7 +137,7 @@ static void typed_memory_operation(importer *imp)
     if (op == CIL_STOBJ || op == CIL_CPOBJ)
         store_indirect(imp, type);
     if (op == CIL_INITOBJ)
-        import_clear(imp->fn, type, pop_place(imp));
+        import_clear(imp->fn, type, pop_location(imp));
 }
 
 static void prefix(importer *imp)
@@ -263,7 +263,7 @@ static void (*const families[CIL_OP_COUNT])(importer *imp) = {
     [CIL_REFANYVAL] = import_typed_reference,
     [CIL_REFANYTYPE] = import_typed_reference,
 
-    [CIL_NEWARR] = import_new_vector,
+    [CIL_NEWARR] = import_new_szarray,
     [CIL_LDLEN] = length,
     [CIL_LDELEMA] = typed_element,
     [CIL_LDELEM_I1... CIL_STELEM_REF] = named_element,

@@ -49,17 +49,17 @@ static ir_node *atomic_sum(ir_function *fn, const import_call *call, jit_intrins
     return ir_binary(fn, IR_ADD, atomic_node(fn, call, IR_FETCH_ADD, amount), amount);
 }
 
-static import_place volatile_place(ir_function *fn, const import_call *call)
+static import_location volatile_location(ir_function *fn, const import_call *call)
 {
-    import_place place = import_at(scalar_argument(fn, call, 0), 0);
-    ir_check_not_null(fn, place.address);
-    place.is_volatile = true;
-    return place;
+    import_location location = import_at(scalar_argument(fn, call, 0), 0);
+    ir_check_not_null(fn, location.address);
+    location.is_volatile = true;
+    return location;
 }
 
 static ir_node *array_data(ir_function *fn, ir_node *array)
 {
-    if (array->class && array->class->kind == RT_VECTOR)
+    if (array->class && array->class->kind == RT_SZARRAY)
         return ir_binary_with(fn, IR_ADD, array, offsetof(rt_array, data));
     ir_node *descriptor = ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, array));
     ir_node *offset = ir_load(fn, IR_INT32, descriptor, ir_immutable_at(offsetof(gc_descriptor, base_bytes)));
@@ -69,9 +69,9 @@ static ir_node *array_data(ir_function *fn, ir_node *array)
 static ir_node *string_char(ir_function *fn, const import_call *call)
 {
     rt_type *type = call->signature->result;
-    import_place place = import_vector_element(fn, scalar_argument(fn, call, 0), scalar_argument(fn, call, 1), type,
-                                               offsetof(rt_string, chars));
-    return import_load(fn, type, place).node;
+    import_location location = import_szarray_element(fn, scalar_argument(fn, call, 0), scalar_argument(fn, call, 1),
+                                                      type, offsetof(rt_string, chars));
+    return import_load(fn, type, location).node;
 }
 
 static import_value reinterpreted(ir_function *fn, const import_call *call)
@@ -83,9 +83,9 @@ static import_value reinterpreted(ir_function *fn, const import_call *call)
         ir_is_float(value.node->type) == ir_is_float(ir_storage_type(ir_storage_of(fn, to->kind))) &&
         rt_is_reference(from) == rt_is_reference(to))
         return import_coerce(fn, to, value);
-    import_place place = import_temporary(fn, abi_value_bytes(from) > abi_value_bytes(to) ? from : to);
-    import_store(fn, from, place, value);
-    return import_load(fn, to, place);
+    import_location location = import_temporary(fn, abi_value_bytes(from) > abi_value_bytes(to) ? from : to);
+    import_store(fn, from, location, value);
+    return import_load(fn, to, location);
 }
 
 static ir_node *contains_references(ir_function *fn, rt_type *type)
@@ -124,12 +124,12 @@ static ir_node *rounded(ir_function *fn, ir_rounding rounding, const import_call
     return node;
 }
 
-/* What an array initializer compiles to: a new vector of numbers, and a field whose data fills it. */
+/* What an array initializer compiles to: a new array of numbers, and a field whose data fills it. */
 static bool initialize_array(ir_function *fn, const import_call *call)
 {
     ir_node *array = scalar_argument(fn, call, 0);
     const ir_node *handle = import_coerce(fn, call->signature->parameters[1], call->arguments[1]).leaves[0];
-    if (array->op != IR_NEW_VECTOR || !ir_is_constant(array->in[0]) || !ir_is_constant(handle) || !handle->bits)
+    if (array->op != IR_NEW_SZARRAY || !ir_is_constant(array->in[0]) || !ir_is_constant(handle) || !handle->bits)
         return false;
     const rt_field *field = (const rt_field *)(intptr_t)handle->bits;
     const rt_type *element = array->class->element;
@@ -232,9 +232,9 @@ static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import
     case JIT_ATOMIC_READ:
         return atomic_sum(fn, call, intrinsic);
     case JIT_VOLATILE_READ:
-        return import_load(fn, call->signature->result, volatile_place(fn, call)).node;
+        return import_load(fn, call->signature->result, volatile_location(fn, call)).node;
     case JIT_VOLATILE_WRITE:
-        import_store(fn, call->signature->parameters[1], volatile_place(fn, call), call->arguments[1]);
+        import_store(fn, call->signature->parameters[1], volatile_location(fn, call), call->arguments[1]);
         return NULL;
     case JIT_MEMORY_BARRIER:
         ir_append(fn, ir_new_node(fn, IR_FENCE, IR_VOID, 0));

@@ -246,7 +246,7 @@ void import_enter_loop(importer *imp)
     import_loop *loop = imp->loop = ARENA_NEW(fn->arena, import_loop);
     *loop = (import_loop){.start = first->start,
                           .end = first->loop_end,
-                          .homes = ARENA_ARRAY(fn->arena, import_place, imp->graph.variable_count + 1),
+                          .homes = ARENA_ARRAY(fn->arena, import_location, imp->graph.variable_count + 1),
                           .liveness = flow_find_liveness(fn->arena, imp->body, &imp->graph),
                           .is_stored = ARENA_ARRAY(fn->arena, bool, imp->graph.variable_count)};
     ir_node *activation = import_sole_parameter(fn);

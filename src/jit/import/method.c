@@ -45,7 +45,7 @@ bool import_is_pinned(const importer *imp, uint32_t index)
     return index >= imp->graph.argument_count && imp->body->locals[index - imp->graph.argument_count].is_pinned;
 }
 
-uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_place *homes)
+uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_location *homes)
 {
     uint32_t size_bytes = 0;
     for (uint32_t i = 0; i <= imp->graph.variable_count; i++) {
@@ -58,14 +58,14 @@ uint32_t import_lay_out_variables(const importer *imp, ir_node *base, import_pla
 static void gather_variables(importer *imp, const import_value *arguments)
 {
     ir_function *fn = imp->fn;
-    import_place *homes = ARENA_ARRAY(fn->arena, import_place, imp->graph.variable_count + 1);
+    import_location *homes = ARENA_ARRAY(fn->arena, import_location, imp->graph.variable_count + 1);
     ir_slot *slot = imp->variable_block = ir_new_slot(fn, 0);
     slot->size_bytes = import_lay_out_variables(imp, slot->address, homes);
     for (uint32_t i = 0; i <= imp->graph.variable_count; i++)
         imp->variables[i].home = homes[i];
     for (uint32_t i = 0; i < imp->graph.argument_count; i++)
         import_store(fn, imp->variables[i].type, homes[i], arguments[i]);
-    import_place locals = homes[imp->graph.argument_count];
+    import_location locals = homes[imp->graph.argument_count];
     ir_zero(fn, import_address_of(fn, locals),
             (uint32_t)(homes[imp->graph.variable_count].access.offset - locals.access.offset));
 }

@@ -15,7 +15,7 @@ ir_node *import_allocate(ir_function *fn, rt_type *type)
     return object;
 }
 
-import_place import_box_contents(ir_node *box)
+import_location import_box_contents(ir_node *box)
 {
     return import_at(box, sizeof(gc_object));
 }
@@ -76,7 +76,7 @@ void import_box_instruction(importer *imp)
 
 ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes)
 {
-    ir_descriptor(fn, type); /* as in import_new_vector */
+    ir_descriptor(fn, type); /* as in import_new_szarray */
     ir_node *test = ir_new_node(fn, IR_IS_INSTANCE, IR_I32, 1);
     test->in[0] = object;
     test->tested_type = type;
@@ -107,10 +107,10 @@ void import_cast(importer *imp)
     import_push_node(imp, result);
 }
 
-static import_place unboxed_place(ir_function *fn, rt_type *type, ir_node *box)
+static import_location unboxed_location(ir_function *fn, rt_type *type, ir_node *box)
 {
     if (type->is_nullable) {
-        import_place copy = import_temporary(fn, type);
+        import_location copy = import_temporary(fn, type);
         IMPORT_HELPER(fn, JIT_UNBOX_NULLABLE, IR_VOID, ir_pointer(fn, type), box, copy.address);
         return copy;
     }
@@ -127,10 +127,10 @@ void import_unbox(importer *imp)
     rt_type *type = import_type_operand(imp);
     ir_node *box = import_pop_object(imp);
     if (imp->instruction.op == CIL_UNBOX_ANY)
-        import_push(imp, type->is_value_type ? import_load(fn, type, unboxed_place(fn, type, box))
+        import_push(imp, type->is_value_type ? import_load(fn, type, unboxed_location(fn, type, box))
                                              : import_scalar(checked_cast(fn, box, type)));
     else if (type->is_value_type)
-        import_push_node(imp, import_address_of(fn, unboxed_place(fn, type, box)));
+        import_push_node(imp, import_address_of(fn, unboxed_location(fn, type, box)));
     else
         import_refuse(fn, "unbox needs a value type");
 }

@@ -87,28 +87,28 @@ void import_count_call(ir_function *fn, const jit_probes *probes)
 
 /* Hooks. */
 
-static import_place frame_place(const import_hooks *hooks, uint32_t offset)
+static import_location frame_location(const import_hooks *hooks, uint32_t offset)
 {
     return import_at(hooks->frame->address, offset);
 }
 
 static void set_outcome(ir_function *fn, const import_hooks *hooks, ilk_outcome outcome)
 {
-    import_place place = frame_place(hooks, offsetof(ilk_frame, outcome));
-    ir_store(fn, IR_INT32, place.address, place.access, ir_constant(fn, IR_I32, outcome));
+    import_location location = frame_location(hooks, offsetof(ilk_frame, outcome));
+    ir_store(fn, IR_INT32, location.address, location.access, ir_constant(fn, IR_I32, outcome));
 }
 
 static void store_value(ir_function *fn, const import_hooks *hooks, const jit_value *where, import_value value)
 {
     if (where->type->kind != RT_VOID)
-        import_store(fn, where->type, frame_place(hooks, where->offset), value);
+        import_store(fn, where->type, frame_location(hooks, where->offset), value);
 }
 
 static import_value load_value(ir_function *fn, const import_hooks *hooks, const jit_value *where)
 {
     if (where->type->kind == RT_VOID)
         return (import_value){0};
-    return import_load(fn, where->type, frame_place(hooks, where->offset));
+    return import_load(fn, where->type, frame_location(hooks, where->offset));
 }
 
 static const jit_value *result_of(const import_hooks *hooks)
@@ -116,14 +116,14 @@ static const jit_value *result_of(const import_hooks *hooks)
     return &hooks->probes->values[hooks->probes->value_count - 1];
 }
 
-static import_place data_place(const import_hooks *hooks, uint32_t index)
+static import_location data_location(const import_hooks *hooks, uint32_t index)
 {
-    return frame_place(hooks, hooks->probes->data_offset + index * sizeof(void *));
+    return frame_location(hooks, hooks->probes->data_offset + index * sizeof(void *));
 }
 
-static ir_node *load_word(ir_function *fn, import_place place)
+static ir_node *load_word(ir_function *fn, import_location location)
 {
-    return ir_load(fn, ir_storage_for(fn->word), place.address, place.access);
+    return ir_load(fn, ir_storage_for(fn->word), location.address, location.access);
 }
 
 static void call_hook(ir_function *fn, const import_hooks *hooks, const ilk_hook *hook, ilk_callback *callback,
@@ -143,7 +143,7 @@ static void call_enter(ir_function *fn, const import_hooks *hooks, uint32_t inde
     const ilk_hook *hook = hooks->probes->hooks[index];
     move_origin(fn, hooks->regions[index], true);
     ir_node *data = load_word(fn, import_at(ir_pointer(fn, &hook->data), 0));
-    import_place kept = data_place(hooks, index);
+    import_location kept = data_location(hooks, index);
     if (hook->leave)
         ir_store(fn, ir_storage_for(fn->word), kept.address, kept.access, data);
     if (hook->enter)
@@ -156,7 +156,7 @@ static void call_leaves(ir_function *fn, const import_hooks *hooks)
         const ilk_hook *hook = hooks->probes->hooks[i];
         move_origin(fn, hooks->regions[i], true);
         if (hook->leave)
-            call_hook(fn, hooks, hook, hook->leave, load_word(fn, data_place(hooks, i)));
+            call_hook(fn, hooks, hook, hook->leave, load_word(fn, data_location(hooks, i)));
     }
 }
 
@@ -173,8 +173,8 @@ static import_hooks *open_frame(ir_function *fn, const jit_probes *probes)
         *hooks->regions[i] = (ir_region){
             .kind = JIT_HOOKED, .outer = i ? hooks->regions[i - 1] : NULL, .landing = hooks->frame, .probes = own};
     }
-    import_place place = frame_place(hooks, offsetof(ilk_frame, probes));
-    ir_store(fn, ir_storage_for(fn->word), place.address, place.access, ir_pointer(fn, own));
+    import_location location = frame_location(hooks, offsetof(ilk_frame, probes));
+    ir_store(fn, ir_storage_for(fn->word), location.address, location.access, ir_pointer(fn, own));
     set_outcome(fn, hooks, ILK_RETURNED);
     return hooks;
 }
@@ -182,8 +182,8 @@ static import_hooks *open_frame(ir_function *fn, const jit_probes *probes)
 static void return_if_skipped(ir_function *fn, const import_hooks *hooks, ir_node *result_address)
 {
     ir_block *skipped = ir_new_block(fn, 0), *body = ir_new_block(fn, fn->current->frequency);
-    import_place place = frame_place(hooks, offsetof(ilk_frame, outcome));
-    ir_node *outcome = ir_load(fn, IR_INT32, place.address, place.access);
+    import_location location = frame_location(hooks, offsetof(ilk_frame, outcome));
+    ir_node *outcome = ir_load(fn, IR_INT32, location.address, location.access);
     ir_branch(fn, ir_compare_with(fn, IR_EQ, outcome, ILK_SKIPPED), skipped, body);
     fn->current = skipped;
     call_leaves(fn, hooks);

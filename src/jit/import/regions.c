@@ -87,7 +87,7 @@ static ir_block *landing_for(importer *imp, uint32_t clause_index, uint32_t targ
     return landing;
 }
 
-/* The clause just inside this one whose try block starts at the same place, or FLOW_NONE. */
+/* The clause just inside this one whose try block starts at the same offset, or FLOW_NONE. */
 static uint32_t next_inner_clause(const importer *imp, uint32_t clause_index, const flow_block *first)
 {
     uint32_t inner = FLOW_NONE;

@@ -44,12 +44,12 @@ static ir_node *combine(const vector_call *v, ir_lane_op op, ir_node *left, ir_n
     return ir_lanes_node(v->fn, IR_LANEWISE, IR_PACKED, lane, op, left, right);
 }
 
-static ir_node *load_packed(ir_function *fn, import_place place)
+static ir_node *load_packed(ir_function *fn, import_location location)
 {
-    return ir_load(fn, IR_PACKED_LANES, place.address, place.access);
+    return ir_load(fn, IR_PACKED_LANES, location.address, location.access);
 }
 
-static import_place receiver_place(const vector_call *v)
+static import_location receiver_location(const vector_call *v)
 {
     ir_node *address = import_coerce_scalar(v->fn, ir_storage_for(v->fn->word), v->call->arguments[0]);
     ir_check_not_null(v->fn, address);
@@ -61,21 +61,21 @@ static ir_node *operand(const vector_call *v, uint32_t index)
 {
     const rt_signature *signature = v->call->signature;
     if (index < signature->has_this)
-        return load_packed(v->fn, receiver_place(v));
+        return load_packed(v->fn, receiver_location(v));
     import_value value =
         import_coerce(v->fn, signature->parameters[index - signature->has_this], v->call->arguments[index]);
     return value.type ? load_packed(v->fn, import_spill(v->fn, value)) : broadcast(v, value.node);
 }
 
 /* The slot is the lanes' own, so that reading them one by one keeps no variable in memory. */
-static import_place in_new_slot(const vector_call *v, ir_node *lanes)
+static import_location in_new_slot(const vector_call *v, ir_node *lanes)
 {
-    import_place place = import_temporary(v->fn, v->vector);
-    ir_store(v->fn, IR_PACKED_LANES, place.address, place.access, lanes);
-    return place;
+    import_location location = import_temporary(v->fn, v->vector);
+    ir_store(v->fn, IR_PACKED_LANES, location.address, location.access, lanes);
+    return location;
 }
 
-static ir_node *lane_at(const vector_call *v, import_place lanes, ir_node *index)
+static ir_node *lane_at(const vector_call *v, import_location lanes, ir_node *index)
 {
     ir_function *fn = v->fn;
     ir_node *distance =
@@ -103,7 +103,7 @@ static void require(const vector_call *v, ir_node *holds)
 }
 
 /* The elements that a call's array and index name. */
-static import_place array_place(const vector_call *v)
+static import_location array_location(const vector_call *v)
 {
     ir_function *fn = v->fn;
     ir_node *array = import_coerce_scalar(fn, IR_REFERENCE, v->call->arguments[1]);
@@ -112,7 +112,7 @@ static import_place array_place(const vector_call *v)
     ir_node *length = ir_header_field(fn, IR_LENGTH, array);
     require(v, ir_compare(fn, IR_ULT, index, length));
     require(v, ir_compare(fn, IR_ULT, ir_binary_with(fn, IR_ADD, index, v->lane_count - 1), length));
-    return import_vector_element(fn, array, index, v->element, offsetof(rt_array, data));
+    return import_szarray_element(fn, array, index, v->element, offsetof(rt_array, data));
 }
 
 static ir_node *greater(const vector_call *v, ir_node *left, ir_node *right)
@@ -135,10 +135,10 @@ static ir_node *extreme(const vector_call *v, ir_lane_op op, ir_node *left, ir_n
 /* Adds the lanes in order, from zero, as the IL does. */
 static ir_node *sum_of_lanes(const vector_call *v, ir_node *lanes)
 {
-    import_place place = in_new_slot(v, lanes);
+    import_location location = in_new_slot(v, lanes);
     ir_node *sum = ir_constant(v->fn, ir_storage_type(v->lane), 0);
     for (uint32_t i = 0; i < v->lane_count; i++)
-        sum = ir_binary(v->fn, IR_ADD, sum, lane_at(v, place, ir_constant(v->fn, IR_I32, i)));
+        sum = ir_binary(v->fn, IR_ADD, sum, lane_at(v, location, ir_constant(v->fn, IR_I32, i)));
     return import_coerce_scalar(v->fn, v->lane, import_scalar(sum));
 }
 
@@ -173,9 +173,9 @@ static ir_node *expand(const vector_call *v, jit_intrinsic intrinsic)
 {
     ir_function *fn = v->fn;
     if (intrinsic == JIT_LANES_FROM_SCALAR || intrinsic == JIT_LANES_FROM_ARRAY || intrinsic == JIT_LANES_TO_ARRAY) {
-        import_place own = receiver_place(v);
-        import_place elements = intrinsic == JIT_LANES_FROM_SCALAR ? own : array_place(v);
-        import_place to = intrinsic == JIT_LANES_TO_ARRAY ? elements : own;
+        import_location own = receiver_location(v);
+        import_location elements = intrinsic == JIT_LANES_FROM_SCALAR ? own : array_location(v);
+        import_location to = intrinsic == JIT_LANES_TO_ARRAY ? elements : own;
         ir_node *lanes = intrinsic == JIT_LANES_FROM_SCALAR
                              ? operand(v, 1)
                              : load_packed(fn, intrinsic == JIT_LANES_TO_ARRAY ? own : elements);

@@ -1,23 +1,24 @@
 /* Loading, storing and converting values of any type. A flat struct is handled leaf by leaf, so it needs no memory. */
 #include "jit/import/importer.h"
 
-import_place import_temporary(ir_function *fn, rt_type *type)
+import_location import_temporary(ir_function *fn, rt_type *type)
 {
     return import_at(ir_new_slot(fn, abi_value_bytes(type))->address, 0);
 }
 
-ir_node *import_address_of(ir_function *fn, import_place place)
+ir_node *import_address_of(ir_function *fn, import_location location)
 {
-    return ir_binary_with(fn, IR_ADD, place.address, place.access.offset);
+    return ir_binary_with(fn, IR_ADD, location.address, location.access.offset);
 }
 
-static import_place leaf_place(import_place place, const abi_leaf *leaf)
+static import_location leaf_location(import_location location, const abi_leaf *leaf)
 {
-    place.access.offset += (int32_t)leaf->offset;
-    return place;
+    location.access.offset += (int32_t)leaf->offset;
+    return location;
 }
 
-void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_place to, import_place from)
+void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references, import_location to,
+                       import_location from)
 {
     enum { INLINE_LIMIT_BYTES = 256 };
     ir_node *destination = import_address_of(fn, to);
@@ -37,7 +38,7 @@ void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references
     ir_append(fn, copy);
 }
 
-void import_copy_struct(ir_function *fn, const rt_type *type, import_place to, import_place from)
+void import_copy_struct(ir_function *fn, const rt_type *type, import_location to, import_location from)
 {
     import_copy_bytes(fn, type->value.size_bytes, type->value.reference_count > 0, to, from);
 }
@@ -55,50 +56,51 @@ import_value import_struct_of(ir_function *fn, rt_type *type, ir_node *const *le
     return value;
 }
 
-import_value import_load(ir_function *fn, rt_type *type, import_place place)
+import_value import_load(ir_function *fn, rt_type *type, import_location location)
 {
     if (type->kind != RT_STRUCT) {
-        ir_node *load = ir_load(fn, ir_storage_of(fn, type->kind), place.address, place.access);
-        load->is_volatile = place.is_volatile;
+        ir_node *load = ir_load(fn, ir_storage_of(fn, type->kind), location.address, location.access);
+        load->is_volatile = location.is_volatile;
         load->class = rt_is_reference(type) ? type : NULL;
         return import_scalar(load);
     }
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
-        import_place copy = import_temporary(fn, type);
-        import_copy_struct(fn, type, copy, place);
+        import_location copy = import_temporary(fn, type);
+        import_copy_struct(fn, type, copy, location);
         return (import_value){.node = copy.address, .type = type};
     }
     import_value value = new_flat_value(fn, type);
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        value.leaves[i] = import_load(fn, shape->leaves[i].field->type, leaf_place(place, &shape->leaves[i])).node;
+        value.leaves[i] =
+            import_load(fn, shape->leaves[i].field->type, leaf_location(location, &shape->leaves[i])).node;
     return value;
 }
 
-void import_store(ir_function *fn, rt_type *type, import_place place, import_value value)
+void import_store(ir_function *fn, rt_type *type, import_location location, import_value value)
 {
     value = import_coerce(fn, type, value);
     if (type->kind != RT_STRUCT) {
-        ir_store(fn, ir_storage_of(fn, type->kind), place.address, place.access, value.node)->is_volatile =
-            place.is_volatile;
+        ir_store(fn, ir_storage_of(fn, type->kind), location.address, location.access, value.node)->is_volatile =
+            location.is_volatile;
         return;
     }
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
-        import_copy_struct(fn, type, place, import_spill(fn, value));
+        import_copy_struct(fn, type, location, import_spill(fn, value));
         return;
     }
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        import_store(fn, shape->leaves[i].field->type, leaf_place(place, &shape->leaves[i]),
+        import_store(fn, shape->leaves[i].field->type, leaf_location(location, &shape->leaves[i]),
                      import_scalar(value.leaves[i]));
 }
 
-void import_clear(ir_function *fn, rt_type *type, import_place place)
+void import_clear(ir_function *fn, rt_type *type, import_location location)
 {
     if (type->kind == RT_STRUCT && !abi_shape_of(type)->is_flat)
-        ir_zero(fn, import_address_of(fn, place), type->value.size_bytes);
+        ir_zero(fn, import_address_of(fn, location), type->value.size_bytes);
     else
-        import_store(fn, type, place, import_zero(fn, type));
+        import_store(fn, type, location, import_zero(fn, type));
 }
 
 import_value import_zero(ir_function *fn, rt_type *type)
@@ -109,7 +111,7 @@ import_value import_zero(ir_function *fn, rt_type *type)
         return import_scalar(ir_constant(fn, ir_storage_type(ir_storage_of(fn, type->kind)), 0));
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
-        import_place copy = import_temporary(fn, type);
+        import_location copy = import_temporary(fn, type);
         import_clear(fn, type, copy);
         return (import_value){.node = copy.address, .type = type};
     }
@@ -119,11 +121,11 @@ import_value import_zero(ir_function *fn, rt_type *type)
     return value;
 }
 
-import_place import_spill(ir_function *fn, import_value value)
+import_location import_spill(ir_function *fn, import_value value)
 {
     if (value.node)
         return import_at(value.node, 0);
-    import_place copy = import_temporary(fn, value.type);
+    import_location copy = import_temporary(fn, value.type);
     import_store(fn, value.type, copy, value);
     return copy;
 }

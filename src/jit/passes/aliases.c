@@ -12,10 +12,10 @@ alias_effect alias_effect_of(const ir_node *node)
         return ALIAS_WRITES_ANYTHING;
     switch (node->op) {
     case IR_STORE:
-        return node->access.is_immutable ? ALIAS_WRITES_NOTHING : ALIAS_WRITES_ITS_PLACE;
+        return node->access.is_immutable ? ALIAS_WRITES_NOTHING : ALIAS_WRITES_ITS_LOCATION;
     case IR_COPY:
     case IR_ZERO:
-        return ALIAS_WRITES_ITS_PLACE;
+        return ALIAS_WRITES_ITS_LOCATION;
     case IR_CALL:
         return node->call->writes_nothing ? ALIAS_WRITES_NOTHING : ALIAS_WRITES_ANYTHING;
     case IR_RARE_CALL:
@@ -33,13 +33,13 @@ alias_effect alias_effect_of(const ir_node *node)
 }
 
 /* Whether `b`, which starts `gap` bytes after `a`, shares no byte with it. */
-static bool clears(const place *a, const place *b, int64_t gap)
+static bool clears(const location *a, const location *b, int64_t gap)
 {
     return gap >= a->size_bytes || -gap >= b->size_bytes;
 }
 
 /* What every distance that the index adds is a multiple of. A product that may wrap keeps only its powers of two. */
-static uint32_t stride_of(const ir_function *fn, const place *at)
+static uint32_t stride_of(const ir_function *fn, const location *at)
 {
     bool may_wrap = fn->word == IR_I32 || at->extension == IR_INT64;
     return may_wrap ? at->scale & -at->scale : at->scale;
@@ -50,8 +50,8 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
     return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
-/* For two places with one base: whether they miss each other whatever their indexes are. */
-static bool offsets_never_meet(const ir_function *fn, const place *a, const place *b)
+/* For two locations with one base: whether they miss each other whatever their indexes are. */
+static bool offsets_never_meet(const ir_function *fn, const location *a, const location *b)
 {
     int64_t stride = greatest_common_divisor(stride_of(fn, a), stride_of(fn, b));
     int64_t gap = b->offset - a->offset;
@@ -61,8 +61,8 @@ static bool offsets_never_meet(const ir_function *fn, const place *a, const plac
     return gap >= a->size_bytes && gap + b->size_bytes <= stride;
 }
 
-/* For two places whose addresses differ only by constants. */
-static bool neighbours_are_apart(const place *a, const place *b)
+/* For two locations whose addresses differ only by constants. */
+static bool neighbours_are_apart(const location *a, const location *b)
 {
     /* Within this, no two indexes that differ can wrap round to one address. */
     enum { DISTANCE_LIMIT = 1 << 20 };
@@ -74,14 +74,14 @@ static bool neighbours_are_apart(const place *a, const place *b)
 }
 
 /* An index into an object is never negative. */
-static bool lies_before(const place *field, const place *element)
+static bool lies_before(const location *field, const location *element)
 {
     return field->scale == 0 && field->offset + field->size_bytes <= element->offset;
 }
 
 static bool is_allocation(const ir_node *node)
 {
-    return node->op == IR_NEW_OBJECT || node->op == IR_NEW_VECTOR;
+    return node->op == IR_NEW_OBJECT || node->op == IR_NEW_SZARRAY;
 }
 
 /* Whether the code shows which object a node is: one that it made, or one that was there before it started. */
@@ -121,7 +121,7 @@ void alias_note_other_object(ir_function *fn, ir_node *store, ir_node *other)
 }
 
 /* A reference may be read as an integer, or among the lanes of a copy, but it is only ever stored as a reference. */
-static bool differ_in_references(const ir_function *fn, const place *written, const place *read)
+static bool differ_in_references(const ir_function *fn, const location *written, const location *read)
 {
     if (read->storage == IR_REFERENCE)
         return written->storage != IR_REFERENCE && written->storage != IR_PACKED_LANES;
@@ -130,40 +130,41 @@ static bool differ_in_references(const ir_function *fn, const place *written, co
     return written->storage == IR_REFERENCE && !could_hold_one;
 }
 
-static bool is_in_promoted_slot(const place *at)
+static bool is_in_promoted_slot(const location *at)
 {
     return at->base->op == IR_SLOT && at->base->slot->is_promoted;
 }
 
-static bool are_apart(const ir_function *fn, const ir_node *writer, const place *written, const place *read)
+static bool are_apart(const ir_function *fn, const ir_node *writer, const location *written, const location *read)
 {
     const ir_node *a = written->base;
     const ir_node *b = read->base;
-    place_region region = place_region_of(written);
-    place_region read_region = place_region_of(read);
-    bool are_in_objects = region == PLACE_IN_OBJECT && read_region == PLACE_IN_OBJECT;
+    location_region region = location_region_of(written);
+    location_region read_region = location_region_of(read);
+    bool are_in_objects = region == LOCATION_IN_OBJECT && read_region == LOCATION_IN_OBJECT;
     if ((a == b || are_in_objects) && offsets_never_meet(fn, written, read))
         return true;
     if (are_in_objects && (lies_before(written, read) || lies_before(read, written)))
         return true;
     if (a == b || are_in_objects) {
-        if (written->scale == read->scale && place_has_like_index(written, read) && neighbours_are_apart(written, read))
+        if (written->scale == read->scale && location_has_like_index(written, read) &&
+            neighbours_are_apart(written, read))
             return true;
         return a != b && (differ_in_references(fn, written, read) || are_different_objects(a, b) ||
                           was_tested_against(fn, writer, b));
     }
     if (ir_is_constant(a) && ir_is_constant(b) && written->scale + read->scale == 0)
         return clears(written, read, b->bits + read->offset - a->bits - written->offset);
-    return (region != PLACE_ANYWHERE && read_region != PLACE_ANYWHERE) || is_in_promoted_slot(written) ||
+    return (region != LOCATION_ANYWHERE && read_region != LOCATION_ANYWHERE) || is_in_promoted_slot(written) ||
            is_in_promoted_slot(read);
 }
 
-bool alias_may_write(const ir_function *fn, const ir_node *node, const place *read)
+bool alias_may_write(const ir_function *fn, const ir_node *node, const location *read)
 {
     alias_effect effect = read->is_immutable ? ALIAS_WRITES_NOTHING : alias_effect_of(node);
-    if (effect != ALIAS_WRITES_ITS_PLACE)
+    if (effect != ALIAS_WRITES_ITS_LOCATION)
         return effect == ALIAS_WRITES_ANYTHING;
-    place written = place_of(fn, node);
+    location written = location_of(fn, node);
     return !are_apart(fn, node, &written, read);
 }
 
@@ -179,7 +180,7 @@ bool alias_add_writer(ir_function *fn, alias_writes *writes, ir_node *node)
     if (effect == ALIAS_WRITES_NOTHING)
         return false;
     IR_EACH_IN (known, writes->writers)
-        if (effect == ALIAS_WRITES_ITS_PLACE && write_same_bytes(known, node))
+        if (effect == ALIAS_WRITES_ITS_LOCATION && write_same_bytes(known, node))
             return false;
     if (effect == ALIAS_WRITES_ANYTHING || writes->writers.count == WRITER_LIMIT)
         *writes = (alias_writes){.is_anything = true};
@@ -198,7 +199,7 @@ bool alias_add_writes(ir_function *fn, alias_writes *writes, const alias_writes 
     return has_grown;
 }
 
-bool alias_may_change(const ir_function *fn, const alias_writes *writes, const place *read)
+bool alias_may_change(const ir_function *fn, const alias_writes *writes, const location *read)
 {
     IR_EACH_IN (writer, writes->writers)
         if (alias_may_write(fn, writer, read))
@@ -208,7 +209,7 @@ bool alias_may_change(const ir_function *fn, const alias_writes *writes, const p
 
 bool alias_is_unchanged(const ir_function *fn, const alias_writes *writes, const ir_node *load)
 {
-    place read = place_of(fn, load);
+    location read = location_of(fn, load);
     return !load->is_volatile && !alias_may_change(fn, writes, &read);
 }
 

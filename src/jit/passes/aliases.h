@@ -9,17 +9,17 @@
 #ifndef ILK_JIT_PASSES_ALIASES_H
 #define ILK_JIT_PASSES_ALIASES_H
 
-#include "jit/passes/places.h"
+#include "jit/passes/locations.h"
 
 typedef enum alias_effect {
     ALIAS_WRITES_NOTHING,
-    ALIAS_WRITES_ITS_PLACE, /* place_of says which */
-    ALIAS_WRITES_ANYTHING   /* or orders memory, so that what other threads wrote must be read afresh */
+    ALIAS_WRITES_ITS_LOCATION, /* location_of says which */
+    ALIAS_WRITES_ANYTHING      /* or orders memory, so that what other threads wrote must be read afresh */
 } alias_effect;
 
 alias_effect alias_effect_of(const ir_node *node);
-/* The place's base and index must have the values that they had when the node ran. */
-bool alias_may_write(const ir_function *fn, const ir_node *node, const place *read);
+/* The location's base and index must have the values that they had when the node ran. */
+bool alias_may_write(const ir_function *fn, const ir_node *node, const location *read);
 
 /* What some stretch of code may write. Past a limit, which bounds the cost of a query, that is anything. */
 typedef struct alias_writes {
@@ -30,8 +30,8 @@ typedef struct alias_writes {
 /* These two return whether the set grew. */
 bool alias_add_writer(ir_function *fn, alias_writes *writes, ir_node *node);
 bool alias_add_writes(ir_function *fn, alias_writes *writes, const alias_writes *more);
-/* The place's base and index must not change in that stretch. */
-bool alias_may_change(const ir_function *fn, const alias_writes *writes, const place *read);
+/* The location's base and index must not change in that stretch. */
+bool alias_may_change(const ir_function *fn, const alias_writes *writes, const location *read);
 /* Whether a load whose address does not change in that stretch reads the same all through it. */
 bool alias_is_unchanged(const ir_function *fn, const alias_writes *writes, const ir_node *load);
 /* By loop header's id: what each loop writes. The function must be analysed. */

@@ -9,16 +9,16 @@ static void mark_escapes(const ir_node *user)
         user->in[i]->mark = true;
 }
 
-/* 0 for any node but a new object, or a new vector that is short and of known length. */
+/* 0 for any node but a new object, or a new array that is short and of known length. */
 static uint32_t removable_bytes(const ir_node *node)
 {
-    enum { VECTOR_LIMIT_BYTES = 128 };
+    enum { ARRAY_LIMIT_BYTES = 128 };
     if (node->op == IR_NEW_OBJECT)
         return node->class->instance.size_bytes;
-    if (node->op != IR_NEW_VECTOR || !ir_is_constant(node->in[0]) || (uint64_t)node->in[0]->bits > VECTOR_LIMIT_BYTES)
+    if (node->op != IR_NEW_SZARRAY || !ir_is_constant(node->in[0]) || (uint64_t)node->in[0]->bits > ARRAY_LIMIT_BYTES)
         return 0;
     uint64_t data_bytes = (uint64_t)node->in[0]->bits * abi_value_bytes(node->class->element);
-    return data_bytes <= VECTOR_LIMIT_BYTES ? (uint32_t)(offsetof(rt_array, data) + data_bytes) : 0;
+    return data_bytes <= ARRAY_LIMIT_BYTES ? (uint32_t)(offsetof(rt_array, data) + data_bytes) : 0;
 }
 
 bool pass_remove_allocations(ir_function *fn)
@@ -30,16 +30,16 @@ bool pass_remove_allocations(ir_function *fn)
 
     bool has_changed = false;
     IR_EACH_BLOCK (block, fn) {
-        VEC_EACH (place, &block->nodes) {
-            ir_node *object = *place;
+        VEC_EACH (location, &block->nodes) {
+            ir_node *object = *location;
             if (object->mark || removable_bytes(object) == 0)
                 continue;
             ir_slot *slot = ir_new_slot(fn, removable_bytes(object));
             fn->origin = object->origin;
-            *place = ir_new_node(fn, IR_ZERO, IR_VOID, 1);
-            (*place)->in[0] = slot->address;
-            (*place)->size_bytes = slot->size_bytes;
-            (*place)->block = block;
+            *location = ir_new_node(fn, IR_ZERO, IR_VOID, 1);
+            (*location)->in[0] = slot->address;
+            (*location)->size_bytes = slot->size_bytes;
+            (*location)->block = block;
             ir_replace(object, slot->address);
             has_changed = true;
         }

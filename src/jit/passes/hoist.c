@@ -20,7 +20,7 @@ static bool can_hoist(const hoister *h, const ir_node *node)
         return true;
     if (ir_is_load(node))
         return alias_is_unchanged(h->fn, h->writes, node) &&
-               (h->is_first || place_is_readable(&h->null_tests, node, ir_preheader(h->loop)));
+               (h->is_first || location_is_readable(&h->null_tests, node, ir_preheader(h->loop)));
     return h->is_first && (node->op == IR_CHECK || (ir_traits[node->op] & IR_NUMBERED));
 }
 
@@ -49,7 +49,7 @@ bool pass_hoist_invariants(ir_function *fn)
     ir_add_preheaders(fn);
     if (fn->loops.count == 0)
         return false;
-    hoister h = {.fn = fn, .null_tests = place_find_null_tests(fn)};
+    hoister h = {.fn = fn, .null_tests = location_find_null_tests(fn)};
     const alias_writes *writes = alias_loop_writes(fn);
     bool has_changed = false;
     VEC_EACH (loop, &fn->loops) {

@@ -1,15 +1,15 @@
 /* Strength reduction. An index that a loop works out afresh from its counter gets a counter of its own, and elements
  * that lie a few places apart are reached from one index. */
 #include "jit/passes/induction.h"
+#include "jit/passes/locations.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 
 #include <stdlib.h>
 
 enum { NEIGHBOUR_LIMIT = 1 << 10, COUNTER_LIMIT = 4, ELEMENT_LIMIT = 32 };
 
 typedef struct element {
-    place at;
+    location at;
     const ir_block *block;
     ir_node *index; /* as it is now computed */
 } element;
@@ -52,7 +52,7 @@ static ir_node *new_counter(reducer *r, ir_node *linear)
 static const element *neighbour_of(const reducer *r, const element *sought)
 {
     for (const element *known = r->elements; known < r->elements + r->element_count; known++)
-        if (place_has_like_index(&known->at, &sought->at) && ir_dominates(known->block, sought->block) &&
+        if (location_has_like_index(&known->at, &sought->at) && ir_dominates(known->block, sought->block) &&
             llabs((int32_t)(sought->at.index.constant - known->at.index.constant)) < NEIGHBOUR_LIMIT)
             return known;
     return NULL;
@@ -62,7 +62,7 @@ static const element *neighbour_of(const reducer *r, const element *sought)
 static bool reduce(reducer *r, ir_node *access)
 {
     ir_function *fn = r->scope.fn;
-    element own = {.at = place_of(fn, access), .block = access->block};
+    element own = {.at = location_of(fn, access), .block = access->block};
     own.index = own.at.index_node;
     if (own.at.scale == 0 || own.at.base->type != IR_REF || own.index->type != IR_I32 ||
         induction_is_invariant(&r->scope, own.index))

@@ -1,7 +1,7 @@
 /* Keeps in a register what a loop would fetch from memory again: a static or field that it updates, an element that the
  * last iteration stored, or an invariant that only a seldom made call can change. The stores all stay.
  *
- * From each load a search goes backwards, along every path, for the value that the place last had, and makes phis
+ * From each load a search goes backwards, along every path, for the value that the location last had, and makes phis
  * where paths meet. A path that has none gets a load of its own, if it seldom runs and the memory is sure to be there.
  */
 #include "jit/cfg.h"
@@ -11,9 +11,9 @@
 
 enum { STEP_LIMIT = 500, LOOP_SIZE_LIMIT = 250 };
 
-/* What the place holds at the start of a block where paths meet. */
+/* What the location holds at the start of a block where paths meet. */
 typedef struct meeting {
-    place at;
+    location at;
     ir_node *phi;
 } meeting;
 
@@ -22,7 +22,7 @@ typedef struct search {
     const null_tests *null_tests;
     ir_node *load;
     const ir_loop *loop;
-    place start;
+    location start;
     VEC(meeting) meetings;
     ir_node_list reloads; /* like the phis, not yet in their blocks */
     float reload_frequency;
@@ -30,19 +30,19 @@ typedef struct search {
     bool has_store;
 } search;
 
-static ir_node *value_before(search *s, ir_block *block, uint32_t position, const place *at);
+static ir_node *value_before(search *s, ir_block *block, uint32_t position, const location *at);
 
-static ir_node *reload_at_end(search *s, ir_block *block, const place *at)
+static ir_node *reload_at_end(search *s, ir_block *block, const location *at)
 {
     const ir_node *load = s->load;
     const ir_node *address = load->in[0];
-    bool is_unmoved = s->start.base == address && place_is_same(at, &s->start) &&
+    bool is_unmoved = s->start.base == address && location_is_same(at, &s->start) &&
                       !ir_loop_contains(s->loop, address->block) &&
                       (!address->block || ir_dominates(address->block, block));
     bool has_been_read = address->type == IR_REF && ir_dominates(load->block, block);
     if (!is_unmoved || block->exit->op == IR_TRY ||
         s->reload_frequency + block->frequency > load->block->frequency / 3 ||
-        !(has_been_read || place_is_readable(s->null_tests, load, block)))
+        !(has_been_read || location_is_readable(s->null_tests, load, block)))
         return NULL;
     s->reload_frequency += block->frequency;
     ir_node *reload = ir_copy_node(s->fn, load);
@@ -51,10 +51,10 @@ static ir_node *reload_at_end(search *s, ir_block *block, const place *at)
     return reload;
 }
 
-static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, place at)
+static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, location at)
 {
     ir_block *from = block->predecessors.items[edge];
-    if (!place_cross_edge(&at, block, edge))
+    if (!location_cross_edge(&at, block, edge))
         return NULL;
     /* Going further back than the loop's start would hold a register for longer, to save one load. */
     ir_node *value = block == s->loop->header && !ir_loop_contains(s->loop, from) ? reload_at_end(s, from, &at) : NULL;
@@ -62,11 +62,11 @@ static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, p
     return value ? value : reload_at_end(s, from, &at);
 }
 
-static ir_node *value_at_meeting(search *s, ir_block *block, const place *at)
+static ir_node *value_at_meeting(search *s, ir_block *block, const location *at)
 {
     VEC_EACH (known, &s->meetings)
         if (known->phi->block == block)
-            return place_is_same(&known->at, at) ? known->phi : NULL;
+            return location_is_same(&known->at, at) ? known->phi : NULL;
     ir_node *phi = ir_new_phi(s->fn, block, s->load->type);
     phi->class = s->load->class;
     block->phis.count--;
@@ -84,16 +84,16 @@ static ir_node *value_at_meeting(search *s, ir_block *block, const place *at)
     return phi;
 }
 
-static ir_node *value_before(search *s, ir_block *block, uint32_t position, const place *at)
+static ir_node *value_before(search *s, ir_block *block, uint32_t position, const location *at)
 {
     while (position-- > 0 && s->steps_left > 0) {
         s->steps_left--;
         ir_node *node = block->nodes.items[position];
-        if (place_depends_on(at, node))
+        if (location_depends_on(at, node))
             return NULL;
         if ((node->op == IR_LOAD || node->op == IR_STORE) && node->storage == at->storage && !node->is_volatile) {
-            place other = place_of(s->fn, node);
-            if (place_is_same(at, &other)) {
+            location other = location_of(s->fn, node);
+            if (location_is_same(at, &other)) {
                 s->has_store |= node->op == IR_STORE && ir_loop_contains(s->loop, block);
                 ir_node *value = node->op == IR_STORE ? ir_resolve(node->in[1]) : node;
                 ir_reconcile_classes(value, s->load);
@@ -118,7 +118,7 @@ static int32_t forward(search *s, uint32_t position)
 {
     ir_function *fn = s->fn;
     ir_node *load = s->load;
-    s->start = place_of(fn, load);
+    s->start = location_of(fn, load);
     ir_node *value = value_before(s, load->block, position, &s->start);
     /* A loop that only reads its neighbours may yet be vectorised. */
     if (!value || (s->start.scale > 0 && s->meetings.count > 0 && !s->has_store))
@@ -150,7 +150,7 @@ static bool forward_in_loop(ir_function *fn, const null_tests *tests, const ir_l
         for (uint32_t k = 0; block->frequency >= loop->header->frequency / 3 && k < block->nodes.count; k++) {
             ir_node *load = block->nodes.items[k];
             int32_t *left = &registers_left[ir_is_float(load->type)];
-            if (load->op != IR_LOAD || load->is_volatile || load->is_frozen || place_may_be_flag(load) || *left <= 0)
+            if (load->op != IR_LOAD || load->is_volatile || load->is_frozen || location_may_be_flag(load) || *left <= 0)
                 continue;
             ir_resolve_inputs(load);
             int32_t taken = forward(
@@ -167,7 +167,7 @@ bool pass_forward_loads(ir_function *fn)
     if (fn->loops.count == 0)
         return false;
     ir_add_preheaders(fn);
-    null_tests tests = place_find_null_tests(fn);
+    null_tests tests = location_find_null_tests(fn);
     bool has_changed = false;
     VEC_EACH (each, &fn->loops) {
         const ir_loop *loop = *each;

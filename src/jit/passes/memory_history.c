@@ -32,7 +32,7 @@ void memory_note_node(memory_history *history, ir_node *node)
     if (effect == ALIAS_WRITES_NOTHING)
         return;
     memory_step *step = add_step(history, (alias_writes){.is_anything = effect == ALIAS_WRITES_ANYTHING});
-    if (effect == ALIAS_WRITES_ITS_PLACE) {
+    if (effect == ALIAS_WRITES_ITS_LOCATION) {
         step->only_writer = node;
         step->writes.writers = (ir_node_list){&step->only_writer, 1, 1};
     }
@@ -91,7 +91,7 @@ bool memory_is_unchanged_since(const memory_history *history, const memory_step 
 {
     if (history->now == then || load->access.is_immutable)
         return true;
-    place read = place_of(history->fn, load);
+    location read = location_of(history->fn, load);
     uint32_t searched = 0;
     for (const memory_step *step = history->now; step != then; step = step->previous) {
         searched += 1 + step->writes.writers.count;

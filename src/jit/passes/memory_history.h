@@ -1,7 +1,7 @@
 /* The writes that lie between two points of a function, for a walk of its blocks in reverse postorder.
  *
  * Each write, and each meeting of paths, adds a step to a chain. A block's chain runs through the end of each of its
- * dominators, so a place still holds what it did at an earlier step if no step since may have written it. */
+ * dominators, so a location still holds what it did at an earlier step if no step since may have written it. */
 #ifndef ILK_JIT_PASSES_MEMORY_HISTORY_H
 #define ILK_JIT_PASSES_MEMORY_HISTORY_H
 

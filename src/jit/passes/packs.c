@@ -11,16 +11,16 @@ typedef struct pack {
     ir_node *lanes[LANE_COUNT];
 } pack;
 
-typedef struct node_place {
+typedef struct node_position {
     uint32_t position;
     uint32_t epoch;         /* how many of the block's nodes write to memory before it */
     ir_node_list followers; /* new nodes that are to go after it */
-} node_place;
+} node_position;
 
 typedef struct packer {
     ir_function *fn;
     ir_block *block;
-    node_place *places; /* by node id, for the block's nodes */
+    node_position *positions; /* by node id, for the block's nodes */
 } packer;
 
 static pack inputs_of(const pack *of, uint32_t index)
@@ -56,7 +56,7 @@ static bool can_load(const packer *p, const pack *loads)
 {
     for (uint32_t i = 0; i < LANE_COUNT; i++)
         if (loads->lanes[i]->block != p->block || loads->lanes[i]->op != IR_LOAD ||
-            p->places[loads->lanes[i]->id].epoch != p->places[loads->lanes[0]->id].epoch)
+            p->positions[loads->lanes[i]->id].epoch != p->positions[loads->lanes[0]->id].epoch)
             return false;
     return are_neighbours(loads, IR_LOAD);
 }
@@ -94,10 +94,10 @@ static ir_node *packed_load(packer *p, const pack *loads)
 {
     const ir_node *last = loads->lanes[0];
     for (uint32_t i = 1; i < LANE_COUNT; i++)
-        last = p->places[loads->lanes[i]->id].position > p->places[last->id].position ? loads->lanes[i] : last;
+        last = p->positions[loads->lanes[i]->id].position > p->positions[last->id].position ? loads->lanes[i] : last;
     ir_node *load = wide_access(p->fn, loads->lanes[0]);
     load->type = IR_PACKED;
-    VEC_PUSH(p->fn->arena, &p->places[last->id].followers, load);
+    VEC_PUSH(p->fn->arena, &p->positions[last->id].followers, load);
     return load;
 }
 
@@ -134,7 +134,7 @@ static bool pack_stores(packer *p, uint32_t position)
     store->in[1] = packed(p, &values);
     ir_append(p->fn, store);
     p->fn->current = NULL;
-    p->places[stores.lanes[0]->id].followers = built.nodes;
+    p->positions[stores.lanes[0]->id].followers = built.nodes;
     for (uint32_t i = 0; i < LANE_COUNT; i++)
         ir_delete(stores.lanes[i]);
     return true;
@@ -145,7 +145,7 @@ static bool pack_block(packer *p)
     const ir_node_list *nodes = &p->block->nodes;
     uint32_t epoch = 0;
     for (uint32_t i = 0; i < nodes->count; i++) {
-        p->places[nodes->items[i]->id] = (node_place){.position = i, .epoch = epoch};
+        p->positions[nodes->items[i]->id] = (node_position){.position = i, .epoch = epoch};
         epoch += alias_effect_of(nodes->items[i]) != ALIAS_WRITES_NOTHING;
     }
     bool has_changed = false;
@@ -158,7 +158,7 @@ static bool pack_block(packer *p)
     IR_EACH_IN (node, old) {
         if (node->op != IR_NOP)
             ir_append(p->fn, node);
-        IR_EACH_IN (follower, p->places[node->id].followers)
+        IR_EACH_IN (follower, p->positions[node->id].followers)
             ir_append(p->fn, follower);
     }
     return true;
@@ -169,7 +169,7 @@ bool pass_pack_neighbours(ir_function *fn)
     const float least_frequency = 0.2F;
     if (!fn->target_has_lane_op)
         return false;
-    packer p = {.fn = fn, .places = arena_allocate_raw(fn->arena, fn->node_count, sizeof *p.places)};
+    packer p = {.fn = fn, .positions = arena_allocate_raw(fn->arena, fn->node_count, sizeof *p.positions)};
     ir_count_uses(fn);
     bool has_changed = false;
     IR_EACH_BLOCK (block, fn) {

@@ -197,7 +197,7 @@ static pair arrived(ir_function *fn, ir_node *node)
     for (uint32_t i = 0; i < 2; i++) {
         halves[i] = ir_append(fn, ir_new_node(fn, node->op, IR_I32, node->input_count));
         halves[i]->storage = IR_INT32;
-        halves[i]->place = i == 0 ? node->place : abi_upper_half(fn->convention, node->place);
+        halves[i]->location = i == 0 ? node->location : abi_upper_half(fn->convention, node->location);
         if (node->op == IR_RESULT)
             halves[i]->in[0] = node->in[0];
     }
@@ -244,7 +244,7 @@ static pair split_value(splitter *s, ir_node *node)
     }
 }
 
-/* The halves of an int64 take the places that two int32 values would. */
+/* The halves of an int64 take the locations that two int32 values would. */
 static void split_inputs(splitter *s, ir_node *node)
 {
     ir_node_list inputs = {0};

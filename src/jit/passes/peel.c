@@ -14,12 +14,12 @@ static bool is_repeated(const ir_function *fn, const ir_loop *loop, const alias_
            (is_test || alias_is_unchanged(fn, writes, node));
 }
 
-static bool stores_to(const ir_function *fn, const ir_loop *loop, const place *at)
+static bool stores_to(const ir_function *fn, const ir_loop *loop, const location *at)
 {
     for (uint32_t i = 0; i < loop->block_count; i++) {
         IR_EACH_NODE (node, ir_loop_block(fn, loop, i)) {
-            place stored = node->op == IR_STORE ? place_of(fn, node) : (place){0};
-            if (stored.base && place_is_same(at, &stored))
+            location stored = node->op == IR_STORE ? location_of(fn, node) : (location){0};
+            if (stored.base && location_is_same(at, &stored))
                 return true;
         }
     }
@@ -30,13 +30,13 @@ static bool reads_last_store(const ir_function *fn, const ir_loop *loop, const i
 {
     if (node->op != IR_LOAD || node->is_volatile)
         return false;
-    place at = place_of(fn, node);
+    location at = location_of(fn, node);
     for (uint32_t i = 0; i < at.index.term_count; i++) {
         const ir_node *term = at.index.terms[i].value;
         if (ir_loop_contains(loop, term->block) && (term->op != IR_PHI || term->block != loop->header))
             return false;
     }
-    return !ir_loop_contains(loop, at.base->block) && place_cross_edge(&at, loop->header, !ir_entry_edge(loop)) &&
+    return !ir_loop_contains(loop, at.base->block) && location_cross_edge(&at, loop->header, !ir_entry_edge(loop)) &&
            stores_to(fn, loop, &at);
 }
 

@@ -104,7 +104,7 @@ static interval interval_of(const ir_block *block, uint32_t side)
     return (interval){0};
 }
 
-/* Whether two blocks' branches lead to one place with the same values, perhaps by way of empty blocks. */
+/* Whether two blocks' branches lead to one block with the same values, perhaps by way of empty blocks. */
 static bool lead_alike(const ir_block *a, uint32_t a_side, const ir_block *b, uint32_t b_side)
 {
     const ir_block *from[] = {a, b};

@@ -1,7 +1,8 @@
 /* Global value numbering, in one walk in reverse postorder.
  *
  * One table remembers three things, each for the blocks that its own dominates: the node that computed a value; the
- * value that a place in memory held, at one step of the memory's history; and the outcome of a test that was passed. */
+ * value that a location in memory held, at one step of the memory's history; and the outcome of a test that was passed.
+ */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/passes/memory_history.h"
@@ -16,7 +17,7 @@ typedef struct key {
     int64_t bits;
 } key;
 
-/* What a place held at one point. */
+/* What a location held at one point. */
 typedef struct content {
     ir_node *value;
     const ir_block *block;
@@ -28,7 +29,7 @@ typedef struct entry {
     key key;
     ir_node *value;
     const ir_block *block;
-    const content *latest; /* in place of those two, for a place in memory */
+    const content *latest; /* in place of those two, for a location in memory */
 } entry;
 
 typedef struct ir_numbering {
@@ -147,7 +148,7 @@ static void learn_outcome(ir_function *fn, const ir_node *test, bool holds)
     }
 }
 
-static entry *entry_of_place(ir_function *fn, const ir_node *access)
+static entry *entry_of_location(ir_function *fn, const ir_node *access)
 {
     key k = {.op = IR_LOAD,
              .variant = access->storage,
@@ -183,7 +184,7 @@ static const content *dominating_content(const ir_function *fn, const entry *kno
 static ir_node *number_load(ir_function *fn, ir_node *load)
 {
     const memory_history *memory = &fn->numbering->memory;
-    entry *known = entry_of_place(fn, load);
+    entry *known = entry_of_location(fn, load);
     const content *held = dominating_content(fn, known);
     if (!held || !memory_is_unchanged_since(memory, held->step, load)) {
         learn_content(fn, known, load);
@@ -206,7 +207,7 @@ ir_node *ir_number(ir_function *fn, ir_node *node)
     case IR_LOAD:
         return number_load(fn, node);
     case IR_STORE:
-        learn_content(fn, entry_of_place(fn, node), node->in[1]);
+        learn_content(fn, entry_of_location(fn, node), node->in[1]);
         return NULL;
     case IR_CHECK:
         learn_outcome(fn, node->in[0], true);

@@ -1,7 +1,7 @@
 /* Puts a vector loop ahead of a scalar one. It does only as many iterations as are sure to pass every test and check,
  * and leaves the rest, with whatever they throw, to the scalar loop, which is not changed. */
+#include "jit/passes/locations.h"
 #include "jit/passes/passes.h"
-#include "jit/passes/places.h"
 #include "jit/passes/vector_plan.h"
 
 typedef struct builder {
@@ -66,11 +66,11 @@ static void require(ir_function *fn, ir_node *condition, ir_block *otherwise)
 /* Or else the one at the same index of another array. */
 static bool is_same_element(const ir_function *fn, const ir_node *one, const ir_node *other)
 {
-    place a = place_of(fn, one);
-    place b = place_of(fn, other);
+    location a = location_of(fn, one);
+    location b = location_of(fn, other);
     if (a.base->type == IR_REF && b.base->type == IR_REF)
         b.base = a.base;
-    return place_is_same(&a, &b);
+    return location_is_same(&a, &b);
 }
 
 /* Lanes keep the order of two accesses unless the later one, less than a vector ahead, gets to an element first. */

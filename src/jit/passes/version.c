@@ -92,24 +92,25 @@ static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)
 }
 
 /* Whether a load is of an element, which is there if the index is below the array's length. */
-static bool is_element(const place *at)
+static bool is_element(const location *at)
 {
     const rt_type *class = at->base->type == IR_REF ? at->base->class : NULL;
-    return class && class->kind == RT_VECTOR && at->offset >= (int64_t)offsetof(rt_array, data) &&
+    return class && class->kind == RT_SZARRAY && at->offset >= (int64_t)offsetof(rt_array, data) &&
            (at->scale == 0 || (at->scale == abi_value_bytes(class->element) && at->index_node->type == IR_I32 &&
                                at->offset + at->size_bytes <= (int64_t)offsetof(rt_array, data) + at->scale));
 }
 
-static bool is_field(const place *at)
+static bool is_field(const location *at)
 {
     return at->scale == 0 && at->base->class && !at->base->class->element;
 }
 
 /* Whether only a reinterpreted reference could make the two one object. A guard that ordinary code can fail would leave
  * that code in the slow copy of the loop. */
-static bool seem_different(const place *a, const place *b)
+static bool seem_different(const location *a, const location *b)
 {
-    if (place_region_of(a) != PLACE_IN_OBJECT || place_region_of(b) != PLACE_IN_OBJECT || a->base == b->base)
+    if (location_region_of(a) != LOCATION_IN_OBJECT || location_region_of(b) != LOCATION_IN_OBJECT ||
+        a->base == b->base)
         return false;
     rt_type *one = a->base->class;
     rt_type *other = b->base->class;
@@ -127,7 +128,7 @@ static bool is_listed(ir_node_list nodes, const ir_node *sought)
     return false;
 }
 
-static bool plan_separation(versioning *v, ir_node *store, const place *written, const place *read)
+static bool plan_separation(versioning *v, ir_node *store, const location *written, const location *read)
 {
     VEC_EACH (planned, &v->separations)
         if (planned->store == store && planned->loaded_object == read->base)
@@ -139,9 +140,9 @@ static bool plan_separation(versioning *v, ir_node *store, const place *written,
     return true;
 }
 
-/* Whether the place keeps its value all through the loop, given any guards that this plans. They are also planned for a
- * place that the loop's own stores update, which can then be carried in a register. */
-static bool plan_unchanged(versioning *v, const place *read)
+/* Whether the location keeps its value all through the loop, given any guards that this plans. They are also planned
+ * for a location that the loop's own stores update, which can then be carried in a register. */
+static bool plan_unchanged(versioning *v, const location *read)
 {
     const ir_function *fn = v->scope.fn;
     if (read->is_immutable || v->writes.is_anything)
@@ -151,8 +152,8 @@ static bool plan_unchanged(versioning *v, const place *read)
     IR_EACH_IN (writer, v->writes.writers) {
         if (!alias_may_write(fn, writer, read))
             continue;
-        place written = place_of(fn, writer);
-        if (place_is_same(&written, read)) {
+        location written = location_of(fn, writer);
+        if (location_is_same(&written, read)) {
             is_updated = true;
         } else if (!plan_separation(v, writer, &written, read)) {
             v->separations.count = earlier_count;
@@ -169,9 +170,9 @@ static void plan_value(versioning *v, ir_node *node, bool is_sure)
             return;
     if ((ir_traits[node->op] & IR_SPECULATES) || (is_sure && (node->op == IR_DIV || node->op == IR_REM))) {
         add_step(v, MOVES, node, true);
-    } else if (ir_is_load(node) && !node->is_volatile && !place_may_be_flag(node)) {
-        place at = place_of(v->scope.fn, node);
-        if ((is_sure || place_is_there_unless_null(node) || is_element(&at)) && plan_unchanged(v, &at))
+    } else if (ir_is_load(node) && !node->is_volatile && !location_may_be_flag(node)) {
+        location at = location_of(v->scope.fn, node);
+        if ((is_sure || location_is_there_unless_null(node) || is_element(&at)) && plan_unchanged(v, &at))
             add_step(v, is_sure ? MOVES : MOVES_IF_THERE, node, true);
     }
 }
@@ -313,13 +314,13 @@ static void guard(versioning *v, ir_node *test, bool holds)
 }
 
 /* Even a load that is sure to run must not fault before the stores that preceded it. */
-static void guard_place(versioning *v, const ir_node *load, bool is_sure)
+static void guard_location(versioning *v, const ir_node *load, bool is_sure)
 {
     ir_function *fn = v->scope.fn;
-    place at = place_of(fn, load);
+    location at = location_of(fn, load);
     if (!at.base->is_non_null)
         guard(v, ir_compare_with(fn, IR_NE, at.base, 0), true);
-    if (is_sure || place_is_there_unless_null(load))
+    if (is_sure || location_is_there_unless_null(load))
         return;
     int64_t position = (at.offset - (int64_t)offsetof(rt_array, data)) / abi_value_bytes(at.base->class->element);
     ir_node *index = at.scale ? at.index_node : ir_constant(fn, IR_I32, position < INT32_MAX ? position : INT32_MAX);
@@ -369,7 +370,7 @@ static void take_step(versioning *v, const step *next)
     case MOVES_IF_THERE:
     case MOVES:
         if (ir_is_load(next->node))
-            guard_place(v, next->node, next->kind == MOVES);
+            guard_location(v, next->node, next->kind == MOVES);
         ir_append(v->scope.fn, next->node);
         break;
     case GUARDS_TEST:

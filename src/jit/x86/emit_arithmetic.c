@@ -21,11 +21,11 @@ static void with_accumulator(emitter *e, const lir_instruction *instruction)
     const lir_operand *second = &instruction->operands[LIR_B];
     uint32_t size = emitter_size_of(e, node);
     x86_rm operand = x86_register(X86_SCRATCH);
-    if (second->place == LIR_CONSTANT ||
-        (second->place == LIR_REGISTER && (instruction->clobbers & ABI_SET(second->reg))))
+    if (second->location == LIR_CONSTANT ||
+        (second->location == LIR_REGISTER && (instruction->clobbers & ABI_SET(second->reg))))
         emitter_move(e, operand, second);
     else
-        operand = emitter_place(e, second);
+        operand = emitter_location(e, second);
     emitter_move(e, x86_register(ABI_RAX), &instruction->operands[LIR_A]);
 
     if (node->op != IR_DIV && node->op != IR_REM) {
@@ -102,9 +102,9 @@ void emit_binary(emitter *e, const lir_instruction *instruction)
         (instruction->clobbers ? with_accumulator : with_floats)(e, instruction);
         return;
     }
-    if (second->place == LIR_CONSTANT) {
+    if (second->location == LIR_CONSTANT) {
         with_immediate(e, instruction, (int32_t)second->node->bits);
-    } else if (node->op == IR_ADD && second->place == LIR_REGISTER && first->reg != instruction->result.reg) {
+    } else if (node->op == IR_ADD && second->location == LIR_REGISTER && first->reg != instruction->result.reg) {
         x86_emit(&e->as, X86_LEA, size, instruction->result.reg, x86_indexed(first->reg, second->reg, 0, 0));
     } else {
         x86_op op = node->op == IR_MUL || node->op == IR_MUL_CHECKED ? X86_IMUL : alu_op(node->op);
@@ -119,7 +119,7 @@ void emit_update(emitter *e, const lir_instruction *instruction)
     const lir_operand *operand = &instruction->operands[LIR_A];
     x86_op op = alu_op(instruction->node->op);
     uint32_t size = emitter_size_of(e, instruction->node);
-    if (operand->place == LIR_CONSTANT)
+    if (operand->location == LIR_CONSTANT)
         x86_emit_immediate(&e->as, op + X86_IMMEDIATE_FORM, size, emitter_address(e, instruction),
                            (int32_t)operand->node->bits);
     else
@@ -133,10 +133,10 @@ void emit_shift(emitter *e, const lir_instruction *instruction)
     uint32_t size = emitter_size_of(e, instruction->node);
     const lir_operand *value = &instruction->operands[LIR_A];
     const lir_operand *count = &instruction->operands[LIR_B];
-    if (count->place == LIR_CONSTANT && op == X86_ROL && x86_has_bit_manipulation()) {
+    if (count->location == LIR_CONSTANT && op == X86_ROL && x86_has_bit_manipulation()) {
         x86_rotate_right(&e->as, size, instruction->result.reg, x86_register(value->reg),
                          (uint8_t)(-count->node->bits & (8 * size - 1)));
-    } else if (count->place == LIR_CONSTANT) {
+    } else if (count->location == LIR_CONSTANT) {
         x86_emit_immediate(&e->as, op + 1, size, x86_register(first_into_result(e, instruction)),
                            (int32_t)count->node->bits);
     } else if (!x86_shifts_by_cl(instruction->node)) {

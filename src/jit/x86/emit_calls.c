@@ -1,9 +1,10 @@
 /* Calls and returns, from both sides. */
 #include "jit/x86/emitter.h"
 
-static x86_rm outgoing(abi_place place)
+static x86_rm outgoing(abi_location location)
 {
-    return place.reg == ABI_NO_REGISTER ? x86_memory(ABI_RSP, (int32_t)place.stack_offset) : x86_register(place.reg);
+    return location.reg == ABI_NO_REGISTER ? x86_memory(ABI_RSP, (int32_t)location.stack_offset)
+                                           : x86_register(location.reg);
 }
 
 void emitter_call_c(emitter *e, jit_c_function function)
@@ -14,7 +15,7 @@ void emitter_call_c(emitter *e, jit_c_function function)
 
 lir_operand emitter_pointer_operand(emitter *e, const void *pointer)
 {
-    return (lir_operand){.place = LIR_CONSTANT, .node = ir_pointer(e->fn, pointer)};
+    return (lir_operand){.location = LIR_CONSTANT, .node = ir_pointer(e->fn, pointer)};
 }
 
 static void save_or_restore(emitter *e, abi_register_set registers, uint32_t offset, bool saves)
@@ -41,7 +42,7 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
     if (room)
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
     save_or_restore(e, kept, placer.stack_bytes, true);
-    emitter_move_all(e, arguments, second.place == LIR_NOWHERE ? 1 : 2);
+    emitter_move_all(e, arguments, second.location == LIR_NOWHERE ? 1 : 2);
     emitter_call_c(e, e->fn->runtime->helpers[helper]);
     if (instruction->node->op != IR_RARE_CALL || instruction->test == LIR_TESTS_TYPE)
         emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
@@ -65,7 +66,7 @@ void emit_rare_call(emitter *e, const lir_instruction *instruction)
     x86_bind(&e->as, emitter_slow_path(e, emit_test(e, instruction), instruction, make_rare_call));
 }
 
-/* A pointer to call goes to rax. Returns the places that the arguments took. */
+/* A pointer to call goes to rax. Returns the locations that the arguments took. */
 static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction, bool reuses_frame)
 {
     const ir_node *node = instruction->node;
@@ -73,13 +74,13 @@ static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction,
     emitter_transfer *transfers = arena_allocate_raw(e->fn->arena, node->input_count, sizeof *transfers);
     abi_placer placer = {0};
     for (uint32_t i = 0; i < node->input_count; i++) {
-        abi_place place = {.reg = i == call->argument_count && call->has_hidden_argument
-                                      ? e->fn->convention->hidden_argument
-                                      : ABI_RAX};
+        abi_location location = {.reg = i == call->argument_count && call->has_hidden_argument
+                                            ? e->fn->convention->hidden_argument
+                                            : ABI_RAX};
         if (i < call->argument_count)
-            place = ir_place_input(e->fn, &placer, node, i);
-        x86_rm to =
-            reuses_frame && place.reg == ABI_NO_REGISTER ? emitter_incoming(e, place.stack_offset) : outgoing(place);
+            location = ir_place_input(e->fn, &placer, node, i);
+        x86_rm to = reuses_frame && location.reg == ABI_NO_REGISTER ? emitter_incoming(e, location.stack_offset)
+                                                                    : outgoing(location);
         transfers[i] = (emitter_transfer){to, instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
@@ -101,7 +102,7 @@ static x86_rm indirect_target(emitter *e, const ir_call *call, bool reuses_frame
 }
 
 /* The callee's results are this method's, and are already where they belong. */
-static void call_with_room(emitter *e, const slow_path *path)
+static void call_through_frame_stub(emitter *e, const slow_path *path)
 {
     const ir_call *call = path->instruction->node->call;
     pass_arguments(e, path->instruction, false);
@@ -111,7 +112,7 @@ static void call_with_room(emitter *e, const slow_path *path)
         emitter_copy(e, x86_register(ABI_RAX), indirect_target(e, call, false));
     uint32_t needed = path->instruction->stack_bytes;
     x86_load_constant(&e->as, X86_SCRATCH, needed > JIT_TAIL_ROOM_BYTES ? align_up(needed, 16) : JIT_TAIL_ROOM_BYTES);
-    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.roomy_call});
+    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.tail_call_frame});
     emitter_epilogue(e);
     x86_emit_byte(&e->as, X86_RET);
 }
@@ -121,15 +122,15 @@ static void emit_tail_call(emitter *e, const lir_instruction *instruction)
     x86_assembler *as = &e->as;
     const ir_call *call = instruction->node->call;
     if (instruction->stack_bytes > e->fn->incoming_stack_bytes) {
-        int32_t stub_return = (int32_t)(intptr_t)e->fn->runtime->shared.roomy_call_return;
+        int32_t stub_return = (int32_t)(intptr_t)e->fn->runtime->shared.tail_call_frame_return;
         x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_memory(ABI_RBP, (int32_t)e->word), stub_return);
-        emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_with_room);
+        emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_through_frame_stub);
     }
     if (instruction->stack_bytes > e->fn->incoming_stack_bytes && instruction->stack_bytes > JIT_TAIL_ROOM_BYTES) {
         /* The room ends at the stub's frame pointer. */
         x86_emit(as, X86_LEA, e->word, X86_SCRATCH, emitter_incoming(e, instruction->stack_bytes));
         x86_emit(as, X86_CMP, e->word, X86_SCRATCH, x86_memory(ABI_RBP, 0));
-        emitter_slow_path(e, X86_ABOVE, instruction, call_with_room);
+        emitter_slow_path(e, X86_ABOVE, instruction, call_through_frame_stub);
     }
     pass_arguments(e, instruction, true);
     x86_rm target = indirect_target(e, call, true);
@@ -266,10 +267,10 @@ void emit_arrival(emitter *e, const lir_instruction *instruction)
     const ir_call *call = node->op == IR_RESULT ? node->in[0]->call : NULL;
     /* C may leave anything in the upper half of a register that holds an int32. */
     bool may_be_from_c = !call || call->dispatch == IR_CALL_C || call->is_unmanaged;
-    if (node->place.reg == ABI_NO_REGISTER)
-        emitter_load(e, node->storage, result, emitter_incoming(e, node->place.stack_offset));
+    if (node->location.reg == ABI_NO_REGISTER)
+        emitter_load(e, node->storage, result, emitter_incoming(e, node->location.stack_offset));
     else if (node->type == IR_I32 && may_be_from_c && e->word == 8)
-        emitter_load(e, node->storage, result, x86_register(node->place.reg));
+        emitter_load(e, node->storage, result, x86_register(node->location.reg));
     else
-        emitter_copy(e, x86_register(result), x86_register(node->place.reg));
+        emitter_copy(e, x86_register(result), x86_register(node->location.reg));
 }

@@ -40,7 +40,7 @@ static void remember_slot(emitter *e, const slow_path *path)
 static void write_barrier(emitter *e, const lir_instruction *instruction)
 {
     const lir_operand *base = &instruction->operands[LIR_BASE];
-    if (!x86_needs_barrier(instruction->node) || base->place != LIR_REGISTER)
+    if (!x86_needs_barrier(instruction->node) || base->location != LIR_REGISTER)
         return;
     x86_assembler *as = &e->as;
     x86_label done = x86_new_label(as);
@@ -56,7 +56,7 @@ void emit_store(emitter *e, const lir_instruction *instruction)
 {
     const lir_operand *value = &instruction->operands[LIR_A];
     uint32_t size = ir_storage_bytes(e->fn, instruction->node->storage);
-    if (value->place == LIR_CONSTANT)
+    if (value->location == LIR_CONSTANT)
         x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, size, emitter_address(e, instruction),
                            (int32_t)value->node->bits);
     else if (size == IR_PACKED_BYTES)
@@ -67,10 +67,10 @@ void emit_store(emitter *e, const lir_instruction *instruction)
     write_barrier(e, instruction);
 }
 
-static x86_rm further(x86_rm place, uint32_t offset)
+static x86_rm further(x86_rm location, uint32_t offset)
 {
-    place.displacement += (int32_t)offset;
-    return place;
+    location.displacement += (int32_t)offset;
+    return location;
 }
 
 /* Zeroes all but the last bytes of a large block, going down, and returns how many it did. */
@@ -179,16 +179,16 @@ void emit_thread_word(emitter *e, const lir_instruction *instruction)
 static void allocate_by_helper(emitter *e, const slow_path *path)
 {
     const lir_instruction *instruction = path->instruction;
-    bool is_vector = instruction->node->op == IR_NEW_VECTOR;
-    emitter_call_preserving(e, instruction, is_vector ? JIT_NEW_VECTOR : JIT_NEW_OBJECT,
+    bool is_szarray = instruction->node->op == IR_NEW_SZARRAY;
+    emitter_call_preserving(e, instruction, is_szarray ? JIT_NEW_SZARRAY : JIT_NEW_OBJECT,
                             emitter_pointer_operand(e, ir_descriptor(e->fn, instruction->node->class)),
-                            is_vector ? instruction->operands[LIR_A] : (lir_operand){0});
+                            is_szarray ? instruction->operands[LIR_A] : (lir_operand){0});
     emitter_copy(e, x86_register(instruction->result.reg), x86_register(X86_SCRATCH));
     x86_jump(&e->as, X86_ALWAYS, path->back);
 }
 
-/* Leaves the vector's end in the scratch register. Returns the way back from its slow path, if it made one. */
-static x86_label find_vector_end(emitter *e, const lir_instruction *instruction, const gc_descriptor *layout)
+/* Leaves the array's end in the scratch register. Returns the way back from its slow path, if it made one. */
+static x86_label find_array_end(emitter *e, const lir_instruction *instruction, const gc_descriptor *layout)
 {
     enum { INLINE_LIMIT_BYTES = 2048 };
     x86_assembler *as = &e->as;
@@ -215,23 +215,23 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;
     const rt_descriptor *descriptor = ir_descriptor(e->fn, instruction->node->class);
-    bool is_vector = instruction->node->op == IR_NEW_VECTOR;
+    bool is_szarray = instruction->node->op == IR_NEW_SZARRAY;
     abi_register object = instruction->result.reg;
     x86_label back = 0;
     x86_emit(as, X86_MOV, e->word, object, emitter_thread_local(&gc_thread_buffer.cursor));
-    if (is_vector)
-        back = find_vector_end(e, instruction, &descriptor->gc);
+    if (is_szarray)
+        back = find_array_end(e, instruction, &descriptor->gc);
     else
         x86_emit(as, X86_LEA, e->word, X86_SCRATCH,
                  x86_memory(object, (int32_t)align_up(descriptor->gc.base_bytes, 8)));
     x86_emit(as, X86_CMP, e->word, X86_SCRATCH, emitter_thread_local(&gc_thread_buffer.limit));
-    if (is_vector)
+    if (is_szarray)
         x86_jump(as, X86_ABOVE, VEC_LAST(&e->slow_paths).entry);
     else
         back = emitter_slow_path(e, X86_ABOVE, instruction, allocate_by_helper);
 
     x86_emit_immediate(as, X86_MOV_IMMEDIATE, 4, x86_memory(object, 0), (int32_t)rt_id_of(descriptor));
-    if (is_vector)
+    if (is_szarray)
         x86_emit(as, X86_MOV_TO, 4, instruction->operands[LIR_A].reg,
                  x86_memory(object, offsetof(gc_sequence, length)));
     x86_emit(as, X86_MOV_TO, e->word, X86_SCRATCH, emitter_thread_local(&gc_thread_buffer.cursor));

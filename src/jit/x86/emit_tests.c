@@ -31,7 +31,7 @@ static void compare_integers(emitter *e, const lir_instruction *instruction)
     x86_rm left = emitter_operand(e, instruction, LIR_A);
     uint32_t size = ir_storage_bytes(e->fn, instruction->test_storage);
     bool tests_bits = instruction->test == LIR_TESTS_BITS;
-    if (right->place != LIR_CONSTANT)
+    if (right->location != LIR_CONSTANT)
         x86_emit(as, tests_bits ? X86_TEST : X86_CMP, size, left.base, emitter_operand(e, instruction, LIR_B));
     else if (right->node->bits == 0 && !left.is_memory && !tests_bits)
         x86_emit(as, X86_TEST, size, left.base, left);
@@ -152,7 +152,7 @@ void emit_select(emitter *e, const lir_instruction *instruction)
     x86_rm result = x86_register(instruction->result.reg);
     const lir_operand *chosen = &instruction->operands[LIR_C];
     const lir_operand *other = &instruction->operands[LIR_D];
-    if (chosen->place == LIR_REGISTER && chosen->reg == result.base) {
+    if (chosen->location == LIR_REGISTER && chosen->reg == result.base) {
         chosen = other;
         other = &instruction->operands[LIR_C];
         condition = x86_opposite(condition);
@@ -165,7 +165,7 @@ void emit_select(emitter *e, const lir_instruction *instruction)
         x86_bind(&e->as, done);
         return;
     }
-    x86_rm source = chosen->place == LIR_CONSTANT ? x86_register(X86_SCRATCH) : emitter_place(e, chosen);
+    x86_rm source = chosen->location == LIR_CONSTANT ? x86_register(X86_SCRATCH) : emitter_location(e, chosen);
     emitter_move(e, source, chosen);
     x86_move_if(&e->as, condition, emitter_size_of(e, instruction->node), result.base, source);
 }

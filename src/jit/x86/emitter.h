@@ -66,7 +66,7 @@ static inline uint32_t emitter_size_of(const emitter *e, const ir_node *node)
 /* Any operand but an integer constant. */
 x86_rm emitter_operand(emitter *e, const lir_instruction *instruction, uint32_t index);
 x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset);
-x86_rm emitter_place(emitter *e, const lir_operand *operand);
+x86_rm emitter_location(emitter *e, const lir_operand *operand);
 x86_rm emitter_address(emitter *e, const lir_instruction *instruction);
 /* The memory that an operand, in a register or a slot's address, points at. */
 x86_rm emitter_pointee(emitter *e, const lir_operand *operand);

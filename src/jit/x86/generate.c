@@ -147,7 +147,7 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_FENCE] = emit_fence,
     [IR_KEEP_ALIVE] = emit_nothing,
     [IR_CHECK] = emit_check,
-    [IR_NEW_OBJECT... IR_NEW_VECTOR] = emit_allocation,
+    [IR_NEW_OBJECT... IR_NEW_SZARRAY] = emit_allocation,
     [IR_STACK_ALLOCATE] = emit_stack_allocation,
     [IR_CALL] = emit_call,
     [IR_RARE_CALL] = emit_rare_call,
@@ -165,7 +165,7 @@ static void emit_moves(emitter *e, const lir_instruction *instruction)
     emitter_transfer *transfers = arena_allocate_raw(e->fn->arena, count, sizeof *transfers);
     for (uint32_t i = 0; i < count; i++)
         transfers[i] =
-            (emitter_transfer){emitter_place(e, &instruction->operands[2 * i]), instruction->operands[2 * i + 1]};
+            (emitter_transfer){emitter_location(e, &instruction->operands[2 * i]), instruction->operands[2 * i + 1]};
     emitter_move_all(e, transfers, count);
 }
 
@@ -220,8 +220,9 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
             emit_moves(e, instruction);
         break;
     }
-    if (instruction->result.place == LIR_REGISTER && is_saved_at_definition(e, node))
-        emitter_move(e, emitter_place(e, &(lir_operand){.place = LIR_SPILLED, .node = node}), &instruction->result);
+    if (instruction->result.location == LIR_REGISTER && is_saved_at_definition(e, node))
+        emitter_move(e, emitter_location(e, &(lir_operand){.location = LIR_SPILLED, .node = node}),
+                     &instruction->result);
 }
 
 /* A rehearsal pads as much as could ever be needed, so that no distance grows afterwards. */

@@ -4,17 +4,17 @@
 
 x86_rm emitter_constant(emitter *e, int64_t bits)
 {
-    x86_rm place = x86_memory(ABI_NO_REGISTER, 0);
+    x86_rm location = x86_memory(ABI_NO_REGISTER, 0);
     uint32_t hash = hash_mix(0, (uint64_t)bits);
     HASH_EACH_MATCH (probe, &e->constant_table, hash)
         if (e->constants.items[probe.index].bits == bits)
-            place.label = e->constants.items[probe.index].label;
-    if (!place.label) {
-        place.label = x86_new_label(&e->as);
+            location.label = e->constants.items[probe.index].label;
+    if (!location.label) {
+        location.label = x86_new_label(&e->as);
         hash_insert(e->fn->arena, &e->constant_table, hash, e->constants.count);
-        VEC_PUSH(e->fn->arena, &e->constants, (pooled_constant){bits, place.label});
+        VEC_PUSH(e->fn->arena, &e->constants, (pooled_constant){bits, location.label});
     }
-    return place;
+    return location;
 }
 
 x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset)
@@ -22,30 +22,30 @@ x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset)
     return x86_memory(ABI_RBP, (int32_t)(2 * e->word + stack_offset));
 }
 
-x86_rm emitter_place(emitter *e, const lir_operand *operand)
+x86_rm emitter_location(emitter *e, const lir_operand *operand)
 {
-    if (operand->place == LIR_REGISTER)
+    if (operand->location == LIR_REGISTER)
         return x86_register(operand->reg);
-    if (operand->place == LIR_CONSTANT)
+    if (operand->location == LIR_CONSTANT)
         return emitter_constant(e, operand->node->bits);
     const lir_value *value = e->lir->values[operand->node->id];
     if (value->is_resident)
-        return emitter_incoming(e, operand->node->place.stack_offset);
+        return emitter_incoming(e, operand->node->location.stack_offset);
     return x86_memory(ABI_RBP, e->spills_offset - (int32_t)(value->spill_number * sizeof(uint64_t)));
 }
 
 x86_rm emitter_pointee(emitter *e, const lir_operand *operand)
 {
-    if (operand->place == LIR_CONSTANT)
+    if (operand->location == LIR_CONSTANT)
         return x86_memory(ABI_RBP, e->slots_offset + operand->node->slot->frame_offset);
-    return x86_memory(operand->place == LIR_REGISTER ? operand->reg : ABI_NO_REGISTER, 0);
+    return x86_memory(operand->location == LIR_REGISTER ? operand->reg : ABI_NO_REGISTER, 0);
 }
 
 x86_rm emitter_address(emitter *e, const lir_instruction *instruction)
 {
     x86_rm address = emitter_pointee(e, &instruction->operands[LIR_BASE]);
     address.displacement += instruction->displacement;
-    if (instruction->operands[LIR_INDEX].place == LIR_REGISTER) {
+    if (instruction->operands[LIR_INDEX].location == LIR_REGISTER) {
         address.index = instruction->operands[LIR_INDEX].reg;
         address.scale_log = instruction->scale_log;
     }
@@ -55,7 +55,7 @@ x86_rm emitter_address(emitter *e, const lir_instruction *instruction)
 x86_rm emitter_operand(emitter *e, const lir_instruction *instruction, uint32_t index)
 {
     const lir_operand *operand = &instruction->operands[index];
-    return operand->place == LIR_MEMORY ? emitter_address(e, instruction) : emitter_place(e, operand);
+    return operand->location == LIR_MEMORY ? emitter_address(e, instruction) : emitter_location(e, operand);
 }
 
 static bool is_same(x86_rm a, x86_rm b)
@@ -63,9 +63,9 @@ static bool is_same(x86_rm a, x86_rm b)
     return a.is_memory == b.is_memory && a.base == b.base && a.displacement == b.displacement && a.label == b.label;
 }
 
-static bool is_float_register(x86_rm place)
+static bool is_float_register(x86_rm location)
 {
-    return !place.is_memory && abi_is_float_register(place.base);
+    return !location.is_memory && abi_is_float_register(location.base);
 }
 
 /* A float is moved at its own size, since on IA-32 that is all the room that an argument has. */
@@ -130,8 +130,8 @@ static void move_constant(emitter *e, x86_rm to, int64_t bits, uint32_t size)
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from)
 {
     const ir_node *node = from->node;
-    if (from->place != LIR_CONSTANT || (is_float_register(to) && node->bits != 0)) {
-        copy_bytes(e, to, emitter_place(e, from), moved_bytes(e, node));
+    if (from->location != LIR_CONSTANT || (is_float_register(to) && node->bits != 0)) {
+        copy_bytes(e, to, emitter_location(e, from), moved_bytes(e, node));
     } else if (node->op == IR_SLOT) {
         x86_rm reg = to.is_memory ? x86_register(X86_SCRATCH) : to;
         x86_emit(&e->as, X86_LEA, e->word, reg.base, emitter_pointee(e, from));
@@ -145,9 +145,9 @@ void emitter_move(emitter *e, x86_rm to, const lir_operand *from)
 
 static bool reads(emitter *e, const emitter_transfer *reader, const emitter_transfer *writer)
 {
-    if (reader->from.place == LIR_CONSTANT || (reader->from.place == LIR_REGISTER) == writer->to.is_memory)
+    if (reader->from.location == LIR_CONSTANT || (reader->from.location == LIR_REGISTER) == writer->to.is_memory)
         return false;
-    return is_same(emitter_place(e, &reader->from), writer->to);
+    return is_same(emitter_location(e, &reader->from), writer->to);
 }
 
 static bool is_blocked(emitter *e, const emitter_transfer *transfers, uint32_t count, uint32_t index)
@@ -168,7 +168,7 @@ static void break_cycle(emitter *e, emitter_transfer *transfers, uint32_t count)
     emitter_move(e, x86_register(X86_FLOAT_SCRATCH), &transfers[first].from);
     for (uint32_t i = 0; i < count; i++) {
         if (transfers[i].from.node == node) {
-            transfers[i].from.place = LIR_REGISTER;
+            transfers[i].from.location = LIR_REGISTER;
             transfers[i].from.reg = X86_FLOAT_SCRATCH;
         }
     }
@@ -179,7 +179,7 @@ static uint32_t drop_idle_moves(emitter_transfer *transfers, uint32_t count, abi
 {
     uint32_t kept_count = 0;
     for (const emitter_transfer *transfer = transfers; transfer < transfers + count; transfer++) {
-        abi_register from = transfer->from.place == LIR_REGISTER ? transfer->from.reg : ABI_NO_REGISTER;
+        abi_register from = transfer->from.location == LIR_REGISTER ? transfer->from.reg : ABI_NO_REGISTER;
         if (!transfer->to.is_memory && transfer->to.base == from)
             continue;
         *read |= ABI_SET(from);
@@ -199,7 +199,7 @@ void emitter_move_all(emitter *e, emitter_transfer *transfers, uint32_t count)
             if (may_be_read && is_blocked(e, transfers, count, i))
                 continue;
             x86_rm to = transfers[i].to;
-            if (transfers[i].from.place == LIR_CONSTANT && ir_equals(transfers[i].from.node, 0) && !to.is_memory &&
+            if (transfers[i].from.location == LIR_CONSTANT && ir_equals(transfers[i].from.node, 0) && !to.is_memory &&
                 !is_float_register(to))
                 x86_emit(&e->as, X86_XOR, 4, to.base, to);
             else

@@ -59,7 +59,7 @@ static lir_operand in_register(selector *s, ir_node *node)
     else if (node->block != s->block->ir && !ir_is_constant(node))
         lir_note_distant_use(s->lir, node, s->block->ir);
     s->demands[node->id] = WANTED;
-    return (lir_operand){.place = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
+    return (lir_operand){.location = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
 }
 
 static lir_operand register_or_spilled(selector *s, ir_node *node)
@@ -67,7 +67,7 @@ static lir_operand register_or_spilled(selector *s, ir_node *node)
     lir_operand operand = in_register(s, node);
     operand.may_be_spilled = true;
     if (ir_is_constant(node) && ir_is_float(node->type))
-        operand.place = LIR_CONSTANT;
+        operand.location = LIR_CONSTANT;
     return operand;
 }
 
@@ -75,7 +75,7 @@ static lir_operand anywhere(selector *s, ir_node *node)
 {
     lir_operand operand = register_or_spilled(s, node);
     if (lir_is_constant(operand.node))
-        operand.place = LIR_CONSTANT;
+        operand.location = LIR_CONSTANT;
     return operand;
 }
 
@@ -98,7 +98,7 @@ static lir_instruction *add(selector *s, lir_form form, ir_node *node, uint32_t 
 {
     lir_instruction *instruction = lir_new_instruction(s->fn, form, node, LIR_A + operand_count);
     if (node->type != IR_VOID && form != LIR_UPDATE)
-        instruction->result = (lir_operand){.place = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
+        instruction->result = (lir_operand){.location = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
     if (ir_traits[node->op] & IR_THROWS)
         instruction->origin = node->origin;
     lir_insert(s->block, instruction, s->block->first);
@@ -186,7 +186,7 @@ static lir_operand folded_load(selector *s, lir_instruction *instruction, ir_nod
 {
     match_access(s, instruction, load);
     s->demands[load->id] = FOLDED_LOAD;
-    return (lir_operand){.place = LIR_MEMORY, .node = load};
+    return (lir_operand){.location = LIR_MEMORY, .node = load};
 }
 
 static lir_operand register_or_memory(selector *s, lir_instruction *instruction, ir_node *node)
@@ -445,7 +445,7 @@ static void select_with_registers(selector *s, ir_node *node)
             takes_addresses ? register_or_slot(s, node->in[i]) : in_register(s, node->in[i]);
     if (takes_addresses || node->op == IR_TYPE_OBJECT)
         instruction->origin = node->origin;
-    if (node->op == IR_NEW_VECTOR || node->op == IR_TYPE_OBJECT)
+    if (node->op == IR_NEW_SZARRAY || node->op == IR_TYPE_OBJECT)
         instruction->reuse = LIR_REUSES_NONE;
     if (node->op == IR_TRY)
         place_slot(s, node->region->landing);
@@ -456,11 +456,11 @@ static void select_arrival(selector *s, ir_node *node)
     /* What is narrower than its word on the stack may have anything beside it, and a tail call overwrites it all. */
     bool can_stay = ir_storage_bytes(s->fn, node->storage) >= s->fn->convention->word_bytes && !s->has_tail_call;
     add(s,
-        node->place.reg != ABI_NO_REGISTER ? LIR_ARRIVAL
-        : can_stay                         ? LIR_RESIDENT
-                                           : LIR_PLAIN,
+        node->location.reg != ABI_NO_REGISTER ? LIR_ARRIVAL
+        : can_stay                            ? LIR_RESIDENT
+                                              : LIR_PLAIN,
         node, 0)
-        ->result.reg = node->place.reg;
+        ->result.reg = node->location.reg;
 }
 
 static void select_node(selector *s, ir_node *node)

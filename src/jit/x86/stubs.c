@@ -190,7 +190,7 @@ jit_code x86_remember_slot_stub(arena *a)
 
 /* Calls the address in rax with a copy of the arguments on the stack, and whatever follows them: as many bytes as the
  * scratch register says, which is a multiple of 16. */
-jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset)
+jit_code x86_tail_call_frame_stub(arena *a, uint32_t *return_offset)
 {
     enum { STEP_BYTES = 16 };
     x86_assembler as = new_assembler(a);

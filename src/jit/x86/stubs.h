@@ -27,7 +27,7 @@ jit_code x86_unboxing_stub(arena *a, rt_method *method);
 jit_code x86_selector_stub(arena *a, uint32_t selector, jit_fixup target, const uint8_t *otherwise);
 
 /* Those of jit_shared_code. */
-jit_code x86_roomy_call_stub(arena *a, uint32_t *return_offset);
+jit_code x86_tail_call_frame_stub(arena *a, uint32_t *return_offset);
 jit_code x86_remember_slot_stub(arena *a);
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise);
 jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed);

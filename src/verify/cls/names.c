@@ -60,7 +60,7 @@ static void print_as_seen(buffer *out, const rt_type *type)
 {
     if (type->kind == RT_BYREF)
         type = type->element;
-    if (type->kind == RT_VECTOR || type->kind == RT_ARRAY) {
+    if (type->kind == RT_SZARRAY || type->kind == RT_ARRAY) {
         buffer_add_text(out, "array of ");
         type = type->element->element ? NULL : type->element;
     }

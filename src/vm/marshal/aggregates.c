@@ -196,7 +196,7 @@ static gc_object *create_array(const conversion *c, conversion_state *state)
 {
     if (state->element_count < 0)
         vm_throw_new("System.OverflowException", "C gave an array a length that is negative or too large.");
-    return &vm_new_vector_of(c->type->element, state->element_count)->header;
+    return &vm_new_szarray_of(c->type->element, state->element_count)->header;
 }
 
 static void write_array(const conversion *c, gc_object *array, void *contents, conversion_state *state)
@@ -232,7 +232,7 @@ static void write_inline_array(const conversion *c, const void *managed, void *n
 
 static void read_inline_array(const conversion *c, void *managed, const void *native, conversion_state *state)
 {
-    gc_object *array = &vm_new_vector_of(c->type->element, c->count)->header;
+    gc_object *array = &vm_new_szarray_of(c->type->element, c->count)->header;
     read_array(c, array, native, state);
     gc_store(managed, array);
 }

@@ -22,7 +22,7 @@ const conversion_methods delegate_methods = {.write = write_delegate, .read = re
 /* The pair is made first, so that nothing can throw between acquiring the handle and listing it. */
 static void hold_open(gc_object *handle, conversion_state *state)
 {
-    rt_array *pair = vm_new_vector_of(rt_core_type(vm_world, RT_CORE_OBJECT), HELD_PAIR_LENGTH);
+    rt_array *pair = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_OBJECT), HELD_PAIR_LENGTH);
     gc_store(vm_array_element(pair, HELD_HANDLE), handle);
     gc_store(vm_array_element(pair, HELD_REST), (gc_object *)state->held_handles);
     vm_library.marshalling->acquire_handle(handle);

@@ -59,7 +59,7 @@ static bool is_narrow_class(const rt_string *class)
 }
 
 /* Asking about every narrow character costs more than parsing a pattern, so the answers for a limited number of classes
- * are kept: each in a vector of the table and then the class's characters. */
+ * are kept: each in an array of the table and then the class's characters. */
 static const regex_table *table_of_class(regex_test test, const rt_array *strings)
 {
     enum { KEPT_LIMIT = 1024 };
@@ -72,7 +72,7 @@ static const regex_table *table_of_class(regex_test test, const rt_array *string
         (!class || memcmp(kept->data + sizeof(regex_table), class->chars, class_bytes) == 0))
         return (const regex_table *)kept->data;
 
-    kept = vm_new_vector_of(rt_primitive(vm_world, RT_U1), (intptr_t)(sizeof(regex_table) + class_bytes));
+    kept = vm_new_szarray_of(rt_primitive(vm_world, RT_U1), (intptr_t)(sizeof(regex_table) + class_bytes));
     test.folding = FOLD_NOTHING;
     for (int c = 0; c < REGEX_WIDE; c++)
         kept->data[c] = regex_passes(&test, strings, (uint16_t)c);
@@ -112,14 +112,14 @@ static void fill_tables(regex_draft *draft, const regex_source *source)
     }
 }
 
-/* The program goes in a longer copy of the vector of codes, whose last element is the complement of the program's
+/* The program goes in a longer copy of the array of codes, whose last element is the complement of the program's
  * index there, or of 0 if there is none. The IL stops reading before that. */
 static rt_array *append_program(const rt_array *codes, const regex_draft *draft, bool is_anchored)
 {
     size_t code_bytes = draft->instructions.count * sizeof(regex_instruction);
     size_t set_bytes = draft->sets.count * sizeof(regex_set);
     size_t program_length = code_bytes ? (sizeof(regex_program) + code_bytes + set_bytes) / sizeof(int32_t) : 0;
-    rt_array *longer = vm_new_vector(rt_descriptor_of(&codes->header), (intptr_t)(codes->length + program_length + 1));
+    rt_array *longer = vm_new_szarray(rt_descriptor_of(&codes->header), (intptr_t)(codes->length + program_length + 1));
     int32_t *words = memcpy(longer->data, codes->data, codes->length * sizeof(int32_t));
     words[longer->length - 1] = ~(program_length ? codes->length : 0);
     if (!program_length)

@@ -95,7 +95,7 @@ typedef struct regex_prefix {
     uint16_t first_char, last_char;
 } regex_prefix;
 
-/* Holds no pointers, since it lives in a managed vector. The sets follow the instructions. */
+/* Holds no pointers, since it lives in a managed array. The sets follow the instructions. */
 typedef struct regex_program {
     int32_t instruction_count, mark_count;
     bool is_anchored, folds_by_culture;

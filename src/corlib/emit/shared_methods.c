@@ -1,4 +1,4 @@
-#include "corlib/emit/twins.h"
+#include "corlib/emit/shared_methods.h"
 
 #include "base/hash.h"
 #include "base/vec.h"

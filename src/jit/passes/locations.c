@@ -1,16 +1,16 @@
-#include "jit/passes/places.h"
+#include "jit/passes/locations.h"
 
 #include "jit/cfg.h"
 
 enum { SCALE_LIMIT = 1 << 10, DEPTH_LIMIT = 5 };
 
-static bool add_term(place_index *index, ir_node *value, uint32_t factor)
+static bool add_term(location_index *index, ir_node *value, uint32_t factor)
 {
     uint32_t at = 0;
     while (at < index->term_count && index->terms[at].value->id < value->id)
         at++;
     if (at == index->term_count || index->terms[at].value != value) {
-        if (index->term_count == PLACE_TERM_LIMIT)
+        if (index->term_count == LOCATION_TERM_LIMIT)
             return false;
         memmove(&index->terms[at + 1], &index->terms[at], (index->term_count++ - at) * sizeof *index->terms);
         index->terms[at].value = value;
@@ -30,7 +30,7 @@ static uint64_t multiplier_of(const ir_node *node)
     return node->op == IR_MUL ? (uint64_t)node->in[1]->bits : UINT64_C(1) << node->in[1]->bits;
 }
 
-static bool add_multiple(place_index *index, ir_node *value, uint32_t factor, uint32_t depth)
+static bool add_multiple(location_index *index, ir_node *value, uint32_t factor, uint32_t depth)
 {
     value = ir_resolve(value);
     if (ir_is_constant(value)) {
@@ -46,7 +46,7 @@ static bool add_multiple(place_index *index, ir_node *value, uint32_t factor, ui
 }
 
 /* Moves an index that is only a constant into the offset. */
-static void normalize(place *at)
+static void normalize(location *at)
 {
     if (at->index.term_count > 0)
         return;
@@ -56,9 +56,9 @@ static void normalize(place *at)
     at->extension = IR_INT32;
 }
 
-place place_of(const ir_function *fn, const ir_node *access)
+location location_of(const ir_function *fn, const ir_node *access)
 {
-    place at = {.base = ir_underlying(access->in[0]), .extension = IR_INT32};
+    location at = {.base = ir_underlying(access->in[0]), .extension = IR_INT32};
     if (access->op == IR_COPY || access->op == IR_ZERO) {
         at.storage = IR_PACKED_LANES;
         at.size_bytes = access->size_bytes;
@@ -87,25 +87,25 @@ place place_of(const ir_function *fn, const ir_node *access)
     }
     at.index_node = index;
     if (at.extension == IR_INT64 || !add_multiple(&at.index, index, 1, 0))
-        at.index = (place_index){.terms = {{index, 1}}, .term_count = 1};
+        at.index = (location_index){.terms = {{index, 1}}, .term_count = 1};
     normalize(&at);
     return at;
 }
 
 /* Only an index into an object is sure to stay inside it. One that is added to any other address may be the distance
  * between two pointers. */
-place_region place_region_of(const place *at)
+location_region location_region_of(const location *at)
 {
     if (at->base->type == IR_REF)
-        return PLACE_IN_OBJECT;
+        return LOCATION_IN_OBJECT;
     if (at->scale > 0)
-        return PLACE_ANYWHERE;
+        return LOCATION_ANYWHERE;
     if (at->base->op == IR_SLOT || at->base->is_frame)
-        return PLACE_IN_FRAME;
-    return at->base->is_static ? PLACE_IN_STATICS : PLACE_ANYWHERE;
+        return LOCATION_IN_FRAME;
+    return at->base->is_static ? LOCATION_IN_STATICS : LOCATION_ANYWHERE;
 }
 
-bool place_has_like_index(const place *a, const place *b)
+bool location_has_like_index(const location *a, const location *b)
 {
     if (a->index.term_count != b->index.term_count || a->extension != b->extension)
         return false;
@@ -115,18 +115,18 @@ bool place_has_like_index(const place *a, const place *b)
     return true;
 }
 
-static bool is_in_step(const place *a, const place *b)
+static bool is_in_step(const location *a, const location *b)
 {
-    return ir_resolve(a->base) == ir_resolve(b->base) && a->scale == b->scale && place_has_like_index(a, b);
+    return ir_resolve(a->base) == ir_resolve(b->base) && a->scale == b->scale && location_has_like_index(a, b);
 }
 
-bool place_is_same(const place *a, const place *b)
+bool location_is_same(const location *a, const location *b)
 {
     return a->storage == b->storage && a->offset == b->offset && a->index.constant == b->index.constant &&
            is_in_step(a, b);
 }
 
-bool place_depends_on(const place *at, const ir_node *node)
+bool location_depends_on(const location *at, const ir_node *node)
 {
     for (uint32_t i = 0; i < at->index.term_count; i++)
         if (at->index.terms[i].value == node)
@@ -139,9 +139,9 @@ static ir_node *across_edge(ir_node *value, const ir_block *block, uint32_t edge
     return value->op == IR_PHI && value->block == block ? ir_underlying(value->in[edge]) : value;
 }
 
-bool place_cross_edge(place *at, const ir_block *block, uint32_t edge)
+bool location_cross_edge(location *at, const ir_block *block, uint32_t edge)
 {
-    place_index old = at->index;
+    location_index old = at->index;
     at->base = across_edge(at->base, block, edge);
     at->index.term_count = 0;
     for (uint32_t i = 0; i < old.term_count; i++) {
@@ -155,7 +155,7 @@ bool place_cross_edge(place *at, const ir_block *block, uint32_t edge)
     return true;
 }
 
-bool place_may_be_flag(const ir_node *load)
+bool location_may_be_flag(const ir_node *load)
 {
     return load->op == IR_LOAD && load->storage == IR_UINT8 && load->in[0]->op != IR_ADD;
 }
@@ -170,7 +170,7 @@ static const ir_node *tested_on_entry(const ir_block *block)
     return test->condition == (from->successors.items[0] == block ? IR_NE : IR_EQ) ? test->in[0] : NULL;
 }
 
-null_tests place_find_null_tests(ir_function *fn)
+null_tests location_find_null_tests(ir_function *fn)
 {
     null_tests tests = {ARENA_ARRAY(fn->arena, ir_block_list, fn->node_count), fn->node_count};
     IR_EACH_BLOCK (block, fn) {
@@ -183,7 +183,7 @@ null_tests place_find_null_tests(ir_function *fn)
     return tests;
 }
 
-bool place_is_there_unless_null(const ir_node *load)
+bool location_is_there_unless_null(const ir_node *load)
 {
     const ir_node *base = load->in[0];
     if (base->op == IR_SLOT || base->is_frame)
@@ -198,10 +198,10 @@ bool place_is_there_unless_null(const ir_node *load)
     return class && (uint32_t)load->access.offset < class->instance.size_bytes;
 }
 
-bool place_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block)
+bool location_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block)
 {
     const ir_node *base = load->in[0];
-    if (!place_is_there_unless_null(load))
+    if (!location_is_there_unless_null(load))
         return false;
     if (base->id < tests->node_count)
         VEC_EACH (tested, &tests->blocks[base->id])

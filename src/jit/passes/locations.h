@@ -1,25 +1,25 @@
-/* Where in memory an access is, exactly enough to say that two are to the same place, or cannot be. */
-#ifndef ILK_JIT_PASSES_PLACES_H
-#define ILK_JIT_PASSES_PLACES_H
+/* Where in memory an access is, exactly enough to say that two are to the same location, or cannot be. */
+#ifndef ILK_JIT_PASSES_LOCATIONS_H
+#define ILK_JIT_PASSES_LOCATIONS_H
 
 #include "jit/ir.h"
 
-enum { PLACE_TERM_LIMIT = 5 };
+enum { LOCATION_TERM_LIMIT = 5 };
 
 /* An int32 as a constant plus multiples of values, which are in the order of their ids. It wraps. */
-typedef struct place_index {
+typedef struct location_index {
     struct {
         ir_node *value;
         uint32_t factor;
-    } terms[PLACE_TERM_LIMIT];
+    } terms[LOCATION_TERM_LIMIT];
     uint32_t term_count;
     uint32_t constant;
-} place_index;
+} location_index;
 
 /* base + index * scale + offset. Without terms there is no index, and `scale` is 0. */
-typedef struct place {
+typedef struct location {
     ir_node *base;
-    place_index index;
+    location_index index;
     ir_node *index_node;  /* as the access has it */
     ir_storage extension; /* how the index is widened to a word; IR_INT64 for one that is a single term of 64 bits */
     uint32_t scale;
@@ -27,23 +27,28 @@ typedef struct place {
     uint32_t size_bytes;
     ir_storage storage; /* IR_PACKED_LANES for a block of bytes */
     bool is_immutable;
-} place;
+} location;
 
-typedef enum place_region { PLACE_ANYWHERE, PLACE_IN_OBJECT, PLACE_IN_STATICS, PLACE_IN_FRAME } place_region;
+typedef enum location_region {
+    LOCATION_ANYWHERE,
+    LOCATION_IN_OBJECT,
+    LOCATION_IN_STATICS,
+    LOCATION_IN_FRAME
+} location_region;
 
 /* Of a load or a store, or what IR_COPY or IR_ZERO writes. */
-place place_of(const ir_function *fn, const ir_node *access);
-place_region place_region_of(const place *at);
+location location_of(const ir_function *fn, const ir_node *access);
+location_region location_region_of(const location *at);
 /* Whether the indexes differ by a constant at most. */
-bool place_has_like_index(const place *a, const place *b);
-bool place_is_same(const place *a, const place *b);
+bool location_has_like_index(const location *a, const location *b);
+bool location_is_same(const location *a, const location *b);
 /* Whether the node's value is the base or a term. */
-bool place_depends_on(const place *at, const ir_node *node);
+bool location_depends_on(const location *at, const ir_node *node);
 /* Puts for each phi of `block` its input on one edge. False if the index would have too many terms. */
-bool place_cross_edge(place *at, const ir_block *block, uint32_t edge);
+bool location_cross_edge(location *at, const ir_block *block, uint32_t edge);
 /* A bool field or static. Programs poll those without `volatile`, and count on any call in the loop to show a change.
  */
-bool place_may_be_flag(const ir_node *load);
+bool location_may_be_flag(const ir_node *load);
 
 /* By node id: the blocks at whose end it is known not to be null. The function must be analysed. */
 typedef struct null_tests {
@@ -51,10 +56,10 @@ typedef struct null_tests {
     uint32_t node_count;
 } null_tests;
 
-null_tests place_find_null_tests(ir_function *fn);
+null_tests location_find_null_tests(ir_function *fn);
 /* Whether what a load reads is there as long as its base is not null, whatever else is tested before it. */
-bool place_is_there_unless_null(const ir_node *load);
+bool location_is_there_unless_null(const ir_node *load);
 /* Whether it is there at the end of a block that the base dominates. */
-bool place_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block);
+bool location_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block);
 
 #endif
