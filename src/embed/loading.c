@@ -45,7 +45,7 @@ ilk_status ilk_open(const ilk_run_options *options)
     if (status == ILK_OK) {
         fatal_listener = tell_host;
         vm_guard_stacks();
-        gc_depart_to_host();
+        gc_return_to_host();
     } else {
         free(kept);
     }

@@ -72,10 +72,10 @@ static size_t scan_thread(gc_thread *thread)
     size_t size_bytes = scan_words(thread->registers, may_be_storing);
     const uint8_t *top = thread->stack.start;
     for (; entry; entry = entry->outer) {
-        const uint8_t *outer_top = (const uint8_t *)entry->departure.stack_pointer;
+        const uint8_t *outer_top = (const uint8_t *)entry->transition_frame.stack_pointer;
         if (top != outer_top)
             size_bytes += scan_words((gc_range){top, (const uint8_t *)entry->frame_pointer}, may_be_storing);
-        size_bytes += scan_words(gc_registers_of(&entry->departure), false);
+        size_bytes += scan_words(gc_registers_of(&entry->transition_frame), false);
         top = outer_top;
     }
     return size_bytes + scan_words((gc_range){top, thread->stack.end}, may_be_storing);

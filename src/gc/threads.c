@@ -53,13 +53,13 @@ static void fence_all_threads(void)
 
 static bool take_departure(gc_thread *thread)
 {
-    const gc_departure *departure = &thread->transitions->departure;
-    const uintptr_t *stack_pointer = departure->stack_pointer;
+    const gc_transition_frame *transition_frame = &thread->transitions->transition_frame;
+    const uintptr_t *stack_pointer = transition_frame->stack_pointer;
     if (!stack_pointer)
         return false;
     thread->situation = GC_DEPARTED;
     thread->stack.start = (const uint8_t *)stack_pointer;
-    thread->registers = gc_registers_of(departure);
+    thread->registers = gc_registers_of(transition_frame);
     return true;
 }
 

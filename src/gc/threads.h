@@ -12,10 +12,10 @@ typedef struct gc_range {
     const uint8_t *start, *end;
 } gc_range;
 
-GC_INLINE gc_range gc_registers_of(const gc_departure *departure)
+GC_INLINE gc_range gc_registers_of(const gc_transition_frame *transition_frame)
 {
-    return (gc_range){(const uint8_t *)departure->registers,
-                      (const uint8_t *)(departure->registers + GC_CALLEE_SAVED_COUNT)};
+    return (gc_range){(const uint8_t *)transition_frame->registers,
+                      (const uint8_t *)(transition_frame->registers + GC_CALLEE_SAVED_COUNT)};
 }
 
 typedef struct gc_thread {

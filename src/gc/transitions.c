@@ -20,53 +20,53 @@ static void wait_for_collection(void)
 __attribute__((noinline, no_sanitize_address)) void gc_heed_alerts(void)
 {
     const uintptr_t *const *stub_frame = *(const uintptr_t *const **)__builtin_frame_address(0);
-    if (gc_thread_transitions.switched_entry && *stub_frame != gc_thread_transitions.departure.frame_pointer) {
+    if (gc_thread_transitions.switched_entry && *stub_frame != gc_thread_transitions.transition_frame.frame_pointer) {
         fatal_report("ilk: C returned to managed code while a later call from C, on another stack, was unfinished");
         abort();
     }
     wait_for_collection();
 }
 
-static void publish(const gc_departure *departure)
+static void publish(const gc_transition_frame *transition_frame)
 {
-    gc_departure *own = &gc_thread_transitions.departure;
-    own->frame_pointer = departure->frame_pointer;
-    memcpy(own->registers, departure->registers, sizeof own->registers);
+    gc_transition_frame *own = &gc_thread_transitions.transition_frame;
+    own->frame_pointer = transition_frame->frame_pointer;
+    memcpy(own->registers, transition_frame->registers, sizeof own->registers);
     atomic_signal_fence(memory_order_seq_cst);
-    own->stack_pointer = departure->stack_pointer;
+    own->stack_pointer = transition_frame->stack_pointer;
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-static void depart(const void *stack_pointer)
+static void go_to_foreign_code(const void *stack_pointer)
 {
-    publish(&(gc_departure){.stack_pointer = stack_pointer});
+    publish(&(gc_transition_frame){.stack_pointer = stack_pointer});
     wait_for_collection();
 }
 
-void gc_depart_to_host(void)
+void gc_return_to_host(void)
 {
-    depart(gc_this_thread.stack.end);
+    go_to_foreign_code(gc_this_thread.stack.end);
 }
 
 void gc_return_from_foreign_code(void)
 {
     atomic_signal_fence(memory_order_seq_cst);
-    gc_thread_transitions.departure.stack_pointer = NULL;
+    gc_thread_transitions.transition_frame.stack_pointer = NULL;
     wait_for_collection();
 }
 
 void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer)
 {
     gc_transitions *own = &gc_thread_transitions;
-    entry->departure = own->departure;
-    const uintptr_t *departed_at = entry->departure.stack_pointer;
+    entry->transition_frame = own->transition_frame;
+    const uintptr_t *published_at = entry->transition_frame.stack_pointer;
     bool is_on_own_stack =
         (uintptr_t)frame_pointer >= own->stack_floor && (const uint8_t *)frame_pointer < gc_this_thread.stack.end;
-    if (!departed_at && !is_on_own_stack && !own->switched_entry)
+    if (!published_at && !is_on_own_stack && !own->switched_entry)
         return; /* A handler on the alternate stack must not wait for a collection that is waiting for it. */
 
     /* A coroutine's stack may also be a local array of one of the thread's outer frames. */
-    if (departed_at && (!is_on_own_stack || frame_pointer >= departed_at || own->switched_entry)) {
+    if (published_at && (!is_on_own_stack || frame_pointer >= published_at || own->switched_entry)) {
         entry->frame_pointer = frame_pointer;
         entry->outer = own->switched_entry;
         own->alerts |= GC_ALERT_SWITCHED_STACK;
@@ -78,19 +78,19 @@ void gc_enter(gc_entry *entry, const uintptr_t *frame_pointer)
 void gc_leave(const gc_entry *entry)
 {
     gc_transitions *own = &gc_thread_transitions;
-    publish(&entry->departure);
+    publish(&entry->transition_frame);
     if (entry == own->switched_entry) {
         own->switched_entry = entry->outer;
         if (!entry->outer)
             own->alerts &= ~(uint32_t)GC_ALERT_SWITCHED_STACK;
     }
-    if (entry->departure.stack_pointer)
+    if (entry->transition_frame.stack_pointer)
         wait_for_collection();
 }
 
 static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), void *context)
 {
-    depart(__builtin_frame_address(0));
+    go_to_foreign_code(__builtin_frame_address(0));
     wait(context);
     gc_return_from_foreign_code();
     __asm__ volatile(""); /* as below */

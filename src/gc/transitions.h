@@ -1,7 +1,7 @@
 /* How a thread goes out to foreign code, and comes back.
  *
- * A thread in foreign code is never signalled. On its way out it publishes a gc_departure, from which a collection
- * scans it while it runs on. Compiled code does this round each foreign call, with no fence:
+ * A thread in foreign code is never signalled. On its way out it publishes a gc_transition_frame, from which a
+ * collection scans it while it runs on. Compiled code does this round each foreign call, with no fence:
  *
  *     store frame_pointer, the registers that may hold references, and then stack_pointer
  *     if (alerts) gc_heed_alerts();
@@ -21,24 +21,25 @@
 
 enum { GC_CALLEE_SAVED_COUNT = sizeof(void *) == 8 ? 5 : 3 };
 
-typedef struct gc_departure {
+/* Where the runtime's part of a thread's stack ends while the thread is in foreign code. */
+typedef struct gc_transition_frame {
     uintptr_t registers[GC_CALLEE_SAVED_COUNT];
     const uintptr_t *frame_pointer;          /* NULL, as the registers are, unless compiled code made the call */
     const uintptr_t *volatile stack_pointer; /* NULL while the thread is in the runtime or in compiled code */
-} gc_departure;
+} gc_transition_frame;
 
 typedef enum gc_alert { GC_ALERT_COLLECTING = 1, GC_ALERT_SWITCHED_STACK = 2 } gc_alert;
 
 /* A call from foreign code, kept in the callee's frame. A walk of the stack steps over the foreign frames by it. */
 typedef struct gc_entry {
-    gc_departure departure; /* which it interrupts */
-    /* These are set only if the callee is on another stack than that departure, such as a coroutine's. */
+    gc_transition_frame transition_frame; /* of the call to foreign code that it interrupts */
+    /* These are set only if the callee is on another stack than that frame, such as a coroutine's. */
     const uintptr_t *frame_pointer;
     const struct gc_entry *outer;
 } gc_entry;
 
 typedef struct gc_transitions {
-    gc_departure departure;
+    gc_transition_frame transition_frame;
     _Atomic uint32_t alerts;                 /* gc_alert bits */
     uintptr_t stack_floor;                   /* the lowest address of the thread's own stack */
     const gc_entry *volatile switched_entry; /* the innermost that is on another stack, or NULL */
@@ -49,15 +50,15 @@ extern _Thread_local gc_transitions gc_thread_transitions
 
 static inline bool gc_is_in_foreign_code(void)
 {
-    return gc_thread_transitions.departure.stack_pointer != NULL;
+    return gc_thread_transitions.transition_frame.stack_pointer != NULL;
 }
 
 /* For compiled code, which calls it through a stub that has a frame. */
 void gc_heed_alerts(void);
 
 /* Says that the thread is in foreign code, and that nothing of the runtime's is on its stack. */
-void gc_depart_to_host(void);
-/* Ends the departure, if there is one, as a return from the foreign call would. */
+void gc_return_to_host(void);
+/* Withdraws the transition frame, if there is one, as a return from the foreign call would. */
 void gc_return_from_foreign_code(void);
 
 /* These bracket a call from foreign code, on an attached thread. They do no harm if the caller is the runtime itself.

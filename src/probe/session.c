@@ -51,7 +51,7 @@ ilk_status ilk_load(const ilk_run_options *options)
 {
     ilk_status status = probe_load(options, false);
     if (status == ILK_OK)
-        gc_depart_to_host();
+        gc_return_to_host();
     return status;
 }
 

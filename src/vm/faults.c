@@ -67,7 +67,7 @@ static bool raise_null_reference(uintptr_t address, x86_machine_state state, uco
 {
     const vm_code *code = vm_code_at(state.instruction);
     bool is_null_call = (uintptr_t)state.instruction < NEAR_BYTES &&
-                        state.stack_pointer + 1 == gc_thread_transitions.departure.stack_pointer;
+                        state.stack_pointer + 1 == gc_thread_transitions.transition_frame.stack_pointer;
     bool is_helper = !gc_is_in_foreign_code() || is_null_call;
     if (!code && !(address < NEAR_BYTES && is_helper && step_out_of_helper(&state)))
         return false;
@@ -78,7 +78,7 @@ static bool raise_null_reference(uintptr_t address, x86_machine_state state, uco
 /* Foreign code need not keep frame pointers, so the report starts where compiled code called it. */
 static __attribute__((no_sanitize_address)) x86_machine_state state_to_report(x86_machine_state state)
 {
-    const gc_departure *left = &gc_thread_transitions.departure;
+    const gc_transition_frame *left = &gc_thread_transitions.transition_frame;
     if (!left->stack_pointer || !left->frame_pointer)
         return state;
     return (x86_machine_state){(const uint8_t *)(left->stack_pointer[-1] - 1), (uintptr_t *)left->stack_pointer,
@@ -96,7 +96,7 @@ static void on_fault(int number, siginfo_t *information, void *context)
     x86_machine_state state = x86_read_context(context);
     uintptr_t address = (uintptr_t)information->si_addr;
     bool is_in_runtime = vm_code_at(state.instruction) || (vm_current_thread() && !gc_is_in_foreign_code());
-    bool is_in_foreign_call = gc_is_in_foreign_code() && gc_thread_transitions.departure.frame_pointer;
+    bool is_in_foreign_call = gc_is_in_foreign_code() && gc_thread_transitions.transition_frame.frame_pointer;
     bool is_hosts = !is_in_runtime && (fatal_listener || (vm_host_handles_faults() && !is_in_foreign_call));
     if (is_stack_overflow(address, state) && !is_hosts) {
         print_frames("Stack overflow.", state_to_report(state));

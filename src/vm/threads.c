@@ -212,7 +212,7 @@ static __attribute__((noinline)) void attach_foreign_thread(void)
 {
     int saved_errno = errno;
     const void *stack_base = find_stack();
-    gc_depart_to_host();
+    gc_return_to_host();
     attach(new_running_thread(), stack_base);
     errno = saved_errno;
 }

@@ -252,6 +252,6 @@ void vm_rethrow(gc_object *exception)
 
 void vm_raise_fault(jit_fault fault)
 {
-    gc_return_from_foreign_code(); /* a call through a null pointer faults after its departure */
+    gc_return_from_foreign_code(); /* a call through a null pointer faults once its transition frame is published */
     vm_throw(vm_new_fault_exception(fault));
 }

@@ -117,6 +117,6 @@ ilk_status ilk_run(const ilk_run_options *options, int *exit_status)
     if (!prepare_run(options, false, NULL).program)
         return ILK_BAD_INPUT;
     *exit_status = run_prepared();
-    gc_depart_to_host();
+    gc_return_to_host();
     return ILK_OK;
 }

@@ -221,7 +221,7 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     } else if (call->dispatch == IR_CALL_METHOD) {
         x86_call_out(as, (jit_fixup){.method = call->method});
     } else if (call->is_unmanaged) {
-        emit_departure(e, instruction);
+        emit_transition_out(e, instruction);
         call_foreign(e, placer.used[1]);
     } else {
         x86_emit_unary(as, X86_CALL, e->word, indirect_target(e, call, false));
@@ -229,7 +229,7 @@ void emit_call(emitter *e, const lir_instruction *instruction)
     if (e->word == 4 && (call->dispatch == IR_CALL_C || call->is_unmanaged))
         return_from_ia_32_c(e, call);
     if (call->is_unmanaged)
-        emit_end_of_departure(e, instruction);
+        emit_end_of_transition_out(e, instruction);
 }
 
 /* On IA-32 a float goes to the x87, through the room that the gc_entry no longer needs. */

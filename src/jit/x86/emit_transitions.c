@@ -2,9 +2,9 @@
 #include "gc/transitions.h"
 #include "jit/x86/emitter.h"
 
-static x86_rm departed_stack_pointer(void)
+static x86_rm published_stack_pointer(void)
 {
-    return emitter_thread_local((const void *)&gc_thread_transitions.departure.stack_pointer);
+    return emitter_thread_local((const void *)&gc_thread_transitions.transition_frame.stack_pointer);
 }
 
 static void compare_alerts(emitter *e)
@@ -24,21 +24,21 @@ static void test_alerts(emitter *e, const lir_instruction *instruction)
     x86_bind(&e->as, emitter_slow_path(e, X86_NOT_EQUAL, instruction, heed_alerts));
 }
 
-void emit_departure(emitter *e, const lir_instruction *instruction)
+void emit_transition_out(emitter *e, const lir_instruction *instruction)
 {
-    const gc_departure *departure = &gc_thread_transitions.departure;
-    emitter_copy(e, emitter_thread_local(&departure->frame_pointer), x86_register(ABI_RBP));
-    const uintptr_t *kept = departure->registers;
+    const gc_transition_frame *transition_frame = &gc_thread_transitions.transition_frame;
+    emitter_copy(e, emitter_thread_local(&transition_frame->frame_pointer), x86_register(ABI_RBP));
+    const uintptr_t *kept = transition_frame->registers;
     for (abi_register_set left = e->fn->convention->callee_saved; left; left &= left - 1, kept++)
         if (ABI_SET(abi_first_of(left)) & (instruction->occupied | ~e->saved))
             emitter_copy(e, emitter_thread_local(kept), x86_register(abi_first_of(left)));
-    emitter_copy(e, departed_stack_pointer(), x86_register(ABI_RSP));
+    emitter_copy(e, published_stack_pointer(), x86_register(ABI_RSP));
     test_alerts(e, instruction);
 }
 
-void emit_end_of_departure(emitter *e, const lir_instruction *instruction)
+void emit_end_of_transition_out(emitter *e, const lir_instruction *instruction)
 {
-    x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, e->word, departed_stack_pointer(), 0);
+    x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, e->word, published_stack_pointer(), 0);
     test_alerts(e, instruction);
 }
 
@@ -61,36 +61,37 @@ static slow_path call_helper_if_alerted(emitter *e, const lir_instruction *call)
     return VEC_LAST(&e->slow_paths);
 }
 
-/* The usual case is that of a thread which has departed, and is still on its own stack. */
+/* The usual case is that of a thread that has published a transition frame, and is still on its own stack. */
 void emit_entry_from_c(emitter *e, const lir_instruction *call)
 {
     x86_assembler *as = &e->as;
     slow_path unusual = call_helper_if_alerted(e, call);
-    x86_emit(as, X86_CMP, e->word, ABI_RBP, departed_stack_pointer());
+    x86_emit(as, X86_CMP, e->word, ABI_RBP, published_stack_pointer());
     x86_jump(as, X86_ABOVE_OR_EQUAL, unusual.entry);
     x86_emit(as, X86_CMP, e->word, ABI_RBP, emitter_thread_local(&gc_thread_transitions.stack_floor));
     x86_jump(as, X86_BELOW, unusual.entry);
-    const uint8_t *departure = (const uint8_t *)&gc_thread_transitions.departure;
-    for (size_t offset = 0; offset < sizeof(gc_departure); offset += e->word) {
-        emitter_copy(e, x86_register(ABI_RAX), emitter_thread_local(departure + offset));
-        emitter_copy(e, emitter_entry_from_c(e, offsetof(gc_entry, departure) + offset), x86_register(ABI_RAX));
+    const uint8_t *transition_frame = (const uint8_t *)&gc_thread_transitions.transition_frame;
+    for (size_t offset = 0; offset < sizeof(gc_transition_frame); offset += e->word) {
+        emitter_copy(e, x86_register(ABI_RAX), emitter_thread_local(transition_frame + offset));
+        emitter_copy(e, emitter_entry_from_c(e, offsetof(gc_entry, transition_frame) + offset), x86_register(ABI_RAX));
     }
-    emit_end_of_departure(e, call);
+    emit_end_of_transition_out(e, call);
     x86_bind(as, unusual.back);
 }
 
-/* The usual case is that there was a departure, and that no later one has overwritten it. */
+/* The usual case is that there was a transition frame, and that no later one has overwritten it. */
 void emit_leaving_to_c(emitter *e, const lir_instruction *call)
 {
     x86_assembler *as = &e->as;
     slow_path unusual = call_helper_if_alerted(e, call);
-    emitter_copy(e, x86_register(ABI_RAX), emitter_entry_from_c(e, offsetof(gc_entry, departure.frame_pointer)));
-    x86_emit(as, X86_CMP, e->word, ABI_RAX, emitter_thread_local(&gc_thread_transitions.departure.frame_pointer));
+    emitter_copy(e, x86_register(ABI_RAX), emitter_entry_from_c(e, offsetof(gc_entry, transition_frame.frame_pointer)));
+    x86_emit(as, X86_CMP, e->word, ABI_RAX,
+             emitter_thread_local(&gc_thread_transitions.transition_frame.frame_pointer));
     x86_jump(as, X86_NOT_EQUAL, unusual.entry);
-    emitter_copy(e, x86_register(ABI_RAX), emitter_entry_from_c(e, offsetof(gc_entry, departure.stack_pointer)));
+    emitter_copy(e, x86_register(ABI_RAX), emitter_entry_from_c(e, offsetof(gc_entry, transition_frame.stack_pointer)));
     x86_emit(as, X86_TEST, e->word, ABI_RAX, x86_register(ABI_RAX));
     x86_jump(as, X86_EQUAL, unusual.entry);
-    emitter_copy(e, departed_stack_pointer(), x86_register(ABI_RAX));
+    emitter_copy(e, published_stack_pointer(), x86_register(ABI_RAX));
     test_alerts(e, call);
     x86_bind(as, unusual.back);
 }

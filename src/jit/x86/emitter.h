@@ -139,8 +139,8 @@ void emit_heat(emitter *e);
 /* emit_transitions.c */
 
 /* These bracket a foreign call, and keep the registers of its arguments and results. */
-void emit_departure(emitter *e, const lir_instruction *instruction);
-void emit_end_of_departure(emitter *e, const lir_instruction *instruction);
+void emit_transition_out(emitter *e, const lir_instruction *instruction);
+void emit_end_of_transition_out(emitter *e, const lir_instruction *instruction);
 /* For a callback's calls of JIT_ENTER_FROM_C and JIT_LEAVE_TO_C, whose usual cases are done in line. */
 void emit_entry_from_c(emitter *e, const lir_instruction *call);
 void emit_leaving_to_c(emitter *e, const lir_instruction *call);
