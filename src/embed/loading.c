@@ -1,8 +1,8 @@
 /* Starting the runtime as a guest, and adding assemblies to it. */
 #include "base/diagnostics.h"
 #include "base/fatal.h"
-#include "corlib/launch/program.h"
 #include "embed/guest.h"
+#include "mono/launch/program.h"
 #include "probe/session.h"
 #include "vm/polls.h"
 #include "vm/vm.h"

@@ -2,12 +2,12 @@
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/json.h"
-#include "corlib/binding.h"
-#include "corlib/launch/program.h"
 #include "explain/choice.h"
 #include "explain/output.h"
 #include "explain/sibling.h"
 #include "explain/views.h"
+#include "mono/binding.h"
+#include "mono/launch/program.h"
 #include "probe/attachments.h"
 
 typedef struct session {
@@ -170,7 +170,7 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
                 ? report_file_error(options->reporter, options->path,
                                     "it is a core library, and the JIT compiles only for that of its own class library")
                 : list_core_library(options, assembly->image, &symbols, print);
-    else if (needs_runtime && !corlib_start(assembly->world, &(vm_options){0}))
+    else if (needs_runtime && !mono_start(assembly->world, &(vm_options){0}))
         status = report_load_error(&source);
     else
         status = list_assembly(options, assembly, &symbols, print);

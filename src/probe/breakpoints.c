@@ -1,10 +1,10 @@
 #include "probe/breakpoints.h"
 
 #include "base/file.h"
-#include "corlib/binding.h"
-#include "corlib/core/source_lines.h"
-#include "corlib/natives.h"
 #include "format/flags.h"
+#include "mono/binding.h"
+#include "mono/core/source_lines.h"
+#include "mono/natives.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
 #include "probe/session.h"

@@ -2,8 +2,8 @@
 
 #include "base/diagnostics.h"
 #include "base/json.h"
-#include "corlib/reflection/reflection.h"
 #include "flow/stack.h"
+#include "mono/reflection/reflection.h"
 #include "probe/session.h"
 #include "vm/methods.h"
 #include "vm/services.h"

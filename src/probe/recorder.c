@@ -1,6 +1,6 @@
 #include "probe/recorder.h"
 
-#include "corlib/core/source_lines.h"
+#include "mono/core/source_lines.h"
 #include "probe/output.h"
 #include "probe/session.h"
 #include "vm/threads.h"

@@ -5,7 +5,7 @@
 #include "harness/unit.h"
 
 #include "base/file.h"
-#include "corlib/launch/run.h"
+#include "mono/launch/run.h"
 #include "types/dynamic.h"
 #include "verify/judge.h"
 #include "vm/inspect.h"

@@ -1,11 +1,11 @@
-/* Writes the tables of corlib/text/culture_table.h as C. Usage: culture_tables CONVENTIONS OUT.c
+/* Writes the tables of mono/text/culture_table.h as C. Usage: culture_tables CONVENTIONS OUT.c
  *
  * The cultures are those of ICU's locales that have a Windows id of their own, and those that CONVENTIONS gives one.
  * Each cell is worked out from ICU's copy of the Unicode CLDR, unless CONVENTIONS sets it. */
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/vec.h"
-#include "corlib/text/culture_table.h"
+#include "mono/text/culture_table.h"
 
 #include <ctype.h>
 #include <err.h>
@@ -419,7 +419,7 @@ int main(int argument_count, char **arguments)
         errx(EXIT_FAILURE, "expected the paths of the conventions and of a file to write");
     uloc_setDefault("en", &status); /* for the few languages that ICU lacks */
     read_conventions(arguments[1]);
-    puts("#include \"corlib/text/culture_table.h\"");
+    puts("#include \"mono/text/culture_table.h\"");
     print_rows("culture_rows", list_cultures());
     print_rows("region_rows", list_regions());
     printf("const char culture_texts[] =\n\"");

@@ -1,6 +1,6 @@
-/* Writes the tables of corlib/text/normalization_table.h as C, from ICU. Usage: normalization_tables OUT.c */
+/* Writes the tables of mono/text/normalization_table.h as C, from ICU. Usage: normalization_tables OUT.c */
 #include "base/vec.h"
-#include "corlib/text/normalization_table.h"
+#include "mono/text/normalization_table.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -72,7 +72,7 @@ int main(int argument_count, char **arguments)
 {
     if (argument_count != 2 || !freopen(arguments[1], "w", stdout))
         errx(EXIT_FAILURE, "expected the path of a file to write");
-    puts("#include \"corlib/text/normalization_table.h\"");
+    puts("#include \"mono/text/normalization_table.h\"");
     VEC_PUSH(&memory, &runs, 0);
     print_characters();
     if (U_FAILURE(status) || !compositions.items)

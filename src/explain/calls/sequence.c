@@ -1,9 +1,9 @@
 #include "explain/calls/sequence.h"
 
-#include "corlib/binding.h"
 #include "explain/decoder.h"
 #include "explain/output.h"
 #include "explain/sibling.h"
+#include "mono/binding.h"
 #include "vm/il_builder.h"
 #include "vm/inspect.h"
 
@@ -123,7 +123,7 @@ static bool list_for_sibling(arena *scratch, ilk_syntax syntax, byte_span values
 {
     if (!vm_world) {
         rt_world *world = rt_open_world(&(rt_world_options){0});
-        if (!world || !corlib_start(world, &(vm_options){0}))
+        if (!world || !mono_start(world, &(vm_options){0}))
             return false;
     }
     return list_here(scratch, arena_copy(scratch, values.bytes, values.size), values.size / sizeof(passed_value),

@@ -1,8 +1,6 @@
 /* ilk_show_abi: from a signature, or a program's imports and calls to C, to their views. */
 #include "base/attempt.h"
 #include "base/diagnostics.h"
-#include "corlib/binding.h"
-#include "corlib/launch/program.h"
 #include "explain/calls/sequence.h"
 #include "explain/calls/signature.h"
 #include "explain/calls/views.h"
@@ -11,6 +9,8 @@
 #include "explain/sibling.h"
 #include "flow/c_calls.h"
 #include "ilk/abi.h"
+#include "mono/binding.h"
+#include "mono/launch/program.h"
 
 typedef struct session {
     const ilk_abi_options *options;
@@ -89,7 +89,7 @@ static ilk_status print_calls(session *s, rt_world *world)
                                                                                [ILK_LISTING_JSON] = print_call_json,
                                                                                [ILK_LISTING_HTML] = print_call_html};
     const ilk_listing_options *listing = &s->options->listing;
-    if (!s->options->omits_code && (!world || !corlib_start(world, &(vm_options){0})))
+    if (!s->options->omits_code && (!world || !mono_start(world, &(vm_options){0})))
         return report_file_error(listing->reporter, "ilk", "%s", rt_last_error().message);
     buffer out = {0};
     if (listing->format == ILK_LISTING_HTML)

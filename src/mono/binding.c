@@ -1,0 +1,272 @@
+/* Finds a method's row in the tables of natives.h. Most methods are turned away by their assembly, and nearly all the
+ * rest by one probe for their class's name. */
+#include "mono/binding.h"
+
+#include "base/attempt.h"
+#include "base/hash.h"
+#include "base/vec.h"
+#include "format/flags.h"
+#include "mono/core/domain.h"
+#include "mono/core/exceptions.h"
+#include "mono/core/resolution.h"
+#include "mono/interop/libraries.h"
+#include "mono/interop/marshalling.h"
+#include "mono/natives.h"
+#include "mono/out_of_scope.h"
+#include "mono/text/cultures.h"
+#include "mono/threading/async_delegates.h"
+#include "types/dynamic.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static struct {
+    VEC(const native *) rows;
+    hash_table by_simple_name;
+    bool lacks_fast_paths;
+} classes;
+
+void mono_leave_out_fast_paths(void)
+{
+    classes.lacks_fast_paths = true;
+}
+
+static const char *simple_name_in(const char *full_name)
+{
+    const char *separator = strrchr(full_name, '/');
+    return (separator ? separator : strrchr(full_name, '.')) + 1;
+}
+
+static void index_families(const native *const *families, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (const native *row = families[i]; row->name; row++) {
+            if (!(row->flags & NATIVE_IS_CLASS))
+                continue;
+            hash_insert(NULL, &classes.by_simple_name, hash_text(0, simple_name_in(row->name)), classes.rows.count);
+            VEC_PUSH(NULL, &classes.rows, row);
+        }
+    }
+}
+
+static void index_classes(void)
+{
+#define FAMILY_TABLE(family) family##_natives,
+#define FAST_TABLE(family) family##_fast_paths,
+    static const native *const families[] = {NATIVE_FAMILIES(FAMILY_TABLE)};
+    static const native *const fast_families[] = {FAST_FAMILIES(FAST_TABLE)};
+#undef FAMILY_TABLE
+#undef FAST_TABLE
+    index_families(families, COUNT_OF(families));
+    if (!classes.lacks_fast_paths)
+        index_families(fast_families, COUNT_OF(fast_families));
+}
+
+/* A nested class has no namespace, and goes by its simple name. */
+bool names_class(const char *full_name, const rt_type *type)
+{
+    const char *simple_name = simple_name_in(full_name);
+    size_t length = simple_name[-1] == '/' ? 0 : (size_t)(simple_name - full_name) - 1;
+    return strcmp(simple_name, type->name) == 0 && strncmp(full_name, type->name_space, length) == 0 &&
+           !type->name_space[length];
+}
+
+const native *find_native(rt_method *method)
+{
+    const rt_type *owner = method->owner;
+    if (!method->token || !is_class_library(owner->assembly))
+        return NULL;
+    HASH_EACH_MATCH (probe, &classes.by_simple_name, hash_text(0, owner->name)) {
+        const native *row = classes.rows.items[probe.index];
+        if (!names_class(row->name, owner))
+            continue;
+        for (row++; !(row->flags & NATIVE_IS_CLASS); row++)
+            if (row->name[0] == method->name[0] && method_matches(method, row->name) &&
+                !(row->flags & NATIVE_LACKS_IL && rt_method_has_body(method)))
+                return row;
+    }
+    return NULL;
+}
+
+static rt_method *clone_of(rt_method *method)
+{
+    memo_key key = {method, MEMO_ORIGINAL};
+    uintptr_t clone = memo_find(key);
+    if (!clone)
+        clone = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
+    require(clone);
+    return (rt_method *)clone;
+}
+
+jit_c_function original_of(rt_method *method)
+{
+    return vm_method_entry(clone_of(method));
+}
+
+double double_by_il(rt_method *method, void *const *arguments)
+{
+    double result;
+    vm_invoke(clone_of(method), NULL, arguments, &result);
+    return result;
+}
+
+static void implement(rt_method *method, jit_implementation *implementation)
+{
+    if (method->owner->is_delegate)
+        implement_async_method(method, implementation);
+    const native *row = find_native(method);
+    if (!row) {
+        bool is_external =
+            method->attributes & METHOD_ATTR_PINVOKE || method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
+        const exclusion *reason =
+            is_external && is_class_library(method->owner->assembly) ? find_exclusion(method) : NULL;
+        if (reason)
+            implementation->body = refusing_body(method, reason);
+        return;
+    }
+    if (row->flags & NATIVE_IS_COMPUTED) {
+        ((native_computer *)row->function)(method, implementation);
+        return;
+    }
+    implementation->function = row->function;
+    implementation->intrinsic = row->intrinsic;
+    implementation->passes_method = row->flags & NATIVE_PASSES_METHOD;
+    implementation->inspects_caller = row->flags & NATIVE_INSPECTS_CALLER;
+}
+
+static jit_c_function find_function(const native *rows, const char *entry)
+{
+    while (rows->name && strcmp(rows->name, entry) != 0)
+        rows++;
+    return rows->function;
+}
+
+static void refuse_brotli(void)
+{
+    vm_throw_new("System.DllNotFoundException",
+                 "BrotliStream needs libbrotlienc.so.1 and libbrotlidec.so.1, for %zu bits.", sizeof(void *) * 8);
+}
+
+/* System.IO.Compression.dll takes Brotli's own functions from System.Native. Few programs do, so they load late. */
+static jit_c_function find_brotli_function(const char *entry)
+{
+    void *library = dlopen(strstr(entry, "Decoder") ? "libbrotlidec.so.1" : "libbrotlienc.so.1", RTLD_LAZY);
+    return library ? (jit_c_function)dlsym(library, entry) : refuse_brotli;
+}
+
+static bool is_c_library(const char *library)
+{
+    return strcmp(library, "c") == 0 || strcmp(library, "libc") == 0 || strncmp(library, "libc.", strlen("libc.")) == 0;
+}
+
+jit_c_function find_import(const char *library, const char *entry)
+{
+    static const char prefix[] = "SystemNative_";
+    /* A search of the C library alone would pass over the process's own definition, which saves a tool's findings. */
+    if (is_c_library(library) && (strcmp(entry, "_exit") == 0 || strcmp(entry, "_Exit") == 0))
+        return (jit_c_function)_exit;
+    if (strcmp(library, "System.Native") == 0 && strncmp(entry, "Brotli", strlen("Brotli")) == 0)
+        return find_brotli_function(entry);
+    if (strcmp(library, "System.Native") == 0)
+        return find_function(system_native_imports,
+                             strncmp(entry, prefix, strlen(prefix)) ? entry : entry + strlen(prefix));
+    return strcmp(library, "MonoPosixHelper") == 0 ? find_function(compression_imports, entry) : NULL;
+}
+
+static bool is_mono_library(const char *library)
+{
+    static const char *const prefixes[] = {"System.Native",   "System.Net.Security.Native",
+                                           "MonoPosixHelper", "libMonoPosixHelper",
+                                           "MonoSupportW",    "libmono-"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(library, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+/* ICollection<T>.Add is Array.InternalArray__ICollection_Add<T>, and so on, but IList<T> is left out of the names. */
+static rt_method *find_szarray_method(rt_method *declared)
+{
+    const char *interface_name = declared->owner->name;
+    int length = strcmp(interface_name, "IList`1") == 0 ? 0 : (int)strcspn(interface_name, "`");
+    char name[128];
+    (void)snprintf(name, sizeof name, "InternalArray__%.*s%s%s", length, interface_name, length ? "_" : "",
+                   declared->name);
+    rt_method *method = rt_find_method(rt_core_type(vm_world, RT_CORE_ARRAY), name, RT_ANY_PARAMETER_COUNT);
+    return method && method->argument_count ? rt_instantiate_method(method, declared->owner->arguments) : method;
+}
+
+static bool find_offset(rt_type *type, const char *name, uint32_t *offset)
+{
+    const rt_field *field = type ? rt_find_field(type, name) : NULL;
+    if (field)
+        *offset = field->offset;
+    return field != NULL;
+}
+
+static bool find_shared_fields(rt_world *world, vm_binding *binding)
+{
+    rt_assembly *core = rt_core_assembly(world);
+    rt_type *delegate = rt_find_type(core, "System", "MulticastDelegate");
+    binding->type_object_class = rt_find_type(core, "System", "RuntimeType");
+    return find_offset(binding->type_object_class, "_impl", &binding->type_handle_offset) &&
+           find_offset(rt_core_type(world, RT_CORE_EXCEPTION), "_stackTrace", &binding->trace_offset) &&
+           find_offset(delegate, "m_target", &binding->delegate.target) &&
+           find_offset(delegate, "method", &binding->delegate.method) &&
+           find_offset(delegate, "method_ptr", &binding->delegate.entry) &&
+           find_offset(delegate, "invoke_impl", &binding->delegate.invoker) &&
+           find_offset(delegate, "delegates", &binding->delegate.list);
+}
+
+/* No IL stores String.Empty. */
+static bool store_empty_string(rt_world *world)
+{
+    const rt_field *field = rt_find_field(rt_core_type(world, RT_CORE_STRING), "Empty");
+    rt_string **slot = field ? vm_static_address(field) : NULL;
+    if (slot)
+        *slot = vm_intern_utf16(u"", 0);
+    return slot != NULL;
+}
+
+bool mono_start(rt_world *world, const vm_options *options)
+{
+    vm_binding binding = {
+        .implement = implement,
+        .find_import = find_import,
+        .is_foreign_library = is_mono_library,
+        .open_library = open_native_library,
+        .marshalling = &mono_marshalling,
+        .find_szarray_method = find_szarray_method,
+        .new_exception = new_exception,
+        .new_initializer_exception = new_initializer_exception,
+        .present_exception = present_exception,
+        .name_missing_file = name_missing_file,
+        .request_assembly = request_assembly,
+        .on_assembly_loaded = raise_assembly_load_event,
+        .on_unhandled_exception = end_with_unhandled_exception,
+    };
+    attempt_forget_all();
+    index_classes();
+    note_locale();
+    return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
+}
+
+void do_nothing(void)
+{
+}
+
+bool always_true(void)
+{
+    return true;
+}
+
+bool always_false(void)
+{
+    return false;
+}
+
+intptr_t always_zero(void)
+{
+    return 0;
+}

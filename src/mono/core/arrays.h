@@ -1,0 +1,24 @@
+/* Copying and clearing arrays, for the internal calls and the fast paths alike. */
+#ifndef ILK_MONO_CORE_ARRAYS_H
+#define ILK_MONO_CORE_ARRAYS_H
+
+#include "mono/access.h"
+
+static inline bool is_szarray(const rt_array *array)
+{
+    return array && rt_type_of(&array->header)->kind == RT_SZARRAY;
+}
+
+static inline bool holds_range(const rt_array *array, int32_t index, int32_t count)
+{
+    return (index | count) >= 0 && count <= array->length - index;
+}
+
+/* Copies, unless the range is bad or some element might need a check or a conversion. */
+bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int32_t to_index, int32_t count);
+/* Copies, unless the range is bad or an array is not of primitives. */
+bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, int32_t to_offset, int32_t count);
+void clear_elements(rt_array *array, int32_t position, int32_t count);
+void move_memory(void *destination, const void *source, uint32_t size_bytes);
+
+#endif

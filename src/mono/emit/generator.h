@@ -1,0 +1,38 @@
+/* Reading what an ILGenerator has been given. */
+#ifndef ILK_MONO_EMIT_GENERATOR_H
+#define ILK_MONO_EMIT_GENERATOR_H
+
+#include "format/body.h"
+#include "mono/access.h"
+
+typedef struct generated_clause {
+    exception_clause ranges; /* without a catch_type */
+    gc_object *caught;       /* a Type, for a catch */
+} generated_clause;
+
+/* Clauses count inner before outer. */
+uint32_t generated_clause_count(const gc_object *generator);
+generated_clause generated_clause_at(const gc_object *generator, uint32_t index);
+
+byte_span generated_code(const gc_object *generator);
+uint32_t generated_max_stack(const gc_object *generator);
+
+/* A builder's arrays may be null, and may end with nulls. */
+static inline uint32_t length_of(const rt_array *array)
+{
+    return array ? (uint32_t)array->length : 0;
+}
+
+static inline gc_object *item_at(const rt_array *array, uint32_t index)
+{
+    return index < length_of(array) ? references_in(array)[index] : NULL;
+}
+
+/* Whether an object is exactly of this class of System.Reflection or its Emit. */
+static inline bool is_class(const gc_object *object, const char *name)
+{
+    return object && rt_type_of(object)->assembly == rt_core_assembly(vm_world) &&
+           strcmp(rt_type_of(object)->name, name) == 0;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* What the rest of reflection must know of emitted types: see emitter.h. */
+#ifndef ILK_MONO_EMIT_PIECES_H
+#define ILK_MONO_EMIT_PIECES_H
+
+#include "mono/access.h"
+
+/* If the reference is to a type that has not been created, asks the program's TypeResolve handlers to create it, and
+ * throws if they do not. NULL for any other reference. */
+rt_assembly *request_piece(rt_assembly *requester, md_token reference);
+/* The Type of that full name, or null. */
+gc_object *find_created_type(const gc_object *assembly_builder, rt_string *name, bool throws, bool ignores_case);
+/* An assembly that has the attributes which the builder has by now. */
+rt_assembly *attributes_of_built_assembly(gc_object *assembly_builder);
+
+#endif

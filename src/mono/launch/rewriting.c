@@ -1,0 +1,110 @@
+/* Where the rewriter gets its input: a file of any kind, or an assembly that a program is about to load. */
+#include "mono/launch/rewriting.h"
+
+#include "base/file.h"
+#include "format/pattern.h"
+#include "mono/launch/program.h"
+#include "weave/rewriter.h"
+
+static void load_from_file(ilk_rewriter *rewriter, const void *context)
+{
+    const ilk_rewriter_options *options = context;
+    const char *class_library = class_library_for(&rewriter->memory, options->path, options->class_library);
+    rewriter->options.class_library = class_library;
+    ilk_run_options loading = {.path = options->path, .class_library = class_library, .reporter = options->reporter};
+    rt_assembly *loaded = open_program(&loading, NULL);
+    debug_info symbols = {0};
+    if (loaded && loaded->path)
+        debug_info_find(&symbols, loaded->image, options->path);
+    rewriter_load(rewriter, loaded ? loaded->image : NULL, symbols);
+    rewriter->is_from_source = loaded && !loaded->path;
+    rewriter->original = loaded;
+    rewriter->world = loaded ? loaded->world : NULL;
+}
+
+ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
+{
+    return rewriter_open(options, load_from_file, options);
+}
+
+typedef struct loading_image {
+    const image *img;
+    debug_info symbols;
+    const char *program_path;
+} loading_image;
+
+static void load_from_image(ilk_rewriter *rewriter, const void *context)
+{
+    const loading_image *loading = context;
+    rewriter_load(rewriter, loading->img, loading->symbols);
+    rewriter->is_for_loading = true;
+    search_beside(rewriter, loading->program_path);
+}
+
+static const char *assembly_name_of(const image *img)
+{
+    return image_string(img, image_row_count(img, TABLE_ASSEMBLY) ? COLUMN_ASSEMBLY_NAME : COLUMN_MODULE_NAME, 1);
+}
+
+static bool is_chosen(const ilk_load_edits *edits, const image *img, bool is_program)
+{
+    return edits->assemblies ? pattern_matches(edits->assemblies, assembly_name_of(img)) : is_program;
+}
+
+/* Takes over `symbols`. On failure, `out` is empty. */
+static ilk_status rewrite(const ilk_run_options *options, const image *img, const char *path, debug_info symbols,
+                          ilk_assembly *out)
+{
+    ilk_rewriter_options settings = {
+        .path = path, .class_library = options->class_library, .reporter = options->reporter};
+    ilk_rewriter *rewriter = rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options->path});
+    options->edits->edit(rewriter, assembly_name_of(img), options->edits->data);
+    ilk_status status = ilk_rewriter_write(rewriter, path, out);
+    ilk_rewriter_close(rewriter);
+    return status;
+}
+
+static void move_to_buffers(ilk_assembly *assembly, buffer *file, buffer *symbols)
+{
+    file->size = symbols->size = 0;
+    buffer_add(file, assembly->image, assembly->image_size);
+    buffer_add(symbols, assembly->pdb, assembly->pdb_size);
+    ilk_assembly_free(assembly);
+}
+
+static bool rewrite_file(const void *context, const image *original, const char *path, buffer *file, buffer *symbols)
+{
+    const ilk_run_options *options = context;
+    if (!is_chosen(options->edits, original, is_same_file(path, options->path)))
+        return true;
+    debug_info old_symbols;
+    debug_info_find(&old_symbols, original, path);
+    ilk_assembly rewritten;
+    ilk_status status = rewrite(options, original, path, old_symbols, &rewritten);
+    move_to_buffers(&rewritten, file, symbols);
+    if (status != ILK_OK)
+        rt_fail(RT_BAD_IMAGE, "cannot load %s: its edits have failed", path);
+    return status == ILK_OK;
+}
+
+rt_image_filter rewriting_filter(const ilk_run_options *options)
+{
+    return (rt_image_filter){options->edits ? rewrite_file : NULL, options};
+}
+
+ilk_status rewrite_built_program(const ilk_run_options *options, buffer *file, buffer *symbols)
+{
+    image img;
+    const char *problem = image_open_memory(&img, file->bytes, file->size);
+    if (problem)
+        return report_file_error(options->reporter, options->path, "%s", problem);
+    if (!is_chosen(options->edits, &img, true))
+        return ILK_OK;
+    debug_info old_symbols;
+    debug_info_adopt(&old_symbols, &img, *symbols);
+    *symbols = (buffer){0};
+    ilk_assembly rewritten;
+    ilk_status status = rewrite(options, &img, options->path, old_symbols, &rewritten);
+    move_to_buffers(&rewritten, file, symbols);
+    return status;
+}

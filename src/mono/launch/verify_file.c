@@ -1,0 +1,82 @@
+/* ilk_verify. It stands here because C# source needs the class library's compiler. */
+#include "base/attempt.h"
+#include "base/diagnostics.h"
+#include "base/file.h"
+#include "format/image.h"
+#include "ilk/verify.h"
+#include "mono/launch/program.h"
+#include "verify/source.h"
+
+static void report_in_binary(void *context, const verify_finding *finding)
+{
+    const ilk_verify_options *options = context;
+    buffer place = {0};
+    buffer_printf(&place, "%s%s%s", options->path, *finding->owner ? ":" : "", finding->owner);
+    if (finding->place.offset != FLOW_NONE)
+        buffer_printf(&place, ":IL_%04x", finding->place.offset);
+    report_about(options->reporter, finding->severity, buffer_text(&place), finding->message);
+    buffer_free(&place);
+}
+
+static bool verify_text(const ilk_verify_options *options, const verify_options *checks)
+{
+    ilk_asm_options source = {
+        .paths = &options->path, .path_count = 1, .pdb = ILK_PDB_NEVER, .reporter = options->reporter};
+    ilk_assembly assembly;
+    if (verify_source(&source, checks, &assembly) != ILK_OK)
+        return false;
+    ilk_assembly_free(&assembly);
+    return true;
+}
+
+static bool verify_csharp(const ilk_verify_options *options, const verify_options *checks, verify_listener listener)
+{
+    rt_assembly *assembly = open_program(&(ilk_run_options){.path = options->path,
+                                                            .class_library = options->class_library,
+                                                            .reporter = options->reporter},
+                                         NULL);
+    if (!assembly)
+        return false;
+    bool is_sound = verify_assembly(assembly, checks, listener);
+    rt_close_world(assembly->world);
+    return is_sound;
+}
+
+static bool verify_binary(const ilk_verify_options *options, verify_options checks, verify_listener listener)
+{
+    image img;
+    const char *problem = image_open_file(&img, options->path);
+    if (problem) {
+        report_file_error(options->reporter, options->path, "%s", problem);
+        return false;
+    }
+    arena a = {0};
+    checks.class_library = class_library_for(&a, options->path, checks.class_library);
+    bool is_sound = verify_image(img.file, options->path, &checks, listener);
+    arena_free(&a);
+    image_close(&img);
+    return is_sound;
+}
+
+static ilk_status verify_file(const ilk_verify_options *options)
+{
+    ilk_verify_options context = *options;
+    verify_listener listener = {.report = report_in_binary, .context = &context};
+    verify_options checks = {.checks_safety = options->checks_safety,
+                             .checks_cls = options->checks_cls,
+                             .checks_portability = true,
+                             .class_library = options->class_library,
+                             .reference_path = options->reference_path};
+    bool is_sound = is_ilasm(options->path)    ? verify_text(options, &checks)
+                    : is_csharp(options->path) ? verify_csharp(options, &checks, listener)
+                                               : verify_binary(options, checks, listener);
+    return is_sound ? ILK_OK : ILK_BAD_INPUT;
+}
+
+ilk_status ilk_verify(const ilk_verify_options *options)
+{
+    attempt a;
+    if (ATTEMPT_FAILS(&a))
+        return attempt_give_up(&a, options->reporter, options->path);
+    return attempt_end(&a, verify_file(options));
+}

@@ -1,0 +1,14 @@
+/* Calling a method with its arguments in an object[], as reflection does. */
+#ifndef ILK_MONO_REFLECTION_INVOCATION_H
+#define ILK_MONO_REFLECTION_INVOCATION_H
+
+#include "jit/objects.h"
+
+/* Dispatches on `target`, and writes byref arguments back to `arguments`, which may be null if there are none.
+ * A constructor with a null target makes its object, and returns that. */
+gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *arguments);
+
+/* Wraps the exception in a TargetInvocationException. */
+_Noreturn void throw_invocation_exception(gc_object *inner);
+
+#endif

@@ -1,0 +1,23 @@
+/* Types by the names that reflection uses: System.Collections.Generic.List`1+Enumerator[[System.Int32, mscorlib]]. */
+#ifndef ILK_MONO_REFLECTION_TYPE_NAMES_H
+#define ILK_MONO_REFLECTION_TYPE_NAMES_H
+
+#include "jit/objects.h"
+
+typedef enum type_name_style {
+    TYPE_NAME_PLAIN,     /* ToString: no assemblies */
+    TYPE_NAME_FULL,      /* FullName: generic arguments have their assemblies */
+    TYPE_NAME_QUALIFIED, /* AssemblyQualifiedName */
+} type_name_style;
+
+rt_string *format_type_name(rt_type *type, type_name_style style);
+
+typedef struct type_search {
+    rt_assembly *assembly; /* for a name without one; mscorlib is tried next, unless `is_confined` */
+    bool is_confined, ignores_case, throws;
+} type_search;
+
+/* NULL if there is none, or the name is ill-formed, and the search does not throw. */
+rt_type *find_type_by_name(const char *name, type_search search);
+
+#endif

@@ -1,0 +1,48 @@
+/* Processes: their handles, and what /proc says of them. */
+#ifndef ILK_MONO_SYSTEM_PROCESSES_H
+#define ILK_MONO_SYSTEM_PROCESSES_H
+
+#include "jit/objects.h"
+#include "mono/threading/wait_handles.h"
+
+#include <sys/types.h>
+
+/* In ticks; the first two are file times, and `ended` is 0 until then. */
+typedef struct process_times {
+    int64_t started, ended, user, kernel;
+} process_times;
+
+/* A handle is an event that is set when the process ends. */
+typedef struct process {
+    waitable ended;
+    pid_t id;
+    uint64_t birth; /* tells it from a later process with the same id */
+    bool is_child, is_listed;
+    _Atomic int32_t exit_code;
+    process_times last_times; /* set before the exit code */
+    LIST_ENTRY(process) listing;
+} process;
+
+enum { STILL_RUNNING = 0x103 };
+
+/* Takes a system call's result, says whether it succeeded, and leaves its error where Win32Exception looks. */
+bool check_process_call(int result);
+
+/* process_facts.c */
+
+typedef struct process_state {
+    bool has_ended; /* and waits for its parent */
+    uint64_t birth;
+    process_times times;
+    int32_t thread_count;
+} process_state;
+
+/* False if there is no such process. Any thread may call it. */
+bool read_process_state(pid_t id, process_state *state);
+/* A size in /proc/ID/status, such as "VmRSS"; 0 if there is none. */
+int64_t process_bytes(pid_t id, const char *label);
+rt_array *list_process_ids(void);
+/* Null if it is gone. */
+rt_string *process_name(pid_t id);
+
+#endif

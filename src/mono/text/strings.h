@@ -1,0 +1,17 @@
+/* Making strings. */
+#ifndef ILK_MONO_TEXT_STRINGS_H
+#define ILK_MONO_TEXT_STRINGS_H
+
+#include "mono/access.h"
+
+/* As vm_new_string, with fewer calls on the way. */
+static inline rt_string *allocate_string(int32_t length)
+{
+    const rt_descriptor *descriptor = REMEMBERED(rt_descriptor *, rt_core_type(vm_world, RT_CORE_STRING)->descriptor);
+    gc_sequence *string = length >= 0 ? gc_allocate_sequence(&descriptor->gc, length) : NULL;
+    if (!string)
+        vm_throw_out_of_memory();
+    return (rt_string *)string;
+}
+
+#endif

@@ -1,0 +1,241 @@
+/* Every internal call of mscorlib, System and System.Core, and every import of theirs from Mono's own libraries, is
+ * implemented or out of scope. Those that are said to be unreachable are shown to be, from the libraries' IL. */
+#include "base/file.h"
+#include "base/vec.h"
+#include "format/flags.h"
+#include "format/opcodes.h"
+#include "mono/binding.h"
+#include "mono/natives.h"
+#include "mono/out_of_scope.h"
+
+#include "harness/unit.h"
+
+#include <glob.h>
+#include <stdlib.h>
+
+static const char *const assembly_names[] = {"mscorlib", "System", "System.Core"};
+
+static VEC(rt_method *) all_methods, external_methods;
+
+/* The library and entry point of an import; false for any other method. */
+static bool read_import(const rt_method *method, const char **library, const char **entry)
+{
+    const image *img = method->owner->assembly->image;
+    uint32_t row =
+        method->attributes & METHOD_ATTR_PINVOKE ? image_find(img, COLUMN_IMPL_MAP_MEMBER, method->token) : 0;
+    *library = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
+    *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
+    return row != 0;
+}
+
+/* The imports of Mono's TLS library are left out: all lie behind IsBtlsSupported. */
+static bool is_external(const rt_method *method)
+{
+    const char *library, *entry;
+    if (!read_import(method, &library, &entry))
+        return method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
+    return strstr(library, "System.") == library || strcmp(library, "MonoPosixHelper") == 0;
+}
+
+static int load_methods(UNUSED void **state)
+{
+    rt_world *world = rt_open_world(&(rt_world_options){0});
+    if (!world || !mono_start(world, &(vm_options){0}))
+        return -1;
+    for (size_t i = 0; i < COUNT_OF(assembly_names); i++) {
+        rt_assembly *assembly = rt_load_assembly(world, assembly_names[i], (rt_version){0});
+        for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_TYPE_DEF); row++) {
+            rt_type *type = rt_type_from_token(assembly, token_make(TABLE_TYPE_DEF, row), (rt_context){0});
+            for (uint32_t index = 0; index < rt_method_count(type); index++)
+                VEC_PUSH(NULL, &all_methods, rt_method_at(type, index));
+        }
+    }
+    VEC_EACH (method, &all_methods)
+        if (is_external(*method))
+            VEC_PUSH(NULL, &external_methods, *method);
+    return 0;
+}
+
+static bool is_implemented(rt_method *method)
+{
+    const char *library, *entry;
+    return find_native(method) || (read_import(method, &library, &entry) && find_import(library, entry));
+}
+
+TEST(each_is_either_implemented_or_out_of_scope)
+{
+    size_t implemented_count = 0, fault_count = 0;
+    VEC_EACH (at, &external_methods) {
+        bool is_excluded = find_exclusion(*at) != NULL;
+        implemented_count += !is_excluded;
+        if (is_implemented(*at) != is_excluded)
+            continue;
+        print_error("%s is %s\n", rt_method_name(*at).text, is_excluded ? "both" : "neither");
+        fault_count++;
+    }
+    print_message("%zu of %u are implemented\n", implemented_count, external_methods.count);
+    assert_in_range(external_methods.count, 700, 1000);
+    assert_int_equal(fault_count, 0);
+}
+
+static bool excludes_any(const exclusion *e, const char *name)
+{
+    VEC_EACH (at, &external_methods)
+        if (find_exclusion(*at) == e && (!name || strcmp((*at)->name, name) == 0))
+            return true;
+    print_error("%s has no %s\n", e->class_name, name ? name : "such method");
+    return false;
+}
+
+TEST(each_exclusion_names_a_call)
+{
+    size_t stray_count = 0;
+    for (const exclusion *e = exclusions; e < exclusions + exclusion_count; e++) {
+        char *names = e->method_names ? strdup(e->method_names) : NULL, *rest = names;
+        do
+            stray_count += !excludes_any(e, strsep(&rest, " "));
+        while (rest);
+        free(names);
+    }
+    assert_int_equal(stray_count, 0);
+}
+
+TEST(the_manual_lists_each_feature_and_class)
+{
+    buffer page = {0};
+    assert_true(file_read("../../docs/class-library.md", &page));
+    for (const exclusion *e = exclusions; e < exclusions + exclusion_count; e++) {
+        const char *line =
+            strcasestr(buffer_text(&page), arena_printf(&(arena){0}, "| %s |", excluded_feature_names[e->feature]));
+        const char *dot = strrchr(e->class_name, '.');
+        const char *mention = line ? strstr(line, dot ? dot + 1 : e->class_name) : NULL;
+        if (!mention || mention > strchr(line, '\n'))
+            fail_msg("no row for %s names %s", excluded_feature_names[e->feature], e->class_name);
+    }
+    buffer_free(&page);
+}
+
+/* Reachability. A program can reach what is public or protected, and the other libraries can reach what they refer to.
+ * IL that is reached reaches what it names, unless C stands in for it. A class whose members are reached may be
+ * initialized and have objects, so its .cctor and virtual methods are reached. */
+
+static VEC(rt_method *) pending;
+
+static bool is_marked(const void *subject)
+{
+    return memo_find((memo_key){subject, (uintptr_t)&pending});
+}
+
+/* Returns whether it is the first time. */
+static bool mark(const void *subject)
+{
+    return !is_marked(subject) && memo_add((memo_key){subject, (uintptr_t)&pending}, true);
+}
+
+static void reach_method(rt_method *method)
+{
+    if (method && mark(method = declaration_of(method)))
+        VEC_PUSH(NULL, &pending, method);
+}
+
+static void reach_class(rt_type *type)
+{
+    if (!type->token || !mark(type = rt_definition_of(type)))
+        return;
+    for (uint32_t i = 0; i < rt_method_count(type); i++) {
+        rt_method *method = rt_method_at(type, i);
+        if (method->is_virtual || strcmp(method->name, ".cctor") == 0)
+            reach_method(method);
+    }
+}
+
+static void reach_token(rt_assembly *assembly, uint32_t token, rt_context context)
+{
+    rt_member member;
+    if (!rt_member_from_token(assembly, token, context, &member))
+        return;
+    reach_method(member.method);
+    if (member.field || member.type)
+        reach_class(member.field ? member.field->owner : member.type);
+}
+
+static void follow_method(rt_method *method)
+{
+    reach_class(method->owner);
+    const native *row = find_native(method);
+    bool is_replaced = row && row->function && !(row->flags & (NATIVE_PASSES_METHOD | NATIVE_IS_COMPUTED));
+    if (is_replaced || !rt_method_has_body(method))
+        return;
+    const rt_body *body = rt_method_body(method);
+    assert_non_null(body);
+    cil_instruction in;
+    for (uint32_t at = 0; cil_decode((byte_span){body->code, body->code_bytes}, at, &in); at = in.next_offset) {
+        cil_operand operand = cil_ops[in.op].operand;
+        if (operand == CIL_OPERAND_METHOD || operand == CIL_OPERAND_FIELD || operand == CIL_OPERAND_TOKEN)
+            reach_token(method->owner->assembly, in.token, rt_context_of(method));
+    }
+}
+
+static bool is_visible_type(const rt_type *type)
+{
+    uint32_t visibility = type->attributes & TYPE_ATTR_VISIBILITY_MASK;
+    if (!rt_enclosing_type(type))
+        return visibility == TYPE_ATTR_PUBLIC;
+    return (visibility == TYPE_ATTR_NESTED_PUBLIC || visibility == TYPE_ATTR_NESTED_FAMILY ||
+            visibility == TYPE_ATTR_NESTED_FAM_OR_ASSEM) &&
+           is_visible_type(rt_enclosing_type(type));
+}
+
+static void reach_from_other_libraries(void)
+{
+    glob_t found;
+    const char *core_path = rt_core_assembly(vm_world)->path;
+    arena memory = {0};
+    assert_int_equal(glob(path_beside(&memory, core_path, "*.dll"), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        rt_assembly *library = rt_load_assembly_file(vm_world, found.gl_pathv[i]);
+        if (!library || is_class_library(library))
+            continue;
+        for (uint32_t row = 1; row <= image_row_count(library->image, TABLE_MEMBER_REF); row++) {
+            md_token parent = image_token(library->image, COLUMN_MEMBER_REF_PARENT, row);
+            rt_type *owner =
+                token_table(parent) == TABLE_TYPE_REF ? rt_type_from_token(library, parent, (rt_context){0}) : NULL;
+            if (owner && is_class_library(owner->assembly))
+                reach_token(library, token_make(TABLE_MEMBER_REF, row), (rt_context){0});
+        }
+    }
+    globfree(&found);
+    arena_free(&memory);
+}
+
+TEST(no_il_reaches_those_said_to_be_unreachable)
+{
+    VEC_EACH (at, &all_methods)
+        if (((*at)->attributes & ACCESS_MASK) >= ACCESS_FAMILY && is_visible_type((*at)->owner))
+            reach_method(*at);
+    reach_from_other_libraries();
+    while (pending.count)
+        follow_method(VEC_POP(&pending));
+
+    assert_true(is_marked(CORE_METHOD("System.IO.MonoIO", "Close")));
+    size_t reached_count = 0;
+    VEC_EACH (at, &external_methods) {
+        const exclusion *e = find_exclusion(*at);
+        if (e && e->feature == EXCLUDED_UNREACHABLE && is_marked(*at)) {
+            print_error("%s can be reached\n", rt_method_name(*at).text);
+            reached_count++;
+        }
+    }
+    assert_int_equal(reached_count, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_is_either_implemented_or_out_of_scope),
+        cmocka_unit_test(each_exclusion_names_a_call),
+        cmocka_unit_test(the_manual_lists_each_feature_and_class),
+        cmocka_unit_test(no_il_reaches_those_said_to_be_unreachable),
+    };
+    return cmocka_run_group_tests(tests, load_methods, NULL);
+}
