@@ -68,7 +68,7 @@ static size_t scan_thread(gc_thread *thread)
     const gc_entry *entry = thread->transitions->switched_entry;
     if (thread->moving_bytes)
         gc_dirty_cards(thread->moving_to, thread->moving_bytes);
-    gc_each_loan(&thread->loans, thread->situation == GC_DEPARTED || entry, note_address);
+    gc_each_loan(&thread->loans, thread->situation == GC_IN_FOREIGN_CODE || entry, note_address);
     size_t size_bytes = scan_words(thread->registers, may_be_storing);
     const uint8_t *top = thread->stack.start;
     for (; entry; entry = entry->outer) {

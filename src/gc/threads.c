@@ -51,13 +51,13 @@ static void fence_all_threads(void)
         memory_exhausted();
 }
 
-static bool take_departure(gc_thread *thread)
+static bool take_transition_frame(gc_thread *thread)
 {
     const gc_transition_frame *transition_frame = &thread->transitions->transition_frame;
     const uintptr_t *stack_pointer = transition_frame->stack_pointer;
     if (!stack_pointer)
         return false;
-    thread->situation = GC_DEPARTED;
+    thread->situation = GC_IN_FOREIGN_CODE;
     thread->stack.start = (const uint8_t *)stack_pointer;
     thread->registers = gc_registers_of(transition_frame);
     return true;
@@ -85,7 +85,7 @@ static bool take_context(gc_thread *thread, const ucontext_t *context)
 
 static void stop(ucontext_t *context)
 {
-    if (!take_departure(&gc_this_thread) && !take_context(&gc_this_thread, context)) {
+    if (!take_transition_frame(&gc_this_thread) && !take_context(&gc_this_thread, context)) {
         gc_postpone_stop_signal(context);
         return;
     }
@@ -173,7 +173,7 @@ void gc_stop_world(const void *stack_top)
     if (alert_others())
         fence_all_threads();
     for (gc_thread *thread = threads; thread; thread = thread->next) {
-        if (thread == &gc_this_thread || take_departure(thread))
+        if (thread == &gc_this_thread || take_transition_frame(thread))
             continue;
         are_others_stopped = true;
         running_count++;

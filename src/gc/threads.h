@@ -25,7 +25,7 @@ typedef struct gc_thread {
     gc_transitions *transitions;
     gc_loans loans;
     /* These describe it during a collection; only the stack's end lasts. */
-    enum { GC_COLLECTS, GC_SIGNALLED, GC_DEPARTED } situation;
+    enum { GC_COLLECTS, GC_SIGNALLED, GC_IN_FOREIGN_CODE } situation;
     gc_range stack, registers;
     /* What gc_move_references is writing and has not yet applied the barrier to. */
     const void *volatile moving_to;

@@ -144,7 +144,7 @@ static const char *transfer_text(const judge *j, uint32_t target)
     return falls ? "control runs on" : arena_printf(j->scratch, "%s goes", op_name(j->step));
 }
 
-static void check_departure(judge *j, const region *r, uint32_t target)
+static void check_exit(judge *j, const region *r, uint32_t target)
 {
     static const char *const ways_out[] = {[REGION_FILTER] = "endfilter",
                                            [REGION_CATCH] = "leave",
@@ -172,7 +172,7 @@ void check_crossing(judge *j, const region *source, uint32_t target_block, const
     uint32_t target = j->m.graph.blocks[target_block].start;
     const region *left = NULL;
     for (; source && !holds(source, target); source = source->outer) {
-        check_departure(j, source, target);
+        check_exit(j, source, target);
         left = source;
     }
     for (const region *r = j->block_regions[target_block]; r && r != source; r = r->outer) {

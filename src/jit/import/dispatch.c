@@ -37,7 +37,7 @@ static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
     return false;
 }
 
-/* The dominant targets of this profile, and then those of earlier phases, which may well come back. Returns how many. */
+/* The dominant targets of this profile, and then those of earlier phases, which may come back. Returns how many. */
 static uint32_t list_guesses(ir_function *fn, const import_call *call, const guarded_call *plan, guess *guesses)
 {
     const float former_share = 0.1F;
