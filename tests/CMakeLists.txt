@@ -1,4 +1,4 @@
-# Each folder here that has a CMakeLists.txt is an area, and its tests are named AREA/NAME. See docs/testing.md.
+# Each folder here that has a CMakeLists.txt is an area, with tests named AREA/NAME. See docs/internals/testing.md.
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_program(PYTHON python3 REQUIRED)

@@ -1,4 +1,4 @@
-/* Loading assemblies, and finding the one that a name stands for. docs/types.md gives the order of the search. */
+/* Loading assemblies, and finding the one that a name stands for, in the order that the manual gives. */
 #include "base/file.h"
 #include "format/image_sort.h"
 #include "types/loader.h"
