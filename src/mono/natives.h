@@ -114,7 +114,7 @@ typedef struct native {
     X(sorting)           \
     X(string)            \
     X(string_edit)       \
-    X(array)
+    X(vector)
 
 #define DECLARE_FAMILY(family) extern const native family##_natives[];
 #define DECLARE_FAST_FAMILY(family) extern const native family##_fast_paths[];
