@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -131,4 +133,12 @@ char *path_with_extension(arena *a, const char *path, const char *extension)
 char *path_beside(arena *a, const char *path, const char *name)
 {
     return arena_printf(a, "%.*s%s", *name == '/' ? 0 : (int)(path_name(path) - path), path, name);
+}
+
+const char *path_absolute(arena *a, const char *path)
+{
+    char found[PATH_MAX];
+    if (realpath(path, found))
+        return arena_printf(a, "%s", found);
+    return arena_printf(a, "%s/%s", getcwd(found, sizeof found) ? found : "", path_name(path));
 }

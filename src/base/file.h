@@ -31,5 +31,7 @@ const char *path_extension(const char *path);
 char *path_with_extension(arena *a, const char *path, const char *extension);
 /* Where `name` is if it is taken from the folder that holds `path`. */
 char *path_beside(arena *a, const char *path, const char *name);
+/* Without links. A pipe has no real path, and counts as lying in the current folder. */
+const char *path_absolute(arena *a, const char *path);
 
 #endif

@@ -2,7 +2,7 @@
 #include "ilk/dis.h"
 #include "base/file.h"
 #include "cli/arguments.h"
-#include "mono/launch/program.h"
+#include "launch/program.h"
 
 static bool is_source(const char *path)
 {

@@ -1,8 +1,8 @@
 /* The stubs between the host and IL. Both kinds are IL, so the optimiser can inline a method into its C function, and
  * catching costs nothing until something is thrown. */
+#include "binding/access.h"
 #include "embed/guest.h"
 #include "format/flags.h"
-#include "mono/access.h"
 #include "probe/methods.h"
 #include "probe/session.h"
 #include "vm/il_builder.h"

@@ -1,7 +1,7 @@
 /* Exceptions as values. None unwinds through the host's frames: it waits in a handle until C or IL takes it. */
 #include "mono/core/exceptions.h"
+#include "binding/access.h"
 #include "embed/guest.h"
-#include "mono/access.h"
 #include "vm/portable.h"
 
 static _Thread_local gc_handle pending __attribute__((tls_model("initial-exec")));

@@ -2,7 +2,7 @@
 #include "base/diagnostics.h"
 #include "base/fatal.h"
 #include "embed/guest.h"
-#include "mono/launch/program.h"
+#include "launch/program.h"
 #include "probe/session.h"
 #include "vm/polls.h"
 #include "vm/vm.h"

@@ -1,6 +1,6 @@
 /* Handles, text and arrays for the host. */
+#include "binding/access.h"
 #include "embed/guest.h"
-#include "mono/access.h"
 
 ilk_handle ilk_hold(ilk_object *object)
 {

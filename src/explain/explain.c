@@ -6,8 +6,8 @@
 #include "explain/output.h"
 #include "explain/sibling.h"
 #include "explain/views.h"
+#include "launch/program.h"
 #include "mono/binding.h"
-#include "mono/launch/program.h"
 #include "probe/attachments.h"
 
 typedef struct session {

@@ -1,10 +1,7 @@
-/* Finds a method's row in the tables of natives.h. Most methods are turned away by their assembly, and nearly all the
- * rest by one probe for their class's name. */
 #include "mono/binding.h"
 
 #include "base/attempt.h"
-#include "base/hash.h"
-#include "base/vec.h"
+#include "binding/binding.h"
 #include "format/flags.h"
 #include "mono/core/domain.h"
 #include "mono/core/exceptions.h"
@@ -15,39 +12,32 @@
 #include "mono/out_of_scope.h"
 #include "mono/text/cultures.h"
 #include "mono/threading/async_delegates.h"
-#include "types/dynamic.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static struct {
-    VEC(const native *) rows;
-    hash_table by_simple_name;
-    bool lacks_fast_paths;
-} classes;
+static bool lacks_fast_paths;
 
 void mono_leave_out_fast_paths(void)
 {
-    classes.lacks_fast_paths = true;
+    lacks_fast_paths = true;
 }
 
-static const char *simple_name_in(const char *full_name)
+static bool owns_assembly(const rt_assembly *assembly)
 {
-    const char *separator = strrchr(full_name, '/');
-    return (separator ? separator : strrchr(full_name, '.')) + 1;
+    return assembly == rt_core_assembly(assembly->world) || strcmp(assembly->name, "System") == 0 ||
+           strcmp(assembly->name, "System.Core") == 0 || strcmp(assembly->name, "System.Numerics") == 0 ||
+           strcmp(assembly->name, "System.Configuration") == 0 || strcmp(assembly->name, "System.Web") == 0;
 }
 
-static void index_families(const native *const *families, size_t count)
+rt_type *system_type_named(const char *full_name)
 {
-    for (size_t i = 0; i < count; i++) {
-        for (const native *row = families[i]; row->name; row++) {
-            if (!(row->flags & NATIVE_IS_CLASS))
-                continue;
-            hash_insert(NULL, &classes.by_simple_name, hash_text(0, simple_name_in(row->name)), classes.rows.count);
-            VEC_PUSH(NULL, &classes.rows, row);
-        }
-    }
+    rt_assembly *system = rt_load_assembly(vm_world, "System", (rt_version){0});
+    require(system);
+    rt_type *type = require_type(rt_find_type_named(system, full_name));
+    require(rt_load_layout(type));
+    return type;
 }
 
 static void index_classes(void)
@@ -58,88 +48,22 @@ static void index_classes(void)
     static const native *const fast_families[] = {FAST_FAMILIES(FAST_TABLE)};
 #undef FAMILY_TABLE
 #undef FAST_TABLE
-    index_families(families, COUNT_OF(families));
-    if (!classes.lacks_fast_paths)
-        index_families(fast_families, COUNT_OF(fast_families));
-}
-
-/* A nested class has no namespace, and goes by its simple name. */
-bool names_class(const char *full_name, const rt_type *type)
-{
-    const char *simple_name = simple_name_in(full_name);
-    size_t length = simple_name[-1] == '/' ? 0 : (size_t)(simple_name - full_name) - 1;
-    return strcmp(simple_name, type->name) == 0 && strncmp(full_name, type->name_space, length) == 0 &&
-           !type->name_space[length];
-}
-
-const native *find_native(rt_method *method)
-{
-    const rt_type *owner = method->owner;
-    if (!method->token || !is_class_library(owner->assembly))
-        return NULL;
-    HASH_EACH_MATCH (probe, &classes.by_simple_name, hash_text(0, owner->name)) {
-        const native *row = classes.rows.items[probe.index];
-        if (!names_class(row->name, owner))
-            continue;
-        for (row++; !(row->flags & NATIVE_IS_CLASS); row++)
-            if (row->name[0] == method->name[0] && method_matches(method, row->name) &&
-                !(row->flags & NATIVE_LACKS_IL && rt_method_has_body(method)))
-                return row;
-    }
-    return NULL;
-}
-
-static rt_method *clone_of(rt_method *method)
-{
-    memo_key key = {method, MEMO_ORIGINAL};
-    uintptr_t clone = memo_find(key);
-    if (!clone)
-        clone = memo_add(key, (uintptr_t)rt_clone_method(method)); /* which has no token, and so no row */
-    require(clone);
-    return (rt_method *)clone;
-}
-
-jit_c_function original_of(rt_method *method)
-{
-    return vm_method_entry(clone_of(method));
-}
-
-double double_by_il(rt_method *method, void *const *arguments)
-{
-    double result;
-    vm_invoke(clone_of(method), NULL, arguments, &result);
-    return result;
+    add_natives(families, COUNT_OF(families));
+    if (!lacks_fast_paths)
+        add_natives(fast_families, COUNT_OF(fast_families));
 }
 
 static void implement(rt_method *method, jit_implementation *implementation)
 {
     if (method->owner->is_delegate)
         implement_async_method(method, implementation);
-    const native *row = find_native(method);
-    if (!row) {
-        bool is_external =
-            method->attributes & METHOD_ATTR_PINVOKE || method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
-        const exclusion *reason =
-            is_external && is_class_library(method->owner->assembly) ? find_exclusion(method) : NULL;
-        if (reason)
-            implementation->body = refusing_body(method, reason);
+    if (implement_by_native(method, implementation))
         return;
-    }
-    if (row->flags & NATIVE_IS_COMPUTED) {
-        ((native_computer *)row->function)(method, implementation);
-        return;
-    }
-    implementation->function = row->function;
-    implementation->intrinsic = row->intrinsic;
-    implementation->passes_method = row->flags & NATIVE_PASSES_METHOD;
-    implementation->inspects_caller = row->flags & NATIVE_INSPECTS_CALLER;
-}
-
-static jit_c_function find_function(const native *rows, const char *entry)
-{
-    while (rows->name && strcmp(rows->name, entry) != 0)
-        rows++;
-    return rows->function;
+    bool is_external =
+        method->attributes & METHOD_ATTR_PINVOKE || method->implementation_attributes & METHOD_IMPL_INTERNAL_CALL;
+    const exclusion *reason = is_external && is_class_library(method->owner->assembly) ? find_exclusion(method) : NULL;
+    if (reason)
+        implementation->body = refusing_body(method, reason);
 }
 
 static void refuse_brotli(void)
@@ -169,9 +93,9 @@ jit_c_function find_import(const char *library, const char *entry)
     if (strcmp(library, "System.Native") == 0 && strncmp(entry, "Brotli", strlen("Brotli")) == 0)
         return find_brotli_function(entry);
     if (strcmp(library, "System.Native") == 0)
-        return find_function(system_native_imports,
-                             strncmp(entry, prefix, strlen(prefix)) ? entry : entry + strlen(prefix));
-    return strcmp(library, "MonoPosixHelper") == 0 ? find_function(compression_imports, entry) : NULL;
+        return find_native_import(system_native_imports,
+                                  strncmp(entry, prefix, strlen(prefix)) ? entry : entry + strlen(prefix));
+    return strcmp(library, "MonoPosixHelper") == 0 ? find_native_import(compression_imports, entry) : NULL;
 }
 
 static bool is_mono_library(const char *library)
@@ -229,6 +153,8 @@ static bool store_empty_string(rt_world *world)
     return slot != NULL;
 }
 
+static const library_binding mono_binding = {.owns_assembly = owns_assembly};
+
 bool mono_start(rt_world *world, const vm_options *options)
 {
     vm_binding binding = {
@@ -247,26 +173,8 @@ bool mono_start(rt_world *world, const vm_options *options)
         .on_unhandled_exception = end_with_unhandled_exception,
     };
     attempt_forget_all();
+    current_binding = &mono_binding;
     index_classes();
     note_locale();
     return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
-}
-
-void do_nothing(void)
-{
-}
-
-bool always_true(void)
-{
-    return true;
-}
-
-bool always_false(void)
-{
-    return false;
-}
-
-intptr_t always_zero(void)
-{
-    return 0;
 }

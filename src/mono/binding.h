@@ -9,11 +9,7 @@ bool mono_start(rt_world *world, const vm_options *options);
 /* Called before that, it leaves the methods that fast/ stands in for to their own IL. */
 void mono_leave_out_fast_paths(void);
 
-/* What the binding is made of. The last two work once it has started. */
-
-/* `full_name` is as in a CLASS row. */
-bool names_class(const char *full_name, const rt_type *type);
-const struct native *find_native(rt_method *method);
+/* As vm_binding describes it. */
 jit_c_function find_import(const char *library, const char *entry);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/vec.h"
+#include "binding/access.h"
 #include "format/pattern.h"
-#include "mono/access.h"
 #include "probe/frames.h"
 #include "probe/methods.h"
 #include "probe/patterns.h"

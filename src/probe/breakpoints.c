@@ -1,10 +1,9 @@
 #include "probe/breakpoints.h"
 
 #include "base/file.h"
+#include "binding/natives.h"
+#include "binding/source_lines.h"
 #include "format/flags.h"
-#include "mono/binding.h"
-#include "mono/core/source_lines.h"
-#include "mono/natives.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
 #include "probe/session.h"

@@ -1,7 +1,7 @@
 #include "probe/profile_summary.h"
 
 #include "base/diagnostics.h"
-#include "mono/access.h"
+#include "binding/access.h"
 #include "probe/methods.h"
 
 #include <stdlib.h>

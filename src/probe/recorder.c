@@ -1,6 +1,6 @@
 #include "probe/recorder.h"
 
-#include "mono/core/source_lines.h"
+#include "binding/source_lines.h"
 #include "probe/output.h"
 #include "probe/session.h"
 #include "vm/threads.h"

@@ -1,7 +1,7 @@
 #include "probe/session.h"
 
 #include "base/diagnostics.h"
-#include "mono/launch/run.h"
+#include "launch/run.h"
 #include "probe/attachments.h"
 #include "vm/threads.h"
 

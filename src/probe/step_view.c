@@ -2,7 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/file.h"
-#include "mono/core/source_lines.h"
+#include "binding/source_lines.h"
 #include "types/members.h"
 #include "vm/objects.h"
 #include "vm/threads.h"

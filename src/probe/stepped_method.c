@@ -2,8 +2,8 @@
 
 #include "base/diagnostics.h"
 #include "base/source_cache.h"
+#include "binding/source_lines.h"
 #include "dis/excerpt.h"
-#include "mono/core/source_lines.h"
 #include "probe/methods.h"
 #include "probe/session.h"
 #include "types/dynamic.h"

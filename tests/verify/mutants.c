@@ -5,7 +5,7 @@
 #include "harness/unit.h"
 
 #include "base/file.h"
-#include "mono/launch/run.h"
+#include "launch/run.h"
 #include "types/dynamic.h"
 #include "verify/judge.h"
 #include "vm/inspect.h"

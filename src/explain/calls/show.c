@@ -9,8 +9,8 @@
 #include "explain/sibling.h"
 #include "flow/c_calls.h"
 #include "ilk/abi.h"
+#include "launch/program.h"
 #include "mono/binding.h"
-#include "mono/launch/program.h"
 
 typedef struct session {
     const ilk_abi_options *options;

@@ -1,7 +1,7 @@
 /* Array and Buffer. */
 #include "mono/core/arrays.h"
 
-#include "mono/bytes.h"
+#include "binding/bytes.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/values.h"

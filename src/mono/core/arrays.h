@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_CORE_ARRAYS_H
 #define ILK_MONO_CORE_ARRAYS_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 static inline bool is_szarray(const rt_array *array)
 {

@@ -1,10 +1,10 @@
 /* Exceptions and stack traces. */
 #include "mono/core/exceptions.h"
 
+#include "binding/source_lines.h"
 #include "format/image.h"
 #include "mono/core/domain.h"
 #include "mono/core/lifetime.h"
-#include "mono/core/source_lines.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/type_names.h"

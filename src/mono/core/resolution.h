@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_CORE_RESOLUTION_H
 #define ILK_MONO_CORE_RESOLUTION_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 /* For a display name. NULL, with rt_last_error set, if there is none. The requester may be NULL. */
 rt_assembly *load_assembly_named(const rt_string *display_name, rt_assembly *requester);

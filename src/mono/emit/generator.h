@@ -2,8 +2,8 @@
 #ifndef ILK_MONO_EMIT_GENERATOR_H
 #define ILK_MONO_EMIT_GENERATOR_H
 
+#include "binding/access.h"
 #include "format/body.h"
-#include "mono/access.h"
 
 typedef struct generated_clause {
     exception_clause ranges; /* without a catch_type */

@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_EMIT_PIECES_H
 #define ILK_MONO_EMIT_PIECES_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 /* If the reference is to a type that has not been created, asks the program's TypeResolve handlers to create it, and
  * throws if they do not. NULL for any other reference. */

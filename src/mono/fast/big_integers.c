@@ -1,7 +1,7 @@
 /* BigInteger's magnitudes, a machine word at a time where its IL takes 32 bits. A uint[] reads as limbs as it stands,
  * since zeroes pad an object to eight bytes. Results are made as short as can be foreseen, so that the constructor
  * seldom has to copy one to trim it. */
-#include "mono/bytes.h"
+#include "binding/bytes.h"
 #include "mono/fast/limbs.h"
 #include "mono/fast/numbers.h"
 #include "mono/natives.h"

@@ -2,7 +2,7 @@
  * division of Burnikel and Ziegler. */
 #include "mono/fast/limbs.h"
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 enum { LONG_MULTIPLICATION_LIMIT = 28, LONG_DIVISION_LIMIT = 64 };
 

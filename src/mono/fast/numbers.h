@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_FAST_NUMBERS_H
 #define ILK_MONO_FAST_NUMBERS_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 enum { POWER_OF_TEN_COUNT = 20, NUMERAL_LENGTH_LIMIT = POWER_OF_TEN_COUNT - 1 };
 

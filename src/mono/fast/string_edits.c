@@ -1,6 +1,6 @@
 /* Quicker forms of the methods that make strings out of others. Each gives the same results as the IL, down to when it
  * returns the string that it was given. */
-#include "mono/bytes.h"
+#include "binding/bytes.h"
 #include "mono/fast/cultures.h"
 #include "mono/fast/strings.h"
 #include "mono/natives.h"

@@ -1,7 +1,7 @@
 /* Quicker forms of the loops that compare, search and hash text. They give the same results as the IL. */
 #include "mono/fast/strings.h"
 
-#include "mono/bytes.h"
+#include "binding/bytes.h"
 #include "mono/natives.h"
 
 /* Comparing. */

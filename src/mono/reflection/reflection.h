@@ -6,7 +6,7 @@
 #define ILK_MONO_REFLECTION_REFLECTION_H
 
 #include "base/vec.h"
-#include "mono/access.h"
+#include "binding/access.h"
 
 /* A property or event. Interned. */
 typedef struct member_row {

@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_REFLECTION_VALUES_H
 #define ILK_MONO_REFLECTION_VALUES_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 /* Booleans, characters, numbers, and enums of those. */
 static inline bool is_primitive(const rt_type *type)

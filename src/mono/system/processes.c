@@ -4,10 +4,11 @@
  * a program may hold handles to thousands, so one thread looks at those that are being waited for, now and then. */
 #include "mono/system/processes.h"
 
+#include "base/file.h"
 #include "base/vec.h"
+#include "binding/program.h"
 #include "mono/core/lifetime.h"
 #include "mono/io/files.h"
-#include "mono/launch/program.h"
 #include "mono/natives.h"
 #include "mono/system/clocks.h"
 #include "mono/system/environment.h"
@@ -255,7 +256,7 @@ static bool is_url(const char *text)
 /* As on Mono, a name is tried from the current folder before the PATH, whatever folder the child is to start in. */
 static void add_program(arena *memory, word_list *words, const char *name, bool opens_documents)
 {
-    const char *path = *name == '/' ? name : arena_printf(memory, "%s/%s", absolute_path(memory, "."), name);
+    const char *path = *name == '/' ? name : arena_printf(memory, "%s/%s", path_absolute(memory, "."), name);
     bool is_here = is_executable_file(path) || (strpbrk(name, "/.") && access(path, F_OK) == 0);
     if (program_launcher() && starts_as_assembly(path)) {
         is_here = true;

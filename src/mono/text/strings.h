@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_TEXT_STRINGS_H
 #define ILK_MONO_TEXT_STRINGS_H
 
-#include "mono/access.h"
+#include "binding/access.h"
 
 /* As vm_new_string, with fewer calls on the way. */
 static inline rt_string *allocate_string(int32_t length)

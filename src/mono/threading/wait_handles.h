@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_THREADING_WAIT_HANDLES_H
 #define ILK_MONO_THREADING_WAIT_HANDLES_H
 
-#include "mono/threading/named_mutexes.h"
+#include "binding/named_mutexes.h"
 #include "vm/threads.h"
 
 #include <sys/queue.h>

@@ -7,7 +7,7 @@
 #define ILK_MONO_FAST_REGEX_PROGRAM_H
 
 #include "base/vec.h"
-#include "mono/access.h"
+#include "binding/access.h"
 
 enum {
     REGEX_WIDE = 256, /* in a table, stands for all the characters from here up */

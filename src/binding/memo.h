@@ -1,6 +1,6 @@
 /* A table that lasts, from pairs of words to words other than 0. Thread-safe; finding takes no lock. */
-#ifndef ILK_MONO_MEMO_H
-#define ILK_MONO_MEMO_H
+#ifndef ILK_BINDING_MEMO_H
+#define ILK_BINDING_MEMO_H
 
 #include "gc/gc.h"
 

@@ -1,6 +1,6 @@
 /* Open addressing. A writer stores an entry's value last, and a table that has been outgrown is kept, so a reader sees
  * either a whole entry or none. An object's value is the address of a root that holds it. */
-#include "mono/memo.h"
+#include "binding/memo.h"
 
 #include "base/hash.h"
 

@@ -1,12 +1,11 @@
-#include "mono/access.h"
+#include "binding/access.h"
 
+#include "binding/binding.h"
 #include "vm/delegates.h"
 
 bool is_class_library(const rt_assembly *assembly)
 {
-    return assembly == rt_core_assembly(assembly->world) || strcmp(assembly->name, "System") == 0 ||
-           strcmp(assembly->name, "System.Core") == 0 || strcmp(assembly->name, "System.Numerics") == 0 ||
-           strcmp(assembly->name, "System.Configuration") == 0 || strcmp(assembly->name, "System.Web") == 0;
+    return current_binding->owns_assembly(assembly);
 }
 
 /* Returns what follows `prefix` in `text`; NULL if it does not start with that, or is NULL. */
@@ -100,15 +99,6 @@ rt_field *require_field(rt_type *type, const char *name)
     rt_field *field = rt_find_field(type, name);
     require(field);
     return field;
-}
-
-rt_type *system_type_named(const char *full_name)
-{
-    rt_assembly *system = rt_load_assembly(vm_world, "System", (rt_version){0});
-    require(system);
-    rt_type *type = require_type(rt_find_type_named(system, full_name));
-    require(rt_load_layout(type));
-    return type;
 }
 
 const rt_signature *require_signature(rt_method *method)

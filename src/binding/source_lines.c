@@ -1,4 +1,4 @@
-#include "mono/core/source_lines.h"
+#include "binding/source_lines.h"
 
 #include <pthread.h>
 

@@ -1,9 +1,9 @@
 /* Where the rewriter gets its input: a file of any kind, or an assembly that a program is about to load. */
-#include "mono/launch/rewriting.h"
+#include "launch/rewriting.h"
 
 #include "base/file.h"
 #include "format/pattern.h"
-#include "mono/launch/program.h"
+#include "launch/program.h"
 #include "weave/rewriter.h"
 
 static void load_from_file(ilk_rewriter *rewriter, const void *context)

@@ -1,4 +1,4 @@
-#include "mono/launch/csharp.h"
+#include "launch/csharp.h"
 
 #include "base/attempt.h"
 #include "base/diagnostics.h"

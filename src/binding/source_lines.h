@@ -1,7 +1,7 @@
 /* The source lines of stack frames. An assembly's symbols are looked for when one of its frames is first asked about.
  */
-#ifndef ILK_MONO_CORE_SOURCE_LINES_H
-#define ILK_MONO_CORE_SOURCE_LINES_H
+#ifndef ILK_BINDING_SOURCE_LINES_H
+#define ILK_BINDING_SOURCE_LINES_H
 
 #include "format/debug_info.h"
 #include "types/world.h"

@@ -1,6 +1,6 @@
 /* From a file of any kind, be it ILAsm text, C# source or an assembly, to a loaded assembly. None of it is run. */
-#ifndef ILK_MONO_LAUNCH_PROGRAM_H
-#define ILK_MONO_LAUNCH_PROGRAM_H
+#ifndef ILK_LAUNCH_PROGRAM_H
+#define ILK_LAUNCH_PROGRAM_H
 
 #include "format/debug_info.h"
 #include "ilk/runtime.h"
@@ -11,7 +11,6 @@
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
 
 bool is_csharp(const char *path);
-bool starts_as_assembly(const char *path);
 bool is_ilasm(const char *path);
 
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */
@@ -26,8 +25,5 @@ ilk_status report_load_error(const ilk_run_options *options);
 /* For a file that is inspected and not run: the folder that the user has `chosen`, or else an assembly's own, if the
  * core library lies there; or else NULL. */
 const char *class_library_for(arena *memory, const char *path, const char *chosen);
-
-/* A pipe has no real path, and counts as lying in the current folder. */
-const char *absolute_path(arena *memory, const char *path);
 
 #endif

@@ -1,6 +1,6 @@
 /* The two halves of ilk_run, for those that have work to do between them. */
-#ifndef ILK_MONO_LAUNCH_RUN_H
-#define ILK_MONO_LAUNCH_RUN_H
+#ifndef ILK_LAUNCH_RUN_H
+#define ILK_LAUNCH_RUN_H
 
 #include "ilk/runtime.h"
 #include "types/world.h"

@@ -1,7 +1,7 @@
 /* Moving memory that holds no references. Most runs are short, and for those a call to libc costs more than the move.
  */
-#ifndef ILK_MONO_BYTES_H
-#define ILK_MONO_BYTES_H
+#ifndef ILK_BINDING_BYTES_H
+#define ILK_BINDING_BYTES_H
 
 #include <stdint.h>
 #include <string.h>

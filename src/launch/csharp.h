@@ -1,6 +1,6 @@
 /* Compiling C# with the class library's own compiler, mcs.exe, which runs on ilk in a child process. */
-#ifndef ILK_MONO_LAUNCH_CSHARP_H
-#define ILK_MONO_LAUNCH_CSHARP_H
+#ifndef ILK_LAUNCH_CSHARP_H
+#define ILK_LAUNCH_CSHARP_H
 
 #include "base/buffer.h"
 #include "ilk/runtime.h"

@@ -1,13 +1,14 @@
 /* ilk_run: from a file of any kind to a running program. */
-#include "mono/launch/run.h"
+#include "launch/run.h"
 
 #include "base/diagnostics.h"
+#include "base/file.h"
+#include "binding/source_lines.h"
 #include "gc/transitions.h"
+#include "launch/program.h"
 #include "mono/binding.h"
 #include "mono/core/lifetime.h"
-#include "mono/core/source_lines.h"
 #include "mono/io/descriptors.h"
-#include "mono/launch/program.h"
 #include "types/search.h"
 
 #include <libgen.h>
@@ -89,7 +90,7 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
     }
     if (options->dumped_passes || options->disabled_passes)
         warn_of_idle_patterns(options, assembly);
-    const char *path = absolute_path(&memory, options->path);
+    const char *path = path_absolute(&memory, options->path);
     program = (mono_program){assembly,          path,     options->arguments, options->argument_count,
                              options->launcher, is_guest, end_process,        options->emitted_folder};
     mono_set_program(&program);

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "format/image.h"
 #include "ilk/verify.h"
-#include "mono/launch/program.h"
+#include "launch/program.h"
 #include "verify/source.h"
 
 static void report_in_binary(void *context, const verify_finding *finding)

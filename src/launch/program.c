@@ -1,15 +1,15 @@
-#include "mono/launch/program.h"
+#include "launch/program.h"
 
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
-#include "mono/launch/csharp.h"
-#include "mono/launch/rewriting.h"
+#include "binding/program.h"
+#include "launch/csharp.h"
+#include "launch/rewriting.h"
 #include "verify/source.h"
 
 #include <errno.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -22,11 +22,6 @@ ilk_status report_load_error(const ilk_run_options *options)
 bool is_csharp(const char *path)
 {
     return strcasecmp(path_extension(path), ".cs") == 0;
-}
-
-bool starts_as_assembly(const char *path)
-{
-    return file_starts_with(path, "MZ");
 }
 
 static bool is_assembly(const char *path)
@@ -150,14 +145,6 @@ const char *class_library_for(arena *memory, const char *path, const char *chose
     return !chosen && is_assembly(path) && rt_holds_core_library(folder) ? folder : chosen;
 }
 
-const char *absolute_path(arena *memory, const char *path)
-{
-    char found[PATH_MAX];
-    if (realpath(path, found))
-        return arena_printf(memory, "%s", found);
-    return arena_printf(memory, "%s/%s", getcwd(found, sizeof found) ? found : "", path_name(path));
-}
-
 rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
 {
     if (!options->text && access(options->path, R_OK) != 0) {
@@ -171,10 +158,10 @@ rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
         return NULL;
     }
     arena memory = {0};
-    rt_set_configuration_file(world, arena_printf(&memory, "%s.config", absolute_path(&memory, options->path)));
-    rt_add_search_path(world, dirname((char *)absolute_path(&memory, options->path)));
+    rt_set_configuration_file(world, arena_printf(&memory, "%s.config", path_absolute(&memory, options->path)));
+    rt_add_search_path(world, dirname((char *)path_absolute(&memory, options->path)));
     for (char *rest = getenv("MONO_PATH") ? arena_printf(&memory, "%s", getenv("MONO_PATH")) : NULL; rest && *rest;)
-        rt_add_search_path(world, absolute_path(&memory, strsep(&rest, ":")));
+        rt_add_search_path(world, path_absolute(&memory, strsep(&rest, ":")));
     arena_free(&memory);
 
     rt_assembly *assembly = load_file(options, world, symbols);

@@ -1,6 +1,6 @@
 /* Applies the edits of ilk_run_options to assemblies as they are loaded. */
-#ifndef ILK_MONO_LAUNCH_REWRITING_H
-#define ILK_MONO_LAUNCH_REWRITING_H
+#ifndef ILK_LAUNCH_REWRITING_H
+#define ILK_LAUNCH_REWRITING_H
 
 #include "ilk/runtime.h"
 #include "types/world.h"

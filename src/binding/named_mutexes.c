@@ -1,6 +1,6 @@
 /* A name's hash picks two bytes of one empty file. Each process that has the mutex open holds a shared lock on the
  * first, and its owner an exclusive lock on the second. */
-#include "mono/threading/named_mutexes.h"
+#include "binding/named_mutexes.h"
 
 #include "base/hash.h"
 #include "vm/vm.h"

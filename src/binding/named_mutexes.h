@@ -1,6 +1,6 @@
 /* What makes a named Mutex one for all of a user's processes. The system lets go of it when a process ends. */
-#ifndef ILK_MONO_THREADING_NAMED_MUTEXES_H
-#define ILK_MONO_THREADING_NAMED_MUTEXES_H
+#ifndef ILK_BINDING_NAMED_MUTEXES_H
+#define ILK_BINDING_NAMED_MUTEXES_H
 
 #include <stdbool.h>
 #include <sys/types.h>

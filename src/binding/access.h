@@ -2,11 +2,11 @@
  *
  * Names are looked up on first use, and each use of a macro here remembers its answer. A name that the class library
  * lacks throws a managed exception. */
-#ifndef ILK_MONO_ACCESS_H
-#define ILK_MONO_ACCESS_H
+#ifndef ILK_BINDING_ACCESS_H
+#define ILK_BINDING_ACCESS_H
 
+#include "binding/memo.h"
 #include "format/image.h"
-#include "mono/memo.h"
 #include "vm/invoke.h"
 #include "vm/objects.h"
 #include "vm/vm.h"
@@ -23,12 +23,11 @@
     })
 
 #define CORE_TYPE(full_name) REMEMBERED(rt_type *, vm_core_type_named(full_name))
-#define SYSTEM_TYPE(full_name) REMEMBERED(rt_type *, system_type_named(full_name))
 #define CORE_METHOD(class_name, pattern) \
     REMEMBERED(rt_method *, require_method(vm_core_type_named(class_name), pattern))
 #define CORE_FIELD(class_name, name) REMEMBERED(rt_field *, require_field(vm_core_type_named(class_name), name))
 
-/* Whether an assembly is mscorlib or one of the System libraries beside it. */
+/* Whether an assembly is the core library, or another that the binding implements a part of. */
 bool is_class_library(const rt_assembly *assembly);
 
 /* The method as metadata declares it, with no generic arguments of its own or of its owner. */
@@ -48,7 +47,6 @@ rt_field *require_field(rt_type *type, const char *name);
 #define require(call) ((void)VM_LOADED(call))
 #define require_type(call) VM_LOADED((rt_type *){call})
 
-rt_type *system_type_named(const char *full_name); /* of System.dll, with its layout loaded */
 const rt_signature *require_signature(rt_method *method);
 
 /* Fields of objects. Those that a program's own subclasses declare are passed over. */

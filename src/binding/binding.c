@@ -1,0 +1,3 @@
+#include "binding/binding.h"
+
+const library_binding *current_binding;
