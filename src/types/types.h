@@ -47,6 +47,13 @@ typedef enum rt_kind {
     RT_METHOD_PARAMETER,
 } rt_kind;
 
+/* See types/readonly_statics.h. */
+typedef enum __attribute__((packed)) rt_field_claim {
+    RT_UNCLAIMED,
+    RT_CLAIMED_AS_CONSTANT,
+    RT_CLAIMED_FOR_WRITING
+} rt_field_claim;
+
 typedef struct rt_field {
     rt_type *owner;
     const char *name;
@@ -56,6 +63,7 @@ typedef struct rt_field {
     bool is_literal;        /* a constant, with no storage */
     bool is_thread_static;  /* set by rt_load_statics */
     bool has_stand_in_type; /* its class is missing, so `type` is Object until rt_load_field succeeds */
+    _Atomic rt_field_claim claim;
     /* An instance field's type and offset are set by rt_load_layout, a static's by rt_load_statics. */
     rt_type *type;
     /* From the start of the object in a class, of the value in a struct, and of the type's block for a static. */

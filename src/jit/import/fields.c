@@ -1,5 +1,6 @@
 /* Instance and static fields, and the type initializers that statics wait for. */
 #include "jit/import/importer.h"
+#include "types/readonly_statics.h"
 #include "types/world.h"
 
 static bool is_initialized(ir_function *fn, rt_type *type)
@@ -124,6 +125,14 @@ bool import_wants_only_field(const importer *imp, const rt_type *type, import_lo
     return type->kind == RT_STRUCT && location.address && !location.is_volatile && import_peek(imp).op == CIL_LDFLD;
 }
 
+/* First-tier code reads a program's own fields afresh, which leaves a program time to change one by reflection. */
+static bool is_constant(ir_function *fn, rt_field *field)
+{
+    return field->is_static && field->is_read_only && !field->is_thread_static && field->owner->initializer &&
+           is_initialized(fn, field->owner) &&
+           (import_is_optimising(fn) || rt_is_in_class_library(field->owner->assembly)) && rt_claim_as_constant(field);
+}
+
 void import_field_access(importer *imp)
 {
     ir_function *fn = imp->fn;
@@ -145,8 +154,9 @@ void import_field_access(importer *imp)
         import_push(imp, field_of_flat_struct(fn, import_pop(imp), field));
         return;
     }
-    if (loads && field->is_static && field->is_read_only && !field->is_thread_static && field->owner->initializer &&
-        is_initialized(fn, field->owner)) {
+    if (stores && imp->method != field->owner->initializer && !rt_claim_for_writing(field))
+        ir_fail(fn);
+    if (loads && is_constant(fn, field)) {
         import_push(imp, import_settled_static(fn, field, true));
         return;
     }

@@ -2,6 +2,7 @@
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/values.h"
+#include "types/readonly_statics.h"
 
 static gc_object *field_from_handle(rt_field *field, rt_type *reflected)
 {
@@ -76,7 +77,9 @@ static gc_object *get_value(const gc_object *self, gc_object *target)
 static void set_value(const gc_object *self, gc_object *target, gc_object *value)
 {
     rt_field *field = loaded_field(self);
-    unbox_for_reflection(field->type, value, address_in(field, target));
+    void *address = address_in(field, target);
+    require(rt_claim_for_writing(field));
+    unbox_for_reflection(field->type, value, address);
 }
 
 static void *address_through(rt_field *field, void *typed_reference)
@@ -98,7 +101,9 @@ static void set_value_directly(const gc_object *self, UNUSED const gc_object *fi
                                gc_object *value)
 {
     rt_field *field = loaded_field(self);
-    unbox_for_reflection(field->type, value, address_through(field, typed_reference));
+    void *address = address_through(field, typed_reference);
+    require(rt_claim_for_writing(field));
+    unbox_for_reflection(field->type, value, address);
 }
 
 const native field_natives[] = {
