@@ -1,16 +1,38 @@
-/* A binding ties the runtime to one class library: src/mono is one. This folder has what any binding needs, and
- * knows none of them. What it, and the folders above it, need of the library they ask through `library_binding`. */
+/* A binding ties the runtime to one class library. This folder has what every binding needs, and knows none of them:
+ * it, and the folders above it, reach the library in use through `library_binding`. The folders below do so through
+ * `vm_binding`. */
 #ifndef ILK_BINDING_BINDING_H
 #define ILK_BINDING_BINDING_H
 
-#include "types/world.h"
+#include "vm/vm.h"
+
+/* The names of the library's private fields, for FIELD. */
+typedef struct binding_fields {
+    const char *message;        /* string, of Exception */
+    const char *parameter_name; /* string, of ArgumentException */
+    const char *wrapped_object; /* object, of RuntimeWrappedException */
+    const char *address;        /* void *, of System.Reflection.Pointer */
+} binding_fields;
+
+typedef struct binding_options {
+    vm_options vm;
+    bool skips_fast_paths; /* leaves to their own IL the methods that the binding has only a quicker form of */
+} binding_options;
 
 typedef struct library_binding {
+    /* Adds its natives and calls vm_start. False, with rt_last_error set, if the core library is not its own. */
+    bool (*start)(rt_world *world, const binding_options *options);
+    /* Runs the entry point and then the library's shutdown, and returns the exit status. */
+    int (*run_program)(rt_method *entry_point);
     /* Whether an assembly is one of those whose methods the binding may implement, and whose fields it may name. */
     bool (*owns_assembly)(const rt_assembly *assembly);
+    binding_fields fields;
 } library_binding;
 
-/* The one that the runtime was started with. */
+/* Starts the runtime, once in a process. No managed code runs. False, with rt_last_error set, if it cannot. */
+bool binding_start(const library_binding *binding, rt_world *world, const binding_options *options);
+
+/* Set by binding_start. */
 extern const library_binding *current_binding;
 
 #endif

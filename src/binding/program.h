@@ -2,7 +2,32 @@
 #ifndef ILK_BINDING_PROGRAM_H
 #define ILK_BINDING_PROGRAM_H
 
-#include <stdbool.h>
+#include "jit/objects.h"
+#include "types/world.h"
+
+typedef struct running_program {
+    rt_assembly *assembly;
+    const char *path; /* absolute: of the source, if it was built from one */
+    const char *const *arguments;
+    size_t argument_count;
+    const char *launcher; /* as in ilk_run_options */
+    bool is_guest;        /* of a host, which alone may end the process */
+    /* Ends the process, unless it is a guest. `failure` says why, or is NULL when the program itself chose the status.
+     */
+    void (*end)(int status, const char *failure);
+    const char *emitted_folder; /* as in ilk_run_options */
+} running_program;
+
+/* Set before any managed code runs. */
+extern running_program current_program;
+
+/* Calls Main, which takes a string[] or nothing. Leaves `status` as it is if Main returns nothing. */
+void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status);
+
+/* Returns if the program is a guest. */
+void end_with_failure(const char *failure);
+/* Throws if the program is a guest. `request` names what it tried. */
+void require_right_to_exit(const char *request);
 
 /* Whether a file is one for ilk to run, though it may be named like a native program. */
 bool starts_as_assembly(const char *path);

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "ilk/common.h"
+#include "launch/library_names.h"
 
 struct arguments {
     const command *command;
@@ -39,8 +40,8 @@ extern const choice architectures[], tiers[];
 
 /* clang-format off */
 #define HELP_OPTION {OPTION_HELP, "print this help", NULL}
-#define CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, "the folder that holds 4.5/ and gac/; by default, /usr/lib/mono", NULL}
-#define ANY_CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, "Mono's folder with 4.5/ and gac/, or a folder of .NET's shared framework", NULL}
+#define CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, RUNNABLE_LIBRARIES, NULL}
+#define ANY_CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, READABLE_LIBRARIES, NULL}
 #define REFERENCES_OPTION {OPTION_REFERENCES, "where else referenced assemblies lie", NULL}
 #define RUNTIME_CONFIG_OPTION \
     {OPTION_RUNTIME_CONFIG, "write the runtimeconfig.json that 'dotnet OUT' needs, unless there is one", NULL}

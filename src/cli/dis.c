@@ -2,7 +2,8 @@
 #include "ilk/dis.h"
 #include "base/file.h"
 #include "cli/arguments.h"
-#include "launch/program.h"
+#include "launch/file_kinds.h"
+#include "launch/library_names.h"
 
 static bool is_source(const char *path)
 {
@@ -55,7 +56,7 @@ const command dis_command = {
     .description = "Prints a .NET assembly as ILAsm that assembles back to the same thing.\n"
                    "A FILE that ends in .cs or .il is built first.\n",
     .examples = "ilk dis hello.exe -o copy.il\n"
-                "ilk dis /usr/lib/mono/4.5/mscorlib.dll -m System.String::IsNullOrEmpty\n",
+                "ilk dis " DEFAULT_CORE_LIBRARY " -m System.String::IsNullOrEmpty\n",
     WITH_OPTIONS(options),
     .run = disassemble,
 };

@@ -1,5 +1,6 @@
 /* Manual pages, in the macros of man(7). */
 #include "cli/help.h"
+#include "launch/library_names.h"
 
 #include <ctype.h>
 
@@ -53,7 +54,7 @@ static void print_overview(arena *a)
         print_entry(arena_printf(a, "ilk-%s(1)", (*c)->name), (*c)->summary);
     puts(".SH ENVIRONMENT");
     print_entry("LC_ALL, LC_MESSAGES, LANG", "the culture that a program starts in");
-    print_entry("MONO_PATH", "more folders that hold assemblies, with ':' between them");
+    print_entry(SEARCH_PATH_VARIABLE, "more folders that hold assemblies, with ':' between them");
     print_entry("NO_COLOR", "if set, messages on a terminal have no colour");
     print_entry("TMPDIR", "where C# is compiled");
     puts(".SH EXIT STATUS");

@@ -3,8 +3,8 @@
 #include "binding/access.h"
 #include "embed/guest.h"
 #include "format/flags.h"
+#include "launch/session.h"
 #include "probe/methods.h"
-#include "probe/session.h"
 #include "vm/il_builder.h"
 #include "vm/marshal/stubs.h"
 #include "vm/methods.h"
@@ -114,7 +114,7 @@ static void compile(void *stub)
 
 ilk_function ilk_function_of(const ilk_method *method)
 {
-    if (!method || !probe_require_program())
+    if (!method || !session_is_open())
         return NULL;
     VM_ENTRY_SCOPE();
     const char *obstacle = find_obstacle(method);
@@ -128,7 +128,7 @@ ilk_function ilk_function_of(const ilk_method *method)
             return vm_method_entry(stub);
         obstacle = ilk_text(exception);
     }
-    probe_fail("C cannot call %s: %s", ilk_method_signature(method), obstacle ? obstacle : "it does not compile");
+    session_fail("C cannot call %s: %s", ilk_method_signature(method), obstacle ? obstacle : "it does not compile");
     return NULL;
 }
 
@@ -208,5 +208,5 @@ ilk_status ilk_bind(const char *name, ilk_function function)
     if (!method)
         return ILK_BAD_INPUT;
     const char *obstacle = bind(method, function);
-    return obstacle ? probe_fail("cannot bind %s: %s", ilk_method_signature(method), obstacle) : ILK_OK;
+    return obstacle ? session_fail("cannot bind %s: %s", ilk_method_signature(method), obstacle) : ILK_OK;
 }

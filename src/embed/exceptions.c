@@ -1,8 +1,8 @@
 /* Exceptions as values. None unwinds through the host's frames: it waits in a handle until C or IL takes it. */
-#include "mono/core/exceptions.h"
+#include "binding/exceptions.h"
 #include "binding/access.h"
 #include "embed/guest.h"
-#include "vm/portable.h"
+#include "vm/services.h"
 
 static _Thread_local gc_handle pending __attribute__((tls_model("initial-exec")));
 static pthread_key_t exit_hook;
@@ -49,7 +49,7 @@ ilk_object *ilk_catch(void)
 
 void ilk_throw(ilk_object *exception)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return;
     VM_ENTRY_SCOPE();
     make_pending(exception);
@@ -75,7 +75,7 @@ void ilk_throw_new(const char *class_name, const char *message)
 
 bool embed_try(void (*action)(void *context), void *context, const void *result)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return false;
     VM_ENTRY_SCOPE();
     gc_object *exception = vm_try(action, context);

@@ -3,7 +3,7 @@
 #define ILK_EMBED_GUEST_H
 
 #include "ilk/embed.h"
-#include "probe/session.h"
+#include "launch/session.h"
 #include "vm/threads.h"
 
 /* Runs `action`, and says whether it returned. If it throws instead, the exception is left pending. What it

@@ -2,8 +2,9 @@
 #include "base/diagnostics.h"
 #include "base/fatal.h"
 #include "embed/guest.h"
+#include "launch/file_kinds.h"
 #include "launch/program.h"
-#include "probe/session.h"
+#include "launch/session.h"
 #include "vm/polls.h"
 #include "vm/vm.h"
 
@@ -19,10 +20,10 @@ void ilk_on_fatal_error(void (*handler)(const char *why))
 /* It must not allocate, so the diagnostic goes straight to the reporter. */
 static void tell_host(const char *why)
 {
-    ilk_reporter reporter = probe_options->reporter;
+    ilk_reporter reporter = session_options->reporter;
     if (reporter.report)
         reporter.report(reporter.context,
-                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = probe_options->path, .message = why});
+                        &(ilk_diagnostic){.severity = ILK_ERROR, .path = session_options->path, .message = why});
     void (*handler)(const char *) = fatal_error_handler;
     if (handler)
         handler(why);
@@ -41,7 +42,7 @@ ilk_status ilk_open(const ilk_run_options *options)
     }
 
     pthread_mutex_lock(&lock);
-    ilk_status status = probe_load_guest(kept);
+    ilk_status status = session_load_guest(kept);
     if (status == ILK_OK) {
         fatal_listener = tell_host;
         vm_guard_stacks();
@@ -56,7 +57,7 @@ ilk_status ilk_open(const ilk_run_options *options)
 static ilk_status add(const char *path, const char *text)
 {
     VM_ENTRY_SCOPE();
-    ilk_run_options options = *probe_options;
+    ilk_run_options options = *session_options;
     options.path = path;
     options.text = text;
     options.edits = NULL;
@@ -65,31 +66,31 @@ static ilk_status add(const char *path, const char *text)
 
 ilk_status ilk_add_file(const char *path)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return ILK_BAD_INPUT;
     if (!path)
-        return probe_fail("ilk_add_file was given no path");
+        return session_fail("ilk_add_file was given no path");
     /* The compiler runs in a forked process, which needs a runtime that has not started. */
     if (is_csharp(path))
-        return report_file_error(probe_options->reporter, path, "only ilk_open compiles C#; add an assembly instead");
+        return report_file_error(session_options->reporter, path, "only ilk_open compiles C#; add an assembly instead");
     return add(path, NULL);
 }
 
 ilk_status ilk_add_text(const char *name, const char *ilasm)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return ILK_BAD_INPUT;
-    return name && ilasm ? add(name, ilasm) : probe_fail("ilk_add_text needs a name and a text");
+    return name && ilasm ? add(name, ilasm) : session_fail("ilk_add_text needs a name and a text");
 }
 
 ilk_status ilk_add_image(const char *name, const void *bytes, size_t size_bytes)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return ILK_BAD_INPUT;
     if (!name || !bytes)
-        return probe_fail("ilk_add_image needs a name and bytes");
+        return session_fail("ilk_add_image needs a name and bytes");
     VM_ENTRY_SCOPE();
     if (!rt_add_assembly_bytes(vm_world, bytes, size_bytes, name))
-        return report_file_error(probe_options->reporter, name, "%s", rt_last_error().message);
+        return report_file_error(session_options->reporter, name, "%s", rt_last_error().message);
     return ILK_OK;
 }

@@ -1,7 +1,7 @@
 /* Finding the one method or type that the host means. */
 #include "embed/guest.h"
+#include "launch/session.h"
 #include "probe/methods.h"
-#include "probe/session.h"
 #include "vm/vm.h"
 
 static bool are_equal_but_for_spaces(const char *a, const char *b)
@@ -44,9 +44,9 @@ static const ilk_method *choose_overload(const ilk_method *first, const char *pa
         }
     }
     if (fitting_count == 0)
-        probe_fail("%s does not take %s, but %s", first->name, parameters, buffer_text(&choices));
+        session_fail("%s does not take %s, but %s", first->name, parameters, buffer_text(&choices));
     else if (fitting_count > 1)
-        probe_fail("%s has overloads; add one of these to its name: %s", first->name, buffer_text(&choices));
+        session_fail("%s has overloads; add one of these to its name: %s", first->name, buffer_text(&choices));
     buffer_free(&choices);
     return fitting_count == 1 ? chosen : NULL;
 }
@@ -56,14 +56,14 @@ static void report_miss(const char *name)
     rt_error cause = rt_last_error();
     buffer failure = {0}, miss = {0};
     buffer_printf(&failure, "cannot load %s: %s", name, cause.message ? cause.message : "");
-    probe_fail("%s", buffer_text(rt_can_match(probe_program, name, &miss) ? &failure : &miss));
+    session_fail("%s", buffer_text(rt_can_match(session_program, name, &miss) ? &failure : &miss));
     buffer_free(&failure);
     buffer_free(&miss);
 }
 
 const ilk_method *ilk_choose_method(const char *name)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return NULL;
     name = name ? name : "";
     size_t length = strcspn(name, "(");
@@ -78,14 +78,14 @@ const ilk_method *ilk_choose_method(const char *name)
 
 const ilk_type *ilk_find_type(const char *name)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return NULL;
     name = name ? name : "";
-    rt_type *type = rt_find_type_named(probe_program, name);
+    rt_type *type = rt_find_type_named(session_program, name);
     rt_assembly *assembly;
     for (uint32_t i = 0; !type && (assembly = rt_assembly_at(vm_world, i)); i++)
         type = rt_find_type_named(assembly, name);
     if (!type)
-        probe_fail("no loaded assembly has a type named '%s'", name);
+        session_fail("no loaded assembly has a type named '%s'", name);
     return type;
 }

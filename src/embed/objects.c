@@ -4,7 +4,7 @@
 
 ilk_handle ilk_hold(ilk_object *object)
 {
-    if (!object || !probe_require_program())
+    if (!object || !session_is_open())
         return (ilk_handle){0};
     VM_ENTRY_SCOPE();
     return (ilk_handle){gc_handle_new(object, GC_STRONG)};
@@ -12,7 +12,7 @@ ilk_handle ilk_hold(ilk_object *object)
 
 ilk_object *ilk_held(ilk_handle handle)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return NULL;
     VM_ENTRY_SCOPE();
     gc_object *object = gc_handle_target(handle.number);
@@ -22,7 +22,7 @@ ilk_object *ilk_held(ilk_handle handle)
 
 void ilk_release(ilk_handle *handle)
 {
-    if (handle->number && probe_require_program())
+    if (handle->number && session_is_open())
         gc_handle_free(handle->number);
     handle->number = 0;
 }

@@ -7,7 +7,6 @@
 #include "explain/sibling.h"
 #include "explain/views.h"
 #include "launch/program.h"
-#include "mono/binding.h"
 #include "probe/attachments.h"
 
 typedef struct session {
@@ -139,8 +138,10 @@ static ilk_status list_assembly(const ilk_listing_options *options, rt_assembly 
 static ilk_status list_core_library(const ilk_listing_options *options, const image *img, const debug_info *symbols,
                                     method_printer *print)
 {
-    rt_world *world =
-        rt_open_world(&(rt_world_options){.class_library_path = options->class_library, .core = img->file});
+    arena memory = {0};
+    library_request request = {.path = options->path, .folder = options->class_library};
+    rt_world *world = open_world(choose_class_library(&memory, request), (rt_world_options){.core = img->file});
+    arena_free(&memory);
     if (!world)
         return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
     ilk_status status = list_assembly(options, rt_core_assembly(world), symbols, print);
@@ -159,7 +160,8 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
                               .skips_checks = true,
                               .reporter = options->reporter};
     debug_info symbols;
-    rt_assembly *assembly = open_program(&source, &symbols);
+    opened_program program = open_program(&source, &symbols);
+    rt_assembly *assembly = program.assembly;
     if (!assembly)
         return ILK_BAD_INPUT;
 
@@ -170,7 +172,7 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
                 ? report_file_error(options->reporter, options->path,
                                     "it is a core library, and the JIT compiles only for that of its own class library")
                 : list_core_library(options, assembly->image, &symbols, print);
-    else if (needs_runtime && !mono_start(assembly->world, &(vm_options){0}))
+    else if (needs_runtime && !binding_start(program.binding, assembly->world, &(binding_options){0}))
         status = report_load_error(&source);
     else
         status = list_assembly(options, assembly, &symbols, print);

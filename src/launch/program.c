@@ -3,36 +3,20 @@
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
-#include "binding/program.h"
 #include "launch/csharp.h"
+#include "launch/file_kinds.h"
+#include "launch/library_names.h"
 #include "launch/rewriting.h"
 #include "verify/source.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 ilk_status report_load_error(const ilk_run_options *options)
 {
     return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
-}
-
-bool is_csharp(const char *path)
-{
-    return strcasecmp(path_extension(path), ".cs") == 0;
-}
-
-static bool is_assembly(const char *path)
-{
-    return strcasecmp(path_extension(path), ".exe") == 0 || strcasecmp(path_extension(path), ".dll") == 0 ||
-           starts_as_assembly(path);
-}
-
-bool is_ilasm(const char *path)
-{
-    return !is_csharp(path) && !is_assembly(path);
 }
 
 static ilk_status assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
@@ -139,40 +123,42 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
     return assembly;
 }
 
-const char *class_library_for(arena *memory, const char *path, const char *chosen)
+static void add_search_paths(rt_world *world, const char *path)
 {
-    const char *folder = path_beside(memory, path, ".");
-    return !chosen && is_assembly(path) && rt_holds_core_library(folder) ? folder : chosen;
+    arena memory = {0};
+    rt_set_configuration_file(world, arena_printf(&memory, "%s.config", path_absolute(&memory, path)));
+    rt_add_search_path(world, dirname((char *)path_absolute(&memory, path)));
+    for (char *rest = getenv(SEARCH_PATH_VARIABLE) ? arena_printf(&memory, "%s", getenv(SEARCH_PATH_VARIABLE)) : NULL;
+         rest && *rest;)
+        rt_add_search_path(world, path_absolute(&memory, strsep(&rest, ":")));
+    arena_free(&memory);
 }
 
-rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols)
+opened_program open_program(const ilk_run_options *options, debug_info *symbols)
 {
     if (!options->text && access(options->path, R_OK) != 0) {
         report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
-        return NULL;
-    }
-    rt_world *world = rt_open_world(
-        &(rt_world_options){.class_library_path = options->class_library, .filter = rewriting_filter(options)});
-    if (!world) {
-        report_load_error(options);
-        return NULL;
+        return (opened_program){0};
     }
     arena memory = {0};
-    rt_set_configuration_file(world, arena_printf(&memory, "%s.config", path_absolute(&memory, options->path)));
-    rt_add_search_path(world, dirname((char *)path_absolute(&memory, options->path)));
-    for (char *rest = getenv("MONO_PATH") ? arena_printf(&memory, "%s", getenv("MONO_PATH")) : NULL; rest && *rest;)
-        rt_add_search_path(world, path_absolute(&memory, strsep(&rest, ":")));
+    class_library library =
+        choose_class_library(&memory, (library_request){.path = options->path, .folder = options->class_library});
+    rt_world *world = open_world(library, (rt_world_options){.filter = rewriting_filter(options)});
     arena_free(&memory);
-
+    if (!world) {
+        report_load_error(options);
+        return (opened_program){0};
+    }
+    add_search_paths(world, options->path);
     rt_assembly *assembly = load_file(options, world, symbols);
     if (!assembly)
         rt_close_world(world);
-    return assembly;
+    return (opened_program){assembly, library.binding};
 }
 
 static ilk_status build(const ilk_run_options *options, ilk_assembly *out)
 {
-    rt_assembly *assembly = open_program(options, NULL);
+    rt_assembly *assembly = open_program(options, NULL).assembly;
     buffer copy = {0};
     if (assembly) {
         buffer_add(&copy, assembly->image->file.bytes, assembly->image->file.size);

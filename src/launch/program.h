@@ -4,14 +4,16 @@
 
 #include "format/debug_info.h"
 #include "ilk/runtime.h"
-#include "types/world.h"
+#include "launch/class_library.h"
 
-/* Loads options->path into a world of its own, which the caller may close. Returns NULL once it has reported why.
+typedef struct opened_program {
+    rt_assembly *assembly;
+    const library_binding *binding; /* of its class library, for binding_start */
+} opened_program;
+
+/* Loads options->path into a world of its own, which the caller may close. Gives no assembly once it has reported why.
  * `symbols` may be NULL; else it gets the program's lines and local names, and must be closed after a success. */
-rt_assembly *open_program(const ilk_run_options *options, debug_info *symbols);
-
-bool is_csharp(const char *path);
-bool is_ilasm(const char *path);
+opened_program open_program(const ilk_run_options *options, debug_info *symbols);
 
 /* The same for options->library_path, into the program's world. Call it before the runtime has started. */
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
@@ -21,9 +23,5 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
-
-/* For a file that is inspected and not run: the folder that the user has `chosen`, or else an assembly's own, if the
- * core library lies there; or else NULL. */
-const char *class_library_for(arena *memory, const char *path, const char *chosen);
 
 #endif

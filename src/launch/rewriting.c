@@ -9,10 +9,11 @@
 static void load_from_file(ilk_rewriter *rewriter, const void *context)
 {
     const ilk_rewriter_options *options = context;
-    const char *class_library = class_library_for(&rewriter->memory, options->path, options->class_library);
-    rewriter->options.class_library = class_library;
-    ilk_run_options loading = {.path = options->path, .class_library = class_library, .reporter = options->reporter};
-    rt_assembly *loaded = open_program(&loading, NULL);
+    library_request request = {options->path, options->class_library, .allows_own_folder = true};
+    const char *folder = choose_class_library(&rewriter->memory, request).folder;
+    rewriter->options.class_library = folder;
+    ilk_run_options loading = {.path = options->path, .class_library = folder, .reporter = options->reporter};
+    rt_assembly *loaded = open_program(&loading, NULL).assembly;
     debug_info symbols = {0};
     if (loaded && loaded->path)
         debug_info_find(&symbols, loaded->image, options->path);

@@ -3,19 +3,17 @@
 
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "binding/program.h"
 #include "binding/source_lines.h"
 #include "gc/transitions.h"
+#include "launch/file_kinds.h"
 #include "launch/program.h"
-#include "mono/binding.h"
-#include "mono/core/lifetime.h"
-#include "mono/io/descriptors.h"
 #include "types/search.h"
 
 #include <libgen.h>
 #include <stdlib.h>
 
 static const ilk_run_options *running;
-static mono_program program;
 
 /* The failure is the program's own text, and keeps its lines. */
 static void end_process(int status, const char *failure)
@@ -23,38 +21,39 @@ static void end_process(int status, const char *failure)
     ilk_reporter reporter = running->reporter;
     if (failure)
         report_on_file(reporter, ILK_ERROR, running->path, failure);
-    if (!program.is_guest)
+    if (!current_program.is_guest)
         exit(status);
 }
 
-static vm_options runtime_options(const ilk_run_options *options, vm_probe_chooser *choose_probes)
+static binding_options runtime_options(const ilk_run_options *options, vm_probe_chooser *choose_probes)
 {
     static const vm_tiering tierings[] = {
         [ILK_TIER_BOTH] = VM_TIERED, [ILK_TIER_FIRST] = VM_FIRST_TIER_ONLY, [ILK_TIER_OPTIMISED] = VM_OPTIMISED_ONLY};
-    return (vm_options){
-        .stresses_collector = options->stresses_collector,
-        .execution = {tierings[options->tier], options->dumped_passes, options->disabled_passes, options->methods,
-                      options->writes_perf_map, choose_probes},
+    return (binding_options){
+        .skips_fast_paths = options->skips_fast_paths,
+        .vm.stresses_collector = options->stresses_collector,
+        .vm.execution = {tierings[options->tier], options->dumped_passes, options->disabled_passes, options->methods,
+                         options->writes_perf_map, choose_probes},
     };
 }
 
-static rt_assembly *open_runnable(const ilk_run_options *options, bool needs_symbols, bool is_guest)
+static opened_program open_runnable(const ilk_run_options *options, bool needs_symbols, bool is_guest)
 {
     /* Those of a source are there only while it is built; an assembly's can wait until a trace needs them. */
     debug_info symbols = {0};
     bool is_source = options->text || is_csharp(options->path) || is_ilasm(options->path);
-    rt_assembly *assembly = open_program(options, needs_symbols || is_source ? &symbols : NULL);
-    if (!assembly)
-        return NULL;
-    if (!is_guest && !rt_entry_point(assembly)) {
+    opened_program program = open_program(options, needs_symbols || is_source ? &symbols : NULL);
+    if (!program.assembly)
+        return program;
+    if (!is_guest && !rt_entry_point(program.assembly)) {
         report_load_error(options);
         debug_info_close(&symbols);
-        rt_close_world(assembly->world);
-        return NULL;
+        rt_close_world(program.assembly->world);
+        return (opened_program){0};
     }
     if (symbols.contents.size)
-        adopt_symbols(assembly, &symbols);
-    return assembly;
+        adopt_symbols(program.assembly, &symbols);
+    return program;
 }
 
 /* This is no error, because the program may yet load or emit such a method. */
@@ -76,24 +75,22 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         report_file_error(options->reporter, options->path, "this process has already run a program");
         return (prepared_run){0};
     }
-    rt_assembly *assembly = open_runnable(options, needs_symbols, is_guest);
+    opened_program program = open_runnable(options, needs_symbols, is_guest);
+    rt_assembly *assembly = program.assembly;
     rt_assembly *library = assembly && options->library_path ? open_library(options, assembly->world) : NULL;
     if (!assembly || (options->library_path && !library))
         return (prepared_run){0};
     running = options;
-    vm_options settings = runtime_options(options, choose_probes);
-    if (options->skips_fast_paths)
-        mono_leave_out_fast_paths();
-    if (!mono_start(assembly->world, &settings)) {
+    binding_options settings = runtime_options(options, choose_probes);
+    if (!binding_start(program.binding, assembly->world, &settings)) {
         report_load_error(options);
         return (prepared_run){0};
     }
     if (options->dumped_passes || options->disabled_passes)
         warn_of_idle_patterns(options, assembly);
     const char *path = path_absolute(&memory, options->path);
-    program = (mono_program){assembly,          path,     options->arguments, options->argument_count,
-                             options->launcher, is_guest, end_process,        options->emitted_folder};
-    mono_set_program(&program);
+    current_program = (running_program){assembly,          path,     options->arguments, options->argument_count,
+                                        options->launcher, is_guest, end_process,        options->emitted_folder};
     return (prepared_run){assembly, library};
 }
 
@@ -109,8 +106,7 @@ prepared_run prepare_guest(const ilk_run_options *options, vm_probe_chooser *cho
 
 int run_prepared(void)
 {
-    end_when_console_closes();
-    return mono_run_program(rt_entry_point(program.assembly));
+    return current_binding->run_program(rt_entry_point(current_program.assembly));
 }
 
 ilk_status ilk_run(const ilk_run_options *options, int *exit_status)

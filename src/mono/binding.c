@@ -1,10 +1,10 @@
 #include "mono/binding.h"
 
-#include "base/attempt.h"
-#include "binding/binding.h"
+#include "binding/exceptions.h"
 #include "format/flags.h"
 #include "mono/core/domain.h"
 #include "mono/core/exceptions.h"
+#include "mono/core/lifetime.h"
 #include "mono/core/resolution.h"
 #include "mono/interop/libraries.h"
 #include "mono/interop/marshalling.h"
@@ -16,13 +16,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static bool lacks_fast_paths;
-
-void mono_leave_out_fast_paths(void)
-{
-    lacks_fast_paths = true;
-}
 
 static bool owns_assembly(const rt_assembly *assembly)
 {
@@ -40,7 +33,7 @@ rt_type *system_type_named(const char *full_name)
     return type;
 }
 
-static void index_classes(void)
+static void index_classes(bool skips_fast_paths)
 {
 #define FAMILY_TABLE(family) family##_natives,
 #define FAST_TABLE(family) family##_fast_paths,
@@ -49,7 +42,7 @@ static void index_classes(void)
 #undef FAMILY_TABLE
 #undef FAST_TABLE
     add_natives(families, COUNT_OF(families));
-    if (!lacks_fast_paths)
+    if (!skips_fast_paths)
         add_natives(fast_families, COUNT_OF(fast_families));
 }
 
@@ -153,9 +146,7 @@ static bool store_empty_string(rt_world *world)
     return slot != NULL;
 }
 
-static const library_binding mono_binding = {.owns_assembly = owns_assembly};
-
-bool mono_start(rt_world *world, const vm_options *options)
+static bool start(rt_world *world, const binding_options *options)
 {
     vm_binding binding = {
         .implement = implement,
@@ -172,9 +163,17 @@ bool mono_start(rt_world *world, const vm_options *options)
         .on_assembly_loaded = raise_assembly_load_event,
         .on_unhandled_exception = end_with_unhandled_exception,
     };
-    attempt_forget_all();
-    current_binding = &mono_binding;
-    index_classes();
+    index_classes(options->skips_fast_paths);
     note_locale();
-    return find_shared_fields(world, &binding) && vm_start(world, &binding, options) && store_empty_string(world);
+    return find_shared_fields(world, &binding) && vm_start(world, &binding, &options->vm) && store_empty_string(world);
 }
+
+const library_binding mono_binding = {
+    .start = start,
+    .run_program = run_program,
+    .owns_assembly = owns_assembly,
+    .fields = {.message = "_message",
+               .parameter_name = "_paramName",
+               .wrapped_object = "_wrappedException",
+               .address = "_ptr"},
+};

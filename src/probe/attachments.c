@@ -4,10 +4,10 @@
 #include "base/vec.h"
 #include "binding/access.h"
 #include "format/pattern.h"
+#include "launch/session.h"
 #include "probe/frames.h"
 #include "probe/methods.h"
 #include "probe/patterns.h"
-#include "probe/session.h"
 #include "vm/services.h"
 #include "vm/vm.h"
 
@@ -50,7 +50,7 @@ static bool covers(rt_method *method, void *attachment)
     if (request->method)
         return method == request->method ||
                (method->token == request->method->token && declaration_of(method) == request->method);
-    if (!request->filter.include_count && method->owner->assembly->manifest != probe_program)
+    if (!request->filter.include_count && method->owner->assembly->manifest != session_program)
         return false;
     buffer name = {0};
     rt_print_method_definition(&name, method);
@@ -139,7 +139,7 @@ static const jit_probes *extend_probes(rt_method *method, const jit_probes *earl
     return added.probes;
 }
 
-const jit_probes *probe_choose(rt_method *method)
+static const jit_probes *choose_probes(rt_method *method)
 {
     probe_note_method(method);
     const jit_probes *probes = NULL;
@@ -214,7 +214,8 @@ static ilk_attachment *idle_attachment_for(const probe_request *request)
 
 ilk_attachment *probe_attach(const probe_request *request)
 {
-    if (!probe_require_program() || !probe_check_patterns(&request->filter))
+    session_set_probe_chooser(choose_probes);
+    if (!session_is_open() || !probe_check_patterns(&request->filter))
         return NULL;
     RT_LOCK_SCOPE(vm_world);
     ilk_attachment *attachment = idle_attachment_for(request);
@@ -237,8 +238,8 @@ ilk_attachment *ilk_attach(const char *pattern, const ilk_hook *hook)
 
 ilk_attachment *ilk_attach_method(const ilk_method *method, const ilk_hook *hook)
 {
-    if (!method && probe_require_program())
-        probe_fail("ilk_attach_method was given no method");
+    if (!method && session_is_open())
+        session_fail("ilk_attach_method was given no method");
     return method ? probe_attach(&(probe_request){.method = method->method, .hook = *hook}) : NULL;
 }
 

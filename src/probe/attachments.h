@@ -19,9 +19,6 @@ typedef struct probe_request {
 /* Copies the request. NULL, having reported why, if a pattern matches nothing. */
 ilk_attachment *probe_attach(const probe_request *request);
 
-/* A vm_probe_chooser. */
-const jit_probes *probe_choose(rt_method *method);
-
 /* For listings: an enter and a leave hook that do nothing, and have these ilk_need bits. The runtime must have been
  * started. NULL, with rt_last_error set, if the method's signature does not load. */
 const jit_probes *probe_example_hooks(rt_method *method, uint32_t needs);

@@ -4,9 +4,9 @@
 #include "binding/natives.h"
 #include "binding/source_lines.h"
 #include "format/flags.h"
+#include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
-#include "probe/session.h"
 #include "types/search.h"
 
 #include <ctype.h>
@@ -119,10 +119,10 @@ static void find_line(breakpoint *b, const step_position *at, const char *file, 
     const line_start *here = at->instruction->line;
     line_search search = {file ? file : here ? here->path : NULL, line};
     if (!file) {
-        add_line(b, here ? at->method->method->owner->assembly : probe_program, &search);
+        add_line(b, here ? at->method->method->owner->assembly : session_program, &search);
         return;
     }
-    for (rt_assembly_walk walk = {.program = probe_program}; rt_next_assembly(&walk);)
+    for (rt_assembly_walk walk = {.program = session_program}; rt_next_assembly(&walk);)
         continue; /* which loads all that the program refers to */
     b->line = arena_copy(&memory, &search, sizeof search);
     search_new_assemblies(b);
@@ -144,9 +144,9 @@ static bool defines_label(const char *line, const char *label)
 static void add_label(breakpoint *b, const char *label)
 {
     const char *text;
-    for (uint32_t line = 1; (text = step_source_line(probe_options->path, line)); line++)
+    for (uint32_t line = 1; (text = step_source_line(session_options->path, line)); line++)
         if (defines_label(text, label))
-            add_line(b, probe_program, &(line_search){.file = probe_options->path, .line = line});
+            add_line(b, session_program, &(line_search){.file = session_options->path, .line = line});
 }
 
 /* Offsets. */
@@ -182,7 +182,7 @@ static const char *qualified(const char *pattern)
 {
     const char *in_any_type = arena_printf(&memory, "*::%s", pattern);
     bool is_bare =
-        !rt_next_match(pattern, probe_program, 0, NULL) && rt_next_match(in_any_type, probe_program, 0, NULL);
+        !rt_next_match(pattern, session_program, 0, NULL) && rt_next_match(in_any_type, session_program, 0, NULL);
     return is_bare ? in_any_type : pattern;
 }
 
@@ -203,7 +203,7 @@ static void find_sites(breakpoint *b, const step_position *at, const char *scope
     if (!scope)
         add_offset(b, at->method->method, spot);
     rt_assembly *assembly;
-    for (rt_assembly_walk walk = {.program = probe_program};
+    for (rt_assembly_walk walk = {.program = session_program};
          scope && b->sites.count == 0 && (assembly = rt_next_assembly(&walk));)
         for (uint32_t row = 0; (row = rt_next_match(methods, assembly, row, NULL));)
             add_offset(b, rt_method_in_row(assembly, row), spot);
@@ -232,7 +232,7 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
         return true;
     if (b->line && !b->has_met_file) {
         buffer_printf(out, "no assembly has symbols for a file '%s'", b->line->file);
-        return rt_may_gain_methods(probe_program);
+        return rt_may_gain_methods(session_program);
     }
     if (isdigit((uint8_t)*spot)) {
         buffer_printf(out, "no code is known to lie at or after line %s", spot);
@@ -241,7 +241,7 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
     } else {
         b->pattern = qualified(arena_printf(&memory, "%s", place));
         buffer_add_text(out, colon ? "" : "there is no such label, and ");
-        return rt_may_gain_methods(probe_program) || rt_can_match(probe_program, b->pattern, out);
+        return rt_may_gain_methods(session_program) || rt_can_match(session_program, b->pattern, out);
     }
     return false;
 }
@@ -265,7 +265,7 @@ static bool can_stop(buffer *out, const breakpoint *b)
         if (!obstacle_in(method = place->definition))
             return true;
     rt_assembly *assembly;
-    for (rt_assembly_walk walk = {.program = probe_program}; b->pattern && (assembly = rt_next_assembly(&walk));)
+    for (rt_assembly_walk walk = {.program = session_program}; b->pattern && (assembly = rt_next_assembly(&walk));)
         for (uint32_t row = 0; (row = rt_next_match(b->pattern, assembly, row, NULL));)
             if (!(method = rt_method_in_row(assembly, row)) || !obstacle_in(method))
                 return true;

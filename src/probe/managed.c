@@ -1,7 +1,7 @@
 /* Hooks written in IL or C#. They take what those of `ilk weave` take. */
+#include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
-#include "probe/session.h"
 #include "vm/invoke.h"
 #include "vm/objects.h"
 #include "vm/vm.h"
@@ -92,14 +92,14 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     const char *role = is_before ? "before" : "after";
     arena scratch = {0};
     if (unfit)
-        probe_fail(
+        session_fail(
             "'%s%s' has the wrong signature to be called %s: it must be static and not generic, return void, and "
             "take (), (string) or (string, %s)",
             unfit->signature->has_this ? "instance " : "", ilk_method_signature(unfit), role,
             is_before ? "object[]" : "object");
     else
-        probe_fail("there is no method '%s' in %s to call %s%s", name, assembly->name, role,
-                   near_names_advice(&scratch, &near));
+        session_fail("there is no method '%s' in %s to call %s%s", name, assembly->name, role,
+                     near_names_advice(&scratch, &near));
     arena_free(&scratch);
     return false;
 }
@@ -120,9 +120,9 @@ static managed_hooks *kept_hooks(managed_hooks wanted)
 
 ilk_attachment *ilk_attach_managed(const ilk_method_filter *filter, const char *before, const char *after)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return NULL;
-    rt_assembly *home = probe_library ? probe_library : probe_program;
+    rt_assembly *home = session_library ? session_library : session_program;
     managed_hooks found = {0};
     if ((before && !find_hook(home, before, true, &found.before)) ||
         (after && !find_hook(home, after, false, &found.after)))

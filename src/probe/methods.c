@@ -2,9 +2,9 @@
 
 #include "base/diagnostics.h"
 #include "base/json.h"
+#include "binding/reflection.h"
 #include "flow/stack.h"
-#include "mono/reflection/reflection.h"
-#include "probe/session.h"
+#include "launch/session.h"
 #include "vm/methods.h"
 #include "vm/services.h"
 #include "vm/vm.h"
@@ -68,8 +68,8 @@ const ilk_method *probe_newest_method(void)
 
 const ilk_method *ilk_find_method(const char *name, int parameter_count)
 {
-    rt_assembly_walk walk = {.program = probe_program};
-    for (rt_assembly *assembly; probe_require_program() && (assembly = rt_next_assembly(&walk));) {
+    rt_assembly_walk walk = {.program = session_program};
+    for (rt_assembly *assembly; session_is_open() && (assembly = rt_next_assembly(&walk));) {
         for (uint32_t row = 0; (row = rt_next_match(name, assembly, row, NULL));) {
             rt_method *method = rt_method_in_row(assembly, row);
             if (method && (parameter_count < 0 || rt_parameter_count(method) == (uint32_t)parameter_count))

@@ -2,20 +2,20 @@
 
 #include "base/diagnostics.h"
 #include "base/file.h"
-#include "probe/session.h"
+#include "launch/session.h"
 
 #include <errno.h>
 
 static bool report_failure(const char *path, const char *cause)
 {
-    report_file_error(probe_options->reporter, path, "cannot write the file: %s", cause);
+    report_file_error(session_options->reporter, path, "cannot write the file: %s", cause);
     return false;
 }
 
 bool probe_open_output(probe_output *output, const char *path)
 {
     *output = (probe_output){.path = path, .file.stream = stderr};
-    if (path && is_same_file(path, probe_options->path))
+    if (path && is_same_file(path, session_options->path))
         return report_failure(path, "it is the program itself");
     if (!path)
         return true;

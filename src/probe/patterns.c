@@ -2,8 +2,8 @@
 
 #include "base/diagnostics.h"
 #include "base/vec.h"
+#include "launch/session.h"
 #include "probe/ending.h"
-#include "probe/session.h"
 #include "types/search.h"
 #include "vm/vm.h"
 
@@ -46,7 +46,7 @@ static bool warn_of_idle_patterns(void)
     RT_LOCK_SCOPE(vm_world);
     VEC_EACH (waiting, &idle)
         if (!matches_newer_assembly(waiting))
-            report_on_file(probe_options->reporter, ILK_WARNING, probe_options->path, waiting->complaint);
+            report_on_file(session_options->reporter, ILK_WARNING, session_options->path, waiting->complaint);
     idle.count = 0;
     return true;
 }
@@ -72,14 +72,14 @@ static bool check_pattern(const char *pattern)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     buffer miss = {0};
-    bool can_match = rt_can_match(probe_program, pattern, &miss);
-    if (!can_match && rt_may_gain_methods(probe_program)) {
+    bool can_match = rt_can_match(session_program, pattern, &miss);
+    if (!can_match && rt_may_gain_methods(session_program)) {
         add_idle(pattern, buffer_text(&miss));
         pthread_once(&once, watch_for_the_end);
         can_match = true;
     }
     if (!can_match)
-        probe_fail("%s", buffer_text(&miss));
+        session_fail("%s", buffer_text(&miss));
     buffer_free(&miss);
     return can_match;
 }

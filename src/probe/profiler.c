@@ -3,12 +3,12 @@
  * recursive program has no end of those. The records of a thread that has ended serve the next one. */
 #include "base/diagnostics.h"
 #include "ilk/tools.h"
+#include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/ending.h"
 #include "probe/methods.h"
 #include "probe/output.h"
 #include "probe/profile_summary.h"
-#include "probe/session.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -297,7 +297,7 @@ static bool finish(void)
                                                                  [ILK_PROFILE_FOLDED] = profile_write_folded,
                                                                  [ILK_PROFILE_HTML] = profile_write_html};
     moment end = now();
-    profile_builder b = {.result = {.program = probe_options->path, .has_times = !profiler.options->only_counts}};
+    profile_builder b = {.result = {.program = session_options->path, .has_times = !profiler.options->only_counts}};
     for (profiled_thread *thread = profiler.threads; thread; thread = thread->older)
         add_thread(&b, thread, end);
     for (const ilk_method *method = probe_newest_method(); method; method = method->older)
@@ -305,7 +305,7 @@ static bool finish(void)
             profile_entry_of(&b, method)->cost.calls += method->early_calls + method->shared_calls;
     profile_summarise(&b);
     if (profiler.has_dropped_stacks)
-        report_on_file(probe_options->reporter, ILK_WARNING, probe_options->path,
+        report_on_file(session_options->reporter, ILK_WARNING, session_options->path,
                        "there are too many call stacks to keep; the time of the rest counts as their callers' own");
 
     buffer text = {0};
@@ -318,10 +318,10 @@ static bool finish(void)
 
 ilk_status ilk_profile(const ilk_profile_options *options)
 {
-    if (!probe_require_program())
+    if (!session_is_open())
         return ILK_BAD_INPUT;
     if (options->only_counts && options->format > ILK_PROFILE_JSON)
-        return probe_fail("counts alone have no call stacks, so they can be written only as text or JSON");
+        return session_fail("counts alone have no call stacks, so they can be written only as text or JSON");
     probe_request request = {.filter = options->methods, .counts = options->only_counts};
     if (!options->only_counts)
         request.hook = (ilk_hook){.enter = on_enter, .leave = on_leave};

@@ -1,8 +1,8 @@
 #include "probe/recorder.h"
 
 #include "binding/source_lines.h"
+#include "launch/session.h"
 #include "probe/output.h"
-#include "probe/session.h"
 #include "vm/threads.h"
 
 #include <errno.h>
@@ -31,13 +31,13 @@ bool recorder_start(const char *page_path)
         return false;
     output_abandon(&trial.file);
 
-    recorder.recording =
-        (probe_recording){.path = probe_options->path, .assembly = probe_program, .symbols = symbols_of(probe_program)};
+    recorder.recording = (probe_recording){
+        .path = session_options->path, .assembly = session_program, .symbols = symbols_of(session_program)};
     recorder.real_output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
     recorder.captured = memfd_create("ilk-output", MFD_CLOEXEC);
     if (recorder.real_output && recorder.captured >= 0 && dup2(recorder.captured, STDOUT_FILENO) >= 0)
         return true;
-    probe_fail("cannot record the program's output: %s", strerror(errno));
+    session_fail("cannot record the program's output: %s", strerror(errno));
     return false;
 }
 

@@ -4,8 +4,8 @@
 #include "base/source_cache.h"
 #include "binding/source_lines.h"
 #include "dis/excerpt.h"
+#include "launch/session.h"
 #include "probe/methods.h"
-#include "probe/session.h"
 #include "types/dynamic.h"
 #include "vm/objects.h"
 #include "vm/vm.h"
@@ -156,6 +156,6 @@ void step_print_briefly(buffer *out, const step_position *at, step_value value)
 
 const char *step_source_line(const char *path, uint32_t number)
 {
-    known.sources.program_path = probe_options->path;
+    known.sources.program_path = session_options->path;
     return source_line_text(&known.sources, path, number);
 }

@@ -3,12 +3,12 @@
 #include "probe/stepper.h"
 
 #include "base/diagnostics.h"
+#include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/breakpoints.h"
 #include "probe/command_line.h"
 #include "probe/ending.h"
 #include "probe/recorder.h"
-#include "probe/session.h"
 #include "probe/step_view.h"
 #include "vm/threads.h"
 
@@ -227,7 +227,7 @@ static void take_commands(const step_position *at)
             }
         } else if ((result = run_line(at)) == REFUSED) {
             (void)fflush(stdout);
-            report_file_error(probe_options->reporter, "ilk step", "%s", buffer_text(&stepper.out));
+            report_file_error(session_options->reporter, "ilk step", "%s", buffer_text(&stepper.out));
             stepper.out.size = 0;
         }
         flush();
@@ -303,7 +303,7 @@ static bool finish_page(void)
 ilk_status probe_load_for_stepping(const ilk_run_options *program, const ilk_step_options *options,
                                    probe_page_writer *write_page)
 {
-    if (probe_load(program, true) == ILK_OK)
+    if (session_load(program, true) == ILK_OK)
         stepper.attachment = probe_attach(&(probe_request){.filter = options->methods, .step = on_step});
     if (!stepper.attachment)
         return ILK_BAD_INPUT;

@@ -2,10 +2,10 @@
 #include "base/json.h"
 #include "ilk/tools.h"
 #include "jit/probes.h"
+#include "launch/session.h"
 #include "probe/ending.h"
 #include "probe/methods.h"
 #include "probe/output.h"
-#include "probe/session.h"
 #include "probe/values.h"
 #include "vm/threads.h"
 

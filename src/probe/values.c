@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 #include "base/json.h"
 #include "base/utf8.h"
+#include "binding/exceptions.h"
 #include "flow/stack.h"
 #include "format/image.h"
 #include "vm/objects.h"
@@ -188,9 +189,8 @@ static void print_array(probe_printer p, const rt_type *type, const rt_array *ar
 static void print_instance(probe_printer p, rt_type *type, const gc_object *object)
 {
     print_type(p.out, type);
-    rt_type *exception = rt_core_type(vm_world, RT_CORE_EXCEPTION);
-    const rt_field *message = rt_inherits(type, exception) ? rt_find_field(exception, "_message") : NULL;
-    const rt_string *text = message ? *(const rt_string *const *)((const uint8_t *)object + message->offset) : NULL;
+    bool is_exception = rt_inherits(type, rt_core_type(vm_world, RT_CORE_EXCEPTION));
+    const rt_string *text = is_exception ? stored_message(object) : NULL;
     if (text) {
         buffer_add_u8(p.out, ' ');
         print_string(p, text);

@@ -1,7 +1,6 @@
 #include "verify/source.h"
 
 #include "asm/review.h"
-#include "base/attempt.h"
 #include "base/file.h"
 
 typedef struct source_review {
@@ -35,21 +34,4 @@ static void review(const void *context, assembler *as, byte_span file)
 ilk_status verify_source(const ilk_asm_options *source, const verify_options *options, ilk_assembly *out)
 {
     return asm_assemble(source, (asm_reviewer){review, &(source_review){source, options}}, out);
-}
-
-static ilk_status assemble(const ilk_asm_options *options, ilk_assembly *out)
-{
-    return verify_source(
-        options, &(verify_options){.class_library = options->class_library, .reference_path = options->reference_path},
-        out);
-}
-
-ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out)
-{
-    attempt a;
-    if (ATTEMPT_FAILS(&a)) {
-        *out = (ilk_assembly){0};
-        return attempt_give_up(&a, options->reporter, options->path_count ? options->paths[0] : NULL);
-    }
-    return attempt_end(&a, assemble(options, out));
 }

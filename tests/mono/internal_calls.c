@@ -40,7 +40,7 @@ static bool is_external(const rt_method *method)
 static int load_methods(UNUSED void **state)
 {
     rt_world *world = rt_open_world(&(rt_world_options){0});
-    if (!world || !mono_start(world, &(vm_options){0}))
+    if (!world || !binding_start(&mono_binding, world, &(binding_options){0}))
         return -1;
     for (size_t i = 0; i < COUNT_OF(assembly_names); i++) {
         rt_assembly *assembly = rt_load_assembly(world, assembly_names[i], (rt_version){0});

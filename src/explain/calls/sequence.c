@@ -3,7 +3,7 @@
 #include "explain/decoder.h"
 #include "explain/output.h"
 #include "explain/sibling.h"
-#include "mono/binding.h"
+#include "launch/class_library.h"
 #include "vm/il_builder.h"
 #include "vm/inspect.h"
 
@@ -122,8 +122,9 @@ const char *call_sequence(arena *a, const abi_prototype *call, abi_architecture 
 static bool list_for_sibling(arena *scratch, ilk_syntax syntax, byte_span values, buffer *answer)
 {
     if (!vm_world) {
-        rt_world *world = rt_open_world(&(rt_world_options){0});
-        if (!world || !mono_start(world, &(vm_options){0}))
+        class_library library = choose_class_library(scratch, (library_request){0});
+        rt_world *world = open_world(library, (rt_world_options){0});
+        if (!world || !binding_start(library.binding, world, &(binding_options){0}))
             return false;
     }
     return list_here(scratch, arena_copy(scratch, values.bytes, values.size), values.size / sizeof(passed_value),

@@ -10,7 +10,6 @@
 #include "flow/c_calls.h"
 #include "ilk/abi.h"
 #include "launch/program.h"
-#include "mono/binding.h"
 
 typedef struct session {
     const ilk_abi_options *options;
@@ -83,13 +82,13 @@ static void work_out(session *s, placed_call *call, abi_architecture architectur
 }
 
 /* `world` is for the JIT, and is NULL if it could not be opened. */
-static ilk_status print_calls(session *s, rt_world *world)
+static ilk_status print_calls(session *s, const library_binding *binding, rt_world *world)
 {
     static void (*const printers[])(arena *, buffer *, const placed_call *) = {[ILK_LISTING_TEXT] = print_call_text,
                                                                                [ILK_LISTING_JSON] = print_call_json,
                                                                                [ILK_LISTING_HTML] = print_call_html};
     const ilk_listing_options *listing = &s->options->listing;
-    if (!s->options->omits_code && (!world || !mono_start(world, &(vm_options){0})))
+    if (!s->options->omits_code && (!world || !binding_start(binding, world, &(binding_options){0})))
         return report_file_error(listing->reporter, "ilk", "%s", rt_last_error().message);
     buffer out = {0};
     if (listing->format == ILK_LISTING_HTML)
@@ -114,8 +113,8 @@ static ilk_status show_signature(session *s)
     if (!parse_prototype(&s->memory, s->options->signature, listing->reporter, &prototype))
         return ILK_BAD_INPUT;
     add_call(s, &prototype, NULL);
-    rt_world_options world = {.class_library_path = listing->class_library};
-    return print_calls(s, s->options->omits_code ? NULL : rt_open_world(&world));
+    class_library library = choose_class_library(&s->memory, (library_request){.folder = listing->class_library});
+    return print_calls(s, library.binding, s->options->omits_code ? NULL : open_world(library, (rt_world_options){0}));
 }
 
 static ilk_status show_program(session *s)
@@ -125,7 +124,8 @@ static ilk_status show_program(session *s)
         return ILK_BAD_INPUT;
     ilk_run_options source = {
         .path = listing->path, .class_library = listing->class_library, .reporter = listing->reporter};
-    rt_assembly *assembly = open_program(&source, NULL);
+    opened_program program = open_program(&source, NULL);
+    rt_assembly *assembly = program.assembly;
     if (!assembly)
         return ILK_BAD_INPUT;
     s->lister = (lister){.options = listing, .assembly = assembly, .takes_imports = true};
@@ -134,7 +134,7 @@ static ilk_status show_program(session *s)
         add_method(s, *method);
     ilk_status status = ILK_BAD_INPUT;
     if (s->calls.count)
-        status = print_calls(s, assembly->world);
+        status = print_calls(s, program.binding, assembly->world);
     else if (!s->lister.has_failed)
         report_file_error(listing->reporter, listing->path,
                           "it neither imports nor calls a C function; -m picks any method");

@@ -1,6 +1,6 @@
 #include "mono/core/domain.h"
 
-#include "mono/core/lifetime.h"
+#include "binding/program.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 
@@ -27,10 +27,10 @@ static gc_object *domain_setup(void)
     if (setup)
         return setup;
     setup = vm_new(CORE_TYPE("System.AppDomainSetup"));
-    size_t folder_length = (size_t)(strrchr(program_path(), '/') + 1 - program_path());
-    SET_REFERENCE(setup, "application_base", vm_string_from_utf8(program_path(), folder_length));
+    size_t folder_length = (size_t)(strrchr(current_program.path, '/') + 1 - current_program.path);
+    SET_REFERENCE(setup, "application_base", vm_string_from_utf8(current_program.path, folder_length));
     buffer configuration = {0};
-    buffer_printf(&configuration, "%s.config", program_path());
+    buffer_printf(&configuration, "%s.config", current_program.path);
     SET_REFERENCE(setup, "configuration_file", finish_string(&configuration));
     return memo_add_object(key, setup);
 }
@@ -43,7 +43,7 @@ rt_string *appended_private_path(void)
 
 static rt_string *friendly_name(void)
 {
-    return vm_string_from_text(strrchr(program_path(), '/') + 1);
+    return vm_string_from_text(strrchr(current_program.path, '/') + 1);
 }
 
 static gc_object *constructed_once(const void *key_subject, rt_method *constructor)

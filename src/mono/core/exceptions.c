@@ -1,49 +1,14 @@
 /* Exceptions and stack traces. */
 #include "mono/core/exceptions.h"
 
+#include "binding/callers.h"
+#include "binding/exceptions.h"
+#include "binding/program.h"
 #include "binding/source_lines.h"
-#include "format/image.h"
 #include "mono/core/domain.h"
-#include "mono/core/lifetime.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/type_names.h"
-
-gc_object *new_exception(const char *class_name, const char *message)
-{
-    gc_object *exception = vm_construct(require_method(vm_core_type_named(class_name), ".ctor()"), NULL);
-    if (message)
-        SET_TEXT(exception, "_message", message);
-    return exception;
-}
-
-#define WRAPPER "System.Runtime.CompilerServices.RuntimeWrappedException"
-
-gc_object *as_exception(gc_object *thrown)
-{
-    return vm_is_exception(thrown) ? thrown : vm_construct(CORE_METHOD(WRAPPER, ".ctor(Object)"), (void *[]){&thrown});
-}
-
-/* The attribute's one property is WrapNonExceptionThrows, whose value ends the blob. */
-static bool wants_only_exceptions(const rt_assembly *assembly)
-{
-    assembly = assembly->manifest;
-    uint32_t row = rt_find_attribute(assembly, token_make(TABLE_ASSEMBLY, 1), "System.Runtime.CompilerServices",
-                                     "RuntimeCompatibilityAttribute");
-    byte_span value = row ? image_blob(assembly->image, COLUMN_CUSTOM_ATTRIBUTE_VALUE, row) : (byte_span){0};
-    return value.size && value.bytes[value.size - 1];
-}
-
-gc_object *present_exception(gc_object *thrown, const rt_assembly *catcher)
-{
-    bool is_wrapper = rt_type_of(thrown) == CORE_TYPE(WRAPPER);
-    if (!is_wrapper && vm_is_exception(thrown))
-        return thrown;
-    if (wants_only_exceptions(catcher))
-        return as_exception(thrown);
-    gc_object *wrapped = is_wrapper ? FIELD(gc_object *, thrown, "_wrappedException") : NULL;
-    return wrapped ? wrapped : thrown;
-}
 
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner)
 {
@@ -51,13 +16,6 @@ gc_object *new_initializer_exception(rt_type *type, gc_object *inner)
     rt_string *name = format_type_name(rt_definition_of(type), TYPE_NAME_FULL);
     return vm_construct(CORE_METHOD("System.TypeInitializationException", ".ctor(String,Exception)"),
                         (void *[]){&name, &inner});
-}
-
-void throw_argument(const char *class_name, const char *parameter, const char *message)
-{
-    gc_object *exception = new_exception(class_name, message);
-    SET_TEXT(exception, "_paramName", parameter);
-    vm_throw(exception);
 }
 
 typedef struct description {
@@ -102,32 +60,6 @@ static void fail_fast(const rt_string *message)
     const char *failure = vm_string_to_text(finish_string(&report));
     require_right_to_exit(failure);
     end_with_failure(failure);
-}
-
-static const vm_frame *current_frame(size_t depth)
-{
-    if (depth >= vm_current_frames(NULL, 0))
-        return NULL;
-    vm_frame *frames = new_scratch((depth + 1) * sizeof *frames);
-    vm_current_frames(frames, depth + 1);
-    return &frames[depth];
-}
-
-rt_method *calling_method(size_t depth)
-{
-    const vm_frame *frame = current_frame(depth);
-    return frame ? frame->method : NULL;
-}
-
-rt_assembly *calling_user_assembly(void)
-{
-    vm_frame frames[16];
-    size_t count = vm_current_frames(frames, COUNT_OF(frames));
-    rt_assembly *core = rt_core_assembly(vm_world);
-    for (size_t i = 0; i < count && i < COUNT_OF(frames); i++)
-        if (frames[i].method->owner->assembly != core)
-            return frames[i].method->owner->assembly;
-    return core;
 }
 
 /* Traces show a generic method as it was declared. */

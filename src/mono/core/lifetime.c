@@ -1,7 +1,9 @@
 #include "mono/core/lifetime.h"
 
+#include "binding/program.h"
 #include "mono/core/domain.h"
 #include "mono/core/exceptions.h"
+#include "mono/io/descriptors.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "vm/threads.h"
@@ -9,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const mono_program *program;
 static int32_t exit_code;
 static atomic_bool is_shutting_down;
 
@@ -32,29 +33,11 @@ static bool is_open_file(const gc_object *object)
 static void shut_down(void)
 {
     raise_process_exit_event();
-    if (program->is_guest || atomic_exchange(&is_shutting_down, true))
+    if (current_program.is_guest || atomic_exchange(&is_shutting_down, true))
         return;
     file_ownership = CORE_FIELD("System.IO.FileStream", "owner");
     if (vm_finalize_at_exit(is_outside_mscorlib))
         vm_finalize_at_exit(is_open_file);
-}
-
-/* Main takes a string[] or nothing, and returns an integer or nothing. */
-static void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status)
-{
-    const rt_signature *signature = require_signature(entry_point);
-    rt_kind result = signature->result->kind;
-    bool takes_strings = signature->parameter_count == 1 && signature->parameters[0] == rt_type_of(&arguments->header);
-    if (!entry_point->is_static || (signature->parameter_count && !takes_strings) ||
-        (result != RT_VOID && result != RT_I4 && result != RT_U4))
-        vm_throw_new("System.InvalidProgramException",
-                     "The entry point %s must be static, take string[] or nothing, and return int32, uint32 or void.",
-                     entry_point->name);
-
-    if (result == RT_VOID)
-        ((void (*)(rt_array *))vm_method_entry(entry_point))(arguments);
-    else
-        *status = ((int32_t(*)(rt_array *))vm_method_entry(entry_point))(arguments);
 }
 
 static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, rt_array *arguments)
@@ -67,48 +50,18 @@ static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, r
 
 static void run_to_the_end(void *entry_point)
 {
-    call_main(entry_point, new_string_array(program->arguments, program->argument_count), &exit_code);
+    call_main(entry_point, new_string_array(current_program.arguments, current_program.argument_count), &exit_code);
     vm_wait_for_foreground_threads();
     shut_down();
 }
 
-void mono_set_program(const mono_program *to_run)
+int run_program(rt_method *entry_point)
 {
-    program = to_run;
-}
-
-int mono_run_program(rt_method *entry_point)
-{
+    end_when_console_closes();
     gc_object *exception = vm_try(run_to_the_end, entry_point);
     if (exception)
         end_with_unhandled_exception(exception);
     return exception ? EXIT_FAILURE : exit_code;
-}
-
-const char *program_path(void)
-{
-    return program->path;
-}
-
-const char *program_emitted_folder(void)
-{
-    return program->emitted_folder;
-}
-
-const char *program_launcher(void)
-{
-    return program->launcher;
-}
-
-void end_with_failure(const char *failure)
-{
-    program->end(EXIT_FAILURE, failure);
-}
-
-void require_right_to_exit(const char *request)
-{
-    if (program->is_guest)
-        vm_throw_new("System.Security.SecurityException", "%s, but only its host may end the process", request);
 }
 
 static void exit_program(int32_t status)
@@ -118,7 +71,7 @@ static void exit_program(int32_t status)
     require_right_to_exit(request);
     exit_code = status;
     shut_down();
-    program->end(exit_code, NULL);
+    current_program.end(exit_code, NULL);
 }
 
 static int32_t get_exit_code(void)
@@ -138,15 +91,17 @@ static bool has_shutdown_started(void)
 
 static rt_array *command_line(void)
 {
-    rt_array *words = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)program->argument_count + 1);
-    for (size_t i = 0; i <= program->argument_count; i++)
-        set_element(words, i, (gc_object *)vm_string_from_text(i ? program->arguments[i - 1] : program->path));
+    rt_array *words =
+        vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)current_program.argument_count + 1);
+    for (size_t i = 0; i <= current_program.argument_count; i++)
+        set_element(words, i,
+                    (gc_object *)vm_string_from_text(i ? current_program.arguments[i - 1] : current_program.path));
     return words;
 }
 
 static gc_object *entry_assembly(void)
 {
-    return assembly_object(program->assembly);
+    return assembly_object(current_program.assembly);
 }
 
 const native lifetime_natives[] = {

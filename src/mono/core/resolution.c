@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/xml_tags.h"
+#include "binding/program.h"
 #include "mono/core/domain.h"
-#include "mono/core/lifetime.h"
 #include "mono/emit/pieces.h"
 #include "mono/reflection/assemblies.h"
 
@@ -19,7 +19,7 @@ static rt_assembly *probe(arena *a, char *folders, const char *file_stem)
             char *relative = arena_printf(a, "./%s/%s.%s", folder, file_stem, extensions[i]);
             for (char *slash; (slash = strchr(relative, '\\'));)
                 *slash = '/';
-            const char *path = path_beside(a, program_path(), relative);
+            const char *path = path_beside(a, current_program.path, relative);
             if (access(path, F_OK) == 0)
                 return rt_load_assembly_file(vm_world, path);
         }
@@ -32,7 +32,7 @@ static rt_assembly *look_in_private_folders(const char *file_stem)
     char *appended = vm_string_to_text(appended_private_path());
     arena a = {0};
     rt_assembly *found = probe(&a, appended, file_stem);
-    xml_tag_list tags = xml_read_tags(&a, arena_printf(&a, "%s.config", program_path()), "probing");
+    xml_tag_list tags = xml_read_tags(&a, arena_printf(&a, "%s.config", current_program.path), "probing");
     VEC_EACH (tag, &tags)
         found = found ? found : probe(&a, xml_attribute(&a, *tag, "privatePath"), file_stem);
     arena_free(&a);
@@ -43,7 +43,7 @@ static rt_assembly *look_in_private_folders(const char *file_stem)
 static rt_assembly *load_satellite(const char *file_stem, const rt_assembly *requester)
 {
     arena a = {0};
-    const char *beside = requester && requester->path ? requester->path : program_path();
+    const char *beside = requester && requester->path ? requester->path : current_program.path;
     rt_assembly *found =
         rt_load_assembly_file(vm_world, path_beside(&a, beside, arena_printf(&a, "%s.dll", file_stem)));
     arena_free(&a);

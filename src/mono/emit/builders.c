@@ -1,9 +1,9 @@
 /* AssemblyBuilder, ModuleBuilder and TypeBuilder: see emitter.h. An AssemblyBuilder stands on an empty loaded assembly
  * of its name, which answers for its identity. */
+#include "binding/exceptions.h"
+#include "binding/program.h"
 #include "format/signature.h"
 #include "mono/core/domain.h"
-#include "mono/core/exceptions.h"
-#include "mono/core/lifetime.h"
 #include "mono/emit/emitter.h"
 #include "mono/emit/pieces.h"
 #include "mono/natives.h"
@@ -256,7 +256,7 @@ static const char *joined(const char *folder, const char *name, const char *exte
 
 void keep_piece(const gc_object *builder, written_module written)
 {
-    const char *folder = program_emitted_folder();
+    const char *folder = current_program.emitted_folder;
     if (!folder)
         return;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)

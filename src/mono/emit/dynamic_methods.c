@@ -5,7 +5,7 @@
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 
-#include "mono/core/lifetime.h"
+#include "binding/program.h"
 #include "types/dynamic.h"
 
 static rt_signature signature_from(const gc_object *result, const rt_array *parameters)
@@ -153,7 +153,7 @@ static void create_dynamic_method(gc_object *dynamic)
         require(method);
         FIELD(rt_method *, dynamic, "mhandle") = method;
     }
-    if (program_emitted_folder())
+    if (current_program.emitted_folder)
         keep_piece(dynamic, write_module((emitter){.dynamic_method = dynamic}, fill_piece, dynamic));
 }
 

@@ -2,7 +2,7 @@
 #include "mono/reflection/assemblies.h"
 
 #include "base/file.h"
-#include "mono/core/exceptions.h"
+#include "binding/callers.h"
 #include "mono/core/resolution.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"

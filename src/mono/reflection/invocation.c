@@ -1,6 +1,6 @@
 #include "mono/reflection/invocation.h"
 
-#include "mono/core/exceptions.h"
+#include "binding/exceptions.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/values.h"

@@ -1,6 +1,6 @@
 /* MethodInfo, ConstructorInfo, ParameterInfo and MethodBody. */
+#include "binding/callers.h"
 #include "format/body.h"
-#include "mono/core/exceptions.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/values.h"

@@ -3,54 +3,6 @@
 #include "mono/reflection/reflection.h"
 #include "mono/reflection/values.h"
 
-static const image *image_of(const member_row *member)
-{
-    return member->owner->assembly->image;
-}
-
-static bool is_event(const member_row *member)
-{
-    return token_table(member->token) == TABLE_EVENT;
-}
-
-row_range member_rows(const rt_type *type, table_id table)
-{
-    if (type->element || type->signature)
-        return (row_range){0};
-    const image *img = type->assembly->image;
-    bool wants_events = table == TABLE_EVENT;
-    uint32_t map = image_find(img, wants_events ? COLUMN_EVENT_MAP_PARENT : COLUMN_PROPERTY_MAP_PARENT, type->token);
-    return map ? image_list(img, wants_events ? COLUMN_EVENT_MAP_EVENTS : COLUMN_PROPERTY_MAP_PROPERTIES, map)
-               : (row_range){0};
-}
-
-const member_row *intern_member_row(rt_type *owner, md_token token)
-{
-    memo_key key = {owner, token};
-    if (!memo_find(key)) {
-        member_row *member = rt_allocate(vm_world, 1, sizeof *member);
-        *member = (member_row){owner, token};
-        memo_add(key, (uintptr_t)member);
-    }
-    return (const member_row *)memo_find(key);
-}
-
-const char *member_row_name(const member_row *member)
-{
-    return image_string(image_of(member), is_event(member) ? COLUMN_EVENT_NAME : COLUMN_PROPERTY_NAME,
-                        token_row(member->token));
-}
-
-rt_method *find_accessor(const member_row *member, uint32_t roles)
-{
-    const image *img = image_of(member);
-    row_range rows = image_find_all(img, COLUMN_METHOD_SEMANTICS_ASSOCIATION, member->token);
-    for (uint32_t row = rows.first; row < rows.end; row++)
-        if (image_cell(img, COLUMN_METHOD_SEMANTICS_KIND, row) & roles)
-            return rt_method_in(member->owner, image_token(img, COLUMN_METHOD_SEMANTICS_METHOD, row));
-    return NULL;
-}
-
 gc_object *member_row_object(const member_row *member, rt_type *reflected)
 {
     reflected = reflected ? reflected : member->owner;
@@ -107,7 +59,7 @@ static member_info start_info(const gc_object *self, rt_type *layout, void *valu
     put(&info, "declaring_type", type_object(info.member->owner));
     put(&info, "name", (gc_object *)vm_string_from_text(member_row_name(info.member)));
     *(uint32_t *)struct_field(layout, value, "attrs") =
-        image_cell(image_of(info.member), flags, token_row(info.member->token));
+        image_cell(info.member->owner->assembly->image, flags, token_row(info.member->token));
     return info;
 }
 

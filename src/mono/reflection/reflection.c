@@ -1,6 +1,5 @@
 #include "mono/reflection/reflection.h"
 
-#include "abi/marshalled.h"
 #include "format/keywords.h"
 
 static _Noreturn void refuse_foreign(const gc_object *object)
@@ -38,11 +37,6 @@ static const gc_object *without_instantiation(const gc_object *member)
                                                                                                  : member;
 }
 
-gc_object *type_object(rt_type *type)
-{
-    return type ? VM_LOADED(vm_type_object(type)) : NULL;
-}
-
 rt_type *type_in(const gc_object *object)
 {
     rt_type *type = object ? vm_type_in_object(object) : NULL;
@@ -56,14 +50,6 @@ rt_type *type_in(const gc_object *object)
     if (!created || !vm_type_in_object(created))
         refuse_foreign(object);
     return vm_type_in_object(created);
-}
-
-rt_array *type_array(rt_type *const *types, uint32_t count)
-{
-    rt_array *objects = vm_new_szarray_of(CORE_TYPE("System.Type"), count);
-    for (uint32_t i = 0; i < count; i++)
-        set_element(objects, i, type_object(types[i]));
-    return objects;
 }
 
 rt_type **types_in(const rt_array *objects)
@@ -166,23 +152,6 @@ gc_object *module_object(rt_assembly *assembly)
     return memo_add_object(key, object);
 }
 
-rt_assembly **modules_of(rt_assembly *assembly)
-{
-    const image *img = assembly->image;
-    rt_assembly **modules = new_scratch((image_row_count(img, TABLE_FILE) + 2) * sizeof(rt_assembly *)),
-                **next = modules;
-    *next++ = assembly;
-    for (uint32_t row = 1; row <= image_row_count(img, TABLE_FILE); row++)
-        if (rt_file_is_module(assembly, row))
-            *next++ = VM_LOADED(rt_load_module(assembly, image_string(img, COLUMN_FILE_NAME, row)));
-    return modules;
-}
-
-uint32_t parameter_row(const rt_method *method, int32_t position)
-{
-    return method->token ? abi_parameter_row(method, (uint32_t)(position + 1)) : 0;
-}
-
 static rt_string *read_counted_string(cursor *c)
 {
     byte_span text = cursor_counted(c);
@@ -211,12 +180,4 @@ gc_object *marshal_attribute(const rt_assembly *assembly, md_token owner)
         SET_REFERENCE(attribute, "MarshalCookie", read_counted_string(&c));
     }
     return attribute;
-}
-
-rt_string *string_from_span(byte_span utf16)
-{
-    rt_string *string = vm_new_string((int32_t)(utf16.size / 2));
-    if (string->length)
-        memcpy(string->chars, utf16.bytes, (size_t)string->length * 2);
-    return string;
 }

@@ -1,7 +1,7 @@
 #include "mono/reflection/type_names.h"
 
+#include "binding/callers.h"
 #include "mono/core/domain.h"
-#include "mono/core/exceptions.h"
 #include "mono/core/resolution.h"
 #include "mono/emit/pieces.h"
 #include "mono/natives.h"

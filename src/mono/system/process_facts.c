@@ -1,7 +1,7 @@
 /* What System.Diagnostics.Process tells of any process, from /proc as proc(5) describes it. */
 #include "base/file.h"
 #include "base/vec.h"
-#include "mono/core/lifetime.h"
+#include "binding/program.h"
 #include "mono/natives.h"
 #include "mono/system/clocks.h"
 #include "mono/system/processes.h"
@@ -108,7 +108,7 @@ static const char *executable_of(pid_t id)
 /* This process goes by its program's name, and not by ilk's. The kernel's own name for one is cut to 15 bytes. */
 rt_string *process_name(pid_t id)
 {
-    const char *path = id == getpid() ? program_path() : executable_of(id);
+    const char *path = id == getpid() ? current_program.path : executable_of(id);
     if (*path)
         return vm_string_from_text(path_name(path));
     const char *name = read_proc_file(id, "comm");
@@ -215,7 +215,7 @@ static rt_array *get_modules(UNUSED const gc_object *self, const process *p)
 {
     rt_type *type = system_type_named("System.Diagnostics.ProcessModule");
     char *maps = read_proc_file(p->id, "maps");
-    const char *main_path = p->id == getpid() ? program_path() : executable_of(p->id);
+    const char *main_path = p->id == getpid() ? current_program.path : executable_of(p->id);
     arena memory = {0};
     module_list modules = {0};
     if (*main_path) {

@@ -7,7 +7,6 @@
 #include "base/file.h"
 #include "base/vec.h"
 #include "binding/program.h"
-#include "mono/core/lifetime.h"
 #include "mono/io/files.h"
 #include "mono/natives.h"
 #include "mono/system/clocks.h"
@@ -258,9 +257,9 @@ static void add_program(arena *memory, word_list *words, const char *name, bool 
 {
     const char *path = *name == '/' ? name : arena_printf(memory, "%s/%s", path_absolute(memory, "."), name);
     bool is_here = is_executable_file(path) || (strpbrk(name, "/.") && access(path, F_OK) == 0);
-    if (program_launcher() && starts_as_assembly(path)) {
+    if (current_program.launcher && starts_as_assembly(path)) {
         is_here = true;
-        VEC_PUSH(memory, words, arena_printf(memory, "%s", program_launcher()));
+        VEC_PUSH(memory, words, arena_printf(memory, "%s", current_program.launcher));
         VEC_PUSH(memory, words, arena_printf(memory, "run"));
     } else if (opens_documents && (is_here ? !is_executable_file(path) : is_url(name))) {
         VEC_PUSH(memory, words, arena_printf(memory, "xdg-open"));

@@ -1,9 +1,10 @@
-/* ilk_verify. It stands here because C# source needs the class library's compiler. */
+/* ilk_verify: chooses the class library for a file of any kind, and hands both to src/verify. */
+#include "ilk/verify.h"
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "format/image.h"
-#include "ilk/verify.h"
+#include "launch/file_kinds.h"
 #include "launch/program.h"
 #include "verify/source.h"
 
@@ -31,10 +32,9 @@ static bool verify_text(const ilk_verify_options *options, const verify_options 
 
 static bool verify_csharp(const ilk_verify_options *options, const verify_options *checks, verify_listener listener)
 {
-    rt_assembly *assembly = open_program(&(ilk_run_options){.path = options->path,
-                                                            .class_library = options->class_library,
-                                                            .reporter = options->reporter},
-                                         NULL);
+    ilk_run_options source = {
+        .path = options->path, .class_library = options->class_library, .reporter = options->reporter};
+    rt_assembly *assembly = open_program(&source, NULL).assembly;
     if (!assembly)
         return false;
     bool is_sound = verify_assembly(assembly, checks, listener);
@@ -42,7 +42,7 @@ static bool verify_csharp(const ilk_verify_options *options, const verify_option
     return is_sound;
 }
 
-static bool verify_binary(const ilk_verify_options *options, verify_options checks, verify_listener listener)
+static bool verify_binary(const ilk_verify_options *options, const verify_options *checks, verify_listener listener)
 {
     image img;
     const char *problem = image_open_file(&img, options->path);
@@ -50,10 +50,7 @@ static bool verify_binary(const ilk_verify_options *options, verify_options chec
         report_file_error(options->reporter, options->path, "%s", problem);
         return false;
     }
-    arena a = {0};
-    checks.class_library = class_library_for(&a, options->path, checks.class_library);
-    bool is_sound = verify_image(img.file, options->path, &checks, listener);
-    arena_free(&a);
+    bool is_sound = verify_image(img.file, options->path, checks, listener);
     image_close(&img);
     return is_sound;
 }
@@ -62,14 +59,17 @@ static ilk_status verify_file(const ilk_verify_options *options)
 {
     ilk_verify_options context = *options;
     verify_listener listener = {.report = report_in_binary, .context = &context};
+    arena memory = {0};
+    library_request request = {options->path, options->class_library, .allows_own_folder = !is_csharp(options->path)};
     verify_options checks = {.checks_safety = options->checks_safety,
                              .checks_cls = options->checks_cls,
                              .checks_portability = true,
-                             .class_library = options->class_library,
+                             .class_library = choose_class_library(&memory, request).folder,
                              .reference_path = options->reference_path};
     bool is_sound = is_ilasm(options->path)    ? verify_text(options, &checks)
                     : is_csharp(options->path) ? verify_csharp(options, &checks, listener)
-                                               : verify_binary(options, checks, listener);
+                                               : verify_binary(options, &checks, listener);
+    arena_free(&memory);
     return is_sound ? ILK_OK : ILK_BAD_INPUT;
 }
 
