@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev libssl-dev zlib1g-dev libzydis-dev libicu-dev mono-mcs
+BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev nettle-dev libssl-dev libexpat1-dev zlib1g-dev libzydis-dev libicu-dev mono-mcs
 RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-system-numerics4.0-cil libmono-corlib4.5-dll libmono-system-core4.0-cil
 PEER_PACKAGES := $(RUN_PACKAGES) mono-runtime
 DEB_PACKAGES := $(RUN_PACKAGES) gcc-multilib lib32z1-dev dpkg-dev file

@@ -2,9 +2,9 @@
 
 #ifdef __x86_64__
 
-#include <dlfcn.h>
+#include "base/lazy_library.h"
+
 #include <openssl/pem.h>
-#include <pthread.h>
 
 #define LIBRARY_NAME "libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION)
 
@@ -19,20 +19,9 @@
     X(EVP_DigestVerify)
 
 static struct {
-#define AS_POINTER(name) __typeof__(name) *(name);
-    CRYPTO_FUNCTIONS(AS_POINTER)
-    bool is_loaded;
+    CRYPTO_FUNCTIONS(LAZY_POINTER)
 } crypto;
-
-static void load_crypto(void)
-{
-    void *library = dlopen(LIBRARY_NAME, RTLD_NOW);
-    if (!library)
-        return;
-#define AS_LOOK_UP(name) crypto.name = dlsym(library, #name);
-    CRYPTO_FUNCTIONS(AS_LOOK_UP)
-    crypto.is_loaded = true;
-}
+static lazy_library crypto_library = LAZY_LIBRARY(LIBRARY_NAME, CRYPTO_FUNCTIONS, &crypto);
 
 static bool sign(EVP_PKEY *key, const char *digest_name, const buffer *message, uint8_t *signature,
                  size_t signature_bytes)
@@ -58,9 +47,7 @@ static bool verify(EVP_PKEY *key, const char *digest_name, const buffer *message
 const char *rsa_sign(const uint8_t *key, size_t key_bytes, const char *digest_name, const buffer *message,
                      uint8_t *signature, size_t signature_bytes)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_crypto);
-    if (!crypto.is_loaded)
+    if (!lazy_library_load(&crypto_library))
         return "that needs OpenSSL's " LIBRARY_NAME ", which is not installed";
     EVP_PKEY *pair = crypto.b2i_PrivateKey(&key, (long)key_bytes);
     const char *problem = NULL;

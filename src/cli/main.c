@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/interrupts.h"
 #include "base/memory.h"
+#include "base/xml_tags.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/peer_options.h"
@@ -35,6 +36,10 @@ int main(int argc, char **argv)
     if (strcmp(name, "--version") == 0) {
         puts("ilk " ILK_VERSION);
         return finish_output();
+    }
+    if (strcmp(name, XML_SERVICE_OPTION) == 0) {
+        xml_serve_sibling();
+        return 0;
     }
     c = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ? &help_command : find_command(name);
     return c ? dispatch(c, argc - 1, argv + 1) : unknown_command(name);

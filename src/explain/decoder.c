@@ -1,47 +1,48 @@
 #include "explain/decoder.h"
 
+#include "base/lazy_library.h"
 #include "explain/sibling.h"
 #include "types/types.h"
 
 #include <Zydis/Zydis.h>
-#include <dlfcn.h>
 #include <pthread.h>
 
-#define ZYDIS_FUNCTIONS(X) \
-    X(DecoderInit) X(DecoderDecodeFull) X(FormatterInit) X(FormatterSetProperty) X(FormatterFormatInstruction)
+#define ZYDIS_FUNCTIONS(X)       \
+    X(ZydisDecoderInit)          \
+    X(ZydisDecoderDecodeFull)    \
+    X(ZydisFormatterInit)        \
+    X(ZydisFormatterSetProperty) \
+    X(ZydisFormatterFormatInstruction)
 
-#define AS_MEMBER(name) __typeof__(Zydis##name) *name;
 static struct {
-    ZYDIS_FUNCTIONS(AS_MEMBER)
+    ZYDIS_FUNCTIONS(LAZY_POINTER)
     char library_name[32];
     bool is_loaded;
     ZydisDecoder decoder32, decoder64;
     ZydisFormatter formatters[2]; /* by ilk_syntax */
 } zydis;
+static lazy_library zydis_library = LAZY_LIBRARY(zydis.library_name, ZYDIS_FUNCTIONS, &zydis);
 
 static void prepare_formatter(ZydisFormatter *formatter, ZydisFormatterStyle style)
 {
     static const ZydisFormatterProperty switched_off[] = {
         ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
         ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_FORMATTER_PROP_IMM_PADDING};
-    zydis.FormatterInit(formatter, style);
+    zydis.ZydisFormatterInit(formatter, style);
     for (size_t i = 0; i < COUNT_OF(switched_off); i++)
-        zydis.FormatterSetProperty(formatter, switched_off[i], 0);
-    zydis.FormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, true);
-    zydis.FormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_IMM_SIGNEDNESS, ZYDIS_SIGNEDNESS_AUTO);
+        zydis.ZydisFormatterSetProperty(formatter, switched_off[i], 0);
+    zydis.ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, true);
+    zydis.ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_IMM_SIGNEDNESS, ZYDIS_SIGNEDNESS_AUTO);
 }
 
 static void load_zydis(void)
 {
     (void)snprintf(zydis.library_name, sizeof zydis.library_name, "libZydis.so.%u.%u",
                    ZYDIS_VERSION_MAJOR(ZYDIS_VERSION), ZYDIS_VERSION_MINOR(ZYDIS_VERSION));
-    void *library = dlopen(zydis.library_name, RTLD_NOW);
-    if (!library)
+    if (!lazy_library_load(&zydis_library))
         return;
-#define AS_LOOK_UP(name) zydis.name = dlsym(library, "Zydis" #name);
-    ZYDIS_FUNCTIONS(AS_LOOK_UP)
-    zydis.DecoderInit(&zydis.decoder32, ZYDIS_MACHINE_MODE_LONG_COMPAT_32, ZYDIS_STACK_WIDTH_32);
-    zydis.DecoderInit(&zydis.decoder64, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    zydis.ZydisDecoderInit(&zydis.decoder32, ZYDIS_MACHINE_MODE_LONG_COMPAT_32, ZYDIS_STACK_WIDTH_32);
+    zydis.ZydisDecoderInit(&zydis.decoder64, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     prepare_formatter(&zydis.formatters[ILK_SYNTAX_INTEL], ZYDIS_FORMATTER_STYLE_INTEL);
     prepare_formatter(&zydis.formatters[ILK_SYNTAX_ATT], ZYDIS_FORMATTER_STYLE_ATT);
     zydis.is_loaded = true;
@@ -74,15 +75,16 @@ static bool decode_one(const ZydisDecoder *decoder, byte_span code, uint32_t off
     ZydisDecodedInstruction instruction;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     if (ZYAN_FAILED(
-            zydis.DecoderDecodeFull(decoder, code.bytes + offset, code.size - offset, &instruction, operands))) {
+            zydis.ZydisDecoderDecodeFull(decoder, code.bytes + offset, code.size - offset, &instruction, operands))) {
         rt_fail(RT_NOT_SUPPORTED, "the JIT's bytes at offset 0x%x are no instruction", offset);
         return false;
     }
     *out = (decoded_instruction){.size_bytes = instruction.length,
                                  .is_call = instruction.mnemonic == ZYDIS_MNEMONIC_CALL,
                                  .is_padding = instruction.mnemonic == ZYDIS_MNEMONIC_NOP};
-    zydis.FormatterFormatInstruction(&zydis.formatters[syntax], &instruction, operands,
-                                     instruction.operand_count_visible, out->text, sizeof out->text - 1, offset, NULL);
+    zydis.ZydisFormatterFormatInstruction(&zydis.formatters[syntax], &instruction, operands,
+                                          instruction.operand_count_visible, out->text, sizeof out->text - 1, offset,
+                                          NULL);
     for (uint32_t i = 0; i < instruction.operand_count_visible; i++)
         note_operand(&operands[i], offset + instruction.length, out);
     if (syntax == ILK_SYNTAX_ATT && !out->is_branch && (out->is_call || instruction.mnemonic == ZYDIS_MNEMONIC_JMP))

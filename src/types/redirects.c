@@ -40,7 +40,7 @@ rt_version loader_redirected(const rt_world *world, const char *name, rt_version
     if (!world->configuration_path)
         return version;
     arena scratch = {0};
-    xml_tag_list tags = xml_read_tags(&scratch, world->configuration_path, NULL);
+    xml_tag_list tags = xml_read_tags(&scratch, world->configuration_path, "bindingRedirect");
     const char *subject = NULL;
     VEC_EACH (tag, &tags) {
         if (xml_is_tag(*tag, "assemblyIdentity"))

@@ -49,7 +49,8 @@ build versions.exe 'class Versions { static void Main() {
         Console.Write(Assembly.Load("Microsoft.Build.Framework, Version=" + version).GetName().Version.Major + " ");
 } }'
 says '14 4 14' "$ilk" run versions.exe
-echo '<assemblyIdentity name="Microsoft.Build.Framework"/><bindingRedirect oldVersion="5.0-9.0" newVersion="12.0.0.0"/>' >versions.exe.config
+echo '<configuration><assemblyIdentity name="Microsoft.Build.Framework"/>
+    <bindingRedirect oldVersion="5.0-9.0" newVersion="12.0.0.0"/></configuration>' >versions.exe.config
 says '14 4 12' "$ilk" run versions.exe
 
 build ending.exe 'class Ending {

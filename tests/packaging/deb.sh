@@ -6,7 +6,7 @@ manifest() { cat "${ilk%/*}/install_manifest.txt" 2>/dev/null || true; }
 installed=$(manifest)
 cpack -D CPACK_DEBIAN_COMPRESSION_TYPE=none --config "${ilk%/*}/CPackConfig.cmake"
 [[ $(manifest) == "$installed" ]]
-for needed in libc6 libmd0 zlib1g libzydis libmono-corlib4.5-dll; do
+for needed in libc6 libmd0 libexpat1 libnettle8 zlib1g libzydis libmono-corlib4.5-dll; do
     says "$needed" dpkg-deb --field ilk_*.deb Depends
 done
 says 'Inst ilk' apt-get --simulate --reinstall install ./ilk_*.deb

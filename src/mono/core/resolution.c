@@ -34,7 +34,8 @@ static rt_assembly *look_in_private_folders(const char *file_stem)
     rt_assembly *found = probe(&a, appended, file_stem);
     xml_tag_list tags = xml_read_tags(&a, arena_printf(&a, "%s.config", current_program.path), "probing");
     VEC_EACH (tag, &tags)
-        found = found ? found : probe(&a, xml_attribute(&a, *tag, "privatePath"), file_stem);
+        if (!found && xml_is_tag(*tag, "probing"))
+            found = probe(&a, xml_attribute(&a, *tag, "privatePath"), file_stem);
     arena_free(&a);
     return found;
 }

@@ -39,7 +39,7 @@ static vm_import_name mapped_by(arena *scratch, const char *path, vm_import_name
 {
     vm_import_name by_library = {NULL, name.entry}, by_function = {0};
     bool is_within_match = false;
-    xml_tag_list tags = xml_read_tags(scratch, path, NULL);
+    xml_tag_list tags = xml_read_tags(scratch, path, name.library);
     VEC_EACH (tag, &tags) {
         bool is_map = xml_is_tag(*tag, "dllmap");
         if (!is_map && !(is_within_match && xml_is_tag(*tag, "dllentry")))

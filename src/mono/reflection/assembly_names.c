@@ -1,4 +1,5 @@
 /* AssemblyName: names from metadata and from text, and loading by name. */
+#include "base/digest.h"
 #include "mono/natives.h"
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"
@@ -9,7 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { TOKEN_BYTES = PUBLIC_KEY_TOKEN_BYTES, SHA1_BYTES = 20, RETARGETABLE = 0x100 };
+enum { TOKEN_BYTES = PUBLIC_KEY_TOKEN_BYTES, RETARGETABLE = 0x100 };
 
 /* System.Reflection.ProcessorArchitecture. */
 enum { ARCHITECTURE_ANY = 1, ARCHITECTURE_X86 = 2, ARCHITECTURE_AMD64 = 4 };
@@ -34,6 +35,10 @@ static void free_name(native_name *name, bool frees_struct)
 
 rt_array *sha1_of(rt_array *bytes)
 {
+    uint8_t digest[DIGEST_SHA1_BYTES];
+    if (digest_sha1(bytes->data, (size_t)bytes->length, digest))
+        return new_byte_array(digest, sizeof digest);
+    /* ilk32 has only the class library's SHA-1. */
     gc_object *sha1 = vm_construct(CORE_METHOD("System.Security.Cryptography.SHA1Internal", ".ctor"), NULL);
     vm_invoke(CORE_METHOD("System.Security.Cryptography.SHA1Internal", "HashCore"), sha1,
               (void *[]){&bytes, &(int32_t){0}, &(int32_t){bytes->length}}, NULL);
@@ -45,7 +50,7 @@ void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes)
 {
     const rt_array *bytes = sha1_of(new_byte_array(key, (size_t)key_bytes));
     for (size_t i = 0; i < TOKEN_BYTES; i++)
-        token[i] = bytes->data[SHA1_BYTES - 1 - i];
+        token[i] = bytes->data[DIGEST_SHA1_BYTES - 1 - i];
 }
 
 static void spell_token(const uint8_t *token, char *text)
