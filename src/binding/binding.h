@@ -26,6 +26,17 @@ typedef struct library_binding {
     int (*run_program)(rt_method *entry_point);
     /* Whether an assembly is one of those whose methods the binding may implement, and whose fields it may name. */
     bool (*owns_assembly)(const rt_assembly *assembly);
+
+    /* These serve binding/type_names.h. They may run managed code, and throw. */
+
+    rt_string *(*display_name_of)(rt_assembly *assembly);
+    /* NULL, with rt_last_error set, if there is none. The requester may be NULL. */
+    rt_assembly *(*load_assembly_named)(const rt_string *display_name, rt_assembly *requester);
+    /* Asks the program's TypeResolve handlers for an assembly that has the type; NULL if none answers. */
+    rt_assembly *(*request_type)(const rt_string *name);
+    /* Among the types that an AssemblyBuilder has created so far, by its full name; or NULL. */
+    rt_type *(*find_emitted_type)(rt_assembly *assembly, rt_string *name, bool ignores_case);
+
     binding_fields fields;
 } library_binding;
 

@@ -6,10 +6,13 @@
 #include "mono/core/exceptions.h"
 #include "mono/core/lifetime.h"
 #include "mono/core/resolution.h"
+#include "mono/emit/pieces.h"
 #include "mono/interop/libraries.h"
 #include "mono/interop/marshalling.h"
 #include "mono/natives.h"
 #include "mono/out_of_scope.h"
+#include "mono/reflection/assemblies.h"
+#include "mono/reflection/reflection.h"
 #include "mono/text/cultures.h"
 #include "mono/threading/async_delegates.h"
 
@@ -168,10 +171,20 @@ static bool start(rt_world *world, const binding_options *options)
     return find_shared_fields(world, &binding) && vm_start(world, &binding, &options->vm) && store_empty_string(world);
 }
 
+static rt_type *find_emitted_type(rt_assembly *assembly, rt_string *name, bool ignores_case)
+{
+    gc_object *type = find_created_type(assembly_object(assembly), name, false, ignores_case);
+    return type ? type_in(type) : NULL;
+}
+
 const library_binding mono_binding = {
     .start = start,
     .run_program = run_program,
     .owns_assembly = owns_assembly,
+    .display_name_of = assembly_full_name,
+    .load_assembly_named = load_assembly_named,
+    .request_type = raise_type_resolve_event,
+    .find_emitted_type = find_emitted_type,
     .fields = {.message = "_message",
                .parameter_name = "_paramName",
                .wrapped_object = "_wrappedException",

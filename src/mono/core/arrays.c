@@ -1,21 +1,9 @@
 /* Array and Buffer. */
-#include "mono/core/arrays.h"
-
-#include "binding/bytes.h"
+#include "binding/arrays.h"
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 #include "vm/il_builder.h"
-
-static const gc_descriptor *layout_of(const rt_array *array)
-{
-    return &rt_descriptor_of(&array->header)->gc;
-}
-
-static rt_type *element_of(const rt_array *array)
-{
-    return rt_type_of(&array->header)->element;
-}
 
 static int32_t get_rank(const rt_array *array)
 {
@@ -111,56 +99,6 @@ static rt_array *create_array(const gc_object *element_object, const rt_array *l
 }
 
 /* Copying and clearing. */
-
-bool try_copy(const rt_array *from, int32_t from_index, rt_array *to, int32_t to_index, int32_t count)
-{
-    if (!holds_range(from, from_index, count) || !holds_range(to, to_index, count))
-        return false;
-    if (from->header.descriptor != to->header.descriptor &&
-        !vm_is_assignable(rt_descriptor_of(&from->header), rt_descriptor_of(&to->header)))
-        return false;
-    if ((!is_szarray(from) && get_lower_bound(from, 0)) || (!is_szarray(to) && get_lower_bound(to, 0)))
-        return false;
-
-    const gc_descriptor *layout = layout_of(to);
-    void *destination = vm_array_element(to, (size_t)to_index);
-    const void *source = vm_array_element(from, (size_t)from_index);
-    if (layout->reference_count)
-        gc_move_references(destination, source, (size_t)count * layout->element_bytes);
-    else
-        move_bytes(destination, source, (size_t)count * layout->element_bytes);
-    return true;
-}
-
-void clear_elements(rt_array *array, int32_t position, int32_t count)
-{
-    memset(vm_array_element(array, (size_t)position), 0, (size_t)count * layout_of(array)->element_bytes);
-}
-
-static int32_t byte_length(const rt_array *array)
-{
-    return is_primitive(element_of(array)) ? (int32_t)((uint32_t)array->length * layout_of(array)->element_bytes) : -1;
-}
-
-static bool holds_bytes(const rt_array *array, int32_t offset, int32_t count)
-{
-    return array && (offset | count) >= 0 && is_primitive(element_of(array)) &&
-           (int64_t)offset + count <= (int64_t)array->length * layout_of(array)->element_bytes;
-}
-
-bool try_copy_bytes(const rt_array *from, int32_t from_offset, rt_array *to, int32_t to_offset, int32_t count)
-{
-    if (!holds_bytes(from, from_offset, count) || !holds_bytes(to, to_offset, count))
-        return false;
-    move_bytes((uint8_t *)vm_array_element(to, 0) + to_offset, (uint8_t *)vm_array_element(from, 0) + from_offset,
-               (size_t)count);
-    return true;
-}
-
-void move_memory(void *destination, const void *source, uint32_t size_bytes)
-{
-    move_bytes(destination, source, size_bytes);
-}
 
 static void move_values(void *destination, const void *source, uint32_t count, rt_type *type)
 {

@@ -1,7 +1,7 @@
 /* System.Enum. */
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 static uint64_t bits_of(gc_object *box)
 {

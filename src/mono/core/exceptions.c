@@ -5,10 +5,10 @@
 #include "binding/exceptions.h"
 #include "binding/program.h"
 #include "binding/source_lines.h"
+#include "binding/type_names.h"
 #include "mono/core/domain.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/type_names.h"
 
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner)
 {

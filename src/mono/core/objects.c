@@ -1,8 +1,8 @@
 /* Object, ValueType, RuntimeHelpers, typed references, and the generic helpers that the JIT expands. */
 #include "base/hash.h"
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 #include "vm/monitor.h"
 #include "vm/polls.h"
 

@@ -1,10 +1,10 @@
 /* CustomAttributeBuilder: encoding an attribute's arguments (ECMA-335 II.23.3). */
+#include "binding/type_names.h"
+#include "binding/values.h"
 #include "format/signature.h"
 #include "mono/emit/generator.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/type_names.h"
-#include "mono/reflection/values.h"
 
 static void add_string(buffer *out, const rt_string *string)
 {

@@ -1,9 +1,9 @@
 /* The rows for a TypeBuilder and its members. */
+#include "binding/values.h"
 #include "format/keywords.h"
 #include "format/opcodes.h"
 #include "mono/emit/emitter.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 static uint32_t name_of(emitter *e, const gc_object *builder)
 {

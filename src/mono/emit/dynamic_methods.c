@@ -1,7 +1,7 @@
 /* Reflection.Emit's DynamicMethod, which expression trees and compiled regular expressions are built on. Its IL is used
  * as it stands: token n is the object refs[n - 1], which becomes the body's handle n. */
+#include "binding/shared_methods.h"
 #include "mono/emit/emitter.h"
-#include "mono/emit/shared_methods.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 

@@ -1,9 +1,9 @@
 /* Tokens and signatures for what emitted code refers to (ECMA-335 II.23.2). */
+#include "binding/values.h"
 #include "format/signature.h"
 #include "mono/emit/emitter.h"
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 /* System.Reflection.CallingConventions. */
 enum { CONVENTION_VARARG = 2, CONVENTION_HAS_THIS = 0x20 };

@@ -1,5 +1,5 @@
 /* Copying and clearing, without the checks and loops of the IL where the arguments are plainly good. */
-#include "mono/core/arrays.h"
+#include "binding/arrays.h"
 
 #include "mono/natives.h"
 

@@ -1,6 +1,6 @@
 /* Enum's names, flags and hashes, without reflection or a box. */
+#include "binding/values.h"
 #include "mono/natives.h"
-#include "mono/reflection/values.h"
 
 static bool is_name_in(rt_type *type, const rt_string *text)
 {

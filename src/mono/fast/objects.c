@@ -1,6 +1,6 @@
 /* Making objects and default comparers, and comparing delegates, without reflection. */
+#include "binding/invocation.h"
 #include "mono/natives.h"
-#include "mono/reflection/invocation.h"
 #include "vm/il_builder.h"
 
 static void default_comparer(rt_method *method, jit_implementation *implementation)

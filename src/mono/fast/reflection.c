@@ -1,9 +1,9 @@
 /* Remembers what RuntimeType answers about its members, since its IL lists and filters them all at every call; and
  * spares the IL's checks where a value plainly fits its place. */
 #include "mono/reflection/reflection.h"
+#include "binding/invocation.h"
 #include "mono/fast/strings.h"
 #include "mono/natives.h"
-#include "mono/reflection/invocation.h"
 #include "vm/il_builder.h"
 
 /* DeclaredOnly, Instance, Static, Public, NonPublic and FlattenHierarchy. */

@@ -1,8 +1,8 @@
 /* Searching, comparing, reversing and summing arrays and lists of numbers, which the class library does an element at
  * a time, through a comparer or an enumerator. */
+#include "binding/values.h"
 #include "mono/fast/strings.h"
 #include "mono/natives.h"
-#include "mono/reflection/values.h"
 #include "vm/il_builder.h"
 
 #include <math.h>

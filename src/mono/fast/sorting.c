@@ -1,7 +1,7 @@
 /* Sorting numbers in their natural order. Equal numbers cannot be told apart, so any algorithm gives what the class
  * library's would. This one maps them to unsigned keys and sorts those by radix, in linear time. */
+#include "binding/values.h"
 #include "mono/natives.h"
-#include "mono/reflection/values.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "mono/interop/marshalling.h"
 
+#include "binding/type_names.h"
 #include "mono/natives.h"
-#include "mono/reflection/type_names.h"
 
 #define BUILDER "System.Text.StringBuilder"
 #define SAFE_HANDLE "System.Runtime.InteropServices.SafeHandle"

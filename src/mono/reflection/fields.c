@@ -1,7 +1,7 @@
 /* FieldInfo. */
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 #include "types/readonly_statics.h"
 
 static gc_object *field_from_handle(rt_field *field, rt_type *reflected)

@@ -1,9 +1,9 @@
 /* MethodInfo, ConstructorInfo, ParameterInfo and MethodBody. */
 #include "binding/callers.h"
+#include "binding/values.h"
 #include "format/body.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 /* With `changes_owner`, the type stands for an instance of the method's generic owner. */
 static gc_object *method_from_handle(rt_method *method, rt_type *type, bool changes_owner)

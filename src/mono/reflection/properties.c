@@ -1,7 +1,7 @@
 /* PropertyInfo and EventInfo: rows of metadata that name their accessors. */
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 gc_object *member_row_object(const member_row *member, rt_type *reflected)
 {

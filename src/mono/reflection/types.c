@@ -1,7 +1,7 @@
 /* Type, RuntimeType and RuntimeTypeHandle: what a type is, and making others from it. */
+#include "binding/values.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
-#include "mono/reflection/values.h"
 
 static rt_type *with_parent(rt_type *type)
 {

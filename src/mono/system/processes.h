@@ -2,8 +2,8 @@
 #ifndef ILK_MONO_SYSTEM_PROCESSES_H
 #define ILK_MONO_SYSTEM_PROCESSES_H
 
+#include "binding/wait_handles.h"
 #include "jit/objects.h"
-#include "mono/threading/wait_handles.h"
 
 #include <sys/types.h>
 

@@ -1,8 +1,8 @@
 /* A call in progress is an AsyncResult, which is its own work item. Its object_data is an array of the CALL_ items. */
 #include "mono/threading/async_delegates.h"
 
+#include "binding/invocation.h"
 #include "mono/natives.h"
-#include "mono/reflection/invocation.h"
 #include "vm/delegates.h"
 #include "vm/il_builder.h"
 #include "vm/monitor.h"

@@ -3,10 +3,10 @@
  * Threads are made on demand, up to the minimum. Beyond that, a watcher adds one each time that requests have waited
  * a while with no work finishing, which means that the workers are blocked. Those end once they have long been idle. */
 #include "base/helper_thread.h"
+#include "binding/wait_handles.h"
 #include "mono/natives.h"
 #include "mono/system/clocks.h"
 #include "mono/threading/threads.h"
-#include "mono/threading/wait_handles.h"
 #include "vm/threads.h"
 
 #include <emmintrin.h>

@@ -1,9 +1,9 @@
 /* System.Threading.Thread. Its InternalThread holds a reference to the vm_thread, until it is finalized. */
 #include "mono/threading/threads.h"
 
+#include "binding/wait_handles.h"
 #include "mono/natives.h"
 #include "mono/threading/blocking.h"
-#include "mono/threading/wait_handles.h"
 #include "vm/polls.h"
 
 #include <emmintrin.h>

@@ -1,6 +1,6 @@
 /* Calling a method with its arguments in an object[], as reflection does. */
-#ifndef ILK_MONO_REFLECTION_INVOCATION_H
-#define ILK_MONO_REFLECTION_INVOCATION_H
+#ifndef ILK_BINDING_INVOCATION_H
+#define ILK_BINDING_INVOCATION_H
 
 #include "jit/objects.h"
 

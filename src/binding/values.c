@@ -1,6 +1,7 @@
-#include "mono/reflection/values.h"
+#include "binding/values.h"
 
-#include "mono/reflection/reflection.h"
+#include "binding/binding.h"
+#include "binding/reflection.h"
 
 static const element_type primitive_elements[] = {
     [RT_VOID] = ELEMENT_VOID, [RT_BOOL] = ELEMENT_BOOLEAN, [RT_CHAR] = ELEMENT_CHAR, [RT_I1] = ELEMENT_I1,
@@ -148,7 +149,7 @@ void unbox_for_reflection(rt_type *type, gc_object *object, void *destination)
     if (!object)
         memset(destination, 0, type->value.size_bytes);
     else if (is_pointer && vm_is_instance(object, CORE_TYPE("System.Reflection.Pointer")))
-        *(void **)destination = FIELD(void *, object, "_ptr");
+        *(void **)destination = FIELD(void *, object, current_binding->fields.address);
     else if (is_pointer)
         vm_unbox_into(rt_primitive(vm_world, RT_I), object, destination);
     else if (!is_primitive(type) || !is_primitive(rt_type_of(object)) ||

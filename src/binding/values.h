@@ -1,6 +1,6 @@
 /* Primitive values whose type is known only at run time. */
-#ifndef ILK_MONO_REFLECTION_VALUES_H
-#define ILK_MONO_REFLECTION_VALUES_H
+#ifndef ILK_BINDING_VALUES_H
+#define ILK_BINDING_VALUES_H
 
 #include "binding/access.h"
 

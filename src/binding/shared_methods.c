@@ -1,4 +1,4 @@
-#include "mono/emit/shared_methods.h"
+#include "binding/shared_methods.h"
 
 #include "base/hash.h"
 #include "base/vec.h"

@@ -1,6 +1,6 @@
-/* Types by the names that reflection uses: System.Collections.Generic.List`1+Enumerator[[System.Int32, mscorlib]]. */
-#ifndef ILK_MONO_REFLECTION_TYPE_NAMES_H
-#define ILK_MONO_REFLECTION_TYPE_NAMES_H
+/* Types by the names that reflection uses: System.Collections.Generic.List`1+Enumerator[[System.Uri, System]]. */
+#ifndef ILK_BINDING_TYPE_NAMES_H
+#define ILK_BINDING_TYPE_NAMES_H
 
 #include "jit/objects.h"
 
@@ -11,9 +11,14 @@ typedef enum type_name_style {
 } type_name_style;
 
 rt_string *format_type_name(rt_type *type, type_name_style style);
+/* A generic parameter has none, nor has an instance that is still open. */
+bool has_full_name(const rt_type *type);
+/* Type.Name and Type.Namespace, which may be null. */
+rt_string *simple_type_name(rt_type *type);
+rt_string *namespace_of(const rt_type *type);
 
 typedef struct type_search {
-    rt_assembly *assembly; /* for a name without one; mscorlib is tried next, unless `is_confined` */
+    rt_assembly *assembly; /* for a name without one; the core library is tried next, unless `is_confined` */
     bool is_confined, ignores_case, throws;
 } type_search;
 

@@ -1,0 +1,46 @@
+/* Custom attributes: finding them, and decoding their arguments (ECMA-335 II.23.3). A bad blob throws. */
+#ifndef ILK_BINDING_ATTRIBUTES_H
+#define ILK_BINDING_ATTRIBUTES_H
+
+#include "binding/reflection.h"
+
+typedef struct attribute_rows {
+    rt_assembly *assembly;
+    row_range rows;
+} attribute_rows;
+
+/* None for a token whose row is 0. */
+attribute_rows attributes_on(rt_assembly *assembly, md_token token);
+/* NULL unless the attribute is a `wanted`; a NULL `wanted` takes any. One that cannot be loaded is not a `wanted`. */
+rt_method *attribute_constructor(rt_assembly *assembly, uint32_t row, rt_type *wanted);
+uint32_t count_attributes(attribute_rows found, rt_type *wanted);
+byte_span attribute_blob(const rt_assembly *assembly, uint32_t row);
+
+typedef struct attribute_decoder {
+    cursor blob;
+    rt_assembly *assembly;
+    uint32_t depth;
+} attribute_decoder;
+
+typedef struct typed_value {
+    rt_type *type;
+    gc_object *value;
+} typed_value;
+
+/* A field or else a property, and its value. */
+typedef struct named_value {
+    rt_field *field;
+    const member_row *property;
+    typed_value argument;
+} named_value;
+
+/* A blob is read in this order: a value for each of the constructor's parameters, a count, and so many named values. */
+attribute_decoder start_attribute(rt_assembly *assembly, byte_span blob);
+typed_value read_attribute_value(attribute_decoder *d, rt_type *type);
+uint32_t read_named_value_count(attribute_decoder *d);
+named_value read_named_value(attribute_decoder *d, rt_type *class);
+
+/* Reads the whole blob, and makes the attribute that it describes. */
+gc_object *construct_attribute(rt_method *constructor, attribute_decoder d);
+
+#endif
