@@ -54,18 +54,18 @@ TEST(every_fast_path_stands_in_for_il)
     assert_int_equal(count_strays(fast_families, COUNT_OF(fast_families), true), 0);
 }
 
-TEST(a_pattern_tells_overloads_apart)
+static void assert_distinct(const native *const *tables, size_t count)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
-    rt_type *string = rt_core_type(world, RT_CORE_STRING);
-    rt_method *method = find_method(string, "Ctor(Char[],Int32,Int32)");
-    assert_true(method_matches(method, "Ctor"));
-    assert_false(method_matches(method, "Cto"));
-    assert_false(method_matches(method, "Ctor2"));
-    assert_false(method_matches(method, "Ctor()"));
-    assert_false(method_matches(method, "Ctor(Char*,Int32,Int32)"));
-    assert_null(find_method(string, "Ctor(Char[],Int32,Int64)"));
-    rt_close_world(world);
+    for (size_t i = 0; i < count; i++)
+        for (size_t earlier = 0; earlier < i; earlier++)
+            assert_ptr_not_equal(tables[i], tables[earlier]);
+}
+
+/* The second would stand where another table was meant. */
+TEST(no_table_is_listed_twice)
+{
+    assert_distinct(families, COUNT_OF(families));
+    assert_distinct(fast_families, COUNT_OF(fast_families));
 }
 
 int main(void)
@@ -73,7 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_row_names_a_method),
         cmocka_unit_test(every_fast_path_stands_in_for_il),
-        cmocka_unit_test(a_pattern_tells_overloads_apart),
+        cmocka_unit_test(no_table_is_listed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

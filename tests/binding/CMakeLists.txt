@@ -1,0 +1,1 @@
+ilk_add_unit_test(access)
