@@ -76,8 +76,8 @@ typedef struct message {
 
 /* Has the first look at each statement of a method, and returns whether it took it. */
 typedef struct statement_extension {
-    bool (*accept)(void *context);
-    void *context;
+    bool (*accept)(assembler *as, const void *context);
+    const void *context;
 } statement_extension;
 
 /* Where a definition stands in the sources, and each instruction of a method. */

@@ -8,30 +8,18 @@
 
 /* class_names.c */
 
-typedef struct type_name {
-    uint32_t name, namespace; /* in the string heap */
-} type_name;
-
-type_name split_type_name(assembler *as, symbol *full_name);
 type_name parse_type_name(assembler *as, const char *prefix);
 /* The TypeDef of that name, which need not be defined yet. `enclosing` may be 0. */
 md_token local_class(assembler *as, md_token enclosing, type_name name, const char *at);
-md_token find_local_class(const assembler *as, md_token enclosing, type_name name);
 /* Lets a TypeDef be found by its name. */
 void index_class(assembler *as, md_token type);
-md_token external_class(assembler *as, md_token scope, type_name name);
-/* A class of the core library, whether that is this module or another. */
-md_token core_class(assembler *as, const char *full_name);
 /* Of a TypeDef or TypeRef. */
 type_name name_of_class(const assembler *as, md_token type);
-bool has_name(const assembler *as, md_token type, type_name name);
 /* '[' ... ']': an assembly, a module, or MODULE_TOKEN for this one. */
 md_token parse_scope(assembler *as);
 md_token parse_class_name(assembler *as);
 /* The same, after its scope; 0 for none. */
 md_token parse_class_path(assembler *as, md_token scope, bool has_scope);
-/* As ILAsm has it, without the scope; or, for reflection, with '+' between the parts and with the assembly. */
-const char *class_text(assembler *as, md_token type, bool is_for_reflection);
 
 /* types.c: types are appended to `as->bytes`. */
 
@@ -73,13 +61,10 @@ md_token parse_field_ref(assembler *as);
 /* 'method' methodRef | 'field' fieldRef | typeSpec */
 md_token parse_any_ref(assembler *as);
 symbol *parse_method_name(assembler *as);
-md_token member_ref(assembler *as, md_token owner, symbol *name, uint32_t signature, const char *at);
 /* Records a definition, and returns its name in the string heap. */
 uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t signature, const char *at);
 void index_member(assembler *as, md_token token, uint32_t name, uint32_t signature);
 md_token find_member(const assembler *as, md_token owner, uint32_t name, uint32_t signature);
-/* The signature of a MethodDef, MemberRef, MethodSpec or StandAloneSig; empty for any other token. */
-byte_span signature_of(const assembler *as, md_token token);
 bool accept_raw_token(assembler *as, md_token *out);
 const alias *accept_alias(assembler *as, alias_kind kind);
 void parse_typedef(assembler *as);
@@ -114,7 +99,6 @@ void parse_event(assembler *as, md_token owner);
 void parse_property(assembler *as, md_token owner);
 void parse_method(assembler *as, md_token owner);
 bool parse_statement(assembler *as, md_token method);
-void forget_method(method_code *code);
 /* In a class, both methods; in a method, the one that it overrides. */
 void parse_override(assembler *as, md_token owner);
 void set_entry_point(assembler *as, md_token token, const char *at);
@@ -122,9 +106,6 @@ void set_entry_point(assembler *as, md_token token, const char *at);
 /* instructions.c */
 
 bool accept_instruction_or_label(assembler *as);
-instruction *add_instruction(assembler *as, uint32_t op, const char *at);
-/* Works out what a call pops and pushes from its operand. */
-void set_call_effect(const assembler *as, instruction *in);
 /* A name or a number. */
 uint32_t parse_label(assembler *as);
 /* A label for the instruction that comes next. */
@@ -135,17 +116,11 @@ uint32_t label_here(assembler *as);
 void parse_locals(assembler *as);
 /* A name or number, as the operand of `op`. */
 uint32_t parse_variable(assembler *as, cil_op op);
-/* Forgets the names of the locals from `count` on. */
-void drop_locals(assembler *as, uint32_t count);
 /* The StandAloneSig of the method's locals, or 0. */
 md_token finish_locals(assembler *as);
 
-/* encode.c and stack.c */
+/* stack.c */
 
-/* Adds the current method's body to the module. */
-void encode_method(assembler *as, bool is_well_formed);
-/* Where a label is, once its method has been encoded. */
-uint32_t label_offset(const method_code *code, uint32_t index);
 /* Reports misuse of the stack, and returns its greatest depth. */
 uint32_t check_stack(assembler *as);
 
@@ -172,28 +147,18 @@ void parse_module(assembler *as);
 void parse_file(assembler *as);
 void parse_exported_type(assembler *as);
 void parse_resource(assembler *as);
-/* The AssemblyRef of that name, which need not be declared yet. */
-md_token assembly_ref(assembler *as, symbol *name, const char *at);
 md_token module_ref(assembler *as, uint32_t name);
 void resolve_manifest(assembler *as);
 /* Reads a file that the source names into `as->bytes`. */
 bool read_named_file(assembler *as, const char *path, const char *at);
 
-/* adopt.c, assemble.c, declarations.c and resolve.c */
+/* assemble.c and declarations.c */
 
-assembler *assembler_new(const ilk_asm_options *options);
-void assembler_free(assembler *as);
-/* Takes over the rows that module_load has put in a new assembler's module. */
-void adopt_module(assembler *as);
 /* Works out the machine from the options and the directives so far, and returns whether it has 64 bits. */
 bool settle_machine(assembler *as);
 
 void parse_source(assembler *as);
 /* What may stand in a class, in a method or outside both: attributes, security, data and lines. */
 bool accept_common_declaration(assembler *as, md_token owner);
-/* The AssemblyRef that has System.Object. */
-md_token core_library(assembler *as);
-/* Settles every forward reference. */
-void resolve_references(assembler *as);
 
 #endif

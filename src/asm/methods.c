@@ -231,7 +231,7 @@ bool parse_statement(assembler *as, md_token method)
 {
     method_code *code = &as->code;
     const char *at = here(as);
-    if (as->extension.accept && as->extension.accept(as->extension.context))
+    if (as->extension.accept && as->extension.accept(as, as->extension.context))
         return true;
     if (accept_instruction_or_label(as) || accept_common_declaration(as, method))
         return true;

@@ -6,6 +6,7 @@
 #ifndef ILK_ASM_PARSER_H
 #define ILK_ASM_PARSER_H
 
+#include "asm/builder.h"
 #include "asm/lexer.h"
 
 static inline bool is_at(const assembler *as, int kind)
@@ -116,17 +117,15 @@ uint32_t parse_flags(assembler *as, const flag_word *table);
 uint32_t parse_flags_before_name(assembler *as, const flag_word *table);
 bool is_at_declared_name(assembler *as);
 
-/* `as->bytes` is a stack: note its size, append, and then take what was added. */
+/* These work on `as->bytes`; see builder.h. */
 
 /* `open` {hex byte} `close` */
 void parse_hex_bytes(assembler *as, char open, char close);
 /* '=' '(' {hex byte} ')', as an index into the blob heap. */
 uint32_t parse_blob(assembler *as);
-void add_utf16(assembler *as, byte_span utf8);
 /* Moves the bytes from `tail` on back to `start`, before those that were there. */
 void move_tail_to(assembler *as, size_t start, size_t tail);
 uint32_t take_blob(assembler *as, size_t start);
 uint32_t take_signature(assembler *as, size_t start);
-byte_span take_bytes(assembler *as, arena *a, size_t start);
 
 #endif

@@ -313,18 +313,18 @@ static void drop_empty_points(method_code *code)
 /* By how much a use of the fragment leaves the stack too deep, going by the depths that the encoder found. */
 static int32_t excess_of(const method_code *code, const fragment_use *use)
 {
-    if (use->end == code->instructions.count)
+    if (use->extent.end == code->instructions.count)
         return 0;
     const uint32_t *depths = code->depths.items;
-    uint32_t depth = depths[use->end];
-    if (use->start < use->end) {
-        const instruction *last = &code->instructions.items[use->end - 1];
+    uint32_t depth = depths[use->extent.end];
+    if (use->extent.start < use->extent.end) {
+        const instruction *last = &code->instructions.items[use->extent.end - 1];
         if (cil_falls_through((cil_op)last->op))
-            depth = depths[use->end - 1] - last->pops + last->pushes;
-        else if (!use->has_label_at_end)
+            depth = depths[use->extent.end - 1] - last->pops + last->pushes;
+        else if (!use->extent.has_label_at_end)
             return 0;
     }
-    return (int32_t)(depth - depths[use->start]) - use->effect;
+    return (int32_t)(depth - depths[use->extent.start]) - use->effect;
 }
 
 /* An unbalanced fragment makes some later instruction fail, or none if that empties the stack. So it is the thing to
@@ -340,7 +340,7 @@ static message find_fault(editor *e, message complaint)
             continue;
         const char *rule = use->effect ? arena_printf(&as->arena, "change it by %+d", use->effect) : "leave that alone";
         return (message){
-            .at = use->at,
+            .at = use->extent.start_at,
             .text = arena_printf(&as->arena, "this code unbalances the stack: it changes its depth by %+d, and must %s",
                                  use->effect + excess, rule)};
     }

@@ -8,12 +8,10 @@
 
 enum { NO_LOCAL = UINT16_MAX };
 
-/* Where a fragment has been laid out, by instruction, and what it must do to the stack's depth. */
+/* Where a fragment has been laid out, and by how much it must change the depth of the stack. */
 typedef struct fragment_use {
-    const char *at;
-    uint32_t start, end;
+    fragment_extent extent;
     int32_t effect;
-    bool has_label_at_end;
 } fragment_use;
 
 typedef enum return_rule { RETURN_AS_WRITTEN, RETURN_BY_LEAVING, RETURN_FORBIDDEN } return_rule;
@@ -76,8 +74,8 @@ byte_span class_signature(editor *e, md_token type);
 
 /* fragments.c */
 
-/* Lays out the text that add_text gave this bookmark for. It must change the depth of the stack by `effect`. */
-void emit_fragment(editor *e, lexer fragment, int32_t effect);
+/* Lays out a fragment, which must change the depth of the stack by `effect`. */
+void emit_fragment(editor *e, const asm_fragment *fragment, int32_t effect);
 /* What a `ret` becomes inside a protected region. */
 void emit_leaving_return(editor *e);
 void emit_arguments(editor *e);

@@ -50,18 +50,18 @@ static void end_handler(editor *e, exception_clause clause)
 }
 
 typedef struct surroundings {
-    lexer before, after; /* with no input if there is none */
+    const asm_fragment *before, *after; /* either may be NULL */
     bool asks_if_returned, awaits_tail_calls;
 } surroundings;
 
 static bool surround(editor *e, void *context)
 {
     const surroundings *code = context;
-    if (code->before.input) {
+    if (code->before) {
         hide_line(e);
         emit_fragment(e, code->before, 0);
     }
-    if (!code->after.input) {
+    if (!code->after) {
         copy_range(e, 0, e->old.count);
         arrive(e, e->old.count);
         return true;
@@ -94,15 +94,14 @@ ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *bef
 }
 
 typedef struct catcher {
-    lexer type, code;
+    const asm_fragment *type, *code;
 } catcher;
 
 static bool add_catch(editor *e, void *context)
 {
     const catcher *handler = context;
-    read_from(e->r, handler->type);
-    md_token type = parse_type_spec(e->as, false);
-    if (!expect_end(e->r))
+    md_token type = fragment_to_type(e->as, handler->type);
+    if (has_failed(e->r))
         return false;
 
     exception_clause clause = begin_handler(e, CLAUSE_CATCH, NULL);
@@ -125,7 +124,7 @@ ilk_status rewriter_add_catch(ilk_rewriter *rewriter, ilk_selection methods, con
 
 typedef struct insertion {
     uint32_t il_offset;
-    lexer code;
+    const asm_fragment *code;
 } insertion;
 
 static bool insert_at(editor *e, void *context)
@@ -161,17 +160,17 @@ ilk_status rewriter_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uin
 
 static bool replace_body(editor *e, void *context)
 {
-    const lexer *code = context;
+    const asm_fragment *const *code = context;
     forget_old_code(e);
     emit_fragment(e, *code, 0);
     if (!e->as->code.instructions.count && !has_failed(e->r))
-        asm_error(e->as, here(e->as), "a body needs at least a 'ret'");
+        asm_error(e->as, VEC_LAST(&e->uses).extent.end_at, "a body needs at least a 'ret'");
     return true;
 }
 
 ilk_status rewriter_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    lexer body = add_text(rewriter, "<body>", code);
+    const asm_fragment *body = add_text(rewriter, "<body>", code);
     edit_methods(rewriter, methods, replace_body, &body);
     return conclude(rewriter);
 }

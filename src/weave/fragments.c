@@ -119,61 +119,34 @@ static void expand_placeholder(editor *e, const char *name, const char *at)
     asm_error(e->as, at, "there is no placeholder %s%s", name, guess_text(e->as, &guess));
 }
 
-/* A placeholder, or a `ret` that cannot stay as it is. */
-static bool accept_special_statement(void *context)
+/* Whether the word is a placeholder, or a `ret` that cannot stay as it is. */
+static bool needs_expanding(void *context, const symbol *word)
+{
+    const editor *e = context;
+    return word->text[0] == '$' || (word->op == CIL_RET && e->now.returns != RETURN_AS_WRITTEN);
+}
+
+static void expand_word(void *context, const symbol *word, const char *at)
 {
     editor *e = context;
-    assembler *as = e->as;
-    if (!is_at(as, TOKEN_NAME) || as->in.token.is_quoted)
-        return false;
-    const symbol *word = as->in.token.symbol;
-    bool is_return = word->op == CIL_RET && e->now.returns != RETURN_AS_WRITTEN;
-    if ((word->text[0] != '$' && !is_return) || peek(as)->kind == ':')
-        return false;
-
-    const char *at = here(as);
-    uint32_t start = as->code.instructions.count;
-    advance(as);
-    if (!is_return)
+    if (word->op != CIL_RET)
         expand_placeholder(e, word->text, at);
     else if (e->now.returns == RETURN_BY_LEAVING)
         emit_leaving_return(e);
     else
-        asm_error(as, at, "code that runs as a finally cannot 'ret'; to change the result, use 'stloc $result'");
-    for (uint32_t i = start; i < as->code.instructions.count; i++)
-        if (!as->code.instructions.items[i].at)
-            as->code.instructions.items[i].at = at;
-    return true;
+        asm_error(e->as, at, "code that runs as a finally cannot 'ret'; to change the result, use 'stloc $result'");
 }
 
-void emit_fragment(editor *e, lexer fragment, int32_t effect)
+void emit_fragment(editor *e, const asm_fragment *fragment, int32_t effect)
 {
     assembler *as = e->as;
-    method_code *code = &as->code;
     if (has_failed(e->r))
         return;
-    uint32_t first_label = code->labels.count;
-    code->scope_start = code->locals.count;
-    read_from(e->r, fragment);
-    fragment_use use = {.at = here(as), .start = code->instructions.count, .effect = effect};
-    as->extension = (statement_extension){accept_special_statement, e};
-    parse_to_end(as, parse_statement, code->token, "in a method");
-    as->extension = (statement_extension){0};
-    use.end = code->instructions.count;
-
-    /* The next use of the fragment has labels and locals of its own. */
-    for (const label *own = code->labels.items + first_label; own < code->labels.items + code->labels.count; own++) {
-        if (!own->name)
-            continue;
-        own->name->label = 0;
-        use.has_label_at_end |= own->value == use.end;
-    }
-    VEC_PUSH(&e->scratch, &e->uses, use);
-    drop_locals(as, code->scope_start);
-    code->scope_start = 0;
-    code->has_max_stack = false;
-    if (code->has_opaque_code)
-        asm_error(as, use.at, "new code cannot hold raw bytes, tokens or offsets: the rewriter moves what they mean");
+    fragment_extent extent = fragment_add_code(as, fragment, (pseudo_instructions){needs_expanding, expand_word, e});
+    VEC_PUSH(&e->scratch, &e->uses, (fragment_use){extent, effect});
+    if (as->code.has_opaque_code)
+        asm_error(as, extent.start_at,
+                  "new code cannot hold raw bytes, tokens or offsets: the rewriter moves what they mean");
     if (has_failed(e->r))
         asm_report(as, ILK_NOTE, NULL, "the code was meant for %s", full_name(e->r, e->now.method));
 }

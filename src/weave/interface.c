@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Stands in for a rewriter that there was no room for. */
-static ilk_rewriter stillborn = {.is_exhausted = true};
+static ilk_rewriter failed_rewriter = {.is_exhausted = true};
 
 static void give_up(attempt *a, ilk_rewriter *r)
 {
@@ -14,22 +14,27 @@ static void give_up(attempt *a, ilk_rewriter *r)
     attempt_give_up(a, r->options.reporter, r->options.path);
 }
 
-/* A function's whole body: it returns what `work` gives, or `otherwise` once memory has run out. */
-#define RETURN_ATTEMPTED(r, work, otherwise)      \
-    attempt a;                                    \
-    if ((r)->is_exhausted)                        \
-        return otherwise;                         \
-    if (ATTEMPT_FAILS_WITH(&a, &(r)->holdings)) { \
-        give_up(&a, r);                           \
-        return otherwise;                         \
-    }                                             \
-    __typeof__(work) result = work;               \
-    attempt_end(&a, ILK_OK);                      \
-    return result
+/* The value of `work`, or `otherwise` once memory has run out. It is a macro because setjmp needs a frame that stays.
+ */
+#define ATTEMPTED(r, work, otherwise)                                   \
+    __extension__({                                                     \
+        attempt this_attempt;                                           \
+        __typeof__(work) outcome;                                       \
+        if ((r)->is_exhausted) {                                        \
+            outcome = otherwise;                                        \
+        } else if (ATTEMPT_FAILS_WITH(&this_attempt, &(r)->holdings)) { \
+            give_up(&this_attempt, r);                                  \
+            outcome = otherwise;                                        \
+        } else {                                                        \
+            outcome = work;                                             \
+            attempt_end(&this_attempt, ILK_OK);                         \
+        }                                                               \
+        outcome;                                                        \
+    })
 
 static ilk_rewriter *started(ilk_rewriter *r, void (*start)(ilk_rewriter *r, const void *context), const void *context)
 {
-    RETURN_ATTEMPTED(r, (start(r, context), r), r);
+    return ATTEMPTED(r, (start(r, context), r), r);
 }
 
 ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
@@ -38,7 +43,7 @@ ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(i
     ilk_rewriter *r = calloc(1, sizeof *r);
     if (!r) {
         report_out_of_memory(options->reporter, options->path, "out of memory");
-        return &stillborn;
+        return &failed_rewriter;
     }
     r->options = *options;
     return started(r, start, context);
@@ -46,7 +51,7 @@ ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(i
 
 void ilk_rewriter_close(ilk_rewriter *rewriter)
 {
-    if (rewriter == &stillborn)
+    if (rewriter == &failed_rewriter)
         return;
     if (!rewriter->is_exhausted)
         rewriter_unload(rewriter);
@@ -61,7 +66,7 @@ ilk_status ilk_rewriter_status(const ilk_rewriter *rewriter)
 
 static ilk_status attempt_writing(ilk_rewriter *r, const char *path, ilk_assembly *out)
 {
-    RETURN_ATTEMPTED(r, rewriter_write(r, path, out), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(r, rewriter_write(r, path, out), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out)
@@ -87,7 +92,7 @@ ilk_status ilk_rewriter_save(ilk_rewriter *rewriter, const char *path)
 
 static ilk_selection find(ilk_rewriter *r, table_id table, const ilk_method_filter *filter)
 {
-    RETURN_ATTEMPTED(r, select_rows(r, table, filter), (ilk_selection){0});
+    return ATTEMPTED(r, select_rows(r, table, filter), (ilk_selection){0});
 }
 
 ilk_selection ilk_find_types(ilk_rewriter *rewriter, const char *pattern)
@@ -112,51 +117,51 @@ ilk_selection ilk_filter_methods(ilk_rewriter *rewriter, const ilk_method_filter
 
 const char *ilk_name_of(ilk_rewriter *rewriter, uint32_t token)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_name_of(rewriter, token), NULL);
+    return ATTEMPTED(rewriter, rewriter_name_of(rewriter, token), NULL);
 }
 
 ilk_status ilk_insert_before(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, insert_around(rewriter, methods, code, NULL), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, insert_around(rewriter, methods, code, NULL), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_insert_after(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, insert_around(rewriter, methods, NULL, code), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, insert_around(rewriter, methods, NULL, code), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_add_declarations(ilk_rewriter *rewriter, const char *declarations)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_add_declarations(rewriter, declarations), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_add_declarations(rewriter, declarations), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_add_members(rewriter, types, declarations), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_add_members(rewriter, types, declarations), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_insert_at(ilk_rewriter *rewriter, ilk_selection methods, uint32_t il_offset, const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_insert_at(rewriter, methods, il_offset, code), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_insert_at(rewriter, methods, il_offset, code), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_add_catch(ilk_rewriter *rewriter, ilk_selection methods, const char *type, const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_add_catch(rewriter, methods, type, code), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_add_catch(rewriter, methods, type, code), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_replace_body(ilk_rewriter *rewriter, ilk_selection methods, const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_replace_body(rewriter, methods, code), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_replace_body(rewriter, methods, code), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
                         const char *code)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_redirect(rewriter, methods, use, target, code), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_redirect(rewriter, methods, use, target, code), ILK_OUT_OF_MEMORY);
 }
 
 ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
 {
-    RETURN_ATTEMPTED(rewriter, rewriter_insert_hooks(rewriter, methods, hooks), ILK_OUT_OF_MEMORY);
+    return ATTEMPTED(rewriter, rewriter_insert_hooks(rewriter, methods, hooks), ILK_OUT_OF_MEMORY);
 }

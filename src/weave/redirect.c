@@ -5,7 +5,7 @@
 
 typedef struct redirection {
     ilk_use use;
-    lexer code;
+    const asm_fragment *code;
     const char *pattern; /* NULL if the target is a reference */
     md_token reference;
     hash_table verdicts; /* by token, whether it is the target */
@@ -90,19 +90,18 @@ static bool redirect(editor *e, void *context)
 
 static md_token parse_target(ilk_rewriter *r, ilk_use use, const char *target)
 {
-    read_from(r, add_text(r, "<target>", target));
-    md_token reference =
-        use == ILK_READS || use == ILK_WRITES
-            ? parse_field_ref(r->as)
-            : parse_method_ref(r->as, use == ILK_CREATIONS ? SIGNATURE_HAS_THIS : 0, GLOBAL_CLASS_TOKEN);
-    expect_end(r);
-    return reference;
+    const asm_fragment *text = add_text(r, "<target>", target);
+    return use == ILK_READS || use == ILK_WRITES ? fragment_to_field(r->as, text)
+                                                 : fragment_to_method(r->as, text, use == ILK_CREATIONS);
 }
 
 ilk_status rewriter_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use use, const char *target,
                              const char *code)
 {
-    static const char *const verbs[] = {"calls", "creates an object with", "reads", "writes"};
+    static const char *const verbs[] = {[ILK_CALLS] = "calls",
+                                        [ILK_CREATIONS] = "creates an object with",
+                                        [ILK_READS] = "reads",
+                                        [ILK_WRITES] = "writes"};
     if (can_edit(rewriter) && use >= COUNT_OF(verbs))
         asm_error(rewriter->as, NULL, "%u is not a kind of use", use);
     if (has_failed(rewriter))

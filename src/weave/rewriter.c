@@ -75,26 +75,10 @@ ilk_status conclude(ilk_rewriter *r)
     return has_failed(r) ? ILK_BAD_INPUT : ILK_OK;
 }
 
-lexer add_text(ilk_rewriter *r, const char *title, const char *text)
+const asm_fragment *add_text(ilk_rewriter *r, const char *title, const char *text)
 {
     r->is_edited = true;
-    open_text(r->as, title, text);
-    return r->as->in.lexer;
-}
-
-void read_from(ilk_rewriter *r, lexer start)
-{
-    r->as->in = (token_stream){.lexer = start};
-    r->as->expanded_bytes = 0;
-    advance(r->as);
-}
-
-bool expect_end(ilk_rewriter *r)
-{
-    if (!is_at(r->as, TOKEN_END))
-        expected(r->as, "nothing more");
-    r->as->in = (token_stream){0};
-    return !has_failed(r);
+    return fragment_new(r->as, title, text);
 }
 
 void search_beside(ilk_rewriter *r, const char *path)
@@ -130,10 +114,8 @@ static ilk_status conclude_declarations(ilk_rewriter *r)
 
 ilk_status rewriter_add_declarations(ilk_rewriter *rewriter, const char *declarations)
 {
-    if (can_edit(rewriter)) {
-        add_text(rewriter, "<declarations>", declarations);
-        parse_source(rewriter->as);
-    }
+    if (can_edit(rewriter))
+        fragment_add_declarations(rewriter->as, add_text(rewriter, "<declarations>", declarations));
     return conclude_declarations(rewriter);
 }
 
@@ -141,13 +123,8 @@ ilk_status rewriter_add_members(ilk_rewriter *rewriter, ilk_selection types, con
 {
     if (!can_edit(rewriter) || !check_selection(rewriter, types, TABLE_TYPE_DEF))
         return conclude(rewriter);
-    assembler *as = rewriter->as;
-    lexer start = add_text(rewriter, "<members>", declarations);
-    for (size_t i = 0; i < types.count && !has_failed(rewriter); i++) {
-        as->current_class = as->attribute_owner = types.tokens[i];
-        read_from(rewriter, start);
-        parse_to_end(as, parse_class_declaration, types.tokens[i], "in a class");
-    }
-    as->current_class = 0;
+    const asm_fragment *members = add_text(rewriter, "<members>", declarations);
+    for (size_t i = 0; i < types.count && !has_failed(rewriter); i++)
+        fragment_add_members(rewriter->as, members, types.tokens[i]);
     return conclude_declarations(rewriter);
 }

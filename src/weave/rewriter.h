@@ -5,7 +5,8 @@
 #ifndef ILK_WEAVE_REWRITER_H
 #define ILK_WEAVE_REWRITER_H
 
-#include "asm/grammar.h"
+#include "asm/builder.h"
+#include "asm/fragments.h"
 #include "base/attempt.h"
 #include "format/debug_info.h"
 #include "ilk/rewrite.h"
@@ -93,11 +94,8 @@ void rewriter_unload(ilk_rewriter *rewriter);
 /* Every public call starts with the first of these, and ends with the second, which delivers the messages. */
 bool can_edit(ilk_rewriter *r);
 ilk_status conclude(ilk_rewriter *r);
-/* Makes text the assembler's input, and gives a bookmark from which read_from can read it any number of times. */
-lexer add_text(ilk_rewriter *r, const char *title, const char *text);
-void read_from(ilk_rewriter *r, lexer start);
-/* For text that holds just one thing. Returns whether all is well. */
-bool expect_end(ilk_rewriter *r);
+/* Hands the text of an edit to the assembler. */
+const asm_fragment *add_text(ilk_rewriter *r, const char *title, const char *text);
 /* Lets references be found in the folder of this file. */
 void search_beside(ilk_rewriter *r, const char *path);
 /* The input as the type system sees it, or NULL. */
