@@ -28,7 +28,8 @@ uint32_t allocator_next_use(const allocator *a, lir_value *value)
     return value->uses ? value->uses->position : UINT32_MAX;
 }
 
-/* In a loop, what was used earlier in it is needed again sooner than what is used only after it. */
+/* The distance to the value's next use, following back edges: in a loop, a value that was used earlier in the loop is
+ * needed again sooner than one that is used only after it. */
 static uint64_t distance_to_use(const allocator *a, lir_value *value)
 {
     uint32_t next = allocator_next_use(a, value);
@@ -50,7 +51,8 @@ abi_register allocator_furthest(const allocator *a, abi_register_set candidates)
     uint64_t best_distance = 0;
     for (; candidates; candidates &= candidates - 1) {
         abi_register reg = abi_first_of(candidates);
-        /* One that never changes is saved once; one that a loop computes would be saved each time round. */
+        /* Prefer to evict a value that is defined in much colder code, such as a loop invariant: it is spilled once,
+         * whereas a value that the loop computes would be spilled in every iteration. */
         lir_value *value = a->now.holders[reg];
         uint64_t distance =
             (distance_to_use(a, value) + 1) * (value->node->block->frequency < a->block->frequency / 2 ? 3 : 1);
@@ -82,7 +84,7 @@ abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_re
     if (value && has(candidates, value->hint))
         return value->hint;
 
-    /* A callee-saved register costs a save, unless the method uses it already. */
+    /* A callee-saved register costs a save in the prologue, unless the method uses it already. */
     if (candidates & ~lasting)
         candidates &= ~lasting;
     else if (candidates & a->lir->used_registers)
@@ -127,7 +129,8 @@ static void evict(allocator *a, abi_register reg, lir_instruction *before)
     allocator_release(a, reg);
 }
 
-/* `allowed` holds at least one register that the instruction does not need. */
+/* Returns one of the `allowed` registers, evicting a value if none is free. `allowed` must not be empty, nor include a
+ * register that the instruction needs. */
 static abi_register take_register(allocator *a, const lir_value *value, abi_register_set allowed, abi_register wish,
                                   lir_instruction *before)
 {
@@ -138,7 +141,7 @@ static abi_register take_register(allocator *a, const lir_value *value, abi_regi
     return reg;
 }
 
-/* Returns the registers that the operands are in. */
+/* Reloads or rematerialises the operands that must be in registers. Returns the registers that the operands are in. */
 static abi_register_set place_operands(allocator *a, lir_instruction *instruction)
 {
     lir_function *lir = a->lir;
@@ -193,7 +196,8 @@ static void release_last_uses(allocator *a, const lir_instruction *instruction)
     }
 }
 
-/* Gets what outlives the instruction out of the registers that it destroys, the soonest needed first. */
+/* Moves the values that outlive the instruction out of the registers that it clobbers: to other registers if any suit,
+ * and otherwise to their spill slots. */
 static void vacate(allocator *a, lir_instruction *instruction, abi_register_set needed)
 {
     for (abi_register_set doomed; (doomed = a->now.occupied & instruction->clobbers) != 0;) {
@@ -219,7 +223,7 @@ static bool is_free_register(const allocator *a, const lir_operand *operand)
     return operand->location == LIR_REGISTER && !has(a->now.occupied, operand->reg);
 }
 
-/* Puts first the operand whose register the result had best take. */
+/* Swaps the operands of a commutative instruction if the result had better take the second one's register. */
 static void commute(const allocator *a, lir_instruction *instruction, const lir_value *result)
 {
     lir_operand *first = &instruction->operands[LIR_A];
@@ -238,7 +242,8 @@ static abi_register result_register(allocator *a, lir_instruction *instruction, 
     abi_register_set allowed = allocator_class_of(a, value->node);
     abi_register wish = instruction->result.reg;
     if (instruction->form == LIR_ARRIVAL) {
-        /* Any other register may hold an argument or result that has yet to be taken. */
+        /* Only a callee-saved register is safe to move it to: any other may hold an argument or result that has yet to
+         * be read. */
         abi_register_set lasting = allowed & a->lir->ir->convention->callee_saved & ~a->now.occupied;
         return value->crosses_call && lasting ? allocator_prefer(a, value, lasting, wish) : wish;
     }
@@ -278,7 +283,8 @@ static void allocate_instruction(allocator *a, lir_instruction *instruction)
         allocator_release(a, reg);
 }
 
-/* A handler finds what it needs in spill slots, which nothing else shares. */
+/* A handler is entered with nothing in registers, so its live-in values are spilled before the try block. No two values
+ * share a spill slot, so they are still there when it runs. */
 static void save_for_handlers(allocator *a)
 {
     for (uint32_t i = 1; i < a->block->successor_count; i++) {

@@ -1,4 +1,5 @@
-/* Register allocation between blocks: what each block starts with in registers, and the moves that bring it about. */
+/* Register allocation across blocks: the choice of what each block starts with in registers, and the moves, spills and
+ * reloads on each edge that bring that about. */
 #include "jit/allocator.h"
 #include "jit/cfg.h"
 
@@ -16,7 +17,7 @@ static void stamp_live_values(const lir_block *block)
         (*value)->live_in = block;
 }
 
-/* The likeliest way in that has been allocated. */
+/* The most frequent predecessor that has already been allocated. The block inherits its registers. */
 static const lir_block *main_predecessor(const allocator *a)
 {
     const lir_block *best = NULL;
@@ -51,7 +52,8 @@ static loop_needs measure_loop(allocator *a)
     return needs;
 }
 
-/* What the loop would only evict and fetch back each time round is better out of registers before it starts. */
+/* Spills before a loop the values that it would evict anyway: those that its calls would clobber, and those that it
+ * does not use if registers are short. */
 static void make_room_for_loop(allocator *a, loop_needs *needs)
 {
     VEC_EACH (value, &a->block->live_in)
@@ -95,7 +97,7 @@ static void place_phis(allocator *a, const lir_block *from)
     const ir_block *block = a->block->ir;
     uint32_t edge = ir_predecessor_index(block, from->ir);
     abi_register_set taken_by_phis = 0;
-    /* Those that can stay where their input is go first, so that no other takes that register. */
+    /* The phis that can keep their input's register are placed first, so that no other phi takes it. */
     for (uint32_t pass = 0; pass < 2; pass++) {
         IR_EACH_PHI (phi, block) {
             lir_value *value = a->lir->values[phi->id];
@@ -155,8 +157,8 @@ static lir_operand place_in(lir_function *lir, const lir_registers *state, ir_no
 typedef struct edge {
     lir_function *lir;
     lir_block *from, *to;
-    uint32_t index;   /* among `from`'s successors */
-    lir_block *block; /* where its code goes, once it has any */
+    uint32_t index;   /* the edge's index among the successors of `from` */
+    lir_block *block; /* the block that takes the edge's moves, or NULL until it has any */
     VEC(lir_operand) moves;
 } edge;
 
@@ -175,7 +177,8 @@ static lir_block *block_for(edge *e)
     lir_insert(block, lir_new_instruction(fn, LIR_PLAIN, ir_new_node(fn, IR_JUMP, IR_VOID, 0), 0), NULL);
     e->from->successors[e->index] = block;
 
-    /* It can fall into its target, or be fallen into, unless it would get in the way of a likelier path. */
+    /* Lay the new block out where `from` can fall into it or it can fall into `to`, unless that would interrupt a
+     * likelier path. */
     bool goes_back = e->to <= e->from && e->from->is_cold == e->to->is_cold;
     bool follows = (e->to == e->from + 1 || goes_back) && e->from->last->node->op != IR_SWITCH;
     lir_block *before = follows ? e->from : &e->lir->blocks[e->lir->block_count - 1];
@@ -204,8 +207,8 @@ static bool enters_long_loop(const edge *e)
            e->lir->ir->request->tier == JIT_OPTIMISED && !e->lir->ir->has_regions;
 }
 
-/* The collector takes whatever is in the frame or a register for a reference. One that is left from before a long loop
- * would keep its object all that time; and with the first node of a queue, every later one. */
+/* The collector scans frames and registers conservatively. A dead reference that is left from before a long loop would
+ * keep its object alive all that time, with everything that it leads to, such as every later node of a queue. */
 static void clear_dead_references(edge *e)
 {
     lir_function *lir = e->lir;
@@ -254,7 +257,7 @@ static void resolve_edge(edge *e)
     lir_insert(block_for(e), moves, block_for(e)->last);
 }
 
-/* A phi that starts in a register is defined at the top of its block. */
+/* Spills at the top of the block each phi that starts in a register and is to be spilled at its definition. */
 static void save_phis(lir_function *lir, lir_block *block)
 {
     IR_EACH_PHI (phi, block->ir) {

@@ -2,10 +2,9 @@
  *
  * It is a linear scan that splits live ranges wherever it must (second-chance binpacking: Traub, Holloway and Smith,
  * 1998). Blocks are visited once, in order. When registers run out, the value whose next use is furthest away goes to
- * its spill slot, and takes whatever register is free when it is next needed. Afterwards, moves on each edge make one
- * block's locations agree with the next's. A value is saved where it is evicted or, if that is cheaper, where it is
- * made.
- */
+ * its spill slot, and takes whatever register is free when it is reloaded. Afterwards, moves on each edge make one
+ * block's locations agree with the next's. A value is spilled where it is evicted or, if that runs less often, once at
+ * its definition. */
 #ifndef ILK_JIT_ALLOCATOR_H
 #define ILK_JIT_ALLOCATOR_H
 
@@ -16,7 +15,8 @@ typedef struct allocator {
     lir_block *block;
     lir_registers now;
     uint32_t position;
-    uint32_t *loop_ends; /* by header's IR id: the last position of the loop's blocks that follow it */
+    /* By loop header's IR id: the last position of the run of loop blocks that the header starts. */
+    uint32_t *loop_ends;
 } allocator;
 
 static inline abi_register_set allocator_class_of(const allocator *a, const ir_node *node)
@@ -28,11 +28,11 @@ static inline abi_register_set allocator_class_of(const allocator *a, const ir_n
 
 void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_unsaved);
 void allocator_release(allocator *a, abi_register reg);
-/* The first use from the current position on, or UINT32_MAX. */
+/* The position of the value's first use from the current position on, or UINT32_MAX if there is none. */
 uint32_t allocator_next_use(const allocator *a, lir_value *value);
-/* The one of `candidates`, which are occupied, whose value is needed last. */
+/* Chooses the register to evict among the occupied `candidates`: the one whose value is needed furthest ahead. */
 abi_register allocator_furthest(const allocator *a, abi_register_set candidates);
-/* The best of `candidates`, which are free. */
+/* Chooses a register for `value` among the free `candidates`, taking `wish` and the value's hints into account. */
 abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_register_set candidates,
                               abi_register wish);
 lir_operand allocator_spill_slot(lir_function *lir, lir_value *value);

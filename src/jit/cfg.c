@@ -1,4 +1,5 @@
-/* Dominators are found by iterating over the reverse postorder (Cooper, Harvey and Kennedy). */
+/* Block order, dominators and loops. Dominators are found by iterating over the reverse postorder (Cooper, Harvey and
+ * Kennedy). */
 #include "jit/cfg.h"
 
 #define UNVISITED UINT32_MAX
@@ -8,7 +9,7 @@ typedef struct visit {
     uint32_t left;
 } visit;
 
-/* What is visited last comes first in the order. */
+/* The successor that is visited last comes first in reverse postorder, so a branch's likelier side is visited last. */
 static ir_block *next_successor(visit *v)
 {
     ir_block **successors = v->block->successors.items;
@@ -61,7 +62,8 @@ void ir_order_blocks(ir_function *fn)
         fn->blocks.items[i]->order = i;
 }
 
-/* `known` dominates every block that bears `stamp`, so a join of many deep paths walks over each block only once. */
+/* The nearest common ancestor of two blocks in the dominator tree. Blocks that bear `stamp` are already known to be
+ * dominated by `known`, so a join of many deep paths walks over each block only once. */
 static ir_block *common_dominator(ir_block *known, ir_block *other, uint32_t *stamps, uint32_t stamp)
 {
     while (known != other && stamps[other->order] != stamp) {
@@ -110,7 +112,8 @@ static void number_dominance(ir_function *fn)
     }
 }
 
-/* Walks backwards from the ends of the back edges, which are in `pending`. Inner loops are known already. */
+/* Finds a natural loop's blocks by walking backwards from the sources of its back edges, which are in `pending`. Its
+ * inner loops must have been found already. */
 static void gather_loop(ir_function *fn, ir_loop *loop, ir_block_list *pending)
 {
     while (pending->count > 0) {
@@ -159,7 +162,8 @@ static void find_loops(ir_function *fn)
     }
 }
 
-/* A header claims room for its whole loop, and the other blocks keep their order within the room of their own. */
+/* Reorders the blocks so that each loop's are contiguous. A header reserves a range for its whole loop, and every other
+ * block takes the next position in the range of its innermost loop. */
 static void make_loops_contiguous(ir_function *fn)
 {
     ir_block **ordered = arena_allocate_raw(fn->arena, fn->blocks.count, sizeof *ordered);
@@ -187,7 +191,8 @@ void ir_analyze(ir_function *fn)
         make_loops_contiguous(fn);
 }
 
-/* Moves the edges that enter the loop to a new block, and with them their share of each phi. */
+/* Redirects the edges that enter the loop to a new preheader, where new phis merge their inputs to the header's
+ * phis. */
 static void add_preheader(ir_function *fn, const ir_loop *loop, const ir_block_list *entries)
 {
     ir_block *header = loop->header;

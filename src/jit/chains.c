@@ -1,5 +1,5 @@
-/* The order of optimised code's blocks (Pettis and Hansen, 1990). Each block starts as a chain of its own. From the
- * edge that runs oftenest down, two chains become one where the edge joins the end of one to the start of the other.
+/* Block placement for optimised code (Pettis and Hansen, 1990). Each block starts as a chain of its own. The edges are
+ * taken from the most frequent down, and one that leads from the end of a chain to the start of another joins the two.
  * A loop is thereby cut at its cheapest edge, which mostly leaves its test at the bottom. */
 #include "jit/cfg.h"
 #include "jit/lir.h"
@@ -8,18 +8,19 @@
 
 typedef struct edge {
     uint32_t from, to; /* blocks, by their index in the old order */
-    float gain;        /* of falling through */
+    float gain;        /* what is saved if the edge falls through */
 } edge;
 
 typedef struct link {
     lir_block *block;
     struct link *next;
-    struct link *other_end; /* of its chain, if it is at one */
-    uint32_t edge_count;    /* that lead to it */
+    struct link *other_end; /* for the first or last block of a chain, the block at the opposite end */
+    uint32_t edge_count;    /* the number of edges that lead to the block */
     bool has_previous;
 } link;
 
-/* A block with one way in tells how often that way is taken. */
+/* Estimates how often a branch goes to one side. The frequency of a successor that has no other predecessor gives the
+ * answer; failing that, the two sides share in proportion to their frequencies. */
 static float branch_frequency(const link *links, const lir_block *from, uint32_t side)
 {
     const lir_block *to = from->successors[side];
@@ -48,11 +49,11 @@ static int by_gain(const void *left, const void *right)
     return a->from != b->from ? (int)(a->from - b->from) : (int)(a->to - b->to);
 }
 
-/* Returns how many edges there are that could fall through. */
+/* Lists the edges that could fall through, the greatest gain first, and returns how many there are. */
 static uint32_t list_edges(const link *links, uint32_t block_count, edge *edges)
 {
-    /* An edge that does not fall through costs a jump of its own, unless its branch can fall out of the loop instead.
-     */
+    /* An edge gains more from falling through if it would otherwise need an unconditional jump. It would not if the
+     * other side of its branch leaves the loop, since that side can fall through instead. */
     const float jump_weight = 1.25F;
     const float back_weight = 0.95F;
     uint32_t count = 0;
@@ -95,7 +96,7 @@ static bool is_short(const lir_block *block)
     return true;
 }
 
-/* In place of a jump to a short block that returns or branches, a copy of that block. */
+/* Tail duplication: replaces a jump to a short block that returns or branches by a copy of that block. */
 static void copy_short_target(lir_function *lir, lir_block *block)
 {
     const float least_frequency = 0.1F;
@@ -123,8 +124,8 @@ static bool often_falls_into(const lir_block *before, const lir_block *block)
     return false;
 }
 
-/* The block that a hot innermost loop jumps back to, if the padding is outside the loop. Labels are positions in the
- * order. */
+/* Aligns the block that a hot innermost loop jumps back to, unless the loop itself would often run through the padding.
+ * Each block's `label` is its position in `ordered`. */
 static void align_loops(lir_function *lir, lir_block *const *ordered)
 {
     const float least_frequency = 4;

@@ -43,7 +43,8 @@ static const struct {
 } passes[PASS_COUNT] = {JIT_PASSES(AS_ROW)};
 #undef AS_ROW
 
-/* `inline` is part of importing, so it can be switched off but not dumped; the others can only be dumped. */
+/* The names that are not in JIT_PASSES. `inline` is part of importing, so it can be switched off but not dumped;
+ * `import`, `pairs` and `final` can only be dumped. */
 static const char *const other_names[] = {"all", "inline", "import", "pairs", "final"};
 
 static bool is_listed(const char *names, const char *name)
@@ -112,7 +113,7 @@ static void clean_up(ir_function *fn)
 static void remove_memory_and_dispatch(ir_function *fn)
 {
     enum { ROUND_LIMIT = 4 };
-    /* Each of these can uncover work for the others. */
+    /* Each of these passes can uncover work for the others. */
     for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
         bool has_changed = run(fn, PASS_CLEANUPS);
         has_changed |= run(fn, PASS_UNROLL);
@@ -136,7 +137,7 @@ static void form_selects(ir_function *fn)
         run(fn, PASS_DEAD_CODE);
         run(fn, PASS_TIDY);
     }
-    /* The arm of one choice may be another. */
+    /* Two rounds convert nested conditionals, where an arm of one is another. */
     for (uint32_t round = 0; round < 2 && run(fn, PASS_SELECTS); round++) {
         run(fn, PASS_DEAD_CODE);
         run(fn, PASS_TIDY);
@@ -247,9 +248,11 @@ static bool compile_with_retries(arena *scratch, const jit_runtime *runtime, con
             continue;
         }
 
-        /* A method that cannot be inlined is left to fail on its own, if it is ever called. */
+        /* If the failure was in an inlined method, compile again without inlining it. It then fails only if it is
+         * called. */
         jit_record *culprit = fn.origin && fn.origin->caller ? runtime->record(fn.origin->method) : NULL;
-        /* Counting code takes every way out of a loop to have an empty stack, even one that folding has hidden. */
+        /* Profiling code assumes that the stack is empty on every exit from a loop, even one that folding has hidden.
+         * Where it is not, valid IL looks invalid, so the optimising tier gets a try. */
         bool may_have_misjudged = attempt.counts && !culprit && rt_last_error().kind == RT_INVALID_PROGRAM;
         if (fn.needs_optimising_tier || may_have_misjudged) {
             attempt.tier = JIT_OPTIMISED;

@@ -1,4 +1,4 @@
-/* The rules for conversions, comparisons and memory accesses, and the way in to the others. */
+/* The folding rules for conversions, comparisons and memory accesses, and the table that dispatches to all rules. */
 #include "jit/fold.h"
 
 #include <math.h>
@@ -273,7 +273,8 @@ ir_extreme ir_float_extreme(const ir_node *test, ir_node *if_true, ir_node *if_f
     return (ir_extreme){condition == IR_LT ? IR_LESSER : condition == IR_GT ? IR_GREATER : IR_NOP, first, second};
 }
 
-/* A sum that one side adds to need not wait for the test twice. */
+/* Turns `test ? total + x : total` into `total + (test ? x : 0)`, which takes the select out of the dependency chain of
+ * a loop's running total. */
 static ir_node *fold_conditional_sum(ir_function *fn, const ir_node *node)
 {
     for (uint32_t side = 1; side <= 2; side++) {

@@ -1,4 +1,5 @@
-/* Simplifying one node from what its inputs are. Every rule keeps the result's type and moves to a simpler form. */
+/* Constant folding and algebraic simplification of one node at a time. Every rule keeps the result's type and moves to
+ * a simpler form. */
 #ifndef ILK_JIT_FOLD_H
 #define ILK_JIT_FOLD_H
 
@@ -7,8 +8,8 @@
 typedef ir_node *ir_fold_rules(ir_function *fn, ir_node *node);
 extern ir_fold_rules *const ir_rules_for[IR_OP_COUNT]; /* NULL for an operation with none */
 
-/* Returns what stands for `node`, or NULL if it must stay. May rewrite it in place, and add nodes to the current block.
- * Any node but itself can stand for one that has no value and need not run. */
+/* Returns the node that replaces `node`, or NULL if it must stay. May rewrite it in place, and add nodes to the current
+ * block. To say that a node without a value need not run, a rule returns any other node. */
 static inline ir_node *ir_fold(ir_function *fn, ir_node *node)
 {
     return ir_rules_for[node->op] ? ir_rules_for[node->op](fn, node) : NULL;
@@ -20,10 +21,10 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
 ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);
 
-/* If `value` is what isinst leaves, the test that chose it; else NULL. */
+/* If `value` is the result of an isinst, returns its IR_IS_INSTANCE test; otherwise NULL. */
 ir_node *ir_test_behind_cast(const ir_node *value);
 
-/* The greatest value that an integer can have, read as unsigned. */
+/* An upper bound on the value of an integer node, read as unsigned. */
 uint64_t ir_unsigned_limit(const ir_function *fn, const ir_node *node);
 bool ir_is_non_negative(const ir_function *fn, const ir_node *node);
 bool ir_evaluate_condition(ir_condition condition, const ir_node *left, const ir_node *right);
@@ -33,23 +34,25 @@ typedef struct ir_extreme {
     ir_node *first, *second;
 } ir_extreme;
 
-/* The one operation that a choice between two floats amounts to. */
+/* Recognises a select between two floats that is their minimum or maximum. */
 ir_extreme ir_float_extreme(const ir_node *test, ir_node *if_true, ir_node *if_false);
 
-/* What IR_FLOAT_TO_INT gives. */
+/* Converts a float to an integer of `type` as IR_FLOAT_TO_INT does: it saturates, and NaN gives 0. */
 int64_t ir_saturated(ir_type type, double value);
 
-/* The type of an object, if it is not null; NULL where that is not known. */
+/* The exact run-time type that the object has unless it is null. NULL if that is not known. */
 rt_type *ir_exact_class(const ir_node *object);
-/* `value` is to stand for `load`. If the two read a union's reference as different types, neither is believed. */
+/* Call this before `value` replaces `load`. If the two load one reference as different types, as members of a union
+ * can, the type of `value` is forgotten. */
 void ir_reconcile_classes(ir_node *value, const ir_node *load);
-/* The object that a constant or a frozen load gives; else NULL. */
+/* The object that a node is known to refer to, because it is a constant or a load with `is_frozen`; otherwise NULL. */
 const gc_object *ir_known_object(const ir_node *node);
 
-/* The simplifier's table of values: returns an earlier node that stands for `node`, or notes it and returns NULL. */
+/* Value numbering, while the simplifier runs: returns a dominating node with the same value as `node`, or records
+ * `node` and returns NULL. */
 ir_node *ir_number(ir_function *fn, ir_node *node);
 
-/* Of an int32 or int64. */
+/* The width of an int32 or int64 node. */
 static inline uint32_t ir_width_bits(const ir_node *integer)
 {
     return integer->type == IR_I32 ? 32 : 64;

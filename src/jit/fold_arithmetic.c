@@ -1,10 +1,11 @@
-/* The rules for arithmetic. A constant ends up as the second operand. Floats keep every bit, so few rules hold. */
+/* The folding rules for arithmetic. A commutative operation's constant becomes its second operand. The result of a
+ * float operation must not change by a single bit, so few rules apply to floats. */
 #include "jit/fold.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The function is the one that the program would call, so the bits are the same. */
+/* Folds IR_MATH by calling the C function that the program would call, so the result has the same bits. */
 static ir_node *evaluate_math(ir_function *fn, const ir_node *node, double a, double b)
 {
     jit_c_function function = node->model->in[0]->call->function;
@@ -37,7 +38,7 @@ static ir_node *fold_float(ir_function *fn, ir_node *node)
                                                        : NULL;
     }
 
-    /* Rounding the float64 result again gives the right float32 for each of these. */
+    /* For these operations, computing in float64 and then rounding gives the correctly rounded float32. */
     double a = ir_float_value(left);
     switch (node->op) {
     case IR_ADD:
@@ -106,7 +107,7 @@ static ir_node *evaluate(ir_function *fn, const ir_node *node)
         return NULL;
     }
     ir_node *constant = ir_constant(fn, node->type, (int64_t)result);
-    /* This is how the address of a field of a static struct comes about. */
+    /* A static's address plus a small offset is that of a field of a static struct, so it is still in static memory. */
     constant->is_static |= node->op == IR_ADD && node->in[0]->is_static && b <= UINT16_MAX;
     return constant;
 }
@@ -150,7 +151,7 @@ static ir_node *fold_shift(ir_function *fn, ir_node *node)
     return bits == 0 ? value : NULL;
 }
 
-/* (x << n) | (x >> (width - n)) */
+/* Recognises (x << n) | (x >> (width - n)) as a rotation. */
 static ir_node *fold_rotation(ir_function *fn, const ir_node *node)
 {
     bool is_left_first = node->in[0]->op == IR_SHL;

@@ -16,7 +16,8 @@ static uint32_t floor_log2(uint64_t value)
     return log;
 }
 
-/* The low 64 bits of floor(2^exponent / divisor) + 1, and by how much that times the divisor exceeds 2^exponent. */
+/* Returns the magic multiplier floor(2^exponent / divisor) + 1, truncated to 64 bits. `*excess` is its error: the
+ * amount by which the multiplier times the divisor exceeds 2^exponent. */
 static uint64_t reciprocal(uint32_t exponent, uint64_t divisor, uint64_t *excess)
 {
     uint64_t quotient = 0;
@@ -30,14 +31,14 @@ static uint64_t reciprocal(uint32_t exponent, uint64_t divisor, uint64_t *excess
     return quotient + 1;
 }
 
-/* The upper half of the product, shifted further right. */
+/* The upper half of `value * factor`, shifted right by a further `shift` bits. */
 static ir_node *multiply_high(ir_function *fn, bool is_unsigned, ir_node *value, uint64_t factor, uint32_t shift)
 {
     ir_op shift_op = is_unsigned ? IR_SHR : IR_SAR;
     if (value->type == IR_I64 || fn->word == IR_I32) {
         ir_node *high =
             ir_binary_as(fn, IR_MUL_HIGH, is_unsigned, value, ir_constant(fn, value->type, (int64_t)factor));
-        /* The machine read the factor's top bit as a sign. */
+        /* A signed multiplication took the factor's top bit for a sign, which adding the value corrects. */
         if (!is_unsigned && factor >> (ir_width_bits(value) - 1))
             high = ir_binary(fn, IR_ADD, high, value);
         return ir_binary_with(fn, shift_op, high, shift);
@@ -56,7 +57,8 @@ static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divi
     if (floor_log2(excess) < log || ir_is_non_negative(fn, value))
         return multiply_high(fn, true, value, factor, log);
 
-    /* The factor needs one bit more than the word has: add that bit's share without overflow. */
+    /* The multiplier needs one bit more than the value has. The share of that top bit is added separately, and halved
+     * first so that the sum cannot overflow. */
     factor = reciprocal(ir_width_bits(value) + log + 1, divisor, &excess);
     ir_node *high = multiply_high(fn, true, value, factor, 0);
     ir_node *half = ir_binary_with(fn, IR_SHR, ir_binary(fn, IR_SUB, value, high), 1);

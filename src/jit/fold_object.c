@@ -1,11 +1,11 @@
-/* The rules that follow from what is known of an object's type. */
+/* The folding rules that follow from what is known of an object's type. */
 #include "jit/fold.h"
 
 rt_type *ir_exact_class(const ir_node *object)
 {
     rt_type *class = object->class;
-    /* An array is never exact by its declared type: an int32[] may be a uint32[], and so on. Variance does the same
-     * for delegates. */
+    /* An array's declared type is never exact, even if it is sealed: an int32[] may be a uint32[], and so on. Variance
+     * does the same to delegates. */
     bool is_final = class && class->is_sealed && !class->element && !class->is_delegate;
     return object->is_exact || is_final ? class : NULL;
 }
@@ -58,7 +58,7 @@ static ir_node *fold_instance_test(ir_function *fn, ir_node *node)
     if (ir_equals(object, 0))
         return ir_constant(fn, IR_I32, node->null_passes);
 
-    /* Neither runtime checks that what is declared as an interface implements it, so that is not trusted. */
+    /* A declared interface type is not trusted, because nothing checks that an object stored as one implements it. */
     rt_type *class = object->class;
     bool always_is = node->tested_type == rt_core_type(fn->runtime->world, RT_CORE_OBJECT) ||
                      (class && !class->is_interface && rt_is_assignable(class, node->tested_type));
@@ -80,7 +80,7 @@ static ir_node *fold_length(ir_function *fn, ir_node *node)
     return NULL;
 }
 
-/* The descriptor whose System.Type a value is; NULL if that is not known. */
+/* If `value` is a System.Type whose descriptor is known, returns a node for that descriptor; otherwise NULL. */
 static ir_node *descriptor_behind(ir_function *fn, ir_node *value)
 {
     if (value->op == IR_TYPE_OBJECT)

@@ -4,8 +4,8 @@
 
 typedef enum jit_intrinsic_kind {
     JIT_NOT_INTRINSIC,
-    JIT_WHOLE,    /* it is the method's whole implementation */
-    JIT_SHORTCUT, /* it is used where enough is known of the operands; otherwise the method's IL or C is called */
+    JIT_WHOLE,    /* the expansion is the method's only implementation */
+    JIT_SHORTCUT, /* the expansion is used where enough is known of the operands; otherwise the method is called */
     JIT_SIMD,     /* a method of Vector<T>, whose IL is called where the processor has no instruction for it */
 } jit_intrinsic_kind;
 
@@ -23,11 +23,11 @@ typedef enum jit_intrinsic_kind {
     X(REINTERPRET,          WHOLE)     /* R (S): the same bits, or the same number between integers and enums */       \
     X(CONTAINS_REFERENCES,  WHOLE)     /* bool <T>(): T is or holds a reference */                                     \
     X(COMPARE_EXCHANGE,     WHOLE)     /* T (ref T, T value, T comparand), for integers, floats and references */      \
-    X(EXCHANGE,             WHOLE)     /* T (ref T, T value), likewise */                                              \
+    X(EXCHANGE,             WHOLE)     /* T (ref T, T value), for the same types */                                    \
     X(ATOMIC_ADD,           WHOLE)     /* T (ref T, T amount): the new value, for integers */                          \
     X(ATOMIC_INCREMENT,     WHOLE)     /* T (ref T) */                                                                 \
     X(ATOMIC_DECREMENT,     WHOLE)     /* T (ref T) */                                                                 \
-    X(ATOMIC_READ,          WHOLE)     /* T (ref T), for integers: a full fence, like the others */                    \
+    X(ATOMIC_READ,          WHOLE)     /* T (ref T), for integers: a full fence, like every atomic */                  \
     X(VOLATILE_READ,        WHOLE)     /* T (ref T) */                                                                 \
     X(VOLATILE_WRITE,       WHOLE)     /* void (ref T, T) */                                                           \
     X(MEMORY_BARRIER,       WHOLE)     /* void () */                                                                   \
@@ -44,8 +44,8 @@ typedef enum jit_intrinsic_kind {
     X(TYPE_FROM_HANDLE,     SHORTCUT)  /* Type (RuntimeTypeHandle) */                                                  \
     X(IS_VALUE_TYPE,        SHORTCUT)  /* bool (this Type) */                                                          \
     X(ARRAY_LENGTH,         SHORTCUT)  /* int32 (this array, int32 dimension) */                                       \
-    X(ARRAY_LOWER_BOUND,    SHORTCUT)  /* likewise */                                                                  \
-    X(ROUND,                SHORTCUT)  /* (float or double), half to even; these three need SSE4.1 */                  \
+    X(ARRAY_LOWER_BOUND,    SHORTCUT)  /* int32 (this array, int32 dimension) */                                       \
+    X(ROUND,                SHORTCUT)  /* (float or double), half to even; like the next two, needs SSE4.1 */          \
     X(FLOOR,                SHORTCUT)                                                                                  \
     X(CEILING,              SHORTCUT)                                                                                  \
     X(INITIALIZE_ARRAY,     SHORTCUT)  /* void (array, RuntimeFieldHandle), from the field's data */                   \
@@ -55,7 +55,7 @@ typedef enum jit_intrinsic_kind {
     X(STABLE_RESULT,        SHORTCUT)  /* T (): gets a lazily made singleton, whose exact type is fixed */             \
     X(LANES_FROM_SCALAR,    SIMD)      /* void (this, T) */                                                            \
     X(LANES_FROM_ARRAY,     SIMD)      /* void (this, T[], int32) */                                                   \
-    X(LANES_TO_ARRAY,       SIMD)      /* likewise */                                                                  \
+    X(LANES_TO_ARRAY,       SIMD)      /* void (this, T[], int32) */                                                   \
     X(LANES_ITEM,           SIMD)      /* T (this, int32) */                                                           \
     X(LANES_ALL_EQUAL,      SIMD)      /* bool (this, vector) */                                                       \
     X(LANES_DOT,            SIMD)      /* T (vector, vector) */                                                        \

@@ -66,7 +66,7 @@ ir_node *ir_emit(ir_function *fn, ir_node *node)
 
 ir_node *ir_new_phi(ir_function *fn, ir_block *block, ir_type type)
 {
-    /* ir_add_edge relies on the room being a power of two. */
+    /* ir_add_edge relies on the capacity of a phi's inputs being a power of two. */
     uint32_t room = 2;
     while (room < block->predecessors.count)
         room *= 2;
@@ -120,7 +120,7 @@ void ir_clear_marks(ir_function *fn)
 
 void ir_count_uses(ir_function *fn)
 {
-    /* New nodes are unmarked, and only passes mark them. */
+    /* New nodes have a mark of 0, so the marks need clearing only if a pass has run. */
     if (fn->request->tier == JIT_OPTIMISED || fn->word == IR_I32)
         ir_clear_marks(fn);
     IR_EACH_BLOCK (block, fn)
@@ -149,7 +149,8 @@ static ir_node *new_constant(ir_function *fn, ir_type type, int64_t bits)
     return node;
 }
 
-/* Passes tell equal constants by their being one node. The first tier has none, and is spared the search. */
+/* Constants are interned, so that passes can compare them by address. The first tier skips the search, except for zero,
+ * since it runs no optimisation. */
 ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits)
 {
     if (type == IR_I32 || type == IR_F32)
@@ -344,7 +345,8 @@ void ir_check(ir_function *fn, ir_node *condition, jit_fault fault)
     ir_emit(fn, node);
 }
 
-/* With no pass to come, nothing needs the comparison, and nothing removes a second check. */
+/* A cheaper null check for the first tier. No pass will look for a comparison, so the check takes the pointer itself;
+ * and none will remove a repeated check, so `is_checked` prevents one. */
 static void check_for_first_tier(ir_function *fn, ir_node *object)
 {
     ir_node *check = ir_append(fn, new_unary(fn, IR_CHECK, IR_VOID, object));

@@ -1,11 +1,13 @@
-/* The JIT's intermediate form: typed SSA in basic blocks. Everything lives in one arena, reset for each method.
+/* The JIT's intermediate representation: typed SSA in basic blocks. Everything lives in one arena, reset for each
+ * method.
  *
- * A block holds its phis, then its nodes in order, then an exit. Constants and slot addresses belong to no block.
- * There are no use lists: a pass replaces a node by making it IR_FORWARD, and readers call ir_resolve. Per-pass data
- * goes in side arrays, by node id or block id.
+ * A block holds its phis, then its nodes in order, then an exit, which is its terminator. Constants and slot addresses
+ * belong to no block. There are no use lists: a pass replaces a node by making it IR_FORWARD, and readers call
+ * ir_resolve. Per-pass data goes in side arrays, by node id or block id.
  *
- * A handler is entered with nothing in registers. IR_TRY has a pretended edge to it, so that it is dominated by what
- * comes before the try block, and a variable that changes inside the try block stays in its slot for it to read. */
+ * An exception handler is entered with nothing in registers. IR_TRY has a fake edge to the handler, so that the code
+ * before the try block dominates it. A variable that changes inside the try block is still stored to its slot, for the
+ * handler to read. */
 #ifndef ILK_JIT_IR_H
 #define ILK_JIT_IR_H
 
@@ -18,7 +20,8 @@
 #include <assert.h>
 #include <setjmp.h>
 
-/* Native integers and managed pointers have the word's type: the collector finds both kinds of pointer unaided. */
+/* Native integers and managed pointers both have the integer type of a word. The collector scans frames and registers
+ * conservatively, so it need not be told which is which. */
 typedef enum __attribute__((packed)) ir_type {
     IR_VOID,
     IR_I32,
@@ -26,16 +29,16 @@ typedef enum __attribute__((packed)) ir_type {
     IR_F32,
     IR_F64,
     IR_REF,
-    IR_PACKED, /* the lanes of a Vector<T> */
-    IR_VECTOR, /* those of a vectorised loop */
+    IR_PACKED, /* a 16-byte SIMD value, such as a Vector<T> */
+    IR_VECTOR, /* a 32-byte SIMD value, in a vectorised loop */
 } ir_type;
 
-/* Of two integers or two floats, the later is the wider. The SIMD types come last. */
+/* Code relies on this order: of two integer or two float types the later is the wider, and the SIMD types come last. */
 ASSERT_CONSECUTIVE(IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF, IR_PACKED, IR_VECTOR);
 
 enum { IR_PACKED_BYTES = 16, IR_VECTOR_BYTES = 32 };
 
-/* How a scalar lies in memory. */
+/* The size and kind of a scalar in memory, as a load or store sees it. */
 typedef enum __attribute__((packed)) ir_storage {
     IR_INT8,
     IR_UINT8,
@@ -54,7 +57,7 @@ typedef enum __attribute__((packed)) ir_storage {
 ASSERT_CONSECUTIVE(0, IR_UINT8, IR_INT16, IR_UINT16, IR_INT32, IR_UINT32, IR_INT64, IR_FLOAT32, IR_FLOAT64,
                    IR_REFERENCE, IR_PACKED_LANES);
 
-/* For integers U means unsigned; for floats, "or unordered". Floats that are unordered are also NE. */
+/* U means unsigned for integers, and "or unordered" for floats. IR_NE also holds of unordered floats. */
 typedef enum __attribute__((packed)) ir_condition {
     IR_EQ,
     IR_NE,
@@ -68,43 +71,43 @@ typedef enum __attribute__((packed)) ir_condition {
     IR_ULE
 } ir_condition;
 
-/* For integers, each odd condition is the negation of the even one before it. The unsigned repeat the signed in order.
- */
+/* For integers, each odd condition is the negation of the even one before it. The unsigned conditions come in the same
+ * order as the signed ones. */
 ASSERT_CONSECUTIVE(0, IR_NE, IR_LT, IR_GE, IR_GT, IR_LE, IR_ULT, IR_UGE, IR_UGT, IR_ULE);
 
 typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD } ir_rounding;
 
 enum ir_trait {
-    IR_UNUSED_DIES = 1, /* has no effect */
-    IR_NUMBERED = 2,    /* one that dominates it, with the same inputs, can stand for it */
-    IR_SPECULATES = 4,  /* may run where the program would not have run it */
+    IR_UNUSED_DIES = 1, /* has no side effect, so it can be removed if it is not used */
+    IR_NUMBERED = 2,    /* takes part in value numbering: a dominating node with the same inputs can replace it */
+    IR_SPECULATES = 4,  /* may be executed speculatively */
     IR_COMMUTES = 8,
     IR_THROWS = 16,
     IR_PURE = IR_UNUSED_DIES | IR_NUMBERED | IR_SPECULATES,
-    IR_GUARDED = IR_UNUSED_DIES | IR_NUMBERED, /* pure, but only after the checks before it */
+    IR_GUARDED = IR_UNUSED_DIES | IR_NUMBERED, /* pure, but must not move above the checks that protect it */
 };
 
 /* clang-format off */
-/*    id               traits                                   inputs; what else describes it */
+/*    id               traits                                   inputs; the fields of ir_node that it uses */
 #define IR_OPS(X)                                                                                              \
     X(NOP,             IR_UNUSED_DIES)                                                                         \
-    X(FORWARD,         IR_UNUSED_DIES)                       /* ; replacement */                               \
-    X(CONSTANT,        IR_UNUSED_DIES)                       /* ; bits */                                      \
-    X(SLOT,            IR_UNUSED_DIES)                       /* ; slot. Gives its address */                   \
-    X(PHI,             IR_UNUSED_DIES)                       /* one for each predecessor */                    \
-    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; location, storage */                                     \
-    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; location, storage */              \
-    X(ASSUME,          IR_UNUSED_DIES)                       /* an object, with more known about it */         \
+    X(FORWARD,         IR_UNUSED_DIES)                       /* ; replacement */                                       \
+    X(CONSTANT,        IR_UNUSED_DIES)                       /* ; bits */                                              \
+    X(SLOT,            IR_UNUSED_DIES)                       /* ; slot. Gives its address */                           \
+    X(PHI,             IR_UNUSED_DIES)                       /* one for each predecessor */                            \
+    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; location, storage */                                 \
+    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; location, storage */          \
+    X(ASSUME,          IR_UNUSED_DIES)                       /* an object. Gives it a more precise type */             \
     X(ADD,             IR_PURE | IR_COMMUTES)                                                                  \
     X(SUB,             IR_PURE)                                                                                \
     X(MUL,             IR_PURE | IR_COMMUTES)                                                                  \
-    X(MUL_HIGH,        IR_PURE | IR_COMMUTES)                /* ; is_unsigned */                               \
-    X(DIV,             IR_GUARDED)                           /* ; is_unsigned */                               \
-    X(REM,             IR_GUARDED)                           /* ; is_unsigned */                               \
+    X(MUL_HIGH,        IR_PURE | IR_COMMUTES)                /* ; is_unsigned */                                       \
+    X(DIV,             IR_GUARDED)                           /* ; is_unsigned */                                       \
+    X(REM,             IR_GUARDED)                           /* ; is_unsigned */                                       \
     X(AND,             IR_PURE | IR_COMMUTES)                                                                  \
     X(OR,              IR_PURE | IR_COMMUTES)                                                                  \
     X(XOR,             IR_PURE | IR_COMMUTES)                                                                  \
-    X(SHL,             IR_PURE)                              /* shifts take their count modulo the width */    \
+    X(SHL,             IR_PURE)                              /* shifts take their count modulo the width */            \
     X(SHR,             IR_PURE)                                                                                \
     X(SAR,             IR_PURE)                                                                                \
     X(ROTATE_LEFT,     IR_PURE)                                                                                \
@@ -112,55 +115,55 @@ enum ir_trait {
     X(NOT,             IR_PURE)                                                                                \
     X(SQRT,            IR_PURE)                                                                                \
     X(ABS,             IR_PURE)                                                                                \
-    X(ROUND,           IR_PURE)                              /* ; rounding */                                  \
-    X(LESSER,          IR_PURE)                              /* floats: a < b ? a : b */                       \
-    X(GREATER,         IR_PURE)                              /* floats: a > b ? a : b */                       \
-    X(MATH,            IR_PURE)                              /* floats; model. See passes/math.c */            \
-    X(ADD_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES) /* ; is_unsigned */                              \
+    X(ROUND,           IR_PURE)                              /* ; rounding */                                          \
+    X(LESSER,          IR_PURE)                              /* floats: a < b ? a : b */                               \
+    X(GREATER,         IR_PURE)                              /* floats: a > b ? a : b */                               \
+    X(MATH,            IR_PURE)                              /* floats; model. sin, pow...: see passes/math.c */       \
+    X(ADD_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES) /* ; is_unsigned */                                      \
     X(SUB_CHECKED,     IR_NUMBERED | IR_THROWS)                                                                \
     X(MUL_CHECKED,     IR_NUMBERED | IR_THROWS | IR_COMMUTES)                                                  \
-    X(EXTEND,          IR_PURE)                              /* ; storage, of the bits that are kept */        \
+    X(EXTEND,          IR_PURE)                              /* ; storage, of the bits that are kept */                \
     X(TRUNCATE,        IR_PURE)                                                                                \
-    X(INT_TO_FLOAT,    IR_PURE)                              /* a signed integer */                            \
-    X(FLOAT_TO_INT,    IR_PURE)                              /* saturates; NaN gives 0 */                      \
+    X(INT_TO_FLOAT,    IR_PURE)                              /* a signed integer */                                    \
+    X(FLOAT_TO_INT,    IR_PURE)                              /* saturates; NaN gives 0 */                              \
     X(RESIZE_FLOAT,    IR_PURE)                                                                                \
     X(BITCAST,         IR_PURE)                                                                                \
-    X(ANCHOR,          IR_UNUSED_DIES)                       /* a constant, to be kept in a register */        \
-    X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                   \
-    X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */            \
-    X(TYPE_OBJECT,     IR_PURE)                              /* a descriptor. Gives its System.Type */         \
-    X(SELECT,          IR_PURE)                              /* condition, if true, if false */                \
-    X(LOAD,            IR_GUARDED)                           /* address; storage, access */                    \
-    X(LENGTH,          IR_GUARDED)                           /* array or string; as a load */                  \
-    X(DESCRIPTOR,      IR_GUARDED)                           /* object; as a load */                           \
-    X(STORE,           0)                                    /* address, value; storage, access */             \
-    X(COPY,            0)                                    /* to, from; size_bytes. Has no barrier */        \
-    X(ZERO,            0)                                    /* address; size_bytes */                         \
-    X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */       \
-    X(EXCHANGE,        0)                                    /* address, value; as a store */                  \
-    X(FETCH_ADD,       0)                                    /* address, amount; as a store */                 \
-    X(BROADCAST,       IR_PURE)                              /* scalar; storage, of a lane, as for the next four */ \
-    X(LANEWISE,        IR_PURE)                              /* two vectors; lane_op */                        \
-    X(LANE_SIGNS,      IR_PURE)                              /* vector. Gives the top bit of each byte */      \
-    X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                              \
-    X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                      \
-    X(END_VECTORS,     0)                                    /* no vector is live after it */                  \
-    X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, the compiling thread's address for it */ \
-    X(POLL,            IR_UNUSED_DIES)                       /* ; bits, the address of a bool to read afresh */ \
-    X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */   \
+    X(ANCHOR,          IR_UNUSED_DIES)                       /* a constant, to be kept in a register */                \
+    X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                           \
+    X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */                    \
+    X(TYPE_OBJECT,     IR_PURE)                              /* a descriptor. Gives its System.Type */                 \
+    X(SELECT,          IR_PURE)                              /* condition, if true, if false */                        \
+    X(LOAD,            IR_GUARDED)                           /* address; storage, access */                            \
+    X(LENGTH,          IR_GUARDED)                           /* array or string; as a load */                          \
+    X(DESCRIPTOR,      IR_GUARDED)                           /* object; as a load */                                   \
+    X(STORE,           0)                                    /* address, value; storage, access */                     \
+    X(COPY,            0)                                    /* to, from; size_bytes. Has no write barrier */          \
+    X(ZERO,            0)                                    /* address; size_bytes */                                 \
+    X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */               \
+    X(EXCHANGE,        0)                                    /* address, value; as a store */                          \
+    X(FETCH_ADD,       0)                                    /* address, amount; as a store */                         \
+    X(BROADCAST,       IR_PURE)                              /* scalar; storage (a lane's, in all SIMD nodes) */       \
+    X(LANEWISE,        IR_PURE)                              /* two vectors; lane_op */                                \
+    X(LANE_SIGNS,      IR_PURE)                              /* vector. Gives the top bit of each byte */              \
+    X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                                      \
+    X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                              \
+    X(END_VECTORS,     0)                                    /* no vector is live after it */                          \
+    X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, its address in the compiling thread */         \
+    X(POLL,            IR_UNUSED_DIES)                       /* ; bits, the address of a bool to read afresh */        \
+    X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */           \
     X(FENCE,           0)                                                                                      \
-    X(KEEP_ALIVE,      0)                                    /* object */                                      \
-    X(CHECK,           IR_THROWS)                            /* what must not be 0; fault, takes_pointer */    \
-    X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                     \
-    X(NEW_SZARRAY,      IR_THROWS)                            /* length; class */                               \
-    X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                     \
-    X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */        \
-    X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Spills nothing */ \
-    X(JUMP,            0)                                    /* the exits follow */                            \
-    X(BRANCH,          0)                                    /* condition. Goes to successor 0 if it holds */  \
-    X(SWITCH,          0)                                    /* the index of the successor */                  \
-    X(TRY,             0)                                    /* ; region. Successors: body, handler, [filter] */ \
-    X(RETURN,          0)                                    /* results */                                     \
+    X(KEEP_ALIVE,      0)                                    /* object */                                              \
+    X(CHECK,           IR_THROWS)                            /* value; fault, takes_pointer. Throws if it is 0 */      \
+    X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                             \
+    X(NEW_SZARRAY,      IR_THROWS)                            /* length; class */                                      \
+    X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                             \
+    X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */                \
+    X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Called on a slow path */ \
+    X(JUMP,            0)                                    /* this and all that follow are exits */                  \
+    X(BRANCH,          0)                                    /* condition. Goes to successor 0 if it holds */          \
+    X(SWITCH,          0)                                    /* the index of the successor */                          \
+    X(TRY,             0)                                    /* ; region. Successors: body, handler, [filter] */       \
+    X(RETURN,          0)                                    /* results */                                             \
     X(UNREACHABLE,     0)
 /* clang-format on */
 
@@ -188,32 +191,32 @@ typedef struct ir_block ir_block;
 typedef VEC(ir_node *) ir_node_list;
 typedef VEC(ir_block *) ir_block_list;
 
-/* Memory in the frame. */
+/* A stack slot: a piece of the frame that holds a variable or a temporary. */
 typedef struct ir_slot {
     uint32_t index, size_bytes;
-    bool is_fixed;    /* something other than this code reads or writes it, so it stays in memory */
+    bool is_fixed;    /* must stay in memory, usually because something other than this code reads or writes it */
     bool is_promoted; /* its values are in SSA form, and any stores left are for handlers to read */
     int32_t frame_offset;
     ir_node *address;
 } ir_slot;
 
-/* One exception clause, or the body of a filter. */
+/* An exception region: the try block of one clause, the body of a filter, or the code that a hook surrounds. */
 typedef struct ir_region {
     jit_clause_kind kind;
     rt_type *caught_type;
     const rt_assembly *assembly;
     struct ir_region *outer;
     ir_block *handler, *filter;
-    ir_slot *landing;   /* a jit_landing */
+    ir_slot *landing;   /* holds the jit_landing that the unwinder fills in */
     jit_probes *probes; /* of a JIT_HOOKED region, whose `landing` is an ilk_frame */
     uint32_t output_number;
-    bool is_removed; /* its handler did nothing */
+    bool is_removed; /* its handler proved to do nothing, so it gets no entry in the unwind tables */
 } ir_region;
 
 /* The IL instruction that a node comes from. */
 typedef struct ir_origin {
     rt_method *method;
-    struct ir_origin *caller; /* where the method was inlined */
+    struct ir_origin *caller; /* the call site that the method is inlined at, or NULL */
     ir_region *region;
     uint32_t il_offset;
     uint32_t output_number;
@@ -224,15 +227,15 @@ typedef enum ir_dispatch { IR_CALL_METHOD, IR_CALL_C, IR_CALL_TABLE, IR_CALL_POI
 
 typedef struct ir_call {
     ir_dispatch dispatch;
-    rt_method *method;             /* the callee, or for a table the declared method */
+    rt_method *method;             /* the callee, or for IR_CALL_TABLE the declared method */
     const rt_signature *signature; /* NULL for a helper */
     jit_c_function function;
     uint32_t table_offset;
     uint32_t argument_count;
     bool has_hidden_argument, is_tail, is_unmanaged;
     bool is_delegate_call;
-    const abi_location *locations; /* of an unmanaged call's arguments; those of any other are handed out in order */
-    abi_placer taken;              /* by all of `locations` */
+    const abi_location *locations; /* by argument, for an unmanaged call; NULL where ir_place_argument assigns them */
+    abi_placer taken;              /* the registers and stack that `locations` use up */
     bool writes_nothing;
     ir_node *results[ABI_PASSED_LEAF_LIMIT];
     uint32_t result_count;
@@ -240,7 +243,7 @@ typedef struct ir_call {
 
 typedef struct ir_access {
     int32_t offset;
-    uint16_t other_objects; /* of a store: 0, or one more than an index in the function's list of that name */
+    uint16_t other_objects; /* for a store: 1 + an index into ir_function's `other_objects`, or 0 */
     bool is_immutable;      /* the memory never changes once it is set */
 } ir_access;
 
@@ -259,10 +262,10 @@ typedef enum ir_lane_op {
     IR_LANES_SAR,
     IR_LANES_MIN,
     IR_LANES_MAX,
-    IR_LANES_EQUAL, /* these two give all ones or all zeroes */
+    IR_LANES_EQUAL, /* EQUAL and GREATER set a lane to all ones if they hold, and else to zero */
     IR_LANES_GREATER,
     IR_LANES_TO_FLOAT,
-    IR_LANES_WIDE_MUL, /* of the lanes' lower halves, which are signed */
+    IR_LANES_WIDE_MUL, /* multiplies the signed lower halves of 64-bit lanes */
     IR_LANES_COUNT
 } ir_lane_op;
 
@@ -294,20 +297,20 @@ struct ir_node {
         ir_rounding rounding;
         bool is_unsigned, null_passes, takes_pointer;
     };
-    bool is_exact : 1; /* an object that is not null has `class` itself as its type */
+    bool is_exact : 1; /* unless the object is null, its type is `class` itself and no subtype */
     bool is_non_null : 1;
-    bool is_checked : 1; /* for null, in its own block; the first tier's note */
+    bool is_checked : 1; /* first tier only: it has had a null check in its own block */
     bool is_volatile : 1;
-    bool is_frame : 1;  /* points at variables of the calling activation */
+    bool is_frame : 1;  /* points at the variables of the first-tier activation that called this optimised loop */
     bool is_static : 1; /* a constant that points at a static field or the runtime's own data, and not into an object */
-    bool is_frozen : 1; /* loads a static whose object will never be replaced */
+    bool is_frozen : 1; /* loads a static field that will always refer to the same object */
     uint32_t id;
     uint32_t input_count;
-    uint32_t mark; /* a pass's to use, after ir_clear_marks */
+    uint32_t mark; /* scratch space for the running pass, which calls ir_clear_marks first */
     ir_node **in;
     ir_block *block;
     ir_origin *origin;
-    rt_type *class; /* what an object is known to be; may be NULL */
+    rt_type *class; /* a type that the object is known to be an instance of, or NULL */
     union {
         int64_t bits; /* an int32 is sign-extended; a float32 takes the low half */
         ir_node *replacement;
@@ -336,18 +339,18 @@ typedef struct ir_loop {
 struct ir_block {
     uint32_t id;
     uint32_t order;    /* its index in the function's list, after ir_order_blocks */
-    float frequency;   /* runs for each entry to the method */
-    bool is_landing;   /* the unwinder enters it */
-    uint32_t *counter; /* to add one to as it starts, or NULL; a pass may drop it */
+    float frequency;   /* how often it is expected to run for each entry to the method */
+    bool is_landing;   /* a landing pad: the unwinder enters it */
+    uint32_t *counter; /* a counter that the block increments on entry, or NULL; a pass may drop it */
     ir_node_list phis, nodes;
     ir_node *exit;
-    ir_block_list predecessors, successors; /* a block may be in either several times */
-    uint32_t last_sought_edge;              /* where ir_predecessor_index starts among many */
+    ir_block_list predecessors, successors; /* a block is listed once for each edge */
+    uint32_t last_sought_edge; /* where ir_predecessor_index starts to search a long list of predecessors */
 
     /* Set by ir_analyze. */
     ir_block *dominator;
-    uint32_t dominance_start, dominance_count; /* an interval that holds the `dominance_start` of all it dominates */
-    ir_loop *loop;                             /* the innermost */
+    uint32_t dominance_start, dominance_count; /* the block's subtree of the dominator tree, in preorder numbers */
+    ir_loop *loop;                             /* the innermost loop that contains the block, or NULL */
 };
 
 /* A value on the IL stack that reaches a loop's head with a wider type on a backward edge than on the way in. */
@@ -357,7 +360,7 @@ typedef struct ir_widening {
     ir_type type;
 } ir_widening;
 
-/* What one attempt at importing a method learns for the next. */
+/* The widenings found so far. If an attempt at importing adds one, the method is imported again with them known. */
 typedef struct ir_widenings {
     arena arena;
     VEC(ir_widening) list;
@@ -370,53 +373,54 @@ typedef struct ir_function {
     const jit_request *request;
     const abi_convention *convention;
     ir_type word;
-    uint32_t joined_value_count; /* on the IL stack, over all edges */
+    /* Values on the IL stack, summed over all edges, so that the importer can limit them. */
+    uint32_t joined_value_count;
     ir_widenings *widenings;
     bool target_rounds;
     ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
     jmp_buf failure;                   /* see ir_fail */
 
-    ir_block_list blocks; /* the entry first */
+    ir_block_list blocks; /* the entry block comes first */
     VEC(ir_slot *) slots;
-    uint32_t node_count, block_count; /* bounds of the ids */
-    ir_node *zeros[IR_VECTOR + 1];    /* by type */
-    ir_node_list constants;           /* the others */
+    uint32_t node_count, block_count; /* every node id and block id is below these */
+    ir_node *zeros[IR_VECTOR + 1];    /* the constant zero of each type */
+    ir_node_list constants;           /* all other constants, indexed by `constant_table` */
     hash_table constant_table;
-    VEC(ir_node_list) other_objects; /* each, those that a store's object was tested not to be */
+    VEC(ir_node_list) other_objects; /* sets of objects that a guard has shown a store not to write; see aliases.h */
     uint32_t incoming_stack_bytes;
-    const rt_signature *c_signature; /* NULL unless it is a callback, which C calls by its own convention */
+    const rt_signature *c_signature; /* set only for a callback, which C calls by its own convention */
     ir_slot *entry_from_c;           /* a callback's gc_entry */
-    uint32_t popped_bytes;           /* of a callback's arguments, as it returns */
+    uint32_t popped_bytes;           /* how much of its arguments a callback pops off the stack as it returns */
     uint32_t inlined_bytes;
     jit_miss_counter *miss_counters;
-    uint32_t guard_count, loop_count; /* as they were imported */
-    jit_record *heated;               /* by each call, before anything else; may be NULL */
+    uint32_t guard_count, loop_count; /* how many type guards and loops the importer made */
+    jit_record *heated;               /* the record whose call counter the prologue increments, or NULL */
     bool inlines, allocates_stack, has_regions, calls_c_often;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
-    bool needs_optimising_tier; /* why the first tier gave up */
-    bool lowers_divisions;      /* set late, once as much as can be is known of the operands' signs */
+    bool needs_optimising_tier; /* the first tier gave up, and the method must be compiled optimised */
+    bool lowers_divisions;      /* division by a constant may be expanded; set late, when most is known of signs */
 
     /* Set by ir_analyze. */
-    VEC(ir_loop *) loops; /* inner before outer */
+    VEC(ir_loop *) loops; /* an inner loop comes before the loop that contains it */
     bool is_irreducible;
 
-    /* Where new nodes go. */
+    /* The insertion point and origin of new nodes. */
     ir_block *current;
     ir_origin *origin;
-    struct ir_numbering *numbering; /* while the simplifier runs */
+    struct ir_numbering *numbering; /* set only while the simplifier runs */
 } ir_function;
 
 #define IR_EACH_BLOCK(block, fn)                                                                              \
     for (ir_block **block##_at = (fn)->blocks.items, **block##_end = block##_at + (fn)->blocks.count, *block; \
          block##_at < block##_end && (block = *block##_at, true); block##_at++)
-/* These see the list as it was when they began. */
+/* These loops visit the list as it was when they began, so nodes that are appended meanwhile are not visited. */
 #define IR_EACH_IN(node, list)                                                                                  \
     for (ir_node **node##_at = (list).items, **node##_end = node##_at ? node##_at + (list).count : NULL, *node; \
          node##_at != node##_end && (node = *node##_at, true); node##_at++)
 #define IR_EACH_NODE(node, block) IR_EACH_IN (node, (block)->nodes)
 #define IR_EACH_PHI(phi, block) IR_EACH_IN (phi, (block)->phis)
 
-/* A position in a block's phis, nodes and exit. Each of the three is seen as it is when the walk gets to it. */
+/* An iterator over a block's phis, nodes and exit. It reads each of the three only when it gets to it. */
 typedef struct ir_walk {
     ir_block *block;
     ir_node **next;
@@ -424,7 +428,7 @@ typedef struct ir_walk {
     bool is_over;
 } ir_walk;
 
-/* NULL after the exit. */
+/* Returns the next node, or NULL after the exit. */
 static inline ir_node *ir_walk_next(ir_walk *walk)
 {
     while (walk->nodes_left == 0) {
@@ -439,19 +443,20 @@ static inline ir_node *ir_walk_next(ir_walk *walk)
     return *walk->next++;
 }
 
-/* All of a block, in order. The outer loop only declares the walk, so `break` and `continue` work as usual. */
+/* Visits a block's phis, nodes and exit, in that order. The outer loop only declares the iterator, so `break` and
+ * `continue` work as usual. */
 #define IR_EACH_IN_BLOCK(node, of_block)                                                                \
     for (ir_walk node##_walk = {.block = (of_block)}; !node##_walk.is_over; node##_walk.is_over = true) \
         for (ir_node * node; (node = ir_walk_next(&node##_walk));)
 
-/* Gives up the compilation; rt_last_error says why. */
+/* Abandons the compilation with a longjmp. The caller has already set rt_last_error. */
 _Noreturn void ir_fail(ir_function *fn);
 
 rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
 
 /* Types. */
 
-/* Vectors count too: they share the floats' registers. */
+/* Whether values of the type live in floating-point registers, as SIMD values do too. */
 static inline bool ir_is_float(ir_type type)
 {
     return type == IR_F32 || type == IR_F64 || type >= IR_PACKED;
@@ -469,7 +474,7 @@ static inline abi_location ir_place_argument(const ir_function *fn, abi_placer *
     return abi_place_argument(fn->convention, placer, ir_is_float(type), ir_type_bytes(fn, type));
 }
 
-/* The location of a call's argument. Ask for each in order. */
+/* The location of one of a call's arguments. It must be called for each argument in order, with the same `placer`. */
 static inline abi_location ir_place_input(const ir_function *fn, abi_placer *placer, const ir_node *call,
                                           uint32_t index)
 {
@@ -500,7 +505,7 @@ static inline ir_storage ir_storage_for(ir_type type)
 }
 
 ir_storage ir_lane_storage(ir_type type, uint32_t lane_bytes);
-/* RT_BOOL to RT_R8 */
+/* `kind` must be from RT_BOOL to RT_R8. */
 static inline ir_storage ir_number_storage(rt_kind kind)
 {
     static const ir_storage fixed[] = {
@@ -511,7 +516,7 @@ static inline ir_storage ir_number_storage(rt_kind kind)
     return fixed[kind];
 }
 
-/* any but RT_STRUCT */
+/* `kind` must not be RT_STRUCT. */
 static inline ir_storage ir_storage_of(const ir_function *fn, rt_kind kind)
 {
     if (kind <= RT_R8)
@@ -524,7 +529,7 @@ ir_condition ir_swapped(ir_condition condition);
 
 /* Nodes. */
 
-/* With room for its inputs, and in no block yet. */
+/* Allocates a node that is in no block yet. The caller fills in its inputs. */
 static inline ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint32_t input_count)
 {
     ir_node *node = arena_allocate_raw(fn->arena, 1, sizeof *node + input_count * sizeof(ir_node *));
@@ -537,10 +542,10 @@ static inline ir_node *ir_new_node(ir_function *fn, ir_op op, ir_type type, uint
     return node;
 }
 
-/* With the same inputs. It names the same block, but is not in it. */
+/* The copy has a new id and the same inputs. Its `block` is the original's, but it is not in that block's list. */
 ir_node *ir_copy_node(ir_function *fn, const ir_node *node);
 
-/* Adds `node` to the current block as it is. */
+/* Adds `node` to the current block without folding it. */
 static inline ir_node *ir_append(ir_function *fn, ir_node *node)
 {
     node->block = fn->current;
@@ -548,7 +553,7 @@ static inline ir_node *ir_append(ir_function *fn, ir_node *node)
     return node;
 }
 
-/* Folds `node`, and returns either what stands for it or, added to the current block, itself. */
+/* Folds `node` and returns what replaces it. If nothing does, adds it to the current block and returns it. */
 ir_node *ir_emit(ir_function *fn, ir_node *node);
 ir_node *ir_new_phi(ir_function *fn, ir_block *block, ir_type type);
 
@@ -565,7 +570,7 @@ static inline void ir_resolve_inputs(ir_node *node)
         node->in[i] = ir_resolve(node->in[i]);
 }
 
-/* The value without what IR_ASSUME added. */
+/* Looks through any IR_ASSUME nodes to the value that they describe. */
 static inline ir_node *ir_underlying(ir_node *node)
 {
     for (node = ir_resolve(node); node->op == IR_ASSUME;)
@@ -606,10 +611,10 @@ static inline ir_access ir_immutable_at(int32_t offset)
     return (ir_access){.offset = offset, .is_immutable = true};
 }
 
-/* The object or pointer that a check tests for null, or NULL if it is some other node. */
+/* If `node` is a null check, returns the object or pointer that it tests; otherwise NULL. */
 ir_node *ir_null_checked(const ir_node *node);
 
-/* Builders, which fold. */
+/* Builders. They emit into the current block and fold, so they may return an existing node. */
 
 ir_node *ir_constant(ir_function *fn, ir_type type, int64_t bits);
 ir_node *ir_float(ir_function *fn, ir_type type, double value);
@@ -628,9 +633,9 @@ ir_node *ir_compare(ir_function *fn, ir_condition condition, ir_node *left, ir_n
 ir_node *ir_compare_with(ir_function *fn, ir_condition condition, ir_node *left, int64_t right);
 ir_node *ir_select(ir_function *fn, ir_node *condition, ir_node *if_true, ir_node *if_false);
 ir_node *ir_extend(ir_function *fn, ir_storage storage, ir_node *operand);
-/* An integer of either width as one of `type`. */
+/* Extends or truncates an integer to the width of `type`. */
 ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *operand);
-/* An operation on lanes. `right` may be NULL. */
+/* Builds a SIMD operation. `right` is NULL if it has one operand. */
 ir_node *ir_lanes_node(ir_function *fn, ir_op op, ir_type type, ir_storage lane, ir_lane_op lane_op, ir_node *left,
                        ir_node *right);
 ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access);
@@ -639,30 +644,32 @@ ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_acce
 ir_node *ir_header_field(ir_function *fn, ir_op op, ir_node *object);
 void ir_zero(ir_function *fn, ir_node *address, uint32_t size_bytes);
 void ir_check(ir_function *fn, ir_node *condition, jit_fault fault);
-/* A pointer that has had something added is not checked: using it faults, if anything does. */
+/* Emits a null check, unless one is known to be needless. The result of pointer arithmetic is never checked: the access
+ * through it faults, if anything does. */
 void ir_check_not_null(ir_function *fn, ir_node *object);
 ir_node *ir_assume(ir_function *fn, ir_node *object, rt_type *class, bool is_exact);
 
-/* Blocks. The builders of exits leave no block current. */
+/* Blocks. A function that builds an exit leaves no block current. */
 
 ir_block *ir_new_block(ir_function *fn, float frequency);
 /* Makes a block current and empties it, for a pass to fill again. Returns the nodes that it had. */
 ir_node_list ir_reopen_block(ir_function *fn, ir_block *block);
 void ir_end_block(ir_function *fn, ir_node *exit);
-/* Makes room for a last input in each phi of `to`, which the caller fills. */
+/* Adds an edge. Each phi of `to` gains a last input, which the caller must fill in. */
 void ir_add_edge(ir_function *fn, ir_block *from, ir_block *to);
 void ir_jump(ir_function *fn, ir_block *target);
 void ir_branch(ir_function *fn, ir_node *condition, ir_block *if_true, ir_block *if_false);
 void ir_unreachable(ir_function *fn);
 
 uint32_t ir_predecessor_index(const ir_block *block, const ir_block *predecessor);
-/* Takes one predecessor and its phi inputs away, and leaves the predecessor's own list to the caller. */
+/* Removes a predecessor and its phi inputs; the last predecessor takes its index. The caller must update the removed
+ * block's successors. */
 void ir_drop_predecessor(ir_block *block, uint32_t index);
 /* Turns the block's exit into a jump to one of its successors. */
 void ir_keep_successor(ir_function *fn, ir_block *block, uint32_t kept_index);
-/* Gives `to` the exit and successors of `from`, which is left open. */
+/* Moves the exit and successors of `from` to `to`. `from` is left without an exit. */
 void ir_move_exit(ir_block *from, ir_block *to);
-/* Returns a new block on that edge. */
+/* Splits an edge, and returns the new block in the middle. */
 ir_block *ir_split_edge(ir_function *fn, ir_block *from, uint32_t successor_index);
 
 #endif

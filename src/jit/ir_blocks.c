@@ -71,7 +71,8 @@ void ir_unreachable(ir_function *fn)
     ir_end_block(fn, ir_new_node(fn, IR_UNREACHABLE, IR_VOID, 0));
 }
 
-/* Passes take a join's edges roughly in order, one way or the other, so the next lies near the last. */
+/* Passes visit a join's edges roughly in order, forwards or backwards, so the search spreads out from the last edge
+ * that was found. */
 static uint32_t find_among_many(ir_block *block, const ir_block *predecessor)
 {
     uint32_t count = block->predecessors.count, start = block->last_sought_edge % count;

@@ -1,4 +1,4 @@
-/* The IR as text. */
+/* Prints the IR as text, for --dump and for the validator's reports. */
 #ifndef ILK_JIT_IR_TEXT_H
 #define ILK_JIT_IR_TEXT_H
 

@@ -1,4 +1,4 @@
-/* Where blocks go: the likely path falls through, and what seldom runs goes last. */
+/* Block order and layout: the likely path falls through, and cold blocks go last. */
 #include "jit/cfg.h"
 #include "jit/lir.h"
 
@@ -16,7 +16,8 @@ static bool is_cold(const ir_block *block, const bool *is_cold_by_order)
     return true;
 }
 
-/* A loop that is seldom entered may yet run long, so it and one way to it are not cold. */
+/* A loop that is seldom entered may still run long, so its header and one path that leads to it are marked as not
+ * cold. */
 static void warm_way_to(const ir_block *block, bool *is_cold_by_order)
 {
     while (is_cold_by_order[block->order]) {
@@ -74,13 +75,13 @@ static bool only_jumps(const lir_block *block)
 
 static void skip_empty_blocks(lir_function *lir)
 {
-    enum { HOP_LIMIT = 4 }; /* a loop of empty blocks has no end */
+    enum { HOP_LIMIT = 4 }; /* an infinite loop of empty blocks would be followed for ever */
     for (lir_block *block = lir->blocks; block; block = block->next)
         for (uint32_t i = 0; i < block->successor_count; i++)
             for (uint32_t hops = 0; hops < HOP_LIMIT && only_jumps(block->successors[i]); hops++)
                 block->successors[i] = block->successors[i]->successors[0];
 
-    /* Until the emitter numbers them, a label says only that something leads to the block. */
+    /* Until the emitter assigns labels, `label` is only a flag that some edge leads to the block. */
     for (lir_block *block = lir->blocks; block; block = block->next)
         for (uint32_t i = 0; i < block->successor_count; i++)
             block->successors[i]->label = true;

@@ -1,4 +1,5 @@
-/* Machine-level instructions over values, which the register allocator then gives locations to.
+/* The low-level IR (LIR): machine instructions over virtual registers, called values, to which the register allocator
+ * then gives locations.
  *
  * An instruction mostly stands for one IR node, with the address arithmetic, load or test that the machine can do in
  * the same step folded in. The target chooses them (x86/select.c); nothing here or in the allocator knows x86. */
@@ -9,21 +10,21 @@
 
 typedef enum __attribute__((packed)) lir_location {
     LIR_NOWHERE,
-    LIR_VALUE, /* to be given a location */
+    LIR_VALUE, /* a virtual register, not yet allocated */
     LIR_REGISTER,
     LIR_SPILLED,  /* in its value's spill slot */
-    LIR_CONSTANT, /* an IR_CONSTANT or IR_SLOT, as it is */
-    LIR_MEMORY,   /* at the instruction's address */
+    LIR_CONSTANT, /* an IR_CONSTANT or IR_SLOT that the instruction encodes or rematerialises */
+    LIR_MEMORY,   /* a memory operand, at the address that LIR_BASE and LIR_INDEX give */
 } lir_location;
 
 typedef struct lir_operand {
     lir_location location;
-    abi_register reg; /* before allocation, one that would suit, or ABI_NO_REGISTER */
+    abi_register reg; /* before allocation, a hint or ABI_NO_REGISTER */
     bool may_be_spilled, is_last_use;
     ir_node *node;
 } lir_operand;
 
-/* Which operands' registers the result may take. */
+/* Which operands' registers the result may take, if this is their last use. */
 typedef enum __attribute__((packed)) lir_reuse {
     LIR_REUSES_ANY,
     LIR_REUSES_FIRST,
@@ -32,18 +33,18 @@ typedef enum __attribute__((packed)) lir_reuse {
 } lir_reuse;
 
 typedef enum __attribute__((packed)) lir_form {
-    LIR_PLAIN,    /* as the node says */
-    LIR_ARRIVAL,  /* its result is already in `result.reg` */
-    LIR_RESIDENT, /* its result is an argument on the stack, which serves as its spill slot */
-    LIR_ADDRESS,  /* computes its address */
-    LIR_UPDATE,   /* applies the node's operation to the memory at its address */
+    LIR_PLAIN,    /* does what its node's operation says */
+    LIR_ARRIVAL,  /* a parameter or a call's result, which arrives in `result.reg` */
+    LIR_RESIDENT, /* a parameter on the stack, which stays there and needs no other spill slot */
+    LIR_ADDRESS,  /* gives the address of its memory operand, as lea does */
+    LIR_UPDATE,   /* read-modify-write: applies the node's operation to its memory operand */
     LIR_AND_NOT,  /* B with the bits of A cleared */
-    LIR_PROBE,    /* faults if its address is null */
-    LIR_MOVES,    /* pairs of destination and source, all at once */
-    LIR_SPILL,    /* saves its operand, unless the value is saved where it is defined */
+    LIR_PROBE,    /* an implicit null check: touches its address, and faults if that is null */
+    LIR_MOVES,    /* a parallel move, whose operands are pairs of destination and source */
+    LIR_SPILL,    /* stores a value to its spill slot, unless the value is spilled at its definition */
 } lir_form;
 
-/* The first two operands are always those of the address. */
+/* The first two operands are always the base and index of the memory operand, even if there is none. */
 enum lir_operand_index { LIR_BASE, LIR_INDEX, LIR_A, LIR_B, LIR_C, LIR_D };
 
 /* How operands A and B set the flags, for an instruction that has a condition. */
@@ -58,9 +59,9 @@ typedef struct lir_instruction {
     uint8_t scale_log;
     bool is_call;
     int32_t displacement;
-    uint32_t stack_bytes;      /* of a call's arguments */
-    abi_register_set clobbers; /* destroyed once the operands are read */
-    abi_register_set occupied; /* set by the allocator: what a rare call must preserve */
+    uint32_t stack_bytes;      /* the size of a call's arguments on the stack */
+    abi_register_set clobbers; /* registers that it destroys after reading its operands */
+    abi_register_set occupied; /* set by the allocator: the registers in use, which a slow path must preserve */
     uint32_t position, operand_count;
     ir_node *node;
     const ir_node *type_test;
@@ -72,7 +73,7 @@ typedef struct lir_instruction {
 
 typedef struct lir_use {
     union {
-        ir_block *block; /* until liveness is found, only the uses outside the value's own block are listed */
+        ir_block *block; /* before liveness analysis, when only uses outside the defining block are listed */
         uint32_t position;
     };
     struct lir_use *next;
@@ -80,12 +81,13 @@ typedef struct lir_use {
 
 typedef struct lir_value {
     ir_node *node;
-    lir_use *uses;                   /* in order; the allocator drops those that it has passed */
-    uint32_t previous_use;           /* the position of the last that it dropped */
-    struct lir_value *phi;           /* one that it feeds */
-    const struct lir_block *live_in; /* stamps: the block that it was last found live in */
+    lir_use *uses;                   /* in order of position; the allocator drops those that it has passed */
+    uint32_t previous_use;           /* the position of the last use that the allocator dropped */
+    struct lir_value *phi;           /* a phi that it is an input of, whose register it prefers */
+    const struct lir_block *live_in; /* scratch: the block in which it was last found to be live */
     uint32_t calls_seen;
-    uint32_t spill_number; /* how many eight-byte slots lie at or above its own; 0 if it has none */
+    /* Where its spill slot ends, counted in eight-byte units down the spill area; 0 if it has none. */
+    uint32_t spill_number;
     float spill_frequency;
     abi_register reg, hint;
     bool is_float, is_used, is_resident, crosses_call, is_saved_at_definition;
@@ -94,22 +96,22 @@ typedef struct lir_value {
 typedef struct lir_registers {
     lir_value *holders[ABI_REGISTER_COUNT];
     abi_register_set occupied;
-    abi_register_set unsaved; /* holding a value that its spill slot does not */
+    abi_register_set unsaved; /* registers whose value is not also in its spill slot */
 } lir_registers;
 
 typedef struct lir_block {
-    ir_block *ir; /* NULL for one made for an edge's moves */
+    ir_block *ir; /* NULL for a block that splits an edge to hold moves */
     lir_instruction *first, *last;
     struct lir_block **successors;
-    struct lir_block *next; /* in the code */
+    struct lir_block *next; /* the block that follows it in the code */
     uint32_t successor_count;
-    uint32_t start, end; /* positions */
+    uint32_t start, end; /* its range of instruction positions */
     float frequency;
     bool is_cold, is_aligned;
-    VEC(lir_value *) live_in; /* without its phis */
-    uint32_t pressure[2];     /* the most integer and float values live at once */
+    VEC(lir_value *) live_in; /* the values that are live on entry, other than its own phis */
+    uint32_t pressure[2];     /* register pressure: the most integer values, and the most floats, live at once */
     bool has_call;
-    const lir_registers *at_start, *at_end; /* NULL until it is allocated */
+    const lir_registers *at_start, *at_end; /* NULL until the allocator has reached the block */
     uint32_t label;
 } lir_block;
 
@@ -120,7 +122,7 @@ typedef struct lir_function {
     uint32_t block_count;
     lir_block **block_of;      /* by IR block id */
     lir_value **values;        /* by node id */
-    VEC(lir_value *) crossing; /* used outside the block that defines them */
+    VEC(lir_value *) crossing; /* the values that are used outside the block that defines them */
     uint32_t value_count, spill_count, outgoing_bytes;
     abi_register_set used_registers;
     bool has_call;
@@ -137,7 +139,7 @@ static inline lir_instruction *lir_new_instruction(ir_function *fn, lir_form for
     return instruction;
 }
 
-/* At the block's end if `before` is NULL. */
+/* Inserts the instruction ahead of `before`, or at the block's end if that is NULL. */
 static inline void lir_insert(lir_block *block, lir_instruction *instruction, lir_instruction *before)
 {
     lir_instruction **back = before ? &before->previous : &block->last;
@@ -161,8 +163,8 @@ static inline lir_value *lir_value_of(lir_function *lir, ir_node *node)
 /* Selection calls this for a value that is used in, or at the end of, a block other than its own. */
 void lir_note_distant_use(lir_function *lir, ir_node *node, ir_block *block);
 
-/* The node whose register holds this one: some operations change no bits. The upper half of a register that holds an
- * int32 is always zero. */
+/* The node whose register holds this node's value. IR_ASSUME and zero extension to 64 bits need no instruction, since
+ * the upper half of a register that holds an int32 is always zero. */
 static inline ir_node *lir_representative(ir_node *node)
 {
     while (node->op == IR_ASSUME ||
@@ -176,12 +178,13 @@ static inline bool lir_is_constant(const ir_node *node)
     return node->op == IR_CONSTANT || node->op == IR_SLOT;
 }
 
-/* The steps, in order. The target selects instructions after the first, and emits them after the last. */
+/* The back end's machine-independent steps, in order. The target selects instructions after the first step, and emits
+ * them after the last. */
 void lir_order_blocks(lir_function *lir);
 void lir_find_liveness(lir_function *lir);
 void lir_allocate_registers(lir_function *lir);
 void lir_lay_out(lir_function *lir);
-/* Part of the last, for optimised code. */
+/* The part of lir_lay_out that reorders optimised code so that its likeliest edges fall through. */
 void lir_chain_blocks(lir_function *lir);
 
 #endif

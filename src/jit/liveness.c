@@ -1,14 +1,14 @@
-/* Where each value is used and is live, which use is its last, and whether it lives across a call.
- * A value's live range is found by walking back from its uses to its definition, so the cost is that of the ranges.
+/* Liveness analysis: where each value is used and is live, which use is its last, and whether it lives across a call. A
+ * value's live range is found by walking back from its uses to its definition, so the cost is that of the ranges.
  * Selection has listed the uses in other blocks, so each instruction is visited only once. */
 #include "jit/lir.h"
 
 typedef struct analysis {
     lir_function *lir;
     lir_block *block;
-    uint32_t position; /* which counts down */
+    uint32_t position; /* counts down, since the instructions are scanned backwards */
     uint32_t calls_seen;
-    uint32_t live_count[2]; /* integers and floats */
+    uint32_t live_count[2]; /* how many integer values, and how many floats, are live */
 } analysis;
 
 void lir_note_distant_use(lir_function *lir, ir_node *node, ir_block *block)
@@ -38,7 +38,7 @@ static void trace_range(lir_function *lir, lir_value *value, ir_block_list *pend
     }
 }
 
-/* Returns false if it already was. */
+/* Returns false if the value was already live. */
 static bool make_live(analysis *a, lir_value *value)
 {
     if (value->live_in == a->block)
@@ -50,7 +50,7 @@ static bool make_live(analysis *a, lir_value *value)
     return true;
 }
 
-/* Returns whether it was live. */
+/* Ends the value's live range in this block. Returns whether it was live. */
 static bool end_range(analysis *a, lir_value *value)
 {
     if (value->live_in != a->block)
@@ -61,7 +61,7 @@ static bool end_range(analysis *a, lir_value *value)
     return true;
 }
 
-/* Returns whether it is the last. */
+/* Records a use at the current position. Returns whether it is the value's last use. */
 static inline bool note_use(analysis *a, lir_value *value)
 {
     lir_use *use = arena_allocate_raw(a->lir->ir->arena, 1, sizeof *use);
@@ -102,7 +102,8 @@ static void scan_operands(analysis *a, lir_instruction *instruction)
 
 static void scan_block(analysis *a, lir_block *block)
 {
-    /* Round a call that seldom runs, saving a register there is cheaper than taking one that the prologue saves. */
+    /* A call that seldom runs does not count as crossed: spilling round it is cheaper than taking a callee-saved
+     * register, which the prologue must save. */
     const float seldom = 0.1F;
     bool has_weighty_calls = !block->is_cold && block->frequency >= seldom;
     a->block = block;
