@@ -12,14 +12,9 @@ typedef struct memo_key {
 /* The details that are neither addresses nor tokens. */
 enum memo_detail {
     MEMO_OBJECT,
-    MEMO_MODULE,
     MEMO_SIMPLE_NAME,
-    MEMO_PROCESS_GUID,
-    MEMO_NATIVE_NAME,
-    MEMO_GENERIC_PARAMETER,
     MEMO_ORIGINAL,
-    MEMO_BUILDER,
-    MEMO_PIECE_NAME,
+    MEMO_FIRST_OF_BINDING, /* a library's binding numbers its own from here */
 };
 
 /* 0 if there is none. */

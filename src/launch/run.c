@@ -10,7 +10,6 @@
 #include "launch/program.h"
 #include "types/search.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 
 static const ilk_run_options *running;

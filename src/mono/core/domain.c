@@ -1,6 +1,7 @@
 #include "mono/core/domain.h"
 
 #include "binding/program.h"
+#include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 

@@ -6,6 +6,7 @@
 #include "mono/core/domain.h"
 #include "mono/emit/emitter.h"
 #include "mono/emit/pieces.h"
+#include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"

@@ -2,6 +2,7 @@
 #include "binding/values.h"
 #include "format/signature.h"
 #include "mono/emit/emitter.h"
+#include "mono/memo_details.h"
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"
 

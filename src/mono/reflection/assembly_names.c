@@ -1,5 +1,6 @@
 /* AssemblyName: names from metadata and from text, and loading by name. */
 #include "base/digest.h"
+#include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"

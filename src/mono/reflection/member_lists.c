@@ -1,4 +1,5 @@
 /* The members of a type that fit a name and BindingFlags, as lists of handles. */
+#include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 

@@ -1,6 +1,7 @@
 #include "mono/reflection/reflection.h"
 
 #include "format/keywords.h"
+#include "mono/memo_details.h"
 
 static _Noreturn void refuse_foreign(const gc_object *object)
 {

@@ -1,5 +1,6 @@
 /* Type, RuntimeType and RuntimeTypeHandle: what a type is, and making others from it. */
 #include "binding/values.h"
+#include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
 
