@@ -38,7 +38,8 @@ static bool clears(const location *a, const location *b, int64_t gap)
     return gap >= a->size_bytes || -gap >= b->size_bytes;
 }
 
-/* What every distance that the index adds is a multiple of. A product that may wrap keeps only its powers of two. */
+/* A number that divides every byte distance that the index can add. If the product may wrap, only the scale's power of
+ * two is sure to. */
 static uint32_t stride_of(const ir_function *fn, const location *at)
 {
     bool may_wrap = fn->word == IR_I32 || at->extension == IR_INT64;
@@ -50,7 +51,7 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
     return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
-/* For two locations with one base: whether they miss each other whatever their indexes are. */
+/* For two locations with the same base: whether they are disjoint whatever their indexes are. */
 static bool offsets_never_meet(const ir_function *fn, const location *a, const location *b)
 {
     int64_t stride = greatest_common_divisor(stride_of(fn, a), stride_of(fn, b));
@@ -61,10 +62,10 @@ static bool offsets_never_meet(const ir_function *fn, const location *a, const l
     return gap >= a->size_bytes && gap + b->size_bytes <= stride;
 }
 
-/* For two locations whose addresses differ only by constants. */
+/* Whether two locations are disjoint, given that their addresses differ only by constants. */
 static bool neighbours_are_apart(const location *a, const location *b)
 {
-    /* Within this, no two indexes that differ can wrap round to one address. */
+    /* Indexes that differ by less than this cannot wrap round to the same address. */
     enum { DISTANCE_LIMIT = 1 << 20 };
     int64_t gap = b->offset - a->offset;
     int64_t distance = (int32_t)(b->index.constant - a->index.constant);
@@ -73,7 +74,8 @@ static bool neighbours_are_apart(const location *a, const location *b)
     return llabs(distance) < DISTANCE_LIMIT && gap + b->size_bytes <= a->scale && a->size_bytes - gap <= a->scale;
 }
 
-/* An index into an object is never negative. */
+/* Whether a fixed offset ends before the first element that an indexed access can reach. An index into an object is
+ * never negative. */
 static bool lies_before(const location *field, const location *element)
 {
     return field->scale == 0 && field->offset + field->size_bytes <= element->offset;
@@ -84,7 +86,7 @@ static bool is_allocation(const ir_node *node)
     return node->op == IR_NEW_OBJECT || node->op == IR_NEW_SZARRAY;
 }
 
-/* Whether the code shows which object a node is: one that it made, or one that was there before it started. */
+/* Whether the object is either allocated by this code, or sure to have existed before it started. */
 static bool has_known_origin(const ir_node *node)
 {
     return is_allocation(node) || node->op == IR_PARAMETER || ir_is_constant(node);
@@ -120,7 +122,8 @@ void alias_note_other_object(ir_function *fn, ir_node *store, ir_node *other)
     store->access.other_objects = (uint16_t)fn->other_objects.count;
 }
 
-/* A reference may be read as an integer, or among the lanes of a copy, but it is only ever stored as a reference. */
+/* Whether one access is of a reference and the other cannot be, so they do not overlap. A reference may be read as an
+ * integer, or as part of a block copy, but no store of a number writes one. */
 static bool differ_in_references(const ir_function *fn, const location *written, const location *read)
 {
     if (read->storage == IR_REFERENCE)

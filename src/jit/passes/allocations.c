@@ -1,4 +1,4 @@
-/* Escape analysis. An object that is never an argument, a stored value or a phi's input cannot be told from a slot:
+/* Escape analysis. An object whose reference is only ever the address of a load or store can be replaced by a slot:
  * nothing else can reach it, and it is dead by the time that its allocation runs again. */
 #include "jit/passes/passes.h"
 
@@ -9,7 +9,8 @@ static void mark_escapes(const ir_node *user)
         user->in[i]->mark = true;
 }
 
-/* 0 for any node but a new object, or a new array that is short and of known length. */
+/* The size of the slot that could replace an allocation. 0 unless the node is a new object, or a short new array of
+ * constant length. */
 static uint32_t removable_bytes(const ir_node *node)
 {
     enum { ARRAY_LIMIT_BYTES = 128 };

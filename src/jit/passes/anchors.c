@@ -1,5 +1,5 @@
-/* Has a loop reach the integer statics that it still stores and loads again through a register. AMD's processors hand
- * a stored value to such a load at once, and to one with an absolute address only some seven cycles later. */
+/* Where a loop both stores and loads an integer static, this addresses it relative to a register, the anchor. AMD's
+ * processors forward a store to such a load at once, but to a load from an absolute address some seven cycles later. */
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
 

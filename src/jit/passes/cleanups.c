@@ -6,7 +6,7 @@
 
 enum { BLOCK_LIMIT = 8 };
 
-/* A way from a handler's landing. */
+/* A path of blocks that starts at a handler's landing pad. */
 typedef struct path {
     const ir_block *blocks[BLOCK_LIMIT];
     uint32_t count;
@@ -20,7 +20,7 @@ static const ir_node *value_along(const path *way, const ir_node *value)
     return value;
 }
 
-/* NULL if it depends on more than the way that was taken. */
+/* The block that must come next on this path, or NULL if the path alone does not decide it. */
 static const ir_block *next_along(const path *way, const ir_block *block)
 {
     if (block->exit->op == IR_JUMP)

@@ -5,11 +5,11 @@
 enum { WORD_LIMIT = 16, BYTE_LIMIT = WORD_LIMIT * sizeof(void *), PIECE_LIMIT = 24 };
 
 typedef struct layout {
-    uint8_t piece_bytes[BYTE_LIMIT]; /* at a piece's start */
-    ir_storage storages[BYTE_LIMIT]; /* likewise */
+    uint8_t piece_bytes[BYTE_LIMIT]; /* by offset: the size of the piece that starts there, or 0 */
+    ir_storage storages[BYTE_LIMIT]; /* by offset: how that piece is stored */
     bool is_covered[BYTE_LIMIT];
     uint32_t piece_count;
-    bool stays; /* in memory */
+    bool stays; /* the slot cannot be split, and stays in memory */
 } layout;
 
 typedef struct splitter {
@@ -19,7 +19,7 @@ typedef struct splitter {
     bool has_grown;
 } splitter;
 
-/* One end of a copy. */
+/* The source or the destination of a copy. */
 typedef struct side {
     layout *layout; /* NULL unless it is in a slot that may be promoted */
     uint32_t offset;

@@ -1,11 +1,11 @@
-/* Marks what the nodes with effects need, and sweeps the rest away. */
+/* Dead-code elimination by mark and sweep: whatever the nodes with side effects do not need is removed. */
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
 
 typedef struct marker {
     ir_function *fn;
     ir_node_list pending;
-    ir_node_list *waiting_stores; /* by slot, until something reads it */
+    ir_node_list *waiting_stores; /* by slot: its stores, which become live once something reads it */
     bool *is_slot_read;
 } marker;
 

@@ -1,6 +1,6 @@
-/* Takes the machine's slow division out of the way. A constant divisor is left to the folder, now that the operands'
- * signs are known as well as they will be. One that a loop does not change has its reciprocal found before the loop.
- * Trial divisions go through floats. A remainder beside its quotient is worked out from that. */
+/* Replaces slow integer divisions. A constant divisor is left to the folder, now that as much is known of the operands'
+ * signs as will be. A loop-invariant divisor gets a reciprocal, computed before the loop. Trial divisions, of one
+ * number by many, are done in float64. A remainder is computed from a matching quotient, if there is one. */
 #include "jit/fold.h"
 #include "jit/passes/induction.h"
 #include "jit/passes/passes.h"
@@ -10,7 +10,8 @@ static bool is_division(const ir_node *node)
     return (node->op == IR_DIV || node->op == IR_REM) && !ir_is_float(node->type);
 }
 
-/* The outermost loop round a division that its divisor stays the same in, if that repays one longer division. */
+/* The outermost loop round a division in which its divisor is invariant. NULL if there is none, or if the division runs
+ * too seldom to repay computing the reciprocal. */
 static const ir_loop *loop_to_leave(const ir_function *fn, const ir_node *division)
 {
     const float least_uses = 12;
@@ -52,7 +53,7 @@ static ir_node *quotient_by_reciprocal(ir_function *fn, const ir_node *division,
     return ir_binary(fn, IR_SUB, ir_binary(fn, IR_XOR, quotient, sign), sign);
 }
 
-/* Whether a loop divides one number by many, so that no division waits for the last. */
+/* Whether a loop divides one number by many, so that no division depends on the result of the previous one. */
 static bool is_one_of_many(ir_function *fn, const ir_node *division)
 {
     const ir_loop *loop = division->block->loop;
@@ -64,7 +65,7 @@ static bool is_one_of_many(ir_function *fn, const ir_node *division)
            (divisor->op == IR_LOAD || induction_is_linear(&scope, divisor));
 }
 
-/* The float64 divider starts a division every few cycles, and has bits enough to truncate to the right quotient. */
+/* The float64 divider is pipelined, and is precise enough that truncating its result gives the exact quotient. */
 static ir_node *quotient_by_floats(ir_function *fn, const ir_node *division)
 {
     ir_node *operands[2];
@@ -86,7 +87,7 @@ static bool has_quotient(const ir_node_list *quotients, const ir_node *remainder
     return false;
 }
 
-/* NULL if the division stays. */
+/* Returns what replaces the division, or NULL if it stays. */
 static ir_node *lowered(ir_function *fn, const ir_node_list *quotients, ir_node *division)
 {
     ir_resolve_inputs(division);

@@ -8,7 +8,7 @@ typedef struct hoister {
     const ir_loop *loop;
     const alias_writes *writes;
     null_tests null_tests;
-    bool is_first; /* nothing with an effect has been left behind yet, on the way from the loop's start */
+    bool is_first; /* the scan is in the header, and has left no side effect in the loop so far */
 } hoister;
 
 static bool can_hoist(const hoister *h, const ir_node *node)
@@ -57,7 +57,8 @@ bool pass_hoist_invariants(ir_function *fn)
         h.writes = &writes[(*loop)->header->id];
         fn->current = ir_preheader(*loop);
         for (uint32_t i = 0; i < (*loop)->block_count; i++) {
-            /* A hoisted value takes a register all through the loop, which one seldom used does not earn. */
+            /* A hoisted value takes a register all through the loop, so nothing is hoisted from a block that seldom
+             * runs. */
             ir_block *block = ir_loop_block(fn, *loop, i);
             h.is_first = i == 0;
             if (block->frequency >= (*loop)->header->frequency / 5 && block->frequency > fn->current->frequency)

@@ -1,5 +1,5 @@
-/* Strength reduction. An index that a loop works out afresh from its counter gets a counter of its own, and elements
- * that lie a few places apart are reached from one index. */
+/* Strength reduction of array indexes. An index that a loop computes from its counter becomes an induction variable of
+ * its own, and elements that lie a constant distance apart share one index. */
 #include "jit/passes/induction.h"
 #include "jit/passes/locations.h"
 #include "jit/passes/passes.h"
@@ -11,17 +11,17 @@ enum { NEIGHBOUR_LIMIT = 1 << 10, COUNTER_LIMIT = 4, ELEMENT_LIMIT = 32 };
 typedef struct element {
     location at;
     const ir_block *block;
-    ir_node *index; /* as it is now computed */
+    ir_node *index; /* the node that gives its index after the rewriting */
 } element;
 
 typedef struct reducer {
     induction_scope scope;
     element elements[ELEMENT_LIMIT];
     uint32_t element_count;
-    ir_node_list increments; /* for the end of the loop */
+    ir_node_list increments; /* of the new counters, to be appended to the loop's latch */
 } reducer;
 
-/* In cycles, of a linear value's operations inside the loop. */
+/* The latency, in cycles, of the operations that compute a linear value inside the loop. */
 static uint32_t cost_of(const induction_scope *scope, const ir_node *node)
 {
     if (induction_is_invariant(scope, node) || node->op == IR_PHI)
@@ -48,7 +48,8 @@ static ir_node *new_counter(reducer *r, ir_node *linear)
     return counter;
 }
 
-/* Both indexes are within their arrays, so they are as far apart as words as they are as int32s. */
+/* Finds a dominating access whose index differs by a small constant. Both indexes are within their arrays, so their
+ * difference is the same after they are widened to words. */
 static const element *neighbour_of(const reducer *r, const element *sought)
 {
     for (const element *known = r->elements; known < r->elements + r->element_count; known++)
@@ -58,7 +59,7 @@ static const element *neighbour_of(const reducer *r, const element *sought)
     return NULL;
 }
 
-/* Adds any new nodes to the access's block, which has been rebuilt up to the access. */
+/* Rewrites an access's address. New nodes are appended to its block, which has been rebuilt up to the access. */
 static bool reduce(reducer *r, ir_node *access)
 {
     ir_function *fn = r->scope.fn;
@@ -68,7 +69,7 @@ static bool reduce(reducer *r, ir_node *access)
         induction_is_invariant(&r->scope, own.index))
         return false;
 
-    /* An index that is still checked, or is the next value of the counter, has to be computed anyway. */
+    /* An index that has another use, such as a range check, or is a phi already, has to be computed anyway. */
     bool is_dispensable = own.index->op != IR_PHI && own.index->mark == 1 && fn->word == IR_I64;
     const element *neighbour = is_dispensable ? neighbour_of(r, &own) : NULL;
     fn->origin = access->origin;

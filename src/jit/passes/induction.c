@@ -7,7 +7,7 @@ bool induction_is_invariant(const induction_scope *scope, const ir_node *node)
     return !ir_loop_contains(scope->loop, node->block) || (scope->is_settled && scope->is_settled[node->id]);
 }
 
-/* What every way round the loop adds to one of its header's phis; NULL if that is not a constant. */
+/* The constant that every back edge adds to one of the header's phis; NULL if the phi is not such a counter. */
 static ir_node *counter_step(const induction_scope *scope, const ir_node *phi)
 {
     const ir_block *header = scope->loop->header;
@@ -120,7 +120,7 @@ induction_count induction_count_to(const induction_scope *scope, const induction
     ir_node *always = ir_constant(fn, IR_I32, 1);
     induction_count count = {.premises = {ir_compare(fn, limit->condition, low, high), always, always}};
 
-    /* Each side ends at most this far beyond where the other began. */
+    /* Each side ends at most this far beyond where the other began, so it cannot wrap if that much room is left. */
     int64_t rise = limit->low_stride - is_strict;
     int64_t fall = -limit->high_stride - is_strict;
     if (rise > 0)

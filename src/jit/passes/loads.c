@@ -1,9 +1,8 @@
-/* Keeps in a register what a loop would fetch from memory again: a static or field that it updates, an element that the
- * last iteration stored, or an invariant that only a seldom made call can change. The stores all stay.
+/* Load forwarding in loops. It keeps in a register what a loop would load again: a static or field that the loop
+ * updates, an element that the previous iteration stored, or a value that only a rare call can change. All stores stay.
  *
- * From each load a search goes backwards, along every path, for the value that the location last had, and makes phis
- * where paths meet. A path that has none gets a load of its own, if it seldom runs and the memory is sure to be there.
- */
+ * From each load a search goes backwards, along every path, for the value that the location last had, and makes phis at
+ * joins. A path on which it finds none gets a load of its own, if the path seldom runs and the load is safe there. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/passes/aliases.h"
@@ -11,7 +10,7 @@
 
 enum { STEP_LIMIT = 500, LOOP_SIZE_LIMIT = 250 };
 
-/* What the location holds at the start of a block where paths meet. */
+/* The phi for what the location holds at the start of a join. */
 typedef struct meeting {
     location at;
     ir_node *phi;
@@ -24,7 +23,7 @@ typedef struct search {
     const ir_loop *loop;
     location start;
     VEC(meeting) meetings;
-    ir_node_list reloads; /* like the phis, not yet in their blocks */
+    ir_node_list reloads; /* new loads; like the phis, they join their blocks only if the search succeeds */
     float reload_frequency;
     uint32_t steps_left;
     bool has_store;
@@ -56,7 +55,8 @@ static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, l
     ir_block *from = block->predecessors.items[edge];
     if (!location_cross_edge(&at, block, edge))
         return NULL;
-    /* Going further back than the loop's start would hold a register for longer, to save one load. */
+    /* Load in the preheader if possible. Searching further back would tie up a register for longer, to save one
+     * load. */
     ir_node *value = block == s->loop->header && !ir_loop_contains(s->loop, from) ? reload_at_end(s, from, &at) : NULL;
     value = value ? value : value_before(s, from, from->nodes.count, &at);
     return value ? value : reload_at_end(s, from, &at);
@@ -113,14 +113,15 @@ static ir_node *value_before(search *s, ir_block *block, uint32_t position, cons
     return block->phis.count == 0 ? value_before(s, from, from->nodes.count, at) : NULL;
 }
 
-/* Returns how many registers that takes all through the loop; -1 if nothing changed. */
+/* Tries to replace the load. Returns how many values the loop now carries in registers for it, or -1 if the load
+ * stays. */
 static int32_t forward(search *s, uint32_t position)
 {
     ir_function *fn = s->fn;
     ir_node *load = s->load;
     s->start = location_of(fn, load);
     ir_node *value = value_before(s, load->block, position, &s->start);
-    /* A loop that only reads its neighbours may yet be vectorised. */
+    /* An element that the loop only reads is not carried between iterations, since that would prevent vectorisation. */
     if (!value || (s->start.scale > 0 && s->meetings.count > 0 && !s->has_store))
         return -1;
 

@@ -92,8 +92,8 @@ location location_of(const ir_function *fn, const ir_node *access)
     return at;
 }
 
-/* Only an index into an object is sure to stay inside it. One that is added to any other address may be the distance
- * between two pointers. */
+/* An indexed access is sure to stay inside its base only if that is an object. An index that is added to any other
+ * address may be the distance between two pointers. */
 location_region location_region_of(const location *at)
 {
     if (at->base->type == IR_REF)
@@ -160,7 +160,8 @@ bool location_may_be_flag(const ir_node *load)
     return load->op == IR_LOAD && load->storage == IR_UINT8 && load->in[0]->op != IR_ADD;
 }
 
-/* The object that is not null if the block's one predecessor leads to it, or NULL. */
+/* If the block is entered only by a branch that has found an object not to be null, returns that object; otherwise
+ * NULL. */
 static const ir_node *tested_on_entry(const ir_block *block)
 {
     const ir_block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;

@@ -1,4 +1,5 @@
-/* Where in memory an access is, exactly enough to say that two are to the same location, or cannot be. */
+/* The address of a memory access in symbolic form, exact enough to show that two accesses are to the same location, or
+ * cannot be. */
 #ifndef ILK_JIT_PASSES_LOCATIONS_H
 #define ILK_JIT_PASSES_LOCATIONS_H
 
@@ -6,7 +7,7 @@
 
 enum { LOCATION_TERM_LIMIT = 5 };
 
-/* An int32 as a constant plus multiples of values, which are in the order of their ids. It wraps. */
+/* An int32 index as a constant plus multiples of values, sorted by node id. Its arithmetic wraps. */
 typedef struct location_index {
     struct {
         ir_node *value;
@@ -20,7 +21,7 @@ typedef struct location_index {
 typedef struct location {
     ir_node *base;
     location_index index;
-    ir_node *index_node;  /* as the access has it */
+    ir_node *index_node;  /* the index as the IR computes it */
     ir_storage extension; /* how the index is widened to a word; IR_INT64 for one that is a single term of 64 bits */
     uint32_t scale;
     int64_t offset;
@@ -36,30 +37,32 @@ typedef enum location_region {
     LOCATION_IN_FRAME
 } location_region;
 
-/* Of a load or a store, or what IR_COPY or IR_ZERO writes. */
+/* The location of a load or store, or the destination of IR_COPY or IR_ZERO. */
 location location_of(const ir_function *fn, const ir_node *access);
 location_region location_region_of(const location *at);
-/* Whether the indexes differ by a constant at most. */
+/* Whether the two indexes are equal, or differ only by a constant. */
 bool location_has_like_index(const location *a, const location *b);
 bool location_is_same(const location *a, const location *b);
-/* Whether the node's value is the base or a term. */
+/* Whether the node is the location's base, or a term of its index. */
 bool location_depends_on(const location *at, const ir_node *node);
-/* Puts for each phi of `block` its input on one edge. False if the index would have too many terms. */
+/* Phi translation: replaces each phi of `block` in the location by its input on the given edge. False if the index
+ * would then have too many terms. */
 bool location_cross_edge(location *at, const ir_block *block, uint32_t edge);
-/* A bool field or static. Programs poll those without `volatile`, and count on any call in the loop to show a change.
- */
+/* Whether the load may be of a bool field or static. Programs poll such flags without `volatile`, and count on seeing a
+ * change if the loop makes any call, even one that is inlined. */
 bool location_may_be_flag(const ir_node *load);
 
-/* By node id: the blocks at whose end it is known not to be null. The function must be analysed. */
+/* By node id: the blocks at whose end the node is known not to be null. location_find_null_tests needs ir_analyze. */
 typedef struct null_tests {
     ir_block_list *blocks;
     uint32_t node_count;
 } null_tests;
 
 null_tests location_find_null_tests(ir_function *fn);
-/* Whether what a load reads is there as long as its base is not null, whatever else is tested before it. */
+/* Whether the load is safe to execute speculatively once its base is known not to be null, with no range or type
+ * check. */
 bool location_is_there_unless_null(const ir_node *load);
-/* Whether it is there at the end of a block that the base dominates. */
+/* Whether the load is safe to execute at the end of `block`, which its base must dominate. */
 bool location_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block);
 
 #endif

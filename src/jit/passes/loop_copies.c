@@ -18,8 +18,8 @@ static bool is_in_chosen_loop(const loop_copier *c, const ir_node *node)
     return node->block && node->block->loop && c->is_chosen[node->block->loop->header->id];
 }
 
-/* A value that is used after its loop will have two definitions, so it goes through a slot, which is then promoted.
- * `counterparts` holds each such value's slot meanwhile. */
+/* A value that is used after its loop will have several definitions once the loop is copied. So it goes through a slot,
+ * and promoting that slot repairs the SSA form. Meanwhile `counterparts` holds each such value's slot. */
 static void route_input_through_slot(loop_copier *c, ir_node **input)
 {
     ir_function *fn = c->fn;
@@ -77,7 +77,7 @@ static ir_node *copy_node(loop_copier *c, const ir_node *node)
     return c->counterparts[node->id] = copy;
 }
 
-/* The loop has no inner one, so all that leads to a block is copied before it is. */
+/* Blocks must be copied in order. The loop has no inner loop, so a node's inputs have been copied before the node. */
 static void copy_block(loop_copier *c, ir_block *block, bool closes_loop)
 {
     ir_function *fn = c->fn;
@@ -151,7 +151,7 @@ static bool can_copy(const ir_function *fn, const ir_loop *loop)
     return !loop->has_inner_loop && loop->header->frequency >= 1.5F;
 }
 
-/* Leaves the values that are used after the chosen loops in slots. */
+/* Puts through slots the values that are defined in a chosen loop and used outside it. */
 static void route_values(loop_copier *c)
 {
     ir_function *fn = c->fn;
@@ -198,7 +198,8 @@ bool loops_transform(ir_function *fn, const loop_transformation *transformation,
     if (spent == 0)
         return false;
 
-    /* A plan's details name values, and routing would put loads in place of those that come from another loop. */
+    /* A plan's details point at nodes, and routing would replace those of another chosen loop by loads. So a loop that
+     * uses any is left alone. */
     for (uint32_t i = 0; i < fn->loops.count; i++)
         if (plans[i].details && uses_other_chosen_loop(&c, fn->loops.items[i]))
             c.is_chosen[fn->loops.items[i]->header->id] = false;

@@ -1,5 +1,5 @@
-/* What the passes that copy innermost loops share: choosing loops within a budget, copying, and mending the SSA form.
- */
+/* What peeling, unrolling and versioning share: choosing innermost loops within a size budget, copying them, and
+ * repairing the SSA form. */
 #ifndef ILK_JIT_PASSES_LOOP_COPIES_H
 #define ILK_JIT_PASSES_LOOP_COPIES_H
 
@@ -12,7 +12,8 @@ typedef struct loop_plan {
     void *details;
 } loop_plan;
 
-/* Every loop is planned before any is changed. In between, stores to new slots join the ends of its blocks. */
+/* Every loop is planned before any is changed. Between `plan` and `carry_out`, the values that are used after a loop
+ * are put through new slots, so its blocks gain stores at their ends. */
 typedef struct loop_transformation {
     loop_plan (*plan)(ir_function *fn, const ir_loop *loop, void *context);
     void (*carry_out)(loop_copier *copier, loop_plan plan);
@@ -20,9 +21,10 @@ typedef struct loop_transformation {
 
 bool loops_transform(ir_function *fn, const loop_transformation *transformation, void *context);
 
-/* Runs the planned number of iterations apart, before the loop. For more than one it must have one back edge. */
+/* Peels `copy_count` iterations off the front of the loop. To peel more than one, the loop must have a single back
+ * edge. */
 void loop_peel_as_planned(loop_copier *copier, loop_plan plan);
-/* Makes a second loop with the same exits. Returns its preheader, to which nothing leads yet. */
+/* Clones the loop, with the same exits. Returns the clone's preheader, which has no predecessor yet. */
 ir_block *loop_copy_whole(loop_copier *copier, float header_frequency);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include "jit/cfg.h"
 
-/* How many writers and steps one query or meeting looks at. */
+/* How many writers and steps one query or join may look at. */
 enum { SEARCH_LIMIT = 200 };
 
 struct memory_step {
     memory_step *previous;
     alias_writes writes;
-    ir_node *only_writer;   /* the room for a list of one */
-    const ir_block *merger; /* the last block that took this step into its own */
+    ir_node *only_writer;   /* storage for `writes` when that lists one node */
+    const ir_block *merger; /* the last join that has merged this step's writes into its own step */
 };
 
 memory_history memory_history_start(ir_function *fn)
@@ -38,7 +38,7 @@ void memory_note_node(memory_history *history, ir_node *node)
     }
 }
 
-/* What may be written on the ways from the end of the block's dominator to its start. */
+/* What may be written on any path from the end of the block's immediate dominator to its start. */
 static alias_writes writes_before(const memory_history *history, const ir_block *block)
 {
     const alias_writes anything = {.is_anything = true};

@@ -1,7 +1,8 @@
 /* The writes that lie between two points of a function, for a walk of its blocks in reverse postorder.
  *
- * Each write, and each meeting of paths, adds a step to a chain. A block's chain runs through the end of each of its
- * dominators, so a location still holds what it did at an earlier step if no step since may have written it. */
+ * Each write, and each join with writes on the paths to it, adds a step to a chain. A block's chain runs through the
+ * end of each of its dominators, so a location still holds what it did at an earlier step if no step since may have
+ * written it. */
 #ifndef ILK_JIT_PASSES_MEMORY_HISTORY_H
 #define ILK_JIT_PASSES_MEMORY_HISTORY_H
 
@@ -16,12 +17,13 @@ typedef struct memory_history {
     const alias_writes *loop_writes;
 } memory_history;
 
-/* The function must be analysed. */
+/* Needs ir_analyze. */
 memory_history memory_history_start(ir_function *fn);
 void memory_enter_block(memory_history *history, const ir_block *block);
 void memory_note_node(memory_history *history, ir_node *node);
 void memory_leave_block(memory_history *history, const ir_block *block);
-/* `then` was `now` at a point that dominates this one. After a bounded search, the answer is no. */
+/* Whether nothing since `then` may have written what `load` reads. `then` must have been `now` at a point that
+ * dominates the current one. The search is bounded, and answers false if it gives up. */
 bool memory_is_unchanged_since(const memory_history *history, const memory_step *then, const ir_node *load);
 
 #endif

@@ -1,6 +1,9 @@
-/* Does the same arithmetic on four neighbouring floats or int32s at once, as for a Vector4 or a row of a matrix.
- * It starts from four stores that lie together, and follows their values back through like operations to loads that
- * lie together, or to one value for all four (Larsen and Amarasinghe, 2000). The scalar code is left to die. */
+/* SLP vectorisation: does the same arithmetic on four adjacent floats or int32s at once, as for a Vector4 or a row of a
+ * matrix.
+ *
+ * It starts from four stores to adjacent addresses, and follows their values back through matching operations to
+ * adjacent loads, or to one value for all four (Larsen and Amarasinghe, 2000). Dead-code elimination then removes the
+ * scalar code. */
 #include "jit/passes/aliases.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/vector_plan.h"
@@ -61,7 +64,7 @@ static bool can_load(const packer *p, const pack *loads)
     return are_neighbours(loads, IR_LOAD);
 }
 
-/* Operations that something else needs as well would be done twice. Marks are use counts. */
+/* An operation with another use is not packed, since it would then be done twice. Marks are use counts. */
 static bool can_pack(const packer *p, const pack *values, uint32_t depth)
 {
     const ir_node *first = values->lanes[0];
@@ -89,7 +92,7 @@ static ir_node *wide_access(ir_function *fn, const ir_node *first)
     return access;
 }
 
-/* It goes where the last of the four is, by when all their checks have been made. */
+/* The packed load goes after the last of the four scalar ones, when all their checks have been made. */
 static ir_node *packed_load(packer *p, const pack *loads)
 {
     const ir_node *last = loads->lanes[0];
@@ -116,7 +119,7 @@ static ir_node *packed(packer *p, const pack *values)
     return ir_lanes_node(p->fn, IR_LANEWISE, IR_PACKED, lane, vector_operation_of(first).op, left_lanes, right_lanes);
 }
 
-/* The four stores from `position` on become one, if they can. */
+/* Replaces the four stores from `position` on by one packed store, if possible. */
 static bool pack_stores(packer *p, uint32_t position)
 {
     pack stores;

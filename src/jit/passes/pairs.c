@@ -1,4 +1,5 @@
-/* For a 32-bit target: each int64 becomes two int32 values, and what those cannot do cheaply becomes a call. */
+/* Lowers int64 for a 32-bit target: each value becomes two int32s, and an operation that is not cheap on those becomes
+ * a call of a helper. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/import/import.h"
@@ -20,7 +21,7 @@ static bool is_wide(const ir_node *node)
     return node->type == IR_I64;
 }
 
-/* JIT_HELPER_COUNT for a node that needs none. */
+/* The helper that implements a node, or JIT_HELPER_COUNT if it needs none. */
 static jit_helper helper_for(const ir_node *node)
 {
     bool is_narrow_float = node->type == IR_F32;
@@ -46,7 +47,7 @@ static jit_helper helper_for(const ir_node *node)
     }
 }
 
-/* Goes through memory, which is the way from a pair of registers to a float's and back. */
+/* A bit cast between int64 and float64. It goes through memory, since the int64 is in two registers. */
 static ir_node *reinterpret(ir_function *fn, ir_type type, ir_node *value)
 {
     const ir_access access = ir_at(0);
@@ -56,7 +57,8 @@ static ir_node *reinterpret(ir_function *fn, ir_type type, ir_node *value)
     return ir_load(fn, ir_storage_for(type), slot->address, access);
 }
 
-/* Two halves could tear. So could a float64 that is not aligned, although one instruction moves it. */
+/* A volatile 64-bit access must be atomic, so a helper makes it. Two 32-bit accesses could tear, and so could a
+ * misaligned float64 although one instruction moves it. */
 static ir_node *whole_access(ir_function *fn, const ir_node *access)
 {
     ir_check_not_null(fn, access->in[0]);
@@ -74,7 +76,7 @@ static ir_node *simpler_form(ir_function *fn, ir_node *node)
 {
     if (node->is_volatile && ir_storage_bytes(fn, node->storage) == sizeof(int64_t))
         return whole_access(fn, node);
-    /* Only compiled code can turn a null pointer into an exception. */
+    /* A fault inside the helper would not become an exception, so the pointer is checked first. */
     if (is_wide(node) && (node->op == IR_COMPARE_EXCHANGE || node->op == IR_EXCHANGE || node->op == IR_FETCH_ADD))
         ir_check_not_null(fn, node->in[0]);
     jit_helper helper = helper_for(node);
@@ -123,7 +125,8 @@ static pair choice(ir_function *fn, ir_node *condition, pair if_true, pair if_fa
                   ir_select(fn, condition, if_true.high, if_false.high)};
 }
 
-/* The bits that a shift moves into the other half. Two steps make a count of 0 move none. */
+/* The bits that a shift carries from one half into the other. They are shifted in two steps, so that a count of 0
+ * carries none. */
 static ir_node *carried(ir_function *fn, ir_op opposite, ir_node *half, ir_node *count)
 {
     return ir_binary(fn, opposite, ir_binary_with(fn, opposite, half, 1), ir_unary(fn, IR_NOT, IR_I32, count));
@@ -171,7 +174,8 @@ static pair checked(ir_function *fn, const ir_node *node, pair a, pair b)
         ir_check(fn, comparison(fn, IR_UGE, adds ? result : a, b), JIT_OVERFLOW);
         return result;
     }
-    /* It overflows if the result's sign is not the first operand's, though the second pushed it that way. */
+    /* It overflows if the result's sign differs from the first operand's, and a sum's operands had the same sign or a
+     * difference's had opposite ones. */
     ir_node *has_changed_sign = ir_binary(fn, IR_XOR, result.high, a.high);
     ir_node *was_pushed = ir_binary(fn, IR_XOR, adds ? result.high : a.high, b.high);
     ir_check(fn, ir_compare_with(fn, IR_GE, ir_binary(fn, IR_AND, has_changed_sign, was_pushed), 0), JIT_OVERFLOW);
@@ -244,7 +248,7 @@ static pair split_value(splitter *s, ir_node *node)
     }
 }
 
-/* The halves of an int64 take the locations that two int32 values would. */
+/* Passes each int64 argument or result as two int32s, which take the same locations. */
 static void split_inputs(splitter *s, ir_node *node)
 {
     ir_node_list inputs = {0};
@@ -262,7 +266,7 @@ static void split_inputs(splitter *s, ir_node *node)
     node->input_count = inputs.count;
 }
 
-/* Returns whether the node has been done away with. */
+/* Returns whether the node has been replaced, and must leave its block. */
 static bool split_node(splitter *s, ir_node *node)
 {
     ir_function *fn = s->fn;

@@ -1,6 +1,6 @@
-/* Loop peeling. A load or check that cannot be hoisted, because of what may throw or store before it, is dominated by
- * its copy in the peeled iteration, and the simplifier then takes it out of the loop. A load of what the last iteration
- * stored gets its first value from there too. */
+/* Loop peeling. Some invariant loads and checks cannot be hoisted, because something before them may throw or store.
+ * Once the first iteration is peeled, their copies in it dominate them, and the simplifier removes them from the loop.
+ * The peeled iteration also supplies the first value for a load of what the previous iteration stored. */
 #include "jit/passes/aliases.h"
 #include "jit/passes/loop_copies.h"
 #include "jit/passes/passes.h"

@@ -8,8 +8,8 @@
 
 enum { VARIABLES_PER_SLOT_LIMIT = 48 };
 
-/* A slot that is read where it has not been stored may be live in every block. So only so many of those are promoted,
- * and the fewer, the more blocks there are. */
+/* A slot that a block reads without storing it first may be live in every block. So only a limited number of such
+ * non-local slots are promoted, and the more blocks there are, the fewer. */
 enum { MOST_TRAVELLERS = 1000, FEWEST_TRAVELLERS = 50, TRAVELLED_BLOCK_BUDGET = 1000000 };
 
 typedef struct definition {
@@ -21,12 +21,12 @@ typedef struct variable {
     ir_slot *slot;
     int32_t offset;
     ir_storage storage;
-    rt_type *class; /* that every load gives it; the members of a union may differ */
+    rt_type *class; /* the type that all its loads declare; NULL if they differ, as in a union */
     bool is_loaded, is_stored_in_region, is_reloaded;
-    definition latest;           /* while the blocks are rewritten: its value in one of them */
-    VEC(definition) definitions; /* each storing block's last, in the blocks' order */
+    definition latest;           /* its current value in the block being rewritten */
+    VEC(definition) definitions; /* the last store in each block that has one, in block order */
     ir_node_list stores;
-    ir_node_list placeholders; /* loads of the value that a block starts with */
+    ir_node_list placeholders; /* stand-ins for its value at the start of a block, resolved afterwards */
 } variable;
 
 typedef struct candidate {
@@ -50,7 +50,8 @@ typedef struct promoter {
     ir_block_list path;
 } promoter;
 
-/* The variable that an access is to; NULL, and the slot escapes, if it straddles others. */
+/* Finds or makes the variable that an access is to. If the access partly overlaps another variable, or cannot have one,
+ * the slot escapes and the result is NULL. */
 static variable *variable_for(promoter *p, const ir_node *access)
 {
     ir_slot *slot = access->in[0]->slot;
@@ -103,7 +104,7 @@ static int compare_weights(const void *left, const void *right)
     return a->weight != b->weight ? (a->weight < b->weight ? 1 : -1) : (a > b) - (a < b);
 }
 
-/* The least used stay in memory for good. */
+/* If there are too many non-local slots, fixes the least used ones in memory for all later passes too. */
 static void keep_heaviest(promoter *p)
 {
     uint32_t limit = TRAVELLED_BLOCK_BUDGET / p->fn->blocks.count;
@@ -133,7 +134,7 @@ static bool find_variables(promoter *p)
     return false;
 }
 
-/* The same bits as another kind of scalar of the same size. */
+/* Converts a value as a store to `storage` and a load from it would: by a bit cast, or by narrowing. */
 static ir_node *reinterpret(ir_function *fn, ir_storage storage, ir_node *value)
 {
     ir_type type = ir_storage_type(storage);
@@ -175,7 +176,8 @@ static void rewrite_load(ir_function *fn, variable *v, ir_node *load)
     ir_replace(load, load->storage == v->storage ? v->latest.value : reinterpret(fn, load->storage, v->latest.value));
 }
 
-/* A node's inputs are not resolved here, so that a slot's address that was kept in a variable stays hidden. */
+/* Inputs are not resolved here. One that resolved to a slot's address, which a variable held, would look like a direct
+ * access that the scan never saw. */
 static void rewrite_block(promoter *p, ir_block *block)
 {
     ir_function *fn = p->fn;
@@ -216,7 +218,8 @@ static ir_node *reload_at(ir_function *fn, variable *v, ir_block *landing)
     return landing->nodes.items[0] = load;
 }
 
-/* Whether a store may lie on the way from a block's dominator to it. Those blocks are all between them in order. */
+/* Whether a store may lie on a path from the block's immediate dominator to the block. In reverse postorder such a path
+ * lies between the two, or within the loop that the block heads. */
 static bool is_stored_since_dominator(const ir_function *fn, const variable *v, const ir_block *block)
 {
     if (fn->is_irreducible || v->is_stored_in_region)
@@ -233,7 +236,8 @@ static bool is_stored_since_dominator(const ir_function *fn, const variable *v, 
     return low < v->definitions.count && v->definitions.items[low].block->order < end;
 }
 
-/* The value that a block makes for itself on entry, or NULL if it has the one that its dominator ends with. */
+/* The definition that the variable needs at the start of a block: zero, a reload in a handler, or a phi. NULL if it
+ * keeps the value that it had at the end of the immediate dominator. */
 static ir_node *value_made_at(promoter *p, variable *v, ir_block *block)
 {
     ir_function *fn = p->fn;

@@ -1,5 +1,6 @@
-/* Proves 0 <= index < length on demand, from the tests that dominate a check and from how the index is made.
- * A phi is proved by induction: the claim is assumed of it while its inputs are examined. Numbers are signed. */
+/* Range-check elimination. It proves 0 <= index < length on demand, from the tests that dominate a check and from how
+ * the index is computed. A phi is proved by induction: the claim is assumed of it while its inputs are examined.
+ * Numbers are signed. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/passes/passes.h"
@@ -20,7 +21,7 @@ typedef struct point {
     uint32_t position;
 } point;
 
-/* A claim about a phi that is being proved: that it is below `bound` or, for NULL, at least `least`. */
+/* An induction hypothesis: the phi is below `bound` or, if that is NULL, is at least `least`. */
 typedef struct assumption {
     const ir_node *phi, *bound;
     int64_t least;
@@ -108,7 +109,7 @@ static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bou
     for (const assumption *known = q.assumed; known; known = known->outer)
         if (known->phi == phi && known->bound == bound && known->least >= least)
             return true;
-    /* The bound must be the same value each time round. */
+    /* The bound must not change between iterations, so it must be defined before the phi's block. */
     if (bound && bound->block && (bound->block == phi->block || !ir_dominates(bound->block, phi->block)))
         return false;
     assumption assumed = {phi, bound, least, q.assumed};
@@ -121,7 +122,7 @@ static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bou
     return true;
 }
 
-/* Whether a value that is not negative can take `addend` without wrapping. */
+/* Whether `addend` can be added to a value that is not negative without overflow. */
 static bool has_room_for(prover *p, const ir_node *value, int64_t addend, query q)
 {
     uint64_t most = value->type == IR_I32 ? INT32_MAX : INT64_MAX;
@@ -135,7 +136,7 @@ static bool has_room_for(prover *p, const ir_node *value, int64_t addend, query 
     return ir_unsigned_limit(p->fn, value) <= most - addend;
 }
 
-/* `least` is not negative. */
+/* Tries to prove value >= least. `least` must not be negative. */
 static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q)
 {
     if (ir_is_constant(value))
@@ -179,7 +180,7 @@ static bool is_at_most(prover *p, const ir_node *value, const ir_node *bound, qu
     return is_below(p, value, bound, q);
 }
 
-/* `bound` is not negative. */
+/* Tries to prove value < bound. `bound` must not be negative. */
 static bool is_below(prover *p, const ir_node *value, const ir_node *bound, query q)
 {
     if (!deepen(p, &q))
@@ -222,7 +223,7 @@ static bool is_certain(prover *p, const ir_node *test, point at)
     const ir_node *length = test->in[test->condition == IR_ULT];
     if (!is_non_negative_at(p, index, at))
         return false;
-    /* Whatever the length's sign, a signed test against it is enough. */
+    /* A signed test that the index is below the length is enough, since it shows that the length is positive too. */
     for (const fact *f = first_fact(p, index, at); f; f = holding(p, f->next, at))
         if (f->condition == IR_LT && f->other == length)
             return true;
@@ -235,14 +236,14 @@ static bool improve(prover *p, ir_node *node, point at)
         ir_delete(node);
         return true;
     }
-    /* A division never moves above the tests that this relies on. */
+    /* This is safe because no pass moves a division above the tests that prove its operands' signs. */
     bool is_division = (node->op == IR_DIV || node->op == IR_REM) && !node->is_unsigned && !ir_is_float(node->type);
     if (is_division && is_non_negative_at(p, node->in[0], at) && is_non_negative_at(p, node->in[1], at))
         return node->is_unsigned = true;
     return false;
 }
 
-/* A counter in checked code cannot overflow on its way to a bound. */
+/* Removes the overflow check from a step of one towards a bound that the counter is known not to have reached. */
 static bool uncheck_step(prover *p, ir_node *node, point at)
 {
     bool is_step =
@@ -273,7 +274,7 @@ bool pass_prove_ranges(ir_function *fn)
         for (uint32_t i = 0; i < block->nodes.count; i++)
             has_changed |= improve(&p, block->nodes.items[i], (point){block, i});
 
-        /* Lists and spans test their own indexes. */
+        /* List<T> and Span<T> check their indexes with ordinary branches, so prove those too. */
         ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
         if (!test || test->op != IR_COMPARE || test->condition < IR_ULT || test->in[0]->type != IR_I32)
             continue;

@@ -27,7 +27,8 @@ static bool is_balanced(const ir_block *block, const ir_block *arm)
     return share >= least_share && (share <= 1 - least_share || share == 1);
 }
 
-/* A minimum or maximum is always worth it. Its profile is seldom its own, since all callers of Math.Min share one. */
+/* A minimum or maximum is converted however biased its branch seems, since all callers of Math.Min share one
+ * profile. */
 static bool is_worth_selecting(const ir_block *block, const ir_block *join, const uint32_t edges[2], bool is_lopsided)
 {
     const ir_node *test = block->exit->in[0];
@@ -84,9 +85,9 @@ static bool convert(ir_function *fn, ir_block *block)
     return true;
 }
 
-/* The int32s on which a test against a constant goes one way. */
+/* The range of int32s for which a comparison of `value` with a constant takes one side of a branch. */
 typedef struct interval {
-    ir_node *value; /* NULL if it is some other test */
+    ir_node *value; /* NULL if the branch is not on such a comparison */
     int64_t least, most;
 } interval;
 
@@ -104,7 +105,8 @@ static interval interval_of(const ir_block *block, uint32_t side)
     return (interval){0};
 }
 
-/* Whether two blocks' branches lead to one block with the same values, perhaps by way of empty blocks. */
+/* Whether the given sides of two branches lead to the same block with the same phi inputs, perhaps through empty
+ * blocks. */
 static bool lead_alike(const ir_block *a, uint32_t a_side, const ir_block *b, uint32_t b_side)
 {
     const ir_block *from[] = {a, b};

@@ -1,8 +1,8 @@
 /* Global value numbering, in one walk in reverse postorder.
  *
- * One table remembers three things, each for the blocks that its own dominates: the node that computed a value; the
- * value that a location in memory held, at one step of the memory's history; and the outcome of a test that was passed.
- */
+ * One table records three kinds of fact, each valid wherever the block that recorded it dominates: the node that
+ * computed a value; the value that a location in memory held, at one step of the memory's history; and the outcome of a
+ * test that was passed. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/passes/memory_history.h"
@@ -17,7 +17,7 @@ typedef struct key {
     int64_t bits;
 } key;
 
-/* What a location held at one point. */
+/* The value that a memory location held at one step of the memory history. */
 typedef struct content {
     ir_node *value;
     const ir_block *block;
@@ -29,7 +29,7 @@ typedef struct entry {
     key key;
     ir_node *value;
     const ir_block *block;
-    const content *latest; /* in place of those two, for a location in memory */
+    const content *latest; /* for a memory location, used in place of `value` and `block` */
 } entry;
 
 typedef struct ir_numbering {
@@ -64,7 +64,8 @@ static entry *add_entry(ir_function *fn, const key *k, uint32_t hash)
     return &VEC_LAST(&n->entries);
 }
 
-/* Returns what is known of `k` here. If nothing is, and `value` is not NULL, that is what is known from now on. */
+/* Returns the dominating value that is recorded for `k`. If there is none, records `value`, unless that is NULL, and
+ * returns NULL. */
 static ir_node *recall(ir_function *fn, const key *k, ir_node *value)
 {
     ir_numbering *n = fn->numbering;
@@ -89,7 +90,8 @@ static key value_key(const ir_node *node)
     return k;
 }
 
-/* A test, its opposite and their mirror images share a key; `*is_opposite` says which way round this one is. */
+/* A test, its negation, and either with its operands swapped all share a key. `*is_opposite` says whether this test is
+ * the negation of the key's. */
 static key outcome_key(const ir_node *test, bool *is_opposite)
 {
     key k = {.op = test->op,
@@ -170,7 +172,7 @@ static void learn_content(ir_function *fn, entry *known, ir_node *value)
     known->latest = added;
 }
 
-/* The last content that is known on every way here, if it is among the latest few. */
+/* The latest content that was recorded in a dominating block, or NULL if a bounded search finds none. */
 static const content *dominating_content(const ir_function *fn, const entry *known)
 {
     enum { SEARCH_LIMIT = 32 };
@@ -190,7 +192,7 @@ static ir_node *number_load(ir_function *fn, ir_node *load)
         learn_content(fn, known, load);
         return NULL;
     }
-    /* The next search need go back only this far. */
+    /* Record the content again, so that the next search of the history need go back only this far. */
     if (held->step != memory->now && !load->access.is_immutable)
         learn_content(fn, known, held->value);
     ir_reconcile_classes(held->value, load);
@@ -200,7 +202,7 @@ static ir_node *number_load(ir_function *fn, ir_node *load)
 ir_node *ir_number(ir_function *fn, ir_node *node)
 {
     memory_note_node(&fn->numbering->memory, node);
-    /* A loop's vectors do not outlive it. */
+    /* Vectors are not numbered, since one must not be reused after the IR_END_VECTORS of its loop. */
     if (node->is_volatile || node->type == IR_VECTOR)
         return NULL;
     switch (node->op) {
@@ -222,7 +224,7 @@ ir_node *ir_number(ir_function *fn, ir_node *node)
     return recall(fn, &k, node);
 }
 
-/* What is true of all a phi's inputs is true of it. */
+/* A phi is not null, or has an exact type, if all its inputs agree on that. */
 static void describe_phi(ir_node *phi)
 {
     rt_type *exact = NULL;
@@ -254,7 +256,8 @@ static void enter_block(ir_function *fn, ir_block *block)
         learn_outcome(fn, from->exit->in[0], from->successors.items[0] == block);
     IR_EACH_PHI (phi, block) {
         ir_node *only = pass_only_value_of(phi);
-        /* An irreducible loop that has lost its entries can leave a phi with only a value that is made from it. */
+        /* An irreducible loop that has become unreachable can leave a phi whose only input is computed from the phi
+         * itself. */
         bool comes_later = only && only->block && only->block->order >= block->order && fn->is_irreducible;
         if (only && !comes_later)
             ir_replace(phi, only);
@@ -263,8 +266,8 @@ static void enter_block(ir_function *fn, ir_block *block)
     }
 }
 
-/* Once a branch has decided it, what isinst chose is the object or null, and the branch alone needs the test.
- * Within a further loop it stays as it is, and so invariant. */
+/* Once a branch has decided an isinst's test, later uses of its result become the object or null, so only the branch
+ * needs the test. A use in a different loop keeps the select, which is invariant there. */
 static ir_node *decided_cast(ir_function *fn, ir_node *value)
 {
     if (value->op != IR_SELECT || !value->class || value->block->loop != fn->current->loop)
@@ -276,7 +279,8 @@ static ir_node *decided_cast(ir_function *fn, ir_node *value)
     return outcome->bits ? ir_assume(fn, value->in[1], value->class, false) : value->in[2];
 }
 
-/* A test that was computed further up may have been decided since. */
+/* Resolves the node's inputs, and replaces a test among them by its outcome if a dominating branch or check has decided
+ * it since it was computed. */
 static void update_inputs(ir_function *fn, ir_node *node)
 {
     fn->origin = node->origin;

@@ -1,4 +1,5 @@
-/* IL such as a[i++] steps a counter before it has done with the old value. */
+/* Sinks the increments of counters. IL such as a[i++] increments before the last use of the old value, which would keep
+ * both values in registers. */
 #include "jit/passes/passes.h"
 
 static bool is_step(const ir_node *node)
@@ -22,7 +23,7 @@ static bool sink(ir_block *block, uint32_t position)
     ir_node *step = nodes[position];
     uint32_t to = position;
     for (uint32_t i = position + 1; i < block->nodes.count && i < position + REACH && !uses(nodes[i], step); i++) {
-        /* A call would have to keep the old value in its place. */
+        /* Past a call, the old value would have to survive the call in place of the new one. */
         if (nodes[i]->op == IR_CALL)
             break;
         to = i;

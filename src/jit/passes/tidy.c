@@ -2,7 +2,7 @@
 #include "jit/cfg.h"
 #include "jit/passes/passes.h"
 
-/* Adds an edge that brings `to` what the edge from `like` does. */
+/* Adds an edge from `from` to `to`, with the same phi inputs as the edge from `like` has. */
 static void add_edge_like(ir_function *fn, ir_block *from, ir_block *to, const ir_block *like)
 {
     uint32_t model = ir_predecessor_index(to, like);
@@ -27,7 +27,8 @@ static bool is_entered_backwards(const ir_block *block)
     return false;
 }
 
-/* The phi of a block that does nothing but branch on it, or NULL. Marks are use counts. */
+/* If the block does nothing but branch on a comparison of its one phi with a constant, returns the phi; otherwise NULL.
+ * Marks are use counts. */
 static ir_node *deciding_phi(const ir_block *block)
 {
     if (block->exit->op != IR_BRANCH || block->phis.count != 1 || block->nodes.count != 1)
@@ -41,7 +42,8 @@ static ir_node *deciding_phi(const ir_block *block)
     return phi->mark == 1 && test->mark == 1 && block->successors.items[0] != block->successors.items[1] ? phi : NULL;
 }
 
-/* This is what an inlined method that returns a bool leaves: each of its returns can make the caller's test itself. */
+/* Jump threading: predecessors make the block's test themselves, where it often folds. An inlined method that returns a
+ * bool leaves this pattern. */
 static bool thread_through(ir_function *fn, ir_block *block)
 {
     ir_node *phi = deciding_phi(block);
@@ -71,7 +73,7 @@ static bool thread_through(ir_function *fn, ir_block *block)
         ir_node *exit = ir_new_node(fn, is_decided ? IR_JUMP : IR_BRANCH, IR_VOID, !is_decided);
         if (!is_decided) {
             exit->in[0] = condition;
-            condition->mark = UINT32_MAX; /* no longer a count */
+            condition->mark = UINT32_MAX; /* it has uses that were not counted */
         }
         ir_end_block(fn, exit);
         has_changed = true;
@@ -94,12 +96,13 @@ static bool skip_empty_successors(ir_function *fn, ir_block *block)
         ir_block *empty = block->successors.items[i];
         if (empty->exit->op != IR_JUMP || empty->nodes.count > 0 || empty->phis.count > 0 || empty->is_landing)
             continue;
-        /* An empty block on the way to a phi carries a frequency, and is where that path's moves will go. */
+        /* An empty block that splits a critical edge to a phi stays: it holds the edge's frequency, and will take its
+         * moves. */
         ir_block *target = empty->successors.items[0];
         if (target == empty ||
             (target->phis.count > 0 && (block->exit->op != IR_JUMP || is_predecessor(target, block))))
             continue;
-        /* Two loops that start at the same instruction stay two, if the inner one goes round. */
+        /* Nested loops that start at the same instruction keep separate headers, if the inner one really iterates. */
         if (is_entered_backwards(empty) && is_entered_backwards(target) && target->frequency > 1.5F * empty->frequency)
             continue;
         ir_drop_predecessor(empty, ir_predecessor_index(empty, block));

@@ -1,15 +1,15 @@
-/* A small loop that goes round a few times, known in advance, has all of them peeled. Its counter is then a constant in
- * each, and the simplifier finds that the loop itself is never reached. */
+/* Full unrolling. A small loop whose trip count is a small constant has every iteration peeled. Its counter is then a
+ * constant in each copy, and the simplifier finds that the loop itself is unreachable. */
 #include "jit/passes/induction.h"
 #include "jit/passes/loop_copies.h"
 #include "jit/passes/passes.h"
 
 enum { ITERATION_LIMIT = 8, NODE_LIMIT = 240 };
 
-/* How often the header runs at most; 0 if that is not known, or is too often. */
+/* How often the header runs at most; 0 if that is not known, or is over the limit. */
 static uint32_t known_iterations(const induction_scope *scope, const induction_limit *limit)
 {
-    /* The counting folds to constants, or else leaves its nodes in a block that is no part of the function. */
+    /* Only a count that folds to a constant is of use, so any nodes go to a dummy block outside the function. */
     scope->fn->current = &(ir_block){0};
     induction_count count = induction_count_to(scope, limit);
     scope->fn->current = NULL;

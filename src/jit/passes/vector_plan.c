@@ -29,7 +29,7 @@ vector_operation vector_operation_of(const ir_node *node)
     return (vector_operation){ops[node->op], node->in[0], node->in[node->input_count - 1]};
 }
 
-/* By how much a value grows in each iteration, if that is a constant other than 0; else 0. */
+/* How much a value grows when the counter grows by one; 0 if it is invariant, or no constant stride is found. */
 static int64_t stride_of(const vector_plan *plan, const ir_node *node)
 {
     if (node == plan->counter || vector_is_invariant(plan, node))
@@ -63,7 +63,7 @@ static bool add_limit(vector_plan *plan, const ir_node *test, bool must_hold)
 
 static bool add_stop(vector_plan *plan, const ir_node *test, bool holds)
 {
-    const float least_iterations = 20; /* the scalar loop does the last vector again */
+    const float least_iterations = 20; /* the scalar loop repeats the vector in which the loop stops */
     IR_EACH_IN (access, plan->accesses)
         if (access->op == IR_STORE)
             return false;
@@ -117,7 +117,8 @@ static bool has_mask(const vector_plan *plan, const ir_node *test, ir_type chose
            has_lanes(plan, test->in[0], budget) && has_lanes(plan, test->in[1], budget);
 }
 
-/* Lanes narrower than an int32 serve only where its higher bits cannot affect the lower. */
+/* Whether the node can be computed in vector lanes. Lanes narrower than an int32 serve only where its high bits cannot
+ * affect its low ones. */
 static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *budget)
 {
     bool is_narrow = plan->lane_bytes < 4;
@@ -154,7 +155,7 @@ static bool can_compute(const vector_plan *plan, const ir_node *node)
     return has_lanes(plan, node, &budget);
 }
 
-/* Whether a value is the phi, combined again and again by one operation with what has lanes. */
+/* Whether the node is a reduction chain: the phi, combined by `op` with values that can be computed in lanes. */
 static bool accumulates(const vector_plan *plan, const ir_node *node, const ir_node *phi, ir_lane_op op, uint32_t depth)
 {
     enum { DEPTH_LIMIT = 5 };
@@ -194,16 +195,16 @@ static bool is_in_object(const ir_node *access)
 static bool can_store(const vector_plan *plan, const ir_node *store)
 {
     uint32_t size = ir_storage_bytes(plan->fn, store->storage);
-    /* How near two accesses are is tested before the loop. That tells nothing if they move at different paces, so those
-     * must be in objects, which can be compared. */
+    /* Overlap is tested once, before the loop, by the distance between two accesses. That distance changes if their
+     * elements differ in size, so such accesses must be into objects, which can be tested to be distinct. */
     IR_EACH_IN (other, plan->accesses)
         if (ir_storage_bytes(plan->fn, other->storage) != size && !(is_in_object(other) && is_in_object(store)))
             return false;
     return (size == plan->lane_bytes || (size < 4 && plan->lane_bytes == 4)) && can_compute(plan, store->in[1]);
 }
 
-/* Elements past the one that stops the loop are read too. They are there if they are an array's, and if the limits
- * alone say so: no test of the counter may be among the stops. */
+/* A vector also reads the elements after the one that stops the loop. That is safe only in an array, and only if the
+ * limits alone keep the index in range, so no stop may test the counter. */
 static bool can_stop(const vector_plan *plan)
 {
     vector_plan without_counter = *plan;

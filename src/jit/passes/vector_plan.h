@@ -1,9 +1,10 @@
-/* Whether a loop can do several iterations at once, and how.
+/* The vectoriser's analysis: whether a loop can do several iterations at once, and with what lanes.
  *
- * The loop must be one chain of blocks with a counter that goes up or down by one. Each check, and each way out, must
- * compare something that steps with the counter against an invariant; but before the first store, a way out may test
- * elements of arrays. Its loads and stores must walk through memory element by element, and what else it carries round
- * must be an integer sum, minimum or the like: floats are never regrouped, so every result keeps its bits. */
+ * The loop must be one chain of blocks with a counter that goes up or down by one. Each check and each exit must
+ * compare a value that steps with the counter against an invariant, except that an exit before the first store may test
+ * array elements. Loads and stores must walk through memory element by element. Every other loop-carried value must be
+ * an integer reduction, such as a sum or minimum: floats are never reassociated, so results are bit for bit the
+ * same. */
 #ifndef ILK_JIT_PASSES_VECTOR_PLAN_H
 #define ILK_JIT_PASSES_VECTOR_PLAN_H
 
@@ -15,7 +16,7 @@ typedef struct vector_limit {
     bool is_unsigned;
 } vector_limit;
 
-/* The loop ends when a test of its elements goes this way. */
+/* An early exit, as in a search: the loop ends when `test`, which is on elements, has the outcome `holds`. */
 typedef struct vector_stop {
     const ir_node *test;
     bool holds;
@@ -24,20 +25,21 @@ typedef struct vector_stop {
 typedef struct vector_plan {
     ir_function *fn;
     const ir_loop *loop;
-    uint32_t entry_edge, back_edge; /* among the header's predecessors */
+    uint32_t entry_edge, back_edge; /* indexes among the header's predecessors */
     ir_node *counter;
     int32_t direction; /* the counter's step */
     uint32_t lane_bytes;
     VEC(vector_limit) limits;
     VEC(vector_stop) stops;
     ir_node_list accesses;   /* loads and stores, in order */
-    ir_node_list reductions; /* phis */
+    ir_node_list reductions; /* the header's phis other than the counter */
 } vector_plan;
 
-/* The function has preheaders, and its marks are the counts of uses from within a node's own loop. */
+/* Returns whether the loop can be vectorised, and if so fills in `plan`. The function must have preheaders, and each
+ * node's mark must be the number of its uses within its own loop. */
 bool vector_plan_loop(ir_function *fn, const ir_loop *loop, vector_plan *plan);
 
-/* What a node does in each lane. */
+/* The SIMD equivalent of a scalar node. */
 typedef struct vector_operation {
     ir_lane_op op; /* IR_LANES_NONE if no vector instruction does it */
     ir_node *left, *right;
@@ -47,7 +49,7 @@ vector_operation vector_operation_of(const ir_node *node);
 
 ir_lane_op vector_reduction_op(const vector_plan *plan, const ir_node *phi);
 
-/* What the instructions for a value of this type take their lanes to be. */
+/* The lane type with which instructions operate on values of this type. */
 static inline ir_storage vector_lane_storage(const vector_plan *plan, ir_type type)
 {
     return ir_lane_storage(type, type == IR_I32 && plan->lane_bytes > 4 ? 4 : plan->lane_bytes);
@@ -58,8 +60,8 @@ static inline bool vector_is_invariant(const vector_plan *plan, const ir_node *n
     return !ir_loop_contains(plan->loop, node->block);
 }
 
-/* Whether a lane has the same bits after this node as before it. An int32 lies in the lower half of a wider lane, and
- * a narrower lane holds its lower bits. */
+/* Whether the node is a conversion that needs no vector instruction. An int32 lies in the lower half of a wider lane,
+ * and a narrower lane holds only its low bits, so some conversions change nothing in the lane. */
 static inline bool vector_is_transparent(const vector_plan *plan, const ir_node *node)
 {
     if (plan->lane_bytes == 8)

@@ -1,5 +1,5 @@
-/* Puts a vector loop ahead of a scalar one. It does only as many iterations as are sure to pass every test and check,
- * and leaves the rest, with whatever they throw, to the scalar loop, which is not changed. */
+/* Loop vectorisation: puts a vector loop ahead of a scalar one. The vector loop does only as many iterations as are
+ * sure to pass every test and check. It leaves the rest, and whatever they throw, to the unchanged scalar loop. */
 #include "jit/passes/locations.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/vector_plan.h"
@@ -8,8 +8,8 @@ typedef struct builder {
     ir_function *fn;
     const vector_plan *plan;
     uint32_t lane_count, node_count;
-    ir_node **firsts;  /* by node id: a stepping value, as it is in the first iteration */
-    ir_node **vectors; /* by node id */
+    ir_node **firsts;  /* by node id: an induction variable's value in the first iteration */
+    ir_node **vectors; /* by node id: the vector that replaces the scalar */
     ir_block *setup;   /* where invariants are broadcast */
     ir_block *header;
     ir_node *done; /* how far the vector loop has moved the counter, as an int64 */
@@ -63,7 +63,8 @@ static void require(ir_function *fn, ir_node *condition, ir_block *otherwise)
     fn->current = next;
 }
 
-/* Or else the one at the same index of another array. */
+/* Whether two accesses are to the same element, or to the same index of two arrays. Either way no iteration depends on
+ * another. */
 static bool is_same_element(const ir_function *fn, const ir_node *one, const ir_node *other)
 {
     location a = location_of(fn, one);
@@ -73,7 +74,8 @@ static bool is_same_element(const ir_function *fn, const ir_node *one, const ir_
     return location_is_same(&a, &b);
 }
 
-/* Lanes keep the order of two accesses unless the later one, less than a vector ahead, gets to an element first. */
+/* Emits the run-time test for overlap. Vectorising reorders two accesses wrongly only if the later one is ahead of the
+ * earlier by less than a vector, and so reaches an element in an earlier iteration. */
 static void require_order(builder *b, const ir_node *earlier, const ir_node *later, ir_block *otherwise)
 {
     ir_function *fn = b->fn;
@@ -116,7 +118,8 @@ static ir_node *combine(builder *b, ir_lane_op op, ir_type lane_type, ir_node *l
     return ir_lanes_node(b->fn, IR_LANEWISE, IR_VECTOR, vector_lane_storage(b->plan, lane_type), op, left, right);
 }
 
-/* A vector shift does not take its count modulo the width. */
+/* Broadcasts a scalar before the loop. If it is the count for `shift`, it is masked first, because a vector shift does
+ * not take its count modulo the width. */
 static ir_node *invariant_vector(builder *b, ir_node *scalar, const ir_node *shift)
 {
     ir_function *fn = b->fn;
@@ -137,7 +140,8 @@ static ir_node *combine_with(builder *b, ir_lane_op op, ir_type lane_type, ir_no
     return combine(b, op, lane_type, left, invariant_vector(b, ir_constant(b->fn, lane_type, right), NULL));
 }
 
-/* Lanes are in the order of memory. This is the first one's counter less the scalar loop's. */
+/* The first lane's counter value, relative to the scalar counter. Lanes are in address order, so it is negative in a
+ * loop that counts down. */
 static int32_t lowest_lane(const builder *b)
 {
     return b->plan->direction > 0 ? 0 : 1 - (int32_t)b->lane_count;
@@ -160,7 +164,7 @@ static ir_node *counter_vector(builder *b)
     return counter;
 }
 
-/* All ones in the lanes where a test holds or, if it sets `*is_negated`, where it does not. */
+/* A mask with all ones in the lanes where the test holds or, if `*is_negated` is set, in those where it does not. */
 static ir_node *mask_of(builder *b, const ir_node *test, bool *is_negated)
 {
     ir_type type = test->in[0]->type;
@@ -203,7 +207,7 @@ static ir_node *extended_lanes(builder *b, const ir_node *extension)
     return lanes;
 }
 
-/* For a node that no one instruction does. */
+/* Vectorises a node that has no entry in vector_operation_of, mostly by several instructions. */
 static ir_node *composed_vector(builder *b, const ir_node *node)
 {
     switch (node->op) {
@@ -262,7 +266,7 @@ static void build_access(builder *b, const ir_node *access)
     b->vectors[access->id] = node;
 }
 
-/* Each lane starts from something that does not change the outcome. */
+/* A reduction's initial vector: zero for a sum or xor, and the initial scalar for the idempotent operations. */
 static ir_node *starting_lanes(builder *b, ir_node *phi)
 {
     ir_lane_op op = vector_reduction_op(b->plan, phi);
@@ -296,7 +300,7 @@ static ir_node *new_loop_phi(ir_function *fn, ir_block *body, ir_node *first)
     return phi;
 }
 
-/* Goes to `after` if any lane would stop the loop. */
+/* Branches to `after` if any lane meets one of the loop's early exits. */
 static void build_stops(builder *b, ir_block *after)
 {
     ir_function *fn = b->fn;
@@ -315,7 +319,8 @@ static void build_stops(builder *b, ir_block *after)
             after);
 }
 
-/* Sends a phi's next value round the loop, and returns the one that it has after the loop. */
+/* Sets a phi's input on the back edge, and returns its value after the loop. An early exit leaves the phi's own
+ * value. */
 static ir_node *close_phi(builder *b, ir_node *phi, ir_node *next)
 {
     phi->in[1] = next;
@@ -326,7 +331,8 @@ static ir_node *close_phi(builder *b, ir_node *phi, ir_node *next)
     return last;
 }
 
-/* Starts in the setup block, and ends in a block after the loop, with `done` and the reductions as they are there. */
+/* The current block becomes the setup block. Afterwards a block that follows the loop is current, and `done` and the
+ * reductions' vectors have their final values. */
 static void build_vector_loop(builder *b, ir_node *distance)
 {
     ir_function *fn = b->fn;

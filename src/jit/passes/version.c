@@ -1,8 +1,8 @@
 /* Loop versioning. Guards before a loop show that its checks will pass in every iteration, and that its invariant
- * branches go the way that they nearly always do. The loop then does without them, and without the loads that they held
- * back. Guards also show that objects whose declared types differ are not one object under two types, so that stores
- * to the one leave the other's fields in registers. If a guard fails, a copy of the loop as it was runs instead, and
- * throws whatever is to be thrown. */
+ * branches go the way that they nearly always do. Those tests then leave the loop, and the invariant loads that
+ * depended on them are hoisted. Guards also show that objects of unrelated declared types are distinct, so that stores
+ * to one do not force the other's fields to be reloaded. If a guard fails, a copy of the original loop runs instead,
+ * and throws any exception at the right point. */
 #include "jit/passes/aliases.h"
 #include "jit/passes/induction.h"
 #include "jit/passes/loop_copies.h"
@@ -10,26 +10,27 @@
 
 enum { NODE_LIMIT = 240, RANGE_LIMIT = 12, SEPARATION_LIMIT = 24 };
 
-/* Which of a block's tests are likely to hold whether or not it runs. */
+/* Which of a block's tests may become guards: those that are likely to hold even in an iteration that skips the
+ * block. */
 typedef enum trust { NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES } trust;
-ASSERT_CONSECUTIVE(NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES); /* each trusts more */
+ASSERT_CONSECUTIVE(NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES); /* each level includes the last */
 
 typedef enum step_kind {
-    MOVES,          /* the node goes before the loop */
-    MOVES_IF_THERE, /* a load, likewise, behind guards for its base and index */
-    GUARDS_TEST,    /* a check or branch on an invariant */
-    GUARDS_RANGE,   /* a check or branch that a linear index is below an invariant */
-    COUNTS,         /* the branch that ends the loop */
+    MOVES,          /* hoist the node */
+    MOVES_IF_THERE, /* hoist a load speculatively, behind guards on its base and index */
+    GUARDS_TEST,    /* replace a check or branch on an invariant by a guard */
+    GUARDS_RANGE,   /* replace a range check of a linear index by guards */
+    COUNTS,         /* compute the trip count from the loop's exit test */
 } step_kind;
 
 typedef struct step {
     step_kind kind;
     ir_node *node;
-    bool holds;          /* the way that a test goes */
-    bool is_after_limit; /* the iteration that ends the loop does not get this far */
+    bool holds;          /* the outcome that a test is guarded to have */
+    bool is_after_limit; /* it follows the exit test, so the final iteration does not reach it */
 } step;
 
-/* A store whose object is to be tested not to be that of a load. */
+/* A planned guard that the object which a store writes is not the object which a load reads. */
 typedef struct separation {
     ir_node *store, *stored_object, *loaded_object;
 } separation;
@@ -37,16 +38,16 @@ typedef struct separation {
 typedef struct versioning {
     induction_scope scope;
     bool *is_settled;
-    alias_writes writes;          /* of the blocks that are still reached */
-    ir_node_list varying_objects; /* that are stored to, and that no guard can test */
+    alias_writes writes;          /* made by the blocks that stay reachable if the guards pass */
+    ir_node_list varying_objects; /* objects stored to that are not invariant, so no guard can test them */
     VEC(separation) separations;
     bool guards_ranges, has_limit;
     induction_limit limit;
     VEC(step) steps;
     uint32_t gains, range_count;
 
-    trust *trusts; /* by block, from the header */
-    bool *is_sure; /* likewise: the first iteration gets to its start if the guards pass */
+    trust *trusts; /* by block, counted from the header */
+    bool *is_sure; /* by block: if the guards pass, the first iteration is sure to reach it */
 
     ir_block *fallback;
     ir_node *last_iteration;
@@ -56,7 +57,7 @@ typedef struct range {
     ir_node *index, *length;
 } range;
 
-/* What a test that goes one way says is below what, as unsigned numbers; NULLs for any other test. */
+/* If this outcome of the test means `index < length`, unsigned, returns the two. Otherwise both are NULL. */
 static range range_of(const ir_node *test, bool holds)
 {
     if (test->op != IR_COMPARE || test->in[0]->type != IR_I32)
@@ -91,7 +92,7 @@ static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)
     return true;
 }
 
-/* Whether a load is of an element, which is there if the index is below the array's length. */
+/* Whether the location is an array element, and so is safe to load if its index is below the array's length. */
 static bool is_element(const location *at)
 {
     const rt_type *class = at->base->type == IR_REF ? at->base->class : NULL;
@@ -105,8 +106,8 @@ static bool is_field(const location *at)
     return at->scale == 0 && at->base->class && !at->base->class->element;
 }
 
-/* Whether only a reinterpreted reference could make the two one object. A guard that ordinary code can fail would leave
- * that code in the slow copy of the loop. */
+/* Whether the two bases can be one object only if a reference has been reinterpreted. Only such pairs get a guard,
+ * since one that ordinary code can fail would leave that code in the slow copy of the loop. */
 static bool seem_different(const location *a, const location *b)
 {
     if (location_region_of(a) != LOCATION_IN_OBJECT || location_region_of(b) != LOCATION_IN_OBJECT ||
@@ -140,8 +141,8 @@ static bool plan_separation(versioning *v, ir_node *store, const location *writt
     return true;
 }
 
-/* Whether the location keeps its value all through the loop, given any guards that this plans. They are also planned
- * for a location that the loop's own stores update, which can then be carried in a register. */
+/* Whether the location is invariant in the loop, given the separations that this function plans. It also plans them for
+ * a location that the loop's own stores update, so that the value can be carried in a register. */
 static bool plan_unchanged(versioning *v, const location *read)
 {
     const ir_function *fn = v->scope.fn;
@@ -200,7 +201,8 @@ static int32_t rare_side(const ir_block *block)
     return -1;
 }
 
-/* A test of the counter, or of an invariant, may be what keeps the checks behind it from failing. */
+/* A branch on the counter, or on an invariant, may be what keeps the checks after it from failing, so those are trusted
+ * less. */
 static trust trust_behind(const versioning *v, const ir_node *test)
 {
     if (induction_is_invariant(&v->scope, test))
@@ -235,7 +237,8 @@ static void plan_exit(versioning *v, const ir_block *block, trust trusted, bool 
         reach(v, *successor, exit->op == IR_SWITCH ? TRUSTS_NOTHING : trusted, is_sure && exit->op != IR_SWITCH);
 }
 
-/* Plans on the premise that the loop writes no more than `v->writes`, and returns what it then does write. */
+/* Plans on the assumption that the loop writes no more than `v->writes`. Returns what it does write under that plan, so
+ * that the caller can iterate to a fixed point. */
 static alias_writes plan_steps(versioning *v)
 {
     ir_function *fn = v->scope.fn;
@@ -271,7 +274,8 @@ static alias_writes plan_steps(versioning *v)
     return writes;
 }
 
-/* A separation is planned before it is known whether the store's object is invariant. Returns whether any is not. */
+/* A separation is planned before it is known whether the store's object is invariant. This lists the objects that are
+ * not, and returns whether it found new ones. */
 static bool find_varying_objects(versioning *v)
 {
     uint32_t known_count = v->varying_objects.count;
@@ -313,7 +317,8 @@ static void guard(versioning *v, ir_node *test, bool holds)
     fn->current = next;
 }
 
-/* Even a load that is sure to run must not fault before the stores that preceded it. */
+/* Emits the guards that make a hoisted load safe. Even a load that is sure to run needs a null test, since it must not
+ * fault ahead of the stores that preceded it. */
 static void guard_location(versioning *v, const ir_node *load, bool is_sure)
 {
     ir_function *fn = v->scope.fn;
@@ -333,7 +338,8 @@ static void guard_first_index(versioning *v, const step *guarded)
     guard(v, ir_compare(v->scope.fn, IR_ULT, induction_first(&v->scope, tested.index), tested.length), true);
 }
 
-/* The index moves one way, in int64s that cannot wrap, so its two ends decide. An unknown step is read as unsigned. */
+/* The index is monotonic, and is computed here in int64s that cannot wrap, so testing its ends is enough. A step that
+ * is not a constant is read as unsigned. */
 static void guard_range(versioning *v, const step *guarded)
 {
     ir_function *fn = v->scope.fn;
@@ -417,7 +423,7 @@ static void carry_out_versioning(loop_copier *copier, loop_plan plan)
         separate(v, planned);
     ir_jump(fn, entry);
 
-    /* The simplifier does the rest. */
+    /* The guarded tests become constants, and the simplifier removes them. */
     VEC_EACH (taken, &v->steps)
         if (taken->kind == GUARDS_TEST || taken->kind == GUARDS_RANGE)
             taken->node->in[0] = ir_constant(fn, IR_I32, taken->holds);

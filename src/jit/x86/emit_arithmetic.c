@@ -1,4 +1,4 @@
-/* Arithmetic and conversions. */
+/* Emits arithmetic and conversions. */
 #include "jit/x86/emitter.h"
 
 static x86_op alu_op(ir_op op)
@@ -43,7 +43,8 @@ static void with_accumulator(emitter *e, const lir_instruction *instruction)
                  x86_register(node->op == IR_REM || node->op == IR_MUL_HIGH ? ABI_RDX : ABI_RAX));
 }
 
-/* By one more or less than a power of two, as hashes do: a cycle sooner than imul. */
+/* Multiplies by 2^n + 1 or 2^n - 1, as hash functions do, with a shift and an addition or subtraction. That is a cycle
+ * faster than imul. */
 static void multiply_by_shift(emitter *e, const lir_instruction *instruction, int32_t factor)
 {
     uint32_t size = emitter_size_of(e, instruction->node);
@@ -154,7 +155,7 @@ void emit_shift(emitter *e, const lir_instruction *instruction)
 
 void emit_unary(emitter *e, const lir_instruction *instruction)
 {
-    enum { QUIETLY = 8 }; /* raises no inexact exception; the machine numbers its roundings as the IR does */
+    enum { QUIETLY = 8 }; /* suppresses the inexact exception; ir_rounding matches SSE4.1's modes */
     const ir_node *node = instruction->node;
     uint32_t size = emitter_size_of(e, node);
     abi_register result = first_into_result(e, instruction);
@@ -171,7 +172,8 @@ void emit_unary(emitter *e, const lir_instruction *instruction)
                  emitter_constant(e, node->op == IR_NEG ? sign_bit : ~sign_bit));
 }
 
-/* The machine gives the least integer for whatever does not fit, which is right only for what is too low. */
+/* The slow path of a conversion to an integer. The processor gives the least integer for any value out of range, which
+ * is right only for one that is too low: a high one must give the greatest, and NaN 0. */
 static void saturate(emitter *e, const slow_path *path)
 {
     x86_assembler *as = &e->as;
@@ -209,7 +211,7 @@ void emit_conversion(emitter *e, const lir_instruction *instruction)
         x86_emit(as, X86_MOV, size, result, source);
         break;
     case IR_INT_TO_FLOAT:
-        /* The conversion keeps the register's other lanes, so it would wait for whatever wrote them. */
+        /* The conversion keeps the register's other lanes, so clear it first to break the false dependency. */
         x86_emit(as, X86_XORPS, 0, result, x86_register(result));
         x86_emit(as, size == 4 ? X86_CVTSI2SS : X86_CVTSI2SD, emitter_size_of(e, node->in[0]), result, source);
         break;

@@ -1,4 +1,4 @@
-/* Calls and returns, from both sides. */
+/* Emits calls and returns, and the arrival of parameters and results. */
 #include "jit/x86/emitter.h"
 
 static x86_rm outgoing(abi_location location)
@@ -66,7 +66,8 @@ void emit_rare_call(emitter *e, const lir_instruction *instruction)
     x86_bind(&e->as, emitter_slow_path(e, emit_test(e, instruction), instruction, make_rare_call));
 }
 
-/* A pointer to call goes to rax. Returns the locations that the arguments took. */
+/* Moves a call's arguments into place, and the target of an indirect call to rax. Returns the locations that the
+ * arguments took. */
 static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction, bool reuses_frame)
 {
     const ir_node *node = instruction->node;
@@ -87,7 +88,7 @@ static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction,
     return placer;
 }
 
-/* Where the address to call is, once the arguments are in place; for a call that is not direct. */
+/* The operand that holds an indirect call's target. The arguments must be in place already. */
 static x86_rm indirect_target(emitter *e, const ir_call *call, bool reuses_frame)
 {
     if (call->dispatch != IR_CALL_TABLE)
@@ -101,7 +102,8 @@ static x86_rm indirect_target(emitter *e, const ir_call *call, bool reuses_frame
     return x86_memory(ABI_RAX, (int32_t)call->table_offset);
 }
 
-/* The callee's results are this method's, and are already where they belong. */
+/* The slow path of a tail call whose arguments do not fit this frame: an ordinary call through the stub that makes room
+ * for them. The callee's results are already where this method returns its own. */
 static void call_through_frame_stub(emitter *e, const slow_path *path)
 {
     const ir_call *call = path->instruction->node->call;
@@ -127,7 +129,7 @@ static void emit_tail_call(emitter *e, const lir_instruction *instruction)
         emitter_slow_path(e, X86_NOT_EQUAL, instruction, call_through_frame_stub);
     }
     if (instruction->stack_bytes > e->fn->incoming_stack_bytes && instruction->stack_bytes > JIT_TAIL_ROOM_BYTES) {
-        /* The room ends at the stub's frame pointer. */
+        /* The stub's room for arguments ends at its frame pointer, so test whether these fit below that. */
         x86_emit(as, X86_LEA, e->word, X86_SCRATCH, emitter_incoming(e, instruction->stack_bytes));
         x86_emit(as, X86_CMP, e->word, X86_SCRATCH, x86_memory(ABI_RBP, 0));
         emitter_slow_path(e, X86_ABOVE, instruction, call_through_frame_stub);
@@ -141,8 +143,8 @@ static void emit_tail_call(emitter *e, const lir_instruction *instruction)
         x86_emit_unary(as, X86_JMP, e->word, target);
 }
 
-/* C on IA-32 leaves a float on the x87's stack, which must be emptied even if nothing wants it. A stdcall function
- * takes its arguments off the stack. */
+/* C on IA-32 returns a float on the x87 stack, which must be popped even if the result is not used. A stdcall function
+ * pops its own arguments, so the stack pointer is restored after any foreign call. */
 static void return_from_ia_32_c(emitter *e, const ir_call *call)
 {
     x86_rm stack_pointer = x86_register(ABI_RSP);
@@ -162,14 +164,15 @@ static void call_foreign(emitter *e, uint32_t float_register_count)
 {
     x86_rm function = x86_register(e->word == 8 ? X86_SCRATCH : ABI_RAX);
     if (e->word == 8) {
-        /* A variadic function wants to be told how many floats are in registers. */
+        /* A variadic function expects al to hold the number of floats that are passed in registers. */
         emitter_copy(e, function, x86_register(ABI_RAX));
         x86_load_constant(&e->as, ABI_RAX, float_register_count);
     }
     x86_emit_unary(&e->as, X86_CALL, e->word, function);
 }
 
-/* Round a loop, all objects are in the variables; but an address that the method was given may be in a spill slot. */
+/* Zeroes the spill slots that are dead at the call of an optimised loop. Every live object is then in a variable, but
+ * an address that the method was given may be in a spill slot, so those are kept. */
 static void clear_dead_spills(emitter *e)
 {
     uint32_t count = e->lir->spill_count;
@@ -186,7 +189,7 @@ static void clear_dead_spills(emitter *e)
     }
 }
 
-/* Before on-stack replacement; jit/import/loops.c says why. */
+/* Clears dead registers and spill slots before on-stack replacement; jit/import/loops.c says why. */
 static void clear_dead_references(emitter *e, const lir_instruction *instruction)
 {
     for (abi_register_set dead = e->saved & ~instruction->occupied; dead; dead &= dead - 1)
@@ -232,7 +235,8 @@ void emit_call(emitter *e, const lir_instruction *instruction)
         emit_end_of_transition_out(e, instruction);
 }
 
-/* On IA-32 a float goes to the x87, through the room that the gc_entry no longer needs. */
+/* IA-32 returns a float on the x87 stack. It gets there through the memory of the gc_entry, which is no longer
+ * needed. */
 static void return_to_c(emitter *e, ir_type result)
 {
     if (e->word == 4 && ir_is_float(result)) {

@@ -1,9 +1,9 @@
-/* Loads, stores, the write barrier and allocation. gc/gc.h gives the rules that the last two follow. */
+/* Emits loads, stores, the write barrier and allocation. gc/gc.h gives the rules for the barrier and for allocation. */
 #include "jit/x86/emitter.h"
 
 enum { VECTOR_BYTES = 16 };
 
-/* IA-32 cannot name the low byte of esi or edi. */
+/* Returns a register that holds the same value and has a byte form. On IA-32, esi and edi have none. */
 static abi_register with_byte(emitter *e, abi_register reg)
 {
     if (e->word == 8 || reg < ABI_RSP)
@@ -73,7 +73,8 @@ static x86_rm further(x86_rm location, uint32_t offset)
     return location;
 }
 
-/* Zeroes all but the last bytes of a large block, going down, and returns how many it did. */
+/* Zeroes a large block in a loop, 16 bytes at a time. Returns how many bytes that covers; the caller does the
+ * remainder. */
 static uint32_t zero_in_loop(emitter *e, x86_rm to, uint32_t size_bytes)
 {
     x86_assembler *as = &e->as;
@@ -124,7 +125,7 @@ void emit_block_operation(emitter *e, const lir_instruction *instruction)
                  emitter_pointee(e, &instruction->operands[copies ? LIR_B : LIR_A]), instruction->node->size_bytes);
 }
 
-/* cmpxchg compares with rax, so rax and the result trade places round it. */
+/* cmpxchg needs the comparand in rax, so rax and the result register are swapped before and after it. */
 static void compare_exchange(emitter *e, const lir_instruction *instruction, uint32_t size)
 {
     abi_register result = instruction->result.reg;
@@ -187,7 +188,8 @@ static void allocate_by_helper(emitter *e, const slow_path *path)
     x86_jump(&e->as, X86_ALWAYS, path->back);
 }
 
-/* Leaves the array's end in the scratch register. Returns the way back from its slow path, if it made one. */
+/* Computes the new array's end in the scratch register. An array that is too long goes to a slow path, whose `back`
+ * label is returned. */
 static x86_label find_array_end(emitter *e, const lir_instruction *instruction, const gc_descriptor *layout)
 {
     enum { INLINE_LIMIT_BYTES = 2048 };
@@ -238,7 +240,7 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     x86_bind(as, back);
 }
 
-/* Zeroing from the top down also touches each page in turn, so the stack's guard cannot be jumped. */
+/* localloc. Zeroing from the top down also touches each page in turn, so the stack's guard page cannot be skipped. */
 void emit_stack_allocation(emitter *e, const lir_instruction *instruction)
 {
     x86_assembler *as = &e->as;

@@ -1,4 +1,4 @@
-/* The counts and samples of jit/profile.h. */
+/* Emits the code that updates the counters and samples of jit/profile.h. */
 #include "jit/x86/emitter.h"
 
 static x86_rm field_of(const lir_instruction *instruction, size_t offset)

@@ -1,4 +1,4 @@
-/* Comparisons and type tests, and what is done with their outcome. */
+/* Emits comparisons and type tests, and the selects and checks that use them. */
 #include "jit/x86/emitter.h"
 
 static x86_condition compare_floats(emitter *e, const lir_instruction *instruction)
@@ -15,7 +15,7 @@ static x86_condition compare_floats(emitter *e, const lir_instruction *instructi
                : condition == IR_ULT ? X86_BELOW
                                      : X86_BELOW_OR_EQUAL;
     }
-    /* No one flag says "equal and ordered", but a mask does. */
+    /* After ucomisd no single flag says "equal and ordered", so compare into a mask instead. */
     enum { EQUAL_PREDICATE = 0 };
     x86_emit(as, X86_MOVAPS, 0, X86_FLOAT_SCRATCH, x86_register(left));
     x86_emit_with_immediate(as, X86_CMPS, size, X86_FLOAT_SCRATCH, right, EQUAL_PREDICATE);
@@ -45,7 +45,8 @@ static x86_rm descriptor_field(size_t offset, uint32_t index)
     return x86_memory(X86_SCRATCH, (int32_t)(offset + index * sizeof(rt_descriptor_id)));
 }
 
-/* The scratch register has the object's descriptor. */
+/* The slow path of a type test: tries the cache of failed casts, and then the runtime. The scratch register holds the
+ * object's descriptor. */
 static void ask_runtime_about_type(emitter *e, const slow_path *path)
 {
     x86_assembler *as = &e->as;
@@ -77,7 +78,7 @@ static void test_type(emitter *e, const lir_instruction *instruction)
         x86_jump_close(as, test->null_passes ? X86_EQUAL : X86_BELOW, done);
     }
 
-    /* Arrays, interfaces and generic delegates have relatives that are not their descendants. */
+    /* An object can be cast to an array, interface or generic delegate type that is not among its ancestors. */
     bool is_by_descent = !type->element && !type->is_interface && !(type->is_delegate && type->definition);
     if (is_by_descent && type->is_sealed) {
         x86_emit_immediate(as, X86_CMP_IMMEDIATE, 4, x86_memory(object, 0), (int32_t)id);

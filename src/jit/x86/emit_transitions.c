@@ -1,4 +1,4 @@
-/* Going out to foreign code and coming back, as gc/transitions.h lays down. */
+/* Emits the transitions to and from foreign code, by the protocol of gc/transitions.h. */
 #include "gc/transitions.h"
 #include "jit/x86/emitter.h"
 
@@ -53,7 +53,8 @@ static void call_helper(emitter *e, const slow_path *path)
     x86_jump(&e->as, X86_ALWAYS, path->back);
 }
 
-/* Leaves the whole job to the helper if there are alerts, and returns that way for other tests to take. */
+/* Jumps to a slow path that calls the helper if the thread has alerts. Returns that path, for further tests to jump
+ * to. */
 static slow_path call_helper_if_alerted(emitter *e, const lir_instruction *call)
 {
     compare_alerts(e);
@@ -61,7 +62,7 @@ static slow_path call_helper_if_alerted(emitter *e, const lir_instruction *call)
     return VEC_LAST(&e->slow_paths);
 }
 
-/* The usual case is that of a thread that has published a transition frame, and is still on its own stack. */
+/* The inline case of gc_enter: the thread has published a transition frame, and is still on its own stack. */
 void emit_entry_from_c(emitter *e, const lir_instruction *call)
 {
     x86_assembler *as = &e->as;
@@ -79,7 +80,7 @@ void emit_entry_from_c(emitter *e, const lir_instruction *call)
     x86_bind(as, unusual.back);
 }
 
-/* The usual case is that there was a transition frame, and that no later one has overwritten it. */
+/* The inline case of gc_leave: the callback interrupted a transition frame, and no later one has overwritten that. */
 void emit_leaving_to_c(emitter *e, const lir_instruction *call)
 {
     x86_assembler *as = &e->as;

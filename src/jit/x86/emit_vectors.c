@@ -3,7 +3,8 @@
 
 #include <sys/platform/x86.h>
 
-/* By operation and lane; 0 where there is none. The narrowest lanes of each size stand for both signs. */
+/* The instruction for each operation and lane type, or 0 if there is none. Integer lanes are listed under the signed
+ * type only. */
 #define INTEGERS(b, w, d, q) [IR_INT8] = (b), [IR_INT16] = (w), [IR_INT32] = (d), [IR_INT64] = (q)
 #define FLOATS(name) [IR_FLOAT32] = X86_##name##PS, [IR_FLOAT64] = X86_##name##PD
 

@@ -1,4 +1,4 @@
-/* What the files that turn allocated instructions into bytes share.
+/* What the files that turn allocated LIR instructions into machine code share. A frame is laid out like this:
  *
  *     | arguments on the stack |
  *     | return address         |
@@ -18,7 +18,7 @@
 
 typedef struct emitter emitter;
 
-/* Code that seldom runs, which goes after all the blocks. It is entered at `entry`, and may go `back`. */
+/* Code that seldom runs, placed out of line after all the blocks. It is entered at `entry`, and may jump to `back`. */
 typedef struct slow_path {
     void (*emit)(emitter *e, const struct slow_path *path);
     const lir_instruction *instruction; /* NULL for the prologue's */
@@ -63,16 +63,17 @@ static inline uint32_t emitter_size_of(const emitter *e, const ir_node *node)
 
 /* operands.c */
 
-/* Any operand but an integer constant. */
+/* An instruction's operand as a register or memory. It must not be an integer constant. */
 x86_rm emitter_operand(emitter *e, const lir_instruction *instruction, uint32_t index);
 x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset);
 x86_rm emitter_location(emitter *e, const lir_operand *operand);
 x86_rm emitter_address(emitter *e, const lir_instruction *instruction);
-/* The memory that an operand, in a register or a slot's address, points at. */
+/* The memory that an operand points at. The operand is a register, or a slot's address. */
 x86_rm emitter_pointee(emitter *e, const lir_operand *operand);
-/* Sixteen aligned bytes, of which these are the first eight. */
+/* A constant in the method's pool: 16 aligned bytes, of which `bits` are the first eight and the rest are zero. */
 x86_rm emitter_constant(emitter *e, int64_t bits);
-/* A word, or a float64 to or from its register. These two keep the flags. */
+/* Moves. emitter_copy moves a word, or a float64 if either side is an XMM register. Neither it nor emitter_move changes
+ * the flags. */
 x86_rm emitter_thread_local(const void *address);
 void emitter_copy(emitter *e, x86_rm to, x86_rm from);
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from);
@@ -82,12 +83,12 @@ typedef struct emitter_transfer {
     lir_operand from;
 } emitter_transfer;
 
-/* As if all at once. May change the flags, and the transfers. */
+/* A parallel move: every source is read before it is overwritten. May change the flags, and overwrites `transfers`. */
 void emitter_move_all(emitter *e, emitter_transfer *transfers, uint32_t count);
 
 /* generate.c */
 
-/* Adds a slow path, and jumps to it on `condition`. The caller binds the label that is returned, as the way back. */
+/* Adds a slow path, and jumps to it on `condition`. Returns the label that it goes back to, which the caller binds. */
 x86_label emitter_slow_path(emitter *e, x86_condition condition, const lir_instruction *instruction,
                             void (*emit)(emitter *e, const slow_path *path));
 void emitter_fault_if(emitter *e, x86_condition condition, const lir_instruction *instruction, jit_fault fault);
@@ -105,7 +106,8 @@ void emit_conversion(emitter *e, const lir_instruction *instruction);
 
 /* Sets the flags, and returns the condition under which the instruction's test holds. */
 x86_condition emit_test(emitter *e, const lir_instruction *instruction);
-/* The same, but a test of floats for equality goes to `if_unordered` itself where one is NaN. */
+/* Like emit_test, but for a test of floats for equality it also emits a jump to `if_unordered`, taken if either is
+ * NaN. */
 x86_condition emit_branch_test(emitter *e, const lir_instruction *instruction, x86_label if_unordered);
 void emit_type_object(emitter *e, const lir_instruction *instruction);
 void emit_truth_value(emitter *e, const lir_instruction *instruction);
@@ -131,17 +133,17 @@ void emit_vector(emitter *e, const lir_instruction *instruction);
 
 /* emit_profile.c */
 
-void emit_count(emitter *e, const void *counter); /* of 32 bits */
+void emit_count(emitter *e, const void *counter); /* increments a 32-bit counter */
 void emit_poll(emitter *e, const lir_instruction *instruction);
 void emit_sample(emitter *e, const lir_instruction *instruction);
 void emit_heat(emitter *e);
 
 /* emit_transitions.c */
 
-/* These bracket a foreign call, and keep the registers of its arguments and results. */
+/* These go before and after a foreign call. They preserve the registers that hold its arguments and results. */
 void emit_transition_out(emitter *e, const lir_instruction *instruction);
 void emit_end_of_transition_out(emitter *e, const lir_instruction *instruction);
-/* For a callback's calls of JIT_ENTER_FROM_C and JIT_LEAVE_TO_C, whose usual cases are done in line. */
+/* A callback's calls of JIT_ENTER_FROM_C and JIT_LEAVE_TO_C. The usual cases are done inline. */
 void emit_entry_from_c(emitter *e, const lir_instruction *call);
 void emit_leaving_to_c(emitter *e, const lir_instruction *call);
 /* The memory at an offset in a callback's gc_entry. */
@@ -150,7 +152,8 @@ x86_rm emitter_entry_from_c(const emitter *e, size_t offset);
 /* emit_calls.c */
 
 void emitter_call_c(emitter *e, jit_c_function function);
-/* Calls a helper from a slow path, keeping every register but the scratch ones. The result is in X86_SCRATCH. */
+/* Calls a helper from a slow path, preserving every register in use but the scratch ones. Any result is in
+ * X86_SCRATCH. */
 void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit_helper helper, lir_operand first,
                              lir_operand second);
 lir_operand emitter_pointer_operand(emitter *e, const void *pointer);

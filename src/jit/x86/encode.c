@@ -31,7 +31,7 @@ static bool fits_byte(int64_t value)
     return value >= INT8_MIN && value <= INT8_MAX;
 }
 
-/* ABI_NO_REGISTER has no high bit. */
+/* The REX bits that the registers need. The number of ABI_NO_REGISTER has bit 3 clear, so it adds none. */
 static uint8_t extension_bits(abi_register reg, const x86_rm *rm)
 {
     return (reg & 8 ? REX_R : 0) | (rm->index & 8 ? REX_X : 0) | (rm->base & 8 ? REX_B : 0);
@@ -57,7 +57,7 @@ static inline __attribute__((always_inline)) uint8_t *put_operands(x86_assembler
     bool is_short = !is_long && (rm->displacement != 0 || base == NO_BASE);
     modrm |= !has_base ? 0 : is_long ? 0x80 : is_short ? 0x40 : 0;
 
-    /* On x86-64, the short way to write an absolute address means one relative to the instruction. */
+    /* On x86-64 an absolute address needs a SIB byte, because the form without one is relative to rip. */
     if (rm->index != ABI_NO_REGISTER || base == NO_INDEX || (!has_base && as->word_bytes == 8)) {
         *next++ = modrm | NO_INDEX;
         *next++ = (uint8_t)(rm->scale_log << 6 | (rm->index == ABI_NO_REGISTER ? NO_INDEX : rm->index & 7) << 3 | base);
@@ -71,7 +71,7 @@ static inline __attribute__((always_inline)) uint8_t *put_operands(x86_assembler
     return is_long ? put32(next, rm->displacement) : next;
 }
 
-/* Without a REX prefix, these four numbers mean AH to BH. */
+/* Without a REX prefix, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh. */
 static bool needs_rex_as_byte(abi_register reg)
 {
     return reg >= ABI_RSP && reg <= ABI_RDI;

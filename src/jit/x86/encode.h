@@ -7,18 +7,19 @@
 #include "jit/jit.h"
 
 enum x86_trait {
-    X86_HAS_BYTE_FORM = 1, /* the opcode less one works on bytes */
-    X86_SCALAR = 2,        /* size 4 or 8 picks the float32 or float64 prefix */
-    X86_FIXED_SIZE = 4,    /* size adds no prefix */
+    X86_HAS_BYTE_FORM = 1, /* opcode - 1 is the form for byte operands */
+    X86_SCALAR = 2,        /* a size of 4 or 8 selects the float32 or float64 prefix */
+    X86_FIXED_SIZE = 4,    /* the size adds no prefix */
     X86_BYTE_SOURCE = 8,   /* r/m is a byte, whatever the size */
-    X86_IMMEDIATE = 16,    /* as wide as the size, up to 32 bits */
-    X86_SHORT_FORM = 32,   /* the opcode plus two takes a sign-extended byte */
+    X86_IMMEDIATE = 16,    /* takes an immediate of the operand's size, up to 32 bits */
+    X86_SHORT_FORM = 32,   /* opcode + 2 is the form whose immediate is a sign-extended byte */
     X86_BYTE_IMMEDIATE = 64,
     X86_ALU_IMMEDIATE = X86_HAS_BYTE_FORM | X86_IMMEDIATE | X86_SHORT_FORM,
 };
 
-/* The operands that a row takes besides any immediate: R is a general register, X an XMM one, and M or XM one of
- * those or memory. A row with one operand has a digit in the register's place. */
+/* The operands that an instruction takes besides any immediate. R is a general register and X an XMM register; M is a
+ * general register or memory, and XM an XMM register or memory. An instruction with one operand has an opcode
+ * extension, its digit, in ModRM's reg field. */
 typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X86_M_X, X86_R_XM } x86_shape;
 
 /* clang-format off */
@@ -219,7 +220,7 @@ typedef enum x86_byte {
     X86_INT3 = 0xCC
 } x86_byte;
 
-typedef uint32_t x86_label; /* 0 is none */
+typedef uint32_t x86_label; /* 0 means no label */
 
 /* A register, or memory at base + (index << scale_log) + displacement [+ a label's address]. */
 typedef struct x86_rm {
@@ -256,13 +257,13 @@ typedef struct x86_assembler {
     arena *arena;
     uint32_t word_bytes;
     VEC(uint8_t) code;
-    VEC(uint32_t) labels; /* their offsets, by label less one */
+    VEC(uint32_t) labels; /* each label's code offset, at index label - 1 */
     VEC(x86_label_use) label_uses;
     VEC(jit_fixup) fixups;
-    const bool *is_short; /* by label use, from a rehearsal; or NULL */
+    const bool *is_short; /* by label use: whether the sizing pass found that a short jump will do; or NULL */
 } x86_assembler;
 
-/* `size` is the operands' in bytes, or the integer's where a row has one and a float. */
+/* `size` is the operands' size in bytes. Where one operand is an integer and the other a float, it is the integer's. */
 void x86_emit(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm);
 void x86_emit_unary(x86_assembler *as, x86_op op, uint32_t size, x86_rm rm);
 void x86_emit_immediate(x86_assembler *as, x86_op op, uint32_t size, x86_rm rm, int32_t immediate);
@@ -271,13 +272,13 @@ void x86_emit_with_immediate(x86_assembler *as, x86_op op, uint32_t size, abi_re
 void x86_emit_byte(x86_assembler *as, uint8_t byte);
 void x86_emit_data(x86_assembler *as, const void *bytes, uint32_t size_bytes);
 
-/* Leaves the flags alone. */
+/* Does not change the flags. */
 void x86_load_constant(x86_assembler *as, abi_register reg, int64_t value);
 void x86_push(x86_assembler *as, abi_register reg);
 void x86_pop(x86_assembler *as, abi_register reg);
-/* Links a frame into the chain that the unwinder follows. */
+/* Pushes the frame pointer and sets it, which links a frame into the chain that the unwinder follows. */
 void x86_open_frame(x86_assembler *as);
-/* cdq or cqo */
+/* Sign-extends the accumulator into rdx: cdq or cqo. */
 void x86_extend_accumulator(x86_assembler *as, uint32_t size);
 void x86_set_if(x86_assembler *as, x86_condition condition, abi_register reg);
 void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_register reg, x86_rm rm);
@@ -287,27 +288,28 @@ void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg,
 void x86_rotate_right(x86_assembler *as, uint32_t size, abi_register reg, x86_rm rm, uint8_t count);
 /* BMI1's andn. */
 void x86_and_not(x86_assembler *as, uint32_t size, abi_register reg, abi_register inverted, x86_rm rm);
-/* AVX's form of an X86_SCALAR row, which leaves its first operand as it was. */
+/* The three-operand AVX form of an X86_SCALAR instruction, which does not overwrite `first`. */
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm);
 /* `first` is ABI_NO_REGISTER for a row with one source. */
 void x86_emit_vector(x86_assembler *as, x86_vector_op op, uint32_t size, abi_register reg, abi_register first,
                      x86_rm rm);
-/* SSE code that follows AVX code is slow without this. */
+/* vzeroupper. Without it, SSE code that follows 256-bit AVX code is slow. */
 void x86_zero_upper_halves(x86_assembler *as);
 void x86_pad(x86_assembler *as, uint32_t size_bytes);
 
 x86_label x86_new_label(x86_assembler *as);
 void x86_bind(x86_assembler *as, x86_label label);
 void x86_jump(x86_assembler *as, x86_condition condition, x86_label label);
-/* For a label that is known to come within 127 bytes. */
+/* A short jump. The caller must know that the label lies within 127 bytes. */
 void x86_jump_close(x86_assembler *as, x86_condition condition, x86_label label);
-/* The label's address, in 32 bits. */
+/* Emits the label's absolute address as 32 bits of data. */
 void x86_emit_address(x86_assembler *as, x86_label label);
-/* These lead out of the code, to the method or address in `target`. */
+/* A call or jump to the method or address in `target`, outside this code. Each leaves a fix-up. */
 void x86_call_out(x86_assembler *as, jit_fixup target);
 void x86_jump_out(x86_assembler *as, x86_condition condition, jit_fixup target);
 
-/* Empties the assembler, for the same calls to be made again: those jumps that proved near enough are then short. */
+/* Branch relaxation. Ends a first pass that only measured the code, and empties the assembler. The caller must then
+ * emit the same code again, and the jumps that proved near enough will be short. */
 void x86_end_rehearsal(x86_assembler *as);
 /* Resolves the labels, and fills in the bytes and fix-ups of `code`. */
 void x86_finish(x86_assembler *as, jit_code *code);

@@ -1,4 +1,5 @@
-/* The back end from end to end: the frame, the blocks, the slow paths, and the data that follows them. */
+/* The back end's driver. It runs selection and allocation, and emits the prologue, the blocks, the slow paths, and the
+ * constants and jump tables that follow them. */
 #include "jit/x86/emitter.h"
 
 enum { STACK_ALIGNMENT = 16, PAGE_BYTES = 4096 };
@@ -7,7 +8,8 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
 {
     const ir_function *fn = e->fn;
     lir_function *lir = e->lir;
-    /* A call to C must publish each register that may hold a caller's value, unless that is saved in the frame. */
+    /* A call to C must publish in its transition frame each callee-saved register that the prologue has not saved. So a
+     * method that calls C often saves them all, as one with handlers must. */
     e->saved = fn->convention->callee_saved & (fn->has_regions || fn->calls_c_often ? UINT32_MAX : lir->used_registers);
     e->saved_bytes = (uint32_t)__builtin_popcount(e->saved) * e->word;
     e->spills_offset = -(int32_t)align_up(e->saved_bytes, sizeof(uint64_t));
@@ -30,7 +32,7 @@ static void prologue(emitter *e)
     for (abi_register_set left = e->saved; left; left &= left - 1)
         x86_push(as, abi_first_of(left));
 
-    /* A large frame goes down a page at a time, so that it cannot jump the stack's guard. */
+    /* A large frame is probed a page at a time, so that it cannot skip the stack's guard page. */
     uint32_t rest = e->frame_bytes - e->saved_bytes;
     for (; rest > PAGE_BYTES; rest -= PAGE_BYTES) {
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), PAGE_BYTES);
@@ -225,7 +227,7 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
                      &instruction->result);
 }
 
-/* A rehearsal pads as much as could ever be needed, so that no distance grows afterwards. */
+/* The sizing pass assumes the most padding that could be needed, so that no jump is longer in the final code. */
 static void align(emitter *e, uint32_t alignment, bool is_rehearsal)
 {
     x86_pad(&e->as, is_rehearsal ? alignment - 1 : (uint32_t)align_up(e->as.code.count, alignment) - e->as.code.count);
@@ -319,7 +321,7 @@ void x86_generate(ir_function *fn, jit_code *code)
                  .lir = &lir,
                  .word = word,
                  .unwind = {.arena = fn->arena}};
-    /* Growing as they fill would take longer than filling them. */
+    /* Reserve room in these lists, since growing them step by step would take longer than filling them. */
     size_t usual_count = fn->node_count / 2 + 2;
     VEC_RESERVE(fn->arena, &e.as.code, (size_t)fn->node_count * BYTES_PER_NODE + 64);
     VEC_RESERVE(fn->arena, &e.as.labels, usual_count);

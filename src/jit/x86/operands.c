@@ -1,4 +1,4 @@
-/* Where operands are, and moving them about. */
+/* Turns LIR operands into x86 operands, and emits moves and parallel moves. */
 #include "jit/fold.h"
 #include "jit/x86/emitter.h"
 
@@ -158,7 +158,8 @@ static bool is_blocked(emitter *e, const emitter_transfer *transfers, uint32_t c
     return false;
 }
 
-/* What is left is cycles: one is broken by putting aside a source that is in the first one's way. */
+/* Only cycles of moves remain. This breaks one, by moving the value that blocks the first move to the float scratch
+ * register. */
 static void break_cycle(emitter *e, emitter_transfer *transfers, uint32_t count)
 {
     uint32_t first = 1;
@@ -174,7 +175,8 @@ static void break_cycle(emitter *e, emitter_transfer *transfers, uint32_t count)
     }
 }
 
-/* Drops the moves of a register to itself. Returns how many are left, and adds the registers that they read. */
+/* Drops the moves of a register to itself. Returns how many moves are left, and adds their source registers to
+ * `*read`. */
 static uint32_t drop_idle_moves(emitter_transfer *transfers, uint32_t count, abi_register_set *read)
 {
     uint32_t kept_count = 0;

@@ -36,7 +36,7 @@ bool x86_shifts_by_cl(const ir_node *shift)
     return shift->op == IR_ROTATE_LEFT || !x86_has_bit_manipulation();
 }
 
-/* Even an object that was just made needs it: one for which pinned objects left no room in the nursery is born old. */
+/* Even a new object needs the barrier: if pinned objects leave no room for it in the nursery, it is allocated old. */
 bool x86_needs_barrier(const ir_node *store)
 {
     return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(store->in[0]) &&
@@ -119,7 +119,8 @@ static void match_index(selector *s, lir_instruction *instruction, ir_node *inde
     instruction->operands[LIR_INDEX] = in_register(s, index);
 }
 
-/* The barrier looks at the base, so with `needs_pointer_base` that must be the pointer and not an offset from it. */
+/* Folds address arithmetic into the instruction's memory operand. The write barrier tests the base register, so with
+ * `needs_pointer_base` the base must be the pointer itself and not an offset from it. */
 static void match_address(selector *s, lir_instruction *instruction, ir_node *address, int64_t offset,
                           bool needs_pointer_base)
 {
@@ -161,8 +162,8 @@ static bool has_no_effect(const ir_node *node)
     return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
 }
 
-/* Whether the current node, the load's one user, can do the load itself. A later address or comparison that took that
- * user apart wants the value too, whatever its count says. */
+/* Whether the load can become a memory operand of `user`, the current node. Even with one use it cannot if a later
+ * instruction has folded `user` into itself, and so needs the load in a register. */
 static bool can_fold_load(const selector *s, const ir_node *load, const ir_node *user)
 {
     enum { REACH = 8 };
@@ -207,7 +208,8 @@ static void match_comparison(selector *s, lir_instruction *instruction, const ir
     ir_condition condition = test->condition;
     instruction->test_storage = ir_storage_for(left->type);
 
-    /* Of the machine's tests after comparing floats, only "above" and "below" treat unordered ones as IL's do. */
+    /* After a comparison of floats only the "above" and "below" conditions treat NaN as IL requires, so the operands of
+     * the others are swapped. Integers are swapped to let a load fold. */
     bool swaps = ir_is_float(left->type)
                      ? condition == IR_LT || condition == IR_LE || condition == IR_UGT || condition == IR_UGE
                      : is_only_use && !is_immediate(right) && is_whole_load(s, left, instruction->node);
@@ -244,7 +246,8 @@ static void match_type_test(selector *s, lir_instruction *instruction, const ir_
     instruction->origin = instruction->node->origin;
 }
 
-/* A comparison is done again for each use, which is cheaper than keeping its outcome. */
+/* Folds a test into the instruction that uses it. A comparison is repeated for each use, which is cheaper than keeping
+ * its outcome in a register. */
 static void match_test(selector *s, lir_instruction *instruction, ir_node *test)
 {
     bool is_own = test == instruction->node;
@@ -262,7 +265,7 @@ static void match_test(selector *s, lir_instruction *instruction, ir_node *test)
                is_only_use && test->in[0]->mark == 1 && test->in[0]->block == s->block->ir) {
         match_type_test(s, instruction, test->in[0], IR_NE);
     } else {
-        /* A select has operands enough without an address: IA-32 has five registers to give. */
+        /* A select folds no load: with an address too, it could need more than IA-32's five allocatable registers. */
         match_comparison(s, instruction, test, is_only_use && instruction->node->op != IR_SELECT);
     }
 }
@@ -276,7 +279,8 @@ static bool is_access_through(const selector *s, const ir_node *node, const ir_n
            lir_representative(node->in[0]) == object;
 }
 
-/* A null check is a fault, taken by the next access through the object if nothing comes before that. */
+/* Null checks are implicit. The next access through the object takes the fault if no side effect comes before it;
+ * otherwise a probe is emitted. */
 static void select_null_check(selector *s, ir_node *check, ir_node *object)
 {
     const ir_node_list *nodes = &s->block->ir->nodes;
@@ -408,7 +412,7 @@ static void select_call(selector *s, ir_node *node)
     call->stack_bytes = placer.stack_bytes;
     s->has_tail_call |= node->call->is_tail;
     call->clobbers = ~convention->callee_saved;
-    /* On IA-32 the room also takes a float that C returns. */
+    /* On IA-32 the area for outgoing arguments is also used to move a float result off the x87 stack. */
     uint32_t room_bytes =
         convention->word_bytes == 4 && placer.stack_bytes < sizeof(double) ? sizeof(double) : placer.stack_bytes;
     if (s->lir->outgoing_bytes < room_bytes)
@@ -453,7 +457,8 @@ static void select_with_registers(selector *s, ir_node *node)
 
 static void select_arrival(selector *s, ir_node *node)
 {
-    /* What is narrower than its word on the stack may have anything beside it, and a tail call overwrites it all. */
+    /* A parameter can stay in its stack location only if it fills a word, since the other bytes may hold anything, and
+     * if no tail call will overwrite it. */
     bool can_stay = ir_storage_bytes(s->fn, node->storage) >= s->fn->convention->word_bytes && !s->has_tail_call;
     add(s,
         node->location.reg != ABI_NO_REGISTER ? LIR_ARRIVAL

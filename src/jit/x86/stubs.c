@@ -30,7 +30,7 @@ static x86_rm outgoing(uint32_t index)
     return argument(index, ABI_RSP, 0);
 }
 
-/* Before any frame is made. */
+/* Where an argument is on entry to a stub, before it makes a frame. */
 static x86_rm incoming(uint32_t index)
 {
     return argument(index, ABI_RSP, convention->word_bytes);
@@ -95,7 +95,7 @@ static void save_or_restore_results(x86_assembler *as, uint32_t offset, bool sav
              x86_memory(ABI_RSP, (int32_t)(offset + 2 * sizeof(uint64_t))));
 }
 
-/* It comes just before a foreign call or just after, so it keeps the registers of both arguments and results. */
+/* The stub is called just before or just after a foreign call, so it preserves both argument and result registers. */
 jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed)
 {
     x86_assembler as = new_assembler(a);
@@ -164,7 +164,8 @@ static void mark_card(x86_assembler *as, const uint8_t *table, int32_t further_s
     x86_emit_immediate(as, X86_MOV_IMMEDIATE, 1, x86_indexed(ABI_RAX, X86_SCRATCH, 0, 0), 1);
 }
 
-/* The slot's address is in the scratch register, and no other register changes. */
+/* The write barrier's slow path, which marks the card. The slot's address is in the scratch register, and no other
+ * register changes. */
 jit_code x86_remember_slot_stub(arena *a)
 {
     x86_assembler as = new_assembler(a);
@@ -188,8 +189,8 @@ jit_code x86_remember_slot_stub(arena *a)
     return finished(&as);
 }
 
-/* Calls the address in rax with a copy of the arguments on the stack, and whatever follows them: as many bytes as the
- * scratch register says, which is a multiple of 16. */
+/* Calls the address in rax from a new frame, into which it copies the stack arguments and whatever follows them. The
+ * scratch register says how many bytes, and is a multiple of 16. */
 jit_code x86_tail_call_frame_stub(arena *a, uint32_t *return_offset)
 {
     enum { STEP_BYTES = 16 };
@@ -209,7 +210,7 @@ jit_code x86_tail_call_frame_stub(arena *a, uint32_t *return_offset)
     return finished(&as);
 }
 
-/* The fault is in the scratch register, and the stack may be aligned anyhow. */
+/* The jit_fault is in the scratch register, and the stack may not be aligned. */
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise)
 {
     x86_assembler as = new_assembler(a);
@@ -252,7 +253,7 @@ __attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *conte
         *--state.stack_pointer = (uintptr_t)state.frame_pointer;
         state.frame_pointer = state.stack_pointer;
     }
-    /* A return address lies after the instruction that it stands for. */
+    /* A return address lies after the instruction that it stands for, so push one that is a byte past the fault. */
     *--state.stack_pointer = (uintptr_t)(state.instruction + 1);
     registers[SAVED_SP] = (greg_t)state.stack_pointer;
     registers[SAVED_FP] = (greg_t)state.frame_pointer;
@@ -260,8 +261,8 @@ __attribute__((no_sanitize_address)) void x86_raise_in_context(ucontext_t *conte
     registers[SAVED_IP] = (greg_t)raise_fault;
 }
 
-/* The system's signal frame runs from a return address, which leads to sigreturn, to the top of the alternate stack. It
- * is copied at the same alignment, which the saved vector registers need. */
+/* The kernel's signal frame runs from a return address, which leads to sigreturn, to the top of the alternate stack.
+ * This copies it to the interrupted stack at the same alignment, which the saved vector registers need. */
 __attribute__((no_sanitize_address)) bool x86_redeliver_on_interrupted_stack(ucontext_t *context,
                                                                              const siginfo_t *information,
                                                                              jit_c_function handler,

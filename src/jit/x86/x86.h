@@ -4,7 +4,7 @@
 
 #include "jit/lir.h"
 
-/* The allocator never gives these out, so the code for one instruction can use them as it likes. */
+/* The scratch registers. The allocator never assigns them, so the code for one LIR instruction can use them freely. */
 #define X86_SCRATCH (sizeof(void *) == 8 ? ABI_R11 : ABI_RCX)
 #define X86_FLOAT_SCRATCH (sizeof(void *) == 8 ? ABI_XMM15 : ABI_XMM7)
 
@@ -17,21 +17,22 @@ static inline uint32_t x86_aligned_frame_bytes(size_t size_bytes)
 
 void x86_generate(ir_function *fn, jit_code *code);
 
-/* Fills the ordered blocks with instructions. Returns the size of the slots that they use, which it has placed. */
+/* Selects instructions for the blocks that lir_order_blocks has made. It also gives the slots that they use their frame
+ * offsets, and returns the total size of those. */
 uint32_t x86_select(lir_function *lir);
 
 bool x86_can_round(void);
-/* Whether a float's result need not take its first operand's place. */
+/* Whether the processor has AVX's three-operand forms, whose result need not overwrite an operand. */
 bool x86_has_three_operands(void);
-/* NULL if the processor has no vectors that the JIT uses. */
+/* The function that says which SIMD operations the processor has; NULL unless this is x86-64 with AVX2. */
 ir_lane_query *x86_lane_query(void);
 
-/* BMI1 and BMI2. */
+/* Whether the processor has BMI1 and BMI2. */
 bool x86_has_bit_manipulation(void);
-/* For a shift whose count is not a constant. */
+/* Whether a shift by a variable count needs that count in cl. */
 bool x86_shifts_by_cl(const ir_node *shift);
 
-/* Whether a store or atomic operation must tell the collector. */
+/* Whether a store or atomic operation needs the write barrier. */
 bool x86_needs_barrier(const ir_node *store);
 
 #endif
