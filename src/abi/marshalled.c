@@ -13,12 +13,12 @@ enum { NESTING_LIMIT = 64 };
 
 bool abi_is_marshalling_disabled(const rt_assembly *assembly)
 {
-    return !rt_is_in_class_library(assembly) &&
+    return rt_may_bear_new_attributes(assembly) &&
            rt_has_attribute(assembly->manifest, token_make(TABLE_ASSEMBLY, 1), "System.Runtime.CompilerServices",
                             "DisableRuntimeMarshallingAttribute");
 }
 
-/* IL written by hand often omits preservesig, which Mono does not read. Compilers mark theirs hidebysig. */
+/* IL written by hand often omits preservesig, since some runtimes ignore it. Compilers mark theirs hidebysig. */
 bool abi_returns_hresult(const rt_method *import)
 {
     return !(import->implementation_attributes & METHOD_IMPL_PRESERVE_SIG) &&
@@ -85,7 +85,7 @@ abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, 
 
 abi_marshalled abi_marshalled_element(abi_marshalled array)
 {
-    /* Neither Mono nor .NET makes VARIANT_BOOLs of elements. */
+    /* No runtime makes VARIANT_BOOLs of elements. */
     abi_native_type native = array.element_native_type;
     return (abi_marshalled){array.type->element, .is_unicode = array.is_unicode, .is_member = true,
                             .native_type = native == ABI_NATIVE_VARIANT_BOOL ? ABI_NATIVE_DEFAULT : native};

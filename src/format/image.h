@@ -19,6 +19,7 @@ typedef struct image_column {
 typedef struct image {
     byte_span file;
     bool is_mapped;
+    uint8_t *copy; /* the bytes of `file`, if it owns them */
 
     pe_settings settings;
     byte_span section_headers;
@@ -35,10 +36,12 @@ typedef struct image {
     uint8_t *sorted_tables; /* its own copy, if the file's needed sorting */
 } image;
 
-/* Both return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */
+/* These return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */
 const char *image_open_file(image *img, const char *path);
 /* The bytes are not copied, and must outlive the image. */
 const char *image_open_memory(image *img, const void *bytes, size_t size_bytes);
+/* The image has a writable copy of the bytes, until it is closed. */
+const char *image_open_copy(image *img, const void *bytes, size_t size_bytes);
 /* Reads the PE headers alone, so it takes native programs too. The image then has sections, and no metadata. */
 const char *image_open_container(image *img, const char *path);
 void image_close(image *img);

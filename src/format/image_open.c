@@ -287,6 +287,21 @@ static const char *open_path(image *img, const char *path, memory_opener *open_m
     return problem;
 }
 
+const char *image_open_copy(image *img, const void *bytes, size_t size_bytes)
+{
+    if (size_bytes > INT32_MAX)
+        return too_large;
+    uint8_t *copy = memory_allocate(size_bytes, 1);
+    if (size_bytes)
+        memcpy(copy, bytes, size_bytes);
+    const char *problem = image_open_memory(img, copy, size_bytes);
+    if (problem)
+        memory_free(copy);
+    else
+        img->copy = copy;
+    return problem;
+}
+
 const char *image_open_file(image *img, const char *path)
 {
     return open_path(img, path, image_open_memory);
@@ -303,6 +318,7 @@ void image_close(image *img)
         attempt_let_go(img->file.bytes);
         unmap((void *)img->file.bytes, img->file.size);
     }
+    memory_free(img->copy);
     memory_free(img->sorted_tables);
     *img = (image){0};
 }

@@ -136,7 +136,7 @@ bool pdb_open(image *pdb, arena *a, const image *img, const char *image_path)
     if (image_row_count(img, TABLE_DOCUMENT)) {
         *pdb = *img;
         pdb->is_mapped = false;
-        pdb->sorted_tables = NULL;
+        pdb->copy = pdb->sorted_tables = NULL;
         return true;
     }
     for (cursor entries = debug_entries(img); entries.left;) {

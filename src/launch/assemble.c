@@ -12,8 +12,9 @@ static ilk_status assemble(const ilk_asm_options *options, ilk_assembly *out)
 {
     arena memory = {0};
     library_request request = {.path = first_path(options), .folder = options->class_library};
-    verify_options checks = {.class_library = choose_class_library(&memory, request).folder,
-                             .reference_path = options->reference_path};
+    class_library library = choose_class_library(&memory, request);
+    verify_options checks = {
+        .library = library.loading, .class_library = library.folder, .reference_path = options->reference_path};
     ilk_status status = verify_source(options, &checks, out);
     arena_free(&memory);
     return status;

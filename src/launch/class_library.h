@@ -6,6 +6,7 @@
 
 typedef struct class_library {
     const char *folder; /* NULL for where it is usually installed */
+    const rt_library *loading;
     const library_binding *binding;
 } class_library;
 

@@ -19,6 +19,11 @@ ilk_status report_load_error(const ilk_run_options *options)
     return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
 }
 
+class_library library_of_program(arena *memory, const ilk_run_options *options)
+{
+    return choose_class_library(memory, (library_request){.path = options->path, .folder = options->class_library});
+}
+
 static ilk_status assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
 {
     ilk_asm_options asm_options = {.paths = &options->path,
@@ -28,8 +33,11 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
                                    .pdb = symbols ? ILK_PDB_ALWAYS : ILK_PDB_NEVER,
                                    .reporter = options->reporter};
     ilk_assembly assembly;
-    verify_options checks = {.omits_warnings = true, .class_library = options->class_library};
+    arena memory = {0};
+    class_library library = library_of_program(&memory, options);
+    verify_options checks = {.omits_warnings = true, .library = library.loading, .class_library = library.folder};
     ilk_status status = verify_source(&asm_options, &checks, &assembly);
+    arena_free(&memory);
     if (status == ILK_OK) {
         buffer_add(assembled, assembly.image, assembly.image_size);
         if (symbols)
@@ -141,8 +149,7 @@ opened_program open_program(const ilk_run_options *options, debug_info *symbols)
         return (opened_program){0};
     }
     arena memory = {0};
-    class_library library =
-        choose_class_library(&memory, (library_request){.path = options->path, .folder = options->class_library});
+    class_library library = library_of_program(&memory, options);
     rt_world *world = open_world(library, (rt_world_options){.filter = rewriting_filter(options)});
     arena_free(&memory);
     if (!world) {

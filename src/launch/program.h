@@ -21,6 +21,9 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
 /* The same for options->path, at any time unless it is C#. It refuses a second version of a loaded assembly. */
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 
+/* The one that it is run on. */
+class_library library_of_program(arena *memory, const ilk_run_options *options);
+
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 

@@ -10,9 +10,10 @@ static void load_from_file(ilk_rewriter *rewriter, const void *context)
 {
     const ilk_rewriter_options *options = context;
     library_request request = {options->path, options->class_library, .allows_own_folder = true};
-    const char *folder = choose_class_library(&rewriter->memory, request).folder;
-    rewriter->options.class_library = folder;
-    ilk_run_options loading = {.path = options->path, .class_library = folder, .reporter = options->reporter};
+    class_library library = choose_class_library(&rewriter->memory, request);
+    rewriter->library = library.loading;
+    rewriter->options.class_library = library.folder;
+    ilk_run_options loading = {.path = options->path, .class_library = library.folder, .reporter = options->reporter};
     rt_assembly *loaded = open_program(&loading, NULL).assembly;
     debug_info symbols = {0};
     if (loaded && loaded->path)
@@ -31,15 +32,16 @@ ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
 typedef struct loading_image {
     const image *img;
     debug_info symbols;
-    const char *program_path;
+    const ilk_run_options *program;
 } loading_image;
 
 static void load_from_image(ilk_rewriter *rewriter, const void *context)
 {
     const loading_image *loading = context;
+    rewriter->library = library_of_program(&rewriter->memory, loading->program).loading;
     rewriter_load(rewriter, loading->img, loading->symbols);
     rewriter->is_for_loading = true;
-    search_beside(rewriter, loading->program_path);
+    search_beside(rewriter, loading->program->path);
 }
 
 static const char *assembly_name_of(const image *img)
@@ -58,7 +60,7 @@ static ilk_status rewrite(const ilk_run_options *options, const image *img, cons
 {
     ilk_rewriter_options settings = {
         .path = path, .class_library = options->class_library, .reporter = options->reporter};
-    ilk_rewriter *rewriter = rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options->path});
+    ilk_rewriter *rewriter = rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options});
     options->edits->edit(rewriter, assembly_name_of(img), options->edits->data);
     ilk_status status = ilk_rewriter_write(rewriter, path, out);
     ilk_rewriter_close(rewriter);

@@ -61,10 +61,12 @@ static ilk_status verify_file(const ilk_verify_options *options)
     verify_listener listener = {.report = report_in_binary, .context = &context};
     arena memory = {0};
     library_request request = {options->path, options->class_library, .allows_own_folder = !is_csharp(options->path)};
+    class_library library = choose_class_library(&memory, request);
     verify_options checks = {.checks_safety = options->checks_safety,
                              .checks_cls = options->checks_cls,
                              .checks_portability = true,
-                             .class_library = choose_class_library(&memory, request).folder,
+                             .library = library.loading,
+                             .class_library = library.folder,
                              .reference_path = options->reference_path};
     bool is_sound = is_ilasm(options->path)    ? verify_text(options, &checks)
                     : is_csharp(options->path) ? verify_csharp(options, &checks, listener)

@@ -182,22 +182,11 @@ bool rt_verify_access(rt_type *user, rt_member member, rt_type *instance)
     return check_member(user, member, hidden, instance, "this method");
 }
 
-/* Some of what is public in .NET is there in Mono's class library too, but internal. */
-static bool is_written_for_dotnet(const rt_assembly *assembly)
-{
-    for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_ASSEMBLY_REF); row++) {
-        const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
-        if (is_same_text(name, "System.Runtime") || is_same_text(name, "System.Private.CoreLib") ||
-            is_same_text(name, "netstandard"))
-            return true;
-    }
-    return false;
-}
-
 bool loader_is_exempt(const rt_type *user, const rt_type *owner)
 {
     return user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library ||
-           (assembly_state(owner->assembly)->is_in_library && is_written_for_dotnet(user->assembly)) ||
+           (assembly_state(owner->assembly)->is_in_library &&
+            library_of(user->assembly)->may_use_internals(user->assembly)) ||
            ignores_checks(user, owner);
 }
 

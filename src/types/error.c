@@ -58,7 +58,7 @@ void rt_fail(rt_error_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void loader_fail_missing_assembly(const char *name, const char *message)
+void rt_fail_missing_assembly(const char *name, const char *message)
 {
     (void)snprintf(latest()->missing_assembly.name, sizeof latest()->missing_assembly.name, "%s", name);
     loader_blame_reference(NULL, 0);

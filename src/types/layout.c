@@ -325,9 +325,9 @@ static bool repeat_if_inline_array(const placement *p, rt_layout *layout, uint32
 {
     rt_type *type = p->type;
     uint32_t row =
-        assembly_state(type->assembly)->is_in_library
-            ? 0
-            : rt_find_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "InlineArrayAttribute");
+        rt_may_bear_new_attributes(type->assembly)
+            ? rt_find_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "InlineArrayAttribute")
+            : 0;
     if (!row)
         return true;
     cursor value = cursor_at(image_blob(image_of(type), COLUMN_CUSTOM_ATTRIBUTE_VALUE, row), sizeof(uint16_t));
@@ -369,8 +369,8 @@ static bool lay_out_fields(rt_type *type)
         return false;
     if (type->is_value_type) {
         set_value_layout(type, layout, declared_bytes > 0);
-        /* Mono's Span keeps its managed pointer in this, as an integer. */
-        type_state(type)->holds_byref = loader_is_core_type_named(type, "ByReference`1");
+        type_state(type)->holds_byref =
+            type->assembly == world_of(type)->core && library_of(type->assembly)->hides_byref(type);
         EACH_PLACED_FIELD (field, &p)
             type_state(type)->holds_byref |= holds_byref(field->type);
     } else {

@@ -10,8 +10,7 @@
 #include "format/image.h"
 #include "format/limits.h"
 #include "format/signature.h"
-#include "types/members.h"
-#include "types/world.h"
+#include "types/library.h"
 
 enum { SZARRAY_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
 
@@ -22,12 +21,12 @@ struct rt_world {
     uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
     uint32_t proof_steps;          /* since the depth was last 0 */
 
-    const char *profile_path, *cache_path; /* the folder of mscorlib, and gac/ beside it */
+    const rt_library *library;
     const char *configuration_path;
-    VEC(const char *) search_paths;
+    VEC(const char *) search_paths, library_folders;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
-    rt_assembly *core, *supplement;
+    rt_assembly *core, *core_extension;
 
     rt_type *core_types[RT_CORE_COUNT];
     rt_type *primitives[RT_U + 1];
@@ -44,7 +43,7 @@ struct rt_world {
 typedef struct member_binding {
     md_token token;
     uint16_t generations_up;
-    bool is_addition; /* the token is the supplement's */
+    bool is_addition; /* the token is of the core library's extension */
 } member_binding;
 
 typedef _Atomic uintptr_t operand_cell;
@@ -59,7 +58,7 @@ typedef struct loaded_assembly {
     image image;
     const char *label;       /* its path, or what stands for one in errors */
     int64_t file_changed_ns; /* when it was loaded; 0 if it has no file */
-    bool is_in_library, is_for_current_dotnet, is_writable;
+    bool is_in_library, prefers_additions, is_writable;
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;
     hash_table nesting;
@@ -132,7 +131,7 @@ typedef struct loaded_method {
     const rt_signature *_Atomic signature;
     const rt_body *body;
     rt_method *next_instance; /* chains a generic method's instances to it */
-    rt_method *as_instance;   /* of one of the supplement's additions */
+    rt_method *as_instance;   /* of an addition: see additions.c */
     bool meets_constraints;
 } loaded_method;
 
@@ -154,6 +153,11 @@ static inline loaded_method *method_state(const rt_method *method)
 static inline rt_world *world_of(const rt_type *type)
 {
     return type->assembly->world;
+}
+
+static inline const rt_library *library_of(const rt_assembly *assembly)
+{
+    return assembly->world->library;
 }
 
 static inline const image *image_of(const rt_type *type)
@@ -179,8 +183,7 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 
 /* error.c: each sets rt_last_error. */
 
-void loader_fail_missing_assembly(const char *name, const char *message);
-/* Follows that one. */
+/* Follows rt_fail_missing_assembly. */
 void loader_blame_reference(rt_assembly *requester, md_token reference);
 /* "LABEL is damaged: ..." */
 void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -201,14 +204,7 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
 
 /* assembly.c */
 
-const char *loader_folder_of(arena *a, const char *absolute_path);
 void loader_close_assembly(rt_assembly *assembly);
-/* `requester`, which may be NULL, has its folder searched too. */
-rt_assembly *loader_find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
-
-/* redirects.c */
-
-rt_version loader_redirected(const rt_world *world, const char *name, rt_version version);
 
 /* modules.c */
 
@@ -303,16 +299,14 @@ md_token loader_method_owner_token(const image *img, md_token method);
 /* The TypeDef behind a type's token, or behind the generic instance that it spells. */
 rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
 
-/* supplement.c */
+/* additions.c */
 
-rt_assembly *loader_supplement(rt_world *world);
-/* The definition of the class that holds what the supplement adds to a type, or NULL. */
+/* The definition of the class that holds what the class library's binding adds to a type, or NULL. */
 rt_type *loader_additions_to(const rt_type *type);
 bool loader_bind_addition(rt_type *definition, const char *name, signature_reader wanted, member_binding *binding);
-/* Mono declares some methods without the modifiers that they have elsewhere: ReadOnlySpan's indexer is one. */
+/* For a class library that omits modifiers. */
 bool loader_bind_without_modifiers(rt_type *definition, const char *name, signature_reader wanted,
                                    member_binding *binding);
-bool loader_is_for_current_dotnet(const image *img);
 /* The static method that a binding with `is_addition` means in an instance of its type. */
 rt_method *loader_addition_in(rt_type *type, md_token token);
 /* A method of the type of the addition's first parameter, which calls the addition. */

@@ -28,8 +28,8 @@ static const char *find_module_file(arena *a, const rt_assembly *manifest, const
         if (access(path, F_OK) == 0)
             return path;
     }
-    loader_fail_missing_assembly(file_name, arena_printf(a, "cannot find the module %s: it must lie beside %s",
-                                                         file_name, assembly_state(manifest)->label));
+    rt_fail_missing_assembly(file_name, arena_printf(a, "cannot find the module %s: it must lie beside %s", file_name,
+                                                     assembly_state(manifest)->label));
     return NULL;
 }
 

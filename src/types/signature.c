@@ -63,19 +63,16 @@ static rt_type *read_parameter(signature_reader *reader, bool is_method_paramete
     return NULL;
 }
 
-/* In current .NET, Func, Action and their like do, and so does string.Create. The supplement's compiler cannot say. */
-static bool allows_ref_struct(const rt_assembly *user, const rt_type *parameter)
+static bool is_misplaced_ref_struct(const rt_assembly *user, const rt_type *argument, const rt_type *parameter)
 {
-    const rt_type *owner = parameter->parameter->owner.type;
-    return assembly_state(user)->is_in_library || parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE ||
-           parameter->assembly == user->world->supplement ||
-           (assembly_state(user)->is_for_current_dotnet && rt_is_in_class_library(owner->assembly) &&
-            (owner->is_delegate || owner == world_of(owner)->core_types[RT_CORE_STRING]));
+    return !assembly_state(user)->is_in_library &&
+           !(parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE) && rt_is_byref_like(argument) &&
+           !library_of(user)->allows_ref_struct(user, parameter);
 }
 
 static bool is_valid_argument(const signature_reader *reader, const rt_type *argument, const rt_type *parameter)
 {
-    if (!allows_ref_struct(reader->assembly, parameter) && rt_is_byref_like(argument))
+    if (is_misplaced_ref_struct(reader->assembly, argument, parameter))
         return loader_fail_type(argument, "a ref struct cannot be the generic argument %s", parameter->name);
     if (argument->kind != RT_VOID && argument->kind != RT_BYREF && argument->kind != RT_POINTER &&
         argument->kind != RT_FUNCTION_POINTER && argument != world_of(argument)->core_types[RT_CORE_TYPED_REFERENCE])

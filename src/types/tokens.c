@@ -153,7 +153,7 @@ static void report_missing_member(const rt_type *owner, const member_reference *
 static bool bind_member(rt_type *named, member_reference reference, member_binding *binding)
 {
     rt_type *definition = rt_definition_of(named), *owner = reference.signature.context.type = definition;
-    if (!reference.is_field && assembly_state(reference.signature.assembly)->is_for_current_dotnet &&
+    if (!reference.is_field && assembly_state(reference.signature.assembly)->prefers_additions &&
         loader_bind_addition(definition, reference.name, reference.signature, binding))
         return true;
     for (uint16_t generations_up = 0; owner; generations_up++, owner = owner->parent) {
@@ -249,11 +249,11 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
     return resolve_in_type(owner, reference, has_fixed_definition(img, parent) ? kept : &passing, member);
 }
 
-/* The supplement gives a static method for an instance method. A generic one has to be instantiated first. */
+/* An addition is a static method, even for an instance method. A generic one has to be instantiated first. */
 static bool adapt_addition(rt_assembly *assembly, md_token reference, rt_member *member)
 {
     rt_method *method = member->method;
-    if (!method || method->owner->assembly != assembly->world->supplement || !method->is_static ||
+    if (!method || method->owner->assembly != assembly->world->core_extension || !method->is_static ||
         token_table(reference) != TABLE_MEMBER_REF || (method->argument_count && !method->definition))
         return true;
     cursor signature = cursor_over(image_blob(assembly->image, COLUMN_MEMBER_REF_SIGNATURE, token_row(reference)));

@@ -202,36 +202,19 @@ rt_type *rt_find_type_named(rt_assembly *assembly, const char *full_name)
     return type;
 }
 
-static bool is_library_name(const char *name)
+bool rt_lists_type(rt_assembly *assembly, const char *name_space, const char *name)
 {
-    return strncmp(name, "System.", strlen("System.")) == 0 || strcmp(name, "netstandard") == 0;
+    RT_LOCK_SCOPE(assembly->world);
+    return find_name(assembly, name_space, name) != 0;
 }
 
-static bool is_in_supplement(rt_world *world, const char *name_space, const char *name)
-{
-    return loader_supplement(world) && find_name(world->supplement, name_space, name);
-}
-
-/* Each release of .NET shares its types out differently among the assemblies of the class library, and the facades
- * that bridge them may not be installed. So a type that is not where its reference says is looked for in the main
- * ones, and then in the supplement. */
 static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char *name_space, const char *name)
 {
-    static const char *const homes[] = {"mscorlib", "System", "System.Core", "System.Xml", "System.Numerics"};
     rt_assembly *named = rt_load_reference(assembly, scope);
-    if (named ? !assembly_state(named)->is_in_library || find_name(named, name_space, name)
-              : !is_library_name(image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, token_row(scope))))
+    if (named && (!assembly_state(named)->is_in_library || find_name(named, name_space, name)))
         return named;
-    /* Mono has private types of its own under some of the new names. */
-    if (assembly_state(assembly)->is_for_current_dotnet && is_in_supplement(assembly->world, name_space, name))
-        return assembly->world->supplement;
-    for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        rt_assembly *home = loader_find_assembly(assembly->world, homes[i], (rt_version){0}, NULL);
-        if (home && find_name(home, name_space, name))
-            return home;
-    }
-    return is_in_supplement(assembly->world, name_space, name) ? assembly->world->supplement
-                                                               : rt_load_reference(assembly, scope);
+    rt_assembly *home = library_of(assembly)->find_moved_type(assembly, scope, name_space, name);
+    return home ? home : rt_load_reference(assembly, scope); /* again, for its error */
 }
 
 static rt_type *find_nested_or_added(rt_type *enclosing, const char *name_space, const char *name)

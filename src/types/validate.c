@@ -225,10 +225,9 @@ static bool check_variance(rt_type *type)
 
 bool rt_is_byref_like(const rt_type *type)
 {
-    /* Mono has not marked ArgIterator. */
     return type->kind == RT_STRUCT &&
            (rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute") ||
-            loader_is_core_type_named(type, "ArgIterator"));
+            (type->assembly == world_of(type)->core && library_of(type->assembly)->is_unmarked_ref_struct(type)));
 }
 
 /* The collector knows of no interior pointer on the heap. */

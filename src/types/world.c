@@ -2,10 +2,6 @@
 #include "types/loader.h"
 
 #include <stdatomic.h>
-#include <unistd.h>
-
-#define DEBIAN_LIBRARY_PATH "/usr/lib/mono"
-#define PROFILE_FOLDER "/4.5"
 
 /* Deep enough for any real hierarchy, and shallow enough for a thread's stack. */
 enum { NESTING_LIMIT = 500 };
@@ -75,52 +71,6 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
     return is_loaded;
 }
 
-/* Beside System.Private.CoreLib, mscorlib is a facade. */
-static const char *core_path_in(arena *a, const char *folder)
-{
-    static const char *const names[] = {"System.Private.CoreLib", "mscorlib"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *path = arena_printf(a, "%s/%s.dll", folder, names[i]);
-        if (access(path, F_OK) == 0)
-            return path;
-    }
-    return NULL;
-}
-
-bool rt_holds_core_library(const char *folder)
-{
-    arena a = {0};
-    bool holds = core_path_in(&a, folder) != NULL;
-    arena_free(&a);
-    return holds;
-}
-
-static bool load_core_assembly(rt_world *world, const char *folder, byte_span substitute)
-{
-    if (substitute.bytes) {
-        world->profile_path = arena_printf(&world->memory, "%s" PROFILE_FOLDER, folder);
-        world->core = rt_load_assembly_bytes(world, substitute.bytes, substitute.size, "the core library");
-        return world->core != NULL;
-    }
-    const char *usual_path = arena_printf(&world->memory, "%s" PROFILE_FOLDER "/mscorlib.dll", folder);
-    const char *path = access(usual_path, F_OK) == 0 ? usual_path : core_path_in(&world->memory, folder);
-    if (!path) {
-        loader_fail_missing_assembly("mscorlib",
-                                     arena_printf(&world->memory,
-                                                  "the class library is missing: there is no %s. Debian has "
-                                                  "it in the package libmono-corlib4.5-dll",
-                                                  usual_path));
-        return false;
-    }
-    world->core = rt_load_assembly_file(world, path);
-    if (!world->core)
-        return false;
-    world->profile_path = loader_folder_of(&world->memory, world->core->path);
-    world->cache_path = arena_printf(&world->memory, "%s/gac", loader_folder_of(&world->memory, world->profile_path));
-    assembly_state(world->core)->is_in_library = true;
-    return true;
-}
-
 static bool find_core_types(rt_world *world)
 {
 #define AS_NAME(id, name) name,
@@ -144,8 +94,12 @@ rt_world *rt_open_world(const rt_world_options *options)
     rt_world *world = memory_allocate(1, sizeof *world);
     world->word_bytes = options->word_bytes ? options->word_bytes : sizeof(void *);
     world->filter = options->filter;
-    const char *folder = options->class_library_path ? options->class_library_path : DEBIAN_LIBRARY_PATH;
-    if (load_core_assembly(world, folder, options->core) && find_core_types(world))
+    world->library = options->library;
+    world->core = world->library->load_core(world, options);
+    /* One that the caller has put in its place is checked like any program. */
+    if (world->core && !options->core.bytes)
+        assembly_state(world->core)->is_in_library = true;
+    if (world->core && find_core_types(world))
         return world;
     rt_close_world(world);
     return NULL;
@@ -161,6 +115,44 @@ void rt_close_world(rt_world *world)
     memory_free(world->method_instance_index.slots);
     arena_free(&world->memory);
     memory_free(world);
+}
+
+void rt_add_search_path(rt_world *world, const char *folder)
+{
+    RT_LOCK_SCOPE(world);
+    VEC_PUSH(&world->memory, &world->search_paths, arena_copy_text(&world->memory, folder, strlen(folder)));
+}
+
+void rt_add_library_folder(rt_world *world, const char *folder)
+{
+    RT_LOCK_SCOPE(world);
+    VEC_PUSH(&world->memory, &world->library_folders, arena_copy_text(&world->memory, folder, strlen(folder)));
+}
+
+const char *rt_library_folder(const rt_world *world, uint32_t index)
+{
+    return world->library_folders.items[index];
+}
+
+void rt_set_configuration_file(rt_world *world, const char *path)
+{
+    RT_LOCK_SCOPE(world);
+    world->configuration_path = arena_copy_text(&world->memory, path, strlen(path));
+}
+
+const char *rt_configuration_file(const rt_world *world)
+{
+    return world->configuration_path;
+}
+
+bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name)
+{
+    return world->library->stands_in_for(world, assembly_name);
+}
+
+bool rt_may_bear_new_attributes(const rt_assembly *assembly)
+{
+    return !assembly_state(assembly)->is_in_library || !library_of(assembly)->predates_new_attributes;
 }
 
 bool rt_is_in_class_library(const rt_assembly *assembly)

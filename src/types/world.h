@@ -6,6 +6,7 @@
 #include "types/types.h"
 
 struct image;
+typedef struct rt_library rt_library; /* see library.h */
 
 /* Sees each assembly that is loaded from a file, the core library too, and may put another image in its place. */
 typedef struct rt_image_filter {
@@ -15,7 +16,8 @@ typedef struct rt_image_filter {
 } rt_image_filter;
 
 typedef struct rt_world_options {
-    const char *class_library_path; /* the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL for Debian's */
+    const rt_library *library;
+    const char *class_library_path; /* NULL for the one that is installed */
     uint32_t word_bytes;            /* 4 or 8; 0 for the host's */
     rt_image_filter filter;
     byte_span core; /* an image to take in place of the class library's own core library, or none */
@@ -27,7 +29,7 @@ typedef struct rt_version {
 
 struct rt_assembly {
     rt_world *world;
-    const char *name;    /* "mscorlib" */
+    const char *name;    /* "System.Xml" */
     const char *culture; /* "" when neutral */
     rt_version version;
     const char *path;          /* absolute; NULL when it was loaded from memory */
@@ -39,14 +41,17 @@ struct rt_assembly {
     bool is_reflection_only; /* no name leads to it, and its module initializer does not run */
 };
 
-/* Loads mscorlib. A world lasts until it is closed, which a running program's never is. */
+/* Loads the core library. A world lasts until it is closed, which a running program's never is. */
 rt_world *rt_open_world(const rt_world_options *options);
 void rt_close_world(rt_world *world);
 
-/* Whether mscorlib.dll or .NET's System.Private.CoreLib.dll lies in the folder itself. Code on the latter cannot be
- * run. */
-bool rt_holds_core_library(const char *folder);
 bool rt_is_in_class_library(const rt_assembly *assembly);
+/* See rt_library for these two. */
+bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name);
+bool rt_may_bear_new_attributes(const rt_assembly *assembly);
+
+/* Zero if it has no manifest. */
+rt_version rt_version_of_image(const struct image *img);
 
 rt_assembly *rt_core_assembly(const rt_world *world);
 /* In the order of loading; NULL past the last. */
@@ -54,7 +59,7 @@ rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
 
 /* References are looked for in these folders, in the order of adding, before the class library. */
 void rt_add_search_path(rt_world *world, const char *folder);
-/* Where binding redirects are read from. The file need not exist. */
+/* The program's file that the class library consults when it binds a name. It need not exist. */
 void rt_set_configuration_file(rt_world *world, const char *path);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
@@ -70,8 +75,7 @@ rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t s
  * is the very same, and otherwise fail. */
 rt_assembly *rt_add_assembly_file(rt_world *world, const char *path);
 rt_assembly *rt_add_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
-/* One already loaded under that simple name, or else the first found. A zero version is any version. A name gets a
- * second one if gac/ has that version, or if it is later than the loaded one and a file has it. */
+/* The one that the class library finds for a simple name. A zero version is any version. */
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);

@@ -18,7 +18,7 @@ void check_access(judge *j, const flow_value *instance)
 {
     rt_member member = j->step->member;
     rt_type *owner = rt_owner_of(member);
-    /* Some of what is public in .NET is internal in Mono. */
+    /* What is public in the library that the code was built for may be internal in its stand-in. */
     if (!owner || (!owner->element && is_in_stand_in_library(j->run, owner)))
         return;
     bool is_allowed = rt_verify_access(j->m.method->owner, member, instance ? instance->type : NULL) &&

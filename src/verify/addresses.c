@@ -122,7 +122,7 @@ static void clear_variable(tracker *t, uint32_t distance)
         t->now[slot] = (provenance){0};
 }
 
-/* Mono's class library has few annotations, so where it stands in for .NET's, the compiler is taken at its word. */
+/* A library that stands in for another may lack that one's annotations, so the compiler is taken at its word. */
 static bool lacks_annotations(const tracker *t, const rt_method *method)
 {
     return !method || (!method->owner->element && is_in_stand_in_library(t->j->run, method->owner));

@@ -2,12 +2,11 @@
 #include "base/diagnostics.h"
 #include "verify/judge.h"
 
-/* An older version lacks what has been added since, and so do Mono's facades, which code for .NET finds. */
+/* An older version lacks what has been added since, and so may a class library that stands in for another. */
 static bool has_only_stand_in(rt_assembly *assembly, uint32_t row)
 {
     const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
-    bool is_of_dotnet = strcmp(name, "System.Runtime") == 0 || strcmp(name, "System.Private.CoreLib") == 0;
-    if (is_of_dotnet && strcmp(rt_core_assembly(assembly->world)->name, "mscorlib") == 0)
+    if (rt_library_stands_in_for(assembly->world, name))
         return true;
     const rt_assembly *found = rt_load_reference(assembly, token_make(TABLE_ASSEMBLY_REF, row));
     return found && found->version.major < image_cell(assembly->image, COLUMN_ASSEMBLY_REF_MAJOR, row);

@@ -4,6 +4,7 @@
 
 #include "flow/blocks.h"
 #include "ilk/common.h"
+#include "types/world.h"
 
 /* By these a finding's message tells which set of rules it comes from. */
 #define VERIFY_UNSAFE_OPENING "not type-safe: "
@@ -32,7 +33,8 @@ typedef struct verify_options {
     bool checks_safety, checks_cls;
     bool checks_portability; /* what only .NET refuses is an error, rather than a warning */
     bool omits_warnings;
-    const char *class_library;  /* as in rt_world_options */
+    const rt_library *library;
+    const char *class_library;  /* its folder, as in rt_world_options */
     const char *reference_path; /* folders with ':' between them, or NULL */
     const bool *chosen_methods; /* by MethodDef row, those to judge; NULL for all */
 } verify_options;

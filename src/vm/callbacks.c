@@ -208,7 +208,7 @@ jit_c_function vm_pointer_to(rt_method *method)
 {
     const rt_assembly *assembly = method->owner->assembly;
     bool is_for_c =
-        method->is_static && method->token && !rt_is_in_class_library(assembly) &&
+        method->is_static && method->token && rt_may_bear_new_attributes(assembly) &&
         rt_has_attribute(assembly, method->token, "System.Runtime.InteropServices", "UnmanagedCallersOnlyAttribute");
     if (!is_for_c || !rt_method_signature(method))
         return vm_method_entry(method);

@@ -77,6 +77,7 @@ static void verify_methods(const ilk_rewriter *r, byte_span file, const bool *ch
     VEC_EACH (folder, &r->search_paths)
         buffer_printf(&folders, "%s:", *folder);
     verify_options options = {.omits_warnings = true,
+                              .library = r->library,
                               .class_library = r->options.class_library,
                               .reference_path = buffer_text(&folders),
                               .chosen_methods = chosen};

@@ -43,6 +43,7 @@ struct ilk_rewriter {
         uint32_t bodies, params, generics;
     } recorded; /* how many of each `methods` takes account of */
 
+    const rt_library *library; /* set by whoever loads the input */
     VEC(const char *) search_paths;
     rt_world *world;       /* the rewriter's own; NULL until it is needed, unless `img` lies in it */
     rt_assembly *original; /* the input, in that world */

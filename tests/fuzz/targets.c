@@ -7,6 +7,7 @@
 #include "ilk/dis.h"
 #include "ilk/rewrite.h"
 #include "ilk/verify.h"
+#include "mono/loading/library.h"
 #include "types/load_everything.h"
 
 #include <stdlib.h>
@@ -185,7 +186,7 @@ static void weave(uint32_t choices)
 
 static void load_types(byte_span file)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     require(world, "the class library loads");
     rt_assembly *assembly = rt_load_assembly_bytes(world, file.bytes, file.size, IMAGE_PATH);
     require(!assembly || !load_everything(assembly).silent_failure_count, "a failure to load has a reason");

@@ -9,6 +9,7 @@
 #include "mono/out_of_scope.h"
 
 #include "harness/unit.h"
+#include "mono/loading/library.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static bool is_external(const rt_method *method)
 
 static int load_methods(UNUSED void **state)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     if (!world || !binding_start(&mono_binding, world, &(binding_options){0}))
         return -1;
     for (size_t i = 0; i < COUNT_OF(assembly_names); i++) {

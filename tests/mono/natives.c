@@ -2,6 +2,7 @@
 #include "mono/natives.h"
 
 #include "harness/unit.h"
+#include "mono/loading/library.h"
 
 #define FAMILY_TABLE(family) family##_natives,
 #define FAST_TABLE(family) family##_fast_paths,
@@ -23,7 +24,7 @@ static rt_method *method_of_row(rt_world *world, const char *class_name, const c
 
 static size_t count_strays(const native *const *tables, size_t count, bool needs_il)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     assert_non_null(world);
     size_t stray_count = 0;
     for (size_t i = 0; i < count; i++) {

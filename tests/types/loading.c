@@ -2,6 +2,7 @@
 #include "harness/unit.h"
 
 #include "format/image.h"
+#include "mono/loading/library.h"
 #include "types/load_everything.h"
 #include "types/members.h"
 
@@ -9,7 +10,7 @@
 
 static rt_assembly *open_shapes(uint32_t word_bytes)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){.word_bytes = word_bytes});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library, .word_bytes = word_bytes});
     assert_non_null(world);
     rt_assembly *shapes = rt_load_assembly_file(world, SHAPES_PATH);
     assert_non_null(shapes);
@@ -41,7 +42,7 @@ static void assert_error(rt_error_kind kind, const char *text)
 TEST(the_class_library_loads_in_full)
 {
     static const char *const names[] = {"mscorlib", "System.Core"};
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         load_tally tally = load_everything(rt_load_assembly(world, names[i], (rt_version){0}));
         assert_string_equal(tally.first_error, "");
@@ -52,14 +53,14 @@ TEST(the_class_library_loads_in_full)
 
 TEST(a_missing_class_library_names_its_package)
 {
-    assert_null(rt_open_world(&(rt_world_options){.class_library_path = "/no/such/folder"}));
+    assert_null(rt_open_world(&(rt_world_options){.library = &mono_library, .class_library_path = "/no/such/folder"}));
     assert_error(RT_MISSING_ASSEMBLY, "/no/such/folder/4.5/mscorlib.dll");
     assert_error(RT_MISSING_ASSEMBLY, "libmono-corlib4.5-dll");
 }
 
 TEST(a_missing_assembly_says_where_it_was_looked_for)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     rt_add_search_path(world, "/first/folder");
     assert_null(rt_load_assembly(world, "Absent", (rt_version){0}));
     assert_error(RT_MISSING_ASSEMBLY, "'Absent'; looked in /first/folder, /usr/lib/mono/gac, /usr/lib/mono/4.5,");
@@ -69,7 +70,7 @@ TEST(a_missing_assembly_says_where_it_was_looked_for)
 
 TEST(any_version_binds_and_forwarders_are_followed)
 {
-    rt_world *world = rt_open_world(&(rt_world_options){0});
+    rt_world *world = rt_open_world(&(rt_world_options){.library = &mono_library});
     rt_assembly *core = rt_load_assembly(world, "System.Core", (rt_version){.major = 99});
     assert_int_equal(core->version.major, 4);
     assert_ptr_equal(rt_load_assembly(world, "system.core", (rt_version){0}), core);

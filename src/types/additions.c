@@ -1,29 +1,8 @@
-/* The supplement: types and methods of current .NET that Mono's class library lacks. It is an assembly, built from
- * src/supplement and held in ilk itself, that is loaded when a reference to the class library first finds nothing.
- *
- * What it adds to a type N.T lies in its class N.TAdditions, which has the same generic parameters. Methods there are
- * static: one that stands for an instance method takes `this` first, and a struct's constructor is named Construct.
- * For an assembly built for .NET 5 or later, they also come before a method that Mono does have. */
+/* Binding a reference to a method that the class library does not declare as the reference has it: one that lacks its
+ * custom modifiers, or an addition, as rt_library describes them. */
 #include "format/opcodes.h"
 #include "types/dynamic.h"
 #include "types/loader.h"
-
-#include <stdio.h>
-
-extern const uint8_t supplement_start[], supplement_end[];
-
-rt_assembly *loader_supplement(rt_world *world)
-{
-    if (!world->supplement) {
-        world->supplement = rt_load_assembly_bytes(world, supplement_start, (size_t)(supplement_end - supplement_start),
-                                                   "ilk's supplement to the class library");
-        if (world->supplement) {
-            assembly_state(world->supplement)->is_in_library = true;
-            world->supplement->manifest = world->core; /* so that programs see it as a part of that */
-        }
-    }
-    return world->supplement;
-}
 
 static bool is_library_type(const rt_type *type)
 {
@@ -32,14 +11,7 @@ static bool is_library_type(const rt_type *type)
 
 rt_type *loader_additions_to(const rt_type *type)
 {
-    bool lacks_nothing = is_same_text(world_of(type)->core->name, "System.Private.CoreLib");
-    rt_assembly *supplement = is_library_type(type) && !lacks_nothing ? loader_supplement(world_of(type)) : NULL;
-    if (!supplement)
-        return NULL;
-    char name[sizeof(rt_name)];
-    int stem_length = (int)strcspn(type->name, "`");
-    (void)snprintf(name, sizeof name, "%.*sAdditions%s", stem_length, type->name, type->name + stem_length);
-    return rt_find_type(supplement, type->name_space, name);
+    return is_library_type(type) ? library_of(type->assembly)->additions_to(type) : NULL;
 }
 
 /* Compares types, so custom modifiers count for nothing. `self` is the type of an explicit `this`, or NULL. */
@@ -69,8 +41,8 @@ static md_token find_fitting(rt_type *holder, const char *name, signature_reader
 bool loader_bind_without_modifiers(rt_type *definition, const char *name, signature_reader wanted,
                                    member_binding *binding)
 {
-    *binding =
-        (member_binding){.token = is_library_type(definition) ? find_fitting(definition, name, wanted, NULL) : 0};
+    bool may_omit = is_library_type(definition) && library_of(definition->assembly)->omits_modifiers;
+    *binding = (member_binding){.token = may_omit ? find_fitting(definition, name, wanted, NULL) : 0};
     return binding->token != 0;
 }
 
@@ -88,16 +60,6 @@ bool loader_bind_addition(rt_type *definition, const char *name, signature_reade
         .is_addition = true,
     };
     return binding->token != 0;
-}
-
-bool loader_is_for_current_dotnet(const image *img)
-{
-    enum { FIRST_CURRENT_VERSION = 5 };
-    for (uint32_t row = 1; row <= image_row_count(img, TABLE_ASSEMBLY_REF); row++)
-        if (image_cell(img, COLUMN_ASSEMBLY_REF_MAJOR, row) >= FIRST_CURRENT_VERSION &&
-            is_same_text(image_string(img, COLUMN_ASSEMBLY_REF_NAME, row), "System.Runtime"))
-            return true;
-    return false;
 }
 
 rt_method *loader_addition_in(rt_type *type, md_token token)

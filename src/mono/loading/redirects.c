@@ -1,6 +1,6 @@
 /* The <bindingRedirect>s in the program's configuration file. */
 #include "base/xml_tags.h"
-#include "types/loader.h"
+#include "mono/loading/loading.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -29,18 +29,13 @@ static void redirect(arena *scratch, const char *tag, rt_version *version)
         *version = (rt_version){target >> 3 * PART_BITS, target >> 2 * PART_BITS, target >> PART_BITS, target};
 }
 
-void rt_set_configuration_file(rt_world *world, const char *path)
+rt_version mono_redirected(const rt_world *world, const char *name, rt_version version)
 {
-    RT_LOCK_SCOPE(world);
-    world->configuration_path = arena_copy_text(&world->memory, path, strlen(path));
-}
-
-rt_version loader_redirected(const rt_world *world, const char *name, rt_version version)
-{
-    if (!world->configuration_path)
+    const char *path = rt_configuration_file(world);
+    if (!path)
         return version;
     arena scratch = {0};
-    xml_tag_list tags = xml_read_tags(&scratch, world->configuration_path, "bindingRedirect");
+    xml_tag_list tags = xml_read_tags(&scratch, path, "bindingRedirect");
     const char *subject = NULL;
     VEC_EACH (tag, &tags) {
         if (xml_is_tag(*tag, "assemblyIdentity"))
