@@ -423,31 +423,37 @@ typedef struct ir_function {
 /* An iterator over a block's phis, nodes and exit. It reads each of the three only when it gets to it. */
 typedef struct ir_walk {
     ir_block *block;
-    ir_node **next;
-    uint32_t nodes_left, parts_begun;
+    ir_node **next, **end;
+    enum { IR_IN_PHIS, IR_IN_NODES, IR_AT_EXIT } part;
     bool is_over;
 } ir_walk;
 
-/* Returns the next node, or NULL after the exit. */
-static inline ir_node *ir_walk_next(ir_walk *walk)
+static inline ir_walk ir_walk_from(ir_block *block)
 {
-    while (walk->nodes_left == 0) {
-        ir_block *block = walk->block;
-        const ir_node_list parts[] = {block->phis, block->nodes, {&block->exit, 1, 1}};
-        if (walk->parts_begun == COUNT_OF(parts))
-            return NULL;
-        walk->next = parts[walk->parts_begun].items;
-        walk->nodes_left = parts[walk->parts_begun++].count;
-    }
-    walk->nodes_left--;
-    return *walk->next++;
+    ir_node **phis = block->phis.items;
+    return (ir_walk){.block = block, .next = phis, .end = phis ? phis + block->phis.count : NULL};
+}
+
+/* Moves to the next part that has a node, if the present one has none left. False after the exit. */
+static inline bool ir_walk_has_next(ir_walk *walk)
+{
+    if (__builtin_expect(walk->next != walk->end, true))
+        return true;
+    if (walk->part == IR_AT_EXIT)
+        return false;
+    ir_block *block = walk->block;
+    bool has_nodes = walk->part == IR_IN_PHIS && block->nodes.count > 0;
+    walk->part = has_nodes ? IR_IN_NODES : IR_AT_EXIT;
+    walk->next = has_nodes ? block->nodes.items : &block->exit;
+    walk->end = walk->next + (has_nodes ? block->nodes.count : 1);
+    return true;
 }
 
 /* Visits a block's phis, nodes and exit, in that order. The outer loop only declares the iterator, so `break` and
  * `continue` work as usual. */
-#define IR_EACH_IN_BLOCK(node, of_block)                                                                \
-    for (ir_walk node##_walk = {.block = (of_block)}; !node##_walk.is_over; node##_walk.is_over = true) \
-        for (ir_node * node; (node = ir_walk_next(&node##_walk));)
+#define IR_EACH_IN_BLOCK(node, of_block)                                                                 \
+    for (ir_walk node##_walk = ir_walk_from(of_block); !node##_walk.is_over; node##_walk.is_over = true) \
+        for (ir_node * node; ir_walk_has_next(&node##_walk) && (node = *node##_walk.next++, true);)
 
 /* Abandons the compilation with a longjmp. The caller has already set rt_last_error. */
 _Noreturn void ir_fail(ir_function *fn);
