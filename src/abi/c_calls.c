@@ -2,7 +2,7 @@
 
 bool abi_c_is_sse(abi_c_type type, uint32_t offset)
 {
-    /* An empty array counts only within an eightbyte that has begun. */
+    /* A zero-length integer array forces INTEGER only if it lies after the eightbyte's first byte. */
     return (uint8_t)(type.float_bytes >> offset) && !(uint8_t)(type.integer_bytes >> offset) &&
            (uint8_t)(type.empty_integer_arrays >> offset) <= 1;
 }

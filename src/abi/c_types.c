@@ -37,8 +37,8 @@ uint32_t abi_c_next_offset(const abi_c_type *whole, abi_c_type member, uint32_t 
     return (uint32_t)align_up(whole->size_bytes, packed_alignment(member, packing));
 }
 
-/* Where an array of no length starts within an eightbyte, gcc classifies its first element as if that were there. One
- * that would be misaligned, or would reach a third eightbyte, puts the whole in memory. */
+/* If a zero-length array starts inside an eightbyte, gcc classifies it as if it had one element. If that element would
+ * be misaligned, or would reach a third eightbyte, the whole aggregate goes in memory. */
 static void add_empty_array(abi_c_type *whole, abi_c_type element, uint32_t offset)
 {
     uint32_t lead_bytes = offset % ABI_EIGHTBYTE ? offset % ABI_EIGHTBYTE : element.alignment_bytes % ABI_EIGHTBYTE;
@@ -79,7 +79,8 @@ abi_c_type abi_c_finished(abi_c_type whole)
     return whole;
 }
 
-/* C# makes a fixed buffer of one field and a larger `.size`. The room after several fields counts as bytes. */
+/* C# compiles a fixed buffer to one field and a larger `.size`, so the extra space repeats a lone field's type. After
+ * several fields it counts as bytes. */
 bool abi_c_finish_sized(abi_c_type *whole, uint32_t size_bytes, abi_c_type last, uint32_t field_count)
 {
     if (!whole->size_bytes && !size_bytes)

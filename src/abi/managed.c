@@ -45,7 +45,7 @@ abi_location abi_upper_half(const abi_convention *convention, abi_location lower
     return (abi_location){ABI_NO_REGISTER, lower.stack_offset + convention->word_bytes};
 }
 
-/* On IA-32 an int64 counts as two results. */
+/* Whether a struct's leaves fit the result registers. On IA-32 an int64 takes two. */
 static bool fits_result_registers(const abi_shape *shape)
 {
     size_t words = 0, floats = 0;

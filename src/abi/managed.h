@@ -1,7 +1,7 @@
-/* The convention that managed code calls by. For scalars it is the platform's, so the runtime's C functions need no
+/* The calling convention of managed code. For scalars it is the platform's, so the runtime's C functions need no
  * wrapper. A small struct travels as its scalar fields, one argument or result each, so that it can live in registers
- * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument.
- * On IA-32, managed code returns a float in an XMM register, and C in the x87's. */
+ * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. On
+ * IA-32, managed code returns a float in an XMM register, and C in the x87's. */
 #ifndef ILK_ABI_MANAGED_H
 #define ILK_ABI_MANAGED_H
 
@@ -17,13 +17,13 @@ typedef struct abi_leaf {
 } abi_leaf;
 
 typedef struct abi_shape {
-    bool is_flat;                /* its leaves are all there is to it: few, with no overlap and no reserved space */
-    bool is_passed, is_returned; /* flat, and travels as its leaves: as an argument, and as a result */
+    bool is_flat;                /* the leaves cover the whole struct, with no overlap and no reserved space */
+    bool is_passed, is_returned; /* whether it travels as its leaves, as an argument and as a result */
     uint32_t leaf_count;
     abi_leaf leaves[ABI_LEAF_LIMIT];
 } abi_shape;
 
-/* `type` is a struct with its layout loaded.  */
+/* How a struct splits into scalar fields. Its layout must be loaded. */
 const abi_shape *abi_shape_of(rt_type *type);
 
 /* The size of a local, field or element. Only a value type needs its layout loaded. */
@@ -50,7 +50,7 @@ extern const abi_convention abi_x86_64, abi_ia_32;
 /* The convention of the machine that this code is built for. */
 #define ABI_NATIVE (sizeof(void *) == 8 ? &abi_x86_64 : &abi_ia_32)
 
-/* Hands out locations to a call's arguments, or to its results, in order. Start with a zeroed one. */
+/* The state for assigning locations to a call's arguments, or to its results, in order. It starts zeroed. */
 typedef struct abi_placer {
     uint32_t used[2];
     uint32_t stack_bytes;

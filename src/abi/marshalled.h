@@ -1,5 +1,5 @@
-/* What P/Invoke makes of a managed value (II.15.5.4): its form, and that form's type in C. The runtime's stubs,
- * Marshal's methods and `ilk abi` all ask here. */
+/* How P/Invoke marshals a managed value (II.15.5.4): its form, and that form's type in C. The runtime's stubs,
+ * Marshal's methods and `ilk abi` all use this. */
 #ifndef ILK_ABI_MARSHALLED_H
 #define ILK_ABI_MARSHALLED_H
 
@@ -34,13 +34,13 @@ typedef enum abi_native_type {
     ABI_NATIVE_UNSPECIFIED = 0x50,
 } abi_native_type;
 
-/* A type, with what its declaration says of marshalling it. */
+/* A type, with the marshalling options of its declaration. */
 typedef struct abi_marshalled {
     rt_type *type;
     bool is_unicode;
     bool is_member;   /* a field, or an array's element */
-    bool is_verbatim; /* it crosses as it lies in managed memory, or not at all */
-    /* The rest is from its `marshal` clause. */
+    bool is_verbatim; /* it is passed unconverted, or else refused */
+    /* The fields below come from the declaration's `marshal` clause. */
     abi_native_type native_type, element_native_type;
     bool has_count, has_counter;
     uint32_t count;   /* SizeConst */
@@ -59,7 +59,7 @@ typedef enum abi_form {
     ABI_FORM_INLINE_OBJECT, /* the fields of a layout class, within those of another type */
     ABI_FORM_INLINE_STRING,
     ABI_FORM_INLINE_ARRAY,
-    /* Each of the rest is a pointer. */
+    /* The forms below are all pointers in C. */
     ABI_FORM_BYREF,
     ABI_FORM_STRUCT_POINTER,
     ABI_FORM_OBJECT, /* of a layout class */
@@ -76,23 +76,23 @@ typedef enum abi_form {
     ABI_FORM_COUNT
 } abi_form;
 
-/* Whether it has DisableRuntimeMarshallingAttribute, which makes its parameters and results verbatim. */
+/* Whether an assembly has DisableRuntimeMarshallingAttribute, which makes its parameters and results verbatim. */
 bool abi_is_marshalling_disabled(const rt_assembly *assembly);
 
-/* Whether an import's C function returns a status, and gives the result through a last parameter. */
+/* Whether an import's C function returns an HRESULT, and gives the managed result through an extra last parameter. */
 bool abi_returns_hresult(const rt_method *import);
 
-/* The Param row of a method's parameter, where position 0 is the result; or 0. */
+/* The Param row of a method's parameter, or 0 if it has none. Position 0 is the result. */
 uint32_t abi_parameter_row(const rt_method *method, uint32_t position);
 abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, uint32_t position, bool is_unicode);
 abi_marshalled abi_marshalled_field(const rt_field *field);
 abi_marshalled abi_marshalled_element(abi_marshalled array);
 
-/* Looks at the type alone, and not at its fields or elements. */
+/* Chooses a value's form, without checking that its fields or elements can be marshalled. */
 abi_form abi_form_of(abi_marshalled value);
-/* The name of its clause if that asks for a form which needs COM; else NULL. */
+/* If the value's `marshal` clause asks for a form that needs COM, returns that form's name; else NULL. */
 const char *abi_refused_clause(abi_marshalled value);
-/* False if it has no form in C. */
+/* Finds the C type that a value is marshalled to. Returns false if there is none. */
 bool abi_c_type_marshalled(const abi_convention *convention, abi_marshalled value, abi_c_type *out);
 
 /* Lays out the instance fields that a struct or a layout class declares, one at a time. */
@@ -102,7 +102,7 @@ typedef struct abi_field_walk {
     uint32_t depth, packing, inherited_bytes, next_index, field_count;
     bool is_verbatim;
     bool has_failed; /* the type has no form in C */
-    /* Of the field that abi_next_field found. */
+    /* The field that abi_next_field last found, with its offset and C type. */
     const rt_field *field;
     uint32_t offset;
     abi_c_type member;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* Wider fields than this are not worked out. */
+/* The output of a conversion wider than WIDTH_LIMIT is treated as unknown. */
 enum { WIDTH_LIMIT = 1000, LONG_DOUBLE_BYTES = 10 };
 
 uint32_t abi_format_index(const char *function_name)
@@ -23,19 +23,20 @@ typedef struct follower {
     const abi_prototype *call;
     abi_architecture architecture;
     abi_c_location *locations; /* where the caller put each argument */
-    abi_c_call callee;         /* where printf has got to */
+    abi_c_call callee;         /* the locations that printf has consumed so far */
     uint32_t next_argument;
     abi_printout *out;
 } follower;
 
-/* What a conversion finds. */
+/* The bytes that a conversion reads. */
 typedef struct haul {
     uint64_t bits;
     bool is_number;
     const abi_item *whole; /* the argument that is exactly what it reads, if one is */
 } haul;
 
-/* The argument that has the byte `offset` past a place, and which of its bytes that is. NULL if none has. */
+/* Finds the argument that occupies the byte `offset` past `location`, and sets `*byte` to that byte's index in the
+ * argument. Returns NULL if no argument does. */
 static const abi_item *owner_of(const follower *f, abi_location location, uint32_t offset, uint32_t *byte)
 {
     for (uint32_t i = 0; i < f->call->arguments.count; i++) {
@@ -85,7 +86,8 @@ static haul gather(const follower *f, abi_c_piece piece, buffer *found)
     return h;
 }
 
-/* RT_STRUCT stands for long double, which is always in memory. */
+/* The location from which printf reads its next argument. RT_STRUCT stands for long double, which is always in
+ * memory. */
 static abi_c_piece next_place(follower *f, rt_kind kind)
 {
     const abi_convention *convention = f->callee.convention;
@@ -120,7 +122,7 @@ static haul read_argument(follower *f, const char *conversion, rt_kind kind)
     return h;
 }
 
-/* RT_VOID for a letter that is no conversion. */
+/* The kind of argument that a conversion expects, or RT_VOID if `letter` is not a conversion. */
 static rt_kind wanted_kind(const char *length, char letter)
 {
     if (letter && strchr("aAeEfFgG", letter))
@@ -136,7 +138,8 @@ static rt_kind wanted_kind(const char *length, char letter)
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
-/* `start` is the conversion up to its length, with numbers in place of any *. */
+/* What a conversion prints, or NULL if that is unknown. `start` is its text before the length modifier, with each *
+ * replaced by a number. */
 static const char *printed_text(const follower *f, const char *start, const char *length, char letter, haul h)
 {
     arena *a = f->memory;

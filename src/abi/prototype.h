@@ -25,7 +25,7 @@ typedef struct abi_item {
     const char *type_text;
     abi_c_type types[ABI_ARCHITECTURE_COUNT];
     bool is_promoted;
-    bool is_number; /* a known one, whose bytes are `bits` */
+    bool is_number; /* it is a known constant, whose bytes are `bits` */
     uint64_t bits;
     const char *string; /* what it is known to point at, or NULL */
 } abi_item;
@@ -38,17 +38,17 @@ typedef struct abi_prototype {
 } abi_prototype;
 
 abi_item abi_scalar_item(rt_kind kind, const char *type_text);
-/* Each sets `bits` as the item's type holds the number. */
+/* These store a number in `bits`, in the representation of the item's type. */
 void abi_set_integer(abi_item *item, int64_t value);
 void abi_set_float(abi_item *item, double value);
 double abi_float_value(const abi_item *item);
-/* Applies the default promotions, as `...` does. */
+/* Applies C's default argument promotions, as for a variadic argument. */
 void abi_promote(abi_item *item);
 
 /* Places every argument. `locations` has room for them all. */
 abi_c_call abi_place_all(const abi_prototype *prototype, abi_architecture architecture, abi_c_location *locations);
 
-/* "ESI" or "[ESP+4]", by the stack pointer at the call. */
+/* A piece's location as text: "ESI", or "[ESP+4]" relative to the stack pointer at the call. */
 const char *abi_location_text(arena *a, abi_architecture architecture, abi_c_piece piece);
 
 #endif

@@ -38,7 +38,7 @@ typedef enum __attribute__((packed)) abi_register {
 
 typedef uint32_t abi_register_set;
 
-/* Empty for ABI_NO_REGISTER. */
+/* The set of one register, or the empty set for ABI_NO_REGISTER. */
 #define ABI_SET(reg) ((abi_register_set)(UINT64_C(1) << (reg)))
 #define ABI_FLOAT_REGISTERS UINT32_C(0xFFFF0000)
 
@@ -47,7 +47,7 @@ static inline bool abi_is_float_register(abi_register reg)
     return reg >= ABI_XMM0;
 }
 
-/* `set` is not empty. */
+/* The lowest-numbered register in `set`, which must not be empty. */
 static inline abi_register abi_first_of(abi_register_set set)
 {
     return (abi_register)__builtin_ctz(set);

@@ -9,7 +9,7 @@
 #include <getopt.h>
 #include <unistd.h>
 
-/* getopt_long gives an option's letter, or else its id counted from here. */
+/* getopt_long returns an option's letter or, if it has none, FIRST_ID_CODE plus its id. */
 enum { FIRST_ID_CODE = 256 };
 
 /* The value is the size of a pointer. */
@@ -131,7 +131,7 @@ static int refuse_choice(arguments *given, const command_option *option, const c
                        take_text(&given->memory, &known), value);
 }
 
-/* These return 0, or the status of a usage error. */
+/* This and the next functions return 0, or the exit status of a usage error. */
 static int take_value(arguments *given, const command_option *option, const char *value)
 {
     const option_form *form = &option_forms[option->id];
@@ -173,7 +173,7 @@ static int take_option(arguments *given, int code, const char *word)
                   : refuse_unknown(given, word);
 }
 
-/* Operands are taken where they stand, so argv keeps its order and each option's word is known. */
+/* getopt_long is told not to permute argv, so that an error can quote the argument that an option came from. */
 static int read_arguments(arguments *given, int argc, char **argv)
 {
     enum { OPERAND_CODE = 1 };
@@ -201,7 +201,7 @@ static int read_arguments(arguments *given, int argc, char **argv)
     return status;
 }
 
-/* Each architecture is a program of its own, which takes this one's place. */
+/* Each architecture is a separate executable, so this replaces the process with the other one. */
 static int change_architecture(arguments *given, char **argv)
 {
     if (sizeof(void *) == 4)
@@ -215,7 +215,7 @@ static int change_architecture(arguments *given, char **argv)
 
 int dispatch_command(const command *c, int argc, char **argv)
 {
-    /* A program's threads may outlive its command. */
+    /* This is static because the program's threads may outlive the command. */
     static arguments given;
     given.command = c;
     int status = read_arguments(&given, argc, argv);

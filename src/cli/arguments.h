@@ -1,4 +1,4 @@
-/* A command line, read by its command's table. */
+/* Parses a command line according to the command's table of options. */
 #ifndef ILK_CLI_ARGUMENTS_H
 #define ILK_CLI_ARGUMENTS_H
 
@@ -18,24 +18,24 @@ struct arguments {
  * the program's. Returns the exit status. */
 int dispatch_command(const command *c, int argc, char **argv);
 
-/* NULL if it is not given. */
+/* An option's value, or NULL if it is not given. */
 const char *value_of(const arguments *given, option_id id);
 bool is_given(const arguments *given, option_id id);
-/* The value of the choice that is given, or else 0. */
+/* The `value` of the choice that an option names, or 0 if it is not given. */
 int choice_of(const arguments *given, option_id id);
 /* Every value of the option, with ':' between them. */
 const char *folders_of(arguments *given, option_id id);
-/* What -m and -x say. */
+/* The method filter that -m and -x give. */
 ilk_method_filter methods_of(const arguments *given);
 
 /* Prints what is wrong with the command line and where help is, and returns EXIT_BAD_USAGE. */
 int usage_error(const arguments *given, const char *format, ...) PRINTF_LIKE(2, 3);
-/* False once it has printed a usage error. */
+/* Whether exactly one file is given. If not, prints a usage error. */
 bool has_one_file(const arguments *given);
 
 int exit_status_of(ilk_status status);
 
-/* Rows that several commands have. */
+/* Choices and option rows that several commands share. */
 extern const choice architectures[], tiers[];
 
 /* clang-format off */

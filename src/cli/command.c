@@ -19,7 +19,7 @@ const command *find_command(const char *name)
     return *c;
 }
 
-/* A command's name may be a short form of what was typed, as `dis` is of `disassemble`, or the other way round. */
+/* Suggests a command for a misspelt name. Either may be a short form of the other, as `dis` is of `disassemble`. */
 static const char *nearest_command(const char *name)
 {
     enum { TELLING_LETTERS = 3 };

@@ -83,11 +83,11 @@ typedef struct option_form {
 
 extern const option_form option_forms[OPTION_COUNT];
 
-/* A list of these ends with a zeroed one. */
+/* One permitted value of an option. A list of these ends with a zeroed entry. */
 typedef struct choice {
     const char *name;
     int value;
-    bool is_alias; /* accepted, and never offered */
+    bool is_alias; /* accepted, but not shown in help or completion */
 } choice;
 
 /* What an option means to one command. */
@@ -101,15 +101,15 @@ typedef struct arguments arguments;
 
 typedef struct command {
     const char *name, *summary;
-    /* Each of these is whole lines. The synopsis leaves out "ilk NAME". */
+    /* Each of these texts is a sequence of whole lines. The synopsis leaves out "ilk NAME". */
     const char *synopsis, *description, *examples;
     const command_option *options;
     size_t option_count;
-    bool runs_program; /* so what follows its first operand is that program's */
+    bool runs_program; /* the arguments after its first operand go to that program */
     /* Returns the exit status. */
     int (*run)(arguments *given);
 
-    /* In place of the options and `run`, for a command that stands in for another project's. */
+    /* Replaces `options` and `run` for a command that imitates another project's tool, such as ilasm. */
     const struct peer_tool *peer;
 } command;
 
@@ -119,14 +119,14 @@ extern const command abi_command, asm_command, dis_command, explain_command, hel
     ildasm_command, native_command, profile_command, run_command, step_command, trace_command, verify_command,
     weave_command;
 
-/* In the order of `ilk help`, and then NULL. */
+/* Every command, in the order of `ilk help`, ending with NULL. */
 extern const command *const commands[];
 
-/* NULL if there is none. */
+/* The command of this name, or NULL. */
 const command *find_command(const char *name);
-/* Says so, with the likeliest name, and returns EXIT_BAD_USAGE. */
+/* Reports an unknown command, suggests the likeliest name, and returns EXIT_BAD_USAGE. */
 int unknown_command(const char *name);
-/* NULL if the command does not have it. */
+/* A command's row for an option, or NULL if it does not have that option. */
 const command_option *find_option(const command *c, option_id id);
 
 #endif

@@ -1,5 +1,5 @@
-/* What the scripts of packaging/completion ask. The first line of the answer is `words`, `files` or `folders`. After
- * `words`, each line is a candidate, and may have a tab and its meaning. */
+/* Answers the shell scripts of packaging/completion. The first line of the answer is `words`, `files` or `folders`.
+ * After `words`, each line is a candidate, optionally followed by a tab and its meaning. */
 #include "cli/help.h"
 
 static void offer(const char *typed, const char *word, const char *meaning)
@@ -36,7 +36,7 @@ static void complete_value(const command_option *option, const char *typed)
             offer(typed, c->name, NULL);
 }
 
-/* The option that `word` is, if the next word is its value. */
+/* The option that `word` names, if it takes the next word as its value; else NULL. */
 static const command_option *awaiting_value(const command *c, const char *word)
 {
     for (size_t i = 0; i < c->option_count && *word == '-'; i++) {

@@ -12,7 +12,7 @@
 
 enum { MANY_METHODS = 2000 };
 
-/* A listing that comes out on a terminal, or in a pager there, shows its own progress. */
+/* Whether the listing goes to a terminal or a pipe, such as a pager's, where it needs no progress line. */
 static bool is_watched(const char *output_path)
 {
     struct stat status;
@@ -71,7 +71,7 @@ static int list_file(const arguments *given, ilk_listing_options *options,
     return exit_status_of(list(options));
 }
 
-/* A word may come in pieces, as `native int` does. One that is known wins over a file of that name. */
+/* A word may span several arguments, as `native int` does. A known word wins over a file of the same name. */
 static int explain(arguments *given)
 {
     ilk_listing_options options;

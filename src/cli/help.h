@@ -1,4 +1,4 @@
-/* What the commands' tables say, for people and for shells. */
+/* Help, manual pages and shell completion, all generated from the commands' tables. */
 #ifndef ILK_CLI_HELP_H
 #define ILK_CLI_HELP_H
 
@@ -10,7 +10,7 @@
 #define STREAMS_NOTE \
     "A FILE of - is standard input, which holds ILAsm text or an assembly. An OUT of - is standard output."
 
-/* An option of either kind of command, as it is shown. */
+/* An option as help shows it, for ilk's own commands and for the imitated tools alike. */
 typedef struct shown_option {
     const char *name; /* as it is typed: "--method", "-OUTPUT=" */
     const char *form; /* "-m, --method P" */
@@ -21,13 +21,13 @@ typedef VEC(shown_option) shown_options;
 
 shown_options options_to_show(arena *a, const command *c);
 
-/* Runs with `line` at each line of the text in turn, and its size in the int `length`. */
+/* Loops over the lines of `text`, setting `line` to each one's start and the int `length` to its size. */
 #define EACH_LINE(line, length, text)                                                     \
     for (const char *line = (text); *line && ((length) = (int)strcspn(line, "\n"), true); \
          (line) += (length) + ((line)[length] != 0))
 
 void print_commands(FILE *stream);
-/* Returns the exit status. */
+/* Prints a command's --help, and returns the exit status. */
 int print_help(const command *c);
 
 /* manual.c: a page in roff, for ilk as a whole if `c` is NULL. */

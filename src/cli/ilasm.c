@@ -65,7 +65,7 @@ typedef struct number_reader {
     bool is_valid;
 } number_reader;
 
-/* Part 0 or 1 of MAJOR.MINOR, or with part -1 the whole value. 0 if the option is not given. */
+/* Reads a numeric option: part 0 or 1 of MAJOR.MINOR, or the whole value for part -1. Returns 0 if it is not given. */
 static uint64_t read_number(number_reader *reader, flag_id id, int part, uint64_t most)
 {
     const char *text = reader->line->values[id];

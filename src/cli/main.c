@@ -20,7 +20,7 @@ static int dispatch(const command *c, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* If whoever started ilk ignored this, no child's status could be had. */
+    /* If the parent process left SIGCHLD ignored, ilk could not wait for its children's exit statuses. */
     (void)signal(SIGCHLD, SIG_DFL);
     /* Under `ulimit -v` there is no room for the 64 MB that glibc would reserve for each thread. */
     if (memory_address_space_bytes() != SIZE_MAX)

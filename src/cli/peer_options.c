@@ -18,8 +18,8 @@ bool peer_error(const peer_arguments *given, const char *format, ...)
     return false;
 }
 
-/* A whole name wins over one that only starts alike. After '/', which may open a path, the word must be a name or
- * the start of one. */
+/* An exact name wins over an abbreviation. `is_strict` is for a word after '/', which may be a path: it must then be a
+ * prefix of a name, rather than just share its first three letters. */
 static const peer_option *find_peer_option(const peer_option *table, const char *word, size_t length, bool is_strict)
 {
     enum { SIGNIFICANT_LETTERS = 3 };

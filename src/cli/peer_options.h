@@ -10,19 +10,19 @@
 
 typedef enum peer_value { PEER_NO_VALUE, PEER_VALUE, PEER_OPTIONAL_VALUE } peer_value;
 
-/* A table of these ends with a zeroed one. */
+/* One option of an imitated tool. A table of these ends with a zeroed entry. */
 typedef struct peer_option {
     const char *name;
     peer_value value;
-    const char *help; /* for one that is refused, why */
+    const char *help; /* for a refused option, the reason */
     bool is_refused;
 } peer_option;
 
-/* What the command line says. */
+/* A parsed command line. */
 typedef struct peer_arguments {
     const command *command;
-    const char **values; /* by place in the table: NULL if it is not given, and "" if without a value */
-    int *positions;      /* of each one's last use */
+    const char **values; /* by index in the table: NULL if not given, and "" if given without a value */
+    int *positions;      /* by index in the table: the position of the option's last use */
     const char **files;
     size_t file_count;
 } peer_arguments;

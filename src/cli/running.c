@@ -32,7 +32,7 @@ const ilk_run_options *program_of(arguments *given)
     return &program;
 }
 
-/* A folder's name may have an '=' too, so the argument starts at the first that follows ".so". */
+/* Loads X.so[=ARG]. A folder's name may contain '=' too, so the argument starts after the first ".so=". */
 static ilk_status load_plugin(arena *a, const char *plugin)
 {
     const char *suffix = strstr(plugin, ".so=");

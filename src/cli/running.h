@@ -23,10 +23,11 @@
     HELP_OPTION
 /* clang-format on */
 
-/* The program and how to run it, which last as long as the process. NULL once it has printed a usage error. */
+/* The options for running the program, which last as long as the process. NULL after printing a usage error. */
 const ilk_run_options *program_of(arguments *given);
 
-/* Loads the plug-ins into a program that `status` says was loaded, runs it, and returns the exit status. */
+/* Loads the plug-ins, runs the program and returns the exit status. `status` is the result of loading the program; if
+ * that failed, nothing runs. */
 int start_program(arguments *given, ilk_status status);
 
 #endif

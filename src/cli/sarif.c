@@ -24,7 +24,7 @@ static rule rule_of(const char *message)
     return strstr(message, VERIFY_NOT_CLS_PHRASE) ? RULE_CLS : RULE_VALID;
 }
 
-/* Braces would be placeholders (3.11.5), and "](" the middle of a link (3.11.6). */
+/* Escapes a message for SARIF, which takes braces for placeholders (3.11.5) and "](" for part of a link (3.11.6). */
 static void add_message(buffer *out, const char *key, const char *message)
 {
     buffer text = {0};

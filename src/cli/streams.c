@@ -11,7 +11,7 @@
 
 enum { MAX_INPUT_BYTES = 1 << 28 };
 
-/* The copy becomes standard input, and is left at its end, as the original would be. */
+/* Copies standard input to a memory file, which replaces it and is left positioned at its end. */
 static bool copy_standard_input(void)
 {
     int copy = fcntl(STDIN_FILENO, F_GETFD) < 0 ? -1 : memfd_create("stdin", MFD_CLOEXEC);

@@ -1,5 +1,5 @@
-/* _exit runs no exit handler, so a trace would be lost with it. These definitions come before the C library's for
- * every library that the program loads. */
+/* _exit runs no exit handlers, so a trace would be lost. These definitions interpose on the C library's for every
+ * library that the program loads. */
 #include "base/fatal.h"
 #include "ilk/runtime.h"
 

@@ -5,7 +5,7 @@
 #include "types/members.h"
 #include "types/search.h"
 
-/* Generic recursion can name instances without end. */
+/* Generic recursion can name infinitely many instantiations. */
 enum { MOST_INSTANCES = 2000 };
 
 static void check_pattern(arena *a, lister *l, const char *pattern)

@@ -6,14 +6,13 @@
 
 typedef VEC(rt_method *) method_list;
 
-/* Those with IL that the patterns pick, in the order of the file. Reports a pattern that picks none. */
+/* The methods with IL that the patterns match, in the order of the file. Reports a pattern that matches none. */
 method_list choose_methods(arena *a, lister *l);
 
-/* Whether it has a generic parameter, and so no machine code of its own. */
+/* Whether a method has an unbound generic parameter, and so no machine code of its own. */
 bool is_open_method(const rt_method *method);
 
-/* The instances of the assembly's generic methods, and the methods of those of its generic types, that its code names.
- */
+/* The instantiations that an assembly's code names, of its own generic methods and the methods of its generic types. */
 method_list find_instances(arena *a, rt_assembly *assembly);
 
 #endif

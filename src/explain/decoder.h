@@ -12,8 +12,8 @@ typedef struct decoded_instruction {
     uint64_t immediate; /* 0 if it has none */
     uint32_t size_bytes;
     uint32_t target_offset;
-    bool has_target; /* it branches to, or reads, a place that is given by its distance */
-    bool is_branch;  /* the text's last word is that place */
+    bool has_target; /* it has a relative operand, as a branch target or a memory address */
+    bool is_branch;  /* the last word of `text` is that target */
     bool is_call, is_padding;
     char text[108];
 } decoded_instruction;
@@ -22,8 +22,8 @@ _Static_assert(sizeof(decoded_instruction) == 128, "both word sizes must lay it 
 
 typedef VEC(decoded_instruction) decoded_list;
 
-/* For code of this program's own word size. False, with rt_last_error set, if Zydis is missing or some bytes are no
- * instruction. */
+/* Decodes code of this program's own word size. Returns false, with rt_last_error set, if Zydis is missing or some
+ * bytes are not an instruction. */
 bool decode_instructions(arena *a, byte_span code, ilk_syntax syntax, decoded_list *out);
 
 /* Decodes IA-32 code for ilk32: see sibling.h. */

@@ -32,7 +32,8 @@ static void start_method(session *s)
         end_line(&s->out);
 }
 
-/* The closed methods that stand for `method`, one for each call from `*next` on; NULL after the last. */
+/* Iterates over the closed methods that stand for `method`: itself, or its instantiations if it is generic. Start with
+ * `*next` at 0; the result is NULL after the last. */
 static rt_method *next_compilable(session *s, rt_method *method, uint32_t *next)
 {
     if (!is_open_method(method))
@@ -134,7 +135,7 @@ static ilk_status list_assembly(const ilk_listing_options *options, rt_assembly 
     return status;
 }
 
-/* Its types make sense only in a world that takes System.Object from it. */
+/* A core library is loaded into a world of its own, so that System.Object comes from it. */
 static ilk_status list_core_library(const ilk_listing_options *options, const image *img, const debug_info *symbols,
                                     method_printer *print)
 {

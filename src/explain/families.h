@@ -14,13 +14,13 @@
 #include "format/opcodes.h"
 
 typedef struct opcode_family {
-    const char *pattern; /* an extended glob over mnemonics; the first family that matches is the one */
+    const char *pattern; /* an extended glob over mnemonics; the first family that matches wins */
     const char *clause;  /* of ECMA-335 */
-    const char *inputs;  /* with commas between */
+    const char *inputs;  /* the names of the values that it pops, separated by commas */
     const char *result;  /* what a sentence calls the value that it pushes; NULL if there is none */
     const char *sentence;
     const char *notes;
-    const char *exceptions; /* less "Exception", with commas between */
+    const char *exceptions; /* those it may throw, without the suffix "Exception", separated by commas */
     const char *example;
 } opcode_family;
 
@@ -32,7 +32,7 @@ const char *type_in_mnemonic(cil_op op);
 /* Appends "ldc: load constant, i4: 4-byte integer, s: short operand". */
 void add_name_parts(buffer *out, cil_op op);
 
-/* Appends what a name in braces stands for. The name is not NUL-terminated. */
+/* Appends the text for one {name} of a template. The name is not NUL-terminated. */
 typedef void template_filler(buffer *out, const char *name, size_t length, const void *context);
 void fill_template(buffer *out, const char *template, template_filler *fill, const void *context);
 

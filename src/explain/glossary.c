@@ -5,7 +5,7 @@
 
 /* clang-format off */
 
-/* Compliance is that of table I.1 in I.8.2.2. */
+/* CLS compliance is taken from table I.1 in I.8.2.2. */
 const built_in_type built_in_types[] = {
     {"bool", NULL, "System.Boolean", "bool", "Boolean", "1 byte", "0 is false, and all else true", "int32", "u1", true},
     {"char", "wchar", "System.Char", "char", "Char", "2 bytes", "one UTF-16 code unit", "int32", "u2", true},

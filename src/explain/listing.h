@@ -16,16 +16,16 @@ typedef struct lister {
     const debug_info *symbols;
     excerpter *excerpts;
     source_cache sources;
-    arena scratch;      /* for one method */
-    arena compilation;  /* the JIT empties this */
-    bool takes_imports; /* as well as methods with IL */
+    arena scratch;      /* reset for each method */
+    arena compilation;  /* the JIT's arena, which it resets */
+    bool takes_imports; /* list P/Invoke imports as well as methods with IL */
     bool has_failed;
 } lister;
 
 lister lister_open(const ilk_listing_options *options, rt_assembly *assembly, const debug_info *symbols);
 void lister_close(lister *l);
 
-/* Reports rt_last_error. The listing goes on, but has failed. */
+/* Reports rt_last_error and marks the listing as failed. Other methods are still listed. */
 void report_method_failure(lister *l, const char *method_name);
 
 typedef struct listed_variable {
@@ -46,7 +46,7 @@ typedef struct listed_instruction {
 typedef struct listed_region {
     uint32_t start, end;
     const char *title;  /* ".try", "catch System.Exception" */
-    uint32_t try_start; /* of the try block that it is or serves */
+    uint32_t try_start; /* the start of this try block, or of the one that this handles */
 } listed_region;
 
 typedef struct listed_method {
@@ -58,19 +58,21 @@ typedef struct listed_method {
     VEC(listed_region) regions;       /* by offset, the outer first */
 } listed_method;
 
-/* The result lasts until the next call. False, once it has reported why, if the method's IL does not decode. */
+/* Prepares a method for display; the result lasts until the next call. If its IL does not decode, reports why and
+ * returns false. */
 bool list_method(lister *l, rt_method *method, listed_method *out);
 
-/* Reports what the verifier finds invalid, and notes it at its instruction, as it does an unresolved reference. */
+/* Reports the verifier's errors, and sets `problem` on each instruction that has one or has an unresolved reference. */
 void note_problems(lister *l, listed_method *method);
 
-/* NULL if no instruction starts there. */
+/* The instruction that starts at `il_offset`, or NULL. */
 const listed_instruction *instruction_at(const listed_method *method, uint32_t il_offset);
 
-/* "call void Log(string)", in `a`. */
+/* An instruction as text in `a`, such as "call void Log(string)". */
 const char *instruction_text(arena *a, const listed_instruction *instruction);
 
-/* The text of a line that an instruction belongs to. NULL if its file is missing, or is the very IL that is listed. */
+/* The text of line `number` in an instruction's source file. NULL if the file is missing, or is the ILAsm being
+ * listed. */
 const char *higher_source_line(lister *l, const line_start *line, uint32_t number);
 
 /* sentences.c: fills in each instruction's sentence. */

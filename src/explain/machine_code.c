@@ -1,4 +1,4 @@
-/* Goes over the code twice: first to find every place that needs a label, and then to write the lines. */
+/* Lists machine code in two passes: the first finds the offsets that need labels, and the second writes the lines. */
 #include "explain/machine_code.h"
 
 #include "explain/decoder.h"
@@ -16,7 +16,7 @@ typedef struct code_reader {
     decoded_list instructions;
     uint32_t *label_numbers;  /* by offset; 0 where there is none */
     const jit_fixup **fixups; /* by the offset of each byte that one covers */
-    const char **places;      /* in inlined methods, by origin number, once they have been needed */
+    const char **places;      /* by origin number, a cache of the texts of positions in inlined methods */
 } code_reader;
 
 static void want_label(code_reader *r, uint32_t offset)
@@ -80,14 +80,14 @@ static machine_line start_line(const code_reader *r, uint32_t offset, uint32_t s
     return (machine_line){.offset = offset, .bytes = bytes, .label = label_at(r, offset)};
 }
 
-/* NULL if the runtime has no name for it. */
+/* The runtime's name for an address, or NULL. */
 static const char *name_of_address(const code_reader *r, uintptr_t address)
 {
     buffer name = {0};
     return address && vm_print_address(&name, address) ? take_text(r->memory, &name) : NULL;
 }
 
-/* It may be the descriptor of the type that the IL instruction makes or tests for. */
+/* Names an immediate. It may be the descriptor of the type that the IL instruction allocates or tests for. */
 static const char *name_of_immediate(const code_reader *r, uintptr_t value, const listed_instruction *origin)
 {
     rt_member member = origin ? origin->step->member : (rt_member){0};

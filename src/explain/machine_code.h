@@ -1,4 +1,4 @@
-/* What the JIT makes of a method, decoded into lines that each know their IL. */
+/* The JIT's code for a method, decoded into lines that each point to the IL that they come from. */
 #ifndef ILK_EXPLAIN_MACHINE_CODE_H
 #define ILK_EXPLAIN_MACHINE_CODE_H
 
@@ -13,7 +13,7 @@ typedef struct machine_line {
     const char *label, *comment;      /* or NULL */
     const char *heading;              /* such as "prologue" or "slow path", where one starts; else NULL */
     const listed_instruction *origin; /* NULL for what no instruction accounts for, such as a spill */
-    const char *inlined;              /* the place in a callee that it comes from, or NULL */
+    const char *inlined;              /* the position in an inlined callee that it comes from, or NULL */
     bool is_for_hooks;
 } machine_line;
 
@@ -24,9 +24,9 @@ typedef struct machine_code {
     VEC(machine_line) lines;
 } machine_code;
 
-/* Needs a started runtime. `compiled` is the listed method or, if that is generic, a closed instance of it. `hooks` may
- * be NULL. The result lasts as long as `method`. False, with rt_last_error set, if the method does not compile or the
- * decoder cannot be loaded. */
+/* Compiles a method and decodes its code. The runtime must have been started. `compiled` is the listed method or, if
+ * that is generic, a closed instance of it. `hooks` may be NULL. The result lasts as long as `method`. False, with
+ * rt_last_error set, if the method does not compile or the decoder cannot be loaded. */
 bool list_machine_code(lister *l, const listed_method *method, rt_method *compiled, const jit_probes *hooks,
                        machine_code *out);
 

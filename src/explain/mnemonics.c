@@ -3,7 +3,7 @@
 
 typedef struct name_part {
     const char *text, *meaning;
-    const char *type; /* that it stands for */
+    const char *type; /* the ILAsm type that it stands for, or NULL */
 } name_part;
 
 #define PART(text, meaning) \

@@ -5,15 +5,16 @@
 #include "base/buffer.h"
 #include "ilk/explain.h"
 
-/* False, once it has reported so, if the output is the very file that is listed. */
+/* Guards against overwriting the input: if the output is the file being listed, reports that and returns false. */
 bool spares_input(const ilk_listing_options *options);
 
 /* Writes the finished listing, and frees it. */
 ilk_status deliver_listing(const ilk_listing_options *options, buffer *listing);
-/* Before that, sends a long listing on to a stream, but for its last byte, which says what may follow. */
+/* Flushes a long, unfinished listing to a stream. The last byte is kept, since printers look at it to choose a
+ * separator. */
 void deliver_part(const ilk_listing_options *options, buffer *listing);
 
-/* In characters. */
+/* The width of a text in characters, not bytes. */
 uint32_t text_width(const char *text);
 
 /* Adds text that may come from the program, and then spaces up to `width` characters. */
@@ -22,8 +23,8 @@ void add_cell(buffer *out, const char *text, uint32_t width);
 /* Drops the spaces at the end of the line, and starts the next. */
 void end_line(buffer *out);
 
-/* The last `count` digits, with no NUL. A listing of machine code would otherwise spend a third of its time in printf.
- */
+/* Writes the low `count` hex digits, with no NUL. With printf, this would take a third of a machine-code listing's
+ * time. */
 static inline void write_hex(char *digits, uint32_t value, uint32_t count)
 {
     for (; count > 0; value >>= 4)

@@ -1,5 +1,5 @@
-/* The HTML page is the files of page/, built into the library, round the listing's JSON. Its script makes every
- * element, and gives the program's names and strings only to text nodes. */
+/* The HTML page wraps the listing's JSON in the files of page/, which are embedded in the library. Its script makes
+ * every element, and gives the program's names and strings only to text nodes. */
 #include "explain/views.h"
 
 #define EMBEDDED_TEXT(name, path)                                                           \

@@ -4,7 +4,7 @@
 #include "explain/output.h"
 #include "explain/views.h"
 
-/* Steps refer to methods by position, so one that cannot be listed still takes its place. */
+/* Steps refer to methods by index, so a method that cannot be listed still gets an empty entry. */
 static void add_method(buffer *out, lister *l, rt_method *method)
 {
     listed_method listed;

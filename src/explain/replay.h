@@ -5,7 +5,7 @@
 #include "ilk/common.h"
 #include "probe/recording.h"
 
-/* Call it in the process that ran the program. It runs no managed code. */
+/* Writes the page. It must be called in the process that ran the program, and it runs no managed code. */
 ilk_status explain_write_replay(const probe_recording *recording, const char *path, ilk_reporter reporter);
 
 #endif

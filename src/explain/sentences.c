@@ -1,6 +1,6 @@
 /* A plain sentence for each instruction, from its family's template: "add total and values[i]".
  *
- * A value goes by a name that the instruction that pushed it gives it, for as long as that name is sure to be true. */
+ * The instruction that pushes a value gives it a name, which is used until a store might make it wrong. */
 #include "explain/families.h"
 #include "explain/listing.h"
 #include "explain/output.h"
@@ -12,15 +12,15 @@ enum { LONGEST_NAME = 32, MOST_NAMED_ARGUMENTS = 4 };
 typedef struct value_name {
     const char *text;
     bool reads_memory;  /* a field or an element */
-    uint32_t variables; /* that it mentions: a bit for each, by index modulo 32 */
+    uint32_t variables; /* the variables that it mentions: a bit for each, by index modulo 32 */
 } value_name;
 
 typedef struct narrator {
     arena *memory;
     const listed_method *method;
     uint32_t index;    /* of the current step */
-    value_name *names; /* by step: of what it pushed */
-    /* One more than the index of the last step that changed each. */
+    value_name *names; /* by step: the name of the value that it pushed */
+    /* For each variable, and for memory: one more than the index of the last step that changed it. */
     uint32_t variable_changes[32], memory_change;
 } narrator;
 
@@ -37,7 +37,7 @@ static const flow_value *input_of(const narrator *n, uint32_t position)
 
 static bool is_outdated(const narrator *n, const value_name *name, uint32_t pushed_by)
 {
-    /* In a loop that the value was carried into, a store further down comes first too. */
+    /* If the value was pushed outside the current loop, a store later in the loop may already have run. */
     const flow_block *blocks = n->method->flow.graph.blocks;
     const listed_instruction *instructions = n->method->instructions;
     if (blocks[instructions[n->index].block].loop_depth > blocks[instructions[pushed_by].block].loop_depth)
@@ -64,7 +64,7 @@ static value_name name_of_input(const narrator *n, uint32_t position)
                                                        : arena_printf(n->memory, "the earlier %s", name.text)};
 }
 
-/* Without its namespace or its enclosing class. */
+/* Appends a type's name without its namespace or enclosing class. */
 static void add_short_type(buffer *out, const rt_type *type)
 {
     if (type && type->name && type->name_space && *type->name_space && !type->definition &&
@@ -147,7 +147,7 @@ static uint32_t variable_bit(const narrator *n)
     return flow_variable_index(&n->method->flow.graph, &current_step(n)->instruction) % COUNT_OF(n->variable_changes);
 }
 
-/* A name such as values[i] is made of others, and holds only while they all do. */
+/* Names the value that the current step pushes. A compound name such as values[i] depends on all that its parts do. */
 static value_name name_of_result(const narrator *n, const opcode_family *family)
 {
     const flow_step *step = current_step(n);

@@ -1,4 +1,4 @@
-/* Hands the stepper the writer of its replay page. */
+/* Starts the stepper, and gives it the function that writes the replay page. */
 #include "explain/replay.h"
 #include "launch/session.h"
 #include "probe/stepper.h"

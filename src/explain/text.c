@@ -159,7 +159,7 @@ static int compare_arrows(const void *left, const void *right)
     return (order > 0) - (order < 0);
 }
 
-/* It takes the free lane that is nearest to the text. If there is none, it keeps only its head. */
+/* Draws an arrow in the free lane nearest to the text. If no lane is free, only its head is drawn. */
 static void draw_arrow(layout *l, const arrow *a)
 {
     assert(l->rows.items);
@@ -192,7 +192,7 @@ static void draw_arrows(layout *l)
 
 static void print_margin(buffer *out, const layout *l, const row *r)
 {
-    /* By whether a line comes from the left, and then by the lane's own: none, up, down or both. */
+    /* Indexed by whether a line comes from the left, and then by the lane's vertical line: none, up, down or both. */
     static const char *const corners[2][4] = {{"─", "└", "┌", "├"}, {"─", "┴", "┬", "┼"}};
     bool is_crossed = false;
     buffer_add_text(out, "  ");

@@ -20,8 +20,8 @@ void open_json_row(buffer *out);
 void add_strings_member(buffer *out, const char *key, const char *const *strings, uint32_t count);
 void add_method_members(buffer *out, const listed_method *method);
 void add_machine_code_members(buffer *out, const machine_code *code);
-/* What only the page shows: source lines, and the machine code of `compiled`. If that is NULL, rt_last_error says why.
- */
+/* Adds what only the HTML page shows: source lines, and the machine code of `compiled`. If `compiled` is NULL,
+ * rt_last_error must say why. */
 void add_page_members(buffer *out, lister *l, const listed_method *method, rt_method *compiled);
 
 /* page.c: the page's data is one JSON object, which goes between these two. */

@@ -226,7 +226,8 @@ static void describe_type(entry *e, const built_in_type *type)
 
 /* Looking words up. */
 
-/* Ignores case, and takes the Ldc_I4_S of System.Reflection.Emit.OpCodes, and a prefix without its dot. */
+/* Whether `word` spells `name`. Case is ignored, `_` stands for a dot as in Reflection.Emit's Ldc_I4_S, and a prefix
+ * may omit its final dot. */
 static bool is_spelling_of(const char *word, const char *name)
 {
     if (!name)
@@ -266,7 +267,7 @@ static bool find_reserved(entry *e, const char *word)
     return false;
 }
 
-/* Such as "ldc", which is no opcode by itself. */
+/* Looks up a stem such as "ldc", which is not an opcode by itself. */
 static bool find_stem(entry *e, const char *word)
 {
     const char *members = strchr(word, '.') ? "" : relatives_of(e, word, CIL_OP_COUNT);

@@ -4,7 +4,7 @@
 
 enum { WORD_BITS = 64 };
 
-/* Which of 64 consecutive IL offsets start an instruction, and which a block. */
+/* Bitmaps over 64 consecutive IL offsets, which mark where instructions and blocks start. */
 typedef struct starts {
     uint64_t instructions, blocks;
 } starts;
@@ -13,7 +13,7 @@ typedef struct builder {
     arena *arena;
     const rt_body *body;
     flow_graph *graph;
-    starts *starts; /* the end counts as an offset too */
+    starts *starts; /* includes the offset just past the last instruction */
     bool has_undeclared_variable;
 } builder;
 
@@ -50,7 +50,7 @@ static bool check_variable(const builder *b, const cil_instruction *instruction)
                   is_local ? b->body->local_count : b->graph->argument_count);
 }
 
-/* Code that nothing reaches may name what it likes. */
+/* An undeclared argument or local is an error only in reachable code. */
 static bool check_reached_variables(const builder *b)
 {
     for (uint32_t i = 0; i < b->graph->reached_count; i++) {
@@ -149,7 +149,7 @@ static bool cut_blocks(builder *b)
 {
     flow_graph *graph = b->graph;
     uint32_t size = b->body->code_bytes;
-    /* Each block is counted by its end. */
+    /* The loop below finds each block by its end, so unmark offset 0 and mark the end of the code. */
     graph->block_count -= b->starts[0].blocks & 1;
     b->starts[0].blocks &= ~bit_of(0);
     mark_block(b, size);
@@ -172,7 +172,7 @@ static bool cut_blocks(builder *b)
     return true;
 }
 
-/* With `counts_blocks`, the handlers of one try block count as one. */
+/* Refuses exception regions that nest too deeply. With `counts_blocks`, clauses that share a try block count as one. */
 static bool check_clause_nesting(const builder *b, bool counts_blocks)
 {
     const flow_graph *graph = b->graph;

@@ -11,12 +11,12 @@
 
 typedef struct flow_block {
     uint32_t start, end;        /* IL offsets */
-    uint32_t predecessor_count; /* branches and falls into it */
-    uint32_t order;             /* in reverse postorder; FLOW_NONE if nothing reaches it */
+    uint32_t predecessor_count; /* incoming branches and fall-throughs */
+    uint32_t order;             /* its index in reverse postorder; FLOW_NONE if it is unreachable */
     uint32_t try_clause;        /* the innermost clause that protects it, or FLOW_NONE */
-    uint32_t handler_clause;    /* the innermost whose handler or filter it is part of, or FLOW_NONE */
-    uint32_t loop_depth;        /* how many loops span it, a loop being what a backward branch jumps over */
-    uint32_t loop_end;          /* where a loop that starts here ends; 0 if none does */
+    uint32_t handler_clause;    /* the innermost clause whose handler or filter contains it, or FLOW_NONE */
+    uint32_t loop_depth;        /* how many loops contain it; a loop is the IL that a backward branch spans */
+    uint32_t loop_end;          /* for a loop header, the IL offset where the loop ends; else 0 */
     cil_instruction last;
 } flow_block;
 
@@ -28,7 +28,7 @@ typedef struct flow_graph {
     flow_block *blocks; /* by offset */
     uint32_t block_count, instruction_count;
     uint32_t *block_at; /* by IL offset: the block that starts there */
-    uint32_t *ordered;  /* the reached blocks, by `order` */
+    uint32_t *ordered;  /* the indices of the reachable blocks, in reverse postorder */
     uint32_t reached_count;
     uint32_t *enclosing_clause; /* by clause: the next one out that protects its try block, or FLOW_NONE */
     flow_variable *variables;   /* the arguments, then the locals */
@@ -39,7 +39,8 @@ typedef struct flow_graph {
     uint32_t problem_offset;
 } flow_graph;
 
-/* `argument_count` includes `this`. False, with rt_last_error set, for malformed IL. */
+/* Builds the control-flow graph of `body`. `argument_count` includes `this`. Returns false, with rt_last_error set, for
+ * malformed IL. */
 bool flow_build(arena *a, const rt_body *body, uint32_t argument_count, flow_graph *graph);
 
 /* Sets rt_last_error to "invalid IL in METHOD at IL_OFFSET: ...". */
@@ -51,7 +52,7 @@ static inline byte_span flow_code(const rt_body *body)
     return (byte_span){body->code, body->code_bytes};
 }
 
-/* An instruction of a body whose graph has been built, in its general form. */
+/* Decodes an instruction into its general form (see cil_generalize). The body must have passed flow_build. */
 static inline void flow_decode(const rt_body *body, uint32_t offset, cil_instruction *instruction)
 {
     if (!cil_decode_general(flow_code(body), offset, instruction))
@@ -63,7 +64,7 @@ static inline bool flow_is_protected(const rt_clause *clause, uint32_t offset)
     return offset >= clause->try_start && offset < clause->try_end;
 }
 
-/* Where a clause's filter or else its handler starts. */
+/* The IL offset of a clause's filter, or of its handler if it has no filter. */
 static inline uint32_t flow_handling_start(const rt_clause *clause)
 {
     return clause->kind == RT_FILTER ? clause->filter_start : clause->handler_start;
@@ -82,7 +83,7 @@ static inline uint32_t flow_target(const cil_instruction *instruction, uint32_t 
     return instruction->op == CIL_SWITCH ? cil_switch_target(instruction, index) : instruction->target;
 }
 
-/* How many branches and falls leave a block, and the IL offset that each leads to. */
+/* The number of a block's outgoing edges, fall-through included. flow_exit gives the IL offset that each leads to. */
 static inline uint32_t flow_exit_count(const flow_block *block)
 {
     return flow_target_count(&block->last) + cil_falls_through(block->last.op);
@@ -93,7 +94,7 @@ static inline uint32_t flow_exit(const flow_block *block, uint32_t index)
     return index < flow_target_count(&block->last) ? flow_target(&block->last, index) : block->end;
 }
 
-/* These take instructions in their general form. */
+/* The helpers below expect instructions in their general form, such as ldloc rather than ldloc.0. */
 static inline bool flow_names_variable(cil_op op)
 {
     return op >= CIL_LDARG && op <= CIL_STLOC;

@@ -74,7 +74,7 @@ static const char *title_of(arena *a, const abi_prototype *prototype, uint32_t f
     return title;
 }
 
-/* `caller` is the assembly of a calli. */
+/* Describes a function without applying C's default promotions. For calli, `caller` is the calling assembly. */
 static bool describe_unpromoted(arena *a, const rt_assembly *caller, rt_method *method, const rt_signature *signature,
                                 abi_prototype *out)
 {
@@ -122,7 +122,7 @@ bool flow_describe_function(arena *a, rt_method *method, const rt_signature *sig
     return true;
 }
 
-/* In UTF-8, and up to the first NUL, as C sees it. */
+/* The text of a string literal as C would see it: in UTF-8, and up to the first NUL. */
 static const char *literal_text(arena *a, const image *img, uint32_t token)
 {
     enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_BITS = 10, FIRST_PAIRED = 0x10000 };

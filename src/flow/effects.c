@@ -195,7 +195,7 @@ static rt_type *first_shared(const rt_type_list *candidates, rt_type *other)
     return NULL;
 }
 
-/* A class if they share one but Object, and else an interface. */
+/* The nearest common supertype: a shared base class other than Object, else a shared interface, else Object. */
 static rt_type *common_supertype(const flow_method *m, rt_type *a, rt_type *b)
 {
     if (!a || !b)
@@ -217,7 +217,8 @@ static rt_type *common_supertype(const flow_method *m, rt_type *a, rt_type *b)
 flow_value flow_merge(const flow_method *m, const flow_value *known, const flow_value *arriving)
 {
     enum { NEEDED_ON_BOTH = FLOW_NULL | FLOW_THIS };
-    /* What is unknown gives way, or else the result of a mistake in a loop would come round and hide it. */
+    /* An unknown value yields to the other. Otherwise the unknown result of an error in a loop would flow along the
+     * back edge and hide that error. */
     if (known->kind == FLOW_UNKNOWN)
         return *arriving;
     if (flow_result_of(FLOW_JOIN, known->kind, arriving->kind) == FLOW_UNKNOWN)

@@ -5,10 +5,11 @@
 
 #include "flow/stack.h"
 
-/* For a step that pushes one value, and whose `before` is set. */
+/* The value that `step` pushes. The step must push exactly one, and have its `before` set. */
 flow_value flow_result(const flow_method *m, const flow_step *step);
 
-/* `known` itself if the two cannot be merged. The result only ever gets more general, so the analysis ends. */
+/* Merges two values at a join, or returns `known` if they cannot be merged. The result only ever gets more general, so
+ * the analysis terminates. */
 flow_value flow_merge(const flow_method *m, const flow_value *known, const flow_value *arriving);
 
 #endif

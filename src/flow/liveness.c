@@ -34,7 +34,8 @@ static bool only_sets_fields(rt_method *method)
     return body != NULL;
 }
 
-/* Whether this takes a struct's address only for a call that does not look at it: the Dispose that ends a foreach. */
+/* Whether `address` takes a struct's address only to call a method that never reads the struct, such as the Dispose
+ * that ends a foreach. */
 static bool is_blind_call(const solver *s, const flow_block *block, const cil_instruction *address)
 {
     cil_instruction prefix, call;
@@ -68,7 +69,8 @@ static void scan_block(solver *s, uint32_t index)
     }
 }
 
-/* An exception may come before any of the block's stores, so nothing is hidden from a handler. */
+/* Adds the variables that are live at the successor `offset` to block `index`. An exception may come before any of the
+ * block's stores, so they kill nothing that a handler reads. */
 static void inherit(solver *s, uint32_t index, uint32_t offset, bool is_handler)
 {
     if (offset >= s->body->code_bytes)

@@ -1,5 +1,5 @@
-/* Which arguments and locals may still be read, at the start of each block. Taking an address counts as reading, unless
- * it is plainly for a call that reads nothing. */
+/* Liveness of the arguments and locals at the start of each block. Taking a variable's address counts as a read, unless
+ * the address goes straight to a call that is known not to read through it. */
 #ifndef ILK_FLOW_LIVENESS_H
 #define ILK_FLOW_LIVENESS_H
 

@@ -21,7 +21,7 @@ enum {
     REFERRING = EQUATE | FLOW_ABOVE | MOVE | FLOW_TEST,
 };
 
-/* A use gets the grade of the first set that has it. What is in none is invalid. */
+/* Each field is a set of uses. A use gets the grade of the first set that contains it, and is invalid if none does. */
 typedef struct operand_rule {
     flow_kind result;
     uint32_t safe, unsafe, loose, unportable, tolerated;
@@ -64,7 +64,7 @@ flow_grade flow_grade_of(flow_use use, flow_kind first, flow_kind second)
 {
     if (first == FLOW_UNKNOWN || second == FLOW_UNKNOWN)
         return FLOW_SAFE;
-    /* A runtime judges each instance, so the code may be right for the type arguments that it is given. */
+    /* A runtime checks each instantiation separately, so the code may be valid for its actual type arguments. */
     if (first == FLOW_GENERIC || second == FLOW_GENERIC)
         return first == second && (use & MOVE) ? FLOW_SAFE : FLOW_LOOSE;
     const operand_rule *rule = &rules[first][second];
@@ -83,7 +83,7 @@ flow_kind flow_result_of(flow_use use, flow_kind first, flow_kind second)
         return FLOW_UNKNOWN;
     if (use == FLOW_SHIFT || (use == FLOW_JOIN && first == second))
         return first;
-    /* Only an address that has been moved is an address still. */
+    /* A byref stays a byref only when it is offset or merged. Other arithmetic on it gives a native int. */
     flow_kind result = rules[first][second].result;
     bool is_moved = use & (SUM | JOIN) || (use & DIFFERENCE && first == FLOW_BYREF);
     return result == FLOW_BYREF && !is_moved ? FLOW_NATIVE_INT : result;

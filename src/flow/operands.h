@@ -1,4 +1,4 @@
-/* Which kinds of operand go together, and what comes of them (ECMA-335 III.1.5, III.1.6, III.1.8.1.3). */
+/* Which kinds of operand may be combined, and the kind of the result (ECMA-335 III.1.5, III.1.6, III.1.8.1.3). */
 #ifndef ILK_FLOW_OPERANDS_H
 #define ILK_FLOW_OPERANDS_H
 
@@ -11,21 +11,21 @@ typedef enum flow_use {
     FLOW_SUBTRACT = 1 << 1,
     FLOW_SCALE = 1 << 2,   /* mul, div, rem */
     FLOW_BITWISE = 1 << 3, /* and, or, xor */
-    FLOW_INTEGER = 1 << 4, /* div.un, rem.un, and what checks for overflow but for the next two */
+    FLOW_INTEGER = 1 << 4, /* div.un, rem.un, and overflow-checked arithmetic other than the two below */
     FLOW_ADD_UNSIGNED = 1 << 5,
     FLOW_SUBTRACT_UNSIGNED = 1 << 6,
     FLOW_SHIFT = 1 << 7,
     FLOW_EQUATE = 1 << 8,
     FLOW_ABOVE = 1 << 9, /* cgt.un, which stands in for "not equal" */
     FLOW_ORDER = 1 << 10,
-    FLOW_JOIN = 1 << 11, /* they arrive in one place by different paths */
+    FLOW_JOIN = 1 << 11, /* the two values merge at a control-flow join */
 
-    /* The second goes where the first is declared. */
+    /* Assignments: the first kind is the destination's, and the second is the value's. */
     FLOW_STORE = 1 << 12, /* in a variable, a result or a box */
     FLOW_PASS = 1 << 13,  /* as an argument */
     FLOW_WRITE = 1 << 14, /* in a field or an element, or through a pointer */
 
-    /* With one operand, give its kind twice. */
+    /* Unary uses: pass the operand's kind as both `first` and `second`. */
     FLOW_NEGATE = 1 << 15,
     FLOW_INVERT = 1 << 16,
     FLOW_CONVERT = 1 << 17,
@@ -36,17 +36,17 @@ typedef enum flow_use {
     FLOW_DEREFERENCE = 1 << 22,
 } flow_use;
 
-/* From best to worst. */
+/* How acceptable a combination of operands is, from best to worst. */
 typedef enum flow_grade {
     FLOW_SAFE,
     FLOW_UNSAFE,     /* valid, or as good as valid because compilers emit it; not verifiable */
-    FLOW_LOOSE,      /* against the standard, but runtimes take it */
+    FLOW_LOOSE,      /* forbidden by the standard, but accepted by runtimes */
     FLOW_UNPORTABLE, /* .NET refuses to compile it, but ilk can at least start the program */
     FLOW_TOLERATED,  /* surely a mistake, but .NET runs it, or the JIT refuses it only in code that it keeps */
     FLOW_INVALID,
 } flow_grade;
 
-/* What an instruction in its general form does with its operands, if this table alone decides about them. */
+/* How an instruction, in its general form, uses its operands. FLOW_NO_USE if the table alone cannot judge them. */
 flow_use flow_use_of(cil_op op);
 
 /* The type in an opcode's name, as in conv.u1, ldind.i4 and ldc.r8: RT_CLASS for `ref`, and RT_VOID if it has none. */
@@ -57,7 +57,7 @@ static inline bool flow_is_conversion(cil_op op)
     return flow_implied_kind(op) != RT_VOID && cil_ops[op].name[0] == 'c';
 }
 
-/* FLOW_UNKNOWN goes with anything. */
+/* Grades a use of two kinds of operand. FLOW_UNKNOWN is safe with anything. */
 flow_grade flow_grade_of(flow_use use, flow_kind first, flow_kind second);
 
 /* The result of arithmetic or a join; FLOW_UNKNOWN if there is none. */

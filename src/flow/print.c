@@ -3,7 +3,7 @@
 
 #include "types/world.h"
 
-/* Generic recursion can build a type whose name is deeper than any stack, or longer than any page. */
+/* Generic recursion can build a type whose name would overflow the C stack, or be too long to read. */
 enum { DEPTH_LIMIT = 20, LENGTH_LIMIT = 4000 };
 
 static const char *keyword_of(const rt_type *type)

@@ -1,4 +1,4 @@
-/* Carries stacks along the blocks, in reverse postorder, until no join changes. Compilers' code takes one pass. */
+/* Propagates stack types through the blocks in reverse postorder, to a fixed point. Compiler output takes one pass. */
 #include "flow/stack.h"
 
 #include "flow/effects.h"
@@ -65,7 +65,7 @@ static const flow_value *run_block(simulation *s, uint32_t block, const flow_val
     return stack;
 }
 
-/* `known` itself if nothing changes. The two are equally deep. */
+/* Merges two stacks of equal depth. Returns `known` itself if nothing changes. */
 static const flow_value *merge_stacks(simulation *s, const flow_value *known, const flow_value *arriving)
 {
     const flow_value *top = known;

@@ -39,8 +39,9 @@ typedef struct flow_value {
     /* As exact as is known: bool or an enum for an int32, the target's type for a byref, a value type for its box.
      * NULL if nothing is known but the kind. */
     rt_type *type;
-    uint32_t depth;     /* 1 at the bottom */
-    uint32_t pushed_by; /* the index of a step: one of them, if FLOW_MERGED; the handler's first, if FLOW_CAUGHT */
+    uint32_t depth; /* 1 at the bottom */
+    /* the step that pushed it: any one of them if FLOW_MERGED, the handler's first if FLOW_CAUGHT */
+    uint32_t pushed_by;
     flow_kind kind;
     uint32_t traits; /* a set of flow_trait */
 } flow_value;
@@ -52,7 +53,7 @@ typedef struct flow_failure {
     const char *missing_assembly; /* its simple name, for RT_MISSING_ASSEMBLY */
 } flow_failure;
 
-/* A lasting copy of rt_last_error. */
+/* Copies rt_last_error into `a`, so that later failures do not overwrite it. */
 const flow_failure *flow_keep_failure(arena *a);
 
 /* One instruction. A prefix is a step of its own. */
@@ -61,11 +62,11 @@ typedef struct flow_step {
     cil_op written_op;           /* as it is encoded */
     uint32_t pops, pushes;       /* `pops` exceeds the depth of `before` in code that underflows */
     const flow_value *before, *after;
-    /* What the operand means. `member.type` is also the type of an argument or local, and the type that an opcode such
-     * as ldind.i4 or stelem.r8 names. All are NULL if it does not resolve. */
+    /* The resolved operand. `member.type` is also the type of an argument or local, and the type that an opcode such as
+     * ldind.i4 or stelem.r8 names. All its fields are NULL if the operand does not resolve. */
     rt_member member;
-    /* Of a call, newobj, jmp, ldftn or ldvirtftn. A type in it is NULL if it does not resolve; NULL itself if the
-     * token is not that of a method. A field that does not resolve has one too: see flow_field_type. */
+    /* The signature for a call, newobj, jmp, ldftn or ldvirtftn, or NULL if the token is not a method's. A type in it
+     * that does not resolve is NULL. An unresolved field has a signature too: see flow_field_type. */
     const rt_signature *signature;
     const flow_failure *failure; /* why the operand does not resolve, or NULL */
 } flow_step;
@@ -73,16 +74,17 @@ typedef struct flow_step {
 typedef struct flow_method {
     rt_method *method;
     rt_world *world;
-    const rt_signature *signature; /* a type in this, or of a local or a catch, is NULL if it does not resolve */
+    /* Any type that does not resolve is NULL, here and in the body's locals and catch clauses. */
+    const rt_signature *signature;
     const rt_body *body;
-    const flow_failure *failure; /* why one of those does not, or NULL */
+    const flow_failure *failure; /* why such a type does not resolve, or NULL */
     rt_type **variable_types;    /* by flow_variable_index: `this`, the parameters, the locals */
     flow_graph graph;
-    /* By offset. Code that nothing reaches starts with an empty stack: see flow_block.order. */
+    /* The instructions in order of offset. An unreachable block (see flow_block.order) starts with an empty stack. */
     flow_step *steps;
     uint32_t step_count;
-    uint32_t *first_steps; /* by block, and one more for the end */
-    uint32_t max_depth;    /* in the code that is reached */
+    uint32_t *first_steps; /* by block, the index of its first step; one more entry marks the end */
+    uint32_t max_depth;    /* the deepest stack in reachable code */
 } flow_method;
 
 /* The result lives in `a`. False, with rt_last_error set, if the method has no IL or flow_build refuses it. */
@@ -93,7 +95,7 @@ static inline uint32_t flow_depth(const flow_value *stack)
     return stack ? stack->depth : 0;
 }
 
-/* The value that lies `distance` below the top; one of kind FLOW_UNKNOWN, past the bottom. */
+/* The value `distance` below the top of the stack. Past the bottom, a value of kind FLOW_UNKNOWN. */
 const flow_value *flow_peek(const flow_value *stack, uint32_t distance);
 
 /* The kind that a value of this type has on the stack. */
@@ -122,11 +124,12 @@ static inline rt_type *flow_field_type(const flow_step *step)
 /* The prefix `op` of a step, or NULL if it has none. */
 const flow_step *flow_prefix(const flow_method *analysis, const flow_step *step, cil_op op);
 
-/* As ILAsm spells it, less `class`, `valuetype` and assemblies: int32, string[], !T, System.Nullable`1<bool>. */
+/* Prints a type as ILAsm does, but without `class`, `valuetype` and assembly names: int32, string[], !T,
+ * System.Nullable`1<bool>. */
 void flow_print_type(buffer *out, const rt_type *type);
-/* Its stack type: int32, int64, native int, float32, float64, null, string, int32&, boxed int32, or ? if unknown. */
+/* Prints a value's stack type: int32, native int, float64, null, string, int32&, boxed int32, or ? if it is unknown. */
 void flow_print_value(buffer *out, const flow_value *value);
-/* From the bottom: [int32, string]. */
+/* Prints a stack, bottom first: [int32, string]. */
 void flow_print_stack(buffer *out, const flow_value *stack);
 
 #endif

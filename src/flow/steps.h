@@ -1,4 +1,4 @@
-/* The first half of flow_analyse: all that does not depend on the stack. */
+/* The first half of flow_analyse: decoding instructions and resolving their operands, which needs no stack types. */
 #ifndef ILK_FLOW_STEPS_H
 #define ILK_FLOW_STEPS_H
 

@@ -40,7 +40,7 @@ bool has_read_only_this(const rt_method *method)
     const rt_type *owner = method->owner;
     if (method->is_constructor)
         return false;
-    /* Compilers know this of the primitive types and of Nullable without being told. */
+    /* Compilers treat the methods of primitive types and Nullable as read-only without any annotation. */
     if (owner->kind != RT_STRUCT || owner->is_nullable)
         return true;
     return (is_marked_read_only(owner->assembly, method->token) ||
@@ -48,7 +48,7 @@ bool has_read_only_this(const rt_method *method)
            !is_init_accessor(method);
 }
 
-/* An override must repeat a modifier, but not an attribute. */
+/* An override must repeat a modifier but need not repeat an attribute, so only modifiers count on a virtual method. */
 bool is_read_only_at(const rt_method *method, uint32_t position)
 {
     if (has_required_modifier(method, position, "System.Runtime.InteropServices", "InAttribute"))
@@ -62,7 +62,7 @@ bool has_read_only_target(const rt_field *field)
     return is_marked_read_only(field->owner->assembly, field->token);
 }
 
-/* On a property, the attribute counts for the accessors. */
+/* UnscopedRefAttribute on a property applies to its accessors. */
 static bool property_is_unscoped(const rt_method *method)
 {
     const rt_assembly *assembly = method->owner->assembly;
@@ -94,7 +94,7 @@ bool is_out_at(const rt_method *method, uint32_t position)
     return (flags & (PARAM_ATTR_IN | PARAM_ATTR_OUT)) == PARAM_ATTR_OUT;
 }
 
-/* C# 11 brought `ref` fields and `scoped`, and marks its modules. */
+/* Whether a method follows the rules of C# 11, which added `ref` fields and `scoped` and marks its modules. */
 static bool has_current_rules(const rt_method *method)
 {
     return rt_has_attribute(method->owner->assembly, token_make(TABLE_MODULE, 1), COMPILER_SERVICES,

@@ -2,7 +2,7 @@
 #include "types/outline.h"
 #include "verify/judge.h"
 
-/* Returns the value below the arguments. */
+/* Checks a call's arguments, and returns the stack below them. */
 static const flow_value *check_arguments(judge *j, const flow_value *last)
 {
     const rt_signature *signature = j->step->signature;
@@ -11,7 +11,7 @@ static const flow_value *check_arguments(judge *j, const flow_value *last)
     return last;
 }
 
-/* A managed pointer, or one of the two structs that an instruction makes from an address. */
+/* Whether a value is a managed pointer, a TypedReference or a RuntimeArgumentHandle, all of which hold an address. */
 static bool is_address(const judge *j, const flow_value *value)
 {
     return value->kind == FLOW_BYREF ||
@@ -41,7 +41,8 @@ static void check_direct_use(judge *j, const rt_method *method, const flow_value
                         op_name(j->step), member_text(j));
 }
 
-/* The method is looked up as the code is compiled, unless it is to be called on an object. */
+/* Checks that a constrained. type has the called method. Its absence is invalid if the JIT resolves the call, and only
+ * unsafe if the call is dispatched on an object at run time. */
 static void check_constraint(judge *j, const rt_method *method, const flow_step *constraint)
 {
     rt_type *type = constraint ? constraint->member.type : NULL;
@@ -58,7 +59,8 @@ static void check_constraint(judge *j, const rt_method *method, const flow_step 
                   "after constrained., a static method must be virtual");
 }
 
-/* III.2.1: a value is boxed for a method that its type does not have itself. */
+/* III.2.1: a constrained call boxes the value if its type does not itself implement the method, and some types cannot
+ * be boxed. */
 static bool needs_impossible_box(rt_type *type, rt_method *method)
 {
     if (can_be_boxed(type))
@@ -104,7 +106,7 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
         check_direct_use(j, method, instance);
 }
 
-/* For call and ldftn, which take the very method that they name unless they are constrained. */
+/* Refuses an abstract method for call and ldftn, which do no virtual dispatch unless they are constrained. */
 static void require_body(judge *j, rt_method *method, const flow_step *constraint)
 {
     if (!method->is_abstract || constraint || !rt_direct_target(method)->is_abstract)
@@ -122,7 +124,7 @@ static bool is_passed_alike(const rt_type *a, const rt_type *b)
            (rt_is_reference(a) && rt_is_reference(b));
 }
 
-/* ilk finds an array's method by its name and the number of its parameters. */
+/* ilk resolves an array's method by name and parameter count alone, but .NET needs the whole signature to match. */
 static void check_array_signature(judge *j)
 {
     const rt_signature *actual = j->step->signature;

@@ -1,6 +1,6 @@
 /* Until a class's constructor has called another on `this`, it may use only its class's own fields, and may not return
- * (ECMA-335 III.1.8.1.4); afterwards it may call no other (CLS rules 21 and 22). This follows each path from the start,
- * and so takes a block at most twice: before that call, and after. */
+ * (ECMA-335 III.1.8.1.4); afterwards it may call no other (CLS rules 21 and 22). The check follows each path from the
+ * entry, and so visits a block at most twice: before that call, and after. */
 #include "verify/judge.h"
 
 static bool constructs_this(const flow_step *step)
@@ -37,7 +37,7 @@ static void check_early_step(judge *j)
             object_to_stack(j, FLOW_UNSAFE, "%s uses `this` before a constructor has been called on it", op_name(step));
 }
 
-/* What meets another value on the stack is no longer known to be `this`. */
+/* An unconstructed `this` must not merge with another value at a join, where the check would lose track of it. */
 static void check_early_exit(judge *j, uint32_t target)
 {
     const flow_value *merged = j->m.steps[j->m.first_steps[target]].before;

@@ -1,5 +1,5 @@
-/* The rules for types and methods that ilk's loader has no need of, but .NET's or the standard has (ECMA-335 II.10.5,
- * II.22.23, II.22.26). */
+/* The rules for types and methods that ilk's loader does not need, but that .NET's loader or the standard imposes
+ * (ECMA-335 II.10.5, II.22.23, II.22.26). */
 #include "verify/judge.h"
 
 bool is_only_for_c(const rt_method *method)
@@ -23,7 +23,8 @@ static const char *find_constructor_problem(const rt_method *method, const rt_si
     return is_initializer && takes_anything ? "a type initializer cannot have parameters" : NULL;
 }
 
-/* `steps_left` keeps the search short where constraints branch. */
+/* Whether `sought` is among a generic parameter's constraints, directly or through other parameters. `steps_left`
+ * bounds the search. */
 static bool is_bound_by(rt_type *parameter, const rt_type *sought, uint32_t *steps_left)
 {
     const rt_type_list *bounds = rt_constraints(parameter, parameter->parameter->owner);
@@ -56,7 +57,7 @@ static bool is_supplied_to_delegates(const rt_method *method)
             strcmp(method->name, "EndInvoke") == 0);
 }
 
-/* Of where a method's code comes from. */
+/* Checks a method's implementation flags: whether its code is IL, a P/Invoke or supplied by the runtime. */
 static const char *find_implementation_problem(const rt_method *method)
 {
     uint32_t flags = method->implementation_attributes, code_type = flags & METHOD_IMPL_CODE_TYPE_MASK;
@@ -66,7 +67,7 @@ static const char *find_implementation_problem(const rt_method *method)
                                                 : NULL;
     if (flags & METHOD_IMPL_INTERNAL_CALL || method->is_abstract)
         return NULL;
-    if (code_type == METHOD_IMPL_RUNTIME) /* COM interfaces mark their unused slots so */
+    if (code_type == METHOD_IMPL_RUNTIME) /* COM interfaces mark their unused slots `runtime` */
         return is_supplied_to_delegates(method) || method->owner->is_interface
                    ? NULL
                    : "only a delegate's constructor, Invoke, BeginInvoke and EndInvoke are supplied by the runtime";
@@ -114,7 +115,7 @@ static const char *find_type_problem(const verifier *v, rt_type *type)
     return find_parameter_problem(type->arguments, type->argument_count);
 }
 
-/* Its supertypes, and the structs that lie in it. */
+/* Whether a type's supertypes and the types of its struct fields all load. */
 static bool parts_load(const verifier *v, rt_type *type)
 {
     const rt_type_list *interfaces = rt_interfaces(type);
@@ -154,7 +155,7 @@ static void check_fields(verifier *v, const rt_type *type)
         const char *problem = NULL;
         if (field->is_literal && field->is_read_only)
             problem = "a literal field cannot be initonly";
-        else if (misspelt && !misspelt->is_value_type) /* .NET takes `class` at its word here */
+        else if (misspelt && !misspelt->is_value_type) /* in a field's signature, .NET takes `class` at its word */
             problem = rt_last_error().message;
         if (problem)
             verifier_report(v, severity_of(v, FLOW_UNPORTABLE), (verify_place){field->token, FLOW_NONE},

@@ -22,7 +22,8 @@ static bool has_fitting_count(const rt_signature *invoke, const rt_signature *bo
     return count == invoke->parameter_count || count == invoke->parameter_count + 1;
 }
 
-/* The type that the delegate's target must have: NULL if it takes none, and `method->owner` if it is `this`. */
+/* Whether the method `bound` fits a delegate's Invoke. Sets `*target` to the type that the delegate's target must have:
+ * NULL if it takes none, and `owner` if the target is `this`. */
 static bool match_signatures(const rt_signature *invoke, const rt_signature *bound, rt_type *owner, rt_type **target)
 {
     uint32_t count = bound->parameter_count + bound->has_this;
@@ -40,7 +41,8 @@ static bool match_signatures(const rt_signature *invoke, const rt_signature *bou
     return is_passable(bound->result, invoke->result);
 }
 
-/* The parameters pair up from the last. */
+/* Whether the bound method respects Invoke's read-only parameters, and Invoke its read-only result. Parameters are
+ * paired from the last, since one of the two may have an extra first one. */
 static bool keeps_read_only(const rt_method *invoke, const rt_method *bound)
 {
     for (uint32_t given = rt_parameter_count(invoke), taken = rt_parameter_count(bound); given && taken;

@@ -1,4 +1,4 @@
-/* Sends each instruction to its check, and has those of arithmetic and prefixes (ECMA-335 III.2, III.3). */
+/* Dispatches each instruction to its check. The checks of arithmetic and prefixes are here (ECMA-335 III.2, III.3). */
 #include "verify/judge.h"
 
 static const char *demand_of(flow_use use)
@@ -55,7 +55,7 @@ static bool can_be_unaligned(cil_op op)
            op == CIL_INITOBJ || op == CIL_CPOBJ;
 }
 
-/* NULL if the prefix suits the step, and else what it does suit. */
+/* NULL if the prefix may precede the step; otherwise a description of what it may precede. */
 static const char *prefix_demand(cil_op prefix, const flow_step *step)
 {
     cil_op op = step->instruction.op;
@@ -121,7 +121,7 @@ static void check_raw_memory(judge *j)
     object_to(j, FLOW_UNSAFE, "%s works on raw memory", op_name(j->step));
     require_count(j, operand(j, 0), "the size");
     if (op == CIL_LOCALLOC) {
-        require_nothing_below(j, FLOW_UNPORTABLE); /* mcs emits this */
+        require_nothing_below(j, FLOW_UNPORTABLE); /* mcs emits localloc with other values on the stack */
         check_surroundings(j);
         return;
     }

@@ -29,11 +29,11 @@ typedef struct verifier {
     verify_listener listener;
     bool ignores_references, is_for_jit;
     rt_error_kind refusal;       /* what the JIT is to throw for the first error */
-    uint32_t matched_references; /* how many AssemblyRef rows are known to find the library that they ask for */
+    uint32_t matched_references; /* how many AssemblyRef rows are known to resolve to the library that they name */
     uint32_t error_count;
 
     arena memory;
-    VEC(const char *) said; /* what is to be said only once */
+    VEC(const char *) said; /* keys of the findings that are reported only once */
     hash_table said_index;
 } verifier;
 
@@ -50,16 +50,16 @@ typedef struct judge {
     verifier *run;
     arena *scratch;
     flow_method m;
-    flow_grade mildest;           /* grades below this one are of no interest */
+    flow_grade mildest;           /* findings of a lower grade are not reported */
     const region **block_regions; /* the innermost, by block; NULL in a method without clauses */
-    uint64_t joined_values;       /* on the stack at branches, added up */
-    const flow_step **arrivals;   /* by block: the first step that was seen to lead there */
+    uint64_t joined_values;       /* the sum of the stack depths at branches */
+    const flow_step **arrivals;   /* by block: the first step found to branch or fall into it */
 
     uint32_t block;
     const flow_step *step;
-    bool is_in_dead_code; /* which the JIT does not read */
-    bool has_blamed_step; /* an instruction gets one finding */
-    bool has_lost_track;  /* what follows would only echo a finding */
+    bool is_in_dead_code; /* the current block is unreachable, so the JIT will not import it */
+    bool has_blamed_step; /* the current step has a finding already, and gets no second one */
+    bool has_lost_track;  /* further findings would only be consequences of an earlier one */
 } judge;
 
 static inline bool cares_for(const judge *j, flow_grade grade)
@@ -92,15 +92,15 @@ static inline const region *region_of_block(const judge *j, uint32_t block)
 /* findings.c. The texts live in the scratch arena. */
 
 void verifier_report(verifier *v, ilk_severity severity, verify_place place, const char *owner, const char *message);
-/* True the first time that it is given this text. */
+/* Records `text`, and returns true unless this run has recorded it before. */
 bool verifier_is_news(verifier *v, const char *text);
 void verifier_free(verifier *v);
 
-/* A finding about the current step. */
+/* Reports a finding about the current step. */
 void object_to(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The same for invalid IL that .NET has another exception for than InvalidProgramException. */
+/* Reports invalid IL at the current step, for which .NET throws `kind` rather than InvalidProgramException. */
 void refuse_as(judge *j, rt_error_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
-/* As object_to, followed by the stack before the step and where each value comes from. */
+/* Reports as object_to does, and appends the stack before the step and where each value came from. */
 void object_to_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Makes the instruction at this offset, or the nearest one before it, the current step. */
 void turn_to(judge *j, uint32_t offset);
@@ -113,31 +113,33 @@ const char *member_text(const judge *j);                 /* what the current ste
 
 /* method.c */
 
-/* Whether control also gets to a block from no instruction: it starts the method, a filter or a handler. */
+/* Whether a block is an entry point: the start of the method, a filter or a handler. */
 bool is_entry(const judge *j, uint32_t index);
 void judge_method(verifier *v, arena *scratch, rt_method *method);
 
 /* references.c */
 
-/* `hint` follows the failure's message. */
+/* Reports a reference that does not resolve. `hint` is appended to the failure's message. */
 void report_unresolved(verifier *v, ilk_severity severity, verify_place place, const char *owner,
                        const flow_failure *failure, const char *hint);
-/* Whether the code was written for another library than the one that was found. */
+/* Whether the code was compiled against a different or newer class library than the one that was found. */
 bool has_stand_in_library(verifier *v);
 bool is_in_stand_in_library(verifier *v, const rt_type *type);
 void check_reference(judge *j);
-/* What a token names as the type, or as the member's type. */
+/* The parent of a MemberRef, looking through a MethodSpec. Any other token is its own result. */
 md_token type_token_of(const image *img, md_token token);
 
 /* loading.c */
 
-/* Failures follow types.h. A fault in a definition of the assembly itself is left to be reported there. */
+/* Whether a type loads completely, as .NET requires; if not, rt_last_error says why. A fault in one of the assembly's
+ * own definitions does not count here, because it is reported at that definition. */
 bool loads_whole(const verifier *v, rt_type *type);
-/* That the types load which the current step names, and those of the method's signature, locals and clauses. */
+/* These check that types load: those that the current step names, and those in the method's signature, locals and
+ * clauses. */
 void check_types_of_step(judge *j);
 void check_types_of_method(judge *j);
-/* A signature says of each type whether it is a value type (II.23.2.12), though ilk goes by the type itself. If one is
- * wrong, rt_last_error says so too. */
+/* Finds a type that a signature marks `class` although it is a value type, or the reverse (II.23.2.12), and sets
+ * rt_last_error. Returns NULL if there is none. ilk's own loader ignores these marks. */
 const rt_type *find_misspelt_type(rt_assembly *assembly, column_id column, md_token token);
 
 /* definitions.c */
@@ -148,14 +150,15 @@ void check_type_definition(verifier *v, arena *scratch, rt_type *type);
 /* regions.c */
 
 void map_regions(judge *j);
-/* `source` is NULL outside all regions. The current step is what passes control on, with `stack`. */
+/* Checks that the current step may pass control, with `stack`, from the region `source` to `target_block`. `source` is
+ * NULL outside all regions. */
 void check_crossing(judge *j, const region *source, uint32_t target_block, const flow_value *stack);
-/* For the instructions that may stand only inside, or only outside, some kind of region. */
+/* Checks an instruction that is allowed only inside, or only outside, some kind of region. */
 void check_surroundings(judge *j);
 
 /* values.c */
 
-/* What a value is for, as in "argument 2". A number of FLOW_NONE is left out. */
+/* Names a value's purpose in a message, such as "argument 2". A `number` of FLOW_NONE is not printed. */
 typedef struct value_role {
     const char *name;
     uint32_t number;
@@ -170,12 +173,12 @@ void require_value(judge *j, flow_use use, const flow_value *value, rt_type *wan
 void require_object(judge *j, const flow_value *value, const char *role);
 void require_count(judge *j, const flow_value *value, const char *role);
 void require_address(judge *j, const flow_value *value, rt_type *target, address_use use);
-/* The object, or the address of the value, whose field or method is used. */
+/* Checks the receiver of a field access or call: an object, or the address of a value, of the type `owner`. */
 void require_holder(judge *j, const flow_value *value, rt_type *owner);
-/* True too if `type`, or one of its supertypes, does not load. */
+/* Whether `type` is assignable to `wanted`. Also true if `type` or one of its supertypes does not load. */
 bool is_instance_of(rt_type *type, rt_type *wanted);
 bool can_be_boxed(const rt_type *type);
-/* Whether what a place of one type holds may be read as the other, with no conversion (I.8.7.1). */
+/* Whether a location of the type `held` may be read as the type `read`, with no conversion (I.8.7.1). */
 bool is_readable_as(rt_type *held, rt_type *read);
 
 /* instructions.c, objects.c, calls.c */
@@ -203,13 +206,13 @@ void check_return(judge *j);
 
 void check_delegate_construction(judge *j);
 
-/* These are for type safety alone: access.c, addresses.c, constructors.c, spans.c */
+/* The checks below are only for type safety: access.c, addresses.c, constructors.c, spans.c */
 
-/* Of what the current step names. `instance` is NULL unless it is used through one. */
+/* Checks that the method may access what the current step names. `instance` is the receiver, or NULL. */
 void check_access(judge *j, const flow_value *instance);
 void check_addresses(judge *j);
 void check_construction(judge *j);
-/* Whether the current step is safe as a part of making a span, although it would not be by itself. */
+/* Whether the current step, though unsafe by itself, is part of a sequence that safely makes a span. */
 bool builds_span(const judge *j);
 
 /* printf.c */

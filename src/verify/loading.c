@@ -32,8 +32,8 @@ typedef struct spelling_check {
     const rt_type **misspelt;
 } spelling_check;
 
-/* The copy of the signature ends with the element type that the token belongs to. .NET does not look behind a pointer.
- */
+/* Called for each token as a signature is copied, so the copy ends with the element type that precedes the token. .NET
+ * does not check the target of a pointer. */
 static md_token note_misspelt(const void *context, md_token token)
 {
     const spelling_check *check = context;
@@ -86,8 +86,8 @@ static bool is_closed_instance(const rt_method *method)
     return !method->owner->is_open && (method->definition || method->owner->definition);
 }
 
-/* Generic code may be right for some arguments only, so the instances that the assembly names are judged as the JIT
- * would judge them. */
+/* Generic code may be valid only for some type arguments, so each instantiation that the assembly names is checked
+ * once, as the JIT would check it. */
 static bool is_valid_instance(const judge *j, rt_method *method)
 {
     if (method->owner->assembly != j->run->assembly || !is_closed_instance(method) || !rt_method_has_body(method) ||
@@ -121,7 +121,8 @@ static void check_caught_type(judge *j, const rt_clause *clause)
         report_last_failure(j, FLOW_UNPORTABLE, clause->handler_start);
 }
 
-/* In its own code, a generic definition is also the instance whose arguments are its parameters. */
+/* Whether a generic type is named without type arguments. The method's own type is exempt, because there the definition
+ * also stands for its instantiation over its own parameters. */
 static bool is_bare_generic(const judge *j, const rt_type *type)
 {
     return type && type->argument_count && !type->definition && type != j->m.method->owner;

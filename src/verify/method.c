@@ -1,6 +1,5 @@
-/* Takes a method's blocks in the order of control, so that a cause is met before its effects, and checks the shape of
- * the stack and the paths between them (ECMA-335 III.1.7). Of code that nothing reaches, only the structure is judged.
- */
+/* Walks a method's blocks in reverse postorder, so that a cause is reported before its effects, and checks the stack's
+ * shape and the edges between blocks (ECMA-335 III.1.7). Unreachable code gets only structural checks. */
 #include "format/limits.h"
 #include "verify/judge.h"
 
@@ -76,7 +75,7 @@ bool is_entry(const judge *j, uint32_t index)
     return block->start == clause->handler_start || block->start == flow_handling_start(clause);
 }
 
-/* A NULL step stands for such an entry. */
+/* Describes the stack on one path into a block. `from` is NULL for the entry to the method or a handler. */
 static const char *path_text(const judge *j, const flow_step *from)
 {
     if (!from)
@@ -146,7 +145,7 @@ static void check_block(judge *j, uint32_t index)
     check_exits(j, &j->m.graph.blocks[index]);
 }
 
-/* .NET checks prefixes and the ways between regions as it finds the blocks, before it knows which are reached. */
+/* .NET checks prefixes and transfers between regions while it finds the blocks, before it knows which are reachable. */
 static void check_dead_block(judge *j, uint32_t index)
 {
     const flow_block *block = &j->m.graph.blocks[index];

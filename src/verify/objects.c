@@ -2,7 +2,8 @@
 #include "verify/annotations.h"
 #include "verify/judge.h"
 
-/* For a `.ref` instruction, the place itself tells the type. */
+/* The type that the current step loads or stores. A `.ref` instruction names none, so the location's type `held` is
+ * used. */
 static rt_type *accessed_type(const judge *j, rt_type *held)
 {
     cil_op op = j->step->instruction.op;
@@ -26,7 +27,7 @@ static bool suits_element(const judge *j, rt_type *element)
     switch (j->step->instruction.op) {
     case CIL_LDLEN:
         return true;
-    case CIL_STELEM_REF: /* it checks the value as it runs */
+    case CIL_STELEM_REF: /* the value's type is checked at run time */
         return rt_is_known_reference(element);
     case CIL_LDELEMA:
         return is_readable_as(element, named);
@@ -68,7 +69,7 @@ bool may_initialise(const judge *j, const rt_field *field)
            (method->is_constructor || is_init_accessor(method)) && operand(j, j->step->pops - 1)->traits & FLOW_THIS;
 }
 
-/* III.4.10: to use a field is to use all that it overlaps. */
+/* III.4.10: accessing a field counts as accessing every field that overlaps it. */
 static void check_overlapped_fields(judge *j, const rt_field *field)
 {
     const rt_type *owner = field->owner;
@@ -116,7 +117,7 @@ void check_field_access(judge *j)
         check_overlapped_fields(j, field);
 }
 
-/* A runtime makes no box that is only tested for null or unboxed again, perhaps after isinst. */
+/* Whether runtimes elide the current box: it is only tested for null or unboxed again, perhaps after isinst. */
 static bool is_box_elided(const judge *j)
 {
     const flow_step *end = &j->m.steps[j->m.first_steps[j->block + 1]], *next = j->step + 1;

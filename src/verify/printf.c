@@ -18,7 +18,7 @@ static const char *outcome(const judge *j, abi_architecture architecture, const 
                         reading->location, reading->found, end);
 }
 
-/* The readings after a mismatch are out of step only because of it. */
+/* Only the first mismatch is reported, since it may throw all the later conversions out of step. */
 static bool warn_of_first_mismatch(judge *j, const abi_prototype *call, const abi_printout *printouts)
 {
     for (uint32_t i = 0; i < printouts[0].readings.count; i++) {

@@ -19,7 +19,7 @@ static bool holds(const region *r, uint32_t offset)
     return offset >= r->start && offset < r->end;
 }
 
-/* Outer before inner. */
+/* Orders regions by start, and outer before inner. */
 static int compare_regions(const void *left, const void *right)
 {
     const region *a = left, *b = right;
@@ -63,7 +63,7 @@ static bool is_same_try_block(const region *a, const region *b)
     return a->kind == REGION_TRY && b->kind == REGION_TRY && a->start == b->start && a->end == b->end;
 }
 
-/* Returns the innermost region from here on. */
+/* Puts `r` inside `outer` and checks that it may lie there. Returns the region that is now innermost. */
 static region *nest(judge *j, region *r, region *outer)
 {
     r->outer = outer;
@@ -85,7 +85,7 @@ static region *nest(judge *j, region *r, region *outer)
     return r;
 }
 
-/* The parts of a clause lie side by side. */
+/* A clause's try block, filter and handler must all have the same enclosing region. */
 static void check_siblings(judge *j, const region *regions, uint32_t count)
 {
     const region **firsts = ARENA_ARRAY(j->scratch, const region *, j->m.body->clause_count);
@@ -98,7 +98,7 @@ static void check_siblings(judge *j, const region *regions, uint32_t count)
     }
 }
 
-/* ilk runs what breaks these rules. */
+/* Checks the rules for clauses that .NET enforces but ilk does not need. */
 static void check_clause(judge *j, const region *r, const region *previous)
 {
     const rt_clause *clauses = j->m.body->clauses;
@@ -158,7 +158,7 @@ static void check_exit(judge *j, const region *r, uint32_t target)
     j->has_lost_track = true;
 }
 
-/* A catch handler may leave for any place in its own try block. */
+/* A catch handler may `leave` to any instruction of its own try block. */
 static bool is_retry(const judge *j, const region *left, const region *entered)
 {
     if (!left || left->kind != REGION_CATCH)

@@ -1,4 +1,4 @@
-/* Assembling with the verifier's checks. ilk_assemble is this, with the options that ilk_asm_options has. */
+/* Assembles source and verifies the result. ilk_assemble calls this with options taken from its ilk_asm_options. */
 #ifndef ILK_VERIFY_SOURCE_H
 #define ILK_VERIFY_SOURCE_H
 

@@ -10,7 +10,9 @@
  * That constructor throws if T holds a reference, or if the count is negative. */
 #include "verify/judge.h"
 
-/* A number, times the size of a type that varies with the machine or the type arguments, times a variable. */
+/* A symbolic count or size: a constant factor, times the size of the type `sized`, times the variable that `load`
+ * reads. Either of the last two may be NULL. `sized` is a type whose size depends on the machine or on type
+ * arguments. */
 typedef struct quantity {
     int64_t factor; /* negative if the quantity is unknown */
     const rt_type *sized;
@@ -19,7 +21,7 @@ typedef struct quantity {
 
 static const quantity unknown = {.factor = -1};
 
-/* NULL unless one instruction pushes the value on every path. Looks through dup. */
+/* The step that pushes a value, looking through dup. NULL unless the same step pushes it on every path. */
 static const flow_step *source_of(const judge *j, const flow_value *value)
 {
     while (value && !(value->traits & (FLOW_MERGED | FLOW_CAUGHT))) {
@@ -96,7 +98,8 @@ static bool is_in_this_block(const judge *j, const flow_step *step)
     return step >= &j->m.steps[j->m.first_steps[j->block]] && step < &j->m.steps[j->m.first_steps[j->block + 1]];
 }
 
-/* Each is the load of a variable, or NULL. They must stand close together, with no store or call between them. */
+/* Whether two loads of a variable must give the same value: they are close together in one block, with no store or call
+ * between them. Two NULLs count as the same. */
 static bool load_same_value(const judge *j, const flow_step *first, const flow_step *second)
 {
     enum { DISTANCE_LIMIT = 8 };
@@ -121,7 +124,7 @@ static bool fits(const judge *j, quantity offset, quantity length, quantity tota
            offset.factor + length.factor <= total.factor;
 }
 
-/* How much may be read from a field that holds only numbers. */
+/* The size of a static field's data in the image; unknown if it has none, or holds references. */
 static quantity size_of_data(const rt_field *field)
 {
     if (!field || !field->is_static || !rt_field_data(field) || field->type->value.reference_count)
@@ -140,8 +143,8 @@ static bool is_named(const judge *j, const rt_method *method, const char *type_n
     return is_library_method(j, method, name) && strcmp(method->owner->name, type_name) == 0;
 }
 
-/* For data of more than a byte an item, csc has: ldtoken DATA, call CreateSpan, stloc, ldloca, ldc.i4.0, call get_Item.
- */
+/* Finds the data field in the sequence that csc emits for elements wider than a byte: ldtoken DATA, call CreateSpan,
+ * stloc, ldloca, ldc.i4.0, call get_Item. */
 static const rt_field *data_behind_span(const judge *j, const flow_step *item)
 {
     enum { LENGTH = 6 };

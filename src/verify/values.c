@@ -1,8 +1,8 @@
-/* Whether a value will do for a purpose: first by its kind, and then, for type safety, by its type
- * (ECMA-335 I.8.7, III.1.8.1.2). A type that does not load gets the benefit of the doubt. */
+/* Checks that a value suits its use: first by its kind, and then, for type safety, by its type (ECMA-335 I.8.7,
+ * III.1.8.1.2). A type that does not load gets the benefit of the doubt. */
 #include "verify/judge.h"
 
-/* I.8.7: places of types that differ only in sign, or in being an enum, hold the same. */
+/* The verification type (I.8.7), which ignores signedness and treats an enum as its underlying type. */
 static rt_kind verification_kind(const rt_type *type)
 {
     static const rt_kind kinds[] = {RT_VOID, RT_I1, RT_I2, RT_I1, RT_I1, RT_I2, RT_I2, RT_I4,
@@ -38,7 +38,7 @@ bool is_readable_as(rt_type *held, rt_type *read)
     return rt_is_reference(read) && rt_is_known_reference(held) && is_instance_of(held, read);
 }
 
-/* What might pass a cast is merely unproven. Anything else is a mistake. */
+/* Grades an object used as `wanted`. If a cast might succeed it is merely unsafe; otherwise it is a mistake. */
 static flow_grade grade_of_object(rt_type *type, rt_type *wanted)
 {
     if (is_instance_of(type, wanted))
@@ -48,7 +48,7 @@ static flow_grade grade_of_object(rt_type *type, rt_type *wanted)
     return is_vague || is_instance_of(wanted, type) ? FLOW_UNSAFE : FLOW_LOOSE;
 }
 
-/* The runtimes copy the bytes of a struct without a glance, but for where it goes into a variable. */
+/* Runtimes copy a struct of the right size without checking its type, except in a FLOW_STORE. */
 static flow_grade grade_of_struct(flow_use use, rt_type *type, rt_type *wanted)
 {
     if (!rt_load_layout(type) || !rt_load_layout(wanted))
@@ -56,7 +56,7 @@ static flow_grade grade_of_struct(flow_use use, rt_type *type, rt_type *wanted)
     return use != FLOW_STORE && type->value.size_bytes == wanted->value.size_bytes ? FLOW_LOOSE : FLOW_INVALID;
 }
 
-/* For a value of the kind that is wanted. */
+/* Grades a value's type, once its kind is known to match. */
 static flow_grade grade_of_type(const judge *j, flow_use use, const flow_value *value, rt_type *wanted)
 {
     switch (value->kind) {
@@ -77,13 +77,14 @@ static flow_grade grade_of_type(const judge *j, flow_use use, const flow_value *
     }
 }
 
-/* A generic parameter that must be a class is an object in all but name. */
+/* A generic parameter that is constrained to reference types is treated as an object. */
 static flow_kind effective_kind(flow_kind kind, rt_type *type)
 {
     return kind == FLOW_GENERIC && rt_is_known_reference(type) ? FLOW_OBJECT : kind;
 }
 
-/* .NET takes a managed pointer for an integer where it sees that the collector cannot move the target. */
+/* Whether a managed pointer may point outside the heap. .NET accepts one as an integer where it can see that the
+ * collector cannot move the target. */
 static bool may_be_plain_address(const judge *j, const flow_value *value)
 {
     cil_op op = j->m.steps[value->pushed_by].instruction.op;

@@ -7,7 +7,7 @@
 /* A struct of more words than this is drawn as one line. */
 enum { DRAWN_WORD_LIMIT = 8 };
 
-/* Writes down one architecture's column of a table. */
+/* The state for filling in one architecture's column of a table. */
 typedef struct pen {
     arena *memory;
     sheet_table *table;

@@ -30,7 +30,7 @@ static bool is_call_to_c(const flow_step *step)
     return step->instruction.op == CIL_CALL && step->signature && flow_import_name(step->member.method);
 }
 
-/* Returns whether the method has any. */
+/* Adds a method's calls to C, and returns whether it has any. */
 static bool add_call_sites(session *s, rt_method *method, bool wants_only_variadic)
 {
     flow_method flow;

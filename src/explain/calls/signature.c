@@ -1,4 +1,4 @@
-/* Recursive descent over the text itself. The first error sticks, and moves the reader to the end. */
+/* A recursive-descent parser with no separate lexer. The first error is kept, and skips to the end of the text. */
 #include "explain/calls/signature.h"
 
 #include "abi/printf.h"
@@ -103,7 +103,7 @@ static void skip_parentheses(parser *p)
     }
 }
 
-/* Words that change no place, but for stdcall, which changes who pops. */
+/* Skips words that do not affect where arguments go. Only stdcall is noted, because it makes the callee pop them. */
 static void skip_qualifiers(parser *p)
 {
     static const char *const words[] = {"const",   "volatile",  "restrict",  "extern",  "static",
@@ -198,12 +198,12 @@ static abi_item declared_type(parser *p, const char *at, const char *name)
 
 static abi_item parse_specifier(parser *p);
 
-/* How many of its item a declarator declares. */
+/* The array dimensions of a declarator. */
 typedef struct extent {
     bool is_array;
     bool is_flexible; /* its first length is left out */
     bool is_empty;    /* it has a length of 0 */
-    uint32_t count;   /* by the lengths after any such */
+    uint32_t count;   /* the product of the lengths after the last omitted or zero one */
 } extent;
 
 /* dimensions: { "[" [number] "]" } */
@@ -384,7 +384,7 @@ static abi_item parse_quoted(parser *p)
     return item;
 }
 
-/* As in C, its suffix and its size give it a type. */
+/* As in C, a literal's type depends on its suffix and its magnitude. */
 static abi_item parse_number(parser *p)
 {
     const char *start = p->at;

@@ -5,7 +5,7 @@
 #include "abi/prototype.h"
 #include "ilk/common.h"
 
-/* False once it has reported what is wrong, with a caret. */
+/* Parses `text`. On an error, reports it with a caret and returns false. */
 bool parse_prototype(arena *a, const char *text, ilk_reporter reporter, abi_prototype *out);
 
 #endif

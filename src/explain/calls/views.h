@@ -10,12 +10,12 @@ typedef struct call_side {
     abi_c_location *locations;
     bool has_format;
     abi_printout printout;
-    const char *code, *why_no_code; /* both are NULL if it is not wanted */
+    const char *code, *why_no_code; /* the JIT's code, or why there is none; both NULL if no code is wanted */
 } call_side;
 
 typedef struct placed_call {
     abi_prototype prototype;
-    const char *context; /* where in a program it is, or NULL */
+    const char *context; /* where the call is in a program, or NULL */
     call_side sides[ABI_ARCHITECTURE_COUNT];
 } placed_call;
 
@@ -37,9 +37,9 @@ typedef VEC(sheet_table) call_sheet;
 /* sheet.c */
 
 call_sheet draw_sheet(arena *a, const placed_call *call);
-/* "INTEGER", "SSE, INTEGER" or "MEMORY". */
+/* A value's psABI class: "INTEGER", "SSE, INTEGER" or "MEMORY". */
 const char *psabi_class(arena *a, abi_c_type type, abi_c_location location);
-/* The location by the callee's frame pointer, once it has pushed the old one. */
+/* A stack location's offset from the callee's frame pointer, after the prologue has pushed the old one. */
 uint32_t frame_offset(const call_side *side, abi_location location);
 
 /* print.c */

@@ -15,7 +15,8 @@ void note_accessors(cls_checker *c)
     }
 }
 
-/* The item is as visible as the most visible of them. Says whether it is to be judged. */
+/* Collects the accessors of a property or event, and gives it the exposure of the most visible one. Returns whether the
+ * rules apply to it. */
 static bool find_accessors(cls_checker *c, cls_item *item, accessor_set *set)
 {
     *set = (accessor_set){0};

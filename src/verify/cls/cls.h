@@ -1,6 +1,6 @@
 /* The rules of the Common Language Specification (ECMA-335 I.11), on what other assemblies can see.
  *
- * The assembly under judgement is taken to claim compliance unless it is marked otherwise. Other assemblies' types are
+ * The assembly being checked is taken to claim compliance unless it is marked otherwise. Other assemblies' types are
  * compliant only if they are marked so (I.7.3.1). */
 #ifndef ILK_VERIFY_CLS_CLS_H
 #define ILK_VERIFY_CLS_CLS_H
@@ -50,11 +50,11 @@ exposure exposure_of_member(const rt_type *owner, uint32_t attributes);
 bool claims_compliance(const cls_checker *c, const rt_type *type);
 bool has_core_ancestor(rt_type *type, const char *name);
 
-/* signatures.c. `role` is as in "its result". */
+/* signatures.c. `role` says in a message what the type is for, such as "its result". */
 
 void check_cls_type(cls_checker *c, const cls_item *item, rt_type *type, const char *role);
 void check_cls_signature(cls_checker *c, const cls_item *item, const rt_signature *signature);
-/* For what loading drops from the signature in this column: modifiers, bounds and boxes. */
+/* Checks the raw signature in `column` for what the loader discards: custom modifiers, array bounds and boxed types. */
 void check_cls_spelling(cls_checker *c, const cls_item *item, column_id column);
 void check_cls_constraints(cls_checker *c, const cls_item *item, rt_type *const *parameters, uint32_t count);
 void check_cls_attributes(cls_checker *c, const cls_item *item);
@@ -62,15 +62,16 @@ void check_cls_attributes(cls_checker *c, const cls_item *item);
 /* names.c */
 
 void check_cls_identifier(cls_checker *c, const cls_item *item);
-/* `signature` is set for what may be overloaded, and `arity` counts a method's generic parameters. */
+/* Records a name in its scope, and reports any clash. `signature` is given for members that may be overloaded, and
+ * `arity` is a method's number of generic parameters. */
 void declare_cls_name(cls_checker *c, const cls_item *item, const char *name, const rt_signature *signature,
                       uint32_t arity);
 
 /* members.c */
 
-/* Says whether the item is to be judged: visible, and not marked as exempt. */
+/* Returns whether the rules apply to a member: it is visible, and not marked as non-compliant. */
 bool admit_member(cls_checker *c, const cls_item *item);
-/* For an abstract member that was not admitted. */
+/* Checks an abstract member that admit_member has turned down: a compliant type cannot require it to be implemented. */
 void check_exemption(cls_checker *c, const cls_item *item);
 void check_cls_fields(cls_checker *c, rt_type *type);
 void check_cls_methods(cls_checker *c, rt_type *type);

@@ -12,7 +12,8 @@ static uint32_t next_character(const char **text)
     return length ? character : '?';
 }
 
-/* Beyond ASCII, marks and joiners may follow the first letter too, so only spaces and controls are refused there. */
+/* Whether a character may follow the first of an identifier. Outside ASCII, marks and joiners may too, so only spaces
+ * and controls are refused there. */
 static bool may_continue(const cls_checker *c, uint32_t character)
 {
     if (character < 0x80)
@@ -35,7 +36,7 @@ void check_cls_identifier(cls_checker *c, const cls_item *item)
         }
 }
 
-/* Returns what has the key already, or else gives the key to the item. */
+/* Adds a name to a scope and returns NULL, or returns the entry that already has its key. */
 static const cls_name *claim(cls_checker *c, cls_scope *scope, cls_name name)
 {
     uint32_t hash = hash_text(0, name.key);
@@ -55,7 +56,8 @@ static const char *folded(cls_checker *c, const char *name)
     return take_text(&c->memory, &text);
 }
 
-/* A language need see no `&` and no rank, nor into an array of arrays. */
+/* Prints a parameter's type for an overload key. It omits what a language need not distinguish: `&`, an array's rank,
+ * and the elements of an array of arrays. */
 static void print_as_seen(buffer *out, const rt_type *type)
 {
     if (type->kind == RT_BYREF)

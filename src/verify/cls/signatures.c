@@ -134,7 +134,7 @@ static bool is_encodable(rt_type *type)
     return type->kind == RT_CLASS;
 }
 
-/* Compilers note features of their own language in System.Runtime.CompilerServices, for no one else to read. */
+/* Attributes in System.Runtime.CompilerServices are exempt: compilers use them privately for their own languages. */
 void check_cls_attributes(cls_checker *c, const cls_item *item)
 {
     row_range rows = image_find_all(c->img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, item->token);

@@ -35,7 +35,7 @@ cls_mark mark_of(const rt_assembly *assembly, md_token token)
     return UNMARKED;
 }
 
-/* A sealed class has no heirs. */
+/* The exposure of a member with this access, given its owner's. Protected members of a sealed class are hidden. */
 static exposure narrow(exposure outer, const rt_type *owner, uint32_t access)
 {
     if (access == ACCESS_PUBLIC)
@@ -99,7 +99,7 @@ static void check_supertype(cls_checker *c, const cls_item *item, rt_type *type,
         return;
     if (supertype->is_open && !rt_check_type_constraints(supertype) && rt_last_error().kind == RT_BAD_TYPE)
         break_rule(c, item, 44, "it lacks constraints that %s needs", cls_type_text(c, supertype));
-    /* A class may implement whatever it likes. */
+    /* A class may implement an interface that is not compliant. */
     if (!type->is_interface && supertype->is_interface)
         return;
     if (!claims_compliance(c, supertype))
