@@ -125,8 +125,7 @@ static void write_instruction(const method_code *code, const instruction *in, ui
 
 static bool has_module_token(const instruction *in)
 {
-    return in->op != OP_RAW_BYTE && cil_ops[in->op].operand >= CIL_OPERAND_METHOD && in->op != CIL_LDSTR &&
-           !in->has_raw_token;
+    return in->op != OP_RAW_BYTE && cil_has_token(in->op) && in->op != CIL_LDSTR && !in->has_raw_token;
 }
 
 static void write_code(assembler *as, module_body *body)

@@ -29,7 +29,7 @@ static const char *describe_kind(assembler *as, int kind)
     static const char *const descriptions[] = {
         [TOKEN_END] = "the end of the file", [TOKEN_STRING] = "a string",   [TOKEN_INTEGER] = "an integer",
         [TOKEN_REAL] = "a real number",      [TOKEN_DOUBLE_COLON] = "'::'", [TOKEN_ELLIPSIS] = "'...'"};
-    return kind <= TOKEN_ELLIPSIS ? descriptions[kind] : arena_printf(&as->arena, "'%c'", kind);
+    return kind < (int)COUNT_OF(descriptions) ? descriptions[kind] : arena_printf(&as->arena, "'%c'", kind);
 }
 
 static const char *describe_token(assembler *as)
@@ -49,7 +49,7 @@ static const char *guess_reserved_word(assembler *as, bool starts_declaration)
     spelling_guess guess = {.misspelt = t->symbol->text};
     reserved_word word;
     for (size_t i = 0; (word = reserved_word_at(i)).text; i++)
-        if (starts_declaration == (word.keyword >= KW_DOT_ADDON || (!word.keyword && as->code.token)) &&
+        if (starts_declaration == (word.text[0] == '.' || word.text[0] == '#' || (!word.keyword && as->code.token)) &&
             (word.keyword || starts_declaration))
             guess_offer(&guess, word.text);
     return guess_text(as, &guess);

@@ -60,7 +60,7 @@ static void check_variable(stack_walk *w, const instruction *in)
 {
     cil_instruction general = {.op = (cil_op)in->op, .integer = (int64_t)in->operand};
     cil_generalize(&general);
-    bool is_local = general.op >= CIL_LDLOC;
+    bool is_local = cil_ops[general.op].operand == CIL_OPERAND_LOCAL16;
     uint32_t count = is_local ? w->code->local_types.count : w->code->params.count - 1 + w->code->has_this;
     if (general.index >= count)
         complain(w, in, "there is no %s %u: the method has %u, and they count from 0", is_local ? "local" : "argument",

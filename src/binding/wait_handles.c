@@ -210,9 +210,14 @@ static bool is_listed(const waitable *handle)
     return handle->name || handle->kind == MUTEX;
 }
 
+static bool is_event(waitable_kind kind)
+{
+    return kind == MANUAL_EVENT || kind == AUTOMATIC_EVENT;
+}
+
 static bool are_same_class(waitable_kind a, waitable_kind b)
 {
-    return a == b || (a <= AUTOMATIC_EVENT && b <= AUTOMATIC_EVENT);
+    return a == b || (is_event(a) && is_event(b));
 }
 
 waitable *open_waitable(waitable model, const uint16_t *chars, int32_t length, bool creates, int32_t *error)

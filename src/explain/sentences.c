@@ -92,7 +92,7 @@ static void add_operand(buffer *out, const narrator *n)
         add_short_type(out, step->member.method->owner);
     } else if (step->member.method) {
         buffer_add_text(out, step->member.method->name);
-    } else if (step->member.type && cil_ops[in->op].operand >= CIL_OPERAND_METHOD && in->op != CIL_LDSTR) {
+    } else if (step->member.type && cil_has_token(in->op) && in->op != CIL_LDSTR) {
         add_short_type(out, step->member.type);
     } else {
         buffer_add_text(out, text_width(operand) > LONGEST_NAME ? "given here" : operand);

@@ -179,7 +179,7 @@ static const char *find_streams(const image *img, cursor c, byte_span streams[ST
         for (stream_id id = 0; id < STREAM_COUNT; id++) {
             if (strcmp(name, names[id]) != 0)
                 continue;
-            if (id <= EDITABLE_TABLES && (first[TABLES].bytes || first[EDITABLE_TABLES].bytes))
+            if ((id == TABLES || id == EDITABLE_TABLES) && (first[TABLES].bytes || first[EDITABLE_TABLES].bytes))
                 return "the metadata has two streams of tables";
             streams[id] = contents;
             first[id] = first[id].bytes ? first[id] : contents;

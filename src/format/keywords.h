@@ -73,6 +73,9 @@
 #define KEYWORD_ID(id, text) KW_##id,
 typedef enum keyword { KW_NONE, ILASM_KEYWORDS(KEYWORD_ID) KEYWORD_COUNT } keyword;
 #undef KEYWORD_ID
+/* The lexer knows a word of the preprocessor by its being among the last. */
+ASSERT_CONSECUTIVE(KW_HASH_DEFINE, KW_HASH_ELSE, KW_HASH_ENDIF, KW_HASH_IFDEF, KW_HASH_IFNDEF, KW_HASH_INCLUDE,
+                   KW_HASH_UNDEF, KEYWORD_COUNT);
 
 extern const char *const keyword_texts[KEYWORD_COUNT];
 

@@ -177,7 +177,7 @@ static void find_tokens(loader *l, module_body *body)
             fail(l, "the bytes at IL_%04x are not an instruction", offset);
             return;
         }
-        if (cil_ops[in.op].operand >= CIL_OPERAND_METHOD && in.op != CIL_LDSTR) {
+        if (cil_has_token(in.op) && in.op != CIL_LDSTR) {
             checked(&l, in.token);
             buffer_add_u32(&l->scratch, in.next_offset - 4);
         }

@@ -3,6 +3,7 @@
 #ifndef ILK_FORMAT_OPCODES_H
 #define ILK_FORMAT_OPCODES_H
 
+#include "base/enums.h"
 #include "format/cursor.h"
 
 #include <string.h>
@@ -235,6 +236,11 @@
 typedef enum cil_op { CIL_OPS(CIL_OP_ID) CIL_OP_COUNT } cil_op;
 #undef CIL_OP_ID
 
+/* Ranges such as CIL_LDIND_I1..CIL_LDIND_REF rest on this. It expands to -1 < 0x00 && 0x00 < 0x01 && and so on. */
+#define CIL_OP_ASCENDS(id, name, code, ...) (code) && (code) <
+_Static_assert(-1 < CIL_OPS(CIL_OP_ASCENDS) 0x10000, "the opcodes must be listed in the order of ECMA-335's encodings");
+#undef CIL_OP_ASCENDS
+
 typedef enum cil_operand {
     CIL_OPERAND_NONE,
     CIL_OPERAND_INT8,
@@ -256,7 +262,10 @@ typedef enum cil_operand {
     CIL_OPERAND_TOKEN,
     CIL_OPERAND_STRING,
     CIL_OPERAND_SIGNATURE,
+    CIL_OPERAND_COUNT
 } cil_operand;
+ASSERT_CONSECUTIVE(CIL_OPERAND_METHOD, CIL_OPERAND_FIELD, CIL_OPERAND_TYPE, CIL_OPERAND_TOKEN, CIL_OPERAND_STRING,
+                   CIL_OPERAND_SIGNATURE, CIL_OPERAND_COUNT);
 
 typedef enum cil_flow {
     CIL_FLOW_NEXT,
@@ -267,7 +276,10 @@ typedef enum cil_flow {
     CIL_FLOW_LEAVE,
     CIL_FLOW_RETURN, /* ret, jmp, endfinally, endfilter */
     CIL_FLOW_THROW,
+    CIL_FLOW_COUNT
 } cil_flow;
+ASSERT_CONSECUTIVE(CIL_FLOW_CONDITIONAL, CIL_FLOW_BRANCH, CIL_FLOW_LEAVE, CIL_FLOW_RETURN, CIL_FLOW_THROW,
+                   CIL_FLOW_COUNT);
 
 enum {
     CIL_VARIES = -1,       /* a stack effect that a signature decides */
@@ -287,6 +299,12 @@ extern const cil_op_info cil_ops[CIL_OP_COUNT];
 static inline bool cil_falls_through(cil_op op)
 {
     return cil_ops[op].flow < CIL_FLOW_BRANCH;
+}
+
+/* Whether the operand is a token, be it of a row or of a string. */
+static inline bool cil_has_token(cil_op op)
+{
+    return cil_ops[op].operand >= CIL_OPERAND_METHOD;
 }
 
 /* For a switch, the size of its count. */

@@ -28,15 +28,21 @@ void *ilk_frame_this(ilk_frame *frame)
     return ilk_frame_method(frame)->signature->has_this ? value_in(frame, 0, ILK_READS_ARGUMENTS) : NULL;
 }
 
+/* Whether the method returns to its caller, rather than making a tail call or throwing. */
+static bool is_returning(const ilk_frame *frame)
+{
+    return frame->outcome == ILK_RETURNED || frame->outcome == ILK_SKIPPED;
+}
+
 void *ilk_frame_result(ilk_frame *frame)
 {
-    bool has_result = frame->outcome <= ILK_SKIPPED && ilk_frame_method(frame)->signature->result->kind != RT_VOID;
+    bool has_result = is_returning(frame) && ilk_frame_method(frame)->signature->result->kind != RT_VOID;
     return has_result ? value_in(frame, frame->probes->value_count - 1, ILK_READS_RESULT) : NULL;
 }
 
 bool ilk_frame_skip(ilk_frame *frame)
 {
-    bool can_skip = frame->probes->needs & ILK_SKIPS_BODY && frame->outcome <= ILK_SKIPPED;
+    bool can_skip = frame->probes->needs & ILK_SKIPS_BODY && is_returning(frame);
     if (can_skip)
         frame->outcome = ILK_SKIPPED;
     return can_skip;

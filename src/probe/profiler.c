@@ -320,7 +320,7 @@ ilk_status ilk_profile(const ilk_profile_options *options)
 {
     if (!session_is_open())
         return ILK_BAD_INPUT;
-    if (options->only_counts && options->format > ILK_PROFILE_JSON)
+    if (options->only_counts && options->format != ILK_PROFILE_TEXT && options->format != ILK_PROFILE_JSON)
         return session_fail("counts alone have no call stacks, so they can be written only as text or JSON");
     probe_request request = {.filter = options->methods, .counts = options->only_counts};
     if (!options->only_counts)

@@ -89,7 +89,7 @@ static void list_instructions(stepped_method *m, const method_debug_info *symbol
         m->by_offset[step->instruction.offset] = &m->instructions[i];
         cil_instruction written;
         (void)cil_decode(flow_code(m->flow.body), step->instruction.offset, &written);
-        const char *operand = m->method->is_dynamic && cil_ops[written.op].operand >= CIL_OPERAND_METHOD
+        const char *operand = m->method->is_dynamic && cil_has_token(written.op)
                                   ? name_handle(a, m->flow.body, written.token)
                                   : excerpt_operand(a, excerpts, &written);
         const char *text = arena_printf(a, "%s%s%s", cil_ops[written.op].name, *operand ? " " : "", operand);

@@ -1,4 +1,5 @@
 /* The public functions for types and values. */
+#include "base/enums.h"
 #include "flow/stack.h"
 #include "ilk/hooks.h"
 #include "probe/values.h"
@@ -9,7 +10,10 @@
 
 #include <stdio.h>
 
-_Static_assert((int)ILK_STRUCT == (int)RT_STRUCT, "the kinds up to that of a struct are in the same order");
+/* The public kinds up to that of a struct are in the order of rt_kind. */
+ASSERT_CONSECUTIVE(ILK_BOOL, ILK_CHAR, ILK_INT8, ILK_UINT8, ILK_INT16, ILK_UINT16, ILK_INT32, ILK_UINT32, ILK_INT64,
+                   ILK_UINT64, ILK_FLOAT32, ILK_FLOAT64, ILK_NATIVE_INT, ILK_NATIVE_UINT, ILK_STRUCT);
+_Static_assert((int)ILK_STRUCT == (int)RT_STRUCT, "the two enums must have the same values");
 
 ilk_kind ilk_type_kind(const ilk_type *type)
 {

@@ -128,7 +128,7 @@ static void emit_code(emitter *e, module_body *body, byte_span generated)
     cil_instruction instruction;
     for (uint32_t at = 0; at < generated.size && cil_decode(body->il.code, at, &instruction);
          at = instruction.next_offset) {
-        if (cil_ops[instruction.op].operand < CIL_OPERAND_METHOD)
+        if (!cil_has_token(instruction.op))
             continue;
         gc_object *operand = operand_for_token(e, instruction.token);
         if (!operand)

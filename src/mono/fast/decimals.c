@@ -11,7 +11,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { SCALE_SHIFT = 16, SCALE_LIMIT = 28, MANTISSA_BITS = 96, STEP_LIMIT = POWER_OF_TEN_COUNT - 1 };
-enum { ROUND_TO_EVEN, ROUND_AWAY_FROM_ZERO };
+enum { ROUND_TO_EVEN = 0, ROUND_AWAY_FROM_ZERO = 1 }; /* System.MidpointRounding */
 static const uint32_t sign_bit = UINT32_C(1) << 31;
 
 typedef unsigned __int128 uint128;

@@ -87,12 +87,17 @@ static gc_object *append_int64(gc_object *builder, int64_t value, rt_method *met
                                              : ORIGINAL(method, gc_object *, gc_object *, int64_t)(builder, value);
 }
 
+static bool is_negative(int64_t value)
+{
+    return value < 0;
+}
+
 /* The format is a ReadOnlySpan<char>, which comes as its two fields. */
-#define DEFINE_INTEGER_FORMATTER(name, type, is_plain)                                                               \
+#define DEFINE_INTEGER_FORMATTER(name, type, is_signed)                                                              \
     static rt_string *name(type value, const uint16_t *format, int32_t format_length, gc_object *provider,           \
                            rt_method *method)                                                                        \
     {                                                                                                                \
-        if (!format_length && (is_plain))                                                                            \
+        if (!format_length && !((is_signed) && is_negative((int64_t)value)))                                         \
             return decimal_string((uint64_t)value);                                                                  \
         return ORIGINAL(method, rt_string *, type, const uint16_t *, int32_t, gc_object *)(value, format,            \
                                                                                            format_length, provider); \
@@ -111,10 +116,10 @@ static bool try_format_int32(int32_t value, const uint16_t *format, int32_t form
     return true;
 }
 
-DEFINE_INTEGER_FORMATTER(format_int32, int32_t, value >= 0)
-DEFINE_INTEGER_FORMATTER(format_int64, int64_t, value >= 0)
-DEFINE_INTEGER_FORMATTER(format_uint32, uint32_t, true)
-DEFINE_INTEGER_FORMATTER(format_uint64, uint64_t, true)
+DEFINE_INTEGER_FORMATTER(format_int32, int32_t, true)
+DEFINE_INTEGER_FORMATTER(format_int64, int64_t, true)
+DEFINE_INTEGER_FORMATTER(format_uint32, uint32_t, false)
+DEFINE_INTEGER_FORMATTER(format_uint64, uint64_t, false)
 
 static bool is_only(const rt_string *text, uint16_t c)
 {

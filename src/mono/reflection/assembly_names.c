@@ -62,10 +62,6 @@ static void spell_token(const uint8_t *token, char *text)
 
 /* From metadata. Assembly and AssemblyRef have the same run of columns, from the major version to the culture. */
 
-_Static_assert(COLUMN_ASSEMBLY_CULTURE - COLUMN_ASSEMBLY_MAJOR ==
-                   COLUMN_ASSEMBLY_REF_CULTURE - COLUMN_ASSEMBLY_REF_MAJOR,
-               "the tables are read alike");
-
 static void read_name(const image *img, column_id major, uint32_t row, native_name *out)
 {
 #define COLUMN(major, name) (column_id)((major) + COLUMN_ASSEMBLY_##name - COLUMN_ASSEMBLY_MAJOR)

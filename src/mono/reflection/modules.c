@@ -129,21 +129,32 @@ static rt_member resolve(rt_assembly *assembly, md_token token, const rt_array *
     return member;
 }
 
-#define DEFINE_RESOLVER(result, name, expression)                                              \
-    static result *name(rt_assembly *assembly, md_token token, const rt_array *type_arguments, \
-                        const rt_array *method_arguments, token_error *error)                  \
-    {                                                                                          \
-        rt_member member = resolve(assembly, token, type_arguments, method_arguments, error);  \
-        return expression;                                                                     \
-    }
+static rt_type *resolve_type(rt_assembly *assembly, md_token token, const rt_array *type_arguments,
+                             const rt_array *method_arguments, token_error *error)
+{
+    return resolve(assembly, token, type_arguments, method_arguments, error).type;
+}
 
-DEFINE_RESOLVER(rt_type, resolve_type, member.type)
-DEFINE_RESOLVER(rt_method, resolve_method, member.method)
-DEFINE_RESOLVER(rt_field, resolve_field, member.field)
-DEFINE_RESOLVER(gc_object, resolve_member,
-                member.field  ? field_object(member.field, NULL)
-                : member.type ? type_object(member.type)
-                              : method_object(member.method, NULL))
+static rt_method *resolve_method(rt_assembly *assembly, md_token token, const rt_array *type_arguments,
+                                 const rt_array *method_arguments, token_error *error)
+{
+    return resolve(assembly, token, type_arguments, method_arguments, error).method;
+}
+
+static rt_field *resolve_field(rt_assembly *assembly, md_token token, const rt_array *type_arguments,
+                               const rt_array *method_arguments, token_error *error)
+{
+    return resolve(assembly, token, type_arguments, method_arguments, error).field;
+}
+
+static gc_object *resolve_member(rt_assembly *assembly, md_token token, const rt_array *type_arguments,
+                                 const rt_array *method_arguments, token_error *error)
+{
+    rt_member member = resolve(assembly, token, type_arguments, method_arguments, error);
+    return member.field  ? field_object(member.field, NULL)
+           : member.type ? type_object(member.type)
+                         : method_object(member.method, NULL);
+}
 
 static rt_string *resolve_string(const rt_assembly *assembly, md_token token, token_error *error)
 {

@@ -6,6 +6,7 @@
 #ifndef ILK_MONO_FAST_REGEX_PROGRAM_H
 #define ILK_MONO_FAST_REGEX_PROGRAM_H
 
+#include "base/enums.h"
 #include "base/vec.h"
 #include "binding/access.h"
 
@@ -25,6 +26,7 @@ static inline uint8_t regex_look_up(const regex_table *table, uint16_t c)
 }
 
 typedef enum regex_set_kind { SET_ONLY, SET_ALL_BUT, SET_CLASS, SET_WORD, SET_ECMA_WORD } regex_set_kind;
+ASSERT_CONSECUTIVE(SET_ONLY, SET_ALL_BUT, SET_CLASS, SET_WORD, SET_ECMA_WORD);
 typedef enum regex_folding { FOLD_NOTHING, FOLD_BY_CULTURE, FOLD_INVARIANTLY } regex_folding;
 
 /* What the pattern says of a character. */
