@@ -38,7 +38,7 @@ install(FILES completion/ilk.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-comp
 install(FILES completion/ilk.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES completion/ilk.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _ilk)
 
-install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE TYPE DOC)
 # The tables of cultures and of normalization are ICU's data, whose notice goes with them.
 find_file(ICU_LICENCE share/icu/${ICU_VERSION}/LICENSE)
 if(ICU_LICENCE)

@@ -1,4 +1,4 @@
-/* The internal calls and imports that ilk does not implement, and why. docs/class-library.md lists the same. */
+/* The internal calls and imports that ilk leaves out, and why. docs/internals/class-library.md lists the same. */
 #ifndef ILK_MONO_OUT_OF_SCOPE_H
 #define ILK_MONO_OUT_OF_SCOPE_H
 

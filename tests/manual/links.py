@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-README, PAGES = Path("README.md"), sorted(Path("docs").rglob("*.md"))
+README = Path("README.md")
+PAGES = [Path("CONTRIBUTING.md"), *sorted(Path("docs").rglob("*.md"))]
 
 
 def anchors_of(page: Path) -> set[str]:

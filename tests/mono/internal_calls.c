@@ -104,7 +104,7 @@ TEST(each_exclusion_names_a_call)
 TEST(the_manual_lists_each_feature_and_class)
 {
     buffer page = {0};
-    assert_true(file_read("../../docs/class-library.md", &page));
+    assert_true(file_read("../../docs/internals/class-library.md", &page));
     for (const exclusion *e = exclusions; e < exclusions + exclusion_count; e++) {
         const char *line =
             strcasestr(buffer_text(&page), arena_printf(&(arena){0}, "| %s |", excluded_feature_names[e->feature]));
