@@ -13,10 +13,10 @@ typedef struct accessor {
     accessor_kind kind;
     const char *name;
     rt_type *target;
-    uint32_t first_passed; /* the index of the parameter that is the member's first */
+    uint32_t first_passed; /* the index of the accessor's parameter that is passed as the member's first */
 } accessor;
 
-/* II.23.3: the kind, and then perhaps the property Name. */
+/* Decodes the attribute's blob (II.23.3): the kind, and then optionally the property Name. */
 static accessor read_accessor(il_builder *il, rt_method *method, uint32_t attribute_row)
 {
     const image *img = method->owner->assembly->image;

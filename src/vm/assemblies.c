@@ -1,5 +1,5 @@
-/* The managed code that runs because an assembly was loaded, or could not be. Compiling is what loads assemblies, but
- * it holds the world's lock, so these come just after. */
+/* Runs the managed code that is due when an assembly is loaded, or fails to load. The JIT loads assemblies while it
+ * holds the world's lock, so this code runs just afterwards. */
 #include "format/tables.h"
 #include "vm/portable.h"
 
@@ -14,7 +14,7 @@ void vm_initialize_module(rt_assembly *assembly)
 
 void vm_initialize_new_modules(void)
 {
-    /* An assembly is counted first, because its initializer compiles methods too. */
+    /* An assembly is counted before its initializer runs, because that compiles methods and so calls this again. */
     static _Atomic uint32_t started_count;
     uint32_t index = started_count;
     for (rt_assembly *assembly; (assembly = rt_assembly_at(vm_world, index)); index = started_count)

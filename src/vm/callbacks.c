@@ -55,7 +55,8 @@ static void sweep_pairings(void)
     next_swept_count = 2 * pairings.count + LEAST_SWEPT_COUNT;
 }
 
-/* One that only calls a static method holds nothing alive, and all such with the same method are as good as one. */
+/* The invoker of a delegate that holds no objects, or else 0. Such a delegate keeps nothing alive, so all those with
+ * the same type and invoker can share one permanent thunk. */
 static uintptr_t lasting_invoker(gc_object *delegate)
 {
     bool holds_objects = VM_FIELD(gc_object *, delegate, vm_library.delegate.target) ||
@@ -143,7 +144,7 @@ static pairing new_thunk(const vm_callbacks *callbacks, gc_handle_kind kind)
     return (pairing){.delegate = handle, .function = (jit_c_function)(uintptr_t)thunk};
 }
 
-/* A finalizer may yet have C call it, so the handle follows the delegate until it is quite gone. */
+/* A finalizer may still make C call the delegate, so the weak handle tracks resurrection. */
 static pairing take_weak_thunk(vm_callbacks *pool)
 {
     if (pairings.count >= next_swept_count)

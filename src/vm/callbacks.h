@@ -4,12 +4,13 @@
 
 #include "jit/runtime.h"
 
-/* A C function that calls the delegate for as long as that lives; or for good, if it only calls a static method. */
+/* A C function pointer that calls the delegate. It is valid while the delegate lives, or for ever if the delegate only
+ * calls a static method. */
 jit_c_function vm_function_for_delegate(gc_object *delegate);
 /* A delegate that marshals its arguments and calls the C function. */
 gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function);
 
-/* What ldftn gives. For a method marked [UnmanagedCallersOnly], that is a C function. Never throws. */
+/* The result of ldftn. For a method marked [UnmanagedCallersOnly], it follows C's calling convention. Never throws. */
 jit_c_function vm_pointer_to(rt_method *method);
 
 #endif

@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "vm/portable.h"
 
-/* Behind the descriptors' small caches lies a large one, so that a collision there does not cost the world's lock.
- * An entry is both ids, with the answer in a low bit that their alignment leaves free. */
+/* A large global cache backs the descriptors' small ones, so that a collision there does not cost the world's lock. An
+ * entry holds both ids, with the answer in a low bit that their alignment leaves free. */
 bool vm_is_assignable(const rt_descriptor *from, const rt_descriptor *to)
 {
     enum { ANSWER_COUNT = 2048 };

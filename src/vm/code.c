@@ -29,10 +29,10 @@ static struct {
     const vm_code **codes; /* by address */
     _Atomic uint32_t code_count;
     FILE *perf_map;
-    uint8_t *copy_for_fork; /* what is used of each area, in turn */
+    uint8_t *copy_for_fork; /* the used part of each area, one after the other */
 } memory;
 
-/* The first time, anywhere low will do. */
+/* The first mapping may go anywhere below 2 GB. After a fork, the new one must replace it at the same address. */
 static void *map_low(int protection, int flags, int file)
 {
     flags |= MAP_SHARED | (memory.executable ? MAP_FIXED : MAP_32BIT);
@@ -48,7 +48,7 @@ static bool map_file_twice(int file)
     return memory.executable != MAP_FAILED && memory.writable != MAP_FAILED;
 }
 
-/* `ulimit -f` limits files in memory too, and not this. But Valgrind cannot follow it. */
+/* The fallback for when `ulimit -f` forbids a memory file. It is not the default because Valgrind cannot follow it. */
 static bool map_shared_memory_twice(void)
 {
     void *low = map_low(PROT_READ | PROT_WRITE, MAP_ANONYMOUS | MAP_NORESERVE, -1);
@@ -87,7 +87,7 @@ bool vm_start_code_memory(bool writes_perf_map)
     if (!writes_perf_map)
         return true;
     const char *path = arena_printf(&memory.tables, "/tmp/perf-%d.map", getpid());
-    /* An earlier process may have had this id. Opening its map in place would follow a link that another user made. */
+    /* An earlier process with this pid may have left a map. Opening it in place could follow another user's symlink. */
     (void)unlink(path);
     memory.perf_map = fopen(path, "wxe");
     if (!memory.perf_map)
@@ -100,7 +100,7 @@ static size_t used_bytes_of(vm_code_area area_id)
     return memory.areas[area_id].used - (area_id == VM_METHOD_AREA ? VM_ENTRY_AREA_BYTES : 0);
 }
 
-/* The child cannot copy for itself, because by then the parent may have aimed calls at code that the child lacks. */
+/* The copy is made before the fork, because afterwards the parent may patch calls to code that the child lacks. */
 void vm_copy_code_for_fork(void)
 {
     size_t entry_bytes = used_bytes_of(VM_ENTRY_AREA), method_bytes = used_bytes_of(VM_METHOD_AREA);
@@ -120,12 +120,13 @@ void vm_settle_code_after_fork(bool is_child)
         memcpy(memory.writable, memory.copy_for_fork, entry_bytes);
         memcpy(memory.writable + VM_ENTRY_AREA_BYTES, memory.copy_for_fork + entry_bytes,
                used_bytes_of(VM_METHOD_AREA));
-        memory.perf_map = NULL; /* it is named for the parent */
+        memory.perf_map = NULL; /* its file name has the parent's pid */
     }
     free(memory.copy_for_fork);
 }
 
-/* Taking pages in steps is cheaper than a fault for each in each mapping. The advice is only that: it may fail. */
+/* Populating pages in batches is cheaper than a fault for each page in each mapping. If madvise fails, no harm is
+ * done. */
 static void commit(area *space)
 {
     for (; space->committed < space->used; space->committed += COMMIT_STEP_BYTES)
@@ -145,7 +146,8 @@ static bool can_redirect_all(const jit_code *code, size_t offset)
     return true;
 }
 
-/* A call that cannot be aimed anew may cost a further jump for ever, so optimised code goes where it has none. */
+/* A call site that straddles a cache line cannot be backpatched, and may cost an extra jump for ever. So optimised code
+ * is placed, if possible, at an offset where none does. */
 static size_t choose_offset(const area *space, const jit_code *code)
 {
     size_t first = align_up(space->used, code->alignment_bytes);
@@ -194,7 +196,7 @@ void vm_redirect(const uint8_t *displacement, const uint8_t *target)
     *(volatile unaligned_int32 *)writable(displacement) = (int32_t)(target - (displacement + sizeof(int32_t)));
 }
 
-/* A store is indivisible as long as it lies in one cache line. */
+/* A store is atomic as long as it lies within one cache line. */
 bool vm_can_redirect(const uint8_t *displacement)
 {
     return (uintptr_t)displacement % CACHE_LINE_BYTES <= CACHE_LINE_BYTES - sizeof(int32_t);

@@ -14,30 +14,31 @@ typedef struct vm_code {
     jit_unwind_info unwind;
 } vm_code;
 
-/* Entry stubs keep to an area of their own, where an address says which stub it is. */
+/* Entry stubs have an area of their own, so that an address there identifies its stub. */
 typedef enum vm_code_area { VM_ENTRY_AREA, VM_METHOD_AREA, VM_CODE_AREA_COUNT } vm_code_area;
 
 enum { VM_ENTRY_AREA_BYTES = 32 << 20 };
 
-/* False, with rt_last_error set, if the system refuses. */
+/* Maps the code memory. Returns false, with rt_last_error set, if the system refuses. */
 bool vm_start_code_memory(bool writes_perf_map);
 
-/* A fork would leave the mappings shared. The first call copies the code, and the second gives it to the child alone.
- */
+/* After a fork, parent and child would share the code mappings. The first call, before the fork, copies the code; the
+ * second, after it, moves that copy into new mappings in the child. */
 void vm_copy_code_for_fork(void);
 void vm_settle_code_after_fork(bool is_child);
 
-/* Copies code in, and applies every fix-up but those that lead to methods. */
+/* Copies code into an area, and applies every fix-up except calls to methods, which the caller links. */
 const uint8_t *vm_place_code(vm_code_area area, const jit_code *code);
-/* The offset in VM_ENTRY_AREA of an address that is in use there; else SIZE_MAX. */
+/* The offset of `address` in the used part of VM_ENTRY_AREA, or SIZE_MAX if it is not there. */
 size_t vm_entry_area_offset(uintptr_t address);
-/* Keeps a method's tables, for vm_code_at. */
+/* Records a compiled method's unwind tables, so that vm_code_at can find them. */
 void vm_register_code(const uint8_t *start, const jit_code *code, const jit_request *request);
 const vm_code *vm_code_at(const uint8_t *address);
 /* The site that describes the instruction at `address`, or NULL if it neither calls nor faults. */
 const jit_site *vm_site_at(const vm_code *code, const uint8_t *address);
 
-/* Aims a call's or jump's 32-bit displacement. Other threads may run it meanwhile if vm_can_redirect. */
+/* Patches the 32-bit displacement of a call or jump to reach `target`. If vm_can_redirect is true, the patch is atomic,
+ * so other threads may be running the instruction. */
 void vm_redirect(const uint8_t *displacement, const uint8_t *target);
 bool vm_can_redirect(const uint8_t *displacement);
 

@@ -18,7 +18,7 @@ rt_method *vm_invoke_method_of(rt_type *delegate_type)
     return rt_find_method(delegate_type, "Invoke", RT_ANY_PARAMETER_COUNT);
 }
 
-/* A static method that takes `first`, then `this` if there is to be one, then the parameters of `signature`. */
+/* Declares a static method that takes `first`, then `self` unless that is NULL, then the parameters of `signature`. */
 static rt_method *new_stub(il_builder *il, const char *name, rt_type *first, rt_type *self,
                            const rt_signature *signature)
 {
@@ -32,7 +32,8 @@ static rt_method *new_stub(il_builder *il, const char *name, rt_type *first, rt_
     return rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), name, &own);
 }
 
-/* Such a method may count on being reached in constant stack. Any other is better off inlined into the stub. */
+/* A method that makes tail calls may rely on constant stack, so the stub must tail-call it. Any other method is better
+ * inlined into the stub. */
 static bool makes_tail_calls(rt_method *method)
 {
     const rt_body *body = rt_method_has_body(method) ? rt_method_body(method) : NULL;

@@ -4,9 +4,9 @@
 
 #include "jit/runtime.h"
 
-/* Makes a delegate call `method`. The count of Invoke's parameters decides whether `target` is the first argument
- * or is ignored. A virtual method is called exactly when closed, and by dispatch when open. Throws
- * ArgumentException if the counts fit neither way; the types are the caller's to check. */
+/* Makes a delegate call `method`. The number of Invoke's parameters decides whether the delegate is closed, with
+ * `target` as the first argument, or open. A closed delegate calls exactly `method`; an open one dispatches a virtual
+ * method. Throws ArgumentException if the counts fit neither way. The caller must check the types. */
 void vm_bind_delegate(gc_object *delegate, gc_object *target, rt_method *method);
 
 /* A new delegate that calls each one in its `list` field in turn. The caller stores the list. */

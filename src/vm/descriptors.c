@@ -36,7 +36,7 @@ static void describe_objects(gc_descriptor *gc, const rt_type *type)
     gc->reference_count = references->reference_count;
 }
 
-/* Of its two fields, the flag is the one that is a bool whatever T is. */
+/* Nullable<T> has two fields. The flag is the one that is a bool in the generic definition. */
 static void describe_nullable(vm_type *state, rt_type *nullable)
 {
     rt_type *definition = rt_definition_of(nullable);

@@ -10,7 +10,7 @@
 
 static struct {
     const uint8_t *slot_binder, *selector_binder;
-    VEC(const void *) slot_stubs; /* by slot: each gives the binder its number */
+    VEC(const void *) slot_stubs; /* by slot: a stub that passes the slot's number to the binder */
 } state;
 
 static uint32_t bucket_of(uint32_t selector)
@@ -43,7 +43,7 @@ void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count)
         descriptor->selectors[i] = state.selector_binder;
 }
 
-/* Where a value type's method is entered with a box; NULL for any other. */
+/* The unboxing stub of a value type's method; NULL for any other method. */
 static const uint8_t *unboxing_entry(rt_method *target)
 {
     return target->owner->is_value_type ? (const uint8_t *)(uintptr_t)vm_boxed_entry(target) : NULL;
@@ -82,7 +82,7 @@ static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint
 
 jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
 {
-    /* Finding an override takes the world's lock, so each thread keeps its latest. */
+    /* Finding an override takes the world's lock, so each thread caches its latest results. */
     enum { RECENT_COUNT = 64 };
     static _Thread_local void *cell;
     struct {

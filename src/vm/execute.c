@@ -1,4 +1,4 @@
-/* Introduces the JIT to the runtime. */
+/* Connects the JIT to the runtime: its callbacks, helpers and shared stubs. */
 #include "vm/execute.h"
 
 #include "jit/x86/stubs.h"
@@ -25,8 +25,8 @@ static jit_record *record_of(rt_method *method)
     return &vm_method_of(method)->record;
 }
 
-/* fmod takes a step for each bit of the quotient. A rounded quotient is at most one too large, and what is left of the
- * dividend then fits a double, so one fused operation finds it exactly. */
+/* fmod takes a step for each bit of the quotient, so this avoids it where it can. The rounded quotient is at most one
+ * too large, and the remainder then fits a double, so one fused multiply-add finds it exactly. */
 static double float_remainder(double dividend, double divisor)
 {
     double quotient = dividend / divisor;

@@ -38,7 +38,8 @@ static void print_frames(const char *heading, x86_machine_state state)
     fatal_report(text);
 }
 
-/* A C function that compiled code handed a null pointer faults on that code's behalf. */
+/* Unwinds `state` from a C helper to the compiled code that called it, so that the helper's null dereference becomes
+ * that code's. Returns false if the caller is not compiled code. */
 static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_state *state)
 {
     uintptr_t *return_address = state->stack_pointer;
@@ -58,11 +59,12 @@ static __attribute__((no_sanitize_address)) bool step_out_of_helper(x86_machine_
 
 static bool is_stack_overflow(uintptr_t address, x86_machine_state state)
 {
-    /* A 32-bit stack may lie so high that null is near it, by wrapping round. */
+    /* A 32-bit stack may lie so high that the range around it wraps round to null, which must not count. */
     return address >= NEAR_BYTES && address - ((uintptr_t)state.stack_pointer - NEAR_BYTES) < 2 * NEAR_BYTES;
 }
 
-/* Returns whether it has made the fault an exception. What foreign code does is its own affair, once it is reached. */
+/* Turns the fault into a NullReferenceException if it can, and returns whether it did. A fault in foreign code is not
+ * converted, but a call to a null function pointer is. */
 static bool raise_null_reference(uintptr_t address, x86_machine_state state, ucontext_t *context)
 {
     const vm_code *code = vm_code_at(state.instruction);
@@ -88,7 +90,7 @@ static __attribute__((no_sanitize_address)) x86_machine_state state_to_report(x8
 static void on_fault(int number, siginfo_t *information, void *context)
 {
     (void)number;
-    /* One that kill sent has no address. */
+    /* A signal sent by kill has no fault address. */
     if (information->si_code <= SI_USER) {
         vm_pass_fault_to_host(information, context);
         return;

@@ -12,7 +12,7 @@ static struct {
     pthread_cond_t changed;
     vm_thread *thread;
     uint64_t requested_rounds, finished_rounds;
-    _Atomic uint32_t started_count; /* of objects */
+    _Atomic uint32_t started_count; /* how many objects' finalizers have started */
 } finalizer = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
 static void finalize(void *object)

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-/* The child cannot reach even `exec` without loading, compiling and allocating, so none of those may be half done. */
+/* The child must load, compile and allocate even to reach `exec`, so no other thread may be in the middle of those. */
 static void before_fork(void)
 {
     vm_take_compiler();

@@ -5,7 +5,7 @@
 /* Call once, when the runtime has started. */
 void vm_prepare_for_forks(void);
 
-/* In the child, each of these drops what the other threads had of one part, and frees its lock. */
+/* In the child, each of these resets one subsystem's lock, and drops its state for the threads that no longer exist. */
 void vm_reset_threads_after_fork(void);
 void vm_reset_polls_after_fork(void);
 void vm_reset_initializers_after_fork(void);

@@ -3,8 +3,8 @@
 #include "gc/transitions.h"
 #include "vm/services.h"
 
-/* Compiled code that called a foreign function is no further up the chain, but where the callback's frame says. That
- * is empty if C came to the callback by some other way, such as a signal or a thread of its own. */
+/* Steps from a callback's frame over the foreign frames to the compiled code that called C, using the transition frame
+ * saved in the callback. There is none if C reached the callback some other way, such as a signal or its own thread. */
 static __attribute__((no_sanitize_address)) bool skip_foreign_frames(vm_walk *walk)
 {
     const gc_entry *entry = (const gc_entry *)((uintptr_t)walk->frame_pointer + walk->code->unwind.entry_offset);
@@ -24,7 +24,7 @@ __attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
         return skip_foreign_frames(walk);
     for (;;) {
         const uintptr_t *callee = walk->frame_pointer;
-        /* Foreign code need not keep frame pointers; the chain ends where it stops going up. */
+        /* Foreign code need not keep frame pointers, so the walk ends where the chain stops going up. */
         if (callee[0] > walk->limit || callee[0] <= (uintptr_t)callee || callee[0] % sizeof(uintptr_t) != 0)
             return false;
         walk->frame_pointer = (const uintptr_t *)callee[0];

@@ -4,14 +4,14 @@
 
 enum {
     DEOPTIMISATION_LIMIT = 6,
-    /* At this rate, misses take about a hundredth of the time. Each deoptimisation doubles it for that method. */
+    /* At this rate, misses take about a hundredth of the time. Each deoptimisation doubles the method's threshold. */
     MISSES_PER_MILLISECOND = 500,
 };
 
 typedef struct watched_code {
     vm_method *owner;
     jit_miss_counter *counters;
-    uint32_t miss_count; /* of them all, at the last review */
+    uint32_t miss_count; /* the sum of the counters at the last review */
     uint8_t profile_number;
 } watched_code;
 

@@ -1,4 +1,4 @@
-/* Deoptimisation when a program enters a new phase. Optimised code counts its guard misses (see jit/profile.h). Where a
+/* Deoptimisation when a program enters a new phase. Optimised code counts its guard misses (see jit/profile.h). When a
  * count climbs fast, the method and what it inlined go back to first-tier code, are profiled afresh, and are then
  * optimised for what they do now. */
 #ifndef ILK_VM_GUARD_MISSES_H
@@ -6,12 +6,13 @@
 
 #include "vm/methods.h"
 
-/* Whether the method's next optimised code should count its misses. A method is deoptimised only so often. */
+/* Whether the method's next optimised code should count its guard misses. A method is deoptimised only a few times. */
 bool vm_may_deoptimise(const vm_method *owner);
 
-/* These take the world's lock. */
+/* Registers the miss counters of newly optimised code for review. Takes the world's lock. */
 void vm_watch_guard_misses(vm_method *owner, jit_miss_counter *counters);
-/* The optimiser's thread calls this at intervals. */
+/* Deoptimises code whose guards miss too often. The optimiser's thread calls this at intervals. Takes the world's
+ * lock. */
 void vm_review_guard_misses(uint64_t elapsed_microseconds);
 
 #endif

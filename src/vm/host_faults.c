@@ -22,7 +22,8 @@ bool vm_host_handles_faults(void)
     return host_action.sa_handler != SIG_DFL && host_action.sa_handler != SIG_IGN && !is_reset;
 }
 
-/* A fault comes again by itself, and cannot be ignored. A signal that was sent does not, and can. */
+/* A real fault recurs when the handler returns, and cannot be ignored. A signal from kill must be raised again, and can
+ * be ignored. */
 static void take_default_action(const siginfo_t *information)
 {
     bool was_sent = information->si_code <= SI_USER;

@@ -7,10 +7,11 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
-/* `handler` runs on the alternate stack, with signals blocked. */
+/* Installs the runtime's SIGSEGV handler, which runs on the alternate stack with all signals blocked. */
 void vm_take_over_faults(void (*handler)(int number, siginfo_t *information, void *context));
 bool vm_host_handles_faults(void);
-/* For that handler, which must then return. */
+/* Forwards a signal to the host's handler, or takes the default action. The runtime's handler must return after
+ * this. */
 void vm_pass_fault_to_host(siginfo_t *information, ucontext_t *context);
 
 #endif

@@ -49,7 +49,7 @@ static vm_version *compile_loop(vm_method *owner, uint32_t il_offset, arena *scr
     return loop;
 }
 
-/* NULL, with rt_last_error set, if it cannot be compiled. */
+/* Finds or compiles a loop's code, and marks it as in use. Returns NULL, with rt_last_error set, on failure. */
 static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, arena *scratch)
 {
     const uint8_t *already = find_loop(owner, il_offset);
@@ -59,7 +59,7 @@ static const uint8_t *bring_loop_into_use(vm_method *owner, uint32_t il_offset, 
     loop = loop ? loop : compile_loop(owner, il_offset, scratch);
     if (loop)
         loop->is_in_use = true;
-    /* A loop that has yet to run deserves a profile of its own, as this one had. */
+    /* Optimise the whole method at its next call, unless it has another loop that has no profile yet. */
     if (!owner->record.has_unseen_loop)
         jit_tier_up_at_next_call(&owner->record);
     return loop ? loop->code : NULL;
@@ -72,12 +72,13 @@ void vm_optimise_awaited_loop(vm_method *owner, arena *scratch)
     owner->awaited_loop = is_compiled ? 0 : VM_LOOP_HAS_FAILED;
 }
 
-/* False if the caller is to compile it, and so to meet any failure itself. */
+/* Leaves the loop to the optimiser's thread. Returns false if the caller must compile it, and so see any failure
+ * itself. */
 static bool await_loop(vm_method *owner, uint32_t il_offset)
 {
     enum { PATIENT_ROUNDS = 10 * JIT_HOT_ITERATIONS, NAP_MICROSECONDS = 100 };
     uint32_t awaited = owner->awaited_loop;
-    if (awaited == VM_LOOP_HAS_FAILED || (awaited && !vm_has_optimiser())) /* a fork leaves that thread behind */
+    if (awaited == VM_LOOP_HAS_FAILED || (awaited && !vm_has_optimiser())) /* the child of a fork has no optimiser */
         return false;
     if (awaited) {
         /* A loop that spins this fast gets little done in the first tier, and the optimiser may need the processor. */

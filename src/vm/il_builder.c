@@ -1,4 +1,4 @@
-/* Writes the IL of stubs, always in the long forms, since nobody stores it. */
+/* Writes the IL of stubs. It is never saved to a file, so the long instruction forms are always used. */
 #include "vm/il_builder.h"
 
 #include "vm/portable.h"
@@ -131,7 +131,7 @@ void il_add_clause(il_builder *il, rt_clause clause)
     VEC_PUSH(&il->scratch, &il->clauses, clause);
 }
 
-/* Gives the label that end_handler places. */
+/* Ends the try block with a leave, and returns its target label, which end_handler places. */
 static il_label begin_handler(il_builder *il, rt_clause *clause)
 {
     il_label done = il_new_label(il);

@@ -36,7 +36,7 @@ typedef struct il_builder {
 
 /* An instruction with no operand. */
 void il_op(il_builder *il, cil_op op);
-/* One whose operand is a number, or the index of a local or argument. */
+/* An instruction whose operand is a number, or the index of a local or argument. */
 void il_op_number(il_builder *il, cil_op op, int64_t operand);
 void il_op_handle(il_builder *il, cil_op op, rt_handle operand);
 void il_op_type(il_builder *il, cil_op op, rt_type *type);
@@ -64,20 +64,22 @@ il_label il_new_label(il_builder *il);
 void il_place_label(il_builder *il, il_label label);
 void il_branch(il_builder *il, cil_op long_form, il_label target);
 
-/* For clauses, whose ranges are offsets. */
+/* The offset of the next instruction, for the ranges of clauses. */
 static inline uint32_t il_offset(const il_builder *il)
 {
     return (uint32_t)il->code.size;
 }
 
 void il_add_clause(il_builder *il, rt_clause clause);
-/* Ends the try block that began at `try_start`, with a finally block that gives a native int local to a C function. */
+/* Ends the try block that began at `try_start`, and adds a finally handler that calls `handler` with the value of the
+ * native int `local`. */
 void il_end_try_finally(il_builder *il, uint32_t try_start, jit_c_function handler, uint32_t local);
-/* Ends the try block that began at `try_start`, with a handler that gives the exception to a C function. */
+/* Ends the try block that began at `try_start`, and adds a catch handler that calls `handler` with the exception. */
 void il_end_try(il_builder *il, uint32_t try_start, rt_type *caught_type, jit_c_function handler);
 
-/* Both release the builder. The first makes the IL a body with the signature of `method`, for a jit_implementation;
- * the second also makes it the body of a method from rt_new_method, which stack traces then leave out. */
+/* Both free the builder. il_finish_body returns the IL as a body with the signature of `method`, for a
+ * jit_implementation. il_finish installs that body in a method from rt_new_method, and hides the method from stack
+ * traces. */
 const rt_body *il_finish_body(il_builder *il, rt_method *method);
 rt_method *il_finish(il_builder *il, rt_method *method);
 /* il_finish, for a stub that takes the hidden argument: see jit_implementation. */

@@ -8,7 +8,7 @@
  * False, with rt_last_error set, if the method cannot be compiled. */
 bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code);
 
-/* What is at an address that compiled code calls or loads: a helper, a shared stub or a method's entry. */
+/* Appends the name of the helper, shared stub or method entry at an address. Returns false if there is none. */
 bool vm_print_address(buffer *out, uintptr_t address);
 
 #endif

@@ -70,7 +70,7 @@ int64_t vm_fetch_add_int64(_Atomic int64_t *location, int64_t amount)
     return atomic_fetch_add(location, amount);
 }
 
-/* A field of a struct may be aligned only to four bytes, and there only a locked instruction is atomic. */
+/* A struct's field may be aligned to only four bytes, and then only a locked instruction is atomic. */
 static bool is_aligned(const _Atomic int64_t *location)
 {
     return (uintptr_t)location % sizeof *location == 0;

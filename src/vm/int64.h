@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Compiled code has checked the operands of these. */
+/* Compiled code has already checked for division by zero and overflow. */
 int64_t vm_divide_int64(int64_t a, int64_t b);
 uint64_t vm_divide_uint64(uint64_t a, uint64_t b);
 int64_t vm_remainder_int64(int64_t a, int64_t b);
@@ -21,7 +21,7 @@ int64_t vm_float64_to_int64(double value);
 int64_t vm_compare_exchange_int64(_Atomic int64_t *location, int64_t value, int64_t comparand);
 int64_t vm_exchange_int64(_Atomic int64_t *location, int64_t value);
 int64_t vm_fetch_add_int64(_Atomic int64_t *location, int64_t amount);
-/* A volatile access, which is whole however the location is aligned. */
+/* Volatile accesses, which are atomic whatever the location's alignment. */
 int64_t vm_load_int64(_Atomic int64_t *location);
 void vm_store_int64(_Atomic int64_t *location, int64_t value);
 

@@ -19,7 +19,7 @@ void vm_set_last_native_error(int32_t error)
     last_native_error = error;
 }
 
-/* If there is none, writes IL that says so. */
+/* Finds an import's C function. If there is none, writes IL that throws the reason, and returns NULL. */
 static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t row)
 {
     const image *img = method->owner->assembly->image;

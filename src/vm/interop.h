@@ -4,11 +4,11 @@
 
 #include "jit/runtime.h"
 
-/* errno as this thread's latest import marked `lasterr` left it: Marshal.GetLastWin32Error. */
+/* The errno saved by this thread's latest call to an import marked `lasterr`, for Marshal.GetLastWin32Error. */
 int32_t vm_last_native_error(void);
 void vm_set_last_native_error(int32_t error);
 
-/* If the method is an import, throws what calling it would throw for want of its library or function. */
+/* Marshal.Prelink: if the method is an import whose library or function is missing, throws what a call would throw. */
 void vm_prelink(rt_method *method);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct shared_invoker {
 static VEC(shared_invoker) invokers;
 static hash_table invoker_index;
 
-/* One type for all those that are passed and stored alike. */
+/* A canonical type for all those that are passed and stored in the same way. */
 static rt_type *representative(rt_type *type)
 {
     if (type->kind == RT_STRUCT)

@@ -4,7 +4,7 @@
 
 #include "jit/runtime.h"
 
-/* Calls exactly `method`, with no virtual dispatch, through a stub that like signatures share.
+/* Calls exactly `method`, with no virtual dispatch, through a stub that similar signatures share.
  *
  * `self` is the object or, for a value type's method, the address of the value; it is ignored for a static method.
  * arguments[i] is the address of the i-th argument: of a variable that holds the reference or the byref, where the
@@ -14,10 +14,10 @@
  * Where the signature is known and has only scalars, it is quicker to cast vm_method_entry and call that. */
 void vm_invoke(rt_method *method, void *self, void *const *arguments, void *result);
 
-/* As newobj, for String's constructors and arrays too. A value type comes boxed. */
+/* Does what newobj does, including for String's constructors and arrays. A value type is returned boxed. */
 gc_object *vm_construct(rt_method *constructor, void *const *arguments);
 
-/* What callvirt of `declared` reaches in `object`; never abstract. */
+/* The method that a callvirt of `declared` on `object` would run. Throws rather than return an abstract method. */
 rt_method *vm_find_override(const gc_object *object, rt_method *declared);
 
 #endif

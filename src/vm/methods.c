@@ -44,7 +44,8 @@ arena *vm_stub_arena(void)
 
 static const uint8_t *entry_of(vm_method *owner);
 
-/* A call that cannot be aimed anew goes by the entry stub, unless it would be as right, if slower, to miss new code. */
+/* Points a call site at a method, and lists it for backpatching. A site that cannot be patched atomically goes through
+ * the entry stub, unless the callee's code is final and no hook can replace it. */
 static void link_call(const uint8_t *displacement, rt_method *method)
 {
     vm_method *callee = vm_method_of(method);
@@ -76,7 +77,7 @@ static const uint8_t *place_entry(vm_method *owner, jit_code stub)
     return start;
 }
 
-/* It is made while another stub is being placed, so it must not reset the stubs' arena. */
+/* An entry stub may be made while another stub is being placed, so this must not reset the stubs' arena. */
 static const uint8_t *entry_of(vm_method *owner)
 {
     if (!owner->entry) {
@@ -148,7 +149,7 @@ static bool is_chosen(const rt_method *method)
     return matches;
 }
 
-/* With hooks, the world's lock serves, so that none changes meanwhile. */
+/* If there may be hooks, the world's lock is taken instead, so that no hook changes during the compilation. */
 arena *vm_take_compiler(void)
 {
     if (state.options.choose_probes)
@@ -223,7 +224,7 @@ static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
     lead_callers_to(owner, code);
 }
 
-/* Hooks can outdate code while it is being compiled, and dumps are wanted whole and in order. */
+/* Hooks could invalidate code while it is being compiled, and dumps must come out whole and in order. */
 bool vm_compiles_in_background(void)
 {
     return !state.options.choose_probes && !state.options.dumped_passes;
@@ -283,7 +284,7 @@ void vm_discard_code(vm_method *owner)
     lead_callers_to(owner, owner->entry);
 }
 
-/* NULL, with rt_last_error set, if it cannot be compiled. */
+/* Compiles a method unless it has code. Returns NULL, with rt_last_error set, if it cannot be compiled. */
 static const uint8_t *ensure_code(rt_method *method)
 {
     vm_take_compiler();
@@ -306,7 +307,7 @@ const uint8_t *vm_code_of(rt_method *method)
     return code;
 }
 
-/* If that fails, the first tier's code goes on serving. */
+/* Optimises a hot method, in the background if possible. On failure, the first-tier code stays in use. */
 static void optimise(rt_method *method)
 {
     if (vm_compiles_in_background() && vm_optimise_in_background(method))
@@ -317,7 +318,7 @@ static void optimise(rt_method *method)
     vm_release_compiler();
 }
 
-/* The caller of either binder may be C, on its way into a callback. */
+/* Either binder may be reached straight from C, at the first or hot call of a callback, so both enter the runtime. */
 static const uint8_t *bind_first_call(gc_object *first_argument, uint32_t hidden_argument, uint32_t key)
 {
     (void)first_argument;

@@ -22,9 +22,9 @@ enum { CHUNK_RECORDS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 40, LONGEST_BAC
 typedef struct monitor {
     _Atomic uint32_t owner;
     uint32_t entry_count; /* only the owner touches it */
-    /* Whoever gives the monitor up must wake a thread. That clears it, until the thread has had its try. */
+    /* Tells the thread that releases the monitor to wake a sleeper. Waking clears it until that sleeper has retried. */
     _Atomic bool has_sleepers;
-    pthread_mutex_t guard; /* of the rest */
+    pthread_mutex_t guard; /* protects the fields below */
     vm_wait_queue entering, waiting;
     uint32_t hash;
     gc_handle object; /* 0 while the record is spare */
@@ -114,7 +114,7 @@ static monitor *inflate(gc_object *object)
     return record_at(read_word(object) >> TAG_BITS);
 }
 
-/* The same sequence in every run, so that programs that order by hash repeat themselves. */
+/* Hashes follow the same sequence in every run, so that a program which orders by hash is reproducible. */
 static uint32_t new_hash(void)
 {
     uint32_t hash = hash_mix(vm_this_thread->id, ++vm_this_thread->hash_count) >> TAG_BITS;
@@ -166,7 +166,7 @@ static bool try_acquire(monitor *record, uint32_t entry_count)
     return true;
 }
 
-/* Each look takes the cache line from the owner, so they grow rarer. */
+/* Each attempt takes the cache line from the owner, so the attempts back off exponentially. */
 static bool acquire_by_spinning(monitor *record, bool may_wait)
 {
     for (int backoff = 8; !try_acquire(record, 1); backoff *= 2) {
@@ -178,7 +178,7 @@ static bool acquire_by_spinning(monitor *record, bool may_wait)
     return true;
 }
 
-/* These two need the guard held. */
+/* acquire and wake_sleeper need the record's guard held. */
 
 static vm_wake_reason acquire(monitor *record, uint32_t entry_count, vm_deadline deadline)
 {
@@ -207,7 +207,8 @@ static bool release(monitor *record)
     return record->has_sleepers;
 }
 
-/* Unlocks the guard. The object stays alive to here, or its record could pass to another while a thread waits in it. */
+/* Unlocks the guard, and throws if the wait was interrupted. The read keeps the object alive until here; otherwise its
+ * record could be reused while a thread waits in it. */
 static bool finish_waiting(const gc_object *object, monitor *record, vm_wake_reason reason)
 {
     pthread_mutex_unlock(&record->guard);
@@ -284,7 +285,7 @@ bool vm_monitor_wait(gc_object *object, int32_t timeout_ms)
     if (release(record))
         wake_sleeper(record);
     vm_wake_reason reason = vm_wait_in(&record->waiting, &record->guard, vm_deadline_after(timeout_ms));
-    /* However the wait ended, the caller has the monitor back before it hears of it. */
+    /* However the wait ended, the monitor is reacquired before returning or throwing. */
     while (acquire(record, entry_count, VM_FOREVER) == VM_INTERRUPTED)
         reason = VM_INTERRUPTED;
     return finish_waiting(object, record, reason);
@@ -293,7 +294,7 @@ bool vm_monitor_wait(gc_object *object, int32_t timeout_ms)
 static void pulse(gc_object *object, bool wakes_all)
 {
     require_object(object);
-    /* Waiting inflates, so nobody waits on a thin lock. */
+    /* Waiting inflates the lock, so a thin lock has no waiters. */
     if (is_own_thin_lock(read_word(object)))
         return;
     monitor *record = owned_record(object);

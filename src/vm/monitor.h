@@ -4,7 +4,7 @@
 
 #include "gc/gc.h"
 
-/* Positive, and the same for the object's life; 0 for null. */
+/* An object's identity hash: positive, and constant for its life; 0 for null. */
 int32_t vm_identity_hash(gc_object *object);
 
 /* These throw ArgumentNullException for null, SynchronizationLockException where the caller must own the monitor and

@@ -81,7 +81,7 @@ static void throw_constructed(void *class_name)
     vm_throw_default(class_name);
 }
 
-/* Usually one request was too large, and there is room for the exception. If not, all share one outside the heap. */
+/* Usually one request was too large, and there is room for a new exception. If not, a shared immortal one is thrown. */
 void vm_throw_out_of_memory(void)
 {
     static _Thread_local bool is_constructing;

@@ -8,11 +8,11 @@
 /* vm_descriptor, but it throws if the type cannot be loaded. */
 rt_descriptor *vm_require_descriptor(rt_type *type);
 
-/* Zeroed: runs no constructor. Runs the .cctor unless the type is beforefieldinit. */
+/* Allocates a zeroed object, and runs no constructor. Runs the .cctor unless the type is beforefieldinit. */
 gc_object *vm_new(rt_type *type);
 /* Object.MemberwiseClone, for arrays and strings too. */
 gc_object *vm_clone(gc_object *object);
-/* rt_is_assignable, remembered. */
+/* rt_is_assignable, with a cache. */
 bool vm_is_assignable(const rt_descriptor *from, const rt_descriptor *to);
 bool vm_is_instance(const gc_object *object, rt_type *type); /* false for null */
 
@@ -58,13 +58,13 @@ char *vm_print_string(buffer *out, const rt_string *string);
  * Null gives NULL. */
 char *vm_string_to_text(const rt_string *string);
 
-/* The one immortal string with these characters. Never throws. */
+/* The single immortal, interned string with these characters. Never throws. */
 rt_string *vm_intern_utf16(const uint16_t *chars, size_t length);
-/* String.Intern: the interned equal of `string`, which is a copy of it if there was none. */
+/* String.Intern: the interned string equal to `string`. If there is none, a copy of `string` is interned. */
 rt_string *vm_intern(rt_string *string);
 rt_string *vm_find_interned(const rt_string *string); /* or NULL */
 
-/* Static fields: the address for this thread, of any kind of static that has storage. Runs the .cctor. */
+/* The address of a static field, after running its .cctor. For a thread-static field it is this thread's copy. */
 void *vm_initialized_static(rt_field *field);
 
 #endif

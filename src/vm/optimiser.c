@@ -13,7 +13,7 @@ typedef enum thread_state { NOT_STARTED, RUNNING, UNAVAILABLE } thread_state;
 enum {
     SHORTEST_NAP_MICROSECONDS = 4000,
     LONGEST_NAP_MICROSECONDS = 1000000,
-    /* When the program has work for every processor, optimising delays it, and is repaid only after so many calls. */
+    /* When the program keeps every processor busy, optimising delays it, and pays off only after this many calls. */
     CROWDED_HOT_CALLS = 5 * JIT_HOT_CALLS,
     BATCH_LIMIT = 8,
     STACK_BYTES = 8 << 20,
@@ -27,7 +27,7 @@ static struct {
     _Atomic bool is_crowded;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
-/* The hottest of those that were waiting, with the very hottest last. Only the thread itself uses it. */
+/* The hottest of the waiting methods, in order of rising heat. Only the optimiser's thread uses this. */
 static struct {
     struct {
         vm_method *owner;
@@ -43,7 +43,8 @@ static uint64_t microseconds_on(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-/* Returns when to look again, which is less often while the program is idle, or if looking takes long. */
+/* If it is time, measures the program's load and reviews guard misses. Returns when to do so next, which is later if
+ * the program is idle or the review was slow. */
 static uint64_t look_when_due(void)
 {
     enum { NAP_FOR_EACH_LOOK = 100 };
@@ -68,7 +69,7 @@ static uint64_t look_when_due(void)
     return now + nap;
 }
 
-/* Returns the one that goes on waiting, if any. */
+/* Adds a method to the batch if it is hot enough. Returns the method that must go on waiting, if any. */
 static vm_method *offer_to_batch(vm_method *offered, int32_t heat)
 {
     vm_method *left_over = NULL;
@@ -86,7 +87,7 @@ static vm_method *offer_to_batch(vm_method *offered, int32_t heat)
     return left_over;
 }
 
-/* A method's heat goes on rising while it waits, and so says which gains most. */
+/* A method's heat goes on rising while it waits, so the hottest has the most to gain. */
 static void fill_batch(void)
 {
     int32_t least_heat = optimiser.is_crowded ? CROWDED_HOT_CALLS : INT32_MIN;
@@ -129,7 +130,7 @@ static job next_job(bool waits)
     return next;
 }
 
-/* The JIT looks at the objects in statics, so the collector must know of this thread; but not while it sleeps, when
+/* The JIT reads objects in static fields, so this thread attaches to the collector. It detaches while it sleeps, when
  * stopping it would only slow each collection down. */
 static void *work(void *unused)
 {
@@ -182,7 +183,7 @@ void vm_optimise_loop_in_background(vm_method *owner)
     pthread_cond_signal(&optimiser.has_work);
 }
 
-/* The child optimises on its own threads, as where there is one processor. */
+/* The child has no optimiser's thread, so its own threads do the optimising, as on a single processor. */
 void vm_reset_optimiser_after_fork(void)
 {
     pthread_mutex_init(&optimiser.lock, NULL);

@@ -5,14 +5,16 @@
 
 #include "vm/methods.h"
 
-/* Starts the thread. False if there is no second processor or no thread to be had. */
+/* Starts the optimiser's thread if necessary. Returns false if there is no second processor, or no thread can be
+ * made. */
 bool vm_has_optimiser(void);
-/* False if there is none; the caller should then do the work itself. */
+/* Queues a method for the optimiser's thread. Returns false if there is no such thread, and the caller should then do
+ * the work itself. */
 bool vm_optimise_in_background(rt_method *method);
 
-/* Whether there is such a thread, and the program leaves it a processor. */
+/* Whether the optimiser's thread exists, and the program leaves a processor free for it. */
 bool vm_has_spare_processor(void);
-/* The owner's awaited loop goes before any method, since the program is in it. */
+/* Queues the owner's awaited loop ahead of every method, since the program is running that loop now. */
 void vm_optimise_loop_in_background(vm_method *owner);
 
 #endif

@@ -46,7 +46,7 @@ static bool may_program_stop_threads(void)
     return is_found;
 }
 
-/* The class library is left to finish what it is doing, so that its shared state stays sound. */
+/* The class library gets no polls for aborts or suspensions, so that its shared state stays consistent. */
 jit_polls vm_polls_of(const rt_method *method)
 {
     const jit_implementation *implementation = method->implementation;
@@ -67,7 +67,7 @@ void *const *vm_stack_limit_cell(void)
 
 /* The stack. */
 
-/* The address below which the stack has less than `margin_bytes` left, or than half if it is small. */
+/* The address at which the stack has `margin_bytes` left, or half of its size if that is less. */
 static uintptr_t stack_mark(size_t margin_bytes)
 {
     vm_thread_control *control = &vm_this_thread->control;
@@ -86,8 +86,8 @@ bool vm_has_sufficient_stack(void)
     return gc_thread_transitions.switched_entry || (uintptr_t)__builtin_frame_address(0) > stack_mark(MARGIN_BYTES);
 }
 
-/* What lies beyond is for the runtime's own work, such as compiling and throwing. A stack that C has made
- * has no known end. */
+/* The stack limit when no request is pending. The reserve below it is for the runtime's own work, such as compiling and
+ * throwing. A stack that C has made has no known end, and so no limit. */
 static uintptr_t resting_limit(void)
 {
     enum { RESERVE_BYTES = 256 << 10 };
@@ -153,7 +153,7 @@ static void check_stack(void)
 
 /* Aborting. */
 
-/* With the lock held. */
+/* Makes a thread's next poll call vm_poll, and wakes it if it is parked. Needs `lock`. */
 static void get_attention(vm_thread *thread)
 {
     if (!thread->control.stack_limit)
@@ -238,7 +238,7 @@ void vm_check_abort(void)
 {
     if (!vm_is_abort_due())
         return;
-    gc_return_from_foreign_code(); /* the binding's own imports are called as foreign code is */
+    gc_return_from_foreign_code(); /* the binding's own imports are called as foreign code, and may come here */
     vm_throw_default(ABORT_EXCEPTION);
 }
 

@@ -18,7 +18,7 @@ typedef struct vm_callbacks vm_callbacks;
 
 struct vm_type {
     uint8_t *statics;
-    const rt_descriptor *_Atomic szarray; /* of this type */
+    const rt_descriptor *_Atomic szarray; /* the array of this type, cached */
     /* See thread_statics.c. */
     uint32_t thread_statics_index; /* from 1 */
     VEC(void *) spare_thread_statics;
@@ -26,7 +26,7 @@ struct vm_type {
     const vm_thread *initializing_thread;
     gc_handle failure;
 
-    jit_c_function multicast_invoker; /* of a delegate type, as is the next */
+    jit_c_function multicast_invoker; /* only for a delegate type, as is `callbacks` */
     vm_callbacks *_Atomic callbacks;
     const struct conversion *_Atomic conversion; /* see marshal/conversions.h */
     jit_c_function finalizer;
@@ -40,7 +40,7 @@ typedef struct vm_stubs {
     vm_invoker *_Atomic invoker;
     jit_c_function entry;        /* set with `invoker` */
     jit_c_function open_invoker; /* for a delegate that ignores its target */
-    jit_c_function c_entry;      /* of a method for unmanaged callers */
+    jit_c_function c_entry;      /* for a method marked [UnmanagedCallersOnly] */
 } vm_stubs;
 
 vm_stubs *vm_stubs_of(rt_method *method);
@@ -58,11 +58,11 @@ typedef struct vm_waiter {
 
 /* See polls.c. */
 typedef struct vm_thread_control {
-    _Atomic uintptr_t *stack_limit; /* the thread's own; NULL unless it is running */
+    _Atomic uintptr_t *stack_limit; /* the thread's thread-local limit; NULL unless it is running */
     _Atomic bool is_abort_requested;
     gc_handle abort_reason;
     _Atomic vm_suspension suspension;
-    _Atomic bool has_noticed; /* it has reached a stopping place since it was last asked to */
+    _Atomic bool has_noticed; /* it has seen the latest request to abort or suspend */
     clockid_t processor_clock;
     /* Only the thread itself uses these. */
     void *stack_end;
@@ -94,23 +94,23 @@ struct vm_thread {
 
 extern _Thread_local vm_thread *vm_this_thread __attribute__((tls_model("initial-exec")));
 
-/* The thread itself calls these. */
+/* A thread calls these only for itself. */
 void vm_start_control(vm_thread *thread);
 void vm_end_control(vm_thread *thread);
 void vm_stay_while_suspended(void);
 bool vm_is_own_abort(const gc_object *exception);
 
-/* Zeroed roots. */
+/* Allocates a zeroed block of static fields, whose references are roots for the collector. */
 void *vm_allocate_statics(const rt_layout *layout);
 void vm_release_thread_statics(vm_thread *thread);
-/* For the collector to call. */
+/* The collector calls this when it has queued objects for finalization. */
 void vm_request_finalization(void);
 
 /* The marshalling body of a method with an ImplMap row. */
 const rt_body *vm_import_body(rt_method *method);
 const rt_body *vm_variadic_import_body(rt_method *import, const rt_signature *signature);
 
-/* The body of a method with this row as its UnsafeAccessorAttribute. */
+/* The body of a method marked [UnsafeAccessor]. `attribute_row` is that attribute's CustomAttribute row. */
 const rt_body *vm_accessor_body(rt_method *method, uint32_t attribute_row);
 
 /* A field of an object, by its offset. */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* The first types to be met have their blocks listed here too, where compiled code reaches them in one instruction. */
+/* The first few types also have their blocks listed here, where compiled code reaches them in one instruction. */
 static _Thread_local void *near_blocks[48] __attribute__((tls_model("initial-exec")));
 
 static void **near_cell(vm_type *state)
@@ -52,7 +52,7 @@ void vm_release_thread_statics(vm_thread *thread)
         if (!block->bytes)
             continue;
         const rt_layout *layout = &block->owner->type->thread_statics;
-        /* References go first and whole, since a collection may come at any moment. */
+        /* References are cleared first, each with one store, because a collection may scan the block at any moment. */
         for (uint32_t i = 0; i < layout->reference_count; i++)
             gc_store(&VM_FIELD(gc_object *, block->bytes, layout->reference_offsets[i]), NULL);
         memset(block->bytes, 0, layout->size_bytes);

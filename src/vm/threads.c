@@ -22,7 +22,7 @@ static struct {
     pthread_mutex_t lock;
     uint32_t last_id;
     VEC(uint32_t) spare_ids;
-    uint32_t foreground_count; /* of those that are running */
+    uint32_t foreground_count; /* how many foreground threads are running */
     pthread_cond_t foreground_changed;
 } threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .foreground_changed = PTHREAD_COND_INITIALIZER};
 
@@ -81,7 +81,7 @@ static bool keeps_process_alive(const vm_thread *thread)
     return !thread->is_background && state != VM_UNSTARTED && state != VM_FINISHED;
 }
 
-/* These two bracket any change that may alter keeps_process_alive. */
+/* begin_change and end_change bracket any change that may alter keeps_process_alive. */
 static void begin_change(const vm_thread *thread)
 {
     pthread_mutex_lock(&threads.lock);
@@ -207,7 +207,7 @@ void vm_attach_thread(void)
     attach(new_running_thread(), find_stack());
 }
 
-/* It may be on a stack of C's own making, so no collection may stop it before it has entered. */
+/* The thread may be on a stack that C made, such as a fiber's, so no collection may stop it before gc_enter. */
 static __attribute__((noinline)) void attach_foreign_thread(void)
 {
     int saved_errno = errno;
@@ -265,7 +265,7 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-/* Where addresses are scarce, the last stack must not take those that the runtime needs to go on, or even to throw. */
+/* Where address space is scarce, a new stack must leave enough for the runtime to go on, or at least to throw. */
 static bool has_addresses_for(size_t stack_bytes)
 {
     enum { SPARE_BYTES = 32 << 20 };

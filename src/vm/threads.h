@@ -11,7 +11,7 @@ typedef struct vm_thread vm_thread;
 
 enum { VM_FOREVER = -1 };
 
-/* For vm_start's caller. It stays attached until it exits. */
+/* Attaches the thread that calls vm_start. It stays attached until it exits. */
 void vm_attach_thread(void);
 
 /* These bracket each call from foreign code that touches the heap or may run managed code; `entry` is in the caller's
@@ -19,7 +19,7 @@ void vm_attach_thread(void);
 void vm_enter_from_c(gc_entry *entry);
 void vm_leave_to_c(const gc_entry *entry);
 
-/* Both, round the rest of the enclosing block. */
+/* Calls vm_enter_from_c here, and vm_leave_to_c at the end of the enclosing block. */
 #define VM_ENTRY_SCOPE()                                           \
     gc_entry entry_from_c __attribute__((cleanup(vm_leave_to_c))); \
     vm_enter_from_c(&entry_from_c)
@@ -35,13 +35,14 @@ void vm_release_thread(vm_thread *thread);
  * A `stack_bytes` of 0 asks for the default. False if the system has no thread to give. */
 bool vm_start_thread(vm_thread *thread, void (*run)(gc_object *argument), gc_object *argument, size_t stack_bytes);
 
-/* Runs one job of a thread that must outlast it. What the job throws goes to on_unhandled_exception. */
+/* Runs one job on a long-lived thread. An exception from the job goes to on_unhandled_exception, and an abort ends only
+ * the job. */
 void vm_run_job(void (*job)(void *context), void *context);
 
 typedef enum vm_thread_state { VM_UNSTARTED, VM_RUNNING, VM_BLOCKED, VM_FINISHED } vm_thread_state;
 
 vm_thread_state vm_thread_state_of(const vm_thread *thread);
-/* Small and positive, 1 for the first thread. Used again once the thread is released. */
+/* A small positive id, 1 for the first thread. It is reused once the thread is released. */
 uint32_t vm_thread_id(const vm_thread *thread);
 bool vm_is_background(const vm_thread *thread);
 void vm_set_background(vm_thread *thread, bool is_background);
@@ -53,14 +54,14 @@ bool vm_join_thread(vm_thread *thread, int32_t timeout_ms); /* false if it timed
 void vm_sleep(int32_t timeout_ms);
 void vm_interrupt_thread(vm_thread *thread);
 
-/* What other ways of waiting are built from: queue the thread, park it in a loop, and have the waker unpark it. */
+/* The primitives for other kinds of wait: queue the thread, park it in a loop, and have the waker unpark it. */
 
 typedef int64_t vm_deadline; /* nanoseconds on the monotonic clock, or VM_FOREVER */
 typedef enum vm_wake_reason { VM_UNPARKED, VM_TIMED_OUT, VM_INTERRUPTED } vm_wake_reason;
 
 vm_deadline vm_deadline_after(int32_t timeout_ms);
-/* Blocks until the thread is unparked, which may have happened earlier, so callers test their condition again.
- * Never throws: on VM_INTERRUPTED, tidy up and call vm_throw_interrupted, or leave it to the next wait. */
+/* Blocks until the thread is unparked. An earlier unpark counts too, so callers must test their condition again. Never
+ * throws: on VM_INTERRUPTED, clean up and call either vm_throw_interrupted or vm_postpone_interruption. */
 vm_wake_reason vm_park(vm_deadline deadline);
 void vm_unpark(vm_thread *thread);
 _Noreturn void vm_throw_interrupted(void);
@@ -78,8 +79,8 @@ void vm_wake_all(vm_wait_queue *queue);
 
 /* Returns once the finalizers of the objects already found dead have run. */
 void vm_wait_for_finalizers(void);
-/* Runs those, and the finalizers of the living objects that are chosen. False if it gave up on one that took two
- * seconds. */
+/* Runs the pending finalizers, and those of the live objects that `is_chosen` picks. Returns false if it gave up on a
+ * finalizer that ran for two seconds. */
 bool vm_finalize_at_exit(bool (*is_chosen)(const gc_object *object));
 
 #endif

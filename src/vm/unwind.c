@@ -14,7 +14,7 @@ enum { TRACE_LIMIT = 256 };
 /* A C function that waits for the managed code below it to throw, or for a filter to end. */
 typedef struct catcher {
     jmp_buf jump;
-    uintptr_t frame;                /* what it waits for lies below this */
+    uintptr_t frame;                /* the managed frames that it waits for lie below this address */
     const gc_entry *switched_entry; /* says which stack it is on */
     gc_object *volatile exception;
     volatile bool accepts;
@@ -43,13 +43,13 @@ gc_object *vm_try(void (*action)(void *context), void *context)
     return waiting.exception;
 }
 
-/* Neither a walk nor an exception goes from one stack to another. */
+/* Stack walks and exceptions never cross from one stack to another. */
 static bool is_on_this_stack(const catcher *waiting)
 {
     return waiting && waiting->switched_entry == gc_thread_transitions.switched_entry;
 }
 
-/* A thread or a stack that C has made has no catcher, and its walk ends at the first callback. */
+/* A thread or stack that C made may have no catcher, and then the walk ends at its outermost callback. */
 static vm_walk walk_up_to(const void *frame_pointer, const catcher *waiting)
 {
     const gc_entry *entry = gc_thread_transitions.switched_entry;
@@ -94,7 +94,7 @@ void vm_end_filter(int32_t verdict)
     _longjmp(innermost_filter->jump, 1);
 }
 
-/* A filter uses its method's frame, but must leave the frames below that as they are. */
+/* A filter uses its method's frame, but runs below the current stack pointer to preserve the frames in between. */
 static _Noreturn __attribute__((noinline)) void start_filter(const vm_walk *walk, const jit_clause *clause)
 {
     enum { CLEARANCE_BYTES = 1024, STACK_ALIGNMENT = 16 };
@@ -146,8 +146,9 @@ static void call_leave(void *context)
         hook->leave(call->frame, data);
 }
 
-/* `clause` is the innermost of the frame's JIT_HOOKED, which lie outside all its others. Returns the exception that
- * goes on: as with a finally handler, one that a hook throws replaces the first. */
+/* Runs the leave hooks of a frame that is being unwound. `clause` is the innermost of its JIT_HOOKED clauses, which
+ * enclose all its others. Returns the exception to propagate: as in a finally handler, one that a hook throws replaces
+ * the original. */
 static gc_object *leave_hooks(const vm_walk *walk, const jit_clause *clause, gc_object *exception)
 {
     ilk_frame *frame = (ilk_frame *)((uintptr_t)walk->frame_pointer + clause->landing_offset);
@@ -211,12 +212,13 @@ static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *ex
     }
     if (clause->kind != JIT_CATCH)
         return clause->kind == JIT_FILTER_BODY;
-    /* Only a class and its subclasses are caught (I.12.4.2). */
+    /* A catch clause matches a class and its subclasses, and never an interface (I.12.4.2). */
     return !clause->caught_type->is_interface &&
            vm_is_instance(vm_library.present_exception(exception, clause->assembly), clause->caught_type);
 }
 
-/* The frame that rethrows is in the old trace already. */
+/* Finds the handler and records the stack trace, then unwinds. A rethrow extends `old_trace`, which already has the
+ * rethrowing frame. */
 static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception, const rt_array *old_trace)
 {
     trace passed;

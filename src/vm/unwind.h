@@ -1,5 +1,6 @@
-/* Exceptions, in two passes (I.12.4.2.5). The first finds the handler, running filters and noting the stack trace.
- * The second jumps to each finally or fault handler on the way, which calls back when it ends, and then to that one. */
+/* Two-pass exception handling (I.12.4.2.5). The first pass finds the handler, running filters and recording the stack
+ * trace. The second unwinds: it jumps to each finally or fault handler on the way, which calls vm_resume_unwinding when
+ * it ends, and finally to the handler that was found. */
 #ifndef ILK_VM_UNWIND_H
 #define ILK_VM_UNWIND_H
 

@@ -17,19 +17,19 @@ typedef struct kept_version {
 struct vm_history {
     const jit_probes *probes;
     bool knows_probes;
-    uint32_t noted_for;          /* the number of the last version to rely on `probes` */
-    VEC(vm_method *) dependents; /* those that have a version which does */
+    uint32_t noted_for;          /* the number of the last version that relied on `probes` */
+    VEC(vm_method *) dependents; /* the methods that have a version which relies on `probes` */
     kept_version *newest;
 };
 
 static struct {
     vm_probe_chooser *choose_probes;
     arena memory;
-    VEC(vm_method *) asked; /* those that know their probes */
+    VEC(vm_method *) asked; /* the methods whose probes are cached */
     VEC(reliance) noted;
     uint32_t version_number;
     bool is_noting;
-    uint32_t thread_count; /* up to two, and only if there may be probes */
+    uint32_t thread_count; /* stops at two, and is kept only if there may be probes */
 } state;
 
 void vm_start_versions(vm_probe_chooser *choose_probes)

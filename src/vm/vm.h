@@ -14,7 +14,7 @@ typedef struct vm_delegate_fields {
     uint32_t target;  /* object */
     uint32_t method;  /* native int: the rt_method */
     uint32_t entry;   /* native int: what ldftn gave */
-    uint32_t invoker; /* native int: a spare one, for the code that Invoke calls */
+    uint32_t invoker; /* native int: a spare field, used for the code that Invoke calls */
     uint32_t list;    /* the array of delegates in a combined one */
 } vm_delegate_fields;
 
@@ -25,16 +25,18 @@ typedef struct vm_import_name {
 typedef struct vm_binding {
     /* These are called with the world's lock held, and must not run managed code or throw. */
 
-    /* Asked once about each method that is compiled or called, so it must be quick to say no. `implementation` comes
-     * zeroed. If neither `function`, `body` nor `factory` is set, the method keeps its own IL or import; one that has
-     * neither, nor an intrinsic, throws by name. The vm itself provides the methods of array types, and a delegate's
-     * constructor and Invoke. */
+    /* Lets the binding implement a method. It is called once for each method that is compiled or called, so it must
+     * decline quickly. `implementation` comes zeroed. If none of `function`, `body` and `factory` is set, the method
+     * keeps its own IL or import; if it has neither, nor an intrinsic, it throws an exception that names it. The vm
+     * itself provides the methods of array types, and a delegate's constructor and Invoke. */
     void (*implement)(rt_method *method, jit_implementation *implementation);
-    /* The first go at a P/Invoke import, whose arguments are marshalled as usual. NULL leaves it to dlopen. */
+    /* Lets the binding supply a P/Invoke's function, whose arguments are marshalled as usual. NULL leaves it to
+     * dlopen. */
     jit_c_function (*find_import)(const char *library, const char *entry);
     /* Whether a library belongs to the runtime that the class library was written for, and so must not be loaded. */
     bool (*is_foreign_library)(const char *library);
-    /* A handle from dlopen, or NULL. May change the import's names, and lists the files that failed in `tried`. */
+    /* Returns a handle from dlopen, or NULL. May change the import's names, and lists in `tried` the files that
+     * failed. */
     void *(*open_library)(arena *scratch, const rt_assembly *importer, vm_import_name *name, buffer *tried);
     rt_szarray_method_finder *find_szarray_method;
 
@@ -44,7 +46,8 @@ typedef struct vm_binding {
     gc_object *(*new_exception)(const char *class_name, const char *message);
     /* The TypeInitializationException for an exception that left a type's .cctor. */
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
-    /* What a handler in the assembly is given for a thrown object: it may want any object as an Exception. */
+    /* The object that a handler in `catcher` receives for a thrown object. An assembly may ask for objects that are not
+     * Exceptions to be wrapped in one. */
     gc_object *(*present_exception)(gc_object *thrown, const rt_assembly *catcher);
     void (*name_missing_file)(gc_object *file_not_found, const rt_assembly_name *missing);
     /* Gives the program a chance to supply the assembly for an AssemblyRef that was not found; NULL if it does not. */
@@ -56,8 +59,8 @@ typedef struct vm_binding {
     const struct marshal_library *marshalling;
 
     rt_type *type_object_class;  /* System.RuntimeType; its objects are made without a constructor */
-    uint32_t type_handle_offset; /* in one of those, of the native int that holds the rt_type */
-    uint32_t trace_offset;       /* in an Exception, of the object field that holds the vm's stack trace */
+    uint32_t type_handle_offset; /* the offset, in such an object, of the native int that holds the rt_type */
+    uint32_t trace_offset;       /* the offset, in an Exception, of the object field that holds the vm's stack trace */
     vm_delegate_fields delegate;
 } vm_binding;
 
@@ -81,7 +84,7 @@ void vm_initialize_module(rt_assembly *assembly);
 
 /* Throws a new exception of a class in mscorlib, such as "System.ArgumentException". */
 _Noreturn void vm_throw_new(const char *class_name, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The same with the class's default message. */
+/* Throws as vm_throw_new does, with the class's default message. */
 _Noreturn void vm_throw_default(const char *class_name);
 /* Throws the exception that stands for rt_last_error. */
 _Noreturn void vm_throw_load_error(void);

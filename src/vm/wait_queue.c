@@ -24,7 +24,7 @@ vm_wake_reason vm_wait_in(vm_wait_queue *queue, pthread_mutex_t *mutex, vm_deadl
         unlink_waiter(queue, waiter);
         return reason;
     }
-    /* Being chosen must not be lost, so an interruption that came with it waits for the next time. */
+    /* A wake-up must not be lost, so an interruption that arrived with it is postponed to the next wait. */
     if (reason == VM_INTERRUPTED)
         vm_postpone_interruption();
     return VM_UNPARKED;

@@ -182,7 +182,7 @@ static void *elements_of(const gc_object *array)
     return vm_array_element((const rt_array *)array, 0);
 }
 
-/* A zeroed element follows the last, since C often wants a NULL after strings. */
+/* An extra zeroed element follows the last, since C often expects an array of strings to end with NULL. */
 static size_t measure_array(const conversion *c, gc_object *array, conversion_state *state)
 {
     size_t size_bytes;

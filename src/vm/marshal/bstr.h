@@ -1,4 +1,5 @@
-/* A BSTR points just past its size in bytes, ends with two NULs, and may hold more. */
+/* COM's BSTR: a pointer to text that follows its size in bytes. The text ends with two NUL bytes, and may contain
+ * others. */
 #ifndef ILK_VM_MARSHAL_BSTR_H
 #define ILK_VM_MARSHAL_BSTR_H
 

@@ -124,7 +124,7 @@ static void choose_encoding(conversion *c, abi_marshalled value)
         c->is_wide = native == ABI_NATIVE_UTF16_POINTER || (c->is_counted && native != ABI_NATIVE_ANSI_BSTR);
 }
 
-/* Nothing could tell which object an element that comes back belongs to. */
+/* Elements cannot be layout classes or handles, because a value that comes back could not be matched to its object. */
 static const conversion *plan_element(abi_marshalled array)
 {
     abi_marshalled element = abi_marshalled_element(array);

@@ -1,4 +1,4 @@
-/* The conversion that an ICustomMarshaler does. Null and NULL stand for each other, and are not shown to it. */
+/* The conversion done by an ICustomMarshaler. A null reference and NULL convert to each other without calling it. */
 #include "vm/marshal/conversions.h"
 
 typedef struct custom_marshaler {

@@ -1,4 +1,4 @@
-/* The conversions of objects that stand for one word of C's: delegates and the kinds of handle. */
+/* The conversions of objects that become one word in C: delegates and the various handles. */
 #include "vm/callbacks.h"
 #include "vm/invoke.h"
 #include "vm/marshal/conversions.h"
@@ -77,7 +77,7 @@ static void write_handle_ref(UNUSED const conversion *c, const void *managed, vo
 
 const conversion_methods handle_ref_methods = {.write = write_handle_ref};
 
-/* `native` is on the stack, so the array stays put. */
+/* `native` is on the stack, so the pointer stored there pins the array. */
 static void write_array_with_offset(UNUSED const conversion *c, const void *managed, void *native,
                                     UNUSED conversion_state *state)
 {

@@ -1,5 +1,5 @@
-/* An unmanaged calli converts its arguments as an import with no attributes does. One that has any to convert becomes a
- * call of a stub. */
+/* An unmanaged calli converts its arguments as an import with no attributes does. If any needs converting, the calli
+ * becomes a call to a stub. */
 #include "base/hash.h"
 #include "vm/marshal/stubs.h"
 #include "vm/vm.h"
@@ -41,7 +41,7 @@ rt_method *marshal_indirect_call(const rt_body *caller, const rt_signature *sign
     bool is_needed = needs_conversion(signature->result);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         is_needed |= needs_conversion(signature->parameters[i]);
-    bool is_in_stub = caller->handles && !caller->method->is_dynamic; /* which has done any converting */
+    bool is_in_stub = caller->handles && !caller->method->is_dynamic; /* a stub has done its own converting */
     if (!is_needed || is_in_stub || signature->has_this)
         return NULL;
 

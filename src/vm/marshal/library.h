@@ -4,17 +4,18 @@
 
 #include "jit/objects.h"
 
-/* The points on which Mono and .NET both work, and differ. */
+/* The points on which Mono's and .NET's marshalling differ. */
 typedef struct marshal_policy {
     uint32_t bstr_header_bytes;   /* from the start of a BSTR's block to its characters */
     bool is_platform_string_wide; /* LPTStr */
-    /* An ANSI char is a character's low byte, and an argument keeps the rest. Else only ASCII survives. */
+    /* An ANSI char is the character's low byte, and a char argument is passed whole. Otherwise only ASCII survives. */
     bool is_ansi_char_latin1;
-    bool pads_short_inline_arrays; /* else one that is shorter than its SizeConst throws */
-    /* A string that C gives is freed in any case. This frees an `out` array or class too, the strings of a struct
-     * result, and the UTF-16 strings of an `out` struct. */
+    bool pads_short_inline_arrays; /* otherwise an array shorter than its SizeConst throws */
+    /* A string that C returns is always freed. If this is set, so are an `out` array or class, the strings in a struct
+     * result, and the UTF-16 strings in an `out` struct. */
     bool frees_all_that_c_gives;
-    /* What a callback overwrites in C is freed, and a custom marshaler cleans up the object that a `ref` held. */
+    /* The old C value that a callback overwrites is freed, and a custom marshaler cleans up the object that a `ref`
+     * held before the call. */
     bool frees_replaced_values;
     bool ignores_own_marshalers; /* the class library's imports do without their custom marshalers */
 } marshal_policy;
@@ -29,7 +30,7 @@ typedef struct marshal_library {
     rt_string *(*builder_text)(gc_object *builder);
     void (*set_builder_text)(gc_object *builder, rt_string *text);
 
-    /* The field that holds the value of a SafeHandle or CriticalHandle; and a SafeHandle's count of users. */
+    /* The field that holds the value of a SafeHandle or CriticalHandle, and a SafeHandle's reference counting. */
     void **(*handle_field)(gc_object *handle);
     void (*acquire_handle)(gc_object *handle);
     void (*release_handle)(gc_object *handle);
@@ -42,9 +43,9 @@ typedef struct marshal_library {
     int64_t (*decimal_to_currency)(const void *decimal);
     void (*decimal_from_currency)(void *decimal, int64_t currency);
 
-    void (*throw_for_status)(int32_t hresult); /* unless it is a success */
+    void (*throw_for_status)(int32_t hresult); /* does nothing for a success code */
 
-    /* The one ICustomMarshaler of that class for a cookie, which lives for good; and its methods. */
+    /* Finds the single, permanent ICustomMarshaler for a class and cookie. The other functions call its methods. */
     gc_object *(*find_marshaler)(rt_assembly *user, const char *class_name, const char *cookie);
     void *(*custom_to_native)(gc_object *marshaler, gc_object *managed);
     gc_object *(*custom_to_managed)(gc_object *marshaler, void *native);

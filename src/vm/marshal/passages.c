@@ -99,7 +99,7 @@ static rt_type *native_type_of(const planner *pl, const passage *p, uint32_t pos
     return rt_primitive(vm_world, c->in_c.kind);
 }
 
-/* Why a value that has a form in C cannot take this passage, or NULL. */
+/* Why a value that has a form in C still cannot be passed in this position; NULL if it can. */
 static const char *obstacle(const planner *pl, const passage *p, uint32_t position)
 {
     const conversion *c = p->conversion;
@@ -138,7 +138,7 @@ static bool plan_length(const planner *pl, passage *p, abi_marshalled value, uin
     return true;
 }
 
-/* `position` is where it is declared, which for the result after an HRESULT is not where it goes. */
+/* `position` is the declared one, so it is 0 even for a result that is passed last because C returns an HRESULT. */
 static bool plan_passage(const planner *pl, passage *p, rt_type *type, uint32_t position)
 {
     abi_marshalled value = declared_value(pl, type, position);

@@ -15,7 +15,7 @@ static void read_bytes(const conversion *c, void *managed, const void *native, U
 
 const conversion_methods blittable_methods = {.write = write_bytes, .read = read_bytes};
 
-/* A VARIANT_BOOL, which alone has two bytes, is true as -1. */
+/* True is -1 in a VARIANT_BOOL, which is the only two-byte form, and 1 in the others. */
 static void write_bool(const conversion *c, const void *managed, void *native, UNUSED conversion_state *state)
 {
     int32_t bits = !*(const uint8_t *)managed ? 0 : c->in_c.kind == RT_I2 ? -1 : 1;

@@ -7,19 +7,19 @@ static bool is_custom(const passage *p)
     return passage_is_staged(p) && p->conversion->form == ABI_FORM_CUSTOM;
 }
 
-/* Zeroed, and in whole words, as a struct that is passed by value is read. */
+/* Zeroed memory for a C form. It is rounded up to whole words, because a struct passed by value is read in words. */
 static void *room_for(staged_value *v, size_t size_bytes)
 {
     return size_bytes <= sizeof v->room ? (void *)&v->room : vm_new_bytes(align_up(size_bytes, sizeof(void *)));
 }
 
-/* Where the C form lies of a value that is passed or returned as itself. */
+/* The address of the C form of a value that is passed or returned by value. */
 static void *value_in_c(const passage *p, staged_value *v)
 {
     return passage_is_converted_struct(p) ? v->passed.pointer : (void *)&v->passed;
 }
 
-/* The same, for one that is yet to be written. */
+/* Like value_in_c, but first makes room for a struct that has yet to be written. */
 static void *room_for_value(const passage *p, staged_value *v)
 {
     if (passage_is_converted_struct(p))
@@ -55,7 +55,8 @@ static bool gives_handle(const passage *p, const staged_value *v, uint32_t posit
            (!position || (p->route == PASSAGE_VARIABLE && p->copies_out));
 }
 
-/* An object of a subclass has more fields than its parameter's type, and AsAny says nothing. */
+/* The conversion for an actual object, which differs from the declared one for AsAny, and for a subclass with its extra
+ * fields. */
 static const conversion *conversion_for(const conversion *declared, const gc_object *object)
 {
     if (declared->form != ABI_FORM_ANY &&
@@ -80,7 +81,7 @@ static void stage_contents(const passage *p, staged_value *v)
     } else {
         v->state.capacity_bytes = c->methods->contents->measure(c, v->object, &v->state);
         v->passed.pointer = v->native = room_for(v, v->state.capacity_bytes);
-        /* A StringBuilder that C leaves alone keeps its text. */
+        /* A StringBuilder is always copied in, so that it keeps its text if C leaves the buffer alone. */
         if (p->copies_in || c->form == ABI_FORM_BUILDER)
             c->methods->contents->write(c, v->object, v->native, &v->state);
     }
@@ -102,7 +103,7 @@ static void stage_argument(const passage *p, staged_value *v)
         v->passed.pointer = v->native = room_for(v, c->in_c.size_bytes);
         if (p->copies_in)
             c->methods->write(c, v->managed, v->native, &v->state);
-        else if (passage_is_handle(p)) /* if C stores nothing, it stays invalid */
+        else if (passage_is_handle(p)) /* if C stores nothing, the handle stays invalid */
             v->room.pointer = *vm_library.marshalling->handle_field(v->object);
         v->given = v->room.pointer;
     }
@@ -115,7 +116,7 @@ void stage_arguments(stage *s)
         staged_value *v = &s->values[position];
         v->conversion = p->conversion;
         v->state.is_in_call = true;
-        /* Made beforehand, so that what C gives cannot be lost. */
+        /* The handle object is made before the call, so that a failure to allocate it cannot leak what C returns. */
         if (gives_handle(p, v, position))
             v->object = conversion_new_handle(p->conversion);
         if (position && passage_is_staged(p))
@@ -123,7 +124,7 @@ void stage_arguments(stage *s)
     }
 }
 
-/* Notes what C has given, in ways that cannot throw, so that it is released even if converting it fails. */
+/* Records what C has returned, without throwing, so that it is released even if converting it fails. */
 static void take_ownership(stage *s, uint32_t position)
 {
     const passage *p = &s->plan->passages[position];
@@ -160,7 +161,7 @@ static void take_result(const passage *p, staged_value *v, uint32_t position)
             conversion_clean_up_managed(c, object_in(v->managed));
         c->methods->read(c, v->managed, v->native, &v->state);
     } else if (is_custom(p)) {
-        conversion_custom_to_managed(c, v->passed.pointer); /* which can only change the argument in place */
+        conversion_custom_to_managed(c, v->passed.pointer); /* the marshaler can only change the argument in place */
     }
 }
 
@@ -226,10 +227,11 @@ void stage_end_call(stage *s)
         gc_object *thrown = vm_try(release_custom_value, &(custom_release){s, position});
         failure = failure ? failure : thrown;
     }
-    /* Converting and releasing may have made calls of their own. */
+    /* Converting and releasing may have made P/Invoke calls that changed the last error. */
     if (s->has_returned && plan->sets_last_error)
         vm_set_last_native_error(s->last_error);
-    /* A later frame may lie here, and must not seem to hold these objects. */
+    /* The stack is scanned conservatively, so stale references here could keep these objects alive from a later
+     * frame. */
     memset(s->values, 0, plan->passage_count * sizeof *s->values);
     if (failure)
         vm_rethrow(failure);

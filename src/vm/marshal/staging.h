@@ -1,8 +1,8 @@
-/* Converting, during one call, the arguments and the result that need more than an instruction or two.
+/* Converts, during one call, the arguments and result that need more than an instruction or two.
  *
- * The stub has a zeroed `stage` on its stack, where the collector finds and pins what it points at. The stub stores
- * there where each managed variable is, and C's arguments pass through it. The functions here are called in the order
- * given, and the last of each three from a finally block, so that nothing is leaked however the call ends. */
+ * The stub keeps a zeroed `stage` on its stack, so the collector finds and pins what it points at. The stub stores each
+ * managed variable's address there, and C's arguments pass through it. Each group of three functions below is called in
+ * the order given, the last from a finally block, so that nothing leaks however the call ends. */
 #ifndef ILK_VM_MARSHAL_STAGING_H
 #define ILK_VM_MARSHAL_STAGING_H
 
@@ -14,13 +14,13 @@ typedef union staged_scalar {
 } staged_scalar;
 
 typedef struct staged_value {
-    void *managed;        /* the variable, or the one that a byref leads to */
+    void *managed;        /* the address of the variable, or a byref's value */
     staged_scalar passed; /* what C takes or gives; for a struct, its address */
-    /* The rest is staging.c's own. */
+    /* The fields below are private to staging.c. */
     void *native;       /* the C form that is to be released, or NULL */
-    staged_scalar room; /* for a small one */
+    staged_scalar room; /* holds the C form if it is small enough */
     const conversion *conversion;
-    gc_object *object; /* the one whose contents are copied, or a handle that awaits its value */
+    gc_object *object; /* the object whose contents are copied, or a handle that awaits its value */
     void *given;       /* the pointer in `room` before the call */
     conversion_state state;
 } staged_value;

@@ -1,4 +1,4 @@
-/* What Marshal.StructureToPtr and its kin do. Each throws ArgumentException for a type that has no form in C. */
+/* Marshal.StructureToPtr and related methods. Each throws ArgumentException for a type that has no form in C. */
 #ifndef ILK_VM_MARSHAL_STRUCTURES_H
 #define ILK_VM_MARSHAL_STRUCTURES_H
 
@@ -7,7 +7,7 @@
 uint32_t marshal_size_of(rt_type *type);
 uint32_t marshal_offset_of(const rt_field *field);
 
-/* `object` is a box, or of a layout class. If writing throws, `native` owns nothing. */
+/* `object` is a box, or an instance of a layout class. If writing throws, whatever it allocated is freed. */
 void marshal_write_structure(gc_object *object, void *native);
 void marshal_read_structure(gc_object *object, const void *native);
 void marshal_destroy_structure(rt_type *type, void *native);

@@ -55,7 +55,7 @@ static void load_staged_address(const stub_writer *w, uint32_t position, size_t 
     il_op(w->il, CIL_ADD);
 }
 
-/* `load` and `index` make an instruction that gives the variable's address. */
+/* Stores a variable's address in the stage. The instruction `load index` pushes that address. */
 static void stage_variable(const stub_writer *w, uint32_t position, cil_op load, uint32_t index)
 {
     load_staged_address(w, position, offsetof(staged_value, managed));
@@ -70,7 +70,7 @@ static void stage_argument_variable(const stub_writer *w, uint32_t position)
                    position - 1);
 }
 
-/* `load` and `index` make an instruction that gives C's value. */
+/* Stores C's value in the stage. The instruction `load index` pushes that value. */
 static void store_passed(const stub_writer *w, uint32_t position, cil_op load, uint32_t index)
 {
     load_staged_address(w, position, offsetof(staged_value, passed));
@@ -84,7 +84,7 @@ static void load_passed(const stub_writer *w, uint32_t position)
     il_op_type(w->il, CIL_LDOBJ, w->plan->passages[position].native_type);
 }
 
-/* For a direct value on top of the stack, going either way. */
+/* If the value on top of the stack is a marshalled bool, in either direction, reduces it to 0 or 1. */
 static void normalize_bool(il_builder *il, const passage *p)
 {
     if (p->type->kind == RT_BOOL && !p->conversion->is_blittable) {

@@ -15,16 +15,17 @@ typedef struct marshal_options {
 /* For a method that has an ImplMap row, and whose signature loads. */
 marshal_options marshal_options_of_import(rt_method *import);
 
-/* Each writes a whole body, which throws MarshalDirectiveException if a type cannot be converted. */
+/* Each function below writes a whole stub body, which throws MarshalDirectiveException if a type cannot be
+ * converted. */
 
-/* For a static method with the declared parameters, which calls `function`. If that is NULL, the method has one more
- * parameter, which gives it. */
+/* Writes the body of a static method with the declared parameters, which calls `function`. If `function` is NULL, the
+ * method takes the function pointer as an extra last parameter. */
 void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_function function);
-/* For a C function that calls a delegate. Returns that function's signature, in the builder's memory, with one more
- * parameter, for the delegate's handle. */
+/* Writes the body of a callback, through which C calls a delegate. Returns the callback's signature, in the builder's
+ * memory, with an extra last parameter for the delegate's GC handle. */
 rt_signature marshal_call_in(il_builder *il, const marshal_options *options);
 
-/* See jit_runtime. */
+/* The marshalling stub for an unmanaged calli, or NULL if none is needed: see jit_runtime. */
 rt_method *marshal_indirect_call(const rt_body *caller, const rt_signature *signature);
 
 #endif

@@ -12,7 +12,7 @@ static size_t unit_bytes(const conversion *c)
     return c->is_wide ? sizeof(uint16_t) : sizeof(char);
 }
 
-/* In managed memory. A terminator follows. */
+/* A string's bytes in C's encoding. They lie in managed memory, and a terminator follows them. */
 static byte_span encoded(const conversion *c, const rt_string *string)
 {
     if (c->is_wide)
@@ -32,7 +32,7 @@ static rt_string *decoded(const conversion *c, const void *text, size_t size_byt
     return string;
 }
 
-/* Up to its terminator, or else `limit_bytes`. */
+/* Decodes text up to its terminator, or at most `limit_bytes`. */
 static rt_string *decoded_within(const conversion *c, const uint8_t *text, size_t limit_bytes)
 {
     size_t size_bytes = c->is_wide ? 0 : strnlen((const char *)text, limit_bytes);
@@ -59,7 +59,7 @@ void *marshal_new_bstr(const void *text, size_t size_bytes)
     return fill_bstr(conversion_allocate(bstr_block_bytes(size_bytes)), text, size_bytes);
 }
 
-/* Blocks from malloc are aligned, so this finds the start of one with the header of either runtime. */
+/* Blocks from malloc are aligned, so rounding down finds the block's start with either Mono's or .NET's header size. */
 void marshal_free_bstr(void *text)
 {
     if (text)
@@ -125,7 +125,7 @@ static void read_inline_string(const conversion *c, void *managed, const void *n
 
 const conversion_methods inline_string_methods = {.write = write_inline_string, .read = read_inline_string};
 
-/* Room for its capacity, whatever the characters; for C's terminator; and for one that C cannot rightly overwrite. */
+/* Leaves room for the builder's capacity in the widest characters, for C's terminator, and for a spare terminator. */
 static size_t measure_builder(const conversion *c, gc_object *builder, UNUSED conversion_state *state)
 {
     size_t capacity = (size_t)vm_library.marshalling->builder_capacity(builder);
@@ -137,7 +137,7 @@ static gc_object *create_builder(UNUSED const conversion *c, UNUSED conversion_s
     return vm_library.marshalling->new_builder();
 }
 
-/* Text that a callback leaves as it was may be a constant of C's, so only the bytes that differ are stored. */
+/* C may have passed a read-only constant that the callback left unchanged, so only the bytes that differ are stored. */
 static void write_builder(const conversion *c, gc_object *builder, void *contents, conversion_state *state)
 {
     byte_span text = encoded(c, vm_library.marshalling->builder_text(builder));
