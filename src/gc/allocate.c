@@ -1,4 +1,5 @@
-/* Allocation: from the thread's buffer, from a run of the nursery to itself, or straight from old space. */
+/* Allocation. A small object comes from the thread's buffer, a bigger one from a run of the nursery of its own, and a
+ * large one straight from old space. */
 #include "gc/collect.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
@@ -6,11 +7,11 @@
 #include <stdatomic.h>
 
 enum {
-    /* Small enough to be still in the first-level cache when the program fills what was just zeroed. */
+    /* A buffer is small enough to be still in the first-level cache when the program fills what was just zeroed. */
     BUFFER_BYTES = 8 * GC_KB,
     MAX_BUFFERED_BYTES = BUFFER_BYTES / 4,
-    /* Bigger objects are born old. One with references has the lower limit, because while it is young and pinned
-     * every collection scans the whole of it. */
+    /* Bigger objects are allocated in old space. An object with references has the lower limit, because while it is
+     * young and pinned every collection scans the whole of it. */
     MAX_YOUNG_BYTES = 512 * GC_KB,
     MAX_YOUNG_SCANNED_BYTES = 128 * GC_KB,
 };
@@ -52,10 +53,10 @@ static void *allocate_young(size_t size_bytes)
     if (memory || !gc_run_collection(GC_YOUNG))
         return memory;
     memory = take_young(size_bytes);
-    return memory ? memory : allocate_old(size_bytes); /* pinned objects have left no gap so big */
+    return memory ? memory : allocate_old(size_bytes); /* pinned objects have left no gap big enough */
 }
 
-/* The same sequence as compiled code uses. */
+/* The stores are in the same order as in compiled code: see gc_allocation_buffer. */
 GC_INLINE gc_object *allocate_from_buffer(const gc_descriptor *descriptor, int32_t length, size_t size_bytes)
 {
     uint8_t *memory = gc_thread_buffer.cursor;

@@ -47,7 +47,7 @@ static void take_card(size_t card)
     GC_PUSH(&dirty_cards, gc_heap.old + card * GC_CARD_BYTES);
 }
 
-/* The groups are listed first, so that the fetches of their cards overlap. */
+/* Dirty groups are all listed before any is scanned, so that the prefetches of their cards overlap. */
 static void take_group(size_t group)
 {
     for (size_t card = 0; card < CARDS_PER_GROUP; card += CACHE_LINE_BYTES)
@@ -69,7 +69,8 @@ GC_INLINE void apply_barrier(gc_object **slot, const gc_object *value)
 {
     if (gc_is_young(value) && gc_is_old(slot))
         gc_dirty_card(slot);
-    /* Until the card is dirty, these two are what tells a collection on another thread about the store. */
+    /* Keep `slot` and `value` in registers until the card is dirty. If this thread is stopped before then, they are how
+     * the collection learns of the store. */
     __asm__ volatile("" : : "r"(slot), "r"(value) : "memory");
 }
 

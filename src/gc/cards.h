@@ -1,11 +1,12 @@
-/* The remembered set. A dirty card is 512 bytes of old space that may point into the nursery, and a dirty group is
- * 256 cards that may include one. Finding them reads one word for each megabyte of old space. */
+/* The remembered set, as a two-level card table. A dirty card is 512 bytes of old space that may point into the
+ * nursery, and a dirty group is 256 cards of which one may be dirty. Finding the dirty groups reads one word for each
+ * megabyte of old space. */
 #ifndef ILK_GC_CARDS_H
 #define ILK_GC_CARDS_H
 
 #include "gc/heap.h"
 
-/* The card is written before its group, so a collection between the two loses nothing. Needs no lock. */
+/* The card is marked before its group, so a collection between the two stores loses nothing. Needs no lock. */
 GC_INLINE void gc_dirty_card(const void *old_address)
 {
     size_t offset = gc_old_offset(old_address);
@@ -13,7 +14,7 @@ GC_INLINE void gc_dirty_card(const void *old_address)
     ((volatile uint8_t *)gc_barrier.card_groups)[offset >> GC_CARD_GROUP_SHIFT] = 1;
 }
 
-/* Both take a range of old space that is not empty. */
+/* For both, the range must lie in old space and must not be empty. */
 void gc_dirty_cards(const void *start, size_t size_bytes);
 bool gc_has_dirty_card(const void *start, size_t size_bytes);
 

@@ -1,5 +1,6 @@
-/* A store that missed its barrier shows up here as an old field that still points at the place in the nursery which
- * its target has left. Stress mode delays the reuse of such places, so the check need not follow every collection. */
+/* A store that missed its write barrier shows up here as an old field that still points at the nursery address which
+ * its target has left. Stress mode delays the reuse of such addresses, so the check need not follow every
+ * collection. */
 #include "gc/check.h"
 
 #include "gc/immortal.h"

@@ -17,27 +17,30 @@
 enum {
     MIN_NURSERY_BYTES = 1 * GC_MB,
     MAX_BASE_NURSERY_BYTES = 4 * GC_MB,
-    /* It may always grow to the first size, and on to the second while it is no bigger than the live data. */
+    /* The nursery may always grow to the first of these sizes, and on to the second while it is no bigger than the live
+     * data. */
     MODEST_NURSERY_BYTES = 8 * GC_MB,
     MAX_NURSERY_BYTES = 32 * GC_MB,
-    /* The nursery doubles when a collection's work exceeds one fraction of it, and halves below the other. */
+    /* The nursery doubles when a collection's work exceeds 1/GROWTH_DIVISOR of it, and halves below
+     * 1/SHRINK_DIVISOR. */
     GROWTH_DIVISOR = 16,
     SHRINK_DIVISOR = 64,
     MIN_ALLOWANCE_BYTES = 6 * GC_MB,
-    /* While a program builds up its data, full collections find little to free. It starts out so. */
+    /* A program that is building up its data gets a bigger allowance, since full collections would find little to free.
+     * Every program is assumed to start that way. */
     FIRST_ALLOWANCE_BYTES = 12 * GC_MB,
     MAX_BUILDING_ALLOWANCE_BYTES = 24 * GC_MB,
     /* With less free than this the heap counts as full, which leaves the program room to handle the failure. */
     RESERVE_BYTES = 1 * GC_MB,
-    /* Under stress, each collection pays for checking so many objects and fields. */
+    /* In stress mode the heap is checked so often as to average about this many objects and fields a collection. */
     CHECKS_PER_COLLECTION = 100,
     DEAD_STACK_BYTES = 2 * GC_KB,
 };
 
 static size_t nursery_bytes;
 static size_t live_bytes;                              /* in old space, at the last full collection */
-static size_t allowance_bytes = FIRST_ALLOWANCE_BYTES; /* what old space may give out before the next */
-static size_t promoted_bytes;                          /* by the last young collection, and so likely by the next */
+static size_t allowance_bytes = FIRST_ALLOWANCE_BYTES; /* what old space may hand out before the next full collection */
+static size_t promoted_bytes;                          /* by the last young collection, as a forecast for the next */
 static size_t unpaid_checks;
 static bool may_lack_cards; /* a fork has lost a thread, perhaps between a store and its barrier */
 static bool was_last_full, has_new_finalizers;
@@ -45,7 +48,7 @@ static gc_statistics totals;
 
 static void trace_pins(bool are_pointed_into)
 {
-    /* Tracing adds pins when old space is full. */
+    /* The list may grow meanwhile: tracing pins the young objects that old space has no room for. */
     for (uint32_t i = 0; i < gc_pins.count; i++) {
         gc_object *object = gc_pins.items[i].object;
         if (gc_pins.items[i].is_pointed_into == are_pointed_into)
@@ -84,7 +87,7 @@ static size_t trace_heap(gc_generation oldest)
     return stack_bytes;
 }
 
-/* A quarter of the last-level cache, which is shared with old objects and with other cores. */
+/* The nursery starts at a quarter of the last-level cache, which it shares with old objects and with other cores. */
 static size_t base_nursery_bytes(void)
 {
     long cache_bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
@@ -96,7 +99,7 @@ static size_t base_nursery_bytes(void)
 static void adapt_nursery(size_t used_bytes, size_t work_bytes)
 {
     if (used_bytes < nursery_bytes / 2)
-        return; /* the collection was asked for, and says little */
+        return; /* the collection came early, and says little about survival */
     size_t most_bytes = gc_min(gc_max(live_bytes, MODEST_NURSERY_BYTES), MAX_NURSERY_BYTES);
     if (work_bytes > used_bytes / GROWTH_DIVISOR)
         nursery_bytes = gc_min(nursery_bytes * 2, most_bytes);
@@ -156,7 +159,7 @@ bool gc_is_full_collection_due(size_t extra_bytes)
            gc_old_free_bytes() < 2 * gc_nursery_taken_bytes() + RESERVE_BYTES;
 }
 
-/* Its frame and those below it are not scanned. */
+/* Stack scanning starts above this function's frame, which is why it must not be inlined. */
 static __attribute__((noinline)) void collect_with_world_stopped(gc_generation oldest)
 {
     if (!nursery_bytes)
@@ -217,7 +220,8 @@ static __attribute__((noinline)) void collect_on_request(gc_generation oldest)
     gc_unlock_and_notify();
 }
 
-/* A program that asks expects what it has just dropped to go, though its latest calls have left that in dead frames. */
+/* A program that asks for a collection expects the objects that it has just dropped to go, so their addresses are first
+ * wiped from the dead frames of its latest calls. */
 void gc_collect(gc_generation oldest)
 {
     gc_wipe_dead_stack();

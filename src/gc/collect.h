@@ -4,10 +4,11 @@
 
 #include "gc/heap.h"
 
-/* Collects at least up to `oldest`. Returns false if even a full collection has left the heap all but full. */
+/* Runs a young or a full collection; a young one becomes full if that is due. Returns false if a full collection has
+ * left almost no free memory. */
 bool gc_run_collection(gc_generation oldest);
 
-/* Whether a full collection should come before old space gives out so much more. */
+/* Whether a full collection should run before old space hands out `extra_bytes` more. */
 bool gc_is_full_collection_due(size_t extra_bytes);
 void gc_count_large_object(size_t size_bytes);
 

@@ -12,7 +12,7 @@ typedef struct table {
     gc_object *tombstone;
     uint32_t pairs_offset;
     bool is_selected;
-    bool is_opened; /* reached in this collection, and its pairs listed */
+    bool is_opened; /* the table has been reached in this collection, and its pairs have been scanned */
 } table;
 
 static VEC(table) tables;

@@ -1,6 +1,6 @@
-/* An object is to be finalized if it is on a list and its bit is set. Suppressing only clears the bit, and the next
- * collection drops the entry. A collection takes the bits of the objects that may move, which drops repeated entries
- * too, and sets them again at the new addresses. Each list is split by generation. */
+/* An object is to be finalized if it is on a list and its bit in `finalizer_bits` is set. Suppressing only clears the
+ * bit, and the next collection drops the entry. A collection clears the bits of the objects that may move, which drops
+ * duplicate entries too, and sets them again at the new addresses. Each list is split by generation. */
 #include "gc/finalizers.h"
 
 #include "gc/trace.h"
@@ -90,7 +90,7 @@ static void take_entries(gc_object_list lists[2], gc_generation oldest, gc_objec
     }
 }
 
-/* Last first, so that the queue, which is a stack, gives the oldest entry first. */
+/* Takes the objects in reverse, so that the queue, which is a stack, gives the oldest entry first. */
 static void trace_into_queue(gc_object_list *objects)
 {
     while (objects->count) {
@@ -109,7 +109,8 @@ void gc_trace_finalizer_queue(gc_generation oldest)
 
 bool gc_queue_finalizers(void)
 {
-    /* All are judged before any is traced: objects that die together are finalized together. */
+    /* Every object is tested for being dead before any is traced, so objects that die together are finalized
+     * together. */
     VEC_EACH (object, &taken_registered) {
         gc_object *survivor = gc_survivor(*object);
         if (survivor)

@@ -8,7 +8,8 @@
 
 enum { STACK_BYTES = 256 * GC_KB };
 
-/* Touching a page changes nothing that can be read, so these need not agree with each other, or with the heap. */
+/* The range still to be touched in each space. Races on it are harmless, since touching a page changes nothing that can
+ * be read. */
 static struct {
     _Atomic uintptr_t next, end;
 } wanted[GC_OLD + 1];

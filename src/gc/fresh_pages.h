@@ -1,5 +1,6 @@
-/* The system zeroes each page that is touched for the first time, which can take a third of the time of a program whose
- * heap is growing. A second thread touches the pages that the nursery and old space are about to need. */
+/* Prefaulting. The kernel zeroes each page that is touched for the first time, which can take a third of the time of a
+ * program whose heap is growing. So a second thread touches the pages that the nursery and old space are about to
+ * need. */
 #ifndef ILK_GC_FRESH_PAGES_H
 #define ILK_GC_FRESH_PAGES_H
 

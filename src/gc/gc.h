@@ -1,5 +1,5 @@
-/* The collector's boundary: what the runtime tells it, what it offers, and what compiled code inlines. Calls to and
- * from foreign code have gc/transitions.h.
+/* The collector's interface: what the runtime tells it, what it offers, and what compiled code inlines. Calls to and
+ * from foreign code are in gc/transitions.h.
  *
  * The heap is scanned precisely, by the layout in each object's type descriptor. Stacks and registers are scanned
  * conservatively, and an object that one of their words points at or into does not move. So C code and compiled code
@@ -16,10 +16,10 @@
  * Objects are aligned to eight bytes. */
 typedef struct gc_object {
     uint32_t descriptor; /* the address of a struct that begins with a gc_descriptor */
-    uint32_t sync_word;  /* the runtime's; zero at birth, and carried along when the object moves */
+    uint32_t sync_word;  /* belongs to the runtime; zero at first, and kept when the object moves */
 } gc_object;
 
-/* Arrays and strings. */
+/* The common start of arrays and strings. */
 typedef struct gc_sequence {
     gc_object header;
     int32_t length;
@@ -36,8 +36,9 @@ typedef struct gc_descriptor {
     uint32_t reference_count;
 } gc_descriptor;
 
-/* Compiled code allocates by writing the header (and length) at `cursor`, which is zeroed memory, and only then
- * advancing it, if the new value does not pass `limit`. A thread may be stopped at any point of that. */
+/* A thread-local allocation buffer. Compiled code allocates by writing the header (and length) at `cursor`, which is
+ * zeroed memory, and only then advancing `cursor`, provided that it would not pass `limit`. A thread may be stopped at
+ * any point of that. */
 typedef struct gc_allocation_buffer {
     uint8_t *cursor;
     uint8_t *limit;
@@ -45,7 +46,7 @@ typedef struct gc_allocation_buffer {
 
 extern _Thread_local gc_allocation_buffer gc_thread_buffer __attribute__((tls_model("initial-exec")));
 
-/* After storing a reference at `slot`, compiled code does:
+/* The write barrier. After storing a reference at `slot`, compiled code does:
  *
  *     if (slot >= young_end && value < young_end && value >= young_start && slot - old_start < old_bytes) {
  *         cards[(slot - old_start) >> GC_CARD_SHIFT] = 1;
@@ -71,55 +72,61 @@ typedef struct gc_options {
 
 void gc_start(const gc_options *options);
 
-/* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it
- * with a signal, at any instruction, so the runtime's blocking calls need no bracket but must expect EINTR. A handler
- * that runs on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a
+/* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it with a
+ * signal, at any instruction, so the runtime's blocking calls need no transition but must expect EINTR. A handler that
+ * runs on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a
  * thread. */
 void gc_attach_thread(const void *stack_base);
 void gc_detach_thread(void);
-/* A thread that foreign code may call on says first where its own stack lies. */
+/* Gives the bounds of the thread's own stack, so that a callback on another stack can be recognised. A thread must call
+ * this before foreign code can call back on it. */
 void gc_set_stack(const void *floor, const void *base);
-/* Runs `wait`, which must neither touch the heap nor throw. Meanwhile a collection has no need to wake the thread. */
+/* Runs `wait` as if it were foreign code, so that a collection need not wake the thread. `wait` must neither touch the
+ * heap nor throw. */
 void gc_rest(void (*wait)(void *context), void *context);
-/* pthread_cond_wait, at rest. */
+/* pthread_cond_wait, under gc_rest. */
 void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex);
 
-/* Before foreign code is given an address in the heap, this keeps its object alive and in place for as long as the
- * thread's own stack or registers point at or into it. */
+/* Call this before foreign code is given an address in the heap. It pins the object, and keeps it alive, for as long as
+ * the thread's own stack or registers point at or into it. */
 void gc_lend(const void *address);
-/* The same, and meanwhile the objects that its fields refer to stay in place too. */
+/* Like gc_lend, but also pins the objects that the object's fields refer to. */
 void gc_lend_with_referents(gc_object *object);
-/* Lends all that the thread's own stack and registers point at now. */
+/* Lends every object that the thread's own stack and registers point at now. */
 void gc_lend_locals(void);
 
-/* These bracket a fork. The child's heap has only the calling thread. */
+/* Call these before and after a fork. In the child, only the calling thread is attached. */
 void gc_before_fork(void);
 void gc_after_fork(bool is_child);
 
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
-/* Below 2 GB, never moved or freed, and a root: for literals, type objects and the like. */
+/* An immortal object lies below 2 GB, is never moved or freed, and is a root. It is for literals, type objects and the
+ * like. */
 gc_object *gc_allocate_immortal(const gc_descriptor *descriptor, int32_t length);
 bool gc_is_immortal(const gc_object *object);
-/* Zeroed memory of the same kind without a header, aligned to eight bytes: for static fields. Stores into it need
- * no barrier. `reference_offsets` must last. */
+/* Allocates zeroed immortal memory without a header, aligned to eight bytes, for static fields. Stores into it need no
+ * write barrier. `reference_offsets` must last. */
 void *gc_allocate_roots(size_t size_bytes, const uint32_t *reference_offsets, uint32_t reference_count);
 
 size_t gc_object_bytes(const gc_object *object);
 
-/* Stores with the barrier. The destination may be anywhere: in an object, a static, a stack or native memory. */
+/* Stores a reference, with the write barrier. The slot may be anywhere: in an object, a static, a stack or native
+ * memory. */
 void gc_store(gc_object **slot, gc_object *value);
-/* A memmove for memory that holds references: never tears one, and applies the barrier. Moves whole words. */
+/* A memmove for memory that holds references: it never tears one, and applies the write barrier. The size must be a
+ * whole number of words. */
 void gc_move_references(void *destination, const void *source, size_t size_bytes);
 
 typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
 
 void gc_collect(gc_generation oldest);
-/* Clears the addresses that finished calls have left just below the caller's frame, which the unset slots of later
- * frames would show to a collection. */
+/* Zeroes the stack just below the caller's frame. Finished calls leave addresses there, which the conservative scan
+ * would find in the uninitialised slots of later frames. */
 void gc_wipe_dead_stack(void);
-/* As a program sees it: an object that has survived a collection is old, even if it is still pinned in the nursery. */
+/* The generation as a program sees it: an object that has survived a collection is old, even if it is still pinned in
+ * the nursery. */
 gc_generation gc_generation_of(const gc_object *object);
 
 typedef struct gc_statistics {
@@ -143,7 +150,8 @@ void gc_handle_free(gc_handle handle);
 /* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. */
 void gc_register_finalizer(gc_object *object);
 void gc_suppress_finalizer(gc_object *object);
-/* Queues the registered objects that it chooses, though they may be reachable. Returns whether any is queued. */
+/* At exit, queues the registered objects that `is_chosen` accepts, even reachable ones. Returns whether the queue holds
+ * anything. */
 bool gc_queue_for_exit(bool (*is_chosen)(const gc_object *object));
 gc_object *gc_next_finalizable(void); /* NULL when the queue is empty */
 

@@ -25,7 +25,7 @@ static entry *entry_at(uint32_t index)
     return &segments[length_log - FIRST_SEGMENT_LOG][place - (UINT32_C(1) << length_log)];
 }
 
-/* A program can make up any number and call it a handle. */
+/* NULL unless the handle is in use: a program can pass any number as a handle. */
 static entry *find_entry(gc_handle handle)
 {
     return handle - 1 < entry_count && entry_at(handle - 1)->is_in_use ? entry_at(handle - 1) : NULL;
@@ -41,7 +41,7 @@ static void set_target(gc_handle handle, gc_object *target)
     }
 }
 
-/* Any entry may come to be listed as young, so that list grows too. */
+/* The list of young handles grows with the table, since any entry may come to be on it. */
 static bool add_segment(void)
 {
     if (segment_count == SEGMENT_LIMIT)

@@ -26,7 +26,7 @@ void gc_unlock(void)
     pthread_mutex_unlock(&heap_lock);
 }
 
-/* As much as the machine has, but at most half of the process's address space. */
+/* The memory that the heap may reserve: as much as the machine has, but at most half of the process's address space. */
 static size_t affordable_bytes(void)
 {
     size_t most_bytes = memory_address_space_bytes() / 2;
@@ -44,8 +44,9 @@ static void *take_table(uint8_t **cursor, size_t size_bytes)
     return table;
 }
 
-/* The write barrier needs old space above the nursery, and the system may put a mapping anywhere. Where addresses have
- * 32 bits, any will do for the nursery, so the two share a mapping. Elsewhere, old space asks for a higher address. */
+/* The write barrier needs old space above the nursery, but the system may put a mapping anywhere. With 32-bit addresses
+ * the nursery can lie anywhere, so the two share one mapping. Otherwise old space is mapped with ever higher hints
+ * until it lies above. */
 static uint8_t *reserve_in_order(size_t low_bytes, size_t high_bytes)
 {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
@@ -70,7 +71,7 @@ static uint8_t *reserve_in_order(size_t low_bytes, size_t high_bytes)
 
 static bool reserve_spaces(size_t old_bytes)
 {
-    size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what they need */
+    size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what the side tables need */
     uint8_t *start = reserve_in_order(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes,
                                       HUGE_PAGE_BYTES + old_bytes + table_bytes);
     if (!start)
@@ -114,7 +115,7 @@ void gc_release_pages(uint8_t *start, const uint8_t *end)
     start += -(uintptr_t)start % GC_PAGE_BYTES;
     end -= (uintptr_t)end % GC_PAGE_BYTES;
     if (start < end && madvise(start, end - start, MADV_DONTNEED) != 0)
-        memset(start, 0, end - start); /* the host has locked its memory */
+        memset(start, 0, end - start); /* madvise fails if the host has locked its memory */
 }
 
 size_t gc_object_bytes(const gc_object *object)

@@ -18,15 +18,16 @@ enum {
     GC_MB = 1024 * 1024,
     GC_PAGE_BYTES = 4 * GC_KB,
     GC_GRANULE_BYTES = 8,
-    GC_BITMAP_WORD_BYTES = 32 * GC_GRANULE_BYTES, /* the heap bytes that one word of a bitmap stands for */
+    GC_BITMAP_WORD_BYTES = 32 * GC_GRANULE_BYTES, /* the heap bytes that one word of a bitmap covers */
     GC_CARD_BYTES = 1 << GC_CARD_SHIFT,
     GC_BLOCK_BYTES = 32 * GC_KB,
-    GC_POISON = 0xDC, /* fills freed memory under stress; as a header it has neither tag */
+    GC_POISON = 0xDC, /* fills freed memory in stress mode; neither tag bit of a header is set in it */
 };
 
-/* Objects may straddle blocks, which are only the unit of accounting, evacuation and release. */
+/* Old space is divided into blocks. They are only the unit of accounting, evacuation and release, and an object may
+ * straddle them. */
 typedef struct gc_block {
-    gc_object *cover;    /* a big object that reached over this block's start; it may have died since */
+    gc_object *cover;    /* a large object that spans this block's start; it may have died since */
     uint32_t live_bytes; /* as of the last full collection */
     bool is_evacuating;  /* the next full collection moves its objects out, and until then none move in */
     bool is_touched;     /* may hold bytes that are not zero */
@@ -84,7 +85,7 @@ GC_INLINE gc_block *gc_block_of(const void *old_address)
     return &gc_heap.blocks[gc_old_offset(old_address) / GC_BLOCK_BYTES];
 }
 
-/* Bitmaps are indexed by an offset in bytes. */
+/* A bitmap has one bit for each granule, and is indexed by an offset in bytes. */
 GC_INLINE uint32_t gc_bit_mask(size_t offset)
 {
     return UINT32_C(1) << (offset / GC_GRANULE_BYTES % 32);
@@ -107,7 +108,7 @@ GC_INLINE void gc_clear_bit(uint32_t *bitmap, size_t offset)
 
 /* During a collection, the low bits of a header may say that it holds something other than a descriptor. */
 enum {
-    GC_FORWARDED_TAG = 1, /* the whole header is the object's new address */
+    GC_FORWARDED_TAG = 1, /* a forwarding pointer: the first word holds the object's new address */
     GC_PINNED_TAG = 2,    /* the rest of the `descriptor` field is the index of the object's gc_pin */
     GC_TAG_BITS = 2,
 };
@@ -150,14 +151,14 @@ GC_INLINE gc_object *gc_initialise(void *memory, const gc_descriptor *descriptor
     return object;
 }
 
-/* What a new object would take: SIZE_MAX / 2 if the length is negative or too great for any heap. */
+/* The size that a new object would have, or SIZE_MAX / 2 if the length is negative or too great for any heap. */
 GC_INLINE size_t gc_bytes_for(const gc_descriptor *descriptor, int32_t length)
 {
     uint64_t size_bytes = descriptor->base_bytes + (uint64_t)(uint32_t)length * descriptor->element_bytes;
     return length < 0 || size_bytes > SIZE_MAX / 2 ? SIZE_MAX / 2 : align_up((size_t)size_bytes, GC_GRANULE_BYTES);
 }
 
-/* Calls `visit` for each reference field. For rare work: the tracer has loops of its own. */
+/* Calls `visit` for each reference field. This is for rare work: the tracer has faster loops of its own. */
 void gc_each_slot(gc_object *object, void (*visit)(gc_object *holder, gc_object **slot));
 
 typedef VEC(gc_object *) gc_object_list;

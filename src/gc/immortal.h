@@ -6,7 +6,7 @@
 
 typedef VEC(gc_object **) gc_slot_list;
 
-/* Every reference field in immortal memory. */
+/* Lists every reference field in immortal memory. */
 const gc_slot_list *gc_immortal_slots(void);
 
 #endif

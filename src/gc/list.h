@@ -6,7 +6,7 @@
 #include "base/vec.h"
 
 void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes) __attribute__((returns_nonnull));
-/* The same, but NULL if there is no memory. */
+/* Like gc_list_grow, but returns NULL if there is no memory. */
 void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes);
 
 #define GC_RESERVE(list, needed)                                                                                 \

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* The lists change under the heap's lock, but for an address that is added where there is room. */
+/* A thread's lists of loans change under the heap's lock, except that gc_lend appends without it while there is
+ * capacity. */
 
 enum { LEAST_ROOM = 256, STACK_BYTES_PER_LOAN = 64, OPENED_LIMIT = 64 };
 
@@ -26,7 +27,8 @@ static void close_unheld_objects(gc_loans *loans)
     loans->opened.count = kept_count;
 }
 
-/* The next search comes once the room is used up, so a deep stack gets more, and a loan costs a constant time. */
+/* Replaces the loans by the heap addresses on the thread's stack. The next search comes when the list is full, so a
+ * deeper stack gets more capacity, and a loan takes amortised constant time. */
 static __attribute__((noinline, no_sanitize_address)) void search_stack(gc_loans *loans)
 {
     const void *const *top = __builtin_frame_address(0), *const *base = (const void *const *)gc_this_thread.stack.end;
@@ -39,7 +41,8 @@ static __attribute__((noinline, no_sanitize_address)) void search_stack(gc_loans
     VEC_RESERVE(NULL, &loans->addresses, loans->addresses.count + room);
 }
 
-/* Another stack has no known end, and cannot be searched. Of what was lent there, the latest stays. */
+/* A stack that foreign code has switched to has no known end, so it cannot be searched. Only the latest loans that were
+ * made on it are kept. */
 static void forget_early_loans(gc_loans *loans)
 {
     uint32_t first = loans->own_stack_count, count = loans->addresses.count;
@@ -63,7 +66,7 @@ __attribute__((noinline)) void gc_lend_locals(void)
     close_unheld_objects(loans);
     loans->is_stale = false;
     gc_unlock();
-    __asm__ volatile(""); /* and a tail call would take them off it */
+    __asm__ volatile(""); /* prevents a tail call, which would take the registers off the stack */
 }
 
 void gc_lend(const void *address)

@@ -6,9 +6,9 @@
 /* Enough for the smallest programs never to collect. The first collection sets the real size. */
 enum { FIRST_SIZE_BYTES = 2 * GC_MB + 256 * GC_KB };
 
-static gc_span_list runs; /* those below the cursor, the kept ones among them */
+static gc_span_list runs; /* the runs below the cursor, kept spans included */
 static gc_span_list kept;
-static uint32_t next_kept; /* the first that lies at or above the cursor */
+static uint32_t next_kept; /* the first kept span at or above the cursor */
 static size_t cursor, limit = FIRST_SIZE_BYTES, peak_cursor;
 static size_t taken_bytes, kept_bytes;
 
@@ -81,7 +81,7 @@ size_t gc_nursery_taken_bytes(void)
 }
 
 /* A thread that was stopped by a signal may be halfway through allocating at its cursor. So the rest of its buffer is
- * not looked at, and stays in place for it. */
+ * not walked, and stays reserved for it. */
 static void set_buffer_aside(const gc_allocation_buffer *buffer)
 {
     if (buffer->cursor == buffer->limit)
@@ -91,7 +91,7 @@ static void set_buffer_aside(const gc_allocation_buffer *buffer)
     GC_PUSH(&kept, rest);
 }
 
-/* A walk of a run ends at the first header that is zero. */
+/* Zeroing is enough, since a walk of a run ends at the first header that is zero. */
 void gc_nursery_abandon(const gc_allocation_buffer *buffer)
 {
     if (buffer->cursor < buffer->limit)
@@ -138,7 +138,7 @@ void gc_nursery_reopen(void)
         kept_bytes += span->end - span->start;
     if (gc_heap.options.is_stressed)
         poison_vacated_runs();
-    /* Under stress, addresses are reused as late as can be, so that a stale reference goes on pointing at poison. */
+    /* Under stress, addresses are reused as late as possible, so that a stale reference goes on pointing at poison. */
     if (!gc_heap.options.is_stressed || cursor > limit / 4 * 3)
         cursor = 0;
     runs.count = 0;

@@ -1,29 +1,30 @@
-/* The nursery is handed out from the bottom up, in runs, stepping round what the last collection left in place.
- * A run holds objects end to end, up to its end or a zero header, so it can be walked to find the object that an
- * address points into. */
+/* The nursery is handed out from the bottom up, in runs, skipping the pinned objects and buffers that the last
+ * collection left in place. A run holds objects end to end, up to its end or a zero header, so it can be walked to find
+ * the object that an address points into. */
 #ifndef ILK_GC_NURSERY_H
 #define ILK_GC_NURSERY_H
 
 #include "gc/heap.h"
 
-/* Offsets in the nursery. */
+/* A range of offsets in the nursery. */
 typedef struct gc_span {
     uint32_t start, end;
 } gc_span;
 
 typedef VEC(gc_span) gc_span_list;
 
-/* By `start`, in linear time. */
+/* A radix sort by `start`. */
 void gc_sort_spans(gc_span_list *spans);
 
-/* Returns a run of between the two sizes for the caller to zero, or an empty one when the nursery is full. */
+/* Returns a run whose size is between the two limits, which the caller must zero; or an empty run if the nursery is
+ * full. */
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
-/* Since the last collection. */
+/* How much has been handed out since the last collection. */
 size_t gc_nursery_taken_bytes(void);
 
 /* Begins a collection: returns the runs that hold objects, in ascending order. */
 const gc_span_list *gc_nursery_close(void);
-/* During a collection: this object stays where it is. */
+/* During a collection, records that this object stays where it is. */
 void gc_nursery_keep(const gc_object *object);
 /* Ends a collection: all that was not kept is free. */
 void gc_nursery_reopen(void);
@@ -36,7 +37,8 @@ void gc_nursery_trim(void);
 const gc_span_list *gc_nursery_kept(void);
 bool gc_nursery_has_kept(const gc_object *young);
 size_t gc_nursery_kept_bytes(void);
-/* For the buffer of a thread that a fork has lost, which may not have been zeroed, or hold half an object. */
+/* In the child of a fork, zeroes the rest of a lost thread's buffer, which may not have been zeroed yet, or may hold
+ * half an object. */
 void gc_nursery_abandon(const gc_allocation_buffer *buffer);
 
 #endif

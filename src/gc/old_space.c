@@ -2,7 +2,8 @@
 
 enum {
     MIN_HOLE_BYTES = 128,
-    /* A bigger object that does not fit the buffer gets a place of its own, rather than waste the buffer's rest. */
+    /* A bigger object that does not fit in the buffer is allocated separately, so that the rest of the buffer is not
+     * wasted. */
     MAX_REFILL_OBJECT_BYTES = 256,
     BIN_COUNT = 64,
     MAX_PROBES = 16,
@@ -48,7 +49,7 @@ static gc_hole remove_hole(int bin, uint32_t index)
     return hole;
 }
 
-/* Empty if no hole is found. */
+/* Returns an empty hole if it finds none that is big enough. */
 static gc_hole take_fitting_hole(size_t size_bytes)
 {
     int bin = bin_for(size_bytes);
@@ -88,7 +89,7 @@ static void touch_blocks(gc_hole range, bool must_be_zero)
     }
 }
 
-/* Empty if there is no room. */
+/* Returns an empty range if there is no room. */
 static gc_hole take_range(size_t least_bytes, size_t most_bytes, bool must_be_zero)
 {
     gc_hole range = take_fitting_hole(least_bytes);
@@ -142,7 +143,7 @@ gc_object *gc_old_object_containing(const uint8_t *address)
     if (cover && gc_bit_is_set(gc_heap.starts, gc_old_offset(cover)) && address < gc_end_of(cover))
         return cover;
 
-    /* Any other object starts less than a block earlier. */
+    /* An object that is not its block's `cover` starts less than a block before the address. */
     size_t word = offset / GC_BITMAP_WORD_BYTES;
     size_t first_word = word - gc_min(word, GC_BLOCK_BYTES / GC_BITMAP_WORD_BYTES);
     uint32_t bits = gc_heap.starts[word] & (gc_bit_mask(offset) * 2 - 1);

@@ -7,21 +7,21 @@
 #include "gc/heap.h"
 
 typedef struct gc_old_space {
-    gc_allocation_buffer buffer; /* where the collector copies to; not zeroed */
+    gc_allocation_buffer buffer; /* the buffer that the collector copies objects into; it is not zeroed */
     size_t frontier;             /* the offset of the end of all objects and holes */
     size_t peak_frontier;
     size_t hole_bytes;
-    size_t taken_bytes; /* since the last sweep */
+    size_t taken_bytes; /* handed out since the last sweep */
 } gc_old_space;
 
 extern gc_old_space gc_old __attribute__((visibility("hidden")));
 
-/* Offsets in old space. */
+/* A free range of offsets in old space. */
 typedef struct gc_hole {
     size_t start, end;
 } gc_hole;
 
-/* Among holes of like size, the last one added is the first used. */
+/* Among holes of similar size, the last one added is the first used. */
 void gc_old_add_hole(gc_hole hole);
 void gc_old_forget_holes(void);
 
@@ -30,11 +30,11 @@ GC_INLINE size_t gc_old_free_bytes(void)
     return gc_heap.old_bytes - gc_old.frontier + gc_old.hole_bytes;
 }
 
-/* Both return NULL when there is no room. The caller must make an object of the memory. */
+/* Both return NULL when there is no room. The caller must initialise the memory as an object. */
 void *gc_old_allocate_zeroed(size_t size_bytes);
 void *gc_old_allocate_slowly(size_t size_bytes);
 
-/* The granule after the memory is free too, and may be overwritten. */
+/* Allocates room for an object's copy. The granule after it is free too, and may be overwritten. */
 GC_INLINE void *gc_old_allocate(size_t size_bytes)
 {
     uint8_t *memory = gc_old.buffer.cursor;
@@ -51,7 +51,7 @@ GC_INLINE gc_object *gc_old_object_at(size_t word, int bit)
     return (gc_object *)(gc_heap.old + word * GC_BITMAP_WORD_BYTES + (size_t)bit * GC_GRANULE_BYTES);
 }
 
-/* The object that the byte belongs to, or NULL. Reads at most a block's worth of the bitmap. */
+/* The object that contains the address, or NULL. Reads at most a block's worth of the bitmap. */
 gc_object *gc_old_object_containing(const uint8_t *address);
 
 #endif

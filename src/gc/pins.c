@@ -45,8 +45,8 @@ static void note_address(const void *address)
         note_old_address(address);
 }
 
-/* A thread that a signal stopped may be between a store and its barrier, so any old address that it holds may be
- * that of a field which needs its card. */
+/* A thread that a signal stopped may be between a store and its write barrier. So with `may_be_storing`, the card of
+ * every old address that the thread holds is marked. */
 __attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bool may_be_storing)
 {
     const void *const *word = (const void *const *)align_up((uintptr_t)range.start, sizeof *word);
@@ -88,7 +88,8 @@ gc_pin *gc_pin_young(gc_object *object)
     return &VEC_LAST(&gc_pins);
 }
 
-/* Walks a run only as far as the last address in it. Returns the first address that a later run may hold. */
+/* Pins the objects in a run that the sorted addresses point at, walking only as far as the last such address. Returns
+ * the first address that may lie in a later run. */
 static const gc_span *pin_in_run(gc_span run, const gc_span *address, const gc_span *no_more)
 {
     for (size_t start = run.start, end; start < run.end; start = end) {

@@ -1,10 +1,10 @@
-/* Objects that a collection must not move: those that stacks, registers and pinned handles point at or into.
+/* Pinned objects, which a collection must not move: those that stacks, registers and pinned handles point at or into.
  *
- * A pinned young object stays young, so the old fields that point at it stay on dirty cards. Where there are many,
- * it is anchored instead: pinned and kept alive until the next full collection, with no cards at all.
+ * A pinned young object stays young, so the old fields that point at it stay on dirty cards. If there are many such
+ * fields, the object is anchored instead: it stays pinned and alive until the next full collection, and needs no cards.
  *
- * An address just past an array's end is also the address of whatever follows. Such an array is pinned, but traced
- * last, so that it survives without keeping weak references and finalizers from seeing that it is dead. */
+ * An address just past an array's end is also the address of whatever follows. Such an array is pinned, but is traced
+ * last, so that it survives while weak references and finalizers still treat it as dead. */
 #ifndef ILK_GC_PINS_H
 #define ILK_GC_PINS_H
 
@@ -14,20 +14,20 @@ enum { GC_ANCHOR_REFERRERS = 32 };
 
 typedef struct gc_pin {
     gc_object *object;
-    const gc_descriptor *descriptor; /* displaced from the header of a young object */
-    uint32_t old_referrers;          /* counts up to GC_ANCHOR_REFERRERS, which anchors it */
-    bool is_pointed_into;            /* rather than only just past */
+    const gc_descriptor *descriptor; /* of a young object, whose header holds the pin's index meanwhile */
+    uint32_t old_referrers;          /* old fields that point at it; at GC_ANCHOR_REFERRERS it is anchored */
+    bool is_pointed_into;            /* false if an address only points just past its end */
     bool is_reached;
 } gc_pin;
 
 typedef VEC(gc_pin) gc_pin_list;
 
-/* Young objects, and in a full collection old ones too. */
+/* The pinned young objects and, in a full collection, the pinned old ones too. */
 extern gc_pin_list gc_pins __attribute__((visibility("hidden")));
 
-/* Fills gc_pins, and returns how many bytes of stack that took reading. The mark bits must not yet be cleared. */
+/* Fills gc_pins, and returns how many bytes of stack it scanned. The mark bits must not have been cleared yet. */
 size_t gc_find_pins(gc_generation oldest);
-/* Tags a young object's header. The result is valid until the next call. */
+/* Pins a young object, and tags its header. The result is valid until the next call. */
 gc_pin *gc_pin_young(gc_object *object);
 /* Restores the headers, and has the nursery keep the young objects. */
 void gc_release_pins(void);

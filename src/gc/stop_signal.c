@@ -12,7 +12,8 @@
 
 enum { STOP_SIGNAL = __SIGRTMIN + 1 }; /* glibc's SIGSETXID: see nptl(7) */
 
-/* As rt_sigaction takes it. glibc's sigaction refuses this signal. */
+/* The struct that the rt_sigaction system call takes. It is called directly, because glibc's sigaction refuses this
+ * signal. */
 typedef struct kernel_action {
     void (*handler)(int number, siginfo_t *information, void *context);
     unsigned long flags;
@@ -54,7 +55,7 @@ void gc_handle_stop_signal(gc_stop_handler *handler)
         fail();
 }
 
-/* The user's queue of signals may be full for a while. */
+/* Sending is retried, because the user's queue of pending signals may be full for a while. */
 void gc_send_stop_signal(pid_t thread_id)
 {
     enum { ATTEMPT_LIMIT = 10000, NAP_MICROSECONDS = 1000 };
@@ -67,7 +68,7 @@ void gc_send_stop_signal(pid_t thread_id)
     }
 }
 
-/* sigaddset refuses this signal too. */
+/* The mask is edited directly, because sigaddset refuses this signal too. */
 void gc_postpone_stop_signal(ucontext_t *context)
 {
     uint64_t mask;

@@ -1,8 +1,9 @@
 /* The signal that stops a thread which is running managed code.
  *
- * Compiled code has no safe points, so a signal that C had blocked, ignored or taken would hang the next collection.
+ * Compiled code has no safepoints, so a collection would hang if C code had blocked, ignored or taken over the signal.
  * glibc keeps one real-time signal for itself, to make every thread change its user ID, and lets no program do any of
- * that to it. The collector shares that one: it queues its own with a mark, and hands glibc the others. */
+ * that to it. The collector shares that signal: it tags those that it sends, and passes the others on to glibc's
+ * handler. */
 #ifndef ILK_GC_STOP_SIGNAL_H
 #define ILK_GC_STOP_SIGNAL_H
 
@@ -11,11 +12,12 @@
 
 typedef void gc_stop_handler(ucontext_t *context);
 
-/* Call it whenever the process gains a thread: glibc installs its own handler as it ceases to have only one. The
- * handler runs on the alternate stack, with every signal blocked. */
+/* Installs the handler. Call this whenever the process gains a thread, because glibc installs its own handler when the
+ * second thread is created. The handler runs on the alternate stack, with every signal blocked. */
 void gc_handle_stop_signal(gc_stop_handler *handler);
 void gc_send_stop_signal(pid_t thread_id);
-/* For the handler: has the signal come again, once the handler that it has interrupted returns. */
+/* For a stop handler that has interrupted another signal handler: has the signal delivered again once that one
+ * returns. */
 void gc_postpone_stop_signal(ucontext_t *context);
 
 #endif

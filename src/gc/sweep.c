@@ -57,7 +57,8 @@ static bool choose_blocks_to_evacuate(size_t live_bytes, size_t spare_bytes)
     return is_urgent;
 }
 
-/* Nothing may be placed in a block that is to be evacuated. Only a hole's first and last blocks can be such. */
+/* Nothing may be allocated in a block that is to be evacuated. Only a hole's first and last blocks can be such, since
+ * the others hold nothing live. */
 static void note_hole(size_t start, size_t end)
 {
     if (start >= end)
@@ -74,7 +75,7 @@ static void note_hole(size_t start, size_t end)
         GC_PUSH(&holes, (gc_hole){start, end});
 }
 
-/* Also draws the frontier back to the end of the last block in use. */
+/* Also lowers the frontier to the end of the last block in use. */
 static void find_holes(void)
 {
     const uint32_t *marks = gc_heap.starts;
@@ -101,7 +102,8 @@ static void find_holes(void)
     }
 }
 
-/* Keeps touched blocks until they add up to `spare_bytes`, releases the rest, and returns what is left to keep. */
+/* Keeps the hole's touched blocks until they add up to `spare_bytes`, and releases the rest. Returns how much of
+ * `spare_bytes` is left. */
 static size_t release_blocks(gc_hole hole, size_t spare_bytes)
 {
     size_t end = hole.end / GC_BLOCK_BYTES;

@@ -21,7 +21,7 @@ _Thread_local gc_thread gc_this_thread;
 
 static gc_thread *threads;
 static bool are_others_stopped;
-static atomic_uint running_count; /* of the threads that were asked to stop */
+static atomic_uint running_count; /* how many signalled threads have yet to stop */
 static atomic_uint resume_count;
 
 static void wait_while_equal(atomic_uint *word, unsigned value)
@@ -40,7 +40,8 @@ void gc_start_threads(void)
     (void)syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
 }
 
-/* Where membarrier is refused, taking away access to a page in use also interrupts each processor of the process. */
+/* Makes every thread of the process execute a memory fence. Where membarrier is refused, write-protecting a page in use
+ * has the same effect, since that interrupts each processor that runs the process. */
 static void fence_all_threads(void)
 {
     static _Alignas(GC_PAGE_BYTES) volatile uint8_t page[GC_PAGE_BYTES];
@@ -68,7 +69,8 @@ static bool lies_on(const stack_t *stack, const void *address)
     return (uintptr_t)address - (uintptr_t)stack->ss_sp < stack->ss_size;
 }
 
-/* False if another handler is running, which hides the top of the real stack. */
+/* Records the stack and registers of the interrupted code. False if that is another signal handler on the alternate
+ * stack, which hides the top of the real stack. */
 static bool take_context(gc_thread *thread, const ucontext_t *context)
 {
     const uint8_t *stack_pointer = (const uint8_t *)context->uc_mcontext.gregs[STACK_POINTER];
@@ -151,7 +153,7 @@ bool gc_forget_other_threads(void)
     return has_others;
 }
 
-/* Returns whether there are any. */
+/* Returns whether there are any other threads. */
 static bool alert_others(void)
 {
     bool has_others = false;

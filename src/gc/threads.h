@@ -24,24 +24,24 @@ typedef struct gc_thread {
     gc_allocation_buffer *buffer;
     gc_transitions *transitions;
     gc_loans loans;
-    /* These describe it during a collection; only the stack's end lasts. */
+    /* These describe the thread during a collection. Only `stack.end` is valid between collections. */
     enum { GC_COLLECTS, GC_SIGNALLED, GC_IN_FOREIGN_CODE } situation;
     gc_range stack, registers;
-    /* What gc_move_references is writing and has not yet applied the barrier to. */
+    /* The range that gc_move_references is writing, and has not yet applied the write barrier to. */
     const void *volatile moving_to;
     volatile size_t moving_bytes;
 } gc_thread;
 
 extern _Thread_local gc_thread gc_this_thread __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
-/* It is quick only while the process has one thread. */
+/* Registers the process for membarrier. Call it early: that is quick only while the process has one thread. */
 void gc_start_threads(void);
 gc_thread *gc_first_thread(void);
-/* In the child of a fork, with the heap's lock held. Returns whether there were any. */
+/* In the child of a fork, detaches every other thread. Returns whether there were any. */
 bool gc_forget_other_threads(void);
 
-/* The caller's own stack is to be scanned from `stack_top`. While the world is stopped, nothing may take a lock
- * that a stopped thread could hold: no malloc, and no stdio. */
+/* Stops every other thread. The caller's own stack will be scanned from `stack_top`. While the world is stopped,
+ * nothing may take a lock that a stopped thread could hold: no malloc, and no stdio. */
 void gc_stop_world(const void *stack_top);
 void gc_resume_world(void);
 

@@ -1,6 +1,7 @@
-/* The work list is a stack of slots. An object's fields are pushed last first, so copies land in depth-first order,
- * which is how programs tend to read them. A long array is pushed a slice at a time, over a two-word note of where
- * to go on. The inner functions take `is_full` as a constant, and so are compiled once for each kind of collection. */
+/* The work list is a stack of slots. An object's fields are pushed in reverse, so copies land in depth-first order,
+ * which is how programs tend to read them. A long array is pushed a slice at a time, on top of a two-word entry that
+ * says where to resume. The inner functions take `is_full` as a constant, and so are compiled once for each kind of
+ * collection. */
 #include "gc/trace.h"
 
 #include "gc/cards.h"
@@ -11,7 +12,7 @@
 enum {
     SLICE_ELEMENTS = 64,
     RESUME_TAG = 1,                  /* marks a stack entry as an element index, with its array beneath */
-    MAX_EVACUATED_BYTES = 8 * GC_KB, /* the blocks of a bigger object count as full */
+    MAX_EVACUATED_BYTES = 8 * GC_KB, /* a bigger object makes its blocks count as full, so it is never evacuated */
     MAX_INLINE_COPY_BYTES = 128,
     CARD_PREFETCH_DISTANCE = 4,
     QUEUE_LENGTH = 8,
@@ -117,7 +118,7 @@ GC_INLINE gc_object *forwarding_address(const gc_object *object)
     return (gc_object *)(*(const uintptr_t *)object - GC_FORWARDED_TAG);
 }
 
-/* Returns NULL if old space has no room. */
+/* Copies an object to old space and leaves a forwarding pointer. Returns the copy, or NULL if old space has no room. */
 GC_INLINE gc_object *move(gc_object *object, const gc_descriptor *descriptor, bool is_full)
 {
     size_t size_bytes = gc_bytes_as(object, descriptor);
@@ -126,7 +127,7 @@ GC_INLINE gc_object *move(gc_object *object, const gc_descriptor *descriptor, bo
         return NULL;
     if (size_bytes <= MAX_INLINE_COPY_BYTES) {
         size_t offset = 0;
-        do { /* two granules at a time, which may be one too many */
+        do { /* copies two granules at a time, and so may overrun by one */
             memcpy(copy + offset, (uint8_t *)object + offset, 2 * GC_GRANULE_BYTES);
             offset += 2 * GC_GRANULE_BYTES;
         } while (offset < size_bytes);
@@ -187,7 +188,8 @@ GC_INLINE stack_top visit_old(stack_top top, gc_object **slot, gc_object *object
     return push_references(top, object, descriptor, true);
 }
 
-/* Takes one entry off the stack and deals with it; but a slot that points outside the nursery is returned. */
+/* Pops and processes one entry, and returns NULL. A slot that points outside the nursery is returned unprocessed
+ * instead. */
 GC_INLINE gc_object **pop_entry(stack_top *top, bool is_full)
 {
     uintptr_t entry = *--*top;
@@ -209,7 +211,7 @@ static void drain_young(stack_top top)
         pop_entry(&top, false);
 }
 
-/* A slot whose target is far from it waits in a short queue while the target is fetched. */
+/* A slot whose target is far from it waits in a short queue while the target is prefetched. */
 static void drain_full(stack_top top)
 {
     gc_object **queue[QUEUE_LENGTH];
@@ -290,7 +292,7 @@ void gc_trace_dirty_cards(void)
 {
     const gc_card_list *cards = gc_take_dirty_cards();
     for (uint32_t i = 0; i < cards->count; i++) {
-        /* In a big heap, the side tables are as far from the cache as the card is. */
+        /* In a big heap the side tables miss the cache as often as the cards' objects do, so both are prefetched. */
         if (i + 2 * CARD_PREFETCH_DISTANCE < cards->count) {
             const uint8_t *later = cards->items[i + 2 * CARD_PREFETCH_DISTANCE];
             __builtin_prefetch(&gc_heap.starts[gc_old_offset(later) / GC_BITMAP_WORD_BYTES]);

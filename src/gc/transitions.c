@@ -11,7 +11,7 @@ static void wait_for_collection(void)
 {
     atomic_signal_fence(memory_order_seq_cst);
     if (gc_thread_transitions.alerts & GC_ALERT_COLLECTING) {
-        gc_lock(); /* which the collection holds until it is done */
+        gc_lock(); /* the collection holds the lock until it is done */
         gc_unlock();
     }
 }
@@ -93,7 +93,7 @@ static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), 
     go_to_foreign_code(__builtin_frame_address(0));
     wait(context);
     gc_return_from_foreign_code();
-    __asm__ volatile(""); /* as below */
+    __asm__ volatile(""); /* prevents a tail call, which would give up the published frame */
 }
 
 __attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *context)
@@ -103,7 +103,7 @@ __attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *contex
         wait(context);
     else
         wait_at_rest(wait, context);
-    __asm__ volatile(""); /* and a tail call would take them off it */
+    __asm__ volatile(""); /* prevents a tail call, which would take the registers off the stack */
 }
 
 typedef struct condition_wait {

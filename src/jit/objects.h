@@ -11,8 +11,8 @@ typedef struct rt_string {
     uint16_t chars[]; /* a NUL follows the last */
 } rt_string;
 
-/* An szarray's elements start at `data`. In an array of type RT_ARRAY, `data` holds one rt_dimension a dimension and
- * the elements follow. Either way they lie at the descriptor's base_bytes, and `length` counts them all. */
+/* An szarray's elements start at `data`. In an array of type RT_ARRAY, `data` holds an rt_dimension for each dimension,
+ * and the elements follow. Either way they lie at the descriptor's base_bytes, and `length` counts them all. */
 typedef struct rt_array {
     gc_object header;
     int32_t length;
@@ -39,19 +39,21 @@ enum { RT_ANCESTOR_COUNT = 8, RT_CAST_CACHE_COUNT = 8, RT_SELECTOR_BUCKET_COUNT 
 /* The 32-bit address of an rt_descriptor. */
 typedef uint32_t rt_descriptor_id;
 
-/* What an object's header points at. One for each type that the running program has met, interfaces too. */
+/* The run-time type information that an object's header points at. There is one for each type that the running program
+ * has used, interfaces included. */
 typedef struct rt_descriptor {
     gc_descriptor gc;
     rt_type *type;
-    rt_descriptor_id element;                           /* of an array */
-    rt_descriptor_id ancestors[RT_ANCESTOR_COUNT];      /* by depth, from Object to itself; then zeroes */
-    rt_descriptor_id cast_cache[RT_CAST_CACHE_COUNT];   /* types that it was found to be; see rt_cast_cache_index */
-    rt_descriptor_id failed_casts[RT_CAST_CACHE_COUNT]; /* and found not to be */
+    rt_descriptor_id element; /* an array's element type */
+    /* The supertype display: by depth, from Object to this type, then zeroes. */
+    rt_descriptor_id ancestors[RT_ANCESTOR_COUNT];
+    rt_descriptor_id cast_cache[RT_CAST_CACHE_COUNT];   /* types that it can be cast to, by rt_cast_cache_index */
+    rt_descriptor_id failed_casts[RT_CAST_CACHE_COUNT]; /* types that it cannot be cast to */
     bool is_initialized;                                /* its .cctor has run, or it has none */
     gc_object *type_object;                             /* its System.Type, once asked for */
-    struct vm_type *state;                              /* the runtime's: statics and initialisation */
+    struct vm_type *state;                              /* the runtime's own data: statics and initialisation */
     const void *selectors[RT_SELECTOR_BUCKET_COUNT];    /* code for calls by selector: see jit_virtual_call */
-    const void *slots[];                                /* code for calls by slot */
+    const void *slots[];                                /* the vtable: code for calls by slot */
 } rt_descriptor;
 
 static inline rt_descriptor_id rt_id_of(const rt_descriptor *descriptor)

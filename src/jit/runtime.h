@@ -1,9 +1,9 @@
-/* What the JIT needs from the runtime that it compiles for. Any thread may ask, with no lock held.
+/* What the JIT needs from the runtime that it compiles for. Any thread may call these functions, with no lock held.
  *
- * Managed code and the C functions that it calls share one convention, which for scalars is the platform's. A struct
- * of up to four scalar fields (nested structs flattened, no explicit layout) is passed as those fields, one argument
- * each, and a struct of one field is returned as that field. A larger struct is passed as a pointer to a copy, and
- * returned through a pointer that comes as the last argument. See abi/managed.h. */
+ * Managed code and the C functions that it calls share one convention, which for scalars is the platform's. A struct of
+ * up to four scalar fields (nested structs flattened, no explicit layout) is passed as those fields, one argument each,
+ * and a struct of one field is returned as that field. A larger struct is passed as a pointer to a copy, and returned
+ * through a pointer that comes as the last argument. See abi/managed.h. */
 #ifndef ILK_JIT_RUNTIME_H
 #define ILK_JIT_RUNTIME_H
 
@@ -15,7 +15,7 @@
 /* Stands for a C function of any signature. */
 typedef void (*jit_c_function)(void);
 
-/* How a method does its work: by IL, by a C function, or as an intrinsic alone. */
+/* How a method is implemented: by IL, by a C function, or only as an intrinsic. */
 typedef struct jit_implementation {
     const rt_body *body;
     jit_c_function function;
@@ -25,19 +25,20 @@ typedef struct jit_implementation {
     /* JIT_STABLE_RESULT: the static field that holds the singleton. */
     const rt_field *singleton;
     bool passes_method; /* `function` takes the rt_method as one more argument, after all others */
-    /* The hidden argument is a delegate, which an invoker takes first, in place of the target; or a delegate's handle,
-     * which a function for C takes last. */
+    /* The method takes the hidden argument as a parameter. An invoker gets the delegate as its first parameter, in
+     * place of the target; a callback for C gets the delegate's handle as its last. */
     bool takes_delegate;
     bool inspects_caller; /* it walks the stack, so its callers are not inlined */
     bool is_hidden;       /* a stub, which stack traces leave out */
 } jit_implementation;
 
-/* Invoke calls the code at `invoker_offset`, passing the object at `target_offset` first. */
+/* A delegate's Invoke calls the code whose address is at `invoker_offset`, with the object at `target_offset` as the
+ * first argument. */
 typedef struct jit_delegate_layout {
     uint32_t target_offset, invoker_offset;
 } jit_delegate_layout;
 
-/* What a delegate's constructor stores, other than the target. */
+/* The words that a delegate's constructor stores besides the target, so that the JIT can store them inline. */
 enum { JIT_DELEGATE_WORD_LIMIT = 4 };
 
 typedef struct jit_delegate_plan {
@@ -62,7 +63,7 @@ typedef enum jit_fault {
     JIT_FAULT_COUNT
 } jit_fault;
 
-/* The C functions that compiled code calls, each with its parameters. */
+/* The C functions that compiled code calls. Each comment gives the result, if any, and the parameters. */
 typedef enum jit_helper {
     JIT_NEW_OBJECT,         /* object (descriptor) */
     JIT_NEW_SZARRAY,        /* array (descriptor, native int length) */
@@ -91,7 +92,7 @@ typedef enum jit_helper {
     JIT_LEAVE_TO_C,         /* (gc_entry *), as it returns */
     JIT_ENTER_LOOP,         /* entry (rt_method *, uint32 il_offset): optimised code for the loop that starts there */
 
-    /* Only a 32-bit target calls these: see vm/int64.h. */
+    /* Only a 32-bit target calls the helpers from here on: see vm/int64.h. */
     JIT_DIVIDE_INT64,
     JIT_DIVIDE_UINT64,
     JIT_REMAINDER_INT64,
@@ -109,19 +110,20 @@ typedef enum jit_helper {
     JIT_HELPER_COUNT
 } jit_helper;
 
-/* These only compute, and the importer takes them as a range. */
+/* These helpers write no memory, and the importer tests for them as a range. */
 ASSERT_CONSECUTIVE(JIT_DIVIDE_INT64, JIT_DIVIDE_UINT64, JIT_REMAINDER_INT64, JIT_REMAINDER_UINT64, JIT_MULTIPLY_INT64,
                    JIT_MULTIPLY_UINT64, JIT_INT64_TO_FLOAT32, JIT_INT64_TO_FLOAT64, JIT_FLOAT64_TO_INT64);
 
 /* What the unwinder leaves in a frame before it enters one of its handlers or filters. */
 typedef struct jit_landing {
     gc_object *exception;
-    uintptr_t target_frame; /* these two say where a finally or fault handler is on the way to */
+    /* With `target_clause`, the handler that unwinding resumes towards after a finally or fault. */
+    uintptr_t target_frame;
     const void *target_clause;
 } jit_landing;
 
-/* A virtual call goes to the address at `table_offset` in the receiver's descriptor. Where `selector` is not 0, it
- * is the hidden argument, by which the code at that address tells apart the methods that share it. */
+/* A virtual call goes to the address at `table_offset` in the receiver's descriptor. Where `selector` is not 0, it is
+ * the hidden argument, with which the stub at that address tells apart the methods that share the entry. */
 typedef struct jit_virtual_call {
     uint32_t table_offset, selector;
 } jit_virtual_call;
@@ -131,30 +133,31 @@ typedef struct jit_virtual_call {
  * if it is large enough. */
 enum { JIT_TAIL_ROOM_BYTES = 512 };
 
-/* Where a method compares its frame's address with its thread's stack limit, and calls JIT_POLL if it lies below. */
+/* Where a method polls. A poll compares the frame's address with the thread's stack limit, and calls JIT_POLL if it
+ * lies below. */
 typedef enum jit_polls {
     JIT_NO_POLLS,
     JIT_POLLS_ON_ENTRY,
-    JIT_POLLS_THROUGHOUT, /* also in each round of a loop, and after each handler */
+    JIT_POLLS_THROUGHOUT, /* also in each iteration of a loop, and after each handler */
 } jit_polls;
 
 /* Machine code that all methods share: see x86/stubs.h. */
 typedef struct jit_shared_code {
     const uint8_t *remember_slot, *raise_fault, *heed_alerts;
-    const uint8_t *grown_hot; /* a binder whose key is a jit_record: it makes the call again */
+    const uint8_t *grown_hot; /* a binder stub for a method that has just become hot; its key is the jit_record */
     const uint8_t *tail_call_frame, *tail_call_frame_return;
 } jit_shared_code;
 
-/* Those that can fail give NULL or false, and set rt_last_error. */
+/* The runtime's services. A function that fails returns NULL or false, and sets rt_last_error. */
 typedef struct jit_runtime {
     rt_world *world;
     const jit_implementation *(*implementation_of)(rt_method *method);
     rt_descriptor *(*descriptor)(rt_type *type);
     void *(*static_address)(const rt_field *field);
-    /* The calling thread's copy of a thread-local pointer to the type's thread statics, which is null until
-     * JIT_THREAD_STATICS has been called on that thread; NULL if the type has no such pointer. */
+    /* The address, in the calling thread, of the thread-local pointer to a type's thread statics; or NULL if the type
+     * has no such pointer. The pointer is null until JIT_THREAD_STATICS has been called on that thread. */
     void *const *(*thread_statics_cell)(rt_descriptor *descriptor);
-    void *const *(*stack_limit_cell)(void); /* the calling thread's, likewise */
+    void *const *(*stack_limit_cell)(void); /* the address of the calling thread's stack limit */
     jit_polls (*polls_of)(const rt_method *method);
     rt_string *(*literal)(const rt_body *body, uint32_t token);
     gc_object *(*type_object)(rt_type *type);
@@ -165,13 +168,13 @@ typedef struct jit_runtime {
     jit_c_function (*pointer_to)(rt_method *method); /* what ldftn gives: its entry, unless only C may call it */
     /* The static method that marshals for an unmanaged calli, and takes the pointer last; NULL if none is needed. */
     rt_method *(*marshalling_stub)(const rt_body *caller, const rt_signature *signature);
-    /* The method whose entry that is, and whether the entry expects a box; NULL for any other address. */
+    /* The method that has this entry, or NULL. `*is_boxed` says whether the entry expects `this` to be a box. */
     rt_method *(*method_at_entry)(jit_c_function entry, bool *is_boxed);
     bool (*virtual_call)(rt_method *declared, jit_virtual_call *call);
     struct jit_record *(*record)(rt_method *method);
-    void *(*allocate_low)(size_t size_bytes); /* zeroed, lasting and below 2 GB */
-    /* A method's probes, or NULL. The code being compiled relies on the answer, and is replaced if that changes.
-     * The function is itself NULL where no method will ever have any. */
+    void *(*allocate_low)(size_t size_bytes); /* zeroed, never freed, and below 2 GB */
+    /* A method's probes, or NULL. The code being compiled relies on the answer, and is replaced if that changes. This
+     * member is itself NULL if no method will ever have probes. */
     const jit_probes *(*probes_of)(rt_method *method);
     jit_c_function helpers[JIT_HELPER_COUNT];
     jit_shared_code shared;

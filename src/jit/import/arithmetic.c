@@ -8,7 +8,7 @@ typedef struct operands {
     ir_node *left, *right;
 } operands;
 
-/* Brings the narrower to the other's width. */
+/* Pops two operands, and widens the narrower to the other's width. */
 static operands pop_operands(importer *imp, bool is_unsigned)
 {
     ir_function *fn = imp->fn;
@@ -112,7 +112,7 @@ void import_finiteness_check(importer *imp)
     import_push(imp, value);
 }
 
-/* What a conversion to an integer gives. */
+/* The integer type that a conversion produces. */
 typedef struct integer_format {
     uint32_t bits;
     bool is_unsigned;
@@ -140,7 +140,8 @@ static ir_node *at_least_zero(ir_function *fn, ir_node *integer)
     return ir_select(fn, ir_compare_with(fn, IR_LT, integer, 0), ir_constant(fn, IR_I64, 0), integer);
 }
 
-/* What does not fit saturates, as on .NET; to a type narrower than int32, it saturates as an int32 first. */
+/* A value out of range saturates, as on .NET. For a type narrower than int32, it saturates as an int32 and is then
+ * truncated. */
 static ir_node *float_to_integer(ir_function *fn, integer_format format, ir_node *number)
 {
     if (format.bits < 32 || (format.bits == 32 && !format.is_unsigned))
@@ -184,7 +185,8 @@ static ir_node *unsigned_to_float(ir_function *fn, ir_type type, ir_node *intege
     ir_node *plain = ir_unary(fn, IR_INT_TO_FLOAT, type, integer);
     if (ir_is_non_negative(fn, integer))
         return plain;
-    /* Halved, with the lost bit kept so that it rounds the same way, and doubled again. */
+    /* A value with its top bit set is halved, converted and doubled. The bit shifted out is kept as a sticky bit, so
+     * that it rounds the same way. */
     ir_node *half =
         ir_binary(fn, IR_OR, ir_binary_with(fn, IR_SHR, integer, 1), ir_binary_with(fn, IR_AND, integer, 1));
     half = ir_unary(fn, IR_INT_TO_FLOAT, type, half);
@@ -208,7 +210,7 @@ void import_conversion(importer *imp)
     ir_function *fn = imp->fn;
     ir_node *operand = import_pop_scalar(imp);
 
-    /* The mnemonic says it all: conv[.ovf].{i|u|r}[bytes][.un] */
+    /* The conversion is read off the mnemonic: conv[.ovf].{i|u|r}[bytes][.un] */
     const char *name = cil_ops[imp->instruction.op].name + strlen("conv.");
     bool is_checked = name[0] == 'o';
     name += is_checked ? strlen("ovf.") : 0;

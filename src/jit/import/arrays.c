@@ -5,7 +5,7 @@ void import_new_szarray(importer *imp)
 {
     ir_function *fn = imp->fn;
     rt_type *type = rt_szarray_of(import_type_operand(imp));
-    /* If the type cannot be loaded, that must show now, while it is known which inlined method is to blame. */
+    /* Load the descriptor now, so that a failure is blamed on the right inlined method. */
     const rt_descriptor *descriptor = ir_descriptor(fn, type);
     ir_node *length = import_pop_word(imp);
     ir_node *szarray = fn->request->counts
@@ -32,7 +32,7 @@ import_location import_szarray_element(ir_function *fn, ir_node *szarray, ir_nod
     return element_at(fn, szarray, index, element, data_offset);
 }
 
-/* Whether an array declared to hold this must hold exactly this. */
+/* Whether an array that is declared with this element type must have exactly that element type. */
 static bool has_no_subtype(const rt_type *element)
 {
     return element->is_sealed && !element->element && !element->is_delegate;
@@ -61,7 +61,8 @@ static ir_node *has_other_element(ir_function *fn, ir_node *array, rt_type *decl
     return ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, array), rt_id_of(ir_descriptor(fn, declared)));
 }
 
-/* Arrays are covariant (I.8.7.1). The usual case is that the array is just what it was declared to be. */
+/* The store check for covariant arrays (I.8.7.1). No helper is called if the array has exactly its declared type and
+ * the object is an instance of the element type. */
 static void check_stored_object(ir_function *fn, ir_node *array, rt_type *declared, ir_node *object)
 {
     if (ir_equals(object, 0))

@@ -29,7 +29,7 @@ float import_block_frequency(const importer *imp, uint32_t block_index)
     if (record && record->block_counts[block_index] > 0)
         return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)jit_call_count(record);
 
-    /* Once it starts, a loop that never ran may go on for as long as any. */
+    /* A loop that has never run gets more weight than other unseen code, since once it starts it may run long. */
     const float unseen_loop = 0.02F;
     float guess = !record ? 1 : is_in_unseen_loop(imp, block_index) ? unseen_loop : unseen;
     for (uint32_t depth = 0; depth < block->loop_depth && depth < DEEPEST_GUESS; depth++)
@@ -179,7 +179,7 @@ static void read_instructions(importer *imp, uint32_t block_index)
     for (uint32_t offset = block->start, node_count = UINT32_MAX; offset < block->end && imp->fn->current;
          offset = imp->instruction.next_offset) {
         flow_decode(imp->body, offset, &imp->instruction);
-        /* Many instructions make no node, and leave their origin for the next to take. */
+        /* If the previous instruction made no node, its origin is unused and can be reused. */
         if (imp->fn->node_count == node_count)
             imp->fn->origin->il_offset = offset;
         else

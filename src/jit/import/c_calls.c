@@ -1,9 +1,10 @@
-/* Both sides of a call by C's convention, which abi/c_calls.h decides. A struct is cut into words by way of memory. */
+/* Both sides of a call by C's convention, as abi/c_calls.h classifies it. A struct is split into words by storing it to
+ * a temporary and loading them. */
 #include "abi/c_calls.h"
 #include "gc/transitions.h"
 #include "jit/import/importer.h"
 
-/* A scalar, or a word of a struct, and where it travels. */
+/* A scalar, or one word of a struct, and the register or stack location in which it is passed. */
 typedef struct c_word {
     abi_location location;
     uint32_t offset;
@@ -158,7 +159,8 @@ static ir_node *scalar_result(ir_function *fn, ir_node *call, rt_type *type, abi
     return ir_extend(fn, storage, append_arrival(fn, call, IR_INT32, arrival));
 }
 
-/* A collection does not see the registers or frames of C, so the caller holds whatever C is given of the heap. */
+/* A collection does not scan the registers or frames of C, so the caller keeps alive every argument that may point into
+ * the heap. */
 static void keep_arguments_alive(ir_function *fn, const rt_signature *signature, c_words passed)
 {
     bool has_references = signature->has_this;
@@ -222,7 +224,7 @@ import_value *import_parameters_from_c(ir_function *fn, const rt_signature *sign
         else
             arguments[i].node = append_arrival(fn, NULL, ir_storage_of(fn, c_type.kind), location.pieces[0].location);
     }
-    /* Nothing may come between the parameters. */
+    /* The structs are put together only now, because no other node may come between the IR_PARAMETERs. */
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         if (structs[i].count)
             arguments[i] = join_struct(fn, signature->parameters[i], c_type_at(signature, i + 1), structs[i]);

@@ -1,4 +1,4 @@
-/* The instructions that call, and the choice of how: as an intrinsic, inlined, or for real. */
+/* The call instructions, and the choice between expanding an intrinsic, inlining, and a real call. */
 #include "jit/import/importer.h"
 
 static bool takes_only_floats(const rt_signature *signature)
@@ -57,7 +57,7 @@ import_value import_invoke(ir_function *fn, import_call *call)
     return result;
 }
 
-/* Whether a callee's result will do as the caller's just as it is. */
+/* Whether the callee's result can be returned as the caller's without conversion. */
 static bool is_returned_alike(ir_function *fn, rt_kind callee, rt_kind caller)
 {
     if (callee == RT_VOID || callee == RT_STRUCT || caller == RT_VOID || caller == RT_STRUCT)
@@ -101,7 +101,7 @@ static rt_method *constrained_target(importer *imp, rt_method *method)
     return target;
 }
 
-/* III.2.1 */
+/* Applies the `constrained.` prefix (III.2.1). */
 static void constrain(importer *imp, import_call *call)
 {
     ir_function *fn = imp->fn;

@@ -25,7 +25,7 @@ static uint32_t scalar_types(rt_type *type, rt_type *types[ABI_PASSED_LEAF_LIMIT
     return shape->leaf_count;
 }
 
-/* A struct that is the callee's or the caller's own copy. */
+/* The value of a struct at an address that nothing else uses, so that it needs no further copy. */
 static import_value taken_from(ir_function *fn, rt_type *type, ir_node *address)
 {
     if (abi_shape_of(type)->is_flat)

@@ -1,11 +1,12 @@
-/* Virtual, interface and delegate calls. Where the target is known, the call is direct; where the first tier nearly
- * always saw the same one or two, those get a test and a direct call each, ahead of the general call. */
+/* Virtual, interface and delegate calls. Where the target is known, the call is direct. Where the profile shows one or
+ * two dominant targets, each gets a guard and a direct call ahead of the general call (guarded devirtualisation). */
 #include "flow/stack.h"
 #include "jit/cfg.h"
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
 
-/* Each takes a call whose guard found `key`: a descriptor's id, or an invoker's address. */
+/* Builds one arm of a guarded call. For a direct arm, `key` is what the guard matched: a descriptor's id, or an
+ * invoker's address. */
 typedef import_value call_builder(ir_function *fn, import_call *call, ir_node *tested, uint32_t key);
 
 static import_value call_with_copy(ir_function *fn, import_call call, call_builder *build, ir_node *tested,
@@ -37,7 +38,8 @@ static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
     return false;
 }
 
-/* The dominant targets of this profile, and then those of earlier phases, which may come back. Returns how many. */
+/* Lists the targets to guard for: the dominant ones of this profile, and then those of earlier profiles, which may come
+ * back. Returns how many there are. */
 static uint32_t list_guesses(ir_function *fn, const import_call *call, const guarded_call *plan, guess *guesses)
 {
     const float former_share = 0.1F;
@@ -115,7 +117,8 @@ static rt_method *known_target(const ir_node *receiver, rt_method *declared)
     if (!receiver->class || receiver->class->is_interface || declared->owner->is_interface)
         return NULL;
     rt_method *target = override_in(receiver->class, declared);
-    /* A final body that a MethodImpl put in this slot seals only its own. */
+    /* A final method that a MethodImpl put in this slot seals only its own slot, so a subclass may still override this
+     * one. */
     return target && target->is_final && target->slot == declared->slot ? target : NULL;
 }
 
@@ -181,7 +184,8 @@ static bool is_passed_alike(const rt_type *a, const rt_type *b)
     return a == b || (flow_kind_of(a) == flow_kind_of(b) && a->kind != RT_STRUCT);
 }
 
-/* Code that is not type-safe can bind a delegate to any method. */
+/* Whether the bound method's signature matches Invoke's. Code that is not type-safe can bind a delegate to any
+ * method. */
 static bool suits_delegate(const rt_signature *invoke, const rt_signature *bound)
 {
     if (!bound || bound->parameter_count + bound->has_this != invoke->parameter_count + 1)
@@ -279,7 +283,7 @@ static bool is_resolved(ir_function *fn, const ir_node *node)
            is_plain_invoker(fn, &(import_call){.signature = node->call->signature}, (uint32_t)invoker->bits);
 }
 
-/* Cuts the block at the call, builds the call anew, and joins the rest on behind. */
+/* Splits the block at the call, imports the call again as a direct one, and jumps to the rest of the block. */
 static void call_again(ir_function *fn, ir_block *block, uint32_t position)
 {
     ir_node *node = block->nodes.items[position];

@@ -1,4 +1,4 @@
-/* Instance and static fields, and the type initializers that statics wait for. */
+/* Instance and static fields, and running a type's initializer before its statics are used. */
 #include "jit/import/importer.h"
 #include "types/readonly_statics.h"
 #include "types/world.h"
@@ -111,7 +111,8 @@ static import_location instance_location(importer *imp, const rt_field *field)
         import_store(fn, field->owner, location, holder);
     } else {
         location.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
-        /* A store faults by itself, and the class library is written for a runtime that lets ldflda pass. */
+        /* Through a pointer to a struct, a store needs no null check, since it faults by itself. Nor is ldflda checked
+         * in the class library, which relies on taking a field's address from a null pointer. */
         cil_op op = imp->instruction.op;
         if (!field->owner->is_value_type || op == CIL_LDFLD ||
             (op == CIL_LDFLDA && !rt_is_in_class_library(imp->method->owner->assembly)))

@@ -1,28 +1,30 @@
-/* Which calls are worth inlining. The oftener a call runs, the larger a callee it may take. Sizes are bytes of IL. */
+/* The inlining heuristics. The more often a call runs, the larger a callee may be inlined. Sizes are in bytes of IL. */
 #include "format/flags.h"
 #include "jit/import/importer.h"
 
 enum {
-    FIRST_TIER_LIMIT = 12, /* less work than compiling it apart */
-    TINY_LIMIT = 20,       /* no more code than the call */
+    FIRST_TIER_LIMIT = 12, /* inlining this much is less work than compiling it separately */
+    TINY_LIMIT = 20,       /* this much makes no more code than the call would */
     SELDOM_LIMIT = 40,
     USUAL_LIMIT = 100,
     ALWAYS_LIMIT = 200,
     LOOP_LIMIT = 400,
     REQUESTED_LIMIT = 1200,
     METHOD_BUDGET = 4000,
-    RECURSION_BUDGET = 300, /* until it is spent, a method goes into itself more than once */
+    RECURSION_BUDGET = 300, /* until this much is inlined, a method may be inlined into itself more than once */
     DEPTH_LIMIT = 16,
 };
 
 static uint32_t size_limit(const ir_function *fn, const import_call *call)
 {
     float frequency = fn->current->frequency;
-    /* First-tier code may run for as long as the program, and would go on missing a hook that comes later. */
+    /* If hooks may be added, the first tier inlines nothing: its code may run for as long as the program, and an
+     * inlined copy would miss a hook that comes later. */
     if (!import_is_optimising(fn))
         return fn->runtime->probes_of ? 0 : FIRST_TIER_LIMIT;
 
-    /* Inlining may let a struct or a new object live in registers. */
+    /* A call whose first argument is a slot or a new object gets a higher limit, since inlining may let that live in
+     * registers. */
     const ir_node *first = import_argument_count(call->signature) > 0 ? call->arguments[0].node : NULL;
     if (frequency == 0 && !(first && first->op == IR_SLOT))
         return 0;
@@ -38,7 +40,7 @@ static uint32_t size_limit(const ir_function *fn, const import_call *call)
     return first && (first->op == IR_SLOT || first->op == IR_NEW_OBJECT) ? limit * 3 / 2 : limit;
 }
 
-/* Code that the profile never saw run weighs little: it stays out of the way, and little is inlined into it. */
+/* The callee's size, with cold blocks discounted: they are laid out of line, and little is inlined into them. */
 static uint32_t weighed_size(const importer *callee)
 {
     uint32_t size = 0;
@@ -71,7 +73,7 @@ static bool has_filter(const rt_body *body)
     return false;
 }
 
-/* The first tier inlines only what leaves nothing to profile. */
+/* The first tier inlines only straight-line code without virtual calls, in which there is nothing to profile. */
 static bool is_straight_without_dispatch(const rt_body *body)
 {
     cil_instruction instruction = {.op = CIL_NOP};
@@ -100,7 +102,8 @@ bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body
     bool is_forbidden = method->implementation_attributes & (METHOD_IMPL_NO_INLINING | METHOD_IMPL_NO_OPTIMIZATION);
     if (is_forbidden || *never_returns || callee.graph.needs_own_frame || has_filter(body) || is_too_deep(fn, method))
         return false;
-    /* A handler makes its method save every register, and a loop that runs long gains nothing from losing a call. */
+    /* A callee with a handler or a loop gets a lower limit: a handler makes the caller save every register, and a long
+     * loop gains nothing from saving one call. */
     if (body->clause_count > 0 || callee.graph.has_loop)
         limit = fn->current->frequency < 0.4F ? 0 : limit / 2;
     uint32_t size = weighed_size(&callee);

@@ -1,4 +1,5 @@
-/* Sends each instruction to its family, and holds those too small to have one. */
+/* Dispatches each IL instruction to the importer for its family, and imports those that are too simple to need a
+ * file. */
 #include "jit/import/importer.h"
 
 /* The type that an instruction of the ldind, stind, ldelem or stelem families has in its name. */
@@ -44,7 +45,7 @@ static void duplicate(importer *imp)
     import_push(imp, value.type && value.node ? import_load(imp->fn, value.type, import_spill(imp->fn, value)) : value);
 }
 
-/* Null will do for a block of no bytes. */
+/* Pops an address for cpblk or initblk. It may be null only if the size is 0. */
 static ir_node *pop_block_address(importer *imp, ir_node *size)
 {
     ir_function *fn = imp->fn;
@@ -66,7 +67,7 @@ static void block_operation(importer *imp)
 
 enum { BLOCK_SLACK_BYTES = 15 };
 
-/* As on .NET, C may use a block for SSE's vectors, and an empty one is null. */
+/* As on .NET, a localloc block is aligned to 16 bytes, so that C may use it for SSE vectors. */
 static ir_node *aligned_block(ir_function *fn, ir_node *start)
 {
     return ir_binary_with(fn, IR_AND, ir_binary_with(fn, IR_ADD, start, BLOCK_SLACK_BYTES), ~BLOCK_SLACK_BYTES);

@@ -1,4 +1,4 @@
-/* The methods of jit/intrinsics.h. */
+/* Expands the intrinsics that jit/intrinsics.h lists. */
 #include "jit/import/importer.h"
 #include "types/members.h"
 
@@ -113,7 +113,7 @@ static ir_node *enum_hash(ir_function *fn, ir_node *box)
     return type && type->kind == RT_I4 ? import_load(fn, type, import_box_contents(box)).node : NULL;
 }
 
-/* NULL if the processor cannot do it. */
+/* NULL if the processor has no rounding instruction. */
 static ir_node *rounded(ir_function *fn, ir_rounding rounding, const import_call *call)
 {
     if (!fn->target_rounds)
@@ -124,7 +124,8 @@ static ir_node *rounded(ir_function *fn, ir_rounding rounding, const import_call
     return node;
 }
 
-/* What an array initializer compiles to: a new array of numbers, and a field whose data fills it. */
+/* Expands RuntimeHelpers.InitializeArray in the usual case: a new array of numbers, of constant length, filled from a
+ * known field's data. */
 static bool initialize_array(ir_function *fn, const import_call *call)
 {
     ir_node *array = scalar_argument(fn, call, 0);
@@ -158,7 +159,7 @@ static ir_node *type_of_receiver(ir_function *fn, const import_call *call)
     return type;
 }
 
-/* NULL where too little is known. */
+/* Expands a JIT_SHORTCUT intrinsic. NULL if too little is known of the operands, so that the method must be called. */
 static ir_node *shortcut(ir_function *fn, const jit_implementation *implementation, const import_call *call)
 {
     switch (implementation->intrinsic) {
@@ -196,7 +197,7 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
     }
 }
 
-/* NULL for a method that returns nothing. */
+/* Expands a JIT_WHOLE intrinsic. NULL for a method that returns nothing. */
 static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import_call *call)
 {
     const ir_access pointer_field = ir_at(0);

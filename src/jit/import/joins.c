@@ -8,7 +8,7 @@ static void check_same_kind(ir_function *fn, const import_value *a, const import
         import_refuse(fn, "paths meet with values of different types on the stack");
 }
 
-/* The wider of two integers or floats. An object that meets a pointer is from then on only a pointer. */
+/* The wider of two integer or float types. A reference that merges with a pointer becomes a pointer. */
 static ir_type common_type(const ir_function *fn, ir_type a, ir_type b)
 {
     if (a != b) {
@@ -38,7 +38,8 @@ static ir_widening *widening_at(const ir_function *fn, const import_join *join, 
     return NULL;
 }
 
-/* The code after the join has been read for a narrower type, so the whole method must be read again. */
+/* The code after the join has been imported with a narrower type, so this records the wider one and has the whole
+ * method imported again. */
 static void widen(ir_function *fn, const import_join *join, uint32_t position, ir_type type)
 {
     ir_widenings *widenings = fn->widenings;
@@ -151,7 +152,7 @@ import_value import_finish_join(ir_function *fn, import_join *join, rt_type *typ
         return import_zero(fn, type);
     }
 
-    /* With one way in, the block is better as the rest of that way's. */
+    /* With only one predecessor, go on in that block and drop the join's. */
     if (block->predecessors.count == 1) {
         fn->current = VEC_POP(&block->predecessors);
         fn->current->successors.count = 0;

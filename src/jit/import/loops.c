@@ -1,13 +1,14 @@
 /* On-stack replacement: getting a hot loop out of first-tier code while it runs.
  *
- * The loop alone is compiled, as a function of the address of the activation's variables. It works on copies, and when
- * control leaves the loop it puts them back and returns the IL offset to go on at. So each loop is optimised with its
- * own profile and entered at its own start; an outer loop that grows hot later takes its inner ones with it.
+ * Only the loop is compiled, as a function that takes the address of the first-tier activation's variables. It works on
+ * copies of them. When control leaves the loop, it writes them back and returns the IL offset at which to resume. So
+ * each loop is optimised with its own profile and entered at its own start; an outer loop that grows hot later is
+ * compiled together with its inner ones.
  *
  * Such a loop may run for the rest of the program, and the collector scans stacks conservatively, so a stale reference
- * left on the stack would keep its object for good. Each of three parts clears what it alone knows to be dead: the
- * loop, the variables that it has copied; the first tier's back end, its registers and spills at the call; and the
- * runtime, the stack beyond the caller's frame, where the loop's own frame will lie. */
+ * left on the stack would keep its object for good. Three parts each clear what only they know to be dead. The loop
+ * clears the variables that it has copied. The first tier's back end clears its registers and spill slots at the call.
+ * The runtime clears the stack beyond the caller's frame, where the loop's own frame will lie. */
 #include "jit/cfg.h"
 #include "jit/import/importer.h"
 
@@ -67,7 +68,7 @@ static uint32_t clause_around(const importer *imp, const flow_block *first)
     return index;
 }
 
-/* Leaves a block current for when `outcome` is something else. */
+/* Branches on `outcome == value`. Makes the block for a match current, and returns the block for any other outcome. */
 static ir_block *branch_on(ir_function *fn, ir_node *outcome, int64_t value)
 {
     ir_block *matched = ir_new_block(fn, 0);
@@ -179,8 +180,9 @@ static bool is_read_by_handler(const importer *imp, uint32_t clause_index, uint3
     return false;
 }
 
-/* A variable stays where it is if something else may look at it there: a pointer to it, or a handler outside the loop,
- * which can be shown each stloc but not each store through the variable's address. */
+/* Gives the loop its own copy of each variable, unless something else may read the original: a pointer to it, or a
+ * handler outside the loop. For such a handler each stloc is repeated in the original, but stores through the
+ * variable's address cannot be, so a variable that has both stays where it is. */
 static void copy_variables(importer *imp, uint32_t clause_index)
 {
     ir_function *fn = imp->fn;
@@ -204,7 +206,7 @@ static void copy_variables(importer *imp, uint32_t clause_index)
             variable->mirror = loop->homes[i];
         } else if (uses[i].is_stored || uses[i].is_address_taken) {
             loop->is_stored[i] = true;
-            /* Left there, the old object would live as long as the loop. */
+            /* Clear the original, or the object that it held would live as long as the loop. */
             if (rt_is_reference(type))
                 import_clear(fn, type, loop->homes[i]);
         }
@@ -256,7 +258,7 @@ void import_enter_loop(importer *imp)
 
     import_note_hot_loop(imp, imp->graph.block_at[first->start]);
 
-    /* Frequencies are by the method's calls, and here the loop is all there is. */
+    /* Frequencies are normally per call of the method. Here the loop is the whole function, so they are rescaled. */
     enum { ASSUMED_ITERATIONS = 100 };
     float frequency = import_block_frequency(imp, imp->graph.block_at[first->start]);
     imp->entry_frequency = frequency > 0 ? ASSUMED_ITERATIONS / frequency : 1;

@@ -1,4 +1,4 @@
-/* Setting out on a body: its arguments, its locals, and what happens before its first instruction. */
+/* The start of importing a body: its arguments, its locals, and the code that runs before its first instruction. */
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
 
@@ -20,7 +20,7 @@ static void allocate_state(importer *imp)
 {
     arena *a = imp->fn->arena;
     imp->entry_frequency = imp->fn->current->frequency;
-    /* A call can add a new object and a list of varargs. */
+    /* Importing a call can push two more values: a new object, and a list of varargs. */
     imp->stack = arena_allocate_raw(a, imp->body->max_stack + 2, sizeof *imp->stack);
     imp->joins = ARENA_ARRAY(a, import_join, imp->graph.block_count);
     imp->variables = ARENA_ARRAY(a, import_variable, imp->graph.variable_count + 1);
@@ -70,7 +70,7 @@ static void gather_variables(importer *imp, const import_value *arguments)
             (uint32_t)(homes[imp->graph.variable_count].access.offset - locals.access.offset));
 }
 
-/* Locals are zeroed even without `.locals init`; the stores that nothing reads go with the other dead code. */
+/* Locals are zeroed even without `.locals init`; dead-code elimination removes the stores that nothing reads. */
 static void place_variables(importer *imp, const import_value *arguments)
 {
     ir_function *fn = imp->fn;
@@ -136,7 +136,7 @@ import_value import_inlined(importer *imp, import_value *arguments)
     return import_finish_join(fn, &imp->exit, imp->signature->result);
 }
 
-/* A method without IL that is reached by its address gets code that does what a call to it would. */
+/* A method without IL needs code of its own if its address is taken. That code does what a direct call of it would. */
 static void call_self(ir_function *fn, rt_method *method)
 {
     ir_node *result_address;

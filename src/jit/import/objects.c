@@ -6,7 +6,8 @@ ir_node *import_allocate(ir_function *fn, rt_type *type)
 {
     enum { INLINE_LIMIT_BYTES = 1024 };
     ir_node *descriptor = ir_pointer(fn, ir_descriptor(fn, type));
-    /* A call is quicker to compile, and code that counts is replaced before it has run often. */
+    /* Profiling code always calls the helper: that is quicker to compile, and such code is replaced before it has run
+     * often. */
     ir_node *object = type->has_finalizer || type->instance.size_bytes > INLINE_LIMIT_BYTES || fn->request->counts
                           ? IMPORT_HELPER(fn, JIT_NEW_OBJECT, IR_REF, descriptor)
                           : ir_append(fn, ir_new_node(fn, IR_NEW_OBJECT, IR_REF, 0));
@@ -40,7 +41,8 @@ ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
     return box;
 }
 
-/* Answers the isinst that follows the box of a ref struct, which cannot be made, and steps over it. */
+/* Evaluates at compile time the isinst that follows a box of a ref struct, which cannot really be boxed, and skips that
+ * instruction. */
 static bool passes_test(importer *imp, rt_type *type, cil_instruction test)
 {
     rt_type *tested = rt_resolve_type(imp->body, test.token);
@@ -55,7 +57,7 @@ void import_box_instruction(importer *imp)
     rt_type *type = import_type_operand(imp);
     import_value value = import_pop(imp);
 
-    /* Generic code boxes a T only to test it for null, or to cast it back. */
+    /* Generic code often boxes a T only to test it for null, or to cast it back, and then no box is needed. */
     cil_instruction next = import_peek(imp);
     if (next.op == CIL_ISINST && rt_is_byref_like(type)) {
         if (!passes_test(imp, type, next)) {
@@ -76,7 +78,7 @@ void import_box_instruction(importer *imp)
 
 ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, bool null_passes)
 {
-    ir_descriptor(fn, type); /* as in import_new_szarray */
+    ir_descriptor(fn, type); /* fails now if it must, as in import_new_szarray */
     ir_node *test = ir_new_node(fn, IR_IS_INSTANCE, IR_I32, 1);
     test->in[0] = object;
     test->tested_type = type;
@@ -157,7 +159,7 @@ void import_token(importer *imp)
 
 void import_typed_reference(importer *imp)
 {
-    /* The class library's TypedReference holds the type on both sides of the address. */
+    /* The class library's TypedReference has three fields: the type, the address, and the type again. */
     enum { TYPE_LEAF, ADDRESS_LEAF };
     ir_function *fn = imp->fn;
     if (imp->instruction.op == CIL_MKREFANY) {

@@ -1,4 +1,5 @@
-/* Where compiled code lets the runtime stop it: see jit_polls. */
+/* Polls, at which compiled code lets the runtime throw a stack overflow, or abort or suspend the thread: see
+ * jit_polls. */
 #include "jit/import/importer.h"
 
 void import_poll(importer *imp, jit_polls needed)
@@ -11,7 +12,7 @@ void import_poll(importer *imp, jit_polls needed)
     import_rare_helper(fn, ir_compare(fn, IR_ULT, frame, limit), JIT_POLL, limit, NULL);
 }
 
-/* An abort waits for as long as the code is in a handler, so this poll counts as lying where the try block starts. */
+/* An abort is put off while the code is in a handler, so this poll is given the IL offset of the try block's start. */
 void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *region)
 {
     if (imp->polls != JIT_POLLS_THROUGHOUT)

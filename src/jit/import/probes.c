@@ -1,4 +1,4 @@
-/* Counts, hooks and steps: see jit/probes.h.
+/* Emits the instrumentation of jit/probes.h: call counts, hooks and the stepper's calls.
  *
  * Hooks are called directly, with the address of an ilk_frame. From the end of a hook's enter to the start of its leave
  * the code lies in a JIT_HOOKED region, by which the unwinder knows to call that leave. Such a region has no handler,
@@ -40,7 +40,7 @@ const jit_probes *import_probes_of(ir_function *fn, rt_method *method)
     return fn->runtime->probes_of ? fn->runtime->probes_of(method) : NULL;
 }
 
-/* Goes on from the same instruction, in another region. */
+/* Switches to a copy of the current origin that is in another region. */
 static void move_origin(ir_function *fn, ir_region *region, bool is_probe)
 {
     fn->origin = arena_copy(fn->arena, fn->origin, sizeof *fn->origin);
@@ -48,7 +48,7 @@ static void move_origin(ir_function *fn, ir_region *region, bool is_probe)
     fn->origin->is_probe = is_probe;
 }
 
-/* Each argument is an address. */
+/* Calls a C function whose arguments are all addresses, and which returns nothing. */
 static void call_function(ir_function *fn, jit_c_function function, import_value *arguments, uint32_t count)
 {
     rt_signature *signature = ARENA_NEW(fn->arena, rt_signature);
@@ -137,7 +137,7 @@ static void call_hook(ir_function *fn, const import_hooks *hooks, const ilk_hook
         call_function(fn, (jit_c_function)callback, arguments, 2);
 }
 
-/* A hook runs inside the regions of those round it. */
+/* A hook runs inside the regions of the hooks that enclose it. */
 static void call_enter(ir_function *fn, const import_hooks *hooks, uint32_t index)
 {
     const ilk_hook *hook = hooks->probes->hooks[index];

@@ -1,4 +1,4 @@
-/* The code that counts, as jit/profile.h describes, and what the counts say of each block. */
+/* Emits the profiling code that jit/profile.h describes, and estimates from the counts how often each block has run. */
 #include "jit/import/importer.h"
 
 void import_count_entry(importer *imp)
@@ -40,7 +40,7 @@ void import_note_hot_loop(importer *imp, uint32_t block_index)
         record->entries_when_hot[block_index] = loop_entries(record, block_index);
 }
 
-/* An optimised loop is taken to go round as often for each entry as it did while it was counted. */
+/* An optimised loop is assumed to keep the trip count that it had while it was being counted. */
 float import_estimated_count(const importer *imp, uint32_t block_index)
 {
     const jit_record *record = imp->record;

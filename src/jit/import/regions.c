@@ -1,8 +1,8 @@
 /* Try blocks and their handlers (I.12.4.2).
  *
  * A handler is ordinary code of its method, which the unwinder jumps to with the frame as it was. A finally handler is
- * compiled once: whoever enters it sets a selector, by which its end goes on to a leave's target or resumes unwinding.
- */
+ * compiled once: the code that enters it sets a selector, which says whether its end goes on to a leave's target or
+ * resumes unwinding. */
 #include "jit/import/importer.h"
 
 enum { UNWINDING_SELECTOR = 0 };

@@ -1,13 +1,13 @@
 /* The methods of System.Numerics.Vector<T>, whose 16 bytes fit one register. A vector is a struct like any other: each
- * operation loads its operands and stores its result, and the passes then keep them out of memory. What the processor
- * has no instruction for is left to the method's IL, as is all that throws. */
+ * operation loads its operands and stores its result, and the passes then keep them out of memory. An operation for
+ * which the processor has no instruction is left to the method's IL, and so is throwing any exception. */
 #include "jit/import/importer.h"
 
 typedef struct vector_call {
     ir_function *fn;
     const import_call *call;
     rt_type *vector, *element;
-    ir_storage lane; /* with its sign */
+    ir_storage lane; /* signed or unsigned, as the element type is */
     uint32_t lane_count;
 } vector_call;
 
@@ -56,7 +56,7 @@ static import_location receiver_location(const vector_call *v)
     return import_at(address, 0);
 }
 
-/* A T stands for a vector of that value. */
+/* An argument as a SIMD value. A scalar is broadcast to every lane. */
 static ir_node *operand(const vector_call *v, uint32_t index)
 {
     const rt_signature *signature = v->call->signature;
@@ -67,7 +67,7 @@ static ir_node *operand(const vector_call *v, uint32_t index)
     return value.type ? load_packed(v->fn, import_spill(v->fn, value)) : broadcast(v, value.node);
 }
 
-/* The slot is the lanes' own, so that reading them one by one keeps no variable in memory. */
+/* The lanes get a new slot, so that reading them one by one does not force a variable to stay in memory. */
 static import_location in_new_slot(const vector_call *v, ir_node *lanes)
 {
     import_location location = import_temporary(v->fn, v->vector);
@@ -83,7 +83,7 @@ static ir_node *lane_at(const vector_call *v, import_location lanes, ir_node *in
     return ir_load(fn, v->lane, ir_binary(fn, IR_ADD, lanes.address, distance), lanes.access);
 }
 
-/* Unless `holds`, calls the method itself, to throw. */
+/* Emits a test of `holds`. If it fails, the method's own IL is called, to throw the right exception. */
 static void require(const vector_call *v, ir_node *holds)
 {
     ir_function *fn = v->fn;
@@ -102,7 +102,8 @@ static void require(const vector_call *v, ir_node *holds)
     fn->current = passed;
 }
 
-/* The elements that a call's array and index name. */
+/* The location of the elements that a call's array and index arguments give, after checking that a whole vector
+ * fits. */
 static import_location array_location(const vector_call *v)
 {
     ir_function *fn = v->fn;
@@ -162,7 +163,7 @@ static ir_lane_op lane_op_of(jit_intrinsic intrinsic)
 static bool is_supported(const vector_call *v, jit_intrinsic intrinsic)
 {
     ir_lane_op op = lane_op_of(intrinsic);
-    /* Of the least integer, Abs throws. */
+    /* Abs must throw for the least integer, so integer lanes are left to the IL. */
     if (intrinsic == JIT_LANES_ABS)
         return has_float_lanes(v);
     return op == IR_LANES_NONE || ir_lanes_are_bitwise(op) || v->fn->target_has_lane_op(op, signed_lane(v));

@@ -74,7 +74,7 @@ rt_type *import_type_operand(importer *imp)
     return type;
 }
 
-/* Only an instruction that is reached throws. */
+/* A denied access throws only when the instruction is reached. */
 void import_check_access(importer *imp, rt_member member)
 {
     ir_function *fn = imp->fn;

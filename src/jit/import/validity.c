@@ -1,4 +1,4 @@
-/* The verifier judges a body before it is imported, unless the class library or the runtime itself has supplied it. */
+/* A body is verified before it is imported, unless the class library or the runtime itself has supplied it. */
 #include "jit/import/importer.h"
 #include "types/world.h"
 #include "verify/verify.h"

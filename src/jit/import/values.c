@@ -24,7 +24,8 @@ void import_copy_bytes(ir_function *fn, uint32_t size_bytes, bool has_references
     ir_node *destination = import_address_of(fn, to);
     ir_node *source = import_address_of(fn, from);
     bool needs_barrier = has_references && to.address->op != IR_SLOT;
-    /* No pass removes a call or moves an access past it, which is what `volatile.` asks. */
+    /* A volatile copy is a call too: no pass removes a call or moves an access past it, which is what `volatile.`
+     * requires. */
     if (needs_barrier || size_bytes > INLINE_LIMIT_BYTES || to.is_volatile || from.is_volatile) {
         ir_check_not_null(fn, to.address);
         IMPORT_HELPER(fn, has_references ? JIT_MOVE_REFERENCES : JIT_MOVE_BYTES, IR_VOID, destination, source,
