@@ -102,8 +102,8 @@ void gc_after_fork(bool is_child);
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
-/* An immortal object lies below 2 GB, is never moved or freed, and is a root. It is for literals, type objects and the
- * like. */
+/* An immortal object is never moved or freed, and is a root. On x86-64 it lies below 2 GB. It is for literals, type
+ * objects and the like. */
 gc_object *gc_allocate_immortal(const gc_descriptor *descriptor, int32_t length);
 bool gc_is_immortal(const gc_object *object);
 /* Allocates zeroed immortal memory without a header, aligned to eight bytes, for static fields. Stores into it need no

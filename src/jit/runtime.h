@@ -2,8 +2,8 @@
  *
  * Managed code and the C functions that it calls share one convention, which for scalars is the platform's. A struct of
  * up to four scalar fields (nested structs flattened, no explicit layout) is passed as those fields, one argument each,
- * and a struct of one field is returned as that field. A larger struct is passed as a pointer to a copy, and returned
- * through a pointer that comes as the last argument. See abi/managed.h. */
+ * and is returned as those fields if they fit the result registers. Any other struct is passed as a pointer to a copy,
+ * and returned through a pointer that comes as the last argument. See abi/managed.h. */
 #ifndef ILK_JIT_RUNTIME_H
 #define ILK_JIT_RUNTIME_H
 
