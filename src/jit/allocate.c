@@ -3,13 +3,13 @@
 
 #include <assert.h>
 
-void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_unsaved)
+void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_dirty)
 {
     value->reg = reg;
     a->now.holders[reg] = value;
     a->now.occupied |= ABI_SET(reg);
-    if (is_unsaved)
-        a->now.unsaved |= ABI_SET(reg);
+    if (is_dirty)
+        a->now.dirty |= ABI_SET(reg);
     a->lir->used_registers |= ABI_SET(reg);
 }
 
@@ -18,7 +18,7 @@ void allocator_release(allocator *a, abi_register reg)
     assert(reg != ABI_NO_REGISTER);
     a->now.holders[reg]->reg = ABI_NO_REGISTER;
     a->now.occupied &= ~ABI_SET(reg);
-    a->now.unsaved &= ~ABI_SET(reg);
+    a->now.dirty &= ~ABI_SET(reg);
 }
 
 uint32_t allocator_next_use(const allocator *a, lir_value *value)
@@ -70,23 +70,23 @@ static bool has(abi_register_set set, abi_register reg)
 }
 
 abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_register_set candidates,
-                              abi_register wish)
+                              abi_register preferred)
 {
-    abi_register_set lasting = candidates & a->lir->ir->convention->callee_saved;
+    abi_register_set callee_saved = candidates & a->lir->ir->convention->callee_saved;
     abi_register of_phi = value && value->phi ? value->phi->hint : ABI_NO_REGISTER;
     bool crosses_call = value && (value->crosses_call || (value->phi && value->phi->crosses_call));
-    if (crosses_call && lasting)
-        candidates = lasting;
+    if (crosses_call && callee_saved)
+        candidates = callee_saved;
     if (has(candidates, of_phi))
         return of_phi;
-    if (has(candidates, wish))
-        return wish;
+    if (has(candidates, preferred))
+        return preferred;
     if (value && has(candidates, value->hint))
         return value->hint;
 
     /* A callee-saved register costs a save in the prologue, unless the method uses it already. */
-    if (candidates & ~lasting)
-        candidates &= ~lasting;
+    if (candidates & ~callee_saved)
+        candidates &= ~callee_saved;
     else if (candidates & a->lir->used_registers)
         candidates &= a->lir->used_registers;
     return abi_first_of(candidates);
@@ -114,28 +114,28 @@ static void insert_pair(lir_function *lir, lir_form form, lir_operand to, lir_op
     lir_insert(block, move, before);
 }
 
-void allocator_save(lir_function *lir, lir_value *value, abi_register reg, lir_block *block, lir_instruction *before)
+void allocator_spill(lir_function *lir, lir_value *value, abi_register reg, lir_block *block, lir_instruction *before)
 {
     insert_pair(lir, LIR_SPILL, allocator_spill_slot(lir, value), in_register(value->node, reg), block, before);
     value->spill_frequency += block->frequency;
-    value->is_saved_at_definition = value->spill_frequency >= value->node->block->frequency;
+    value->is_spilled_at_definition = value->spill_frequency >= value->node->block->frequency;
 }
 
 static void evict(allocator *a, abi_register reg, lir_instruction *before)
 {
     assert(reg != ABI_NO_REGISTER);
-    if (a->now.unsaved & ABI_SET(reg))
-        allocator_save(a->lir, a->now.holders[reg], reg, a->block, before);
+    if (a->now.dirty & ABI_SET(reg))
+        allocator_spill(a->lir, a->now.holders[reg], reg, a->block, before);
     allocator_release(a, reg);
 }
 
 /* Returns one of the `allowed` registers, evicting a value if none is free. `allowed` must not be empty, nor include a
  * register that the instruction needs. */
-static abi_register take_register(allocator *a, const lir_value *value, abi_register_set allowed, abi_register wish,
-                                  lir_instruction *before)
+static abi_register take_register(allocator *a, const lir_value *value, abi_register_set allowed,
+                                  abi_register preferred, lir_instruction *before)
 {
     if (allowed & ~a->now.occupied)
-        return allocator_prefer(a, value, allowed & ~a->now.occupied, wish);
+        return allocator_prefer(a, value, allowed & ~a->now.occupied, preferred);
     abi_register reg = allocator_furthest(a, allowed);
     evict(a, reg, before);
     return reg;
@@ -200,8 +200,8 @@ static void release_last_uses(allocator *a, const lir_instruction *instruction)
  * and otherwise to their spill slots. */
 static void vacate(allocator *a, lir_instruction *instruction, abi_register_set needed)
 {
-    for (abi_register_set doomed; (doomed = a->now.occupied & instruction->clobbers) != 0;) {
-        abi_register reg = abi_first_of(doomed);
+    for (abi_register_set clobbered; (clobbered = a->now.occupied & instruction->clobbers) != 0;) {
+        abi_register reg = abi_first_of(clobbered);
         lir_value *value = a->now.holders[reg];
         abi_register_set safe =
             allocator_class_of(a, value->node) & ~(a->now.occupied | needed | instruction->clobbers);
@@ -209,12 +209,12 @@ static void vacate(allocator *a, lir_instruction *instruction, abi_register_set 
             evict(a, reg, instruction);
             continue;
         }
-        abi_register refuge = allocator_prefer(a, value, safe, ABI_NO_REGISTER);
-        bool is_unsaved = has(a->now.unsaved, reg);
-        insert_pair(a->lir, LIR_MOVES, in_register(value->node, refuge), in_register(value->node, reg), a->block,
+        abi_register destination = allocator_prefer(a, value, safe, ABI_NO_REGISTER);
+        bool is_dirty = has(a->now.dirty, reg);
+        insert_pair(a->lir, LIR_MOVES, in_register(value->node, destination), in_register(value->node, reg), a->block,
                     instruction);
         allocator_release(a, reg);
-        allocator_hold(a, value, refuge, is_unsaved);
+        allocator_hold(a, value, destination, is_dirty);
     }
 }
 
@@ -240,12 +240,12 @@ static abi_register result_register(allocator *a, lir_instruction *instruction, 
                                     abi_register_set needed)
 {
     abi_register_set allowed = allocator_class_of(a, value->node);
-    abi_register wish = instruction->result.reg;
+    abi_register preferred = instruction->result.reg;
     if (instruction->form == LIR_ARRIVAL) {
         /* Only a callee-saved register is safe to move it to: any other may hold an argument or result that has yet to
          * be read. */
-        abi_register_set lasting = allowed & a->lir->ir->convention->callee_saved & ~a->now.occupied;
-        return value->crosses_call && lasting ? allocator_prefer(a, value, lasting, wish) : wish;
+        abi_register_set callee_saved = allowed & a->lir->ir->convention->callee_saved & ~a->now.occupied;
+        return value->crosses_call && callee_saved ? allocator_prefer(a, value, callee_saved, preferred) : preferred;
     }
     if (instruction->reuse == LIR_REUSES_EITHER)
         commute(a, instruction, value);
@@ -254,9 +254,9 @@ static abi_register result_register(allocator *a, lir_instruction *instruction, 
         needed &= a->now.occupied;
     else if (instruction->reuse != LIR_REUSES_NONE && first && is_free_register(a, first))
         needed &= ~ABI_SET(first->reg);
-    if (wish == ABI_NO_REGISTER && first && first->location == LIR_REGISTER)
-        wish = first->reg;
-    return take_register(a, value, allowed & ~needed, wish, instruction);
+    if (preferred == ABI_NO_REGISTER && first && first->location == LIR_REGISTER)
+        preferred = first->reg;
+    return take_register(a, value, allowed & ~needed, preferred, instruction);
 }
 
 static void allocate_instruction(allocator *a, lir_instruction *instruction)
@@ -285,14 +285,14 @@ static void allocate_instruction(allocator *a, lir_instruction *instruction)
 
 /* A handler is entered with nothing in registers, so its live-in values are spilled before the try block. No two values
  * share a spill slot, so they are still there when it runs. */
-static void save_for_handlers(allocator *a)
+static void spill_for_handlers(allocator *a)
 {
     for (uint32_t i = 1; i < a->block->successor_count; i++) {
         VEC_EACH (live, &a->block->successors[i]->live_in) {
             abi_register reg = (*live)->reg;
-            if (has(a->now.unsaved, reg)) {
-                allocator_save(a->lir, *live, reg, a->block, a->block->last);
-                a->now.unsaved &= ~ABI_SET(reg);
+            if (has(a->now.dirty, reg)) {
+                allocator_spill(a->lir, *live, reg, a->block, a->block->last);
+                a->now.dirty &= ~ABI_SET(reg);
             }
         }
     }
@@ -314,7 +314,7 @@ void lir_allocate_registers(lir_function *lir)
         for (lir_instruction *instruction = a.block->first; instruction; instruction = instruction->next)
             allocate_instruction(&a, instruction);
         if (a.block->ir->exit->op == IR_TRY)
-            save_for_handlers(&a);
+            spill_for_handlers(&a);
         a.block->at_end = snapshot(&a);
         while (a.now.occupied)
             allocator_release(&a, abi_first_of(a.now.occupied));

@@ -54,7 +54,7 @@ static loop_needs measure_loop(allocator *a)
 
 /* Spills before a loop the values that it would evict anyway: those that its calls would clobber, and those that it
  * does not use if registers are short. */
-static void make_room_for_loop(allocator *a, loop_needs *needs)
+static void spill_before_loop(allocator *a, loop_needs *needs)
 {
     VEC_EACH (value, &a->block->live_in)
         if ((*value)->reg == ABI_NO_REGISTER && allocator_next_use(a, *value) > needs->end)
@@ -64,27 +64,27 @@ static void make_room_for_loop(allocator *a, loop_needs *needs)
         if (value->reg == ABI_NO_REGISTER)
             continue;
         uint32_t *pressure = &needs->pressure[ir_is_float(value->node->type)];
-        bool is_idle = allocator_next_use(a, value) > needs->end;
-        bool is_crowded = *pressure >= (uint32_t)__builtin_popcount(allocator_class_of(a, value->node));
-        bool is_doomed = needs->has_call && !(ABI_SET(value->reg) & a->lir->ir->convention->callee_saved);
-        if (is_doomed || (is_idle && (is_crowded || needs->has_call))) {
+        bool is_unused_in_loop = allocator_next_use(a, value) > needs->end;
+        bool lacks_registers = *pressure >= (uint32_t)__builtin_popcount(allocator_class_of(a, value->node));
+        bool is_clobbered = needs->has_call && !(ABI_SET(value->reg) & a->lir->ir->convention->callee_saved);
+        if (is_clobbered || (is_unused_in_loop && (lacks_registers || needs->has_call))) {
             allocator_release(a, value->reg);
-            *pressure -= is_idle;
+            *pressure -= is_unused_in_loop;
         }
     }
 }
 
-static void fetch_for_loop(allocator *a, const loop_needs *needs)
+static void reload_before_loop(allocator *a, const loop_needs *needs)
 {
     enum { REGISTERS_FOR_TEMPORARIES = 3 };
     VEC_EACH (live, &a->block->live_in) {
         lir_value *value = *live;
         abi_register_set class = allocator_class_of(a, value->node);
         abi_register_set free = class & ~a->now.occupied;
-        bool is_crowded = needs->pressure[ir_is_float(value->node->type)] > (uint32_t)__builtin_popcount(class);
+        bool lacks_registers = needs->pressure[ir_is_float(value->node->type)] > (uint32_t)__builtin_popcount(class);
         if (needs->has_call)
             free &= a->lir->ir->convention->callee_saved;
-        else if (is_crowded && __builtin_popcount(free) <= REGISTERS_FOR_TEMPORARIES)
+        else if (lacks_registers && __builtin_popcount(free) <= REGISTERS_FOR_TEMPORARIES)
             continue;
         if (value->reg == ABI_NO_REGISTER && free && allocator_next_use(a, value) <= needs->end)
             allocator_hold(a, value, allocator_prefer(a, value, free, ABI_NO_REGISTER),
@@ -104,16 +104,16 @@ static void place_phis(allocator *a, const lir_block *from)
             if (value->reg != ABI_NO_REGISTER || !value->is_used)
                 continue;
             abi_register_set class = allocator_class_of(a, phi);
-            abi_register wish = register_in(from->at_end, a->lir->values[lir_representative(phi->in[edge])->id]);
-            if (pass == 0 && (wish == ABI_NO_REGISTER || (a->now.occupied & ABI_SET(wish))))
+            abi_register preferred = register_in(from->at_end, a->lir->values[lir_representative(phi->in[edge])->id]);
+            if (pass == 0 && (preferred == ABI_NO_REGISTER || (a->now.occupied & ABI_SET(preferred))))
                 continue;
             if (!(class & ~a->now.occupied) && ir_is_loop_header(block) && (class & ~taken_by_phis))
                 allocator_release(a, allocator_furthest(a, class & ~taken_by_phis));
             if (!(class & ~a->now.occupied))
                 continue;
             lir_value *feeds = value->phi;
-            value->phi = ir_is_loop_header(block) || wish == ABI_NO_REGISTER ? feeds : NULL;
-            value->hint = allocator_prefer(a, value, class & ~a->now.occupied, wish);
+            value->phi = ir_is_loop_header(block) || preferred == ABI_NO_REGISTER ? feeds : NULL;
+            value->hint = allocator_prefer(a, value, class & ~a->now.occupied, preferred);
             value->phi = feeds;
             allocator_hold(a, value, value->hint, true);
             taken_by_phis |= ABI_SET(value->hint);
@@ -131,7 +131,7 @@ void allocator_enter_block(allocator *a)
     for (abi_register_set left = from->at_end->occupied; left; left &= left - 1) {
         abi_register reg = abi_first_of(left);
         if (from->at_end->holders[reg]->live_in == block)
-            allocator_hold(a, from->at_end->holders[reg], reg, from->at_end->unsaved & ABI_SET(reg));
+            allocator_hold(a, from->at_end->holders[reg], reg, from->at_end->dirty & ABI_SET(reg));
     }
     if (!ir_is_loop_header(block->ir)) {
         if (block->ir->phis.count > 0)
@@ -139,9 +139,9 @@ void allocator_enter_block(allocator *a)
         return;
     }
     loop_needs needs = measure_loop(a);
-    make_room_for_loop(a, &needs);
+    spill_before_loop(a, &needs);
     place_phis(a, from);
-    fetch_for_loop(a, &needs);
+    reload_before_loop(a, &needs);
 }
 
 static lir_operand place_in(lir_function *lir, const lir_registers *state, ir_node *node)
@@ -201,9 +201,9 @@ static void add_move(edge *e, lir_operand to, lir_operand from)
 
 static bool enters_long_loop(const edge *e)
 {
-    const float least_rounds = 64;
+    const float least_iterations = 64;
     const ir_block *to = e->to->ir;
-    return ir_is_loop_header(to) && !e->from->ir->loop && to->frequency >= least_rounds * e->from->frequency &&
+    return ir_is_loop_header(to) && !e->from->ir->loop && to->frequency >= least_iterations * e->from->frequency &&
            e->lir->ir->request->tier == JIT_OPTIMISED && !e->lir->ir->has_regions;
 }
 
@@ -213,8 +213,8 @@ static void clear_dead_references(edge *e)
 {
     lir_function *lir = e->lir;
     lir_operand null = {.location = LIR_CONSTANT, .node = ir_constant(lir->ir, IR_REF, 0)};
-    abi_register_set lasting = lir->used_registers & lir->ir->convention->callee_saved;
-    for (abi_register_set dead = lasting & ~e->to->at_start->occupied; dead; dead &= dead - 1)
+    abi_register_set callee_saved = lir->used_registers & lir->ir->convention->callee_saved;
+    for (abi_register_set dead = callee_saved & ~e->to->at_start->occupied; dead; dead &= dead - 1)
         add_move(e, (lir_operand){.location = LIR_REGISTER, .reg = abi_first_of(dead), .node = null.node}, null);
     for (uint32_t id = 0; id < lir->value_count; id++) {
         lir_value *value = lir->values[id];
@@ -230,11 +230,11 @@ static void resolve_edge(edge *e)
     const lir_registers *before = e->from->at_end;
     const lir_registers *after = e->to->at_start;
     stamp_live_values(e->to);
-    for (abi_register_set left = before->unsaved; left; left &= left - 1) {
+    for (abi_register_set left = before->dirty; left; left &= left - 1) {
         lir_value *value = before->holders[abi_first_of(left)];
         abi_register kept = register_in(after, value);
-        if (value->live_in == e->to && (kept == ABI_NO_REGISTER || !(after->unsaved & ABI_SET(kept))))
-            allocator_save(lir, value, abi_first_of(left), block_for(e), block_for(e)->last);
+        if (value->live_in == e->to && (kept == ABI_NO_REGISTER || !(after->dirty & ABI_SET(kept))))
+            allocator_spill(lir, value, abi_first_of(left), block_for(e), block_for(e)->last);
     }
     for (abi_register_set left = after->occupied; left; left &= left - 1) {
         ir_node *node = after->holders[abi_first_of(left)]->node;
@@ -258,11 +258,11 @@ static void resolve_edge(edge *e)
 }
 
 /* Spills at the top of the block each phi that starts in a register and is to be spilled at its definition. */
-static void save_phis(lir_function *lir, lir_block *block)
+static void spill_phis(lir_function *lir, lir_block *block)
 {
     IR_EACH_PHI (phi, block->ir) {
         lir_value *value = lir->values[phi->id];
-        lir_operand location = value->is_saved_at_definition ? place_in(lir, block->at_start, phi) : (lir_operand){0};
+        lir_operand location = value->is_spilled_at_definition ? place_in(lir, block->at_start, phi) : (lir_operand){0};
         if (location.location != LIR_REGISTER)
             continue;
         lir_instruction *save = lir_new_instruction(lir->ir, LIR_MOVES, phi, 2);
@@ -280,5 +280,5 @@ void allocator_resolve_edges(lir_function *lir)
                 block->successors[i]->live_in.count + block->successors[i]->ir->phis.count > 0)
                 resolve_edge(&(edge){.lir = lir, .from = block, .to = block->successors[i], .index = i});
     for (lir_block *block = lir->blocks; block < lir->blocks + lir->block_count; block++)
-        save_phis(lir, block);
+        spill_phis(lir, block);
 }

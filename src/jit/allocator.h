@@ -26,17 +26,17 @@ static inline abi_register_set allocator_class_of(const allocator *a, const ir_n
 
 /* allocate.c */
 
-void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_unsaved);
+void allocator_hold(allocator *a, lir_value *value, abi_register reg, bool is_dirty);
 void allocator_release(allocator *a, abi_register reg);
 /* The position of the value's first use from the current position on, or UINT32_MAX if there is none. */
 uint32_t allocator_next_use(const allocator *a, lir_value *value);
 /* Chooses the register to evict among the occupied `candidates`: the one whose value is needed furthest ahead. */
 abi_register allocator_furthest(const allocator *a, abi_register_set candidates);
-/* Chooses a register for `value` among the free `candidates`, taking `wish` and the value's hints into account. */
+/* Chooses a register for `value` among the free `candidates`, taking `preferred` and the value's hints into account. */
 abi_register allocator_prefer(const allocator *a, const lir_value *value, abi_register_set candidates,
-                              abi_register wish);
+                              abi_register preferred);
 lir_operand allocator_spill_slot(lir_function *lir, lir_value *value);
-void allocator_save(lir_function *lir, lir_value *value, abi_register reg, lir_block *block, lir_instruction *before);
+void allocator_spill(lir_function *lir, lir_value *value, abi_register reg, lir_block *block, lir_instruction *before);
 
 /* allocate_edges.c */
 

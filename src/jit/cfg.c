@@ -247,7 +247,7 @@ uint32_t ir_entry_edge(const ir_loop *loop)
     return edge;
 }
 
-bool ir_runs_every_time(const ir_loop *loop, const ir_block *block)
+bool ir_runs_every_iteration(const ir_loop *loop, const ir_block *block)
 {
     VEC_EACH (from, &loop->header->predecessors)
         if (ir_loop_contains(loop, *from) && !ir_dominates(block, *from))

@@ -44,7 +44,7 @@ static inline ir_block *ir_preheader(const ir_loop *loop)
 /* The preheader's index among the header's predecessors. Valid only after ir_add_preheaders. */
 uint32_t ir_entry_edge(const ir_loop *loop);
 /* Whether the block dominates every back edge of the loop, so that each completed iteration has run it. */
-bool ir_runs_every_time(const ir_loop *loop, const ir_block *block);
+bool ir_runs_every_iteration(const ir_loop *loop, const ir_block *block);
 /* The number of nodes in a loop, counting each block's exit but no phis. */
 uint32_t ir_loop_size(const ir_function *fn, const ir_loop *loop);
 /* Whether the loop makes a call in so many of its iterations that few values can stay in registers. */

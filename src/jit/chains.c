@@ -97,7 +97,7 @@ static bool is_short(const lir_block *block)
 }
 
 /* Tail duplication: replaces a jump to a short block that returns or branches by a copy of that block. */
-static void copy_short_target(lir_function *lir, lir_block *block)
+static void duplicate_tail(lir_function *lir, lir_block *block)
 {
     const float least_frequency = 0.1F;
     lir_instruction *jump = block->last;
@@ -174,5 +174,5 @@ void lir_chain_blocks(lir_function *lir)
         ordered[i]->next = ordered[i + 1];
     align_loops(lir, ordered);
     for (uint32_t i = 0; i < count; i++)
-        copy_short_target(lir, ordered[i]);
+        duplicate_tail(lir, ordered[i]);
 }

@@ -78,26 +78,26 @@ ASSERT_CONSECUTIVE(0, IR_NE, IR_LT, IR_GE, IR_GT, IR_LE, IR_ULT, IR_UGE, IR_UGT,
 typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD } ir_rounding;
 
 enum ir_trait {
-    IR_UNUSED_DIES = 1, /* has no side effect, so it can be removed if it is not used */
-    IR_NUMBERED = 2,    /* takes part in value numbering: a dominating node with the same inputs can replace it */
-    IR_SPECULATES = 4,  /* may be executed speculatively */
+    IR_REMOVABLE = 1,  /* has no side effect, so it can be removed if it is not used */
+    IR_NUMBERED = 2,   /* takes part in value numbering: a dominating node with the same inputs can replace it */
+    IR_SPECULATES = 4, /* may be executed speculatively */
     IR_COMMUTES = 8,
     IR_THROWS = 16,
-    IR_PURE = IR_UNUSED_DIES | IR_NUMBERED | IR_SPECULATES,
-    IR_GUARDED = IR_UNUSED_DIES | IR_NUMBERED, /* pure, but must not move above the checks that protect it */
+    IR_PURE = IR_REMOVABLE | IR_NUMBERED | IR_SPECULATES,
+    IR_GUARDED = IR_REMOVABLE | IR_NUMBERED, /* pure, but must not move above the checks that protect it */
 };
 
 /* clang-format off */
 /*    id               traits                                   inputs; the fields of ir_node that it uses */
 #define IR_OPS(X)                                                                                              \
-    X(NOP,             IR_UNUSED_DIES)                                                                         \
-    X(FORWARD,         IR_UNUSED_DIES)                       /* ; replacement */                                       \
-    X(CONSTANT,        IR_UNUSED_DIES)                       /* ; bits */                                              \
-    X(SLOT,            IR_UNUSED_DIES)                       /* ; slot. Gives its address */                           \
-    X(PHI,             IR_UNUSED_DIES)                       /* one for each predecessor */                            \
-    X(PARAMETER,       IR_UNUSED_DIES)                       /* ; location, storage */                                 \
-    X(RESULT,          IR_UNUSED_DIES)                       /* the call just before it; location, storage */          \
-    X(ASSUME,          IR_UNUSED_DIES)                       /* an object. Gives it a more precise type */             \
+    X(NOP,             IR_REMOVABLE)                                                                           \
+    X(FORWARD,         IR_REMOVABLE)                         /* ; replacement */                                       \
+    X(CONSTANT,        IR_REMOVABLE)                         /* ; bits */                                              \
+    X(SLOT,            IR_REMOVABLE)                         /* ; slot. Gives its address */                           \
+    X(PHI,             IR_REMOVABLE)                         /* one for each predecessor */                            \
+    X(PARAMETER,       IR_REMOVABLE)                         /* ; location, storage */                                 \
+    X(RESULT,          IR_REMOVABLE)                         /* the call just before it; location, storage */          \
+    X(ASSUME,          IR_REMOVABLE)                         /* an object. Gives it a more precise type */             \
     X(ADD,             IR_PURE | IR_COMMUTES)                                                                  \
     X(SUB,             IR_PURE)                                                                                \
     X(MUL,             IR_PURE | IR_COMMUTES)                                                                  \
@@ -128,7 +128,7 @@ enum ir_trait {
     X(FLOAT_TO_INT,    IR_PURE)                              /* saturates; NaN gives 0 */                              \
     X(RESIZE_FLOAT,    IR_PURE)                                                                                \
     X(BITCAST,         IR_PURE)                                                                                \
-    X(ANCHOR,          IR_UNUSED_DIES)                       /* a constant, to be kept in a register */                \
+    X(ANCHOR,          IR_REMOVABLE)                         /* a constant, to be kept in a register */                \
     X(COMPARE,         IR_PURE)                              /* ; condition. Gives 0 or 1 */                           \
     X(IS_INSTANCE,     IR_PURE)                              /* object; tested_type, null_passes */                    \
     X(TYPE_OBJECT,     IR_PURE)                              /* a descriptor. Gives its System.Type */                 \
@@ -145,17 +145,17 @@ enum ir_trait {
     X(BROADCAST,       IR_PURE)                              /* scalar; storage (a lane's, in all SIMD nodes) */       \
     X(LANEWISE,        IR_PURE)                              /* two vectors; lane_op */                                \
     X(LANE_SIGNS,      IR_PURE)                              /* vector. Gives the top bit of each byte */              \
-    X(LOAD_VECTOR,     IR_UNUSED_DIES)                       /* address; lanes */                                      \
+    X(LOAD_VECTOR,     IR_REMOVABLE)                         /* address; lanes */                                      \
     X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                              \
     X(END_VECTORS,     0)                                    /* no vector is live after it */                          \
-    X(THREAD_WORD,     IR_UNUSED_DIES)                       /* ; bits, its address in the compiling thread */         \
-    X(POLL,            IR_UNUSED_DIES)                       /* ; bits, the address of a bool to read afresh */        \
+    X(THREAD_WORD,     IR_REMOVABLE)                         /* ; bits, its address in the compiling thread */         \
+    X(POLL,            IR_REMOVABLE)                         /* ; bits, the address of a bool to read afresh */        \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */           \
     X(FENCE,           0)                                                                                      \
     X(KEEP_ALIVE,      0)                                    /* object */                                              \
     X(CHECK,           IR_THROWS)                            /* value; fault, takes_pointer. Throws if it is 0 */      \
-    X(NEW_OBJECT,      IR_UNUSED_DIES | IR_THROWS)           /* ; class */                                             \
-    X(NEW_SZARRAY,      IR_THROWS)                            /* length; class */                                      \
+    X(NEW_OBJECT,      IR_REMOVABLE | IR_THROWS)             /* ; class */                                             \
+    X(NEW_SZARRAY,     IR_THROWS)                            /* length; class */                                       \
     X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                             \
     X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */                \
     X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Called on a slow path */ \
@@ -394,7 +394,7 @@ typedef struct ir_function {
     uint32_t inlined_bytes;
     jit_miss_counter *miss_counters;
     uint32_t guard_count, loop_count; /* how many type guards and loops the importer made */
-    jit_record *heated;               /* the record whose call counter the prologue increments, or NULL */
+    jit_record *counted_record;       /* the record whose call counter the prologue increments, or NULL */
     bool inlines, allocates_stack, has_regions, calls_c_often;
     bool reenters_try;          /* a handler leaves into the middle of its own try block */
     bool needs_optimising_tier; /* the first tier gave up, and the method must be compiled optimised */

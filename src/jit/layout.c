@@ -18,7 +18,7 @@ static bool is_cold(const ir_block *block, const bool *is_cold_by_order)
 
 /* A loop that is seldom entered may still run long, so its header and one path that leads to it are marked as not
  * cold. */
-static void warm_way_to(const ir_block *block, bool *is_cold_by_order)
+static void warm_path_to(const ir_block *block, bool *is_cold_by_order)
 {
     while (is_cold_by_order[block->order]) {
         is_cold_by_order[block->order] = false;
@@ -46,7 +46,7 @@ void lir_order_blocks(lir_function *lir)
         const float least_loop_frequency = 0.1F;
         cold[block->order] = is_cold(block, cold);
         if (ir_is_loop_header(block) && block->frequency >= least_loop_frequency)
-            warm_way_to(block, cold);
+            warm_path_to(block, cold);
     }
     for (uint32_t i = 0; i < lir->block_count; i++)
         next[1] -= cold[i];

@@ -90,13 +90,13 @@ typedef struct lir_value {
     uint32_t spill_number;
     float spill_frequency;
     abi_register reg, hint;
-    bool is_float, is_used, is_resident, crosses_call, is_saved_at_definition;
+    bool is_float, is_used, is_resident, crosses_call, is_spilled_at_definition;
 } lir_value;
 
 typedef struct lir_registers {
     lir_value *holders[ABI_REGISTER_COUNT];
     abi_register_set occupied;
-    abi_register_set unsaved; /* registers whose value is not also in its spill slot */
+    abi_register_set dirty; /* registers whose value is not also in its spill slot */
 } lir_registers;
 
 typedef struct lir_block {
@@ -120,9 +120,9 @@ typedef struct lir_function {
     abi_register_set allocatable;
     lir_block *blocks; /* in the order of allocation: each after a predecessor, and cold ones last */
     uint32_t block_count;
-    lir_block **block_of;      /* by IR block id */
-    lir_value **values;        /* by node id */
-    VEC(lir_value *) crossing; /* the values that are used outside the block that defines them */
+    lir_block **block_of;              /* by IR block id */
+    lir_value **values;                /* by node id */
+    VEC(lir_value *) non_local_values; /* the values that are used outside the block that defines them */
     uint32_t value_count, spill_count, outgoing_bytes;
     abi_register_set used_registers;
     bool has_call;
@@ -161,7 +161,7 @@ static inline lir_value *lir_value_of(lir_function *lir, ir_node *node)
 }
 
 /* Selection calls this for a value that is used in, or at the end of, a block other than its own. */
-void lir_note_distant_use(lir_function *lir, ir_node *node, ir_block *block);
+void lir_note_non_local_use(lir_function *lir, ir_node *node, ir_block *block);
 
 /* The node whose register holds this node's value. IR_ASSUME and zero extension to 64 bits need no instruction, since
  * the upper half of a register that holds an int32 is always zero. */

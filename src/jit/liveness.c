@@ -11,13 +11,13 @@ typedef struct analysis {
     uint32_t live_count[2]; /* how many integer values, and how many floats, are live */
 } analysis;
 
-void lir_note_distant_use(lir_function *lir, ir_node *node, ir_block *block)
+void lir_note_non_local_use(lir_function *lir, ir_node *node, ir_block *block)
 {
     lir_value *value = lir_value_of(lir, node);
     if (value->uses && value->uses->block == block)
         return;
     if (!value->uses)
-        VEC_PUSH(lir->ir->arena, &lir->crossing, value);
+        VEC_PUSH(lir->ir->arena, &lir->non_local_values, value);
     lir_use *use = arena_allocate_raw(lir->ir->arena, 1, sizeof *use);
     *use = (lir_use){.block = block, .next = value->uses};
     value->uses = use;
@@ -71,7 +71,7 @@ static inline bool note_use(analysis *a, lir_value *value)
     return make_live(a, value);
 }
 
-static void leave_for(analysis *a, const ir_block *successor)
+static void add_live_out(analysis *a, const ir_block *successor)
 {
     VEC_EACH (value, &a->lir->block_of[successor->id]->live_in)
         make_live(a, *value);
@@ -105,18 +105,18 @@ static void scan_block(analysis *a, lir_block *block)
     /* A call that seldom runs does not count as crossed: spilling round it is cheaper than taking a callee-saved
      * register, which the prologue must save. */
     const float seldom = 0.1F;
-    bool has_weighty_calls = !block->is_cold && block->frequency >= seldom;
+    bool has_frequent_calls = !block->is_cold && block->frequency >= seldom;
     a->block = block;
     block->end = --a->position;
     VEC_EACH (successor, &block->ir->successors)
-        leave_for(a, *successor);
+        add_live_out(a, *successor);
 
     for (lir_instruction *instruction = block->last; instruction; instruction = instruction->previous) {
         instruction->position = --a->position;
         if (instruction->result.location == LIR_VALUE)
             instruction->result.is_last_use = !end_range(a, lir_value_of(a->lir, instruction->result.node));
         block->has_call |= instruction->is_call;
-        a->calls_seen += instruction->is_call && has_weighty_calls;
+        a->calls_seen += instruction->is_call && has_frequent_calls;
         scan_operands(a, instruction);
     }
     block->start = --a->position;
@@ -129,7 +129,7 @@ static void scan_block(analysis *a, lir_block *block)
 void lir_find_liveness(lir_function *lir)
 {
     ir_block_list pending = {0};
-    VEC_EACH (value, &lir->crossing)
+    VEC_EACH (value, &lir->non_local_values)
         trace_range(lir, *value, &pending);
     analysis a = {.lir = lir, .position = INT32_MAX};
     for (lir_block *block = lir->blocks + lir->block_count; block-- > lir->blocks;)

@@ -274,7 +274,7 @@ TEST(jumps_reach_their_labels_and_are_short_where_they_can_be)
         bench b = {0};
         b.as = (x86_assembler){.arena = &b.arena, .word_bytes = 8};
         emit_jumps_round(&b.as, gap_bytes);
-        x86_end_rehearsal(&b.as);
+        x86_end_sizing_pass(&b.as);
         emit_jumps_round(&b.as, gap_bytes);
         x86_finish(&b.as, &(jit_code){0});
 

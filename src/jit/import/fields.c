@@ -55,7 +55,7 @@ static import_location static_location(importer *imp, const rt_field *field)
     return import_at(ir_static_pointer(fn, static_address(fn, field)), 0);
 }
 
-static ir_node *settled_scalar(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
+static ir_node *constant_scalar(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
 {
     ir_storage storage = ir_storage_of(fn, type->kind);
     if (storage != IR_REFERENCE) {
@@ -75,17 +75,17 @@ static ir_node *settled_scalar(ir_function *fn, rt_type *type, const uint8_t *ad
     return load;
 }
 
-import_value import_settled_static(ir_function *fn, const rt_field *field, bool is_frozen)
+import_value import_constant_static(ir_function *fn, const rt_field *field, bool is_frozen)
 {
     const uint8_t *address = static_address(fn, field);
     if (field->type->kind != RT_STRUCT)
-        return import_scalar(settled_scalar(fn, field->type, address, is_frozen));
+        return import_scalar(constant_scalar(fn, field->type, address, is_frozen));
     const abi_shape *shape = abi_shape_of(field->type);
     if (!shape->is_flat)
         return import_load(fn, field->type, import_at(ir_static_pointer(fn, address), 0));
     ir_node *leaves[ABI_LEAF_LIMIT];
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        leaves[i] = settled_scalar(fn, shape->leaves[i].field->type, address + shape->leaves[i].offset, is_frozen);
+        leaves[i] = constant_scalar(fn, shape->leaves[i].field->type, address + shape->leaves[i].offset, is_frozen);
     return import_struct_of(fn, field->type, leaves);
 }
 
@@ -158,7 +158,7 @@ void import_field_access(importer *imp)
     if (stores && imp->method != field->owner->initializer && !rt_claim_for_writing(field))
         ir_fail(fn);
     if (loads && is_constant(fn, field)) {
-        import_push(imp, import_settled_static(fn, field, true));
+        import_push(imp, import_constant_static(fn, field, true));
         return;
     }
 

@@ -271,7 +271,7 @@ void import_field_access(importer *imp);
  * be pushed instead. */
 bool import_wants_only_field(const importer *imp, const rt_type *type, import_location location);
 /* The present value of a static that will not change, as a constant where possible. */
-import_value import_settled_static(ir_function *fn, const rt_field *field, bool is_frozen);
+import_value import_constant_static(ir_function *fn, const rt_field *field, bool is_frozen);
 
 /* objects.c */
 

@@ -189,7 +189,7 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
     case JIT_HAS_FLAG:
         return has_flag(fn, call);
     case JIT_STABLE_RESULT: {
-        ir_node *singleton = import_settled_static(fn, implementation->singleton, false).node;
+        ir_node *singleton = import_constant_static(fn, implementation->singleton, false).node;
         return singleton->is_non_null ? singleton : NULL;
     }
     default:

@@ -12,7 +12,7 @@ void import_count_entry(importer *imp)
                                    ? record->few_counts
                                    : fn->runtime->allocate_low(record->block_count * sizeof *record->block_counts);
     }
-    fn->heated = record;
+    fn->counted_record = record;
 }
 
 void import_count_block(importer *imp, uint32_t block_index)

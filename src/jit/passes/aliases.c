@@ -33,7 +33,7 @@ alias_effect alias_effect_of(const ir_node *node)
 }
 
 /* Whether `b`, which starts `gap` bytes after `a`, shares no byte with it. */
-static bool clears(const location *a, const location *b, int64_t gap)
+static bool is_disjoint_at(const location *a, const location *b, int64_t gap)
 {
     return gap >= a->size_bytes || -gap >= b->size_bytes;
 }
@@ -52,25 +52,25 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
 }
 
 /* For two locations with the same base: whether they are disjoint whatever their indexes are. */
-static bool offsets_never_meet(const ir_function *fn, const location *a, const location *b)
+static bool offsets_never_overlap(const ir_function *fn, const location *a, const location *b)
 {
     int64_t stride = greatest_common_divisor(stride_of(fn, a), stride_of(fn, b));
     int64_t gap = b->offset - a->offset;
     if (stride == 0)
-        return clears(a, b, gap);
+        return is_disjoint_at(a, b, gap);
     gap = (gap % stride + stride) % stride;
     return gap >= a->size_bytes && gap + b->size_bytes <= stride;
 }
 
 /* Whether two locations are disjoint, given that their addresses differ only by constants. */
-static bool neighbours_are_apart(const location *a, const location *b)
+static bool neighbours_are_disjoint(const location *a, const location *b)
 {
     /* Indexes that differ by less than this cannot wrap round to the same address. */
     enum { DISTANCE_LIMIT = 1 << 20 };
     int64_t gap = b->offset - a->offset;
     int64_t distance = (int32_t)(b->index.constant - a->index.constant);
     if (distance == 0)
-        return clears(a, b, gap);
+        return is_disjoint_at(a, b, gap);
     return llabs(distance) < DISTANCE_LIMIT && gap + b->size_bytes <= a->scale && a->size_bytes - gap <= a->scale;
 }
 
@@ -138,26 +138,26 @@ static bool is_in_promoted_slot(const location *at)
     return at->base->op == IR_SLOT && at->base->slot->is_promoted;
 }
 
-static bool are_apart(const ir_function *fn, const ir_node *writer, const location *written, const location *read)
+static bool are_disjoint(const ir_function *fn, const ir_node *writer, const location *written, const location *read)
 {
     const ir_node *a = written->base;
     const ir_node *b = read->base;
     location_region region = location_region_of(written);
     location_region read_region = location_region_of(read);
     bool are_in_objects = region == LOCATION_IN_OBJECT && read_region == LOCATION_IN_OBJECT;
-    if ((a == b || are_in_objects) && offsets_never_meet(fn, written, read))
+    if ((a == b || are_in_objects) && offsets_never_overlap(fn, written, read))
         return true;
     if (are_in_objects && (lies_before(written, read) || lies_before(read, written)))
         return true;
     if (a == b || are_in_objects) {
         if (written->scale == read->scale && location_has_like_index(written, read) &&
-            neighbours_are_apart(written, read))
+            neighbours_are_disjoint(written, read))
             return true;
         return a != b && (differ_in_references(fn, written, read) || are_different_objects(a, b) ||
                           was_tested_against(fn, writer, b));
     }
     if (ir_is_constant(a) && ir_is_constant(b) && written->scale + read->scale == 0)
-        return clears(written, read, b->bits + read->offset - a->bits - written->offset);
+        return is_disjoint_at(written, read, b->bits + read->offset - a->bits - written->offset);
     return (region != LOCATION_ANYWHERE && read_region != LOCATION_ANYWHERE) || is_in_promoted_slot(written) ||
            is_in_promoted_slot(read);
 }
@@ -168,7 +168,7 @@ bool alias_may_write(const ir_function *fn, const ir_node *node, const location 
     if (effect != ALIAS_WRITES_ITS_LOCATION)
         return effect == ALIAS_WRITES_ANYTHING;
     location written = location_of(fn, node);
-    return !are_apart(fn, node, &written, read);
+    return !are_disjoint(fn, node, &written, read);
 }
 
 static bool write_same_bytes(const ir_node *a, const ir_node *b)

@@ -12,23 +12,23 @@ typedef struct path {
     uint32_t count;
 } path;
 
-static const ir_node *value_along(const path *way, const ir_node *value)
+static const ir_node *value_along(const path *taken, const ir_node *value)
 {
-    for (uint32_t i = way->count; i-- > 1;)
-        if (value->op == IR_PHI && value->block == way->blocks[i])
-            value = value->in[ir_predecessor_index(way->blocks[i], way->blocks[i - 1])];
+    for (uint32_t i = taken->count; i-- > 1;)
+        if (value->op == IR_PHI && value->block == taken->blocks[i])
+            value = value->in[ir_predecessor_index(taken->blocks[i], taken->blocks[i - 1])];
     return value;
 }
 
 /* The block that must come next on this path, or NULL if the path alone does not decide it. */
-static const ir_block *next_along(const path *way, const ir_block *block)
+static const ir_block *next_along(const path *taken, const ir_block *block)
 {
     if (block->exit->op == IR_JUMP)
         return block->successors.items[0];
     const ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
     if (!test || test->op != IR_COMPARE)
         return NULL;
-    const ir_node *left = value_along(way, test->in[0]);
+    const ir_node *left = value_along(taken, test->in[0]);
     if (!ir_is_constant(left) || !ir_is_constant(test->in[1]))
         return NULL;
     return block->successors.items[!ir_evaluate_condition(test->condition, left, test->in[1])];
@@ -36,11 +36,12 @@ static const ir_block *next_along(const path *way, const ir_block *block)
 
 static bool only_resumes(const ir_function *fn, const ir_region *region)
 {
-    path way = {0};
-    for (const ir_block *block = region->handler; block && way.count < BLOCK_LIMIT; block = next_along(&way, block)) {
-        way.blocks[way.count++] = block;
+    path taken = {0};
+    for (const ir_block *block = region->handler; block && taken.count < BLOCK_LIMIT;
+         block = next_along(&taken, block)) {
+        taken.blocks[taken.count++] = block;
         IR_EACH_NODE (node, block)
-            if (!(ir_traits[node->op] & IR_UNUSED_DIES) || node->is_volatile)
+            if (!(ir_traits[node->op] & IR_REMOVABLE) || node->is_volatile)
                 return node->op == IR_CALL && node->call->function == fn->runtime->helpers[JIT_RESUME_UNWINDING] &&
                        node->in[0] == region->landing->address;
     }

@@ -52,7 +52,7 @@ bool pass_remove_dead_code(ir_function *fn)
             const ir_slot *slot = written_slot(node);
             if (slot)
                 VEC_PUSH(fn->arena, &m.waiting_stores[slot->index], node);
-            else if (!(ir_traits[node->op] & IR_UNUSED_DIES) || node->is_volatile)
+            else if (!(ir_traits[node->op] & IR_REMOVABLE) || node->is_volatile)
                 mark(&m, node);
         }
         VEC_PUSH(fn->arena, &m.pending, block->exit);

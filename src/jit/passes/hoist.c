@@ -32,7 +32,7 @@ static bool hoist_from(hoister *h, ir_block *block)
     IR_EACH_NODE (node, block) {
         if (!can_hoist(h, node)) {
             block->nodes.items[kept++] = node;
-            h->is_first &= (ir_traits[node->op] & IR_UNUSED_DIES) != 0;
+            h->is_first &= (ir_traits[node->op] & IR_REMOVABLE) != 0;
             continue;
         }
         ir_append(fn, node);

@@ -77,7 +77,7 @@ static bool reduce(reducer *r, ir_node *access)
         own.index = neighbour->index;
         access->access.offset += (int32_t)((own.at.index.constant - neighbour->at.index.constant) * own.at.scale);
     } else if (is_dispensable && r->increments.count < COUNTER_LIMIT && induction_is_linear(&r->scope, own.index) &&
-               cost_of(&r->scope, own.index) >= 2 && ir_runs_every_time(r->scope.loop, own.block)) {
+               cost_of(&r->scope, own.index) >= 2 && ir_runs_every_iteration(r->scope.loop, own.block)) {
         own.index = new_counter(r, own.index);
     }
     if (!neighbour && r->element_count < ELEMENT_LIMIT)

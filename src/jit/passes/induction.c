@@ -4,7 +4,7 @@ enum { DEPTH_LIMIT = 6, STRIDE_LIMIT = 1 << 16 };
 
 bool induction_is_invariant(const induction_scope *scope, const ir_node *node)
 {
-    return !ir_loop_contains(scope->loop, node->block) || (scope->is_settled && scope->is_settled[node->id]);
+    return !ir_loop_contains(scope->loop, node->block) || (scope->is_hoisted && scope->is_hoisted[node->id]);
 }
 
 /* The constant that every back edge adds to one of the header's phis; NULL if the phi is not such a counter. */
@@ -93,7 +93,7 @@ ir_node *induction_step(const induction_scope *scope, ir_node *linear)
 bool induction_limit_at(const induction_scope *scope, const ir_block *block, induction_limit *limit)
 {
     const ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
-    if (!test || test->op != IR_COMPARE || test->condition <= IR_NE || !ir_runs_every_time(scope->loop, block))
+    if (!test || test->op != IR_COMPARE || test->condition <= IR_NE || !ir_runs_every_iteration(scope->loop, block))
         return false;
     bool stays_if_true = ir_loop_contains(scope->loop, block->successors.items[0]);
     if (stays_if_true == ir_loop_contains(scope->loop, block->successors.items[1]))

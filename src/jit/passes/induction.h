@@ -9,7 +9,7 @@
 typedef struct induction_scope {
     ir_function *fn;
     const ir_loop *loop;
-    const bool *is_settled; /* by node id, or NULL: nodes that will be hoisted, and so count as invariant */
+    const bool *is_hoisted; /* by node id, or NULL: nodes that will be hoisted, and so count as invariant */
 } induction_scope;
 
 bool induction_is_invariant(const induction_scope *scope, const ir_node *node);

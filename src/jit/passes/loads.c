@@ -11,10 +11,10 @@
 enum { STEP_LIMIT = 500, LOOP_SIZE_LIMIT = 250 };
 
 /* The phi for what the location holds at the start of a join. */
-typedef struct meeting {
+typedef struct join_value {
     location at;
     ir_node *phi;
-} meeting;
+} join_value;
 
 typedef struct search {
     ir_function *fn;
@@ -22,7 +22,7 @@ typedef struct search {
     ir_node *load;
     const ir_loop *loop;
     location start;
-    VEC(meeting) meetings;
+    VEC(join_value) joins;
     ir_node_list reloads; /* new loads; like the phis, they join their blocks only if the search succeeds */
     float reload_frequency;
     uint32_t steps_left;
@@ -62,20 +62,20 @@ static ir_node *value_on_edge(search *s, const ir_block *block, uint32_t edge, l
     return value ? value : reload_at_end(s, from, &at);
 }
 
-static ir_node *value_at_meeting(search *s, ir_block *block, const location *at)
+static ir_node *value_at_join(search *s, ir_block *block, const location *at)
 {
-    VEC_EACH (known, &s->meetings)
+    VEC_EACH (known, &s->joins)
         if (known->phi->block == block)
             return location_is_same(&known->at, at) ? known->phi : NULL;
     ir_node *phi = ir_new_phi(s->fn, block, s->load->type);
     phi->class = s->load->class;
     block->phis.count--;
     search before = *s;
-    VEC_PUSH(s->fn->arena, &s->meetings, (meeting){.at = *at, .phi = phi});
+    VEC_PUSH(s->fn->arena, &s->joins, (join_value){.at = *at, .phi = phi});
     for (uint32_t edge = 0; edge < phi->input_count; edge++) {
         phi->in[edge] = value_on_edge(s, block, edge, *at);
         if (!phi->in[edge]) {
-            s->meetings.count = before.meetings.count;
+            s->joins.count = before.joins.count;
             s->reloads.count = before.reloads.count;
             s->reload_frequency = before.reload_frequency;
             return NULL;
@@ -108,7 +108,7 @@ static ir_node *value_before(search *s, ir_block *block, uint32_t position, cons
         return NULL;
     s->steps_left--;
     if (block->predecessors.count > 1)
-        return value_at_meeting(s, block, at);
+        return value_at_join(s, block, at);
     ir_block *from = block->predecessors.items[0];
     return block->phis.count == 0 ? value_before(s, from, from->nodes.count, at) : NULL;
 }
@@ -122,13 +122,13 @@ static int32_t forward(search *s, uint32_t position)
     s->start = location_of(fn, load);
     ir_node *value = value_before(s, load->block, position, &s->start);
     /* An element that the loop only reads is not carried between iterations, since that would prevent vectorisation. */
-    if (!value || (s->start.scale > 0 && s->meetings.count > 0 && !s->has_store))
+    if (!value || (s->start.scale > 0 && s->joins.count > 0 && !s->has_store))
         return -1;
 
     int32_t carried = 0;
-    VEC_EACH (met, &s->meetings) {
-        VEC_PUSH(fn->arena, &met->phi->block->phis, met->phi);
-        carried += met->phi->block == s->loop->header;
+    VEC_EACH (join, &s->joins) {
+        VEC_PUSH(fn->arena, &join->phi->block->phis, join->phi);
+        carried += join->phi->block == s->loop->header;
     }
     IR_EACH_IN (reload, s->reloads)
         VEC_PUSH(fn->arena, &reload->block->nodes, reload);

@@ -184,7 +184,7 @@ null_tests location_find_null_tests(ir_function *fn)
     return tests;
 }
 
-bool location_is_there_unless_null(const ir_node *load)
+bool location_is_safe_unless_null(const ir_node *load)
 {
     const ir_node *base = load->in[0];
     if (base->op == IR_SLOT || base->is_frame)
@@ -202,7 +202,7 @@ bool location_is_there_unless_null(const ir_node *load)
 bool location_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block)
 {
     const ir_node *base = load->in[0];
-    if (!location_is_there_unless_null(load))
+    if (!location_is_safe_unless_null(load))
         return false;
     if (base->id < tests->node_count)
         VEC_EACH (tested, &tests->blocks[base->id])

@@ -61,7 +61,7 @@ typedef struct null_tests {
 null_tests location_find_null_tests(ir_function *fn);
 /* Whether the load is safe to execute speculatively once its base is known not to be null, with no range or type
  * check. */
-bool location_is_there_unless_null(const ir_node *load);
+bool location_is_safe_unless_null(const ir_node *load);
 /* Whether the load is safe to execute at the end of `block`, which its base must dominate. */
 bool location_is_readable(const null_tests *tests, const ir_node *load, const ir_block *block);
 

@@ -59,7 +59,7 @@ static ir_node *reinterpret(ir_function *fn, ir_type type, ir_node *value)
 
 /* A volatile 64-bit access must be atomic, so a helper makes it. Two 32-bit accesses could tear, and so could a
  * misaligned float64 although one instruction moves it. */
-static ir_node *whole_access(ir_function *fn, const ir_node *access)
+static ir_node *atomic_access(ir_function *fn, const ir_node *access)
 {
     ir_check_not_null(fn, access->in[0]);
     ir_node *address = ir_binary_with(fn, IR_ADD, access->in[0], access->access.offset);
@@ -75,7 +75,7 @@ static ir_node *whole_access(ir_function *fn, const ir_node *access)
 static ir_node *simpler_form(ir_function *fn, ir_node *node)
 {
     if (node->is_volatile && ir_storage_bytes(fn, node->storage) == sizeof(int64_t))
-        return whole_access(fn, node);
+        return atomic_access(fn, node);
     /* A fault inside the helper would not become an exception, so the pointer is checked first. */
     if (is_wide(node) && (node->op == IR_COMPARE_EXCHANGE || node->op == IR_EXCHANGE || node->op == IR_FETCH_ADD))
         ir_check_not_null(fn, node->in[0]);

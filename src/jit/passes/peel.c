@@ -50,7 +50,7 @@ static loop_plan plan_peeling(ir_function *fn, const ir_loop *loop, void *contex
     bool can_forward = !ir_often_calls(fn, loop);
     for (uint32_t i = 0; i < loop->block_count; i++) {
         ir_block *block = ir_loop_block(fn, loop, i);
-        if (ir_runs_every_time(loop, block))
+        if (ir_runs_every_iteration(loop, block))
             IR_EACH_IN_BLOCK (node, block)
                 if (is_repeated(fn, loop, &(*writes)[loop->header->id], node) ||
                     (can_forward && reads_last_store(fn, loop, node)))

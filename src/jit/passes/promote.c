@@ -10,7 +10,7 @@ enum { VARIABLES_PER_SLOT_LIMIT = 48 };
 
 /* A slot that a block reads without storing it first may be live in every block. So only a limited number of such
  * non-local slots are promoted, and the more blocks there are, the fewer. */
-enum { MOST_TRAVELLERS = 1000, FEWEST_TRAVELLERS = 50, TRAVELLED_BLOCK_BUDGET = 1000000 };
+enum { MOST_NON_LOCAL_SLOTS = 1000, FEWEST_NON_LOCAL_SLOTS = 50, LIVE_BLOCK_BUDGET = 1000000 };
 
 typedef struct definition {
     ir_block *block;
@@ -30,7 +30,7 @@ typedef struct variable {
 } variable;
 
 typedef struct candidate {
-    bool escapes, travels;
+    bool escapes, is_non_local;
     const ir_block *last_storer;
     float weight; /* how often it is accessed */
     VEC(variable *) variables;
@@ -89,7 +89,7 @@ static void scan_node(promoter *p, const ir_node *node)
         owner->escapes = !accessed;
         if (node->op == IR_STORE)
             owner->last_storer = node->block;
-        owner->travels |= owner->last_storer != node->block;
+        owner->is_non_local |= owner->last_storer != node->block;
         owner->weight += node->block->frequency;
         if (accessed && node->op == IR_LOAD) {
             accessed->class = accessed->is_loaded && accessed->class != node->class ? NULL : node->class;
@@ -107,13 +107,15 @@ static int compare_weights(const void *left, const void *right)
 /* If there are too many non-local slots, fixes the least used ones in memory for all later passes too. */
 static void keep_heaviest(promoter *p)
 {
-    uint32_t limit = TRAVELLED_BLOCK_BUDGET / p->fn->blocks.count;
-    limit = limit > MOST_TRAVELLERS ? MOST_TRAVELLERS : limit < FEWEST_TRAVELLERS ? FEWEST_TRAVELLERS : limit;
+    uint32_t limit = LIVE_BLOCK_BUDGET / p->fn->blocks.count;
+    limit = limit > MOST_NON_LOCAL_SLOTS     ? MOST_NON_LOCAL_SLOTS
+            : limit < FEWEST_NON_LOCAL_SLOTS ? FEWEST_NON_LOCAL_SLOTS
+                                             : limit;
     if (p->fn->slots.count <= limit)
         return;
     VEC(candidate *) ranked = {0};
     for (candidate *c = p->candidates; c < p->candidates + p->fn->slots.count; c++)
-        if (!c->escapes && c->travels)
+        if (!c->escapes && c->is_non_local)
             VEC_PUSH(p->fn->arena, &ranked, c);
     if (ranked.count <= limit)
         return;

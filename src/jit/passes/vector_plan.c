@@ -76,7 +76,7 @@ static bool add_node(vector_plan *plan, ir_node *node)
     if (node->op == IR_CHECK)
         return add_limit(plan, node->in[0], true);
     if (node->op != IR_LOAD && node->op != IR_STORE)
-        return ir_traits[node->op] & IR_UNUSED_DIES;
+        return ir_traits[node->op] & IR_REMOVABLE;
     VEC_PUSH(plan->fn->arena, &plan->accesses, node);
     return !node->is_volatile && node->storage != IR_REFERENCE &&
            stride_of(plan, node->in[0]) == ir_storage_bytes(plan->fn, node->storage);

@@ -274,7 +274,7 @@ static ir_node *starting_lanes(builder *b, ir_node *phi)
                                                                  : phi->in[b->plan->entry_edge]);
 }
 
-static ir_node *gathered_lanes(builder *b, const ir_node *phi)
+static ir_node *reduced_lanes(builder *b, const ir_node *phi)
 {
     ir_function *fn = b->fn;
     const ir_node *next = phi->in[b->plan->back_edge];
@@ -402,7 +402,7 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
             merged->in[i] = first;
         merged->in[merged->input_count - 1] = phi == plan->counter
                                                   ? ir_binary(fn, IR_ADD, first, ir_resize(fn, IR_I32, false, b.done))
-                                                  : gathered_lanes(&b, phi);
+                                                  : reduced_lanes(&b, phi);
         phi->in[plan->entry_edge] = merged;
     }
     ir_append(fn, ir_new_node(fn, IR_END_VECTORS, IR_VOID, 0));

@@ -16,11 +16,11 @@ typedef enum trust { NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANG
 ASSERT_CONSECUTIVE(NOT_REACHED, TRUSTS_NOTHING, TRUSTS_INVARIANTS, TRUSTS_RANGES); /* each level includes the last */
 
 typedef enum step_kind {
-    MOVES,          /* hoist the node */
-    MOVES_IF_THERE, /* hoist a load speculatively, behind guards on its base and index */
-    GUARDS_TEST,    /* replace a check or branch on an invariant by a guard */
-    GUARDS_RANGE,   /* replace a range check of a linear index by guards */
-    COUNTS,         /* compute the trip count from the loop's exit test */
+    HOISTS,               /* hoist the node */
+    HOISTS_SPECULATIVELY, /* hoist a load speculatively, behind guards on its base and index */
+    GUARDS_TEST,          /* replace a check or branch on an invariant by a guard */
+    GUARDS_RANGE,         /* replace a range check of a linear index by guards */
+    COUNTS,               /* compute the trip count from the loop's exit test */
 } step_kind;
 
 typedef struct step {
@@ -37,7 +37,7 @@ typedef struct separation {
 
 typedef struct versioning {
     induction_scope scope;
-    bool *is_settled;
+    bool *is_hoisted;
     alias_writes writes;          /* made by the blocks that stay reachable if the guards pass */
     ir_node_list varying_objects; /* objects stored to that are not invariant, so no guard can test them */
     VEC(separation) separations;
@@ -72,9 +72,9 @@ static void add_step(versioning *v, step_kind kind, ir_node *node, bool holds)
 {
     bool is_after_limit = v->has_limit && node->block != v->limit.block && ir_dominates(v->limit.block, node->block);
     VEC_PUSH(v->scope.fn->arena, &v->steps, (step){kind, node, holds, is_after_limit});
-    v->gains += kind != COUNTS && (kind != MOVES || ir_is_load(node));
+    v->gains += kind != COUNTS && (kind != HOISTS || ir_is_load(node));
     v->range_count += kind == GUARDS_RANGE;
-    v->is_settled[node->id] = kind == MOVES || kind == MOVES_IF_THERE;
+    v->is_hoisted[node->id] = kind == HOISTS || kind == HOISTS_SPECULATIVELY;
 }
 
 static bool plan_test(versioning *v, ir_node *node, bool holds, trust trusted)
@@ -170,11 +170,11 @@ static void plan_value(versioning *v, ir_node *node, bool is_sure)
         if (!induction_is_invariant(&v->scope, node->in[i]))
             return;
     if ((ir_traits[node->op] & IR_SPECULATES) || (is_sure && (node->op == IR_DIV || node->op == IR_REM))) {
-        add_step(v, MOVES, node, true);
+        add_step(v, HOISTS, node, true);
     } else if (ir_is_load(node) && !node->is_volatile && !location_may_be_flag(node)) {
         location at = location_of(v->scope.fn, node);
-        if ((is_sure || location_is_there_unless_null(node) || is_element(&at)) && plan_unchanged(v, &at))
-            add_step(v, is_sure ? MOVES : MOVES_IF_THERE, node, true);
+        if ((is_sure || location_is_safe_unless_null(node) || is_element(&at)) && plan_unchanged(v, &at))
+            add_step(v, is_sure ? HOISTS : HOISTS_SPECULATIVELY, node, true);
     }
 }
 
@@ -184,7 +184,7 @@ static void reach(versioning *v, const ir_block *block, trust trusted, bool is_s
     if (!ir_loop_contains(loop, block) || block == loop->header)
         return;
     uint32_t index = block->order - loop->header->order;
-    if (ir_runs_every_time(loop, block))
+    if (ir_runs_every_iteration(loop, block))
         trusted = TRUSTS_RANGES;
     if (v->trusts[index] == NOT_REACHED || trusted < v->trusts[index])
         v->trusts[index] = trusted;
@@ -244,7 +244,7 @@ static alias_writes plan_steps(versioning *v)
     ir_function *fn = v->scope.fn;
     const ir_loop *loop = v->scope.loop;
     VEC_EACH (undone, &v->steps)
-        v->is_settled[undone->node->id] = false;
+        v->is_hoisted[undone->node->id] = false;
     v->steps.count = v->separations.count = v->gains = v->range_count = 0;
     v->has_limit = false;
     v->trusts = ARENA_ARRAY(fn->arena, trust, loop->block_count);
@@ -292,12 +292,12 @@ static loop_plan plan_versioning(ir_function *fn, const ir_loop *loop, void *con
     if (ir_expected_iterations(loop) < least_iterations || ir_loop_size(fn, loop) > NODE_LIMIT ||
         ir_often_calls(fn, loop))
         return (loop_plan){0};
-    bool **is_settled = context;
-    if (!*is_settled)
-        *is_settled = ARENA_ARRAY(fn->arena, bool, fn->node_count);
+    bool **is_hoisted = context;
+    if (!*is_hoisted)
+        *is_hoisted = ARENA_ARRAY(fn->arena, bool, fn->node_count);
     versioning *v = ARENA_NEW(fn->arena, versioning);
-    *v = (versioning){.scope = {fn, loop, *is_settled},
-                      .is_settled = *is_settled,
+    *v = (versioning){.scope = {fn, loop, *is_hoisted},
+                      .is_hoisted = *is_hoisted,
                       .guards_ranges = ir_expected_iterations(loop) >= least_iterations_for_ranges};
     for (;;) {
         alias_writes writes = plan_steps(v);
@@ -325,7 +325,7 @@ static void guard_location(versioning *v, const ir_node *load, bool is_sure)
     location at = location_of(fn, load);
     if (!at.base->is_non_null)
         guard(v, ir_compare_with(fn, IR_NE, at.base, 0), true);
-    if (is_sure || location_is_there_unless_null(load))
+    if (is_sure || location_is_safe_unless_null(load))
         return;
     int64_t position = (at.offset - (int64_t)offsetof(rt_array, data)) / abi_value_bytes(at.base->class->element);
     ir_node *index = at.scale ? at.index_node : ir_constant(fn, IR_I32, position < INT32_MAX ? position : INT32_MAX);
@@ -346,16 +346,18 @@ static void guard_range(versioning *v, const step *guarded)
     range tested = range_of(guarded->node->in[0], guarded->holds);
     ir_node *stride = induction_step(&v->scope, tested.index);
     bool falls = ir_is_constant(stride) && stride->bits < 0;
-    ir_node *pace = ir_resize(fn, IR_I64, true, falls ? ir_unary(fn, IR_NEG, IR_I32, stride) : stride);
+    ir_node *step_size = ir_resize(fn, IR_I64, true, falls ? ir_unary(fn, IR_NEG, IR_I32, stride) : stride);
     ir_node *last = ir_binary_with(fn, IR_ADD, v->last_iteration, !guarded->is_after_limit);
-    ir_node *way = ir_binary(fn, IR_MUL, last, pace);
+    ir_node *distance = ir_binary(fn, IR_MUL, last, step_size);
     ir_node *first = ir_resize(fn, IR_I64, true, induction_first(&v->scope, tested.index));
     if (falls) {
         guard_first_index(v, guarded);
-        guard(v, ir_compare(fn, IR_UGE, first, way), true);
+        guard(v, ir_compare(fn, IR_UGE, first, distance), true);
     } else {
-        guard(v, ir_compare(fn, IR_ULT, ir_binary(fn, IR_ADD, first, way), ir_resize(fn, IR_I64, true, tested.length)),
-              true);
+        guard(
+            v,
+            ir_compare(fn, IR_ULT, ir_binary(fn, IR_ADD, first, distance), ir_resize(fn, IR_I64, true, tested.length)),
+            true);
     }
 }
 
@@ -373,10 +375,10 @@ static void count_iterations(versioning *v, const step *counting)
 static void take_step(versioning *v, const step *next)
 {
     switch (next->kind) {
-    case MOVES_IF_THERE:
-    case MOVES:
+    case HOISTS_SPECULATIVELY:
+    case HOISTS:
         if (ir_is_load(next->node))
-            guard_location(v, next->node, next->kind == MOVES);
+            guard_location(v, next->node, next->kind == HOISTS);
         ir_append(v->scope.fn, next->node);
         break;
     case GUARDS_TEST:
@@ -441,6 +443,6 @@ static void carry_out_versioning(loop_copier *copier, loop_plan plan)
 
 bool pass_version_loops(ir_function *fn)
 {
-    bool *is_settled = NULL;
-    return loops_transform(fn, &(loop_transformation){plan_versioning, carry_out_versioning}, &is_settled);
+    bool *is_hoisted = NULL;
+    return loops_transform(fn, &(loop_transformation){plan_versioning, carry_out_versioning}, &is_hoisted);
 }

@@ -183,7 +183,7 @@ static void saturate(emitter *e, const slow_path *path)
     x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
     x86_emit(as, instruction->node->in[0]->type == IR_F32 ? X86_UCOMISS : X86_UCOMISD, 0,
              instruction->operands[LIR_A].reg, x86_register(X86_FLOAT_SCRATCH));
-    x86_jump_close(as, X86_PARITY, is_nan);
+    x86_jump_short(as, X86_PARITY, is_nan);
     x86_jump(as, X86_BELOW, path->back);
     x86_emit_unary(as, X86_NOT, emitter_size_of(e, instruction->node), result);
     x86_jump(as, X86_ALWAYS, path->back);

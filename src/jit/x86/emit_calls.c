@@ -177,7 +177,7 @@ static void clear_dead_spills(emitter *e)
 {
     uint32_t count = e->lir->spill_count;
     bool *is_kept = ARENA_ARRAY(e->fn->arena, bool, count + 1);
-    VEC_EACH (value, &e->lir->crossing)
+    VEC_EACH (value, &e->lir->non_local_values)
         is_kept[(*value)->spill_number] = (*value)->node->op == IR_PARAMETER || (*value)->node->type != IR_REF;
     is_kept[0] = true;
     for (uint32_t last = count, number = count; last > 0; number--) {

@@ -45,7 +45,7 @@ static void write_barrier(emitter *e, const lir_instruction *instruction)
     x86_assembler *as = &e->as;
     x86_label done = x86_new_label(as);
     x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(base->reg), (int32_t)gc_barrier.young_end);
-    x86_jump_close(as, X86_BELOW, done);
+    x86_jump_short(as, X86_BELOW, done);
     x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(instruction->operands[LIR_A].reg),
                        (int32_t)gc_barrier.young_end);
     x86_bind(as, emitter_slow_path(e, X86_BELOW, instruction, remember_slot));
@@ -85,7 +85,7 @@ static uint32_t zero_in_loop(emitter *e, x86_rm to, uint32_t size_bytes)
     x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH,
              x86_indexed(to.base, X86_SCRATCH, 0, to.displacement - VECTOR_BYTES));
     x86_emit_immediate(as, X86_SUB_IMMEDIATE, 4, x86_register(X86_SCRATCH), VECTOR_BYTES);
-    x86_jump_close(as, X86_NOT_EQUAL, again);
+    x86_jump_short(as, X86_NOT_EQUAL, again);
     return looped_bytes;
 }
 
@@ -253,7 +253,7 @@ void emit_stack_allocation(emitter *e, const lir_instruction *instruction)
     x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, stack_pointer, VECTOR_BYTES);
     x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, outgoing_bytes));
     x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(X86_SCRATCH), VECTOR_BYTES);
-    x86_jump_close(as, X86_ABOVE, again);
+    x86_jump_short(as, X86_ABOVE, again);
     x86_emit(as, X86_LEA, e->word, instruction->result.reg, x86_memory(ABI_RSP, outgoing_bytes));
     emitter_copy(e, x86_memory(ABI_RBP, e->stack_pointer_offset), stack_pointer);
 }

@@ -30,12 +30,12 @@ void emit_sample(emitter *e, const lir_instruction *instruction)
 static void ask_to_be_optimised(emitter *e, const slow_path *path)
 {
     (void)path;
-    x86_load_constant(&e->as, X86_SCRATCH, (intptr_t)e->fn->heated);
+    x86_load_constant(&e->as, X86_SCRATCH, (intptr_t)e->fn->counted_record);
     x86_jump_out(&e->as, X86_ALWAYS, (jit_fixup){.address = e->fn->runtime->shared.grown_hot});
 }
 
-void emit_heat(emitter *e)
+void emit_call_counter(emitter *e)
 {
-    emit_count(e, &e->fn->heated->heat);
+    emit_count(e, &e->fn->counted_record->heat);
     emitter_slow_path(e, X86_EQUAL, NULL, ask_to_be_optimised);
 }

@@ -75,7 +75,7 @@ static void test_type(emitter *e, const lir_instruction *instruction)
     x86_label done = x86_new_label(as);
     if (!test->in[0]->is_non_null) {
         x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(object), !test->null_passes);
-        x86_jump_close(as, test->null_passes ? X86_EQUAL : X86_BELOW, done);
+        x86_jump_short(as, test->null_passes ? X86_EQUAL : X86_BELOW, done);
     }
 
     /* An object can be cast to an array, interface or generic delegate type that is not among its ancestors. */
@@ -90,7 +90,7 @@ static void test_type(emitter *e, const lir_instruction *instruction)
         x86_emit(as, X86_MOV, 4, X86_SCRATCH, x86_memory(object, 0));
         if (!type->is_interface) {
             x86_emit_immediate(as, X86_CMP_IMMEDIATE, 4, x86_register(X86_SCRATCH), (int32_t)id);
-            x86_jump_close(as, X86_EQUAL, done);
+            x86_jump_short(as, X86_EQUAL, done);
         }
         x86_emit_immediate(as, X86_CMP_IMMEDIATE, 4,
                            descriptor_field(offsetof(rt_descriptor, cast_cache), rt_cast_cache_index(id)), (int32_t)id);
@@ -161,7 +161,7 @@ void emit_select(emitter *e, const lir_instruction *instruction)
     emitter_move(e, result, other);
     if (ir_is_float(instruction->node->type)) {
         x86_label done = x86_new_label(&e->as);
-        x86_jump_close(&e->as, x86_opposite(condition), done);
+        x86_jump_short(&e->as, x86_opposite(condition), done);
         emitter_move(e, result, chosen);
         x86_bind(&e->as, done);
         return;

@@ -136,7 +136,7 @@ void emit_vector(emitter *e, const lir_instruction *instruction);
 void emit_count(emitter *e, const void *counter); /* increments a 32-bit counter */
 void emit_poll(emitter *e, const lir_instruction *instruction);
 void emit_sample(emitter *e, const lir_instruction *instruction);
-void emit_heat(emitter *e);
+void emit_call_counter(emitter *e);
 
 /* emit_transitions.c */
 

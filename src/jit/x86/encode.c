@@ -300,7 +300,7 @@ static uint8_t *put_near_jump(x86_assembler *as, x86_condition condition)
     return next;
 }
 
-void x86_jump_close(x86_assembler *as, x86_condition condition, x86_label label)
+void x86_jump_short(x86_assembler *as, x86_condition condition, x86_label label)
 {
     uint8_t *next = begin(as);
     *next++ = condition == X86_ALWAYS ? 0xEB : (uint8_t)(0x70 + condition);
@@ -311,7 +311,7 @@ void x86_jump_close(x86_assembler *as, x86_condition condition, x86_label label)
 void x86_jump(x86_assembler *as, x86_condition condition, x86_label label)
 {
     if (as->is_short && as->is_short[as->label_uses.count]) {
-        x86_jump_close(as, condition, label);
+        x86_jump_short(as, condition, label);
         return;
     }
     uint8_t *next = put_near_jump(as, condition);
@@ -351,7 +351,7 @@ static int32_t distance_of(const x86_assembler *as, const x86_label_use *use)
     return (int32_t)(as->labels.items[use->label - 1] - use->code_offset - (use->kind == X86_SHORT_JUMP ? 1 : 4));
 }
 
-void x86_end_rehearsal(x86_assembler *as)
+void x86_end_sizing_pass(x86_assembler *as)
 {
     bool *is_short = ARENA_ARRAY(as->arena, bool, as->label_uses.count);
     for (uint32_t i = 0; i < as->label_uses.count; i++)

@@ -301,7 +301,7 @@ x86_label x86_new_label(x86_assembler *as);
 void x86_bind(x86_assembler *as, x86_label label);
 void x86_jump(x86_assembler *as, x86_condition condition, x86_label label);
 /* A short jump. The caller must know that the label lies within 127 bytes. */
-void x86_jump_close(x86_assembler *as, x86_condition condition, x86_label label);
+void x86_jump_short(x86_assembler *as, x86_condition condition, x86_label label);
 /* Emits the label's absolute address as 32 bits of data. */
 void x86_emit_address(x86_assembler *as, x86_label label);
 /* A call or jump to the method or address in `target`, outside this code. Each leaves a fix-up. */
@@ -310,7 +310,7 @@ void x86_jump_out(x86_assembler *as, x86_condition condition, jit_fixup target);
 
 /* Branch relaxation. Ends a first pass that only measured the code, and empties the assembler. The caller must then
  * emit the same code again, and the jumps that proved near enough will be short. */
-void x86_end_rehearsal(x86_assembler *as);
+void x86_end_sizing_pass(x86_assembler *as);
 /* Resolves the labels, and fills in the bytes and fix-ups of `code`. */
 void x86_finish(x86_assembler *as, jit_code *code);
 

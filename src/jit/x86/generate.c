@@ -24,8 +24,8 @@ static void plan_frame(emitter *e, uint32_t slot_bytes)
 static void prologue(emitter *e)
 {
     x86_assembler *as = &e->as;
-    if (e->fn->heated)
-        emit_heat(e);
+    if (e->fn->counted_record)
+        emit_call_counter(e);
     if (!e->has_frame)
         return;
     x86_open_frame(as);
@@ -171,9 +171,9 @@ static void emit_moves(emitter *e, const lir_instruction *instruction)
     emitter_move_all(e, transfers, count);
 }
 
-static bool is_saved_at_definition(const emitter *e, const ir_node *node)
+static bool is_spilled_at_definition(const emitter *e, const ir_node *node)
 {
-    return e->lir->values[node->id]->is_saved_at_definition;
+    return e->lir->values[node->id]->is_spilled_at_definition;
 }
 
 static void mark(emitter *e, jit_mark_kind kind, const lir_instruction *instruction)
@@ -218,19 +218,20 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
         break;
     case LIR_SPILL:
     case LIR_MOVES:
-        if (instruction->form == LIR_MOVES || !is_saved_at_definition(e, node))
+        if (instruction->form == LIR_MOVES || !is_spilled_at_definition(e, node))
             emit_moves(e, instruction);
         break;
     }
-    if (instruction->result.location == LIR_REGISTER && is_saved_at_definition(e, node))
+    if (instruction->result.location == LIR_REGISTER && is_spilled_at_definition(e, node))
         emitter_move(e, emitter_location(e, &(lir_operand){.location = LIR_SPILLED, .node = node}),
                      &instruction->result);
 }
 
 /* The sizing pass assumes the most padding that could be needed, so that no jump is longer in the final code. */
-static void align(emitter *e, uint32_t alignment, bool is_rehearsal)
+static void align(emitter *e, uint32_t alignment, bool is_sizing_pass)
 {
-    x86_pad(&e->as, is_rehearsal ? alignment - 1 : (uint32_t)align_up(e->as.code.count, alignment) - e->as.code.count);
+    x86_pad(&e->as,
+            is_sizing_pass ? alignment - 1 : (uint32_t)align_up(e->as.code.count, alignment) - e->as.code.count);
 }
 
 static void emit_data(emitter *e)
@@ -249,7 +250,7 @@ static void emit_data(emitter *e)
     }
 }
 
-static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
+static void emit_function(emitter *e, jit_code *code, bool is_sizing_pass)
 {
     e->slow_paths.count = e->constants.count = e->tables.count = e->marks.count = e->unwind.sites.count = 0;
     hash_clear(&e->constant_table);
@@ -260,7 +261,7 @@ static void emit_function(emitter *e, jit_code *code, bool is_rehearsal)
     for (e->block = e->lir->blocks; e->block; e->block = e->block->next) {
         if (e->block->is_aligned) {
             code->alignment_bytes = JIT_LOOP_ALIGNMENT;
-            align(e, JIT_LOOP_ALIGNMENT, is_rehearsal);
+            align(e, JIT_LOOP_ALIGNMENT, is_sizing_pass);
         }
         x86_bind(&e->as, e->block->label);
         mark(e, JIT_MARK_BLOCK, NULL);
@@ -332,7 +333,7 @@ void x86_generate(ir_function *fn, jit_code *code)
     *code = (jit_code){.alignment_bytes = JIT_CODE_ALIGNMENT};
     if (fn->request->tier == JIT_OPTIMISED) {
         emit_function(&e, code, true);
-        x86_end_rehearsal(&e.as);
+        x86_end_sizing_pass(&e.as);
     }
     emit_function(&e, code, false);
     describe_frame(&e, &code->unwind);

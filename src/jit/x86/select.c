@@ -57,7 +57,7 @@ static lir_operand in_register(selector *s, ir_node *node)
     if (node->op == IR_SLOT)
         place_slot(s, node->slot);
     else if (node->block != s->block->ir && !ir_is_constant(node))
-        lir_note_distant_use(s->lir, node, s->block->ir);
+        lir_note_non_local_use(s->lir, node, s->block->ir);
     s->demands[node->id] = WANTED;
     return (lir_operand){.location = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
 }
@@ -159,7 +159,7 @@ static void match_access(selector *s, lir_instruction *instruction, const ir_nod
 
 static bool has_no_effect(const ir_node *node)
 {
-    return (ir_traits[node->op] & IR_UNUSED_DIES) && !node->is_volatile;
+    return (ir_traits[node->op] & IR_REMOVABLE) && !node->is_volatile;
 }
 
 /* Whether the load can become a memory operand of `user`, the current node. Even with one use it cannot if a later

@@ -173,13 +173,13 @@ jit_code x86_remember_slot_stub(arena *a)
     x86_label is_not_young = x86_new_label(&as);
     x86_label is_not_old = x86_new_label(&as);
     x86_emit_immediate(&as, X86_CMP_IMMEDIATE, word, x86_memory(X86_SCRATCH, 0), (int32_t)gc_barrier.young_start);
-    x86_jump_close(&as, X86_BELOW, is_not_young);
+    x86_jump_short(&as, X86_BELOW, is_not_young);
     x86_push(&as, ABI_RAX);
     x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_start);
     x86_emit(&as, X86_SUB, word, X86_SCRATCH, x86_register(ABI_RAX));
     x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_bytes);
     x86_emit(&as, X86_CMP, word, X86_SCRATCH, x86_register(ABI_RAX));
-    x86_jump_close(&as, X86_ABOVE_OR_EQUAL, is_not_old);
+    x86_jump_short(&as, X86_ABOVE_OR_EQUAL, is_not_old);
     mark_card(&as, gc_barrier.cards, GC_CARD_SHIFT);
     mark_card(&as, gc_barrier.card_groups, GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT);
     x86_bind(&as, is_not_old);
