@@ -18,7 +18,8 @@ bool abi_is_marshalling_disabled(const rt_assembly *assembly)
                             "DisableRuntimeMarshallingAttribute");
 }
 
-/* IL written by hand often omits preservesig, since some runtimes ignore it. Compilers mark theirs hidebysig. */
+/* Hand-written IL often omits preservesig, since some runtimes ignore it. So its absence counts only on a hidebysig
+ * method, which is what compilers emit. */
 bool abi_returns_hresult(const rt_method *import)
 {
     return !(import->implementation_attributes & METHOD_IMPL_PRESERVE_SIG) &&
@@ -31,7 +32,8 @@ static abi_native_type read_native_type(cursor *clause)
     return type == ABI_NATIVE_UNSPECIFIED ? ABI_NATIVE_DEFAULT : type;
 }
 
-/* II.23.4. Microsoft's compilers add to an array a flag, which tells whether its parameter's number is meant. */
+/* Adds the `marshal` clause of `token` to `value` (II.23.4). For an array, Microsoft's compilers append a flag that
+ * says whether the size parameter's index is valid. */
 static abi_marshalled with_clause(const image *img, uint32_t token, abi_marshalled value)
 {
     uint32_t row = image_find(img, COLUMN_FIELD_MARSHAL_PARENT, token);
@@ -85,7 +87,7 @@ abi_marshalled abi_marshalled_parameter(const rt_method *method, rt_type *type, 
 
 abi_marshalled abi_marshalled_element(abi_marshalled array)
 {
-    /* No runtime makes VARIANT_BOOLs of elements. */
+    /* No runtime marshals array elements as VARIANT_BOOL. */
     abi_native_type native = array.element_native_type;
     return (abi_marshalled){array.type->element, .is_unicode = array.is_unicode, .is_member = true,
                             .native_type = native == ABI_NATIVE_VARIANT_BOOL ? ABI_NATIVE_DEFAULT : native};

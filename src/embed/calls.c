@@ -55,7 +55,8 @@ static bool holds_references(const rt_type *type)
     return rt_is_reference(type) || (type->kind == RT_STRUCT && type->value.reference_count);
 }
 
-/* The host's variables that the method may have set are found by a search of the stack, as a struct's fields are. */
+/* Lends the call's results to the host. References in a struct result, or in variables passed by reference, are found
+ * by scanning the host's stack. */
 static void lend_results(il_builder *il, const rt_signature *signature, uint32_t result)
 {
     rt_type *type = signature->result;
@@ -147,7 +148,7 @@ static rt_method *new_marshalling_stub(const ilk_method *import, ilk_function fu
     return il_finish(&il, rt_new_method(import->method->owner, "<to host>", import->signature));
 }
 
-/* The JIT holds the arguments themselves in place, but not an object that one of them points at. */
+/* Lends the objects that `ref` arguments refer to. The JIT pins the arguments themselves, but not those objects. */
 static void lend_referents(il_builder *il, const rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
@@ -179,7 +180,7 @@ static const rt_body *bound_body(const ilk_method *method, ilk_function function
     return il_finish_body(&il, method->method);
 }
 
-/* Why it cannot be done, or NULL. */
+/* Binds a method to a C function. Returns NULL, or why it cannot be done. */
 static const char *bind(const ilk_method *described, ilk_function function)
 {
     rt_method *method = described->method;

@@ -1,4 +1,5 @@
-/* Exceptions as values. None unwinds through the host's frames: it waits in a handle until C or IL takes it. */
+/* Exceptions as values. An exception never unwinds the host's frames: it stays pending in a handle until C or IL takes
+ * it. */
 #include "binding/exceptions.h"
 #include "binding/access.h"
 #include "embed/guest.h"

@@ -6,11 +6,12 @@
 #include "launch/session.h"
 #include "vm/threads.h"
 
-/* Runs `action`, and says whether it returned. If it throws instead, the exception is left pending. What it
- * leaves at `result`, unless that is NULL, is lent to the host. */
+/* Runs `action`, and returns whether it finished without throwing. If it threw, the exception is left pending.
+ * Otherwise, unless `result` is NULL, the pointer that the action stored there is lent to the host (see gc_lend). */
 bool embed_try(void (*action)(void *context), void *context, const void *result);
 
-/* For stubs to call. The first starts each call between C and IL, and the second ends one of a bound function. */
+/* Called by the stubs. embed_begin_call drops any pending exception at the start of a call between C and IL.
+ * embed_throw_pending throws the exception, if any, that a bound C function has left pending. */
 void embed_begin_call(void);
 void embed_throw_pending(void);
 

@@ -17,7 +17,7 @@ void ilk_on_fatal_error(void (*handler)(const char *why))
     fatal_error_handler = handler;
 }
 
-/* It must not allocate, so the diagnostic goes straight to the reporter. */
+/* Reports a fatal error. This must not allocate, so the diagnostic goes straight to the reporter. */
 static void tell_host(const char *why)
 {
     ilk_reporter reporter = session_options->reporter;

@@ -24,7 +24,7 @@ static const char *parameters_of(const ilk_method *method)
     return list;
 }
 
-/* `parameters` is a list in brackets, or "" for any. */
+/* `parameters` is a list in parentheses, or "" to accept any. */
 static const ilk_method *choose_overload(const ilk_method *first, const char *parameters)
 {
     rt_type *owner = first->method->owner;

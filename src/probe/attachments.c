@@ -11,15 +11,15 @@
 #include "vm/services.h"
 #include "vm/vm.h"
 
-/* Never freed, as code that is still running may refer to its hook; but once detached, it serves a request that is
- * equal in all but the hook's data. It lies low, where one instruction reads that. */
+/* An attachment is never freed, because running code may still refer to its hook. Once detached, it is reused for a
+ * request that differs only in the hook's data. It lies below 2 GB, where one instruction can read that data. */
 struct ilk_attachment {
     probe_request request;
     bool is_attached;
 };
 
-/* A method's probes, as those that it would have without its last attachment and that one. Each is made once, so that
- * the runtime knows them again, and has code for them already. */
+/* A memoised step in building a method's probes: `earlier` plus the attachment `last`. The same attachments thus give
+ * the same jit_probes, which lets the vm reuse the code that it compiled for them. */
 typedef struct probe_chain {
     const rt_method *method;
     const jit_probes *earlier;
@@ -34,7 +34,8 @@ static VEC(ilk_attachment *) attached, attachments;
 static VEC(probe_chain) chains;
 static hash_table attachment_index, chain_index;
 
-/* Stubs have no name to go by. A C function that looks at its caller would see the hooks' frame instead. */
+/* Stubs have no name for a pattern to match. A C function that inspects its caller would see the hooks' frame
+ * instead. */
 static bool can_be_probed(rt_method *method)
 {
     const jit_implementation *implementation =

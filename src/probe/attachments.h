@@ -1,5 +1,5 @@
-/* Which probes are attached to what. The JIT asks as it comes to each method, so a pattern also covers assemblies and
- * instantiations that come later. */
+/* Which probes are attached to which methods. The JIT asks as it compiles each method, so a pattern also covers
+ * assemblies and instantiations that are loaded later. */
 #ifndef ILK_PROBE_ATTACHMENTS_H
 #define ILK_PROBE_ATTACHMENTS_H
 
@@ -7,16 +7,17 @@
 
 typedef struct probe_request {
     ilk_method_filter filter;
-    rt_method *method; /* in place of the filter */
-    /* In place of either. It is asked under the world's lock, and the context must last. */
+    rt_method *method; /* if set, replaces the filter */
+    /* If set, replaces both `filter` and `method`. It is called under the world's lock, and `context` must stay
+     * valid. */
     bool (*chooses)(rt_method *method, const void *context);
     const void *context;
     ilk_hook hook;
-    bool counts; /* in each method's early_calls and shared_calls */
+    bool counts; /* count calls, in each method's early_calls and shared_calls */
     jit_step_function *step;
 } probe_request;
 
-/* Copies the request. NULL, having reported why, if a pattern matches nothing. */
+/* Attaches a copy of the request. If a pattern matches nothing, reports that and returns NULL. */
 ilk_attachment *probe_attach(const probe_request *request);
 
 /* For listings: an enter and a leave hook that do nothing, and have these ilk_need bits. The runtime must have been

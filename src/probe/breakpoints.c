@@ -26,10 +26,10 @@ typedef struct line_search {
 typedef struct breakpoint {
     uint32_t number;
     const char *description;
-    const char *pattern; /* of the methods that it stops at the start of; NULL if it has sites instead */
+    const char *pattern; /* stop on entry to the methods that match this; NULL if there are `sites` instead */
     VEC(site) sites;
     const line_search *line; /* set if assemblies that are loaded later may add sites */
-    uint32_t searched_count; /* of the world's assemblies */
+    uint32_t searched_count; /* how many of the world's assemblies have been searched */
     bool has_met_file;
 } breakpoint;
 
@@ -49,7 +49,8 @@ static bool is_searched(const line_search *search, const line_start *start)
     return start->line >= search->line && start->line != HIDDEN_LINE && is_in_file(search, start);
 }
 
-/* Adds the first instruction on the first line with code from that one on: one for each method that has code there. */
+/* Finds the first line with code at or after the searched one, and adds a site at its first instruction in each method
+ * that has code there. */
 static void add_line(breakpoint *b, rt_assembly *assembly, const line_search *search)
 {
     const debug_info *info = symbols_of(assembly);
@@ -81,11 +82,12 @@ static void search_new_assemblies(breakpoint *b)
         add_line(b, assembly, b->line);
 }
 
-/* An assembly that is loaded later is searched only at the next step, so each of its methods that may have the line
- * must take steps. This runs on any thread, and so reads nothing of the breakpoint itself. */
+/* A line breakpoint, for assemblies that are not loaded yet. They are searched only at the next step, so each of their
+ * methods that may contain the line must be stepped. may_have_line runs on any thread, so it uses this copy rather than
+ * the breakpoint. */
 typedef struct awaited_line {
     line_search search;
-    uint32_t loaded_count; /* of the assemblies that were searched when the breakpoint was set */
+    uint32_t loaded_count; /* how many assemblies had been searched when the breakpoint was set */
 } awaited_line;
 
 static bool may_have_line(rt_method *method, const void *context)
@@ -113,7 +115,7 @@ static void await_line(const breakpoint *b, jit_step_function *probe)
     probe_attach(&(probe_request){.chooses = may_have_line, .context = awaited, .step = probe});
 }
 
-/* Without a file, the line is in the one that the thread has stopped in, or else in any of the program's. */
+/* Without a file, the line is in the file where the thread has stopped, or else in any of the program's. */
 static void find_line(breakpoint *b, const step_position *at, const char *file, uint32_t line)
 {
     const line_start *here = at->instruction->line;
@@ -123,7 +125,7 @@ static void find_line(breakpoint *b, const step_position *at, const char *file, 
         return;
     }
     for (rt_assembly_walk walk = {.program = session_program}; rt_next_assembly(&walk);)
-        continue; /* which loads all that the program refers to */
+        continue; /* the walk loads all that the program refers to */
     b->line = arena_copy(&memory, &search, sizeof search);
     search_new_assemblies(b);
 }
@@ -164,7 +166,7 @@ static void add_offset(breakpoint *b, rt_method *method, const char *text)
 
 /* Places. */
 
-/* Drops the sites in other methods; but if `is_preference`, only if that leaves some. */
+/* Keeps only the sites in methods that match `pattern`. With `is_preference`, keeps them all if none matches. */
 static void keep_methods(breakpoint *b, const char *pattern, bool is_preference)
 {
     uint32_t kept_count = 0;
@@ -177,7 +179,7 @@ static void keep_methods(breakpoint *b, const char *pattern, bool is_preference)
         b->sites.count = kept_count;
 }
 
-/* A method of the program may go by its name alone. */
+/* A method of the program may be named without its type. */
 static const char *qualified(const char *pattern)
 {
     const char *in_any_type = arena_printf(&memory, "*::%s", pattern);
@@ -246,7 +248,7 @@ static bool resolve(buffer *out, breakpoint *b, const step_position *at, const c
     return false;
 }
 
-/* Why a method takes no steps, or NULL. */
+/* Why a method cannot be stepped, or NULL. */
 static const char *obstacle_in(rt_method *method)
 {
     const native *row = find_native(method);
@@ -257,7 +259,7 @@ static const char *obstacle_in(rt_method *method)
     return row && row->function && !(row->flags & NATIVE_IS_COMPUTED) ? "runs as C; try --no-fast-paths" : NULL;
 }
 
-/* False, with the reason, if it leads only to methods that take no steps. */
+/* Whether the breakpoint can ever be hit. If none of its methods can be stepped, says why and returns false. */
 static bool can_stop(buffer *out, const breakpoint *b)
 {
     rt_method *method = NULL;
@@ -269,7 +271,7 @@ static bool can_stop(buffer *out, const breakpoint *b)
         for (uint32_t row = 0; (row = rt_next_match(b->pattern, assembly, row, NULL));)
             if (!(method = rt_method_in_row(assembly, row)) || !obstacle_in(method))
                 return true;
-    /* What overrides an abstract method may yet be loaded. */
+    /* An override of an abstract method may be loaded later. */
     if (!method || method->attributes & METHOD_ATTR_ABSTRACT)
         return true;
     out->size = 0;

@@ -4,17 +4,18 @@
 
 #include "probe/stepped_method.h"
 
-/* A place is a method's pattern; or a line, a label or an IL_ offset, with a pattern and a colon before it unless the
- * current method is meant. Before a line that is a file, of any assembly.
- * A method that has a breakpoint is stepped, with `probe`, from its next call on.
- * Appends a line that tells what was set; or else why nothing was, and then gives false. */
+/* Adds a breakpoint. `place` is a method pattern, or else a line, a label or an IL_ offset. A label or offset may
+ * follow "PATTERN:", and otherwise means the current method; a line may follow "FILE:", for a file of any assembly.
+ *
+ * A method that has a breakpoint is stepped, with `probe`, from its next call on. Appends a line that says what was
+ * set; or appends why nothing was, and returns false. */
 bool breakpoint_add(buffer *out, const step_position *at, const char *place, jit_step_function *probe);
 /* False if there is none with that number. */
 bool breakpoint_delete(uint32_t number);
 void breakpoint_delete_all(void);
 void breakpoint_list(buffer *out);
 
-/* The number of one that is at this instruction, or 0. */
+/* The number of a breakpoint at this instruction, or 0. */
 uint32_t breakpoint_at(const jit_step *step);
 bool breakpoints_exist(void);
 

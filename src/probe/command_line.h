@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Replaces `line`; false at the end of the input. A terminal gets line editing and history. Anything else has the
- * command printed after the prompt, and is read no further than the line's end, so the program can read the rest. */
+/* Reads a command into `line`, and returns false at the end of the input. A terminal gets line editing and history.
+ * Other input is echoed after the prompt, and read only to the line's end, so that the program can read the rest. */
 bool read_command(const char *prompt, buffer *line);
 
 #endif

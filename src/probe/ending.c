@@ -17,8 +17,8 @@ static struct {
     VEC(finisher *) waiting;
     pthread_mutex_t lock;
     sem_t is_wanted, is_done;
-    pid_t process;                       /* a child that C code forks has no findings of its own */
-    volatile sig_atomic_t signal_number; /* that ends the process afterwards, or 0 */
+    pid_t process;                       /* a child that C code forks must not write the output */
+    volatile sig_atomic_t signal_number; /* the signal that ends the process afterwards, or 0 */
 } ending = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static bool finish_all(void)
@@ -64,8 +64,8 @@ static void finish_and_wait(void)
     sem_post(&ending.is_done); /* for the next thread that crashes */
 }
 
-/* The interrupted thread goes on meanwhile, and so gives up any lock that it holds. The handler is reset when it is
- * called, so the same signal again ends the process. */
+/* The interrupted thread goes on running, so it will release any lock that the finishers need. The handler is reset on
+ * entry, so a second such signal ends the process. */
 static void on_interrupt(int number)
 {
     if (getpid() != ending.process) {
@@ -90,7 +90,7 @@ static void handle_if_default(int number, void (*handler)(int), int flags)
         sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = flags}, NULL);
 }
 
-/* SIGSEGV and SIGPIPE are the runtime's, which calls fatal_rescue before it dies of one. */
+/* The runtime handles SIGSEGV and SIGPIPE itself, and calls fatal_rescue before it dies of one. */
 static void watch_for_the_end(void)
 {
     static const int interrupts[] = {SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGUSR1,

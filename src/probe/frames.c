@@ -48,7 +48,7 @@ bool ilk_frame_skip(ilk_frame *frame)
     return can_skip;
 }
 
-/* The hook's own compiler may not have kept frame pointers, so their chain cannot be followed from here. */
+/* The hook may have been compiled without frame pointers, so the method's is computed from the ilk_frame's address. */
 const void *ilk_frame_pointer(const ilk_frame *frame)
 {
     return (const uint8_t *)frame - frame->probes->frame_offset;

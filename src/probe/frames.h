@@ -4,8 +4,8 @@
 
 #include "jit/probes.h"
 
-/* Runs the callback, except on a thread that is already in that hook. A call that is made from inside it both starts
- * and ends there, so enters and leaves stay paired. An exception may leave the callback. */
+/* Runs a hook's callback, unless this thread is already inside that hook. A call made from inside the hook skips both
+ * enter and leave, so they stay paired. The callback may throw. */
 jit_guard probe_guard;
 
 #endif

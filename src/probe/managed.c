@@ -1,4 +1,4 @@
-/* Hooks written in IL or C#. They take what those of `ilk weave` take. */
+/* Hooks written in IL or C#. They have the same signatures as the hooks of `ilk weave`. */
 #include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
@@ -24,7 +24,7 @@ static rt_string *name_of(const ilk_frame *frame)
     return method->name_string;
 }
 
-/* Null for what no box can hold. */
+/* Boxes a value, or returns null for a type that cannot be boxed. */
 static gc_object *box(rt_type *type, const void *value)
 {
     if (value && type->kind == RT_BYREF)
@@ -74,7 +74,7 @@ static bool can_be_hook(rt_method *method, rt_type *second_parameter)
            (count < 2 || signature->parameters[1] == second_parameter);
 }
 
-/* Of several overloads that fit, it takes the one that is told most. */
+/* Finds a hook method by name. Of several overloads that fit, it takes the one with most parameters. */
 static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, managed_hook *hook)
 {
     rt_type *object = rt_core_type(vm_world, RT_CORE_OBJECT);
@@ -104,7 +104,7 @@ static bool find_hook(rt_assembly *assembly, const char *name, bool is_before, m
     return false;
 }
 
-/* Each pair is kept once, however often it is attached. */
+/* Interns a pair of hooks, so that attaching it again allocates nothing. */
 static managed_hooks *kept_hooks(managed_hooks wanted)
 {
     static managed_hooks *newest;

@@ -12,7 +12,7 @@
 static arena texts; /* under the world's lock */
 static ilk_method *_Atomic newest;
 
-/* Empties the buffer. */
+/* Returns a permanent copy of the buffer's text, and empties the buffer. */
 static const char *keep_text(buffer *text)
 {
     const char *kept = arena_copy_text(&texts, buffer_text(text), text->size);

@@ -21,8 +21,8 @@ bool probe_open_output(probe_output *output, const char *path)
         return true;
     if (!output_open(&output->file, path))
         return report_failure(path, strerror(errno));
-    /* Writes are large already. A stream's buffer would be written again by a forked child, and could not be freed
-     * after a crash inside malloc. */
+    /* The writes are large, so buffering gains nothing. A stream's buffer would also be written again by a forked
+     * child, and could not be freed after a crash inside malloc. */
     (void)setvbuf(output->file.stream, NULL, _IONBF, 0);
     return true;
 }

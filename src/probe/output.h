@@ -12,9 +12,9 @@ typedef struct probe_output {
     int error; /* the errno of the first write that failed */
 } probe_output;
 
-/* The first and last report their failure. */
+/* Opening and closing report any failure. A failed write is reported on closing. */
 bool probe_open_output(probe_output *output, const char *path);
-/* Empties the buffer. */
+/* Writes `text` and empties it. */
 void probe_write(probe_output *output, buffer *text);
 bool probe_close_output(probe_output *output);
 

@@ -7,10 +7,10 @@
 #include "types/search.h"
 #include "vm/vm.h"
 
-/* One that has matched nothing so far. */
+/* A pattern that has matched nothing so far. */
 typedef struct idle_pattern {
     const char *pattern, *complaint;
-    uint32_t searched_count; /* of the world's assemblies */
+    uint32_t searched_count; /* how many of the world's assemblies have been searched */
 } idle_pattern;
 
 /* Under the world's lock. */

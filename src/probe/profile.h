@@ -6,7 +6,7 @@
 #include "base/vec.h"
 #include "ilk/hooks.h"
 
-/* What lies deeper counts as its ancestor's own time: folded stacks grow as the square of the depth. */
+/* Deeper calls count as their ancestor's own time, because folded stacks grow as the square of the depth. */
 enum { STACK_DEPTH_LIMIT = 1000 };
 
 typedef struct profile_cost {
@@ -50,7 +50,7 @@ typedef struct profile {
     profile_stack root; /* with no children, unless the format shows stacks */
 } profile;
 
-/* The next in preorder, from the root; NULL after the last. */
+/* The next stack in a preorder walk from the root; NULL after the last. */
 const profile_stack *profile_next_stack(const profile_stack *stack);
 
 void profile_write_text(buffer *out, const profile *p);

@@ -69,8 +69,9 @@ const profile_stack *profile_next_stack(const profile_stack *stack)
     return stack ? stack->next_sibling : NULL;
 }
 
-/* A child was made after its parent, so going backwards finishes it first. A thread that ran on while the profile was
- * read can leave a parent with less time than its children. */
+/* Builds the tree of stacks and their self times. A child was made after its parent, so going backwards finishes
+ * children first. A thread that kept running while the profile was read can leave a parent with less time than its
+ * children. */
 static void link_stacks(profile_builder *b)
 {
     for (uint32_t i = b->stacks.count; i-- > 0;) {

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "probe/profile.h"
 
-/* A zeroed one is empty. */
+/* Accumulates a profile. A zeroed builder is empty. */
 typedef struct profile_builder {
     profile result;
     arena memory;
@@ -21,7 +21,8 @@ bool profile_is_same_method(const ilk_method *a, const ilk_method *b);
 profile_entry *profile_entry_of(profile_builder *b, const ilk_method *method);
 profile_edge *profile_edge_between(profile_builder *b, profile_entry *caller, profile_entry *callee);
 profile_stack *profile_stack_above(profile_builder *b, profile_stack *parent, const ilk_method *method);
-/* Once each entry, edge and stack has its calls and total time, and each entry its own time, works out the rest. */
+/* Computes the rest of the profile. Each entry, edge and stack must have its calls and total time, and each entry its
+ * self time. */
 void profile_summarise(profile_builder *b);
 
 #endif

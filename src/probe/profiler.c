@@ -1,6 +1,6 @@
 /* The profiler's hooks. Each thread keeps a record for each method and for each pair of caller and callee, and takes no
  * lock to do so. Only for a flame graph does it also grow a tree of call stacks, and only up to a limit, since a
- * recursive program has no end of those. The records of a thread that has ended serve the next one. */
+ * recursive program can have unboundedly many. The records of a thread that has ended are reused by the next one. */
 #include "base/diagnostics.h"
 #include "ilk/tools.h"
 #include "launch/session.h"
@@ -14,7 +14,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-/* Past so many stacks, a new one is kept only for the first call from one method to another. */
+/* Beyond this many stacks, a new one is kept only for the first call from one method to another. */
 enum { STACK_LIMIT = 200000 };
 
 /* Calls that overlap, as in a recursion, are timed once. */
@@ -51,13 +51,13 @@ typedef struct stack_record {
 } stack_record;
 
 typedef struct profiled_thread {
-    method_record outside; /* stands for no method; it and the next two head the lists */
+    method_record outside; /* the caller of outermost methods; this, no_edge and root head the lists */
     edge_record no_edge;
     stack_record root;
     method_record *volatile current;
     uint64_t current_since;
     VEC(edge_record *) open_calls;
-    stack_record *stack, *newest_stack; /* the first stays at the deepest open call that has one */
+    stack_record *stack, *newest_stack; /* `stack` is that of the deepest open call that has a record */
     VEC(method_record *) methods;
     VEC(edge_record *) edges;
     hash_table method_index, edge_index;
@@ -84,7 +84,7 @@ static struct {
 
 static _Thread_local profiled_thread *this_thread __attribute__((tls_model("initial-exec")));
 
-/* The processor's own clock takes half the time of the system's to read. */
+/* Reading the time-stamp counter takes half as long as reading the system's clock. */
 static uint64_t read_ticks(void)
 {
     return __builtin_ia32_rdtsc();
@@ -185,8 +185,8 @@ static stack_record *new_stack(profiled_thread *thread, const edge_record *edge)
     return thread->newest_stack = added;
 }
 
-/* The stack that a call makes, or NULL if it is not kept. It moves to the front of its siblings, where the next search
- * starts. */
+/* Finds or makes the stack record for a call, or returns NULL if it is not kept. The record moves to the front of its
+ * siblings, so that the next search finds it first. */
 static __attribute__((noinline)) stack_record *stack_above(profiled_thread *thread, const edge_record *edge)
 {
     stack_record *parent = thread->stack, **link = &parent->first_child;
@@ -203,7 +203,7 @@ static __attribute__((noinline)) stack_record *stack_above(profiled_thread *thre
     return parent->first_child = child;
 }
 
-/* Returns the time. */
+/* Charges the elapsed time to the current method, makes `method` current, and returns the tick count. */
 static inline uint64_t pass_control_to(profiled_thread *thread, method_record *method)
 {
     uint64_t ticks = read_ticks();

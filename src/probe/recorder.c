@@ -13,7 +13,7 @@
 enum { STEP_LIMIT = 50000, TEXT_LIMIT_BYTES = 32 << 20, OUTPUT_LIMIT_BYTES = 64 << 10 };
 
 static struct {
-    pthread_mutex_t lock; /* the end may come on any thread */
+    pthread_mutex_t lock; /* the program may end on any thread */
     probe_recording recording;
     arena memory;
     buffer text;
@@ -41,7 +41,7 @@ bool recorder_start(const char *page_path)
     return false;
 }
 
-/* Empties the buffer. */
+/* Returns a permanent copy of recorder.text, and empties that. */
 static const char *keep_text(void)
 {
     const char *kept = arena_copy_text(&recorder.memory, buffer_text(&recorder.text), recorder.text.size);

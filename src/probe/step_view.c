@@ -152,7 +152,7 @@ void step_show_code(buffer *out, const step_position *at)
     }
 }
 
-/* Expressions. Each of these gives a value without a type once it has said what is wrong. */
+/* Expressions. On an error, each function below appends a message and returns a value with no type. */
 
 static step_value refuse(buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -56,7 +56,7 @@ static void name_variables(stepped_method *m, const method_debug_info *symbols)
     }
 }
 
-/* The tokens of a dynamic method mean nothing in its module. */
+/* Names a dynamic method's operand, whose token refers to a handle rather than to the module's metadata. */
 static const char *name_handle(arena *a, const rt_body *body, uint32_t token)
 {
     const rt_handle *handle = rt_resolve_handle(body, token);
@@ -131,7 +131,7 @@ step_value step_variable(const step_position *at, uint32_t index)
     return (step_value){variable->type, at->variables + variable->offset};
 }
 
-/* The JIT knows where a value lies and how large it is, and the analysis what it means. */
+/* The JIT knows a stack value's location and size, and the flow analysis knows its type. */
 step_value step_stack_value(const step_position *at, uint32_t index)
 {
     const jit_value *held = &at->step->stack[index];

@@ -15,7 +15,7 @@ typedef struct stepped_instruction {
 
 typedef struct stepped_method {
     rt_method *method;
-    uint32_t index;    /* in the order of being met */
+    uint32_t index;    /* in the order in which methods were first stepped */
     const char *title; /* with its generic arguments */
     flow_method flow;
     stepped_instruction *instructions; /* one for each of the flow's steps */
@@ -28,7 +28,7 @@ typedef struct step_position {
     const stepped_method *method;
     const stepped_instruction *instruction;
     const jit_step *step;
-    uint8_t *variables, *stack; /* the first is lower in a deeper call */
+    uint8_t *variables, *stack; /* `variables` has a lower address in a deeper call */
 } step_position;
 
 /* A value in the program's memory. */
@@ -37,13 +37,13 @@ typedef struct step_value {
     const void *address;
 } step_value;
 
-/* NULL if its IL cannot be analysed. */
+/* The cached listing of a method, or NULL if its IL cannot be analysed. */
 const stepped_method *stepped_method_of(rt_method *method);
-/* NULL if no instruction starts there. */
+/* The instruction that starts at `il_offset`, or NULL. */
 const stepped_instruction *stepped_instruction_at(const stepped_method *method, uint32_t il_offset);
 
 step_value step_variable(const step_position *at, uint32_t index);
-/* Counted from the bottom. */
+/* The value at `index` on the evaluation stack, counted from the bottom. */
 step_value step_stack_value(const step_position *at, uint32_t index);
 void step_print_briefly(buffer *out, const step_position *at, step_value value);
 

@@ -26,17 +26,17 @@ static struct {
     bool can_be_interrupted;
     atomic_bool is_idle; /* nothing can stop the program */
     atomic_bool is_interrupted;
-    pthread_mutex_t lock; /* for what follows */
+    pthread_mutex_t lock; /* protects the fields below */
     step_mode mode;
     unsigned long repeats_left;
-    const vm_thread *thread; /* that the mode is about; NULL for any */
-    const uint8_t *frame;    /* the variables of the call that it is about */
+    const vm_thread *thread; /* the thread that the mode applies to; NULL for any */
+    const uint8_t *frame;    /* the variables of the call that the mode applies to */
     buffer out, line, last_line;
 } stepper = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void on_step(const jit_step *step, uint8_t *variables, uint8_t *stack);
 
-/* The program writes straight to the file, so nothing may be left in the stream. */
+/* The program writes straight to the file descriptor, so nothing may be left in stdout's buffer. */
 static void flush(void)
 {
     (void)fputs(buffer_text(&stepper.out), stdout);
@@ -44,9 +44,9 @@ static void flush(void)
     stepper.out.size = 0;
 }
 
-/* Going on. */
+/* Resuming. */
 
-/* What is stepped next may then be any call at all, deeper ones too. */
+/* Whether this instruction ends its frame. The next step may then be in any call, even one at a deeper address. */
 static bool ends_call(const step_position *at)
 {
     const flow_step *step = at->instruction->flow;
@@ -54,7 +54,7 @@ static bool ends_call(const step_position *at)
            flow_prefix(&at->method->flow, step, CIL_TAIL);
 }
 
-/* Unless an interrupt may yet stop the program, calls that start from now on get code without probes. */
+/* Stops stepping. Unless an interrupt may still stop the program, new calls get code without probes. */
 static void go_idle(void)
 {
     stepper.is_idle = true;
@@ -214,7 +214,7 @@ static command_result run_line(const step_position *at)
     return run_command(at, name, rest ? rest + strspn(rest, " \t") : "");
 }
 
-/* An interrupt drops the line that was being typed. At the end of the input, the program runs on to its own. */
+/* An interrupt discards the line being typed. At the end of the input, the program runs to completion. */
 static void take_commands(const step_position *at)
 {
     for (command_result result = STAY; result != GO_ON;) {
@@ -284,7 +284,7 @@ static void on_step(const jit_step *step, uint8_t *variables, uint8_t *stack)
     pthread_mutex_unlock(&stepper.lock);
 }
 
-/* Stops at the next step. If there is none before the next interrupt, that ends the process. */
+/* Stops the program at its next step. A second interrupt before that step ends the process. */
 static void on_interrupt(int number)
 {
     if (atomic_exchange(&stepper.is_interrupted, true)) {

@@ -20,7 +20,7 @@ typedef struct traced_thread {
     uint32_t depth;
 } traced_thread;
 
-/* Each adds one event, without its line's end. */
+/* An output format. `enter` and `leave` each format one event, without a newline. */
 typedef struct trace_format {
     const char *opening, *separator, *closing;
     void (*enter)(traced_thread *thread, ilk_frame *frame);
@@ -33,7 +33,7 @@ static struct {
     size_t flush_bytes;
     struct timespec start;
     pthread_key_t cleaner;
-    pthread_mutex_t lock; /* for what follows */
+    pthread_mutex_t lock; /* protects the fields below */
     buffer pending;
     bool has_event, is_closed;
 } trace = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -235,7 +235,8 @@ static bool finish(void)
     pthread_mutex_lock(&trace.lock);
     trace.is_closed = true;
     pthread_mutex_unlock(&trace.lock);
-    /* Apart, as the buffer could not grow after a crash inside malloc. */
+    /* The events and the closing text are written separately, because the buffer cannot grow after a crash inside
+     * malloc. */
     probe_write(&trace.output, &trace.pending);
     buffer_add_text(&trace.pending, trace.format->closing);
     probe_write(&trace.output, &trace.pending);
@@ -249,7 +250,8 @@ static void close_in_child(void)
     trace.is_closed = true;
 }
 
-/* Then each event must go out at once, in its place among what the program prints. */
+/* Whether the trace goes to a terminal, or to the same file as standard output. Each event must then be written at
+ * once, to stay in order with what the program prints. */
 static bool is_watched_live(void)
 {
     struct stat output, errors;

@@ -51,7 +51,7 @@ void ilk_store_object(ilk_object **slot, ilk_object *object)
     gc_store(slot, object);
 }
 
-/* Releases the buffer. */
+/* Copies the printed text to the caller's array, frees the buffer, and returns the text's full length. */
 static size_t hand_over(buffer *printed, char *text, size_t size_bytes)
 {
     size_t length = printed->size;

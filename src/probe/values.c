@@ -137,9 +137,9 @@ static void print_enum(buffer *out, const rt_type *type, const void *value)
     buffer_add_u8(out, ')');
 }
 
-/* Things with parts. */
+/* Structs, arrays and objects. */
 
-/* Starts the next part; false once there have been enough. */
+/* Starts the next field or element. Returns false once item_limit is reached. */
 static bool start_item(probe_printer p, uint32_t *count)
 {
     if (*count > 0 && *count <= p.item_limit)

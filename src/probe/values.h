@@ -10,12 +10,13 @@ typedef struct probe_printer {
     uint32_t depth;      /* how many levels of structs, arrays and objects to open */
     uint32_t item_limit; /* for the elements of an array, and the fields of a struct or object */
     uint32_t char_limit; /* for a string */
-    bool opens_objects;  /* else an instance of a class is just its type */
-    /* Else only a number behind a managed pointer is shown: unsafe code keeps pointers to what is no valid value. */
+    bool opens_objects;  /* otherwise an instance of a class is printed as just its type */
+    /* If false, a managed pointer is followed only to a number, since unsafe code may keep pointers to invalid
+     * values. */
     bool trusts_pointers;
 } probe_printer;
 
-/* For one line among many, about a value that `method` has. */
+/* A printer with limits that suit one line of a trace, for values that belong to `method`. */
 probe_printer probe_brief_printer(buffer *out, const rt_method *method);
 
 void probe_print_value(probe_printer p, const rt_type *type, const void *value);

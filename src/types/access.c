@@ -25,8 +25,8 @@ static void skip_space(cursor *text)
         cursor_u8(text);
 }
 
-/* A display name starts with the simple name. That may have quotes and white space round it, and a backslash before any
- * of its characters. */
+/* Whether an assembly's display name starts with this simple name. The name may be quoted and surrounded by white
+ * space, and any of its characters may be escaped with a backslash. */
 static bool has_simple_name(byte_span display_name, const char *name)
 {
     cursor text = cursor_over(display_name);
@@ -43,7 +43,7 @@ static bool has_simple_name(byte_span display_name, const char *name)
     return !text.left || cursor_peek(&text) == ',';
 }
 
-/* Whether an attribute of the assembly has another's name as its argument. */
+/* Whether `assembly` has this attribute with the name of `named` as its argument. */
 static bool names_assembly(const rt_assembly *assembly, const char *attribute, const rt_assembly *named)
 {
     const image *img = assembly->image;
@@ -94,7 +94,7 @@ static bool descends_from(rt_type *type, rt_type *ancestor)
     return type != NULL;
 }
 
-/* A nested type may do all that its enclosing type may. `instance` is NULL where none is used. */
+/* A nested type may access all that its enclosing type may. `instance` is the receiver's type, or NULL. */
 static bool may_use(rt_type *user, rt_type *owner, enum member_access access, rt_type *instance)
 {
     if (access == ACCESS_PUBLIC)
@@ -114,7 +114,7 @@ static bool may_use(rt_type *user, rt_type *owner, enum member_access access, rt
     return false;
 }
 
-/* The type, or one that encloses it, if `user` may not name that; else NULL. */
+/* Returns the type, or a type that encloses it, that `user` has no access to; or NULL. */
 static const rt_type *find_hidden_definition(rt_type *user, rt_type *type)
 {
     rt_type *part = type;
@@ -156,7 +156,7 @@ static enum member_access access_of_member(rt_member member)
            ACCESS_MASK;
 }
 
-/* `hidden` is the part of the member's type that is known to be out of reach, if any. */
+/* `hidden` is the part of the member's type that is already known to be inaccessible, or NULL. */
 static bool check_member(rt_type *user, rt_member member, const rt_type *hidden, rt_type *instance, const char *who)
 {
     static const char *const names[ACCESS_MASK + 1] = {

@@ -1,5 +1,5 @@
-/* Binding a reference to a method that the class library does not declare as the reference has it: one that lacks its
- * custom modifiers, or an addition, as rt_library describes them. */
+/* Binds a reference to a method that the class library does not declare exactly: either the method lacks the
+ * reference's custom modifiers, or it is an addition. See rt_library in library.h. */
 #include "format/opcodes.h"
 #include "types/dynamic.h"
 #include "types/loader.h"
@@ -14,7 +14,8 @@ rt_type *loader_additions_to(const rt_type *type)
     return is_library_type(type) ? library_of(type->assembly)->additions_to(type) : NULL;
 }
 
-/* Compares types, so custom modifiers count for nothing. `self` is the type of an explicit `this`, or NULL. */
+/* Whether a method has the wanted signature, ignoring custom modifiers. `self` is the type of an explicit `this`, or
+ * NULL. */
 static bool fits(rt_method *candidate, signature_reader wanted, const rt_type *self)
 {
     cursor peeked = wanted.bytes;

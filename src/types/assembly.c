@@ -51,7 +51,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
         state->operands[operand_tables[i]] = new_row_cache(img, operand_tables[i], sizeof(operand_cell));
 
     state->is_in_library = path && lies_in_library(world, path);
-    if (!state->is_in_library) /* a search would miss rows that are out of order */
+    if (!state->is_in_library) /* a binary search would miss rows that are out of order */
         image_sort_tables(&state->image);
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){
@@ -182,8 +182,8 @@ static rt_assembly *namesake_of(rt_world *world, const image *img)
     return is_named ? world->library->find_loaded(world, image_string(img, COLUMN_ASSEMBLY_NAME, 1)) : NULL;
 }
 
-/* Gives the loaded one if the image, which may be of the file at `path`, is no other. A loaded file is mapped, so its
- * bytes would not show that it has been written over. */
+/* Returns `loaded` if `img`, which may come from the file at `path`, is the same image; otherwise fails. A loaded file
+ * is mapped, so only its modification time shows whether it has been overwritten. */
 static rt_assembly *require_same(rt_assembly *loaded, const image *img, const char *path)
 {
     byte_span old = loaded->image->file;
@@ -201,10 +201,10 @@ rt_assembly *rt_add_assembly_file(rt_world *world, const char *path)
     RT_LOCK_SCOPE(world);
     image img;
     if (image_open_file(&img, path))
-        return rt_load_assembly_file(world, path); /* which says why */
+        return rt_load_assembly_file(world, path); /* fails too, and reports why */
     rt_assembly *loaded = namesake_of(world, &img);
     if (!loaded)
-        loaded = rt_load_assembly_file(world, path); /* which may be an earlier one of that path, with another name */
+        loaded = rt_load_assembly_file(world, path); /* may return what that path held earlier */
     rt_assembly *added = loaded ? require_same(loaded, &img, path) : NULL;
     image_close(&img);
     return added;
@@ -215,7 +215,7 @@ rt_assembly *rt_add_assembly_bytes(rt_world *world, const void *bytes, size_t si
     RT_LOCK_SCOPE(world);
     image img;
     if (image_open_memory(&img, bytes, size_bytes))
-        return rt_load_assembly_bytes(world, bytes, size_bytes, label); /* which says why */
+        return rt_load_assembly_bytes(world, bytes, size_bytes, label); /* fails too, and reports why */
     rt_assembly *loaded = namesake_of(world, &img);
     rt_assembly *added =
         loaded ? require_same(loaded, &img, NULL) : rt_load_assembly_bytes(world, bytes, size_bytes, label);

@@ -1,7 +1,7 @@
 /* When a value of one type may stand for another (I.8.7), and whether generic arguments meet their constraints. */
 #include "types/loader.h"
 
-/* Signedness does not tell array elements apart (I.8.7.1), nor does being an enum. */
+/* Array element types are compatible if they differ only in signedness or in being an enum (I.8.7.1). */
 static rt_kind reduced_kind(rt_kind kind)
 {
     switch (kind) {
@@ -16,8 +16,8 @@ static rt_kind reduced_kind(rt_kind kind)
     }
 }
 
-/* Variance and constraints can ask the same question again, or ever more and larger ones. Such a proof never ends, so
- * it fails. If this succeeds, the caller lowers the depth again. */
+/* Enters one level of an assignability proof, or fails at a limit, because variance and constraints can recurse without
+ * end. On success, the caller must decrement proof_depth. */
 static bool deepen_proof(rt_world *world)
 {
     enum { DEPTH_LIMIT = 64, STEP_LIMIT = 100000 };
@@ -28,7 +28,8 @@ static bool deepen_proof(rt_world *world)
     return true;
 }
 
-/* Whether the type, as a constraint, lets in no value type. A parameter's `class` does not: it may stand for Object. */
+/* Whether a constraint excludes every value type. A parameter marked `class` does not, since it may stand for
+ * Object. */
 static bool admits_only_references(rt_type *bound)
 {
     RT_LOCK_SCOPE(world_of(bound));

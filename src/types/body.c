@@ -162,7 +162,7 @@ static bool load_member(const rt_body *body, uint32_t token, rt_member *member)
     return expect_operand(body, token, member->method != NULL, "type or member") && load_method(member->method);
 }
 
-/* Where the token's meaning is kept, or NULL if that may differ between methods. */
+/* The cache cell for a token, or NULL if the token's meaning may differ between methods. */
 static operand_cell *cell_for(const rt_body *body, md_token token)
 {
     const rt_method *method = body->method;
@@ -176,7 +176,7 @@ static operand_cell *cell_for(const rt_body *body, md_token token)
     return &assembly->operands[table][token_row(token)];
 }
 
-/* A cell's low bits say which kind of member the rest is the address of. */
+/* A cell holds a member's address, tagged in its low bits with the kind of member. */
 enum { TYPE_TAG = 1, FIELD_TAG = 2, METHOD_TAG = 3, TAG_MASK = 3 };
 _Static_assert(_Alignof(rt_field) > TAG_MASK, "a tag must fit beside an address");
 
@@ -190,7 +190,7 @@ static void *untagged(uintptr_t kept, uintptr_t tag)
     return (kept & TAG_MASK) == tag ? (void *)(kept ^ tag) : NULL;
 }
 
-/* Most operands have been seen before, and those take no lock. */
+/* Most operands are cached, and those need no lock. */
 bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member)
 {
     operand_cell *cell = cell_for(body, token);

@@ -1,11 +1,11 @@
 /* Whether a generic type's bases and interfaces would need ever larger instances of it (II.9.2).
  *
- * A parameter leads to each parameter that its owner's supertypes give it to, and expands if it is given inside a
- * larger type. The search follows each of the type's parameters, and fails if one comes back expanded. The class
- * library leads back to no other assembly, so most searches end at once. */
+ * The graph has an edge from a parameter to each parameter that it is passed to in its owner's supertypes. The edge is
+ * expanding if it is passed inside a larger type, and a cycle through such an edge is an error. No edge leads out of
+ * the class library, so most searches end at once. */
 #include "types/loader.h"
 
-/* Past this the type gets the benefit of the doubt: loader_check_expansion still stops whatever grows. */
+/* Beyond this many steps the type is accepted: loader_check_expansion still stops any growth when it happens. */
 enum { STEP_LIMIT = 100000 };
 
 typedef struct arrival {
@@ -27,7 +27,7 @@ static void arrive(closure_search *search, arrival next)
     VEC_PUSH(NULL, &search->arrivals, next);
 }
 
-/* Returns whether `type` mentions the parameter. */
+/* Follows the edges that `type` gives to the parameter `from`, and returns whether it mentions that parameter. */
 static bool follow_in(closure_search *search, arrival from, rt_type *type)
 {
     while (type->element)

@@ -1,5 +1,6 @@
-/* Which method a virtual call reaches (II.12.2, with the addenda on default and static interface methods).
- * No interface map is built: each call is worked out from the metadata when it is first made, and the vm keeps it. */
+/* Resolves which method a virtual call reaches (II.12.2, with the addenda on default and static interface methods). No
+ * interface map is built: each call is resolved from the metadata when it is first made, and the vm caches the
+ * result. */
 #include "types/loader.h"
 
 /* A search ends when it has a method or has failed. */
@@ -19,7 +20,7 @@ static rt_method *token_method(dispatch_search *search, rt_type *context, column
 {
     md_token token = image_token(image_of(context), column, row);
     rt_method *method = loader_method_impl_member(context, column, row);
-    /* A MethodDef stands for that method in whichever instance is at hand. */
+    /* A MethodDef token means that method in whichever instantiation of its class `context` is or extends. */
     for (rt_type *owner = context; method && owner; owner = owner->parent)
         if (owner->definition == method->owner && token_table(token) == TABLE_METHOD_DEF)
             return rt_method_in(owner, token);
@@ -27,8 +28,8 @@ static rt_method *token_method(dispatch_search *search, rt_type *context, column
     return method;
 }
 
-/* The body that a MethodImpl of `level` gives to the declared method of `interface`, as `viewer` spells that: the
- * level itself, or its definition. */
+/* Finds the body that a MethodImpl of `level` gives to the declared method of `interface`. `interface` is written in
+ * terms of the generic arguments of `viewer`, which is `level` or its definition. */
 static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type *viewer, const rt_type *interface)
 {
     const image *img = image_of(level);
@@ -46,7 +47,8 @@ static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type
     return NULL;
 }
 
-/* A public virtual method with the declared one's name and signature. `interface` is in the definition's terms. */
+/* Finds a public virtual method with the declared one's name and signature. `interface` is written in terms of the
+ * parameters of the definition of `level`. */
 static rt_method *find_implicit(const dispatch_search *search, rt_type *level, rt_type *interface, bool may_inherit)
 {
     signature_reader wanted = loader_method_signature_at(interface, loader_method_index(search->declared));
@@ -69,8 +71,8 @@ static bool stands_for(rt_type *implemented, rt_type *wanted, interface_match ma
            loader_is_variant_of(implemented, wanted);
 }
 
-/* A class answers for the interfaces that it lists or is the first to have. As a last resort, it also answers for
- * those that an abstract ancestor left unimplemented. */
+/* Searches one class of the hierarchy. Its methods implement by name the interfaces that it lists or is the first to
+ * have, and as a last resort those that an abstract ancestor left unimplemented. */
 static void search_level(dispatch_search *search, rt_type *level, interface_match match, bool is_last_resort)
 {
     rt_type *wanted = search->declared->owner;
@@ -95,7 +97,7 @@ static void search_classes(dispatch_search *search, rt_type *type, bool is_last_
                 search_level(search, level, match, is_last_resort);
 }
 
-/* What an interface offers for the declared method: its own body, or an override of it. */
+/* The default implementation that an interface offers: the declared method's own body, or an override of it. */
 static rt_method *find_default_in(dispatch_search *search, rt_type *interface, interface_match match)
 {
     rt_type *wanted = search->declared->owner;
@@ -135,8 +137,9 @@ static void search_exact_defaults(dispatch_search *search, rt_type *type)
     search->found = best;
 }
 
-/* By variance there are no rivals. As in .NET, a class's interfaces come before those of its base class, and the first
- * default stands unless a later one's interface can be cast to its own. Two instances of one interface tie. */
+/* A match by variance is never ambiguous. As in .NET, a class's interfaces come before its base class's, and the first
+ * default wins unless a later one's interface can be cast to the first's. Between two instantiations of one interface,
+ * the first wins. */
 static void search_variant_defaults(dispatch_search *search, rt_type *type)
 {
     rt_method *best = type->is_interface ? find_default_in(search, type, MATCH_BY_VARIANCE) : NULL;

@@ -16,20 +16,21 @@ typedef struct rt_handle {
 /* The handle behind a token of such a body. */
 const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token);
 
-/* A lasting copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
+/* A permanent copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
 const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature);
 
-/* What a vararg method is really passed: its fixed parameters, and then the address of the list. */
+/* The parameters that a vararg method really receives: its fixed ones, and then the address of the argument list. */
 rt_type **rt_parameters_with_list(arena *a, rt_world *world, const rt_signature *signature);
 
-/* A method that `owner` does not list. It is static unless the signature has `this`. Copies the name and signature. */
+/* Makes a method that belongs to `owner` but is not in its list of methods. It is static unless the signature has
+ * `this`. The name and signature are copied. */
 rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature);
-/* A lasting copy of `body`, with all that it points to, whose `method` must be set. */
+/* A permanent, deep copy of `body`, whose `method` must be set. */
 const rt_body *rt_copy_body(const rt_body *body);
-/* Gives such a method a lasting copy of `body`, whose `method` is ignored. */
+/* Gives a method from rt_new_method a permanent copy of `body`, whose `method` is ignored. */
 void rt_set_method_body(rt_method *method, const rt_body *body);
-/* A vararg import as one call site sees it: the same method, but its parameters are the site's, and it is not vararg.
- * Its signature's fixed_count still tells where the extra ones start. */
+/* A copy of a vararg import that has one call site's parameters, and is not vararg. Its signature's fixed_count still
+ * says where the extra arguments start. */
 rt_method *rt_import_at_site(rt_method *import, const rt_signature *site);
 /* An unlisted, non-virtual clone of a method, with the same name, signature and IL. */
 rt_method *rt_clone_method(rt_method *method);

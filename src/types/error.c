@@ -39,7 +39,7 @@ void loader_blame_reference(rt_assembly *requester, md_token reference)
     latest()->missing_assembly.reference = reference;
 }
 
-/* The arguments may point at the previous message. */
+/* The message is formatted in `prefix` first, because the arguments may point into the previous message. */
 static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
 
 static void record(rt_error_kind kind, buffer *prefix, const char *format, va_list arguments)

@@ -54,7 +54,7 @@ const type_template *loader_interfaces(rt_type *type)
     return is_loaded ? type_state(type)->template : NULL;
 }
 
-/* II.12.2: two interfaces that a type lists may not become one through its arguments. */
+/* II.12.2: substituting generic arguments must not make two of the interfaces that a type lists equal. */
 bool loader_check_distinct_interfaces(rt_type *instance)
 {
     row_range rows = image_find_all(image_of(instance), COLUMN_INTERFACE_IMPL_CLASS, instance->token);

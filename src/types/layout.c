@@ -85,7 +85,7 @@ static bool is_spelt_as_reference(const rt_field *field)
     return element == ELEMENT_CLASS || element == ELEMENT_SZARRAY || element == ELEMENT_ARRAY;
 }
 
-/* A reference takes the same room whatever its class, so a class that is missing matters only to the field's users. */
+/* A reference has the same size whatever its class, so a missing class matters only to code that uses the field. */
 static bool load_field_size(rt_field *field)
 {
     if (load_field_type(field))
@@ -108,7 +108,7 @@ static storage storage_of(const rt_field *field)
     return field->is_thread_static ? IN_THREAD_STATICS : IN_STATICS;
 }
 
-/* The fields of one type that share a storage, as they are being placed. */
+/* The state of laying out those fields of one type that share a kind of storage. */
 typedef struct placement {
     rt_type *type;
     storage storage;
@@ -124,7 +124,7 @@ typedef struct placement {
 
 static const uint32_t UNPLACED = UINT32_MAX;
 
-/* Packing cannot misalign a reference, which the collector must read whole. */
+/* Packing never misaligns a reference, which the collector must read atomically. */
 static uint32_t alignment_of(const placement *p, const rt_field *field)
 {
     const rt_layout *value = &field->type->value;
@@ -193,7 +193,7 @@ static bool fail_for_size(const rt_type *type)
     return loader_fail_type(type, "its fields take more than %d bytes", SIZE_LIMIT_BYTES);
 }
 
-/* Fills in `layout` from the placed fields, on top of the references that it holds already. */
+/* Fills in `layout` from the placed fields, adding their references to those that it has inherited. */
 static bool finish_layout(const placement *p, rt_layout *layout)
 {
     if (p->end > SIZE_LIMIT_BYTES)
@@ -243,7 +243,7 @@ static bool check_byref_overlaps(const placement *p, const rt_field *byref)
     return true;
 }
 
-/* References may overlap one another, but nothing else. So may managed pointers. */
+/* A reference may overlap only other references, and a managed pointer only other managed pointers. */
 static bool check_overlaps(const placement *p, const rt_layout *layout)
 {
     uint32_t word = world_of(p->type)->word_bytes;
@@ -320,7 +320,7 @@ static bool load_instance_field_types(const placement *p)
     return true;
 }
 
-/* `layout` is that of the fields as declared. */
+/* For an [InlineArray] struct, repeats `layout`, which on entry is that of the one declared field. */
 static bool repeat_if_inline_array(const placement *p, rt_layout *layout, uint32_t declared_bytes)
 {
     rt_type *type = p->type;
@@ -463,7 +463,7 @@ static bool is_fixup_slot(const image *img, uint32_t rva)
     return false;
 }
 
-/* NULL, or what the data would need of Windows' loader. */
+/* Names the feature of Windows' loader that the data needs, or returns NULL if it needs none. */
 static const char *unsupported_data(const image *img, pe_range data)
 {
     if (img->vtable_fixups.size && is_fixup_slot(img, data.rva))
@@ -473,7 +473,7 @@ static const char *unsupported_data(const image *img, pe_range data)
     return image_holds_pointer(img, data) ? "&(label) in .data" : NULL;
 }
 
-/* A section that ends in zeros which the file leaves out is copied whole, once. */
+/* Returns a full copy, made once, of a section whose trailing zeros are not stored in the file. */
 static uint8_t *filled_section(loaded_assembly *assembly, pe_section section)
 {
     VEC_EACH (filled, &assembly->filled_sections)
@@ -488,7 +488,8 @@ static uint8_t *filled_section(loaded_assembly *assembly, pe_section section)
     return copy.bytes;
 }
 
-/* The fields stay in the image, since programs may rely on their overlapping or adjoining. Its mapping is private. */
+/* The data stays in the image, since programs may rely on fields that overlap or adjoin. The image's mapping is
+ * private, so writes do not reach the file. */
 void *rt_field_data(const rt_field *field)
 {
     if (!field->is_static || !(field->attributes & FIELD_ATTR_HAS_RVA) || !rt_load_statics(field->owner))

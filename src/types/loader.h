@@ -1,4 +1,4 @@
-/* What the files of this folder share: the private half of each public struct, and their calls to one another.
+/* The loader's internals: the private half of each public struct, and the functions that this folder's files share.
  * Everything declared here needs the world's lock. */
 #ifndef ILK_TYPES_LOADER_H
 #define ILK_TYPES_LOADER_H
@@ -18,8 +18,8 @@ struct rt_world {
     lock lock;
     arena memory;
     uint32_t word_bytes;
-    uint32_t nesting, proof_depth; /* how deep loading, and rt_is_assignable, have recursed */
-    uint32_t proof_steps;          /* since the depth was last 0 */
+    uint32_t nesting, proof_depth; /* the recursion depths of loading and of rt_is_assignable */
+    uint32_t proof_steps;          /* steps taken since proof_depth was last 0 */
 
     const rt_library *library;
     const char *configuration_path;
@@ -39,11 +39,11 @@ struct rt_world {
     hash_table method_instance_index;
 };
 
-/* Where a MemberRef was found: the same for every instance of the type that it names. */
+/* What a MemberRef resolved to, in a form that is valid for every instantiation of the type that it names. */
 typedef struct member_binding {
     md_token token;
     uint16_t generations_up;
-    bool is_addition; /* the token is of the core library's extension */
+    bool is_addition; /* the token belongs to the core library's extension */
 } member_binding;
 
 typedef _Atomic uintptr_t operand_cell;
@@ -57,14 +57,14 @@ typedef struct loaded_assembly {
     rt_assembly public;
     image image;
     const char *label;       /* its path, or what stands for one in errors */
-    int64_t file_changed_ns; /* when it was loaded; 0 if it has no file */
+    int64_t file_changed_ns; /* the file's modification time when it was loaded; 0 if it has no file */
     bool is_in_library, prefers_additions, is_writable;
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;
     hash_table nesting;
-    VEC(const rt_assembly *) befrienders; /* those known to let it use their internals */
+    VEC(const rt_assembly *) befrienders; /* the assemblies known to give it InternalsVisibleTo */
     VEC(section_copy) filled_sections;    /* see rt_field_data */
-    /* By row, from 1. */
+    /* Caches of resolved rows, indexed by row number. */
     rt_type **type_definitions, **type_references;
     rt_assembly **references;
     member_binding *member_references;
@@ -81,7 +81,7 @@ typedef struct vtable_slot {
     method_position declaration; /* what an override must match */
     method_position body;
     uint32_t body_slot;       /* the body's own slot, which differs from this one after a MethodImpl */
-    uint32_t overrider_depth; /* of the class with that MethodImpl; else 0 */
+    uint32_t overrider_depth; /* the inheritance depth of the class with that MethodImpl; else 0 */
 } vtable_slot;
 
 typedef struct interface_entry {
@@ -109,7 +109,7 @@ typedef enum load_step {
     STEP_LAYOUT = 2,
     STEP_STATICS = 4,
     STEP_VTABLE = 8,
-    STEP_SLOTS = 16, /* only definitions take this one and those below */
+    STEP_SLOTS = 16, /* this step and those below run only on definitions */
     STEP_INTERFACES = 32,
     STEP_RULES = 64,
 } load_step;
@@ -120,7 +120,7 @@ typedef struct loaded_type {
     _Atomic uint8_t finished_steps;
     uint8_t running_steps;
     bool holds_byref;    /* a struct with a managed pointer in it, at any depth */
-    uint32_t nesting;    /* of the arguments and elements in it: 2 for List<int[]> */
+    uint32_t nesting;    /* how deeply its arguments and elements nest: 2 for List<int[]> */
     uint32_t fields_end; /* where a derived class's fields may start */
     rt_method **methods; /* by index, each made on demand */
     const rt_type_list *interfaces, *constraints;
@@ -130,8 +130,8 @@ typedef struct loaded_method {
     rt_method public;
     const rt_signature *_Atomic signature;
     const rt_body *body;
-    rt_method *next_instance; /* chains a generic method's instances to it */
-    rt_method *as_instance;   /* of an addition: see additions.c */
+    rt_method *next_instance; /* links a generic method's instantiations into a list that starts at it */
+    rt_method *as_instance;   /* for an addition, its instance-method wrapper: see additions.c */
     bool meets_constraints;
 } loaded_method;
 
@@ -175,7 +175,7 @@ static inline bool is_same_text(const char *a, const char *b)
     return *a == *b && strcmp(a, b) == 0;
 }
 
-/* Room for generic arguments: nearly always the caller's own. */
+/* Storage for `count` generic arguments: the caller's array `few` if they fit, and else the world's memory. */
 static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMENTS], uint32_t count)
 {
     return count <= FEW_ARGUMENTS ? few : ARENA_ARRAY(&world->memory, rt_type *, count);
@@ -183,7 +183,7 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 
 /* error.c: each sets rt_last_error. */
 
-/* Follows rt_fail_missing_assembly. */
+/* After rt_fail_missing_assembly, records which reference asked for the assembly. */
 void loader_blame_reference(rt_assembly *requester, md_token reference);
 /* "LABEL is damaged: ..." */
 void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -194,12 +194,14 @@ bool loader_fail_type_over(const rt_type *type, const char *before, const rt_typ
 
 /* world.c */
 
-/* Brackets a recursion that input controls. If it is too deep this fails, and there is nothing to leave. */
+/* These bracket a recursion whose depth the input controls. If it is too deep, entering fails, and the caller must not
+ * call loader_leave_nesting. */
 bool loader_enter_nesting(rt_world *world);
 void loader_leave_nesting(rt_world *world);
-/* Fails if generic code has made too many types, or arguments that nest this deep. */
+/* Fails if generic code has made too many types, or if `nesting` is too deep for generic arguments. */
 bool loader_check_expansion(const rt_world *world, uint32_t nesting);
-/* Runs `load` unless it has succeeded before. A step that needs itself fails with `cycle` as the reason. */
+/* Runs `load` unless that step has already succeeded. A step that depends on itself fails with `cycle` as the
+ * reason. */
 bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
 
 /* assembly.c */
@@ -208,7 +210,7 @@ void loader_close_assembly(rt_assembly *assembly);
 
 /* modules.c */
 
-/* For a File or ModuleRef. */
+/* Loads the module that a File or ModuleRef token names. */
 rt_assembly *loader_module_from_token(rt_assembly *assembly, md_token token);
 
 /* type_names.c */
@@ -224,10 +226,10 @@ const char *loader_primitive_name(rt_kind kind);
 /* Whether it is System.NAME of the core library. */
 bool loader_is_core_type_named(const rt_type *type, const char *name);
 rt_type *loader_type_from_definition(rt_assembly *assembly, uint32_t row);
-/* The parameters that the GenericParam table gives to `token`. */
+/* Makes the generic parameters that the GenericParam table declares for `token`. */
 rt_type_list loader_declare_parameters(md_token token, rt_context owner);
 rt_type *loader_function_pointer_to(rt_world *world, const rt_signature *signature);
-/* Replaces a type's parameters, wherever `type` mentions them, with the arguments of `instance`. */
+/* Substitutes the arguments of `instance` for its definition's parameters, wherever `type` mentions them. */
 rt_type *loader_substitute(rt_type *type, const rt_type *instance);
 rt_type *loader_ancestor_at(rt_type *type, uint32_t depth);
 uint32_t loader_deepest_nesting(rt_type *const *types, uint32_t count);
@@ -245,21 +247,21 @@ typedef struct signature_reader {
 
 signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
 rt_kind loader_primitive_kind(element_type element); /* RT_STRUCT if it is not one */
-/* Steps over a byte if it is the next. */
+/* Consumes the next byte if it is `element`, and returns whether it was. */
 bool loader_accept_element(cursor *bytes, element_type element);
 void loader_skip_modifiers(cursor *bytes);
 rt_type *loader_read_type(signature_reader *reader);
 rt_type *loader_read_field_type(signature_reader *reader);
 /* Reads a count and that many generic arguments, and instantiates whichever member of `definition` is set. */
 bool loader_read_instantiation(signature_reader *reader, rt_member *definition);
-/* Into the world's memory, without layouts. */
+/* Reads a signature into the world's memory, without loading the layouts of its types. */
 rt_signature *loader_read_method_signature(signature_reader *reader);
 bool loader_value_layout(rt_type *type);
 bool loader_signature_layouts(const rt_signature *signature);
 
 /* outline.c */
 
-/* Steps over the type even if it does not load. */
+/* Reads a type, and advances past it even if it does not load. */
 rt_type *loader_read_type_or_skip(signature_reader *reader);
 
 /* signature_match.c */
@@ -275,9 +277,9 @@ uint32_t loader_method_flags_at(const rt_type *type, uint32_t index);
 const char *loader_method_name_at(const rt_type *type, uint32_t index);
 uint32_t loader_method_index(const rt_method *method);
 signature_reader loader_method_signature_at(rt_type *type, uint32_t index);
-/* The index of the first method of `type` with this name and signature, and all of `flags`. */
+/* The index of the first method of `type` with this name and signature and all of `flags`; or NO_METHOD. */
 int64_t loader_find_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
-/* Several fit where generic arguments have made their signatures alike. */
+/* The index of the last such method. Several can match where generic arguments have made their signatures equal. */
 int64_t loader_find_last_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
 void loader_find_initializer(rt_type *type);
 rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes);
@@ -296,7 +298,7 @@ void loader_declare_fields(rt_type *type);
 
 /* The token of the type that a MethodDef or MemberRef belongs to. */
 md_token loader_method_owner_token(const image *img, md_token method);
-/* The TypeDef behind a type's token, or behind the generic instance that it spells. */
+/* The TypeDef that a type token names. For a generic instantiation, that is its definition. */
 rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
 
 /* additions.c */
@@ -304,12 +306,12 @@ rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
 /* The definition of the class that holds what the class library's binding adds to a type, or NULL. */
 rt_type *loader_additions_to(const rt_type *type);
 bool loader_bind_addition(rt_type *definition, const char *name, signature_reader wanted, member_binding *binding);
-/* For a class library that omits modifiers. */
+/* Binds a method while ignoring custom modifiers, if the class library is one that omits them. */
 bool loader_bind_without_modifiers(rt_type *definition, const char *name, signature_reader wanted,
                                    member_binding *binding);
-/* The static method that a binding with `is_addition` means in an instance of its type. */
+/* The static method that a binding with `is_addition` refers to, for a given instantiation of the type. */
 rt_method *loader_addition_in(rt_type *type, md_token token);
-/* A method of the type of the addition's first parameter, which calls the addition. */
+/* An instance method that forwards to an addition. It belongs to the type of the addition's first parameter. */
 rt_method *loader_as_instance_method(rt_method *addition);
 
 /* vtable.c */
@@ -318,16 +320,17 @@ rt_method *loader_as_instance_method(rt_method *addition);
 bool loader_vtable(rt_type *type);
 /* The body or declaration of a MethodImpl row of `type`. */
 rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t row);
-/* 0 until the slots of the type's definition are loaded. */
+/* The vtable slot of the type's method at `index`; 0 until the slots of its definition are loaded. */
 uint32_t loader_known_slot(const rt_type *type, uint32_t index);
 /* The method that an override of the slot must match. */
 rt_method *loader_slot_declaration(rt_type *type, uint32_t slot);
-/* What `type` has in the slot of a class's virtual method, which is not the instance of a generic method. */
+/* The method that `type` has in the vtable slot of `declared`, which is a class's method and not a generic
+ * instantiation. */
 rt_method *loader_find_class_override(rt_type *type, rt_method *declared);
 
 /* interfaces.c */
 
-/* The template, with its interfaces listed. */
+/* Lists a type's interfaces if necessary, and returns the template that holds the list. */
 const type_template *loader_interfaces(rt_type *type);
 /* Whether the type implements or extends exactly this interface. */
 bool loader_lists_interface(rt_type *type, const rt_type *interface);
@@ -336,16 +339,16 @@ bool loader_is_szarray_interface(const rt_type *type);
 
 /* dispatch.c */
 
-/* What implements an interface's abstract method, so that the type may load. For a static one, variance does not count.
- */
+/* Finds the implementation that an interface's abstract method must have for the type to load. Variance does not count
+ * for a static method. */
 rt_method *loader_find_required_override(rt_type *type, rt_method *declared);
 
 /* access.c */
 
-/* Whether loading is to let `user` derive from the type, or override a method of it that has this access. */
+/* The loader's access checks: whether `user` may derive from a type, or override a method that has this access. */
 bool loader_may_name(rt_type *user, rt_type *type);
 bool loader_may_use(rt_type *user, rt_type *owner, enum member_access access);
-/* Whether the rules of access do not bind `user` in what it does with `owner`. */
+/* Whether `user` is exempt from access checks on the members of `owner`. */
 bool loader_is_exempt(const rt_type *user, const rt_type *owner);
 
 /* closure.c */

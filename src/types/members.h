@@ -1,4 +1,4 @@
-/* Finding and listing types and their members, and making constructed types. Failures follow types.h. */
+/* Finding and listing types and their members, and making constructed types. Failures are as types.h describes. */
 #ifndef ILK_TYPES_MEMBERS_H
 #define ILK_TYPES_MEMBERS_H
 
@@ -14,7 +14,7 @@ typedef struct rt_type_list {
 /* A top-level type; follows forwarders. The namespace may be "". */
 rt_type *rt_find_type(rt_assembly *assembly, const char *name_space, const char *name);
 rt_type *rt_find_nested_type(rt_type *enclosing, const char *name);
-/* The same from a name as ILAsm writes it: "System.Collections.Generic.List`1/Enumerator". */
+/* Finds a type by its name as ILAsm writes it: "System.Collections.Generic.List`1/Enumerator". */
 rt_type *rt_find_type_named(rt_assembly *assembly, const char *full_name);
 
 /* Members by token. The context gives meaning to !0 and !!0; a NULL member leaves them unbound, which is an error. */
@@ -29,20 +29,20 @@ static inline rt_context rt_context_of(rt_method *method)
     return (rt_context){method->owner, method};
 }
 
-/* A TypeDef, TypeRef or TypeSpec; a MethodDef, MemberRef or MethodSpec. No layout is loaded. */
+/* These resolve a TypeDef, TypeRef or TypeSpec, and a MethodDef, MemberRef or MethodSpec. No layout is loaded. */
 rt_type *rt_type_from_token(rt_assembly *assembly, uint32_t token, rt_context context);
 rt_method *rt_method_from_token(rt_assembly *assembly, uint32_t token, rt_context context);
-/* Any of those, or a field. */
+/* Resolves the token of a type, a method or a field. */
 bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context context, rt_member *member);
 /* The method or property signature at an offset in the blob heap. */
 const rt_signature *rt_signature_from_blob(rt_assembly *assembly, uint32_t blob, rt_context context);
 
 /* What a type declares. Fields are in `type->fields` after rt_load_layout. */
 
-/* An array type has Get, Set, Address and its constructors. */
+/* The methods that a type declares. An array type has Get, Set, Address and its constructors. */
 uint32_t rt_method_count(rt_type *type);
 rt_method *rt_method_at(rt_type *type, uint32_t index);
-/* The method or field of `type` that has a MethodDef or Field token of its definition. */
+/* The method or field of `type`, which may be an instantiation, for a MethodDef or Field token of its definition. */
 rt_method *rt_method_in(rt_type *type, uint32_t token);
 rt_field *rt_field_in(rt_type *type, uint32_t token);
 
@@ -56,13 +56,13 @@ rt_method *rt_find_overload(rt_type *type, const char *name, rt_type *const *par
 /* Sets the field's type and offset, with rt_load_layout or rt_load_statics on its owner. */
 bool rt_load_field(rt_field *field);
 
-/* For two loaded instance fields of one type. */
+/* Whether two loaded instance fields of one type overlap. */
 static inline bool rt_fields_overlap(const rt_field *a, const rt_field *b)
 {
     return a->offset < b->offset + b->type->value.size_bytes && b->offset < a->offset + a->type->value.size_bytes;
 }
 
-/* Reads the header of the signature alone, so it loads no type. */
+/* Reads only the signature's header, so it loads no type. */
 uint32_t rt_parameter_count(const rt_method *method);
 
 /* Every interface that the type implements: inherited ones first, each once. An szarray has its generic ones. */
@@ -77,12 +77,12 @@ rt_method *rt_base_method(rt_method *method);
 
 /* Whether the row `token` bears a custom attribute of a type with this name. Loads nothing. */
 bool rt_has_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
-/* The CustomAttribute row itself, or 0. */
+/* Like rt_has_attribute, but returns the CustomAttribute row, or 0. */
 uint32_t rt_find_attribute(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
-/* Whether it is a struct, such as Span<T>, that is marked as unfit for the heap. */
+/* Whether a type is a ref struct, such as Span<T>, which may not live on the heap. */
 bool rt_is_byref_like(const rt_type *type);
 
-/* The same for one CustomAttribute row, and for a TypeDef or TypeRef. */
+/* Whether a CustomAttribute row's type, or a TypeDef or TypeRef, has this name. They load nothing. */
 bool rt_attribute_is(const rt_assembly *assembly, uint32_t row, const char *name_space, const char *name);
 bool rt_token_names_type(const rt_assembly *assembly, uint32_t token, const char *name_space, const char *name);
 
@@ -120,7 +120,8 @@ enum { RT_RANK_LIMIT = 32 };
 rt_type *rt_array_of(rt_type *element, uint32_t rank); /* of kind RT_ARRAY, even for rank 1 */
 rt_type *rt_pointer_to(rt_type *element);
 
-/* Gives the method of System.Array, instantiated, that an szarray runs for a method of IList<T> or its like. */
+/* Returns the instantiated method of System.Array that implements, for an szarray, a method of IList<T> or a related
+ * interface. */
 typedef rt_method *rt_szarray_method_finder(rt_method *declared);
 void rt_set_szarray_method_finder(rt_world *world, rt_szarray_method_finder *finder);
 

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-/* Up to here, comparing each name is quicker than hashing them all. */
+/* For up to this many methods, comparing each name is quicker than building a hash table. */
 enum { UNINDEXED_METHOD_LIMIT = 256 };
 
 uint32_t rt_method_count(rt_type *type)

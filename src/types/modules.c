@@ -38,7 +38,7 @@ static bool has_manifest(const rt_assembly *module)
     return image_row_count(module->manifest->image, TABLE_ASSEMBLY) > 0;
 }
 
-/* A module that is loaded by itself meets its manifest only when it refers to that. */
+/* Makes two modules share a manifest. A module loaded by itself learns of its manifest only when it refers to it. */
 static void join_assemblies(rt_assembly *user, rt_assembly *module)
 {
     bool adopts = module->manifest == module && !has_manifest(module);

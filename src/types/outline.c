@@ -10,7 +10,8 @@ rt_type *loader_read_type_or_skip(signature_reader *reader)
     return loader_read_type(&attempt);
 }
 
-/* The !0 in a member's signature is its owner's, which only the member itself has as its context. */
+/* A !0 in a member's signature is a parameter of the member's owner, so `context` applies only if it is that
+ * member's. */
 static signature_reader open_member(rt_assembly *assembly, md_token token, rt_context context)
 {
     if (token_table(token) == TABLE_METHOD_SPEC)

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-/* Generic recursion can build a type whose name is deeper than any stack, and damaged nesting can be circular. */
+/* Generic recursion can build a type whose name would overflow the C stack, and damaged nesting can be circular. */
 enum { DEPTH_LIMIT = 100, LENGTH_LIMIT = 1 << 16 };
 
 typedef struct name_printer {

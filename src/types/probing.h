@@ -5,7 +5,7 @@
 #include "base/vec.h"
 #include "types/world.h"
 
-/* It starts with all but the name zeroed, and its owner frees `scratch`. */
+/* The state of one search. Set `name` and zero the rest; free `scratch` afterwards. */
 typedef struct rt_probing {
     const char *name;
     arena scratch;
@@ -13,17 +13,17 @@ typedef struct rt_probing {
     const char *found_path;
 } rt_probing;
 
-/* False if the folder has been tried. */
+/* Records a folder as tried. Returns false if it had been tried already. */
 bool rt_note_probed_folder(rt_probing *probing, const char *folder);
 /* These look for NAME.dll and NAME.exe, and say whether `found_path` is set. */
 bool rt_probe_folder(rt_probing *probing, const char *folder);
-/* The world's search paths, and then the folder of `requester`, unless that is NULL or a part of the class library. */
+/* Probes the world's search paths, and then the folder of `requester`, unless that is NULL or in the class library. */
 bool rt_probe_beside_program(rt_probing *probing, const rt_world *world, const rt_assembly *requester);
 
 /* Fails with RT_MISSING_ASSEMBLY, and lists the folders. */
 void rt_fail_probing(const rt_probing *probing, const rt_assembly *requester);
 
-/* Without a final '/'. */
+/* The folder part of a path, without a final '/'. */
 const char *rt_folder_of(arena *a, const char *absolute_path);
 
 #endif

@@ -5,17 +5,18 @@
 #include "format/pattern.h"
 #include "types/world.h"
 
-/* Goes through the program, the other loaded assemblies, and then what they refer to, loading only as far as it gets.
- * It starts with all but the program zeroed. */
+/* Iterates over the program, the other loaded assemblies, and then their references, which it loads only when it gets
+ * to them. Set `program` and zero the rest. */
 typedef struct rt_assembly_walk {
     rt_assembly *program;
     uint32_t visited_count, opened_count;
 } rt_assembly_walk;
 
-/* NULL after the last. */
+/* The walk's next assembly, or NULL after the last. */
 rt_assembly *rt_next_assembly(rt_assembly_walk *walk);
 
-/* The next MethodDef row after `row` that the pattern matches, or 0. Each that it passes goes to `near`, if given. */
+/* The next MethodDef row after `row` that the pattern matches, or 0. The names that do not match are offered to `near`,
+ * if it is given, for suggestions. */
 uint32_t rt_next_match(const char *pattern, const rt_assembly *assembly, uint32_t row, near_names *near);
 
 /* The method of a MethodDef row. NULL, with rt_last_error set, if it does not load. */
@@ -23,7 +24,7 @@ rt_method *rt_method_in_row(rt_assembly *assembly, uint32_t row);
 
 /* Whether the pattern matches a method with code. If not, it appends the error to `miss`. */
 bool rt_can_match(rt_assembly *program, const char *pattern, buffer *miss);
-/* Whether the program, or a library of its own that is loaded by now, emits code or loads assemblies. */
+/* Whether the program, or any loaded library outside the class library, may emit code or load assemblies. */
 bool rt_may_gain_methods(rt_assembly *program);
 
 #endif

@@ -52,7 +52,7 @@ static int64_t read_bound(cursor *bytes, bool is_signed)
     return is_signed ? (int64_t)cursor_compressed_signed(bytes) : (int64_t)cursor_compressed(bytes);
 }
 
-/* One that is left out counts as 0, since hand-written IL has [,] where compilers write [0...,0...]. */
+/* An omitted bound counts as 0, since hand-written IL has [,] where compilers write [0...,0...]. */
 static bool bounds_match(cursor *a, cursor *b, bool is_signed)
 {
     uint32_t left_count = cursor_compressed(a);
@@ -69,7 +69,7 @@ static bool shapes_match(cursor *a, cursor *b)
     return cursor_compressed(a) == cursor_compressed(b) && bounds_match(a, b, false) && bounds_match(a, b, true);
 }
 
-/* Both readers have just read `element`. */
+/* Compares what follows `element`, which both readers have just read. */
 static bool operands_match(signature_reader *a, signature_reader *b, element_type element)
 {
     switch (element) {

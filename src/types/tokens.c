@@ -91,7 +91,8 @@ static void print_spelled_list(buffer *out, signature_reader *reader, uint32_t c
     }
 }
 
-/* By the names in the signature, since the types of a missing member are often missing too. */
+/* Prints a type from the names in the signature without loading it, since a missing member's types are often missing
+ * too. */
 static void print_spelled_type(buffer *out, signature_reader *reader)
 {
     rt_world *world = reader->assembly->world;
@@ -249,7 +250,8 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
     return resolve_in_type(owner, reference, has_fixed_definition(img, parent) ? kept : &passing, member);
 }
 
-/* An addition is a static method, even for an instance method. A generic one has to be instantiated first. */
+/* An addition is always static, so a reference to an instance method gets a wrapper. A generic addition is wrapped only
+ * once it is instantiated. */
 static bool adapt_addition(rt_assembly *assembly, md_token reference, rt_member *member)
 {
     rt_method *method = member->method;

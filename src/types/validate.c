@@ -1,4 +1,5 @@
-/* The rules that loading does not meet by the way, because it is lazy. The class library is trusted to keep them. */
+/* Checks the rules for type definitions that lazy loading would not otherwise notice. The class library is trusted to
+ * keep them. */
 #include "types/loader.h"
 
 static bool have_same_signature(rt_method *body, rt_method *declaration)
@@ -7,7 +8,7 @@ static bool have_same_signature(rt_method *body, rt_method *declaration)
         return false;
     const rt_signature *given = rt_method_signature(body);
     const rt_signature *wanted = rt_method_signature(rt_instantiate_method(declaration, body->arguments));
-    /* One that cannot be loaded cannot be called either, and is reported then. */
+    /* A method whose signature does not load cannot be called either, and is reported when it is. */
     if (!given || !wanted)
         return true;
     bool is_covariant =
@@ -56,7 +57,7 @@ static uint8_t signature_header_at(rt_type *type, uint32_t index)
     return cursor_peek(&signature.bytes);
 }
 
-/* NULL if the method is of a kind that its type may have (II.9.1, II.10.5.1, II.15.4.2). */
+/* Why the type may not have this method, or NULL if it may (II.9.1, II.10.5.1, II.15.4.2). */
 static const char *find_method_problem(rt_type *type, uint32_t index, uint32_t flags)
 {
     bool is_constructor = flags & METHOD_ATTR_RT_SPECIAL_NAME && (flags & METHOD_ATTR_VIRTUAL || type->is_interface) &&
@@ -106,7 +107,7 @@ static bool may_override_from(rt_type *type, rt_type *owner)
     return type == owner || (owner->is_interface ? loader_lists_interface(type, owner) : rt_inherits(type, owner));
 }
 
-/* II.22.27 */
+/* Checks one MethodImpl row (II.22.27). */
 static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
 {
     rt_method *declaration = loader_method_impl_member(type, COLUMN_METHOD_IMPL_DECLARATION, row);
@@ -144,7 +145,7 @@ static bool check_method_impls(rt_type *type)
     return true;
 }
 
-/* Rival or withdrawn defaults are an error only when they are called. */
+/* Checks that a type implements an interface. Ambiguous or re-abstracted defaults are an error only when called. */
 static bool check_implemented(rt_type *type, const interface_entry *entry)
 {
     if (type->is_abstract || (entry->is_inherited && !type->parent->is_abstract))
@@ -166,7 +167,8 @@ static uint32_t variance_of(const rt_type *parameter)
     return parameter->parameter->attributes & GENERIC_ATTR_VARIANCE_MASK;
 }
 
-/* Whether `type` may stand where only parameters of the `allowed` variance, or of none, may (II.9.7). */
+/* Whether `type` may appear in a position that permits only invariant parameters and those of the `allowed` variance
+ * (II.9.7). */
 static bool suits_position(const rt_type *type, uint32_t allowed)
 {
     if (!type->is_open || type->kind == RT_METHOD_PARAMETER)
@@ -230,7 +232,7 @@ bool rt_is_byref_like(const rt_type *type)
             (type->assembly == world_of(type)->core && library_of(type->assembly)->is_unmarked_ref_struct(type)));
 }
 
-/* The collector knows of no interior pointer on the heap. */
+/* Only a ref struct may hold a managed pointer, because the collector does not handle interior pointers in the heap. */
 static bool check_fields(rt_type *type)
 {
     for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
@@ -245,7 +247,7 @@ static bool has_automatic_layout(const rt_type *type)
     return (type->attributes & TYPE_ATTR_LAYOUT_MASK) == TYPE_ATTR_AUTO_LAYOUT;
 }
 
-/* What follows from a type's base class (II.14.3, II.14.6, II.22.8). The core library makes its own exceptions. */
+/* The rules that follow from a type's base class (II.14.3, II.14.6, II.22.8). The core library is exempt. */
 static bool check_family(rt_type *type)
 {
     rt_type *parent = type->parent;

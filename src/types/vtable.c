@@ -1,4 +1,4 @@
-/* The slots of a class's virtual methods (II.10.3).
+/* Builds vtables: the slots of a class's virtual methods (II.10.3).
  *
  * Overriding is decided between definitions, whatever their generic arguments, so a generic class is worked out once
  * and its instances share the table. A slot names a method by position, and no rt_method is made until it is called. */
@@ -39,7 +39,8 @@ static uint32_t find_overridden_slot(const vtable_builder *b, uint32_t index, ui
     return NO_SLOT;
 }
 
-/* II.10.3.3. An override in another assembly cannot keep what its base gives to insiders. */
+/* Whether an override narrows access (II.10.3.3). In another assembly it may drop the access that was internal to its
+ * base's assembly. */
 static bool narrows(const rt_type *type, enum member_access access, const rt_type *ancestor, enum member_access former)
 {
     enum { INSIDE_HEIRS = 1, INSIDERS = 2, HEIRS = 4, OTHERS = 8 };
@@ -55,7 +56,7 @@ static bool narrows(const rt_type *type, enum member_access access, const rt_typ
            !loader_is_exempt(type, ancestor);
 }
 
-/* `access` is the override's. */
+/* Checks that the method in `slot` may be overridden by one with this `access`. */
 static bool check_overridable(const vtable_builder *b, uint32_t slot, enum member_access access)
 {
     method_position declaration = b->slots[slot].declaration;
@@ -113,7 +114,7 @@ rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t r
     if (method || rt_last_error().kind != RT_MISSING_METHOD)
         return method;
     loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
-    /* .NET blames the type only for what the type itself lacks. */
+    /* .NET throws TypeLoadException only if the type itself lacks the method, and else MissingMethodException. */
     if (loader_definition_from_token(type->assembly, loader_method_owner_token(image_of(type), token)) !=
         rt_definition_of(type))
         rt_fail(RT_MISSING_METHOD, "%s", rt_last_error().message);
@@ -154,8 +155,8 @@ static bool preserves_overrides(rt_type *type, method_position position)
                             "PreserveBaseOverridesAttribute");
 }
 
-/* A covariant override with this attribute is overridden along with the method that it overrides (II.10.3.4 in the
- * addenda). `slot` is such a method's, and the type has given it a new body. */
+/* A covariant override marked [PreserveBaseOverrides] is overridden along with the method that it overrides (II.10.3.4
+ * in the addenda). `slot` is that base method's, and the type has given it a new body. */
 static void preserve_overrides(vtable_builder *b, const vtable_slot *inherited, uint32_t slot)
 {
     for (uint32_t other = slot + 1; other < b->inherited_count; other++) {
@@ -246,7 +247,7 @@ uint32_t loader_known_slot(const rt_type *type, uint32_t index)
     return slots ? slots[index] : 0;
 }
 
-/* Methods that were made before their class had slots learn them now. */
+/* Sets `slot` in the methods that were made before their class's vtable was built. */
 static void publish_slots(rt_type *type)
 {
     rt_method **methods = type_state(type)->methods;
@@ -303,7 +304,7 @@ rt_method *loader_find_class_override(rt_type *type, rt_method *declared)
         return declared;
     if (!loader_vtable(type) || !loader_vtable(declared->owner))
         return NULL;
-    /* The owner may differ from the ancestor by variance, where it is a delegate. */
+    /* Definitions are compared because, for a delegate, the owner may differ from the ancestor by variance. */
     if (rt_definition_of(loader_ancestor_at(type, declared->owner->depth)) != rt_definition_of(declared->owner)) {
         if (!type->parent && !declared->owner->parent)
             return declared;

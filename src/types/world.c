@@ -39,7 +39,7 @@ void loader_leave_nesting(rt_world *world)
 
 bool loader_check_expansion(const rt_world *world, uint32_t nesting)
 {
-    enum { USUAL_NESTING = 3 }; /* such types still load afterwards, so that the failure can be thrown and printed */
+    enum { USUAL_NESTING = 3 }; /* shallower types still load at the limit, so that the failure can be thrown */
     if (nesting > MAX_GENERIC_NESTING)
         rt_fail(RT_BAD_TYPE, "generic arguments nest more than %d deep, or grow without end", MAX_GENERIC_NESTING);
     else if (nesting > USUAL_NESTING && world->constructed_types.count > MAX_CONSTRUCTED_TYPES)
@@ -96,7 +96,7 @@ rt_world *rt_open_world(const rt_world_options *options)
     world->filter = options->filter;
     world->library = options->library;
     world->core = world->library->load_core(world, options);
-    /* One that the caller has put in its place is checked like any program. */
+    /* A core library that the caller supplies is checked like any program. */
     if (world->core && !options->core.bytes)
         assembly_state(world->core)->is_in_library = true;
     if (world->core && find_core_types(world))

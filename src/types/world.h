@@ -38,48 +38,48 @@ struct rt_assembly {
     size_t symbols_bytes;
     rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
     bool is_emitted;         /* a part of an AssemblyBuilder; it may use any member */
-    bool is_reflection_only; /* no name leads to it, and its module initializer does not run */
+    bool is_reflection_only; /* it is never found by name, and its module initializer does not run */
 };
 
-/* Loads the core library. A world lasts until it is closed, which a running program's never is. */
+/* Opens a world and loads its core library. A running program's world is never closed. */
 rt_world *rt_open_world(const rt_world_options *options);
 void rt_close_world(rt_world *world);
 
 bool rt_is_in_class_library(const rt_assembly *assembly);
-/* See rt_library for these two. */
+/* These query `stands_in_for` and `predates_new_attributes`: see library.h. */
 bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name);
 bool rt_may_bear_new_attributes(const rt_assembly *assembly);
 
-/* Zero if it has no manifest. */
+/* An image's assembly version, or zero if it has no manifest. */
 rt_version rt_version_of_image(const struct image *img);
 
 rt_assembly *rt_core_assembly(const rt_world *world);
-/* In the order of loading; NULL past the last. */
+/* The loaded assemblies, in the order of loading; NULL past the last. */
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
 
 /* References are looked for in these folders, in the order of adding, before the class library. */
 void rt_add_search_path(rt_world *world, const char *folder);
-/* The program's file that the class library consults when it binds a name. It need not exist. */
+/* Names the program's configuration file, which the class library consults when it binds a name. It need not exist. */
 void rt_set_configuration_file(rt_world *world, const char *path);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
 rt_assembly *rt_load_for_reflection(rt_world *world, const char *path);
-/* For a row of the File table. */
+/* Whether a row of the File table is a module, rather than a file with no metadata. */
 bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
-/* A module of the same assembly. */
+/* Loads another module of the same assembly. */
 rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name);
 /* Copies the bytes. `label` names it in errors. */
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
-/* The same two, for an assembly that is meant to be found by its name. If that leads to one already, they give it if it
- * is the very same, and otherwise fail. */
+/* These load an assembly that is meant to be found by its name. If an assembly of that name is loaded already, they
+ * return it if it is identical, and otherwise fail. */
 rt_assembly *rt_add_assembly_file(rt_world *world, const char *path);
 rt_assembly *rt_add_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
-/* The one that the class library finds for a simple name. A zero version is any version. */
+/* Loads the assembly that the class library finds for a simple name. A zero version matches any version. */
 rt_assembly *rt_load_assembly(rt_world *world, const char *name, rt_version version);
 /* What an AssemblyRef token of `assembly` binds to. */
 rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token);
-/* Gives such a token a meaning, unless it has one. */
+/* Binds an AssemblyRef token to `target`, unless it is bound already. */
 void rt_bind_reference(rt_assembly *assembly, uint32_t token, rt_assembly *target);
 
 typedef struct rt_assembly_name {
@@ -91,7 +91,7 @@ typedef struct rt_assembly_name {
 /* The assembly behind this thread's latest RT_MISSING_ASSEMBLY. Failures are not remembered, so the runtime can ask
  * the program to load it and then try again. */
 rt_assembly_name rt_missing_assembly(void);
-/* Leaves it no requester, so that one failure is not answered twice. */
+/* Clears the requester of rt_missing_assembly, so that the program is not asked twice about one failure. */
 void rt_forget_missing_reference(void);
 
 rt_method *rt_entry_point(rt_assembly *assembly);

@@ -1,4 +1,4 @@
-/* Whether a method may name what it does (ECMA-335 I.8.5.3). */
+/* Accessibility checks: whether a method may use the types and members that it names (ECMA-335 I.8.5.3). */
 #include "verify/judge.h"
 
 static bool may_name(const judge *j, rt_type *type)

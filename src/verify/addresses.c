@@ -2,8 +2,8 @@
  * through one that is read-only, and that no address of the frame outlives it (ECMA-335 III.1.8.1.2, with the addenda
  * on `ref` results and fields). A call is judged by the callee's annotations, and a method is held to its own.
  *
- * The blocks are taken in order until nothing changes, and then once more for the findings. A handler may start after
- * any instruction, so there and after a leave, a variable has all that it has anywhere. */
+ * The analysis runs to a fixed point, and then once more to report findings. A handler may start after any instruction,
+ * so at its start and after a leave, a variable gets every trait that it has anywhere in the method. */
 #include "verify/annotations.h"
 #include "verify/judge.h"
 
@@ -17,7 +17,7 @@ enum address_trait {
 
 enum { NO_SLOT = 0, ANY_SLOT = (1 << 24) - 1 };
 
-/* What is known of a value. A slot is a variable that is followed, and they count from 1. */
+/* What is known of a value. A slot is the number, from 1, of a variable that this analysis tracks. */
 typedef struct provenance {
     uint32_t traits : 8;
     uint32_t target : 24; /* the slot of the ref struct that it points to */
@@ -29,7 +29,7 @@ typedef struct tracker {
     uint32_t *slots; /* by variable */
     uint32_t stack_start, state_size;
     provenance *entries; /* a state for each block */
-    provenance *ever;    /* what the slots hold anywhere */
+    provenance *ever;    /* by slot, the union of its values over the whole method */
     provenance *now;
     bool has_changed, reports;
 } tracker;
@@ -85,7 +85,7 @@ static bool carries_frame(const tracker *t, provenance value)
     return value.traits & IN_FRAME || holds_frame(t, value);
 }
 
-/* A value of this type that is made from an address of the frame. */
+/* The provenance of a value of this type that derives from an address in the frame. */
 static provenance made_from_frame(const rt_type *type)
 {
     return (provenance){.traits = is_pointer(type) ? IN_FRAME : is_ref_struct(type) ? HOLDS_FRAME : 0};
@@ -113,7 +113,7 @@ static void store_frame_address(tracker *t, provenance destination)
             set_slot(t, slot, (provenance){t->now[slot].traits | HOLDS_FRAME, t->now[slot].target});
 }
 
-/* Compilers use one temporary for many values, so what it held must be forgotten when it is made anew. */
+/* Compilers reuse one temporary for many values, so a local's provenance is cleared when it is reinitialised. */
 static void clear_variable(tracker *t, uint32_t distance)
 {
     const flow_value *address = operand(t->j, distance);
@@ -122,13 +122,15 @@ static void clear_variable(tracker *t, uint32_t distance)
         t->now[slot] = (provenance){0};
 }
 
-/* A library that stands in for another may lack that one's annotations, so the compiler is taken at its word. */
+/* Whether a method's annotations cannot be relied on. A library that stands in for another may lack the other's
+ * annotations, so the compiler that emitted the call is trusted. */
 static bool lacks_annotations(const tracker *t, const rt_method *method)
 {
     return !method || (!method->owner->element && is_in_stand_in_library(t->j->run, method->owner));
 }
 
-/* The method that a constrained call gives the address itself to, or NULL if it gets a reference or a copy. */
+/* The method that gets the receiver's own address as `this`, allowing for a constrained. prefix. NULL if the callee
+ * gets an object reference or a copy. */
 static const rt_method *method_given_this(const judge *j, rt_method *method)
 {
     const flow_step *constraint = flow_prefix(&j->m, j->step, CIL_CONSTRAINED);
@@ -167,7 +169,8 @@ static passing passing_of(const tracker *t, uint32_t distance)
                      is_out_at(method, position)};
 }
 
-/* What a callee may keep of its arguments: the addresses that they hold, and in a result, the arguments themselves. */
+/* What a callee may capture: the addresses that its arguments hold and, in its result, the pointer arguments
+ * themselves. */
 typedef struct capture {
     bool has_held_address, has_pointer;
     bool may_wrap_pointer; /* in a ref struct */
@@ -277,7 +280,7 @@ static void follow_store(tracker *t)
         store_frame_address(t, operand_provenance(t, 1));
 }
 
-/* Returns what the current step pushes. */
+/* Applies the current step to the state, and returns the provenance of the value that it pushes. */
 static provenance follow_step(tracker *t)
 {
     const flow_step *step = t->j->step;

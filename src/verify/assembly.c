@@ -2,14 +2,15 @@
 #include "base/file.h"
 #include "verify/judge.h"
 
-/* ilk runs a program with such a type until the type is used. */
+/* A type that does not load is only unportable, because ilk runs the program until the type is used. */
 static void report_unloadable(verifier *v, arena *scratch, md_token token, const char *name)
 {
     report_unresolved(v, severity_of(v, FLOW_UNPORTABLE), (verify_place){token, FLOW_NONE}, name,
                       flow_keep_failure(scratch), "");
 }
 
-/* Methods may share a body, so a small file could ask for work without end. Reports when `budget_bytes` runs out. */
+/* Charges a method's size to `budget_bytes`, and reports when that runs out. Methods may share a body, so a small file
+ * could otherwise demand an enormous amount of work. */
 static bool can_afford(verifier *v, rt_method *method, int64_t *budget_bytes)
 {
     if (*budget_bytes < 0)
@@ -73,7 +74,8 @@ static void report_failure(verify_listener listener, ilk_severity severity, cons
     listener.report(listener.context, &(verify_finding){severity, {0, FLOW_NONE}, "", message});
 }
 
-/* The modules that a manifest lists are part of its assembly. Text is judged alone, since findings need its lines. */
+/* Verifies the other modules that a manifest lists. They are skipped for source text, whose findings need line
+ * numbers. */
 static bool verify_other_modules(rt_assembly *manifest, const verify_options *options, verify_listener listener)
 {
     bool is_sound = true;

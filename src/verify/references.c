@@ -2,7 +2,8 @@
 #include "base/diagnostics.h"
 #include "verify/judge.h"
 
-/* An older version lacks what has been added since, and so may a class library that stands in for another. */
+/* Whether an AssemblyRef resolves only to a library that may lack members: an older major version, or a class library
+ * that stands in for the one named. */
 static bool has_only_stand_in(rt_assembly *assembly, uint32_t row)
 {
     const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
@@ -12,7 +13,7 @@ static bool has_only_stand_in(rt_assembly *assembly, uint32_t row)
     return found && found->version.major < image_cell(assembly->image, COLUMN_ASSEMBLY_REF_MAJOR, row);
 }
 
-/* The name of such a library, or NULL. */
+/* The name of the first reference that resolves only to a stand-in, or NULL. */
 static const char *foreign_library(verifier *v)
 {
     const image *img = v->assembly->image;
@@ -59,7 +60,7 @@ void report_unresolved(verifier *v, ilk_severity severity, verify_place place, c
             "; the code is written for another %s than the one that was found, so no more of this kind is reported",
             topic);
     }
-    /* A warning does not stand in for an error. */
+    /* An error is always reported, even if a warning on the same topic came first. */
     bool is_error = severity == ILK_ERROR && !is_excused(v, failure);
     if (is_error || verifier_is_news(v, topic))
         verifier_report(v, is_error ? ILK_ERROR : ILK_WARNING, place, owner, buffer_text(&text));
@@ -78,7 +79,7 @@ static void print_overload(buffer *out, const rt_method *method, const rt_signat
     buffer_add_u8(out, ')');
 }
 
-/* The more, the closer. A type that is not known matches any. */
+/* Scores how closely a candidate's parameters match; higher is closer. An unresolved type matches any. */
 static uint32_t likeness(const rt_signature *wanted, const rt_signature *candidate)
 {
     enum { SAME_COUNT = 1000 };
@@ -173,7 +174,8 @@ md_token type_token_of(const image *img, md_token token)
 
 #define NEEDS_ARGUMENTS "%s is generic, and needs its type arguments"
 
-/* A definition also stands for itself with its own parameters as the arguments, so only the token can tell. */
+/* Refuses a generic type or method that is named without type arguments. Only the token shows this, because a
+ * definition also stands for its instantiation over its own parameters. */
 static void require_type_arguments(judge *j)
 {
     rt_member member = j->step->member;
@@ -207,7 +209,8 @@ void check_reference(judge *j)
     else if (!j->run->ignores_references)
         report_unresolved(j->run, ILK_ERROR, (verify_place){j->m.method->token, step->instruction.offset},
                           rt_method_name(j->m.method).text, step->failure, is_mistake ? hint_for(j) : "");
-    /* The JIT throws for the reference first. Of a call, the signature is unknown or may be the very mistake. */
+    /* Stop checking if later findings would mislead: the JIT throws for the reference first, and an unresolved call's
+     * signature is unknown or may itself be the mistake. */
     bool is_call = cil_ops[step->instruction.op].flow == CIL_FLOW_CALL;
     j->has_lost_track = is_mistake ? is_call || j->run->ignores_references : is_call && !step->signature;
 }

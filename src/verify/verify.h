@@ -1,4 +1,5 @@
-/* Judges loaded methods and assemblies. `ilk verify`, the assembler and the JIT all come here. No code is run. */
+/* Verifies loaded methods and assemblies, without running any code. `ilk verify`, the assembler and the JIT all use
+ * it. */
 #ifndef ILK_VERIFY_VERIFY_H
 #define ILK_VERIFY_VERIFY_H
 
@@ -6,7 +7,7 @@
 #include "ilk/common.h"
 #include "types/world.h"
 
-/* By these a finding's message tells which set of rules it comes from. */
+/* These phrases in a finding's message identify the set of rules that it comes from. */
 #define VERIFY_UNSAFE_OPENING "not type-safe: "
 #define VERIFY_NOT_CLS_PHRASE "' is not CLS-compliant: "
 
@@ -39,15 +40,16 @@ typedef struct verify_options {
     const bool *chosen_methods; /* by MethodDef row, those to judge; NULL for all */
 } verify_options;
 
-/* Both say whether there was no error. */
+/* Verifies an assembly. This and verify_image return true if there was no error. */
 bool verify_assembly(rt_assembly *assembly, const verify_options *options, verify_listener listener);
 /* Loads the image into a world of its own. References are looked for beside `path`, which need not exist. */
 bool verify_image(byte_span file, const char *path, const verify_options *options, verify_listener listener);
 
-/* False if the IL is invalid, with the first finding in rt_last_error. A reference that does not resolve is not held
- * against it: that has an exception of its own. */
+/* The JIT's check of one method. Returns false if its IL is invalid, with the first finding in rt_last_error. An
+ * unresolved reference does not make it invalid, since that throws an exception of its own. */
 bool verify_is_valid(arena *scratch, rt_method *method);
-/* The same, with every error given to the listener, and those too that the JIT tolerates. */
+/* Checks one method as verify_is_valid does, but gives the listener every error, including those that the JIT
+ * tolerates. */
 void verify_method(arena *scratch, rt_method *method, verify_listener listener);
 
 #endif
