@@ -9,7 +9,7 @@ static void add_debuggable_attribute(assembler *as)
 {
     enum { TRACK_JIT = 0x1, IMPLICIT_POINTS = 0x2, UNOPTIMISED = 0x100 };
     symbol *full_name = intern_text(as, "System.Diagnostics.DebuggableAttribute");
-    if (full_name->type_name) /* the source has its own */
+    if (full_name->type_name) /* the source mentions the attribute itself */
         return;
     module *m = &as->module;
     md_token type = external_class(as, core_library(as), split_type_name(as, full_name));
@@ -134,7 +134,8 @@ static ilk_assembly write_assembly(assembler *as)
     strong_name_key key = adopt_key(as, options->key_path);
     if (as->error_count)
         return (ilk_assembly){0};
-    /* That is how the listing of a signed assembly shows that it was. */
+    /* The disassembly of a signed assembly has this flag, so assembling it again without the key loses the
+     * signature. */
     if (options->output_path && !key.pair.size && as->module.settings.cli_flags & CLI_STRONG_NAME_SIGNED)
         asm_warning(as, NULL,
                     ".corflags says that the strong name is signed, but without a key pair it gets no signature");

@@ -39,7 +39,7 @@ typedef struct member_info {
     uint32_t previous; /* in the same class: an index plus one */
 } member_info;
 
-/* A row that something later in the source has to bear out. */
+/* A reference that a later part of the source has to declare or define. It is checked at the end. */
 typedef struct pending_use {
     const char *at;
     md_token token;
@@ -53,17 +53,17 @@ typedef struct data_label {
     const char *first_use;
     bool is_defined;
     data_address address;
-    md_token field; /* the last that was put at it, or 0 */
+    md_token field; /* the last field that was declared at this label, or 0 */
 } data_label;
 
-/* `.vtentry`: the fix-up and the slot count from 1. */
+/* A `.vtentry` directive. Its fix-up and its slot count from 1. */
 typedef struct vtable_use {
     const char *at;
     md_token method;
     uint32_t fixup, slot;
 } vtable_use;
 
-/* Parsing stops there, and no more are reported. */
+/* After this many errors, parsing stops and no more are reported. */
 enum { MAX_ERRORS = 1000 };
 
 typedef struct message {
@@ -71,10 +71,10 @@ typedef struct message {
     const char *at;
     ilk_severity severity;
     const char *text;
-    bool is_estimate; /* gives way to a reviewer's account */
+    bool is_estimate; /* dropped if a reviewer runs, which describes the fault better */
 } message;
 
-/* Has the first look at each statement of a method, and returns whether it took it. */
+/* A callback that sees each statement of a method before the grammar does, and returns whether it has parsed it. */
 typedef struct statement_extension {
     bool (*accept)(assembler *as, const void *context);
     const void *context;
@@ -91,7 +91,7 @@ typedef struct source_place {
 
 struct assembler {
     token_stream in;
-    lexeme offender; /* the token that TOKEN_BROKEN hides */
+    lexeme broken_token; /* the token that TOKEN_BROKEN hides */
     const ilk_asm_options *options;
     arena arena;
     module module;
@@ -124,7 +124,8 @@ struct assembler {
     VEC(member_info) members;
     hash_table member_index;
     pending_list member_uses, accessor_uses, assembly_uses, file_uses;
-    const char *assembly_permission_at, *hashed_file_at; /* what the .assembly, wherever it is, must allow */
+    /* Uses that depend on the .assembly directive, which may come later. */
+    const char *assembly_permission_at, *hashed_file_at;
     hash_table exported_index;
     VEC(bool) declared_assemblies; /* by AssemblyRef row, less one */
     symbol *assembly_name, *module_name;
@@ -159,19 +160,20 @@ static inline bool is_as_ilasm(const assembler *as)
 void asm_report(assembler *as, ilk_severity severity, const char *at, const char *format, ...) PRINTF_LIKE(4, 5);
 #define asm_error(as, ...) asm_report(as, ILK_ERROR, __VA_ARGS__)
 #define asm_warning(as, ...) asm_report(as, ILK_WARNING, __VA_ARGS__)
-/* For what can be written but not run. The options say how grave that is. */
+/* Reports something that can be written to a file, but not run. The options decide whether that is an error. */
 void asm_invalid(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The same for what Microsoft's assembler fails on too. */
+/* Does the same for something that Microsoft's assembler also refuses. */
 void asm_malformed(assembler *as, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
-/* For a constant that has to be cut down to fit: likewise, but never passed over in silence. */
-#define asm_misfit(as, ...) \
+/* Reports a constant that has to be truncated to fit. This is at least a warning, whatever the options. */
+#define asm_report_truncation(as, ...) \
     asm_report(as, (as)->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, __VA_ARGS__)
-/* For what Microsoft's assembler would not write in the way that ilk does: the same, and an error as ilasm too. */
-#define asm_unfaithful(as, ...) \
+/* Reports something that Microsoft's assembler would write differently. This is at least a warning, and is an error
+ * when ilk runs as `ilasm`. */
+#define asm_report_divergence(as, ...) \
     asm_report(as, is_as_ilasm(as) || (as)->options->checks == ILK_CHECKS_ERROR ? ILK_ERROR : ILK_WARNING, __VA_ARGS__)
 /* Whether a search for the right spelling is still worth its time. */
 bool wants_guesses(const assembler *as);
-/* "; did you mean 'x'?", or nothing. */
+/* Returns "; did you mean 'x'?", or an empty string if there is no good guess. */
 const char *guess_text(assembler *as, const spelling_guess *guess);
 source_file *file_of(const assembler *as, const char *at);
 uint32_t line_of(const assembler *as, const char *at);
@@ -181,9 +183,10 @@ void deliver_messages(assembler *as);
 /* review.c */
 
 void note_definition(assembler *as, md_token token, const char *at);
-/* Of the current method, which is the latest definition, once they have their offsets. */
+/* Records the places of the current method's instructions. Call it once they have their offsets. */
 void note_instructions(assembler *as);
-/* Whether there is a reviewer and an image for it. If so, drops the messages that it will say better. */
+/* Whether there is a reviewer, and an image for it to check. If so, this drops the messages that the reviewer will
+ * replace. */
 bool begin_review(assembler *as);
 
 /* ilasm_rules.c */

@@ -193,8 +193,9 @@ static void mark_as_secured(const module *m, md_token owner)
         *module_cell(m, COLUMN_METHOD_DEF_FLAGS, owner) |= METHOD_ATTR_HAS_SECURITY;
 }
 
-/* One attribute needs a flag beside it (II.22.26), and compilers turn others into flags and rows (II.21.2.1). */
-static void heed_attribute(assembler *as, md_token constructor, md_token owner, const char *at)
+/* Handles the attributes that mean something to the format. One of them needs a flag on its owner too (II.22.26). The
+ * others are pseudo-attributes, which a compiler would have turned into flags and rows (II.21.2.1). */
+static void check_known_attribute(assembler *as, md_token constructor, md_token owner, const char *at)
 {
     static const char interop[] = "System.Runtime.InteropServices";
     static const struct {
@@ -212,7 +213,7 @@ static void heed_attribute(assembler *as, md_token constructor, md_token owner, 
     const module *m = &as->module;
     md_token type = token_table(constructor) == TABLE_MEMBER_REF
                         ? *module_cell(m, COLUMN_MEMBER_REF_PARENT, constructor)
-                    : constructor ? module_links(m, constructor)->place
+                    : constructor ? module_links(m, constructor)->owner
                                   : 0;
     if (token_table(type) != TABLE_TYPE_DEF && token_table(type) != TABLE_TYPE_REF)
         return;
@@ -238,7 +239,7 @@ bool accept_attribute(assembler *as, md_token owner)
     alias attribute = known ? *known : parse_attribute(as);
     owner = attribute.owner ? attribute.owner : owner;
     module_add(&as->module, TABLE_CUSTOM_ATTRIBUTE, 0, CELLS(owner, attribute.token, attribute.blob));
-    heed_attribute(as, attribute.token, owner, at);
+    check_known_attribute(as, attribute.token, owner, at);
     return true;
 }
 

@@ -178,7 +178,7 @@ static void add_assembly_text(assembler *as, md_token assembly)
         buffer_add_text(&as->bytes, key.size ? "" : "null");
         return;
     }
-    /* The token of a whole key is the end of its hash, backwards (II.6.3). */
+    /* A public key's token is the last 8 bytes of its SHA-1 hash, in reverse order (II.6.3). */
     uint8_t hash[DIGEST_SHA1_BYTES];
     if (!digest_sha1(key.bytes, key.size, hash))
         asm_error(as, here(as), "ilk32 cannot hash a public key; use 'ilk asm' first");
@@ -186,7 +186,7 @@ static void add_assembly_text(assembler *as, md_token assembly)
         buffer_printf(&as->bytes, "%02x", hash[sizeof hash - i]);
 }
 
-/* In a name for reflection, the characters of its grammar are escaped. */
+/* In a name for reflection, any character that is special in the grammar of such names is escaped. */
 static void add_name_part(assembler *as, uint32_t string, bool is_for_reflection)
 {
     for (const char *at = heap_string(&as->module.md.strings, string); *at; at++) {

@@ -11,8 +11,8 @@ typedef struct class_head {
 static void give_rank(assembler *as, md_token type)
 {
     row_links *links = module_links(&as->module, type);
-    if (!links->place && type != GLOBAL_CLASS_TOKEN)
-        links->place = ++as->class_rank;
+    if (!links->rank && type != GLOBAL_CLASS_TOKEN)
+        links->rank = ++as->class_rank;
 }
 
 static class_head parse_class_flags(assembler *as)
@@ -74,7 +74,7 @@ static void parse_base(assembler *as, md_token type, const class_head *head)
     if (accept_word(as, KW_EXTENDS)) {
         base = parse_type_spec(as, false);
         class_of(as, type)->has_explicit_base = true;
-        /* A base is a class, and the short form of this one is not. */
+        /* `extends object` parses as a TypeSpec, but a base must be a class, so it becomes System.Object. */
         if (token_table(base) == TABLE_TYPE_SPEC &&
             span_equals(heap_blob(&m->signatures, *module_cell(m, COLUMN_TYPE_SPEC_SIGNATURE, base)),
                         (byte_span){(const uint8_t[]){ELEMENT_OBJECT}, 1}))
@@ -95,7 +95,7 @@ static void parse_base(assembler *as, md_token type, const class_head *head)
         *module_cell(m, COLUMN_TYPE_DEF_FLAGS, type) |= TYPE_ATTR_SEALED;
 }
 
-/* Among the first `count` that the class implements. */
+/* Looks for an interface among the first `count` that the class implements. */
 static md_token find_interface(const assembler *as, md_token type, md_token interface, uint32_t count)
 {
     const md_token *rows = class_of(as, type)->interfaces.items;

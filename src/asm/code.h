@@ -9,7 +9,9 @@ enum { OP_RAW_BYTE = CIL_OP_COUNT }; /* .emitbyte */
 
 typedef struct instruction {
     const char *at;
-    uint64_t operand; /* for a branch, a label; for a switch, its count above the first of its `case_labels` */
+    /* For a branch, this is a label. For a switch, the high half is the number of cases, and the low half is the index
+     * of the first in `case_labels`. */
+    uint64_t operand;
     uint32_t offset;
     uint32_t pops;
     uint8_t pushes;
@@ -55,7 +57,7 @@ typedef VEC(generic_param) generic_param_list;
 typedef struct scoped_local {
     symbol *name;
     uint32_t slot;
-    uint32_t hidden; /* what the name's `local` was before */
+    uint32_t hidden; /* the name's earlier `local`, which this one shadows */
 } scoped_local;
 
 typedef VEC(exception_clause) clause_list;

@@ -68,7 +68,7 @@ static void parse_float(assembler *as, element_type type)
         wide = t->real;
         narrow = t->real32;
     } else if (t->kind == TOKEN_INTEGER) {
-        /* All 64 bits in hexadecimal are a signed number, as they are for ldc.i8. */
+        /* A hexadecimal number with its 64th bit set is negative, as it is for ldc.i8. */
         bool wraps = t->is_hexadecimal && t->magnitude > INT64_MAX;
         uint64_t magnitude = wraps ? 0 - t->magnitude : t->magnitude;
         bool is_negative = t->is_negative != wraps && magnitude;
@@ -78,7 +78,7 @@ static void parse_float(assembler *as, element_type type)
         expected(as, "a number");
     }
     if (type == ELEMENT_R4 && isinf(narrow) && !isinf(wide))
-        asm_misfit(as, t->at, "%g is too large for a float32", wide);
+        asm_report_truncation(as, t->at, "%g is too large for a float32", wide);
     advance(as);
     if (type == ELEMENT_R4)
         buffer_add(&as->bytes, &narrow, sizeof narrow);

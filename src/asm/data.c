@@ -1,7 +1,7 @@
 /* Data in the image, and what points into it: fields, other data and v-table fix-ups (II.15.5.1 and II.16.3). */
 #include "asm/grammar.h"
 
-/* How far a count of items may fill the data. */
+/* A repeat count may not make the data larger than this. */
 enum { MAX_DATA_BYTES = 1 << 26 };
 
 uint32_t parse_data_label(assembler *as)
@@ -80,7 +80,7 @@ static bool accept_section_word(assembler *as, keyword word)
     return is_at_word(as, word) && peek(as)->kind != '=' && accept_word(as, word);
 }
 
-/* The .pack of a field's type is the least alignment of its data (the addendum's rules for IL rewriters). */
+/* A field's data must be aligned at least to the .pack of its type, by Microsoft's addendum to ECMA-335. */
 static uint32_t least_alignment(const assembler *as, md_token field)
 {
     const module *m = &as->module;
@@ -91,7 +91,7 @@ static uint32_t least_alignment(const assembler *as, md_token field)
     return layout ? module_packing(m, layout) : 1;
 }
 
-/* Data is aligned for the widest items that could fill it. A label of nothing marks a place inside other data. */
+/* Data is aligned for the widest items that could fill it. A label with no data marks a position inside other data. */
 static uint32_t data_alignment(const assembler *as, size_t size_bytes, md_token field)
 {
     uint32_t natural = 1U << __builtin_ctzll(size_bytes | 8), least = least_alignment(as, field);
@@ -104,7 +104,7 @@ void parse_data(assembler *as)
     module *m = &as->module;
     const char *at = here(as);
     if (accept_section_word(as, KW_TLS))
-        asm_unfaithful(
+        asm_report_divergence(
             as, at,
             "ilk does not implement '.data tls', so all threads would share this data; use ThreadStaticAttribute");
     data_section section = accept_section_word(as, KW_CIL) ? DATA_READ_ONLY : DATA_WRITABLE;

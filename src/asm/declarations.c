@@ -32,7 +32,7 @@ static bool accept_header_setting(assembler *as)
         advance(as);
         settings->file_alignment = parse_u32(as);
     } else {
-        /* Whether this is the core library shows from what it defines. */
+        /* `.mscorlib` is ignored, because the classes that a module defines show whether it is the core library. */
         return accept_word(as, KW_DOT_MSCORLIB);
     }
     return true;

@@ -29,7 +29,7 @@ static uint32_t instruction_size(const instruction *in)
     return 1 + (info->code > UINT8_MAX) + cil_operand_size(info->operand) + case_bytes;
 }
 
-/* The instructions are followed by one more, which only holds the offset of their end. */
+/* Gives each instruction its offset. An extra one after the last holds only the offset of the code's end. */
 static void place_instructions(method_code *code)
 {
     uint32_t offset = 0;
@@ -57,8 +57,9 @@ static bool is_short_branch(const instruction *in)
     return in->op != OP_RAW_BYTE && cil_ops[in->op].operand == CIL_OPERAND_BRANCH8;
 }
 
-/* Widening one branch can put another out of reach. Such a chain could take a pass for each link, so after a few
- * passes a branch is widened if it might fail to reach: if all between it and its target grew by the most possible. */
+/* Widening one branch can put another out of reach, and such a chain could take a pass for each link. So after a few
+ * passes, a branch is also widened if it would fail to reach were everything between it and its target to grow as much
+ * as it can. */
 static void widen_branches(assembler *as, bool is_quiet)
 {
     enum { EXACT_PASSES = 16, SURE_REACH = INT8_MAX * 2 / 5 };
@@ -120,7 +121,7 @@ static void write_instruction(const method_code *code, const instruction *in, ui
                       (uint32_t)branch_distance(code, in, code->case_labels.items[(uint32_t)in->operand + i]));
         return;
     }
-    memcpy(out, &operand, sizeof operand); /* the next instruction overwrites what is too much */
+    memcpy(out, &operand, sizeof operand); /* the next instruction overwrites the excess bytes */
 }
 
 static bool has_module_token(const instruction *in)
@@ -183,7 +184,7 @@ static void write_debug_info(assembler *as, module_body *body)
             (local_name){local->slot, arena_copy_text(&as->module.arena, local->name->text, local->name->length)};
 }
 
-/* Where the flow is hidden, no stack can be deeper than all that is pushed. */
+/* This bounds the stack's depth where raw bytes hide the control flow: it cannot exceed the sum of all pushes. */
 static uint32_t total_pushes(const method_code *code)
 {
     uint32_t total = 1;

@@ -1,8 +1,9 @@
 /* Generic parameters: their declarations, constraints and names (II.9, II.10.1.7). */
 #include "asm/grammar.h"
 
-/* A header can use a parameter before it declares it, as in `!!T Pick<T>()`. So this reads the header once more from
- * its start, for the names alone: those in its first outermost <...> if it is a class's, and else in its last. */
+/* A header can use a parameter before it declares it, as in `!!T Pick<T>()`. So this reads the header again from its
+ * start, only to collect the names. They are in the first outermost <...> of a class's header, and in the last of a
+ * method's. */
 static void scan_header_for_names(assembler *as)
 {
     token_stream bookmark = as->in;
@@ -131,7 +132,7 @@ bool accept_generic_attribute_owner(assembler *as, const generic_param_list *lis
         syntax_error(as, "this declaration has no generic parameters");
         return true;
     }
-    generic_param_list params = *list; /* a type that is named below may move the original */
+    generic_param_list params = *list; /* a copy, since parsing a type below may move the list */
     uint32_t number = 0;
     if (accept(as, '[')) {
         number = (uint32_t)parse_in_range(as, 1, params.count, "a generic parameter's position") - 1;

@@ -13,18 +13,18 @@ type_name parse_type_name(assembler *as, const char *prefix);
 md_token local_class(assembler *as, md_token enclosing, type_name name, const char *at);
 /* Lets a TypeDef be found by its name. */
 void index_class(assembler *as, md_token type);
-/* Of a TypeDef or TypeRef. */
+/* Returns the name of a TypeDef or TypeRef. */
 type_name name_of_class(const assembler *as, md_token type);
 /* '[' ... ']': an assembly, a module, or MODULE_TOKEN for this one. */
 md_token parse_scope(assembler *as);
 md_token parse_class_name(assembler *as);
-/* The same, after its scope; 0 for none. */
+/* Parses the part of a class's name that follows its scope. `scope` is 0 if there is none. */
 md_token parse_class_path(assembler *as, md_token scope, bool has_scope);
 
 /* types.c: types are appended to `as->bytes`. */
 
 void parse_type(assembler *as);
-/* A simple type such as int32, or ELEMENT_END. */
+/* Accepts a simple type such as int32. Returns ELEMENT_END if there is none. */
 element_type accept_element(assembler *as);
 /* A TypeDef, TypeRef or TypeSpec; or, if `may_be_module`, a ModuleRef. */
 md_token parse_type_spec(assembler *as, bool may_be_module);
@@ -71,8 +71,8 @@ void parse_typedef(assembler *as);
 
 /* constants.c */
 
-/* One value of a type from ELEMENT_BOOLEAN to ELEMENT_R8, appended. With `integer_is_bits`, an integer where a float
- * should be gives its bits, and not its value. */
+/* Parses and appends one value of a type from ELEMENT_BOOLEAN to ELEMENT_R8. With `integer_is_bits`, an integer that
+ * stands for a float gives the float's bits, and not its value. */
 void parse_scalar(assembler *as, element_type type, bool integer_is_bits);
 /* ['=' constant]. Returns whether there was one. */
 bool accept_constant(assembler *as, md_token owner);
@@ -99,22 +99,22 @@ void parse_event(assembler *as, md_token owner);
 void parse_property(assembler *as, md_token owner);
 void parse_method(assembler *as, md_token owner);
 bool parse_statement(assembler *as, md_token method);
-/* In a class, both methods; in a method, the one that it overrides. */
+/* Parses `.override`. In a class it names both methods, and in a method only the one that is overridden. */
 void parse_override(assembler *as, md_token owner);
 void set_entry_point(assembler *as, md_token token, const char *at);
 
 /* instructions.c */
 
 bool accept_instruction_or_label(assembler *as);
-/* A name or a number. */
+/* Parses a label, which is a name or a number. */
 uint32_t parse_label(assembler *as);
-/* A label for the instruction that comes next. */
+/* Makes a label for the instruction that comes next. */
 uint32_t label_here(assembler *as);
 
 /* locals.c */
 
 void parse_locals(assembler *as);
-/* A name or number, as the operand of `op`. */
+/* Parses the name or number of an argument or local, as the operand of `op`. */
 uint32_t parse_variable(assembler *as, cil_op op);
 /* The StandAloneSig of the method's locals, or 0. */
 md_token finish_locals(assembler *as);
@@ -133,7 +133,7 @@ void note_position(assembler *as, const char *at);
 /* data.c */
 
 void parse_data(assembler *as);
-/* The label's index, which finish_data replaces with its address. */
+/* Parses a data label and returns its index, which finish_data replaces with its address. */
 uint32_t parse_data_label(assembler *as);
 void parse_vtable_fixup(assembler *as);
 void parse_vtable_entry(assembler *as, md_token method);

@@ -4,7 +4,7 @@
 
 static uint32_t class_flags(const module *m, md_token member)
 {
-    return *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, member)->place);
+    return *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, member)->owner);
 }
 
 static bool is_enum(assembler *as, md_token type)
@@ -45,7 +45,7 @@ static const char *judge_method(assembler *as, md_token method, bool has_body, b
     uint32_t flags = *module_cell(m, COLUMN_METHOD_DEF_FLAGS, method);
     uint32_t implementation = *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method);
     uint32_t owner_flags = class_flags(m, method);
-    if (is_enum(as, module_links(m, method)->place))
+    if (is_enum(as, module_links(m, method)->owner))
         return "an enum cannot have methods";
     if (flags & METHOD_ATTR_ABSTRACT && !(owner_flags & TYPE_ATTR_ABSTRACT))
         return "only an abstract class can have an abstract method";
@@ -91,7 +91,7 @@ static const char *judge_body(const method_body *body)
     return rule;
 }
 
-/* What other tables say of methods and events, by row. */
+/* Facts about each method and event that are gathered from other tables, indexed by row. */
 typedef struct member_facts {
     const method_body **bodies;
     bool *are_imported;
@@ -142,10 +142,10 @@ static void check_implementations(assembler *as, column_id column)
 {
     const module *m = &as->module;
     for (uint32_t row = 1; row <= m->md.row_counts[column_infos[column].table]; row++) {
-        md_token place = *module_cell(m, column, row);
-        if (token_table(place) != TABLE_ASSEMBLY_REF || as->declared_assemblies.items[token_row(place) - 1])
+        md_token scope = *module_cell(m, column, row);
+        if (token_table(scope) != TABLE_ASSEMBLY_REF || as->declared_assemblies.items[token_row(scope) - 1])
             continue;
-        const pending_use *use = &as->assembly_uses.items[token_row(place) - 1];
+        const pending_use *use = &as->assembly_uses.items[token_row(scope) - 1];
         asm_error(as, use->at, "an exported type or a resource needs a declaration of '.assembly extern %s'",
                   use->name->text);
     }

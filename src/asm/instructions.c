@@ -56,14 +56,14 @@ instruction *add_instruction(assembler *as, uint32_t op, const char *at)
     return &VEC_LAST(&as->code.instructions);
 }
 
-/* A byte in hexadecimal is a pattern of bits, but in decimal 200 is not -56. */
+/* In hexadecimal, any pattern of 8 bits is allowed. In decimal, 200 is reported rather than silently taken as -56. */
 static uint64_t parse_int8(assembler *as)
 {
     const lexeme *t = &as->in.token;
     if (t->kind != TOKEN_INTEGER || t->is_hexadecimal || t->magnitude <= (uint64_t)INT8_MAX + t->is_negative)
         return parse_bits(as, 8);
-    asm_misfit(as, t->at, "%s%" PRIu64 " does not fit ldc.i4.s, which takes -128 to 127; use ldc.i4",
-               t->is_negative ? "-" : "", t->magnitude);
+    asm_report_truncation(as, t->at, "%s%" PRIu64 " does not fit ldc.i4.s, which takes -128 to 127; use ldc.i4",
+                          t->is_negative ? "-" : "", t->magnitude);
     uint64_t bits = (t->is_negative ? 0 - t->magnitude : t->magnitude) & UINT8_MAX;
     advance(as);
     return bits;
@@ -80,7 +80,7 @@ static uint64_t parse_float_operand(assembler *as, element_type type)
     else
         parse_scalar(as, type, false);
     if (as->bytes.size - start != size)
-        asm_unfaithful(as, at, "this operand takes %u bytes, not %zu", size, as->bytes.size - start);
+        asm_report_divergence(as, at, "this operand takes %u bytes, not %zu", size, as->bytes.size - start);
     uint64_t bits = 0;
     buffer_add_zeros(&as->bytes, size);
     memcpy(&bits, as->bytes.bytes + start, size);

@@ -37,7 +37,7 @@ static const char *skip_block_comment(assembler *as, const char *start)
     return close ? close + 2 : end;
 }
 
-/* Steps over one thing that is blank but rare, or returns false. */
+/* Steps over a comment, the end of an included input, or a blank beyond ASCII. Returns false if none is here. */
 static bool skip_other_blank(assembler *as)
 {
     lexer *lx = &as->in.lexer;
@@ -86,7 +86,7 @@ static void set_name(lexeme *out, symbol *name)
     out->keyword = out->is_quoted ? KW_NONE : name->keyword;
 }
 
-/* A name with quoted pieces, or with characters past ASCII. */
+/* Reads a name that has quoted pieces, or characters beyond ASCII. */
 static void lex_unusual_name(assembler *as, lexeme *out)
 {
     lexer *lx = &as->in.lexer;

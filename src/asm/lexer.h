@@ -15,7 +15,7 @@ void skip_blanks(assembler *as);
 /* Appends the pairs of hexadecimal digits that come next to `as->bytes`. */
 void lex_hex_bytes(assembler *as);
 
-/* Where to report something that lies at `at` in the current input. */
+/* Returns the place at which to report a problem at `at`. Inside a macro's text, that is where the macro was used. */
 static inline const char *position_of(const assembler *as, const char *at)
 {
     const char *macro_use = as->in.lexer.input->macro_use;
@@ -36,7 +36,7 @@ bool is_curly_quote(uint32_t code_point);
 
 /* Makes the file the current input. `at` is the #include that asks for it, or NULL. */
 bool open_source(assembler *as, const char *path, const char *at);
-/* The same for text in memory, which is copied. `path` is what messages call it. */
+/* Does the same for text in memory, which is copied. `path` is what messages call it. */
 void open_text(assembler *as, const char *path, const char *text);
 /* The path of a file that the source names: beside it, in the include path, or in the working folder. */
 const char *find_file(assembler *as, const char *name);

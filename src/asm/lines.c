@@ -17,7 +17,7 @@ static uint32_t document_named(assembler *as, const char *path)
     return m->documents.count;
 }
 
-/* A PDB has no room for an empty or backward range. */
+/* A PDB cannot hold an empty or backward range of source. */
 static void add_point(assembler *as, sequence_point point)
 {
     if (point.end_line < point.line || point.end_line == HIDDEN_LINE)
@@ -45,7 +45,7 @@ void note_position(assembler *as, const char *at)
     }
 }
 
-/* Once the source speaks of its own lines, those of the ILAsm text are not wanted. */
+/* Once the source has a .line directive, the sequence points for the lines of the ILAsm text itself are dropped. */
 static void drop_implicit_points(assembler *as)
 {
     VEC_EACH (body, &as->module.bodies)
@@ -82,12 +82,12 @@ static void parse_line(assembler *as)
 static bool read_guid(const char *text, uint8_t guid[GUID_BYTES])
 {
     /* The first three groups are little-endian. */
-    static const uint8_t places[GUID_BYTES] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const uint8_t byte_order[GUID_BYTES] = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
     for (size_t i = 0; i < GUID_BYTES; i++, text += 2) {
         text += strspn(text, "{-");
         if (strspn(text, "0123456789abcdefABCDEF") < 2)
             return false;
-        guid[places[i]] = (uint8_t)strtoul((char[]){text[0], text[1], 0}, NULL, 16);
+        guid[byte_order[i]] = (uint8_t)strtoul((char[]){text[0], text[1], 0}, NULL, 16);
     }
     return true;
 }

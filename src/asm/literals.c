@@ -15,7 +15,7 @@ static void lex_real(assembler *as, lexeme *out)
     out->real = strtod(start, &end);
     as->in.lexer.at = end;
     if (isinf(out->real))
-        asm_misfit(as, out->at, "%.*s is too large for a float64", (int)(end - start), start);
+        asm_report_truncation(as, out->at, "%.*s is too large for a float64", (int)(end - start), start);
 }
 
 static unsigned digit_value(char c)
@@ -62,7 +62,7 @@ void lex_number(assembler *as, lexeme *out)
     if (radix == 8 && !is_octal)
         asm_error(as, out->at, "a leading 0 makes %.*s octal, but it has an 8 or 9", (int)(end - start), start);
     else if (overflows)
-        asm_misfit(as, out->at, "%.*s does not fit in 64 bits", (int)(end - start), start);
+        asm_report_truncation(as, out->at, "%.*s does not fit in 64 bits", (int)(end - start), start);
 }
 
 bool is_curly_quote(uint32_t code_point)

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-/* A slot that the numbering skips is declared all the same, so a few words could stand for gigabytes. */
+/* An explicit slot number also declares every slot that it skips, so without a limit a short source could take
+ * gigabytes. */
 enum { MAX_SKIPPED_SLOTS = 1000000 };
 
 static void declare_local(assembler *as, const variable *local, byte_span type)
@@ -132,7 +133,7 @@ uint32_t parse_variable(assembler *as, cil_op op)
     bool is_local = operand == CIL_OPERAND_LOCAL8 || operand == CIL_OPERAND_LOCAL16;
     uint32_t index = is_at(as, TOKEN_INTEGER) ? (uint32_t)parse_bits(as, 16) : parse_variable_name(as, is_local);
     if (index > UINT8_MAX && cil_operand_size(operand) == 1)
-        asm_misfit(as, at, "%s reaches only as far as 255, and this is number %u; leave out the '.s'", cil_ops[op].name,
-                   index);
+        asm_report_truncation(as, at, "%s reaches only as far as 255, and this is number %u; leave out the '.s'",
+                              cil_ops[op].name, index);
     return index;
 }

@@ -223,8 +223,8 @@ static md_token parse_exported_path(assembler *as)
         md_token found = 0;
         HASH_EACH_MATCH (probe, &as->exported_index, hash) {
             const uint32_t *cells = module_cell(&as->module, COLUMN_EXPORTED_TYPE_NAME, probe.index);
-            md_token place = *implementation_cell(as, probe.index);
-            bool fits = outer ? place == outer : !found || token_table(place) != TABLE_EXPORTED_TYPE;
+            md_token implementation = *implementation_cell(as, probe.index);
+            bool fits = outer ? implementation == outer : !found || token_table(implementation) != TABLE_EXPORTED_TYPE;
             if (cells[0] == name.name && cells[1] == name.namespace && fits)
                 found = probe.index;
         }

@@ -19,7 +19,7 @@ uint32_t line_of(const assembler *as, const char *at)
 PRINTF_LIKE(4, 0)
 static void add_message(assembler *as, ilk_severity severity, const char *at, const char *format, va_list arguments)
 {
-    /* What is missing after a syntax error is no news. */
+    /* Whatever seems to be missing after a syntax error is only a result of that error, so it is not reported. */
     if (as->is_looking_ahead || as->is_abandoned || as->in.token.kind == TOKEN_BROKEN)
         return;
     if (as->error_count > MAX_ERRORS)

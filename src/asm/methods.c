@@ -27,10 +27,10 @@ static uint32_t parse_method_flags(assembler *as, md_token method, md_token *imp
     }
 }
 
-/* Supplies what the rest of the header implies, as Microsoft's assembler does. */
+/* Adds the flags that the rest of the header implies, as Microsoft's assembler does. */
 static uint32_t settle_method_flags(assembler *as, uint32_t flags, const symbol *name, signature_head *head)
 {
-    bool is_global = module_links(&as->module, as->code.token)->place == GLOBAL_CLASS_TOKEN;
+    bool is_global = module_links(&as->module, as->code.token)->owner == GLOBAL_CLASS_TOKEN;
     bool is_type_initializer = strcmp(name->text, ".cctor") == 0;
     if (is_type_initializer || strcmp(name->text, ".ctor") == 0)
         flags |= METHOD_ATTR_SPECIAL_NAME | METHOD_ATTR_RT_SPECIAL_NAME;
@@ -247,7 +247,7 @@ bool parse_statement(assembler *as, md_token method)
     } else if (accept_word(as, KW_DOT_PARAM)) {
         parse_param_directive(as);
     } else if (accept_word(as, KW_DOT_OVERRIDE)) {
-        parse_override(as, module_links(&as->module, method)->place);
+        parse_override(as, module_links(&as->module, method)->owner);
     } else if (accept_word(as, KW_DOT_ENTRYPOINT)) {
         set_entry_point(as, method, at);
     } else if (accept_word(as, KW_DOT_ZEROINIT)) {
@@ -269,7 +269,7 @@ static bool needs_il_body(const assembler *as)
 {
     const module *m = &as->module;
     md_token method = as->code.token;
-    bool is_imported = *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, method)->place) & TYPE_ATTR_IMPORT;
+    bool is_imported = *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, method)->owner) & TYPE_ATTR_IMPORT;
     return !is_imported && method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
                                            *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
 }

@@ -1,13 +1,13 @@
 /* Syntax errors, and the lists of declarations that recover from them. */
 #include "asm/parser.h"
 
-/* Room for the deepest clauses, and for the classes around them and the types in them. */
+/* This allows the most deeply nested clauses, with the classes around them and the types within them. */
 enum { MAX_DEPTH = MAX_CLAUSE_NESTING + 1000 };
 
 static void break_token(assembler *as)
 {
-    as->offender = as->in.token;
-    as->in.token = (lexeme){.kind = TOKEN_BROKEN, .at = as->offender.at};
+    as->broken_token = as->in.token;
+    as->in.token = (lexeme){.kind = TOKEN_BROKEN, .at = as->broken_token.at};
 }
 
 void syntax_error(assembler *as, const char *format, ...)
@@ -18,7 +18,7 @@ void syntax_error(assembler *as, const char *format, ...)
     va_start(arguments, format);
     const char *text = arena_vprintf(&as->arena, format, arguments);
     va_end(arguments);
-    /* The lexer may have had its say about this token already. */
+    /* The lexer may already have reported an error for this token. */
     if (!as->messages.count || VEC_LAST(&as->messages).at != here(as) || VEC_LAST(&as->messages).severity != ILK_ERROR)
         asm_error(as, here(as), "%s", text);
     break_token(as);
@@ -39,7 +39,8 @@ static const char *describe_token(assembler *as)
     return describe_kind(as, as->in.token.kind);
 }
 
-/* Offers the reserved words that are like the current token: opcodes and directives, or else the other keywords. */
+/* Suggests a reserved word that is spelt like the current token. Opcodes and directives are tried at the start of a
+ * declaration, and the other keywords elsewhere. */
 static const char *guess_reserved_word(assembler *as, bool starts_declaration)
 {
     const lexeme *t = &as->in.token;
@@ -83,7 +84,7 @@ static void stop_parsing(assembler *as, const char *why)
     as->in.has_next = false;
 }
 
-/* Past the last error that is reported, the words go unheard. */
+/* This also stops the parser after too many errors. Its message is then past the limit, and so is never shown. */
 bool descend(assembler *as)
 {
     if (as->depth == MAX_DEPTH || as->error_count > MAX_ERRORS) {
@@ -113,10 +114,10 @@ static bool can_start_declaration(assembler *as)
     return peek(as)->kind == ':' || (!t->keyword && starts_line(as, t->at));
 }
 
-/* Skips what is left of a bad declaration. Whatever is skipped is not judged. */
+/* Skips the rest of a bad declaration, without reporting any more errors in it. */
 static void recover(assembler *as, bool stops_at_brace)
 {
-    as->in.token = as->offender;
+    as->in.token = as->broken_token;
     as->bytes.size = 0;
     for (uint32_t depth = 0; !is_at(as, TOKEN_END); advance(as)) {
         if (!depth && (is_at(as, '}') || (stops_at_brace && is_at(as, '{')) || can_start_declaration(as)))
@@ -127,7 +128,7 @@ static void recover(assembler *as, bool stops_at_brace)
     as->is_looking_ahead = false;
 }
 
-static void reject_declaration(assembler *as, const char *place)
+static void reject_declaration(assembler *as, const char *where)
 {
     const lexeme *t = &as->in.token;
     const char *found = describe_token(as);
@@ -139,17 +140,17 @@ static void reject_declaration(assembler *as, const char *place)
              intern_text(as, arena_printf(&as->arena, ".%s", t->symbol->text))->keyword)
         syntax_error(as, "%s cannot start a declaration; did you mean '.%s'?", found, t->symbol->text);
     else
-        syntax_error(as, "%s cannot stand %s%s", found, place, guess_reserved_word(as, true));
+        syntax_error(as, "%s cannot stand %s%s", found, where, guess_reserved_word(as, true));
 }
 
-static void parse_declaration(assembler *as, declaration_parser *parse, md_token owner, const char *place)
+static void parse_declaration(assembler *as, declaration_parser *parse, md_token owner, const char *where)
 {
     const char *start = here(as);
     if (!parse(as, owner))
-        reject_declaration(as, place);
+        reject_declaration(as, where);
     /* Recovery stops where a declaration can start, so a first token that is at fault must be stepped over. */
-    if (is_broken(as) && as->offender.at == start) {
-        as->in.token = as->offender;
+    if (is_broken(as) && as->broken_token.at == start) {
+        as->in.token = as->broken_token;
         if (!is_at(as, '{'))
             advance(as);
         break_token(as);
@@ -163,7 +164,7 @@ static void parse_declaration(assembler *as, declaration_parser *parse, md_token
             as, arena_printf(&as->arena, "a method cannot have more than %d instructions", MAX_METHOD_INSTRUCTIONS));
 }
 
-void parse_block(assembler *as, declaration_parser *parse, md_token owner, const char *place)
+void parse_block(assembler *as, declaration_parser *parse, md_token owner, const char *where)
 {
     if (!is_at(as, '{')) {
         expected_token(as, '{');
@@ -177,15 +178,15 @@ void parse_block(assembler *as, declaration_parser *parse, md_token owner, const
         /* A member's start inside a method shows that the method's brace is missing. */
         if (as->code.token && (is_at_word(as, KW_DOT_METHOD) || is_at_word(as, KW_DOT_CLASS)))
             break;
-        parse_declaration(as, parse, owner, place);
+        parse_declaration(as, parse, owner, where);
     }
     if (!accept(as, '}'))
         asm_error(as, open, "this '{' is never closed with '}'");
     as->depth--;
 }
 
-void parse_to_end(assembler *as, declaration_parser *parse, md_token owner, const char *place)
+void parse_to_end(assembler *as, declaration_parser *parse, md_token owner, const char *where)
 {
     while (!is_at(as, TOKEN_END))
-        parse_declaration(as, parse, owner, place);
+        parse_declaration(as, parse, owner, where);
 }

@@ -68,12 +68,12 @@ static inline bool accept_word(assembler *as, keyword word)
     return is_there;
 }
 
-/* For a word that is a keyword only when a '(' follows. Takes the word alone. */
+/* Accepts a word that is a keyword only when a '(' follows. It consumes the word, and not the '('. */
 bool accept_call(assembler *as, keyword word);
 
-/* Reports an error at the current token, and breaks it. */
+/* Reports an error at the current token, and turns that into TOKEN_BROKEN. */
 void syntax_error(assembler *as, const char *format, ...) PRINTF_LIKE(2, 3);
-/* "expected WHAT, but found ..." */
+/* Reports the syntax error "expected WHAT, but found ...". */
 void expected(assembler *as, const char *what);
 void expected_token(assembler *as, int kind);
 void expect_word(assembler *as, keyword word);
@@ -90,16 +90,16 @@ bool descend(assembler *as);
 /* Parses one declaration and returns true, or returns false if none starts here. */
 typedef bool declaration_parser(assembler *as, md_token owner);
 
-/* '{' {declaration} '}'. `place` ends the sentence "... cannot stand in". */
-void parse_block(assembler *as, declaration_parser *parse, md_token owner, const char *place);
-/* The same without braces, to the end of the input. */
-void parse_to_end(assembler *as, declaration_parser *parse, md_token owner, const char *place);
+/* '{' {declaration} '}'. `where` ends the sentence "... cannot stand in". */
+void parse_block(assembler *as, declaration_parser *parse, md_token owner, const char *where);
+/* Parses declarations without braces, to the end of the input. */
+void parse_to_end(assembler *as, declaration_parser *parse, md_token owner, const char *where);
 
 symbol *parse_name(assembler *as, const char *what);
 /* string {'+' string}. The text ends with a NUL. */
 byte_span parse_string(assembler *as);
 
-/* An integer for a field of `bits` bits that has no sign of its own: either range will do. */
+/* Parses an integer for a field of `bits` bits. It may be in either the signed or the unsigned range. */
 uint64_t parse_bits(assembler *as, uint32_t bits);
 uint32_t parse_u32(assembler *as);
 int64_t parse_in_range(assembler *as, int64_t least, int64_t most, const char *what);
@@ -113,7 +113,8 @@ const flag_word *accept_table_word(assembler *as, const flag_word *table);
 /* Takes a word of the table, or 'flags' '(' int32 ')', and applies it. */
 bool accept_flag(assembler *as, const flag_word *table, uint32_t *flags);
 uint32_t parse_flags(assembler *as, const flag_word *table);
-/* The same where a name comes next: a word just before '{', for one, is left to be that name. */
+/* Parses flags that a name must follow. A keyword that can only be that name, such as one just before '{', is left
+ * alone. */
 uint32_t parse_flags_before_name(assembler *as, const flag_word *table);
 bool is_at_declared_name(assembler *as);
 

@@ -8,7 +8,8 @@
 
 enum {
     MAX_INPUT_DEPTH = 100,
-    /* Inputs can multiply one another, so their total is capped. Each counts for a least size. */
+    /* Macros and included files can multiply one another, so their total size is capped. Each counts as at least a
+     * minimum size. */
     MAX_EXPANDED_BYTES = 1 << 28,
     LEAST_MACRO_BYTES = 1 << 7,
     LEAST_FILE_BYTES = 1 << 15,
@@ -19,7 +20,7 @@ void abandon(assembler *as, const char *at, const char *why)
 {
     static const char nothing[SOURCE_PADDING_BYTES];
     if (as->in.token.kind == TOKEN_BROKEN)
-        as->in.token = as->offender;
+        as->in.token = as->broken_token;
     asm_error(as, at, "%s", why);
     as->is_abandoned |= !as->is_looking_ahead;
     input *end = ARENA_NEW(&as->arena, input);

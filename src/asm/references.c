@@ -19,7 +19,7 @@ md_token find_member(const assembler *as, md_token owner, uint32_t name, uint32_
 
 void index_member(assembler *as, md_token token, uint32_t name, uint32_t signature)
 {
-    md_token owner = module_links(&as->module, token)->place;
+    md_token owner = module_links(&as->module, token)->owner;
     hash_insert(&as->arena, &as->member_index, hash_member(owner, name, signature), as->members.count);
     VEC_PUSH(&as->arena, &as->members, (member_info){owner, token, name, signature, class_of(as, owner)->last_member});
     class_of(as, owner)->last_member = as->members.count;
@@ -27,7 +27,7 @@ void index_member(assembler *as, md_token token, uint32_t name, uint32_t signatu
 
 uint32_t define_member(assembler *as, md_token token, symbol *name, uint32_t signature, const char *at)
 {
-    md_token owner = module_links(&as->module, token)->place;
+    md_token owner = module_links(&as->module, token)->owner;
     uint32_t string = symbol_string(as, name);
     note_definition(as, token, at);
     bool is_field = token_table(token) == TABLE_FIELD;
@@ -174,7 +174,8 @@ md_token parse_field_ref(assembler *as)
     return member_ref(as, owner, parse_name(as, "the name of a field"), signature, at);
 }
 
-/* `method` opens both a method and the type of a pointer to one. Only the type has '*' '(' after its result. */
+/* The word `method` can start either a method reference or a function pointer type. Only the type has '*' '(' after its
+ * result. */
 static bool is_at_function_pointer(assembler *as)
 {
     token_stream bookmark = as->in;

@@ -1,4 +1,4 @@
-/* Settles, once all sources are read, what they used without having defined. */
+/* Resolves forward references, once all the sources have been read. */
 #include "asm/grammar.h"
 
 static bool is_one_of(const char *text, const char *const *list)
@@ -42,7 +42,8 @@ static void report_undefined_class(assembler *as, md_token type, const char *nam
                                                                 name, advice);
 }
 
-/* A TypeRef into this very module, which leaves it to the runtime to find that the class is missing. */
+/* Makes a TypeRef into this very module, for a class that it does not define. The runtime will find that it is
+ * missing. */
 static md_token own_class_ref(assembler *as, md_token type)
 {
     md_token enclosing = class_of(as, type)->enclosing;
@@ -77,7 +78,8 @@ static md_token defined_class(const assembler *as, md_token type)
     return token_table(type) == TABLE_TYPE_DEF && class_of(as, type)->is_defined ? type : 0;
 }
 
-/* The signature of the method that a call with extra arguments means: what comes before the sentinel. Else 0. */
+/* For a vararg call, returns the signature of the method that is called, which is the part before the sentinel. Returns
+ * 0 for any other call. */
 static uint32_t fixed_part(assembler *as, uint32_t signature)
 {
     cursor c = cursor_over(heap_blob(&as->module.signatures, signature));

@@ -39,7 +39,7 @@ static const char *locate_instruction(const source_place *place, uint32_t il_off
     return place->instructions[first];
 }
 
-/* Most sources get no finding, so the index waits for the first. */
+/* Most sources have nothing to report, so the index is built only when it is first needed. */
 static const char *locate(assembler *as, md_token token, uint32_t il_offset)
 {
     for (uint32_t i = as->place_index.count; i < as->places.count; i++)

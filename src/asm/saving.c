@@ -36,7 +36,8 @@ const char *choose_pdb_name(arena *a, const char *output_path, const char *input
     return path_name(path);
 }
 
-/* An image that was made for this path has had a name chosen, with its input in view. */
+/* If the image was made for this path, it already records a name for its PDB. That name is kept, because it was chosen
+ * to spare the input's PDB too. */
 static const char *pdb_path_of(arena *a, const ilk_assembly *assembly, const char *path)
 {
     image img;

@@ -6,7 +6,8 @@ static void set_public_key(assembler *as, const char *path, byte_span public_key
 {
     module *m = &as->module;
     uint32_t *cell = module_cell(m, COLUMN_ASSEMBLY_PUBLIC_KEY, 1);
-    /* A key pair does not say which hash to use, so a public key that matches it has the better claim. */
+    /* A key pair does not say which hash to use, so if the assembly already has a public key that matches, that is
+     * kept. */
     if (strong_name_keys_match(public_key, heap_blob(&m->md.blobs, *cell)))
         return;
     if (*cell)

@@ -1,6 +1,6 @@
 /* Follows the depth of the stack through the current method, to compute .maxstack and to catch what no runtime would
- * accept (III.1.7). Each instruction is visited once, and a method gets one report, which is for a source that has
- * other errors too: once there is an image, the verifier speaks instead. */
+ * accept (III.1.7). Each instruction is visited once, and a method gets at most one report. That report is shown only
+ * if other errors prevent an image; otherwise the verifier reports the fault instead. */
 #include "asm/grammar.h"
 
 #define UNREACHED UINT32_MAX
@@ -31,7 +31,8 @@ static const char *plural(uint32_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Records that `from` passes control to the instruction at `index`. Returns whether that is news. */
+/* Records that `from` passes control to the instruction at `index`. Returns whether that is reached for the first
+ * time. */
 static inline bool reach(stack_walk *w, const instruction *from, uint32_t index, uint32_t depth)
 {
     if (index >= w->code->instructions.count) {
@@ -133,7 +134,7 @@ uint32_t check_stack(assembler *as)
         walk_pending(&w);
     }
 
-    /* Dead code cannot go wrong, but a runtime may still hold it to .maxstack. */
+    /* Dead code never runs, but a runtime may still check its depth against .maxstack. */
     w.is_quiet = true;
     for (uint32_t index = 0; !code->has_max_stack && index < code->instructions.count; index++) {
         if (reach(&w, last, index, 0)) {

@@ -45,7 +45,7 @@ typedef struct lexeme {
     union {
         struct {
             symbol *symbol;
-            uint32_t last_piece; /* where that starts if it is quoted and follows a dot, as in A.'b.c'; else 0 */
+            uint32_t last_piece; /* the offset of the name's last piece, if that is quoted as in A.'b.c'; else 0 */
         };
         byte_span string;
         struct {
@@ -76,7 +76,7 @@ typedef struct condition {
     bool has_else;
 } condition;
 
-/* Nothing that it points to ever changes, so a copy is a bookmark. */
+/* The lexer's state. Nothing that it points to ever changes, so a copy can be used to go back to this position. */
 typedef struct lexer {
     const char *at;
     const input *input;

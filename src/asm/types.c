@@ -24,7 +24,7 @@ element_type accept_element(assembler *as)
 static void parse_named_type(assembler *as, element_type kind)
 {
     md_token type = parse_class_name(as);
-    /* Signatures must use the short forms of these two (II.23.2.16). */
+    /* A signature must spell System.Object and System.String in their short forms (II.23.2.16). */
     if (kind == ELEMENT_CLASS && has_name(as, type, split_type_name(as, as->object_name))) {
         buffer_add_u8(&as->bytes, ELEMENT_OBJECT);
     } else if (kind == ELEMENT_CLASS && has_name(as, type, split_type_name(as, as->string_name))) {
@@ -232,7 +232,8 @@ static void parse_type_with_suffixes(assembler *as, bool is_pointer_result)
     }
     as->depth--;
 
-    /* Aliases and suffixes nest types without any nesting of the parser's. */
+    /* Aliases and suffixes can nest types deeply without the parser recursing, so the depth is checked on the
+     * result. */
     cursor walk = cursor_over(buffer_span(&as->bytes, start));
     if (walk.left > SIGNATURE_MAX_DEPTH)
         signature_skip_type(&walk);

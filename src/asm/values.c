@@ -66,7 +66,7 @@ uint64_t parse_bits(assembler *as, uint32_t bits)
     uint64_t mask = UINT64_MAX >> (64 - bits);
     /* ildasm writes a negative int8 or int16 as 32 bits of hexadecimal. */
     bool is_sign_extended = t->is_hexadecimal && (t->magnitude | mask >> 1) == UINT32_MAX;
-    /* Microsoft's assembler cuts a number short only if it has read it as 32 bits. */
+    /* Microsoft's assembler truncates a number only if it has read it as 32 bits. */
     bool is_long = t->magnitude > (t->is_negative ? (uint64_t)INT32_MAX + 1 : UINT32_MAX);
     bool fails = as->options->checks == ILK_CHECKS_ERROR || (is_as_ilasm(as) && is_long);
     if (t->magnitude > (t->is_negative ? mask / 2 + 1 : mask) && !is_sign_extended)

@@ -9,7 +9,8 @@ struct arena_chunk {
     uint8_t bytes[];
 };
 
-/* Chunks double up to the second size, so a small arena stays small. A larger one takes a huge page at a time. */
+/* Chunks double in size up to LARGEST_SMALL_CHUNK_BYTES, so that a small arena stays small. Beyond that, an arena grows
+ * by a huge page at a time. */
 enum { FIRST_CHUNK_BYTES = 16 * 1024, LARGEST_SMALL_CHUNK_BYTES = 512 * 1024 };
 
 static bool is_on_huge_pages(size_t chunk_bytes)

@@ -29,7 +29,7 @@ enum { ARENA_GAP_BYTES = 0 };
 
 void arena_add_chunk(arena *a, size_t needed_bytes);
 
-/* Not zeroed. */
+/* Returns a block that is not zeroed. */
 static inline __attribute__((returns_nonnull)) void *arena_allocate_raw(arena *a, size_t count, size_t item_bytes)
 {
     size_t size_bytes;
@@ -45,7 +45,7 @@ static inline __attribute__((returns_nonnull)) void *arena_allocate_raw(arena *a
     return block;
 }
 
-/* Zeroed. */
+/* Returns a zeroed block. */
 static inline __attribute__((returns_nonnull)) void *arena_allocate(arena *a, size_t count, size_t item_bytes)
 {
     return memset(arena_allocate_raw(a, count, item_bytes), 0, count * item_bytes);

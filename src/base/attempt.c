@@ -5,87 +5,88 @@
 
 #include <stdlib.h>
 
-enum { BASE_ALLOWANCE_BYTES = 384 << 20, ALLOWANCE_PER_INPUT_BYTE = 64 };
+enum { BASE_BUDGET_BYTES = 384 << 20, BUDGET_PER_INPUT_BYTE = 64 };
 
 static _Thread_local attempt *innermost;
 
-/* The ledger is a table with linear probing, at most half full. */
-static size_t home_of(const ledger *l, const void *address)
+/* A tracker is a hash table with linear probing, and is at most half full. */
+static size_t home_of(const tracker *t, const void *address)
 {
-    return hash_pointer(0, address) & (l->capacity - 1);
+    return hash_pointer(0, address) & (t->capacity - 1);
 }
 
-/* The slot that has the address, or else the free one where it would go. */
-static holding *slot_for(const ledger *l, const void *address)
+/* Returns the slot that has the address, or else the free slot where it would go. */
+static tracked_resource *slot_for(const tracker *t, const void *address)
 {
-    size_t index = home_of(l, address);
-    while (l->slots[index].address && l->slots[index].address != address)
-        index = (index + 1) & (l->capacity - 1);
-    return &l->slots[index];
+    size_t index = home_of(t, address);
+    while (t->slots[index].address && t->slots[index].address != address)
+        index = (index + 1) & (t->capacity - 1);
+    return &t->slots[index];
 }
 
-static void place(ledger *l, holding held)
+static void insert(tracker *t, tracked_resource held)
 {
-    holding *slot = slot_for(l, held.address);
-    l->count += !slot->address;
-    l->held_bytes += (uint64_t)held.size_bytes - slot->size_bytes;
+    tracked_resource *slot = slot_for(t, held.address);
+    t->count += !slot->address;
+    t->held_bytes += (uint64_t)held.size_bytes - slot->size_bytes;
     *slot = held;
 }
 
-static bool make_room(ledger *l)
+static bool make_room(tracker *t)
 {
     enum { FIRST_CAPACITY = 256 };
-    if (2 * l->count < l->capacity)
+    if (2 * t->count < t->capacity)
         return true;
-    ledger grown = {.capacity = l->capacity ? 2 * l->capacity : FIRST_CAPACITY, .input_bytes = l->input_bytes};
+    tracker grown = {.capacity = t->capacity ? 2 * t->capacity : FIRST_CAPACITY, .input_bytes = t->input_bytes};
     grown.slots = calloc(grown.capacity, sizeof *grown.slots);
     if (!grown.slots)
         return false;
-    for (size_t i = 0; i < l->capacity; i++)
-        if (l->slots[i].address)
-            place(&grown, l->slots[i]);
-    free(l->slots);
-    *l = grown;
+    for (size_t i = 0; i < t->capacity; i++)
+        if (t->slots[i].address)
+            insert(&grown, t->slots[i]);
+    free(t->slots);
+    *t = grown;
     return true;
 }
 
-/* Later entries move up into the gap, unless that would put them before their home. */
-static void vacate(ledger *l, holding *slot)
+/* Empties a slot. Later entries move back into the gap, unless that would put them before the slot that they hash
+ * to. */
+static void vacate(tracker *t, tracked_resource *slot)
 {
-    size_t mask = l->capacity - 1, gap = (size_t)(slot - l->slots);
-    l->held_bytes -= slot->size_bytes;
-    for (size_t next = (gap + 1) & mask; l->slots[next].address; next = (next + 1) & mask) {
-        if (((next - home_of(l, l->slots[next].address)) & mask) >= ((next - gap) & mask)) {
-            l->slots[gap] = l->slots[next];
+    size_t mask = t->capacity - 1, gap = (size_t)(slot - t->slots);
+    t->held_bytes -= slot->size_bytes;
+    for (size_t next = (gap + 1) & mask; t->slots[next].address; next = (next + 1) & mask) {
+        if (((next - home_of(t, t->slots[next].address)) & mask) >= ((next - gap) & mask)) {
+            t->slots[gap] = t->slots[next];
             gap = next;
         }
     }
-    l->slots[gap] = (holding){0};
-    l->count--;
+    t->slots[gap] = (tracked_resource){0};
+    t->count--;
 }
 
-/* NULL if no ledger of this thread's attempts lists it. */
-static ledger *ledger_of(const void *address)
+/* Returns the tracker that lists the address, among those of this thread's attempts, or NULL. */
+static tracker *tracker_of(const void *address)
 {
     for (const attempt *a = innermost; a; a = a->outer)
-        if (a->ledger->count && slot_for(a->ledger, address)->address)
-            return a->ledger;
+        if (a->tracker->count && slot_for(a->tracker, address)->address)
+            return a->tracker;
     return NULL;
 }
 
-void ledger_close(ledger *l, bool releases)
+void tracker_close(tracker *t, bool releases)
 {
-    for (size_t i = 0; releases && i < l->capacity; i++)
-        if (l->slots[i].address)
-            l->slots[i].release(l->slots[i].address, l->slots[i].size_bytes);
-    free(l->slots);
-    *l = (ledger){0};
+    for (size_t i = 0; releases && i < t->capacity; i++)
+        if (t->slots[i].address)
+            t->slots[i].release(t->slots[i].address, t->slots[i].size_bytes);
+    free(t->slots);
+    *t = (tracker){0};
 }
 
-attempt *attempt_begin(attempt *a, ledger *kept)
+attempt *attempt_begin(attempt *a, tracker *kept)
 {
-    a->own = (ledger){0};
-    a->ledger = kept ? kept : &a->own;
+    a->own = (tracker){0};
+    a->tracker = kept ? kept : &a->own;
     a->outer = innermost;
     return innermost = a;
 }
@@ -94,7 +95,7 @@ static void leave(attempt *a, bool releases)
 {
     if (innermost == a)
         innermost = a->outer;
-    ledger_close(&a->own, releases);
+    tracker_close(&a->own, releases);
 }
 
 ilk_status attempt_end(attempt *a, ilk_status status)
@@ -105,38 +106,38 @@ ilk_status attempt_end(attempt *a, ilk_status status)
 
 ilk_status attempt_give_up(attempt *a, ilk_reporter reporter, const char *path)
 {
-    bool is_overdrawn = a->ledger->is_overdrawn;
+    bool is_over_budget = a->tracker->is_over_budget;
     leave(a, true);
     return report_out_of_memory(
         reporter, path,
-        is_overdrawn
+        is_over_budget
             ? "it needs memory out of all proportion to its size: over 384 MB, and 64 bytes for each that is read"
             : "out of memory");
 }
 
-void attempt_hold(holding held)
+void attempt_track(tracked_resource held)
 {
     if (!innermost)
         return;
-    if (!make_room(innermost->ledger)) {
+    if (!make_room(innermost->tracker)) {
         held.release(held.address, held.size_bytes);
         attempt_fail();
     }
-    place(innermost->ledger, held);
+    insert(innermost->tracker, held);
 }
 
-void attempt_let_go(const void *address)
+void attempt_untrack(const void *address)
 {
-    ledger *l = ledger_of(address);
-    if (l)
-        vacate(l, slot_for(l, address));
+    tracker *t = tracker_of(address);
+    if (t)
+        vacate(t, slot_for(t, address));
 }
 
-void attempt_ask(size_t size_bytes)
+void attempt_check_budget(size_t size_bytes)
 {
-    ledger *l = innermost ? innermost->ledger : NULL;
-    if (l && l->held_bytes + size_bytes > BASE_ALLOWANCE_BYTES + ALLOWANCE_PER_INPUT_BYTE * l->input_bytes) {
-        l->is_overdrawn = true;
+    tracker *t = innermost ? innermost->tracker : NULL;
+    if (t && t->held_bytes + size_bytes > BASE_BUDGET_BYTES + BUDGET_PER_INPUT_BYTE * t->input_bytes) {
+        t->is_over_budget = true;
         attempt_fail();
     }
 }
@@ -144,21 +145,21 @@ void attempt_ask(size_t size_bytes)
 void attempt_note_input(size_t size_bytes)
 {
     if (innermost)
-        innermost->ledger->input_bytes += size_bytes;
+        innermost->tracker->input_bytes += size_bytes;
 }
 
 void *attempt_resize(void *block, size_t size_bytes)
 {
-    ledger *l = ledger_of(block);
-    if (!l)
+    tracker *t = tracker_of(block);
+    if (!t)
         return realloc(block, size_bytes);
-    holding *slot = slot_for(l, block), held = *slot;
-    attempt_ask(size_bytes > held.size_bytes ? size_bytes - held.size_bytes : 0);
+    tracked_resource *slot = slot_for(t, block), held = *slot;
+    attempt_check_budget(size_bytes > held.size_bytes ? size_bytes - held.size_bytes : 0);
     held.size_bytes = size_bytes;
     held.address = realloc(block, size_bytes);
     if (held.address) {
-        vacate(l, slot);
-        place(l, held);
+        vacate(t, slot);
+        insert(t, held);
     }
     return held.address;
 }

@@ -55,7 +55,7 @@ static inline void buffer_add_u64(buffer *b, uint64_t value)
     buffer_add(b, &value, sizeof value);
 }
 
-/* The low `size_bytes` bytes of `value`. */
+/* Appends the low `size_bytes` bytes of `value`. */
 static inline void buffer_add_number(buffer *b, uint64_t value, size_t size_bytes)
 {
     buffer_add(b, &value, size_bytes);
@@ -76,10 +76,11 @@ void buffer_printf(buffer *b, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(buffer *b, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 void buffer_add_decimal(buffer *b, int64_t value);
-/* A finite number, in the fewest digits that read back as the same float or double, and with a point or exponent. */
+/* Appends a finite number, with a point or an exponent, in the fewest digits that read back as the same float or
+ * double. */
 void buffer_add_float(buffer *b, double value, bool is_float32);
 
-/* The contents with a NUL after them; valid until the next change. */
+/* Returns the contents with a NUL after them. The pointer is valid until the buffer next changes. */
 char *buffer_text(buffer *b);
 void buffer_free(buffer *b);
 /* Moves the contents into `a`, with a NUL after them, and frees the buffer. */

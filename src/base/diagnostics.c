@@ -16,7 +16,7 @@ static bool is_line_break(char c)
     return c == '\n' || c == '\r';
 }
 
-/* The length of the character that starts the text; 0 if it is not UTF-8, or would give orders to a terminal. */
+/* Returns the length of the text's first character, or 0 if that is not UTF-8 or is a control character. */
 static uint32_t printable_length(const char *text)
 {
     uint32_t code_point;
@@ -194,7 +194,7 @@ static uint32_t edit_distance(const char *a, size_t a_length, const char *b, siz
             }
             bool is_alike = tolower((uint8_t)a[i - 1]) == tolower((uint8_t)b[j - 1]);
             row[j] = smaller(smaller(above[j], row[j - 1]) + 2, above[j - 1] + (is_alike ? 0 : 2));
-            /* A swap is the likelier slip, so it wins a tie. */
+            /* Swapping two letters is the likelier typing mistake, so it wins a tie. */
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
         }

@@ -8,9 +8,9 @@
 
 #include <stdarg.h>
 
-/* Copies text up to `end`, with a stand-in for whatever a terminal should not be sent. */
+/* Appends the text up to `end`, replacing any character that is not safe to send to a terminal. */
 void add_printable(buffer *out, const char *at, const char *end);
-/* The same without allocating. What does not fit is left out. */
+/* Does the same without allocating, and leaves out what does not fit. */
 void copy_printable(char *out, size_t room_bytes, const char *text);
 
 void report_on_file(ilk_reporter reporter, ilk_severity severity, const char *path, const char *message);
@@ -19,10 +19,10 @@ ilk_status report_file_error(ilk_reporter reporter, const char *path, const char
 /* Allocates nothing, and returns ILK_OUT_OF_MEMORY. `path` may be NULL. */
 ilk_status report_out_of_memory(ilk_reporter reporter, const char *path, const char *message);
 
-/* Reports at a place that is no line of a source. Both texts may hold names from the input. */
+/* Reports a problem whose place is not a line of source, such as a method. Both texts may hold names from the input. */
 void report_about(ilk_reporter reporter, ilk_severity severity, const char *place, const char *message);
 
-/* `at` points into `file`. */
+/* Reports a problem in a source file. `at` points into the file's text. */
 void report_at(ilk_reporter reporter, ilk_severity severity, source_file *file, const char *at, const char *message);
 
 static inline void report_progress(ilk_progress progress, size_t done, size_t total)

@@ -1,17 +1,17 @@
-/* The last words of a process that cannot go on. */
+/* Reporting a fatal error, and saving what can be saved before the process ends. */
 #ifndef ILK_BASE_FATAL_H
 #define ILK_BASE_FATAL_H
 
-/* Set where the process belongs to a program that embeds the runtime. It does not return. */
+/* A program that embeds the runtime sets this, to be told of a fatal error. The function must not return. */
 extern void (*fatal_listener)(const char *why);
 
 /* Tells the listener, or else standard error. Allocates nothing. */
 void fatal_report(const char *why);
 
-/* Set by a tool whose findings would be lost with the process. */
+/* A tool such as the profiler sets this, to write out results that would otherwise be lost with the process. */
 extern void (*fatal_rescuer)(void);
 
-/* For a process that is about to end without running its exit handlers. Safe in a signal handler. */
+/* Call this when the process is about to end without running its exit handlers. It is safe in a signal handler. */
 static inline void fatal_rescue(void)
 {
     if (fatal_rescuer)

@@ -10,7 +10,8 @@
 
 #include "base/attempt.h"
 
-/* A regular file's size is known at once. A pipe's has to be read, so that is held to less. */
+/* A regular file that is too large is refused at once. A pipe has to be read to learn its size, so its limit is
+ * lower. */
 enum { READ_STEP_BYTES = 1 << 16, MAX_FILE_BYTES = INT32_MAX, MAX_PIPED_BYTES = 1 << 28 };
 
 static void close_stream(void *stream, size_t size_bytes)
@@ -45,9 +46,9 @@ bool file_read(const char *path, buffer *out)
     FILE *stream = fopen(path, "re");
     if (!stream)
         return false;
-    attempt_hold((holding){stream, 0, close_stream});
+    attempt_track((tracked_resource){stream, 0, close_stream});
     bool is_read = read_to_end(stream, out);
-    attempt_let_go(stream);
+    attempt_untrack(stream);
     close_stream(stream, 0);
     return is_read;
 }

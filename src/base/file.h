@@ -12,26 +12,28 @@
 
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
-/* Never waits: false for a pipe, and for a file that cannot be read. `magic` is at most 32 bytes long. */
+/* Returns false for a file that cannot be read, and for a pipe, so it never blocks. `magic` is at most 32 bytes
+ * long. */
 bool file_starts_with(const char *path, const char *magic);
 
-/* From one descriptor to another. More than `most_bytes` is a failure. */
+/* Copies from one descriptor to another until the input ends. Fails if there are more than `most_bytes`. */
 bool copy_to_end(int from, int to, uint64_t most_bytes);
 
 /* Whether something other than a regular file, such as a device or a pipe, has this path. */
 bool is_special_file(const char *path);
 bool is_same_file(const char *path, const char *other_path);
 
-/* What follows the last '/'. */
+/* Returns what follows the last '/'. */
 const char *path_name(const char *path);
-/* The same for a path that a compiler has recorded, which may be one of Windows. */
+/* Does the same for a path that a compiler has recorded, which may be a Windows path. */
 const char *recorded_path_name(const char *path);
-/* From the name's last '.'; "" if it has none. */
+/* Returns the extension with its dot, or "" if the name has none. */
 const char *path_extension(const char *path);
 char *path_with_extension(arena *a, const char *path, const char *extension);
-/* Where `name` is if it is taken from the folder that holds `path`. */
+/* Resolves `name` against the folder that holds `path`. */
 char *path_beside(arena *a, const char *path, const char *name);
-/* Without links. A pipe has no real path, and counts as lying in the current folder. */
+/* Returns an absolute path with no symbolic links. A pipe has no real path, and counts as lying in the current
+ * folder. */
 const char *path_absolute(arena *a, const char *path);
 
 #endif

@@ -19,7 +19,7 @@ bool start_helper_thread(void *(*work)(void *unused), size_t stack_bytes)
     if (processor_count() < 2)
         return false;
 
-    /* The program's signals are for the program's threads. */
+    /* The new thread blocks every signal, so that the program's signals go to the program's own threads. */
     sigset_t all;
     sigfillset(&all);
     pthread_attr_t attributes;

@@ -5,10 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* How many the process may run on. */
+/* Returns the number of processors that the process may run on. */
 int processor_count(void);
 
-/* False if there is no second processor for it, or it cannot be had. A stack of 0 bytes is the system's usual one. */
+/* Returns false if there is no second processor, or the thread cannot be started. A size of 0 gives the default
+ * stack. */
 bool start_helper_thread(void *(*work)(void *unused), size_t stack_bytes);
 
 #endif

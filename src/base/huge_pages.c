@@ -16,7 +16,7 @@ static void unmap(void *start, size_t size_bytes)
 
 void *huge_pages_allocate(size_t size_bytes)
 {
-    attempt_ask(size_bytes);
+    attempt_check_budget(size_bytes);
     uint8_t *room =
         mmap(NULL, size_bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (room == MAP_FAILED)
@@ -26,13 +26,13 @@ void *huge_pages_allocate(size_t size_bytes)
     unmap(room, skipped_bytes);
     unmap(block + size_bytes, HUGE_PAGE_BYTES - skipped_bytes);
     (void)madvise(block, size_bytes, MADV_HUGEPAGE);
-    attempt_hold((holding){block, size_bytes, unmap});
+    attempt_track((tracked_resource){block, size_bytes, unmap});
     return block;
 }
 
 void huge_pages_free(void *block, size_t size_bytes)
 {
-    attempt_let_go(block);
+    attempt_untrack(block);
     unmap(block, size_bytes);
 }
 

@@ -21,7 +21,7 @@ void interrupts_resume(const sigset_t *earlier_mask)
     pthread_sigmask(SIG_SETMASK, earlier_mask, NULL);
 }
 
-/* The handler has been reset, so the signal then does what it would have done. */
+/* The signal's default action has been restored by now, so raising it again ends the process in the usual way. */
 static void end_tidily(int number)
 {
     static const char words[] = "ilk: interrupted; no file is left half written\n";
@@ -41,7 +41,7 @@ void interrupts_end_tidily(void)
     for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
         struct sigaction inherited;
         sigaction(interrupts[i], NULL, &inherited);
-        if (inherited.sa_handler != SIG_IGN) /* as under nohup */
+        if (inherited.sa_handler != SIG_IGN) /* nohup, for one, ignores a signal */
             sigaction(interrupts[i], &(struct sigaction){.sa_handler = end_tidily, .sa_flags = SA_RESETHAND}, NULL);
     }
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = end_quietly, .sa_flags = SA_RESETHAND}, NULL);

@@ -4,12 +4,13 @@
 
 #include <signal.h>
 
-/* They bracket a step that must not be left half done. */
+/* These two hold the signals back during a step that must not be left half done. */
 sigset_t interrupts_defer(void);
 void interrupts_resume(const sigset_t *earlier_mask);
 
-/* For a command that runs no program. An interrupt then removes unfinished outputs and says so before it ends the
- * process, a closed pipe ends it without a word, and a file that outgrows `ulimit -f` is an error like a full disk. */
+/* A command that runs no program calls this. From then on, an interrupt removes unfinished outputs and says so before
+ * it ends the process. A closed pipe ends it silently, and a file that outgrows `ulimit -f` is an error like a full
+ * disk. */
 void interrupts_end_tidily(void);
 
 #endif

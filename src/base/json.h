@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-/* With its quotes. A byte that is not UTF-8 becomes U+FFFD, and NULL becomes null. */
+/* Appends a string with its quotes. A byte that is not UTF-8 becomes U+FFFD, and NULL becomes null. */
 void json_add_string(buffer *out, const char *text);
 
 /* Adds a comma, unless this is the first item of its array or object. */

@@ -9,8 +9,8 @@
 
 typedef struct lock {
     pthread_mutex_t mutex;
-    const void *_Atomic owner; /* its thread pointer */
-    uint32_t depth;            /* beyond the first */
+    const void *_Atomic owner; /* the owning thread's thread pointer */
+    uint32_t depth;            /* how many more times the owner has taken it */
 } lock;
 
 void lock_take_from_others(lock *l);

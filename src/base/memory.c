@@ -28,11 +28,11 @@ static void *held(void *block, size_t size_bytes)
 {
     if (!block)
         memory_exhausted();
-    attempt_hold((holding){block, size_bytes, release_block});
+    attempt_track((tracked_resource){block, size_bytes, release_block});
     return block;
 }
 
-/* Never 0, for which the C library may return NULL. */
+/* The result is never 0, because the C library may return NULL for that size. */
 static size_t total_bytes(size_t count, size_t item_bytes)
 {
     size_t size_bytes;
@@ -44,7 +44,7 @@ static size_t total_bytes(size_t count, size_t item_bytes)
 void *memory_allocate(size_t count, size_t item_bytes)
 {
     size_t size_bytes = total_bytes(count, item_bytes);
-    attempt_ask(size_bytes);
+    attempt_check_budget(size_bytes);
     return held(calloc(size_bytes, 1), size_bytes);
 }
 
@@ -52,7 +52,7 @@ void *memory_resize(void *block, size_t count, size_t item_bytes)
 {
     size_t size_bytes = total_bytes(count, item_bytes);
     if (!block) {
-        attempt_ask(size_bytes);
+        attempt_check_budget(size_bytes);
         return held(malloc(size_bytes), size_bytes);
     }
     void *resized = attempt_resize(block, size_bytes);
@@ -64,7 +64,7 @@ void *memory_resize(void *block, size_t count, size_t item_bytes)
 void memory_free(void *block)
 {
     if (block)
-        attempt_let_go(block);
+        attempt_untrack(block);
     free(block);
 }
 

@@ -9,10 +9,10 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 
-/* The C heap is used up: fails the current attempt (see attempt.h), or else ends the process with a message. */
+/* Call this when the C heap is used up. It fails the current attempt (see attempt.h), or else ends the process. */
 _Noreturn void memory_exhausted(void);
 
-/* Zeroed; release with memory_free. */
+/* Returns a zeroed block. Release it with memory_free. */
 void *memory_allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
 /* Like realloc: what is added is not zeroed. */
 void *memory_resize(void *block, size_t count, size_t item_bytes) __attribute__((returns_nonnull));

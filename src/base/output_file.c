@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* More than any command has open at once. */
+/* This is more outputs than any command has open at once. */
 enum { WATCHED_LIMIT = 8 };
 
 typedef struct output_names {
@@ -54,11 +54,12 @@ static void discard(void *address, size_t size_bytes)
 
 void output_abandon(output_file *file)
 {
-    attempt_let_go(file->names);
+    attempt_untrack(file->names);
     discard(file->names, 0);
 }
 
-/* A name may be taken: by what a killed run left behind, or by a run that has the same id in another container. */
+/* A temporary name may already be taken, by what a killed run left behind or by a run that has the same process id in
+ * another container. */
 static FILE *create_beside(output_names *names)
 {
     static _Atomic unsigned tried_count;
@@ -105,17 +106,17 @@ static FILE *open_special(const char *path)
 bool output_open(output_file *file, const char *path)
 {
     output_names *names = memory_allocate(1, sizeof *names);
-    attempt_hold((holding){names, 0, discard});
+    attempt_track((tracked_resource){names, 0, discard});
     names->stream = is_special_file(path) ? open_special(path) : open_temporary(names, path);
     *file = (output_file){names->stream, names};
     if (file->stream)
         return true;
-    *names->temporary_path = '\0'; /* whatever has that name is not ours */
+    *names->temporary_path = '\0'; /* a file of that name is another's, and must not be removed */
     output_abandon(file);
     return false;
 }
 
-/* Otherwise a crash of the system could find the rename on the disk, and not the contents. EINVAL is from a file
+/* Without this, a crash of the system could leave the rename on the disk but not the contents. EINVAL comes from a file
  * system that has nothing to flush to. */
 static bool flush_to_disk(FILE *stream)
 {

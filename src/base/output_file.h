@@ -16,7 +16,8 @@ bool output_open(output_file *file, const char *path);
 /* Each of these closes the file. */
 bool output_commit(output_file *file);
 void output_abandon(output_file *file);
-/* output_commit, for a process that is ending. It keeps its memory, as a crashed thread may hold the heap's lock. */
+/* Like output_commit, for a process that is ending. It frees nothing, since a crashed thread may hold the heap's
+ * lock. */
 bool output_commit_at_end(output_file *file);
 
 typedef struct file_contents {

@@ -37,7 +37,8 @@ static bool convert_to_utf8(buffer *text, const char *encoding)
         return false;
     }
     iconv(converter, &in, &in_left, &out, &out_left);
-    iconv(converter, NULL, NULL, &out, &out_left); /* some encodings hold a letter back, in case an accent follows */
+    /* Flushes the converter, which may hold a letter back in case an accent follows. */
+    iconv(converter, NULL, NULL, &out, &out_left);
     iconv_close(converter);
     converted.size -= out_left;
     buffer_free(text);

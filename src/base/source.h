@@ -15,7 +15,7 @@ typedef struct source_file {
     const char *path; /* not owned */
     char *text;
     size_t size;
-    size_t counted_bytes; /* how far source_locate has come, and the position there */
+    size_t counted_bytes; /* where source_locate last stopped, and the position there */
     source_position counted;
 } source_file;
 

@@ -1,4 +1,4 @@
-/* The source files that symbols speak of, each read once. A zeroed cache is empty. */
+/* The source files that debug symbols refer to, each of which is read once. A zeroed cache is empty. */
 #ifndef ILK_BASE_SOURCE_CACHE_H
 #define ILK_BASE_SOURCE_CACHE_H
 
@@ -17,7 +17,7 @@ typedef struct source_cache {
     hash_table index;
 } source_cache;
 
-/* `number` counts from 1. NULL if there is no such file or line. */
+/* Returns the text of a line, counting from 1, or NULL if there is no such file or line. */
 const char *source_line_text(source_cache *cache, const char *path, uint32_t number);
 
 #endif

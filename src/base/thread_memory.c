@@ -34,7 +34,7 @@ void *thread_memory_allocate(void **cell, size_t size_bytes)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_key);
     block *added = memory_allocate(1, sizeof *added + size_bytes);
-    attempt_let_go(added);
+    attempt_untrack(added);
     added->next = pthread_getspecific(blocks_key);
     added->cell = cell;
     if (pthread_setspecific(blocks_key, added) != 0)

@@ -18,14 +18,14 @@ static inline bool is_surrogate(uint32_t code_point)
     return code_point - 0xD800 < 0x800;
 }
 
-/* The C0 and C1 controls, and the marks that change the direction of the text after them. */
+/* Whether it is a C0 or C1 control character, or a mark that changes the direction of the text after it. */
 static inline bool is_control(uint32_t code_point)
 {
     return code_point < ' ' || (code_point >= 0x7F && code_point < 0xA0) ||
            (code_point >= 0x202A && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
-/* Whether a character past ASCII is blank or has no width, as are those that come along with text from a web page. */
+/* Whether a character beyond ASCII is blank or has no width. Text that is pasted from a web page often has these. */
 bool is_wide_space(uint32_t code_point);
 
 #endif

@@ -1,5 +1,5 @@
-/* Constants, custom attributes and permission sets. A blob is put into words only if all of it can be: whatever is
- * odd in it makes the attempt fail, and its bytes are printed. */
+/* Constants, custom attributes and permission sets. A blob is printed in words only if the whole of it can be. If
+ * anything in it is irregular, it is printed as bytes. */
 #include "dis/disassembler.h"
 
 enum { NULL_STRING = 0xFF, MAX_BOX_DEPTH = 32 };
@@ -202,7 +202,7 @@ void put_stray_attributes(disassembler *d)
     }
 }
 
-/* II.22.11 */
+/* Prints a permission set in words (II.22.11), or returns false if it cannot. */
 static bool put_permissions_in_words(disassembler *d, byte_span set)
 {
     cursor c = cursor_over(set);

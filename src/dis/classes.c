@@ -238,7 +238,8 @@ static void put_nested_classes(disassembler *d, uint32_t enclosing, bool is_outl
             put_class(d, row, is_outline);
 }
 
-/* Whether the classes in `enclosing` open in the order of their rows, from `*next_row` on. */
+/* Whether printing the classes that are nested in `enclosing` would declare them in the order of their rows, starting
+ * with `*next_row`. */
 static bool is_in_table_order(const disassembler *d, uint32_t enclosing, uint32_t *next_row)
 {
     for (uint32_t row = d->classes[enclosing].first_nested; row; row = d->classes[row].next_nested)

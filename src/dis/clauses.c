@@ -1,13 +1,12 @@
-/* Exception clauses: as nested blocks where those say the same, and otherwise as ranges of labels.
- *
- * The assembler adds the clauses of a .try to the table when the whole of it has been read. So blocks fit a table in
- * which each try is directly followed by its handlers, and comes after all that it holds and all that lies before it.
- */
+/* Exception clauses are printed as nested blocks where those assemble to the same table, and otherwise as ranges of
+ * labels. The assembler adds the clauses of a .try to the table once it has read the whole of it. So blocks can be used
+ * only if each try is directly followed by its handlers, and its clauses come after those of every try that is inside
+ * it or before it. */
 #include "dis/disassembler.h"
 
 #include <stdlib.h>
 
-/* Keeps within the depth that the assembler reads. */
+/* This keeps the nesting within what the assembler accepts. */
 enum { MAX_BLOCK_CLAUSES = MAX_CLAUSE_NESTING };
 
 typedef struct code_range {
@@ -51,8 +50,8 @@ static bool add_try(disassembler *d, edge_list *edges, const method_body *body, 
     return fits;
 }
 
-/* `finished` holds, left to right, the tries that are not yet inside another. This takes in those that the new one,
- * whose edges start at `first`, encloses. Fails if any crosses one of its edges or lies after it. */
+/* `finished` lists, from left to right, the try blocks that are not yet inside another. This removes those that the new
+ * one, whose edges start at `first`, encloses. It fails if any of them crosses one of those edges or lies after it. */
 static bool enclose(disassembler *d, range_list *finished, const edge_list *edges, uint32_t first)
 {
     code_range whole = {edges->items[first].offset, VEC_LAST(edges).offset};

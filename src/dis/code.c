@@ -193,7 +193,7 @@ static void put_encoding(disassembler *d, byte_span code, const cil_instruction 
     put(d, "*/ ");
 }
 
-/* Returns the offset of the next. */
+/* Returns the offset of the next instruction. */
 static uint32_t put_instruction(code_printer *p, uint32_t offset)
 {
     disassembler *d = p->d;

@@ -4,7 +4,7 @@
 static void link_fixups(disassembler *d)
 {
     cursor c = cursor_over(image_range(&d->img, d->img.vtable_fixups));
-    uint32_t slots_left = d->img.file.size / sizeof(md_token); /* sound fix-ups share none */
+    uint32_t slots_left = d->img.file.size / sizeof(md_token); /* valid fix-ups share no slots */
     for (uint16_t number = 1; c.left && number; number++) {
         fixup_record f = read_fixup(&c);
         if (__builtin_sub_overflow(slots_left, f.slot_count, &slots_left)) {
@@ -100,7 +100,8 @@ void put_data(disassembler *d)
         uint32_t gap = has_next ? mark[1].rva - mark->rva : UINT32_MAX;
         uint32_t size = mark->size > overhang ? mark->size : overhang;
         uint32_t known = mark->is_size_guessed ? overhang : size;
-        /* A guess that runs into the next label is rounded up, so that no padding gets added to it the next time. */
+        /* A guessed size that reaches the next label is cut there and rounded up, so that assembling the text adds no
+         * padding, which a second disassembly would show. */
         uint32_t printed = size <= gap ? size : known > gap ? gap : (uint32_t)align_up(gap, WIDEST_ALIGNMENT);
         put_mark(d, mark, printed, overhang > 0);
         overhang = known > gap ? known - gap : 0;

@@ -1,7 +1,6 @@
-/* The state of one run of the disassembler, and its parts by the file that has them.
- *
- * The text holds nothing that depends on where things lie in the file, so disassembling its own assembly gives the
- * same text again. Damage is sticky: the first is reported, and every loop then ends. */
+/* The state of one run of the disassembler, and its functions, grouped by the file that has them. The text holds
+ * nothing that depends on where things lie in the file, so assembling it and disassembling the result gives the same
+ * text again. Only the first damage to the file is reported, and every loop then ends. */
 #ifndef ILK_DIS_DISASSEMBLER_H
 #define ILK_DIS_DISASSEMBLER_H
 
@@ -17,13 +16,14 @@
 
 #define NO_IL_OFFSET UINT32_MAX
 
-/* Names by number. Where a name is NULL or missing, only the number will do. */
+/* The names of arguments, locals or generic parameters, by number. One whose name is NULL or missing is printed as its
+ * number. */
 typedef struct name_list {
     const char **names;
     uint32_t count;
 } name_list;
 
-/* What the tables say only the other way round, by TypeDef row. */
+/* Reverse links that the tables do not have, indexed by TypeDef row. */
 typedef struct class_links {
     uint32_t enclosing, first_nested, next_nested;
     uint32_t event_map, property_map;
@@ -31,7 +31,7 @@ typedef struct class_links {
     bool is_shown_whole;
 } class_links;
 
-/* The same by MethodDef row. */
+/* Reverse links, indexed by MethodDef row. */
 typedef struct method_links {
     uint32_t first_override;    /* a MethodImpl row whose body it is */
     uint16_t fixup, fixup_slot; /* from 1 */
@@ -54,7 +54,7 @@ typedef struct disassembler {
     uint32_t depth;
 
     hash_table reserved_words;
-    byte_span *texts[TABLE_COUNT]; /* of the tokens that have been printed, and read the same everywhere */
+    byte_span *texts[TABLE_COUNT]; /* the cached text of each token that reads the same everywhere */
     class_links *classes;
     method_links *methods;
     uint32_t *next_overrides; /* by MethodImpl row */
@@ -63,7 +63,7 @@ typedef struct disassembler {
 
     name_list class_generics, method_generics, arguments, locals;
     bool numbers_generics;   /* in a signature that has parameters of its own */
-    bool used_generic_scope; /* the text since this was cleared means something else in another class or method */
+    bool used_generic_scope; /* the text printed since this was cleared depends on the current class or method */
     uint32_t document;
     byte_span language;
 } disassembler;
@@ -99,7 +99,7 @@ void put_spaces(disassembler *d, size_t count);
 void open_block(disassembler *d);
 void close_block(disassembler *d);
 void put_decimal(disassembler *d, int64_t value);
-/* At least `digits` digits, with no prefix. */
+/* Prints at least `digits` hexadecimal digits, with no prefix. */
 void put_hex_digits(disassembler *d, uint64_t value, uint32_t digits);
 void put_hex(disassembler *d, uint64_t value, uint32_t digits);
 /* Returns false, having printed nothing, for an infinity or a NaN. */
@@ -108,9 +108,9 @@ bool put_float(disassembler *d, uint64_t bits, element_type type);
 void put_bytes(disassembler *d, byte_span bytes);
 void put_byte_pairs(disassembler *d, byte_span bytes);
 void put_quoted(disassembler *d, byte_span utf8, char quote);
-/* As a string if that shows every character, and else as a bytearray. */
+/* Prints UTF-16 text as a string if that can show every character, and otherwise as a bytearray. */
 void put_utf16(disassembler *d, byte_span units);
-/* A directive that starts a line, with its token if those are shown. */
+/* Starts a line with a directive, and with its token if tokens are being shown. */
 void put_directive(disassembler *d, const char *directive, md_token token);
 void put_token_comment(disassembler *d, md_token token);
 /* Each word is followed by a space. `implied` are bits that the assembler sets by itself. */
@@ -131,7 +131,7 @@ void report_omission(disassembler *d, const char *what);
 
 void index_names(disassembler *d);
 void put_name(disassembler *d, const char *name);
-/* From a row whose name column is followed by its namespace. */
+/* Prints the name in a row whose name column is followed by its namespace column. */
 void put_type_name(disassembler *d, column_id name_column, uint32_t row);
 void put_member_name(disassembler *d, md_token member);
 /* The name by which the text refers to an AssemblyRef. */
@@ -147,9 +147,9 @@ void put_type(disassembler *d, cursor *c);
 void put_calling_convention(disassembler *d, uint8_t header);
 /* '(' types ')' */
 void put_parameter_types(disassembler *d, cursor *c, uint32_t count);
-/* A type, field or method. */
+/* Prints a reference to a type, field or method. */
 void put_token(disassembler *d, md_token token);
-/* The same, after 'field' or 'method' if it is one. */
+/* Does the same, with the word 'field' or 'method' before a member. */
 void put_any_token(disassembler *d, md_token token);
 bool is_field_token(const disassembler *d, md_token token);
 void put_call_site(disassembler *d, md_token signature);
@@ -157,11 +157,11 @@ void check_signature(disassembler *d, const cursor *c);
 
 /* attributes.c and marshal.c */
 
-/* A CustomAttribute row. `named_owner` is 0 where the place in the text says whose it is. */
+/* Prints a CustomAttribute row. `named_owner` is 0 if the attribute's position in the text implies its owner. */
 void put_attribute(disassembler *d, uint32_t row, md_token named_owner);
 void put_attributes(disassembler *d, md_token owner);
 bool has_attributes(const disassembler *d, md_token owner);
-/* Those of references, which have no declaration to stand in. */
+/* Prints the attributes that are attached to references, which have no declaration to hold them. */
 void put_stray_attributes(disassembler *d);
 void put_security(disassembler *d, md_token owner);
 /* ' = ' value, for a Constant row; nothing for row 0. */
@@ -179,7 +179,7 @@ void put_generic_params(disassembler *d, md_token owner);
 void put_generic_attributes(disassembler *d, md_token owner);
 void put_field(disassembler *d, uint32_t row);
 void put_events_and_properties(disassembler *d, uint32_t type_row);
-/* Makes it the subject, and names its arguments and generic parameters. */
+/* Makes the method `d->subject`, and looks up the names of its arguments and generic parameters. */
 void enter_method(disassembler *d, uint32_t row);
 void put_method(disassembler *d, uint32_t row, uint32_t type_row);
 void put_code(disassembler *d, uint32_t method_row);
@@ -198,7 +198,8 @@ typedef struct block_edge {
 
 typedef VEC(block_edge) edge_list;
 
-/* The edges in the order of the text; none unless blocks would give back the very same table of clauses. */
+/* Returns the edges in the order of the text. Returns none unless blocks would assemble to exactly the same table of
+ * clauses. */
 edge_list plan_blocks(disassembler *d, const method_body *body, const bool *is_boundary);
 void put_block_edge(disassembler *d, const block_edge *edge);
 void put_raw_clauses(disassembler *d, const method_body *body, const bool *is_boundary);

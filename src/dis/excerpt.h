@@ -11,10 +11,11 @@ typedef struct excerpter excerpter;
 excerpter *excerpt_open(const image *img);
 void excerpt_close(excerpter *e);
 
-/* Chooses the method that the next two are about. `symbols` must last as long. */
+/* Chooses the method that the next two functions are about. `symbols` must last while they are used. */
 void excerpt_enter(excerpter *e, md_token method, const method_debug_info *symbols);
 
-/* `this` counts as argument 0. NULL for that, and for a parameter that has no name of its own. */
+/* Returns an argument's name, counting `this` as argument 0. Returns NULL for `this`, and for a parameter that has no
+ * name of its own. */
 const char *excerpt_argument_name(const excerpter *e, uint32_t index);
 
 /* The operand as `ilk dis` prints it, but on one line and with integers in decimal; "" if there is none. */

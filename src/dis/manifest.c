@@ -97,17 +97,17 @@ static void put_exported_path(disassembler *d, uint32_t row, uint32_t depth)
     put_type_name(d, COLUMN_EXPORTED_TYPE_NAME, row);
 }
 
-static void put_implementation(disassembler *d, md_token place)
+static void put_implementation(disassembler *d, md_token implementation)
 {
-    if (token_table(place) == TABLE_ASSEMBLY_REF) {
+    if (token_table(implementation) == TABLE_ASSEMBLY_REF) {
         put_line(d, ".assembly extern ");
-        put_assembly_alias(d, token_row(place));
-    } else if (token_table(place) == TABLE_FILE) {
+        put_assembly_alias(d, token_row(implementation));
+    } else if (token_table(implementation) == TABLE_FILE) {
         put_line(d, ".file ");
-        put_name(d, image_string(&d->img, COLUMN_FILE_NAME, token_row(place)));
-    } else if (place) {
+        put_name(d, image_string(&d->img, COLUMN_FILE_NAME, token_row(implementation)));
+    } else if (implementation) {
         put_line(d, ".class extern ");
-        put_exported_path(d, token_row(place), 0);
+        put_exported_path(d, token_row(implementation), 0);
     }
 }
 
@@ -159,7 +159,8 @@ static bool saves_resources(const disassembler *d)
     return options->suits_other_assemblers && options->output_path && !is_special_file(options->output_path);
 }
 
-/* It may only make a new file beside the output, and never replaces one. Returns whether the file is there. */
+/* Saves a resource as a new file beside the output, and never replaces a file. Returns whether the resource is now
+ * there. */
 static bool save_resource(disassembler *d, const char *name, byte_span contents)
 {
     if (!saves_resources(d))
@@ -182,7 +183,7 @@ static void put_resource(disassembler *d, uint32_t row)
 {
     const image *img = &d->img;
     md_token resource = token_make(TABLE_MANIFEST_RESOURCE, row);
-    md_token place = image_token(img, COLUMN_MANIFEST_RESOURCE_IMPLEMENTATION, row);
+    md_token implementation = image_token(img, COLUMN_MANIFEST_RESOURCE_IMPLEMENTATION, row);
     const char *name = image_string(img, COLUMN_MANIFEST_RESOURCE_NAME, row);
     byte_span contents = image_resource(img, row);
     put_directive(d, ".mresource", resource);
@@ -190,13 +191,13 @@ static void put_resource(disassembler *d, uint32_t row)
     put_name(d, name);
     open_block(d);
     put_attributes(d, resource);
-    put_implementation(d, place);
-    if (token_table(place) == TABLE_FILE) {
+    put_implementation(d, implementation);
+    if (token_table(implementation) == TABLE_FILE) {
         put(d, " at ");
         put_hex(d, image_cell(img, COLUMN_MANIFEST_RESOURCE_OFFSET, row), 8);
-    } else if (!place && !contents.bytes) {
+    } else if (!implementation && !contents.bytes) {
         report_damage(d, "resource %u lies outside the file", row);
-    } else if (!place && !save_resource(d, name, contents)) {
+    } else if (!implementation && !save_resource(d, name, contents)) {
         put_line(d, ".data = ");
         put_bytes(d, contents);
     }
@@ -294,7 +295,8 @@ void put_manifest(disassembler *d)
     break_line(d, 0);
 }
 
-/* Other assemblers take them only as a file. Returns false if they have to go in the text after all. */
+/* Other assemblers accept Win32 resources only as a file, so this saves one. Returns false if they have to go in the
+ * text instead. */
 static bool save_win32_resources(disassembler *d, const win32_resource_list *resources)
 {
     if (!saves_resources(d)) {

@@ -1,4 +1,4 @@
-/* Native types (II.23.4). One that the words would not give back exactly is printed as bytes. */
+/* Native types (II.23.4). One whose words would not assemble to exactly the same blob is printed as bytes. */
 #include "dis/disassembler.h"
 
 /* [parameter [size flag]], where the flag says whether the parameter counts */

@@ -7,7 +7,7 @@ typedef struct param {
     const char *name;
 } param;
 
-/* By sequence: the result, then each parameter. */
+/* Returns the Param rows by sequence number: the result's, and then each parameter's. */
 static param *read_params(disassembler *d, uint32_t method_row, uint32_t count)
 {
     const image *img = &d->img;

@@ -110,7 +110,8 @@ static uint32_t find_duplicate(disassembler *d, hash_table *seen, column_id name
     return 0;
 }
 
-/* Only privatescope members may share a name and a signature. Their name and signature follow their flags. */
+/* Only privatescope members may share a name and a signature. `flags` is the column before those of the name and
+ * signature. */
 static void find_ambiguous_members(disassembler *d, row_range rows, column_id flags)
 {
     const image *img = &d->img;

@@ -1,7 +1,7 @@
 /* Types, and references to classes and members. The text of a token is kept, as most are printed many times. */
 #include "dis/disassembler.h"
 
-/* Deep enough for the deepest signature, with the most deeply nested class in it. */
+/* This allows the deepest signature, with the most deeply nested class in it. */
 enum { MAX_DEPTH = SIGNATURE_MAX_DEPTH + 2 * MAX_CLASS_NESTING, MAX_LINE_BYTES = 1 << 24 };
 
 void check_signature(disassembler *d, const cursor *c)
@@ -10,7 +10,7 @@ void check_signature(disassembler *d, const cursor *c)
         report_damage(d, "a signature is damaged or cut short");
 }
 
-/* Tokens can lead round in a circle, or double the text at each step. */
+/* In a damaged file, tokens can refer to one another in a cycle, or double the text at each step. */
 static bool descend(disassembler *d)
 {
     if (d->depth == MAX_DEPTH || column_of(d) > MAX_LINE_BYTES)
@@ -56,7 +56,7 @@ static void put_type_arguments(disassembler *d, cursor *c)
     put_char(d, '>');
 }
 
-/* II.23.2.13 */
+/* Prints an array's rank and bounds (II.23.2.13). */
 static void put_array_shape(disassembler *d, cursor *c)
 {
     uint32_t rank = cursor_compressed(c);
@@ -209,7 +209,7 @@ static void put_class(disassembler *d, md_token type)
 static void put_type_spec(disassembler *d, uint32_t row)
 {
     cursor c = cursor_over(image_blob(&d->img, COLUMN_TYPE_SPEC_SIGNATURE, row));
-    /* The assembler takes such a type for the class itself. */
+    /* The assembler would turn `class C` into C's own token, so a TypeSpec of just a class is printed as that class. */
     if (cursor_peek(&c) == ELEMENT_CLASS || cursor_peek(&c) == ELEMENT_VALUETYPE) {
         cursor_u8(&c);
         put_token(d, cursor_type_token(&c));

@@ -8,7 +8,7 @@
 
 enum { FLUSH_BYTES = 1 << 16, INDENT_STEP = 2, BYTES_PER_LINE = 16, MAX_HANGING_COLUMN = 100 };
 
-/* Rows can share a name, a signature or a body, and so multiply the text. */
+/* Rows can share a name, a signature or a body, so a small file could give a huge text. This stops that. */
 static void check_proportion(disassembler *d)
 {
     enum { BASE_BYTES = 256 << 20, BYTES_PER_INPUT_BYTE = 64 };
@@ -28,7 +28,7 @@ void flush_text(disassembler *d)
 
 void put_spaces(disassembler *d, size_t count)
 {
-    enum { USUAL_COUNT = 16 }; /* a fixed size needs no call */
+    enum { USUAL_COUNT = 16 }; /* a memset of constant size is compiled inline */
     uint8_t *spaces = buffer_extend(&d->out, count + USUAL_COUNT);
     memset(spaces, ' ', USUAL_COUNT);
     if (count > USUAL_COUNT)
@@ -151,7 +151,8 @@ static void put_escaped(disassembler *d, uint8_t byte, char quote)
         buffer_add(&d->out, (uint8_t[]){'\\', '0' + (byte >> 6), '0' + (byte >> 3 & 7), '0' + (byte & 7)}, 4);
 }
 
-/* Past ASCII: not a control, a non-character, half of a pair, or a mark that reorders or hides text. */
+/* Whether a character beyond ASCII can be printed as it is. It must not be a control, a non-character, a surrogate, or
+ * a mark that reorders or hides text. */
 static bool is_showable(uint32_t c)
 {
     return !is_control(c) && !is_surrogate(c) && c != 0xFEFF && (c | 1) != 0xFFFF && (c | 1) != 0x2029;

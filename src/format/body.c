@@ -32,7 +32,7 @@ static exception_clause read_clause(cursor *c, bool is_fat)
     return clause;
 }
 
-/* As in .NET, the first section of clauses is the one that counts. */
+/* If a body has several sections of clauses, only the first counts, as in .NET. */
 static const char *read_sections(arena *a, byte_span bytes, size_t offset, method_body *out)
 {
     for (;;) {

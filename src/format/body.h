@@ -28,7 +28,7 @@ typedef struct method_body {
     exception_clause *clauses; /* inner ones come first */
 } method_body;
 
-/* Whether nothing in a method's flags says that its code comes from elsewhere. */
+/* Whether a method with these flags must have a body in IL. */
 static inline bool method_needs_il(uint32_t flags, uint32_t impl_flags)
 {
     return !(flags & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_PINVOKE)) &&
@@ -40,7 +40,7 @@ static inline bool method_needs_il(uint32_t flags, uint32_t impl_flags)
  * wrong. The clauses' ranges are as the file gives them: they are not checked against the code. */
 const char *method_body_decode(arena *a, byte_span bytes, method_body *out);
 
-/* The same for a MethodDef row, whose RVA must not be 0. */
+/* Decodes the body of a MethodDef row, whose RVA must not be 0. */
 static inline const char *image_method_body(arena *a, const image *img, uint32_t method_row, method_body *out)
 {
     return method_body_decode(a, image_at_rva(img, image_cell(img, COLUMN_METHOD_DEF_RVA, method_row)), out);

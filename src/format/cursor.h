@@ -51,7 +51,7 @@ static inline cursor cursor_over(byte_span span)
     return (cursor){.at = span.bytes, .left = span.size};
 }
 
-/* Returns 0, for a reader to pass on. */
+/* Marks the cursor as failed. Returns 0, which a reading function can return as its value. */
 static inline uint32_t cursor_fail(cursor *c)
 {
     c->left = 0;

@@ -15,7 +15,7 @@ typedef struct size_estimate {
 
 static uint64_t field_size(size_estimate *e, uint32_t field_row, uint32_t depth);
 
-/* Unless it states its size: enough for any layout of its fields. */
+/* Returns the size that the struct states, or else an estimate that is enough for any layout of its fields. */
 static uint64_t struct_size(size_estimate *e, md_token type, uint32_t depth)
 {
     const image *img = e->img;
@@ -112,8 +112,8 @@ static pointer_reader read_pointers(const image *img)
     return (pointer_reader){.img = img, .blocks = cursor_over(image_range(img, relocations))};
 }
 
-/* In an image with no native code, every relocation is of an address in data, but for those of the start-up stub and of
- * the directory of thread-local data. */
+/* Finds the next pointer that lies in data. In an image with no native code, every relocation is of such a pointer,
+ * except those of the start-up stub and of the directory of thread-local data. */
 static bool next_pointer(pointer_reader *r)
 {
     const image *img = r->img;
@@ -161,7 +161,7 @@ static int compare_marks(const void *left, const void *right)
     return (a->rva > b->rva) - (a->rva < b->rva);
 }
 
-/* Of marks at one address, the largest speaks for all. */
+/* Where several marks have the same address, only the one with the largest size is kept. */
 static void merge_marks(data_mark_list *marks)
 {
     qsort(marks->items, marks->count, sizeof(data_mark), compare_marks);

@@ -8,29 +8,29 @@
 
 enum { WIDEST_ALIGNMENT = 8 };
 
-/* The start of some data. It lies outside the image if image_loaded_bytes is 0 there. */
+/* A mark is the start of a piece of data. It lies outside the image if image_loaded_bytes is 0 there. */
 typedef struct data_mark {
     uint32_t rva, size;
-    uint32_t target_rva; /* if the data opens with an address */
+    uint32_t target_rva; /* if the data starts with a pointer, what that points at */
     md_token field;      /* or 0 */
     bool is_writable, is_size_guessed;
 } data_mark;
 
 typedef VEC(data_mark) data_mark_list;
 
-/* One for each address, by address, with the writable ones last. */
+/* Returns one mark for each address, sorted by address, with the writable ones last. */
 data_mark_list image_data_marks(arena *a, const image *img);
-/* NULL if there is none at `rva`. */
+/* Returns the mark at `rva`, or NULL. */
 const data_mark *find_data_mark(const image *img, const data_mark_list *marks, uint32_t rva);
 
-/* Whether the data has an address in it, as `&(label)` writes, which is wrong until a loader relocates it. */
+/* Whether the data holds a pointer, as ILAsm's `&(label)` makes. A pointer is wrong until a loader relocates it. */
 bool image_holds_pointer(const image *img, pe_range data);
 
 typedef struct fixup_record {
     uint32_t rva, slot_count, flags, slot_bytes;
 } fixup_record;
 
-/* Reads the next of those at `img->vtable_fixups`. */
+/* Reads the next v-table fix-up from the table at `img->vtable_fixups`. */
 fixup_record read_fixup(cursor *c);
 
 #endif

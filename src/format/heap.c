@@ -39,7 +39,7 @@ uint32_t heap_add_blob(heap *h, byte_span blob)
     return index;
 }
 
-/* A module has only a handful. */
+/* A linear search will do, since a module has only a handful of GUIDs. */
 uint32_t heap_add_guid(heap *h, const uint8_t *guid)
 {
     size_t offset = 0;

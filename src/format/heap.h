@@ -15,7 +15,7 @@ uint32_t heap_add_string(heap *h, const char *text, size_t length);
 uint32_t heap_add_blob(heap *h, byte_span blob);
 uint32_t heap_add_guid(heap *h, const uint8_t *guid);
 
-/* These last until the heap next grows. */
+/* What these return is valid until the heap next grows. */
 static inline const char *heap_string(const heap *h, uint32_t index)
 {
     return index ? (const char *)h->bytes.bytes + index : "";

@@ -45,7 +45,7 @@ static uint32_t lower_bound(const image *img, column_id column, uint32_t value)
 {
     uint32_t low = 1;
     uint32_t count = img->columns[column].row_count;
-    /* Written so that no branch depends on a cell. */
+    /* The search is branch-free, because a processor could not predict the comparisons. */
     for (uint32_t half; (half = count / 2) > 0; count -= half)
         low += image_cell(img, column, low + half - 1) < value ? half : 0;
     return low + (count && image_cell(img, column, low) < value);

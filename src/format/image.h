@@ -33,7 +33,7 @@ typedef struct image {
     byte_span tables, strings, user_strings, blobs, guids, pdb_stream;
     uint32_t row_counts[TABLE_COUNT];
     image_column columns[COLUMN_COUNT];
-    uint8_t *sorted_tables; /* its own copy, if the file's needed sorting */
+    uint8_t *sorted_tables; /* a sorted copy of the tables, if the file's were out of order */
 } image;
 
 /* These return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */
@@ -46,7 +46,8 @@ const char *image_open_copy(image *img, const void *bytes, size_t size_bytes);
 const char *image_open_container(image *img, const char *path);
 void image_close(image *img);
 
-/* Its settings without any precompiled code, when a ReadyToRun image is ordinary IL. */
+/* Returns the settings that the image would have without its precompiled code. A ReadyToRun image is then ordinary
+ * IL. */
 pe_settings image_il_settings(const image *img);
 
 static inline uint32_t image_pointer_bytes(const image *img)
@@ -74,7 +75,7 @@ static inline uint32_t image_cell(const image *img, column_id column, uint32_t r
     return c->cell_bytes == 2 ? load_u16(cell) : load_u32(cell);
 }
 
-/* UTF-8. */
+/* Returns a string in UTF-8. */
 static inline const char *image_string(const image *img, column_id column, uint32_t row)
 {
     uint32_t index = image_cell(img, column, row);
@@ -92,7 +93,7 @@ static inline byte_span image_blob(const image *img, column_id column, uint32_t 
     return image_blob_at(img, image_cell(img, column, row));
 }
 
-/* GUID_BYTES bytes, or none. */
+/* Returns GUID_BYTES bytes, or an empty span if there is no GUID. */
 byte_span image_guid(const image *img, column_id column, uint32_t row);
 
 /* What an index or coded index refers to; 0 if it is null. Test it with image_has_token. */
@@ -101,7 +102,7 @@ md_token image_token(const image *img, column_id column, uint32_t row);
 /* The UTF-16 units of an ldstr token, not aligned. `bytes` is NULL if the token is bad. */
 byte_span image_user_string(const image *img, md_token token);
 
-/* Rows from `first` up to, but without, `end`. */
+/* The rows from `first` up to, but not including, `end`. */
 typedef struct row_range {
     uint32_t first, end;
 } row_range;
@@ -117,16 +118,18 @@ row_range image_find_all(const image *img, column_id column, md_token key);
 /* The first row whose `column` refers to `key`, or 0. Takes linear time unless the column is the sort key. */
 uint32_t image_find(const image *img, column_id column, md_token key);
 
-/* All zero if no section has the address. */
+/* Returns the section that has the address. The result is all zero if none has. */
 pe_section image_section_at(const image *img, uint32_t rva);
-/* From `rva` to the end of its section's data in the file; empty if that does not have it. */
+/* Returns the bytes from `rva` to the end of its section's data in the file, or an empty span if the file has none
+ * there. */
 byte_span image_at_rva(const image *img, uint32_t rva);
-/* How many bytes a loader would give from there: those, and the zeros that fill the rest of the section (II.25.3). */
+/* Returns how many bytes lie from `rva` to the end of its section in memory, where zeros follow the file's data
+ * (II.25.3). */
 uint32_t image_loaded_bytes(const image *img, uint32_t rva);
 bool image_is_writable(const image *img, uint32_t rva);
 /* Whether each thread is to have its own copy of the data there, as `.data tls` asks. */
 bool image_is_thread_local(const image *img, uint32_t rva);
-/* Empty unless the whole range is in the file. */
+/* Returns the bytes of a range, or an empty span unless the whole of it is in the file. */
 byte_span image_range(const image *img, pe_range range);
 
 /* The contents of a ManifestResource row that is embedded in this file. `bytes` is NULL if it is elsewhere or bad. */
@@ -136,7 +139,7 @@ byte_span image_resource(const image *img, uint32_t row);
  * A search would miss it, and lists that overlap would be walked over and over. */
 md_token image_find_disorder(const image *img);
 
-/* Whether it defines System.Object itself. */
+/* Whether the image itself defines System.Object. */
 bool image_is_core_library(const image *img);
 
 #endif

@@ -17,7 +17,7 @@ static pe_range read_range(cursor *c)
     return (pe_range){rva, cursor_u32(c)};
 }
 
-/* II.25.2.3 */
+/* Reads the PE optional header (II.25.2.3). */
 static bool read_optional_header(image *img, cursor c)
 {
     pe_settings *settings = &img->settings;
@@ -42,7 +42,7 @@ static bool read_optional_header(image *img, cursor c)
     return !c.failed && (magic == PE_MAGIC_32 || magic == PE_MAGIC_64);
 }
 
-/* II.25.2 */
+/* Reads the PE headers (II.25.2). */
 static const char *read_pe_headers(image *img)
 {
     cursor c = cursor_over(img->file);
@@ -65,7 +65,7 @@ static const char *read_pe_headers(image *img)
     return section_count > MAX_SECTIONS_READ ? "the PE header lists more than 96 sections" : NULL;
 }
 
-/* II.25.3.3 */
+/* Reads the CLI header (II.25.3.3). */
 static const char *read_cli_header(image *img)
 {
     if (!img->directories[PE_DIRECTORY_CLI].rva)
@@ -113,7 +113,7 @@ static void place_columns(image *img, cursor *c, const uint8_t widths[COLUMN_COU
     }
 }
 
-/* II.24.2.6 */
+/* Works out where each table and column lies (II.24.2.6). */
 static const char *read_tables(image *img, byte_span stream)
 {
     cursor c = cursor_at(stream, 4);
@@ -140,7 +140,8 @@ static const char *read_tables(image *img, byte_span stream)
     return c.failed ? "the metadata tables overrun their stream" : NULL;
 }
 
-/* A pointer table stands between a list and its members. One that changes nothing is dropped. */
+/* A pointer table, such as FieldPtr, is a level of indirection between a list column and its members. One that maps
+ * each row to itself is dropped. */
 static const char *drop_pointer_tables(image *img, bool is_editable)
 {
     static const column_id pointers[] = {COLUMN_FIELD_PTR_FIELD, COLUMN_METHOD_PTR_METHOD, COLUMN_PARAM_PTR_PARAM,
@@ -164,7 +165,8 @@ static const char *drop_pointer_tables(image *img, bool is_editable)
 
 typedef enum stream_id { TABLES, EDITABLE_TABLES, STRINGS, USER_STRINGS, BLOBS, GUIDS, PDB, STREAM_COUNT } stream_id;
 
-/* II.24.2.2. Of heaps with one name, .NET takes the first if the tables are editable, and otherwise the last. */
+/* Reads the stream headers (II.24.2.2). If two heaps have one name, .NET takes the first when the tables are in the
+ * editable form, and otherwise the last. */
 static const char *find_streams(const image *img, cursor c, byte_span streams[STREAM_COUNT])
 {
     static const char *const names[STREAM_COUNT] = {"#~", "#-", "#Strings", "#US", "#Blob", "#GUID", "#Pdb"};
@@ -190,7 +192,7 @@ static const char *find_streams(const image *img, cursor c, byte_span streams[ST
     return NULL;
 }
 
-/* II.24.2.1 */
+/* Reads the metadata root and its streams (II.24.2.1). */
 static const char *read_metadata(image *img)
 {
     cursor c = cursor_over(img->metadata);
@@ -279,7 +281,7 @@ static const char *open_path(image *img, const char *path, memory_opener *open_m
     close(descriptor);
     if (problem)
         return problem;
-    attempt_hold((holding){(void *)file.bytes, file.size, unmap});
+    attempt_track((tracked_resource){(void *)file.bytes, file.size, unmap});
     problem = open_memory(img, file.bytes, file.size);
     img->is_mapped = true;
     if (problem)
@@ -315,7 +317,7 @@ const char *image_open_container(image *img, const char *path)
 void image_close(image *img)
 {
     if (img->is_mapped) {
-        attempt_let_go(img->file.bytes);
+        attempt_untrack(img->file.bytes);
         unmap((void *)img->file.bytes, img->file.size);
     }
     memory_free(img->copy);

@@ -8,7 +8,7 @@ static uint8_t *cell_bytes(const image *img, column_id column, uint32_t row)
 
 static void renumber_uses(const image *img, table_id table, const uint32_t *new_rows)
 {
-    /* No other column can refer to a table that is sorted. */
+    /* These are the only columns that can refer to a row of a sorted table. */
     static const column_id users[] = {COLUMN_GENERIC_CONSTRAINT_OWNER, COLUMN_CUSTOM_ATTRIBUTE_PARENT};
     for (const column_id *column = users; column < users + COUNT_OF(users); column++) {
         for (uint32_t row = 1; row <= img->columns[*column].row_count; row++) {
@@ -56,7 +56,7 @@ void image_sort_tables(image *img)
     for (image_column *column = img->columns; column < img->columns + COLUMN_COUNT; column++)
         if (column->row_count)
             column->first_cell = img->sorted_tables + (column->first_cell - stream.bytes);
-    /* Each table comes after those that its key refers to. */
+    /* In this order, each table is sorted after the tables that its key refers to. */
     for (column_id column = 0; column < COLUMN_DOCUMENT_NAME; column++)
         if (column_infos[column].is_sort_key && column != COLUMN_CUSTOM_ATTRIBUTE_PARENT)
             sort_table(img, column);

@@ -86,11 +86,11 @@ typedef struct reserved_word {
     cil_op op; /* CIL_OP_COUNT for a keyword */
 } reserved_word;
 
-/* Counts from 0. After the last, `text` is NULL. */
+/* Lists the reserved words, with `index` counting from 0. Past the last one, `text` is NULL. */
 reserved_word reserved_word_at(size_t index);
 
-/* One or two keywords that give the bits of `mask` a value. A table of them ends with KW_NONE, and is in the order
- * of printing; where one word is also the start of a pair, the pair comes first. */
+/* A keyword, or a pair of them, that gives the bits of `mask` a value. A table of these ends with KW_NONE, and is in
+ * the order of printing. Where a single word is also the start of a pair, the pair comes first. */
 typedef struct flag_word {
     keyword first, second;
     uint32_t mask, value;
@@ -106,7 +106,7 @@ extern const flag_word class_words[], field_words[], method_words[], method_impl
     property_words[], pinvoke_words[], generic_param_words[], assembly_words[], exported_type_words[], resource_words[],
     file_words[], vtable_fixup_words[], calling_convention_words[];
 
-/* In these, a word stands for a whole value. */
+/* In these tables, a word stands for a whole value rather than for some bits. */
 extern const flag_word element_words[], native_type_words[], variant_type_words[], security_action_words[],
     accessor_words[];
 

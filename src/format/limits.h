@@ -1,5 +1,5 @@
-/* What ilk refuses although the format could say it, so that no input takes time or memory out of all proportion.
- * docs/limits.md states each, beside what real assemblies hold. */
+/* Limits beyond which ilk refuses input that the format allows, so that no input takes time or memory out of all
+ * proportion to its size. docs/limits.md states each, beside what real assemblies hold. */
 #ifndef ILK_FORMAT_LIMITS_H
 #define ILK_FORMAT_LIMITS_H
 

@@ -8,7 +8,7 @@ typedef struct loader {
     module *m;
     const image *img;
     const debug_info *symbols;
-    const char *problem; /* the first */
+    const char *problem; /* the first that was found */
     md_token subject;
     buffer scratch;
 } loader;
@@ -111,7 +111,7 @@ static void give_owners(loader *l, column_id list)
     for (uint32_t owner = 1; owner <= image_row_count(l->img, owners); owner++) {
         row_range rows = image_list(l->img, list, owner);
         for (; next >= rows.first && next < rows.end; next++)
-            module_links(l->m, token_make(members, next))->place = token_make(owners, owner);
+            module_links(l->m, token_make(members, next))->owner = token_make(owners, owner);
     }
     l->subject = token_make(members, next);
     if (next <= image_row_count(l->img, members))
@@ -136,7 +136,7 @@ static void check_nesting(loader *l, table_id table)
     }
 }
 
-/* II.22 has these ignored. */
+/* II.22 says that these tables are to be ignored. */
 static bool is_left_out(table_id table)
 {
     return table == TABLE_ENC_LOG || table == TABLE_ENC_MAP || table == TABLE_ASSEMBLY_PROCESSOR ||
@@ -164,7 +164,7 @@ static void load_tables(loader *l)
     }
     check_nesting(l, TABLE_TYPE_DEF);
     check_nesting(l, TABLE_TYPE_REF);
-    /* Copied whole, so that the operands of ldstr stay good. */
+    /* The heap is copied whole, so that the operands of ldstr stay valid. */
     buffer_add(&l->m->md.user_strings.bytes, img->user_strings.bytes, img->user_strings.size);
 }
 

@@ -1,4 +1,4 @@
-/* Reading an image into an editable module: the writer's reverse. */
+/* Reading an image into an editable module, which is the reverse of module_write. */
 #ifndef ILK_FORMAT_LOAD_H
 #define ILK_FORMAT_LOAD_H
 

@@ -11,7 +11,8 @@ typedef struct data_loader {
     uint32_t alignment;
 } data_loader;
 
-/* `run` is the part of the file that the section's last bytes came from. */
+/* Copies one mark's data. `run` is the range of the file that was last copied to the section, which this mark may
+ * overlap. */
 static data_address copy_mark(data_loader *l, const data_mark *mark, pe_range *run)
 {
     data_section section = mark->is_writable ? DATA_WRITABLE : DATA_READ_ONLY;

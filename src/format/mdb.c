@@ -6,7 +6,7 @@
 
 enum { MDB_VERSION = 50, SOURCE_ROW_BYTES = 8, METHOD_ROW_BYTES = 12 };
 
-/* Offsets in the header. */
+/* These are offsets within the header. */
 enum {
     AT_SOURCE_TABLE = 0x3C,
     AT_METHOD_COUNT = 0x44,

@@ -32,7 +32,7 @@ static void write_rows(const metadata *md, table_id table, const uint8_t widths[
     }
 }
 
-/* II.24.2.6 */
+/* Writes the stream of tables (II.24.2.6). */
 static void write_tables(const metadata *md, const metadata_format *format, buffer *out)
 {
     uint32_t wide_heaps = (md->strings.bytes.size > UINT16_MAX ? HEAP_WIDE_STRINGS : 0) |

@@ -15,10 +15,10 @@ typedef struct metadata {
 /* Appends a row. `cells` has a value for each column of the table, in order. */
 md_token metadata_add_row(metadata *md, table_id table, const uint32_t *cells, size_t cell_count);
 
-/* Passes a row's cells, and their count. */
+/* Expands to two arguments: an array of a row's cells, and their count. */
 #define CELLS(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
 
-/* `row` may be a token. The pointer dies when the table grows. */
+/* Returns a pointer to a cell, which is valid until the table grows. `row` may be a token. */
 static inline uint32_t *metadata_cell(const metadata *md, column_id column, uint32_t row)
 {
     table_id table = (table_id)column_infos[column].table;
@@ -34,7 +34,7 @@ typedef struct metadata_format {
     const uint32_t *described_row_counts;
 } metadata_format;
 
-/* Where, in the output, the parts are that get filled in once the whole has been hashed. */
+/* The offsets in the output of the parts that are filled in once the whole has been hashed. */
 typedef struct metadata_offsets {
     size_t pdb_stream, guids;
 } metadata_offsets;

@@ -34,9 +34,9 @@ void module_free(module *m)
     buffer_free(&m->resources);
 }
 
-md_token module_add(module *m, table_id table, uint32_t place, const uint32_t *cells, size_t cell_count)
+md_token module_add(module *m, table_id table, uint32_t owner_or_rank, const uint32_t *cells, size_t cell_count)
 {
-    VEC_PUSH(NULL, &m->links[table], (row_links){.place = place});
+    VEC_PUSH(NULL, &m->links[table], (row_links){.owner = owner_or_rank});
     return metadata_add_row(&m->md, table, cells, cell_count);
 }
 
@@ -82,7 +82,7 @@ uint32_t module_data_alignment(const module *m)
     return widest;
 }
 
-/* II.24.2.4 */
+/* Whether a character sets the flag byte that ends each string of the #US heap (II.24.2.4). */
 static bool needs_care_in_sorting(uint16_t unit)
 {
     return unit >= 0x7F || (unit >= 0x01 && unit <= 0x08) || (unit >= 0x0E && unit <= 0x1F) || unit == '\'' ||

@@ -15,7 +15,10 @@
 #include "format/win32_resources.h"
 
 typedef struct row_links {
-    uint32_t place;       /* for a member, its owner's token; for a TypeDef, its rank in the order of writing */
+    union {
+        md_token owner; /* of a member */
+        uint32_t rank;  /* of a TypeDef, in the order of writing */
+    };
     md_token replacement; /* if not 0, the row is left out, and this is written wherever it is used */
     uint32_t written_row; /* its number in the image, once that is written */
 } row_links;
@@ -25,11 +28,11 @@ typedef struct local_name {
     const char *name;
 } local_name;
 
-/* How a body stands to the code that the module's `symbols` describe. All zero if they describe none of it. */
+/* How a body relates to the code that the module's `symbols` describe. It is all zero if they describe none of it. */
 typedef struct body_origin {
     md_token method;
     uint32_t code_size, local_count;
-    uint32_t *moved_offsets; /* where each offset, up to and with `code_size`, now is; NULL if none has moved */
+    uint32_t *moved_offsets; /* the new offset for each old one, `code_size` included; NULL if none has moved */
 } body_origin;
 
 typedef struct module_body {
@@ -49,7 +52,7 @@ typedef struct module_document {
 
 typedef enum data_section { DATA_WRITABLE, DATA_READ_ONLY, DATA_SECTION_COUNT } data_section;
 
-/* A byte of the module's data: its offset and its section. */
+/* The address of a byte of the module's data, which combines its offset and its section. */
 typedef uint32_t data_address;
 
 static inline data_address data_address_make(data_section section, size_t offset)
@@ -113,9 +116,11 @@ static inline bool column_holds_signature(column_id column)
 void module_init(module *m);
 void module_free(module *m);
 
-/* `place` is as in row_links, or 0: module_add(m, TABLE_FIELD, owner, CELLS(flags, name, signature)). */
-md_token module_add(module *m, table_id table, uint32_t place, const uint32_t *cells, size_t cell_count);
-/* For references: returns an equal row that was added in this way, or else adds one. It must not be changed later. */
+/* `owner_or_rank` is as in row_links, or 0. For example:
+ * module_add(m, TABLE_FIELD, owner, CELLS(flags, name, signature)). */
+md_token module_add(module *m, table_id table, uint32_t owner_or_rank, const uint32_t *cells, size_t cell_count);
+/* Adds a reference, unless this function has already added an equal row, which it then returns. The row must not be
+ * changed later. */
 md_token module_add_shared(module *m, table_id table, const uint32_t *cells, size_t cell_count);
 /* Lets module_add_shared return a row that was added in another way. */
 void module_share(module *m, md_token token);
@@ -145,19 +150,20 @@ static inline const char *module_string(const module *m, column_id column, md_to
     return heap_string(&m->md.strings, *module_cell(m, column, token));
 }
 
-/* The .pack of a ClassLayout row; 1 if that is 0 or is not valid. */
+/* Returns the .pack of a ClassLayout row, or 1 if that is 0 or is not valid. */
 uint32_t module_packing(const module *m, md_token layout);
-/* What the start of each section of data must be aligned to, for any field that may lie in it. */
+/* Returns the alignment that the start of each section of data needs, to suit any field that may lie in it. */
 uint32_t module_data_alignment(const module *m);
 
-/* Takes the UTF-16 text in `units`, and adds a byte to it. Returns ldstr's token, or 0 if the heap is full. */
+/* Adds the UTF-16 text in `units`, to which it appends the heap's flag byte. Returns ldstr's token, or 0 if the heap is
+ * full. */
 md_token module_add_user_string(module *m, buffer *units);
 /* Returns the offset for a ManifestResource row. */
 uint32_t module_add_resource(module *m, byte_span contents);
 
 typedef struct write_options {
     const char *pdb_name; /* what the image calls its PDB; NULL to write none */
-    bool embeds_pdb;      /* in the image, which leaves its own buffer empty */
+    bool embeds_pdb;      /* the PDB goes in the image, and its own buffer stays empty */
     bool has_pdb_checksum;
     bool folds_bodies;
 } write_options;

@@ -4,7 +4,8 @@
     [CIL_##id] = {name, code, pops, pushes, CIL_OPERAND_##operand, CIL_FLOW_##flow},
 const cil_op_info cil_ops[CIL_OP_COUNT] = {CIL_OPS(AS_INFO)};
 
-/* Those with four forms that imply their operand, in the order of those forms. */
+/* These opcodes each have four forms that imply the operand, such as ldarg.0 to ldarg.3, and those come in this
+ * order. */
 static const cil_op implied_families[] = {CIL_LDARG, CIL_LDLOC, CIL_STLOC};
 
 #define IS_BETWEEN(op, first, last) ((op) >= CIL_##first && (op) <= CIL_##last)

@@ -307,7 +307,7 @@ static inline bool cil_has_token(cil_op op)
     return cil_ops[op].operand >= CIL_OPERAND_METHOD;
 }
 
-/* For a switch, the size of its count. */
+/* Returns the size of an operand in bytes. For a switch, that is the size of its count alone. */
 uint32_t cil_operand_size(cil_operand operand);
 
 typedef struct cil_instruction {
@@ -325,11 +325,12 @@ typedef struct cil_instruction {
     const uint8_t *cases; /* SWITCH: read with cil_switch_target */
 } cil_instruction;
 
-/* Decoding goes by one table, because a processor cannot guess which kind of operand comes next. */
+/* Decoding looks everything up in one table rather than branching, because a processor cannot predict which kind of
+ * operand comes next. */
 typedef struct cil_decoding {
-    uint64_t mask; /* keeps the operand */
+    uint64_t mask; /* selects the operand's bytes from an 8-byte load */
     uint32_t sign_bit;
-    uint8_t op_number; /* the op plus one, or 0 for a gap */
+    uint8_t op_number; /* the op plus one, or 0 for an encoding that is not used */
     uint8_t general_op;
     int8_t implied_operand;
     uint8_t operand_bytes : 4;
@@ -375,7 +376,7 @@ static inline __attribute__((always_inline)) bool cil_decode_as(byte_span code, 
 /* Decodes the instruction at `offset`; a prefix counts as one. Fails if its opcode is unknown or it overruns `code`. */
 bool cil_decode(byte_span code, uint32_t offset, cil_instruction *out);
 
-/* The same, and then cil_generalize; for the loops that compiling spends its time in. */
+/* Does cil_decode and then cil_generalize. It is inline for the sake of the JIT's hottest loops. */
 static inline __attribute__((always_inline)) bool cil_decode_general(byte_span code, uint32_t offset,
                                                                      cil_instruction *out)
 {

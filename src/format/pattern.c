@@ -59,7 +59,7 @@ static uint32_t least(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-/* A misspelt pattern that ends in '*' is held against the start of the text. */
+/* Returns an edit distance. A pattern that ends in '*' is compared with only the start of the text. */
 static uint32_t part_distance(const char *pattern, const char *text)
 {
     if (fnmatch(pattern, text, FNM_CASEFOLD) == 0)
@@ -82,7 +82,7 @@ static uint32_t class_distance(const char *pattern, const char *name)
     return distance;
 }
 
-/* Cuts a full name after its class, and returns its member, or NULL if it has but one part. */
+/* Ends a full name after its class, and returns the member's name, or NULL if the name has only one part. */
 static const char *split_name(char *name)
 {
     char *separator = strstr(name, "::");
@@ -92,7 +92,7 @@ static const char *split_name(char *name)
     return separator + 2;
 }
 
-/* Respells what a pattern has taken over from C# or ILAsm: [Lib]Map<K, V>::Get<T>(K) becomes Map`2::Get. */
+/* Rewrites a pattern that is spelt as in C# or ILAsm: [Lib]Map<K, V>::Get<T>(K) becomes Map`2::Get. */
 static void respell(char respelt[NEAR_NAME_BYTES], const char *pattern)
 {
     const char *scope_end = *pattern == '[' ? strchr(pattern, ']') : NULL;
@@ -127,7 +127,8 @@ static uint32_t name_distance(const char *pattern, const char *name)
     if (wanted_member)
         return class_distance(wanted_class, class) + least(part_distance(wanted_member, member), WRONG_MEMBER);
     uint32_t distance = least(part_distance(wanted_class, member), 1 + class_distance(wanted_class, class));
-    return 1 + least(distance, class_distance(wanted_class, name)); /* the last for a '.' in place of the '::' */
+    /* The last term allows for a '.' that was typed instead of the '::'. */
+    return 1 + least(distance, class_distance(wanted_class, name));
 }
 
 void near_names_offer(near_names *near, const char *full_name)
@@ -139,13 +140,13 @@ void near_names_offer(near_names *near, const char *full_name)
         if (strcmp(near->best[i].text, full_name) == 0)
             return;
     memcpy(offered.text, full_name, strlen(full_name));
-    uint32_t place = near->count;
+    uint32_t rank = near->count;
     near->count += near->count < NEAR_NAME_COUNT;
-    for (; place > 0 && near->best[place - 1].distance > offered.distance; place--)
-        if (place < NEAR_NAME_COUNT)
-            near->best[place] = near->best[place - 1];
-    if (place < NEAR_NAME_COUNT)
-        near->best[place] = offered;
+    for (; rank > 0 && near->best[rank - 1].distance > offered.distance; rank--)
+        if (rank < NEAR_NAME_COUNT)
+            near->best[rank] = near->best[rank - 1];
+    if (rank < NEAR_NAME_COUNT)
+        near->best[rank] = offered;
 }
 
 const char *near_names_advice(arena *a, const near_names *near)

@@ -17,7 +17,7 @@ bool filter_matches(const ilk_method_filter *filter, const char *full_name);
 
 enum { NEAR_NAME_COUNT = 3, NEAR_NAME_BYTES = 256 };
 
-/* Keeps, of the full names that it is offered, those that a pattern which matches nothing most likely means. */
+/* Suggestions for a pattern that matches nothing. Of the full names that it is offered, it keeps the nearest. */
 typedef struct near_names {
     const char *pattern;
     uint32_t count;
@@ -28,7 +28,7 @@ typedef struct near_names {
 } near_names;
 
 void near_names_offer(near_names *near, const char *full_name);
-/* "; did you mean 'A::b' or 'A::c'?", or else a reminder of what a pattern is. */
+/* Returns "; did you mean 'A::b' or 'A::c'?", or else a reminder of what a pattern is. */
 const char *near_names_advice(arena *a, const near_names *near);
 
 #endif

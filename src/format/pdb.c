@@ -51,12 +51,13 @@ static debug_entry read_debug_entry(const image *img, cursor *entries)
 
 static cursor debug_entries(const image *img)
 {
-    enum { MOST_BYTES = 16 * PE_DEBUG_ENTRY_BYTES }; /* compilers write up to five, and each may cost an unpacking */
+    /* Compilers write up to five entries. The limit matters because each may hold a PDB to decompress. */
+    enum { MOST_BYTES = 16 * PE_DEBUG_ENTRY_BYTES };
     byte_span entries = image_range(img, img->directories[PE_DIRECTORY_DEBUG]);
     return cursor_over((byte_span){entries.bytes, entries.size < MOST_BYTES ? entries.size : MOST_BYTES});
 }
 
-/* The first of that type. Its own type is 0 if there is none. */
+/* Returns the first entry of that type. The result's type is 0 if there is none. */
 static debug_entry find_debug_entry(const image *img, uint32_t type)
 {
     for (cursor entries = debug_entries(img); entries.left;) {
@@ -73,7 +74,8 @@ typedef struct pdb_reference {
     byte_span id;
 } pdb_reference;
 
-/* The id is a GUID and a stamp. An entry that was written for a Windows PDB, since converted, matches by the first. */
+/* A PDB's id is a GUID and a time stamp. If the entry was written for a Windows PDB that has since been converted, only
+ * the GUID has to match. */
 static pdb_reference read_reference(arena *a, debug_entry entry)
 {
     cursor *c = &entry.data;

@@ -52,7 +52,8 @@ typedef struct il_span {
     uint32_t start, length;
 } il_span;
 
-/* What spanned the whole method also takes in the code that has been put around it. */
+/* Maps a range of old code to the new. One that spanned the whole method also takes in any code that was put around
+ * it. */
 static il_span moved_span(const module_body *body, il_span span)
 {
     if (!span.start && span.length >= body->origin.code_size)
@@ -92,7 +93,7 @@ void carry_scopes(pdb_writer *w, const module_body *body)
     }
 }
 
-/* What a token of the old PDB has become; 0 if its row is gone. */
+/* Returns the new token for one of the old PDB, or 0 if its row is gone. */
 static md_token new_token(const pdb_writer *w, md_token token)
 {
     table_id table = token_table(token);
@@ -109,7 +110,7 @@ static const module_body *body_of(const pdb_writer *w, md_token written)
     return token_table(written) == TABLE_METHOD_DEF ? w->bodies[token_row(written)] : NULL;
 }
 
-/* { start length }, both 0 for a variable that has no scope */
+/* The record is a run of { start length }, where both are 0 for a variable that has no scope. */
 static void move_hoisted_scopes(buffer *out, const module_body *body, cursor c)
 {
     while (c.left >= sizeof(il_span)) {
@@ -119,7 +120,8 @@ static void move_hoisted_scopes(buffer *out, const module_body *body, cursor c)
     }
 }
 
-/* The offset of the compiler's catch handler plus one, or 0; then { yield-offset resume-offset resuming-method } */
+/* The record holds the offset of the compiler's catch handler plus one, or 0, and then a run of { yield-offset
+ * resume-offset resuming-method }. */
 static void move_async_steps(pdb_writer *w, const module_body *body, cursor c)
 {
     uint32_t handler = cursor_u32(&c);
@@ -166,7 +168,7 @@ static void carry_custom_information(pdb_writer *w)
         uint32_t row = order[i].row;
         md_token parent = coded_index_decode(CODED_HAS_CUSTOM_DEBUG, (uint32_t)order[i].key);
         const module_body *body = body_of(w, parent);
-        if (!parent || (body && !body->origin.method)) /* it speaks of code that has been replaced */
+        if (!parent || (body && !body->origin.method)) /* it describes code that has been replaced */
             continue;
         uint32_t value = carried_value(w, row, body);
         metadata_add_row(&w->out, TABLE_CUSTOM_DEBUG,

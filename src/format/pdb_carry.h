@@ -14,18 +14,19 @@ typedef struct pdb_writer {
     const module_body **bodies; /* by written row; NULL for a method without one */
     arena arena;
     buffer scratch;
-    /* For scopes, variables and constants: by old row, the new one or 0; and the last old row that was carried. */
+    /* These are for scopes, variables and constants. The first maps an old row to its new one, or to 0. The second is
+     * the last old row that was carried over. */
     uint32_t *new_rows[TABLE_COUNT];
     uint32_t last_carried[TABLE_COUNT];
 } pdb_writer;
 
-/* Comes first: the heaps, documents and import scopes. */
+/* Call this first. It copies the heaps, documents and import scopes. */
 void carry_shared_records(pdb_writer *w);
-/* The import scope that the whole of a body was in, or else the outermost. */
+/* Returns the import scope that the whole of a body was in, or else the outermost one. */
 md_token carried_imports(const pdb_writer *w, const module_body *body);
-/* Called for each body, in the order of the methods. */
+/* Call this for each body, in the order of the methods. */
 void carry_scopes(pdb_writer *w, const module_body *body);
-/* Comes last: state machines, and custom debug information. */
+/* Call this last. It copies the records of state machines, and custom debug information. */
 void carry_annotations(pdb_writer *w);
 
 #endif

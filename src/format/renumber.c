@@ -20,7 +20,8 @@ static md_token renumbered(const void *context, md_token token)
     return replacement ? renumbered(r, replacement) : token_make(table, r->new_rows[table][token_row(token)]);
 }
 
-/* The column that a table is sorted by, or COLUMN_COUNT. Mono takes the two maps to be sorted too. */
+/* Returns the column that a table is sorted by, or COLUMN_COUNT. The format does not ask for EventMap and PropertyMap
+ * to be sorted, but Mono searches them as if they were. */
 static column_id key_column(table_id table)
 {
     table_columns columns = columns_of_tables[table];
@@ -39,11 +40,11 @@ static uint64_t sort_key(const renumbering *r, md_token token, column_id key)
         column_info info = column_infos[key];
         return info.kind == CELL_CODED ? coded_index_encode((coded_index)info.target, target) : target;
     }
-    uint32_t place = module_links(r->m, token)->place;
+    const row_links *links = module_links(r->m, token);
     if (token_table(token) == TABLE_TYPE_DEF)
-        return place;
+        return links->rank;
     uint32_t sequence = token_table(token) == TABLE_PARAM ? *module_cell(r->m, COLUMN_PARAM_SEQUENCE, token) : 0;
-    return (uint64_t)renumbered(r, place) << 32 | sequence;
+    return (uint64_t)renumbered(r, links->owner) << 32 | sequence;
 }
 
 /* These tables can have only one row for an owner, and the last that was added counts. Returns how many are left. */
@@ -89,7 +90,8 @@ static void order_table(renumbering *r, table_id table)
 
 static void order_tables(renumbering *r)
 {
-    /* Each is ordered by the final rows of those before it. The other tables in this list keep their order. */
+    /* Each of these tables is sorted by the final row numbers of those before it. A table that has no sort key keeps
+     * its order. */
     static const table_id keys_first[] = {
         TABLE_MODULE,         TABLE_ASSEMBLY,      TABLE_ASSEMBLY_REF,      TABLE_MODULE_REF,
         TABLE_FILE,           TABLE_EXPORTED_TYPE, TABLE_MANIFEST_RESOURCE, TABLE_STANDALONE_SIG,
@@ -125,8 +127,8 @@ static void fill_list(renumbering *r, column_id list)
     uint32_t member = 1;
     for (uint32_t owner = 1; owner <= md->row_counts[column_infos[list].table]; owner++) {
         for (; member <= md->row_counts[members]; member++) {
-            md_token place = module_links(r->m, token_make(members, r->old_rows[members][member]))->place;
-            if (token_row(renumbered(r, place)) >= owner)
+            md_token member_owner = module_links(r->m, token_make(members, r->old_rows[members][member]))->owner;
+            if (token_row(renumbered(r, member_owner)) >= owner)
                 break;
         }
         *metadata_cell(md, list, owner) = member;

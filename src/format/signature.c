@@ -55,7 +55,8 @@ call_effect signature_call_effect(byte_span signature)
     return (call_effect){head.param_count + has_hidden_this, has_hidden_this, cursor_peek(&c) != ELEMENT_VOID};
 }
 
-/* With an output, the walk copies what it has passed each time that it meets something to replace. */
+/* A walk over a signature. If it has an output, then each time that it meets something to replace, it first copies the
+ * bytes that it has passed. */
 typedef struct walk {
     cursor *c;
     buffer *out;

@@ -73,7 +73,7 @@ typedef struct token_mapper {
 /* Appends a copy of a signature, or with `is_type` of a bare type, in which each token has been mapped. */
 void signature_map_tokens(buffer *out, byte_span signature, bool is_type, token_mapper mapper);
 
-/* Each is a run of types. */
+/* The type arguments of a class and of a method. Each span holds types one after another, as a signature does. */
 typedef struct generic_arguments {
     byte_span of_class, of_method;
 } generic_arguments;

@@ -15,7 +15,7 @@ enum {
     STANDARD_KEY_BYTES = 16, /* the key of II.6.2.1.3, which stands for a platform's own */
 };
 
-/* The bits, exponent and modulus; empty if the blob is not of that kind. */
+/* Returns the key's bit count, exponent and modulus, or an empty span if the blob is not of that kind. */
 static byte_span public_numbers(cursor blob, uint32_t start, uint32_t magic)
 {
     bool is_of_kind = cursor_u32(&blob) == start;
@@ -74,7 +74,8 @@ bool strong_name_has_signature(const image *img)
     return false;
 }
 
-/* NULL for one that strong names do not use. */
+/* Returns the name of the hash algorithm that a public key asks for, or NULL if strong names do not use that
+ * algorithm. */
 static const char *digest_name_of(byte_span public_key)
 {
     enum { SHA256 = 0x800C, SHA384, SHA512 };
@@ -94,8 +95,8 @@ static const char *digest_name_of(byte_span public_key)
     }
 }
 
-/* The headers without their padding, and with zeros for what Authenticode would change later; then each section, but
- * for the signature itself. */
+/* Appends the bytes that the signature covers. First come the headers, without their padding and with zeros for what
+ * Authenticode would change later. Then comes each section, less the signature itself. */
 static void add_signed_content(buffer *out, const image *img, byte_span signature)
 {
     enum { OPTIONAL_HEADER_OFFSET = 24, CHECKSUM_OFFSET = 64, DIRECTORIES_OFFSET_32 = 96, DIRECTORIES_OFFSET_64 = 112 };

@@ -22,10 +22,10 @@ bool strong_name_read_key(arena *a, byte_span file, strong_name_key *out);
 /* Whether two public keys have the same numbers, whatever hash each of them names. */
 bool strong_name_keys_match(byte_span public_key, byte_span other);
 
-/* The room that an image with this public key leaves for its signature. */
+/* Returns the space that an image with this public key leaves for its signature. */
 uint32_t strong_name_signature_bytes(byte_span public_key);
 
-/* False where the room is empty, as after delayed or public signing. */
+/* Returns false if that space is empty, as it is after delayed or public signing. */
 bool strong_name_has_signature(const image *img);
 
 /* Fills in the signature of an image that has the pair's public key. Returns NULL, or a constant phrase that says why

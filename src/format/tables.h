@@ -6,7 +6,7 @@
 #include "base/enums.h"
 #include "format/cursor.h"
 
-/* id, number, the standard's name, first and last column */
+/* Each row has an id, the table's number, the standard's name for it, and its first and last columns. */
 #define METADATA_TABLES(X)                                                        \
     X(MODULE, 0x00, "Module", GENERATION, ENC_BASE_ID)                            \
     X(TYPE_REF, 0x01, "TypeRef", SCOPE, NAMESPACE)                                \
@@ -62,7 +62,8 @@
     X(STATE_MACHINE, 0x36, "StateMachineMethod", MOVE_NEXT, KICKOFF)              \
     X(CUSTOM_DEBUG, 0x37, "CustomDebugInformation", PARENT, VALUE)
 
-/* table, name, kind, the table or coded index that it refers to, whether the table is sorted by it */
+/* Each row has the table, the column's name and kind, the table or coded index that it refers to, and whether the table
+ * is sorted by it. */
 #define METADATA_COLUMNS(X)                                                     \
     X(MODULE, GENERATION, U16, 0, false)                                        \
     X(MODULE, NAME, STRING, 0, false)                                           \
@@ -291,7 +292,7 @@ typedef struct table_columns {
 
 extern const table_columns columns_of_tables[TABLE_COUNT];
 
-/* NULL for a number that names no table. */
+/* Returns NULL for a number that names no table. */
 const char *table_name(table_id table);
 
 /* A table in the high byte and a row below it. 0 is "none". */
@@ -319,7 +320,7 @@ md_token coded_index_decode(coded_index kind, uint32_t value);
 /* Gives 0 for a token that this kind of index cannot hold. */
 uint32_t coded_index_encode(coded_index kind, md_token token);
 
-/* How an index or coded index stores a token, or 0 if it cannot. */
+/* Returns the value that an index or coded index stores for a token, or 0 if the column cannot hold it. */
 uint32_t column_encode(column_id column, md_token token);
 
 typedef struct keyed_row {
@@ -327,7 +328,7 @@ typedef struct keyed_row {
     uint32_t row;
 } keyed_row;
 
-/* By key, and then by row. */
+/* Sorts by key, and then by row. */
 void sort_keyed_rows(keyed_row *rows, size_t count);
 
 /* A type's token as signatures hold it (II.23.2.8). */

@@ -4,14 +4,15 @@
 
 enum { DIRECTORY_BYTES = 16, ENTRY_BYTES = 8 };
 
-/* In the first word of an entry it marks a name, and in the second a directory. */
-#define ENTRY_POINTS_ON 0x80000000U
+/* In an entry's first word, this bit means that the rest is the offset of a name. In the second, it means a
+ * subdirectory. */
+#define ENTRY_IS_OFFSET 0x80000000U
 
 typedef struct tree_reader {
     arena *arena;
     const image *img;
     byte_span tree;
-    uint32_t entries_left; /* a sound tree shares no entry, so its size bounds their count */
+    uint32_t entries_left; /* a valid tree shares no entry, so its size bounds their count */
     win32_resource current;
     win32_resource_list *list;
 } tree_reader;
@@ -33,13 +34,13 @@ static bool read_directory(tree_reader *r, uint32_t offset, uint32_t level)
     for (uint32_t left = (counts & 0xFFFF) + (counts >> 16); left > 0; left--) {
         uint32_t id = cursor_u32(&c);
         uint32_t child = cursor_u32(&c);
-        cursor name = cursor_at(r->tree, id & ENTRY_POINTS_ON ? id & ~ENTRY_POINTS_ON : 0);
-        r->current.ids[level] = id & ENTRY_POINTS_ON ? (win32_id){.name = cursor_take(&name, 2U * cursor_u16(&name))}
+        cursor name = cursor_at(r->tree, id & ENTRY_IS_OFFSET ? id & ~ENTRY_IS_OFFSET : 0);
+        r->current.ids[level] = id & ENTRY_IS_OFFSET ? (win32_id){.name = cursor_take(&name, 2U * cursor_u16(&name))}
                                                      : (win32_id){.number = id};
         bool is_leaf = level == WIN32_ID_LEVELS - 1;
-        if (c.failed || name.failed || !r->entries_left-- || is_leaf == (child >= ENTRY_POINTS_ON))
+        if (c.failed || name.failed || !r->entries_left-- || is_leaf == (child >= ENTRY_IS_OFFSET))
             return false;
-        if (!(is_leaf ? read_leaf(r, child) : read_directory(r, child & ~ENTRY_POINTS_ON, level + 1)))
+        if (!(is_leaf ? read_leaf(r, child) : read_directory(r, child & ~ENTRY_IS_OFFSET, level + 1)))
             return false;
     }
     return !c.failed;
@@ -162,7 +163,7 @@ static uint32_t write_id(const tree_writer *w, const win32_id *id)
     uint32_t offset = next_offset(w);
     buffer_add_u16(w->out, (uint16_t)(id->name.size / 2));
     buffer_add(w->out, id->name.bytes, id->name.size);
-    return offset | ENTRY_POINTS_ON;
+    return offset | ENTRY_IS_OFFSET;
 }
 
 static uint32_t write_leaf(const tree_writer *w, byte_span contents)
@@ -206,7 +207,7 @@ static uint32_t write_directory(const tree_writer *w, const win32_resource *firs
         store_u32(w->out->bytes + entry, id);
         store_u32(w->out->bytes + entry + 4, child);
     }
-    return offset | ENTRY_POINTS_ON;
+    return offset | ENTRY_IS_OFFSET;
 }
 
 void win32_resources_write(win32_resource_list *list, uint32_t rva, buffer *out)

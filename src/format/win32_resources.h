@@ -27,7 +27,7 @@ bool win32_resources_of_res_file(arena *a, byte_span file, win32_resource_list *
 
 void win32_resources_write_res_file(const win32_resource_list *list, buffer *out);
 
-/* Into the order of the tree. */
+/* Sorts the list into the order of the tree. */
 void win32_resources_sort(win32_resource_list *list);
 /* Sorts the list, and appends the tree for a section that starts here, at `rva`. */
 void win32_resources_write(win32_resource_list *list, uint32_t rva, buffer *out);

@@ -22,7 +22,7 @@ static void end_record(debug_directory *d, uint32_t type, uint32_t version, uint
 static void add_deflated(buffer *out, byte_span contents)
 {
     enum { DEFAULT_MEMORY_LEVEL = 8 };
-    /* The room comes first, so that a lack of memory cannot leave zlib's own unreleased. */
+    /* The output is allocated first, so that running out of memory cannot leak zlib's own allocations. */
     uInt room_bytes = (uInt)compressBound(contents.size);
     z_stream stream = {.next_in = (Bytef *)contents.bytes,
                        .avail_in = contents.size,

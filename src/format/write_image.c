@@ -85,7 +85,7 @@ static void end_section(writer *w)
     s->file_size = (uint32_t)w->out->size - s->file_offset;
 }
 
-/* Adds `contents`, or zeros if it has only a size. Nothing gives an empty range. */
+/* Appends `contents`, or zeros if it has a size but no bytes. If its size is 0, the range that is returned is empty. */
 static pe_range add_block(writer *w, byte_span contents, size_t alignment)
 {
     if (!contents.size)
@@ -173,7 +173,8 @@ static void write_metadata(writer *w)
     buffer_align(w->out, 4);
     uint32_t rva = next_rva(w);
     size_t start = w->out->size;
-    /* The fields' RVAs lie past the metadata, whose size does not depend on them: a trial run finds it. */
+    /* Writable data lies after the metadata, which holds its RVAs. The metadata's size does not depend on those, so
+     * writing it once as a trial finds where the data will be. */
     if (m->data[DATA_WRITABLE].size && m->md.row_counts[TABLE_FIELD_RVA]) {
         metadata_write(&m->md, &m->format, w->out);
         w->data_rvas[DATA_WRITABLE] = (uint32_t)align_up(next_rva(w), w->section_alignment);
@@ -288,7 +289,7 @@ static void add_dos_header(buffer *out)
     buffer_align(out, DOS_HEADER_BYTES);
 }
 
-/* II.25.2.3 */
+/* Writes the PE optional header (II.25.2.3). */
 static void add_optional_header(const writer *w, buffer *out)
 {
     enum { LINKER_VERSION = 8, OS_VERSION = 4, HEAP_RESERVE = 0x100000 };
@@ -320,7 +321,8 @@ static void write_headers(const writer *w)
     buffer headers = {0};
     add_dos_header(&headers);
     uint32_t optional_header_bytes = settings->is_64_bit ? 240 : 224;
-    /* II.25.2.2.1. With the second flag, the first no longer means what it says. */
+    /* When both flags are set, 32 bits are only preferred and not required, so the header does not ask for them
+     * (II.25.2.2.1). */
     bool needs_32_bits = (settings->cli_flags & (CLI_32BIT_REQUIRED | CLI_32BIT_PREFERRED)) == CLI_32BIT_REQUIRED;
     uint32_t characteristics = settings->characteristics | (needs_32_bits ? PE_32_BIT_MACHINE : 0);
     add_words(&headers, CELLS(PE_SIGNATURE, settings->machine | w->section_count << 16, 0, 0, 0,
@@ -346,7 +348,7 @@ static const char *check_lists(module *m)
     return NULL;
 }
 
-/* II.25.4.5 gives their size 24 bits. */
+/* The size of a method's clauses must fit in 24 bits (II.25.4.5). */
 static const char *check_clauses(const module *m)
 {
     enum { MOST_CLAUSES = (0xFFFFFF - 4) / 24 };
@@ -356,7 +358,7 @@ static const char *check_clauses(const module *m)
     return NULL;
 }
 
-/* The addendum limits a heap to what a compressed integer can reach. */
+/* Microsoft's addendum to ECMA-335 limits a heap to the size that a compressed integer can express. */
 static const char *check_sizes(const module *m)
 {
     size_t strings = m->md.strings.bytes.size, blobs = m->md.blobs.bytes.size + m->signatures.bytes.size;

@@ -9,7 +9,8 @@ static void add_documents(pdb_writer *w)
     metadata *pdb = &w->out;
     for (uint32_t i = pdb->row_counts[TABLE_DOCUMENT]; i < w->m->documents.count; i++) {
         const module_document *document = &w->m->documents.items[i];
-        /* A name is a separator and the blobs that it joins: here, no separator and one blob. */
+        /* A document's name is stored as a separator and the blobs that it joins. This writes no separator and one
+         * blob. */
         byte_span path = {(const uint8_t *)document->path, (uint32_t)strlen(document->path)};
         w->scratch.size = 0;
         buffer_add_u8(&w->scratch, 0);
@@ -84,8 +85,8 @@ static int compare_by_scope(const void *left, const void *right)
     return a->scope != b->scope ? (a->scope < b->scope ? -1 : 1) : (a->slot > b->slot) - (a->slot < b->slot);
 }
 
-/* For the locals that no carried scope names. Each scope spans the method. One cannot hold a name twice, so a name's
- * second local goes in a second scope. */
+/* Names the locals that no scope of the old PDB names, in scopes that span the method. A scope cannot hold a name
+ * twice, so a second local of the same name goes in a second scope. */
 static void add_local_scopes(pdb_writer *w, const module_body *body)
 {
     metadata *pdb = &w->out;

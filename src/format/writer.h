@@ -5,8 +5,8 @@
 #include "base/digest.h"
 #include "format/module.h"
 
-/* Puts the tables in their final order and gives every token its final value. Afterwards the cells are a file's,
- * but for the RVAs. */
+/* Puts the tables in their final order and gives every token its final value. Afterwards each cell is as the file will
+ * have it, except for the RVAs. */
 void module_renumber(module *m);
 
 enum { CONTENT_ID_BYTES = GUID_BYTES + 4 };

@@ -50,7 +50,7 @@ static md_token primitive_type(editor *e, element_type element)
 
 typedef struct boxing {
     bool is_possible;
-    md_token type; /* 0 for a reference, which needs none */
+    md_token type; /* 0 for a reference type, which needs no boxing */
 } boxing;
 
 static boxing boxing_of(editor *e, byte_span type)

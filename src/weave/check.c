@@ -17,7 +17,8 @@ void report_in_method(ilk_rewriter *r, const method_record *method, const char *
 
 void mark_for_verifier(ilk_rewriter *r, md_token method)
 {
-    full_name(r, method); /* while the rows still have their places */
+    /* Caches the name now, because writing the module renumbers its rows. */
+    full_name(r, method);
     record_of(r, method)->awaits_verifier |= !r->is_inserting_hooks || r->options.verification == ILK_VERIFY_EDITED;
 }
 
@@ -25,7 +26,7 @@ typedef struct fault {
     const char *origin, *text; /* no text if there is none */
 } fault;
 
-/* Its arrays are by MethodDef row. */
+/* The state of one verification. Its arrays are indexed by MethodDef row. */
 typedef struct inspection {
     ilk_rewriter *r;
     uint32_t *old_rows; /* by the row in the output */

@@ -59,7 +59,7 @@ void resume_line(editor *e, uint32_t next_point)
         add_point(e, e->now.body.points[next_point - 1]);
 }
 
-void arrive(editor *e, uint32_t index)
+void start_old_instruction(editor *e, uint32_t index)
 {
     edit_state *now = &e->now;
     place_label(e, index);
@@ -77,7 +77,7 @@ void copy_old(editor *e, uint32_t index)
 void copy_range(editor *e, uint32_t start, uint32_t end)
 {
     for (uint32_t index = start; index < end; index++) {
-        arrive(e, index);
+        start_old_instruction(e, index);
         copy_old(e, index);
     }
 }
@@ -121,7 +121,7 @@ static byte_span next_type(cursor *c)
     return (byte_span){start, (uint32_t)(c->at - start)};
 }
 
-/* The heap of signatures moves as fragments add to it. */
+/* Reads from a copy, because the heap of signatures may move as fragments add to it. */
 static cursor over_copy(editor *e, byte_span signature)
 {
     return cursor_over((byte_span){arena_copy(&e->scratch, signature.bytes, signature.size), signature.size});
@@ -142,7 +142,7 @@ static bool declare_parameters(editor *e, const method_record *record)
         VEC_PUSH(&e->scratch, &e->types, type);
     }
 
-    for (md_token row = record->first_param; module_has_token(m, row) && module_links(m, row)->place == code->token;
+    for (md_token row = record->first_param; module_has_token(m, row) && module_links(m, row)->owner == code->token;
          row++) {
         uint32_t sequence = *module_cell(m, COLUMN_PARAM_SEQUENCE, row);
         if (sequence >= code->params.count || code->params.items[sequence].row)
@@ -181,7 +181,7 @@ static bool declare_locals(editor *e)
     return !c.failed;
 }
 
-/* Branches keep offsets, which find_labels replaces. */
+/* Records one old instruction. A branch's operand stays an offset until find_labels replaces it. */
 static void add_old(editor *e, cil_instruction *in, const char *origin)
 {
     assembler *as = e->as;
@@ -223,10 +223,10 @@ static bool decode(editor *e, const method_record *record)
 }
 
 /* Replaces an offset with its label. */
-static bool find_label(const editor *e, uint32_t *place)
+static bool find_label(const editor *e, uint32_t *offset)
 {
-    *place = *place <= e->now.body.il.code.size ? e->indices.items[*place] : NO_INSTRUCTION;
-    return *place != NO_INSTRUCTION;
+    *offset = *offset <= e->now.body.il.code.size ? e->indices.items[*offset] : NO_INSTRUCTION;
+    return *offset != NO_INSTRUCTION;
 }
 
 static bool find_labels(editor *e)
@@ -262,9 +262,9 @@ static bool begin_method(editor *e, md_token method)
                           .exception = NO_LOCAL,
                           .has_returned = NO_LOCAL};
     as->code.token = as->attribute_owner = method;
-    as->current_class = module_links(&as->module, method)->place;
+    as->current_class = module_links(&as->module, method)->owner;
 
-    const char *name = full_name(e->r, method); /* which the record then has, for any report */
+    const char *name = full_name(e->r, method); /* this also caches the name in the record, for reports */
     const method_record *record = record_of(e->r, method);
     const char *problem = NULL;
     if (!declare_parameters(e, record) || !declare_locals(e))
@@ -298,7 +298,7 @@ static void repair_tail_calls(method_code *code)
     }
 }
 
-/* Of the points at one instruction, the last counts. */
+/* Where several sequence points fall on one instruction, only the last is kept. */
 static void drop_empty_points(method_code *code)
 {
     uint32_t kept = 0;
@@ -310,7 +310,7 @@ static void drop_empty_points(method_code *code)
     code->points.count = kept;
 }
 
-/* By how much a use of the fragment leaves the stack too deep, going by the depths that the encoder found. */
+/* Returns by how much a use of a fragment leaves the stack too deep, going by the depths that the encoder found. */
 static int32_t excess_of(const method_code *code, const fragment_use *use)
 {
     if (use->extent.end == code->instructions.count)
@@ -327,8 +327,8 @@ static int32_t excess_of(const method_code *code, const fragment_use *use)
     return (int32_t)(depth - depths[use->extent.start]) - use->effect;
 }
 
-/* An unbalanced fragment makes some later instruction fail, or none if that empties the stack. So it is the thing to
- * report, unless the encoder's complaint is of the fragment itself. */
+/* A fragment that unbalances the stack makes the encoder complain of some later instruction, or of none if a later one
+ * empties the stack. So the imbalance is what is reported, unless the encoder's complaint is of the fragment itself. */
 static message find_fault(editor *e, message complaint)
 {
     assembler *as = e->as;
@@ -347,7 +347,7 @@ static message find_fault(editor *e, message complaint)
     return complaint;
 }
 
-/* Follows each offset that the symbols know to where it is in the new code. */
+/* Maps each IL offset that the debug symbols use to its offset in the new code. */
 static body_origin moved_origin(editor *e)
 {
     body_origin origin = e->now.body.origin;

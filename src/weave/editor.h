@@ -19,7 +19,7 @@ typedef enum return_rule { RETURN_AS_WRITTEN, RETURN_BY_LEAVING, RETURN_FORBIDDE
 /* What differs from one method to the next. */
 typedef struct edit_state {
     md_token method;
-    module_body body; /* as it was */
+    module_body body; /* before this edit */
     uint32_t next_point;
     uint32_t result, exception, has_returned; /* locals, or NO_LOCAL */
     uint32_t exit_label;
@@ -49,34 +49,34 @@ typedef bool edit_function(editor *e, void *context);
 void edit_methods(ilk_rewriter *r, ilk_selection methods, edit_function *edit, void *context);
 
 void emit(editor *e, cil_op op, uint64_t operand);
-/* A label that place_label must define. */
+/* Makes a label, which place_label must then define. */
 uint32_t new_label(editor *e);
 void place_label(editor *e, uint32_t label_index);
-/* A zeroed local, which fragments know as `name` unless that is NULL. */
+/* Adds a zeroed local, which fragments know as `name` unless that is NULL. */
 uint32_t new_local(editor *e, byte_span type, const char *name);
 
-/* From here on, the code stands for the old instruction: it gets its branches and its line. Index `old.count` is the
- * end of the old code. */
-void arrive(editor *e, uint32_t index);
+/* Makes the next instruction stand for an old one: branches to the old one come here, and its source line starts here.
+ * Index `old.count` is the end of the old code. */
+void start_old_instruction(editor *e, uint32_t index);
 void copy_old(editor *e, uint32_t index);
-/* Both of those for each instruction from `start` up to, but without, `end`. */
+/* Calls both of those for each instruction from `start` up to, but not including, `end`. */
 void copy_range(editor *e, uint32_t start, uint32_t end);
 /* The code that comes next belongs to no line. */
 void hide_line(editor *e);
-/* It belongs to the line that was in force when `now.next_point` had this value. */
+/* The code that comes next belongs to the line that was in force when `now.next_point` had this value. */
 void resume_line(editor *e, uint32_t next_point);
 /* Drops the old locals and clauses, and what the symbols say of them. */
 void forget_old_code(editor *e);
-/* The first of the prefixes of an old instruction, or else the instruction itself. */
+/* Returns the index of an old instruction's first prefix, or its own index if it has none. */
 uint32_t first_prefix(const editor *e, uint32_t index);
-/* A reference type, or any TypeSpec, as a signature has it. */
+/* Returns a reference type, or any TypeSpec, encoded as in a signature. */
 byte_span class_signature(editor *e, md_token type);
 
 /* fragments.c */
 
 /* Lays out a fragment, which must change the depth of the stack by `effect`. */
 void emit_fragment(editor *e, const asm_fragment *fragment, int32_t effect);
-/* What a `ret` becomes inside a protected region. */
+/* Emits what replaces a `ret` inside a protected region: it stores the result and leaves for the exit. */
 void emit_leaving_return(editor *e);
 void emit_arguments(editor *e);
 

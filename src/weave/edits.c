@@ -28,13 +28,13 @@ static exception_clause begin_handler(editor *e, clause_kind kind, tail_calls *k
         e->now.result = new_local(e, cursor_rest(&result), "$result");
     e->now.exit_label = new_label(e);
     for (uint32_t index = 0; index < e->old.count;) {
-        arrive(e, index);
+        start_old_instruction(e, index);
         uint32_t taken = kept ? leave_for_tail_call(e, kept, index) : 0;
         if (!taken)
             copy_into_try(e, index);
         index += taken ? taken : 1;
     }
-    arrive(e, e->old.count);
+    start_old_instruction(e, e->old.count);
     hide_line(e);
     return (exception_clause){
         .kind = kind, .try_end = e->old.count, .handler_start = e->old.count, .handler_end = e->now.exit_label};
@@ -63,7 +63,7 @@ static bool surround(editor *e, void *context)
     }
     if (!code->after) {
         copy_range(e, 0, e->old.count);
-        arrive(e, e->old.count);
+        start_old_instruction(e, e->old.count);
         return true;
     }
     static const uint8_t boolean = ELEMENT_BOOLEAN;
@@ -83,7 +83,8 @@ ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *bef
 {
     /* The returns are laid out before `after` is parsed, and should set a flag only if something reads it. */
     surroundings code = {.asks_if_returned = after && strstr(after, "$returned")};
-    /* A hook is left before a tail call, with no result. A fragment that asks how the method has ended has to wait. */
+    /* An after-hook runs before a tail call is made, and gets no result. A fragment that asks how the method ended must
+     * instead wait for the call, which then stops being a tail call. */
     code.awaits_tail_calls = after && !r->is_inserting_hooks && (code.asks_if_returned || strstr(after, "$result"));
     if (before)
         code.before = add_text(r, "<before>", before);
@@ -144,11 +145,11 @@ static bool insert_at(editor *e, void *context)
         return false;
 
     copy_range(e, 0, index);
-    arrive(e, index);
+    start_old_instruction(e, index);
     emit_fragment(e, added->code, 0);
     copy_old(e, index);
     copy_range(e, index + 1, e->old.count);
-    arrive(e, e->old.count);
+    start_old_instruction(e, e->old.count);
     return true;
 }
 

@@ -1,17 +1,17 @@
-/* Calls to hooks that are written in IL or C#. They go through guards, in a class of their own, that keep a thread
- * from entering a hook while it is in one; so a hook may use the very methods that call it. The guards are also how a
- * later weaving tells which methods call a hook already. */
+/* Calls to hooks that are written in IL or C#. Each call goes through a re-entrancy guard, a generated method in a
+ * class of its own, which keeps a thread from entering a hook while it is already in one. So a hook may use the very
+ * methods that call it. The guards also tell a later weaving which methods call a hook already. */
 #include "weave/rewriter.h"
 
 #include "format/pattern.h"
 
 #define GUARD_CLASS "<Hooks>"
 
-/* What a hook of one kind may take: the first so many of its two parameters. */
+/* The signatures that a hook of one kind may have. It takes none, the first, or both of two parameters. */
 typedef struct hook_kind {
     const char *name;
     const char *parameter_lists[3];
-    const char *loads[3]; /* what pushes them */
+    const char *loads[3]; /* the placeholders that push those parameters */
     byte_span full_signature;
 } hook_kind;
 
@@ -44,12 +44,12 @@ static int hook_parameter_count(const assembler *as, md_token method, const hook
     byte_span wanted = kind->full_signature;
     wanted.size = head.param_count < 2 ? head.param_count + 1 : wanted.size;
     bool is_callable = head.header == SIGNATURE_DEFAULT &&
-                       !class_of(as, module_links(m, method)->place)->generics.count &&
+                       !class_of(as, module_links(m, method)->owner)->generics.count &&
                        !(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method) & METHOD_ATTR_ABSTRACT);
     return is_callable && head.param_count <= 2 && span_equals(cursor_rest(&c), wanted) ? (int)head.param_count : -1;
 }
 
-/* Of overloads, the one that takes the most. */
+/* Finds a hook by its name. If that is overloaded, the method with the most parameters is chosen. */
 static void find_hook(ilk_rewriter *home, hook *h)
 {
     if (!h->name || has_failed(home))
@@ -83,7 +83,7 @@ static void widen_access(assembler *as, md_token method)
     uint32_t access = *flags & ACCESS_MASK;
     access = access < ACCESS_ASSEMBLY ? ACCESS_ASSEMBLY : access == ACCESS_FAMILY ? ACCESS_FAM_OR_ASSEM : access;
     *flags = (*flags & ~(uint32_t)ACCESS_MASK) | access;
-    for (md_token type = module_links(&as->module, method)->place; type; type = class_of(as, type)->enclosing) {
+    for (md_token type = module_links(&as->module, method)->owner; type; type = class_of(as, type)->enclosing) {
         flags = module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type);
         access = *flags & TYPE_ATTR_VISIBILITY_MASK;
         if (access == TYPE_ATTR_NESTED_PRIVATE || access == TYPE_ATTR_NESTED_FAM_AND_ASSEM)
@@ -96,7 +96,7 @@ static void widen_access(assembler *as, md_token method)
 static bool is_public(const assembler *as, md_token method)
 {
     bool is_visible = (*module_cell(&as->module, COLUMN_METHOD_DEF_FLAGS, method) & ACCESS_MASK) == ACCESS_PUBLIC;
-    for (md_token type = module_links(&as->module, method)->place; type; type = class_of(as, type)->enclosing) {
+    for (md_token type = module_links(&as->module, method)->owner; type; type = class_of(as, type)->enclosing) {
         uint32_t visibility = *module_cell(&as->module, COLUMN_TYPE_DEF_FLAGS, type) & TYPE_ATTR_VISIBILITY_MASK;
         is_visible &= visibility == TYPE_ATTR_PUBLIC || visibility == TYPE_ATTR_NESTED_PUBLIC;
     }
@@ -146,7 +146,7 @@ static void import_hook(ilk_rewriter *r, ilk_rewriter *library, hook *h)
                   h->name);
         return;
     }
-    md_token owner = import_class(as, library->as, module_links(from, h->token)->place);
+    md_token owner = import_class(as, library->as, module_links(from, h->token)->owner);
     uint32_t signature = heap_add_blob(&as->module.signatures, signature_of(library->as, h->token));
     h->token =
         member_ref(as, owner, intern_text(as, module_string(from, COLUMN_METHOD_DEF_NAME, h->token)), signature, NULL);
@@ -273,11 +273,12 @@ static void insert_calls(ilk_rewriter *r, ilk_selection methods, const hook *bef
                           lacks & LACKS_AFTER ? calling_code(r->as, after) : NULL);
 }
 
-/* The hook itself, or the initialiser of its class, which must finish before the hook can work. */
+/* Whether the method is the hook itself, or the initialiser of its class, which must finish before the hook can
+ * work. */
 static bool is_part_of_hook(const module *m, md_token method, const hook *h)
 {
     return token_table(h->token) == TABLE_METHOD_DEF &&
-           (method == h->token || (module_links(m, method)->place == module_links(m, h->token)->place &&
+           (method == h->token || (module_links(m, method)->owner == module_links(m, h->token)->owner &&
                                    strcmp(module_string(m, COLUMN_METHOD_DEF_NAME, method), ".cctor") == 0));
 }
 

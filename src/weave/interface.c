@@ -1,4 +1,4 @@
-/* The rewriter's public functions. Each is an attempt on the rewriter's ledger: if memory runs out the rewriter fails,
+/* The rewriter's public functions. Each is an attempt on the rewriter's tracker: if memory runs out the rewriter fails,
  * and keeps what it holds, such as the names that it has given out, until it is closed. */
 #include "base/diagnostics.h"
 #include "weave/rewriter.h"
@@ -16,20 +16,20 @@ static void give_up(attempt *a, ilk_rewriter *r)
 
 /* The value of `work`, or `otherwise` once memory has run out. It is a macro because setjmp needs a frame that stays.
  */
-#define ATTEMPTED(r, work, otherwise)                                   \
-    __extension__({                                                     \
-        attempt this_attempt;                                           \
-        __typeof__(work) outcome;                                       \
-        if ((r)->is_exhausted) {                                        \
-            outcome = otherwise;                                        \
-        } else if (ATTEMPT_FAILS_WITH(&this_attempt, &(r)->holdings)) { \
-            give_up(&this_attempt, r);                                  \
-            outcome = otherwise;                                        \
-        } else {                                                        \
-            outcome = work;                                             \
-            attempt_end(&this_attempt, ILK_OK);                         \
-        }                                                               \
-        outcome;                                                        \
+#define ATTEMPTED(r, work, otherwise)                                    \
+    __extension__({                                                      \
+        attempt this_attempt;                                            \
+        __typeof__(work) outcome;                                        \
+        if ((r)->is_exhausted) {                                         \
+            outcome = otherwise;                                         \
+        } else if (ATTEMPT_FAILS_WITH(&this_attempt, &(r)->resources)) { \
+            give_up(&this_attempt, r);                                   \
+            outcome = otherwise;                                         \
+        } else {                                                         \
+            outcome = work;                                              \
+            attempt_end(&this_attempt, ILK_OK);                          \
+        }                                                                \
+        outcome;                                                         \
     })
 
 static ilk_rewriter *started(ilk_rewriter *r, void (*start)(ilk_rewriter *r, const void *context), const void *context)
@@ -55,7 +55,7 @@ void ilk_rewriter_close(ilk_rewriter *rewriter)
         return;
     if (!rewriter->is_exhausted)
         rewriter_unload(rewriter);
-    ledger_close(&rewriter->holdings, rewriter->is_exhausted);
+    tracker_close(&rewriter->resources, rewriter->is_exhausted);
     free(rewriter);
 }
 

@@ -45,10 +45,10 @@ const char *full_name(ilk_rewriter *r, md_token token)
     switch (token_table(token)) {
     case TABLE_METHOD_DEF:
         if (!record_of(r, token)->name)
-            record_of(r, token)->name = member_name(r, module_links(m, token)->place, COLUMN_METHOD_DEF_NAME, token);
+            record_of(r, token)->name = member_name(r, module_links(m, token)->owner, COLUMN_METHOD_DEF_NAME, token);
         return record_of(r, token)->name;
     case TABLE_FIELD:
-        return member_name(r, module_links(m, token)->place, COLUMN_FIELD_NAME, token);
+        return member_name(r, module_links(m, token)->owner, COLUMN_FIELD_NAME, token);
     case TABLE_METHOD_SPEC:
         return full_name(r, *module_cell(m, COLUMN_METHOD_SPEC_METHOD, token));
     case TABLE_MEMBER_REF: {

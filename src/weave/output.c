@@ -14,7 +14,7 @@ static write_options choose_write_options(ilk_rewriter *r, const char *path)
                            .has_pdb_checksum = !r->is_for_loading && pdb_has_checksum(r->img)};
 }
 
-/* Whether the input, byte for byte, is what was asked for. */
+/* Whether the input already is what was asked for, so that it can be copied byte for byte. */
 static bool is_input_the_result(ilk_rewriter *r, const write_options *how, const strong_name_key *key)
 {
     const image *img = r->img;
@@ -84,7 +84,7 @@ ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly
     if (has_failed(rewriter))
         ilk_assembly_free(out);
     conclude(rewriter);
-    attempt_let_go(out->image);
-    attempt_let_go(out->pdb);
+    attempt_untrack(out->image);
+    attempt_untrack(out->pdb);
     return has_failed(rewriter) ? ILK_BAD_INPUT : ILK_OK;
 }

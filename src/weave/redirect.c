@@ -44,7 +44,7 @@ static bool is_target(editor *e, redirection *how, md_token token)
 {
     if (!how->pattern)
         return means_reference(&e->as->module, token, how->reference);
-    /* The hash is the token, scrambled without loss. */
+    /* Multiplying by an odd number maps tokens to hashes one to one, so a matching hash needs no further comparison. */
     uint32_t hash = token * UINT32_C(0x9E3779B1);
     HASH_EACH_MATCH (probe, &how->verdicts, hash)
         return probe.index;
@@ -78,13 +78,13 @@ static bool redirect(editor *e, void *context)
         e->now.site_end = index + 1;
         copy_range(e, copied, e->now.site_start);
         for (copied = e->now.site_start; copied < e->now.site_end; copied++)
-            arrive(e, copied);
+            start_old_instruction(e, copied);
         emit_fragment(e, how->code, (int32_t)in->pushes - (int32_t)in->pops);
         how->site_count++;
     }
     bool is_changed = copied > 0;
     copy_range(e, copied, e->old.count);
-    arrive(e, e->old.count);
+    start_old_instruction(e, e->old.count);
     return is_changed;
 }
 

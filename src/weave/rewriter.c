@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "format/load.h"
 
-/* Takes account of the rows and bodies that the module has gained. */
+/* Extends the records of methods to cover the rows and bodies that the module has gained. */
 static void record_methods(ilk_rewriter *r)
 {
     const module *m = &r->as->module;
@@ -18,7 +18,7 @@ static void record_methods(ilk_rewriter *r)
     }
     while (r->recorded.params < m->md.row_counts[TABLE_PARAM]) {
         md_token param = token_make(TABLE_PARAM, ++r->recorded.params);
-        method_record *method = record_of(r, module_links(m, param)->place);
+        method_record *method = record_of(r, module_links(m, param)->owner);
         method->first_param = method->first_param ? method->first_param : param;
     }
     while (r->recorded.generics < m->md.row_counts[TABLE_GENERIC_PARAM]) {

@@ -24,7 +24,7 @@ typedef struct method_record {
 } method_record;
 
 struct ilk_rewriter {
-    ledger holdings;   /* all the memory that it has */
+    tracker resources; /* all the memory that it has */
     bool is_exhausted; /* memory has run out, and all below but the options may be half made */
 
     ilk_rewriter_options options;
@@ -36,12 +36,12 @@ struct ilk_rewriter {
     bool is_from_source, is_inserting_hooks, is_written;
     bool is_for_loading;    /* the result is run at once, and replaces no file */
     bool is_edited;         /* some text has been added */
-    bool had_hooks_already; /* they were asked for where the input calls them */
+    bool had_hooks_already; /* some chosen method already calls the hooks */
 
     VEC(method_record) methods; /* by row, less one */
     struct {
         uint32_t bodies, params, generics;
-    } recorded; /* how many of each `methods` takes account of */
+    } recorded; /* how many of each kind have been entered in `methods` */
 
     const rt_library *library; /* set by whoever loads the input */
     VEC(const char *) search_paths;
@@ -75,7 +75,8 @@ static inline bool has_failed(const ilk_rewriter *r)
 ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
                             const void *context);
 
-/* What the public functions of much the same names do, unless memory runs out. */
+/* These do the work of the public functions of similar names. interface.c wraps each, to survive running out of
+ * memory. */
 ilk_status rewriter_write(ilk_rewriter *rewriter, const char *path, ilk_assembly *out);
 ilk_status rewriter_add_declarations(ilk_rewriter *rewriter, const char *declarations);
 ilk_status rewriter_add_members(ilk_rewriter *rewriter, ilk_selection types, const char *declarations);
@@ -99,12 +100,12 @@ ilk_status conclude(ilk_rewriter *r);
 const asm_fragment *add_text(ilk_rewriter *r, const char *title, const char *text);
 /* Lets references be found in the folder of this file. */
 void search_beside(ilk_rewriter *r, const char *path);
-/* The input as the type system sees it, or NULL. */
+/* Returns the input as the type system loads it, or NULL. */
 rt_assembly *original_assembly(ilk_rewriter *r);
 
 /* names.c */
 
-/* For a definition or a reference, as patterns spell it. */
+/* Returns the full name of a definition or a reference, as patterns spell it. */
 const char *full_name(ilk_rewriter *r, md_token token);
 ilk_selection select_rows(ilk_rewriter *r, table_id table, const ilk_method_filter *filter);
 /* Reports any token that is not a row of the table. */

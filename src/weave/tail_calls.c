@@ -14,7 +14,7 @@ static byte_span blob_in(const module *m, column_id column, md_token token)
     return heap_blob(&m->signatures, *module_cell(m, column, token));
 }
 
-/* Its spans last until a signature is added to the module. */
+/* Fills in what the call refers to. The spans are valid until a signature is added to the module. */
 static void find_callee(const module *m, call_site *site)
 {
     md_token callee = (md_token)site->call->operand;
@@ -27,7 +27,7 @@ static void find_callee(const module *m, call_site *site)
     if (token_table(callee) == TABLE_MEMBER_REF)
         callee = site->owner = *module_cell(m, COLUMN_MEMBER_REF_PARENT, callee);
     if (token_table(callee) == TABLE_METHOD_DEF)
-        site->owner = module_links(m, callee)->place;
+        site->owner = module_links(m, callee)->owner;
     if (token_table(site->owner) != TABLE_TYPE_SPEC)
         return;
     cursor c = cursor_over(blob_in(m, COLUMN_TYPE_SPEC_SIGNATURE, site->owner));
@@ -38,7 +38,8 @@ static void find_callee(const module *m, call_site *site)
     site->arguments.of_class = cursor_rest(&c);
 }
 
-/* What the input has on the stack for `this`. A call that an edit has added gives FLOW_UNKNOWN. */
+/* Returns the kind of value that the input has on the stack for `this`, or FLOW_UNKNOWN for a call that an edit has
+ * added. */
 static flow_kind receiver_kind(editor *e, flow_method *analysis, const instruction *call)
 {
     byte_span code = record_of(e->r, e->now.method)->first_code;
@@ -54,7 +55,7 @@ static flow_kind receiver_kind(editor *e, flow_method *analysis, const instructi
     return FLOW_UNKNOWN;
 }
 
-/* The signature of a calli does not say what `this` is. The result is empty if nothing else does. */
+/* The signature of a calli does not give the type of `this`, so this infers it. The result is empty if it cannot. */
 static byte_span untyped_receiver(editor *e, tail_calls *t, const instruction *call)
 {
     static const uint8_t object[] = {ELEMENT_OBJECT}, managed_pointer[] = {ELEMENT_BYREF, ELEMENT_U1},
@@ -71,8 +72,9 @@ static byte_span untyped_receiver(editor *e, tail_calls *t, const instruction *c
     }
 }
 
-/* As a signature has it, which a token alone does not tell. The result is empty if the type cannot be found. */
-static byte_span spell_type(editor *e, md_token token)
+/* Encodes a type as in a signature, which a token alone does not determine. The result is empty if the type cannot be
+ * found. */
+static byte_span encode_type(editor *e, md_token token)
 {
     assembler *as = e->as;
     if (token_table(token) == TABLE_TYPE_SPEC)
@@ -110,7 +112,7 @@ static byte_span receiver_type(editor *e, tail_calls *t, const call_site *site)
     bool is_type = coded_index_encode(CODED_TYPE_DEF_OR_REF, named);
     if (is_type && site->call->op == CIL_CALLVIRT && !site->constraint)
         return class_signature(e, named);
-    byte_span type = is_type ? spell_type(e, named) : (byte_span){0};
+    byte_span type = is_type ? encode_type(e, named) : (byte_span){0};
     if (!type.size)
         return untyped_receiver(e, t, site->call);
     if (!site->constraint && !is_value_type(type))
@@ -133,7 +135,7 @@ static uint32_t local_for(editor *e, tail_calls *t, byte_span type)
     return added.slot;
 }
 
-/* Returns NULL, or why it cannot. */
+/* Chooses the locals that will hold the call's operands. Returns NULL, or the reason why it cannot. */
 static const char *choose_locals(editor *e, tail_calls *t, call_site *site, tail_call *out)
 {
     static const uint8_t pointer = ELEMENT_I;
@@ -178,7 +180,7 @@ static bool is_branch_target(editor *e, tail_calls *t, uint32_t index)
     return t->is_branch_target[index];
 }
 
-/* Its call is NULL unless the instructions from `index` on are a jmp, or a whole tail call and a `ret`. */
+/* The result's `call` is NULL unless the instructions from `index` on are a jmp, or a whole tail call and a `ret`. */
 static call_site find_site(const editor *e, uint32_t index)
 {
     const instruction *in = &e->old.items[index], *last = &VEC_LAST(&e->old);
@@ -219,7 +221,7 @@ uint32_t leave_for_tail_call(editor *e, tail_calls *t, uint32_t index)
     /* The `ret` is left in the try block only for other code that branches to it. */
     uint32_t end = call.end + (!is_jump && !is_branch_target(e, t, call.end));
     for (uint32_t skipped = index + 1; skipped < end; skipped++)
-        arrive(e, skipped);
+        start_old_instruction(e, skipped);
     return end - index;
 }
 

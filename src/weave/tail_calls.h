@@ -22,7 +22,7 @@ typedef struct operand_local {
     uint32_t last_call; /* calls share locals, since only one of them is ever made */
 } operand_local;
 
-/* Those of one method. It starts zeroed, and lives in the editor's scratch arena. */
+/* The tail calls of one method. It starts zeroed, and lives in the editor's scratch arena. */
 typedef struct tail_calls {
     VEC(tail_call) calls;
     VEC(operand_local) locals;
@@ -30,8 +30,8 @@ typedef struct tail_calls {
     flow_method analysis;   /* of the method before any edit, if that has been needed */
 } tail_calls;
 
-/* If a tail call or jmp starts at the old instruction, which has been arrived at, lays out its part inside the try
- * block. Returns how many old instructions that stands for, or else 0. */
+/* If a tail call or jmp starts at the old instruction, this lays out the part of it that stays inside the try block.
+ * Call start_old_instruction first. Returns how many old instructions that part replaces, or 0. */
 uint32_t leave_for_tail_call(editor *e, tail_calls *t, uint32_t index);
 
 /* Lays out the calls themselves. */
