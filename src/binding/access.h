@@ -13,7 +13,7 @@
 
 #include <stdatomic.h>
 
-/* Evaluates `expression`, which must not be 0 or NULL, only until one evaluation has finished. */
+/* Caches the value of `expression`, which must not be 0 or NULL. Threads that race may each evaluate it. */
 #define REMEMBERED(type, expression)                                              \
     __extension__({                                                               \
         static _Atomic(type) remembered;                                          \
@@ -36,22 +36,22 @@ rt_method *declaration_of(rt_method *method);
 /* A pattern is a name, which fits every overload, or a name and the simple names of the parameters' types:
  * "Copy(Array,Array,Int32)", "Exchange(T&,T)", "Ctor(Char*)". */
 bool method_matches(rt_method *method, const char *pattern);
-/* Among the methods that `type` itself declares; NULL if there is none. */
+/* The method that matches `pattern` among those that `type` itself declares; NULL if there is none. */
 rt_method *find_method(rt_type *type, const char *pattern);
 rt_method *require_method(rt_type *type, const char *pattern);
-/* NULL unless the type is a class that anyone can make with no arguments. */
+/* A class's public constructor with no parameters, or NULL if the type cannot be made that way. */
 rt_method *public_default_constructor(rt_type *type);
 rt_field *require_field(rt_type *type, const char *name);
 
-/* These pass on a result of src/types, or throw the exception for its failure. See VM_LOADED. */
+/* These evaluate a call to src/types, and throw the matching exception if it fails. See VM_LOADED. */
 #define require(call) ((void)VM_LOADED(call))
 #define require_type(call) VM_LOADED((rt_type *){call})
 
 const rt_signature *require_signature(rt_method *method);
 
-/* Fields of objects. Those that a program's own subclasses declare are passed over. */
+/* Fields of objects. The look-up skips fields declared by a program's own subclasses. */
 
-/* Holds a descriptor above an offset. */
+/* An inline cache: a descriptor id in the high 32 bits, and the field's offset in the low 32. */
 typedef _Atomic uint64_t field_cache;
 
 uint32_t look_up_field_offset(const gc_object *object, const char *name, field_cache *cache);
@@ -63,7 +63,7 @@ static inline void *cached_field_address(const gc_object *object, const char *na
     return (uint8_t *)object + offset;
 }
 
-/* An lvalue. Store references with SET_REFERENCE. */
+/* An object's field, as an lvalue. Store references with SET_REFERENCE, which has the write barrier. */
 #define FIELD(type, object, name)                          \
     (*(type *)__extension__({                              \
         static field_cache offset_cache;                   \
@@ -73,12 +73,12 @@ static inline void *cached_field_address(const gc_object *object, const char *na
 #define SET_REFERENCE(object, name, value) gc_store(&FIELD(gc_object *, object, name), (gc_object *)(value))
 #define SET_TEXT(object, name, text) SET_REFERENCE(object, name, vm_string_from_text(text))
 
-/* For an `out` parameter. */
+/* Stores a reference through an `out` parameter, with the write barrier. */
 #define STORE_REFERENCE(slot, value) gc_store((gc_object **)(slot), (gc_object *)(value))
 
-/* A field of a struct whose order of fields is the runtime's choice. */
+/* The address of a struct's field, for a struct whose layout C cannot declare because the runtime chooses it. */
 void *struct_field(rt_type *type, void *value, const char *name);
-/* The same, where the type and the name never vary. */
+/* Like struct_field, with a cache, where the type and the name never vary. */
 #define STRUCT_FIELD(class_name, value, name) ((void *)((uint8_t *)(value) + CORE_FIELD(class_name, name)->offset))
 
 /* Arrays. */
@@ -97,7 +97,7 @@ static inline void set_element(rt_array *array, size_t index, gc_object *value)
 void *new_scratch(size_t size_bytes);
 
 rt_array *new_object_array(size_t length);
-/* An array of `item_type` with the start of `items`. */
+/* A new array of `item_type` that holds the first `count` references of `items`. */
 rt_array *first_items(const rt_array *items, size_t count, rt_type *item_type);
 rt_array *new_byte_array(const void *bytes, size_t size_bytes);
 rt_array *new_string_array(const char *const *texts, size_t count);
@@ -111,14 +111,15 @@ rt_string *finish_string(buffer *text);
 
 /* Calls. */
 
-/* A method whose parameters are scalars, as a C function. Each use of the macro serves one method. */
+/* Casts a method whose parameters are scalars to a C function. Each use of the macro caches the entry, so it must
+ * always be given the same method. */
 #define MANAGED(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, vm_method_entry(method)))
 #define CORE_FUNCTION(class_name, pattern, ...) \
     MANAGED(require_method(vm_core_type_named(class_name), pattern), __VA_ARGS__)
 
 /* Calls the override of a virtual method that takes only `this` and returns a reference. */
 gc_object *call_getter(gc_object *object, rt_method *declared);
-/* `arguments` is as for vm_invoke. The delegate returns nothing. */
+/* Invokes a delegate that returns nothing. `arguments` is as for vm_invoke. */
 void call_delegate(gc_object *delegate, void *const *arguments);
 
 /* Throws an ArgumentException, or a subclass, that names its parameter. A NULL message asks for the default. */

@@ -9,9 +9,10 @@ typedef struct attribute_rows {
     row_range rows;
 } attribute_rows;
 
-/* None for a token whose row is 0. */
+/* The CustomAttribute rows of a token; none for a token whose row is 0. */
 attribute_rows attributes_on(rt_assembly *assembly, md_token token);
-/* NULL unless the attribute is a `wanted`; a NULL `wanted` takes any. One that cannot be loaded is not a `wanted`. */
+/* An attribute's constructor, if the attribute is assignable to `wanted`; else NULL. One that does not load gives NULL
+ * too. A NULL `wanted` accepts any attribute, and then a failure to load throws. */
 rt_method *attribute_constructor(rt_assembly *assembly, uint32_t row, rt_type *wanted);
 uint32_t count_attributes(attribute_rows found, rt_type *wanted);
 byte_span attribute_blob(const rt_assembly *assembly, uint32_t row);
@@ -27,14 +28,15 @@ typedef struct typed_value {
     gc_object *value;
 } typed_value;
 
-/* A field or else a property, and its value. */
+/* A named argument: either a field or a property, and its value. */
 typedef struct named_value {
     rt_field *field;
     const member_row *property;
     typed_value argument;
 } named_value;
 
-/* A blob is read in this order: a value for each of the constructor's parameters, a count, and so many named values. */
+/* A blob is read in this order: a value for each of the constructor's parameters, a count, and that many named
+ * values. */
 attribute_decoder start_attribute(rt_assembly *assembly, byte_span blob);
 typed_value read_attribute_value(attribute_decoder *d, rt_type *type);
 uint32_t read_named_value_count(attribute_decoder *d);

@@ -1,5 +1,5 @@
-/* A binding ties the runtime to one class library. This folder has what every binding needs, and knows none of them:
- * it, and the folders above it, reach the library in use through `library_binding`. The folders below do so through
+/* A binding ties the runtime to one class library. This folder has what every binding needs, and depends on none of
+ * them. It and the folders above it reach the library in use through `library_binding`; the folders below use
  * `vm_binding`. */
 #ifndef ILK_BINDING_BINDING_H
 #define ILK_BINDING_BINDING_H
@@ -16,11 +16,12 @@ typedef struct binding_fields {
 
 typedef struct binding_options {
     vm_options vm;
-    bool skips_fast_paths; /* leaves to their own IL the methods that the binding has only a quicker form of */
+    bool skips_fast_paths; /* run the library's own IL where the binding has only a faster equivalent */
 } binding_options;
 
 typedef struct library_binding {
-    /* Adds its natives and calls vm_start. False, with rt_last_error set, if the core library is not its own. */
+    /* Registers the binding's natives and calls vm_start. Returns false, with rt_last_error set, if the world's core
+     * library is not the one that it binds. */
     bool (*start)(rt_world *world, const binding_options *options);
     /* Runs the entry point and then the library's shutdown, and returns the exit status. */
     int (*run_program)(rt_method *entry_point);
@@ -30,11 +31,11 @@ typedef struct library_binding {
     /* These serve binding/type_names.h. They may run managed code, and throw. */
 
     rt_string *(*display_name_of)(rt_assembly *assembly);
-    /* NULL, with rt_last_error set, if there is none. The requester may be NULL. */
+    /* Loads an assembly by its display name, or returns NULL with rt_last_error set. The requester may be NULL. */
     rt_assembly *(*load_assembly_named)(const rt_string *display_name, rt_assembly *requester);
     /* Asks the program's TypeResolve handlers for an assembly that has the type; NULL if none answers. */
     rt_assembly *(*request_type)(const rt_string *name);
-    /* Among the types that an AssemblyBuilder has created so far, by its full name; or NULL. */
+    /* Finds a type by its full name among those that an AssemblyBuilder has created so far; or returns NULL. */
     rt_type *(*find_emitted_type)(rt_assembly *assembly, rt_string *name, bool ignores_case);
 
     binding_fields fields;

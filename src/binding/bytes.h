@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Moves `width` to twice `width` bytes as the first and last `width` of them, which may overlap. */
+/* Moves between `width` and twice `width` bytes, as a head and a tail of `width` bytes each, which may overlap. */
 static inline __attribute__((always_inline)) void move_ends(uint8_t *to, const uint8_t *from, size_t size_bytes,
                                                             size_t width)
 {

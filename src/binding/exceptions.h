@@ -1,4 +1,4 @@
-/* Making exceptions, and wrapping the thrown objects that are none. */
+/* Making exceptions, and wrapping thrown objects that are not Exceptions. */
 #ifndef ILK_BINDING_EXCEPTIONS_H
 #define ILK_BINDING_EXCEPTIONS_H
 

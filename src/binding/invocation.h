@@ -4,8 +4,8 @@
 
 #include "jit/objects.h"
 
-/* Dispatches on `target`, and writes byref arguments back to `arguments`, which may be null if there are none.
- * A constructor with a null target makes its object, and returns that. */
+/* Calls a method, with virtual dispatch on `target`, and writes byref arguments back to `arguments`, which may be null
+ * if there are none. A constructor with a null target makes a new object and returns it. */
 gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *arguments);
 
 /* Wraps the exception in a TargetInvocationException. */

@@ -1,4 +1,5 @@
-/* A table that lasts, from pairs of words to words other than 0. Thread-safe; finding takes no lock. */
+/* A process-wide table from pairs of words to nonzero words, whose entries are never removed. It is thread-safe, and
+ * look-ups take no lock. */
 #ifndef ILK_BINDING_MEMO_H
 #define ILK_BINDING_MEMO_H
 
@@ -9,7 +10,7 @@ typedef struct memo_key {
     uintptr_t detail;
 } memo_key;
 
-/* The details that are neither addresses nor tokens. */
+/* Values of memo_key.detail, besides addresses and tokens. */
 enum memo_detail {
     MEMO_OBJECT,
     MEMO_SIMPLE_NAME,
@@ -17,12 +18,12 @@ enum memo_detail {
     MEMO_FIRST_OF_BINDING, /* a library's binding numbers its own from here */
 };
 
-/* 0 if there is none. */
+/* The key's value, or 0 if it has none. */
 uintptr_t memo_find(memo_key key);
-/* Returns the value that the key has, which is an earlier one if there was one. */
+/* Sets the key's value unless it has one already, and returns the value that it now has. */
 uintptr_t memo_add(memo_key key, uintptr_t value);
 
-/* The same for objects, which then live for good. */
+/* Like memo_find and memo_add, for objects. An object in the table is never collected. */
 gc_object *memo_find_object(memo_key key);
 gc_object *memo_add_object(memo_key key, gc_object *object);
 

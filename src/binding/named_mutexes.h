@@ -1,4 +1,5 @@
-/* What makes a named Mutex one for all of a user's processes. The system lets go of it when a process ends. */
+/* The file lock that shares a named Mutex among all of a user's processes. The system releases it when a process
+ * ends. */
 #ifndef ILK_BINDING_NAMED_MUTEXES_H
 #define ILK_BINDING_NAMED_MUTEXES_H
 
@@ -10,11 +11,12 @@ typedef struct named_mutex {
     off_t offset;
 } named_mutex;
 
-/* Throws an IOException if it cannot. No other process sees it until it has joined. */
+/* Opens the lock, or throws an IOException. Other processes do not see this one until named_mutex_join. */
 named_mutex named_mutex_open(const char *name);
-/* Returns whether it is new: no other process has it open. A new one is locked at once if `takes_new`. */
+/* Registers this process as a user of the mutex, and returns whether it is the only one. If so, and `takes_new` is set,
+ * the mutex is locked at once. */
 bool named_mutex_join(named_mutex mutex, bool takes_new);
-/* It belongs to the process, so that one may lock it twice and unlock it once. */
+/* The lock belongs to the process and is not counted: one unlock undoes any number of locks. */
 bool named_mutex_try_lock(named_mutex mutex);
 void named_mutex_unlock(named_mutex mutex);
 void named_mutex_close(named_mutex mutex);

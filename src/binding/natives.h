@@ -1,4 +1,4 @@
-/* The tables that say how methods of a class library are implemented: one for each family of classes.
+/* Tables of natives: the C functions and intrinsics that implement a class library's methods, by family of classes.
  *
  * A C function follows the convention in jit/runtime.h: `this` comes first, and it may leave out trailing parameters
  * that it has no use for. It may allocate, call managed code and throw. */
@@ -14,7 +14,7 @@ typedef enum native_flag {
     NATIVE_INSPECTS_CALLER = 2,
     NATIVE_PASSES_METHOD = 4,
     NATIVE_IS_COMPUTED = 8, /* the function is a native_computer */
-    NATIVE_LACKS_IL = 16,   /* overloads that have IL keep it */
+    NATIVE_LACKS_IL = 16,   /* the row applies only to overloads that have no IL */
 } native_flag;
 
 /* Fills in an implementation that depends on the method, such as IL for one instance of a generic method. */
@@ -40,27 +40,29 @@ typedef struct native {
 #define END_OF_NATIVES                 {NULL, NULL, JIT_NO_INTRINSIC, NATIVE_IS_CLASS}
 /* clang-format on */
 
-/* Puts tables in the index that find_native searches. Each ends with END_OF_NATIVES, and must last. */
+/* Adds tables to the index that find_native searches. Each must end with END_OF_NATIVES, and is not copied. */
 void add_natives(const native *const *tables, size_t count);
 /* The row for a method, or NULL. */
 const native *find_native(rt_method *method);
-/* Fills in what the method's row says. False if it has none. */
+/* Fills in `implementation` from the method's row. Returns false if it has no row. */
 bool implement_by_native(rt_method *method, jit_implementation *implementation);
-/* In a table of imports, which has no CLASS rows. NULL if it is not there. */
+/* Finds `entry` in a table of imports, which has no CLASS rows; NULL if it is not there. */
 jit_c_function find_native_import(const native *rows, const char *entry);
-/* `full_name` is as in a CLASS row. */
+/* Whether `full_name`, written as in a CLASS row, names `type`. */
 bool names_class(const char *full_name, const rt_type *type);
 
-/* The IL that a FAST_PATH stands in front of, as a function with the given result and parameters. Each use of the
- * macro serves one method. */
+/* The IL that a FAST_PATH replaces, as a C function with the given result and parameters. Each use of the macro caches
+ * the entry, so it must always be given the same method. */
 #define ORIGINAL(method, result, ...) ((result(*)(__VA_ARGS__))REMEMBERED(jit_c_function, original_of(method)))
 jit_c_function original_of(rt_method *method);
-/* Passes the arguments of `function` on to that IL, which has no use for the rt_method after them. */
+/* Falls back from the fast path `function` to the method's IL, with these arguments. The IL ignores the rt_method that
+ * is passed after them. */
 #define BY_IL(method, function, ...) \
     ((__typeof__(&function))REMEMBERED(jit_c_function, original_of(method)))(__VA_ARGS__, method)
-/* The same for a function that serves several methods. */
+/* Like BY_IL, but uncached, for a function that serves several methods. */
 #define BY_ANY_IL(method, function, ...) ((__typeof__(&function))original_of(method))(__VA_ARGS__, method)
-/* None of those can return a float, which IA-32's C expects elsewhere. This is for a static method; see vm_invoke. */
+/* Calls a static method's IL for a double. The macros above cannot, because C on IA-32 expects a float result in the
+ * x87. `arguments` is as for vm_invoke. */
 double double_by_il(rt_method *method, void *const *arguments);
 
 /* For internal calls whose answer never varies here, such as whether an object is a COM object. */

@@ -7,13 +7,13 @@
 
 typedef struct running_program {
     rt_assembly *assembly;
-    const char *path; /* absolute: of the source, if it was built from one */
+    const char *path; /* absolute; the source's path, if it was built from source */
     const char *const *arguments;
     size_t argument_count;
     const char *launcher; /* as in ilk_run_options */
-    bool is_guest;        /* of a host, which alone may end the process */
-    /* Ends the process, unless it is a guest. `failure` says why, or is NULL when the program itself chose the status.
-     */
+    bool is_guest;        /* it is embedded in a host, which alone may end the process */
+    /* Ends the process, unless the program is a guest. `failure` says why, or is NULL if the program chose the
+     * status. */
     void (*end)(int status, const char *failure);
     const char *emitted_folder; /* as in ilk_run_options */
 } running_program;
@@ -24,12 +24,12 @@ extern running_program current_program;
 /* Calls Main, which takes a string[] or nothing. Leaves `status` as it is if Main returns nothing. */
 void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status);
 
-/* Returns if the program is a guest. */
+/* Ends the process with a failure status. If the program is a guest, this returns instead. */
 void end_with_failure(const char *failure);
-/* Throws if the program is a guest. `request` names what it tried. */
+/* Throws if the program is a guest, which may not end the process. `request` names what it tried to do. */
 void require_right_to_exit(const char *request);
 
-/* Whether a file is one for ilk to run, though it may be named like a native program. */
+/* Whether a file starts as a PE file does, and so is for ilk to run, whatever its name. */
 bool starts_as_assembly(const char *path);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "binding/access.h"
 
-/* Null for NULL. */
+/* A type's System.Type object; null for NULL. */
 gc_object *type_object(rt_type *type);
 rt_array *type_array(rt_type *const *types, uint32_t count);
 
@@ -13,7 +13,8 @@ static inline bool is_any_constructor(const rt_method *method)
     return strcmp(method->name, ".ctor") == 0 || strcmp(method->name, ".cctor") == 0;
 }
 
-/* The manifest, and the other modules that have metadata, in the managed heap. Ends with NULL. */
+/* An assembly's modules: the manifest, and the others that have metadata. The list ends with NULL, and lies in the
+ * managed heap. */
 rt_assembly **modules_of(rt_assembly *assembly);
 
 /* The Param row of a parameter, counted from 0, or of the result at -1; 0 if it has none. */
@@ -34,10 +35,10 @@ static inline bool is_event(const member_row *member)
 row_range member_rows(const rt_type *type, table_id table);
 const member_row *intern_member_row(rt_type *owner, md_token token);
 const char *member_row_name(const member_row *member);
-/* The first method with one of those roles (enum method_semantics), or NULL. */
+/* The first accessor of a property or event that has one of `roles` (enum method_semantics), or NULL. */
 rt_method *find_accessor(const member_row *member, uint32_t roles);
 
-/* UTF-16 that may not be aligned. */
+/* Makes a string from UTF-16, which need not be aligned. */
 rt_string *string_from_span(byte_span utf16);
 
 #endif

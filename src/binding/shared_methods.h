@@ -1,5 +1,5 @@
-/* Methods and their code are never freed, and a program may emit the same one for each query that it runs. So dynamic
- * methods that are alike in every way are one method to the runtime, which is compiled once and can grow hot. */
+/* Methods and their code are never freed, and a program may emit the same method for each query that it runs. So
+ * identical dynamic methods share one rt_method, which is compiled once and can grow hot. */
 #ifndef ILK_BINDING_SHARED_METHODS_H
 #define ILK_BINDING_SHARED_METHODS_H
 

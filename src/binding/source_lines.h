@@ -1,5 +1,5 @@
-/* The source lines of stack frames. An assembly's symbols are looked for when one of its frames is first asked about.
- */
+/* The source lines of stack frames. An assembly's symbols are loaded the first time that one of its frames needs
+ * them. */
 #ifndef ILK_BINDING_SOURCE_LINES_H
 #define ILK_BINDING_SOURCE_LINES_H
 
@@ -9,10 +9,10 @@
 
 debug_info *symbols_of(const rt_assembly *assembly);
 
-/* For an assembly that was built in memory, and so has no file for its symbols to lie beside. Takes them over. */
+/* Supplies the symbols of an assembly that was built in memory, and so has no symbol file. Takes ownership of them. */
 void adopt_symbols(const rt_assembly *assembly, const debug_info *symbols);
 
-/* The path, which lives in `a`, is NULL if the line is not known. */
+/* A frame's source line. Its path lives in `a`, and is NULL if the line is not known. */
 line_start line_of_frame(arena *a, const vm_frame *frame);
 
 #endif

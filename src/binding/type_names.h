@@ -11,18 +11,20 @@ typedef enum type_name_style {
 } type_name_style;
 
 rt_string *format_type_name(rt_type *type, type_name_style style);
-/* A generic parameter has none, nor has an instance that is still open. */
+/* Whether Type.FullName is not null. It is null for a generic parameter, and for an instantiation that is still
+ * open. */
 bool has_full_name(const rt_type *type);
 /* Type.Name and Type.Namespace, which may be null. */
 rt_string *simple_type_name(rt_type *type);
 rt_string *namespace_of(const rt_type *type);
 
 typedef struct type_search {
-    rt_assembly *assembly; /* for a name without one; the core library is tried next, unless `is_confined` */
+    rt_assembly *assembly; /* searched if the name has no assembly; then the core library is, unless `is_confined` */
     bool is_confined, ignores_case, throws;
 } type_search;
 
-/* NULL if there is none, or the name is ill-formed, and the search does not throw. */
+/* Finds a type by its reflection name. If there is none, or the name is ill-formed, throws or returns NULL, as
+ * `search.throws` says. */
 rt_type *find_type_by_name(const char *name, type_search search);
 
 #endif

@@ -13,17 +13,18 @@ static inline bool is_primitive(const rt_type *type)
 bool is_signed_integer(rt_kind kind);
 /* Sign-extends or zero-extends an integer, boolean or character. */
 uint64_t load_integer(const rt_type *type, const void *value);
-/* Stores a primitive as another, if no value of its type could lose its magnitude that way. */
+/* Converts a primitive to another type, if that is a widening conversion. Otherwise returns false. */
 bool widen_primitive(const rt_type *to, void *destination, const rt_type *from, const void *source);
 
 element_type element_type_of(rt_type *type);
-/* A primitive, string or object; NULL for any other element type. */
+/* The type for a primitive, string or object element type; NULL for any other. */
 rt_type *type_of_element(element_type element);
 
-/* The value in the Constant table of a field, parameter or property: boxed, a string or null. */
+/* Reads the Constant row of a field, parameter or property, as a box, a string or null. Returns false if it has
+ * none. */
 bool find_constant(const rt_assembly *assembly, md_token owner, gc_object **value);
 
-/* A constant of an enum type is stored as its number; this makes it the enum. Any other is returned as it is. */
+/* An enum's constant is stored as its underlying number; this boxes it as the enum. Other constants are unchanged. */
 gc_object *typed_constant(rt_type *type, gc_object *constant);
 
 /* As vm_box and vm_unbox_into, but as reflection passes values: null stands for zero, and a pointer is a

@@ -13,22 +13,23 @@ enum { ERROR_NOT_FOUND = 2, ERROR_WRONG_KIND = 6, ERROR_ALREADY_EXISTS = 183 };
 
 typedef enum waitable_kind { MANUAL_EVENT, AUTOMATIC_EVENT, SEMAPHORE, MUTEX } waitable_kind;
 
-/* On the C heap, alone or at the start of a larger struct. */
+/* An event, semaphore or mutex. It lies on the C heap, alone or at the start of a larger struct. */
 typedef struct waitable {
     waitable_kind kind;
-    int32_t count;    /* how often it can be taken; of a mutex, how often it has been */
+    int32_t count;    /* how many times it can be taken; for a mutex, its recursion count */
     int32_t maximum;  /* of a semaphore */
     vm_thread *owner; /* of a mutex */
     bool is_abandoned;
     _Atomic uint32_t reference_count;
-    void (*before_blocking)(struct waitable *handle); /* NULL, or what arranges for it to be set */
+    /* NULL, or called before a wait blocks, to arrange for it to be signalled */
+    void (*before_blocking)(struct waitable *handle);
     char *name;
     named_mutex shared;           /* of a mutex that has a name */
     LIST_ENTRY(waitable) listing; /* if it is a mutex or has a name */
 } waitable;
 
-/* Opens the one with that name, if any; otherwise makes a copy of `model` if `creates`, or gives NULL. The name may be
- * empty. `error` becomes 0 or one of the codes above. */
+/* Opens the waitable with this name, which may be empty. If there is none, makes a copy of `model` if `creates`, and
+ * else returns NULL. `error` is set to 0 or one of the codes above. */
 waitable *open_waitable(waitable model, const uint16_t *chars, int32_t length, bool creates, int32_t *error);
 
 /* These return WAIT_TIMED_OUT, or the index of the handle taken, to which WAIT_ABANDONED may be added. They throw if
@@ -37,11 +38,11 @@ int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_
 int32_t signal_and_wait(waitable *signalled, waitable *awaited, int32_t timeout_ms);
 
 bool reset_event(waitable *event);
-/* False if it would pass its maximum. */
+/* Returns false if the count would exceed the semaphore's maximum. */
 bool release_semaphore(waitable *semaphore, int32_t count, int32_t *previous_count);
-/* False unless this thread owns it. */
+/* Returns false unless this thread owns the mutex. */
 bool release_mutex(waitable *handle);
-/* Lets go of the mutexes that this thread, which is ending, still holds. */
+/* Releases, as abandoned, the mutexes that this thread still holds when it ends. */
 void abandon_mutexes(void);
 
 /* Any thread may call these, even one that runs no managed code. */

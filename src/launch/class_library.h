@@ -5,14 +5,14 @@
 #include "binding/binding.h"
 
 typedef struct class_library {
-    const char *folder; /* NULL for where it is usually installed */
+    const char *folder; /* NULL for the usual installation */
     const rt_library *loading;
     const library_binding *binding;
 } class_library;
 
 typedef struct library_request {
     const char *path;   /* of the file, of any kind; NULL if there is none */
-    const char *folder; /* the one that the user has named, or NULL */
+    const char *folder; /* the class library that the user has named, or NULL */
     /* Set where the file is only checked or rewritten: an assembly may then use a core library that lies beside it. */
     bool allows_own_folder;
 } library_request;
@@ -20,7 +20,8 @@ typedef struct library_request {
 /* The result's folder may lie in `memory`. */
 class_library choose_class_library(arena *memory, library_request request);
 
-/* A world with no program in it. It takes `settings`, but for the library. NULL, with rt_last_error set, on failure. */
+/* Opens an empty world on a class library, which overrides the one in `settings`. Returns NULL, with rt_last_error set,
+ * on failure. */
 rt_world *open_world(class_library library, rt_world_options settings);
 
 #endif

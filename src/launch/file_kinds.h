@@ -6,7 +6,7 @@
 
 bool is_csharp(const char *path);
 bool is_assembly(const char *path);
-/* Whatever is neither of those. */
+/* Whether a file is neither C# nor an assembly. */
 bool is_ilasm(const char *path);
 
 #endif

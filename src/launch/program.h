@@ -1,4 +1,4 @@
-/* From a file of any kind, be it ILAsm text, C# source or an assembly, to a loaded assembly. None of it is run. */
+/* Loads a file of ILAsm text, C# source or an assembly, building it first if necessary. None of it is run. */
 #ifndef ILK_LAUNCH_PROGRAM_H
 #define ILK_LAUNCH_PROGRAM_H
 
@@ -11,17 +11,18 @@ typedef struct opened_program {
     const library_binding *binding; /* of its class library, for binding_start */
 } opened_program;
 
-/* Loads options->path into a world of its own, which the caller may close. Gives no assembly once it has reported why.
- * `symbols` may be NULL; else it gets the program's lines and local names, and must be closed after a success. */
+/* Loads options->path into a new world, which the caller may close. On failure, reports why and returns no assembly.
+ * Unless `symbols` is NULL, it receives the program's lines and local names, and must be closed after a success. */
 opened_program open_program(const ilk_run_options *options, debug_info *symbols);
 
-/* The same for options->library_path, into the program's world. Call it before the runtime has started. */
+/* Loads options->library_path into the program's world. Call it before the runtime has started. */
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
 
-/* The same for options->path, at any time unless it is C#. It refuses a second version of a loaded assembly. */
+/* Loads options->path into an existing world; unless it is C#, the runtime may have started. A second version of a
+ * loaded assembly is refused. */
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 
-/* The one that it is run on. */
+/* The class library that the program is to run on. */
 class_library library_of_program(arena *memory, const ilk_run_options *options);
 
 /* Reports rt_last_error as a fault of the program's file. */

@@ -5,9 +5,9 @@
 #include "ilk/runtime.h"
 #include "types/world.h"
 
-/* For the assemblies that come from files. `options` must last as long as the world. */
+/* The filter that edits assemblies loaded from files. `options` must last as long as the world. */
 rt_image_filter rewriting_filter(const ilk_run_options *options);
-/* For a program that has just been built from source: replaces what the buffers hold. */
+/* Edits a program that has just been built from source, replacing the contents of the buffers. */
 ilk_status rewrite_built_program(const ilk_run_options *options, buffer *file, buffer *symbols);
 
 #endif

@@ -10,7 +10,7 @@
 extern const ilk_run_options *session_options;
 extern rt_assembly *session_program, *session_library;
 
-/* ilk_load. With `needs_symbols`, C# source is compiled with them. */
+/* Implements ilk_load. With `needs_symbols`, C# source is compiled with symbols. */
 ilk_status session_load(const ilk_run_options *options, bool needs_symbols);
 
 /* The loading that ilk_open does. */
@@ -21,7 +21,7 @@ void session_set_probe_chooser(vm_probe_chooser *choose);
 
 /* Reports an error about the program's file, and returns ILK_BAD_INPUT. */
 ilk_status session_fail(const char *format, ...) PRINTF_LIKE(1, 2);
-/* Whether a program is loaded. Until one is, there is no reporter to tell. */
+/* Whether a program is loaded. Until one is, there is no reporter, so errors cannot be reported. */
 bool session_is_open(void);
 
 #endif

@@ -59,7 +59,7 @@
     X(wait_handle)         \
     X(watcher)
 
-/* Those of fast/. Each row stands in for IL that works, only to be quicker, and a run may leave them all out. */
+/* The tables of fast/. Each row replaces working IL only to be faster, and --no-fast-paths leaves them all out. */
 #define FAST_FAMILIES(X) \
     X(array)             \
     X(big_integer)       \

@@ -34,9 +34,9 @@ typedef struct exclusion {
 extern const exclusion exclusions[];
 extern const size_t exclusion_count;
 
-/* For a method of the class library that has no IL. NULL if it is in scope. */
+/* The exclusion that covers a class library method with no IL, or NULL if the method is in scope. */
 const exclusion *find_exclusion(const rt_method *method);
-/* Throws a PlatformNotSupportedException that names the feature and the method. */
+/* A body that throws a PlatformNotSupportedException, which names the feature and the method. */
 const rt_body *refusing_body(rt_method *method, const exclusion *reason);
 
 #endif

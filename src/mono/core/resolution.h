@@ -1,10 +1,10 @@
-/* What is tried for an assembly that the loader cannot find: the program's private folders, and then its handlers. */
+/* The fallbacks for an assembly that the loader cannot find: the program's private folders, and then its handlers. */
 #ifndef ILK_MONO_CORE_RESOLUTION_H
 #define ILK_MONO_CORE_RESOLUTION_H
 
 #include "binding/access.h"
 
-/* For a display name. NULL, with rt_last_error set, if there is none. The requester may be NULL. */
+/* Loads an assembly by its display name, or returns NULL with rt_last_error set. The requester may be NULL. */
 rt_assembly *load_assembly_named(const rt_string *display_name, rt_assembly *requester);
 /* As vm_binding describes them. */
 void name_missing_file(gc_object *exception, const rt_assembly_name *missing);

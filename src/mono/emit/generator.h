@@ -1,4 +1,4 @@
-/* Reading what an ILGenerator has been given. */
+/* Reading the code and clauses that an ILGenerator has collected. */
 #ifndef ILK_MONO_EMIT_GENERATOR_H
 #define ILK_MONO_EMIT_GENERATOR_H
 
@@ -10,7 +10,7 @@ typedef struct generated_clause {
     gc_object *caught;       /* a Type, for a catch */
 } generated_clause;
 
-/* Clauses count inner before outer. */
+/* Clauses are numbered with inner ones before outer ones. */
 uint32_t generated_clause_count(const gc_object *generator);
 generated_clause generated_clause_at(const gc_object *generator, uint32_t index);
 
@@ -28,7 +28,7 @@ static inline gc_object *item_at(const rt_array *array, uint32_t index)
     return index < length_of(array) ? references_in(array)[index] : NULL;
 }
 
-/* Whether an object is exactly of this class of System.Reflection or its Emit. */
+/* Whether an object's exact class is the core library's class of this simple name, such as TypeBuilder. */
 static inline bool is_class(const gc_object *object, const char *name)
 {
     return object && rt_type_of(object)->assembly == rt_core_assembly(vm_world) &&

@@ -4,12 +4,12 @@
 
 #include "binding/access.h"
 
-/* If the reference is to a type that has not been created, asks the program's TypeResolve handlers to create it, and
- * throws if they do not. NULL for any other reference. */
+/* Resolves a reference to the piece of a type that has not been created yet: asks the program's TypeResolve handlers to
+ * create it, and throws if they do not. Returns NULL for any other reference. */
 rt_assembly *request_piece(rt_assembly *requester, md_token reference);
-/* The Type of that full name, or null. */
+/* The Type with this full name that an AssemblyBuilder has created, or null. */
 gc_object *find_created_type(const gc_object *assembly_builder, rt_string *name, bool throws, bool ignores_case);
-/* An assembly that has the attributes which the builder has by now. */
+/* An assembly that carries the custom attributes set on the builder so far, for reflection to read. */
 rt_assembly *attributes_of_built_assembly(gc_object *assembly_builder);
 
 #endif

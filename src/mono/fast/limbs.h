@@ -24,13 +24,14 @@ limb *limbs_new(size_t count); /* zeroed */
 natural limbs_trim(natural n);
 size_t limbs_bit_count(natural n); /* of a trimmed number */
 
-/* These write a.count limbs, which may be those of `a`, and return the carry, borrow or remainder. `b` is no longer. */
+/* These write a.count limbs, which may overwrite `a`, and return the carry, borrow or remainder. `b` must be no longer
+ * than `a`. */
 limb limbs_add(limb *sum, natural a, natural b);
 limb limbs_subtract(limb *difference, natural a, natural b);
 limb limbs_scale(limb *product, natural a, limb factor, limb addend);
 limb limbs_divide_by_one(limb *quotient, natural a, limb value); /* the quotient may be NULL */
 
-/* Writes a.count + b.count limbs, apart from both. */
+/* Writes a.count + b.count limbs to `product`, which must overlap neither operand. */
 void limbs_multiply(limb *product, natural a, natural b);
 
 /* `b` is trimmed and no longer than `a`. Writes a.count - b.count + 1 limbs of quotient. The remainder is left in the

@@ -24,11 +24,12 @@ bool has_plain_signs(const gc_object *info);
 
 typedef struct numeral {
     uint64_t digits;
-    int32_t scale; /* how many follow the point */
+    int32_t scale; /* how many digits follow the point */
     bool is_negative;
 } numeral;
 
-/* Takes a short text of digits, with a minus and a point if the NumberStyles allow them, and nothing else. */
+/* Parses a short text of digits, with a minus and a point if the NumberStyles allow them. Returns false for anything
+ * else. */
 bool scan_numeral(const uint16_t *text, int32_t length, uint32_t styles, const gc_object *info, numeral *n);
 
 #endif

@@ -18,7 +18,7 @@ static inline __m128i equal_at(const uint16_t *chars, __m128i pattern)
     return _mm_cmpeq_epi16(load_vector(chars), pattern);
 }
 
-/* A bit for each of sixteen results of a comparison. */
+/* Packs two vectors of comparison results into a mask with one bit for each of the sixteen lanes. */
 static inline uint32_t lanes_of(__m128i first, __m128i second)
 {
     return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(first, second));
@@ -35,8 +35,8 @@ static inline int32_t first_lane(uint32_t lanes)
     return __builtin_ctz(lanes);
 }
 
-/* As equal_lanes, for the characters from `at`, which is within a string that is not empty, up to and with its NUL.
- * Near the end it reads the eight that finish there, which may start in the string's header. */
+/* Like equal_lanes, for the characters of a non-empty string from `at`, up to and including its NUL. Near the end it
+ * reads the eight characters that finish at the NUL, which may start in the string's header. */
 static inline uint32_t matching_lanes(const rt_string *text, int32_t at, __m128i pattern)
 {
     int32_t excess = at + CHARS_PER_VECTOR - (text->length + 1);
@@ -48,7 +48,7 @@ static inline uint32_t matching_lanes(const rt_string *text, int32_t at, __m128i
 
 enum { LAST_ASCII = 127, LETTER_COUNT = 26 };
 
-/* Makes capitals of the ASCII letters from 'a', or small letters of those from 'A'. */
+/* Flips the case of ASCII letters. `first_letter` is 'a' to make capitals, or 'A' to make small letters. */
 static inline uint16_t flip_case(uint16_t c, uint16_t first_letter)
 {
     return (uint16_t)(c - first_letter) < LETTER_COUNT ? c ^ ('a' - 'A') : c;
@@ -60,7 +60,7 @@ static inline __m128i flip_cases(__m128i chars, uint16_t first_letter)
     return chars ^ (_mm_cmplt_epi16(from_least, _mm_set1_epi16(INT16_MIN + LETTER_COUNT)) & _mm_set1_epi16('a' - 'A'));
 }
 
-/* The same for a whole string. Returns whether it is all ASCII. */
+/* Applies flip_case to a whole string. Returns false, perhaps without finishing, unless the string is all ASCII. */
 static inline bool flip_ascii_cases(uint16_t *flipped, const rt_string *text, uint16_t first_letter)
 {
     uint16_t seen = 0;
@@ -79,16 +79,16 @@ static inline bool flip_ascii_cases(uint16_t *flipped, const rt_string *text, ui
 }
 
 bool strings_are_equal(const rt_string *a, const rt_string *b);
-/* Not negative. It is not String.GetHashCode, and differs from run to run. */
+/* A fast, non-negative hash of a string. It is not String.GetHashCode, and differs from run to run. */
 uint32_t hash_quickly(const rt_string *text);
 
 /* The first index of `wanted`, or -1. */
 int32_t find_char(const uint16_t *chars, uint16_t wanted, int32_t length);
 enum { WANTED_CHAR_LIMIT = 12 };
-/* Where any of up to so many characters first lies within the `count` from `start`; or -1. */
+/* The first index of any of the `wanted` characters, at most WANTED_CHAR_LIMIT, in the `count` from `start`; or -1. */
 int32_t find_any_char(const rt_string *text, const uint16_t *wanted, int32_t wanted_count, int32_t start,
                       int32_t count);
-/* Where `wanted` first lies within the `count` characters from `start`, by their codes; or -1. */
+/* The first index of `wanted` in the `count` characters from `start`, by ordinal comparison; or -1. */
 int32_t find_string(const rt_string *text, const rt_string *wanted, int32_t start, int32_t count);
 
 #endif

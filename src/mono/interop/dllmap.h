@@ -4,7 +4,8 @@
 
 #include "vm/vm.h"
 
-/* By the importer's own file; and by the user's and the system's, if `reads_shared` and the first has no say. */
+/* Maps an import's names by the importer's own .config file. If that has no entry and `reads_shared` is set, tries the
+ * user's and the system's files. */
 vm_import_name dllmap_apply(arena *scratch, const rt_assembly *importer, vm_import_name name, bool reads_shared);
 
 #endif

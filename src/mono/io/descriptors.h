@@ -5,14 +5,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* read and write, which Thread.Abort can cut short. Writing to a pipe that nobody reads fails, and ends no process. */
+/* Like read and write, but Thread.Abort can interrupt them. Writing to a pipe with no reader fails without ending the
+ * process. */
 int32_t read_descriptor(intptr_t descriptor, uint8_t *bytes, int32_t count);
 int32_t write_descriptor(intptr_t descriptor, const uint8_t *bytes, int32_t count);
 
-/* A record that starts zeroed and lasts, one for each table and number of a descriptor. Any address names a table. */
+/* A permanent record, zeroed at first, for each pair of `table` and descriptor number. Any address can identify a
+ * table. */
 void *descriptor_record(const void *table, intptr_t descriptor, size_t size_bytes);
 
-/* The class library ignores a console that nobody reads, so without this an endless program would outlive `| head`. */
+/* Makes the process end when its console has no reader. The class library ignores that error, so an endless program
+ * would otherwise outlive `| head`. */
 void end_when_console_closes(void);
 
 #endif

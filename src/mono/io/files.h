@@ -18,7 +18,7 @@ typedef enum file_mode {
 /* System.IO.FileAccess, whose bits FileShare has too. */
 typedef enum file_access { ACCESS_READ = 1, ACCESS_WRITE, ACCESS_READ_WRITE } file_access;
 
-/* Win32's numbers. */
+/* Win32's error codes. */
 typedef enum io_error {
     IO_SUCCESS = 0,
     IO_FILE_NOT_FOUND = 2,
@@ -38,13 +38,13 @@ typedef enum io_error {
 } io_error;
 
 io_error io_error_of(int number);
-/* Takes a system call's result, and says whether it succeeded. */
+/* Returns whether a system call's result is a success, and sets `error` to match. */
 bool check_file_call(int64_t result, io_error *error);
 
-/* The flags for open, but for the kind of access. */
+/* The flags for open, without the access mode. */
 int open_flags_for(file_mode mode);
 
-/* file_sharing.c. The first fails if the FileShare of a stream in this process forbids it. */
+/* file_sharing.c. claim_file fails if the FileShare of another stream in this process forbids the access. */
 bool claim_file(int descriptor, file_access access, int32_t sharing);
 void release_claim(int descriptor);
 

@@ -1,4 +1,4 @@
-/* Mono's class library, as the loader sees it. This much needs no running program. */
+/* Mono's class library, as the loader sees it. None of this needs a running program. */
 #ifndef ILK_MONO_LOADING_LIBRARY_H
 #define ILK_MONO_LOADING_LIBRARY_H
 

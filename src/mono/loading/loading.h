@@ -22,7 +22,7 @@ rt_version mono_redirected(const rt_world *world, const char *name, rt_version v
 rt_assembly *mono_find_moved_type(rt_assembly *user, uint32_t scope, const char *name_space, const char *name);
 rt_type *mono_additions_to(const rt_type *type);
 bool mono_is_in_supplement(const rt_type *type);
-/* Whether it was built for .NET 5 or later. */
+/* Whether an assembly was built for .NET 5 or later. */
 bool mono_is_for_current_dotnet(const rt_assembly *assembly);
 
 #endif

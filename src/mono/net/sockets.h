@@ -7,7 +7,7 @@
 #include <netinet/in.h>
 #include <sys/un.h>
 
-/* Those of System.Net.Sockets.SocketError that are not only the image of an errno. */
+/* The values of System.Net.Sockets.SocketError that the code names, beyond translating an errno. */
 typedef enum socket_error {
     SOCKET_SUCCESS = 0,
     SOCKET_FILE_NOT_FOUND = 2,
@@ -17,10 +17,11 @@ typedef enum socket_error {
 } socket_error;
 
 socket_error socket_error_of(int number);
-/* Takes a system call's result, and says whether it succeeded. */
+/* Returns whether a system call's result is a success, and sets `error` to match. */
 bool check_socket_call(int64_t result, socket_error *error);
 
-/* Winsock reports a failed connection for as long as it is asked, and Linux only once: this keeps the answer. */
+/* A socket's saved connection error. Winsock reports a failed connection every time it is asked, but Linux only
+ * once. */
 _Atomic socket_error *lasting_error_of(intptr_t descriptor);
 
 /* addresses.c */
@@ -38,13 +39,14 @@ typedef struct socket_address {
 /* Room for a system call to fill in. */
 #define EMPTY_ADDRESS ((socket_address){.size_bytes = offsetof(socket_address, size_bytes)})
 
-/* From System.Net.Sockets.AddressFamily; -1 if Linux has none such. */
+/* The AF_ constant for a System.Net.Sockets.AddressFamily; -1 if Linux has none. */
 int native_family(int32_t family);
-/* Between a System.Net.SocketAddress and Linux's. The first sets errno if it fails; the second gives null for none. */
+/* These convert from and to a System.Net.SocketAddress. The first sets errno if it fails; the second returns null for
+ * an empty address. */
 bool read_socket_address(const gc_object *managed, socket_address *address);
 gc_object *new_socket_address(const socket_address *address);
 
-/* selector.c: starts the asynchronous operations that wait for a socket, so that they find it closed. */
+/* selector.c: resumes the asynchronous operations that are waiting on a socket, so that they find it closed. */
 void release_waiting_jobs(intptr_t descriptor);
 
 #endif

@@ -8,9 +8,9 @@
 enum { PUBLIC_KEY_TOKEN_BYTES = 8 };
 
 rt_array *sha1_of(rt_array *bytes);
-/* The last eight bytes of the key's SHA-1, reversed. */
+/* A public key's token: the last eight bytes of its SHA-1, reversed. */
 void compute_key_token(uint8_t *token, const uint8_t *key, int32_t key_bytes);
-/* Two to four numbers with dots between. */
+/* Parses two to four numbers separated by dots. */
 bool parse_version(const char *text, rt_version *version);
 
 rt_string *assembly_full_name(rt_assembly *assembly);
@@ -19,7 +19,7 @@ rt_string *assembly_code_base(const rt_assembly *assembly);
 
 rt_string *reference_full_name(const rt_assembly *assembly, uint32_t reference);
 
-/* Its texts are in the managed heap. */
+/* A parsed display name. Its strings lie in the managed heap. */
 typedef struct wanted_assembly {
     const char *name, *culture;
     rt_version version;
@@ -28,7 +28,8 @@ typedef struct wanted_assembly {
 bool parse_display_name(const rt_string *display_name, wanted_assembly *out);
 
 const char *path_in_url(const rt_string *path_or_url);
-/* The symbols may be null. Of `traits`, the manifest and the flags count. */
+/* Loads an image from an array; `symbols` may be null. The assembly takes `manifest`, `is_emitted` and
+ * `is_reflection_only` from `traits`. */
 rt_assembly *load_from_memory(const rt_array *bytes, const rt_array *symbols, const char *label, rt_assembly traits);
 
 #endif

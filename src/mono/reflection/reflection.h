@@ -1,4 +1,4 @@
-/* The objects of System.Reflection, and the runtime's own things behind them. Their handles are the addresses of
+/* The objects of System.Reflection, and the runtime's structs behind them. Their handles are the addresses of
  * rt_type, rt_method, rt_field and rt_assembly; a module's handle is its rt_assembly too.
  *
  * There is one object for each member and reflected type. A NULL reflected type means the declaring one. */
@@ -8,7 +8,7 @@
 #include "base/vec.h"
 #include "binding/reflection.h"
 
-/* Null for NULL. */
+/* These return the reflection object for a member, assembly or module; null for NULL. */
 gc_object *method_object(rt_method *method, rt_type *reflected);
 
 gc_object *field_object(rt_field *field, rt_type *reflected);
@@ -16,8 +16,8 @@ gc_object *member_row_object(const member_row *member, rt_type *reflected);
 gc_object *assembly_object(rt_assembly *assembly);
 gc_object *module_object(rt_assembly *assembly);
 
-/* These throw NotSupportedException for an object that is not the runtime's, such as a TypeBuilder whose type
- * has not been created. */
+/* These return the struct behind a reflection object. They throw NotSupportedException for an object that the runtime
+ * did not make, such as a TypeBuilder whose type has not been created. */
 rt_type *type_in(const gc_object *object);
 rt_method *method_in(const gc_object *object);
 rt_field *field_in(const gc_object *object);

@@ -26,7 +26,7 @@ static inline struct timespec timespec_of(int64_t ticks)
                              (long)(ticks % TICKS_PER_SECOND) * NANOSECONDS_PER_TICK};
 }
 
-/* From the unit of /proc's times. */
+/* Converts the clock ticks of /proc's times to the class library's ticks. */
 int64_t ticks_of_jiffies(int64_t jiffies);
 
 int64_t read_clock(clockid_t clock); /* in ticks */

@@ -22,7 +22,7 @@ typedef struct counter_value {
 typedef struct counter {
     const char *name;
     counter_type type;
-    int64_t (*read)(const char *instance, int detail); /* NULL for a program's own */
+    int64_t (*read)(const char *instance, int detail); /* NULL for a counter that the program defined */
     int detail;
     VEC(counter_value *) values;
 } counter;
@@ -31,12 +31,12 @@ typedef VEC(const char *) name_list;
 
 typedef struct category {
     const char *name, *help;
-    counter *counters; /* ends with one that has no name */
+    counter *counters; /* ends with an entry that has no name */
     void (*list_instances)(arena *memory, name_list *names);
     bool is_built_in;
 } category;
 
-/* Ends with one that has no name. */
+/* The list ends with an entry that has no name. */
 extern const category built_in_categories[];
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-/* Held round each use of `environ`, which setenv may free. Nothing may throw meanwhile. */
+/* Held around each use of `environ`, which setenv may free. Nothing may throw while it is held. */
 extern pthread_mutex_t environment_mutex;
 
 #endif

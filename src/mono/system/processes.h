@@ -7,12 +7,12 @@
 
 #include <sys/types.h>
 
-/* In ticks; the first two are file times, and `ended` is 0 until then. */
+/* A process's times, in ticks. `started` and `ended` are file times, and `ended` is 0 while it runs. */
 typedef struct process_times {
     int64_t started, ended, user, kernel;
 } process_times;
 
-/* A handle is an event that is set when the process ends. */
+/* A process handle, which is an event that is set when the process ends. */
 typedef struct process {
     waitable ended;
     pid_t id;
@@ -25,13 +25,13 @@ typedef struct process {
 
 enum { STILL_RUNNING = 0x103 };
 
-/* Takes a system call's result, says whether it succeeded, and leaves its error where Win32Exception looks. */
+/* Returns whether a system call's result is a success, and stores any error where Win32Exception looks for it. */
 bool check_process_call(int result);
 
 /* process_facts.c */
 
 typedef struct process_state {
-    bool has_ended; /* and waits for its parent */
+    bool has_ended; /* it is a zombie, which its parent has yet to reap */
     uint64_t birth;
     process_times times;
     int32_t thread_count;
@@ -42,7 +42,7 @@ bool read_process_state(pid_t id, process_state *state);
 /* A size in /proc/ID/status, such as "VmRSS"; 0 if there is none. */
 int64_t process_bytes(pid_t id, const char *label);
 rt_array *list_process_ids(void);
-/* Null if it is gone. */
+/* A process's name, or null if it has gone. */
 rt_string *process_name(pid_t id);
 
 #endif

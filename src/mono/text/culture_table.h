@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-/* Every cell is UTF-8. The items of a list have bars between them. */
+/* Every cell is UTF-8. The items of a list are separated by '|'. */
 typedef enum culture_cell_kind { CELL_TEXT, CELL_TEXTS, CELL_NUMBER, CELL_NUMBERS } culture_cell_kind;
 
 /* The class of System.Globalization that a cell is for. */

@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_TEXT_CULTURES_H
 #define ILK_MONO_TEXT_CULTURES_H
 
-/* Tells the fast paths of the environment's locale, before any managed code runs. */
+/* Gives the environment's locale to the fast paths (see fast/cultures.h), before any managed code runs. */
 void note_locale(void);
 
 #endif

@@ -1,5 +1,5 @@
 /* Unicode's data for normalization (UAX #15), as tools/tables writes it during the build. Hangul syllables are left
- * out, being a matter of arithmetic. */
+ * out, because they are computed arithmetically. */
 #ifndef ILK_MONO_TEXT_NORMALIZATION_TABLE_H
 #define ILK_MONO_TEXT_NORMALIZATION_TABLE_H
 
@@ -17,7 +17,7 @@ typedef struct composition_row {
     uint32_t first, second, composed;
 } composition_row;
 
-/* Both are sorted by their leading codes. */
+/* These two tables are sorted by their leading codes. */
 extern const character_row character_rows[];
 extern const composition_row composition_rows[];
 extern const uint32_t character_rows_count, composition_rows_count;

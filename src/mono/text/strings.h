@@ -4,7 +4,7 @@
 
 #include "binding/access.h"
 
-/* As vm_new_string, with fewer calls on the way. */
+/* Like vm_new_string, but inline and so faster. */
 static inline rt_string *allocate_string(int32_t length)
 {
     const rt_descriptor *descriptor = REMEMBERED(rt_descriptor *, rt_core_type(vm_world, RT_CORE_STRING)->descriptor);

@@ -4,7 +4,7 @@
 
 #include "jit/runtime.h"
 
-/* Gives a body to either of them, and leaves any other method of a delegate alone. */
+/* Implements a delegate's BeginInvoke or EndInvoke, and ignores any other method. */
 void implement_async_method(rt_method *method, jit_implementation *implementation);
 
 #endif

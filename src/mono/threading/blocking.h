@@ -1,4 +1,4 @@
-/* System calls that may block for long, and that another thread can cut short.
+/* System calls that may block for a long time, and that another thread can interrupt.
  *
  *     blocked_call call;
  *     begin_call(&call, &(struct pollfd){descriptor, POLLIN}, 1);
@@ -28,16 +28,17 @@ typedef struct blocked_call {
 void begin_call(blocked_call *call, struct pollfd *subjects, size_t count);
 void end_call(blocked_call *call);
 
-/* After a failure: whether it was only a signal that did not mean to cancel the call, such as the collector's. */
+/* Whether a failed call should be retried: it was interrupted by a signal, such as the collector's, and not
+ * cancelled. */
 bool may_resume(const blocked_call *call);
 
-/* poll, until `timeout_ticks` after the call began, or for ever if that is negative. Fails with EINTR only if it is
- * cancelled. */
+/* Calls poll, waiting until `timeout_ticks` after the call began, or for ever if that is negative. Fails with EINTR
+ * only if it is cancelled. */
 int poll_subjects(blocked_call *call, int64_t timeout_ticks);
-/* The same as a call of its own. */
+/* poll_subjects, with its own begin_call and end_call. */
 int poll_descriptors(struct pollfd *subjects, size_t count, int64_t timeout_ticks);
 
-/* These make calls fail with EINTR, and give them time to do so. A call that begins later is not affected. */
+/* These make blocked calls fail with EINTR, and give them time to do so. A call that begins later is not affected. */
 void cancel_calls_on(int descriptor);
 void cancel_call_of(const vm_thread *thread);
 

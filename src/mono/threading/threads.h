@@ -6,7 +6,7 @@
 
 /* The InternalThread of the calling thread. */
 gc_object *current_internal_thread(void);
-/* False if the system has no thread to give. */
+/* Starts a background thread. Returns false if the system cannot create one. */
 bool start_background_thread(void (*run)(gc_object *unused));
 
 #endif

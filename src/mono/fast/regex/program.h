@@ -1,6 +1,6 @@
-/* Regular expressions. The class library parses a pattern into codes, which it interprets a character and several
- * calls at a time. Here the codes become a program for a backtracking machine that tests characters by table, and
- * that looks a character ahead to spare itself the choices that could only fail. It finds the same matches.
+/* Regular expressions. The class library parses a pattern into codes, which it interprets with several calls for each
+ * character. Here the codes become a program for a backtracking machine that tests characters by table, and looks one
+ * character ahead to skip the choices that could only fail. It finds the same matches.
  *
  * Balancing groups, conditionals, loops within a look-behind, right-to-left searches and time-outs stay with the IL. */
 #ifndef ILK_MONO_FAST_REGEX_PROGRAM_H
@@ -17,7 +17,8 @@ enum {
 };
 
 typedef struct regex_table {
-    uint8_t at[REGEX_WIDE + 16]; /* zeroes fill the last sixteen bytes, so that loops can take so many at a time */
+    /* Zeros pad the end, for loops that take sixteen bytes at a time. */
+    uint8_t at[REGEX_WIDE + 16];
 } regex_table;
 
 static inline uint8_t regex_look_up(const regex_table *table, uint16_t c)
@@ -29,7 +30,7 @@ typedef enum regex_set_kind { SET_ONLY, SET_ALL_BUT, SET_CLASS, SET_WORD, SET_EC
 ASSERT_CONSECUTIVE(SET_ONLY, SET_ALL_BUT, SET_CLASS, SET_WORD, SET_ECMA_WORD);
 typedef enum regex_folding { FOLD_NOTHING, FOLD_BY_CULTURE, FOLD_INVARIANTLY } regex_folding;
 
-/* What the pattern says of a character. */
+/* A test that the pattern applies to one character. */
 typedef struct regex_test {
     regex_set_kind kind;
     regex_folding folding;
@@ -38,38 +39,38 @@ typedef struct regex_test {
 
 typedef struct regex_set {
     regex_test test;
-    regex_table members; /* a wide character that may be one has to take the test */
+    regex_table members; /* if the entry for wide characters is set, those must still pass `test` */
 } regex_set;
 
 typedef enum regex_op {
-    OP_CHAR,       /* takes the character `operand` */
-    OP_SET,        /* takes a member of the set `operand` */
-    OP_SET_BEHIND, /* the same, leftwards */
-    OP_RUN,        /* takes `least` to `most` members, as many as it can, and skips the next instruction */
-    OP_GIVE_BACK,  /* where a run resumes */
-    OP_ATOMIC_RUN, /* a run that would gain nothing by giving back */
-    OP_LAZY_RUN,   /* takes `least` members, and skips the next instruction */
-    OP_TAKE_MORE,  /* where a lazy run resumes */
-    OP_REFERENCE,  /* takes what the group `operand` last captured */
+    OP_CHAR,       /* matches the character `operand` */
+    OP_SET,        /* matches a member of the set `operand` */
+    OP_SET_BEHIND, /* like OP_SET, but moves leftwards */
+    OP_RUN,        /* greedily matches `least` to `most` members; skips the next instruction */
+    OP_GIVE_BACK,  /* where backtracking into an OP_RUN resumes */
+    OP_ATOMIC_RUN, /* a run that never needs backtracking */
+    OP_LAZY_RUN,   /* matches `least` members; skips the next instruction */
+    OP_TAKE_MORE,  /* where backtracking into an OP_LAZY_RUN resumes */
+    OP_REFERENCE,  /* a backreference to the group `operand` */
     OP_LINE_START,
     OP_LINE_END,
-    OP_BOUNDARY, /* of the set `operand` */
+    OP_BOUNDARY, /* a word boundary, where the set `operand` defines a word */
     OP_NO_BOUNDARY,
     OP_TEXT_START,
     OP_SEARCH_START,
     OP_LAST_LINE_END,
     OP_TEXT_END,
-    OP_BRANCH, /* goes on, or failing that to `target` */
+    OP_BRANCH, /* continues, and backtracks to `target` on failure */
     OP_JUMP,
     OP_MARK,       /* sets `mark` to this position and the count `least` */
-    OP_NULL_MARK,  /* the same with no position, for a loop that is entered at its end */
-    OP_CAPTURE,    /* from `mark` to here, for the group `operand` */
-    OP_REWIND,     /* to `mark` */
-    OP_LOOP,       /* goes round to `target`, or failing that goes on. While the count is negative it must go round. */
-    OP_LAZY_LOOP,  /* skips the next instruction if it may */
-    OP_LOOP_AGAIN, /* where a lazy loop resumes */
-    OP_FENCE,      /* notes in `mark` which choices are open */
-    OP_CUT,        /* drops those opened since */
+    OP_NULL_MARK,  /* like OP_MARK with no position, for a loop that is entered at its end */
+    OP_CAPTURE,    /* captures from `mark` to here, as the group `operand` */
+    OP_REWIND,     /* moves back to the position in `mark` */
+    OP_LOOP,       /* repeats from `target`, or else continues; must repeat while the count is negative */
+    OP_LAZY_LOOP,  /* leaves the loop if it may, skipping the next instruction */
+    OP_LOOP_AGAIN, /* where backtracking into an OP_LAZY_LOOP resumes */
+    OP_FENCE,      /* saves the depth of the backtracking stack in `mark` */
+    OP_CUT,        /* drops the backtracking choices made since the OP_FENCE */
     OP_CUT_AND_FAIL,
     OP_FAIL,
     OP_MATCH,
@@ -80,11 +81,11 @@ typedef struct regex_instruction {
     int32_t operand, target, mark;
     int32_t least, most;
     regex_folding folding; /* of a reference */
-    /* A set that holds every character with which the choice made here can succeed, or REGEX_NONE. That is the first
-     * alternative of a branch, the body of a loop, or what follows a run. */
+    /* The set of all characters with which the choice made here can succeed, or REGEX_NONE. The choice is the first
+     * alternative of a branch, the body of a loop, or whatever follows a run. */
     int32_t guard;
     bool is_repeated; /* it lies in a loop, so a mark that it overwrites may be needed again */
-    bool is_leading;  /* a run without limit that opens the pattern: if it fails, so would any start within it */
+    bool is_leading;  /* an unbounded run at the pattern's start: if it fails, so would any start within it */
     bool is_counted;  /* a loop with bounds of its own */
 } regex_instruction;
 
@@ -92,7 +93,7 @@ typedef struct regex_instruction {
 typedef struct regex_prefix {
     int32_t length;
     regex_table places; /* bit n says that the character may come n-th */
-    /* The first and last places that only one character can fill, or REGEX_NONE. */
+    /* The first and last positions that allow only one character, or REGEX_NONE. */
     int32_t first_fixed, last_fixed;
     uint16_t first_char, last_char;
 } regex_prefix;
@@ -113,18 +114,19 @@ typedef struct regex_draft {
     regex_prefix prefix;
 } regex_draft;
 
-/* The class library's side of a pattern. */
+/* A pattern as the class library has compiled it. */
 typedef struct regex_source {
     const rt_array *codes, *strings;
-    regex_folding folding; /* where case is ignored */
+    regex_folding folding; /* the folding to use where case is ignored */
 } regex_source;
 
-/* False if the pattern needs something that the machine lacks. The sets' tables are left for the caller to fill. */
+/* Translates the codes into `draft`, or returns false if the machine cannot run the pattern. The caller must fill in
+ * the sets' tables. */
 bool regex_translate(regex_draft *draft, const regex_source *source);
 /* Fills in the guards and the prefix. */
 void regex_look_ahead(regex_draft *draft);
 
-/* Both ask the class library. */
+/* Both call into the class library. */
 uint16_t regex_fold(uint16_t c, regex_folding folding);
 bool regex_passes(const regex_test *test, const rt_array *strings, uint16_t c);
 
@@ -138,7 +140,7 @@ typedef struct regex_search {
     const rt_string *text;
     int32_t begin, end, start;
     bool matches_unset_groups; /* a reference to a group that has captured nothing matches the empty string */
-    /* In the order that they were made, so the whole match is last. */
+    /* The captures in the order that they were made, so the whole match is last. */
     regex_capture *captures;
     int32_t capture_count, capture_capacity;
 } regex_search;
