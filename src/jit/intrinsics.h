@@ -18,8 +18,8 @@ typedef enum jit_intrinsic_kind {
     X(STRING_CHAR,          WHOLE)     /* char (this string, int32), range-checked */                                  \
     X(STRING_DATA_OFFSET,   WHOLE)     /* int32 () */                                                                  \
     X(ARRAY_DATA,           WHOLE)     /* ref uint8 (this array of any rank) */                                        \
-    X(BYREFERENCE_SET,      WHOLE)     /* void (this struct of one pointer, ref T) */                                  \
-    X(BYREFERENCE_GET,      WHOLE)     /* ref T (this struct of one pointer) */                                        \
+    X(WRAP_BYREF,           WHOLE)     /* void (this struct of one pointer, ref T) */                                  \
+    X(UNWRAP_BYREF,         WHOLE)     /* ref T (this struct of one pointer) */                                        \
     X(REINTERPRET,          WHOLE)     /* R (S): the same bits, or the same number between integers and enums */       \
     X(CONTAINS_REFERENCES,  WHOLE)     /* bool <T>(): T is or holds a reference */                                     \
     X(COMPARE_EXCHANGE,     WHOLE)     /* T (ref T, T value, T comparand), for integers, floats and references */      \

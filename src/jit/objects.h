@@ -11,8 +11,9 @@ typedef struct rt_string {
     uint16_t chars[]; /* a NUL follows the last */
 } rt_string;
 
-/* An szarray's elements start at `data`. In an array of type RT_ARRAY, `data` holds an rt_dimension for each dimension,
- * and the elements follow. Either way they lie at the descriptor's base_bytes, and `length` counts them all. */
+/* An szarray's elements start at `data`. In an array of type RT_ARRAY, `data` holds the length of each dimension and
+ * then the lower bound of each, where .NET's class library reads them, and the elements follow. Either way the
+ * elements lie at the descriptor's base_bytes, and `length` counts them all. */
 typedef struct rt_array {
     gc_object header;
     int32_t length;
@@ -22,6 +23,17 @@ typedef struct rt_array {
 typedef struct rt_dimension {
     int32_t length, lower_bound;
 } rt_dimension;
+
+/* These give byte offsets in an array of type RT_ARRAY. */
+static inline uint32_t rt_length_offset(uint32_t dimension)
+{
+    return offsetof(rt_array, data) + dimension * sizeof(int32_t);
+}
+
+static inline uint32_t rt_lower_bound_offset(uint32_t rank, uint32_t dimension)
+{
+    return rt_length_offset(rank + dimension);
+}
 
 /* The extra arguments of a vararg call: what a RuntimeArgumentHandle points at. */
 typedef struct rt_argument_list {

@@ -9,6 +9,7 @@
 
 #include "base/enums.h"
 #include "jit/intrinsics.h"
+#include "jit/library.h"
 #include "jit/objects.h"
 #include "jit/probes.h"
 
@@ -50,6 +51,12 @@ typedef struct jit_delegate_plan {
     bool needs_target; /* a null target is an ArgumentException */
 } jit_delegate_plan;
 
+static inline void jit_plan_delegate_word(jit_delegate_plan *plan, uint32_t offset, uintptr_t value)
+{
+    plan->words[plan->word_count].offset = offset;
+    plan->words[plan->word_count++].value = value;
+}
+
 /* The exceptions that compiled code raises by itself. */
 typedef enum jit_fault {
     JIT_NULL_REFERENCE,
@@ -78,6 +85,7 @@ typedef enum jit_helper {
     JIT_CONSTRUCT_DELEGATE, /* (delegate, object, entry) */
     JIT_FIND_OVERRIDE,      /* entry (object, rt_method *) */
     JIT_TYPE_OBJECT,        /* object (descriptor): its System.Type */
+    JIT_TYPE_HANDLE,        /* jit_member_handle (rt_type *) */
     JIT_MOVE_BYTES,         /* (to, from, size) */
     JIT_MOVE_REFERENCES,    /* (to, from, size) */
     JIT_FILL_BYTES,         /* (to, int32, size) */
@@ -151,6 +159,7 @@ typedef struct jit_shared_code {
 /* The runtime's services. A function that fails returns NULL or false, and sets rt_last_error. */
 typedef struct jit_runtime {
     rt_world *world;
+    jit_library library;
     const jit_implementation *(*implementation_of)(rt_method *method);
     rt_descriptor *(*descriptor)(rt_type *type);
     void *(*static_address)(const rt_field *field);

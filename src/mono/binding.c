@@ -5,6 +5,7 @@
 #include "mono/core/domain.h"
 #include "mono/core/exceptions.h"
 #include "mono/core/lifetime.h"
+#include "mono/core/object_model.h"
 #include "mono/core/resolution.h"
 #include "mono/emit/pieces.h"
 #include "mono/interop/libraries.h"
@@ -14,6 +15,7 @@
 #include "mono/reflection/assemblies.h"
 #include "mono/reflection/reflection.h"
 #include "mono/text/cultures.h"
+#include "mono/threading/aborts.h"
 #include "mono/threading/async_delegates.h"
 
 #include <dlfcn.h>
@@ -117,28 +119,6 @@ static rt_method *find_szarray_method(rt_method *declared)
     return method && method->argument_count ? rt_instantiate_method(method, declared->owner->arguments) : method;
 }
 
-static bool find_offset(rt_type *type, const char *name, uint32_t *offset)
-{
-    const rt_field *field = type ? rt_find_field(type, name) : NULL;
-    if (field)
-        *offset = field->offset;
-    return field != NULL;
-}
-
-static bool find_shared_fields(rt_world *world, vm_binding *binding)
-{
-    rt_assembly *core = rt_core_assembly(world);
-    rt_type *delegate = rt_find_type(core, "System", "MulticastDelegate");
-    binding->type_object_class = rt_find_type(core, "System", "RuntimeType");
-    return find_offset(binding->type_object_class, "_impl", &binding->type_handle_offset) &&
-           find_offset(rt_core_type(world, RT_CORE_EXCEPTION), "_stackTrace", &binding->trace_offset) &&
-           find_offset(delegate, "m_target", &binding->delegate.target) &&
-           find_offset(delegate, "method", &binding->delegate.method) &&
-           find_offset(delegate, "method_ptr", &binding->delegate.entry) &&
-           find_offset(delegate, "invoke_impl", &binding->delegate.invoker) &&
-           find_offset(delegate, "delegates", &binding->delegate.list);
-}
-
 /* No IL stores String.Empty. */
 static bool store_empty_string(rt_world *world)
 {
@@ -158,6 +138,7 @@ static bool start(rt_world *world, const binding_options *options)
         .open_library = open_native_library,
         .marshalling = &mono_marshalling,
         .find_szarray_method = find_szarray_method,
+        .may_stop_threads = names_abort_or_suspend,
         .new_exception = new_exception,
         .new_initializer_exception = new_initializer_exception,
         .present_exception = present_exception,
@@ -168,7 +149,8 @@ static bool start(rt_world *world, const binding_options *options)
     };
     index_classes(options->skips_fast_paths);
     note_locale();
-    return find_shared_fields(world, &binding) && vm_start(world, &binding, &options->vm) && store_empty_string(world);
+    return describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm) &&
+           store_empty_string(world);
 }
 
 static rt_type *find_emitted_type(rt_assembly *assembly, rt_string *name, bool ignores_case)

@@ -59,9 +59,10 @@ static void sweep_pairings(void)
  * the same type and invoker can share one permanent thunk. */
 static uintptr_t lasting_invoker(gc_object *delegate)
 {
-    bool holds_objects = VM_FIELD(gc_object *, delegate, vm_library.delegate.target) ||
-                         VM_FIELD(gc_object *, delegate, vm_library.delegate.list);
-    return holds_objects ? 0 : VM_FIELD(uintptr_t, delegate, vm_library.delegate.invoker);
+    const vm_delegate_model *model = &vm_library.objects.delegates;
+    bool holds_objects = VM_FIELD(gc_object *, delegate, model->layout.target_offset) ||
+                         VM_FIELD(gc_object *, delegate, model->list->offset);
+    return holds_objects ? 0 : VM_FIELD(uintptr_t, delegate, model->layout.invoker_offset);
 }
 
 static uint32_t key_of(gc_object *delegate)

@@ -9,8 +9,7 @@
 
 jit_delegate_layout vm_delegate_layout(void)
 {
-    return (jit_delegate_layout){.target_offset = vm_library.delegate.target,
-                                 .invoker_offset = vm_library.delegate.invoker};
+    return vm_library.objects.delegates.layout;
 }
 
 rt_method *vm_invoke_method_of(rt_type *delegate_type)
@@ -64,12 +63,6 @@ static jit_c_function open_invoker(rt_method *target, const rt_signature *signat
     return stubs->open_invoker;
 }
 
-static void plan_word(jit_delegate_plan *plan, uint32_t offset, uintptr_t value)
-{
-    plan->words[plan->word_count].offset = offset;
-    plan->words[plan->word_count++].value = value;
-}
-
 bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_plan *plan)
 {
     RT_LOCK_SCOPE(vm_world);
@@ -88,15 +81,15 @@ bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_pl
 
     jit_c_function entry = vm_boxed_entry(target);
     *plan = (jit_delegate_plan){.needs_target = is_closed && signature->has_this};
-    plan_word(plan, vm_library.delegate.invoker, (uintptr_t)(is_closed ? entry : open_invoker(target, signature)));
-    plan_word(plan, vm_library.delegate.method, (uintptr_t)target);
-    plan_word(plan, vm_library.delegate.entry, (uintptr_t)entry);
+    jit_plan_delegate_word(plan, vm_library.objects.delegates.layout.invoker_offset,
+                           (uintptr_t)(is_closed ? entry : open_invoker(target, signature)));
+    vm_library.objects.delegates.plan_fields(plan, target, entry);
     return true;
 }
 
 static void carry_out(const jit_delegate_plan *plan, gc_object *delegate, gc_object *target)
 {
-    gc_store(&VM_FIELD(gc_object *, delegate, vm_library.delegate.target), target);
+    gc_store(&VM_FIELD(gc_object *, delegate, vm_library.objects.delegates.layout.target_offset), target);
     for (uint32_t i = 0; i < plan->word_count; i++)
         VM_FIELD(uintptr_t, delegate, plan->words[i].offset) = plan->words[i].value;
 }
@@ -141,26 +134,19 @@ void vm_bind_delegate(gc_object *delegate, gc_object *target, rt_method *method)
     carry_out(&plan, delegate, target);
 }
 
-static rt_field *list_field(void)
-{
-    rt_field *field = rt_core_type(vm_world, RT_CORE_MULTICAST_DELEGATE)->fields;
-    while (field->is_static || field->offset != vm_library.delegate.list)
-        field++;
-    return field;
-}
-
-/* for (i = 0; i < self.list.Length; i++) result = self.list[i].Invoke(...); return result; */
+/* for (i = 0; i < count; i++) result = self.list[i].Invoke(...); return result; */
 static rt_method *new_multicast_stub(rt_type *delegate_type, rt_method *invoke, const rt_signature *signature)
 {
+    const vm_delegate_model *model = &vm_library.objects.delegates;
     il_builder il = {0};
     rt_method *stub = new_stub(&il, "<multicast>", delegate_type, NULL, signature);
     bool has_result = signature->result->kind != RT_VOID;
-    uint32_t list = il_add_local(&il, list_field()->type);
+    uint32_t list = il_add_local(&il, model->list->type);
     uint32_t index = il_add_local(&il, rt_primitive(vm_world, RT_I4));
     uint32_t result = has_result ? il_add_local(&il, signature->result) : 0;
     il_label next = il_new_label(&il);
     il_load_argument(&il, 0);
-    il_op_field(&il, CIL_LDFLD, list_field());
+    il_op_field(&il, CIL_LDFLD, model->list);
     il_op_number(&il, CIL_STLOC, list);
 
     il_place_label(&il, next);
@@ -177,9 +163,7 @@ static rt_method *new_multicast_stub(rt_type *delegate_type, rt_method *invoke, 
     il_op(&il, CIL_ADD);
     il_op(&il, CIL_DUP);
     il_op_number(&il, CIL_STLOC, index);
-    il_op_number(&il, CIL_LDLOC, list);
-    il_op(&il, CIL_LDLEN);
-    il_op(&il, CIL_CONV_I4);
+    model->load_count(&il, list);
     il_branch(&il, CIL_BLT, next);
     if (has_result)
         il_op_number(&il, CIL_LDLOC, result);
@@ -207,6 +191,6 @@ gc_object *vm_new_multicast_delegate(rt_type *delegate_type)
     if (!invoker)
         vm_throw_load_error();
     gc_object *delegate = vm_new_object(descriptor);
-    VM_FIELD(jit_c_function, delegate, vm_library.delegate.invoker) = invoker;
+    VM_FIELD(jit_c_function, delegate, vm_library.objects.delegates.layout.invoker_offset) = invoker;
     return delegate;
 }

@@ -96,10 +96,10 @@ gc_object *vm_type_object(rt_type *type)
 
     RT_LOCK_SCOPE(vm_world);
     if (!descriptor->type_object) {
-        gc_object *object = gc_allocate_immortal(&vm_library.type_object_class->descriptor->gc, 0);
+        gc_object *object = gc_allocate_immortal(&vm_library.objects.type_object_class->descriptor->gc, 0);
         if (!object)
             memory_exhausted();
-        VM_FIELD(rt_type *, object, vm_library.type_handle_offset) = type;
+        vm_library.objects.fill_type_object(object, descriptor);
         __atomic_store_n(&descriptor->type_object, object, __ATOMIC_RELEASE);
     }
     return descriptor->type_object;
@@ -107,8 +107,15 @@ gc_object *vm_type_object(rt_type *type)
 
 rt_type *vm_type_in_object(const gc_object *object)
 {
-    bool is_type = object && rt_type_of(object) == vm_library.type_object_class;
-    return is_type ? VM_FIELD(rt_type *, object, vm_library.type_handle_offset) : NULL;
+    return vm_library.objects.type_in_object(object);
+}
+
+jit_member_handle vm_type_handle(rt_type *type)
+{
+    jit_member_handle handle = vm_library.objects.for_jit.handle_for((rt_member){.type = type});
+    if (type && !handle)
+        vm_throw_load_error();
+    return handle;
 }
 
 void *vm_static_address(const rt_field *field)

@@ -55,6 +55,7 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate)         \
     X(JIT_FIND_OVERRIDE, vm_override_entry)                  \
     X(JIT_TYPE_OBJECT, type_object_of)                       \
+    X(JIT_TYPE_HANDLE, vm_type_handle)                       \
     X(JIT_MOVE_BYTES, memmove)                               \
     X(JIT_MOVE_REFERENCES, gc_move_references)               \
     X(JIT_FILL_BYTES, memset)                                \
@@ -108,12 +109,13 @@ static jit_runtime runtime = {
     .helpers = {HELPERS(AS_FUNCTION)},
 };
 
-bool vm_start_execution(rt_world *world, const vm_execution_options *options)
+bool vm_start_execution(rt_world *world, const jit_library *library, const vm_execution_options *options)
 {
     if (!jit_check_pass_names(options->dumped_passes) || !jit_check_pass_names(options->disabled_passes) ||
         !vm_start_code_memory(options->writes_perf_map))
         return false;
     runtime.world = world;
+    runtime.library = *library;
     runtime.probes_of = options->choose_probes ? vm_probes_of : NULL;
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));

@@ -19,7 +19,7 @@ typedef struct vm_execution_options {
 } vm_execution_options;
 
 /* Call once, after gc_start and before any descriptor is made. False, with rt_last_error set, for an unknown pass. */
-bool vm_start_execution(rt_world *world, const vm_execution_options *options);
+bool vm_start_execution(rt_world *world, const jit_library *library, const vm_execution_options *options);
 /* Each thread that runs managed code calls these at its start and end. They set up and free the alternate signal stack
  * on which faults and stack overflows are handled. */
 void vm_enter_thread(void);

@@ -49,7 +49,7 @@ void il_call_function(il_builder *il, jit_c_function function, const rt_kind *ki
 #define IL_CALL_FUNCTION(il, function, ...)                                          \
     il_call_function(il, (jit_c_function)(function), (const rt_kind[]){__VA_ARGS__}, \
                      COUNT_OF(((rt_kind[]){__VA_ARGS__})))
-/* Throws a new exception of a class in mscorlib. Copies the message. */
+/* Throws a new exception of a class in the core library. Copies the message. */
 void il_throw_new(il_builder *il, const char *class_name, const char *message);
 
 void il_load_argument(il_builder *il, uint32_t index);

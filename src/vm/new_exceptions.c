@@ -107,10 +107,10 @@ bool vm_is_exception(const gc_object *object)
 void vm_set_exception_trace(gc_object *exception, gc_object *trace)
 {
     if (vm_is_exception(exception))
-        gc_store(&VM_FIELD(gc_object *, exception, vm_library.trace_offset), trace);
+        vm_library.objects.set_trace(exception, trace);
 }
 
 gc_object *vm_exception_trace(const gc_object *exception)
 {
-    return vm_is_exception(exception) ? VM_FIELD(gc_object *, exception, vm_library.trace_offset) : NULL;
+    return vm_is_exception(exception) ? vm_library.objects.trace_of(exception) : NULL;
 }

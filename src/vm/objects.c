@@ -79,15 +79,20 @@ rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments
     if (rank == 1 && dimensions[0].lower_bound == 0)
         return vm_new_szarray_of(descriptor->type->element, (intptr_t)length);
     rt_array *array = vm_new_szarray(descriptor, (intptr_t)length);
-    memcpy(array->data, dimensions, rank * sizeof *dimensions);
+    for (uint32_t i = 0; i < rank; i++) {
+        VM_FIELD(int32_t, array, rt_length_offset(i)) = dimensions[i].length;
+        VM_FIELD(int32_t, array, rt_lower_bound_offset(rank, i)) = dimensions[i].lower_bound;
+    }
     return array;
 }
 
 rt_dimension vm_array_dimension(const rt_array *array, uint32_t dimension)
 {
-    if (rt_type_of(&array->header)->kind == RT_SZARRAY)
+    const rt_type *type = rt_type_of(&array->header);
+    if (type->kind == RT_SZARRAY)
         return (rt_dimension){.length = array->length};
-    return ((const rt_dimension *)array->data)[dimension];
+    return (rt_dimension){VM_FIELD(int32_t, array, rt_length_offset(dimension)),
+                          VM_FIELD(int32_t, array, rt_lower_bound_offset(type->rank, dimension))};
 }
 
 static void copy_memory(void *destination, const void *source, size_t size_bytes, bool has_references)

@@ -1,6 +1,5 @@
 #include "vm/polls.h"
 
-#include "format/image.h"
 #include "vm/forks.h"
 #include "vm/frames.h"
 #include "vm/portable.h"
@@ -21,26 +20,13 @@ static pthread_cond_t suspension_changed = PTHREAD_COND_INITIALIZER;
 
 /* Which code polls. */
 
-static bool names_abort_or_suspend(const rt_assembly *assembly)
-{
-    const image *img = assembly->image;
-    for (uint32_t row = image_row_count(img, TABLE_MEMBER_REF); row > 0; row--) {
-        const char *name = image_string(img, COLUMN_MEMBER_REF_NAME, row);
-        if (((*name == 'A' && strcmp(name, "Abort") == 0) || (*name == 'S' && strcmp(name, "Suspend") == 0)) &&
-            rt_token_names_type(assembly, image_token(img, COLUMN_MEMBER_REF_PARENT, row), "System.Threading",
-                                "Thread"))
-            return true;
-    }
-    return false;
-}
-
 static bool may_program_stop_threads(void)
 {
     static _Atomic uint32_t searched_count;
     static _Atomic bool is_found;
     uint32_t index = searched_count;
     for (const rt_assembly *assembly; !is_found && (assembly = rt_assembly_at(vm_world, index)); index++)
-        if (!rt_is_in_class_library(assembly) && names_abort_or_suspend(assembly))
+        if (!rt_is_in_class_library(assembly) && vm_library.may_stop_threads(assembly))
             is_found = true;
     searched_count = index;
     return is_found;

@@ -11,12 +11,12 @@ bool vm_start(rt_world *world, const vm_binding *binding, const vm_options *opti
     vm_library = *binding;
     rt_set_szarray_method_finder(world, binding->find_szarray_method);
     gc_start(&(gc_options){.is_stressed = options->stresses_collector, .on_finalizers_ready = vm_request_finalization});
-    if (!vm_start_execution(world, &options->execution))
+    if (!vm_start_execution(world, &binding->objects.for_jit, &options->execution))
         return false;
     vm_attach_thread();
     vm_prepare_for_forks();
     vm_set_background(vm_current_thread(), false);
-    return vm_descriptor(rt_core_type(world, RT_CORE_STRING)) && vm_descriptor(binding->type_object_class);
+    return vm_descriptor(rt_core_type(world, RT_CORE_STRING)) && vm_descriptor(binding->objects.type_object_class);
 }
 
 rt_type *vm_core_type_named(const char *full_name)

@@ -8,22 +8,14 @@
 #include "types/members.h"
 #include "types/world.h"
 #include "vm/execute.h"
-
-/* Byte offsets in a delegate object. */
-typedef struct vm_delegate_fields {
-    uint32_t target;  /* object */
-    uint32_t method;  /* native int: the rt_method */
-    uint32_t entry;   /* native int: what ldftn gave */
-    uint32_t invoker; /* native int: a spare field, used for the code that Invoke calls */
-    uint32_t list;    /* the array of delegates in a combined one */
-} vm_delegate_fields;
+#include "vm/object_model.h"
 
 typedef struct vm_import_name {
     const char *library, *entry;
 } vm_import_name;
 
 typedef struct vm_binding {
-    /* These are called with the world's lock held, and must not run managed code or throw. */
+    /* These may be called with the world's lock held, and must not run managed code or throw. */
 
     /* Lets the binding implement a method. It is called once for each method that is compiled or called, so it must
      * decline quickly. `implementation` comes zeroed. If none of `function`, `body` and `factory` is set, the method
@@ -39,10 +31,12 @@ typedef struct vm_binding {
      * failed. */
     void *(*open_library)(arena *scratch, const rt_assembly *importer, vm_import_name *name, buffer *tried);
     rt_szarray_method_finder *find_szarray_method;
+    /* Whether a program's assembly may abort or suspend a thread, so that its code needs polls: see polls.h. */
+    bool (*may_stop_threads)(const rt_assembly *assembly);
 
     /* These may run managed code. */
 
-    /* `class_name` is the full name of a class in mscorlib. A NULL message asks for the class's default. */
+    /* `class_name` is the full name of a class in the core library. A NULL message asks for the class's default. */
     gc_object *(*new_exception)(const char *class_name, const char *message);
     /* The TypeInitializationException for an exception that left a type's .cctor. */
     gc_object *(*new_initializer_exception)(rt_type *type, gc_object *inner);
@@ -57,11 +51,7 @@ typedef struct vm_binding {
     void (*on_unhandled_exception)(gc_object *exception);
 
     const struct marshal_library *marshalling;
-
-    rt_type *type_object_class;  /* System.RuntimeType; its objects are made without a constructor */
-    uint32_t type_handle_offset; /* the offset, in such an object, of the native int that holds the rt_type */
-    uint32_t trace_offset;       /* the offset, in an Exception, of the object field that holds the vm's stack trace */
-    vm_delegate_fields delegate;
+    vm_object_model objects;
 } vm_binding;
 
 typedef struct vm_options {
@@ -76,13 +66,13 @@ bool vm_start(rt_world *world, const vm_binding *binding, const vm_options *opti
 /* Set by vm_start. */
 extern rt_world *vm_world;
 
-/* A type of mscorlib by its full name, with its layout loaded. Throws if there is none. */
+/* A type of the core library by its full name, with its layout loaded. Throws if there is none. */
 rt_type *vm_core_type_named(const char *full_name);
 
 /* Runs the .cctor of the assembly's <Module>, once. */
 void vm_initialize_module(rt_assembly *assembly);
 
-/* Throws a new exception of a class in mscorlib, such as "System.ArgumentException". */
+/* Throws a new exception of a class in the core library, such as "System.ArgumentException". */
 _Noreturn void vm_throw_new(const char *class_name, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Throws as vm_throw_new does, with the class's default message. */
 _Noreturn void vm_throw_default(const char *class_name);

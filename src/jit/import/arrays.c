@@ -114,9 +114,8 @@ void import_element_access(importer *imp, rt_type *element)
     }
 }
 
-static ir_node *dimension_field(ir_function *fn, ir_node *array, uint32_t dimension, uint32_t field_offset)
+static ir_node *dimension_field(ir_function *fn, ir_node *array, uint32_t offset)
 {
-    uint32_t offset = offsetof(rt_array, data) + dimension * sizeof(rt_dimension) + field_offset;
     return ir_load(fn, IR_INT32, array, ir_immutable_at((int32_t)offset));
 }
 
@@ -129,8 +128,9 @@ ir_node *import_dimension(ir_function *fn, ir_node *array, const ir_node *dimens
         return wants_length ? ir_header_field(fn, IR_LENGTH, array) : ir_constant(fn, IR_I32, 0);
     if (admits_szarray(type))
         return NULL;
-    return dimension_field(fn, array, (uint32_t)dimension->bits,
-                           wants_length ? offsetof(rt_dimension, length) : offsetof(rt_dimension, lower_bound));
+    uint32_t index = (uint32_t)dimension->bits;
+    return dimension_field(fn, array,
+                           wants_length ? rt_length_offset(index) : rt_lower_bound_offset(type->rank, index));
 }
 
 /* The lower bound lies just before the elements, unless the array is an szarray. */
@@ -156,8 +156,8 @@ static import_location array_element(ir_function *fn, rt_type *type, ir_node *ar
         return bounded_element(fn, type, array, import_coerce_scalar(fn, IR_INT32, indices[0]));
     ir_node *position = ir_constant(fn, IR_I32, 0);
     for (uint32_t i = 0; i < type->rank; i++) {
-        ir_node *length = dimension_field(fn, array, i, offsetof(rt_dimension, length));
-        ir_node *lower_bound = dimension_field(fn, array, i, offsetof(rt_dimension, lower_bound));
+        ir_node *length = dimension_field(fn, array, rt_length_offset(i));
+        ir_node *lower_bound = dimension_field(fn, array, rt_lower_bound_offset(type->rank, i));
         ir_node *index = ir_binary(fn, IR_SUB, import_coerce_scalar(fn, IR_INT32, indices[i]), lower_bound);
         ir_check(fn, ir_compare(fn, IR_ULT, index, length), JIT_INDEX_OUT_OF_RANGE);
         position = ir_binary(fn, IR_ADD, ir_binary(fn, IR_MUL, position, length), index);

@@ -111,11 +111,11 @@ static import_location instance_location(importer *imp, const rt_field *field)
         import_store(fn, field->owner, location, holder);
     } else {
         location.address = import_coerce_scalar(fn, ir_storage_for(fn->word), holder);
-        /* Through a pointer to a struct, a store needs no null check, since it faults by itself. Nor is ldflda checked
-         * in the class library, which relies on taking a field's address from a null pointer. */
+        /* Through a pointer to a struct, a store needs no null check, since it faults by itself. */
         cil_op op = imp->instruction.op;
-        if (!field->owner->is_value_type || op == CIL_LDFLD ||
-            (op == CIL_LDFLDA && !rt_is_in_class_library(imp->method->owner->assembly)))
+        bool is_excused =
+            fn->runtime->library.skips_ldflda_null_check && rt_is_in_class_library(imp->method->owner->assembly);
+        if (!field->owner->is_value_type || op == CIL_LDFLD || (op == CIL_LDFLDA && !is_excused))
             ir_check_not_null(fn, location.address);
     }
     return import_at(location.address, field->offset);

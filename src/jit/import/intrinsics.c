@@ -132,7 +132,7 @@ static bool initialize_array(ir_function *fn, const import_call *call)
     const ir_node *handle = import_coerce(fn, call->signature->parameters[1], call->arguments[1]).leaves[0];
     if (array->op != IR_NEW_SZARRAY || !ir_is_constant(array->in[0]) || !ir_is_constant(handle) || !handle->bits)
         return false;
-    const rt_field *field = (const rt_field *)(intptr_t)handle->bits;
+    const rt_field *field = fn->runtime->library.field_in_handle((jit_member_handle)(intptr_t)handle->bits);
     const rt_type *element = array->class->element;
     const void *data = rt_field_data(field);
     if (!data || !field->type || element->kind > RT_R8)
@@ -146,9 +146,12 @@ static bool initialize_array(ir_function *fn, const import_call *call)
     return true;
 }
 
-static ir_node *type_object(ir_function *fn, rt_type *type)
+static ir_node *type_object(ir_function *fn, const ir_node *handle)
 {
-    return type ? ir_immortal(fn, fn->runtime->type_object(type)) : NULL;
+    if (!ir_is_constant(handle) || !handle->bits)
+        return NULL;
+    rt_type *type = fn->runtime->library.type_in_handle((jit_member_handle)(intptr_t)handle->bits);
+    return ir_immortal(fn, fn->runtime->type_object(type));
 }
 
 static ir_node *type_of_receiver(ir_function *fn, const import_call *call)
@@ -167,7 +170,7 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
         return type_of_receiver(fn, call);
     case JIT_TYPE_FROM_HANDLE: {
         const ir_node *handle = import_coerce(fn, call->signature->parameters[0], call->arguments[0]).leaves[0];
-        return ir_is_constant(handle) ? type_object(fn, (rt_type *)(intptr_t)handle->bits) : NULL;
+        return type_object(fn, handle);
     }
     case JIT_IS_VALUE_TYPE: {
         const gc_object *object = ir_known_object(scalar_argument(fn, call, 0));
@@ -215,11 +218,11 @@ static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import
         return ir_constant(fn, IR_I32, offsetof(rt_string, chars));
     case JIT_ARRAY_DATA:
         return array_data(fn, checked_receiver(fn, call));
-    case JIT_BYREFERENCE_SET:
+    case JIT_WRAP_BYREF:
         ir_store(fn, ir_storage_for(fn->word), scalar_argument(fn, call, 0), pointer_field,
                  scalar_argument(fn, call, 1));
         return NULL;
-    case JIT_BYREFERENCE_GET:
+    case JIT_UNWRAP_BYREF:
         return ir_load(fn, ir_storage_for(fn->word), scalar_argument(fn, call, 0), pointer_field);
     case JIT_CONTAINS_REFERENCES:
         return contains_references(fn, call->method->arguments[0]);

@@ -137,12 +137,28 @@ void import_unbox(importer *imp)
         import_refuse(fn, "unbox needs a value type");
 }
 
-static import_value core_struct(ir_function *fn, rt_core_id id, ir_node *const *leaves)
+static rt_type *core_struct(ir_function *fn, rt_core_id id)
 {
     rt_type *type = rt_core_type(fn->runtime->world, id);
     if (!rt_load_layout(type))
         ir_fail(fn);
-    return import_struct_of(fn, type, leaves);
+    return type;
+}
+
+static ir_type type_of_only_field(const ir_function *fn, rt_type *handle_struct)
+{
+    return ir_storage_type(ir_storage_of(fn, abi_shape_of(handle_struct)->leaves[0].field->type->kind));
+}
+
+static import_value handle_of(ir_function *fn, rt_member member)
+{
+    rt_core_id id = member.method ? RT_CORE_METHOD_HANDLE : member.field ? RT_CORE_FIELD_HANDLE : RT_CORE_TYPE_HANDLE;
+    rt_type *type = core_struct(fn, id);
+    jit_member_handle handle = fn->runtime->library.handle_for(member);
+    if (!handle)
+        ir_fail(fn);
+    ir_node *field = ir_constant(fn, type_of_only_field(fn, type), (intptr_t)handle);
+    return import_struct_of(fn, type, &field);
 }
 
 void import_token(importer *imp)
@@ -150,29 +166,44 @@ void import_token(importer *imp)
     rt_member member = {0};
     if (!rt_resolve_member(imp->body, imp->instruction.token, &member))
         ir_fail(imp->fn);
-    rt_core_id id = member.method ? RT_CORE_METHOD_HANDLE : member.field ? RT_CORE_FIELD_HANDLE : RT_CORE_TYPE_HANDLE;
-    ir_node *handle = member.method  ? ir_pointer(imp->fn, member.method)
-                      : member.field ? ir_pointer(imp->fn, member.field)
-                                     : ir_pointer(imp->fn, member.type);
-    import_push(imp, core_struct(imp->fn, id, &handle));
+    import_push(imp, handle_of(imp->fn, member));
+}
+
+static void make_typed_reference(importer *imp)
+{
+    ir_function *fn = imp->fn;
+    ir_node *type = ir_pointer(fn, import_type_operand(imp)), *leaves[ABI_LEAF_LIMIT];
+    for (uint32_t i = 0; i < ABI_LEAF_LIMIT; i++)
+        leaves[i] = type;
+    leaves[fn->runtime->library.typed_address_index] = import_pop_word(imp);
+    import_push(imp, import_struct_of(fn, core_struct(fn, RT_CORE_TYPED_REFERENCE), leaves));
+}
+
+/* `type` gives an rt_type, or NULL for a typed reference that was never set. */
+static import_value type_handle_of(ir_function *fn, ir_node *type)
+{
+    if (ir_is_constant(type) && type->bits)
+        return handle_of(fn, (rt_member){.type = (rt_type *)(intptr_t)type->bits});
+    rt_type *handle_struct = core_struct(fn, RT_CORE_TYPE_HANDLE);
+    ir_node *field = IMPORT_HELPER(fn, JIT_TYPE_HANDLE, type_of_only_field(fn, handle_struct), type);
+    return import_struct_of(fn, handle_struct, &field);
 }
 
 void import_typed_reference(importer *imp)
 {
-    /* The class library's TypedReference has three fields: the type, the address, and the type again. */
-    enum { TYPE_LEAF, ADDRESS_LEAF };
-    ir_function *fn = imp->fn;
     if (imp->instruction.op == CIL_MKREFANY) {
-        ir_node *type = ir_pointer(fn, import_type_operand(imp));
-        import_push(imp, core_struct(fn, RT_CORE_TYPED_REFERENCE, (ir_node *[]){type, import_pop_word(imp), type}));
+        make_typed_reference(imp);
         return;
     }
+    ir_function *fn = imp->fn;
+    const jit_library *library = &fn->runtime->library;
     ir_node **leaves =
         import_coerce(fn, rt_core_type(fn->runtime->world, RT_CORE_TYPED_REFERENCE), import_pop(imp)).leaves;
+    ir_node *type = leaves[library->typed_type_index];
     if (imp->instruction.op == CIL_REFANYTYPE) {
-        import_push(imp, core_struct(fn, RT_CORE_TYPE_HANDLE, &leaves[TYPE_LEAF]));
+        import_push(imp, type_handle_of(fn, type));
         return;
     }
-    ir_check(fn, ir_compare(fn, IR_EQ, leaves[TYPE_LEAF], ir_pointer(fn, import_type_operand(imp))), JIT_INVALID_CAST);
-    import_push_node(imp, leaves[ADDRESS_LEAF]);
+    ir_check(fn, ir_compare(fn, IR_EQ, type, ir_pointer(fn, import_type_operand(imp))), JIT_INVALID_CAST);
+    import_push_node(imp, leaves[library->typed_address_index]);
 }

@@ -220,7 +220,7 @@ const native object_natives[] = {
     NATIVE("IntGetNextArgType", next_argument_type),
 
     CLASS("System.ByReference`1"),
-    INTRINSIC(".ctor", JIT_BYREFERENCE_SET),
-    INTRINSIC("get_Value", JIT_BYREFERENCE_GET),
+    INTRINSIC(".ctor", JIT_WRAP_BYREF),
+    INTRINSIC("get_Value", JIT_UNWRAP_BYREF),
     END_OF_NATIVES,
 };

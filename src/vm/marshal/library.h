@@ -4,7 +4,7 @@
 
 #include "jit/objects.h"
 
-/* The points on which Mono's and .NET's marshalling differ. */
+/* The points on which those runtimes differ. */
 typedef struct marshal_policy {
     uint32_t bstr_header_bytes;   /* from the start of a BSTR's block to its characters */
     bool is_platform_string_wide; /* LPTStr */

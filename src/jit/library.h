@@ -1,0 +1,25 @@
+/* What compiled code must know of the class library's own types. Any thread may ask, and no managed code is run. */
+#ifndef ILK_JIT_LIBRARY_H
+#define ILK_JIT_LIBRARY_H
+
+#include "types/types.h"
+
+/* The one field of a RuntimeTypeHandle, RuntimeMethodHandle or RuntimeFieldHandle: a pointer, or an immortal object. */
+typedef const void *jit_member_handle;
+
+typedef struct jit_library {
+    /* What ldtoken gives. NULL for a member with nothing set; else only on failure, with rt_last_error set. */
+    jit_member_handle (*handle_for)(rt_member member);
+    /* The reverse, for a handle that is not NULL. */
+    rt_type *(*type_in_handle)(jit_member_handle handle);
+    const rt_field *(*field_in_handle)(jit_member_handle handle);
+
+    /* Of the scalar fields of a TypedReference, the one that holds the address and one that holds the rt_type. Any
+     * others hold the rt_type too. */
+    uint32_t typed_address_index, typed_type_index;
+
+    /* The library's code applies ldflda to a null address of a struct, and counts on getting no exception. */
+    bool skips_ldflda_null_check;
+} jit_library;
+
+#endif
