@@ -8,6 +8,7 @@
 #define ILK_ABI_C_CALLS_H
 
 #include "abi/c_types.h"
+#include "base/enums.h"
 
 /* Some of a value's bytes: an eightbyte or half of an int64 in a register, or the whole value on the stack. */
 typedef struct abi_c_piece {
@@ -24,6 +25,10 @@ typedef enum abi_c_route {
     ABI_MISALIGNED,
     ABI_OUT_OF_REGISTERS,
 } abi_c_route;
+
+/* The routes through memory are tested as a range. */
+ASSERT_CONSECUTIVE(ABI_NOWHERE, ABI_IN_REGISTERS, ABI_IN_X87, ABI_ALWAYS_IN_MEMORY, ABI_TOO_LARGE, ABI_MISALIGNED,
+                   ABI_OUT_OF_REGISTERS);
 
 typedef struct abi_c_location {
     abi_c_route route;

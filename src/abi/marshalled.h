@@ -4,6 +4,7 @@
 #define ILK_ABI_MARSHALLED_H
 
 #include "abi/c_types.h"
+#include "base/enums.h"
 #include "format/cursor.h"
 
 /* The values of II.23.4, and of UnmanagedType, that change a type's form. */
@@ -75,6 +76,11 @@ typedef enum abi_form {
     ABI_FORM_CUSTOM,
     ABI_FORM_COUNT
 } abi_form;
+
+/* The pointers are tested as a range. */
+ASSERT_CONSECUTIVE(ABI_FORM_BYREF, ABI_FORM_STRUCT_POINTER, ABI_FORM_OBJECT, ABI_FORM_ARRAY, ABI_FORM_STRING,
+                   ABI_FORM_BUILDER, ABI_FORM_DELEGATE, ABI_FORM_SAFE_HANDLE, ABI_FORM_CRITICAL_HANDLE,
+                   ABI_FORM_HANDLE_REF, ABI_FORM_ARRAY_WITH_OFFSET, ABI_FORM_ANY, ABI_FORM_CUSTOM, ABI_FORM_COUNT);
 
 /* Whether an assembly has DisableRuntimeMarshallingAttribute, which makes its parameters and results verbatim. */
 bool abi_is_marshalling_disabled(const rt_assembly *assembly);

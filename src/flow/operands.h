@@ -2,6 +2,7 @@
 #ifndef ILK_FLOW_OPERANDS_H
 #define ILK_FLOW_OPERANDS_H
 
+#include "base/enums.h"
 #include "flow/stack.h"
 
 /* What is done with one operand, or with two. Each is a bit, so that the table can hold sets of them. */
@@ -45,6 +46,9 @@ typedef enum flow_grade {
     FLOW_TOLERATED,  /* surely a mistake, but .NET runs it, or the JIT refuses it only in code that it keeps */
     FLOW_INVALID,
 } flow_grade;
+
+/* The greater of two grades is the worse. */
+ASSERT_CONSECUTIVE(FLOW_SAFE, FLOW_UNSAFE, FLOW_LOOSE, FLOW_UNPORTABLE, FLOW_TOLERATED, FLOW_INVALID);
 
 /* How an instruction, in its general form, uses its operands. FLOW_NO_USE if the table alone cannot judge them. */
 flow_use flow_use_of(cil_op op);

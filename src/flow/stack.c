@@ -116,7 +116,7 @@ static void enter_handlers(simulation *s)
             exception.type = rt_core_type(s->method->world, RT_CORE_OBJECT);
             enter_handler(s, clause->filter_start, &exception);
         }
-        enter_handler(s, clause->handler_start, clause->kind <= RT_FILTER ? &exception : NULL);
+        enter_handler(s, clause->handler_start, rt_clause_catches(clause) ? &exception : NULL);
     }
 }
 

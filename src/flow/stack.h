@@ -12,6 +12,7 @@
 #ifndef ILK_FLOW_STACK_H
 #define ILK_FLOW_STACK_H
 
+#include "base/enums.h"
 #include "flow/blocks.h"
 
 typedef enum flow_kind {
@@ -25,6 +26,10 @@ typedef enum flow_kind {
     FLOW_GENERIC, /* the value of a generic parameter, not boxed */
     FLOW_UNKNOWN,
 } flow_kind;
+
+/* Integers, numbers, and the kinds that say little of a value are each tested as a range. */
+ASSERT_CONSECUTIVE(FLOW_INT32, FLOW_INT64, FLOW_NATIVE_INT, FLOW_FLOAT, FLOW_BYREF, FLOW_OBJECT, FLOW_STRUCT,
+                   FLOW_GENERIC, FLOW_UNKNOWN);
 
 typedef enum flow_trait {
     FLOW_NULL = 1,   /* from ldnull */

@@ -112,7 +112,7 @@ static void read_step(arena *a, const flow_method *m, uint32_t offset, flow_step
         step->member.type = flow_is_declared(&m->graph, &step->instruction)
                                 ? m->variable_types[flow_variable_index(&m->graph, &step->instruction)]
                                 : NULL;
-    else if (cil_ops[op].operand >= CIL_OPERAND_METHOD)
+    else if (cil_has_token(op))
         read_token(a, m, step);
     else if (implied != RT_VOID)
         step->member.type =

@@ -7,6 +7,8 @@
 #ifndef ILK_GC_GC_H
 #define ILK_GC_GC_H
 
+#include "base/enums.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -120,6 +122,7 @@ void gc_store(gc_object **slot, gc_object *value);
 void gc_move_references(void *destination, const void *source, size_t size_bytes);
 
 typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
+ASSERT_CONSECUTIVE(GC_YOUNG, GC_OLD); /* they index arrays */
 
 void gc_collect(gc_generation oldest);
 /* Zeroes the stack just below the caller's frame. Finished calls leave addresses there, which the conservative scan
@@ -138,6 +141,9 @@ gc_statistics gc_read_statistics(void);
 
 /* In the order of System.Runtime.InteropServices.GCHandleType. */
 typedef enum gc_handle_kind { GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED } gc_handle_kind;
+ASSERT_CONSECUTIVE(GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED);
+
+/* Only the collector knows what the number means. A binding chooses what its library sees in a GCHandle. */
 typedef uint32_t gc_handle; /* a positive int32; 0 is no handle */
 
 gc_handle gc_handle_new(gc_object *target, gc_handle_kind kind);

@@ -1,5 +1,6 @@
 /* Making types: one for each TypeDef and generic parameter, and an interned one for each constructed type.
  * Making a type reads only what tells how its values are stored. All else waits for one of the rt_load steps. */
+#include "base/enums.h"
 #include "types/loader.h"
 
 static const char *const primitive_names[] = {
@@ -52,6 +53,9 @@ bool loader_is_core_type_named(const rt_type *type, const char *name)
 }
 
 typedef enum type_family { FAMILY_CLASS, FAMILY_STRUCT, FAMILY_ENUM, FAMILY_DELEGATE, FAMILY_UNKNOWN } type_family;
+
+/* find_family counts through these. */
+ASSERT_CONSECUTIVE(FAMILY_STRUCT, FAMILY_ENUM, FAMILY_DELEGATE);
 
 /* Goes by the base class's name first, so that most bases need not be loaded yet. */
 static type_family find_family(rt_assembly *assembly, md_token base)

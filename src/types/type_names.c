@@ -15,11 +15,6 @@ static column_id name_column(md_token token)
     }
 }
 
-_Static_assert(COLUMN_TYPE_DEF_NAMESPACE == COLUMN_TYPE_DEF_NAME + 1 &&
-                   COLUMN_TYPE_REF_NAMESPACE == COLUMN_TYPE_REF_NAME + 1 &&
-                   COLUMN_EXPORTED_TYPE_NAMESPACE == COLUMN_EXPORTED_TYPE_NAME + 1,
-               "a namespace follows its name");
-
 const char *loader_type_token_name(const image *img, md_token token)
 {
     return token_table(token) == TABLE_TYPE_SPEC ? "" : image_string(img, name_column(token), token_row(token));

@@ -11,6 +11,7 @@
 #define ILK_TYPES_TYPES_H
 
 #include "base/buffer.h"
+#include "base/enums.h"
 
 typedef struct rt_world rt_world;
 typedef struct rt_assembly rt_assembly;
@@ -46,6 +47,13 @@ typedef enum rt_kind {
     RT_TYPE_PARAMETER,
     RT_METHOD_PARAMETER,
 } rt_kind;
+
+/* The primitives come first, in the order of their element types. They, and the kinds after them, are tested as ranges.
+ */
+ASSERT_CONSECUTIVE(RT_VOID, RT_BOOL, RT_CHAR, RT_I1, RT_U1, RT_I2, RT_U2, RT_I4, RT_U4, RT_I8, RT_U8, RT_R4, RT_R8,
+                   RT_I, RT_U, RT_STRUCT);
+ASSERT_CONSECUTIVE(RT_STRUCT, RT_CLASS, RT_SZARRAY, RT_ARRAY, RT_POINTER, RT_FUNCTION_POINTER, RT_BYREF,
+                   RT_TYPE_PARAMETER, RT_METHOD_PARAMETER);
 
 /* See types/readonly_statics.h. */
 typedef enum __attribute__((packed)) rt_field_claim {
@@ -162,6 +170,12 @@ typedef struct rt_clause {
     uint32_t try_start, try_end, handler_start, handler_end, filter_start;
     rt_type *caught_type;
 } rt_clause;
+
+/* Whether its handler is given the exception, and so ends it. */
+static inline bool rt_clause_catches(const rt_clause *clause)
+{
+    return clause->kind == RT_CATCH || clause->kind == RT_FILTER;
+}
 
 /* IL with its locals and clauses resolved: from an image, or made at run time. */
 struct rt_body {

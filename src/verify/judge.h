@@ -39,6 +39,9 @@ typedef struct verifier {
 
 typedef enum region_kind { REGION_FILTER, REGION_CATCH, REGION_FINALLY, REGION_FAULT, REGION_TRY } region_kind;
 
+/* Of regions with the same extent, the earlier kind is the outer. */
+ASSERT_CONSECUTIVE(REGION_FILTER, REGION_CATCH, REGION_FINALLY, REGION_FAULT, REGION_TRY);
+
 typedef struct region {
     region_kind kind;
     uint32_t start, end;

@@ -37,7 +37,7 @@ static void check_step(judge *j, const flow_step *step)
 {
     j->step = step;
     j->has_blamed_step = false;
-    if (cil_ops[step->instruction.op].operand >= CIL_OPERAND_METHOD)
+    if (cil_has_token(step->instruction.op))
         check_reference(j);
     if (j->has_lost_track)
         return;

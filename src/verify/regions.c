@@ -107,7 +107,7 @@ static void check_clause(judge *j, const region *r, const region *previous)
         if (j->step->instruction.op != CIL_ENDFILTER)
             object_to(j, FLOW_UNPORTABLE, "a filter must end with endfilter");
     } else if (previous && is_same_try_block(r, previous) &&
-               (clauses[r->clause].kind >= RT_FINALLY || clauses[previous->clause].kind >= RT_FINALLY)) {
+               (!rt_clause_catches(&clauses[r->clause]) || !rt_clause_catches(&clauses[previous->clause]))) {
         turn_to(j, r->start);
         object_to(j, FLOW_UNPORTABLE,
                   "a try block with a finally or fault handler can have no other; put one try block inside another");

@@ -2,6 +2,7 @@
 #ifndef ILK_VM_MARSHAL_PASSAGES_H
 #define ILK_VM_MARSHAL_PASSAGES_H
 
+#include "base/enums.h"
 #include "vm/marshal/conversions.h"
 #include "vm/marshal/stubs.h"
 
@@ -14,6 +15,9 @@ typedef enum passage_route {
     PASSAGE_CONTENTS, /* as the address of a copy of an object's contents, which are copied back in place */
     PASSAGE_TEXT,     /* as a string's characters, which become a new string: VBByRefStr */
 } passage_route;
+
+/* The staged routes are tested as a range. */
+ASSERT_CONSECUTIVE(PASSAGE_DIRECT, PASSAGE_LENT, PASSAGE_VALUE, PASSAGE_VARIABLE, PASSAGE_CONTENTS, PASSAGE_TEXT);
 
 typedef struct passage {
     passage_route route;
