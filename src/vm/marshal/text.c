@@ -59,7 +59,7 @@ void *marshal_new_bstr(const void *text, size_t size_bytes)
     return fill_bstr(conversion_allocate(bstr_block_bytes(size_bytes)), text, size_bytes);
 }
 
-/* Blocks from malloc are aligned, so rounding down finds the block's start with either Mono's or .NET's header size. */
+/* Blocks from malloc are aligned, so rounding down finds the block's start whatever size its header has. */
 void marshal_free_bstr(void *text)
 {
     if (text)
