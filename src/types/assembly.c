@@ -50,7 +50,8 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     for (size_t i = 0; i < COUNT_OF(operand_tables); i++)
         state->operands[operand_tables[i]] = new_row_cache(img, operand_tables[i], sizeof(operand_cell));
 
-    state->is_in_library = path && lies_in_library(world, path);
+    /* The first file is the core library, which is loaded before the library's folders are known. */
+    state->is_in_library = path && (!world->core || lies_in_library(world, path));
     if (!state->is_in_library) /* a binary search would miss rows that are out of order */
         image_sort_tables(&state->image);
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
