@@ -4,7 +4,7 @@
 
 #include "jit/objects.h"
 
-/* As vm_binding describes them. */
+/* These implement the members of vm_binding that have the same names. */
 gc_object *new_exception(const char *class_name, const char *message);
 gc_object *present_exception(gc_object *thrown, const rt_assembly *catcher);
 

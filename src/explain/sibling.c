@@ -1,4 +1,4 @@
-/* The note of a question is the syntax, and that of an answer says whether all went well. */
+/* A question's `note` is the syntax, and an answer's is whether it succeeded. */
 #include "explain/sibling.h"
 
 #include "types/types.h"

@@ -41,8 +41,8 @@ typedef enum flow_trait {
 /* A value, and through `below` a whole stack. The empty stack is NULL. Stacks share their lower parts. */
 typedef struct flow_value {
     const struct flow_value *below;
-    /* As exact as is known: bool or an enum for an int32, the target's type for a byref, a value type for its box.
-     * NULL if nothing is known but the kind. */
+    /* The most exact type known: bool or an enum for an int32, the target's type for a byref, the value type for a box.
+     * NULL if only the kind is known. */
     rt_type *type;
     uint32_t depth; /* 1 at the bottom */
     /* the step that pushed it: any one of them if FLOW_MERGED, the handler's first if FLOW_CAUGHT */

@@ -6,7 +6,7 @@
 
 extern const library_binding mono_binding;
 
-/* As vm_binding describes it. */
+/* Implements vm_binding's find_import. */
 jit_c_function find_import(const char *library, const char *entry);
 
 #endif

@@ -57,7 +57,7 @@ typedef enum type_family { FAMILY_CLASS, FAMILY_STRUCT, FAMILY_ENUM, FAMILY_DELE
 /* find_family counts through these. */
 ASSERT_CONSECUTIVE(FAMILY_STRUCT, FAMILY_ENUM, FAMILY_DELEGATE);
 
-/* Goes by the base class's name first, so that most bases need not be loaded yet. */
+/* Classifies a type by its base class. The base's name is checked first, so that most bases need not be loaded yet. */
 static type_family find_family(rt_assembly *assembly, md_token base)
 {
     static const char *const base_names[] = {
@@ -350,7 +350,8 @@ static bool check_parent(const rt_type *type, const rt_type *parent)
 
 static rt_type *read_parent(rt_type *type, md_token base)
 {
-    /* A cycle among instances can grow without repeating, but among their definitions it cannot. */
+    /* Check the definition first: a cycle among instantiations can grow without repeating, but one among definitions
+     * cannot. */
     if (type->definition && !rt_load_parent(type->definition))
         return NULL;
     rt_type *parent = rt_type_from_token(type->assembly, base, (rt_context){.type = type});

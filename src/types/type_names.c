@@ -52,7 +52,7 @@ static void index_names(loaded_assembly *state)
     state->has_indexed_names = true;
 }
 
-/* A TypeDef, an ExportedType, or 0. */
+/* The TypeDef or ExportedType token of a top-level type, or 0. */
 static md_token find_name(rt_assembly *assembly, const char *name_space, const char *name)
 {
     loaded_assembly *state = assembly_state(assembly);
@@ -84,7 +84,7 @@ rt_type *rt_find_type(rt_assembly *assembly, const char *name_space, const char 
         return loader_type_from_definition(assembly, token_row(token));
     if (token)
         return follow_forwarder(assembly, token_row(token), name_space, name);
-    /* The manifest does not list what its other modules keep internal. */
+    /* The manifest does not list the internal types of its other modules. */
     for (uint32_t row = 1; row <= image_row_count(assembly->image, TABLE_FILE); row++) {
         rt_assembly *module =
             rt_file_is_module(assembly, row) ? loader_module_from_token(assembly, token_make(TABLE_FILE, row)) : NULL;
@@ -209,7 +209,7 @@ static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char 
     if (named && (!assembly_state(named)->is_in_library || find_name(named, name_space, name)))
         return named;
     rt_assembly *home = library_of(assembly)->find_moved_type(assembly, scope, name_space, name);
-    return home ? home : rt_load_reference(assembly, scope); /* again, for its error */
+    return home ? home : rt_load_reference(assembly, scope); /* repeated to set its error */
 }
 
 static rt_type *find_nested_or_added(rt_type *enclosing, const char *name_space, const char *name)
@@ -217,7 +217,7 @@ static rt_type *find_nested_or_added(rt_type *enclosing, const char *name_space,
     rt_type *nested = find_nested(enclosing, name_space, name);
     rt_type *additions = nested ? NULL : loader_additions_to(enclosing);
     nested = additions ? find_nested(additions, name_space, name) : nested;
-    return nested ? nested : find_nested(enclosing, name_space, name); /* for its error */
+    return nested ? nested : find_nested(enclosing, name_space, name); /* repeated to set its error */
 }
 
 static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)

@@ -93,7 +93,7 @@ struct rt_type {
     rt_assembly *assembly;      /* the element's, for an array, pointer or byref */
     uint32_t token, attributes; /* the TypeDef, and II.23.1.15 */
     const char *name_space, *name;
-    rt_type *element; /* of an szarray, array, pointer or byref; these are named by rt_print_type alone */
+    rt_type *element; /* of an szarray, array, pointer or byref, which has no `name`: see rt_print_type */
     uint32_t rank;
     rt_type *definition; /* of a generic instance */
     rt_type **arguments; /* a generic definition has its own parameters here, and no `definition` */
@@ -122,21 +122,22 @@ struct rt_type {
     uint32_t slot_count;
     bool has_finalizer; /* overrides Object::Finalize */
 
-    struct rt_descriptor *descriptor; /* the runtime's */
-    const struct abi_shape *shape;    /* the calling convention's */
+    struct rt_descriptor *descriptor; /* owned by the vm */
+    const struct abi_shape *shape;    /* cached by abi_shape_of */
 };
 
-/* Each type in it has its `value` layout, unless it is a function pointer's. */
+/* Each type in a signature has its `value` layout loaded, except in the signature of a function pointer. */
 struct rt_signature {
     rt_type *result;
     rt_type **parameters; /* without `this` */
     uint32_t parameter_count;
     uint32_t fixed_count; /* of a vararg call site, the parameters before the sentinel; else parameter_count */
     bool has_this, is_vararg, is_unmanaged;
-    /* These two are for the runtime's own stubs. A stub with an unmanaged signature is one that C calls. */
+    /* is_stdcall and c_structs are only for the runtime's own stubs. A stub with an unmanaged signature is called by
+     * C. */
     bool is_stdcall;
-    /* NULL, or an entry for the result and one for each parameter. Where an entry is a struct, C has that by value,
-     * and the IL has its address. */
+    /* NULL, or an entry for the result and one for each parameter. Where an entry is a struct, C passes it by value,
+     * but the IL handles its address. */
     const struct abi_c_type *c_structs;
 };
 
@@ -146,13 +147,13 @@ struct rt_method {
     uint32_t token; /* its MethodDef; 0 for an array's method and one made at run time */
     uint16_t attributes, implementation_attributes; /* II.23.1.10 and II.23.1.11 */
     bool is_static, is_virtual, is_final, is_abstract, is_constructor;
-    bool is_dynamic;       /* a DynamicMethod: it has no token, yet is no stub */
+    bool is_dynamic;       /* a DynamicMethod, which has no token but is not one of the runtime's stubs */
     rt_method *definition; /* of a generic method's instance */
     rt_type **arguments;   /* a generic definition has its own parameters here, and no `definition` */
     uint32_t argument_count;
     uint32_t slot; /* of a class's virtual method; set by rt_load_vtable on the owner */
 
-    /* The runtime's. */
+    /* These fields are owned by the vm. */
     struct vm_method *runtime;
     const struct jit_implementation *implementation;
     struct vm_stubs *stubs;
@@ -197,7 +198,7 @@ typedef enum rt_error_kind {
     RT_BAD_TYPE,
     RT_MISSING_METHOD,
     RT_MISSING_FIELD,
-    RT_AMBIGUOUS_METHOD, /* rival default implementations */
+    RT_AMBIGUOUS_METHOD, /* conflicting default interface implementations */
     RT_INVALID_PROGRAM,
     RT_NOT_SUPPORTED,
     RT_INVALID_OPERATION,
@@ -214,7 +215,7 @@ typedef struct rt_error {
 rt_error rt_last_error(void);
 void rt_fail(rt_error_kind kind, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Recursive. Loading takes it, and so does placing code. Never held while managed code runs. */
+/* The world's lock, which is recursive. Loading and placing code take it. It is never held while managed code runs. */
 void rt_lock(rt_world *world);
 void rt_unlock(rt_world *world);
 
@@ -255,8 +256,8 @@ rt_type *rt_byref_to(rt_type *element);
 
 bool rt_load_parent(rt_type *type);
 bool rt_load_layout(rt_type *type);
-bool rt_load_statics(rt_type *type); /* the layout too */
-bool rt_load_vtable(rt_type *type);  /* the layout too */
+bool rt_load_statics(rt_type *type); /* loads the layout too */
+bool rt_load_vtable(rt_type *type);  /* loads the layout too */
 
 const rt_signature *rt_method_signature(rt_method *method);
 const rt_body *rt_method_body(rt_method *method);
@@ -294,21 +295,21 @@ bool rt_is_assignable(rt_type *from, rt_type *to);
  * generic method. The result may be abstract. */
 rt_method *rt_find_override(rt_type *type, rt_method *declared);
 
-/* What `call` and ldftn reach: the method itself, unless its own class overrides it explicitly with another. */
+/* The method that `call` and ldftn reach: `declared` itself, unless its own class has a MethodImpl that replaces it. */
 rt_method *rt_direct_target(rt_method *declared);
 
-/* What a type whose vtable is loaded has in a slot. */
+/* The method in a vtable slot. The type's vtable must be loaded. */
 rt_method *rt_method_in_slot(rt_type *type, uint32_t slot);
 
-/* As ILAsm users read them: System.Collections.Generic.List`1<System.Int32>, and that followed by ::Add. */
+/* These print names such as System.Collections.Generic.List`1<System.Int32>, followed for a method by ::Add. */
 void rt_print_type(buffer *out, const rt_type *type);
 void rt_print_method(buffer *out, const rt_method *method);
 /* What follows the element in the name of an array, pointer or byref. */
 void rt_print_type_suffix(buffer *out, const rt_type *type);
-/* As patterns spell it, without generic arguments. */
+/* Prints a method's name as patterns spell it, without generic arguments. */
 void rt_print_method_definition(buffer *out, const rt_method *method);
 
-/* The same for a message, cut short if need be: rt_fail(kind, "%s ...", rt_type_name(type).text). */
+/* A name for a message, truncated if necessary: rt_fail(kind, "%s ...", rt_type_name(type).text). */
 typedef struct rt_name {
     char text[400];
 } rt_name;

@@ -108,7 +108,7 @@ void check_prefix(judge *j)
         object_to(j, FLOW_LOOSE, "readonly. suits an array's Address, but not its %s", next->member.method->name);
 }
 
-/* For an instruction that may find nothing on the stack but its own operand. */
+/* Checks that the stack holds nothing but the current instruction's own operands. */
 static void require_nothing_below(judge *j, flow_grade grade)
 {
     if (flow_depth(j->step->before) > j->step->pops)

@@ -19,7 +19,7 @@ typedef struct pairing {
     gc_handle delegate;
     uint32_t key;
     jit_c_function function;
-    vm_callbacks *pool; /* NULL if the pairing lasts for good */
+    vm_callbacks *pool; /* NULL if the pairing is permanent */
 } pairing;
 
 struct vm_callbacks {

@@ -26,9 +26,9 @@ static inline void *vm_box_data(gc_object *box)
 
 /* Copies one value or reference of `type`, with the barrier. */
 void vm_copy_value(const rt_type *type, void *destination, const void *source);
-/* As the box instruction: a reference is itself, and a Nullable<T> is null or a boxed T. */
+/* Does what the box instruction does: a reference is returned as it is, and a Nullable<T> gives null or a boxed T. */
 gc_object *vm_box(rt_type *type, const void *value);
-/* As unbox.any. */
+/* Does what unbox.any does, and stores the value at `destination`. */
 void vm_unbox_into(rt_type *type, gc_object *object, void *destination);
 
 /* Arrays. */

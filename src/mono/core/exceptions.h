@@ -4,7 +4,7 @@
 
 #include "jit/objects.h"
 
-/* As vm_binding describes them. */
+/* These implement vm_binding's new_initializer_exception and on_unhandled_exception. */
 gc_object *new_initializer_exception(rt_type *type, gc_object *inner);
 void end_with_unhandled_exception(gc_object *exception);
 

@@ -4,7 +4,7 @@
 
 #include "types/world.h"
 
-/* As library_binding describes it. */
+/* Implements library_binding's run_program. */
 int run_program(rt_method *entry_point);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "types/library.h"
 
-/* Its `class_library_path` is the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL for Debian's. */
+/* For this library, rt_world_options.class_library_path is the folder that holds 4.5/ and gac/, or 4.5/ itself; NULL
+ * means Debian's. */
 extern const rt_library mono_library;
 
 /* Whether mscorlib.dll or .NET's System.Private.CoreLib.dll lies in the folder itself. Code on the latter can be

@@ -12,7 +12,7 @@ typedef struct marshal_options {
     bool returns_hresult; /* C returns a status, and gives the result through a last parameter */
 } marshal_options;
 
-/* For a method that has an ImplMap row, and whose signature loads. */
+/* The marshalling options of an import, which must have an ImplMap row and a signature that loads. */
 marshal_options marshal_options_of_import(rt_method *import);
 
 /* Each function below writes a whole stub body, which throws MarshalDirectiveException if a type cannot be
