@@ -1,6 +1,8 @@
 /* The folding rules for conversions, comparisons and memory accesses, and the table that dispatches to all rules. */
 #include "jit/fold.h"
 
+#include "jit/jit.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -122,6 +124,11 @@ int64_t ir_saturated(ir_type type, double value)
     if (value >= (double)most)
         return most;
     return value <= (double)(-most - 1) ? -most - 1 : (int64_t)value;
+}
+
+int64_t jit_saturated_int64(double value)
+{
+    return ir_saturated(IR_I64, value);
 }
 
 static ir_node *fold_conversion(ir_function *fn, ir_node *node)

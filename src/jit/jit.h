@@ -129,4 +129,7 @@ bool jit_compile(arena *scratch, const jit_runtime *runtime, const jit_request *
 /* False, with rt_last_error set, if the list has a name that is not a pass's. */
 bool jit_check_pass_names(const char *names);
 
+/* Converts as compiled code does: the result saturates, and NaN gives 0. */
+int64_t jit_saturated_int64(double value);
+
 #endif

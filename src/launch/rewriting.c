@@ -1,27 +1,27 @@
 /* Where the rewriter gets its input: a file of any kind, or an assembly that a program is about to load. */
 #include "launch/rewriting.h"
 
+#include "base/diagnostics.h"
 #include "base/file.h"
 #include "format/pattern.h"
 #include "launch/program.h"
-#include "weave/rewriter.h"
+#include "weave/opening.h"
 
-static void load_from_file(ilk_rewriter *rewriter, const void *context)
+static rewriter_input load_from_file(arena *memory, const void *context)
 {
     const ilk_rewriter_options *options = context;
     library_request request = {options->path, options->class_library, .allows_own_folder = true};
-    class_library library = choose_class_library(&rewriter->memory, request);
-    rewriter->library = library.loading;
-    rewriter->options.class_library = library.folder;
+    class_library library = choose_class_library(memory, request);
     ilk_run_options loading = {.path = options->path, .class_library = library.folder, .reporter = options->reporter};
     rt_assembly *loaded = open_program(&loading, NULL).assembly;
     debug_info symbols = {0};
     if (loaded && loaded->path)
         debug_info_find(&symbols, loaded->image, options->path);
-    rewriter_load(rewriter, loaded ? loaded->image : NULL, symbols);
-    rewriter->is_from_source = loaded && !loaded->path;
-    rewriter->original = loaded;
-    rewriter->world = loaded ? loaded->world : NULL;
+    return (rewriter_input){.img = loaded ? loaded->image : NULL,
+                            .symbols = symbols,
+                            .library = library.loading,
+                            .library_folder = library.folder,
+                            .loaded = loaded};
 }
 
 ilk_rewriter *ilk_rewriter_open(const ilk_rewriter_options *options)
@@ -35,13 +35,14 @@ typedef struct loading_image {
     const ilk_run_options *program;
 } loading_image;
 
-static void load_from_image(ilk_rewriter *rewriter, const void *context)
+static rewriter_input load_from_image(arena *memory, const void *context)
 {
     const loading_image *loading = context;
-    rewriter->library = library_of_program(&rewriter->memory, loading->program).loading;
-    rewriter_load(rewriter, loading->img, loading->symbols);
-    rewriter->is_for_loading = true;
-    search_beside(rewriter, loading->program->path);
+    return (rewriter_input){.img = loading->img,
+                            .symbols = loading->symbols,
+                            .library = library_of_program(memory, loading->program).loading,
+                            .library_folder = loading->program->class_library,
+                            .program_path = loading->program->path};
 }
 
 static const char *assembly_name_of(const image *img)

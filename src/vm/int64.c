@@ -1,6 +1,6 @@
 #include "vm/int64.h"
 
-#include "jit/fold.h"
+#include "jit/jit.h"
 #include "vm/unwind.h"
 
 #include <stdatomic.h>
@@ -51,7 +51,7 @@ double vm_int64_to_float64(int64_t value)
 
 int64_t vm_float64_to_int64(double value)
 {
-    return ir_saturated(IR_I64, value);
+    return jit_saturated_int64(value);
 }
 
 int64_t vm_compare_exchange_int64(_Atomic int64_t *location, int64_t value, int64_t comparand)

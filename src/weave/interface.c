@@ -1,6 +1,7 @@
 /* The rewriter's public functions. Each is an attempt on the rewriter's tracker: if memory runs out the rewriter fails,
  * and keeps what it holds, such as the names that it has given out, until it is closed. */
 #include "base/diagnostics.h"
+#include "weave/opening.h"
 #include "weave/rewriter.h"
 
 #include <stdlib.h>
@@ -32,13 +33,26 @@ static void give_up(attempt *a, ilk_rewriter *r)
         outcome;                                                         \
     })
 
-static ilk_rewriter *started(ilk_rewriter *r, void (*start)(ilk_rewriter *r, const void *context), const void *context)
+static ilk_rewriter *take_input(ilk_rewriter *r, rewriter_input found)
 {
-    return ATTEMPTED(r, (start(r, context), r), r);
+    r->library = found.library;
+    r->options.class_library = found.library_folder;
+    rewriter_load(r, found.img, found.symbols);
+    r->original = found.loaded;
+    r->world = found.loaded ? found.loaded->world : NULL;
+    r->is_from_source = found.loaded && !found.loaded->path;
+    r->is_for_loading = found.program_path != NULL;
+    if (found.program_path)
+        search_beside(r, found.program_path);
+    return r;
 }
 
-ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
-                            const void *context)
+static ilk_rewriter *attempt_opening(ilk_rewriter *r, rewriter_input_finder *finder, const void *context)
+{
+    return ATTEMPTED(r, take_input(r, finder(&r->memory, context)), r);
+}
+
+ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, rewriter_input_finder *finder, const void *context)
 {
     ilk_rewriter *r = calloc(1, sizeof *r);
     if (!r) {
@@ -46,7 +60,7 @@ ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(i
         return &failed_rewriter;
     }
     r->options = *options;
-    return started(r, start, context);
+    return attempt_opening(r, finder, context);
 }
 
 void ilk_rewriter_close(ilk_rewriter *rewriter)

@@ -43,7 +43,7 @@ struct ilk_rewriter {
         uint32_t bodies, params, generics;
     } recorded; /* how many of each kind have been entered in `methods` */
 
-    const rt_library *library; /* set by whoever loads the input */
+    const rt_library *library;
     VEC(const char *) search_paths;
     rt_world *world;       /* the rewriter's own; NULL until it is needed, unless `img` lies in it */
     rt_assembly *original; /* the input, in that world */
@@ -68,12 +68,6 @@ static inline bool has_failed(const ilk_rewriter *r)
 {
     return r->as->error_count > 0;
 }
-
-/* interface.c */
-
-/* Makes a rewriter, and has `start` call rewriter_load on it. Never NULL. */
-ilk_rewriter *rewriter_open(const ilk_rewriter_options *options, void (*start)(ilk_rewriter *r, const void *context),
-                            const void *context);
 
 /* These do the work of the public functions of similar names. interface.c wraps each, to survive running out of
  * memory. */
