@@ -1,0 +1,1 @@
+ilk_add_python_test(layers layers.py)
