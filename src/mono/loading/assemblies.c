@@ -1,5 +1,5 @@
 /* Where Mono keeps its assemblies, and which one a name stands for. A world has one set of names, whoever asks.
- * docs/internals/types.md gives the order of the search. */
+ * docs/assemblies.md gives the order of the search. */
 #include "mono/loading/loading.h"
 #include "types/probing.h"
 
