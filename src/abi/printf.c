@@ -18,7 +18,7 @@ uint32_t abi_format_index(const char *function_name)
     return ABI_NO_FORMAT;
 }
 
-typedef struct follower {
+typedef struct simulation {
     arena *memory;
     const abi_prototype *call;
     abi_architecture architecture;
@@ -26,18 +26,18 @@ typedef struct follower {
     abi_c_call callee;         /* the locations that printf has consumed so far */
     uint32_t next_argument;
     abi_printout *out;
-} follower;
+} simulation;
 
 /* The bytes that a conversion reads. */
-typedef struct haul {
+typedef struct bytes_read {
     uint64_t bits;
     bool is_number;
     const abi_item *whole; /* the argument that is exactly what it reads, if one is */
-} haul;
+} bytes_read;
 
 /* Finds the argument that occupies the byte `offset` past `location`, and sets `*byte` to that byte's index in the
  * argument. Returns NULL if no argument does. */
-static const abi_item *owner_of(const follower *f, abi_location location, uint32_t offset, uint32_t *byte)
+static const abi_item *owner_of(const simulation *f, abi_location location, uint32_t offset, uint32_t *byte)
 {
     for (uint32_t i = 0; i < f->call->arguments.count; i++) {
         for (uint32_t k = 0; k < f->locations[i].piece_count; k++) {
@@ -52,7 +52,7 @@ static const abi_item *owner_of(const follower *f, abi_location location, uint32
     return NULL;
 }
 
-static void add_source(buffer *found, const follower *f, const abi_item *owner, uint32_t first, uint32_t count)
+static void add_source(buffer *found, const simulation *f, const abi_item *owner, uint32_t first, uint32_t count)
 {
     buffer_add_text(found, found->size ? " and " : "");
     if (!owner) {
@@ -67,9 +67,9 @@ static void add_source(buffer *found, const follower *f, const abi_item *owner, 
     buffer_printf(found, "argument %u", (uint32_t)(owner - f->call->arguments.items) + 1);
 }
 
-static haul gather(const follower *f, abi_c_piece piece, buffer *found)
+static bytes_read gather(const simulation *f, abi_c_piece piece, buffer *found)
 {
-    haul h = {.is_number = piece.size_bytes <= sizeof h.bits};
+    bytes_read h = {.is_number = piece.size_bytes <= sizeof h.bits};
     for (uint32_t offset = 0, count; offset < piece.size_bytes; offset += count) {
         uint32_t first = 0, ignored;
         const abi_item *owner = owner_of(f, piece.location, offset, &first);
@@ -88,7 +88,7 @@ static haul gather(const follower *f, abi_c_piece piece, buffer *found)
 
 /* The location from which printf reads its next argument. RT_STRUCT stands for long double, which is always in
  * memory. */
-static abi_c_piece next_place(follower *f, rt_kind kind)
+static abi_c_piece next_location(simulation *f, rt_kind kind)
 {
     const abi_convention *convention = f->callee.convention;
     if (kind != RT_STRUCT)
@@ -99,13 +99,13 @@ static abi_c_piece next_place(follower *f, rt_kind kind)
     return (abi_c_piece){{ABI_NO_REGISTER, offset}, 0, LONG_DOUBLE_BYTES};
 }
 
-static haul read_argument(follower *f, const char *conversion, rt_kind kind)
+static bytes_read read_argument(simulation *f, const char *conversion, rt_kind kind)
 {
     static const char *const wanted[] = {[RT_I4] = "an int", [RT_I8] = "a long long", [RT_R8] = "a double",
                                          [RT_I] = "a long",  [RT_U] = "a pointer",    [RT_STRUCT] = "a long double"};
-    abi_c_piece piece = next_place(f, kind);
+    abi_c_piece piece = next_location(f, kind);
     buffer found = {0};
-    haul h = gather(f, piece, &found);
+    bytes_read h = gather(f, piece, &found);
     abi_reading reading = {.conversion = conversion,
                            .wanted = wanted[kind],
                            .location = abi_location_text(f->memory, f->architecture, piece),
@@ -140,7 +140,7 @@ static rt_kind wanted_kind(const char *length, char letter)
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 /* What a conversion prints, or NULL if that is unknown. `start` is its text before the length modifier, with each *
  * replaced by a number. */
-static const char *printed_text(const follower *f, const char *start, const char *length, char letter, haul h)
+static const char *printed_text(const simulation *f, const char *start, const char *length, char letter, bytes_read h)
 {
     arena *a = f->memory;
     rt_kind kind = wanted_kind(length, letter);
@@ -160,7 +160,7 @@ static const char *printed_text(const follower *f, const char *start, const char
 #pragma GCC diagnostic pop
 
 /* Copies a width or precision to `start`. False if it is not known. */
-static bool follow_number(follower *f, const char *conversion, const char **at, buffer *start)
+static bool follow_number(simulation *f, const char *conversion, const char **at, buffer *start)
 {
     size_t digits = strspn(*at, "0123456789");
     if (**at != '*') {
@@ -170,7 +170,7 @@ static bool follow_number(follower *f, const char *conversion, const char **at, 
         return is_modest;
     }
     ++*at;
-    haul h = read_argument(f, arena_printf(f->memory, "the * of %s", conversion), RT_I4);
+    bytes_read h = read_argument(f, arena_printf(f->memory, "the * of %s", conversion), RT_I4);
     int32_t number = (int32_t)h.bits;
     if (number < 0 && start->bytes[start->size - 1] == '.')
         start->size--;
@@ -180,7 +180,7 @@ static bool follow_number(follower *f, const char *conversion, const char **at, 
 }
 
 /* Moves `*at` past the conversion, and returns what it prints, or NULL. */
-static const char *follow_conversion(follower *f, const char **at)
+static const char *follow_conversion(simulation *f, const char **at)
 {
     const char *first = *at, *next = first + 1 + strspn(first + 1, "-+ #0'");
     size_t span = strspn(first + 1, "-+ #'0123456789.*$hlqLjzt") + 1;
@@ -206,7 +206,7 @@ static const char *follow_conversion(follower *f, const char **at)
         f->out->unsupported = conversion;
         return NULL;
     }
-    haul h = read_argument(f, conversion, kind);
+    bytes_read h = read_argument(f, conversion, kind);
     return VEC_LAST(&f->out->readings).printed = is_known ? printed_text(f, kept, next, letter, h) : NULL;
 }
 
@@ -216,7 +216,7 @@ bool abi_follow_printf(arena *a, const abi_prototype *call, abi_architecture arc
     if (format_index >= count || !call->arguments.items[format_index].string)
         return false;
     *out = (abi_printout){0};
-    follower f = {a, call, architecture, ARENA_ARRAY(a, abi_c_location, count), .out = out};
+    simulation f = {a, call, architecture, ARENA_ARRAY(a, abi_c_location, count), .out = out};
     abi_place_all(call, architecture, f.locations);
     f.callee = abi_c_begin_call(abi_convention_of(architecture), call->result.types[architecture]);
     for (; f.next_argument <= format_index; f.next_argument++)

@@ -182,7 +182,7 @@ rt_string *finish_string(buffer *text)
 
 gc_object *call_getter(gc_object *object, rt_method *declared)
 {
-    return ((gc_object * (*)(gc_object *)) vm_boxed_entry(vm_find_override(object, declared)))(object);
+    return ((gc_object * (*)(gc_object *)) vm_unboxing_stub(vm_find_override(object, declared)))(object);
 }
 
 void call_delegate(gc_object *delegate, void *const *arguments)

@@ -1,10 +1,12 @@
-/* Open addressing. A writer stores an entry's value last, and a table that has been outgrown is kept, so a reader sees
- * either a whole entry or none. An object's value is the address of a root that holds it. */
+/* Open addressing. Writers hold the world's lock, which a fork waits for. A writer stores an entry's value last, and a
+ * table that has been outgrown is kept, so a reader sees either a whole entry or none. An object's value is the address
+ * of a root that holds it. */
 #include "binding/memo.h"
 
 #include "base/hash.h"
+#include "types/world.h"
+#include "vm/vm.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 enum { FIRST_CAPACITY = 64, ROOTS_PER_BLOCK = 64 };
@@ -20,7 +22,6 @@ typedef struct memo_table {
     memo_entry entries[];
 } memo_table;
 
-static pthread_mutex_t writer = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(memo_table *) current;
 
 /* Returns the key's value and its entry, or else 0 and a free entry. */
@@ -69,12 +70,10 @@ uintptr_t memo_add(memo_key key, uintptr_t value)
 {
     if (!value)
         return memo_find(key);
-    pthread_mutex_lock(&writer);
+    RT_LOCK_SCOPE(vm_world);
     if (!current || 2 * current->count >= current->capacity)
         current = grow(current);
-    value = insert(current, key, value);
-    pthread_mutex_unlock(&writer);
-    return value;
+    return insert(current, key, value);
 }
 
 static gc_object **new_root(void)
@@ -82,14 +81,12 @@ static gc_object **new_root(void)
     static uint32_t offsets[ROOTS_PER_BLOCK];
     static gc_object **block;
     static uint32_t used_count;
-    pthread_mutex_lock(&writer);
+    RT_LOCK_SCOPE(vm_world);
     for (uint32_t i = 0; !block && i < ROOTS_PER_BLOCK; i++)
         offsets[i] = i * sizeof(gc_object *);
     if (used_count % ROOTS_PER_BLOCK == 0)
         block = gc_allocate_roots(ROOTS_PER_BLOCK * sizeof(gc_object *), offsets, ROOTS_PER_BLOCK);
-    gc_object **root = &block[used_count++ % ROOTS_PER_BLOCK];
-    pthread_mutex_unlock(&writer);
-    return root;
+    return &block[used_count++ % ROOTS_PER_BLOCK];
 }
 
 gc_object *memo_find_object(memo_key key)

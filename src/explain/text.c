@@ -163,7 +163,6 @@ static int compare_arrows(const void *left, const void *right)
 static void draw_arrow(layout *l, const arrow *a)
 {
     assert(l->rows.items);
-    assert(l->rows.items);
     row *first = &l->rows.items[a->rows.items[0]], *last = first + arrow_length(a);
     l->rows.items[a->target_row].is_target = true;
     uint32_t taken = 0, all_lanes = (1U << LANE_COUNT) - 1;

@@ -36,7 +36,7 @@ static bool only_sets_fields(rt_method *method)
 
 /* Whether `address` takes a struct's address only to call a method that never reads the struct, such as the Dispose
  * that ends a foreach. */
-static bool is_blind_call(const solver *s, const flow_block *block, const cil_instruction *address)
+static bool call_ignores_receiver(const solver *s, const flow_block *block, const cil_instruction *address)
 {
     cil_instruction prefix, call;
     if (address->op != CIL_LDLOCA || block->handler_clause == FLOW_NONE || address->next_offset >= block->end)
@@ -63,7 +63,7 @@ static void scan_block(solver *s, uint32_t index)
         bool reads_all_arguments = instruction.op == CIL_JMP || instruction.op == CIL_ARGLIST;
         for (uint32_t i = 0; reads_all_arguments && i < s->graph->argument_count; i++)
             note_access(s, index, i, false);
-        if (flow_names_variable(instruction.op) && !is_blind_call(s, block, &instruction))
+        if (flow_names_variable(instruction.op) && !call_ignores_receiver(s, block, &instruction))
             note_access(s, index, flow_variable_index(s->graph, &instruction),
                         instruction.op == CIL_STARG || instruction.op == CIL_STLOC);
     }

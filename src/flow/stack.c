@@ -72,7 +72,6 @@ static const flow_value *merge_stacks(simulation *s, const flow_value *known, co
     const flow_value **link = &top;
     bool has_changed = false;
     for (const flow_value *a = known, *b = arriving; a && b && a != b; a = a->below, b = b->below) {
-        assert(a && b);
         flow_value value = flow_merge(s->method, a, b);
         value.traits |= (a->traits & FLOW_MERGED) | (a->pushed_by != b->pushed_by ? FLOW_MERGED : 0);
         has_changed |=

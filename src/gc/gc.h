@@ -85,8 +85,8 @@ void gc_detach_thread(void);
 void gc_set_stack(const void *floor, const void *base);
 /* Runs `wait` as if it were foreign code, so that a collection need not wake the thread. `wait` must neither touch the
  * heap nor throw. */
-void gc_rest(void (*wait)(void *context), void *context);
-/* pthread_cond_wait, under gc_rest. */
+void gc_run_blocking(void (*wait)(void *context), void *context);
+/* pthread_cond_wait, under gc_run_blocking. */
 void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex);
 
 /* Call this before foreign code is given an address in the heap. It pins the object, and keeps it alive, for as long as

@@ -17,7 +17,7 @@ static void wait_for_collection(void)
 }
 
 /* A thread's managed frames must nest, even across stacks: nothing would scan those of a suspended coroutine. */
-__attribute__((noinline, no_sanitize_address)) void gc_heed_alerts(void)
+__attribute__((noinline, no_sanitize_address)) void gc_handle_alerts(void)
 {
     const uintptr_t *const *stub_frame = *(const uintptr_t *const **)__builtin_frame_address(0);
     if (gc_thread_transitions.switched_entry && *stub_frame != gc_thread_transitions.transition_frame.frame_pointer) {
@@ -96,7 +96,7 @@ static __attribute__((noinline)) void wait_at_rest(void (*wait)(void *context), 
     __asm__ volatile(""); /* prevents a tail call, which would give up the published frame */
 }
 
-__attribute__((noinline)) void gc_rest(void (*wait)(void *context), void *context)
+__attribute__((noinline)) void gc_run_blocking(void (*wait)(void *context), void *context)
 {
     __builtin_unwind_init(); /* puts the callers' registers on the stack */
     if (gc_is_in_foreign_code())
@@ -119,5 +119,5 @@ static void wait_for_condition(void *context)
 
 void gc_wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
-    gc_rest(wait_for_condition, &(condition_wait){condition, mutex});
+    gc_run_blocking(wait_for_condition, &(condition_wait){condition, mutex});
 }

@@ -4,10 +4,10 @@
  * collection scans it while it runs on. Compiled code does this round each foreign call, with no fence:
  *
  *     store frame_pointer, the registers that may hold references, and then stack_pointer
- *     if (alerts) gc_heed_alerts();
+ *     if (alerts) gc_handle_alerts();
  *     call
  *     stack_pointer = NULL
- *     if (alerts) gc_heed_alerts();
+ *     if (alerts) gc_handle_alerts();
  *
  * A collection alerts each thread, has the system fence every processor, and only then reads stack_pointer. So either
  * it sees the thread's store, or the thread sees the alert and waits: no signal arrives in foreign code, and no thread
@@ -56,7 +56,7 @@ static inline bool gc_is_in_foreign_code(void)
 
 /* Handles the thread's alerts, waiting for any collection to end. Compiled code must call it through a stub that makes
  * a frame. */
-void gc_heed_alerts(void);
+void gc_handle_alerts(void);
 
 /* Marks the thread as being in foreign code, with no frame of the runtime's on its stack. */
 void gc_return_to_host(void);

@@ -151,7 +151,7 @@ typedef enum jit_polls {
 
 /* Machine code that all methods share: see x86/stubs.h. */
 typedef struct jit_shared_code {
-    const uint8_t *remember_slot, *raise_fault, *heed_alerts;
+    const uint8_t *remember_slot, *raise_fault, *handle_alerts;
     const uint8_t *grown_hot; /* a binder stub for a method that has just become hot; its key is the jit_record */
     const uint8_t *tail_call_frame, *tail_call_frame_return;
 } jit_shared_code;

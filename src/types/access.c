@@ -69,12 +69,12 @@ static bool is_friend(const rt_assembly *user, const rt_assembly *owner)
     if (user == owner)
         return true;
     loaded_assembly *state = assembly_state(user);
-    VEC_EACH (known, &state->befrienders)
+    VEC_EACH (known, &state->friend_granters)
         if (*known == owner)
             return true;
     if (!names_assembly(owner, "InternalsVisibleToAttribute", user))
         return false;
-    VEC_PUSH(&user->world->memory, &state->befrienders, owner);
+    VEC_PUSH(&user->world->memory, &state->friend_granters, owner);
     return true;
 }
 

@@ -59,7 +59,7 @@ static void follow(closure_search *search, arrival from)
             follow_in(search, from, entry->type);
 }
 
-static bool comes_back_expanded(closure_search *search, const rt_type *parameter)
+static bool has_expanding_cycle(closure_search *search, const rt_type *parameter)
 {
     search->arrivals.count = 0;
     follow(search, (arrival){parameter, false});
@@ -77,7 +77,7 @@ bool loader_check_closure(rt_type *definition)
     closure_search search = {0};
     const rt_type *growing = NULL;
     for (uint32_t i = 0; i < definition->argument_count && !growing && search.step_count <= STEP_LIMIT; i++)
-        if (comes_back_expanded(&search, definition->arguments[i]))
+        if (has_expanding_cycle(&search, definition->arguments[i]))
             growing = definition->arguments[i];
     memory_free(search.arrivals.items);
     return !growing ||

@@ -62,8 +62,8 @@ typedef struct loaded_assembly {
     hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     bool has_indexed_names;
     hash_table nesting;
-    VEC(const rt_assembly *) befrienders; /* the assemblies known to give it InternalsVisibleTo */
-    VEC(section_copy) filled_sections;    /* see rt_field_data */
+    VEC(const rt_assembly *) friend_granters; /* the assemblies known to give it InternalsVisibleTo */
+    VEC(section_copy) filled_sections;        /* see rt_field_data */
     /* Caches of resolved rows, indexed by row number. */
     rt_type **type_definitions, **type_references;
     rt_assembly **references;

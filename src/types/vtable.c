@@ -43,16 +43,16 @@ static uint32_t find_overridden_slot(const vtable_builder *b, uint32_t index, ui
  * base's assembly. */
 static bool narrows(const rt_type *type, enum member_access access, const rt_type *ancestor, enum member_access former)
 {
-    enum { INSIDE_HEIRS = 1, INSIDERS = 2, HEIRS = 4, OTHERS = 8 };
+    enum { DERIVED_IN_ASSEMBLY = 1, OTHERS_IN_ASSEMBLY = 2, DERIVED_OUTSIDE = 4, OTHERS = 8 };
     static const uint8_t users[ACCESS_MASK + 1] = {
-        [ACCESS_FAM_AND_ASSEM] = INSIDE_HEIRS,
-        [ACCESS_ASSEMBLY] = INSIDE_HEIRS | INSIDERS,
-        [ACCESS_FAMILY] = INSIDE_HEIRS | HEIRS,
-        [ACCESS_FAM_OR_ASSEM] = INSIDE_HEIRS | INSIDERS | HEIRS,
-        [ACCESS_PUBLIC] = INSIDE_HEIRS | INSIDERS | HEIRS | OTHERS,
+        [ACCESS_FAM_AND_ASSEM] = DERIVED_IN_ASSEMBLY,
+        [ACCESS_ASSEMBLY] = DERIVED_IN_ASSEMBLY | OTHERS_IN_ASSEMBLY,
+        [ACCESS_FAMILY] = DERIVED_IN_ASSEMBLY | DERIVED_OUTSIDE,
+        [ACCESS_FAM_OR_ASSEM] = DERIVED_IN_ASSEMBLY | OTHERS_IN_ASSEMBLY | DERIVED_OUTSIDE,
+        [ACCESS_PUBLIC] = DERIVED_IN_ASSEMBLY | OTHERS_IN_ASSEMBLY | DERIVED_OUTSIDE | OTHERS,
     };
     uint32_t lost = users[former] & ~users[access];
-    return lost && (lost & (HEIRS | OTHERS) || type->assembly == ancestor->assembly) &&
+    return lost && (lost & (DERIVED_OUTSIDE | OTHERS) || type->assembly == ancestor->assembly) &&
            !loader_is_exempt(type, ancestor);
 }
 

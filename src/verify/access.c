@@ -24,5 +24,5 @@ void check_access(judge *j, const flow_value *instance)
     bool is_allowed = rt_verify_access(j->m.method->owner, member, instance ? instance->type : NULL) &&
                       (!j->step->signature || may_name_signature(j, j->step->signature));
     if (!is_allowed && rt_last_error().kind != RT_MISSING_ASSEMBLY)
-        object_to(j, FLOW_UNSAFE, "%s", rt_last_error().message);
+        report_finding(j, FLOW_UNSAFE, "%s", rt_last_error().message);
 }

@@ -94,7 +94,7 @@ static provenance made_from_frame(const rt_type *type)
 static void refuse(const tracker *t, const char *deed)
 {
     if (t->reports)
-        object_to_stack(t->j, FLOW_UNSAFE, "%s %s", op_name(t->j->step), deed);
+        report_with_stack(t->j, FLOW_UNSAFE, "%s %s", op_name(t->j->step), deed);
 }
 
 static void require_writable(const tracker *t, uint32_t distance, uint32_t forbidden, const char *deed)
@@ -388,8 +388,8 @@ void check_addresses(judge *j)
     uint64_t pass_work = (uint64_t)j->m.body->code_bytes * t.state_size;
     for (uint64_t work = pass_work; !t.reports; work += pass_work) {
         if (work > WORK_LIMIT) {
-            turn_to(j, 0);
-            object_to(j, FLOW_UNSAFE, "the method has too many managed pointers and branches to follow");
+            seek_step(j, 0);
+            report_finding(j, FLOW_UNSAFE, "the method has too many managed pointers and branches to follow");
             return;
         }
         if (t.entries)

@@ -23,11 +23,11 @@ static void check_tail_call(judge *j)
 {
     const flow_step *step = j->step;
     if (flow_depth(step->before) > step->pops)
-        object_to_stack(j, FLOW_INVALID, "a tail call needs a stack with nothing on it but its arguments");
+        report_with_stack(j, FLOW_INVALID, "a tail call needs a stack with nothing on it but its arguments");
     for (const flow_value *value = step->before; value; value = value->below)
         if (is_address(j, value))
-            object_to_stack(j, FLOW_UNSAFE,
-                            "a tail call passes a managed pointer, which may point into the frame that it gives up");
+            report_with_stack(j, FLOW_UNSAFE,
+                              "a tail call passes a managed pointer, which may point into the frame that it gives up");
 }
 
 /* III.3.19: a virtual method may be called directly only on `this`, on a box, or if nothing can override it. */
@@ -36,9 +36,9 @@ static void check_direct_use(judge *j, const rt_method *method, const flow_value
     bool is_boxed = instance->kind == FLOW_OBJECT && instance->type && instance->type->is_value_type;
     if (method->is_virtual && !method->is_final && !method->owner->is_sealed && !is_boxed &&
         !(instance->traits & FLOW_THIS))
-        object_to_stack(j, FLOW_UNSAFE,
-                        "%s passes over the overrides of %s, which a method may do only on its own `this`",
-                        op_name(j->step), member_text(j));
+        report_with_stack(j, FLOW_UNSAFE,
+                          "%s passes over the overrides of %s, which a method may do only on its own `this`",
+                          op_name(j->step), member_text(j));
 }
 
 /* Checks that a constrained. type has the called method. Its absence is invalid if the JIT resolves the call, and only
@@ -52,11 +52,11 @@ static void check_constraint(judge *j, const rt_method *method, const flow_step 
         method->is_virtual && !type->is_open && (type->is_value_type || j->step->instruction.op != CIL_CALLVIRT);
     flow_grade grade = is_early ? FLOW_INVALID : FLOW_UNSAFE;
     if (cares_for(j, grade) && !is_instance_of(type, method->owner) && !is_in_stand_in_library(j->run, type))
-        object_to(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
-                  member_text(j));
+        report_finding(j, grade, "constrained. names %s, which does not have the method %s", type_text(j, type),
+                       member_text(j));
     else if (method->is_static && !method->is_virtual)
-        object_to(j, type->is_value_type && !method->owner->is_interface ? FLOW_UNPORTABLE : FLOW_UNSAFE,
-                  "after constrained., a static method must be virtual");
+        report_finding(j, type->is_value_type && !method->owner->is_interface ? FLOW_UNPORTABLE : FLOW_UNSAFE,
+                       "after constrained., a static method must be virtual");
 }
 
 /* III.2.1: a constrained call boxes the value if its type does not itself implement the method, and some types cannot
@@ -73,10 +73,10 @@ static void check_constrained_instance(judge *j, const flow_value *instance, rt_
 {
     rt_method *method = j->step->member.method;
     if (cares_for(j, FLOW_TOLERATED) && type && method && needs_impossible_box(type, method))
-        object_to(j, FLOW_TOLERATED, "%s does not have %s itself, and cannot be boxed for the call", type_text(j, type),
-                  member_text(j));
+        report_finding(j, FLOW_TOLERATED, "%s does not have %s itself, and cannot be boxed for the call",
+                       type_text(j, type), member_text(j));
     if (j->step->instruction.op != CIL_CALLVIRT)
-        object_to(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
+        report_finding(j, FLOW_LOOSE, "after constrained., an instance method needs callvirt");
     require_address(j, instance, type, TO_READ | TO_WRITE);
 }
 
@@ -87,21 +87,21 @@ static void check_instance(judge *j, const flow_value *instance, const flow_step
     if (constraint) {
         check_constrained_instance(j, instance, constraint->member.type);
     } else if (method && is_virtual_call && method->owner->is_value_type && instance->kind == FLOW_OBJECT) {
-        object_to_stack(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type", member_text(j));
+        report_with_stack(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type", member_text(j));
     } else {
         require_holder(j, instance, method ? method->owner : NULL);
     }
     if (method && method->is_constructor &&
         (method->owner->element || method->owner == rt_core_type(j->m.world, RT_CORE_STRING)))
-        object_to(j, FLOW_TOLERATED, "%s makes its own object, so only newobj can call it", member_text(j));
+        report_finding(j, FLOW_TOLERATED, "%s makes its own object, so only newobj can call it", member_text(j));
     if (!method || !cares_for(j, FLOW_UNSAFE))
         return;
     if (method->is_constructor && (is_virtual_call || !(method->owner->is_value_type ||
                                                         (j->m.method->is_constructor && instance->traits & FLOW_THIS))))
-        object_to_stack(j, FLOW_UNSAFE,
-                        "a class's constructor may be called only by newobj, or by another on its own `this`");
+        report_with_stack(j, FLOW_UNSAFE,
+                          "a class's constructor may be called only by newobj, or by another on its own `this`");
     else if (is_virtual_call && method->owner->is_value_type && !constraint)
-        object_to(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type; use call", member_text(j));
+        report_finding(j, FLOW_UNSAFE, "callvirt names %s, a method of a value type; use call", member_text(j));
     else if (!is_virtual_call)
         check_direct_use(j, method, instance);
 }
@@ -111,11 +111,11 @@ static void require_body(judge *j, rt_method *method, const flow_step *constrain
 {
     if (!method->is_abstract || constraint || !rt_direct_target(method)->is_abstract)
         return;
-    object_to(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNPORTABLE,
-              "%s is abstract, so %s cannot name it; use %s", member_text(j), op_name(j->step),
-              method->is_static                     ? "constrained. before it"
-              : j->step->instruction.op == CIL_CALL ? "callvirt"
-                                                    : "ldvirtftn");
+    report_finding(j, j->step->instruction.op == CIL_CALL ? FLOW_INVALID : FLOW_UNPORTABLE,
+                   "%s is abstract, so %s cannot name it; use %s", member_text(j), op_name(j->step),
+                   method->is_static                     ? "constrained. before it"
+                   : j->step->instruction.op == CIL_CALL ? "callvirt"
+                                                         : "ldvirtftn");
 }
 
 static bool is_passed_alike(const rt_type *a, const rt_type *b)
@@ -136,7 +136,7 @@ static void check_array_signature(judge *j)
     for (uint32_t i = 0; i < actual->parameter_count; i++)
         matches &= is_passed_alike(written->parameters[i], actual->parameters[i]);
     if (!matches)
-        object_to(j, FLOW_UNPORTABLE, "%s is named with a signature that does not suit the array", member_text(j));
+        report_finding(j, FLOW_UNPORTABLE, "%s is named with a signature that does not suit the array", member_text(j));
 }
 
 void check_call(judge *j)
@@ -150,13 +150,13 @@ void check_call(judge *j)
         check_array_signature(j);
     if (op == CIL_CALLI) {
         if (step->signature->is_unmanaged && step->signature->has_this)
-            object_to(j, FLOW_UNPORTABLE, "an unmanaged signature cannot be `instance`; make `this` a parameter");
-        object_to(j, FLOW_UNSAFE, "calli calls through a pointer that cannot be checked");
+            report_finding(j, FLOW_UNPORTABLE, "an unmanaged signature cannot be `instance`; make `this` a parameter");
+        report_finding(j, FLOW_UNSAFE, "calli calls through a pointer that cannot be checked");
         require_value(j, FLOW_WRITE, last, rt_primitive(j->m.world, RT_I), ROLE("the method's address"));
         last = last->below;
     } else if (op == CIL_CALLVIRT && !step->signature->has_this) {
-        object_to(j, FLOW_INVALID, "callvirt needs an instance method, but %s is static; use call",
-                  method ? member_text(j) : "this one");
+        report_finding(j, FLOW_INVALID, "callvirt needs an instance method, but %s is static; use call",
+                       method ? member_text(j) : "this one");
     } else if (op == CIL_CALL && method) {
         require_body(j, method, constraint);
         check_printf_format(j);
@@ -177,8 +177,8 @@ void check_new_object(judge *j)
     const rt_method *method = j->step->member.method;
     bool could_construct = j->step->signature->has_this && !flow_has_result(j->step->signature);
     if (method && (!method->is_constructor || !could_construct))
-        object_to(j, could_construct && !method->is_abstract ? FLOW_LOOSE : FLOW_INVALID,
-                  "newobj needs an instance constructor, but %s is not one", member_text(j));
+        report_finding(j, could_construct && !method->is_abstract ? FLOW_LOOSE : FLOW_INVALID,
+                       "newobj needs an instance constructor, but %s is not one", member_text(j));
     if (method && method->owner->is_abstract && !method->owner->element)
         refuse_as(j, RT_INVALID_OPERATION, "newobj cannot make an instance of %s, which is abstract",
                   type_text(j, method->owner));
@@ -208,15 +208,15 @@ static bool takes_own_arguments(const judge *j, const rt_signature *target)
 void check_jump(judge *j)
 {
     if (j->step->before)
-        object_to_stack(j, FLOW_INVALID, "jmp needs an empty stack");
+        report_with_stack(j, FLOW_INVALID, "jmp needs an empty stack");
     else if (j->step->signature && !takes_own_arguments(j, j->step->signature))
-        object_to(j, FLOW_INVALID, "jmp needs a method with the same signature as this one");
+        report_finding(j, FLOW_INVALID, "jmp needs a method with the same signature as this one");
     else if (j->step->member.method && j->step->member.method->is_abstract)
-        object_to(j, FLOW_INVALID, "jmp cannot go to %s, which is abstract", member_text(j));
+        report_finding(j, FLOW_INVALID, "jmp cannot go to %s, which is abstract", member_text(j));
     else if (j->m.method->implementation_attributes & METHOD_IMPL_SYNCHRONIZED)
-        object_to(j, FLOW_UNPORTABLE, "jmp cannot leave a synchronized method");
+        report_finding(j, FLOW_UNPORTABLE, "jmp cannot leave a synchronized method");
     check_surroundings(j);
-    object_to(j, FLOW_UNSAFE, "jmp cannot be checked");
+    report_finding(j, FLOW_UNSAFE, "jmp cannot be checked");
 }
 
 void check_method_pointer(judge *j)
@@ -230,13 +230,14 @@ void check_method_pointer(judge *j)
     const flow_step *constraint = flow_prefix(&j->m, j->step, CIL_CONSTRAINED);
     check_constraint(j, method, constraint);
     if (instance && method->is_static)
-        object_to(j, FLOW_INVALID, "ldvirtftn needs an instance method, but %s is static; use ldftn", member_text(j));
+        report_finding(j, FLOW_INVALID, "ldvirtftn needs an instance method, but %s is static; use ldftn",
+                       member_text(j));
     if (!instance && cares_for(j, FLOW_UNPORTABLE))
         require_body(j, method, constraint);
     if (!cares_for(j, FLOW_UNSAFE))
         return;
     if (method->is_constructor)
-        object_to(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
+        report_finding(j, FLOW_UNSAFE, "%s names a constructor", op_name(j->step));
     else if (instance && !method->owner->is_value_type)
         require_value(j, FLOW_PASS, instance, method->owner, ROLE("`this`"));
     check_access(j, instance);
@@ -248,7 +249,7 @@ void check_return(judge *j)
     rt_type *result = j->m.signature->result;
     check_surroundings(j);
     if (flow_depth(step->before) > step->pops) {
-        object_to_stack(
+        report_with_stack(
             j, FLOW_INVALID, "ret needs %s (pop drops a value)",
             step->pops ? arena_printf(j->scratch, "a stack with nothing on it but the %s result", type_text(j, result))
                        : "an empty stack in a void method");

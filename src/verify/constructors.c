@@ -25,16 +25,17 @@ static void check_early_step(judge *j)
     const rt_method *callee = step->member.method;
     bool constructs = constructs_this(step);
     if (op == CIL_RET)
-        object_to(j, FLOW_UNSAFE, "the constructor returns without having called one of %s",
-                  type_text(j, owner->parent));
+        report_finding(j, FLOW_UNSAFE, "the constructor returns without having called one of %s",
+                       type_text(j, owner->parent));
     else if (constructs && callee && callee->owner != owner && callee->owner != owner->parent)
-        object_to(j, FLOW_UNSAFE, "a constructor must call one of its own class or of %s, not %s",
-                  type_text(j, owner->parent), member_text(j));
+        report_finding(j, FLOW_UNSAFE, "a constructor must call one of its own class or of %s, not %s",
+                       type_text(j, owner->parent), member_text(j));
 
     const flow_value *value = step->before;
     for (uint32_t left = op == CIL_POP || op == CIL_DUP ? 0 : step->pops; left && value; left--, value = value->below)
         if (value->traits & FLOW_THIS && (left != 1 || (!constructs && !uses_own_field(j))))
-            object_to_stack(j, FLOW_UNSAFE, "%s uses `this` before a constructor has been called on it", op_name(step));
+            report_with_stack(j, FLOW_UNSAFE, "%s uses `this` before a constructor has been called on it",
+                              op_name(step));
 }
 
 /* An unconstructed `this` must not merge with another value at a join, where the check would lose track of it. */
@@ -43,7 +44,7 @@ static void check_early_exit(judge *j, uint32_t target)
     const flow_value *merged = j->m.steps[j->m.first_steps[target]].before;
     for (const flow_value *value = j->step->after; value && merged; value = value->below, merged = merged->below)
         if (value->traits & ~merged->traits & FLOW_THIS)
-            object_to(j, FLOW_UNSAFE, "`this` meets another value before a constructor has been called on it");
+            report_finding(j, FLOW_UNSAFE, "`this` meets another value before a constructor has been called on it");
 }
 
 typedef struct visit {
@@ -79,7 +80,7 @@ static void follow_block(judge *j, visits *all, visit v)
         if (!v.is_constructed)
             check_early_step(j);
         else if (j->step->member.method && constructs_this(j->step))
-            object_to(j, FLOW_UNSAFE, "a constructor has been called on `this` already");
+            report_finding(j, FLOW_UNSAFE, "a constructor has been called on `this` already");
         v.is_constructed |= constructs_this(j->step);
     }
     for (uint32_t i = 0; i < flow_exit_count(block); i++) {

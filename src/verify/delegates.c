@@ -61,16 +61,16 @@ static void check_target(judge *j, const flow_step *load, rt_type *wanted)
     bool is_overridable =
         method->is_virtual && !method->is_final && !method->owner->is_sealed && !target->type->is_value_type;
     if (!wanted || !is_instance_of(target->type, wanted))
-        object_to_stack(j, FLOW_UNSAFE, "a delegate for %s needs %s as its target, but gets %s",
-                        rt_method_name(method).text, wanted ? type_text(j, wanted) : "null", value_text(j, target));
+        report_with_stack(j, FLOW_UNSAFE, "a delegate for %s needs %s as its target, but gets %s",
+                          rt_method_name(method).text, wanted ? type_text(j, wanted) : "null", value_text(j, target));
     else if (load->instruction.op == CIL_LDFTN && is_overridable && !(target->traits & FLOW_THIS))
-        object_to_stack(j, FLOW_UNSAFE,
-                        "the delegate passes over the overrides of %s, which a method may do only on its own `this`",
-                        rt_method_name(method).text);
+        report_with_stack(j, FLOW_UNSAFE,
+                          "the delegate passes over the overrides of %s, which a method may do only on its own `this`",
+                          rt_method_name(method).text);
     else if (load->instruction.op == CIL_LDFTN && !method->is_static &&
              rt_verify_access(j->m.method->owner, load->member, NULL) &&
              !rt_verify_access(j->m.method->owner, load->member, target->type))
-        object_to(j, FLOW_UNSAFE, "%s", rt_last_error().message);
+        report_finding(j, FLOW_UNSAFE, "%s", rt_last_error().message);
 }
 
 void check_delegate_construction(judge *j)
@@ -80,7 +80,7 @@ void check_delegate_construction(judge *j)
     cil_op op = load->instruction.op;
     if (j->step->pops != 2 ||
         (op != CIL_LDFTN && !(op == CIL_LDVIRTFTN && load > first && load[-1].instruction.op == CIL_DUP))) {
-        object_to(j, FLOW_UNSAFE, "a delegate must be made straight after ldftn, or after dup and ldvirtftn");
+        report_finding(j, FLOW_UNSAFE, "a delegate must be made straight after ldftn, or after dup and ldvirtftn");
         return;
     }
     rt_type *delegate = j->step->member.method->owner;
@@ -90,13 +90,13 @@ void check_delegate_construction(judge *j)
         return;
     rt_type *target;
     if (is_only_for_c(load->member.method))
-        object_to(j, FLOW_UNPORTABLE, "%s is UnmanagedCallersOnly, so no delegate can call it",
-                  rt_method_name(load->member.method).text);
+        report_finding(j, FLOW_UNPORTABLE, "%s is UnmanagedCallersOnly, so no delegate can call it",
+                       rt_method_name(load->member.method).text);
     else if (match_signatures(signature, load->signature, load->member.method->owner, &target) &&
              keeps_read_only(invoke, load->member.method))
         check_target(j, load, target);
     else
-        object_to(j, has_fitting_count(signature, load->signature) ? FLOW_UNSAFE : FLOW_LOOSE,
-                  "the signature of %s does not suit the delegate %s", rt_method_name(load->member.method).text,
-                  type_text(j, delegate));
+        report_finding(j, has_fitting_count(signature, load->signature) ? FLOW_UNSAFE : FLOW_LOOSE,
+                       "the signature of %s does not suit the delegate %s", rt_method_name(load->member.method).text,
+                       type_text(j, delegate));
 }

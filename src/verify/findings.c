@@ -8,7 +8,7 @@ void verifier_report(verifier *v, ilk_severity severity, verify_place place, con
         v->listener.report(v->listener.context, &(verify_finding){severity, place, owner, message});
 }
 
-bool verifier_is_news(verifier *v, const char *text)
+bool verifier_is_first_report(verifier *v, const char *text)
 {
     uint32_t hash = hash_text(0, text);
     HASH_EACH_MATCH (probe, &v->said_index, hash)
@@ -86,7 +86,7 @@ const char *stack_text(const judge *j, const flow_value *stack)
     return take_text(j->scratch, &text);
 }
 
-void turn_to(judge *j, uint32_t offset)
+void seek_step(judge *j, uint32_t offset)
 {
     uint32_t first = 0;
     for (uint32_t end = j->m.step_count; end - first > 1;) {
@@ -122,7 +122,7 @@ static PRINTF_LIKE(4, 0) void blame_step(judge *j, flow_grade grade, bool shows_
     buffer_free(&text);
 }
 
-void object_to(judge *j, flow_grade grade, const char *format, ...)
+void report_finding(judge *j, flow_grade grade, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -140,7 +140,7 @@ void refuse_as(judge *j, rt_error_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void object_to_stack(judge *j, flow_grade grade, const char *format, ...)
+void report_with_stack(judge *j, flow_grade grade, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -41,7 +41,7 @@ static void check_operands(judge *j, flow_use use)
     const char *found = first == second
                             ? value_text(j, first)
                             : arena_printf(j->scratch, "%s and %s", value_text(j, first), value_text(j, second));
-    object_to_stack(j, grade, "%s needs %s, but gets %s", op_name(j->step), demand_of(use), found);
+    report_with_stack(j, grade, "%s needs %s, but gets %s", op_name(j->step), demand_of(use), found);
 }
 
 static bool is_element_access(cil_op op)
@@ -91,34 +91,35 @@ void check_prefix(judge *j)
     while (next < end && next < j->step + PREFIX_LIMIT && cil_ops[next->instruction.op].flow == CIL_FLOW_PREFIX)
         next++;
     if (next == end)
-        object_to(j, FLOW_INVALID, "%s must be followed by its instruction, which no branch or region may part it from",
-                  op_name(j->step));
+        report_finding(j, FLOW_INVALID,
+                       "%s must be followed by its instruction, which no branch or region may part it from",
+                       op_name(j->step));
     else if (prefix_demand(prefix->op, next))
-        object_to(j, FLOW_INVALID, "%s must be followed by %s, not by %s", op_name(j->step),
-                  prefix_demand(prefix->op, next), op_name(next));
+        report_finding(j, FLOW_INVALID, "%s must be followed by %s, not by %s", op_name(j->step),
+                       prefix_demand(prefix->op, next), op_name(next));
     else if (prefix->op == CIL_UNALIGNED && prefix->integer != 1 && prefix->integer != 2 && prefix->integer != 4)
-        object_to(j, FLOW_INVALID, "unaligned. takes 1, 2 or 4, not %d", (int)prefix->integer);
+        report_finding(j, FLOW_INVALID, "unaligned. takes 1, 2 or 4, not %d", (int)prefix->integer);
     else if (prefix->op == CIL_TAIL && (next + 1 == j->m.steps + j->m.step_count || next[1].instruction.op != CIL_RET))
-        object_to(j, FLOW_INVALID, "a tail call must be followed by ret");
+        report_finding(j, FLOW_INVALID, "a tail call must be followed by ret");
     else if (prefix->op == CIL_NO)
-        object_to(j, FLOW_UNPORTABLE, "no. asks to leave out checks");
+        report_finding(j, FLOW_UNPORTABLE, "no. asks to leave out checks");
     else if (next->instruction.op == CIL_INITOBJ || next->instruction.op == CIL_CPOBJ)
-        object_to(j, FLOW_UNPORTABLE, "%s cannot stand before %s", op_name(j->step), op_name(next));
+        report_finding(j, FLOW_UNPORTABLE, "%s cannot stand before %s", op_name(j->step), op_name(next));
     else if (prefix->op == CIL_READONLY && next->member.method && strcmp(next->member.method->name, "Address") != 0)
-        object_to(j, FLOW_LOOSE, "readonly. suits an array's Address, but not its %s", next->member.method->name);
+        report_finding(j, FLOW_LOOSE, "readonly. suits an array's Address, but not its %s", next->member.method->name);
 }
 
 /* Checks that the stack holds nothing but the current instruction's own operands. */
 static void require_nothing_below(judge *j, flow_grade grade)
 {
     if (flow_depth(j->step->before) > j->step->pops)
-        object_to_stack(j, grade, "%s needs a stack with nothing on it but its operand", op_name(j->step));
+        report_with_stack(j, grade, "%s needs a stack with nothing on it but its operand", op_name(j->step));
 }
 
 static void check_raw_memory(judge *j)
 {
     cil_op op = j->step->instruction.op;
-    object_to(j, FLOW_UNSAFE, "%s works on raw memory", op_name(j->step));
+    report_finding(j, FLOW_UNSAFE, "%s works on raw memory", op_name(j->step));
     require_count(j, operand(j, 0), "the size");
     if (op == CIL_LOCALLOC) {
         require_nothing_below(j, FLOW_UNPORTABLE); /* mcs emits localloc with other values on the stack */
@@ -159,7 +160,7 @@ void check_instruction(judge *j)
     case CIL_LDARGA:
     case CIL_LDLOCA:
         if (step->member.type && step->member.type->kind == RT_BYREF)
-            object_to(j, FLOW_UNSAFE, "%s takes the address of a managed pointer", op_name(step));
+            report_finding(j, FLOW_UNSAFE, "%s takes the address of a managed pointer", op_name(step));
         break;
     case CIL_STARG:
     case CIL_STLOC:
@@ -203,7 +204,7 @@ void check_instruction(judge *j)
         break;
     case CIL_ARGLIST:
         if (!j->m.signature->is_vararg)
-            object_to(j, FLOW_INVALID, "arglist can stand only in a vararg method");
+            report_finding(j, FLOW_INVALID, "arglist can stand only in a vararg method");
         break;
     case CIL_REFANYTYPE:
         require_value(j, FLOW_STORE, operand(j, 0), rt_core_type(j->m.world, RT_CORE_TYPED_REFERENCE),

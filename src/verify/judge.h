@@ -96,17 +96,17 @@ static inline const region *region_of_block(const judge *j, uint32_t block)
 
 void verifier_report(verifier *v, ilk_severity severity, verify_place place, const char *owner, const char *message);
 /* Records `text`, and returns true unless this run has recorded it before. */
-bool verifier_is_news(verifier *v, const char *text);
+bool verifier_is_first_report(verifier *v, const char *text);
 void verifier_free(verifier *v);
 
 /* Reports a finding about the current step. */
-void object_to(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
+void report_finding(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Reports invalid IL at the current step, for which .NET throws `kind` rather than InvalidProgramException. */
 void refuse_as(judge *j, rt_error_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
-/* Reports as object_to does, and appends the stack before the step and where each value came from. */
-void object_to_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Reports as report_finding does, and appends the stack before the step and where each value came from. */
+void report_with_stack(judge *j, flow_grade grade, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Makes the instruction at this offset, or the nearest one before it, the current step. */
-void turn_to(judge *j, uint32_t offset);
+void seek_step(judge *j, uint32_t offset);
 
 const char *type_text(const judge *j, const rt_type *type);
 const char *value_text(const judge *j, const flow_value *value);

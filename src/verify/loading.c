@@ -91,7 +91,8 @@ static bool is_closed_instance(const rt_method *method)
 static bool is_valid_instance(const judge *j, rt_method *method)
 {
     if (method->owner->assembly != j->run->assembly || !is_closed_instance(method) || !rt_method_has_body(method) ||
-        has_stand_in_library(j->run) || !verifier_is_news(j->run, arena_printf(j->scratch, "%p", (void *)method)))
+        has_stand_in_library(j->run) ||
+        !verifier_is_first_report(j->run, arena_printf(j->scratch, "%p", (void *)method)))
         return true;
     arena scratch = {0};
     bool is_valid = verify_is_valid(&scratch, method);
@@ -114,9 +115,9 @@ void check_types_of_step(judge *j)
 static void check_caught_type(judge *j, const rt_clause *clause)
 {
     rt_type *type = clause->caught_type;
-    turn_to(j, clause->handler_start);
+    seek_step(j, clause->handler_start);
     if (type->kind == RT_VOID || type->kind == RT_BYREF)
-        object_to(j, FLOW_UNPORTABLE, "a handler cannot catch %s", type_text(j, type));
+        report_finding(j, FLOW_UNPORTABLE, "a handler cannot catch %s", type_text(j, type));
     else if (!loads_whole(j->run, type))
         report_last_failure(j, FLOW_UNPORTABLE, clause->handler_start);
 }

@@ -21,16 +21,16 @@ static void report_underflow(judge *j)
     } else if (step->instruction.op == CIL_RET) {
         buffer_printf(&wanted, ", the %s result", type_text(j, j->m.signature->result));
     }
-    object_to_stack(j, FLOW_INVALID, "stack underflow: %s needs %u value%s%s", op_name(step), step->pops,
-                    plural(step->pops), buffer_text(&wanted));
+    report_with_stack(j, FLOW_INVALID, "stack underflow: %s needs %u value%s%s", op_name(step), step->pops,
+                      plural(step->pops), buffer_text(&wanted));
     buffer_free(&wanted);
 }
 
 static void report_overflow(judge *j, const flow_value *stack)
 {
-    object_to(j, FLOW_INVALID,
-              "the stack gets %u deep here, but .maxstack is %u and the method needs %u; the stack holds %s",
-              flow_depth(stack), j->m.body->max_stack, j->m.max_depth, stack_text(j, stack));
+    report_finding(j, FLOW_INVALID,
+                   "the stack gets %u deep here, but .maxstack is %u and the method needs %u; the stack holds %s",
+                   flow_depth(stack), j->m.body->max_stack, j->m.max_depth, stack_text(j, stack));
 }
 
 static void check_step(judge *j, const flow_step *step)
@@ -101,10 +101,10 @@ static void check_join(judge *j, uint32_t target, const flow_step *from)
     }
     if (!cares_for(j, worst))
         return;
-    turn_to(j, j->m.graph.blocks[target].start);
-    object_to(j, worst, "paths meet here with %s on the stack: %s, but %s",
-              has_same_depth ? "different types" : "different numbers of values", path_text(j, earlier),
-              path_text(j, from));
+    seek_step(j, j->m.graph.blocks[target].start);
+    report_finding(j, worst, "paths meet here with %s on the stack: %s, but %s",
+                   has_same_depth ? "different types" : "different numbers of values", path_text(j, earlier),
+                   path_text(j, from));
     j->has_lost_track |= worst == FLOW_INVALID;
     j->step = from;
 }
@@ -115,8 +115,8 @@ static void check_exits(judge *j, const flow_block *block)
     for (uint32_t i = 0, count = flow_exit_count(block); i < count && !j->has_lost_track; i++) {
         uint32_t offset = flow_exit(block, i);
         if (offset >= j->m.body->code_bytes) {
-            object_to(j, FLOW_INVALID,
-                      "control runs off the end of the method after this; end it with ret, throw or a branch");
+            report_finding(j, FLOW_INVALID,
+                           "control runs off the end of the method after this; end it with ret, throw or a branch");
             continue;
         }
         uint32_t target = j->m.graph.block_at[offset];
@@ -125,7 +125,8 @@ static void check_exits(judge *j, const flow_block *block)
         check_join(j, target, last);
         j->joined_values += flow_depth(last->after);
         if (j->joined_values > MAX_JOINED_VALUES) {
-            object_to(j, FLOW_INVALID, "its branches carry more than %d values on the stack in all", MAX_JOINED_VALUES);
+            report_finding(j, FLOW_INVALID, "its branches carry more than %d values on the stack in all",
+                           MAX_JOINED_VALUES);
             j->has_lost_track = true;
         }
     }
@@ -162,7 +163,7 @@ static void check_dead_block(judge *j, uint32_t index)
     for (uint32_t i = 0; i < flow_exit_count(block); i++) {
         uint32_t offset = flow_exit(block, i);
         if (offset >= j->m.body->code_bytes)
-            object_to(j, FLOW_INVALID, "a method must end with ret, throw or a branch");
+            report_finding(j, FLOW_INVALID, "a method must end with ret, throw or a branch");
         else if (j->block_regions)
             check_crossing(j, j->block_regions[index], j->m.graph.block_at[offset], NULL);
     }
@@ -188,8 +189,8 @@ static bool has_local_memory(const judge *j)
 static void check_safety_of_whole(judge *j)
 {
     if (!j->m.body->zeroes_locals && has_local_memory(j)) {
-        turn_to(j, 0);
-        object_to(j, FLOW_UNSAFE, "the locals are not zeroed: declare them with '.locals init'");
+        seek_step(j, 0);
+        report_finding(j, FLOW_UNSAFE, "the locals are not zeroed: declare them with '.locals init'");
     }
     check_construction(j);
     check_addresses(j);

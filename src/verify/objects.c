@@ -43,11 +43,11 @@ static void check_array(judge *j, const flow_value *array)
     if (array->kind != FLOW_OBJECT || !type || !cares_for(j, FLOW_LOOSE))
         return;
     if (type->kind != RT_SZARRAY)
-        object_to_stack(j, (type->element ? type->rank > 1 : type->is_sealed) ? FLOW_LOOSE : FLOW_UNSAFE,
-                        "%s needs an array of one dimension, but gets %s", op_name(j->step), value_text(j, array));
+        report_with_stack(j, (type->element ? type->rank > 1 : type->is_sealed) ? FLOW_LOOSE : FLOW_UNSAFE,
+                          "%s needs an array of one dimension, but gets %s", op_name(j->step), value_text(j, array));
     else if (cares_for(j, FLOW_UNSAFE) && !suits_element(j, type->element))
-        object_to_stack(j, FLOW_UNSAFE, "%s needs an array of %s, but gets %s", op_name(j->step),
-                        type_text(j, j->step->member.type), value_text(j, array));
+        report_with_stack(j, FLOW_UNSAFE, "%s needs an array of %s, but gets %s", op_name(j->step),
+                          type_text(j, j->step->member.type), value_text(j, array));
 }
 
 void check_element_access(judge *j)
@@ -77,9 +77,10 @@ static void check_overlapped_fields(judge *j, const rt_field *field)
         if (other == field || other->is_static || !rt_fields_overlap(field, other))
             continue;
         if (field->type->value.reference_count)
-            object_to(j, FLOW_UNSAFE, "%s holds a reference, and overlaps the field %s", member_text(j), other->name);
+            report_finding(j, FLOW_UNSAFE, "%s holds a reference, and overlaps the field %s", member_text(j),
+                           other->name);
         else if (!rt_verify_access(j->m.method->owner, (rt_member){.field = other}, NULL))
-            object_to(j, FLOW_UNSAFE, "%s overlaps a hidden field: %s", member_text(j), rt_last_error().message);
+            report_finding(j, FLOW_UNSAFE, "%s overlaps a hidden field: %s", member_text(j), rt_last_error().message);
     }
 }
 
@@ -103,15 +104,15 @@ void check_field_access(judge *j)
     if (holder)
         check_field_holder(j, holder, field);
     else if (field && !field->is_static)
-        object_to(j, FLOW_INVALID, "%s needs a static field, but %s belongs to an instance; use %.2s%s",
-                  op_name(j->step), member_text(j), op_name(j->step), op_name(j->step) + 3);
+        report_finding(j, FLOW_INVALID, "%s needs a static field, but %s belongs to an instance; use %.2s%s",
+                       op_name(j->step), member_text(j), op_name(j->step), op_name(j->step) + 3);
     if (stores)
         require_value(j, FLOW_WRITE, operand(j, 0), flow_field_type(j->step), ROLE("the value"));
     if (!field || !cares_for(j, FLOW_UNSAFE))
         return;
     if (field->is_read_only && stores && !may_initialise(j, field))
-        object_to(j, FLOW_UNSAFE, "%s is initonly, so only %s may set it", member_text(j),
-                  field->is_static ? "its type's initializer" : "a constructor of its object");
+        report_finding(j, FLOW_UNSAFE, "%s is initonly, so only %s may set it", member_text(j),
+                       field->is_static ? "its type's initializer" : "a constructor of its object");
     check_access(j, field->is_static ? NULL : holder);
     if (!field->is_static && field->owner->has_explicit_layout)
         check_overlapped_fields(j, field);
@@ -133,14 +134,15 @@ static void check_named_type(judge *j, const rt_type *type)
     bool is_pointer = type->kind == RT_POINTER || type->kind == RT_FUNCTION_POINTER;
     bool needs_only_size = op == CIL_SIZEOF || op == CIL_LDOBJ || op == CIL_STOBJ || op == CIL_INITOBJ;
     if (type->kind == RT_VOID || type->kind == RT_BYREF || (is_pointer && (op == CIL_BOX || op == CIL_UNBOX)))
-        object_to(j, type->kind == RT_BYREF && needs_only_size ? FLOW_UNPORTABLE : FLOW_INVALID,
-                  "%s cannot take the type %s", op_name(j->step), type_text(j, type));
+        report_finding(j, type->kind == RT_BYREF && needs_only_size ? FLOW_UNPORTABLE : FLOW_INVALID,
+                       "%s cannot take the type %s", op_name(j->step), type_text(j, type));
     else if (op == CIL_UNBOX && rt_is_reference(type))
-        object_to(j, FLOW_INVALID, "unbox needs a value type, not %s; use castclass or unbox.any", type_text(j, type));
+        report_finding(j, FLOW_INVALID, "unbox needs a value type, not %s; use castclass or unbox.any",
+                       type_text(j, type));
     else if ((op == CIL_NEWARR || op == CIL_BOX) && cares_for(j, FLOW_TOLERATED) && rt_is_byref_like(type) &&
              (op == CIL_NEWARR || !is_box_elided(j)))
-        object_to(j, FLOW_TOLERATED, "%s cannot take %s, which may live only on the stack", op_name(j->step),
-                  type_text(j, type));
+        report_finding(j, FLOW_TOLERATED, "%s cannot take %s, which may live only on the stack", op_name(j->step),
+                       type_text(j, type));
 }
 
 void check_type_operation(judge *j)
@@ -150,7 +152,7 @@ void check_type_operation(judge *j)
     if (type && op != CIL_LDTOKEN)
         check_named_type(j, type);
     if (j->step->member.field && j->step->member.field->is_literal)
-        object_to(j, FLOW_UNPORTABLE, "%s is a constant, which has no handle", member_text(j));
+        report_finding(j, FLOW_UNPORTABLE, "%s is a constant, which has no handle", member_text(j));
     switch (op) {
     case CIL_BOX:
         require_value(j, FLOW_STORE, operand(j, 0), type, ROLE("the value"));

@@ -62,7 +62,7 @@ void report_unresolved(verifier *v, ilk_severity severity, verify_place place, c
     }
     /* An error is always reported, even if a warning on the same topic came first. */
     bool is_error = severity == ILK_ERROR && !is_excused(v, failure);
-    if (is_error || verifier_is_news(v, topic))
+    if (is_error || verifier_is_first_report(v, topic))
         verifier_report(v, is_error ? ILK_ERROR : ILK_WARNING, place, owner, buffer_text(&text));
     buffer_free(&text);
 }
@@ -186,9 +186,9 @@ static void require_type_arguments(judge *j)
     bool is_bare = type->argument_count && !type->definition &&
                    token_table(type_token_of(j->m.method->owner->assembly->image, token)) != TABLE_TYPE_SPEC;
     if (member.method && member.method->argument_count && token_table(token) != TABLE_METHOD_SPEC)
-        object_to(j, FLOW_INVALID, NEEDS_ARGUMENTS, member_text(j));
+        report_finding(j, FLOW_INVALID, NEEDS_ARGUMENTS, member_text(j));
     else if (is_bare && member.field && !member.field->is_static)
-        object_to(j, FLOW_LOOSE, NEEDS_ARGUMENTS, rt_type_name(type).text);
+        report_finding(j, FLOW_LOOSE, NEEDS_ARGUMENTS, rt_type_name(type).text);
     else if (is_bare)
         refuse_as(j, RT_BAD_TYPE, NEEDS_ARGUMENTS, rt_type_name(type).text);
 }
@@ -205,7 +205,7 @@ void check_reference(judge *j)
     bool is_mistake = !is_excused(j->run, step->failure);
     if (j->run->ignores_references &&
         (step->failure->kind == RT_BAD_IMAGE || step->failure->kind == RT_INVALID_PROGRAM))
-        object_to(j, FLOW_INVALID, "%s", step->failure->message);
+        report_finding(j, FLOW_INVALID, "%s", step->failure->message);
     else if (!j->run->ignores_references)
         report_unresolved(j->run, ILK_ERROR, (verify_place){j->m.method->token, step->instruction.offset},
                           rt_method_name(j->m.method).text, step->failure, is_mistake ? hint_for(j) : "");

@@ -52,9 +52,9 @@ static uint32_t list_regions(const rt_body *body, region *regions)
 
 static void refuse_layout(judge *j, const region *r, const char *problem, const region *other)
 {
-    turn_to(j, r->start);
-    object_to(j, FLOW_INVALID, "this %s %s %s", region_names[r->kind], problem,
-              other ? region_text(j, other) : "the method's own code");
+    seek_step(j, r->start);
+    report_finding(j, FLOW_INVALID, "this %s %s %s", region_names[r->kind], problem,
+                   other ? region_text(j, other) : "the method's own code");
     j->has_lost_track = true;
 }
 
@@ -103,14 +103,15 @@ static void check_clause(judge *j, const region *r, const region *previous)
 {
     const rt_clause *clauses = j->m.body->clauses;
     if (r->kind == REGION_FILTER) {
-        turn_to(j, r->end - 1);
+        seek_step(j, r->end - 1);
         if (j->step->instruction.op != CIL_ENDFILTER)
-            object_to(j, FLOW_UNPORTABLE, "a filter must end with endfilter");
+            report_finding(j, FLOW_UNPORTABLE, "a filter must end with endfilter");
     } else if (previous && is_same_try_block(r, previous) &&
                (!rt_clause_catches(&clauses[r->clause]) || !rt_clause_catches(&clauses[previous->clause]))) {
-        turn_to(j, r->start);
-        object_to(j, FLOW_UNPORTABLE,
-                  "a try block with a finally or fault handler can have no other; put one try block inside another");
+        seek_step(j, r->start);
+        report_finding(
+            j, FLOW_UNPORTABLE,
+            "a try block with a finally or fault handler can have no other; put one try block inside another");
     }
 }
 
@@ -153,8 +154,8 @@ static void check_exit(judge *j, const region *r, uint32_t target)
                                            [REGION_TRY] = "leave"};
     if (j->step->instruction.op == CIL_LEAVE && (r->kind == REGION_TRY || r->kind == REGION_CATCH))
         return;
-    object_to(j, FLOW_INVALID, "%s out of %s; the way out is %s", transfer_text(j, target), region_text(j, r),
-              ways_out[r->kind]);
+    report_finding(j, FLOW_INVALID, "%s out of %s; the way out is %s", transfer_text(j, target), region_text(j, r),
+                   ways_out[r->kind]);
     j->has_lost_track = true;
 }
 
@@ -177,14 +178,16 @@ void check_crossing(judge *j, const region *source, uint32_t target_block, const
     }
     for (const region *r = j->block_regions[target_block]; r && r != source; r = r->outer) {
         if (r->kind != REGION_TRY)
-            object_to(j, FLOW_INVALID, "%s into %s, which only an exception or a leave from its try block can start",
-                      transfer_text(j, target), region_text(j, r));
+            report_finding(j, FLOW_INVALID,
+                           "%s into %s, which only an exception or a leave from its try block can start",
+                           transfer_text(j, target), region_text(j, r));
         else if (r->start != target && !is_retry(j, left, r))
-            object_to(j, FLOW_INVALID, "%s into the middle of %s; a try block is entered only at its first instruction",
-                      transfer_text(j, target), region_text(j, r));
+            report_finding(j, FLOW_INVALID,
+                           "%s into the middle of %s; a try block is entered only at its first instruction",
+                           transfer_text(j, target), region_text(j, r));
         else if (stack)
-            object_to(j, FLOW_INVALID, "the stack must be empty on entry to %s; it holds %s", region_text(j, r),
-                      stack_text(j, stack));
+            report_finding(j, FLOW_INVALID, "the stack must be empty on entry to %s; it holds %s", region_text(j, r),
+                           stack_text(j, stack));
         else
             continue;
         j->has_lost_track = true;
@@ -212,25 +215,26 @@ void check_surroundings(judge *j)
     switch (instruction->op) {
     case CIL_ENDFINALLY:
         if (!r || (r->kind != REGION_FINALLY && r->kind != REGION_FAULT))
-            object_to(j, FLOW_INVALID, "endfinally must stand directly in a finally or fault handler");
+            report_finding(j, FLOW_INVALID, "endfinally must stand directly in a finally or fault handler");
         break;
     case CIL_ENDFILTER:
         if (!r || r->kind != REGION_FILTER)
-            object_to(j, FLOW_INVALID, "endfilter must stand in a filter");
+            report_finding(j, FLOW_INVALID, "endfilter must stand in a filter");
         else if (instruction->next_offset != r->end)
-            object_to(j, FLOW_UNPORTABLE, "endfilter must be the last instruction of its filter");
+            report_finding(j, FLOW_UNPORTABLE, "endfilter must be the last instruction of its filter");
         break;
     case CIL_RETHROW:
         if (!is_inside_catch(r))
-            object_to(j, FLOW_INVALID, "rethrow must stand in a catch handler");
+            report_finding(j, FLOW_INVALID, "rethrow must stand in a catch handler");
         break;
     case CIL_LOCALLOC:
         if (nearest_handler(r))
-            object_to(j, FLOW_INVALID, "localloc cannot stand in %s", region_text(j, nearest_handler(r)));
+            report_finding(j, FLOW_INVALID, "localloc cannot stand in %s", region_text(j, nearest_handler(r)));
         break;
     default:
         if (r)
-            object_to(j, FLOW_INVALID, "%s cannot stand in %s; use %s", op_name(j->step), region_text(j, r),
-                      r->kind == REGION_TRY || r->kind == REGION_CATCH ? "leave to get out first" : "its own ending");
+            report_finding(j, FLOW_INVALID, "%s cannot stand in %s; use %s", op_name(j->step), region_text(j, r),
+                           r->kind == REGION_TRY || r->kind == REGION_CATCH ? "leave to get out first"
+                                                                            : "its own ending");
     }
 }

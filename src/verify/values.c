@@ -144,8 +144,8 @@ static void report_mismatch(judge *j, flow_grade grade, const flow_value *value,
     const char *advice = remedy(value, wanted_kind);
     if (wanted_kind == FLOW_OBJECT && strcmp(wanted, "string") == 0)
         advice = "";
-    object_to_stack(j, grade, "%s%s%s needs %s as %s%s, but gets %s%s", op_name(j->step), names_member ? " " : "",
-                    names_member ? member_text(j) : "", wanted, role.name, number, value_text(j, value), advice);
+    report_with_stack(j, grade, "%s%s%s needs %s as %s%s, but gets %s%s", op_name(j->step), names_member ? " " : "",
+                      names_member ? member_text(j) : "", wanted, role.name, number, value_text(j, value), advice);
 }
 
 void require_value(judge *j, flow_use use, const flow_value *value, rt_type *wanted, value_role role)

@@ -141,7 +141,7 @@ static uint8_t *writable(const uint8_t *address)
 static bool can_redirect_all(const jit_code *code, size_t offset)
 {
     for (const jit_fixup *fixup = code->fixups; fixup < code->fixups + code->fixup_count; fixup++)
-        if (fixup->kind == JIT_CALLS_METHOD && !vm_can_redirect(memory.executable + offset + fixup->code_offset))
+        if (fixup->kind == JIT_CALLS_METHOD && !vm_can_patch_call(memory.executable + offset + fixup->code_offset))
             return false;
     return true;
 }
@@ -173,7 +173,7 @@ const uint8_t *vm_place_code(vm_code_area area_id, const jit_code *code)
     for (uint32_t i = 0; i < code->fixup_count; i++) {
         const jit_fixup *fixup = &code->fixups[i];
         if (fixup->kind == JIT_CALLS_ADDRESS) {
-            vm_redirect(start + fixup->code_offset, fixup->address);
+            vm_patch_call(start + fixup->code_offset, fixup->address);
         } else if (fixup->kind == JIT_OWN_ADDRESS) {
             uint32_t address;
             memcpy(&address, code->bytes + fixup->code_offset, sizeof address);
@@ -190,14 +190,14 @@ size_t vm_entry_area_offset(uintptr_t address)
     return offset < memory.areas[VM_ENTRY_AREA].used ? offset : SIZE_MAX;
 }
 
-void vm_redirect(const uint8_t *displacement, const uint8_t *target)
+void vm_patch_call(const uint8_t *displacement, const uint8_t *target)
 {
     typedef int32_t unaligned_int32 __attribute__((aligned(1)));
     *(volatile unaligned_int32 *)writable(displacement) = (int32_t)(target - (displacement + sizeof(int32_t)));
 }
 
 /* A store is atomic as long as it lies within one cache line. */
-bool vm_can_redirect(const uint8_t *displacement)
+bool vm_can_patch_call(const uint8_t *displacement)
 {
     return (uintptr_t)displacement % CACHE_LINE_BYTES <= CACHE_LINE_BYTES - sizeof(int32_t);
 }

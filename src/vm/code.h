@@ -37,9 +37,9 @@ const vm_code *vm_code_at(const uint8_t *address);
 /* The site that describes the instruction at `address`, or NULL if it neither calls nor faults. */
 const jit_site *vm_site_at(const vm_code *code, const uint8_t *address);
 
-/* Patches the 32-bit displacement of a call or jump to reach `target`. If vm_can_redirect is true, the patch is atomic,
- * so other threads may be running the instruction. */
-void vm_redirect(const uint8_t *displacement, const uint8_t *target);
-bool vm_can_redirect(const uint8_t *displacement);
+/* Patches the 32-bit displacement of a call or jump to reach `target`. If vm_can_patch_call is true, the patch is
+ * atomic, so other threads may be running the instruction. */
+void vm_patch_call(const uint8_t *displacement, const uint8_t *target);
+bool vm_can_patch_call(const uint8_t *displacement);
 
 #endif

@@ -79,7 +79,7 @@ bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_pl
         return false;
     }
 
-    jit_c_function entry = vm_boxed_entry(target);
+    jit_c_function entry = vm_unboxing_stub(target);
     *plan = (jit_delegate_plan){.needs_target = is_closed && signature->has_this};
     jit_plan_delegate_word(plan, vm_library.objects.delegates.layout.invoker_offset,
                            (uintptr_t)(is_closed ? entry : open_invoker(target, signature)));

@@ -46,7 +46,7 @@ void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count)
 /* The unboxing stub of a value type's method; NULL for any other method. */
 static const uint8_t *unboxing_entry(rt_method *target)
 {
-    return target->owner->is_value_type ? (const uint8_t *)(uintptr_t)vm_boxed_entry(target) : NULL;
+    return target->owner->is_value_type ? (const uint8_t *)(uintptr_t)vm_unboxing_stub(target) : NULL;
 }
 
 static const uint8_t *bind_slot(gc_object *receiver, uint32_t hidden_argument, uint32_t slot)
@@ -92,7 +92,7 @@ jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
     } *recent = thread_memory(&cell, RECENT_COUNT * sizeof *recent);
     uint32_t index = hash_pointer(object->descriptor, declared) % RECENT_COUNT;
     if (recent[index].descriptor != object->descriptor || recent[index].declared != declared) {
-        recent[index].entry = vm_boxed_entry(vm_find_override(object, declared));
+        recent[index].entry = vm_unboxing_stub(vm_find_override(object, declared));
         recent[index].descriptor = object->descriptor;
         recent[index].declared = declared;
     }

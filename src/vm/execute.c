@@ -120,7 +120,7 @@ bool vm_start_execution(rt_world *world, const jit_library *library, const vm_ex
     vm_start_methods(&runtime, options);
     runtime.shared.remember_slot = vm_place_stub(x86_remember_slot_stub(vm_stub_arena()));
     runtime.shared.raise_fault = vm_place_stub(x86_raise_fault_stub(vm_stub_arena(), (jit_c_function)vm_raise_fault));
-    runtime.shared.heed_alerts = vm_place_stub(x86_heed_alerts_stub(vm_stub_arena(), gc_heed_alerts));
+    runtime.shared.handle_alerts = vm_place_stub(x86_handle_alerts_stub(vm_stub_arena(), gc_handle_alerts));
     uint32_t return_offset;
     runtime.shared.tail_call_frame = vm_place_stub(x86_tail_call_frame_stub(vm_stub_arena(), &return_offset));
     runtime.shared.tail_call_frame_return = runtime.shared.tail_call_frame + return_offset;
@@ -151,10 +151,10 @@ bool vm_print_address(buffer *out, uintptr_t address)
         buffer_add_text(out, "write barrier");
     if (address == (uintptr_t)runtime.shared.raise_fault)
         buffer_add_text(out, "vm_raise_fault");
-    if (address == (uintptr_t)runtime.shared.heed_alerts)
+    if (address == (uintptr_t)runtime.shared.handle_alerts)
         buffer_add_text(out, "gc_heed_alerts");
     if (address == (uintptr_t)runtime.shared.tail_call_frame)
-        buffer_add_text(out, "call with room for tail calls");
+        buffer_add_text(out, "frame for tail calls with more stack arguments");
     const rt_method *method = vm_method_at_entry((jit_c_function)address);
     if (method)
         rt_print_method(out, method);

@@ -33,7 +33,7 @@ void vm_prepare_dispatch(rt_descriptor *descriptor, uint32_t slot_count);
 jit_c_function vm_method_entry(rt_method *method);
 /* For a value type's instance method, an unboxing stub, which takes the box as `this`. For any other method, the same
  * as vm_method_entry. */
-jit_c_function vm_boxed_entry(rt_method *method);
+jit_c_function vm_unboxing_stub(rt_method *method);
 /* The method whose entry stub or unboxing stub this is; NULL for any other address. */
 rt_method *vm_method_at_entry(jit_c_function entry);
 

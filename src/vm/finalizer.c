@@ -21,7 +21,7 @@ static void finalize(void *object)
     rt_descriptor *descriptor = rt_descriptor_of(object);
     if (!descriptor->state->finalizer) {
         rt_method *method = rt_find_method(rt_core_type(vm_world, RT_CORE_OBJECT), "Finalize", 0);
-        descriptor->state->finalizer = vm_boxed_entry(vm_find_override(object, method));
+        descriptor->state->finalizer = vm_unboxing_stub(vm_find_override(object, method));
     }
     ((void (*)(gc_object *))descriptor->state->finalizer)(object);
 }

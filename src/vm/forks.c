@@ -12,12 +12,14 @@ static void before_fork(void)
     vm_take_compiler();
     rt_lock(vm_world);
     vm_copy_code_for_fork();
+    vm_lock_monitor_records();
     gc_before_fork();
 }
 
 static void finish_fork(bool is_child)
 {
     gc_after_fork(is_child);
+    vm_unlock_monitor_records();
     vm_settle_code_after_fork(is_child);
     rt_unlock(vm_world);
     vm_release_compiler();

@@ -17,7 +17,7 @@ bool vm_has_loop_in_use(const vm_method *owner)
     return loop != NULL;
 }
 
-void vm_set_loops_aside(vm_method *owner)
+void vm_retire_loops(vm_method *owner)
 {
     for (vm_version *loop = owner->loops; loop; loop = loop->other_loop)
         loop->is_in_use = false;

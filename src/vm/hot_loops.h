@@ -15,6 +15,6 @@ void vm_optimise_awaited_loop(vm_method *owner, arena *scratch);
 bool vm_has_loop_in_use(const vm_method *owner);
 /* Takes a method's optimised loops out of use until they grow hot again. A running loop that counts its guard misses
  * returns to the first tier at its next iteration. */
-void vm_set_loops_aside(vm_method *owner);
+void vm_retire_loops(vm_method *owner);
 
 #endif

@@ -49,9 +49,9 @@ static const uint8_t *entry_of(vm_method *owner);
 static void link_call(const uint8_t *displacement, rt_method *method)
 {
     vm_method *callee = vm_method_of(method);
-    bool will_follow = vm_can_redirect(displacement);
+    bool will_follow = vm_can_patch_call(displacement);
     bool is_settled = callee->is_final && !state.options.choose_probes;
-    vm_redirect(displacement, callee->code && (will_follow || is_settled) ? callee->code : entry_of(callee));
+    vm_patch_call(displacement, callee->code && (will_follow || is_settled) ? callee->code : entry_of(callee));
     if (will_follow)
         VEC_PUSH(&state.lasting, &callee->displacements, displacement);
 }
@@ -87,7 +87,7 @@ static const uint8_t *entry_of(vm_method *owner)
             place_entry(owner, x86_entry_stub(&local, (uint32_t)(uintptr_t)owner, state.compile_stub));
         arena_free(&local);
         if (owner->code)
-            vm_redirect(entry + X86_ENTRY_JUMP_OFFSET, owner->code);
+            vm_patch_call(entry + X86_ENTRY_JUMP_OFFSET, owner->code);
         owner->entry = entry;
     }
     return owner->entry;
@@ -103,18 +103,18 @@ jit_c_function vm_method_entry(rt_method *method)
     return (jit_c_function)(uintptr_t)method->runtime->entry;
 }
 
-jit_c_function vm_boxed_entry(rt_method *method)
+jit_c_function vm_unboxing_stub(rt_method *method)
 {
     if (method->is_static || !method->owner->is_value_type)
         return vm_method_entry(method);
-    if (!method->runtime || !method->runtime->boxed_entry) {
+    if (!method->runtime || !method->runtime->unboxing_stub) {
         rt_lock(vm_world);
         vm_method *owner = vm_method_of(method);
-        if (!owner->boxed_entry)
-            owner->boxed_entry = place_entry(owner, x86_unboxing_stub(vm_stub_arena(), method));
+        if (!owner->unboxing_stub)
+            owner->unboxing_stub = place_entry(owner, x86_unboxing_stub(vm_stub_arena(), method));
         rt_unlock(vm_world);
     }
-    return (jit_c_function)(uintptr_t)method->runtime->boxed_entry;
+    return (jit_c_function)(uintptr_t)method->runtime->unboxing_stub;
 }
 
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed)
@@ -123,7 +123,7 @@ rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed)
     if (offset % X86_ENTRY_BYTES != 0)
         return NULL;
     const vm_method *owner = (const vm_method *)(uintptr_t)state.entry_owners[offset / X86_ENTRY_BYTES];
-    *is_boxed = (uintptr_t)entry == (uintptr_t)owner->boxed_entry;
+    *is_boxed = (uintptr_t)entry == (uintptr_t)owner->unboxing_stub;
     return owner->method;
 }
 
@@ -206,10 +206,10 @@ vm_version *vm_compile(arena *scratch, jit_request request, vm_version *room)
     return is_kept ? vm_end_version(request.method->runtime, made) : made;
 }
 
-static void lead_callers_to(vm_method *owner, const uint8_t *target)
+static void backpatch_callers(vm_method *owner, const uint8_t *target)
 {
     VEC_EACH (displacement, &owner->displacements)
-        vm_redirect(*displacement, target);
+        vm_patch_call(*displacement, target);
     VEC_EACH (slot, &owner->slots)
         **slot = target;
 }
@@ -220,8 +220,8 @@ static void adopt_code(vm_method *owner, const uint8_t *code, bool is_final)
     owner->code = code;
     owner->is_final = is_final;
     if (owner->entry)
-        vm_redirect(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
-    lead_callers_to(owner, code);
+        vm_patch_call(owner->entry + X86_ENTRY_JUMP_OFFSET, code);
+    backpatch_callers(owner, code);
 }
 
 /* Hooks could invalidate code while it is being compiled, and dumps must come out whole and in order. */
@@ -269,19 +269,19 @@ void vm_return_to_first_tier(vm_method *owner)
         return;
     owner->profile_number++;
     jit_age_profile(&owner->record);
-    vm_set_loops_aside(owner);
+    vm_retire_loops(owner);
     adopt_code(owner, owner->counting_code, false);
 }
 
 void vm_discard_code(vm_method *owner)
 {
-    vm_set_loops_aside(owner);
+    vm_retire_loops(owner);
     if (!owner->code)
         return;
     owner->code = NULL;
     const uint8_t *jump = entry_of(owner) + X86_ENTRY_JUMP_OFFSET;
-    vm_redirect(jump, jump + sizeof(int32_t));
-    lead_callers_to(owner, owner->entry);
+    vm_patch_call(jump, jump + sizeof(int32_t));
+    backpatch_callers(owner, owner->entry);
 }
 
 /* Compiles a method unless it has code. Returns NULL, with rt_last_error set, if it cannot be compiled. */

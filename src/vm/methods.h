@@ -29,7 +29,7 @@ typedef struct vm_history vm_history;
 typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
-    const uint8_t *_Atomic entry, *_Atomic boxed_entry;
+    const uint8_t *_Atomic entry, *_Atomic unboxing_stub;
     const uint8_t *counting_code;   /* its first-tier code, if kept for deoptimisation */
     bool is_final;                  /* it will not be recompiled, unless it is deoptimised */
     uint8_t profile_number;         /* how often it has gone back to the first tier */

@@ -10,6 +10,7 @@
 #include "vm/monitor.h"
 
 #include "base/hash.h"
+#include "vm/forks.h"
 #include "vm/portable.h"
 
 #include <stdatomic.h>
@@ -36,6 +37,16 @@ static struct {
     uint32_t count, next_sweep_count;
     VEC(uint32_t) spare;
 } records;
+
+void vm_lock_monitor_records(void)
+{
+    pthread_mutex_lock(&records_lock);
+}
+
+void vm_unlock_monitor_records(void)
+{
+    pthread_mutex_unlock(&records_lock);
+}
 
 static monitor *record_at(uint32_t index)
 {

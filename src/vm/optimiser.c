@@ -24,7 +24,7 @@ static struct {
     pthread_cond_t has_work;
     thread_state state;
     VEC(vm_method *) waiting, with_awaited_loops;
-    _Atomic bool is_crowded;
+    _Atomic bool is_saturated;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
 /* The hottest of the waiting methods, in order of rising heat. Only the optimiser's thread uses this. */
@@ -45,7 +45,7 @@ static uint64_t microseconds_on(clockid_t clock)
 
 /* If it is time, measures the program's load and reviews guard misses. Returns when to do so next, which is later if
  * the program is idle or the review was slow. */
-static uint64_t look_when_due(void)
+static uint64_t review_when_due(void)
 {
     enum { NAP_FOR_EACH_LOOK = 100 };
     const float spare_share = 0.85F;
@@ -57,7 +57,7 @@ static uint64_t look_when_due(void)
     uint64_t work_time = microseconds_on(CLOCK_PROCESS_CPUTIME_ID) - own_time;
     uint64_t worked = work_time > last_work_time ? work_time - last_work_time : 0;
     bool is_idle = worked < SHORTEST_NAP_MICROSECONDS / 4;
-    optimiser.is_crowded = (float)worked / (float)(now - last_time) > (float)processor_count() - spare_share;
+    optimiser.is_saturated = (float)worked / (float)(now - last_time) > (float)processor_count() - spare_share;
     vm_review_guard_misses(is_idle ? now - last_time : worked);
 
     uint64_t wanted = is_idle ? 2 * nap : NAP_FOR_EACH_LOOK * (microseconds_on(CLOCK_THREAD_CPUTIME_ID) - own_time);
@@ -90,7 +90,7 @@ static vm_method *offer_to_batch(vm_method *offered, int32_t heat)
 /* A method's heat goes on rising while it waits, so the hottest has the most to gain. */
 static void fill_batch(void)
 {
-    int32_t least_heat = optimiser.is_crowded ? CROWDED_HOT_CALLS : INT32_MIN;
+    int32_t least_heat = optimiser.is_saturated ? CROWDED_HOT_CALLS : INT32_MIN;
     uint32_t kept_count = 0;
     VEC_EACH (waiting, &optimiser.waiting) {
         int32_t heat = (*waiting)->record.heat;
@@ -119,7 +119,7 @@ static job next_job(bool waits)
 {
     job next;
     do {
-        uint64_t due = look_when_due();
+        uint64_t due = review_when_due();
         struct timespec deadline = {(time_t)(due / 1000000), (long)(due % 1000000 * 1000)};
         pthread_mutex_lock(&optimiser.lock);
         next = take_job();
@@ -165,14 +165,14 @@ bool vm_optimise_in_background(rt_method *method)
     pthread_mutex_lock(&optimiser.lock);
     VEC_PUSH(NULL, &optimiser.waiting, method->runtime);
     pthread_mutex_unlock(&optimiser.lock);
-    if (!optimiser.is_crowded)
+    if (!optimiser.is_saturated)
         pthread_cond_signal(&optimiser.has_work);
     return true;
 }
 
 bool vm_has_spare_processor(void)
 {
-    return vm_has_optimiser() && !optimiser.is_crowded;
+    return vm_has_optimiser() && !optimiser.is_saturated;
 }
 
 void vm_optimise_loop_in_background(vm_method *owner)

@@ -140,7 +140,7 @@ static void check_stack(void)
 /* Aborting. */
 
 /* Makes a thread's next poll call vm_poll, and wakes it if it is parked. Needs `lock`. */
-static void get_attention(vm_thread *thread)
+static void request_poll(vm_thread *thread)
 {
     if (!thread->control.stack_limit)
         return;
@@ -162,7 +162,7 @@ void vm_abort_thread(vm_thread *thread, gc_object *reason)
     control->is_abort_requested = true;
     control->suspension = VM_NOT_SUSPENDED;
     pthread_cond_broadcast(&suspension_changed);
-    get_attention(thread);
+    request_poll(thread);
     pthread_mutex_unlock(&lock);
     if (dropped)
         gc_handle_free(dropped);
@@ -256,7 +256,7 @@ void vm_suspend_thread(vm_thread *thread)
     pthread_mutex_lock(&lock);
     if (!control->suspension)
         control->suspension = VM_SUSPEND_REQUESTED;
-    get_attention(thread);
+    request_poll(thread);
     while (thread != vm_this_thread && control->suspension == VM_SUSPEND_REQUESTED &&
            pthread_cond_clockwait(&suspension_changed, &lock, CLOCK_MONOTONIC, &end) == 0)
         continue;

@@ -336,7 +336,7 @@ vm_wake_reason vm_park(vm_deadline deadline)
         return VM_INTERRUPTED;
     thread->state = VM_BLOCKED;
     permit_wait wait = {deadline, false};
-    gc_rest(take_permit, &wait);
+    gc_run_blocking(take_permit, &wait);
     vm_stay_while_suspended();
     thread->state = VM_RUNNING;
     return wait.has_permit ? VM_UNPARKED : VM_TIMED_OUT;

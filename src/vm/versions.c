@@ -2,15 +2,15 @@
 
 #include "vm/vm.h"
 
-typedef struct reliance {
+typedef struct dependency {
     rt_method *method;
     const jit_probes *probes;
-} reliance;
+} dependency;
 
 typedef struct kept_version {
     vm_version version;
-    const reliance *reliances;
-    uint32_t reliance_count;
+    const dependency *dependencies;
+    uint32_t dependency_count;
     struct kept_version *older;
 } kept_version;
 
@@ -26,7 +26,7 @@ static struct {
     vm_probe_chooser *choose_probes;
     arena memory;
     VEC(vm_method *) asked; /* the methods whose probes are cached */
-    VEC(reliance) noted;
+    VEC(dependency) noted;
     uint32_t version_number;
     bool is_noting;
     uint32_t thread_count; /* stops at two, and is kept only if there may be probes */
@@ -54,7 +54,7 @@ const jit_probes *vm_probes_of(rt_method *method)
     }
     if (state.is_noting && history->noted_for != state.version_number) {
         history->noted_for = state.version_number;
-        VEC_PUSH(&state.memory, &state.noted, (reliance){method, history->probes});
+        VEC_PUSH(&state.memory, &state.noted, (dependency){method, history->probes});
     }
     return history->probes;
 }
@@ -83,7 +83,7 @@ vm_version *vm_end_version(vm_method *owner, const vm_version *made)
     VEC_EACH (relied, &state.noted)
         add_dependent(relied->method->runtime->history, owner, history->newest != NULL);
     kept_version *kept = ARENA_NEW(&state.memory, kept_version);
-    *kept = (kept_version){*made, arena_copy(&state.memory, state.noted.items, state.noted.count * sizeof(reliance)),
+    *kept = (kept_version){*made, arena_copy(&state.memory, state.noted.items, state.noted.count * sizeof(dependency)),
                            state.noted.count, history->newest};
     history->newest = kept;
     return &kept->version;
@@ -91,8 +91,8 @@ vm_version *vm_end_version(vm_method *owner, const vm_version *made)
 
 static bool suits_probes(const kept_version *kept)
 {
-    for (uint32_t i = 0; i < kept->reliance_count; i++)
-        if (vm_probes_of(kept->reliances[i].method) != kept->reliances[i].probes)
+    for (uint32_t i = 0; i < kept->dependency_count; i++)
+        if (vm_probes_of(kept->dependencies[i].method) != kept->dependencies[i].probes)
             return false;
     return true;
 }

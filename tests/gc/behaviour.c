@@ -355,7 +355,7 @@ static void *hold_while_resting(void *outcome)
     gc_attach_thread((const uint8_t *)__builtin_frame_address(0) + sizeof(void *));
     const node *held = (const node *)new_node(1, new_node(12, NULL, NULL), NULL);
     bool was_interrupted = false;
-    gc_rest(rest_until_told, &was_interrupted);
+    gc_run_blocking(rest_until_told, &was_interrupted);
     *(uintptr_t *)outcome = was_interrupted ? 0 : ((const node *)held->left)->number;
     gc_detach_thread();
     return NULL;

@@ -138,7 +138,7 @@ static void put_stack_rules(pen *p)
         put(p, "who pops", "%s", !used ? "nothing to pop" : popped ? "the callee" : "the caller");
 }
 
-static void draw_places(pen *p)
+static void draw_locations(pen *p)
 {
     for (uint32_t i = 0; i < p->prototype->arguments.count; i++) {
         const abi_item *item = &p->prototype->arguments.items[i];
@@ -254,7 +254,7 @@ call_sheet draw_sheet(arena *a, const placed_call *call)
     static const struct {
         const char *title;
         void (*draw)(pen *p);
-    } parts[] = {{"Places", draw_places},
+    } parts[] = {{"Places", draw_locations},
                  {"At the call", draw_words},
                  {"The format", draw_format},
                  {"The JIT's call", draw_code}};

@@ -12,16 +12,16 @@ static void compare_alerts(emitter *e)
     x86_emit_immediate(&e->as, X86_CMP_IMMEDIATE, 4, emitter_thread_local((void *)&gc_thread_transitions.alerts), 0);
 }
 
-static void heed_alerts(emitter *e, const slow_path *path)
+static void handle_alerts(emitter *e, const slow_path *path)
 {
-    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.heed_alerts});
+    x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.handle_alerts});
     x86_jump(&e->as, X86_ALWAYS, path->back);
 }
 
 static void test_alerts(emitter *e, const lir_instruction *instruction)
 {
     compare_alerts(e);
-    x86_bind(&e->as, emitter_slow_path(e, X86_NOT_EQUAL, instruction, heed_alerts));
+    x86_bind(&e->as, emitter_slow_path(e, X86_NOT_EQUAL, instruction, handle_alerts));
 }
 
 void emit_transition_out(emitter *e, const lir_instruction *instruction)

@@ -96,7 +96,7 @@ static void save_or_restore_results(x86_assembler *as, uint32_t offset, bool sav
 }
 
 /* The stub is called just before or just after a foreign call, so it preserves both argument and result registers. */
-jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed)
+jit_code x86_handle_alerts_stub(arena *a, jit_c_function heed)
 {
     x86_assembler as = new_assembler(a);
     make_frame(&as, binder_frame_bytes() + 3 * sizeof(uint64_t));

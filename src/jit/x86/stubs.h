@@ -34,7 +34,7 @@ jit_code x86_selector_stub(arena *a, uint32_t selector, jit_fixup target, const 
 jit_code x86_tail_call_frame_stub(arena *a, uint32_t *return_offset);
 jit_code x86_remember_slot_stub(arena *a);
 jit_code x86_raise_fault_stub(arena *a, jit_c_function raise);
-jit_code x86_heed_alerts_stub(arena *a, jit_c_function heed);
+jit_code x86_handle_alerts_stub(arena *a, jit_c_function heed);
 
 /* The frame entry stub, which C calls to jump to a handler or filter at `code` with the given frame and stack
  * pointers. */

@@ -22,7 +22,7 @@ static bool objects_are_equal(gc_object *a, gc_object *b)
     if (a == b || !a || !b)
         return a == b;
     rt_method *equals = vm_find_override(a, CORE_METHOD("System.Object", "Equals(Object)"));
-    return ((bool (*)(gc_object *, gc_object *))vm_boxed_entry(equals))(a, b);
+    return ((bool (*)(gc_object *, gc_object *))vm_unboxing_stub(equals))(a, b);
 }
 
 static bool numbers_are_equal(double a, double b)
@@ -72,7 +72,7 @@ static uint64_t hash_field(rt_type *type, const void *value)
     if (!object)
         return 0;
     rt_method *get_hash_code = vm_find_override(object, CORE_METHOD("System.Object", "GetHashCode"));
-    return ((uint32_t(*)(gc_object *))vm_boxed_entry(get_hash_code))(object);
+    return ((uint32_t(*)(gc_object *))vm_unboxing_stub(get_hash_code))(object);
 }
 
 static uint32_t hash_value(gc_object *box)

@@ -62,7 +62,7 @@ static bool take_request(void)
         _mm_pause();
     pthread_mutex_lock(&pool.mutex);
     if (!pool.request_count)
-        gc_rest(await_request, NULL);
+        gc_run_blocking(await_request, NULL);
     bool has_request = pool.request_count > 0;
     pool.idle_count--;
     pool.request_count -= has_request;

@@ -9,7 +9,7 @@
 
 #include <locale.h>
 
-typedef enum exposure { HIDDEN, SEEN_BY_HEIRS, SEEN_BY_ALL } exposure;
+typedef enum exposure { HIDDEN, SEEN_BY_DERIVED, SEEN_BY_ALL } exposure;
 typedef enum cls_mark { UNMARKED, MARKED_COMPLIANT, MARKED_NOT_COMPLIANT } cls_mark;
 
 /* A type or member that is being judged. */

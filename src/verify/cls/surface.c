@@ -41,7 +41,7 @@ static exposure narrow(exposure outer, const rt_type *owner, uint32_t access)
     if (access == ACCESS_PUBLIC)
         return outer;
     bool is_for_heirs = access == ACCESS_FAMILY || access == ACCESS_FAM_OR_ASSEM;
-    return outer != HIDDEN && is_for_heirs && owner && !owner->is_sealed ? SEEN_BY_HEIRS : HIDDEN;
+    return outer != HIDDEN && is_for_heirs && owner && !owner->is_sealed ? SEEN_BY_DERIVED : HIDDEN;
 }
 
 exposure exposure_of_type(const rt_type *type)
