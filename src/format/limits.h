@@ -1,5 +1,5 @@
 /* Limits beyond which ilk refuses input that the format allows, so that no input takes time or memory out of all
- * proportion to its size. docs/limits.md states each, beside what real assemblies hold. */
+ * proportion to its size. docs/limits.md states each. */
 #ifndef ILK_FORMAT_LIMITS_H
 #define ILK_FORMAT_LIMITS_H
 
