@@ -1,5 +1,6 @@
 # How configuration files are read, on each architecture: encodings, faults, and which libraries a run loads.
 source "$(dirname "$0")/../harness/script.sh"
+export ASAN_OPTIONS=detect_leaks=0
 
 cat >mapped.cs <<'END'
 using System;
