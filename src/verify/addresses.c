@@ -176,12 +176,32 @@ typedef struct capture {
     bool may_wrap_pointer; /* in a ref struct */
 } capture;
 
+static const rt_type *result_of_call(const flow_step *step)
+{
+    const rt_method *method = step->member.method;
+    return step->instruction.op == CIL_NEWOBJ && method ? method->owner : step->signature->result;
+}
+
+static bool points_to_ref_struct(const flow_value *value)
+{
+    return value->kind == FLOW_BYREF && is_ref_struct(value->type);
+}
+
+/* Whether the callee has anywhere to leave an address. If not, its annotations need not be looked up. */
+static bool can_capture(const judge *j)
+{
+    bool has_outlet = made_from_frame(result_of_call(j->step)).traits;
+    for (uint32_t distance = 0; !has_outlet && distance < j->step->pops; distance++)
+        has_outlet = points_to_ref_struct(operand(j, distance));
+    return has_outlet;
+}
+
 static capture check_arguments(tracker *t)
 {
     capture kept = {0};
     for (uint32_t distance = 0; distance < t->j->step->pops; distance++) {
         provenance value = operand_provenance(t, distance);
-        if (!value.traits)
+        if (!value.traits || (value.traits == IN_FRAME && !value.target && !can_capture(t->j)))
             continue;
         passing how = passing_of(t, distance);
         bool is_this = distance == t->j->step->signature->parameter_count;
@@ -207,13 +227,13 @@ static provenance follow_call(tracker *t)
     capture kept = check_arguments(t);
     bool captures = kept.has_held_address || kept.may_wrap_pointer;
     for (uint32_t distance = 0; captures && distance < step->pops; distance++) {
-        if (operand(j, distance)->kind != FLOW_BYREF || !is_ref_struct(operand(j, distance)->type))
+        if (!points_to_ref_struct(operand(j, distance)))
             continue;
         passing how = passing_of(t, distance);
         if (!how.is_read_only && (how.is_result || kept.has_held_address))
             store_frame_address(t, operand_provenance(t, distance));
     }
-    const rt_type *type = step->instruction.op == CIL_NEWOBJ && method ? method->owner : step->signature->result;
+    const rt_type *type = result_of_call(step);
     provenance result = captures || (kept.has_pointer && is_pointer(type)) ? made_from_frame(type) : (provenance){0};
     if (is_pointer(type) && is_ref_struct(type->element) && kept.has_held_address)
         result.traits |= HOLDS_FRAME;
@@ -232,7 +252,7 @@ static provenance follow_field(tracker *t, const rt_field *field)
     if (op == CIL_STFLD) {
         if (!field->is_static)
             require_writable(t, distance, IMMUTABLE, "writes through");
-        if (!has_read_only_target(field))
+        if (operand_provenance(t, 0).traits && !has_read_only_target(field))
             require_writable(t, 0, READ_ONLY, "lets a field write through");
         if (made_from_frame(field->type).traits && carries_frame(t, operand_provenance(t, 0)))
             store_frame_address(t, holder);
@@ -264,7 +284,7 @@ static provenance follow_variable(tracker *t)
 static void check_result(const tracker *t)
 {
     const judge *j = t->j;
-    if (!is_read_only_at(j->m.method, 0))
+    if (operand_provenance(t, 0).traits && !is_read_only_at(j->m.method, 0))
         require_writable(t, 0, READ_ONLY, "lets the caller write through");
     if (made_from_frame(j->m.signature->result).traits && carries_frame(t, operand_provenance(t, 0)))
         refuse(t, "returns an address that may lie in this method's frame");
@@ -375,6 +395,22 @@ static void start_tracking(tracker *t)
             t->entries[t->slots[i]] = t->ever[t->slots[i]] = argument_provenance(j, i);
 }
 
+static bool makes_address(const flow_step *step)
+{
+    cil_op op = step->instruction.op;
+    return op == CIL_LOCALLOC || op == CIL_ARGLIST || op == CIL_LDFLDA || op == CIL_LDSFLDA ||
+           (step->pushes && step->after && step->after->kind == FLOW_BYREF);
+}
+
+/* Most methods have no address to follow, which one look at each instruction shows. */
+static bool has_addresses(const tracker *t)
+{
+    bool is_found = t->stack_start > 1;
+    for (uint32_t i = 0; !is_found && i < t->j->m.step_count; i++)
+        is_found = makes_address(&t->j->m.steps[i]);
+    return is_found;
+}
+
 void check_addresses(judge *j)
 {
     enum { WORK_LIMIT = 1 << 27 };
@@ -383,6 +419,8 @@ void check_addresses(judge *j)
     for (uint32_t i = 0; i < graph->variable_count; i++)
         if (made_from_frame(j->m.variable_types[i]).traits)
             t.slots[i] = t.stack_start++;
+    if (!has_addresses(&t))
+        return;
     t.state_size = t.stack_start + j->m.max_depth;
 
     uint64_t pass_work = (uint64_t)j->m.body->code_bytes * t.state_size;

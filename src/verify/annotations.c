@@ -62,12 +62,20 @@ bool has_read_only_target(const rt_field *field)
     return is_marked_read_only(field->owner->assembly, field->token);
 }
 
+/* An accessor can pass on the address of `this` only in its result, or in the fields of a ref struct. */
+static bool could_leak_this(const rt_method *accessor)
+{
+    const rt_signature *signature = rt_method_signature((rt_method *)accessor);
+    return !signature || signature->result->kind == RT_BYREF || rt_is_byref_like(signature->result) ||
+           rt_is_byref_like(accessor->owner);
+}
+
 /* UnscopedRefAttribute on a property applies to its accessors. */
 static bool property_is_unscoped(const rt_method *method)
 {
     const rt_assembly *assembly = method->owner->assembly;
     const image *img = assembly->image;
-    if (!(method->attributes & METHOD_ATTR_SPECIAL_NAME))
+    if (!(method->attributes & METHOD_ATTR_SPECIAL_NAME) || !could_leak_this(method))
         return false;
     uint32_t map = image_find(img, COLUMN_PROPERTY_MAP_PARENT, method->owner->token);
     row_range properties = map ? image_list(img, COLUMN_PROPERTY_MAP_PROPERTIES, map) : (row_range){0};

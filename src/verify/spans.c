@@ -180,9 +180,11 @@ static bool lies_in_allocation(const judge *j, const flow_value *address, quanti
 
 static bool makes_span(const judge *j, const flow_step *step)
 {
+    if (!is(step, CIL_NEWOBJ) || step->pops != 2)
+        return false;
     const rt_method *constructor = step->member.method;
     bool is_read_only = is_named(j, constructor, "ReadOnlySpan`1", ".ctor");
-    if (!is(step, CIL_NEWOBJ) || !(is_read_only || is_named(j, constructor, "Span`1", ".ctor")) || step->pops != 2 ||
+    if (!(is_read_only || is_named(j, constructor, "Span`1", ".ctor")) ||
         step->signature->parameters[0]->kind != RT_POINTER || constructor->owner->argument_count != 1)
         return false;
     const flow_value *address = flow_peek(step->before, 1);
