@@ -71,9 +71,9 @@ void memory_enter_block(memory_history *history, const ir_block *block)
 {
     if (block->order == 0)
         return;
-    const ir_block *only = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
-    if (only && only->order < block->order && !block->is_landing) {
-        history->now = history->at_end[only->order];
+    const ir_block_list *from = &block->predecessors;
+    if (from->count == 1 && from->items[0]->order < block->order && !block->is_landing) {
+        history->now = history->at_end[from->items[0]->order];
         return;
     }
     alias_writes writes = block->is_landing ? (alias_writes){.is_anything = true} : writes_before(history, block);
