@@ -6,10 +6,18 @@
 #include "base/vec.h"
 #include "types/dynamic.h"
 
-static struct {
+typedef struct row_index {
     VEC(const native *) rows;
-    hash_table by_simple_name;
-} classes;
+    hash_table by_name;
+} row_index;
+
+static row_index classes, imports;
+
+static void index_row(row_index *index, const native *row, const char *name)
+{
+    hash_insert(NULL, &index->by_name, hash_text(0, name), index->rows.count);
+    VEC_PUSH(NULL, &index->rows, row);
+}
 
 static const char *simple_name_in(const char *full_name)
 {
@@ -21,10 +29,10 @@ void add_natives(const native *const *tables, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (const native *row = tables[i]; row->name; row++) {
-            if (!(row->flags & NATIVE_IS_CLASS))
-                continue;
-            hash_insert(NULL, &classes.by_simple_name, hash_text(0, simple_name_in(row->name)), classes.rows.count);
-            VEC_PUSH(NULL, &classes.rows, row);
+            if (row->flags & NATIVE_IS_CLASS)
+                index_row(&classes, row, simple_name_in(row->name));
+            else if (row->flags & NATIVE_IS_IMPORT)
+                index_row(&imports, row, row->name);
         }
     }
 }
@@ -43,15 +51,23 @@ const native *find_native(rt_method *method)
     const rt_type *owner = method->owner;
     if (!method->token || !is_class_library(owner->assembly))
         return NULL;
-    HASH_EACH_MATCH (probe, &classes.by_simple_name, hash_text(0, owner->name)) {
+    HASH_EACH_MATCH (probe, &classes.by_name, hash_text(0, owner->name)) {
         const native *row = classes.rows.items[probe.index];
         if (!names_class(row->name, owner))
             continue;
         for (row++; !(row->flags & NATIVE_IS_CLASS); row++)
-            if (row->name[0] == method->name[0] && method_matches(method, row->name) &&
-                !(row->flags & NATIVE_LACKS_IL && rt_method_has_body(method)))
+            if (row->name[0] == method->name[0] && !(row->flags & NATIVE_IS_IMPORT) &&
+                method_matches(method, row->name) && !(row->flags & NATIVE_LACKS_IL && rt_method_has_body(method)))
                 return row;
     }
+    return NULL;
+}
+
+const native *find_import_row(const char *entry)
+{
+    HASH_EACH_MATCH (probe, &imports.by_name, hash_text(0, entry))
+        if (strcmp(imports.rows.items[probe.index]->name, entry) == 0)
+            return imports.rows.items[probe.index];
     return NULL;
 }
 

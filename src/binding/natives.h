@@ -15,6 +15,7 @@ typedef enum native_flag {
     NATIVE_PASSES_METHOD = 4,
     NATIVE_IS_COMPUTED = 8, /* the function is a native_computer */
     NATIVE_LACKS_IL = 16,   /* the row applies only to overloads that have no IL */
+    NATIVE_IS_IMPORT = 32,  /* the name is an import's entry point, and the row belongs to no class */
 } native_flag;
 
 /* Fills in an implementation that depends on the method, such as IL for one instance of a generic method. */
@@ -44,6 +45,8 @@ typedef struct native {
 void add_natives(const native *const *tables, size_t count);
 /* The row for a method, or NULL. */
 const native *find_native(rt_method *method);
+/* The NATIVE_IS_IMPORT row for an entry point, or NULL. */
+const native *find_import_row(const char *entry);
 /* Fills in `implementation` from the method's row. Returns false if it has no row. */
 bool implement_by_native(rt_method *method, jit_implementation *implementation);
 /* Finds `entry` in a table of imports, which has no CLASS rows; NULL if it is not there. */

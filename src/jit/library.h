@@ -14,9 +14,11 @@ typedef struct jit_library {
     rt_type *(*type_in_handle)(jit_member_handle handle);
     const rt_field *(*field_in_handle)(jit_member_handle handle);
 
-    /* Of the scalar fields of a TypedReference, the one that holds the address and one that holds the rt_type. Any
-     * others hold the rt_type too. */
+    /* Of the scalar fields of a TypedReference, the one that holds the address and one that holds the type's word. Any
+     * others hold that word too. */
     uint32_t typed_address_index, typed_type_index;
+    uintptr_t (*word_for_type)(rt_type *type); /* 0 only on failure, with rt_last_error set */
+    rt_type *(*type_in_word)(uintptr_t word);  /* NULL for 0 */
 
     /* The library's code applies ldflda to a null address of a struct, and counts on getting no exception. */
     bool skips_ldflda_null_check;

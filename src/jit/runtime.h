@@ -85,7 +85,7 @@ typedef enum jit_helper {
     JIT_CONSTRUCT_DELEGATE, /* (delegate, object, entry) */
     JIT_FIND_OVERRIDE,      /* entry (object, rt_method *) */
     JIT_TYPE_OBJECT,        /* object (descriptor): its System.Type */
-    JIT_TYPE_HANDLE,        /* jit_member_handle (rt_type *) */
+    JIT_TYPE_HANDLE,        /* jit_member_handle (the type's word in a TypedReference) */
     JIT_MOVE_BYTES,         /* (to, from, size) */
     JIT_MOVE_REFERENCES,    /* (to, from, size) */
     JIT_FILL_BYTES,         /* (to, int32, size) */

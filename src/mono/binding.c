@@ -119,16 +119,6 @@ static rt_method *find_szarray_method(rt_method *declared)
     return method && method->argument_count ? rt_instantiate_method(method, declared->owner->arguments) : method;
 }
 
-/* No IL stores String.Empty. */
-static bool store_empty_string(rt_world *world)
-{
-    const rt_field *field = rt_find_field(rt_core_type(world, RT_CORE_STRING), "Empty");
-    rt_string **slot = field ? vm_static_address(field) : NULL;
-    if (slot)
-        *slot = vm_intern_utf16(u"", 0);
-    return slot != NULL;
-}
-
 static bool start(rt_world *world, const binding_options *options)
 {
     vm_binding binding = {
@@ -149,8 +139,7 @@ static bool start(rt_world *world, const binding_options *options)
     };
     index_classes(options->skips_fast_paths);
     note_locale();
-    return describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm) &&
-           store_empty_string(world);
+    return describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
 }
 
 static rt_type *find_emitted_type(rt_assembly *assembly, rt_string *name, bool ignores_case)

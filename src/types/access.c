@@ -185,7 +185,7 @@ bool rt_verify_access(rt_type *user, rt_member member, rt_type *instance)
 bool loader_is_exempt(const rt_type *user, const rt_type *owner)
 {
     return user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library ||
-           (assembly_state(owner->assembly)->is_in_library &&
+           (assembly_state(owner->assembly)->is_in_library && library_of(user->assembly)->may_use_internals &&
             library_of(user->assembly)->may_use_internals(user->assembly)) ||
            ignores_checks(user, owner);
 }

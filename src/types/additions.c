@@ -11,7 +11,9 @@ static bool is_library_type(const rt_type *type)
 
 rt_type *loader_additions_to(const rt_type *type)
 {
-    return is_library_type(type) ? library_of(type->assembly)->additions_to(type) : NULL;
+    return is_library_type(type) && library_of(type->assembly)->additions_to
+               ? library_of(type->assembly)->additions_to(type)
+               : NULL;
 }
 
 /* Whether a method has the wanted signature, ignoring custom modifiers. `self` is the type of an explicit `this`, or

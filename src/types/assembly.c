@@ -64,7 +64,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
         .image = img,
         .manifest = &state->public,
     };
-    state->prefers_additions = world->library->prefers_additions(&state->public);
+    state->prefers_additions = world->library->prefers_additions && world->library->prefers_additions(&state->public);
     VEC_PUSH(&world->memory, &world->assemblies, &state->public);
     return &state->public;
 }

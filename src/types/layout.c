@@ -369,8 +369,9 @@ static bool lay_out_fields(rt_type *type)
         return false;
     if (type->is_value_type) {
         set_value_layout(type, layout, declared_bytes > 0);
-        type_state(type)->holds_byref =
-            type->assembly == world_of(type)->core && library_of(type->assembly)->hides_byref(type);
+        type_state(type)->holds_byref = type->assembly == world_of(type)->core &&
+                                        library_of(type->assembly)->hides_byref &&
+                                        library_of(type->assembly)->hides_byref(type);
         EACH_PLACED_FIELD (field, &p)
             type_state(type)->holds_byref |= holds_byref(field->type);
     } else {

@@ -206,7 +206,8 @@ bool rt_lists_type(rt_assembly *assembly, const char *name_space, const char *na
 static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char *name_space, const char *name)
 {
     rt_assembly *named = rt_load_reference(assembly, scope);
-    if (named && (!assembly_state(named)->is_in_library || find_name(named, name_space, name)))
+    if (!library_of(assembly)->find_moved_type ||
+        (named && (!assembly_state(named)->is_in_library || find_name(named, name_space, name))))
         return named;
     rt_assembly *home = library_of(assembly)->find_moved_type(assembly, scope, name_space, name);
     return home ? home : rt_load_reference(assembly, scope); /* repeated to set its error */

@@ -229,7 +229,8 @@ bool rt_is_byref_like(const rt_type *type)
 {
     return type->kind == RT_STRUCT &&
            (rt_has_attribute(type->assembly, type->token, "System.Runtime.CompilerServices", "IsByRefLikeAttribute") ||
-            (type->assembly == world_of(type)->core && library_of(type->assembly)->is_unmarked_ref_struct(type)));
+            (type->assembly == world_of(type)->core && library_of(type->assembly)->is_unmarked_ref_struct &&
+             library_of(type->assembly)->is_unmarked_ref_struct(type)));
 }
 
 /* Only a ref struct may hold a managed pointer, because the collector does not handle interior pointers in the heap. */

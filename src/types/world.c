@@ -147,7 +147,7 @@ const char *rt_configuration_file(const rt_world *world)
 
 bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name)
 {
-    return world->library->stands_in_for(world, assembly_name);
+    return world->library->stands_in_for && world->library->stands_in_for(world, assembly_name);
 }
 
 bool rt_may_bear_new_attributes(const rt_assembly *assembly)

@@ -67,6 +67,8 @@ static rt_descriptor *new_descriptor(rt_type *type)
     if (type->is_nullable)
         describe_nullable(descriptor->state, type);
     vm_prepare_dispatch(descriptor, type->slot_count);
+    if (vm_library.objects.fill_descriptor)
+        vm_library.objects.fill_descriptor(descriptor);
     return descriptor;
 }
 
@@ -110,8 +112,9 @@ rt_type *vm_type_in_object(const gc_object *object)
     return vm_library.objects.type_in_object(object);
 }
 
-jit_member_handle vm_type_handle(rt_type *type)
+jit_member_handle vm_type_handle(uintptr_t word)
 {
+    rt_type *type = vm_library.objects.for_jit.type_in_word(word);
     jit_member_handle handle = vm_library.objects.for_jit.handle_for((rt_member){.type = type});
     if (type && !handle)
         vm_throw_load_error();

@@ -54,15 +54,20 @@ static rt_type *type_of_kind(rt_kind kind)
     return kind == RT_CLASS ? rt_core_type(vm_world, RT_CORE_OBJECT) : rt_primitive(vm_world, kind);
 }
 
+void il_call_function_as(il_builder *il, jit_c_function function, const rt_signature *signature)
+{
+    rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<function>", signature);
+    implement_hidden(method, (jit_implementation){.function = function});
+    il_call(il, CIL_CALL, method);
+}
+
 void il_call_function(il_builder *il, jit_c_function function, const rt_kind *kinds, uint32_t kind_count)
 {
     rt_type **types = ARENA_ARRAY(&il->scratch, rt_type *, kind_count);
     for (uint32_t i = 0; i < kind_count; i++)
         types[i] = type_of_kind(kinds[i]);
     rt_signature signature = {.result = types[0], .parameters = types + 1, .parameter_count = kind_count - 1};
-    rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<function>", &signature);
-    implement_hidden(method, (jit_implementation){.function = function});
-    il_call(il, CIL_CALL, method);
+    il_call_function_as(il, function, &signature);
 }
 
 void il_throw_new(il_builder *il, const char *class_name, const char *message)

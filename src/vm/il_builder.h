@@ -45,6 +45,8 @@ void il_call(il_builder *il, cil_op op, rt_method *method);
 /* Calls a C function that follows the managed convention, and so may throw. The kinds are those of its result and
  * then of its parameters: primitives, RT_CLASS for any object, and RT_BYREF for a pointer into one. */
 void il_call_function(il_builder *il, jit_c_function function, const rt_kind *kinds, uint32_t kind_count);
+/* The same, for a function with any static signature. */
+void il_call_function_as(il_builder *il, jit_c_function function, const rt_signature *signature);
 
 #define IL_CALL_FUNCTION(il, function, ...)                                          \
     il_call_function(il, (jit_c_function)(function), (const rt_kind[]){__VA_ARGS__}, \

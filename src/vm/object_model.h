@@ -18,6 +18,9 @@ typedef struct vm_delegate_model {
 } vm_delegate_model;
 
 typedef struct vm_object_model {
+    /* Fills in gc_descriptor's class_library, once the parent and element have theirs. May be NULL. */
+    void (*fill_descriptor)(rt_descriptor *descriptor);
+
     rt_type *type_object_class; /* System.RuntimeType; its objects are made without a constructor */
     void (*fill_type_object)(gc_object *object, const rt_descriptor *descriptor);
     /* The reverse; NULL for null, and for an object of any other class. */

@@ -33,7 +33,7 @@ gc_object *vm_new_object(const rt_descriptor *descriptor); /* registers a finali
 rt_array *vm_new_szarray(const rt_descriptor *descriptor, intptr_t length);
 /* Implements an array type's constructor. `arguments` are lengths, or pairs of lower bound and length. */
 rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments, uint32_t argument_count);
-jit_member_handle vm_type_handle(rt_type *type); /* NULL for NULL */
+jit_member_handle vm_type_handle(uintptr_t word); /* of the type in a TypedReference; NULL for 0 */
 /* Slow paths of the casts: they look in and fill the caches of the object's descriptor. Null passes. */
 gc_object *vm_instance_or_null(gc_object *object, const rt_descriptor *target);
 gc_object *vm_cast(gc_object *object, const rt_descriptor *target);

@@ -169,21 +169,29 @@ void import_token(importer *imp)
     import_push(imp, handle_of(imp->fn, member));
 }
 
+static ir_node *word_for_type_operand(importer *imp)
+{
+    uintptr_t word = imp->fn->runtime->library.word_for_type(import_type_operand(imp));
+    if (!word)
+        ir_fail(imp->fn);
+    return ir_pointer(imp->fn, (const void *)word);
+}
+
 static void make_typed_reference(importer *imp)
 {
     ir_function *fn = imp->fn;
-    ir_node *type = ir_pointer(fn, import_type_operand(imp)), *leaves[ABI_LEAF_LIMIT];
+    ir_node *type = word_for_type_operand(imp), *leaves[ABI_LEAF_LIMIT];
     for (uint32_t i = 0; i < ABI_LEAF_LIMIT; i++)
         leaves[i] = type;
     leaves[fn->runtime->library.typed_address_index] = import_pop_word(imp);
     import_push(imp, import_struct_of(fn, core_struct(fn, RT_CORE_TYPED_REFERENCE), leaves));
 }
 
-/* `type` gives an rt_type, or NULL for a typed reference that was never set. */
+/* `type` gives a type's word, or 0 for a typed reference that was never set. */
 static import_value type_handle_of(ir_function *fn, ir_node *type)
 {
     if (ir_is_constant(type) && type->bits)
-        return handle_of(fn, (rt_member){.type = (rt_type *)(intptr_t)type->bits});
+        return handle_of(fn, (rt_member){.type = fn->runtime->library.type_in_word((uintptr_t)type->bits)});
     rt_type *handle_struct = core_struct(fn, RT_CORE_TYPE_HANDLE);
     ir_node *field = IMPORT_HELPER(fn, JIT_TYPE_HANDLE, type_of_only_field(fn, handle_struct), type);
     return import_struct_of(fn, handle_struct, &field);
@@ -204,6 +212,6 @@ void import_typed_reference(importer *imp)
         import_push(imp, type_handle_of(fn, type));
         return;
     }
-    ir_check(fn, ir_compare(fn, IR_EQ, type, ir_pointer(fn, import_type_operand(imp))), JIT_INVALID_CAST);
+    ir_check(fn, ir_compare(fn, IR_EQ, type, word_for_type_operand(imp)), JIT_INVALID_CAST);
     import_push_node(imp, leaves[library->typed_address_index]);
 }

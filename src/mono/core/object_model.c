@@ -72,6 +72,16 @@ static const rt_field *field_in_handle(jit_member_handle handle)
     return handle;
 }
 
+static uintptr_t word_for_type(rt_type *type)
+{
+    return (uintptr_t)type;
+}
+
+static rt_type *type_in_word(uintptr_t word)
+{
+    return (rt_type *)word;
+}
+
 static bool find_offset(rt_type *type, const char *name, uint32_t *offset)
 {
     const rt_field *field = rt_find_field(type, name);
@@ -104,6 +114,8 @@ bool describe_object_model(rt_world *world, vm_object_model *model)
                     /* A TypedReference holds the type on both sides of the address. */
                     .typed_type_index = 0,
                     .typed_address_index = 1,
+                    .word_for_type = word_for_type,
+                    .type_in_word = type_in_word,
                     .skips_ldflda_null_check = true},
     };
     type_object_class = model->type_object_class;

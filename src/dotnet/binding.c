@@ -1,0 +1,96 @@
+#include "dotnet/binding.h"
+
+#include "binding/exceptions.h"
+#include "binding/program.h"
+#include "dotnet/core/object_model.h"
+#include "dotnet/host/application.h"
+#include "dotnet/natives.h"
+#include "vm/marshal/library.h"
+
+#include <dlfcn.h>
+
+static bool owns_assembly(const rt_assembly *assembly)
+{
+    return assembly == rt_core_assembly(assembly->world);
+}
+
+static void index_natives(void)
+{
+#define FAMILY_TABLE(family) dotnet_##family##_natives,
+    static const native *const families[] = {DOTNET_FAMILIES(FAMILY_TABLE)};
+#undef FAMILY_TABLE
+    add_natives(families, COUNT_OF(families));
+}
+
+static void implement(rt_method *method, jit_implementation *implementation)
+{
+    const char *entry = dotnet_qcall_entry(method);
+    if (entry)
+        dotnet_implement_qcall(method, entry, implementation);
+    else
+        implement_by_native(method, implementation);
+}
+
+static jit_c_function find_no_import(UNUSED const char *library, UNUSED const char *entry)
+{
+    return NULL;
+}
+
+static bool is_foreign_library(UNUSED const char *library)
+{
+    return false;
+}
+
+static void *open_library(arena *scratch, UNUSED const rt_assembly *importer, vm_import_name *name,
+                          UNUSED buffer *tried)
+{
+    return dlopen(arena_printf(scratch, "%s/%s.so", dotnet_framework_folder(vm_world), name->library), RTLD_LAZY);
+}
+
+/* SZArrayHelper has a generic method for each method of IList<T> and its kin. Its `this` is the array. */
+static rt_method *find_szarray_method(rt_method *declared)
+{
+    rt_type *helper = rt_find_type(rt_core_assembly(vm_world), "System", "SZArrayHelper");
+    rt_method *method = helper ? rt_find_method(helper, declared->name, RT_ANY_PARAMETER_COUNT) : NULL;
+    return method ? rt_instantiate_method(method, declared->owner->arguments) : NULL;
+}
+
+static bool stops_no_threads(UNUSED const rt_assembly *assembly)
+{
+    return false;
+}
+
+static void ignore_assembly(UNUSED rt_assembly *assembly)
+{
+}
+
+static bool start(rt_world *world, const binding_options *options)
+{
+    static const marshal_library marshalling;
+    vm_binding binding = {
+        .implement = implement,
+        .find_szarray_method = find_szarray_method,
+        .new_exception = new_exception,
+        .present_exception = present_exception,
+
+        .find_import = find_no_import,
+        .is_foreign_library = is_foreign_library,
+        .open_library = open_library,
+        .marshalling = &marshalling,
+
+        .may_stop_threads = stops_no_threads,
+
+        .on_assembly_loaded = ignore_assembly,
+    };
+    index_natives();
+    return dotnet_describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
+}
+
+const library_binding dotnet_binding = {
+    .start = start,
+    .owns_assembly = owns_assembly,
+    .fields = {.message = "_message",
+               .parameter_name = "_paramName",
+               .wrapped_object = "_wrappedException",
+               .address = "_ptr"},
+};

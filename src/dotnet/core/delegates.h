@@ -1,0 +1,15 @@
+/* CoreLib's delegates.
+ *
+ *                 _target        _methodPtr           _methodPtrAux
+ *     closed      the target     the method's entry   0
+ *     open        unused         a shuffle stub       the method's entry
+ *     combined    itself         a stub that loops    Invoke, as an rt_method
+ */
+#ifndef ILK_DOTNET_CORE_DELEGATES_H
+#define ILK_DOTNET_CORE_DELEGATES_H
+
+#include "vm/object_model.h"
+
+bool dotnet_describe_delegates(rt_type *multicast, vm_delegate_model *model);
+
+#endif
