@@ -3,6 +3,7 @@
 #include "binding/exceptions.h"
 #include "binding/program.h"
 #include "dotnet/core/object_model.h"
+#include "dotnet/diagnostics/lifetime.h"
 #include "dotnet/host/application.h"
 #include "dotnet/natives.h"
 #include "vm/marshal/library.h"
@@ -72,6 +73,7 @@ static bool start(rt_world *world, const binding_options *options)
         .find_szarray_method = find_szarray_method,
         .new_exception = new_exception,
         .present_exception = present_exception,
+        .on_unhandled_exception = dotnet_end_with_unhandled_exception,
 
         .find_import = find_no_import,
         .is_foreign_library = is_foreign_library,
@@ -88,6 +90,7 @@ static bool start(rt_world *world, const binding_options *options)
 
 const library_binding dotnet_binding = {
     .start = start,
+    .run_program = dotnet_run_program,
     .owns_assembly = owns_assembly,
     .fields = {.message = "_message",
                .parameter_name = "_paramName",

@@ -3,6 +3,8 @@
 #include "gc/collect.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
+#include "gc/pins.h"
+#include "gc/threads.h"
 
 #include <stdatomic.h>
 
@@ -21,8 +23,10 @@ static bool refill_buffer(size_t size_bytes)
 {
     gc_lock();
     gc_allocation_buffer buffer = gc_nursery_take(size_bytes, BUFFER_BYTES);
-    if (buffer.cursor)
+    if (buffer.cursor) {
+        gc_this_thread.taken_bytes = gc_thread_allocated_bytes() + (buffer.limit - buffer.cursor);
         gc_thread_buffer = buffer;
+    }
     gc_unlock();
     if (buffer.cursor)
         memset(buffer.cursor, 0, buffer.limit - buffer.cursor);
@@ -80,6 +84,7 @@ static __attribute__((noinline)) gc_object *allocate_slowly(const gc_descriptor 
         gc_run_collection(GC_YOUNG);
     void *memory = is_large ? allocate_old(size_bytes) : allocate_young(size_bytes);
     gc_object *object = memory ? gc_initialise(memory, descriptor, length) : NULL;
+    gc_this_thread.taken_bytes += object ? size_bytes : 0;
     gc_unlock_and_notify();
     return object;
 }
@@ -100,4 +105,24 @@ gc_object *gc_allocate(const gc_descriptor *descriptor)
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length)
 {
     return (gc_sequence *)allocate(descriptor, length);
+}
+
+gc_sequence *gc_allocate_immovable(const gc_descriptor *descriptor, int32_t length)
+{
+    size_t size_bytes = gc_bytes_for(descriptor, length);
+    if (size_bytes >= gc_heap.old_bytes)
+        return NULL;
+    gc_lock();
+    void *memory = allocate_old(size_bytes);
+    if (memory) {
+        gc_pin_for_life(gc_initialise(memory, descriptor, length));
+        gc_this_thread.taken_bytes += size_bytes;
+    }
+    gc_unlock_and_notify();
+    return memory;
+}
+
+uint64_t gc_thread_allocated_bytes(void)
+{
+    return gc_this_thread.taken_bytes - (gc_thread_buffer.limit - gc_thread_buffer.cursor);
 }

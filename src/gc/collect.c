@@ -1,6 +1,7 @@
 #include "gc/collect.h"
 
 #include "gc/check.h"
+#include "gc/dependencies.h"
 #include "gc/ephemerons.h"
 #include "gc/finalizers.h"
 #include "gc/fresh_pages.h"
@@ -12,6 +13,7 @@
 #include "gc/threads.h"
 #include "gc/trace.h"
 
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -44,7 +46,9 @@ static size_t promoted_bytes;                          /* by the last young coll
 static size_t unpaid_checks;
 static bool may_lack_cards; /* a fork has lost a thread, perhaps between a store and its barrier */
 static bool was_last_full, has_new_finalizers;
+static size_t promised_bytes; /* what the program may allocate before the next collection */
 static gc_statistics totals;
+static gc_report report; /* of the collection that is running */
 
 static void trace_pins(bool are_pointed_into)
 {
@@ -64,6 +68,7 @@ static size_t trace_heap(gc_generation oldest)
         gc_clear_marks();
     gc_trace_begin(oldest);
     gc_select_ephemerons(oldest);
+    gc_select_dependent_handles(oldest);
 
     if (oldest == GC_YOUNG)
         gc_trace_dirty_cards();
@@ -72,15 +77,23 @@ static size_t trace_heap(gc_generation oldest)
     gc_trace_strong_handles(oldest);
     gc_trace_finalizer_queue(oldest);
     gc_trace_ephemerons();
+    gc_trace_dependencies();
     gc_update_weak_handles(oldest, GC_WEAK);
 
-    has_new_finalizers |= gc_queue_finalizers();
+    uint32_t finalizable_count = gc_queue_finalizers();
+    has_new_finalizers |= finalizable_count > 0;
+    report.finalizable_count += finalizable_count;
     trace_pins(false);
     gc_trace_ephemerons();
+    gc_trace_dependencies();
     gc_clear_ephemerons();
+    gc_clear_dependencies();
     gc_update_weak_handles(oldest, GC_WEAK_TRACK_RESURRECTION);
 
     gc_forget_promoted_handles();
+    if (oldest == GC_OLD)
+        gc_forget_dead_immovables();
+    report.pinned_count = gc_pins.count;
     gc_release_pins();
     totals.allocated_bytes += gc_nursery_taken_bytes();
     gc_nursery_reopen();
@@ -155,13 +168,44 @@ static void collect_under_stress(gc_generation oldest)
 
 bool gc_is_full_collection_due(size_t extra_bytes)
 {
-    return gc_old.taken_bytes + extra_bytes > allowance_bytes ||
+    return gc_old.taken_bytes + extra_bytes > allowance_bytes + promised_bytes ||
            gc_old_free_bytes() < 2 * gc_nursery_taken_bytes() + RESERVE_BYTES;
+}
+
+static size_t old_used_bytes(void)
+{
+    return live_bytes + gc_old.taken_bytes - (gc_old.buffer.limit - gc_old.buffer.cursor);
+}
+
+static uint64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void begin_report(void)
+{
+    report = (gc_report){.number = totals.collections[GC_YOUNG],
+                         .bytes_before = {gc_nursery_taken_bytes() + gc_nursery_kept_bytes(), old_used_bytes()}};
+}
+
+static void finish_report(gc_generation oldest, uint64_t pause_ns)
+{
+    report.pause_ns = pause_ns;
+    report.bytes_after[GC_YOUNG] = gc_nursery_kept_bytes();
+    report.bytes_after[GC_OLD] = old_used_bytes();
+    report.promoted_bytes = oldest == GC_OLD ? live_bytes : promoted_bytes;
+    report.hole_bytes = gc_old.hole_bytes;
+    report.committed_bytes = gc_old.frontier + gc_max(nursery_bytes, report.bytes_before[GC_YOUNG]);
+    totals.pause_ns += pause_ns;
+    totals.latest[oldest] = report;
 }
 
 /* Stack scanning starts above this function's frame, which is why it must not be inlined. */
 static __attribute__((noinline)) void collect_with_world_stopped(gc_generation oldest)
 {
+    promised_bytes = 0;
     if (!nursery_bytes)
         nursery_bytes = base_nursery_bytes();
     if (may_lack_cards || gc_is_full_collection_due(was_last_full ? 0 : promoted_bytes))
@@ -170,7 +214,10 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
     was_last_full = oldest == GC_OLD;
     totals.collections[GC_YOUNG]++;
     totals.allocated_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;
+    gc_this_thread.taken_bytes -= gc_thread_buffer.limit - gc_thread_buffer.cursor;
 
+    begin_report();
+    uint64_t start_ns = now_ns();
     gc_stop_world(__builtin_frame_address(0));
     if (gc_heap.options.is_stressed)
         collect_under_stress(oldest);
@@ -179,6 +226,7 @@ static __attribute__((noinline)) void collect_with_world_stopped(gc_generation o
     else
         collect_young();
     gc_resume_world();
+    finish_report(oldest, now_ns() - start_ns);
 
     /* Old space must be able to take all that the nursery will hold. */
     gc_nursery_set_size(gc_min(nursery_bytes, gc_max(gc_old_free_bytes(), RESERVE_BYTES / 4) / 2));
@@ -228,6 +276,19 @@ void gc_collect(gc_generation oldest)
     collect_on_request(oldest);
 }
 
+/* A buffer's end may be wasted, up to a quarter of it, so the nursery is made that much bigger. */
+bool gc_postpone_collections(size_t size_bytes)
+{
+    if (size_bytes > gc_heap.young_bytes / 8 * 5)
+        return false;
+    gc_lock();
+    gc_run_collection(GC_OLD);
+    promised_bytes = size_bytes;
+    gc_nursery_set_size(size_bytes / 3 * 4 + nursery_bytes);
+    gc_unlock_and_notify();
+    return true;
+}
+
 void gc_before_fork(void)
 {
     gc_lock();
@@ -250,9 +311,11 @@ gc_statistics gc_read_statistics(void)
     gc_lock();
     gc_statistics statistics = totals;
     uint64_t young_bytes = (uint64_t)gc_nursery_taken_bytes() - (gc_thread_buffer.limit - gc_thread_buffer.cursor);
-    size_t old_bytes = live_bytes + gc_old.taken_bytes - (gc_old.buffer.limit - gc_old.buffer.cursor);
     statistics.allocated_bytes += young_bytes;
-    statistics.used_bytes = young_bytes + gc_nursery_kept_bytes() + old_bytes;
+    statistics.used_bytes = young_bytes + gc_nursery_kept_bytes() + old_used_bytes();
+    statistics.budget_bytes[GC_YOUNG] = nursery_bytes;
+    statistics.budget_bytes[GC_OLD] = allowance_bytes;
+    statistics.limit_bytes = gc_heap.old_bytes;
     gc_unlock();
     return statistics;
 }

@@ -107,7 +107,7 @@ void gc_trace_finalizer_queue(gc_generation oldest)
     trace_into_queue(&taken_queued);
 }
 
-bool gc_queue_finalizers(void)
+uint32_t gc_queue_finalizers(void)
 {
     /* Every object is tested for being dead before any is traced, so objects that die together are finalized
      * together. */
@@ -119,7 +119,7 @@ bool gc_queue_finalizers(void)
             GC_PUSH(&taken_queued, *object);
     }
     taken_registered.count = 0;
-    bool has_queued = taken_queued.count;
+    uint32_t queued_count = taken_queued.count;
     trace_into_queue(&taken_queued);
-    return has_queued;
+    return queued_count;
 }

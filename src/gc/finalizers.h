@@ -6,7 +6,7 @@
 
 /* Traces the objects that are waiting for their finalizers, which are roots. */
 void gc_trace_finalizer_queue(gc_generation oldest);
-/* Queues and traces the registered objects that have not been reached. Returns whether there were any. */
-bool gc_queue_finalizers(void);
+/* Queues and traces the registered objects that have not been reached. Returns how many there were. */
+uint32_t gc_queue_finalizers(void);
 
 #endif

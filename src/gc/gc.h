@@ -104,6 +104,8 @@ void gc_after_fork(bool is_child);
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
+/* Like gc_allocate_sequence, for an object that never moves. */
+gc_sequence *gc_allocate_immovable(const gc_descriptor *descriptor, int32_t length);
 /* An immortal object is never moved or freed, and is a root. On x86-64 it lies below 2 GB. It is for literals, type
  * objects and the like. */
 gc_object *gc_allocate_immortal(const gc_descriptor *descriptor, int32_t length);
@@ -132,15 +134,35 @@ void gc_wipe_dead_stack(void);
  * the nursery. */
 gc_generation gc_generation_of(const gc_object *object);
 
+/* What one collection found. The arrays are by gc_generation. */
+typedef struct gc_report {
+    uint64_t number; /* counts collections of both kinds, from 1 */
+    uint64_t pause_ns;
+    size_t bytes_before[2], bytes_after[2];
+    size_t promoted_bytes, hole_bytes, committed_bytes;
+    uint32_t pinned_count, finalizable_count;
+} gc_report;
+
 typedef struct gc_statistics {
     uint64_t collections[2]; /* by gc_generation; a full collection counts in both */
     uint64_t allocated_bytes, used_bytes;
+    uint64_t pause_ns;
+    size_t budget_bytes[2]; /* what each generation may be given between two of its collections */
+    size_t limit_bytes;     /* the heap cannot grow beyond this */
+    gc_report latest[2];    /* of each kind of collection */
 } gc_statistics;
 
 gc_statistics gc_read_statistics(void);
+/* How much the calling thread has allocated. */
+uint64_t gc_thread_allocated_bytes(void);
 
-/* In the order of System.Runtime.InteropServices.GCHandleType. */
-typedef enum gc_handle_kind { GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED } gc_handle_kind;
+/* Collects, and then lets the program allocate `size_bytes` before the next collection that it does not ask for.
+ * Returns false, having done nothing, if that is more than the nursery can hold. */
+bool gc_postpone_collections(size_t size_bytes);
+
+/* The first four are in the order of System.Runtime.InteropServices.GCHandleType. A dependent handle is weak, tracks
+ * resurrection, and keeps a second object alive for as long as its target lives. */
+typedef enum gc_handle_kind { GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED, GC_DEPENDENT } gc_handle_kind;
 ASSERT_CONSECUTIVE(GC_WEAK, GC_WEAK_TRACK_RESURRECTION, GC_STRONG, GC_PINNED);
 
 /* Only the collector knows what the number means. A binding chooses what its library sees in a GCHandle. */
@@ -152,6 +174,16 @@ gc_object *gc_handle_target(gc_handle handle);
 gc_handle_kind gc_handle_kind_of(gc_handle handle);
 void gc_handle_set(gc_handle handle, gc_object *target);
 void gc_handle_free(gc_handle handle);
+/* Sets the target if it is `expected`, and returns what it was. */
+gc_object *gc_handle_compare_exchange(gc_handle handle, gc_object *target, const gc_object *expected);
+/* The second object of a GC_DEPENDENT handle. */
+gc_object *gc_handle_dependent(gc_handle handle);
+void gc_handle_set_dependent(gc_handle handle, gc_object *dependent);
+
+/* Where a handle keeps its target, which may be read there. The address is aligned to a word, and never changes. */
+gc_object *const *gc_handle_slot(gc_handle handle);
+/* The reverse; 0 if that handle has been freed. */
+gc_handle gc_handle_at(gc_object *const *slot);
 
 /* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. */
 void gc_register_finalizer(gc_object *object);

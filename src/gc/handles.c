@@ -1,11 +1,12 @@
 #include "gc/handles.h"
 
+#include "gc/dependencies.h"
 #include "gc/trace.h"
 
 typedef struct entry {
-    gc_object *target;
-    gc_handle next_free;
-    uint8_t kind; /* a gc_handle_kind */
+    gc_object *target, *dependent;
+    gc_handle number; /* its own while it is in use, and otherwise that of the next free entry */
+    uint8_t kind;     /* a gc_handle_kind */
     bool is_in_use;
     bool is_listed_young;
 } entry;
@@ -31,13 +32,13 @@ static entry *find_entry(gc_handle handle)
     return handle - 1 < entry_count && entry_at(handle - 1)->is_in_use ? entry_at(handle - 1) : NULL;
 }
 
-static void set_target(gc_handle handle, gc_object *target)
+/* `slot` is one of the entry's two. */
+static void store(entry *e, gc_object **slot, gc_object *object)
 {
-    entry *e = entry_at(handle - 1);
-    __atomic_store_n(&e->target, target, __ATOMIC_RELEASE);
-    if (gc_is_young(target) && !e->is_listed_young) {
+    __atomic_store_n(slot, object, __ATOMIC_RELEASE);
+    if (gc_is_young(object) && !e->is_listed_young) {
         e->is_listed_young = true;
-        GC_PUSH(&young_indices, handle - 1);
+        GC_PUSH(&young_indices, e->number - 1);
     }
 }
 
@@ -77,10 +78,11 @@ gc_handle gc_handle_try_new(gc_object *target, gc_handle_kind kind)
     }
     gc_handle handle = first_free;
     entry *e = entry_at(handle - 1);
-    first_free = e->next_free;
+    first_free = e->number;
+    e->number = handle;
     e->kind = kind;
     e->is_in_use = true;
-    set_target(handle, target);
+    store(e, &e->target, target);
     gc_unlock();
     return handle;
 }
@@ -108,9 +110,47 @@ gc_handle_kind gc_handle_kind_of(gc_handle handle)
 void gc_handle_set(gc_handle handle, gc_object *target)
 {
     gc_lock();
-    if (find_entry(handle))
-        set_target(handle, target);
+    entry *e = find_entry(handle);
+    if (e)
+        store(e, &e->target, target);
     gc_unlock();
+}
+
+gc_object *gc_handle_compare_exchange(gc_handle handle, gc_object *target, const gc_object *expected)
+{
+    gc_lock();
+    entry *e = find_entry(handle);
+    gc_object *previous = e ? e->target : NULL;
+    if (e && previous == expected)
+        store(e, &e->target, target);
+    gc_unlock();
+    return previous;
+}
+
+gc_object *gc_handle_dependent(gc_handle handle)
+{
+    const entry *e = find_entry(handle);
+    return e ? __atomic_load_n(&e->dependent, __ATOMIC_ACQUIRE) : NULL;
+}
+
+void gc_handle_set_dependent(gc_handle handle, gc_object *dependent)
+{
+    gc_lock();
+    entry *e = find_entry(handle);
+    if (e && e->kind == GC_DEPENDENT)
+        store(e, &e->dependent, dependent);
+    gc_unlock();
+}
+
+gc_object *const *gc_handle_slot(gc_handle handle)
+{
+    return &entry_at(handle - 1)->target;
+}
+
+gc_handle gc_handle_at(gc_object *const *slot)
+{
+    const entry *e = (const entry *)slot;
+    return e->is_in_use ? e->number : 0;
 }
 
 void gc_handle_free(gc_handle handle)
@@ -118,20 +158,20 @@ void gc_handle_free(gc_handle handle)
     gc_lock();
     entry *e = find_entry(handle);
     if (e) {
-        *e = (entry){.next_free = first_free, .is_listed_young = e->is_listed_young};
+        *e = (entry){.number = first_free, .is_listed_young = e->is_listed_young};
         first_free = handle;
     }
     gc_unlock();
 }
 
-/* Returns the next slot of the given kind that the collection concerns, or NULL. `position` starts at zero. */
-static gc_object **next_slot(gc_generation oldest, gc_handle_kind kind, uint32_t *position)
+/* Returns the next entry of the given kind that the collection concerns, or NULL. `position` starts at zero. */
+static entry *next_entry(gc_generation oldest, gc_handle_kind kind, uint32_t *position)
 {
     while (*position < (oldest == GC_OLD ? entry_count : young_indices.count)) {
         entry *e = entry_at(oldest == GC_OLD ? *position : young_indices.items[*position]);
         ++*position;
-        if (e->target && e->kind == kind)
-            return &e->target;
+        if (e->kind == kind && (e->target || e->dependent))
+            return e;
     }
     return NULL;
 }
@@ -139,22 +179,29 @@ static gc_object **next_slot(gc_generation oldest, gc_handle_kind kind, uint32_t
 void gc_each_pinned_target(gc_generation oldest, void (*visit)(const void *target))
 {
     uint32_t position = 0;
-    for (gc_object **slot; (slot = next_slot(oldest, GC_PINNED, &position));)
-        visit(*slot);
+    for (entry *e; (e = next_entry(oldest, GC_PINNED, &position));)
+        visit(e->target);
 }
 
 void gc_trace_strong_handles(gc_generation oldest)
 {
     uint32_t position = 0;
-    for (gc_object **slot; (slot = next_slot(oldest, GC_STRONG, &position));)
-        gc_trace_slot(slot);
+    for (entry *e; (e = next_entry(oldest, GC_STRONG, &position));)
+        gc_trace_slot(&e->target);
 }
 
 void gc_update_weak_handles(gc_generation oldest, gc_handle_kind kind)
 {
     uint32_t position = 0;
-    for (gc_object **slot; (slot = next_slot(oldest, kind, &position));)
-        *slot = gc_survivor(*slot);
+    for (entry *e; (e = next_entry(oldest, kind, &position));)
+        e->target = gc_survivor(e->target);
+}
+
+void gc_select_dependent_handles(gc_generation oldest)
+{
+    uint32_t position = 0;
+    for (entry *e; (e = next_entry(oldest, GC_DEPENDENT, &position));)
+        gc_add_dependency(&e->target, &e->dependent);
 }
 
 void gc_forget_promoted_handles(void)
@@ -162,7 +209,7 @@ void gc_forget_promoted_handles(void)
     uint32_t count = 0;
     VEC_EACH (index, &young_indices) {
         entry *e = entry_at(*index);
-        e->is_listed_young = gc_is_young(e->target);
+        e->is_listed_young = gc_is_young(e->target) || gc_is_young(e->dependent);
         if (e->is_listed_young)
             young_indices.items[count++] = *index;
     }

@@ -5,11 +5,12 @@
 #include "gc/nursery.h"
 #include "gc/old_space.h"
 #include "gc/threads.h"
+#include "gc/trace.h"
 
 gc_pin_list gc_pins;
 
 static gc_span_list young_addresses; /* only the starts matter */
-static gc_object_list anchors;
+static gc_object_list anchors, immovables;
 static bool pins_old_objects;
 
 static bool is_sequence_ending_at(gc_object *object, const uint8_t *address)
@@ -121,8 +122,11 @@ static void pin_young_objects(void)
 size_t gc_find_pins(gc_generation oldest)
 {
     pins_old_objects = oldest == GC_OLD;
-    if (oldest == GC_OLD)
+    if (oldest == GC_OLD) {
         anchors.count = 0;
+        VEC_EACH (object, &immovables)
+            gc_block_of(*object)->is_evacuating = false;
+    }
     young_addresses.count = 0;
 
     size_t stack_bytes = 0;
@@ -149,4 +153,18 @@ void gc_release_pins(void)
             GC_PUSH(&anchors, pin->object);
     }
     gc_pins.count = 0;
+}
+
+void gc_pin_for_life(gc_object *object)
+{
+    GC_PUSH(&immovables, object);
+}
+
+void gc_forget_dead_immovables(void)
+{
+    uint32_t count = 0;
+    VEC_EACH (object, &immovables)
+        if (gc_survivor(*object))
+            immovables.items[count++] = *object;
+    immovables.count = count;
 }

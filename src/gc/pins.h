@@ -32,6 +32,11 @@ gc_pin *gc_pin_young(gc_object *object);
 /* Restores the headers, and has the nursery keep the young objects. */
 void gc_release_pins(void);
 
+/* Keeps an old object from ever moving, but does not keep it alive. */
+void gc_pin_for_life(gc_object *object);
+/* At the end of a full collection, forgets those of them that it has not reached. */
+void gc_forget_dead_immovables(void);
+
 GC_INLINE gc_pin *gc_pin_of(const gc_object *tagged)
 {
     return &gc_pins.items[tagged->descriptor >> GC_TAG_BITS];

@@ -22,6 +22,7 @@ typedef struct gc_thread {
     struct gc_thread *next;
     pid_t id;
     gc_allocation_buffer *buffer;
+    uint64_t taken_bytes; /* what it has allocated, with the unused part of its buffer */
     gc_transitions *transitions;
     gc_loans loans;
     /* These describe the thread during a collection. Only `stack.end` is valid between collections. */

@@ -248,6 +248,19 @@ void gc_trace_slot(gc_object **slot)
     (is_full_collection ? drain_full : drain_young)(stack.items + 1);
 }
 
+void gc_trace_slot_noting(gc_object **slot, void (*note)(const gc_object *object))
+{
+    stack.items[0] = (uintptr_t)slot;
+    for (stack_top top = stack.items + 1; top != stack.items;) {
+        gc_object *object = top[-1] & RESUME_TAG ? NULL : *(gc_object **)top[-1];
+        if (object && !gc_survivor(object))
+            note(object);
+        slot = pop_entry(&top, is_full_collection);
+        if (slot && is_full_collection && gc_is_old(*slot))
+            top = visit_old(top, slot, *slot);
+    }
+}
+
 void gc_trace_immortals(void)
 {
     VEC_EACH (slot, gc_immortal_slots())

@@ -9,6 +9,8 @@ void gc_trace_begin(gc_generation oldest);
 
 /* Traces from one slot, and updates it if its object moves. */
 void gc_trace_slot(gc_object **slot);
+/* Like gc_trace_slot but slower, it tells `note` the address that each object had before it was first reached. */
+void gc_trace_slot_noting(gc_object **slot, void (*note)(const gc_object *object));
 void gc_trace_immortals(void);
 void gc_trace_dirty_cards(void);
 
