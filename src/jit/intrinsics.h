@@ -34,6 +34,22 @@ typedef enum jit_intrinsic_kind {
     X(KEEP_ALIVE,           WHOLE)     /* void (object) */                                                             \
     X(SAME_REFERENCE,       WHOLE)     /* bool (object, object) */                                                     \
     X(OTHER_REFERENCE,      WHOLE)     /* bool (object, object) */                                                     \
+    X(CONSTANT,             WHOLE)     /* R (...): the implementation's `constant`; or nothing, if R is void */         \
+    X(FETCH_ADD,            WHOLE)     /* T (ref T, T amount): the old value, for integers */                          \
+    X(DESCRIPTOR_OF,        WHOLE)     /* native int (object) */                                                       \
+    X(SZARRAY_DATA,         WHOLE)     /* ref T (T[]) */                                                               \
+    X(SPAN_LENGTH,          WHOLE)     /* int32 (this struct of a ref T and an int32) */                               \
+    X(SPAN_ITEM,            WHOLE)     /* ref T (this, int32), range-checked */                                        \
+    X(ADD_ELEMENTS,         WHOLE)     /* address <T>(address, integer) */                                             \
+    X(SUBTRACT_ELEMENTS,    WHOLE)                                                                                     \
+    X(ADD_BYTES,            WHOLE)     /* address (address, integer) */                                                \
+    X(SUBTRACT_BYTES,       WHOLE)                                                                                     \
+    X(DISTANCE,             WHOLE)     /* native int (address origin, address target), in bytes */                     \
+    X(IS_BELOW,             WHOLE)     /* bool (address, address) */                                                   \
+    X(IS_ABOVE,             WHOLE)                                                                                     \
+    X(IS_NULL,              WHOLE)     /* bool (address) */                                                            \
+    X(READ,                 WHOLE)     /* T (address) */                                                               \
+    X(WRITE,                WHOLE)     /* void (address, T) */                                                         \
     X(ARRAY_GET,            WHOLE)     /* the four methods that the runtime gives an array type */                     \
     X(ARRAY_SET,            WHOLE)                                                                                     \
     X(ARRAY_ADDRESS,        WHOLE)                                                                                     \
@@ -43,6 +59,10 @@ typedef enum jit_intrinsic_kind {
     X(GET_TYPE,             SHORTCUT)  /* Type (this object) */                                                        \
     X(TYPE_FROM_HANDLE,     SHORTCUT)  /* Type (RuntimeTypeHandle) */                                                  \
     X(IS_VALUE_TYPE,        SHORTCUT)  /* bool (this Type) */                                                          \
+    X(TYPE_TEST,            SHORTCUT)  /* bool (this Type): the implementation's `type_test` */                        \
+    X(SAME_TYPE,            SHORTCUT)  /* bool (Type, Type), where the runtime's own types equal only themselves */    \
+    X(OTHER_TYPE,           SHORTCUT)                                                                                  \
+    X(SPAN_OF_DATA,         SHORTCUT)  /* ReadOnlySpan<T> <T>(RuntimeFieldHandle), over the field's data */            \
     X(ARRAY_LENGTH,         SHORTCUT)  /* int32 (this array, int32 dimension) */                                       \
     X(ARRAY_LOWER_BOUND,    SHORTCUT)  /* int32 (this array, int32 dimension) */                                       \
     X(ROUND,                SHORTCUT)  /* (float or double), half to even; like the next two, needs SSE4.1 */          \

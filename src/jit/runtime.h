@@ -23,8 +23,11 @@ typedef struct jit_implementation {
     jit_intrinsic intrinsic;
     /* A constructor that makes its own object, as String's do: newobj calls this static method instead. */
     rt_method *factory;
-    /* JIT_STABLE_RESULT: the static field that holds the singleton. */
-    const rt_field *singleton;
+    union {
+        const rt_field *singleton;         /* JIT_STABLE_RESULT: the static field that holds the singleton */
+        intptr_t constant;                 /* JIT_CONSTANT */
+        bool (*type_test)(rt_type *type); /* JIT_TYPE_TEST: the answer for a type that is not open */
+    };
     bool passes_method; /* `function` takes the rt_method as one more argument, after all others */
     /* The method takes the hidden argument as a parameter. An invoker gets the delegate as its first parameter, in
      * place of the target; a callback for C gets the delegate's handle as its last. */

@@ -27,6 +27,7 @@
     X(exception)           \
     X(field)               \
     X(file)                \
+    X(float)               \
     X(host_name)           \
     X(identity)            \
     X(invocation)          \

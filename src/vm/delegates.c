@@ -171,7 +171,7 @@ static rt_method *new_multicast_stub(rt_type *delegate_type, rt_method *invoke, 
     return il_finish_taking_delegate(&il, stub);
 }
 
-static jit_c_function multicast_invoker(const rt_descriptor *descriptor)
+static jit_c_function make_multicast_invoker(const rt_descriptor *descriptor)
 {
     RT_LOCK_SCOPE(vm_world);
     vm_type *state = descriptor->state;
@@ -184,12 +184,16 @@ static jit_c_function multicast_invoker(const rt_descriptor *descriptor)
     return state->multicast_invoker;
 }
 
+jit_c_function vm_multicast_invoker(const rt_descriptor *descriptor)
+{
+    jit_c_function known = descriptor->state->multicast_invoker;
+    return known ? known : VM_LOADED(make_multicast_invoker(descriptor));
+}
+
 gc_object *vm_new_multicast_delegate(rt_type *delegate_type)
 {
     const rt_descriptor *descriptor = vm_require_descriptor(delegate_type);
-    jit_c_function invoker = multicast_invoker(descriptor);
-    if (!invoker)
-        vm_throw_load_error();
+    jit_c_function invoker = vm_multicast_invoker(descriptor);
     gc_object *delegate = vm_new_object(descriptor);
     VM_FIELD(jit_c_function, delegate, vm_library.objects.delegates.layout.invoker_offset) = invoker;
     return delegate;

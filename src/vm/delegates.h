@@ -9,7 +9,9 @@
  * method. Throws ArgumentException if the counts fit neither way. The caller must check the types. */
 void vm_bind_delegate(gc_object *delegate, gc_object *target, rt_method *method);
 
-/* A new delegate that calls each one in its list in turn. The caller stores the list. */
+/* The invoker of a combined delegate, which calls each one in its list in turn. */
+jit_c_function vm_multicast_invoker(const rt_descriptor *descriptor);
+/* A new delegate with that invoker. The caller stores the list. */
 gc_object *vm_new_multicast_delegate(rt_type *delegate_type);
 
 /* The Invoke method of a delegate type. NULL, with rt_last_error set, if it has none. */

@@ -123,6 +123,11 @@ void dotnet_expose_type_object(const rt_descriptor *descriptor, gc_object *type_
         ((method_table *)descriptor->gc.class_library)->exposed_object = type_object;
 }
 
+void dotnet_note_fact(rt_descriptor *descriptor, uint32_t facts)
+{
+    __atomic_fetch_or(&((method_table *)descriptor->gc.class_library)->auxiliary_flags, facts, __ATOMIC_RELAXED);
+}
+
 static uint32_t instance_field_bytes(const rt_descriptor *descriptor)
 {
     const rt_type *type = descriptor->type;

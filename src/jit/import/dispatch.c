@@ -162,7 +162,7 @@ import_value import_virtual_call(ir_function *fn, import_call *call)
     ir_check_not_null(fn, receiver);
     if (!declared->is_virtual || (!declared->owner->is_interface && (declared->is_final || declared->owner->is_sealed)))
         return call_override(fn, call, declared);
-    rt_method *target = import_is_optimising(fn) ? known_target(receiver, declared) : NULL;
+    rt_method *target = import_is_optimising(fn) || ir_is_constant(receiver) ? known_target(receiver, declared) : NULL;
     if (target)
         return call_override(fn, call, target);
     guarded_call plan = {ir_header_field(fn, IR_DESCRIPTOR, receiver), has_override, call_on_class, call_through_table};

@@ -51,10 +51,40 @@ static ir_node *atomic_sum(ir_function *fn, const import_call *call, jit_intrins
 
 static import_location volatile_location(ir_function *fn, const import_call *call)
 {
-    import_location location = import_at(scalar_argument(fn, call, 0), 0);
-    ir_check_not_null(fn, location.address);
+    import_location location = import_at(checked_receiver(fn, call), 0);
     location.is_volatile = true;
     return location;
+}
+
+/* The address in the first argument, moved by as many units as the second says. */
+static ir_node *moved_address(ir_function *fn, const import_call *call, ir_op op, uint32_t unit_bytes)
+{
+    ir_node *count = ir_resize(fn, fn->word, false, scalar_argument(fn, call, 1));
+    return ir_binary(fn, op, scalar_argument(fn, call, 0), ir_binary_with(fn, IR_MUL, count, unit_bytes));
+}
+
+static uint32_t bytes_of(ir_function *fn, rt_type *type)
+{
+    if (type->is_value_type && !rt_load_layout(type))
+        ir_fail(fn);
+    return type->value.size_bytes;
+}
+
+static ir_node *span_field(ir_function *fn, const import_call *call, uint32_t index)
+{
+    const abi_leaf *leaf = &abi_shape_of(call->method->owner)->leaves[index];
+    return import_load(fn, leaf->field->type, import_at(checked_receiver(fn, call), leaf->offset)).node;
+}
+
+enum { SPAN_START, SPAN_LENGTH };
+
+static ir_node *span_item(ir_function *fn, const import_call *call)
+{
+    ir_node *index = scalar_argument(fn, call, 1);
+    ir_check(fn, ir_compare(fn, IR_ULT, index, span_field(fn, call, SPAN_LENGTH)), JIT_INDEX_OUT_OF_RANGE);
+    ir_node *distance = ir_binary_with(fn, IR_MUL, ir_resize(fn, fn->word, true, index),
+                                       bytes_of(fn, call->method->owner->arguments[0]));
+    return ir_binary(fn, IR_ADD, span_field(fn, call, SPAN_START), distance);
 }
 
 static ir_node *array_data(ir_function *fn, ir_node *array)
@@ -124,25 +154,46 @@ static ir_node *rounded(ir_function *fn, ir_rounding rounding, const import_call
     return node;
 }
 
+/* The field in a RuntimeFieldHandle argument, if that is constant and the field has data in its image; else NULL. */
+static const rt_field *known_data_field(ir_function *fn, const import_call *call, uint32_t index)
+{
+    const ir_node *handle = import_coerce(fn, call->signature->parameters[index], call->arguments[index]).leaves[0];
+    if (!ir_is_constant(handle) || !handle->bits)
+        return NULL;
+    const rt_field *field = fn->runtime->library.field_in_handle((jit_member_handle)(intptr_t)handle->bits);
+    return field->type && rt_field_data(field) ? field : NULL;
+}
+
+static bool span_of_data(ir_function *fn, const import_call *call, import_value *result)
+{
+    const rt_field *field = known_data_field(fn, call, 0);
+    const rt_type *element = call->method->arguments[0];
+    if (!field || element->kind > RT_U || (uintptr_t)rt_field_data(field) % element->value.size_bytes)
+        return false;
+    ir_node *leaves[] = {
+        [SPAN_START] = ir_pointer(fn, rt_field_data(field)),
+        [SPAN_LENGTH] = ir_constant(fn, IR_I32, field->type->value.size_bytes / element->value.size_bytes)};
+    *result = import_struct_of(fn, call->signature->result, leaves);
+    return true;
+}
+
 /* Expands RuntimeHelpers.InitializeArray in the usual case: a new array of numbers, of constant length, filled from a
  * known field's data. */
 static bool initialize_array(ir_function *fn, const import_call *call)
 {
     ir_node *array = scalar_argument(fn, call, 0);
-    const ir_node *handle = import_coerce(fn, call->signature->parameters[1], call->arguments[1]).leaves[0];
-    if (array->op != IR_NEW_SZARRAY || !ir_is_constant(array->in[0]) || !ir_is_constant(handle) || !handle->bits)
+    const rt_field *field = known_data_field(fn, call, 1);
+    if (!field || array->op != IR_NEW_SZARRAY || !ir_is_constant(array->in[0]))
         return false;
-    const rt_field *field = fn->runtime->library.field_in_handle((jit_member_handle)(intptr_t)handle->bits);
     const rt_type *element = array->class->element;
-    const void *data = rt_field_data(field);
-    if (!data || !field->type || element->kind > RT_R8)
+    if (element->kind > RT_R8)
         return false;
     uint64_t size_bytes = (uint64_t)(uint32_t)array->in[0]->bits * abi_value_bytes(element);
     if (!size_bytes || size_bytes > field->type->value.size_bytes) /* mcs pads the data */
         return false;
 
     import_copy_bytes(fn, (uint32_t)size_bytes, false, import_at(array, offsetof(rt_array, data)),
-                      import_at(ir_pointer(fn, data), 0));
+                      import_at(ir_pointer(fn, rt_field_data(field)), 0));
     return true;
 }
 
@@ -162,6 +213,21 @@ static ir_node *type_of_receiver(ir_function *fn, const import_call *call)
     return type;
 }
 
+static rt_type *known_type(const ir_function *fn, const ir_node *value)
+{
+    const gc_object *object = ir_known_object(value);
+    return object ? fn->runtime->type_in_object(object) : NULL;
+}
+
+static ir_node *compare_types(ir_function *fn, const import_call *call, ir_condition condition)
+{
+    ir_node *operands[] = {scalar_argument(fn, call, 0), scalar_argument(fn, call, 1)};
+    for (size_t i = 0; i < COUNT_OF(operands); i++)
+        if (operands[i]->op == IR_TYPE_OBJECT || ir_equals(operands[i], 0) || known_type(fn, operands[i]))
+            return ir_compare(fn, condition, operands[0], operands[1]);
+    return NULL;
+}
+
 /* Expands a JIT_SHORTCUT intrinsic. NULL if too little is known of the operands, so that the method must be called. */
 static ir_node *shortcut(ir_function *fn, const jit_implementation *implementation, const import_call *call)
 {
@@ -172,11 +238,18 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
         const ir_node *handle = import_coerce(fn, call->signature->parameters[0], call->arguments[0]).leaves[0];
         return type_object(fn, handle);
     }
-    case JIT_IS_VALUE_TYPE: {
-        const gc_object *object = ir_known_object(scalar_argument(fn, call, 0));
-        const rt_type *type = object ? fn->runtime->type_in_object(object) : NULL;
-        return type && !type->is_open ? ir_constant(fn, IR_I32, type->is_value_type) : NULL;
+    case JIT_IS_VALUE_TYPE:
+    case JIT_TYPE_TEST: {
+        rt_type *type = known_type(fn, scalar_argument(fn, call, 0));
+        if (!type || type->is_open)
+            return NULL;
+        bool is_test = implementation->intrinsic == JIT_TYPE_TEST;
+        return ir_constant(fn, IR_I32, is_test ? implementation->type_test(type) : type->is_value_type);
     }
+    case JIT_SAME_TYPE:
+        return compare_types(fn, call, IR_EQ);
+    case JIT_OTHER_TYPE:
+        return compare_types(fn, call, IR_NE);
     case JIT_ARRAY_LENGTH:
     case JIT_ARRAY_LOWER_BOUND:
         return import_dimension(fn, checked_receiver(fn, call), scalar_argument(fn, call, 1),
@@ -250,6 +323,35 @@ static ir_node *expansion(ir_function *fn, jit_intrinsic intrinsic, const import
     case JIT_OTHER_REFERENCE:
         return ir_compare(fn, intrinsic == JIT_SAME_REFERENCE ? IR_EQ : IR_NE, scalar_argument(fn, call, 0),
                           scalar_argument(fn, call, 1));
+    case JIT_FETCH_ADD:
+        return atomic_node(fn, call, IR_FETCH_ADD, scalar_argument(fn, call, 1));
+    case JIT_DESCRIPTOR_OF:
+        return ir_resize(fn, fn->word, true, ir_header_field(fn, IR_DESCRIPTOR, checked_receiver(fn, call)));
+    case JIT_SZARRAY_DATA:
+        return ir_binary_with(fn, IR_ADD, checked_receiver(fn, call), offsetof(rt_array, data));
+    case JIT_SPAN_LENGTH:
+        return span_field(fn, call, SPAN_LENGTH);
+    case JIT_SPAN_ITEM:
+        return span_item(fn, call);
+    case JIT_ADD_ELEMENTS:
+    case JIT_SUBTRACT_ELEMENTS:
+        return moved_address(fn, call, intrinsic == JIT_ADD_ELEMENTS ? IR_ADD : IR_SUB,
+                             bytes_of(fn, call->method->arguments[0]));
+    case JIT_ADD_BYTES:
+    case JIT_SUBTRACT_BYTES:
+        return moved_address(fn, call, intrinsic == JIT_ADD_BYTES ? IR_ADD : IR_SUB, 1);
+    case JIT_DISTANCE:
+        return ir_binary(fn, IR_SUB, scalar_argument(fn, call, 1), scalar_argument(fn, call, 0));
+    case JIT_IS_BELOW:
+    case JIT_IS_ABOVE:
+        return ir_compare(fn, intrinsic == JIT_IS_BELOW ? IR_ULT : IR_UGT, scalar_argument(fn, call, 0),
+                          scalar_argument(fn, call, 1));
+    case JIT_IS_NULL:
+        return ir_compare_with(fn, IR_EQ, scalar_argument(fn, call, 0), 0);
+    case JIT_WRITE:
+        import_store(fn, call->signature->parameters[1], import_at(scalar_argument(fn, call, 0), 0),
+                     call->arguments[1]);
+        return NULL;
     case JIT_DELEGATE_CONSTRUCTOR:
         import_construct_delegate(fn, call);
         return NULL;
@@ -274,6 +376,16 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     case JIT_ARRAY_ADDRESS:
         *result = import_array_method(fn, intrinsic, call);
         return true;
+    case JIT_CONSTANT:
+        if (call->signature->result->kind != RT_VOID)
+            *result = import_coerce(fn, call->signature->result,
+                                    import_scalar(ir_constant(fn, fn->word, implementation->constant)));
+        return true;
+    case JIT_READ:
+        *result = import_load(fn, call->signature->result, import_at(checked_receiver(fn, call), 0));
+        return true;
+    case JIT_SPAN_OF_DATA:
+        return span_of_data(fn, call, result);
     case JIT_INITIALIZE_ARRAY:
         return initialize_array(fn, call);
     case JIT_DELEGATE_INVOKE:

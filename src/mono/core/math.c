@@ -1,43 +1,17 @@
-/* Math and MathF, over libm. Each function is wrapped so that the dynamic linker binds it on first use. */
+/* What Mono's library asks of libm besides binding/math.h, and printing a double. */
 #include "mono/natives.h"
 
 #include <math.h>
 #include <stdio.h>
 
-/* clang-format off */
-#define UNARY_FUNCTIONS(X)                                                                              \
-    X(Acos, acos) X(Acosh, acosh) X(Asin, asin) X(Asinh, asinh) X(Atan, atan) X(Atanh, atanh)           \
-    X(Cbrt, cbrt) X(Cos, cos) X(Cosh, cosh) X(Exp, exp) X(Log, log)                                     \
-    X(Log10, log10) X(Sin, sin) X(Sinh, sinh) X(Tan, tan) X(Tanh, tanh)
-
-#define BINARY_FUNCTIONS(X) X(Atan2, atan2) X(Pow, pow) X(FMod, fmod)
-
-#define DEFINE_UNARY(method, name)                                  \
-    static double double_##name(double x) { return name(x); }       \
-    static float single_##name(float x) { return name##f(x); }
-
-#define DEFINE_BINARY(method, name)                                         \
-    static double double_##name(double x, double y) { return name(x, y); }  \
-    static float single_##name(float x, float y) { return name##f(x, y); }
-
-UNARY_FUNCTIONS(DEFINE_UNARY)
-DEFINE_UNARY(Floor, floor)
-DEFINE_UNARY(Ceiling, ceil)
-BINARY_FUNCTIONS(DEFINE_BINARY)
-
-static double round_to_even(double x)
+static double double_remainder(double x, double y)
 {
-    return nearbyint(x);
+    return fmod(x, y);
 }
 
-static double split_double(double x, double *whole)
+static float single_remainder(float x, float y)
 {
-    return modf(x, whole);
-}
-
-static float split_single(float x, float *whole)
-{
-    return modff(x, whole);
+    return fmodf(x, y);
 }
 
 /* The class library always asks for the same format. */
@@ -46,33 +20,14 @@ static int32_t print_double(double value, UNUSED const char *format, char *text,
     return snprintf(text, (size_t)capacity, "%.40e", value);
 }
 
-#define UNARY_DOUBLE(method, name) NATIVE(#method "(Double)", double_##name),
-#define UNARY_SINGLE(method, name) NATIVE(#method "(Single)", single_##name),
-#define BINARY_DOUBLE(method, name) NATIVE(#method, double_##name),
-#define BINARY_SINGLE(method, name) NATIVE(#method, single_##name),
-
-const native math_natives[] = {
+const native float_natives[] = {
     CLASS("System.Math"),
-    INTRINSIC("Sqrt", JIT_SQRT),
-    INTRINSIC("Abs(Double)", JIT_ABS),
-    INTRINSIC("Abs(Single)", JIT_ABS),
-    SHORTCUT("Round(Double)", JIT_ROUND, round_to_even),
-    SHORTCUT("Floor(Double)", JIT_FLOOR, double_floor),
-    SHORTCUT("Ceiling(Double)", JIT_CEILING, double_ceil),
-    NATIVE("ModF", split_double),
-    UNARY_FUNCTIONS(UNARY_DOUBLE)
-    BINARY_FUNCTIONS(BINARY_DOUBLE)
+    NATIVE("FMod", double_remainder),
 
     CLASS("System.MathF"),
-    INTRINSIC("Sqrt", JIT_SQRT),
-    SHORTCUT("Floor(Single)", JIT_FLOOR, single_floor),
-    SHORTCUT("Ceiling(Single)", JIT_CEILING, single_ceil),
-    NATIVE("ModF", split_single),
-    UNARY_FUNCTIONS(UNARY_SINGLE)
-    BINARY_FUNCTIONS(BINARY_SINGLE)
+    NATIVE("FMod", single_remainder),
 
     CLASS("Interop/Sys"),
     NATIVE("DoubleToString", print_double),
     END_OF_NATIVES,
 };
-/* clang-format on */

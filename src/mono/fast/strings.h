@@ -2,7 +2,7 @@
 #ifndef ILK_MONO_FAST_STRINGS_H
 #define ILK_MONO_FAST_STRINGS_H
 
-#include "mono/text/strings.h"
+#include "binding/strings.h"
 
 #include <emmintrin.h>
 

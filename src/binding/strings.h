@@ -1,6 +1,6 @@
 /* Making strings. */
-#ifndef ILK_MONO_TEXT_STRINGS_H
-#define ILK_MONO_TEXT_STRINGS_H
+#ifndef ILK_BINDING_STRINGS_H
+#define ILK_BINDING_STRINGS_H
 
 #include "binding/access.h"
 
@@ -13,5 +13,8 @@ static inline rt_string *allocate_string(int32_t length)
         vm_throw_out_of_memory();
     return (rt_string *)string;
 }
+
+/* A native_computer for String's constructors. Each has a static counterpart, Ctor, with the same parameters. */
+void implement_string_constructor(rt_method *method, jit_implementation *implementation);
 
 #endif
