@@ -1,7 +1,9 @@
 #include "dotnet/binding.h"
 
 #include "binding/exceptions.h"
+#include "binding/math.h"
 #include "binding/program.h"
+#include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
 #include "dotnet/diagnostics/lifetime.h"
 #include "dotnet/host/application.h"
@@ -18,7 +20,7 @@ static bool owns_assembly(const rt_assembly *assembly)
 static void index_natives(void)
 {
 #define FAMILY_TABLE(family) dotnet_##family##_natives,
-    static const native *const families[] = {DOTNET_FAMILIES(FAMILY_TABLE)};
+    static const native *const families[] = {math_natives, DOTNET_FAMILIES(FAMILY_TABLE)};
 #undef FAMILY_TABLE
     add_natives(families, COUNT_OF(families));
 }
@@ -28,7 +30,7 @@ static void implement(rt_method *method, jit_implementation *implementation)
     const char *entry = dotnet_qcall_entry(method);
     if (entry)
         dotnet_implement_qcall(method, entry, implementation);
-    else
+    else if (!dotnet_implement_hardware_intrinsic(method, implementation))
         implement_by_native(method, implementation);
 }
 
@@ -53,6 +55,8 @@ static rt_method *find_szarray_method(rt_method *declared)
 {
     rt_type *helper = rt_find_type(rt_core_assembly(vm_world), "System", "SZArrayHelper");
     rt_method *method = helper ? rt_find_method(helper, declared->name, RT_ANY_PARAMETER_COUNT) : NULL;
+    if (method)
+        helper->is_sealed = false; /* or the JIT would take it for the exact class of `this` */
     return method ? rt_instantiate_method(method, declared->owner->arguments) : NULL;
 }
 

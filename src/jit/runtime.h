@@ -24,8 +24,8 @@ typedef struct jit_implementation {
     /* A constructor that makes its own object, as String's do: newobj calls this static method instead. */
     rt_method *factory;
     union {
-        const rt_field *singleton;         /* JIT_STABLE_RESULT: the static field that holds the singleton */
-        intptr_t constant;                 /* JIT_CONSTANT */
+        const rt_field *singleton;        /* JIT_STABLE_RESULT: the static field that holds the singleton */
+        intptr_t constant;                /* JIT_CONSTANT */
         bool (*type_test)(rt_type *type); /* JIT_TYPE_TEST: the answer for a type that is not open */
     };
     bool passes_method; /* `function` takes the rt_method as one more argument, after all others */

@@ -6,11 +6,11 @@
 
 static void check_element_type(rt_type *element)
 {
-    const char *refusal = element->kind == RT_VOID     ? "Arrays of System.Void are not supported."
-                          : element->kind == RT_BYREF  ? "Cannot create arrays of ByRef values."
-                          : element->is_open           ? "Cannot create arrays of open type."
+    const char *refusal = element->kind == RT_VOID    ? "Arrays of System.Void are not supported."
+                          : element->kind == RT_BYREF ? "Cannot create arrays of ByRef values."
+                          : element->is_open          ? "Cannot create arrays of open type."
                           : rt_is_byref_like(element) ? "Cannot create arrays of ByRef-like values."
-                                                       : NULL;
+                                                      : NULL;
     if (refusal)
         vm_throw_new("System.NotSupportedException", "%s", refusal);
 }

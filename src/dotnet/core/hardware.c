@@ -21,7 +21,8 @@ bool dotnet_implement_hardware_intrinsic(rt_method *method, jit_implementation *
     }
     il_builder il = {0};
     il_throw_new(&il, "System.PlatformNotSupportedException",
-                 arena_printf(&il.scratch, "ilk does not implement the hardware intrinsic %s, so its IsSupported is false.",
+                 arena_printf(&il.scratch,
+                              "ilk does not implement the hardware intrinsic %s, so its IsSupported is false.",
                               rt_method_name(method).text));
     implementation->body = il_finish_body(&il, method);
     return true;

@@ -95,8 +95,11 @@ static void fold_type_test(rt_method *method, jit_implementation *implementation
     static const struct {
         const char *name;
         bool (*test)(rt_type *type);
-    } tests[] = {{"get_IsPrimitive", is_true_primitive}, {"get_IsEnum", is_enum},          {"get_IsActualEnum", is_enum},
-                 {"get_IsByRefLike", is_byref_like},     {"get_IsGenericType", is_generic}};
+    } tests[] = {{"get_IsPrimitive", is_true_primitive},
+                 {"get_IsEnum", is_enum},
+                 {"get_IsActualEnum", is_enum},
+                 {"get_IsByRefLike", is_byref_like},
+                 {"get_IsGenericType", is_generic}};
     implementation->intrinsic = JIT_TYPE_TEST;
     for (size_t i = 0; i < COUNT_OF(tests); i++)
         if (strcmp(method->name, tests[i].name) == 0)

@@ -47,7 +47,14 @@ static qcall_bool can_compare_bits(rt_descriptor *descriptor)
 }
 
 /* ValueType.ValueTypeHashCodeStrategy */
-typedef enum hash_strategy { HASH_NONE, HASH_OBJECT, HASH_DOUBLE, HASH_SINGLE, HASH_BYTES, HASH_OVERRIDE } hash_strategy;
+typedef enum hash_strategy {
+    HASH_NONE,
+    HASH_OBJECT,
+    HASH_DOUBLE,
+    HASH_SINGLE,
+    HASH_BYTES,
+    HASH_OVERRIDE
+} hash_strategy;
 
 /* A struct's hash is that of its first field that is not null. */
 static hash_strategy choose_hashed_field(const rt_descriptor *descriptor, gc_object *const *box, uint32_t *offset,

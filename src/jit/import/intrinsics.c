@@ -170,9 +170,9 @@ static bool span_of_data(ir_function *fn, const import_call *call, import_value 
     const rt_type *element = call->method->arguments[0];
     if (!field || element->kind > RT_U || (uintptr_t)rt_field_data(field) % element->value.size_bytes)
         return false;
-    ir_node *leaves[] = {
-        [SPAN_START] = ir_pointer(fn, rt_field_data(field)),
-        [SPAN_LENGTH] = ir_constant(fn, IR_I32, field->type->value.size_bytes / element->value.size_bytes)};
+    ir_node *leaves[] = {[SPAN_START] = ir_pointer(fn, rt_field_data(field)),
+                         [SPAN_LENGTH] =
+                             ir_constant(fn, IR_I32, field->type->value.size_bytes / element->value.size_bytes)};
     *result = import_struct_of(fn, call->signature->result, leaves);
     return true;
 }

@@ -21,13 +21,9 @@ static int32_t print_double(double value, UNUSED const char *format, char *text,
 }
 
 const native float_natives[] = {
-    CLASS("System.Math"),
-    NATIVE("FMod", double_remainder),
+    CLASS("System.Math"),  NATIVE("FMod", double_remainder),
 
-    CLASS("System.MathF"),
-    NATIVE("FMod", single_remainder),
+    CLASS("System.MathF"), NATIVE("FMod", single_remainder),
 
-    CLASS("Interop/Sys"),
-    NATIVE("DoubleToString", print_double),
-    END_OF_NATIVES,
+    CLASS("Interop/Sys"),  NATIVE("DoubleToString", print_double), END_OF_NATIVES,
 };
