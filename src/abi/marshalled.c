@@ -71,9 +71,11 @@ uint32_t abi_parameter_row(const rt_method *method, uint32_t position)
 {
     const image *img = method->owner->assembly->image;
     row_range rows = image_list(img, COLUMN_METHOD_DEF_PARAMS, token_row(method->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
+    for (uint32_t listed = rows.first; listed < rows.end; listed++) {
+        uint32_t row = image_listed_row(img, COLUMN_METHOD_DEF_PARAMS, listed);
         if (image_cell(img, COLUMN_PARAM_SEQUENCE, row) == position)
             return row;
+    }
     return 0;
 }
 

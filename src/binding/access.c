@@ -70,7 +70,8 @@ rt_method *find_method(rt_type *type, const char *pattern)
 {
     const image *img = type->assembly->image;
     row_range rows = image_list(img, COLUMN_TYPE_DEF_METHODS, token_row(type->token));
-    for (uint32_t row = rows.first; row < rows.end; row++) {
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = image_listed_row(img, COLUMN_TYPE_DEF_METHODS, position);
         if (!after_prefix(pattern, image_string(img, COLUMN_METHOD_DEF_NAME, row)))
             continue;
         rt_method *method = rt_method_in(type, token_make(TABLE_METHOD_DEF, row));

@@ -32,9 +32,14 @@ static bool are_same_bodies(const rt_body *a, const rt_body *b)
            are_same_bytes(a->handles, b->handles, a->handle_count * sizeof *a->handles);
 }
 
-static uint32_t hash_of(const char *name, const rt_signature *signature, const rt_body *body)
+bool has_method_contents(rt_method *method, const rt_signature *signature, const rt_body *body)
 {
-    uint32_t hash = hash_text(hash_pointer(0, signature->result), name);
+    return are_same_signatures(rt_method_signature(method), signature) && are_same_bodies(rt_method_body(method), body);
+}
+
+uint32_t hash_method_contents(const rt_signature *signature, const rt_body *body)
+{
+    uint32_t hash = hash_pointer(0, signature->result);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         hash = hash_pointer(hash, signature->parameters[i]);
     hash = hash_bytes(hash, body->handles, body->handle_count * sizeof *body->handles);
@@ -43,12 +48,11 @@ static uint32_t hash_of(const char *name, const rt_signature *signature, const r
 
 rt_method *shared_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature, const rt_body *body)
 {
-    uint32_t hash = hash_of(name, signature, body);
+    uint32_t hash = hash_text(hash_method_contents(signature, body), name);
     RT_LOCK_SCOPE(vm_world);
     HASH_EACH_MATCH (probe, &by_contents, hash) {
         rt_method *known = methods.items[probe.index];
-        if (known->owner == owner && strcmp(known->name, name) == 0 &&
-            are_same_signatures(rt_method_signature(known), signature) && are_same_bodies(rt_method_body(known), body))
+        if (known->owner == owner && strcmp(known->name, name) == 0 && has_method_contents(known, signature, body))
             return known;
     }
     rt_method *method = rt_new_method(owner, name, signature);

@@ -9,4 +9,8 @@
  * rt_last_error set, if the signature cannot be loaded. */
 rt_method *shared_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature, const rt_body *body);
 
+/* What that goes by, apart from the owner and the name. */
+uint32_t hash_method_contents(const rt_signature *signature, const rt_body *body);
+bool has_method_contents(rt_method *method, const rt_signature *signature, const rt_body *body);
+
 #endif

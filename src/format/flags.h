@@ -35,6 +35,7 @@ typedef enum element_type {
     ELEMENT_MVAR = 0x1E,
     ELEMENT_CMOD_REQD = 0x1F,
     ELEMENT_CMOD_OPT = 0x20,
+    ELEMENT_INTERNAL = 0x21, /* only in memory: see rt_handle_decoder */
     ELEMENT_SENTINEL = 0x41,
     ELEMENT_PINNED = 0x45,
     ELEMENT_SYSTEM_TYPE = 0x50,

@@ -1,6 +1,8 @@
 /* Looking things up in an open image. */
 #include "format/image.h"
 
+#include "format/growing_image.h"
+
 #include <assert.h>
 
 byte_span image_guid(const image *img, column_id column, uint32_t row)
@@ -32,6 +34,8 @@ byte_span image_user_string(const image *img, md_token token)
 row_range image_list(const image *img, column_id list, uint32_t row)
 {
     assert(column_infos[list].kind == CELL_LIST);
+    if (img->growth)
+        return growing_run(img->growth, list, row);
     uint32_t limit = img->row_counts[column_infos[list].target] + 1;
     uint32_t first = image_cell(img, list, row);
     uint32_t end = row < img->columns[list].row_count ? image_cell(img, list, row + 1) : limit;
@@ -53,15 +57,27 @@ static uint32_t lower_bound(const image *img, column_id column, uint32_t value)
 
 uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row)
 {
+    if (img->growth)
+        return growing_list_place(img->growth, list, member_row).owner_row;
     if (member_row - 1 >= img->row_counts[column_infos[list].target])
         return 0;
     return lower_bound(img, list, member_row + 1) - 1;
 }
 
+uint32_t image_list_index(const image *img, column_id list, row_range range, uint32_t member_row)
+{
+    if (!img->growth)
+        return member_row - range.first;
+    uint32_t index = growing_list_place(img->growth, list, member_row).index;
+    return image_listed_row(img, list, range.first + index) == member_row ? index : UINT32_MAX;
+}
+
 row_range image_find_all(const image *img, column_id column, md_token key)
 {
-    assert(column_infos[column].is_sort_key);
     uint32_t value = column_encode(column, key);
+    if (img->growth)
+        return growing_run(img->growth, column, value);
+    assert(column_infos[column].is_sort_key);
     uint32_t first = lower_bound(img, column, value);
     uint32_t end = first;
     while (value && image_cell(img, column, end) == value)
@@ -71,7 +87,7 @@ row_range image_find_all(const image *img, column_id column, md_token key)
 
 uint32_t image_find(const image *img, column_id column, md_token key)
 {
-    if (column_infos[column].is_sort_key) {
+    if (column_infos[column].is_sort_key || (img->growth && growing_is_key(column))) {
         row_range found = image_find_all(img, column, key);
         return found.first < found.end ? found.first : 0;
     }
@@ -95,6 +111,8 @@ pe_section image_section_at(const image *img, uint32_t rva)
 
 byte_span image_at_rva(const image *img, uint32_t rva)
 {
+    if (img->growth)
+        return growing_data(img->growth, rva);
     pe_section section = image_section_at(img, rva);
     if (rva - section.rva >= section.file_size)
         return (byte_span){0};

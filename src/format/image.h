@@ -2,7 +2,7 @@
  *
  * Opening what a compiler wrote reads only the headers, whatever its size. After that no accessor can leave the file: a
  * row, heap index or RVA that is out of range reads as 0, "" or an empty span. What they return lives as long as the
- * image, and an open image never changes, so threads may share it. */
+ * image, and an open image never changes, so threads may share it. The exception is in growing_image.h. */
 #ifndef ILK_FORMAT_IMAGE_H
 #define ILK_FORMAT_IMAGE_H
 
@@ -15,6 +15,8 @@ typedef struct image_column {
     uint32_t row_count;
     uint8_t row_bytes, cell_bytes;
 } image_column;
+
+typedef struct image_growth image_growth;
 
 typedef struct image {
     byte_span file;
@@ -34,6 +36,7 @@ typedef struct image {
     uint32_t row_counts[TABLE_COUNT];
     image_column columns[COLUMN_COUNT];
     uint8_t *sorted_tables; /* a sorted copy of the tables, if the file's were out of order */
+    image_growth *growth;   /* NULL unless it is still being built: see growing_image.h */
 } image;
 
 /* These return NULL on success, or else a constant phrase that says what is wrong, with nothing left to close. */
@@ -111,6 +114,21 @@ typedef struct row_range {
 row_range image_list(const image *img, column_id list, uint32_t row);
 /* The reverse, by binary search: the row whose list holds `member_row`, or 0. */
 uint32_t image_list_owner(const image *img, column_id list, uint32_t member_row);
+
+/* The only column of the pointer table that goes with a list of members. It comes just before the members' table. */
+static inline column_id image_pointer_column(column_id list)
+{
+    return (column_id)columns_of_tables[column_infos[list].target - 1].first;
+}
+
+/* The member's row for a position in a range from image_list. They differ only in a growing image. */
+static inline uint32_t image_listed_row(const image *img, column_id list, uint32_t position)
+{
+    return img->growth ? image_cell(img, image_pointer_column(list), position) : position;
+}
+
+/* The reverse, as an index into `range`. If the member is not in that list, the index is past its end. */
+uint32_t image_list_index(const image *img, column_id list, row_range range, uint32_t member_row);
 
 /* The rows whose `column` refers to `key`, by binary search; the column must be its table's sort key:
  * image_find_all(img, COLUMN_CUSTOM_ATTRIBUTE_PARENT, token). */

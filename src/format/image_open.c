@@ -1,5 +1,6 @@
 /* Opening an image: the PE headers, the CLI header, the metadata root and the layout of the tables. */
 #include "base/attempt.h"
+#include "format/growing_image.h"
 #include "format/image_sort.h"
 #include "format/limits.h"
 
@@ -316,6 +317,8 @@ const char *image_open_container(image *img, const char *path)
 
 void image_close(image *img)
 {
+    if (img->growth)
+        growing_free(img->growth);
     if (img->is_mapped) {
         attempt_untrack(img->file.bytes);
         unmap((void *)img->file.bytes, img->file.size);

@@ -182,9 +182,15 @@ bool rt_verify_access(rt_type *user, rt_member member, rt_type *instance)
     return check_member(user, member, hidden, instance, "this method");
 }
 
+/* A builder that is made of several pieces cannot tell which of them are one assembly. */
+static bool is_unchecked(const rt_assembly *user)
+{
+    return (user->is_emitted && !user->image->growth) || assembly_state(user)->is_in_library;
+}
+
 bool loader_is_exempt(const rt_type *user, const rt_type *owner)
 {
-    return user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library ||
+    return is_unchecked(user->assembly) ||
            (assembly_state(owner->assembly)->is_in_library && library_of(user->assembly)->may_use_internals &&
             library_of(user->assembly)->may_use_internals(user->assembly)) ||
            ignores_checks(user, owner);
@@ -206,8 +212,7 @@ bool loader_may_use(rt_type *user, rt_type *owner, enum member_access access)
 bool rt_check_access(const rt_body *body, rt_member member)
 {
     rt_type *user = body->method->owner, *owner = rt_owner_of(member);
-    if (body->handles || user->assembly->is_emitted || assembly_state(user->assembly)->is_in_library || owner == user ||
-        owner->element)
+    if (body->handles || is_unchecked(user->assembly) || owner == user || owner->element)
         return true;
     uint32_t visibility = owner->attributes & TYPE_ATTR_VISIBILITY_MASK;
     if (access_of_member(member) == ACCESS_PUBLIC &&

@@ -52,7 +52,7 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
 
     /* The first file is the core library, which is loaded before the library's folders are known. */
     state->is_in_library = path && (!world->core || lies_in_library(world, path));
-    if (!state->is_in_library) /* a binary search would miss rows that are out of order */
+    if (!state->is_in_library && !img->growth) /* a binary search would miss rows that are out of order */
         image_sort_tables(&state->image);
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){
@@ -69,11 +69,17 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     return &state->public;
 }
 
+rt_assembly *loader_add_image(rt_world *world, const image *opened, const char *label)
+{
+    return add_assembly(world, opened, NULL, label);
+}
+
 void loader_close_assembly(rt_assembly *assembly)
 {
     loaded_assembly *state = assembly_state(assembly);
     memory_free(state->type_definitions);
     memory_free(state->type_references);
+    memory_free(state->complete_types);
     memory_free(state->references);
     memory_free(state->member_references);
     for (size_t i = 0; i < COUNT_OF(operand_tables); i++)

@@ -96,3 +96,24 @@ rt_method *rt_clone_method(rt_method *method)
     method_state(clone)->body = clone_body;
     return clone;
 }
+
+rt_type *rt_read_local(rt_assembly *module, cursor *bytes, rt_handle_decoder *decoder, bool *is_pinned)
+{
+    RT_LOCK_SCOPE(module->world);
+    signature_reader reader = {.bytes = *bytes, .assembly = module, .type_in_handle = decoder};
+    loader_skip_modifiers(&reader.bytes);
+    *is_pinned = loader_accept_element(&reader.bytes, ELEMENT_PINNED);
+    rt_type *type = loader_read_type(&reader);
+    if (!type || !loader_value_layout(type))
+        return NULL;
+    *bytes = reader.bytes;
+    return type;
+}
+
+const rt_signature *rt_read_call_site(rt_assembly *module, byte_span bytes, rt_handle_decoder *decoder)
+{
+    RT_LOCK_SCOPE(module->world);
+    signature_reader reader = {.bytes = cursor_over(bytes), .assembly = module, .type_in_handle = decoder};
+    const rt_signature *signature = loader_read_method_signature(&reader);
+    return signature && loader_signature_layouts(signature) ? signature : NULL;
+}

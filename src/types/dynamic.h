@@ -3,6 +3,7 @@
 #define ILK_TYPES_DYNAMIC_H
 
 #include "base/arena.h"
+#include "format/cursor.h"
 #include "types/types.h"
 
 /* In a body that has `handles`, a token whose low 24 bits are n stands for handles[n - 1]; its top byte is ignored.
@@ -18,6 +19,12 @@ const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token);
 
 /* A permanent copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
 const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature);
+
+/* A signature that a program has made may hold a type as ELEMENT_INTERNAL and a word, which its class library chose. */
+typedef rt_type *rt_handle_decoder(uintptr_t handle);
+/* These decode such a signature, with the layouts of its value types. Tokens in it are those of `module`. */
+rt_type *rt_read_local(rt_assembly *module, cursor *bytes, rt_handle_decoder *decoder, bool *is_pinned);
+const rt_signature *rt_read_call_site(rt_assembly *module, byte_span bytes, rt_handle_decoder *decoder);
 
 /* The parameters that a vararg method really receives: its fixed ones, and then the address of the argument list. */
 rt_type **rt_parameters_with_list(arena *a, rt_world *world, const rt_signature *signature);

@@ -1,5 +1,6 @@
 /* Each thread's latest failure. */
 #include "base/thread_memory.h"
+#include "types/growing.h"
 #include "types/loader.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@ typedef struct failure {
     rt_error_kind kind;
     char message[MESSAGE_BYTES];
     rt_assembly_name missing_assembly;
+    rt_type_row incomplete_type;
 } failure;
 
 static failure *latest(void)
@@ -46,6 +48,7 @@ static void record(rt_error_kind kind, buffer *prefix, const char *format, va_li
 {
     buffer_vprintf(prefix, format, arguments);
     latest()->kind = kind;
+    latest()->incomplete_type = (rt_type_row){0};
     (void)snprintf(latest()->message, sizeof latest()->message, "%s", buffer_text(prefix));
     buffer_free(prefix);
 }
@@ -73,6 +76,21 @@ void loader_fail_image(const rt_assembly *assembly, const char *format, ...)
     va_start(arguments, format);
     record(RT_BAD_IMAGE, &prefix, format, arguments);
     va_end(arguments);
+}
+
+void loader_fail_incomplete(rt_assembly *assembly, md_token type)
+{
+    buffer name = {0};
+    rt_print_type_row(&name, (rt_type_row){assembly, type});
+    rt_fail(RT_BAD_TYPE, "cannot load the type %s of the assembly %s: it has not been created", buffer_text(&name),
+            assembly->name);
+    buffer_free(&name);
+    latest()->incomplete_type = (rt_type_row){assembly, type};
+}
+
+rt_type_row rt_incomplete_type(void)
+{
+    return latest()->incomplete_type;
 }
 
 bool loader_fail_type(const rt_type *type, const char *format, ...)

@@ -38,9 +38,10 @@ void loader_declare_fields(rt_type *type)
     const image *img = image_of(type);
     row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
     rt_field *fields = ARENA_ARRAY(&world_of(type)->memory, rt_field, rows.end - rows.first);
-    for (uint32_t row = rows.first; row < rows.end; row++) {
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = image_listed_row(img, COLUMN_TYPE_DEF_FIELDS, position);
         uint16_t attributes = (uint16_t)image_cell(img, COLUMN_FIELD_FLAGS, row);
-        fields[row - rows.first] = (rt_field){
+        fields[position - rows.first] = (rt_field){
             .owner = type,
             .name = image_string(img, COLUMN_FIELD_NAME, row),
             .token = token_make(TABLE_FIELD, row),
@@ -530,8 +531,11 @@ rt_field *rt_field_in(rt_type *type, uint32_t token)
 {
     RT_LOCK_SCOPE(world_of(type));
     loader_declare_fields(type);
-    if (type->field_count && token - type->fields[0].token < type->field_count)
-        return &type->fields[token - type->fields[0].token];
+    const image *img = image_of(type);
+    row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
+    uint32_t index = image_list_index(img, COLUMN_TYPE_DEF_FIELDS, rows, token_row(token));
+    if (token_table(token) == TABLE_FIELD && index < type->field_count)
+        return &type->fields[index];
     loader_fail_image(type->assembly, "0x%08x is not a field of %s", token, type->name);
     return NULL;
 }

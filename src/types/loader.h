@@ -10,6 +10,7 @@
 #include "format/image.h"
 #include "format/limits.h"
 #include "format/signature.h"
+#include "types/dynamic.h"
 #include "types/library.h"
 
 enum { SZARRAY_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
@@ -59,8 +60,8 @@ typedef struct loaded_assembly {
     const char *label;       /* its path, or what stands for one in errors */
     int64_t file_changed_ns; /* the file's modification time when it was loaded; 0 if it has no file */
     bool is_in_library, prefers_additions, is_writable;
-    hash_table names; /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
-    bool has_indexed_names;
+    hash_table names;            /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
+    uint32_t indexed_type_count; /* the TypeDefs that `names` has seen */
     hash_table nesting;
     VEC(const rt_assembly *) friend_granters; /* the assemblies known to give it InternalsVisibleTo */
     VEC(section_copy) filled_sections;        /* see rt_field_data */
@@ -69,6 +70,9 @@ typedef struct loaded_assembly {
     rt_assembly **references;
     member_binding *member_references;
     operand_cell *operands[TABLE_COUNT]; /* by table and row: the types, fields and methods that body.c has resolved */
+    /* Only for a growing image: see growing.h. */
+    bool *complete_types;
+    uint32_t cached_row_count; /* the room in that array, and in each cache of rows */
 } loaded_assembly;
 
 /* A method of a class or one of its ancestors, in a form that all instances of a generic class can share. */
@@ -92,7 +96,7 @@ typedef struct interface_entry {
 
 /* What a TypeDef shares with its instances. */
 typedef struct type_template {
-    row_range methods;
+    row_range methods;       /* positions, for image_listed_row */
     hash_table method_names; /* only where there are many */
     bool has_sought_initializer;
     bool has_preserved_slots; /* see preserve_overrides */
@@ -187,6 +191,8 @@ static inline rt_type **argument_space(rt_world *world, rt_type *few[FEW_ARGUMEN
 void loader_blame_reference(rt_assembly *requester, md_token reference);
 /* "LABEL is damaged: ..." */
 void loader_fail_image(const rt_assembly *assembly, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Sets rt_incomplete_type too. */
+void loader_fail_incomplete(rt_assembly *assembly, md_token type);
 /* "cannot load the type NAME: ..." Returns false. */
 bool loader_fail_type(const rt_type *type, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "cannot load the type NAME: BEFORE OTHER AFTER" */
@@ -206,6 +212,8 @@ bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type),
 
 /* assembly.c */
 
+/* Takes over an open image that has no file. */
+rt_assembly *loader_add_image(rt_world *world, const image *opened, const char *label);
 void loader_close_assembly(rt_assembly *assembly);
 
 /* modules.c */
@@ -243,6 +251,7 @@ typedef struct signature_reader {
     cursor bytes;
     rt_assembly *assembly;
     rt_context context;
+    rt_handle_decoder *type_in_handle; /* NULL unless the signature was made at run time */
 } signature_reader;
 
 signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context);
@@ -273,6 +282,7 @@ bool loader_signatures_match(signature_reader wanted, signature_reader candidate
 
 enum { NO_METHOD = -1 };
 
+uint32_t loader_method_row_at(const rt_type *type, uint32_t index);
 uint32_t loader_method_flags_at(const rt_type *type, uint32_t index);
 const char *loader_method_name_at(const rt_type *type, uint32_t index);
 uint32_t loader_method_index(const rt_method *method);

@@ -14,30 +14,37 @@ uint32_t rt_method_count(rt_type *type)
     return is_array(type) ? loader_array_method_count(type) : 0;
 }
 
-static uint32_t method_row_at(const rt_type *type, uint32_t index)
+uint32_t loader_method_row_at(const rt_type *type, uint32_t index)
 {
-    return type_state(type)->template->methods.first + index;
+    return image_listed_row(image_of(type), COLUMN_TYPE_DEF_METHODS, type_state(type)->template->methods.first + index);
+}
+
+static uint32_t index_of_method(const rt_type *type, md_token token)
+{
+    return image_list_index(image_of(type), COLUMN_TYPE_DEF_METHODS, type_state(type)->template->methods,
+                            token_row(token));
 }
 
 uint32_t loader_method_index(const rt_method *method)
 {
-    return token_row(method->token) - method_row_at(method->owner, 0);
+    return index_of_method(method->owner, method->token);
 }
 
 uint32_t loader_method_flags_at(const rt_type *type, uint32_t index)
 {
-    return image_cell(image_of(type), COLUMN_METHOD_DEF_FLAGS, method_row_at(type, index));
+    return image_cell(image_of(type), COLUMN_METHOD_DEF_FLAGS, loader_method_row_at(type, index));
 }
 
 const char *loader_method_name_at(const rt_type *type, uint32_t index)
 {
-    return image_string(image_of(type), COLUMN_METHOD_DEF_NAME, method_row_at(type, index));
+    return image_string(image_of(type), COLUMN_METHOD_DEF_NAME, loader_method_row_at(type, index));
 }
 
 signature_reader loader_method_signature_at(rt_type *type, uint32_t index)
 {
     rt_context context = {.type = type};
-    return loader_open_signature(type->assembly, COLUMN_METHOD_DEF_SIGNATURE, method_row_at(type, index), context);
+    return loader_open_signature(type->assembly, COLUMN_METHOD_DEF_SIGNATURE, loader_method_row_at(type, index),
+                                 context);
 }
 
 rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes)
@@ -71,7 +78,7 @@ static void declare_method_parameters(rt_method *method, uint32_t index)
 static rt_method *declare_method(rt_type *type, uint32_t index)
 {
     const image *img = image_of(type);
-    uint32_t row = method_row_at(type, index);
+    uint32_t row = loader_method_row_at(type, index);
     rt_method *method =
         loader_new_method(type, loader_method_name_at(type, index), (uint16_t)loader_method_flags_at(type, index));
     method->token = token_make(TABLE_METHOD_DEF, row);
@@ -98,7 +105,7 @@ rt_method *rt_method_at(rt_type *type, uint32_t index)
 rt_method *rt_method_in(rt_type *type, uint32_t token)
 {
     if (type_state(type)->template && token_table(token) == TABLE_METHOD_DEF) {
-        uint32_t index = token_row(token) - method_row_at(type, 0);
+        uint32_t index = index_of_method(type, token);
         if (index < rt_method_count(type))
             return rt_method_at(type, index);
     }

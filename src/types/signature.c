@@ -3,7 +3,7 @@
 
 signature_reader loader_open_signature(rt_assembly *assembly, column_id column, uint32_t row, rt_context context)
 {
-    return (signature_reader){cursor_over(image_blob(assembly->image, column, row)), assembly, context};
+    return (signature_reader){cursor_over(image_blob(assembly->image, column, row)), assembly, context, NULL};
 }
 
 static void *fail_signature(const signature_reader *reader, const char *problem)
@@ -47,6 +47,13 @@ static rt_type *read_named_type(signature_reader *reader)
     if (!token)
         return fail_signature(reader, "names no type");
     return rt_type_from_token(reader->assembly, token, reader->context);
+}
+
+static rt_type *read_type_handle(signature_reader *reader)
+{
+    uintptr_t handle = (uintptr_t)cursor_number(&reader->bytes, sizeof handle);
+    return reader->type_in_handle && handle ? reader->type_in_handle(handle)
+                                            : fail_signature(reader, "has an unknown element type");
 }
 
 static rt_type *read_parameter(signature_reader *reader, bool is_method_parameter)
@@ -108,10 +115,11 @@ bool loader_read_instantiation(signature_reader *reader, rt_member *definition)
 
 static rt_type *read_generic_instance(signature_reader *reader)
 {
-    if (!loader_accept_element(&reader->bytes, ELEMENT_CLASS) &&
+    bool is_handle = loader_accept_element(&reader->bytes, ELEMENT_INTERNAL);
+    if (!is_handle && !loader_accept_element(&reader->bytes, ELEMENT_CLASS) &&
         !loader_accept_element(&reader->bytes, ELEMENT_VALUETYPE))
         return fail_signature(reader, "instantiates something that is neither a class nor a value type");
-    rt_member generic = {.type = read_named_type(reader)};
+    rt_member generic = {.type = is_handle ? read_type_handle(reader) : read_named_type(reader)};
     return generic.type && loader_read_instantiation(reader, &generic) ? generic.type : NULL;
 }
 
@@ -138,6 +146,8 @@ static rt_type *read_compound_type(signature_reader *reader, element_type elemen
     case ELEMENT_CLASS:
     case ELEMENT_VALUETYPE:
         return read_named_type(reader);
+    case ELEMENT_INTERNAL:
+        return read_type_handle(reader);
     case ELEMENT_GENERICINST:
         return read_generic_instance(reader);
     case ELEMENT_PTR:
@@ -250,7 +260,7 @@ bool loader_signature_layouts(const rt_signature *signature)
 const rt_signature *rt_signature_from_blob(rt_assembly *assembly, uint32_t blob, rt_context context)
 {
     RT_LOCK_SCOPE(assembly->world);
-    signature_reader reader = {cursor_over(image_blob_at(assembly->image, blob)), assembly, context};
+    signature_reader reader = {cursor_over(image_blob_at(assembly->image, blob)), assembly, context, NULL};
     const rt_signature *signature = loader_read_method_signature(&reader);
     return signature && loader_signature_layouts(signature) ? signature : NULL;
 }

@@ -53,23 +53,24 @@ static md_token find_declared_field(rt_type *type, const member_reference *refer
 {
     const image *img = image_of(type);
     row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
-    for (uint32_t row = rows.first; row < rows.end; row++)
+    for (uint32_t position = rows.first; position < rows.end; position++) {
+        uint32_t row = image_listed_row(img, COLUMN_TYPE_DEF_FIELDS, position);
         if (is_same_text(image_string(img, COLUMN_FIELD_NAME, row), reference->name) &&
             loader_signatures_match(reference->signature, loader_open_signature(type->assembly, COLUMN_FIELD_SIGNATURE,
                                                                                 row, (rt_context){.type = type})))
             return token_make(TABLE_FIELD, row);
+    }
     return 0;
 }
 
 static md_token find_declared_member(rt_type *type, const member_reference *reference)
 {
-    const type_template *template = type_state(type)->template;
-    if (!template)
+    if (!type_state(type)->template)
         return 0;
     if (reference->is_field)
         return find_declared_field(type, reference);
     int64_t index = loader_find_declared_method(type, reference->name, reference->signature, 0);
-    return index == NO_METHOD ? 0 : token_make(TABLE_METHOD_DEF, template->methods.first + (uint32_t)index);
+    return index == NO_METHOD ? 0 : token_make(TABLE_METHOD_DEF, loader_method_row_at(type, (uint32_t)index));
 }
 
 static void print_type_token(buffer *out, const image *img, md_token token)

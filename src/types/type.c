@@ -87,15 +87,16 @@ static bool find_enum_kind(rt_type *type)
 {
     const image *img = image_of(type);
     row_range fields = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
-    uint32_t row = fields.first;
-    while (row < fields.end && image_cell(img, COLUMN_FIELD_FLAGS, row) & FIELD_ATTR_STATIC)
-        row++;
-    if (row < fields.end) {
+    for (uint32_t position = fields.first; position < fields.end; position++) {
+        uint32_t row = image_listed_row(img, COLUMN_TYPE_DEF_FIELDS, position);
+        if (image_cell(img, COLUMN_FIELD_FLAGS, row) & FIELD_ATTR_STATIC)
+            continue;
         cursor signature = cursor_at(image_blob(img, COLUMN_FIELD_SIGNATURE, row), 1);
         loader_skip_modifiers(&signature);
         type->kind = loader_primitive_kind(cursor_u8(&signature));
         if (type->kind != RT_VOID && type->kind != RT_STRUCT)
             return true;
+        break;
     }
     rt_fail(RT_BAD_TYPE, "cannot load the enum %s: it needs an instance field of a primitive type", type->name);
     return false;
@@ -104,6 +105,11 @@ static bool find_enum_kind(rt_type *type)
 static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
 {
     const image *img = assembly->image;
+    const bool *complete_types = assembly_state(assembly)->complete_types;
+    if (complete_types && !complete_types[row] && row != GLOBAL_TYPE_ROW) {
+        loader_fail_incomplete(assembly, token_make(TABLE_TYPE_DEF, row));
+        return NULL;
+    }
     type_family family = find_family(assembly, image_token(img, COLUMN_TYPE_DEF_EXTENDS, row));
     if (family == FAMILY_UNKNOWN)
         return NULL;

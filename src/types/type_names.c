@@ -43,20 +43,20 @@ static void index_names(loaded_assembly *state)
     uint32_t defined_count = image_row_count(img, TABLE_TYPE_DEF);
     uint32_t exported_count = image_row_count(img, TABLE_EXPORTED_TYPE);
     hash_reserve(&state->public.world->memory, &state->names, defined_count + exported_count);
-    for (uint32_t row = 1; row <= defined_count; row++)
+    for (uint32_t row = state->indexed_type_count + 1; row <= defined_count; row++)
         if (!is_nested(image_cell(img, COLUMN_TYPE_DEF_FLAGS, row)))
             index_name(state, token_make(TABLE_TYPE_DEF, row));
     for (uint32_t row = 1; row <= exported_count; row++)
         if (token_table(image_token(img, COLUMN_EXPORTED_TYPE_IMPLEMENTATION, row)) != TABLE_EXPORTED_TYPE)
             index_name(state, token_make(TABLE_EXPORTED_TYPE, row));
-    state->has_indexed_names = true;
+    state->indexed_type_count = defined_count;
 }
 
 /* The TypeDef or ExportedType token of a top-level type, or 0. */
 static md_token find_name(rt_assembly *assembly, const char *name_space, const char *name)
 {
     loaded_assembly *state = assembly_state(assembly);
-    if (!state->has_indexed_names)
+    if (!state->names.count || state->indexed_type_count < image_row_count(assembly->image, TABLE_TYPE_DEF))
         index_names(state);
     HASH_EACH_MATCH (probe, &state->names, hash_text(0, name))
         if (loader_type_token_is(assembly->image, probe.index, name_space, name))

@@ -68,7 +68,7 @@ static const char *find_method_problem(rt_type *type, uint32_t index, uint32_t f
         return "is abstract, but not virtual";
     if (type->argument_count && (signature_header_at(type, index) & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG)
         return "is vararg, which no method of a generic type can be";
-    uint32_t row = type_state(type)->template->methods.first + index;
+    uint32_t row = loader_method_row_at(type, index);
     if (type->is_value_type && image_cell(image_of(type), COLUMN_METHOD_DEF_IMPL_FLAGS, row) & METHOD_IMPL_SYNCHRONIZED)
         return "is synchronized, but a value has no lock";
     return NULL;

@@ -37,7 +37,7 @@ struct rt_assembly {
     const uint8_t *symbols;    /* the PDB that a filter gave it, or NULL */
     size_t symbols_bytes;
     rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
-    bool is_emitted;         /* a part of an AssemblyBuilder; it may use any member */
+    bool is_emitted;         /* an AssemblyBuilder's image, or one of its pieces */
     bool is_reflection_only; /* it is never found by name, and its module initializer does not run */
 };
 
