@@ -46,11 +46,32 @@ static const rt_body *unwrapping_body(rt_method *method, const rt_signature *sig
     return il_finish_body(&il, method);
 }
 
+const char *dotnet_excluded_feature(const char *entry)
+{
+    static const struct {
+        const char *prefix, *feature;
+    } exclusions[] = {
+        {"ComWrappers_", "COM"},
+        {"TrackerObjectManager_", "COM"},
+        {"EventPipeInternal_", "EventPipe sessions"},
+        {"AssemblyNative_ApplyUpdate", "hot reload"},
+    };
+    for (size_t i = 0; i < COUNT_OF(exclusions); i++)
+        if (strncmp(entry, exclusions[i].prefix, strlen(exclusions[i].prefix)) == 0)
+            return exclusions[i].feature;
+    return NULL;
+}
+
 static const rt_body *missing_body(rt_method *method, const char *entry)
 {
     il_builder il = {0};
-    il_throw_new(&il, "System.MissingMethodException",
-                 arena_printf(&il.scratch, "ilk does not implement the QCall %s", entry));
+    const char *feature = dotnet_excluded_feature(entry);
+    if (feature)
+        il_throw_new(&il, "System.PlatformNotSupportedException",
+                     arena_printf(&il.scratch, "ilk does not support %s (the QCall %s).", feature, entry));
+    else
+        il_throw_new(&il, "System.MissingMethodException",
+                     arena_printf(&il.scratch, "ilk does not implement the QCall %s", entry));
     return il_finish_body(&il, method);
 }
 

@@ -27,6 +27,8 @@ typedef int32_t qcall_bool;
 
 /* The name of the entry point if the method is a QCall; else NULL. */
 const char *dotnet_qcall_entry(const rt_method *method);
+/* The feature that a QCall belongs to, if ilk leaves that out; else NULL. */
+const char *dotnet_excluded_feature(const char *entry);
 /* Implements a QCall by its row, or by a body that throws an exception which names it. */
 void dotnet_implement_qcall(rt_method *method, const char *entry, jit_implementation *implementation);
 

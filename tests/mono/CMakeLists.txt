@@ -1,5 +1,5 @@
 ilk_add_unit_test(natives)
-ilk_add_unit_test(internal_calls)
+ilk_add_unit_test(internal_calls SOURCES ${harness}/reachability.c)
 set_tests_properties(mono/internal_calls PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 ilk_add_program_tests(programs)
 ilk_add_program_tests(endings MODES default optimised)

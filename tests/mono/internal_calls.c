@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/vec.h"
 #include "format/flags.h"
-#include "format/opcodes.h"
 #include "mono/binding.h"
 #include "mono/natives.h"
 #include "mono/out_of_scope.h"
 
+#include "harness/reachability.h"
 #include "harness/unit.h"
 #include "mono/loading/library.h"
 
@@ -116,77 +116,6 @@ TEST(the_manual_lists_each_feature_and_class)
     buffer_free(&page);
 }
 
-/* Reachability. A program can reach what is public or protected, and the other libraries can reach what they refer to.
- * IL that is reached reaches what it names, unless C stands in for it. A class whose members are reached may be
- * initialized and have objects, so its .cctor and virtual methods are reached. */
-
-static VEC(rt_method *) pending;
-
-static bool is_marked(const void *subject)
-{
-    return memo_find((memo_key){subject, (uintptr_t)&pending});
-}
-
-/* Returns whether it is the first time. */
-static bool mark(const void *subject)
-{
-    return !is_marked(subject) && memo_add((memo_key){subject, (uintptr_t)&pending}, true);
-}
-
-static void reach_method(rt_method *method)
-{
-    if (method && mark(method = declaration_of(method)))
-        VEC_PUSH(NULL, &pending, method);
-}
-
-static void reach_class(rt_type *type)
-{
-    if (!type->token || !mark(type = rt_definition_of(type)))
-        return;
-    for (uint32_t i = 0; i < rt_method_count(type); i++) {
-        rt_method *method = rt_method_at(type, i);
-        if (method->is_virtual || strcmp(method->name, ".cctor") == 0)
-            reach_method(method);
-    }
-}
-
-static void reach_token(rt_assembly *assembly, uint32_t token, rt_context context)
-{
-    rt_member member;
-    if (!rt_member_from_token(assembly, token, context, &member))
-        return;
-    reach_method(member.method);
-    if (member.field || member.type)
-        reach_class(member.field ? member.field->owner : member.type);
-}
-
-static void follow_method(rt_method *method)
-{
-    reach_class(method->owner);
-    const native *row = find_native(method);
-    bool is_replaced = row && row->function && !(row->flags & (NATIVE_PASSES_METHOD | NATIVE_IS_COMPUTED));
-    if (is_replaced || !rt_method_has_body(method))
-        return;
-    const rt_body *body = rt_method_body(method);
-    assert_non_null(body);
-    cil_instruction in;
-    for (uint32_t at = 0; cil_decode((byte_span){body->code, body->code_bytes}, at, &in); at = in.next_offset) {
-        cil_operand operand = cil_ops[in.op].operand;
-        if (operand == CIL_OPERAND_METHOD || operand == CIL_OPERAND_FIELD || operand == CIL_OPERAND_TOKEN)
-            reach_token(method->owner->assembly, in.token, rt_context_of(method));
-    }
-}
-
-static bool is_visible_type(const rt_type *type)
-{
-    uint32_t visibility = type->attributes & TYPE_ATTR_VISIBILITY_MASK;
-    if (!rt_enclosing_type(type))
-        return visibility == TYPE_ATTR_PUBLIC;
-    return (visibility == TYPE_ATTR_NESTED_PUBLIC || visibility == TYPE_ATTR_NESTED_FAMILY ||
-            visibility == TYPE_ATTR_NESTED_FAM_OR_ASSEM) &&
-           is_visible_type(rt_enclosing_type(type));
-}
-
 static void reach_from_other_libraries(void)
 {
     glob_t found;
@@ -209,20 +138,24 @@ static void reach_from_other_libraries(void)
     arena_free(&memory);
 }
 
+static bool is_replaced(rt_method *method)
+{
+    const native *row = find_native(method);
+    return row && row->function && !(row->flags & (NATIVE_PASSES_METHOD | NATIVE_IS_COMPUTED));
+}
+
 TEST(no_il_reaches_those_said_to_be_unreachable)
 {
     VEC_EACH (at, &all_methods)
-        if (((*at)->attributes & ACCESS_MASK) >= ACCESS_FAMILY && is_visible_type((*at)->owner))
-            reach_method(*at);
+        reach_if_visible(*at);
     reach_from_other_libraries();
-    while (pending.count)
-        follow_method(VEC_POP(&pending));
+    follow_reached(is_replaced);
 
-    assert_true(is_marked(CORE_METHOD("System.IO.MonoIO", "Close")));
+    assert_true(is_reached(CORE_METHOD("System.IO.MonoIO", "Close")));
     size_t reached_count = 0;
     VEC_EACH (at, &external_methods) {
         const exclusion *e = find_exclusion(*at);
-        if (e && e->feature == EXCLUDED_UNREACHABLE && is_marked(*at)) {
+        if (e && e->feature == EXCLUDED_UNREACHABLE && is_reached(*at)) {
             print_error("%s can be reached\n", rt_method_name(*at).text);
             reached_count++;
         }
