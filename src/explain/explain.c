@@ -140,7 +140,7 @@ static ilk_status list_core_library(const ilk_listing_options *options, const im
                                     method_printer *print)
 {
     arena memory = {0};
-    library_request request = {.path = options->path, .folder = options->class_library};
+    library_request request = {.path = options->path, .named = options->class_library};
     rt_world *world = open_world(choose_class_library(&memory, request), (rt_world_options){.core = img->file});
     arena_free(&memory);
     if (!world)
@@ -173,7 +173,7 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
                 ? report_file_error(options->reporter, options->path,
                                     "it is a core library, and the JIT compiles only for that of its own class library")
                 : list_core_library(options, assembly->image, &symbols, print);
-    else if (needs_runtime && !binding_start(program.binding, assembly->world, &(binding_options){0}))
+    else if (needs_runtime && !start_runtime(program.binding, assembly->world, &(binding_options){0}))
         status = report_load_error(&source);
     else
         status = list_assembly(options, assembly, &symbols, print);

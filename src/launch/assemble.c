@@ -1,23 +1,24 @@
-/* ilk_assemble: chooses the class library that the text is checked against, and hands both to src/verify. */
+#include "launch/assemble.h"
+
 #include "base/attempt.h"
 #include "launch/class_library.h"
-#include "verify/source.h"
 
 static const char *first_path(const ilk_asm_options *options)
 {
     return options->path_count ? options->paths[0] : NULL;
 }
 
-static ilk_status assemble(const ilk_asm_options *options, ilk_assembly *out)
+static void choose_library(const ilk_asm_options *source, byte_span file, verify_options *checks)
 {
-    arena memory = {0};
-    library_request request = {.path = first_path(options), .folder = options->class_library};
-    class_library library = choose_class_library(&memory, request);
-    verify_options checks = {
-        .library = library.loading, .class_library = library.folder, .reference_path = options->reference_path};
-    ilk_status status = verify_source(options, &checks, out);
-    arena_free(&memory);
-    return status;
+    class_library library =
+        choose_class_library(NULL, (library_request){.named = source->class_library, .built = file});
+    checks->library = library.loading;
+    checks->class_library = library.folder;
+}
+
+ilk_status assemble_and_check(const ilk_asm_options *source, const verify_options *checks, ilk_assembly *out)
+{
+    return verify_source(source, checks, choose_library, out);
 }
 
 ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out)
@@ -27,5 +28,6 @@ ilk_status ilk_assemble(const ilk_asm_options *options, ilk_assembly *out)
         *out = (ilk_assembly){0};
         return attempt_give_up(&a, options->reporter, first_path(options));
     }
-    return attempt_end(&a, assemble(options, out));
+    return attempt_end(&a,
+                       assemble_and_check(options, &(verify_options){.reference_path = options->reference_path}, out));
 }

@@ -5,6 +5,9 @@
 #include "base/file.h"
 #include "base/interrupts.h"
 #include "base/utf8.h"
+#include "dotnet/host/installation.h"
+#include "launch/class_library.h"
+#include "mono/loading/library.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,39 +15,103 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+typedef enum compiler { MCS, CSC } compiler;
+
 typedef struct compilation {
     const ilk_run_options *options;
     arena memory;
-    const char *compiler, *output, *log;
+    const char *mono_folder; /* as in class_library */
+    const char *mcs;         /* NULL if it is not to be tried */
+    bool may_use_sdk, prefers_sdk;
+    dotnet_sdk sdk;
+    const char *output, *log, *usings; /* temporary files */
     buffer *symbols;
     sigset_t earlier_mask;
 } compilation;
 
-/* The compiler references System, System.Core and System.Xml by itself. */
-static _Noreturn void run_compiler(compilation *c)
+typedef VEC(const char *) argument_list;
+
+/* What the SDK gives a new console project. */
+static const char implicit_usings[] = "global using System;\n"
+                                      "global using System.Collections.Generic;\n"
+                                      "global using System.IO;\n"
+                                      "global using System.Linq;\n"
+                                      "global using System.Net.Http;\n"
+                                      "global using System.Threading;\n"
+                                      "global using System.Threading.Tasks;\n";
+
+static void add_argument(compilation *c, argument_list *list, const char *argument)
+{
+    VEC_PUSH(&c->memory, list, argument);
+}
+
+static void add_assemblies(compilation *c, argument_list *list, const char *option, const char *folder)
+{
+    dotnet_path_list paths = dotnet_assemblies_in(&c->memory, folder);
+    VEC_EACH (path, &paths)
+        add_argument(c, list, arena_printf(&c->memory, "%s:\"%s\"", option, *path));
+}
+
+/* Source generators take long to load, so they are left out unless the text has a member for them to implement. */
+static void add_sdk_arguments(compilation *c, const source_file *source, argument_list *list)
+{
+    static const char *const fixed[] = {"-nologo",
+                                        "-noconfig",
+                                        "-utf8output",
+                                        "-preferreduilang:en",
+                                        "-nullable:annotations",
+                                        "-define:NET,NETCOREAPP,NET" DOTNET_MAJOR_TEXT "_0,RELEASE,TRACE"};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        add_argument(c, list, fixed[i]);
+    add_argument(c, list, c->symbols ? "-debug:portable" : "-debug-");
+    add_assemblies(c, list, "-r", c->sdk.references);
+    if (strstr(source->text, "partial"))
+        add_assemblies(c, list, "-analyzer", c->sdk.generators);
+    if (strncmp(source->text, "#!", strlen("#!")) == 0)
+        add_argument(c, list, "-features:FileBasedProgram");
+    FILE *usings = fopen(c->usings, "wx");
+    if (!usings || fputs(implicit_usings, usings) < 0 || fclose(usings) != 0)
+        _exit(EXIT_FAILURE);
+    add_argument(c, list, c->usings);
+}
+
+static argument_list arguments_for(compilation *c, compiler which, const source_file *source)
+{
+    static const char *const fixed[] = {"-unsafe", "-optimize+", "-warn:0", "-langversion:latest"};
+    const char *path = c->options->path;
+    argument_list list = {0};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        add_argument(c, &list, fixed[i]);
+    add_argument(c, &list, path == c->options->library_path ? "-target:library" : "-target:exe");
+    add_argument(c, &list, arena_printf(&c->memory, "-out:%s", c->output));
+    if (which == CSC) {
+        add_sdk_arguments(c, source, &list);
+        add_argument(c, &list, arena_printf(&c->memory, "\"%s%s\"", strchr("-@", *path) ? "./" : "", path));
+    } else { /* mcs references System, System.Core and System.Xml by itself */
+        add_argument(c, &list, c->symbols ? "-debug+" : "-debug-");
+        add_argument(c, &list, "-r:System.Numerics");
+        add_argument(c, &list, arena_printf(&c->memory, "%s%s", strchr("-@", *path) ? "./" : "", path));
+    }
+    return list;
+}
+
+static _Noreturn void run_compiler(compilation *c, compiler which, const source_file *source)
 {
     attempt_forget_all();
     interrupts_resume(&c->earlier_mask);
-    int log = open(c->log, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    int log = open(c->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0)
         _exit(EXIT_FAILURE);
-    const char *source = c->options->path;
-    const char *arguments[] = {
-        source == c->options->library_path ? "-target:library" : "-target:exe",
-        "-unsafe",
-        "-optimize+",
-        c->symbols ? "-debug+" : "-debug-",
-        "-warn:0",
-        "-langversion:latest",
-        "-r:System.Numerics",
-        arena_printf(&c->memory, "-out:%s", c->output),
-        arena_printf(&c->memory, "%s%s", strchr("-@", *source) ? "./" : "", source),
-    };
+    if (which == CSC) { /* the compiler needs neither ICU nor the hooks that are meant for the program */
+        setenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1", true);
+        unsetenv("DOTNET_STARTUP_HOOKS");
+    }
+    argument_list arguments = arguments_for(c, which, source);
     ilk_run_options options = {
-        .path = c->compiler,
-        .arguments = arguments,
-        .argument_count = COUNT_OF(arguments),
-        .class_library = c->options->class_library,
+        .path = which == CSC ? c->sdk.compiler : c->mcs,
+        .arguments = arguments.items,
+        .argument_count = arguments.count,
+        .class_library = which == CSC ? NULL : c->mono_folder,
         .reporter = ilk_stream_reporter(stderr),
     };
     int status;
@@ -61,10 +128,11 @@ static const char *find_position(source_file *source, unsigned long line, unsign
     return at;
 }
 
-/* The compiler writes "FILE(LINE,COLUMN): error CS1002: ; expected", or the same with no place. */
+/* Each compiler writes "FILE(LINE,COLUMN): error CS1002: ; expected", or the same with no place. */
 static bool report_compiler_error(const compilation *c, source_file *source, const char *line)
 {
     const char *error = strstr(line, "error CS");
+    error = error ? error : strstr(line, "error SYSLIB"); /* from a source generator */
     if (!error)
         return false;
     const char *message = error + strlen("error "), *place = memrchr(line, '(', (size_t)(error - line));
@@ -102,27 +170,49 @@ static const char *output_name(compilation *c)
     return name;
 }
 
-static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *image)
+static const char *symbols_path(compilation *c, compiler which)
 {
-    const char *path = c->options->path;
-    c->output = arena_printf(&c->memory, "%s/%s", folder, output_name(c));
-    c->log = arena_printf(&c->memory, "%s/log", folder);
+    return which == CSC ? path_with_extension(&c->memory, c->output, ".pdb")
+                        : arena_printf(&c->memory, "%s.mdb", c->output);
+}
+
+/* On failure, the log says why; or `start_error` does, if the compiler could not be started. */
+static bool try_compiler(compilation *c, compiler which, const source_file *source, buffer *image, int *start_error)
+{
     (void)fflush(NULL);
     pid_t child = fork();
     if (child == 0)
-        run_compiler(c);
-
-    int wait_status;
-    ilk_status status = ILK_OK;
-    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &wait_status, 0)) < 0)
-        status = report_file_error(c->options->reporter, path, "cannot run the C# compiler: %s", strerror(errno));
-    else if (wait_status != 0 || !file_read(c->output, image))
-        status = report_failure(c, source);
-    const char *symbol_path = arena_printf(&c->memory, "%s.mdb", c->output);
-    if (c->symbols)
-        (void)file_read(symbol_path, c->symbols);
-    unlink(symbol_path);
+        run_compiler(c, which, source);
+    int wait_status = 0;
+    *start_error = child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &wait_status, 0)) < 0 ? errno : 0;
+    bool has_compiled = !*start_error && wait_status == 0 && file_read(c->output, image);
+    if (has_compiled && c->symbols)
+        (void)file_read(symbols_path(c, which), c->symbols);
+    unlink(symbols_path(c, which));
     unlink(c->output);
+    return has_compiled;
+}
+
+static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *image)
+{
+    c->output = arena_printf(&c->memory, "%s/%s", folder, output_name(c));
+    c->log = arena_printf(&c->memory, "%s/log", folder);
+    c->usings = arena_printf(&c->memory, "%s/usings.cs", folder);
+    int start_error = 0;
+    bool has_compiled = c->mcs && try_compiler(c, MCS, source, image, &start_error);
+    if (!has_compiled && c->may_use_sdk && (c->sdk = dotnet_find_sdk(&c->memory)).compiler)
+        has_compiled = try_compiler(c, CSC, source, image, &start_error);
+    ilk_status status = ILK_OK;
+    if (start_error)
+        status = report_file_error(c->options->reporter, c->options->path, "cannot run the C# compiler: %s",
+                                   strerror(start_error));
+    else if (!has_compiled)
+        status = report_failure(c, source);
+    if (!has_compiled && c->may_use_sdk && !c->sdk.compiler)
+        report_on_file(c->options->reporter, ILK_NOTE, c->options->path,
+                       "this compiler knows C# 7; later C# needs the .NET " DOTNET_MAJOR_TEXT
+                       " SDK, which is not installed");
+    unlink(c->usings);
     unlink(c->log);
     return status;
 }
@@ -142,9 +232,12 @@ static void warn_of_stray_bytes(compilation *c, source_file *source)
 static ilk_status compile_source(compilation *c, source_file *source, buffer *image)
 {
     ilk_reporter reporter = c->options->reporter;
-    if (access(c->compiler, R_OK) != 0)
-        return report_file_error(reporter, source->path, "running C# needs %s, from Debian's package mono-mcs",
-                                 c->compiler);
+    const char *mcs = arena_printf(&c->memory, "%s/mcs.exe", mono_profile_folder(&c->memory, c->mono_folder));
+    bool has_mcs = access(mcs, R_OK) == 0;
+    bool skips_mcs = (c->prefers_sdk || !has_mcs) && c->may_use_sdk && dotnet_find_sdk(&c->memory).compiler;
+    if (!has_mcs && !skips_mcs)
+        return report_file_error(reporter, source->path, "running C# needs %s, from Debian's package mono-mcs", mcs);
+    c->mcs = skips_mcs ? NULL : mcs;
     warn_of_stray_bytes(c, source);
     const char *temporary = getenv("TMPDIR");
     char *folder = arena_printf(&c->memory, "%s/ilk-XXXXXX", temporary && *temporary ? temporary : "/tmp");
@@ -161,10 +254,15 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *im
     return status;
 }
 
-ilk_status compile_csharp(const ilk_run_options *options, const char *core_library_path, buffer *image, buffer *symbols)
+ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *image, buffer *symbols)
 {
-    compilation c = {.options = options, .symbols = symbols};
-    c.compiler = path_beside(&c.memory, core_library_path, "mcs.exe");
+    class_library named = choose_class_library(NULL, (library_request){.named = options->class_library});
+    library = options->class_library ? named.loading : library;
+    compilation c = {.options = options,
+                     .symbols = symbols,
+                     .mono_folder = is_dotnet_library(named.loading) ? NULL : named.folder,
+                     .may_use_sdk = (!library || is_dotnet_library(library)) && sizeof(void *) == sizeof(uint64_t),
+                     .prefers_sdk = is_dotnet_library(library)};
     source_file source;
     ilk_status status =
         source_open(&source, options->path, NULL)

@@ -3,11 +3,12 @@
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "launch/assemble.h"
 #include "launch/csharp.h"
 #include "launch/file_kinds.h"
 #include "launch/library_names.h"
 #include "launch/rewriting.h"
-#include "verify/source.h"
+#include "types/library.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -19,11 +20,6 @@ ilk_status report_load_error(const ilk_run_options *options)
     return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
 }
 
-class_library library_of_program(arena *memory, const ilk_run_options *options)
-{
-    return choose_class_library(memory, (library_request){.path = options->path, .folder = options->class_library});
-}
-
 static ilk_status assemble(const ilk_run_options *options, buffer *assembled, buffer *symbols)
 {
     ilk_asm_options asm_options = {.paths = &options->path,
@@ -31,13 +27,10 @@ static ilk_status assemble(const ilk_run_options *options, buffer *assembled, bu
                                    .text = options->text,
                                    .checks = options->skips_checks ? ILK_CHECKS_OFF : ILK_CHECKS_ERROR,
                                    .pdb = symbols ? ILK_PDB_ALWAYS : ILK_PDB_NEVER,
+                                   .class_library = options->class_library,
                                    .reporter = options->reporter};
     ilk_assembly assembly;
-    arena memory = {0};
-    class_library library = library_of_program(&memory, options);
-    verify_options checks = {.omits_warnings = true, .library = library.loading, .class_library = library.folder};
-    ilk_status status = verify_source(&asm_options, &checks, &assembly);
-    arena_free(&memory);
+    ilk_status status = assemble_and_check(&asm_options, &(verify_options){.omits_warnings = true}, &assembly);
     if (status == ILK_OK) {
         buffer_add(assembled, assembly.image, assembly.image_size);
         if (symbols)
@@ -62,51 +55,53 @@ static ilk_status attempt_to_assemble(const ilk_run_options *options, buffer *as
     return attempt_end(&a, assemble(options, assembled, symbols));
 }
 
-/* Builds ILAsm or C#. `symbols` may be left empty unless `needs_symbols`. */
-static ilk_status build_source(const ilk_run_options *options, const rt_world *world, bool needs_symbols, buffer *built,
-                               buffer *symbols)
-{
-    buffer *wanted = needs_symbols ? symbols : NULL;
-    ilk_status status = !options->text && is_csharp(options->path)
-                            ? compile_csharp(options, rt_core_assembly(world)->path, built, wanted)
-                            : attempt_to_assemble(options, built, wanted);
-    return status == ILK_OK && options->edits ? rewrite_built_program(options, built, symbols) : status;
-}
-
-static rt_assembly *load_source(const ilk_run_options *options, rt_world *world, debug_info *symbols)
-{
-    buffer built = {0}, symbol_file = {0};
-    ilk_status status = build_source(options, world, symbols != NULL, &built, &symbol_file);
-    rt_assembly *assembly =
-        status == ILK_OK ? rt_load_assembly_bytes(world, built.bytes, built.size, options->path) : NULL;
-    if (status == ILK_OK && !assembly)
-        report_load_error(options);
-    if (assembly && symbols)
-        debug_info_adopt(symbols, assembly->image, symbol_file);
-    else
-        buffer_free(&symbol_file);
-    buffer_free(&built);
-    return assembly;
-}
-
-static rt_assembly *load_binary(const ilk_run_options *options, rt_world *world, debug_info *symbols)
-{
-    rt_assembly *assembly = rt_load_assembly_file(world, options->path);
-    if (!assembly)
-        report_load_error(options);
-    else if (symbols)
-        debug_info_find(symbols, assembly->image, options->path);
-    return assembly;
-}
-
 static bool is_binary(const ilk_run_options *options)
 {
     return !options->text && !is_csharp(options->path) && is_assembly(options->path);
 }
 
-static rt_assembly *load_file(const ilk_run_options *options, rt_world *world, debug_info *symbols)
+/* What source has been built into. For an assembly, it is empty. */
+typedef struct built_file {
+    buffer image, symbols;
+} built_file;
+
+static void free_built(built_file *built)
 {
-    return is_binary(options) ? load_binary(options, world, symbols) : load_source(options, world, symbols);
+    buffer_free(&built->image);
+    buffer_free(&built->symbols);
+}
+
+/* `world` is the one that the file is to join, or NULL. The symbols may be left empty unless `needs_symbols`. */
+static ilk_status build_source(const ilk_run_options *options, const rt_world *world, bool needs_symbols,
+                               built_file *built)
+{
+    if (is_binary(options))
+        return ILK_OK;
+    buffer *wanted = needs_symbols ? &built->symbols : NULL;
+    ilk_status status = !options->text && is_csharp(options->path)
+                            ? compile_csharp(options, world ? rt_library_of(world) : NULL, &built->image, wanted)
+                            : attempt_to_assemble(options, &built->image, wanted);
+    if (status == ILK_OK && options->edits)
+        status = rewrite_built_program(options, &built->image, &built->symbols);
+    if (status != ILK_OK)
+        free_built(built);
+    return status;
+}
+
+static rt_assembly *load_file(const ilk_run_options *options, rt_world *world, built_file *built, debug_info *symbols)
+{
+    const buffer *bytes = &built->image;
+    rt_assembly *assembly = bytes->size ? rt_load_assembly_bytes(world, bytes->bytes, bytes->size, options->path)
+                                        : rt_load_assembly_file(world, options->path);
+    if (!assembly) {
+        report_load_error(options);
+    } else if (symbols && bytes->size) {
+        debug_info_adopt(symbols, assembly->image, built->symbols);
+        built->symbols = (buffer){0};
+    } else if (symbols) {
+        debug_info_find(symbols, assembly->image, options->path);
+    }
+    return assembly;
 }
 
 rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
@@ -115,19 +110,25 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
     library.path = options->library_path;
     library.text = NULL;
     library.edits = NULL;
-    return load_file(&library, world, NULL);
+    built_file built = {0};
+    if (build_source(&library, world, false, &built) != ILK_OK)
+        return NULL;
+    rt_assembly *assembly = load_file(&library, world, &built, NULL);
+    free_built(&built);
+    return assembly;
 }
 
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
 {
-    buffer built = {0};
-    if (!is_binary(options) && build_source(options, world, false, &built, NULL) != ILK_OK)
+    built_file built = {0};
+    if (build_source(options, world, false, &built) != ILK_OK)
         return NULL;
-    rt_assembly *assembly = built.bytes ? rt_add_assembly_bytes(world, built.bytes, built.size, options->path)
-                                        : rt_add_assembly_file(world, options->path);
+    rt_assembly *assembly = built.image.size
+                                ? rt_add_assembly_bytes(world, built.image.bytes, built.image.size, options->path)
+                                : rt_add_assembly_file(world, options->path);
     if (!assembly)
         report_load_error(options);
-    buffer_free(&built);
+    free_built(&built);
     return assembly;
 }
 
@@ -148,18 +149,24 @@ opened_program open_program(const ilk_run_options *options, debug_info *symbols)
         report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
         return (opened_program){0};
     }
-    arena memory = {0};
-    class_library library = library_of_program(&memory, options);
-    rt_world *world = open_world(library, (rt_world_options){.filter = rewriting_filter(options)});
-    arena_free(&memory);
-    if (!world) {
-        report_load_error(options);
+    built_file built = {0};
+    if (build_source(options, NULL, symbols != NULL, &built) != ILK_OK)
         return (opened_program){0};
+    library_request request = {options->path, options->class_library,
+                               .built = {built.image.bytes, (uint32_t)built.image.size}};
+    class_library library = choose_class_library(NULL, request);
+    rt_world *world =
+        open_world(library, (rt_world_options){.program_path = options->path, .filter = rewriting_filter(options)});
+    rt_assembly *assembly = NULL;
+    if (world) {
+        add_search_paths(world, options->path);
+        assembly = load_file(options, world, &built, symbols);
+    } else {
+        report_load_error(options);
     }
-    add_search_paths(world, options->path);
-    rt_assembly *assembly = load_file(options, world, symbols);
-    if (!assembly)
+    if (world && !assembly)
         rt_close_world(world);
+    free_built(&built);
     return (opened_program){assembly, library.binding};
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct opened_program {
     rt_assembly *assembly;
-    const library_binding *binding; /* of its class library, for binding_start */
+    const library_binding *binding; /* of its class library, for start_runtime */
 } opened_program;
 
 /* Loads options->path into a new world, which the caller may close. On failure, reports why and returns no assembly.
@@ -21,9 +21,6 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
 /* Loads options->path into an existing world; unless it is C#, the runtime may have started. A second version of a
  * loaded assembly is refused. */
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
-
-/* The class library that the program is to run on. */
-class_library library_of_program(arena *memory, const ilk_run_options *options);
 
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "format/pattern.h"
 #include "launch/program.h"
+#include "types/library.h"
 #include "weave/opening.h"
 
 static rewriter_input load_from_file(arena *memory, const void *context)
@@ -12,14 +13,16 @@ static rewriter_input load_from_file(arena *memory, const void *context)
     const ilk_rewriter_options *options = context;
     library_request request = {options->path, options->class_library, .allows_own_folder = true};
     class_library library = choose_class_library(memory, request);
-    ilk_run_options loading = {.path = options->path, .class_library = library.folder, .reporter = options->reporter};
+    ilk_run_options loading = {.path = options->path,
+                               .class_library = options->class_library ? options->class_library : library.folder,
+                               .reporter = options->reporter};
     rt_assembly *loaded = open_program(&loading, NULL).assembly;
     debug_info symbols = {0};
     if (loaded && loaded->path)
         debug_info_find(&symbols, loaded->image, options->path);
     return (rewriter_input){.img = loaded ? loaded->image : NULL,
                             .symbols = symbols,
-                            .library = library.loading,
+                            .library = loaded ? rt_library_of(loaded->world) : library.loading,
                             .library_folder = library.folder,
                             .loaded = loaded};
 }
@@ -33,16 +36,19 @@ typedef struct loading_image {
     const image *img;
     debug_info symbols;
     const ilk_run_options *program;
+    const rt_library *library;
 } loading_image;
 
 static rewriter_input load_from_image(arena *memory, const void *context)
 {
     const loading_image *loading = context;
-    return (rewriter_input){.img = loading->img,
-                            .symbols = loading->symbols,
-                            .library = library_of_program(memory, loading->program).loading,
-                            .library_folder = loading->program->class_library,
-                            .program_path = loading->program->path};
+    return (rewriter_input){
+        .img = loading->img,
+        .symbols = loading->symbols,
+        .library = loading->library,
+        .library_folder =
+            choose_class_library(memory, (library_request){.named = loading->program->class_library}).folder,
+        .program_path = loading->program->path};
 }
 
 static const char *assembly_name_of(const image *img)
@@ -56,12 +62,13 @@ static bool is_chosen(const ilk_load_edits *edits, const image *img, bool is_pro
 }
 
 /* Takes over `symbols`. On failure, `out` is empty. */
-static ilk_status rewrite(const ilk_run_options *options, const image *img, const char *path, debug_info symbols,
-                          ilk_assembly *out)
+static ilk_status rewrite(const ilk_run_options *options, const rt_library *library, const image *img, const char *path,
+                          debug_info symbols, ilk_assembly *out)
 {
     ilk_rewriter_options settings = {
         .path = path, .class_library = options->class_library, .reporter = options->reporter};
-    ilk_rewriter *rewriter = rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options});
+    ilk_rewriter *rewriter =
+        rewriter_open(&settings, load_from_image, &(loading_image){img, symbols, options, library});
     options->edits->edit(rewriter, assembly_name_of(img), options->edits->data);
     ilk_status status = ilk_rewriter_write(rewriter, path, out);
     ilk_rewriter_close(rewriter);
@@ -76,7 +83,8 @@ static void move_to_buffers(ilk_assembly *assembly, buffer *file, buffer *symbol
     ilk_assembly_free(assembly);
 }
 
-static bool rewrite_file(const void *context, const image *original, const char *path, buffer *file, buffer *symbols)
+static bool rewrite_file(const void *context, const rt_library *library, const image *original, const char *path,
+                         buffer *file, buffer *symbols)
 {
     const ilk_run_options *options = context;
     if (!is_chosen(options->edits, original, is_same_file(path, options->path)))
@@ -84,7 +92,7 @@ static bool rewrite_file(const void *context, const image *original, const char 
     debug_info old_symbols;
     debug_info_find(&old_symbols, original, path);
     ilk_assembly rewritten;
-    ilk_status status = rewrite(options, original, path, old_symbols, &rewritten);
+    ilk_status status = rewrite(options, library, original, path, old_symbols, &rewritten);
     move_to_buffers(&rewritten, file, symbols);
     if (status != ILK_OK)
         rt_fail(RT_BAD_IMAGE, "cannot load %s: its edits have failed", path);
@@ -108,7 +116,9 @@ ilk_status rewrite_built_program(const ilk_run_options *options, buffer *file, b
     debug_info_adopt(&old_symbols, &img, *symbols);
     *symbols = (buffer){0};
     ilk_assembly rewritten;
-    ilk_status status = rewrite(options, &img, options->path, old_symbols, &rewritten);
+    library_request request = {.named = options->class_library, .built = img.file};
+    ilk_status status =
+        rewrite(options, choose_class_library(NULL, request).loading, &img, options->path, old_symbols, &rewritten);
     move_to_buffers(&rewritten, file, symbols);
     return status;
 }

@@ -81,7 +81,7 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         return (prepared_run){0};
     running = options;
     binding_options settings = runtime_options(options, choose_probes);
-    if (!binding_start(program.binding, assembly->world, &settings)) {
+    if (!start_runtime(program.binding, assembly->world, &settings)) {
         report_load_error(options);
         return (prepared_run){0};
     }

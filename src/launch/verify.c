@@ -4,9 +4,9 @@
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "format/image.h"
+#include "launch/assemble.h"
 #include "launch/file_kinds.h"
 #include "launch/program.h"
-#include "verify/source.h"
 
 static void report_in_binary(void *context, const verify_finding *finding)
 {
@@ -21,10 +21,13 @@ static void report_in_binary(void *context, const verify_finding *finding)
 
 static bool verify_text(const ilk_verify_options *options, const verify_options *checks)
 {
-    ilk_asm_options source = {
-        .paths = &options->path, .path_count = 1, .pdb = ILK_PDB_NEVER, .reporter = options->reporter};
+    ilk_asm_options source = {.paths = &options->path,
+                              .path_count = 1,
+                              .pdb = ILK_PDB_NEVER,
+                              .class_library = options->class_library,
+                              .reporter = options->reporter};
     ilk_assembly assembly;
-    if (verify_source(&source, checks, &assembly) != ILK_OK)
+    if (assemble_and_check(&source, checks, &assembly) != ILK_OK)
         return false;
     ilk_assembly_free(&assembly);
     return true;
@@ -60,7 +63,7 @@ static ilk_status verify_file(const ilk_verify_options *options)
     ilk_verify_options context = *options;
     verify_listener listener = {.report = report_in_binary, .context = &context};
     arena memory = {0};
-    library_request request = {options->path, options->class_library, .allows_own_folder = !is_csharp(options->path)};
+    library_request request = {options->path, options->class_library, .allows_own_folder = true};
     class_library library = choose_class_library(&memory, request);
     verify_options checks = {.checks_safety = options->checks_safety,
                              .checks_cls = options->checks_cls,

@@ -32,7 +32,7 @@ static void *new_row_cache(const image *img, table_id table, size_t item_bytes)
 static bool lies_in_library(const rt_world *world, const char *path)
 {
     VEC_EACH (folder, &world->library_folders)
-        if (strncmp(path, *folder, strlen(*folder)) == 0 && path[strlen(*folder)] == '/')
+        if (strncmp(path, *folder, strlen(*folder)) == 0 && (path[strlen(*folder)] == '/' || !path[strlen(*folder)]))
             return true;
     return false;
 }
@@ -90,7 +90,7 @@ void loader_close_assembly(rt_assembly *assembly)
 static rt_assembly *add_filtered(rt_world *world, image *original, const char *path, const char *label)
 {
     buffer file = {0}, symbols = {0};
-    bool is_accepted = world->filter.apply(world->filter.context, original, path, &file, &symbols);
+    bool is_accepted = world->filter.apply(world->filter.context, world->library, original, path, &file, &symbols);
     if (is_accepted && !file.size)
         return add_assembly(world, original, path, label);
     image_close(original);

@@ -21,8 +21,6 @@ struct rt_library {
 
     /* The next members are for a library that stands in for another, against which the code was compiled. */
 
-    /* Whether the named assembly belongs to such a replaced library. The verifier then excuses missing members. */
-    bool (*stands_in_for)(const rt_world *world, const char *assembly_name);
     bool (*may_use_internals)(const rt_assembly *user);
     /* Whether `user` may pass a ref struct for a generic parameter that is not marked as allowing one. */
     bool (*allows_ref_struct)(const rt_assembly *user, const rt_type *parameter);
@@ -43,10 +41,20 @@ struct rt_library {
     bool predates_new_attributes;
 };
 
-/* From now on, a file that is loaded from this folder or below it is a part of the class library. */
+const rt_library *rt_library_of(const rt_world *world);
+
+/* From now on, a file that is loaded from this folder or below it is a part of the class library. The path of one
+ * file may be given too. */
 void rt_add_library_folder(rt_world *world, const char *folder);
 /* The folders given to rt_add_library_folder, in that order. */
 const char *rt_library_folder(const rt_world *world, uint32_t index);
+
+/* What the class library has found out about the program. The library defines it, and load_core sets it. */
+typedef struct rt_application rt_application;
+void rt_set_application(rt_world *world, const rt_application *application);
+const rt_application *rt_application_of(const rt_world *world);
+/* Memory that lasts as long as the world. Only load_core may use it, since no lock is taken. */
+arena *rt_opening_memory(rt_world *world);
 /* What rt_set_configuration_file was given, or NULL. */
 const char *rt_configuration_file(const rt_world *world);
 

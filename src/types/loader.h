@@ -23,6 +23,7 @@ struct rt_world {
     uint32_t proof_steps;          /* steps taken since proof_depth was last 0 */
 
     const rt_library *library;
+    const rt_application *application;
     const char *configuration_path;
     VEC(const char *) search_paths, library_folders;
     rt_image_filter filter;

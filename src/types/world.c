@@ -145,9 +145,24 @@ const char *rt_configuration_file(const rt_world *world)
     return world->configuration_path;
 }
 
-bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name)
+const rt_library *rt_library_of(const rt_world *world)
 {
-    return world->library->stands_in_for && world->library->stands_in_for(world, assembly_name);
+    return world->library;
+}
+
+arena *rt_opening_memory(rt_world *world)
+{
+    return &world->memory;
+}
+
+void rt_set_application(rt_world *world, const rt_application *application)
+{
+    world->application = application;
+}
+
+const rt_application *rt_application_of(const rt_world *world)
+{
+    return world->application;
 }
 
 bool rt_may_bear_new_attributes(const rt_assembly *assembly)

@@ -11,13 +11,15 @@ typedef struct rt_library rt_library; /* see library.h */
 /* Sees each assembly that is loaded from a file, the core library too, and may put another image in its place. */
 typedef struct rt_image_filter {
     /* Leaves the buffers empty to keep the original. Returns false, after rt_fail, to refuse the file. */
-    bool (*apply)(const void *context, const struct image *original, const char *path, buffer *file, buffer *symbols);
+    bool (*apply)(const void *context, const rt_library *library, const struct image *original, const char *path,
+                  buffer *file, buffer *symbols);
     const void *context;
 } rt_image_filter;
 
 typedef struct rt_world_options {
     const rt_library *library;
     const char *class_library_path; /* NULL for the one that is installed */
+    const char *program_path;       /* the file that the world is for, which need not exist; or NULL */
     uint32_t word_bytes;            /* 4 or 8; 0 for the host's */
     rt_image_filter filter;
     byte_span core; /* an image to take in place of the class library's own core library, or none */
@@ -46,8 +48,7 @@ rt_world *rt_open_world(const rt_world_options *options);
 void rt_close_world(rt_world *world);
 
 bool rt_is_in_class_library(const rt_assembly *assembly);
-/* These query `stands_in_for` and `predates_new_attributes`: see library.h. */
-bool rt_library_stands_in_for(const rt_world *world, const char *assembly_name);
+/* See `predates_new_attributes` in library.h. */
 bool rt_may_bear_new_attributes(const rt_assembly *assembly);
 
 /* An image's assembly version, or zero if it has no manifest. */

@@ -97,7 +97,8 @@ static bool verify_other_modules(rt_assembly *manifest, const verify_options *op
 static bool verify_in_new_world(arena *a, const image *img, const char *path, const verify_options *options,
                                 verify_listener listener)
 {
-    rt_world_options wanted = {.library = options->library, .class_library_path = options->class_library};
+    rt_world_options wanted = {
+        .library = options->library, .class_library_path = options->class_library, .program_path = path};
     if (image_is_core_library(img))
         wanted.core = img->file;
     rt_world *world = rt_open_world(&wanted);

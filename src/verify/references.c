@@ -2,13 +2,9 @@
 #include "base/diagnostics.h"
 #include "verify/judge.h"
 
-/* Whether an AssemblyRef resolves only to a library that may lack members: an older major version, or a class library
- * that stands in for the one named. */
+/* Whether an AssemblyRef resolves only to an older major version, which may lack members. */
 static bool has_only_stand_in(rt_assembly *assembly, uint32_t row)
 {
-    const char *name = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, row);
-    if (rt_library_stands_in_for(assembly->world, name))
-        return true;
     const rt_assembly *found = rt_load_reference(assembly, token_make(TABLE_ASSEMBLY_REF, row));
     return found && found->version.major < image_cell(assembly->image, COLUMN_ASSEMBLY_REF_MAJOR, row);
 }

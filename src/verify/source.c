@@ -6,6 +6,7 @@
 typedef struct source_review {
     const ilk_asm_options *source;
     const verify_options *options;
+    verify_library_chooser *choose;
 } source_review;
 
 static void report_in_source(void *as, const verify_finding *finding)
@@ -24,6 +25,7 @@ static void review(const void *context, assembler *as, byte_span file)
     const source_review *r = context;
     arena a = {0};
     verify_options options = *r->options;
+    r->choose(r->source, file, &options);
     if (r->source->output_path)
         options.reference_path = arena_printf(&a, "%s:%s", options.reference_path ? options.reference_path : "",
                                               path_beside(&a, r->source->output_path, "."));
@@ -31,7 +33,8 @@ static void review(const void *context, assembler *as, byte_span file)
     arena_free(&a);
 }
 
-ilk_status verify_source(const ilk_asm_options *source, const verify_options *options, ilk_assembly *out)
+ilk_status verify_source(const ilk_asm_options *source, const verify_options *options, verify_library_chooser *choose,
+                         ilk_assembly *out)
 {
-    return asm_assemble(source, (asm_reviewer){review, &(source_review){source, options}}, out);
+    return asm_assemble(source, (asm_reviewer){review, &(source_review){source, options, choose}}, out);
 }

@@ -5,6 +5,10 @@
 #include "ilk/asm.h"
 #include "verify/verify.h"
 
-ilk_status verify_source(const ilk_asm_options *source, const verify_options *options, ilk_assembly *out);
+/* Sets `library` and `class_library` for the image that `source` has been assembled into. */
+typedef void verify_library_chooser(const ilk_asm_options *source, byte_span file, verify_options *options);
+
+ilk_status verify_source(const ilk_asm_options *source, const verify_options *options, verify_library_chooser *choose,
+                         ilk_assembly *out);
 
 #endif

@@ -91,8 +91,8 @@ rt_assembly *original_assembly(ilk_rewriter *r)
 {
     if (r->original || has_failed(r))
         return r->original;
-    r->world =
-        rt_open_world(&(rt_world_options){.library = r->library, .class_library_path = r->options.class_library});
+    r->world = rt_open_world(&(rt_world_options){
+        .library = r->library, .class_library_path = r->options.class_library, .program_path = r->options.path});
     if (r->world) {
         VEC_EACH (folder, &r->search_paths)
             rt_add_search_path(r->world, *folder);

@@ -8,6 +8,8 @@ typedef struct dotnet_property {
     const char *name, *value;
 } dotnet_property;
 
+/* Why the application can only be inspected, such as a missing framework; or NULL if it can run. */
+const char *dotnet_obstacle_to_running(const rt_world *world);
 /* The folder of Microsoft.NETCore.App. */
 const char *dotnet_framework_folder(const rt_world *world);
 /* The path of the trusted platform assembly with this simple name, in any case; or NULL. */

@@ -88,7 +88,7 @@ static ilk_status print_calls(session *s, const library_binding *binding, rt_wor
                                                                                [ILK_LISTING_JSON] = print_call_json,
                                                                                [ILK_LISTING_HTML] = print_call_html};
     const ilk_listing_options *listing = &s->options->listing;
-    if (!s->options->omits_code && (!world || !binding_start(binding, world, &(binding_options){0})))
+    if (!s->options->omits_code && (!world || !start_runtime(binding, world, &(binding_options){0})))
         return report_file_error(listing->reporter, "ilk", "%s", rt_last_error().message);
     buffer out = {0};
     if (listing->format == ILK_LISTING_HTML)
@@ -113,7 +113,7 @@ static ilk_status show_signature(session *s)
     if (!parse_prototype(&s->memory, s->options->signature, listing->reporter, &prototype))
         return ILK_BAD_INPUT;
     add_call(s, &prototype, NULL);
-    class_library library = choose_class_library(&s->memory, (library_request){.folder = listing->class_library});
+    class_library library = choose_class_library(&s->memory, (library_request){.named = listing->class_library});
     return print_calls(s, library.binding, s->options->omits_code ? NULL : open_world(library, (rt_world_options){0}));
 }
 

@@ -13,36 +13,29 @@
 /* The world's library folders: that of mscorlib, and gac/ beside it. */
 enum { PROFILE_FOLDER, CACHE_FOLDER };
 
-/* Beside System.Private.CoreLib, mscorlib is a facade. */
-static const char *core_path_in(arena *a, const char *folder)
-{
-    static const char *const names[] = {DOTNET_CORE_NAME, "mscorlib"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *path = arena_printf(a, "%s/%s.dll", folder, names[i]);
-        if (access(path, F_OK) == 0)
-            return path;
-    }
-    return NULL;
-}
-
 bool mono_holds_core_library(const char *folder)
 {
     arena a = {0};
-    bool holds = core_path_in(&a, folder) != NULL;
+    bool holds = access(arena_printf(&a, "%s/mscorlib.dll", folder), F_OK) == 0;
     arena_free(&a);
     return holds;
 }
 
+const char *mono_profile_folder(arena *a, const char *folder)
+{
+    const char *usual = arena_printf(a, "%s" PROFILE_NAME, folder ? folder : DEBIAN_LIBRARY_PATH);
+    return folder && !mono_holds_core_library(usual) && mono_holds_core_library(folder) ? folder : usual;
+}
+
 static rt_assembly *load_core_file(arena *a, rt_world *world, const char *folder)
 {
-    const char *usual_path = arena_printf(a, "%s" PROFILE_NAME "/mscorlib.dll", folder);
-    const char *path = access(usual_path, F_OK) == 0 ? usual_path : core_path_in(a, folder);
-    if (path)
+    const char *path = arena_printf(a, "%s/mscorlib.dll", mono_profile_folder(a, folder));
+    if (access(path, F_OK) == 0)
         return rt_load_assembly_file(world, path);
     rt_fail_missing_assembly("mscorlib", arena_printf(a,
                                                       "the class library is missing: there is no %s. Debian has "
                                                       "it in the package libmono-corlib4.5-dll",
-                                                      usual_path));
+                                                      path));
     return NULL;
 }
 

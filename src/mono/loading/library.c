@@ -6,12 +6,6 @@ static bool is_part_of_dotnet(const char *assembly_name)
     return strcmp(assembly_name, "System.Runtime") == 0 || strcmp(assembly_name, DOTNET_CORE_NAME) == 0;
 }
 
-/* Code for .NET finds Mono's facades, which lack what has been added since. */
-static bool stands_in_for(const rt_world *world, const char *assembly_name)
-{
-    return is_part_of_dotnet(assembly_name) && strcmp(rt_core_assembly(world)->name, "mscorlib") == 0;
-}
-
 /* Some of what is public in .NET is there in Mono's class library too, but internal. */
 static bool may_use_internals(const rt_assembly *user)
 {
@@ -53,7 +47,6 @@ const rt_library mono_library = {
     .find_assembly = mono_find_assembly,
     .find_loaded = mono_find_loaded,
     .find_moved_type = mono_find_moved_type,
-    .stands_in_for = stands_in_for,
     .may_use_internals = may_use_internals,
     .allows_ref_struct = allows_ref_struct,
     .additions_to = mono_additions_to,

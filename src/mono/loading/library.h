@@ -8,8 +8,9 @@
  * means Debian's. */
 extern const rt_library mono_library;
 
-/* Whether mscorlib.dll or .NET's System.Private.CoreLib.dll lies in the folder itself. Code on the latter can be
- * inspected, but not run. */
+/* Whether mscorlib.dll lies in the folder itself. */
 bool mono_holds_core_library(const char *folder);
+/* Where mscorlib.dll and mcs.exe should be, for such a class_library_path. */
+const char *mono_profile_folder(arena *a, const char *folder);
 
 #endif
