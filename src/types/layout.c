@@ -10,7 +10,7 @@ enum {
     OBJECT_ALIGNMENT = 8,
     ARRAY_HEADER_BYTES = 16,
     DIMENSION_BYTES = 8,
-    LARGEST_ALIGNMENT = 8,
+    LARGEST_ALIGNMENT = 64,
     LARGEST_PACKING = 128,
     SIZE_LIMIT_BYTES = 1 << 28,
     EXPLICIT_OFFSET_LIMIT = (1 << 27) - 7, /* as in .NET */
@@ -154,7 +154,7 @@ static void place_automatically(placement *p)
 {
     EACH_PLACED_FIELD (field, p)
         field->offset = UNPLACED;
-    for (uint32_t alignment = 1; alignment < LARGEST_ALIGNMENT; alignment *= 2)
+    for (uint32_t alignment = 1; alignment < OBJECT_ALIGNMENT; alignment *= 2)
         for (uint32_t size = alignment; size && p->end % (2 * alignment); size /= 2)
             EACH_PLACED_FIELD (field, p)
                 if (field->offset == UNPLACED && field->type->value.size_bytes == size && p->end % (2 * alignment))
@@ -291,8 +291,20 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
     return true;
 }
 
+/* As in C, a 128-bit integer and a SIMD vector are aligned to their size within a struct. */
+static bool is_aligned_to_size(const rt_type *type)
+{
+    static const char *const names[] = {"Int128", "UInt128", "Vector128`1", "Vector256`1", "Vector512`1"};
+    for (size_t i = 0; i < COUNT_OF(names) && type->assembly == world_of(type)->core; i++)
+        if (strcmp(type->name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void set_value_layout(rt_type *type, rt_layout layout, bool has_declared_size)
 {
+    if (is_aligned_to_size(type))
+        layout.alignment_bytes = layout.size_bytes;
     if (!layout.size_bytes)
         layout.size_bytes = 1;
     if (!has_declared_size || layout.reference_count)
