@@ -101,7 +101,7 @@ static vm_wake_reason park(const waiter *w, vm_deadline deadline)
     return vm_park(next_poll) == VM_INTERRUPTED ? VM_INTERRUPTED : VM_UNPARKED;
 }
 
-int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms)
+static int32_t wait_as(wait_style style, waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms)
 {
     for (int32_t i = 0; timeout_ms && i < count; i++)
         if (handles[i]->before_blocking)
@@ -109,12 +109,19 @@ int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_
     waiter w = {vm_current_thread(), handles, count, needs_all, WAIT_PENDING, {0}};
     vm_deadline deadline = vm_deadline_after(timeout_ms);
     vm_wake_reason reason = VM_UNPARKED;
+    bool was_interrupted = false;
     pthread_mutex_lock(&mutex);
     if (!try_satisfy(&w) && timeout_ms) {
-        TAILQ_INSERT_TAIL(&waiters, &w, queue);
+        if (style == WAIT_FIRST_IN_LINE)
+            TAILQ_INSERT_HEAD(&waiters, &w, queue);
+        else
+            TAILQ_INSERT_TAIL(&waiters, &w, queue);
         while (w.result == WAIT_PENDING && reason == VM_UNPARKED) {
             pthread_mutex_unlock(&mutex);
             reason = park(&w, deadline);
+            was_interrupted |= reason == VM_INTERRUPTED;
+            if (reason == VM_INTERRUPTED && style != WAIT_INTERRUPTIBLY)
+                reason = VM_UNPARKED;
             pthread_mutex_lock(&mutex);
             if (w.result == WAIT_PENDING)
                 (void)try_satisfy(&w);
@@ -125,9 +132,19 @@ int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_
 
     if (reason == VM_INTERRUPTED && w.result == WAIT_PENDING)
         vm_throw_interrupted();
-    if (reason == VM_INTERRUPTED)
+    if (was_interrupted)
         vm_postpone_interruption();
     return w.result == WAIT_PENDING ? WAIT_TIMED_OUT : w.result;
+}
+
+int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms)
+{
+    return wait_as(WAIT_INTERRUPTIBLY, handles, count, needs_all, timeout_ms);
+}
+
+int32_t wait_for_one(waitable *handle, wait_style style, int32_t timeout_ms)
+{
+    return wait_as(style, &handle, 1, false, timeout_ms);
 }
 
 static bool set_event_state(waitable *event, bool is_set)

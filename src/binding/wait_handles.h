@@ -37,6 +37,11 @@ waitable *open_waitable(waitable model, const uint16_t *chars, int32_t length, b
 int32_t wait_for(waitable *const *handles, int32_t count, bool needs_all, int32_t timeout_ms);
 int32_t signal_and_wait(waitable *signalled, waitable *awaited, int32_t timeout_ms);
 
+/* Only the first kind of wait throws if the thread is interrupted. The last also goes ahead of all earlier waiters. */
+typedef enum wait_style { WAIT_INTERRUPTIBLY, WAIT_UNINTERRUPTIBLY, WAIT_FIRST_IN_LINE } wait_style;
+
+int32_t wait_for_one(waitable *handle, wait_style style, int32_t timeout_ms);
+
 bool reset_event(waitable *event);
 /* Returns false if the count would exceed the semaphore's maximum. */
 bool release_semaphore(waitable *semaphore, int32_t count, int32_t *previous_count);

@@ -37,6 +37,7 @@ static struct {
     uint32_t count, next_sweep_count;
     VEC(uint32_t) spare;
 } records;
+static _Atomic int64_t contention_count;
 
 void vm_lock_monitor_records(void)
 {
@@ -246,8 +247,15 @@ bool vm_monitor_try_enter(gc_object *object, int32_t timeout_ms)
     monitor *record = inflate(object);
     if (acquire_by_spinning(record, timeout_ms != 0))
         return true;
+    if (timeout_ms)
+        contention_count++;
     pthread_mutex_lock(&record->guard);
     return finish_waiting(object, record, acquire(record, 1, vm_deadline_after(timeout_ms)));
+}
+
+int64_t vm_monitor_contention_count(void)
+{
+    return contention_count;
 }
 
 void vm_monitor_enter(gc_object *object)

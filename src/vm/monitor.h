@@ -17,4 +17,7 @@ bool vm_monitor_wait(gc_object *object, int32_t timeout_ms); /* false if it time
 void vm_monitor_pulse(gc_object *object);
 void vm_monitor_pulse_all(gc_object *object);
 
+/* How often a thread has had to sleep to enter a monitor. */
+int64_t vm_monitor_contention_count(void);
+
 #endif

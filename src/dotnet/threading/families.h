@@ -2,6 +2,6 @@
 #ifndef ILK_DOTNET_THREADING_FAMILIES_H
 #define ILK_DOTNET_THREADING_FAMILIES_H
 
-#define THREADING_FAMILIES(X)
+#define THREADING_FAMILIES(X) X(environment) X(machine) X(monitor) X(thread) X(wait_handle)
 
 #endif

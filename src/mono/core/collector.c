@@ -1,4 +1,5 @@
 /* GC and GCHandle. */
+#include "binding/memory_pressure.h"
 #include "mono/natives.h"
 #include "vm/threads.h"
 
@@ -15,19 +16,6 @@ static int32_t oldest_generation(void)
 static void collect(int32_t generation)
 {
     gc_collect(generation == 0 ? GC_YOUNG : GC_OLD);
-}
-
-/* The native memory that objects own starts a collection whenever it has doubled, so that their finalizers free it. */
-static void record_pressure(int64_t change_bytes)
-{
-    enum { LEAST_GROWTH_BYTES = 64 << 20 };
-    static _Atomic int64_t total_bytes, lowest_bytes; /* the lowest since the last such collection */
-    int64_t total = atomic_fetch_add(&total_bytes, change_bytes) + change_bytes, lowest = lowest_bytes;
-    bool has_doubled = total / 2 > lowest && total - LEAST_GROWTH_BYTES > lowest;
-    if (has_doubled || total < lowest)
-        lowest_bytes = total;
-    if (has_doubled)
-        gc_collect(GC_OLD);
 }
 
 static int32_t generation_of(const gc_object *object)
@@ -122,7 +110,7 @@ const native collector_natives[] = {
     NATIVE("GetCollectionCount", collection_count),
     NATIVE("GetMaxGeneration", oldest_generation),
     NATIVE("InternalCollect", collect),
-    NATIVE("RecordPressure", record_pressure),
+    NATIVE("RecordPressure", record_memory_pressure),
     NATIVE("GetGeneration(Object)", generation_of),
     NATIVE("GetTotalMemory", total_memory),
     NATIVE("GetAllocatedBytesForCurrentThread", allocated_bytes),

@@ -1,23 +1,12 @@
 /* Interlocked, Volatile and Monitor. */
+#include "binding/fences.h"
 #include "mono/natives.h"
 #include "vm/monitor.h"
-
-#include <errno.h>
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 static int32_t compare_exchange_reporting(_Atomic int32_t *location, int32_t value, int32_t comparand, bool *succeeded)
 {
     *succeeded = atomic_compare_exchange_strong(location, &comparand, value);
     return comparand;
-}
-
-static void fence_every_thread(void)
-{
-    if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
-        syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
-        vm_throw_new("System.PlatformNotSupportedException", "membarrier: %s", strerror(errno));
 }
 
 static void try_enter(gc_object *object, int32_t timeout_ms, bool *is_taken)
