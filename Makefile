@@ -4,8 +4,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev nettle-dev libssl-dev libexpat1-dev zlib1g-dev libzydis-dev libicu-dev mono-mcs
-RUN_PACKAGES := $(BUILD_PACKAGES) libedit2 libmono-system-numerics4.0-cil libmono-corlib4.5-dll libmono-system-core4.0-cil
+BUILD_PACKAGES := gcc libc6-dev cmake libmd-dev nettle-dev libssl-dev libexpat1-dev zlib1g-dev libzydis-dev libicu-dev libjson-c-dev
+RUN_PACKAGES := $(BUILD_PACKAGES) mono-mcs libedit2 libmono-system-numerics4.0-cil libmono-corlib4.5-dll libmono-system-core4.0-cil
 PEER_PACKAGES := $(RUN_PACKAGES) mono-runtime
 DEB_PACKAGES := $(RUN_PACKAGES) gcc-multilib lib32z1-dev dpkg-dev file
 TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel libbrotli1 tzdata ncurses-base libcmocka-dev chromium chromium-sandbox python3
@@ -18,6 +18,9 @@ C_FILES = $(shell find src include tests examples tools -name '*.[ch]')
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_OPTIONS) && cmake --build $(1) --parallel $(JOBS)
 # $(call run_tests,FOLDER)
 run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error $(if $(ONLY),-R '$(ONLY)')
+report_left_out = count=$$(ctest --test-dir build -N -L lacks-sdk $(if $(ONLY),-R '$(ONLY)') | sed -n 's/^Total Tests: //p'); \
+	[ "$$count" = 0 ] || echo "$$count tests were left out, because they need the .NET 10 SDK. Install it and set" \
+	"DOTNET_ROOT, or install micromamba or conda, with which make test gets it."
 
 .PHONY: all run install deb test coverage lint format bench clean
 
@@ -45,10 +48,12 @@ deb:
 # ONLY=REGEX limits the run to the tests that it matches.
 test:
 	@tools/install-packages $(TEST_PACKAGES)
+	@tools/find-sdk --install >/dev/null || true
 	@$(call build,build,-DILK_TESTS=ON)
 	@$(call run_tests,build)
 	@$(call build,build/checked,-DILK_TESTS=ON -DILK_CHECKED=ON -DILK_SANITIZE=ON)
 	@$(call run_tests,build/checked)
+	@$(report_left_out)
 
 # gcov's own complaints would otherwise reach the standard error that tests judge.
 coverage: export GCOV_ERROR_FILE = $(CURDIR)/build/coverage/gcov.log

@@ -1,6 +1,7 @@
 # Each folder here that has a CMakeLists.txt is an area, with tests named AREA/NAME. See docs/internals/testing.md.
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_program(MCS mcs REQUIRED)
 find_program(PYTHON python3 REQUIRED)
 
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
@@ -49,7 +50,7 @@ endif()
 
 set(csharp_compiler ${MCS} -r:System.Numerics)
 
-# Builds `source` into `program` as part of the build. A folder may set csharp_compiler or extra_references.
+# Builds `source` into `program` as part of the build. A folder may set extra_references.
 function(ilk_compile_csharp source program)
   add_custom_command(OUTPUT ${program} DEPENDS ${source} VERBATIM
     COMMAND ${csharp_compiler} -optimize+ -unsafe -warn:0 ${extra_references} -out:${program} ${source})
@@ -65,6 +66,17 @@ set(mode_options_x86-gc-stress --arch x86 --gc-stress)
 set(x86_mode_for_default x86)
 set(x86_mode_for_optimised x86-optimised)
 set(x86_mode_for_gc-stress x86-gc-stress)
+
+# Sets `skipped` and `options` from a program's `// skip-mode:` and `// options:` comments.
+function(ilk_read_test_comments source)
+  file(STRINGS ${source} skipped REGEX "^ *// skip-mode:")
+  string(REGEX REPLACE "\\([^)]*\\)" "" skipped "${skipped}")
+  string(REPLACE ";" " " skipped "${skipped}")
+  file(STRINGS ${source} options REGEX "^ *// options:")
+  string(REGEX MATCHALL "--[^ ]+" options "${options}")
+  set(skipped "${skipped}" PARENT_SCOPE)
+  set(options "${options}" PARENT_SCOPE)
+endfunction()
 
 # ilk_add_program_tests(FOLDER [FROM_SOURCE] [WITH COMMON.cs] [MODES MODE...])
 # Runs each .il and .cs file of FOLDER in each mode, and judges it by its own comments (see harness/check-program).
@@ -89,11 +101,7 @@ function(ilk_add_program_tests folder)
       list(APPEND compiled ${program})
     endif()
 
-    file(STRINGS ${source} skipped REGEX "^ *// skip-mode:")
-    string(REGEX REPLACE "\\([^)]*\\)" "" skipped "${skipped}")
-    string(REPLACE ";" " " skipped "${skipped}")
-    file(STRINGS ${source} options REGEX "^ *// options:")
-    string(REGEX MATCHALL "--[^ ]+" options "${options}")
+    ilk_read_test_comments(${source})
     set(modes ${arg_MODES})
     foreach(mode IN LISTS arg_MODES)
       if(TARGET ilk32 AND NOT "${skipped} " MATCHES " ${mode} ")

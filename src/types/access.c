@@ -190,10 +190,7 @@ static bool is_unchecked(const rt_assembly *user)
 
 bool loader_is_exempt(const rt_type *user, const rt_type *owner)
 {
-    return is_unchecked(user->assembly) ||
-           (assembly_state(owner->assembly)->is_in_library && library_of(user->assembly)->may_use_internals &&
-            library_of(user->assembly)->may_use_internals(user->assembly)) ||
-           ignores_checks(user, owner);
+    return is_unchecked(user->assembly) || ignores_checks(user, owner);
 }
 
 bool loader_may_name(rt_type *user, rt_type *type)

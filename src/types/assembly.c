@@ -64,7 +64,6 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
         .image = img,
         .manifest = &state->public,
     };
-    state->prefers_additions = world->library->prefers_additions && world->library->prefers_additions(&state->public);
     VEC_PUSH(&world->memory, &world->assemblies, &state->public);
     return &state->public;
 }
@@ -160,19 +159,6 @@ rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t s
         return NULL;
     }
     return add_assembly(world, &img, NULL, label);
-}
-
-rt_assembly *rt_extend_core_library(rt_world *world, byte_span file, const char *label)
-{
-    RT_LOCK_SCOPE(world);
-    if (!world->core_extension) {
-        world->core_extension = rt_load_assembly_bytes(world, file.bytes, file.size, label);
-        if (world->core_extension) {
-            assembly_state(world->core_extension)->is_in_library = true;
-            world->core_extension->manifest = world->core;
-        }
-    }
-    return world->core_extension;
 }
 
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index)

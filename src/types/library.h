@@ -15,21 +15,9 @@ struct rt_library {
     rt_assembly *(*find_assembly)(rt_world *world, const char *name, rt_version version, const rt_assembly *requester);
     /* The loaded assembly that already has this name, so that no other can be added under it; or NULL. */
     rt_assembly *(*find_loaded)(rt_world *world, const char *name);
-    /* Called when the AssemblyRef `scope` of `user` does not resolve, or resolves to a part of the library that lacks
-     * the type. Returns the assembly to take the type from instead, or NULL to leave the reference as it is. */
-    rt_assembly *(*find_moved_type)(rt_assembly *user, uint32_t scope, const char *name_space, const char *name);
-
-    /* The next members are for a library that stands in for another, against which the code was compiled. */
-
-    bool (*may_use_internals)(const rt_assembly *user);
-    /* Whether `user` may pass a ref struct for a generic parameter that is not marked as allowing one. */
-    bool (*allows_ref_struct)(const rt_assembly *user, const rt_type *parameter);
-    /* The class, in the core library's extension, that holds a type's additions: members that the type itself lacks.
-     * NULL if there is none. The class has the same generic parameters as the type. Its methods are static: one that
-     * stands for an instance method takes `this` first, and a struct's constructor is named Construct. */
-    rt_type *(*additions_to)(const rt_type *type);
-    /* Whether, for this user, an addition takes precedence over a method that the type does have. */
-    bool (*prefers_additions)(const rt_assembly *user);
+    /* Optional. Called when a reference to the assembly `facade` does not resolve. Returns the assembly to which it
+     * would have forwarded the type, or NULL. */
+    rt_assembly *(*find_behind_facade)(rt_world *world, const char *facade, const char *name_space, const char *name);
 
     /* Facts that the library's metadata omits. The functions are asked only about the core library's structs. */
 
@@ -58,8 +46,6 @@ arena *rt_opening_memory(rt_world *world);
 /* What rt_set_configuration_file was given, or NULL. */
 const char *rt_configuration_file(const rt_world *world);
 
-/* Loads an image that programs see as a part of the core library. Later calls return the first one's result. */
-rt_assembly *rt_extend_core_library(rt_world *world, byte_span file, const char *label);
 /* Whether the assembly defines or forwards a top-level type. Loads nothing. */
 bool rt_lists_type(rt_assembly *assembly, const char *name_space, const char *name);
 

@@ -28,7 +28,7 @@ struct rt_world {
     VEC(const char *) search_paths, library_folders;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;
-    rt_assembly *core, *core_extension;
+    rt_assembly *core;
 
     rt_type *core_types[RT_CORE_COUNT];
     rt_type *primitives[RT_U + 1];
@@ -45,7 +45,6 @@ struct rt_world {
 typedef struct member_binding {
     md_token token;
     uint16_t generations_up;
-    bool is_addition; /* the token belongs to the core library's extension */
 } member_binding;
 
 typedef _Atomic uintptr_t operand_cell;
@@ -60,7 +59,7 @@ typedef struct loaded_assembly {
     image image;
     const char *label;       /* its path, or what stands for one in errors */
     int64_t file_changed_ns; /* the file's modification time when it was loaded; 0 if it has no file */
-    bool is_in_library, prefers_additions, is_writable;
+    bool is_in_library, is_writable;
     hash_table names;            /* the tokens of top-level TypeDefs and ExportedTypes, by name alone */
     uint32_t indexed_type_count; /* the TypeDefs that `names` has seen */
     hash_table nesting;
@@ -136,7 +135,6 @@ typedef struct loaded_method {
     const rt_signature *_Atomic signature;
     const rt_body *body;
     rt_method *next_instance; /* links a generic method's instantiations into a list that starts at it */
-    rt_method *as_instance;   /* for an addition, its instance-method wrapper: see additions.c */
     bool meets_constraints;
 } loaded_method;
 
@@ -312,18 +310,11 @@ md_token loader_method_owner_token(const image *img, md_token method);
 /* The TypeDef that a type token names. For a generic instantiation, that is its definition. */
 rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
 
-/* additions.c */
+/* omitted_modifiers.c */
 
-/* The definition of the class that holds what the class library's binding adds to a type, or NULL. */
-rt_type *loader_additions_to(const rt_type *type);
-bool loader_bind_addition(rt_type *definition, const char *name, signature_reader wanted, member_binding *binding);
 /* Binds a method while ignoring custom modifiers, if the class library is one that omits them. */
 bool loader_bind_without_modifiers(rt_type *definition, const char *name, signature_reader wanted,
                                    member_binding *binding);
-/* The static method that a binding with `is_addition` refers to, for a given instantiation of the type. */
-rt_method *loader_addition_in(rt_type *type, md_token token);
-/* An instance method that forwards to an addition. It belongs to the type of the addition's first parameter. */
-rt_method *loader_as_instance_method(rt_method *addition);
 
 /* vtable.c */
 

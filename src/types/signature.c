@@ -73,8 +73,7 @@ static rt_type *read_parameter(signature_reader *reader, bool is_method_paramete
 static bool is_misplaced_ref_struct(const rt_assembly *user, const rt_type *argument, const rt_type *parameter)
 {
     return !assembly_state(user)->is_in_library &&
-           !(parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE) && rt_is_byref_like(argument) &&
-           !(library_of(user)->allows_ref_struct && library_of(user)->allows_ref_struct(user, parameter));
+           !(parameter->parameter->attributes & GENERIC_ATTR_ALLOW_BYREF_LIKE) && rt_is_byref_like(argument);
 }
 
 static bool is_valid_argument(const signature_reader *reader, const rt_type *argument, const rt_type *parameter)

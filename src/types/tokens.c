@@ -155,9 +155,6 @@ static void report_missing_member(const rt_type *owner, const member_reference *
 static bool bind_member(rt_type *named, member_reference reference, member_binding *binding)
 {
     rt_type *definition = rt_definition_of(named), *owner = reference.signature.context.type = definition;
-    if (!reference.is_field && assembly_state(reference.signature.assembly)->prefers_additions &&
-        loader_bind_addition(definition, reference.name, reference.signature, binding))
-        return true;
     for (uint16_t generations_up = 0; owner; generations_up++, owner = owner->parent) {
         md_token token = find_declared_member(owner, &reference);
         if (token) {
@@ -169,9 +166,7 @@ static bool bind_member(rt_type *named, member_reference reference, member_bindi
         if (is_same_text(reference.name, ".ctor"))
             break;
     }
-    if (!reference.is_field &&
-        (loader_bind_without_modifiers(definition, reference.name, reference.signature, binding) ||
-         loader_bind_addition(definition, reference.name, reference.signature, binding)))
+    if (!reference.is_field && loader_bind_without_modifiers(definition, reference.name, reference.signature, binding))
         return true;
     report_missing_member(named, &reference);
     return false;
@@ -197,10 +192,6 @@ static bool resolve_in_type(rt_type *owner, member_reference reference, member_b
     }
     if (!binding->token && !bind_member(owner, reference, binding))
         return false;
-    if (binding->is_addition) {
-        member->method = loader_addition_in(owner, binding->token);
-        return member->method != NULL;
-    }
     if (binding->generations_up && !rt_load_parent(owner))
         return false;
     for (uint32_t i = 0; i < binding->generations_up; i++)
@@ -251,20 +242,6 @@ static bool resolve_reference(rt_assembly *assembly, uint32_t row, rt_context co
     return resolve_in_type(owner, reference, has_fixed_definition(img, parent) ? kept : &passing, member);
 }
 
-/* An addition is always static, so a reference to an instance method gets a wrapper. A generic addition is wrapped only
- * once it is instantiated. */
-static bool adapt_addition(rt_assembly *assembly, md_token reference, rt_member *member)
-{
-    rt_method *method = member->method;
-    if (!method || method->owner->assembly != assembly->world->core_extension || !method->is_static ||
-        token_table(reference) != TABLE_MEMBER_REF || (method->argument_count && !method->definition))
-        return true;
-    cursor signature = cursor_over(image_blob(assembly->image, COLUMN_MEMBER_REF_SIGNATURE, token_row(reference)));
-    if (cursor_peek(&signature) & SIGNATURE_HAS_THIS)
-        member->method = loader_as_instance_method(method);
-    return member->method != NULL;
-}
-
 static bool resolve_instance(rt_assembly *assembly, uint32_t row, rt_context context, rt_member *member)
 {
     md_token generic = image_token(assembly->image, COLUMN_METHOD_SPEC_METHOD, row);
@@ -273,7 +250,7 @@ static bool resolve_instance(rt_assembly *assembly, uint32_t row, rt_context con
         return false;
     signature_reader reader = loader_open_signature(assembly, COLUMN_METHOD_SPEC_INSTANTIATION, row, context);
     cursor_u8(&reader.bytes);
-    return loader_read_instantiation(&reader, member) && adapt_addition(assembly, generic, member);
+    return loader_read_instantiation(&reader, member);
 }
 
 static rt_type *list_owner(rt_assembly *assembly, column_id list, md_token member)
@@ -299,8 +276,7 @@ bool rt_member_from_token(rt_assembly *assembly, uint32_t token, rt_context cont
         return member->method != NULL;
     }
     case TABLE_MEMBER_REF:
-        return resolve_reference(assembly, token_row(token), context, member) &&
-               adapt_addition(assembly, token, member);
+        return resolve_reference(assembly, token_row(token), context, member);
     case TABLE_METHOD_SPEC:
         return resolve_instance(assembly, token_row(token), context, member);
     default:

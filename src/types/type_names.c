@@ -206,19 +206,11 @@ bool rt_lists_type(rt_assembly *assembly, const char *name_space, const char *na
 static rt_assembly *find_home(rt_assembly *assembly, md_token scope, const char *name_space, const char *name)
 {
     rt_assembly *named = rt_load_reference(assembly, scope);
-    if (!library_of(assembly)->find_moved_type ||
-        (named && (!assembly_state(named)->is_in_library || find_name(named, name_space, name))))
+    if (named || !library_of(assembly)->find_behind_facade)
         return named;
-    rt_assembly *home = library_of(assembly)->find_moved_type(assembly, scope, name_space, name);
+    const char *facade = image_string(assembly->image, COLUMN_ASSEMBLY_REF_NAME, token_row(scope));
+    rt_assembly *home = library_of(assembly)->find_behind_facade(assembly->world, facade, name_space, name);
     return home ? home : rt_load_reference(assembly, scope); /* repeated to set its error */
-}
-
-static rt_type *find_nested_or_added(rt_type *enclosing, const char *name_space, const char *name)
-{
-    rt_type *nested = find_nested(enclosing, name_space, name);
-    rt_type *additions = nested ? NULL : loader_additions_to(enclosing);
-    nested = additions ? find_nested(additions, name_space, name) : nested;
-    return nested ? nested : find_nested(enclosing, name_space, name); /* repeated to set its error */
 }
 
 static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
@@ -229,7 +221,7 @@ static rt_type *find_referenced_type(rt_assembly *assembly, uint32_t row)
     md_token scope = image_token(img, COLUMN_TYPE_REF_SCOPE, row);
     if (token_table(scope) == TABLE_TYPE_REF) {
         rt_type *enclosing = loader_type_from_reference(assembly, token_row(scope));
-        return enclosing ? find_nested_or_added(enclosing, name_space, name) : NULL;
+        return enclosing ? find_nested(enclosing, name_space, name) : NULL;
     }
     rt_assembly *home = token_table(scope) == TABLE_ASSEMBLY_REF ? find_home(assembly, scope, name_space, name)
                         : token_table(scope) == TABLE_MODULE_REF ? loader_module_from_token(assembly, scope)

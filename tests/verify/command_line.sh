@@ -37,11 +37,10 @@ says "warning: cannot find the assembly 'parts'" "$ilk" verify user.il
 exits 1 "did you mean 'Fit'?" "$ilk" verify -L lib user.il
 exits 1 "did you mean 'Fit'?" "$ilk" asm user.il -o lib/user.dll
 
-# What Mono lacks of .NET's library is one warning.
-echo '.assembly extern System.Runtime {} .assembly new {}
-.method static void Use() { ldtoken [System.Runtime]System.Int128 ldtoken [System.Runtime]System.Half pop pop ret }' >new.il
-says 'written for another System.Runtime' "$ilk" verify new.il
-(($(grep -c warning: said.txt) == 1))
+# A type in the wrong assembly is an error.
+echo '.assembly extern mscorlib {} .assembly misplaced {}
+.method static void Use() { ldtoken [mscorlib]System.Uri pop ret }' >misplaced.il
+exits 1 'there is no type System.Uri in the assembly mscorlib' "$ilk" verify misplaced.il
 
 echo 'public class C { public static unsafe int Main() { int i = 0; return *(int*)(long)&i; } }' >raw.cs
 "$ilk" verify raw.cs

@@ -97,7 +97,7 @@ rt_assembly *mono_find_loaded(rt_world *world, const char *name)
     for (uint32_t i = 0; (loaded = rt_assembly_at(world, i)); i++)
         if (answers_to(loaded, name))
             return loaded;
-    return strcmp(name, DOTNET_CORE_NAME) == 0 ? rt_core_assembly(world) : NULL;
+    return NULL;
 }
 
 static uint64_t rank_of(rt_version v)

@@ -1,4 +1,4 @@
-// What the supplement reads from text, and moves between file systems.
+// Reading dates and other values from text, and moving files between file systems.
 using System;
 using System.Collections;
 using System.IO;

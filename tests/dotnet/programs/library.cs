@@ -1,4 +1,4 @@
-// The methods and types that the supplement adds.
+// Methods and types that .NET has, and .NET Framework lacks.
 using System;
 using System.Buffers;
 using System.Collections.Generic;
