@@ -48,7 +48,7 @@ static void check_blob(const attribute_decoder *d)
         refuse_blob();
 }
 
-static rt_string *read_string(attribute_decoder *d)
+rt_string *read_attribute_string(attribute_decoder *d)
 {
     enum { NULL_STRING = 0xFF };
     if (cursor_peek(&d->blob) == NULL_STRING) {
@@ -62,8 +62,12 @@ static rt_string *read_string(attribute_decoder *d)
 
 static rt_type *read_named_type(attribute_decoder *d)
 {
-    const char *name = vm_string_to_text(read_string(d));
-    return name ? find_type_by_name(name, (type_search){.assembly = d->assembly, .throws = true}) : NULL;
+    rt_string *name = read_attribute_string(d);
+    if (!name)
+        return NULL;
+    if (d->find_type)
+        return d->find_type(name, d->assembly);
+    return find_type_by_name(vm_string_to_text(name), (type_search){.assembly = d->assembly, .throws = true});
 }
 
 static rt_type *read_element_type(attribute_decoder *d)
@@ -77,7 +81,7 @@ static rt_type *read_element_type(attribute_decoder *d)
     return type;
 }
 
-static rt_type *read_type(attribute_decoder *d)
+rt_type *read_attribute_type(attribute_decoder *d)
 {
     if (cursor_peek(&d->blob) != ELEMENT_SZARRAY)
         return read_element_type(d);
@@ -109,9 +113,9 @@ typed_value read_attribute_value(attribute_decoder *d, rt_type *type)
     else if (type->kind == RT_SZARRAY)
         read.value = read_array(d, type->element);
     else if (type == rt_core_type(vm_world, RT_CORE_STRING))
-        read.value = (gc_object *)read_string(d);
+        read.value = (gc_object *)read_attribute_string(d);
     else if (type == rt_core_type(vm_world, RT_CORE_OBJECT))
-        read = read_attribute_value(d, read_type(d));
+        read = read_attribute_value(d, read_attribute_type(d));
     else if (type == CORE_TYPE("System.Type"))
         read.value = type_object(read_named_type(d));
     else
@@ -125,7 +129,7 @@ typed_value read_attribute_value(attribute_decoder *d, rt_type *type)
 attribute_decoder start_attribute(rt_assembly *assembly, byte_span blob)
 {
     enum { PROLOG = 1 };
-    attribute_decoder d = {cursor_over(blob), assembly, 0};
+    attribute_decoder d = {.blob = cursor_over(blob), .assembly = assembly};
     if (blob.size && cursor_u16(&d.blob) != PROLOG)
         refuse_blob();
     return d;
@@ -152,8 +156,8 @@ static const member_row *find_property(rt_type *type, const char *name)
 named_value read_named_value(attribute_decoder *d, rt_type *class)
 {
     bool is_field = cursor_u8(&d->blob) == ELEMENT_NAMED_FIELD;
-    rt_type *type = read_type(d);
-    const char *name = vm_string_to_text(read_string(d));
+    rt_type *type = read_attribute_type(d);
+    const char *name = vm_string_to_text(read_attribute_string(d));
     if (!name)
         refuse_blob();
     require(rt_load_layout(class));

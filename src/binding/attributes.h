@@ -21,6 +21,8 @@ typedef struct attribute_decoder {
     cursor blob;
     rt_assembly *assembly;
     uint32_t depth;
+    /* Loads a type by its name, or throws. NULL stands for find_type_by_name. */
+    rt_type *(*find_type)(rt_string *name, rt_assembly *requester);
 } attribute_decoder;
 
 typedef struct typed_value {
@@ -41,6 +43,9 @@ attribute_decoder start_attribute(rt_assembly *assembly, byte_span blob);
 typed_value read_attribute_value(attribute_decoder *d, rt_type *type);
 uint32_t read_named_value_count(attribute_decoder *d);
 named_value read_named_value(attribute_decoder *d, rt_type *class);
+/* The parts of a named value that lie between its first byte and the value itself. */
+rt_type *read_attribute_type(attribute_decoder *d);
+rt_string *read_attribute_string(attribute_decoder *d);
 
 /* Reads the whole blob, and makes the attribute that it describes. */
 gc_object *construct_attribute(rt_method *constructor, attribute_decoder d);

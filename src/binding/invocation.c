@@ -30,14 +30,14 @@ static void *prepare_argument(rt_type *type, gc_object *value, void **word)
     return word;
 }
 
-static void *prepare_self(rt_method *method, gc_object *target)
+void *self_for_call(rt_method *method, gc_object *target)
 {
     if (method->is_static || !method->owner->is_value_type)
         return target;
     return method->owner->is_nullable ? variable_holding(method->owner, target) : vm_box_data(target);
 }
 
-static gc_object *call_and_box(rt_method *method, void *self, void *const *addresses)
+gc_object *call_and_box(rt_method *method, void *self, void *const *addresses)
 {
     rt_type *type = require_signature(method)->result;
     gc_object *object = NULL;
@@ -77,7 +77,7 @@ gc_object *invoke_with_objects(rt_method *method, gc_object *target, rt_array *a
     } else {
         if (target && method->is_virtual && !method->owner->is_nullable)
             method = vm_find_override(target, method);
-        result = call_and_box(method, prepare_self(method, target), addresses);
+        result = call_and_box(method, self_for_call(method, target), addresses);
     }
 
     for (uint32_t i = 0; i < count; i++)

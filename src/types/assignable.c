@@ -1,4 +1,5 @@
 /* When a value of one type may stand for another (I.8.7), and whether generic arguments meet their constraints. */
+#include "types/constraints.h"
 #include "types/loader.h"
 
 /* Array element types are compatible if they differ only in signedness or in being an enum (I.8.7.1). */
@@ -187,7 +188,7 @@ static bool fail_constraint(const rt_type *argument, const rt_type *parameter, c
     return false;
 }
 
-static bool check_argument(rt_type *argument, rt_type *parameter, rt_context context)
+bool rt_check_argument(rt_type *argument, rt_type *parameter, rt_context context)
 {
     uint32_t attributes = parameter->parameter->attributes;
     if (attributes & GENERIC_ATTR_REFERENCE_TYPE && !rt_is_known_reference(argument))
@@ -209,7 +210,8 @@ static bool check_argument(rt_type *argument, rt_type *parameter, rt_context con
 bool rt_check_type_constraints(rt_type *instance)
 {
     for (uint32_t i = 0; instance->definition && i < instance->argument_count; i++)
-        if (!check_argument(instance->arguments[i], instance->definition->arguments[i], (rt_context){.type = instance}))
+        if (!rt_check_argument(instance->arguments[i], instance->definition->arguments[i],
+                               (rt_context){.type = instance}))
             return false;
     return true;
 }
@@ -219,7 +221,7 @@ bool rt_check_method_constraints(rt_method *instance)
     RT_LOCK_SCOPE(world_of(instance->owner));
     loaded_method *state = method_state(instance);
     for (uint32_t i = 0; instance->definition && !state->meets_constraints && i < instance->argument_count; i++)
-        if (!check_argument(instance->arguments[i], instance->definition->arguments[i], rt_context_of(instance)))
+        if (!rt_check_argument(instance->arguments[i], instance->definition->arguments[i], rt_context_of(instance)))
             return false;
     state->meets_constraints = true;
     return true;

@@ -2,6 +2,18 @@
 #ifndef ILK_DOTNET_REFLECTION_FAMILIES_H
 #define ILK_DOTNET_REFLECTION_FAMILIES_H
 
-#define REFLECTION_FAMILIES(X)
+#define REFLECTION_FAMILIES(X) \
+    X(activation)              \
+    X(constructed_type)        \
+    X(custom_attribute)        \
+    X(field_handle)            \
+    X(invocation)              \
+    X(metadata_import)         \
+    X(method_body)             \
+    X(method_handle)           \
+    X(module_handle)           \
+    X(signature)               \
+    X(slot)                    \
+    X(type_query)
 
 #endif
