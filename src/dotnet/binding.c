@@ -1,16 +1,17 @@
 #include "dotnet/binding.h"
 
 #include "binding/exceptions.h"
+#include "binding/marshalling.h"
 #include "binding/math.h"
 #include "binding/program.h"
 #include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
 #include "dotnet/diagnostics/lifetime.h"
-#include "dotnet/host/application.h"
+#include "dotnet/interop/libraries.h"
+#include "dotnet/interop/marshal.h"
+#include "dotnet/loading/binder.h"
+#include "dotnet/loading/failures.h"
 #include "dotnet/natives.h"
-#include "vm/marshal/library.h"
-
-#include <dlfcn.h>
 
 static bool owns_assembly(const rt_assembly *assembly)
 {
@@ -39,17 +40,6 @@ static jit_c_function find_no_import(UNUSED const char *library, UNUSED const ch
     return NULL;
 }
 
-static bool is_foreign_library(UNUSED const char *library)
-{
-    return false;
-}
-
-static void *open_library(arena *scratch, UNUSED const rt_assembly *importer, vm_import_name *name,
-                          UNUSED buffer *tried)
-{
-    return dlopen(arena_printf(scratch, "%s/%s.so", dotnet_framework_folder(vm_world), name->library), RTLD_LAZY);
-}
-
 /* SZArrayHelper has a generic method for each method of IList<T> and its kin. Its `this` is the array. */
 static rt_method *find_szarray_method(rt_method *declared)
 {
@@ -65,13 +55,8 @@ static bool stops_no_threads(UNUSED const rt_assembly *assembly)
     return false;
 }
 
-static void ignore_assembly(UNUSED rt_assembly *assembly)
-{
-}
-
 static bool start(rt_world *world, const binding_options *options)
 {
-    static const marshal_library marshalling;
     vm_binding binding = {
         .implement = implement,
         .find_szarray_method = find_szarray_method,
@@ -80,13 +65,16 @@ static bool start(rt_world *world, const binding_options *options)
         .on_unhandled_exception = dotnet_end_with_unhandled_exception,
 
         .find_import = find_no_import,
-        .is_foreign_library = is_foreign_library,
-        .open_library = open_library,
-        .marshalling = &marshalling,
+        .is_foreign_library = dotnet_is_foreign_library,
+        .open_library = dotnet_open_library,
+        .bind_import = dotnet_bind_import,
+        .marshalling = marshalling_with(&dotnet_marshal_policy),
 
         .may_stop_threads = stops_no_threads,
 
-        .on_assembly_loaded = ignore_assembly,
+        .name_missing_file = dotnet_name_missing_file,
+        .request_assembly = dotnet_request_assembly,
+        .on_assembly_loaded = dotnet_on_assembly_loaded,
     };
     index_natives();
     return dotnet_describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
@@ -96,6 +84,9 @@ const library_binding dotnet_binding = {
     .start = start,
     .run_program = dotnet_run_program,
     .owns_assembly = owns_assembly,
+    .display_name_of = dotnet_display_name_of,
+    .load_assembly_named = dotnet_load_assembly_named,
+    .request_type = dotnet_request_type,
     .fields = {.message = "_message",
                .parameter_name = "_paramName",
                .wrapped_object = "_wrappedException",

@@ -1,6 +1,7 @@
 #include "mono/binding.h"
 
 #include "binding/exceptions.h"
+#include "binding/marshalling.h"
 #include "format/flags.h"
 #include "mono/core/domain.h"
 #include "mono/core/exceptions.h"
@@ -9,7 +10,6 @@
 #include "mono/core/resolution.h"
 #include "mono/emit/pieces.h"
 #include "mono/interop/libraries.h"
-#include "mono/interop/marshalling.h"
 #include "mono/natives.h"
 #include "mono/out_of_scope.h"
 #include "mono/reflection/assemblies.h"
@@ -119,6 +119,14 @@ static rt_method *find_szarray_method(rt_method *declared)
     return method && method->argument_count ? rt_instantiate_method(method, declared->owner->arguments) : method;
 }
 
+static const marshal_policy mono_marshal_policy = {
+    .bstr_header_bytes = sizeof(uint32_t),
+    .is_ansi_char_latin1 = true,
+    .pads_short_inline_arrays = true,
+    /* They are for file names, need MonoPosixHelper, and make the UTF-8 that a plain string gets. */
+    .ignores_own_marshalers = true,
+};
+
 static bool start(rt_world *world, const binding_options *options)
 {
     vm_binding binding = {
@@ -126,7 +134,7 @@ static bool start(rt_world *world, const binding_options *options)
         .find_import = find_import,
         .is_foreign_library = is_mono_library,
         .open_library = open_native_library,
-        .marshalling = &mono_marshalling,
+        .marshalling = marshalling_with(&mono_marshal_policy),
         .find_szarray_method = find_szarray_method,
         .may_stop_threads = names_abort_or_suspend,
         .new_exception = new_exception,

@@ -110,6 +110,21 @@ static int64_t change_time_ns(const char *path)
     return stat(path, &status) == 0 ? (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
 }
 
+static rt_assembly *add_file(rt_world *world, const char *path, const char *label)
+{
+    image img;
+    const char *problem = image_open_file(&img, path);
+    if (problem) {
+        rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", label, problem);
+        return NULL;
+    }
+    rt_assembly *assembly =
+        world->filter.apply ? add_filtered(world, &img, path, label) : add_assembly(world, &img, path, label);
+    if (assembly)
+        assembly_state(assembly)->file_changed_ns = change_time_ns(path);
+    return assembly;
+}
+
 static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflection_only)
 {
     RT_LOCK_SCOPE(world);
@@ -120,23 +135,20 @@ static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflect
         return NULL;
     }
     VEC_EACH (loaded, &world->assemblies)
-        if ((*loaded)->path && strcmp((*loaded)->path, real_path) == 0 &&
+        if ((*loaded)->path && strcmp((*loaded)->path, real_path) == 0 && !(*loaded)->context &&
             (*loaded)->is_reflection_only == is_reflection_only)
             return *loaded;
 
-    image img;
-    const char *problem = image_open_file(&img, real_path);
-    if (problem) {
-        rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", path, problem);
-        return NULL;
-    }
-    rt_assembly *assembly =
-        world->filter.apply ? add_filtered(world, &img, real_path, path) : add_assembly(world, &img, real_path, path);
-    if (assembly) {
+    rt_assembly *assembly = add_file(world, real_path, path);
+    if (assembly)
         assembly->is_reflection_only = is_reflection_only;
-        assembly_state(assembly)->file_changed_ns = change_time_ns(real_path);
-    }
     return assembly;
+}
+
+rt_assembly *rt_load_assembly_anew(rt_world *world, const char *path)
+{
+    RT_LOCK_SCOPE(world);
+    return add_file(world, path, path);
 }
 
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
@@ -235,7 +247,9 @@ rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
     if (!*bound)
         *bound = library_of(assembly)->find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
                                                      read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
-    if (!*bound)
+    if (*bound)
+        (*bound)->is_dormant = false;
+    else
         loader_blame_reference(assembly, token);
     return *bound;
 }

@@ -41,6 +41,10 @@ struct rt_assembly {
     rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
     bool is_emitted;         /* an AssemblyBuilder's image, or one of its pieces */
     bool is_reflection_only; /* it is never found by name, and its module initializer does not run */
+    /* The class library's record of a separate set of assembly names; NULL for the program's own set. */
+    struct rt_load_context *context;
+    /* Its module initializer waits until a reference binds to it, or one of its methods is compiled. */
+    _Atomic bool is_dormant;
 };
 
 /* Opens a world and loads its core library. A running program's world is never closed. */
@@ -65,6 +69,8 @@ void rt_set_configuration_file(rt_world *world, const char *path);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
+/* Loads a file even if it is loaded already, and leaves the symbolic links in its path, which must be absolute. */
+rt_assembly *rt_load_assembly_anew(rt_world *world, const char *path);
 rt_assembly *rt_load_for_reflection(rt_world *world, const char *path);
 /* Whether a row of the File table is a module, rather than a file with no metadata. */
 bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);

@@ -152,8 +152,5 @@ void *vm_initialized_static(rt_field *field)
     vm_initialize_type(descriptor);
     if (field->is_thread_static)
         return (uint8_t *)vm_thread_statics(descriptor) + field->offset;
-    void *address = vm_static_address(field);
-    if (!address)
-        vm_throw_load_error();
-    return address;
+    return VM_LOADED(vm_static_address(field));
 }

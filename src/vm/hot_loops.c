@@ -112,9 +112,11 @@ const uint8_t *vm_loop_code_of(rt_method *method, uint32_t il_offset)
         return code;
     if ((!owner->is_final && !owner->awaited_loop && jit_defer_loop(&owner->record)) || await_loop(owner, il_offset))
         return (const uint8_t *)(uintptr_t)stay_in_first_tier;
-    code = bring_loop_into_use(owner, il_offset, vm_take_compiler());
-    vm_release_compiler();
-    if (!code)
-        vm_throw_load_error();
-    return code;
+    for (;;) {
+        code = bring_loop_into_use(owner, il_offset, vm_take_compiler());
+        vm_release_compiler();
+        if (code)
+            return code;
+        vm_recover_from_load_error();
+    }
 }

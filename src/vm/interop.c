@@ -19,14 +19,54 @@ void vm_set_last_native_error(int32_t error)
     last_native_error = error;
 }
 
+static vm_import_name name_of_import(const rt_method *method, uint32_t row)
+{
+    const image *img = method->owner->assembly->image;
+    const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
+    return (vm_import_name){image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row)),
+                            *entry ? entry : method->name};
+}
+
+/* An import whose function is found at its first call, because finding it may run managed code. */
+typedef struct late_import {
+    _Atomic(jit_c_function) function;
+    rt_method *method;
+    vm_import_name name;
+} late_import;
+
+static bool is_bound_late(const rt_method *method)
+{
+    return vm_library.bind_import && method->owner->assembly != rt_core_assembly(vm_world);
+}
+
+static void bind_late(late_import *import)
+{
+    import->function = vm_library.bind_import(import->method, import->name);
+}
+
+/* Writes IL that binds the import unless it is bound, and returns where its function then is. */
+static const _Atomic(jit_c_function) *write_late_binding(il_builder *il, rt_method *method, uint32_t row)
+{
+    late_import *import = rt_allocate(vm_world, 1, sizeof *import);
+    import->method = method;
+    import->name = name_of_import(method, row);
+    il_label bound = il_new_label(il);
+    il_load_address(il, (uintptr_t)&import->function);
+    il_op(il, CIL_LDIND_I);
+    il_branch(il, CIL_BRTRUE, bound);
+    il_load_address(il, (uintptr_t)import);
+    IL_CALL_FUNCTION(il, bind_late, RT_VOID, RT_I);
+    il_place_label(il, bound);
+    return &import->function;
+}
+
 /* Finds an import's C function. If there is none, writes IL that throws the reason, and returns NULL. */
 static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t row)
 {
     const image *img = method->owner->assembly->image;
     uint32_t flags = image_cell(img, COLUMN_IMPL_MAP_FLAGS, row);
-    const char *library_name = image_string(img, COLUMN_MODULE_REF_NAME, image_cell(img, COLUMN_IMPL_MAP_SCOPE, row));
-    const char *entry = image_string(img, COLUMN_IMPL_MAP_IMPORT_NAME, row);
-    entry = *entry ? entry : method->name;
+    vm_import_name name = name_of_import(method, row);
+    const char *library_name = name.library, *entry = name.entry;
     jit_c_function function = vm_library.find_import(library_name, entry);
     if (function)
         return function;
@@ -37,7 +77,6 @@ static jit_c_function find_import(il_builder *il, rt_method *method, uint32_t ro
         return NULL;
     }
     buffer tried = {0};
-    vm_import_name name = {library_name, entry};
     void *library = vm_library.open_library(&il->scratch, method->owner->assembly, &name, &tried);
     entry = name.entry;
     function = library ? (jit_c_function)dlsym(library, entry) : NULL;
@@ -64,6 +103,10 @@ void vm_prelink(rt_method *method)
     uint32_t row = image_find(method->owner->assembly->image, COLUMN_IMPL_MAP_MEMBER, method->token);
     if (!row)
         return;
+    if (is_bound_late(method)) {
+        vm_library.bind_import(method, name_of_import(method, row));
+        return;
+    }
     il_builder il = {0};
     if (find_import(&il, method, row)) {
         arena_free(&il.scratch);
@@ -95,9 +138,13 @@ const rt_body *vm_import_body(rt_method *method)
         return NULL;
     }
     il_builder il = {0};
-    jit_c_function function = find_import(&il, method, row);
     marshal_options options = marshal_options_of_import(method);
-    if (function)
+    jit_c_function function = NULL;
+    if (is_bound_late(method))
+        options.function_cell = write_late_binding(&il, method, row);
+    else
+        function = find_import(&il, method, row);
+    if (function || options.function_cell)
         marshal_call_out(&il, &options, function);
     return il_finish_body(&il, method);
 }

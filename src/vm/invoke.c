@@ -110,8 +110,8 @@ static bool prepare(rt_method *method, vm_stubs *stubs)
 void vm_invoke(rt_method *method, void *self, void *const *arguments, void *result)
 {
     vm_stubs *stubs = vm_stubs_of(method);
-    if (!stubs->invoker && !prepare(method, stubs))
-        vm_throw_load_error();
+    while (!stubs->invoker && !prepare(method, stubs))
+        vm_recover_from_load_error();
     stubs->invoker(stubs->entry, self, arguments, result);
 }
 
@@ -129,9 +129,7 @@ gc_object *vm_construct(rt_method *constructor, void *const *arguments)
     rt_type *type = constructor->owner;
     if (type->rank)
         return construct_array(constructor, arguments);
-    const jit_implementation *implementation = vm_implementation_of(constructor);
-    if (!implementation)
-        vm_throw_load_error();
+    const jit_implementation *implementation = VM_LOADED(vm_implementation_of(constructor));
 
     gc_object *object = NULL;
     if (implementation->factory) {
@@ -147,9 +145,7 @@ rt_method *vm_find_override(const gc_object *object, rt_method *declared)
 {
     if (!object)
         vm_throw(vm_new_fault_exception(JIT_NULL_REFERENCE));
-    rt_method *found = rt_find_override(rt_type_of(object), declared);
-    if (!found)
-        vm_throw_load_error();
+    rt_method *found = VM_LOADED(rt_find_override(rt_type_of(object), declared));
     if (found->is_abstract)
         vm_throw_new("System.EntryPointNotFoundException", "%s has no body for %s",
                      rt_type_name(rt_type_of(object)).text, rt_method_name(declared).text);

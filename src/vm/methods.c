@@ -303,6 +303,7 @@ const uint8_t *vm_code_of(rt_method *method)
     const uint8_t *code;
     while (!(code = ensure_code(method)))
         vm_recover_from_load_error();
+    method->owner->assembly->is_dormant = false;
     vm_initialize_new_modules();
     return code;
 }

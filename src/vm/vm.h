@@ -46,6 +46,9 @@ typedef struct vm_binding {
     void (*name_missing_file)(gc_object *file_not_found, const rt_assembly_name *missing);
     /* Gives the program a chance to supply the assembly for an AssemblyRef that was not found; NULL if it does not. */
     rt_assembly *(*request_assembly)(rt_assembly *requester, uint32_t reference);
+    /* Optional. Finds the function of an import outside the core library at its first call, in place of find_import and
+     * open_library. Throws if there is none, and is then asked again at the next call. */
+    jit_c_function (*bind_import)(rt_method *import, vm_import_name name);
     void (*on_assembly_loaded)(rt_assembly *assembly);
     /* An exception has left a thread's first method or a finalizer. If this returns, the process goes on. */
     void (*on_unhandled_exception)(gc_object *exception);
@@ -92,7 +95,7 @@ void vm_recover_from_load_error(void);
         loaded_value;                           \
     })
 
-/* Announces the assemblies loaded since the last call, and runs their module initializers. */
+/* Announces the assemblies loaded since the last call, and runs the module initializers that are due. */
 void vm_initialize_new_modules(void);
 
 #endif

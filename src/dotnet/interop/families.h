@@ -2,6 +2,6 @@
 #ifndef ILK_DOTNET_INTEROP_FAMILIES_H
 #define ILK_DOTNET_INTEROP_FAMILIES_H
 
-#define INTEROP_FAMILIES(X) X(marshal)
+#define INTEROP_FAMILIES(X) X(hresult) X(marshal) X(native_library)
 
 #endif

@@ -2,32 +2,42 @@
 
 #include "dotnet/host/application.h"
 #include "dotnet/host/core_library.h"
+#include "dotnet/loading/contexts.h"
 #include "types/probing.h"
-
-#include <strings.h>
+#include "vm/vm.h"
 
 static rt_assembly *find_loaded(rt_world *world, const char *name)
 {
-    rt_assembly *loaded;
-    for (uint32_t i = 0; (loaded = rt_assembly_at(world, i)); i++)
-        if (strcasecmp(loaded->name, name) == 0 && !*loaded->culture)
-            return loaded;
-    return NULL;
+    return dotnet_find_namesake(world, NULL, name, "");
 }
 
-static rt_assembly *find_assembly(rt_world *world, const char *name, __attribute__((unused)) rt_version version,
-                                  const rt_assembly *requester)
+/* The tools, which cannot ask a program where its references are, take any version that lies near the requester. */
+static rt_assembly *find_for_tool(rt_world *world, const char *name, const rt_assembly *requester)
 {
     rt_assembly *assembly = find_loaded(world, name);
     if (assembly)
         return assembly;
     rt_probing probing = {.name = name, .found_path = dotnet_platform_assembly(world, name)};
-    if (probing.found_path || rt_probe_beside_program(&probing, world, requester))
+    if (probing.found_path || rt_probe_beside_program(&probing, world, requester)) {
         assembly = rt_load_assembly_file(world, probing.found_path);
-    else
+    } else {
+        rt_note_probed_folder(&probing, dotnet_framework_folder(world));
         rt_fail_probing(&probing, requester);
+    }
     arena_free(&probing.scratch);
     return assembly;
+}
+
+static rt_assembly *find_assembly(rt_world *world, const char *name, rt_version version, const rt_assembly *requester)
+{
+    if (world != vm_world)
+        return find_for_tool(world, name, requester);
+    bool is_damaged = false;
+    rt_assembly *found =
+        dotnet_find_quietly(world, dotnet_context_of(requester), (wanted_name){name, "", version}, &is_damaged);
+    if (!found && !is_damaged)
+        rt_fail_probing(&(rt_probing){.name = name}, requester);
+    return found;
 }
 
 const rt_library dotnet_library = {

@@ -13,6 +13,7 @@ typedef struct stub_writer {
     il_builder *il;
     const call_plan *plan;
     uint32_t stage_local;
+    const _Atomic(jit_c_function) *function_cell;
 } stub_writer;
 
 marshal_options marshal_options_of_import(rt_method *import)
@@ -177,10 +178,14 @@ static void call_function(const stub_writer *w, jit_c_function function)
         if (is_pinned(&plan->passages[position]))
             il_op(il, CIL_CONV_U);
     }
-    if (function)
+    if (function) {
         il_load_address(il, (uintptr_t)function);
-    else
+    } else if (w->function_cell) {
+        il_load_address(il, (uintptr_t)w->function_cell);
+        il_op(il, CIL_LDIND_I);
+    } else {
         il_load_argument(il, plan->declared_count - 1);
+    }
     il_op_handle(il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &plan->native)});
     if (plan->native.result->kind != RT_VOID)
         il_op_number(il, CIL_STLOC, 0);
@@ -216,7 +221,7 @@ void marshal_call_out(il_builder *il, const marshal_options *options, jit_c_func
     const call_plan *plan = plan_call(il, options, false);
     if (!plan->passage_count)
         return;
-    stub_writer w = {.il = il, .plan = plan};
+    stub_writer w = {.il = il, .plan = plan, .function_cell = options->function_cell};
     for (uint32_t position = 0; position < plan->passage_count; position++) {
         if (position && is_pinned(&plan->passages[position]))
             il_add_pinned_local(il, rt_byref_to(rt_primitive(vm_world, RT_U1)));

@@ -1,7 +1,7 @@
-#include "mono/interop/marshalling.h"
+#include "binding/marshalling.h"
 
+#include "binding/access.h"
 #include "binding/type_names.h"
-#include "mono/natives.h"
 
 #define BUILDER "System.Text.StringBuilder"
 #define SAFE_HANDLE "System.Runtime.InteropServices.SafeHandle"
@@ -160,12 +160,7 @@ static void clean_up_managed(gc_object *marshaler, gc_object *managed)
     call_marshaler(marshaler, CORE_METHOD(MARSHALER, "CleanUpManagedData"), managed, NULL);
 }
 
-const marshal_library mono_marshalling = {
-    .policy = {.bstr_header_bytes = sizeof(uint32_t),
-               .is_ansi_char_latin1 = true,
-               .pads_short_inline_arrays = true,
-               /* They are for file names, need MonoPosixHelper, and make the UTF-8 that a plain string gets. */
-               .ignores_own_marshalers = true},
+static marshal_library library = {
     .new_builder = new_builder,
     .builder_capacity = builder_capacity,
     .builder_text = builder_text,
@@ -186,3 +181,9 @@ const marshal_library mono_marshalling = {
     .clean_up_native = clean_up_native,
     .clean_up_managed = clean_up_managed,
 };
+
+const marshal_library *marshalling_with(const marshal_policy *policy)
+{
+    library.policy = *policy;
+    return &library;
+}
