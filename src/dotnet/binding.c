@@ -7,6 +7,7 @@
 #include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
 #include "dotnet/diagnostics/lifetime.h"
+#include "dotnet/host/components.h"
 #include "dotnet/interop/libraries.h"
 #include "dotnet/interop/marshal.h"
 #include "dotnet/loading/binder.h"
@@ -35,11 +36,6 @@ static void implement(rt_method *method, jit_implementation *implementation)
         implement_by_native(method, implementation);
 }
 
-static jit_c_function find_no_import(UNUSED const char *library, UNUSED const char *entry)
-{
-    return NULL;
-}
-
 /* SZArrayHelper has a generic method for each method of IList<T> and its kin. Its `this` is the array. */
 static rt_method *find_szarray_method(rt_method *declared)
 {
@@ -64,7 +60,7 @@ static bool start(rt_world *world, const binding_options *options)
         .present_exception = present_exception,
         .on_unhandled_exception = dotnet_end_with_unhandled_exception,
 
-        .find_import = find_no_import,
+        .find_import = dotnet_find_host_import,
         .is_foreign_library = dotnet_is_foreign_library,
         .open_library = dotnet_open_library,
         .bind_import = dotnet_bind_import,

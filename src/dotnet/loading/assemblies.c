@@ -234,6 +234,7 @@ const native dotnet_assembly_natives[] = {
     QCALL("AssemblyNative_GetEntryPoint", get_entry_point),
     QCALL("AssemblyNative_GetIsCollectible", is_collectible),
     QCALL("AssemblyNative_InternalTryGetRawMetadata", get_raw_metadata),
+    QCALL("AssemblyNative_IsApplyUpdateSupported", always_zero), /* no hot reload */
     QCALL("AssemblyHandle_GetManifestModuleSlow", get_manifest_module),
     QCALL("AssemblyNative_GetModule", get_module),
     QCALL("AssemblyNative_GetModules", get_modules),
