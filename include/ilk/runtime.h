@@ -21,10 +21,12 @@ typedef struct ilk_run_options {
     const char *text; /* ILAsm to load in place of that file, whose path then only names it */
     const char *const *arguments;
     size_t argument_count;
-    const char *class_library; /* the folder that holds 4.5/ and gac/; NULL for Debian's */
-    const char *library_path;  /* a file of any of those kinds to load as well, for ilk_attach_managed */
-    bool skips_checks;         /* starts invalid ILAsm too; an invalid method still throws when it is called */
-    const char *launcher;      /* the `ilk` program, with which Process.Start runs an assembly; NULL for none */
+    /* "mono", "dotnet", Mono's folder with 4.5/ and gac/, or a folder that holds System.Private.CoreLib.dll. NULL means
+     * the installed one that the program is built for. */
+    const char *class_library;
+    const char *library_path; /* a file of any of those kinds to load as well, for ilk_attach_managed */
+    bool skips_checks;        /* starts invalid ILAsm too; an invalid method still throws when it is called */
+    const char *launcher;     /* the `ilk` program, with which Process.Start runs an assembly; NULL for none */
     ilk_tier tier;
     bool stresses_collector;            /* collects at every allocation, and checks the heap */
     const char *dumped_passes;          /* names with commas between; the JIT's IR after each goes to standard error */
@@ -41,7 +43,7 @@ typedef struct ilk_run_options {
  * one program, and `options` must last as long as the process.
  *
  * The program shares the process: Environment.Exit ends it, and so does an exception that nothing catches, which is
- * reported first and gives status 1. */
+ * reported first. On Mono's class library that gives status 1, and on .NET's it aborts. */
 ILK_API ilk_status ilk_run(const ilk_run_options *options, int *exit_status);
 
 /* Gives the image that ilk_run would load for options->path, without running it. Free it with ilk_assembly_free. */

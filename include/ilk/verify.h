@@ -13,8 +13,8 @@ typedef struct ilk_verify_options {
     const char *path;   /* ILAsm text, an assembly or C# source, told apart as by ilk_run */
     bool checks_safety; /* the verification rules of ECMA-335 III */
     bool checks_cls;    /* the rules of ECMA-335 I.11, on what other assemblies can see */
-    /* The folder that holds 4.5/ and gac/, or one that holds mscorlib.dll or System.Private.CoreLib.dll.
-     * NULL means the assembly's own folder if that is one, and else the library that ilk_run would choose. */
+    /* As in ilk_run_options, except that NULL means the assembly's own folder if mscorlib.dll or
+     * System.Private.CoreLib.dll lies there. */
     const char *class_library;
     const char *reference_path; /* more folders that hold assemblies, with ':' between them */
     ilk_reporter reporter;

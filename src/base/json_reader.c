@@ -7,14 +7,16 @@
 #include <json-c/json_object.h>
 #include <json-c/json_tokener.h>
 #include <json-c/linkhash.h>
+#include <math.h>
 
 #define JSON_C_FILE "libjson-c.so.5"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-#define JSON_C_FUNCTIONS(X)                                                                                     \
-    X(json_tokener_new_ex)                                                                                      \
-    X(json_tokener_parse_ex) X(json_tokener_get_error) X(json_tokener_error_desc) X(json_tokener_get_parse_end) \
-        X(json_tokener_free) X(json_object_put) X(json_object_get_type) X(json_object_get_string)               \
+#define JSON_C_FUNCTIONS(X)                                                                                 \
+    X(json_tokener_new_ex)                                                                                  \
+    X(json_tokener_parse_ex)                                                                                \
+    X(json_tokener_get_error) X(json_tokener_error_desc) X(json_tokener_get_parse_end) X(json_tokener_free) \
+        X(json_object_put) X(json_object_get_type) X(json_object_get_string) X(json_object_get_double)      \
             X(json_object_get_object) X(json_object_array_length) X(json_object_array_get_idx)
 
 static struct {
@@ -53,6 +55,11 @@ static json_value convert(arena *a, json_object *from)
         return convert_array(a, from);
     if (type == json_type_object)
         return convert_object(a, from);
+    if (type == json_type_double && isfinite(json_c.json_object_get_double(from))) {
+        buffer shortest = {0};
+        buffer_add_float(&shortest, json_c.json_object_get_double(from), false);
+        return (json_value){.kind = JSON_LITERAL, .text = take_text(a, &shortest)};
+    }
     const char *text = from ? json_c.json_object_get_string(from) : "null";
     return (json_value){.kind = type == json_type_string ? JSON_STRING : JSON_LITERAL,
                         .text = arena_copy_text(a, text, strlen(text))};

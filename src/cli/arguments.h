@@ -40,8 +40,7 @@ extern const choice architectures[], tiers[];
 
 /* clang-format off */
 #define HELP_OPTION {OPTION_HELP, "print this help", NULL}
-#define CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, RUNNABLE_LIBRARIES, NULL}
-#define ANY_CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, READABLE_LIBRARIES, NULL}
+#define CLASS_LIBRARY_OPTION {OPTION_CLASS_LIBRARY, LIBRARY_CHOICES, NULL}
 #define REFERENCES_OPTION {OPTION_REFERENCES, "where else referenced assemblies lie", NULL}
 #define RUNTIME_CONFIG_OPTION \
     {OPTION_RUNTIME_CONFIG, "write the runtimeconfig.json that 'dotnet OUT' needs, unless there is one", NULL}

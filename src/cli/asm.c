@@ -51,7 +51,7 @@ static const command_option options[] = {
     {OPTION_ENCODING, "of sources with no byte order mark, if not UTF-8 (see 'iconv -l')", NULL},
     {OPTION_NO_VERIFY, "write invalid IL too", NULL},
     REFERENCES_OPTION,
-    ANY_CLASS_LIBRARY_OPTION,
+    CLASS_LIBRARY_OPTION,
     {OPTION_OPTIMIZE, "use short instruction forms wherever they fit", NULL},
     {OPTION_PDB, "write a portable PDB; by default, only if the source has .line", NULL},
     {OPTION_NO_PDB, "write none", NULL},

@@ -25,7 +25,7 @@ typedef enum value_kind {
     X(ARCH,           "arch",          0,      CHOICE,          "ARCH",       false) \
     X(BEFORE,         "before",        0,      TEXT,            "METHOD",     false) \
     X(BYTES,          "bytes",         0,      NONE,            NULL,         false) \
-    X(CLASS_LIBRARY,  "class-library", 0,      FOLDER,          "DIR",        false) \
+    X(CLASS_LIBRARY,  "class-library", 0,      FOLDER,          "LIBRARY",    false) \
     X(CLS,            "cls",           0,      NONE,            NULL,         false) \
     X(COMPLETE,       "complete",      0,      NONE,            NULL,         false) \
     X(COUNTS,         "counts",        0,      NONE,            NULL,         false) \

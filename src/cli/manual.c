@@ -53,13 +53,16 @@ static void print_overview(arena *a)
     for (const command *const *c = commands; *c; c++)
         print_entry(arena_printf(a, "ilk-%s(1)", (*c)->name), (*c)->summary);
     puts(".SH ENVIRONMENT");
+    print_entry(DOTNET_ROOT_VARIABLE,
+                "the folder in which .NET is installed, if it is not on the PATH or in a usual place");
     print_entry("LC_ALL, LC_MESSAGES, LANG", "the culture that a program starts in");
     print_entry(SEARCH_PATH_VARIABLE, "more folders that hold assemblies, with ':' between them");
     print_entry("NO_COLOR", "if set, messages on a terminal have no colour");
     print_entry("TMPDIR", "where C# is compiled");
     puts(".SH EXIT STATUS");
     print_entry("0", "success; a command that runs a program gives that program's status");
-    print_entry("1", "the input was bad, the output could not be written, or an exception was not caught");
+    print_entry("1", "the input was bad, the output could not be written, or a program on Mono's class library did not "
+                     "catch an exception");
     print_entry("2", "the command line was wrong");
 }
 

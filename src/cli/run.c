@@ -39,6 +39,7 @@ const command run_command = {
     .synopsis = RUNNING_SYNOPSIS,
     .description =
         "Runs ILAsm text, a .NET assembly or C# source. The exit status is the program's. It is no sandbox.\n"
+        "A program that is built for .NET runs on .NET 10's class library, and any other on Mono's.\n"
         "Without -m, hooks are for the program's own methods, and --dump and --no-pass for all.\n",
     .examples = "ilk run hello.il\n"
                 "ilk run -m 'Program::F*' --before Log::Before calls.cs\n",

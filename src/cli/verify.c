@@ -44,7 +44,7 @@ static const command_option options[] = {
     {OPTION_CLS, "check that what it exports is CLS-compliant too", NULL},
     {OPTION_SARIF, "write the findings as SARIF 2.1.0 too, for code review tools", NULL},
     REFERENCES_OPTION,
-    ANY_CLASS_LIBRARY_OPTION,
+    CLASS_LIBRARY_OPTION,
     HELP_OPTION,
 };
 

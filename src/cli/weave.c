@@ -47,7 +47,7 @@ static const command_option options[] = {
     {OPTION_AFTER, "runs on every way out; takes (), (string name) or (string name, object result)", NULL},
     {OPTION_WITH, "the assembly that has those methods, if FILE does not", NULL},
     {OPTION_VERIFY, "put each woven method through the verifier", NULL},
-    ANY_CLASS_LIBRARY_OPTION,
+    CLASS_LIBRARY_OPTION,
     KEY_OPTION,
     RUNTIME_CONFIG_OPTION,
     HELP_OPTION,

@@ -8,6 +8,12 @@
 #include <strings.h>
 #include <unistd.h>
 
+void dotnet_set_program(application *app, const char *path)
+{
+    app->program = path_absolute(app->memory, path);
+    app->folder = path_absolute(app->memory, path_beside(app->memory, app->program, "."));
+}
+
 void dotnet_obstruct(application *app, const char *format, ...)
 {
     va_list arguments;
@@ -47,7 +53,7 @@ static void add_host_property(application *app, const char *name, const char *va
     dotnet_default_property(app, name, value);
 }
 
-static const char *join_folders(arena *a, dotnet_path_list folders, const char *ending)
+const char *dotnet_join_folders(arena *a, dotnet_path_list folders, const char *ending)
 {
     buffer text = {0};
     VEC_EACH (folder, &folders)
@@ -55,7 +61,7 @@ static const char *join_folders(arena *a, dotnet_path_list folders, const char *
     return take_text(a, &text);
 }
 
-static const char *join_assemblies(const application *app)
+const char *dotnet_join_assemblies(const application *app)
 {
     buffer text = {0};
     VEC_EACH (assembly, &app->assemblies) {
@@ -92,15 +98,15 @@ static void add_host_properties(application *app)
 {
     arena *a = app->memory;
     const char *base = arena_printf(a, "%s/", app->folder ? app->folder : path_absolute(a, "."));
-    add_host_property(app, "TRUSTED_PLATFORM_ASSEMBLIES", join_assemblies(app));
-    add_host_property(app, "NATIVE_DLL_SEARCH_DIRECTORIES", join_folders(a, app->native_folders, "/:"));
-    add_host_property(app, "PLATFORM_RESOURCE_ROOTS", join_folders(a, app->resource_folders, "/:"));
+    add_host_property(app, "TRUSTED_PLATFORM_ASSEMBLIES", dotnet_join_assemblies(app));
+    add_host_property(app, "NATIVE_DLL_SEARCH_DIRECTORIES", dotnet_join_folders(a, app->native_folders, "/:"));
+    add_host_property(app, "PLATFORM_RESOURCE_ROOTS", dotnet_join_folders(a, app->resource_folders, "/:"));
     add_host_property(app, "APP_CONTEXT_BASE_DIRECTORY", base);
     add_host_property(app, "APP_CONTEXT_DEPS_FILES", join_manifests(app));
     add_host_property(app, "FX_DEPS_FILE",
                       app->frameworks.count ? dotnet_framework_dependencies_path(app, &VEC_LAST(&app->frameworks))
                                             : "");
-    add_host_property(app, "PROBING_DIRECTORIES", join_folders(a, app->probing_folders, ":"));
+    add_host_property(app, "PROBING_DIRECTORIES", dotnet_join_folders(a, app->probing_folders, ":"));
     add_host_property(app, "RUNTIME_IDENTIFIER", DOTNET_RUNTIME_IDENTIFIER);
     const dotnet_property *sets_paths = find_property(app, "Microsoft.NETCore.DotNetHostPolicy.SetAppPaths");
     if (sets_paths && strcasecmp(sets_paths->value, "true") == 0)
@@ -125,10 +131,8 @@ rt_assembly *dotnet_load_core(rt_world *world, const rt_world_options *options)
     application *app = ARENA_NEW(a, application);
     app->memory = a;
     rt_set_application(world, app);
-    if (options->program_path) {
-        app->program = path_absolute(a, options->program_path);
-        app->folder = path_absolute(a, path_beside(a, app->program, "."));
-    }
+    if (options->program_path)
+        dotnet_set_program(app, options->program_path);
     dotnet_resolve_frameworks(app, options->class_library_path);
     if (!app->core_folder && !options->core.bytes) {
         rt_fail_missing_assembly(DOTNET_CORE_LIBRARY, app->obstacle);

@@ -147,7 +147,7 @@ static const char *find_asset(application *app, const library *from, const json_
             return path;
         tried = arena_printf(app->memory, "%s, %s", tried, *folder);
     }
-    if (kind != ASSET_SATELLITE)
+    if (kind != ASSET_SATELLITE && !app->is_component)
         dotnet_obstruct(app,
                         "%s of the package %s is missing, though %s lists it; looked in %s. Restore the program's "
                         "packages, or publish it",

@@ -4,15 +4,14 @@
 #include "dotnet/host/host.h"
 #include "types/library.h"
 
-#include <limits.h>
-#include <stdlib.h>
+#include <unistd.h>
 
-#define STATUS_BAD_ARGUMENT UINT32_C(0x80008092)
-#define STATUS_BAD_MANIFEST UINT32_C(0x8000808B)
+/* The host's status codes, which AssemblyDependencyResolver puts into its exception's message. */
+#define INVALID_ARGUMENTS ((int32_t)0x80008092)
+#define RESOLVER_FAILURE ((int32_t)0x8000808B)
 
 typedef void error_writer(const char *message);
-/* Each list has colons between its paths. */
-typedef void result_writer(const char *assemblies, const char *native_folders, const char *resource_folders);
+typedef void result_receiver(const char *assemblies, const char *native_folders, const char *resource_folders);
 
 static _Thread_local error_writer *write_error;
 
@@ -23,45 +22,31 @@ static error_writer *set_error_writer(error_writer *writer)
     return previous;
 }
 
-static const char *join(arena *a, dotnet_path_list paths, const char *ending)
-{
-    buffer text = {0};
-    VEC_EACH (path, &paths)
-        buffer_printf(&text, "%s%s", *path, ending);
-    return take_text(a, &text);
-}
-
-/* A component is read as a program that has no frameworks. Returns a status. */
-static uint32_t read_component(application *component, const char *path)
+static int32_t resolve(application *component, const char *path, result_receiver *receive)
 {
     arena *a = component->memory;
-    char real_path[PATH_MAX];
-    if (!realpath(path, real_path)) {
+    if (access(path, F_OK) != 0) {
         dotnet_obstruct(component, "Failed to locate managed application [%s]", path);
-        return STATUS_BAD_ARGUMENT;
+        return INVALID_ARGUMENTS;
     }
-    component->program = arena_printf(a, "%s", real_path);
-    component->folder = path_absolute(a, path_beside(a, real_path, "."));
-    component->probing_folders = rt_application_of(vm_world)->probing_folders;
+    dotnet_set_program(component, path);
     dotnet_resolve_assets(component);
-    return component->obstacle ? STATUS_BAD_MANIFEST : 0;
+    if (component->obstacle)
+        return RESOLVER_FAILURE;
+    receive(dotnet_join_assemblies(component), dotnet_join_folders(a, component->native_folders, "/:"),
+            dotnet_join_folders(a, component->resource_folders, "/:"));
+    return 0;
 }
 
-static uint32_t resolve_dependencies(const char *path, result_writer *write_result)
+static int32_t resolve_component_dependencies(const char *path, result_receiver *receive)
 {
-    arena a = {0};
-    application component = {.memory = &a};
-    uint32_t status = read_component(&component, path);
-    if (status == 0) {
-        dotnet_path_list assemblies = {0};
-        VEC_EACH (assembly, &component.assemblies)
-            VEC_PUSH(&a, &assemblies, assembly->path);
-        write_result(join(&a, assemblies, ":"), join(&a, component.native_folders, "/:"),
-                     join(&a, component.resource_folders, "/:"));
-    } else if (write_error) {
+    arena memory = {0};
+    application component = {
+        .memory = &memory, .is_component = true, .probing_folders = rt_application_of(vm_world)->probing_folders};
+    int32_t status = resolve(&component, path, receive);
+    if (status != 0 && write_error)
         write_error(component.obstacle);
-    }
-    arena_free(&a);
+    arena_free(&memory);
     return status;
 }
 
@@ -71,5 +56,7 @@ jit_c_function dotnet_find_host_import(const char *library, const char *entry)
         return NULL;
     if (strcmp(entry, "corehost_set_error_writer") == 0)
         return (jit_c_function)set_error_writer;
-    return strcmp(entry, "corehost_resolve_component_dependencies") == 0 ? (jit_c_function)resolve_dependencies : NULL;
+    return strcmp(entry, "corehost_resolve_component_dependencies") == 0
+               ? (jit_c_function)resolve_component_dependencies
+               : NULL;
 }

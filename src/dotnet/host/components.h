@@ -1,4 +1,5 @@
-/* The two functions of libhostpolicy that AssemblyDependencyResolver imports, to read a plug-in's deps.json. */
+/* AssemblyDependencyResolver asks .NET's host which files make up a component, such as a plug-in. ilk answers in the
+ * place of that host's library, libhostpolicy. */
 #ifndef ILK_DOTNET_HOST_COMPONENTS_H
 #define ILK_DOTNET_HOST_COMPONENTS_H
 

@@ -26,6 +26,7 @@ typedef struct rt_application {
     arena *memory;
     const char *program, *folder; /* absolute; NULL if there is no program */
     const char *obstacle;         /* the first reason why it cannot run, or NULL */
+    bool is_component;            /* a plug-in: it has no frameworks of its own, and may lack files */
 
     const char *core_folder;
     VEC(framework) frameworks; /* the core comes last; a self-contained program has none */
@@ -37,12 +38,16 @@ typedef struct rt_application {
 
 /* application.c */
 
+void dotnet_set_program(application *app, const char *path);
 /* Records why the application cannot run, unless there is a reason already. It can still be inspected. */
 void dotnet_obstruct(application *app, const char *format, ...) PRINTF_LIKE(2, 3);
 /* NULL if the file is absent; or if it is damaged, which is an obstacle. */
 const json_value *dotnet_read_optional(application *app, const char *path);
 /* Does nothing if the property has a value already. */
 void dotnet_default_property(application *app, const char *name, const char *value);
+/* The lists of paths, as the properties have them. */
+const char *dotnet_join_folders(arena *a, dotnet_path_list folders, const char *ending);
+const char *dotnet_join_assemblies(const application *app);
 
 /* frameworks.c */
 
