@@ -6,6 +6,8 @@
 #include "binding/program.h"
 #include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
+#include "dotnet/diagnostics/exceptions.h"
+#include "dotnet/diagnostics/failures.h"
 #include "dotnet/diagnostics/lifetime.h"
 #include "dotnet/host/components.h"
 #include "dotnet/interop/libraries.h"
@@ -13,6 +15,7 @@
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/failures.h"
 #include "dotnet/natives.h"
+#include "dotnet/threading/threads.h"
 
 static bool owns_assembly(const rt_assembly *assembly)
 {
@@ -46,11 +49,6 @@ static rt_method *find_szarray_method(rt_method *declared)
     return method ? rt_instantiate_method(method, declared->owner->arguments) : NULL;
 }
 
-static bool stops_no_threads(UNUSED const rt_assembly *assembly)
-{
-    return false;
-}
-
 static bool start(rt_world *world, const binding_options *options)
 {
     vm_binding binding = {
@@ -58,7 +56,8 @@ static bool start(rt_world *world, const binding_options *options)
         .find_szarray_method = find_szarray_method,
         .new_exception = new_exception,
         .present_exception = present_exception,
-        .on_unhandled_exception = dotnet_end_with_unhandled_exception,
+        .on_unhandled_exception = dotnet_on_unhandled_exception,
+        .new_initializer_exception = dotnet_new_initializer_exception,
 
         .find_import = dotnet_find_host_import,
         .is_foreign_library = dotnet_is_foreign_library,
@@ -66,13 +65,14 @@ static bool start(rt_world *world, const binding_options *options)
         .bind_import = dotnet_bind_import,
         .marshalling = marshalling_with(&dotnet_marshal_policy),
 
-        .may_stop_threads = stops_no_threads,
+        .may_stop_threads = dotnet_may_stop_threads,
 
         .name_missing_file = dotnet_name_missing_file,
         .request_assembly = dotnet_request_assembly,
         .on_assembly_loaded = dotnet_on_assembly_loaded,
     };
     index_natives();
+    vm_throwing = dotnet_throwing;
     return dotnet_describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
 }
 

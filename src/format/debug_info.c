@@ -40,7 +40,7 @@ static void read_pdb_lines(arena *a, const image *pdb, md_token method, method_d
         const sequence_point *point = &reader.point;
         if (!path || point->document != document)
             path = pdb_document_path(a, pdb, document = point->document);
-        VEC_PUSH(a, &out->lines, (line_start){point->il_offset, point->line, point->end_line, path});
+        VEC_PUSH(a, &out->lines, (line_start){point->il_offset, point->line, point->end_line, path, point->column});
     }
 }
 

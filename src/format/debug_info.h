@@ -26,6 +26,7 @@ typedef struct line_start {
     uint32_t il_offset;
     uint32_t line, end_line; /* HIDDEN_LINE for code that belongs to none */
     const char *path;
+    uint16_t column; /* 0 if it is not known */
 } line_start;
 
 typedef struct method_debug_info {

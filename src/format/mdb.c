@@ -84,7 +84,7 @@ static void read_lines(arena *a, byte_span file, cursor c, method_debug_info *ou
         }
         uint32_t shown = is_hidden ? HIDDEN_LINE : line;
         if (operation == ADD_ROW || operation >= FIRST_SPECIAL)
-            VEC_PUSH(a, &out->lines, (line_start){offset, shown, shown, path});
+            VEC_PUSH(a, &out->lines, (line_start){offset, shown, shown, path, 0});
     }
 }
 

@@ -345,6 +345,16 @@ void ir_check(ir_function *fn, ir_node *condition, jit_fault fault)
     ir_emit(fn, node);
 }
 
+void ir_check_cast(ir_function *fn, ir_node *condition, ir_node *object, ir_node *descriptor)
+{
+    ir_node *node = ir_new_node(fn, IR_CHECK, IR_VOID, 3);
+    node->in[0] = condition;
+    node->in[1] = object;
+    node->in[2] = descriptor;
+    node->fault = JIT_INVALID_CAST;
+    ir_emit(fn, node);
+}
+
 /* A cheaper null check for the first tier. No pass will look for a comparison, so the check takes the pointer itself;
  * and none will remove a repeated check, so `is_checked` prevents one. */
 static void check_for_first_tier(ir_function *fn, ir_node *object)

@@ -650,6 +650,8 @@ ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_acce
 ir_node *ir_header_field(ir_function *fn, ir_op op, ir_node *object);
 void ir_zero(ir_function *fn, ir_node *address, uint32_t size_bytes);
 void ir_check(ir_function *fn, ir_node *condition, jit_fault fault);
+/* A check whose two further inputs, an object and a descriptor, are for JIT_FAIL_CAST. */
+void ir_check_cast(ir_function *fn, ir_node *condition, ir_node *object, ir_node *descriptor);
 /* Emits a null check, unless one is known to be needless. The result of pointer arithmetic is never checked: the access
  * through it faults, if anything does. */
 void ir_check_not_null(ir_function *fn, ir_node *object);

@@ -22,6 +22,8 @@ typedef struct jit_library {
 
     /* The library's code applies ldflda to a null address of a struct, and counts on getting no exception. */
     bool skips_ldflda_null_check;
+    /* The exception for a failed castclass names the two types, so JIT_FAIL_CAST must throw it. */
+    bool names_types_in_casts;
 } jit_library;
 
 #endif

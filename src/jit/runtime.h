@@ -79,6 +79,7 @@ typedef enum jit_helper {
     JIT_NEW_SZARRAY,        /* array (descriptor, native int length) */
     JIT_NEW_ARRAY,          /* array (descriptor, int32 *arguments, uint32 count) */
     JIT_INSTANCE_OR_NULL,   /* object (object, descriptor) */
+    JIT_FAIL_CAST,          /* never (object, descriptor) */
     JIT_CHECK_UNBOX,        /* (object, descriptor) */
     JIT_CHECK_ELEMENT,      /* (array, object) */
     JIT_BOX_NULLABLE,       /* object (rt_type *, value *) */

@@ -1,6 +1,7 @@
 /* Type tests on objects. Each descriptor remembers recent answers in single words, so threads share them unlocked. */
 #include "base/hash.h"
 #include "vm/portable.h"
+#include "vm/throwing.h"
 
 /* A large global cache backs the descriptors' small ones, so that a collision there does not cost the world's lock. An
  * entry holds both ids, with the answer in a low bit that their alignment leaves free. */
@@ -39,6 +40,8 @@ static bool is_instance(const gc_object *object, const rt_descriptor *target)
 
 static _Noreturn void throw_invalid_cast(const gc_object *object, const rt_descriptor *target)
 {
+    if (vm_throwing.new_cast_exception)
+        vm_throw(vm_throwing.new_cast_exception(rt_type_of(object), target->type));
     vm_throw_new("System.InvalidCastException", "Unable to cast object of type '%s' to type '%s'.",
                  rt_type_name(rt_type_of(object)).text, rt_type_name(target->type).text);
 }

@@ -46,6 +46,7 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_NEW_SZARRAY, vm_new_szarray)                       \
     X(JIT_NEW_ARRAY, vm_new_array)                           \
     X(JIT_INSTANCE_OR_NULL, vm_instance_or_null)             \
+    X(JIT_FAIL_CAST, vm_cast)                                \
     X(JIT_CHECK_UNBOX, vm_unbox)                             \
     X(JIT_CHECK_ELEMENT, vm_check_element)                   \
     X(JIT_BOX_NULLABLE, vm_box)                              \

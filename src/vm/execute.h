@@ -57,6 +57,8 @@ gc_object *vm_try(void (*action)(void *context), void *context);
 typedef struct vm_frame {
     rt_method *method;
     uint32_t il_offset;
+    uint32_t code_offset; /* in the machine code, which is a caller's if the method was inlined */
+    bool ends_a_throw;    /* the frames after it in a stack trace are those of a later throw */
 } vm_frame;
 
 /* These list the frames of the current stack, or of a `trace` that was given to vm_set_exception_trace. They fill in up

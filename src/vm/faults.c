@@ -6,6 +6,7 @@
 #include "vm/frames.h"
 #include "vm/host_faults.h"
 #include "vm/threads.h"
+#include "vm/throwing.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -102,6 +103,8 @@ static void on_fault(int number, siginfo_t *information, void *context)
     bool is_hosts = !is_in_runtime && (fatal_listener || (vm_host_handles_faults() && !is_in_foreign_call));
     if (is_stack_overflow(address, state) && !is_hosts) {
         print_frames("Stack overflow.", state_to_report(state));
+        if (vm_throwing.end_after_overflow)
+            vm_throwing.end_after_overflow();
         quick_exit(EXIT_FAILURE);
     }
     if (vm_current_thread() && raise_null_reference(address, state, context))

@@ -46,7 +46,8 @@ size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capaci
         if (origin->il_offset == JIT_LOOP_CALL_OFFSET || origin->method->implementation->is_hidden)
             continue;
         if (count < capacity)
-            frames[count] = (vm_frame){origin->method, origin->il_offset};
+            frames[count] =
+                (vm_frame){origin->method, origin->il_offset, (uint32_t)(instruction + 1 - code->start), false};
         count++;
     }
     return count;
@@ -64,7 +65,12 @@ size_t vm_trace_frames(const gc_object *trace, vm_frame *frames, size_t capacity
 {
     const rt_array *instructions = (const rt_array *)trace;
     size_t count = 0;
-    for (int32_t i = 0; i < instructions->length; i++)
-        count = vm_add_frames(((const uint8_t *const *)instructions->data)[i], frames, capacity, count);
+    for (int32_t i = 0; i < instructions->length; i++) {
+        const uint8_t *instruction = ((const uint8_t *const *)instructions->data)[i];
+        if (instruction)
+            count = vm_add_frames(instruction, frames, capacity, count);
+        else if (count && count <= capacity)
+            frames[count - 1].ends_a_throw = true;
+    }
     return count;
 }

@@ -3,6 +3,7 @@
 #include "format/pattern.h"
 #include "jit/x86/stubs.h"
 #include "vm/code.h"
+#include "vm/compilations.h"
 #include "vm/guard_misses.h"
 #include "vm/hot_loops.h"
 #include "vm/optimiser.h"
@@ -167,6 +168,22 @@ void vm_release_compiler(void)
         pthread_mutex_unlock(&compiler_lock);
 }
 
+static vm_compilations all_compilations;
+static _Thread_local vm_compilations own_compilations;
+
+const vm_compilations *vm_compilations_so_far(bool is_for_this_thread)
+{
+    return is_for_this_thread ? &own_compilations : &all_compilations;
+}
+
+static void count_compilation(vm_compilations *totals, const rt_method *method, int64_t nanoseconds)
+{
+    const rt_body *body = method->implementation ? method->implementation->body : NULL;
+    totals->method_count++;
+    totals->il_bytes += body ? body->code_bytes : 0;
+    totals->nanoseconds += nanoseconds;
+}
+
 static bool generate(arena *scratch, jit_request request, jit_code *code)
 {
     buffer dumps = {0};
@@ -175,7 +192,11 @@ static bool generate(arena *scratch, jit_request request, jit_code *code)
         request.disabled_passes = state.options.disabled_passes;
         request.dumps = &dumps;
     }
+    vm_deadline start = vm_deadline_after(0);
     bool is_compiled = jit_compile(scratch, state.runtime, &request, code);
+    int64_t nanoseconds = vm_deadline_after(0) - start;
+    count_compilation(&all_compilations, request.method, nanoseconds);
+    count_compilation(&own_compilations, request.method, nanoseconds);
     if (dumps.size > 0)
         (void)fputs(buffer_text(&dumps), stderr);
     buffer_free(&dumps);

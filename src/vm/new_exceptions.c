@@ -34,7 +34,8 @@ gc_object *vm_new_fault_exception(jit_fault fault)
         [JIT_ARRAY_TYPE_MISMATCH] = "System.ArrayTypeMismatchException",
         [JIT_NULL_DELEGATE_TARGET] = "System.ArgumentException",
     };
-    return vm_library.new_exception(class_names[fault], NULL);
+    const char *message = "Delegate to an instance method cannot have null 'this'.";
+    return vm_library.new_exception(class_names[fault], fault == JIT_NULL_DELEGATE_TARGET ? message : NULL);
 }
 
 gc_object *vm_new_load_exception(rt_error error)

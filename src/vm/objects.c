@@ -19,12 +19,19 @@ gc_object *vm_new(rt_type *type)
     return vm_new_object(descriptor);
 }
 
+static _Noreturn void throw_too_long(void)
+{
+    vm_throw_new("System.OutOfMemoryException", "Array dimensions exceeded supported range.");
+}
+
 rt_array *vm_new_szarray(const rt_descriptor *descriptor, intptr_t length)
 {
     if ((uintptr_t)length > INT32_MAX)
         vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
     enum { LENGTH_LIMIT = 0x7FFFFFC7 }; /* .NET's Array.MaxLength */
-    gc_sequence *sequence = length <= LENGTH_LIMIT ? gc_allocate_sequence(&descriptor->gc, (int32_t)length) : NULL;
+    if (length > LENGTH_LIMIT)
+        throw_too_long();
+    gc_sequence *sequence = gc_allocate_sequence(&descriptor->gc, (int32_t)length);
     if (!sequence)
         vm_throw_out_of_memory();
     return (rt_array *)sequence;
@@ -75,7 +82,7 @@ rt_array *vm_new_array(const rt_descriptor *descriptor, const int32_t *arguments
             length = (int64_t)INT32_MAX + 1;
     }
     if (length > INT32_MAX)
-        vm_throw_out_of_memory();
+        throw_too_long();
     if (rank == 1 && dimensions[0].lower_bound == 0)
         return vm_new_szarray_of(descriptor->type->element, (intptr_t)length);
     rt_array *array = vm_new_szarray(descriptor, (intptr_t)length);

@@ -332,7 +332,7 @@ vm_wake_reason vm_park(vm_deadline deadline)
         thread->is_woken_by_abort = true;
         return VM_INTERRUPTED;
     }
-    if (atomic_exchange(&thread->is_interrupted, false))
+    if (vm_take_interruption())
         return VM_INTERRUPTED;
     thread->state = VM_BLOCKED;
     permit_wait wait = {deadline, false};
@@ -351,6 +351,11 @@ void vm_interrupt_thread(vm_thread *thread)
 {
     thread->is_interrupted = true;
     vm_unpark(thread);
+}
+
+bool vm_take_interruption(void)
+{
+    return vm_this_thread->is_interrupted && atomic_exchange(&vm_this_thread->is_interrupted, false);
 }
 
 void vm_postpone_interruption(void)

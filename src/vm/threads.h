@@ -66,6 +66,8 @@ vm_wake_reason vm_park(vm_deadline deadline);
 void vm_unpark(vm_thread *thread);
 _Noreturn void vm_throw_interrupted(void);
 void vm_postpone_interruption(void);
+/* Whether this thread has been interrupted since it last waited. The caller must then throw or postpone. */
+bool vm_take_interruption(void);
 
 /* A condition variable whose waits can be interrupted. A zeroed one is empty. Every call needs its mutex held. */
 typedef struct vm_wait_queue {

@@ -5,11 +5,15 @@
 #include "vm/methods.h"
 #include "vm/objects.h"
 #include "vm/portable.h"
+#include "vm/throwing.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
 
-enum { TRACE_LIMIT = 256 };
+/* A stack trace keeps this many frames of one throw, and of all of them. */
+enum { THROW_LIMIT = 256, TRACE_LIMIT = 4096 };
+
+vm_throwing_hooks vm_throwing;
 
 /* A C function that waits for the managed code below it to throw, or for a filter to end. */
 typedef struct catcher {
@@ -18,10 +22,12 @@ typedef struct catcher {
     const gc_entry *switched_entry; /* says which stack it is on */
     gc_object *volatile exception;
     volatile bool accepts;
+    void (*announce)(gc_object *exception); /* or NULL */
     struct catcher *outer;
 } catcher;
 
 static _Thread_local catcher *innermost_try, *innermost_filter;
+static _Thread_local bool continues_next_trace;
 static x86_frame_entry *enter_frame;
 
 void vm_start_unwinder(void)
@@ -29,9 +35,10 @@ void vm_start_unwinder(void)
     enter_frame = (x86_frame_entry *)(uintptr_t)vm_place_stub(x86_frame_entry_stub(vm_stub_arena()));
 }
 
-gc_object *vm_try(void (*action)(void *context), void *context)
+gc_object *vm_try_announcing(void (*action)(void *context), void *context, void (*announce)(gc_object *exception))
 {
     catcher waiting;
+    waiting.announce = announce;
     waiting.frame = (uintptr_t)__builtin_frame_address(0) - 1;
     waiting.switched_entry = gc_thread_transitions.switched_entry;
     waiting.exception = NULL;
@@ -41,6 +48,11 @@ gc_object *vm_try(void (*action)(void *context), void *context)
         action(context);
     innermost_try = waiting.outer;
     return waiting.exception;
+}
+
+gc_object *vm_try(void (*action)(void *context), void *context)
+{
+    return vm_try_announcing(action, context, NULL);
 }
 
 /* Stack walks and exceptions never cross from one stack to another. */
@@ -192,16 +204,28 @@ void vm_resume_unwinding(const jit_landing *landing)
     second_pass(__builtin_frame_address(0), *landing);
 }
 
+/* A stack trace is an array of the addresses of instructions, in which NULL comes between two throws. */
 typedef struct trace {
-    const uint8_t *instructions[TRACE_LIMIT];
+    const rt_array *earlier; /* or NULL */
+    const uint8_t *instructions[THROW_LIMIT];
     uint32_t count;
 } trace;
 
 static void record_trace(gc_object *exception, const trace *passed)
 {
-    rt_array *kept = vm_new_szarray_of(rt_primitive(vm_world, RT_I), passed->count);
-    memcpy(kept->data, passed->instructions, passed->count * sizeof *passed->instructions);
+    size_t earlier_count = passed->earlier ? (size_t)passed->earlier->length : 0;
+    size_t count = earlier_count < TRACE_LIMIT ? passed->count : 0;
+    rt_array *kept = vm_new_szarray_of(rt_primitive(vm_world, RT_I), (intptr_t)(earlier_count + count));
+    if (earlier_count)
+        memcpy(kept->data, passed->earlier->data, earlier_count * sizeof *passed->instructions);
+    memcpy((const uint8_t **)kept->data + earlier_count, passed->instructions, count * sizeof *passed->instructions);
     vm_set_exception_trace(exception, &kept->header);
+}
+
+static bool ends_in(const rt_array *earlier, const vm_code *code)
+{
+    return earlier && earlier->length &&
+           vm_code_at(((const uint8_t *const *)earlier->data)[earlier->length - 1]) == code;
 }
 
 static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *exception, const trace *passed)
@@ -222,16 +246,21 @@ static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *ex
 static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception, const rt_array *old_trace)
 {
     trace passed;
-    passed.count = old_trace ? (uint32_t)old_trace->length : 0;
-    if (old_trace)
-        memcpy(passed.instructions, old_trace->data, passed.count * sizeof *passed.instructions);
+    passed.earlier = continues_next_trace ? (const rt_array *)vm_exception_trace(exception) : old_trace;
+    passed.count = 0;
+    if (continues_next_trace && passed.earlier)
+        passed.instructions[passed.count++] = NULL;
+    continues_next_trace = false;
 
     jit_landing landing = {.exception = exception};
     vm_walk walk = walk_to_catcher(frame_pointer);
     for (bool is_first = true; !landing.target_clause && vm_next_frame(&walk); is_first = false) {
-        bool is_repeat = is_first && passed.count > 0 && vm_code_at(passed.instructions[passed.count - 1]) == walk.code;
-        if (passed.count < TRACE_LIMIT && !is_repeat)
+        if (passed.count < THROW_LIMIT && !(is_first && ends_in(old_trace, walk.code)))
             passed.instructions[passed.count++] = walk.instruction;
+        if (is_first && vm_throwing.on_throw) {
+            record_trace(exception, &passed);
+            vm_throwing.on_throw(exception);
+        }
         const jit_clause *clause = clause_numbered(&walk, walk.site->clause_number);
         while (clause && !handles(&walk, clause, exception, &passed))
             clause = clause_numbered(&walk, clause->outer_number);
@@ -239,7 +268,14 @@ static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception
         landing.target_frame = (uintptr_t)walk.frame_pointer;
     }
     record_trace(exception, &passed);
+    if (!landing.target_clause && is_on_this_stack(innermost_try) && innermost_try->announce)
+        innermost_try->announce(exception);
     second_pass(frame_pointer, landing);
+}
+
+void vm_continue_next_trace(void)
+{
+    continues_next_trace = true;
 }
 
 void vm_throw(gc_object *exception)

@@ -1,7 +1,7 @@
 #include "dotnet/diagnostics/lifetime.h"
 
-#include "binding/exceptions.h"
 #include "binding/program.h"
+#include "dotnet/diagnostics/failures.h"
 #include "dotnet/host/application.h"
 #include "dotnet/qcalls.h"
 #include "vm/threads.h"
@@ -11,40 +11,37 @@
 
 static int32_t exit_code;
 
-/* AppContext takes C strings. They are all parts of one managed string, which a pinned handle keeps in place. */
-static void set_up_app_context(void)
+static void run_startup_hooks(void)
 {
-    buffer texts = {0};
-    int32_t count = 0;
-    for (const dotnet_property *property = dotnet_properties(vm_world); property->name; property++, count++) {
-        buffer_add(&texts, property->name, strlen(property->name) + 1);
-        buffer_add(&texts, property->value, strlen(property->value) + 1);
-    }
-    rt_string *all = vm_string_from_utf8(buffer_text(&texts), texts.size);
-    buffer_free(&texts);
-    gc_handle pin = gc_handle_new(&all->header, GC_PINNED);
-    const uint16_t **names = new_scratch(2 * (size_t)count * sizeof *names), **values = names + count;
-    const uint16_t *next = all->chars;
-    for (int32_t i = 0; i < count; i++) {
-        names[i] = next;
-        values[i] = names[i] + length_of_utf16(names[i]) + 1;
-        next = values[i] + length_of_utf16(values[i]) + 1;
-    }
-    vm_invoke(CORE_METHOD("System.AppContext", "Setup"), NULL, (void *[]){&names, &values, &count}, NULL);
-    gc_handle_free(pin);
+    const char *listed = dotnet_property_named(vm_world, "STARTUP_HOOKS"), *inherited = getenv("DOTNET_STARTUP_HOOKS");
+    if (listed && inherited && strstr(listed, inherited))
+        inherited = NULL;
+    if (listed || inherited)
+        CORE_FUNCTION("System.StartupHookProvider", "ProcessStartupHooks", void, rt_string *)
+        (vm_string_from_text(inherited));
 }
 
+/* Does not run the class's initializer. */
+static bool is_set(const rt_field *field)
+{
+    return *VM_LOADED((gc_object **)vm_static_address(field)) != NULL;
+}
+
+/* Most small programs have nothing to be told of their end, and so need not compile the code that tells. */
 static void shut_down(void)
 {
     static atomic_bool has_begun;
-    if (!atomic_exchange(&has_begun, true))
+    if (!atomic_exchange(&has_begun, true) &&
+        (is_set(CORE_FIELD("System.AppDomain", "s_domain")) ||
+         is_set(CORE_FIELD("System.Runtime.Loader.AssemblyLoadContext", "s_allContexts")) ||
+         is_set(CORE_FIELD("System.Diagnostics.Tracing.EventListener", "s_EventSources"))))
         CORE_FUNCTION("System.AppContext", "OnProcessExit", void, void)();
 }
 
 static void run_to_the_end(void *entry_point)
 {
     vm_set_background(vm_current_thread(), current_program.is_guest);
-    set_up_app_context();
+    run_startup_hooks();
     call_main(entry_point, new_string_array(current_program.arguments, current_program.argument_count), &exit_code);
     vm_wait_for_foreground_threads();
     shut_down();
@@ -52,47 +49,7 @@ static void run_to_the_end(void *entry_point)
 
 int dotnet_run_program(rt_method *entry_point)
 {
-    gc_object *exception = vm_try(run_to_the_end, entry_point);
-    if (exception)
-        dotnet_end_with_unhandled_exception(exception);
-    return exception ? EXIT_FAILURE : exit_code;
-}
-
-typedef struct description {
-    gc_object *exception;
-    const char *text;
-} description;
-
-static void describe(void *context)
-{
-    description *d = context;
-    d->text = vm_string_to_text((rt_string *)call_getter(d->exception, CORE_METHOD("System.Object", "ToString")));
-}
-
-void dotnet_end_with_unhandled_exception(gc_object *exception)
-{
-    buffer report = {0};
-    buffer_add_text(&report, "Unhandled exception. ");
-    description d = {.exception = exception};
-    if (!vm_try(describe, &d) && d.text) {
-        buffer_add_text(&report, d.text);
-    } else {
-        rt_print_type(&report, rt_type_of(exception));
-        const rt_string *message = vm_is_exception(exception) ? stored_message(exception) : NULL;
-        if (message) {
-            buffer_add_text(&report, ": ");
-            vm_print_string(&report, message);
-        }
-        const gc_object *trace = vm_exception_trace(exception);
-        vm_frame frames[32];
-        size_t count = trace ? vm_trace_frames(trace, frames, COUNT_OF(frames)) : 0;
-        for (size_t i = 0; i < count && i < COUNT_OF(frames); i++) {
-            buffer_add_text(&report, "\n   at ");
-            rt_print_method(&report, frames[i].method);
-        }
-    }
-    end_with_failure(buffer_text(&report));
-    buffer_free(&report);
+    return dotnet_run_outermost(run_to_the_end, entry_point) ? exit_code : EXIT_FAILURE;
 }
 
 static void exit_program(int32_t status)

@@ -4,8 +4,7 @@
 
 #include "vm/vm.h"
 
-/* These implement the members of library_binding and vm_binding that have like names. */
+/* Implements library_binding's run_program. */
 int dotnet_run_program(rt_method *entry_point);
-void dotnet_end_with_unhandled_exception(gc_object *exception);
 
 #endif

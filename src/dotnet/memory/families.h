@@ -2,6 +2,6 @@
 #ifndef ILK_DOTNET_MEMORY_FAMILIES_H
 #define ILK_DOTNET_MEMORY_FAMILIES_H
 
-#define MEMORY_FAMILIES(X) X(collector) X(gc_handle) X(settings) X(statistics)
+#define MEMORY_FAMILIES(X) X(collector) X(compilation) X(gc_handle) X(settings) X(statistics)
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "binding/fences.h"
 #include "binding/wait_handles.h"
+#include "dotnet/diagnostics/failures.h"
 #include "dotnet/qcalls.h"
 #include "vm/monitor.h"
 #include "vm/polls.h"
@@ -61,13 +62,18 @@ static void show_name(const vm_thread *thread, const uint16_t *chars, int32_t le
         (void)prctl(PR_SET_NAME, text_of_counted_utf16(chars, length));
 }
 
+static void call_start(void *object)
+{
+    CORE_FUNCTION(THREAD, "StartCallback", void, gc_object *)(object);
+}
+
 static void run_thread(gc_object *object)
 {
     gc_store(vm_initialized_static(CORE_FIELD(THREAD, "t_currentThread")), object);
     const rt_string *name = FIELD(rt_string *, object, "_name");
     if (name)
         show_name(vm_current_thread(), name->chars, name->length);
-    CORE_FUNCTION(THREAD, "StartCallback", void, gc_object *)(object);
+    (void)dotnet_run_outermost(call_start, object);
     abandon_mutexes();
     FIELD(bool, object, "_isDead") = true;
 }

@@ -3,13 +3,14 @@
 #include "binding/wait_handles.h"
 
 #include "base/vec.h"
+#include "binding/exceptions.h"
 #include "dotnet/qcalls.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { ERROR_INVALID_HANDLE = 6, ERROR_INVALID_NAME = 123, ERROR_NAME_TOO_LONG = 206 };
+enum { ERROR_INVALID_HANDLE = 6, ERROR_INVALID_PARAMETER = 87, ERROR_INVALID_NAME = 123, ERROR_NAME_TOO_LONG = 206 };
 enum { ERROR_NOT_OWNER = 288, ERROR_TOO_MANY_POSTS = 298 };
 enum { FIRST_HANDLE = 1 << 16, CHUNK_LENGTH = 1 << 12, CHUNK_LIMIT = 1 << 12, MAX_WAITED_HANDLES = 64 };
 
@@ -108,7 +109,9 @@ static wait_handle open_named_mutex(waitable model, const uint16_t *chars, bool 
         (void)skip_prefix(&name, "Local\\");
     if (strlen(name) > MAX_NAME_BYTES)
         return (wait_handle)fail(ERROR_NAME_TOO_LONG);
-    if (!*name || strpbrk(name, "\\/"))
+    if (!*name)
+        return (wait_handle)fail(ERROR_INVALID_PARAMETER);
+    if (strpbrk(name, "\\/"))
         return (wait_handle)fail(ERROR_INVALID_NAME);
     buffer scoped = {0};
     buffer_printf(&scoped, "%d/%d/%s", is_for_user, is_global ? -1 : getsid(0), name);
@@ -176,8 +179,17 @@ static waitable *require_waitable(wait_handle handle)
     return object;
 }
 
+/* On .NET an earlier interruption ends even a wait that would not block. */
+static void heed_interruption(void)
+{
+    if (vm_take_interruption())
+        vm_throw_interrupted();
+}
+
 static int32_t wait_one(wait_handle handle, int32_t timeout_ms, qcall_bool is_trivial)
 {
+    if (!is_trivial)
+        heed_interruption();
     return wait_for_one(require_waitable(handle), is_trivial ? WAIT_UNINTERRUPTIBLY : WAIT_INTERRUPTIBLY, timeout_ms);
 }
 
@@ -202,7 +214,17 @@ static int32_t wait_several(const wait_handle *handles, int32_t count, qcall_boo
             if (objects[earlier] == objects[i])
                 vm_throw_default("System.DuplicateWaitObjectException");
     }
+    heed_interruption();
     return wait_for(objects, count, needs_all, timeout_ms);
+}
+
+static _Noreturn void throw_not_owner(void)
+{
+    enum { WINDOWS_FACILITY = 0x8007 };
+    gc_object *exception =
+        new_exception("System.ApplicationException", "Attempt to release mutex not owned by caller.\n (0x80070120)");
+    FIELD(uint32_t, exception, "_HResult") = (uint32_t)WINDOWS_FACILITY << 16 | ERROR_NOT_OWNER;
+    vm_throw(exception);
 }
 
 static int32_t signal_then_wait(wait_handle signalled, wait_handle awaited, int32_t timeout_ms)
@@ -212,7 +234,7 @@ static int32_t signal_then_wait(wait_handle signalled, wait_handle awaited, int3
     if (first->kind == SEMAPHORE && !release_semaphore(first, 1, &previous_count))
         return ERROR_TOO_MANY_POSTS;
     if (first->kind == MUTEX && !release_mutex(first))
-        vm_throw_new("System.ApplicationException", "Attempt to release mutex not owned by caller.");
+        throw_not_owner();
     if (find_event(signalled))
         set_event(first);
     return wait_for_one(second, WAIT_INTERRUPTIBLY, timeout_ms);
@@ -224,6 +246,8 @@ static rt_string *describe_error(int32_t error)
     switch (error) {
     case ERROR_INVALID_HANDLE:
         return vm_string_from_text("The handle is invalid.");
+    case ERROR_INVALID_PARAMETER:
+        return vm_string_from_text("The parameter is incorrect.");
     case ERROR_INVALID_NAME:
         return vm_string_from_text("The filename, directory name, or volume label syntax is incorrect.");
     default: {

@@ -88,7 +88,11 @@ ir_node *import_is_instance(ir_function *fn, ir_node *object, rt_type *type, boo
 
 static ir_node *checked_cast(ir_function *fn, ir_node *object, rt_type *type)
 {
-    ir_check(fn, import_is_instance(fn, object, type, true), JIT_INVALID_CAST);
+    ir_node *passes = import_is_instance(fn, object, type, true);
+    if (fn->runtime->library.names_types_in_casts)
+        ir_check_cast(fn, passes, object, ir_pointer(fn, ir_descriptor(fn, type)));
+    else
+        ir_check(fn, passes, JIT_INVALID_CAST);
     return ir_assume(fn, object, type, false);
 }
 

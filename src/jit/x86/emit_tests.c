@@ -171,7 +171,17 @@ void emit_select(emitter *e, const lir_instruction *instruction)
     x86_move_if(&e->as, condition, emitter_size_of(e, instruction->node), result.base, source);
 }
 
+static void fail_cast(emitter *e, const slow_path *path)
+{
+    const lir_instruction *instruction = path->instruction;
+    emitter_call_preserving(e, instruction, JIT_FAIL_CAST, instruction->operands[LIR_C], instruction->operands[LIR_D]);
+}
+
 void emit_check(emitter *e, const lir_instruction *instruction)
 {
-    emitter_fault_if(e, x86_opposite(emit_test(e, instruction)), instruction, instruction->node->fault);
+    x86_condition fails = x86_opposite(emit_test(e, instruction));
+    if (instruction->node->input_count > 1)
+        emitter_slow_path(e, fails, instruction, fail_cast);
+    else
+        emitter_fault_if(e, fails, instruction, instruction->node->fault);
 }

@@ -433,7 +433,7 @@ static void select_return(selector *s, ir_node *node)
 static void select_conditional(selector *s, ir_node *node)
 {
     bool is_test = node->op == IR_COMPARE || node->op == IR_IS_INSTANCE;
-    bool has_values = node->op == IR_SELECT || node->op == IR_RARE_CALL;
+    bool has_values = !is_test && node->input_count > 1;
     lir_instruction *instruction = add(s, LIR_PLAIN, node, has_values ? 4 : 2);
     match_test(s, instruction, is_test ? node : node->in[0]);
     for (uint32_t i = 1; has_values && i < node->input_count; i++)
