@@ -37,6 +37,8 @@ typedef struct library_binding {
     rt_assembly *(*request_type)(const rt_string *name);
     /* Finds a type by its full name among those that an AssemblyBuilder has created so far; or returns NULL. */
     rt_type *(*find_emitted_type)(rt_assembly *assembly, rt_string *name, bool ignores_case);
+    /* Whether a function pointer's name is its signature, rather than IntPtr. */
+    bool spells_function_pointers;
 
     binding_fields fields;
 } library_binding;

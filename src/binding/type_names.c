@@ -30,10 +30,10 @@ static void add_suffix(buffer *out, const rt_type *type)
     buffer_add_u8(out, ']');
 }
 
-/* Reflection shows a function pointer as an IntPtr. */
+/* Some libraries show a function pointer as an IntPtr. */
 static const rt_type *shown_type(const rt_type *type)
 {
-    return type->signature ? rt_primitive(vm_world, RT_I) : type;
+    return type->signature && !current_binding->spells_function_pointers ? rt_primitive(vm_world, RT_I) : type;
 }
 
 static void add_simple_name(buffer *out, const rt_type *type)
@@ -41,7 +41,7 @@ static void add_simple_name(buffer *out, const rt_type *type)
     if (type->element) {
         add_simple_name(out, type->element);
         add_suffix(out, type);
-    } else {
+    } else if (!shown_type(type)->signature) {
         add_escaped(out, shown_type(type)->name);
     }
 }
@@ -72,6 +72,19 @@ static void add_arguments(buffer *out, const rt_type *type, bool are_qualified)
     buffer_add_u8(out, ']');
 }
 
+static void add_signature(buffer *out, const rt_signature *signature)
+{
+    add_type_name(out, signature->result, TYPE_NAME_PLAIN);
+    buffer_add_u8(out, '(');
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+        buffer_add_text(out, i ? ", " : "");
+        add_type_name(out, signature->parameters[i], TYPE_NAME_PLAIN);
+    }
+    if (signature->is_vararg)
+        buffer_add_text(out, signature->parameter_count ? ", ..." : "...");
+    buffer_add_u8(out, ')');
+}
+
 static void add_type_name(buffer *out, const rt_type *type, type_name_style style)
 {
     type = shown_type(type);
@@ -80,6 +93,8 @@ static void add_type_name(buffer *out, const rt_type *type, type_name_style styl
         add_suffix(out, type);
     } else if (type->parameter) {
         buffer_add_text(out, type->name);
+    } else if (type->signature) {
+        add_signature(out, type->signature);
     } else {
         add_nested_name(out, type);
         if (type->definition || (type->argument_count && style == TYPE_NAME_PLAIN))

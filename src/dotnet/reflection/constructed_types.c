@@ -1,14 +1,14 @@
 /* Making arrays, pointers, byrefs and generic instances by reflection, and refusing those that cannot exist. */
-#include "dotnet/loading/objects.h"
+#include "binding/type_names.h"
+#include "dotnet/loading/names.h"
 #include "dotnet/reflection/reflection.h"
 #include "types/constraints.h"
 
 #define TYPE_LOAD_EXCEPTION "System.TypeLoadException"
 
-static const char *assembly_text(rt_assembly *assembly)
+static const char *assembly_text(const rt_type *type)
 {
-    return vm_string_to_text((rt_string *)call_getter(dotnet_assembly_object(assembly),
-                                                      CORE_METHOD("System.Reflection.Assembly", "get_FullName")));
+    return vm_string_to_text(dotnet_display_name_of(type->assembly));
 }
 
 static bool is_fit_argument(rt_type *argument, rt_type *parameter, rt_context context)
@@ -51,11 +51,11 @@ static void instantiate(rt_type *definition, const type_handle *handles, int32_t
         if (type->arguments[i] == rt_core_type(vm_world, RT_CORE_TYPED_REFERENCE))
             vm_throw_new(TYPE_LOAD_EXCEPTION,
                          "The generic type '%s' was used with an invalid instantiation in assembly '%s'.",
-                         definition->name, assembly_text(definition->assembly));
+                         vm_string_to_text(format_type_name(definition, TYPE_NAME_FULL)), assembly_text(definition));
     *result = type_object(type);
 }
 
-static void check_array_element(rt_type *element)
+static void check_array_element(rt_type *element, rt_type *array)
 {
     const char *problem = element->kind == RT_BYREF   ? "ByRef"
                           : element->kind == RT_VOID  ? "System.Void"
@@ -63,27 +63,36 @@ static void check_array_element(rt_type *element)
                                                       : NULL;
     if (problem)
         vm_throw_new(TYPE_LOAD_EXCEPTION,
-                     "Could not create array type '%s[]' from assembly '%s' because the element type is %s.",
-                     dotnet_type_text(element), assembly_text(element->assembly), problem);
+                     "Could not create array type '%s' from assembly '%s' because the element type is %s.",
+                     dotnet_type_text(element->kind == RT_BYREF ? element : array), assembly_text(element), problem);
 }
 
 static void make_szarray(rt_type *element, gc_object **result)
 {
-    check_array_element(element);
-    *result = type_object(rt_szarray_of(element));
+    rt_type *array = rt_szarray_of(element);
+    check_array_element(element, array);
+    *result = type_object(array);
 }
 
 static void make_array(rt_type *element, uint32_t rank, gc_object **result)
 {
-    check_array_element(element);
-    *result = type_object(require_type(rt_array_of(element, rank)));
+    enum { SHOWN_RANK_LIMIT = 256 };
+    rt_type *array = rt_array_of(element, rank);
+    if (!array) {
+        char commas[SHOWN_RANK_LIMIT] = {0};
+        memset(commas, ',', (rank < SHOWN_RANK_LIMIT ? rank : SHOWN_RANK_LIMIT) - 1);
+        vm_throw_new(TYPE_LOAD_EXCEPTION, "'%s[%s]' from assembly '%s' has too many dimensions.",
+                     dotnet_type_text(element), commas, assembly_text(element));
+    }
+    check_array_element(element, array);
+    *result = type_object(array);
 }
 
 static void refuse_byref_element(rt_type *element, const char *wrapper)
 {
     if (element->kind == RT_BYREF)
         vm_throw_new(TYPE_LOAD_EXCEPTION, "Could not create a %s a ByRef. Type: '%s'. Assembly: '%s'.", wrapper,
-                     dotnet_type_text(element), assembly_text(element->assembly));
+                     dotnet_type_text(element), assembly_text(element));
 }
 
 static void make_byref(rt_type *element, gc_object **result)

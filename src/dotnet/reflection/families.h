@@ -7,6 +7,7 @@
     X(constructed_type)        \
     X(custom_attribute)        \
     X(field_handle)            \
+    X(guid)                    \
     X(invocation)              \
     X(metadata_import)         \
     X(method_body)             \

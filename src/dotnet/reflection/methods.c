@@ -5,7 +5,8 @@
 
 static uint32_t get_attributes(const rt_method *method)
 {
-    return method->attributes;
+    /* .NET does not mark an array's constructors SpecialName. */
+    return method->owner->rank ? method->attributes & ~METHOD_ATTR_SPECIAL_NAME : method->attributes;
 }
 
 static uint32_t get_implementation_attributes(const gc_object *method_info)
@@ -37,6 +38,12 @@ static bool is_dynamic(const rt_method *method)
 static bool is_constructor(const rt_method *method)
 {
     return method->attributes & METHOD_ATTR_RT_SPECIAL_NAME && is_any_constructor(method);
+}
+
+static qcall_bool is_collectible(const rt_method *method)
+{
+    return dotnet_has_collectible_type(&method->owner, 1) ||
+           dotnet_has_collectible_type(method->arguments, method->argument_count);
 }
 
 /* Generics. */
@@ -153,7 +160,7 @@ const native dotnet_method_handle_natives[] = {
     INTERNAL_CALL("GetStubIfNeededInternal", get_exact),
     INTERNAL_CALL("GetLoaderAllocatorInternal", always_zero),
 
-    QCALL("RuntimeMethodHandle_GetIsCollectible", always_zero),
+    QCALL("RuntimeMethodHandle_GetIsCollectible", is_collectible),
     QCALL("RuntimeMethodHandle_GetMethodInstantiation", get_arguments),
     QCALL("RuntimeMethodHandle_ConstructInstantiation", print_arguments),
     QCALL("RuntimeMethodHandle_GetTypicalMethodDefinition", get_typical),

@@ -1,6 +1,7 @@
 #include "dotnet/reflection/reflection.h"
 
 #include "binding/type_names.h"
+#include "dotnet/loading/contexts.h"
 
 const char *dotnet_resource_text(const char *key)
 {
@@ -37,6 +38,22 @@ rt_array *dotnet_type_list(rt_type *const *types, uint32_t count, bool is_of_run
 const char *dotnet_type_text(rt_type *type)
 {
     return vm_string_to_text(format_type_name(type, TYPE_NAME_PLAIN));
+}
+
+bool dotnet_has_collectible_type(rt_type *const *types, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const rt_type *type = types[i];
+        while (type->element)
+            type = type->element;
+        const rt_signature *signature = type->signature;
+        if (dotnet_is_collectible(type->assembly) ||
+            dotnet_has_collectible_type(type->arguments, type->argument_count) ||
+            (signature && (dotnet_has_collectible_type(&signature->result, 1) ||
+                           dotnet_has_collectible_type(signature->parameters, signature->parameter_count))))
+            return true;
+    }
+    return false;
 }
 
 rt_method *dotnet_method_seen_from(rt_type *type, rt_method *method)

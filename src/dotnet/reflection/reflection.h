@@ -17,6 +17,9 @@ rt_array *dotnet_type_list(rt_type *const *types, uint32_t count, bool is_of_run
 /* Type.ToString, in the managed heap. */
 const char *dotnet_type_text(rt_type *type);
 
+/* Whether any of the types, or any type that one is made of, belongs to a collectible assembly. */
+bool dotnet_has_collectible_type(rt_type *const *types, uint32_t count);
+
 /* The position of the first of an instance's arguments that does not meet its constraints; -1 if all do. */
 int32_t dotnet_find_unfit_argument(rt_context instance);
 

@@ -95,6 +95,11 @@ static qcall_bool get_is_visible(const rt_type *type)
     return is_visible(type);
 }
 
+static qcall_bool is_collectible(rt_type *type)
+{
+    return dotnet_has_collectible_type(&type, 1);
+}
+
 /* Names. */
 
 /* Of System.TypeNameFormatFlags. */
@@ -236,7 +241,7 @@ const native dotnet_type_query_natives[] = {
     QCALL("RuntimeTypeHandle_GetInterfaces", get_interfaces),
     QCALL("RuntimeTypeHandle_GetDeclaringTypeHandle", get_enclosing_type),
     QCALL("RuntimeTypeHandle_IsVisible", get_is_visible),
-    QCALL("RuntimeTypeHandle_IsCollectible", always_zero),
+    QCALL("RuntimeTypeHandle_IsCollectible", is_collectible),
     QCALL("RuntimeTypeHandle_ConstructName", construct_name),
     QCALL("MdUtf8String_EqualsCaseInsensitive", are_equal_but_for_case),
     QCALL("RuntimeTypeHandle_GetInstantiation", get_arguments),
