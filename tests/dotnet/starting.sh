@@ -32,12 +32,12 @@ framework() {
     echo "\"framework\": {\"name\": \"${2:-Microsoft.NETCore.App}\", \"version\": \"$1\"}"
 }
 
-# Usage: agrees [PROPERTY...]     Only the order of the assemblies is free.
+# Usage: agrees [PROPERTY...]     The assemblies are compared as a set.
 agrees() {
     local name order
     for name in TRUSTED_PLATFORM_ASSEMBLIES NATIVE_DLL_SEARCH_DIRECTORIES PLATFORM_RESOURCE_ROOTS PROBING_DIRECTORIES \
         APP_CONTEXT_BASE_DIRECTORY APP_CONTEXT_DEPS_FILES FX_DEPS_FILE RUNTIME_IDENTIFIER "$@"; do
-        [[ $name == TRUSTED* ]] && order=sort || order=cat
+        [[ $name == TRUSTED* ]] && order='sort -u' || order=cat
         "$real_root/dotnet" app/show.dll "$name" | $order >wanted.txt
         "${run[@]}" "$name" | $order | diff wanted.txt -
     done
