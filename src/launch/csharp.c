@@ -58,7 +58,7 @@ static void add_sdk_arguments(compilation *c, const source_file *source, argumen
     static const char *const fixed[] = {"-nologo",
                                         "-noconfig",
                                         "-utf8output",
-                                        "-preferreduilang:en",
+                                        
                                         "-nullable:annotations",
                                         "-define:NET,NETCOREAPP,NET" DOTNET_MAJOR_TEXT "_0,RELEASE,TRACE"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)

@@ -33,8 +33,8 @@ for file in halve.il halve.dll; do
     says '<- Program::Halve = 42' "$ilk" trace $file
     says Program::Halve "$ilk" profile $file
     says 'n = 84' "$ilk" step $file <<<$'break Program::Halve\ncontinue\nargs\nquit'
-    "$ilk" weave $file -m Program::Halve --before 'ldstr "woven" call void Program::Note(string)' -o woven.dll
-    says woven "$ilk" run woven.dll
+    "$ilk" weave $file -m Program::Halve --before Program::Note -o woven.dll
+    says Program::Halve "$ilk" run woven.dll
 done
 
 sed 's/\[System.Console\]/[System.Runtime]/' halve.il >misplaced.il
