@@ -10,8 +10,6 @@
 #include "mono/binding.h"
 #include "mono/loading/library.h"
 
-#include <unistd.h>
-
 static class_library mono_in(const char *folder)
 {
     return (class_library){folder, &mono_library, &mono_binding};
@@ -52,14 +50,6 @@ static bool refers_to_dotnet(const image *img)
            strcmp(image_string(img, COLUMN_ASSEMBLY_NAME, 1), DOTNET_CORE_LIBRARY) == 0;
 }
 
-static bool has_runtime_configuration(const char *path)
-{
-    arena memory = {0};
-    bool exists = access(path_with_extension(&memory, path, ".runtimeconfig.json"), F_OK) == 0;
-    arena_free(&memory);
-    return exists;
-}
-
 /* A file that cannot be read is for Mono's library; whoever loads it then says what is wrong. */
 static bool is_for_dotnet(library_request request, bool is_binary)
 {
@@ -71,7 +61,7 @@ static bool is_for_dotnet(library_request request, bool is_binary)
         return false;
     bool refers = refers_to_dotnet(&img);
     image_close(&img);
-    return refers || (is_binary && has_runtime_configuration(request.path));
+    return refers;
 }
 
 class_library choose_class_library(arena *memory, library_request request)

@@ -55,10 +55,8 @@ static void add_assemblies(compilation *c, argument_list *list, const char *opti
 /* Source generators take long to load, so they are left out unless the text has a member for them to implement. */
 static void add_sdk_arguments(compilation *c, const source_file *source, argument_list *list)
 {
-    static const char *const fixed[] = {"-nologo",
-                                        "-noconfig",
-                                        "-utf8output",
-                                        
+    static const char *const fixed[] = {"-nologo", "-noconfig", "-utf8output",
+
                                         "-nullable:annotations",
                                         "-define:NET,NETCOREAPP,NET" DOTNET_MAJOR_TEXT "_0,RELEASE,TRACE"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)

@@ -39,7 +39,7 @@ done
 
 sed 's/\[System.Console\]/[System.Runtime]/' halve.il >misplaced.il
 exits 1 'there is no type System.Console in the assembly System.Runtime' "$ilk" verify misplaced.il
-exits 1 'System.Int128' "$ilk" verify --class-library mono halve.dll
+says 'written for another System.Runtime' "$ilk" verify --class-library mono halve.dll
 
 cat >hooks.cs <<'CS'
 public static class Hooks { public static void Before() => System.Console.WriteLine($"hooked {System.Half.MaxValue}"); }
