@@ -38,6 +38,8 @@ typedef struct rt_type_row {
 /* The type whose being incomplete is this thread's latest failure. Its assembly is NULL if the cause is another. */
 rt_type_row rt_incomplete_type(void);
 
+/* The TypeDef with this name in the TypeDef `enclosing`, or at top level if that is 0; else 0. Loads nothing. */
+md_token rt_find_type_row(rt_assembly *assembly, md_token enclosing, const char *name_space, const char *name);
 /* Appends a TypeDef's name as reflection writes it, "N.Outer+Inner", and loads nothing. */
 void rt_print_type_row(buffer *out, rt_type_row type);
 

@@ -1,4 +1,5 @@
 /* Finding types by name: top-level, nested and forwarded ones, and so TypeRefs (II.22.38). */
+#include "types/growing.h"
 #include "types/loader.h"
 
 #include <stdlib.h>
@@ -120,23 +121,38 @@ static const hash_table *nesting_index(rt_assembly *assembly)
 }
 
 /* The TypeDef row that a NestedClass row puts inside `enclosing`, or 0. */
-static uint32_t nested_row(const rt_type *enclosing, uint32_t nesting_row)
+static uint32_t nested_row(const image *img, md_token enclosing, uint32_t nesting_row)
 {
-    const image *img = image_of(enclosing);
-    bool is_inside = image_token(img, COLUMN_NESTED_CLASS_ENCLOSING, nesting_row) == enclosing->token;
+    bool is_inside = image_token(img, COLUMN_NESTED_CLASS_ENCLOSING, nesting_row) == enclosing;
     return is_inside ? image_cell(img, COLUMN_NESTED_CLASS_NESTED, nesting_row) : 0;
 }
 
 /* A NULL namespace is any namespace. */
-static rt_type *find_nested(rt_type *enclosing, const char *name_space, const char *name)
+static md_token find_nested_name(rt_assembly *assembly, md_token enclosing, const char *name_space, const char *name)
 {
-    const image *img = image_of(enclosing);
-    HASH_EACH_MATCH (probe, nesting_index(enclosing->assembly), hash_mix(0, token_row(enclosing->token))) {
-        md_token token = token_make(TABLE_TYPE_DEF, nested_row(enclosing, probe.index));
+    const image *img = assembly->image;
+    HASH_EACH_MATCH (probe, nesting_index(assembly), hash_mix(0, token_row(enclosing))) {
+        md_token token = token_make(TABLE_TYPE_DEF, nested_row(img, enclosing, probe.index));
         if (name_space ? loader_type_token_is(img, token, name_space, name)
                        : is_same_text(loader_type_token_name(img, token), name))
-            return loader_type_from_definition(enclosing->assembly, token_row(token));
+            return token;
     }
+    return 0;
+}
+
+md_token rt_find_type_row(rt_assembly *assembly, md_token enclosing, const char *name_space, const char *name)
+{
+    RT_LOCK_SCOPE(assembly->world);
+    md_token token =
+        enclosing ? find_nested_name(assembly, enclosing, name_space, name) : find_name(assembly, name_space, name);
+    return token_table(token) == TABLE_TYPE_DEF && token_row(token) ? token : 0;
+}
+
+static rt_type *find_nested(rt_type *enclosing, const char *name_space, const char *name)
+{
+    md_token token = find_nested_name(enclosing->assembly, enclosing->token, name_space, name);
+    if (token)
+        return loader_type_from_definition(enclosing->assembly, token_row(token));
     rt_fail(RT_BAD_TYPE, "there is no type %s nested in %s (%s)", name, rt_type_name(enclosing).text,
             assembly_state(enclosing->assembly)->label);
     return NULL;
@@ -161,14 +177,14 @@ const rt_type_list *rt_nested_types(rt_type *type)
     if (!template)
         return &none;
     RT_LOCK_SCOPE(world_of(type));
-    if (template->nested_types)
+    if (template->nested_types && !image_of(type)->growth)
         return template->nested_types;
 
     arena *memory = &locked_world->memory;
     VEC(rt_type *) found = {0};
     HASH_EACH_MATCH (probe, nesting_index(type->assembly), hash_mix(0, token_row(type->token))) {
-        uint32_t row = nested_row(type, probe.index);
-        if (!row)
+        uint32_t row = nested_row(image_of(type), type->token, probe.index);
+        if (!row || !rt_is_type_complete(type->assembly, token_make(TABLE_TYPE_DEF, row)))
             continue;
         rt_type *nested = loader_type_from_definition(type->assembly, row);
         if (!nested)

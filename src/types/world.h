@@ -40,6 +40,7 @@ struct rt_assembly {
     size_t symbols_bytes;
     rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
     bool is_emitted;         /* an AssemblyBuilder's image, or one of its pieces */
+    bool is_collectible;     /* an AssemblyBuilder that reports so; nothing is ever unloaded */
     bool is_reflection_only; /* it is never found by name, and its module initializer does not run */
     /* The class library's record of a separate set of assembly names; NULL for the program's own set. */
     struct rt_load_context *context;

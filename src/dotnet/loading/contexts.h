@@ -37,7 +37,8 @@ static inline load_context *dotnet_context_of(const rt_assembly *assembly)
 
 static inline bool dotnet_is_collectible(const rt_assembly *assembly)
 {
-    return dotnet_context_of(assembly) && dotnet_context_of(assembly)->is_collectible;
+    return assembly &&
+           (assembly->is_collectible || (dotnet_context_of(assembly) && dotnet_context_of(assembly)->is_collectible));
 }
 
 bool dotnet_is_core_name(const char *name);

@@ -334,6 +334,16 @@ static row_range child_rows(const image *img, table_id table, md_token parent)
     }
 }
 
+/* The members that a list gives are reached through image_listed_row. */
+static uint32_t child_row(const image *img, table_id table, uint32_t position)
+{
+    static const column_id lists[] = {[TABLE_FIELD] = COLUMN_TYPE_DEF_FIELDS,
+                                      [TABLE_PARAM] = COLUMN_METHOD_DEF_PARAMS,
+                                      [TABLE_EVENT] = COLUMN_EVENT_MAP_EVENTS,
+                                      [TABLE_PROPERTY] = COLUMN_PROPERTY_MAP_PROPERTIES};
+    return table == TABLE_CUSTOM_ATTRIBUTE ? position : image_listed_row(img, lists[table], position);
+}
+
 static void add_children(number_list *list, const image *img, table_id table, md_token parent)
 {
     if (table == TABLE_TYPE_DEF) {
@@ -342,8 +352,8 @@ static void add_children(number_list *list, const image *img, table_id table, md
         add_accessors(list, img, parent);
     } else {
         row_range rows = child_rows(img, table, parent);
-        for (uint32_t row = rows.first; row < rows.end; row++)
-            add_number(list, token_make(table, row));
+        for (uint32_t position = rows.first; position < rows.end; position++)
+            add_number(list, token_make(table, child_row(img, table, position)));
     }
 }
 
