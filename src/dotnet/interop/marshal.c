@@ -126,5 +126,12 @@ const native dotnet_marshal_natives[] = {
     /* These describe an exception of Windows' structured kind. */
     NATIVE("GetExceptionPointers", always_zero),
     NATIVE("GetExceptionCode", always_zero),
+
+    /* COM is out of scope, but asking whether an object has a wrapper must work, and so must this class's initializer.
+     * Making a wrapper throws before it could use these tables. */
+    CLASS("System.Runtime.InteropServices.ComWrappers"),
+    NATIVE("CreateDefaultIUnknownVftbl", always_zero),
+    NATIVE("CreateTaggedImplVftbl", always_zero),
+    NATIVE("CreateDefaultIReferenceTrackerTargetVftbl", always_zero),
     END_OF_NATIVES,
 };

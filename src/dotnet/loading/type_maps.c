@@ -1,5 +1,6 @@
 /* TypeMapping: gathering the attributes of one group, from the entry assembly and the assemblies that it names. */
 #include "binding/attributes.h"
+#include "binding/type_names.h"
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/objects.h"
 #include "dotnet/natives.h"
@@ -96,7 +97,23 @@ static void process_attributes(rt_assembly *assembly, rt_type *group, jit_c_func
         continue;
 }
 
+/* A type is looked up by the hash of the name that an attribute gave for it. */
+static int32_t hash_type(rt_type *type)
+{
+    if (!has_full_name(type) || type->signature)
+        return 0;
+    rt_string *name = format_type_name(type, TYPE_NAME_FULL);
+    struct {
+        const uint16_t *chars;
+        int32_t length;
+    } span = {name->chars, name->length};
+    gc_object *parsed = NULL;
+    vm_invoke(CORE_METHOD("System.Reflection.Metadata.TypeName", "Parse"), NULL, (void *[]){&span, &(gc_object *){NULL}}, &parsed);
+    return CORE_FUNCTION("Internal.VersionResilientHashCode", "TypeHashCode(TypeName)", int32_t, gc_object *)(parsed);
+}
+
 const native dotnet_type_map_natives[] = {
     QCALL("TypeMapLazyDictionary_ProcessAttributes", process_attributes),
+    QCALL("VersionResilientHashCode_TypeHashCode", hash_type),
     END_OF_NATIVES,
 };

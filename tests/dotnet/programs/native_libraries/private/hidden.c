@@ -1,0 +1,4 @@
+int whence(void)
+{
+    return 2;
+}
