@@ -49,14 +49,19 @@ static rt_method *find_explicit(dispatch_search *search, rt_type *level, rt_type
 
 /* Finds a public virtual method with the declared one's name and signature. `interface` is written in terms of the
  * parameters of the definition of `level`. */
-static rt_method *find_implicit(const dispatch_search *search, rt_type *level, rt_type *interface, bool may_inherit)
+static rt_method *find_implicit(dispatch_search *search, rt_type *level, rt_type *interface, bool may_inherit)
 {
     signature_reader wanted = loader_method_signature_at(interface, loader_method_index(search->declared));
     for (rt_type *open = rt_definition_of(level); open; open = may_inherit ? open->parent : NULL) {
+        loader_begin_matching(world_of(level));
         int64_t index =
             loader_find_last_declared_method(open, search->declared->name, wanted, METHOD_ATTR_VIRTUAL | ACCESS_PUBLIC);
         if (index != NO_METHOD)
             return rt_method_at(loader_ancestor_at(level, open->depth), (uint32_t)index);
+        if (!loader_end_matching(world_of(level))) {
+            search->has_failed = true;
+            break;
+        }
     }
     return NULL;
 }

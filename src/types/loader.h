@@ -15,12 +15,19 @@
 
 enum { SZARRAY_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
 
+/* An AssemblyRef that did not bind. */
+typedef struct unbound_reference {
+    rt_assembly *requester;
+    md_token token;
+} unbound_reference;
+
 struct rt_world {
     lock lock;
     arena memory;
     uint32_t word_bytes;
-    uint32_t nesting, proof_depth; /* the recursion depths of loading and of rt_is_assignable */
-    uint32_t proof_steps;          /* steps taken since proof_depth was last 0 */
+    uint32_t nesting, proof_depth;     /* the recursion depths of loading and of rt_is_assignable */
+    uint32_t proof_steps;              /* steps taken since proof_depth was last 0 */
+    unbound_reference undecided_match; /* see loader_begin_matching */
 
     const rt_library *library;
     const rt_application *application;
@@ -276,6 +283,10 @@ rt_type *loader_read_type_or_skip(signature_reader *reader);
 
 /* Compares field or method signatures, custom modifiers included. `wanted` may be a vararg call site's. */
 bool loader_signatures_match(signature_reader wanted, signature_reader candidate);
+/* Signatures do not match if they need a missing assembly, but they may once the program has supplied it. So a search
+ * whose outcome is kept goes between these. Ending fails if any comparison was undecided in that way. */
+void loader_begin_matching(rt_world *world);
+bool loader_end_matching(rt_world *world);
 
 /* methods.c */
 

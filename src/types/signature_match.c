@@ -4,6 +4,27 @@
 
 static bool types_match(signature_reader *a, signature_reader *b);
 
+void loader_begin_matching(rt_world *world)
+{
+    world->undecided_match.requester = NULL;
+}
+
+bool loader_end_matching(rt_world *world)
+{
+    unbound_reference missing = world->undecided_match;
+    return !missing.requester || rt_load_reference(missing.requester, missing.token); /* repeated to set its error */
+}
+
+/* Passes on the result of loading a type, and notes if that failed for want of an assembly. */
+static rt_type *noted(rt_world *world, rt_type *type)
+{
+    if (!type && rt_last_error().kind == RT_MISSING_ASSEMBLY) {
+        rt_assembly_name missing = rt_missing_assembly();
+        world->undecided_match = (unbound_reference){missing.requester, missing.reference};
+    }
+    return type;
+}
+
 static bool tokens_match(signature_reader *a, signature_reader *b)
 {
     md_token left = cursor_type_token(&a->bytes);
@@ -13,8 +34,9 @@ static bool tokens_match(signature_reader *a, signature_reader *b)
     if (!is_same_text(loader_type_token_name(a->assembly->image, left),
                       loader_type_token_name(b->assembly->image, right)))
         return false;
-    rt_type *type = rt_type_from_token(a->assembly, left, a->context);
-    return type && type == rt_type_from_token(b->assembly, right, b->context);
+    rt_world *world = a->assembly->world;
+    rt_type *type = noted(world, rt_type_from_token(a->assembly, left, a->context));
+    return type && type == noted(world, rt_type_from_token(b->assembly, right, b->context));
 }
 
 static bool lists_match(signature_reader *a, signature_reader *b, uint32_t count)
@@ -106,13 +128,13 @@ static bool types_match(signature_reader *a, signature_reader *b)
 {
     element_type left = cursor_peek(&a->bytes);
     element_type right = cursor_peek(&b->bytes);
+    rt_world *world = a->assembly->world;
     if (left == ELEMENT_VAR || right == ELEMENT_VAR) {
         if (is_modifier(left) || is_modifier(right) || left == ELEMENT_MVAR || right == ELEMENT_MVAR)
             return false;
-        rt_type *type = loader_read_type(a);
-        return type && type == loader_read_type(b);
+        rt_type *type = noted(world, loader_read_type(a));
+        return type && type == noted(world, loader_read_type(b));
     }
-    rt_world *world = a->assembly->world;
     if (left != right || !loader_enter_nesting(world))
         return false;
     cursor_u8(&a->bytes);

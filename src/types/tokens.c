@@ -156,7 +156,10 @@ static bool bind_member(rt_type *named, member_reference reference, member_bindi
 {
     rt_type *definition = rt_definition_of(named), *owner = reference.signature.context.type = definition;
     for (uint16_t generations_up = 0; owner; generations_up++, owner = owner->parent) {
+        loader_begin_matching(world_of(named));
         md_token token = find_declared_member(owner, &reference);
+        if (!token && !loader_end_matching(world_of(named)))
+            return false;
         if (token) {
             *binding = (member_binding){.token = token, .generations_up = generations_up};
             return true;

@@ -83,7 +83,10 @@ static bool place_method(vtable_builder *b, uint32_t index)
         return loader_fail_type(b->type, "its method %s is both static and virtual",
                                 loader_method_name_at(b->type, index));
     uint32_t name_hash = hash_text(0, loader_method_name_at(b->type, index));
+    loader_begin_matching(world_of(b->type));
     uint32_t slot = flags & METHOD_ATTR_NEW_SLOT ? NO_SLOT : find_overridden_slot(b, index, name_hash);
+    if (slot == NO_SLOT && !loader_end_matching(world_of(b->type)))
+        return false;
     if (slot == NO_SLOT)
         slot = b->count++;
     else if (!check_overridable(b, slot, flags & ACCESS_MASK))
@@ -293,9 +296,27 @@ bool loader_vtable(rt_type *type)
     return loader_run_step(type, STEP_VTABLE, load_vtable, "it derives from itself");
 }
 
+/* A cast by variance looks at the ancestry of a type's arguments, and can neither fail nor ask the program for an
+ * assembly. So that is loaded with the type. Only a missing assembly counts as a failure here. */
+static bool load_argument_ancestry(rt_type *type)
+{
+    uint32_t count = type->element ? 1 : type->definition ? type->argument_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        rt_type *argument = type->element ? type->element : type->arguments[i];
+        if (!load_argument_ancestry(argument))
+            return false;
+        if (argument->kind != RT_CLASS || assembly_state(argument->assembly)->is_in_library)
+            continue;
+        RT_LOCK_SCOPE(world_of(type));
+        if ((!rt_load_parent(argument) || !loader_interfaces(argument)) && rt_last_error().kind == RT_MISSING_ASSEMBLY)
+            return false;
+    }
+    return true;
+}
+
 bool rt_load_vtable(rt_type *type)
 {
-    return loader_vtable(type) && loader_validate(type);
+    return loader_vtable(type) && loader_validate(type) && load_argument_ancestry(type);
 }
 
 rt_method *loader_find_class_override(rt_type *type, rt_method *declared)

@@ -62,15 +62,21 @@ void vm_initialize_new_modules(void)
         vm_initialize_module(assembly);
 }
 
+/* A missing assembly may be the cause of an error of another kind, such as a constraint that seems not to be met. */
 void vm_recover_from_load_error(void)
 {
     rt_assembly_name wanted = rt_missing_assembly();
-    if (rt_last_error().kind != RT_MISSING_ASSEMBLY || !wanted.requester)
+    if (!wanted.requester)
         vm_throw_load_error();
+    bool is_direct = rt_last_error().kind == RT_MISSING_ASSEMBLY;
+    gc_object *exception = is_direct ? NULL : vm_new_load_exception(rt_last_error());
+    rt_forget_missing_reference();
     rt_assembly *supplied = vm_library.request_assembly(wanted.requester, wanted.reference);
     if (supplied)
         rt_bind_reference(wanted.requester, wanted.reference, supplied);
-    if (!rt_load_reference(wanted.requester, wanted.reference))
-        vm_throw_load_error();
+    if (rt_load_reference(wanted.requester, wanted.reference))
+        return;
+    exception = is_direct ? vm_new_load_exception(rt_last_error()) : exception;
     rt_forget_missing_reference();
+    vm_throw(exception);
 }

@@ -111,8 +111,9 @@ static const jit_delegate_plan *plan_for_entry(rt_type *delegate_type, jit_c_fun
     rt_method *method = vm_method_at_entry(entry);
     if (!method)
         vm_throw_new("System.ArgumentException", "A delegate needs a function pointer from ldftn or ldvirtftn.");
-    if (!vm_plan_delegate(delegate_type, method, &recent[index].plan))
-        vm_throw_load_error();
+    jit_delegate_plan plan;
+    VM_LOADED(vm_plan_delegate(delegate_type, method, &plan));
+    recent[index].plan = plan;
     recent[index].delegate_type = delegate_type;
     recent[index].entry = entry;
     return &recent[index].plan;

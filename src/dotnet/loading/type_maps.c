@@ -108,7 +108,8 @@ static int32_t hash_type(rt_type *type)
         int32_t length;
     } span = {name->chars, name->length};
     gc_object *parsed = NULL;
-    vm_invoke(CORE_METHOD("System.Reflection.Metadata.TypeName", "Parse"), NULL, (void *[]){&span, &(gc_object *){NULL}}, &parsed);
+    vm_invoke(CORE_METHOD("System.Reflection.Metadata.TypeName", "Parse"), NULL,
+              (void *[]){&span, &(gc_object *){NULL}}, &parsed);
     return CORE_FUNCTION("Internal.VersionResilientHashCode", "TypeHashCode(TypeName)", int32_t, gc_object *)(parsed);
 }
 
