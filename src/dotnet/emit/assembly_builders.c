@@ -30,6 +30,11 @@ static void make_random_guid(uint8_t guid[GUID_BYTES])
     guid[8] = (guid[8] & 0x3F) | 0x80;
 }
 
+static uint32_t given_or_zero(uint16_t version_part)
+{
+    return version_part == ANY_VERSION ? 0 : version_part;
+}
+
 static void start_image(image *img, const assembly_identity *identity, uint32_t hash_algorithm)
 {
     enum { SHA1 = 0x8004 };
@@ -42,8 +47,9 @@ static void start_image(image *img, const assembly_identity *identity, uint32_t 
         CELLS(0, dotnet_add_text(img, "RefEmit_InMemoryManifestModule"), image_add_guid(img, version_id), 0, 0));
     image_add_row(img, TABLE_TYPE_DEF, CELLS(0, dotnet_add_text(img, "<Module>"), 0, 0, 0, 0));
     image_add_row(img, TABLE_ASSEMBLY,
-                  CELLS(hash_algorithm ? hash_algorithm : SHA1, version.major, version.minor, version.build,
-                        version.revision, identity->flags | (identity->key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0),
+                  CELLS(hash_algorithm ? hash_algorithm : SHA1, version.major, version.minor,
+                        given_or_zero(version.build), given_or_zero(version.revision),
+                        identity->flags | (identity->key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0),
                         image_add_blob(img, identity->key), dotnet_add_text(img, identity->wanted.name),
                         dotnet_add_text(img, identity->wanted.culture)));
 }

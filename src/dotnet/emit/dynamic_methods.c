@@ -144,5 +144,9 @@ const native dotnet_dynamic_method_natives[] = {
 
     CLASS("System.RuntimeMethodHandle"),
     NATIVE("GetResolver", dotnet_resolver_of),
+
+    /* Reflection's invokers emit a call to this and drop its result. It only tells CoreCLR's JIT to keep a frame. */
+    CLASS("System.StubHelpers.StubHelpers"),
+    NATIVE("NextCallReturnAddress", always_zero),
     END_OF_NATIVES,
 };

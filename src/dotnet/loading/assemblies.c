@@ -140,7 +140,7 @@ static void get_modules(rt_assembly *assembly, UNUSED qcall_bool loads, UNUSED q
 
 static void get_module_path(const rt_assembly *module, rt_string **path)
 {
-    *path = vm_string_from_text(module->path ? module->path : "<Unknown>");
+    *path = vm_string_from_text(module->path ? module->path : module->is_emitted ? "<In Memory Module>" : "<Unknown>");
 }
 
 static void get_scope_name(const rt_assembly *module, rt_string **name)

@@ -1,5 +1,6 @@
 /* ModuleHandle: resolving a module's tokens, and the facts in its headers. */
 #include "dotnet/reflection/reflection.h"
+#include "types/growing.h"
 
 /* The program gives bare generic arguments. Resolving reads nothing else of a context's type and method. */
 static rt_member resolve(rt_assembly *module, md_token token, const type_handle *type_arguments, int32_t type_count,
@@ -55,7 +56,7 @@ static void resolve_field(rt_assembly *module, md_token token, const type_handle
 static void get_global_type(rt_assembly *module, gc_object **result)
 {
     md_token token = token_make(TABLE_TYPE_DEF, 1);
-    if (image_has_token(module->image, token))
+    if (image_has_token(module->image, token) && rt_is_type_complete(module, token))
         *result = type_object(require_type(rt_type_from_token(module, token, (rt_context){0})));
 }
 

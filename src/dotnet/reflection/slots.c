@@ -12,8 +12,11 @@ static rt_method *first_method(const gc_object *object)
 
 static uint32_t index_of(const rt_method *method)
 {
-    if (method->token)
-        return method->token - rt_method_at(method->owner, 0)->token;
+    if (method->token) {
+        const image *img = method->owner->assembly->image;
+        row_range rows = image_list(img, COLUMN_TYPE_DEF_METHODS, token_row(method->owner->token));
+        return image_list_index(img, COLUMN_TYPE_DEF_METHODS, rows, token_row(method->token));
+    }
     uint32_t index = 0;
     while (rt_method_at(method->owner, index) != method)
         index++;
