@@ -146,7 +146,9 @@ static void unbox_nullable(rt_type *type, gc_object *object, uint8_t *destinatio
     rt_type *inner = type->arguments[0];
     uint8_t *value = destination + nullable->value_offset;
     if (object) {
-        vm_copy_value(inner, value, vm_box_data(vm_cast(object, vm_require_descriptor(inner))));
+        if (!vm_is_instance(object, inner))
+            (void)vm_cast(object, vm_require_descriptor(type)); /* throws, and names the Nullable */
+        vm_copy_value(inner, value, vm_box_data(object));
     } else {
         for (uint32_t i = 0; i < inner->value.reference_count; i++)
             gc_store(&VM_FIELD(gc_object *, value, inner->value.reference_offsets[i]), NULL);
