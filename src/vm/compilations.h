@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct vm_compilations {
-    _Atomic int64_t method_count, il_bytes, nanoseconds;
+    _Alignas(sizeof(int64_t)) _Atomic int64_t method_count, il_bytes, nanoseconds;
 } vm_compilations;
 
 const vm_compilations *vm_compilations_so_far(bool is_for_this_thread);
