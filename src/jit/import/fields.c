@@ -92,8 +92,9 @@ import_value import_constant_static(ir_function *fn, const rt_field *field, bool
 static import_value field_of_flat_struct(ir_function *fn, import_value whole, const rt_field *field)
 {
     const abi_shape *shape = abi_shape_of(whole.type);
+    /* Leaves are in the order of declaration, so with auto layout a field's first leaf need not be its lowest. */
     uint32_t first = 0;
-    while (first < shape->leaf_count && shape->leaves[first].offset != field->offset)
+    while (first < shape->leaf_count && shape->leaves[first].offset - field->offset >= abi_value_bytes(field->type))
         first++;
     return field->type->kind == RT_STRUCT ? import_struct_of(fn, field->type, whole.leaves + first)
                                           : import_scalar(whole.leaves[first]);

@@ -44,7 +44,13 @@ await foreach (int n in Countdown(3))
 await using (new Resource())
     Console.WriteLine(total);
 Console.WriteLine(typeof(Person).GetCustomAttributes(false).Length + " " + typeof(Options).GetCustomAttributes(false).Length);
+// A tuple has auto layout, so the inner one's first item lies after its second.
+var (outer, inner) = Nested();
+Console.WriteLine($"{outer} {inner}");
 return 0;
+
+[System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+static (string, (char, string)) Nested() => ("a", ('b', "c"));
 
 void Add()
 {
@@ -156,3 +162,4 @@ static class Extensions
 // expect: 3 2 1 3
 // expect: disposed
 // expect: 2 1
+// expect: a (b, c)
