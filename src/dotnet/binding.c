@@ -12,6 +12,7 @@
 #include "dotnet/host/components.h"
 #include "dotnet/interop/libraries.h"
 #include "dotnet/interop/marshal.h"
+#include "dotnet/loading/assembly_types.h"
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/failures.h"
 #include "dotnet/natives.h"
@@ -69,6 +70,7 @@ static bool start(rt_world *world, const binding_options *options)
 
         .name_missing_file = dotnet_name_missing_file,
         .request_assembly = dotnet_request_assembly,
+        .find_accessed_type = dotnet_find_accessed_type,
         .on_assembly_loaded = dotnet_on_assembly_loaded,
     };
     index_natives();

@@ -49,6 +49,8 @@ typedef struct vm_binding {
     /* Optional. Finds the function of an import outside the core library at its first call, in place of find_import and
      * open_library. Throws if there is none, and is then asked again at the next call. */
     jit_c_function (*bind_import)(rt_method *import, vm_import_name name);
+    /* Optional. Loads the type that an [UnsafeAccessorType] of this method names, or throws. */
+    rt_type *(*find_accessed_type)(rt_method *accessor, const rt_string *name);
     void (*on_assembly_loaded)(rt_assembly *assembly);
     /* An exception has left a thread's first method or a finalizer. If this returns, the process goes on. */
     void (*on_unhandled_exception)(gc_object *exception);

@@ -1,5 +1,8 @@
 /* Listing an assembly's types, and finding one by its name. CoreLib parses the names. */
+#include "dotnet/loading/assembly_types.h"
+
 #include "dotnet/core/handles.h"
+#include "dotnet/loading/objects.h"
 #include "dotnet/natives.h"
 #include "types/library.h"
 
@@ -104,6 +107,14 @@ static void get_type_in_any_case(rt_assembly *assembly, const uint16_t *name, co
     for (int32_t i = 0; type && i < nested_count; i++)
         type = find_nested(type, text_of_utf16(nested_names[i]), true);
     *result = type ? loaded_type_object(type) : NULL;
+}
+
+rt_type *dotnet_find_accessed_type(rt_method *accessor, const rt_string *name)
+{
+    return dotnet_type_in(CORE_FUNCTION("System.Reflection.TypeNameResolver",
+                                        "GetTypeHelper(Char*,RuntimeAssembly,Boolean,Boolean,IntPtr)", gc_object *,
+                                        const uint16_t *, gc_object *, bool, bool, rt_method *)(
+        name->chars, dotnet_assembly_object(accessor->owner->assembly), true, false, accessor));
 }
 
 /* For [UnsafeAccessorType], whose names may mention !0 and !!0. */
