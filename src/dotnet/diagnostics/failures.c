@@ -129,7 +129,7 @@ void dotnet_on_unhandled_exception(gc_object *exception)
 static void fail_fast(UNUSED const void *stack_mark, const rt_string *message, gc_object *exception,
                       const rt_string *source)
 {
-    require_right_to_exit("the program called Environment.FailFast");
+    admit_fail_fast(message);
     buffer text = {0};
     buffer_add_text(&text, "Process terminated.\n");
     if (source) {

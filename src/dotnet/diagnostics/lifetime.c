@@ -6,10 +6,7 @@
 #include "dotnet/qcalls.h"
 #include "vm/threads.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-static int32_t exit_code;
 
 static void run_startup_hooks(void)
 {
@@ -42,52 +39,26 @@ static void run_to_the_end(void *entry_point)
 {
     vm_set_background(vm_current_thread(), current_program.is_guest);
     run_startup_hooks();
-    call_main(entry_point, new_string_array(current_program.arguments, current_program.argument_count), &exit_code);
-    vm_wait_for_foreground_threads();
+    run_main(entry_point);
     shut_down();
 }
 
 int dotnet_run_program(rt_method *entry_point)
 {
-    return dotnet_run_outermost(run_to_the_end, entry_point) ? exit_code : EXIT_FAILURE;
+    return dotnet_run_outermost(run_to_the_end, entry_point) ? get_exit_code() : EXIT_FAILURE;
 }
 
-static void exit_program(int32_t status)
+static void exit_with(int32_t status)
 {
-    char request[64];
-    (void)snprintf(request, sizeof request, "the program called Environment.Exit(%d)", status);
-    require_right_to_exit(request);
-    exit_code = status;
-    shut_down();
-    current_program.end(exit_code, NULL);
-}
-
-static int32_t get_exit_code(void)
-{
-    return exit_code;
-}
-
-static void set_exit_code(int32_t status)
-{
-    exit_code = status;
-}
-
-static rt_array *command_line(void)
-{
-    rt_array *words =
-        vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)current_program.argument_count + 1);
-    for (size_t i = 0; i <= current_program.argument_count; i++)
-        set_element(words, i,
-                    (gc_object *)vm_string_from_text(i ? current_program.arguments[i - 1] : current_program.path));
-    return words;
+    exit_program(status, shut_down);
 }
 
 const native dotnet_lifetime_natives[] = {
-    QCALL("Environment_Exit", exit_program),
+    QCALL("Environment_Exit", exit_with),
 
     CLASS("System.Environment"),
     NATIVE("get_ExitCode", get_exit_code),
     NATIVE("set_ExitCode", set_exit_code),
-    NATIVE("GetCommandLineArgsNative", command_line),
+    NATIVE("GetCommandLineArgsNative", new_command_line),
     END_OF_NATIVES,
 };

@@ -9,6 +9,8 @@
 #include "vm/interop.h"
 #include "vm/marshal/structures.h"
 
+#include <stdlib.h>
+
 const marshal_policy dotnet_marshal_policy = {
     .bstr_header_bytes = sizeof(void *),
     .is_platform_string_wide = true,
@@ -98,6 +100,24 @@ static qcall_bool get_struct_stub(type_handle handle, jit_c_function *stub)
     return true;
 }
 
+/* Arrays, for the overloads of ReadByte, WriteByte and their like that take an object. */
+
+static void allocate_items(UNUSED const void *state, gc_object *const *array, void **memory)
+{
+    if (!(*memory = malloc(marshal_size_of_items(*array))))
+        vm_throw_out_of_memory();
+}
+
+static void write_items(UNUSED const void *state, gc_object *const *array, void *const *memory)
+{
+    marshal_write_items(*array, *memory);
+}
+
+static void read_items(UNUSED const void *state, gc_object *const *array, void *const *memory)
+{
+    marshal_read_items(*array, *memory);
+}
+
 /* Delegates. */
 
 static void get_delegate(jit_c_function function, rt_type *type, gc_object **delegate)
@@ -119,6 +139,9 @@ const native dotnet_marshal_natives[] = {
     QCALL("MarshalNative_GetDelegateForFunctionPointerInternal", get_delegate),
     QCALL("MarshalNative_GetFunctionPointerForDelegateInternal", get_function),
     QCALL("MarshalNative_Prelink", vm_prelink),
+    QCALL("MngdNativeArrayMarshaler_ConvertSpaceToNative", allocate_items),
+    QCALL("MngdNativeArrayMarshaler_ConvertContentsToNative", write_items),
+    QCALL("MngdNativeArrayMarshaler_ConvertContentsToManaged", read_items),
 
     CLASS("System.Runtime.InteropServices.Marshal"),
     NATIVE("GetLastPInvokeError", vm_last_native_error),

@@ -51,15 +51,7 @@ void end_with_unhandled_exception(gc_object *exception)
 
 static void fail_fast(const rt_string *message)
 {
-    buffer report = {0};
-    buffer_add_text(&report, "the program called Environment.FailFast");
-    if (message) {
-        buffer_add_text(&report, ": ");
-        vm_print_string(&report, message);
-    }
-    const char *failure = vm_string_to_text(finish_string(&report));
-    require_right_to_exit(failure);
-    end_with_failure(failure);
+    end_with_failure(admit_fail_fast(message));
 }
 
 /* Traces show a generic method as it was declared. */

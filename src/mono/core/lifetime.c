@@ -8,10 +8,8 @@
 #include "mono/reflection/reflection.h"
 #include "vm/threads.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-static int32_t exit_code;
 static atomic_bool is_shutting_down;
 
 /* These two choose the objects to finalize at the end, under the collector's lock. Of mscorlib's own finalizers, only a
@@ -50,8 +48,7 @@ static int32_t execute_assembly(UNUSED gc_object *domain, gc_object *assembly, r
 
 static void run_to_the_end(void *entry_point)
 {
-    call_main(entry_point, new_string_array(current_program.arguments, current_program.argument_count), &exit_code);
-    vm_wait_for_foreground_threads();
+    run_main(entry_point);
     shut_down();
 }
 
@@ -61,42 +58,17 @@ int run_program(rt_method *entry_point)
     gc_object *exception = vm_try(run_to_the_end, entry_point);
     if (exception)
         end_with_unhandled_exception(exception);
-    return exception ? EXIT_FAILURE : exit_code;
+    return exception ? EXIT_FAILURE : get_exit_code();
 }
 
-static void exit_program(int32_t status)
+static void exit_with(int32_t status)
 {
-    char request[64];
-    (void)snprintf(request, sizeof request, "the program called Environment.Exit(%d)", status);
-    require_right_to_exit(request);
-    exit_code = status;
-    shut_down();
-    current_program.end(exit_code, NULL);
-}
-
-static int32_t get_exit_code(void)
-{
-    return exit_code;
-}
-
-static void set_exit_code(int32_t status)
-{
-    exit_code = status;
+    exit_program(status, shut_down);
 }
 
 static bool has_shutdown_started(void)
 {
     return is_shutting_down;
-}
-
-static rt_array *command_line(void)
-{
-    rt_array *words =
-        vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_STRING), (intptr_t)current_program.argument_count + 1);
-    for (size_t i = 0; i <= current_program.argument_count; i++)
-        set_element(words, i,
-                    (gc_object *)vm_string_from_text(i ? current_program.arguments[i - 1] : current_program.path));
-    return words;
 }
 
 static gc_object *entry_assembly(void)
@@ -112,10 +84,10 @@ const native lifetime_natives[] = {
     NATIVE("GetEntryAssembly", entry_assembly),
 
     CLASS("System.Environment"),
-    NATIVE("Exit", exit_program),
+    NATIVE("Exit", exit_with),
     NATIVE("get_ExitCode", get_exit_code),
     NATIVE("set_ExitCode", set_exit_code),
     NATIVE("get_HasShutdownStarted", has_shutdown_started),
-    NATIVE("GetCommandLineArgs", command_line),
+    NATIVE("GetCommandLineArgs", new_command_line),
     END_OF_NATIVES,
 };

@@ -2,6 +2,7 @@
 
 #include "base/fatal.h"
 #include "base/memory.h"
+#include "binding/program.h"
 #include "mono/natives.h"
 #include "mono/threading/blocking.h"
 
@@ -21,20 +22,6 @@ void *descriptor_record(const void *table, intptr_t descriptor, size_t size_byte
     if (record != fresh)
         free(fresh);
     return record;
-}
-
-/* A handler, unlike SIG_IGN, is not passed on to the programs that this one starts. */
-static void on_broken_pipe(UNUSED int number)
-{
-}
-
-static void survive_broken_pipes(void)
-{
-    static atomic_bool is_done;
-    struct sigaction present;
-    if (!is_done && sigaction(SIGPIPE, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-        sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_broken_pipe, .sa_flags = SA_RESTART}, NULL);
-    is_done = true;
 }
 
 /* Whether to try a failed transfer again. A parent may have left a standard stream non-blocking. */

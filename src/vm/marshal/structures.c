@@ -53,3 +53,28 @@ void marshal_destroy_structure(rt_type *type, void *native)
 {
     conversion_release(conversion_of_contents(type), native, &(conversion_state){0});
 }
+
+static conversion conversion_of_items(const gc_object *array)
+{
+    conversion chosen;
+    conversion_choose(&chosen, array, false);
+    return chosen;
+}
+
+size_t marshal_size_of_items(gc_object *array)
+{
+    conversion c = conversion_of_items(array);
+    return c.methods->contents->measure(&c, array, &(conversion_state){0});
+}
+
+void marshal_write_items(gc_object *array, void *native)
+{
+    conversion c = conversion_of_items(array);
+    c.methods->contents->write(&c, array, native, &(conversion_state){0});
+}
+
+void marshal_read_items(gc_object *array, const void *native)
+{
+    conversion c = conversion_of_items(array);
+    c.methods->contents->read(&c, array, native, &(conversion_state){0});
+}

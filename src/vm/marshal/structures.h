@@ -12,4 +12,9 @@ void marshal_write_structure(gc_object *object, void *native);
 void marshal_read_structure(gc_object *object, const void *native);
 void marshal_destroy_structure(rt_type *type, void *native);
 
+/* These convert the items of an array of primitives, as UnmanagedType.AsAny does for ANSI text. */
+size_t marshal_size_of_items(gc_object *array);
+void marshal_write_items(gc_object *array, void *native);
+void marshal_read_items(gc_object *array, const void *native);
+
 #endif
