@@ -34,12 +34,12 @@ void run_main(rt_method *entry_point)
     vm_wait_for_foreground_threads();
 }
 
-int32_t get_exit_code(void)
+int32_t program_exit_code(void)
 {
     return exit_code;
 }
 
-void set_exit_code(int32_t status)
+void set_program_exit_code(int32_t status)
 {
     exit_code = status;
 }

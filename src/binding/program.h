@@ -27,8 +27,8 @@ void call_main(rt_method *entry_point, rt_array *arguments, int32_t *status);
 void run_main(rt_method *entry_point);
 
 /* These serve the Environment class. */
-int32_t get_exit_code(void);
-void set_exit_code(int32_t status);
+int32_t program_exit_code(void);
+void set_program_exit_code(int32_t status);
 rt_array *new_command_line(void);
 /* Runs the class library's `shut_down`, and ends the process. Throws if the program is a guest. */
 void exit_program(int32_t status, void (*shut_down)(void));

@@ -4,6 +4,7 @@
 #include "binding/marshalling.h"
 #include "binding/math.h"
 #include "binding/program.h"
+#include "dotnet/core/delegates.h"
 #include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
 #include "dotnet/diagnostics/exceptions.h"
@@ -36,7 +37,8 @@ static void implement(rt_method *method, jit_implementation *implementation)
     const char *entry = dotnet_qcall_entry(method);
     if (entry)
         dotnet_implement_qcall(method, entry, implementation);
-    else if (!dotnet_implement_hardware_intrinsic(method, implementation))
+    else if (!dotnet_implement_hardware_intrinsic(method, implementation) &&
+             !dotnet_refuse_async_invoke(method, implementation))
         implement_by_native(method, implementation);
 }
 
@@ -74,6 +76,7 @@ static bool start(rt_world *world, const binding_options *options)
         .on_assembly_loaded = dotnet_on_assembly_loaded,
     };
     index_natives();
+    survive_broken_pipes();
     vm_throwing = dotnet_throwing;
     return dotnet_describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
 }
@@ -85,6 +88,7 @@ const library_binding dotnet_binding = {
     .display_name_of = dotnet_display_name_of,
     .load_assembly_named = dotnet_load_assembly_named,
     .request_type = dotnet_request_type,
+    .spells_function_pointers = true,
     .fields = {.message = "_message",
                .parameter_name = "_paramName",
                .wrapped_object = "_wrappedException",

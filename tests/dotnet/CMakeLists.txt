@@ -30,6 +30,18 @@ foreach(script IN LISTS scripts)
   add_dotnet_test(${name} bash ${script} $<TARGET_FILE:ilk>)
 endforeach()
 
+# The tests of embedding and of plug-ins, on this library.
+foreach(mode default gc-stress)
+  add_dotnet_test(embedding:${mode} ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR}/tests/embed
+    $<TARGET_FILE:embed_host> ${PROJECT_BINARY_DIR}/tests/embed/guest.dll ${mode} dotnet)
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ../probe/plugin/*.cs)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_dotnet_test(plugin_${name} ${harness}/check-program ${source} $<TARGET_FILE:ilk> run --class-library dotnet
+    --plugin $<TARGET_FILE:plugin> ${PROJECT_BINARY_DIR}/tests/probe/${name}.exe)
+endforeach()
+
 # Each file of programs/ is built by build-program, and judged as ilk_add_program_tests does. In the mode `dotnet`, .NET
 # itself runs it, which shows that the expectations are right.
 file(GLOB sources CONFIGURE_DEPENDS programs/*.cs programs/*.il)

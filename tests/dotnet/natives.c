@@ -46,12 +46,18 @@ static bool is_same_call(rt_method *method, uint32_t token)
     return rt_method_from_token(method->owner->assembly, token, rt_context_of(method)) == method;
 }
 
-/* An intrinsic whose IL calls itself, or that is static and cannot return. The intrinsics of other processors are meant
- * to throw. */
+static bool has_intrinsic_attribute(rt_assembly *assembly, uint32_t token)
+{
+    return rt_has_attribute(assembly, token, "System.Runtime.CompilerServices", "IntrinsicAttribute");
+}
+
+/* An intrinsic whose IL calls itself, or that is static and cannot return. Those of other processors are meant to
+ * throw, and only their classes are marked. */
 static bool is_placeholder(rt_method *method)
 {
-    if (!rt_method_has_body(method) || !rt_has_attribute(method->owner->assembly, method->token,
-                                                         "System.Runtime.CompilerServices", "IntrinsicAttribute"))
+    bool is_marked = has_intrinsic_attribute(method->owner->assembly, method->token);
+    if (!rt_method_has_body(method) ||
+        !(is_marked || has_intrinsic_attribute(method->owner->assembly, method->owner->token)))
         return false;
     const rt_body *body = rt_method_body(method);
     bool returns = false;
@@ -61,7 +67,7 @@ static bool is_placeholder(rt_method *method)
             return true;
         returns |= in.op == CIL_RET;
     }
-    return !returns && method->is_static;
+    return is_marked && !returns && method->is_static;
 }
 
 static bool is_supplied(rt_method *method)

@@ -145,3 +145,19 @@ fi
 configure '"includedFrameworks": [{"name": "Microsoft.NETCore.App", "version": "10.0.0"}]'
 ln -s "$real_core"/*.{dll,so} app
 DOTNET_ROOT=nowhere says "$PWD/app/System.Console.dll" "${run[@]}" TRUSTED_PLATFORM_ASSEMBLIES
+
+# No part of .NET's own runtime, JIT or host is in the process.
+cat >maps.il <<'IL'
+.assembly extern System.Runtime { .ver 10:0:0:0 }
+.assembly extern System.Console { .ver 10:0:0:0 }
+.assembly maps {}
+.method static void Main() {
+    .entrypoint
+    ldstr "/proc/self/maps" call string [System.Runtime]System.IO.File::ReadAllText(string)
+    call void [System.Console]System.Console::Write(string)
+    ret
+}
+IL
+"$ilk" run maps.il | grep -o "$(realpath "$real_root")/.*\.so$" >mapped.txt
+says libSystem.Native.so cat mapped.txt
+exits 1 0 grep -cv '/libSystem\.[A-Za-z.]*\.so$' mapped.txt

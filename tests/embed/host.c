@@ -1,4 +1,4 @@
-/* Embeds guest.cs through libilk.so. Usage: host GUEST.dll MODE */
+/* Embeds guest.cs through libilk.so. Usage: host GUEST.dll MODE [LIBRARY] */
 #include "harness/unit.h"
 
 #include <ilk/embed.h>
@@ -519,10 +519,11 @@ TEST(a_bad_assembly_is_reported)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc < 3)
         return 2;
     options = (ilk_run_options){
         .path = argv[1],
+        .class_library = argv[3],
         .tier = strcmp(argv[2], "optimised") == 0 ? ILK_TIER_OPTIMISED : ILK_TIER_BOTH,
         .stresses_collector = strcmp(argv[2], "gc-stress") == 0,
         .reporter.report = remember,

@@ -154,6 +154,17 @@ static qcall_bool bind_to_name(gc_object *const *delegate, gc_object *const *tar
     return false;
 }
 
+bool dotnet_refuse_async_invoke(rt_method *method, jit_implementation *implementation)
+{
+    if (!(method->implementation_attributes & METHOD_IMPL_RUNTIME) ||
+        (strcmp(method->name, "BeginInvoke") != 0 && strcmp(method->name, "EndInvoke") != 0))
+        return false;
+    il_builder il = {0};
+    il_throw_new(&il, "System.PlatformNotSupportedException", "Operation is not supported on this platform.");
+    implementation->body = il_finish_body(&il, method);
+    return true;
+}
+
 const native dotnet_delegate_natives[] = {
     CLASS("System.Delegate"),
     NATIVE("GetMulticastInvoke(MethodTable*)", vm_multicast_invoker),

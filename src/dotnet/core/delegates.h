@@ -8,8 +8,11 @@
 #ifndef ILK_DOTNET_CORE_DELEGATES_H
 #define ILK_DOTNET_CORE_DELEGATES_H
 
+#include "jit/runtime.h"
 #include "vm/object_model.h"
 
 bool dotnet_describe_delegates(rt_type *multicast, vm_delegate_model *model);
+/* Makes BeginInvoke or EndInvoke throw, as on .NET. Returns false for any other method. */
+bool dotnet_refuse_async_invoke(rt_method *method, jit_implementation *implementation);
 
 #endif

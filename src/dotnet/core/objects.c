@@ -126,6 +126,12 @@ static void find_interned(rt_string **string)
     *string = vm_find_interned(*string);
 }
 
+static void refuse_to_suspend(void)
+{
+    vm_throw_new("System.PlatformNotSupportedException",
+                 "ilk does not support runtime-async methods, which are a preview.");
+}
+
 const native dotnet_object_natives[] = {
     CLASS("System.Object"),
     INTRINSIC("GetType", JIT_GET_TYPE),
@@ -143,6 +149,9 @@ const native dotnet_object_natives[] = {
 
     CLASS("System.Activator"),
     INTRINSIC("CreateInstance()", JIT_CREATE_INSTANCE),
+
+    CLASS("System.Runtime.CompilerServices.AsyncHelpers"),
+    NATIVE("AsyncSuspend", refuse_to_suspend),
 
     CLASS("System.Runtime.CompilerServices.CastHelpers"),
     NATIVE("IsInstanceOfAny", instance_or_null),

@@ -85,7 +85,7 @@ static void announce(gc_object *exception)
     has_announced = !current_program.is_guest;
     (void)vm_try(raise_event, exception);
     buffer text = {0};
-    buffer_add_text(&text, "Unhandled exception. ");
+    buffer_add_text(&text, current_program.is_guest ? "unhandled exception: " : "Unhandled exception. ");
     print_exception(&text, exception);
     report(&text);
 }

@@ -15,7 +15,7 @@ static void run_startup_hooks(void)
         inherited = NULL;
     if (listed || inherited)
         CORE_FUNCTION("System.StartupHookProvider", "ProcessStartupHooks", void, rt_string *)
-        (vm_string_from_text(inherited));
+    (vm_string_from_text(inherited));
 }
 
 /* Does not run the class's initializer. */
@@ -45,7 +45,7 @@ static void run_to_the_end(void *entry_point)
 
 int dotnet_run_program(rt_method *entry_point)
 {
-    return dotnet_run_outermost(run_to_the_end, entry_point) ? get_exit_code() : EXIT_FAILURE;
+    return dotnet_run_outermost(run_to_the_end, entry_point) ? program_exit_code() : EXIT_FAILURE;
 }
 
 static void exit_with(int32_t status)
@@ -57,8 +57,8 @@ const native dotnet_lifetime_natives[] = {
     QCALL("Environment_Exit", exit_with),
 
     CLASS("System.Environment"),
-    NATIVE("get_ExitCode", get_exit_code),
-    NATIVE("set_ExitCode", set_exit_code),
+    NATIVE("get_ExitCode", program_exit_code),
+    NATIVE("set_ExitCode", set_program_exit_code),
     NATIVE("GetCommandLineArgsNative", new_command_line),
     END_OF_NATIVES,
 };

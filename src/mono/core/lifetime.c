@@ -58,7 +58,7 @@ int run_program(rt_method *entry_point)
     gc_object *exception = vm_try(run_to_the_end, entry_point);
     if (exception)
         end_with_unhandled_exception(exception);
-    return exception ? EXIT_FAILURE : get_exit_code();
+    return exception ? EXIT_FAILURE : program_exit_code();
 }
 
 static void exit_with(int32_t status)
@@ -85,8 +85,8 @@ const native lifetime_natives[] = {
 
     CLASS("System.Environment"),
     NATIVE("Exit", exit_with),
-    NATIVE("get_ExitCode", get_exit_code),
-    NATIVE("set_ExitCode", set_exit_code),
+    NATIVE("get_ExitCode", program_exit_code),
+    NATIVE("set_ExitCode", set_program_exit_code),
     NATIVE("get_HasShutdownStarted", has_shutdown_started),
     NATIVE("GetCommandLineArgs", new_command_line),
     END_OF_NATIVES,

@@ -66,6 +66,10 @@ static class Program
         ShowFailure(() => Marshal.SizeOf<DayOfWeek>());
         // expect: ArgumentException: Type 'System.DayOfWeek' cannot be marshaled as an unmanaged structure; no meaningful size or offset can be computed.
         Console.WriteLine(ComWrappers.TryGetComInstance(new object(), out _)); // expect: False
+
+        bool[] flags = [false, false];
+        Marshal.WriteInt32(flags, 4, 7);
+        Console.WriteLine($"{flags[1]} {Marshal.ReadInt16(new[] { 'a', 'b' }, 0):x} {Marshal.ReadByte(new[,] { { 1, 2 } }, 4)}"); // expect: True 6261 2
     }
 
     static void Main()

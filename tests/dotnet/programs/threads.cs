@@ -89,6 +89,10 @@ static class Program
         kill(Environment.ProcessId, 15);
         Console.WriteLine(signalled.Wait(60_000)); // expect: True
 
+        using var pipe = new System.IO.Pipes.AnonymousPipeServerStream();
+        pipe.ClientSafePipeHandle.Dispose();
+        Try(() => pipe.WriteByte(1)); // expect: IOException
+
         Environment.SetEnvironmentVariable("STATUS", "5");
         using var child = Process.Start("/bin/sh", ["-c", "exit $STATUS"]);
         child.WaitForExit();
