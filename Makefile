@@ -11,6 +11,7 @@ DEB_PACKAGES := $(RUN_PACKAGES) gcc-multilib lib32z1-dev dpkg-dev file
 TEST_PACKAGES := $(PEER_PACKAGES) $(DEB_PACKAGES) git pkgconf mandoc mono-devel libbrotli1 tzdata ncurses-base libcmocka-dev chromium chromium-sandbox python3
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy
 BENCH_PACKAGES := $(PEER_PACKAGES) python3 time libmono-profiler
+DOTNET_BENCH_PACKAGES := $(RUN_PACKAGES) python3 time
 
 C_FILES = $(shell find src include tests examples tools -name '*.[ch]')
 
@@ -22,7 +23,7 @@ report_left_out = count=$$(ctest --test-dir build -N -L lacks-sdk $(if $(ONLY),-
 	[ "$$count" = 0 ] || echo "$$count tests were left out, because they need the .NET 10 SDK. Install it and set" \
 	"DOTNET_ROOT, or install micromamba or conda, with which make test gets it."
 
-.PHONY: all run install deb test coverage lint format bench clean
+.PHONY: all run install deb test coverage lint format bench bench-dotnet bench-packages clean
 
 all:
 	@$(call build,build)
@@ -75,11 +76,23 @@ lint:
 format:
 	@clang-format -i $(C_FILES)
 
-# ONLY='NAME...' limits the run to those programs.
+# ONLY='NAME...' limits the run to those programs, and OPTIONS are those of benchmarks/compare, such as --aot.
 bench:
 	@tools/install-packages $(BENCH_PACKAGES)
 	@$(call build,build)
-	@benchmarks/compare $(ONLY)
+	@benchmarks/compare $(OPTIONS) $(ONLY)
+
+bench-dotnet:
+	@tools/install-packages $(DOTNET_BENCH_PACKAGES)
+	@$(call build,build)
+	@benchmarks/compare --set dotnet $(OPTIONS) $(ONLY)
+
+# This one downloads from NuGet.
+bench-packages:
+	@tools/install-packages $(DOTNET_BENCH_PACKAGES)
+	@$(call build,build)
+	@benchmarks/compare --set packages $(OPTIONS) $(ONLY)
+	@$(if $(ONLY),,benchmarks/ilasm)
 
 clean:
 	rm -rf build
