@@ -193,11 +193,19 @@ static void mark_as_secured(const module *m, md_token owner)
         *module_cell(m, COLUMN_METHOD_DEF_FLAGS, owner) |= METHOD_ATTR_HAS_SECURITY;
 }
 
-/* Handles the attributes that mean something to the format. One of them needs a flag on its owner too (II.22.26). The
- * others are pseudo-attributes, which a compiler would have turned into flags and rows (II.21.2.1). */
+static bool is_named(const module *m, type_name type, const char *namespace, const char *name)
+{
+    return strcmp(heap_string(&m->md.strings, type.name), name) == 0 &&
+           strcmp(heap_string(&m->md.strings, type.namespace), namespace) == 0;
+}
+
+/* Handles the attributes that mean something to the format. One of them needs a flag on its owner too (II.22.26), and
+ * one stands in for a body. The others are pseudo-attributes, which a compiler would have turned into flags and rows
+ * (II.21.2.1). */
 static void check_known_attribute(assembler *as, md_token constructor, md_token owner, const char *at)
 {
     static const char interop[] = "System.Runtime.InteropServices";
+    static const char compiler[] = "System.Runtime.CompilerServices";
     static const struct {
         const char *namespace, *name, *instead;
     } known[] = {
@@ -208,7 +216,7 @@ static void check_known_attribute(assembler *as, md_token constructor, md_token 
         {interop, "MarshalAsAttribute", "marshal(...)"},
         {interop, "OutAttribute", "[out]"},
         {interop, "StructLayoutAttribute", "sequential or explicit, with .pack and .size"},
-        {"System.Runtime.CompilerServices", "MethodImplAttribute", "keywords such as noinlining"},
+        {compiler, "MethodImplAttribute", "keywords such as noinlining"},
     };
     const module *m = &as->module;
     md_token type = token_table(constructor) == TABLE_MEMBER_REF
@@ -218,9 +226,9 @@ static void check_known_attribute(assembler *as, md_token constructor, md_token 
     if (token_table(type) != TABLE_TYPE_DEF && token_table(type) != TABLE_TYPE_REF)
         return;
     type_name name = name_of_class(as, type);
+    as->code.is_accessor |= owner == as->code.token && is_named(m, name, compiler, "UnsafeAccessorAttribute");
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (strcmp(heap_string(&m->md.strings, name.name), known[i].name) != 0 ||
-            strcmp(heap_string(&m->md.strings, name.namespace), known[i].namespace) != 0)
+        if (!is_named(m, name, known[i].namespace, known[i].name))
             continue;
         if (known[i].instead)
             asm_warning(as, at, "%s is kept as it is written, and so has no effect; use %s", known[i].name,

@@ -66,6 +66,7 @@ typedef struct method_code {
     md_token token;
     const char *at;
     bool has_this, returns_value;
+    bool is_accessor; /* it is marked [UnsafeAccessor], so the runtime supplies its body */
     generic_param_list generics;
     variable_list params; /* the result first */
 

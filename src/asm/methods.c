@@ -270,7 +270,7 @@ static bool needs_il_body(const assembler *as)
     const module *m = &as->module;
     md_token method = as->code.token;
     bool is_imported = *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, method)->owner) & TYPE_ATTR_IMPORT;
-    return !is_imported && method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
+    return !is_imported && !as->code.is_accessor && method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
                                            *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
 }
 
@@ -296,6 +296,7 @@ void parse_method(assembler *as, md_token owner)
     md_token outer_attribute_owner = as->attribute_owner;
     uint32_t earlier_errors = as->error_count;
     code->token = as->attribute_owner = module_add(&as->module, TABLE_METHOD_DEF, owner, CELLS(0, 0, 0, 0, 0, 0));
+    code->is_accessor = false;
     parse_method_header(as);
     /* flags(...) here says that the method is exactly as it is written, even if that is without a body. */
     bool is_exact = is_at_word(as, KW_FLAGS);
