@@ -270,8 +270,9 @@ static bool needs_il_body(const assembler *as)
     const module *m = &as->module;
     md_token method = as->code.token;
     bool is_imported = *module_cell(m, COLUMN_TYPE_DEF_FLAGS, module_links(m, method)->owner) & TYPE_ATTR_IMPORT;
-    return !is_imported && !as->code.is_accessor && method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
-                                           *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
+    return !is_imported && !as->code.is_accessor &&
+           method_needs_il(*module_cell(m, COLUMN_METHOD_DEF_FLAGS, method),
+                           *module_cell(m, COLUMN_METHOD_DEF_IMPL_FLAGS, method));
 }
 
 void forget_method(method_code *code)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,6 +52,48 @@ bool file_read(const char *path, buffer *out)
     attempt_untrack(stream);
     close_stream(stream, 0);
     return is_read;
+}
+
+static void unmap(void *start, size_t size_bytes)
+{
+    munmap(start, size_bytes);
+}
+
+/* The file goes over the start of an anonymous mapping, whose pages give the zeros that its own last page lacks. */
+static void *map_before_zeros(int file, size_t size_bytes, size_t zero_bytes)
+{
+    void *room = mmap(NULL, size_bytes + zero_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return NULL;
+    if (mmap(room, size_bytes, PROT_READ, MAP_PRIVATE | MAP_FIXED | MAP_POPULATE, file, 0) != MAP_FAILED)
+        return room;
+    unmap(room, size_bytes + zero_bytes);
+    return NULL;
+}
+
+void *file_map(const char *path, size_t least_bytes, size_t zero_bytes, size_t *size_bytes)
+{
+    /* A pipe is not even opened, since closing it again would end its writer. */
+    int file = is_special_file(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    struct stat status;
+    void *start = NULL;
+    if (fstat(file, &status) == 0 && status.st_size <= MAX_FILE_BYTES && (size_t)status.st_size >= least_bytes)
+        start = map_before_zeros(file, (size_t)status.st_size, zero_bytes);
+    close(file);
+    if (start) {
+        *size_bytes = (size_t)status.st_size;
+        attempt_note_input(*size_bytes);
+        attempt_track((tracked_resource){start, *size_bytes + zero_bytes, unmap});
+    }
+    return start;
+}
+
+void file_unmap(void *start, size_t mapped_bytes)
+{
+    attempt_untrack(start);
+    unmap(start, mapped_bytes);
 }
 
 bool file_starts_with(const char *path, const char *magic)

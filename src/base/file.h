@@ -12,6 +12,11 @@
 
 /* Appends the file's contents to `out`. */
 bool file_read(const char *path, buffer *out);
+/* Maps a regular file of at least `least_bytes` for reading, with `zero_bytes` of zeros after it. Returns NULL for any
+ * other file, or if that fails. */
+void *file_map(const char *path, size_t least_bytes, size_t zero_bytes, size_t *size_bytes);
+/* `mapped_bytes` includes the zeros. */
+void file_unmap(void *start, size_t mapped_bytes);
 /* Returns false for a file that cannot be read, and for a pipe, so it never blocks. `magic` is at most 32 bytes
  * long. */
 bool file_starts_with(const char *path, const char *magic);

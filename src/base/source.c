@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <iconv.h>
 
-static const char *marked_encoding(const buffer *raw)
+static const char *marked_encoding(const void *bytes, size_t size_bytes)
 {
     static const struct {
         const char *mark;
@@ -19,7 +19,7 @@ static const char *marked_encoding(const buffer *raw)
                  {"\xFE\xFF", 2, "UTF-16"},
                  {"\xEF\xBB\xBF", 3, "UTF-8"}};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (raw->size >= marks[i].size && memcmp(raw->bytes, marks[i].mark, marks[i].size) == 0)
+        if (size_bytes >= marks[i].size && memcmp(bytes, marks[i].mark, marks[i].size) == 0)
             return marks[i].encoding;
     return NULL;
 }
@@ -47,11 +47,28 @@ static bool convert_to_utf8(buffer *text, const char *encoding)
     return !in_left;
 }
 
+/* A large text that needs no conversion is used where it lies. Others are copied, which is safe from an editor that
+ * rewrites the file meanwhile. */
+static bool map_source(source_file *file, const char *path)
+{
+    enum { LEAST_MAPPED_BYTES = 4 << 20 };
+    *file = (source_file){.path = path, .is_mapped = true, .counted = {1, 1}};
+    file->text = file_map(path, LEAST_MAPPED_BYTES, SOURCE_PADDING_BYTES, &file->size);
+    if (!file->text)
+        return false;
+    bool is_marked = marked_encoding(file->text, file->size);
+    if (is_marked)
+        source_close(file);
+    return !is_marked;
+}
+
 bool source_open(source_file *file, const char *path, const char *encoding)
 {
+    if (!encoding && map_source(file, path))
+        return true;
     buffer text = {0};
     bool is_read = file_read(path, &text);
-    const char *marked = marked_encoding(&text);
+    const char *marked = marked_encoding(text.bytes, text.size);
     if (marked)
         encoding = marked;
     if (is_read && encoding && strcasecmp(encoding, "UTF-8") != 0)
@@ -75,7 +92,10 @@ source_file source_of_text(const char *path, const char *text)
 
 void source_close(source_file *file)
 {
-    memory_free(file->text);
+    if (file->is_mapped)
+        file_unmap(file->text, file->size + SOURCE_PADDING_BYTES);
+    else
+        memory_free(file->text);
 }
 
 static bool ends_line(const char *at)

@@ -15,6 +15,7 @@ typedef struct source_file {
     const char *path; /* not owned */
     char *text;
     size_t size;
+    bool is_mapped;
     size_t counted_bytes; /* where source_locate last stopped, and the position there */
     source_position counted;
 } source_file;

@@ -52,6 +52,10 @@ tr ' ' '\t' <plain.il | same_as_plain
 sed 's/ /\xC2\xA0/g; s/^/\xE3\x80\x80/' plain.il | same_as_plain
 printf '%s' "$(<plain.il)" | same_as_plain
 { printf '// caf\xE9\n' && cat plain.il; } | same_as_plain
+# A large file is mapped, not copied. This one has a name in the last bytes of its last page.
+{ cat plain.il && printf '%*s' $(((4 << 20) - $(wc -c <plain.il))) '#define last'; } >large.il
+same_as_plain <large.il
+{ printf '\xEF\xBB\xBF' && cat large.il; } | same_as_plain
 iconv -f UTF-8 -t ISO-8859-1 plain.il | same_as_plain --encoding windows-1252
 exits 1 'byte 0xFC is not UTF-8' "$ilk" asm variant.il -o variant.exe
 exits 1 "'klingon' is not an encoding" "$ilk" asm variant.il -o variant.exe --encoding klingon
@@ -72,3 +76,15 @@ says 'IL_0086:  br.s' "$ilk" dis far.exe
 echo ".method static void F() { $(printf 'ldnull %.0s' {1..20}) $(printf 'pop %.0s' {1..20}) ret }" >deep.il
 "$ilk" asm deep.il -o deep.dll
 says '.maxstack  20' "$ilk" dis deep.dll
+
+# A method with no instructions is given a `ret`, unless the runtime supplies its body.
+cat >bodies.il <<'IL'
+.class System.Runtime.CompilerServices.UnsafeAccessorAttribute extends [mscorlib]System.Attribute
+{
+    .method public void .ctor() { ldarg.0 call instance void [mscorlib]System.Attribute::.ctor() ret }
+}
+.method static int32 Accessor() { .custom instance void System.Runtime.CompilerServices.UnsafeAccessorAttribute::.ctor() }
+.method static void Empty() {}
+IL
+says "bodies.il:6:21: warning: this method has no instructions" "$ilk" asm bodies.il -o bodies.dll
+says 'Accessor() flags(0) cil managed' "$ilk" dis bodies.dll
