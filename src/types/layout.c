@@ -86,12 +86,12 @@ static bool is_spelt_as_reference(const rt_field *field)
     return element == ELEMENT_CLASS || element == ELEMENT_SZARRAY || element == ELEMENT_ARRAY;
 }
 
-/* A reference has the same size whatever its class, so a missing class matters only to code that uses the field. */
+/* A reference has the same size whatever its class, so one that does not load matters only to code that uses the field. */
 static bool load_field_size(rt_field *field)
 {
     if (load_field_type(field))
         return true;
-    if (rt_last_error().kind == RT_BAD_IMAGE || !is_spelt_as_reference(field))
+    if (!is_spelt_as_reference(field))
         return false;
     field->type = world_of(field->owner)->core_types[RT_CORE_OBJECT];
     field->has_stand_in_type = true;
@@ -163,6 +163,31 @@ static void place_automatically(placement *p)
         EACH_PLACED_FIELD (field, p)
             if (field->offset == UNPLACED && alignment_of(p, field) == alignment)
                 place_next(p, field);
+}
+
+/* References go first, then scalars from the widest down, then structs. So a Nullable still starts with its flag. */
+static void place_references_first(placement *p)
+{
+    EACH_PLACED_FIELD (field, p)
+        if (rt_is_reference(field->type))
+            place_next(p, field);
+    for (uint32_t size = sizeof(uint64_t); size; size /= 2)
+        EACH_PLACED_FIELD (field, p)
+            if (!rt_is_reference(field->type) && field->type->kind != RT_STRUCT &&
+                field->type->value.size_bytes == size)
+                place_next(p, field);
+    EACH_PLACED_FIELD (field, p)
+        if (field->type->kind == RT_STRUCT)
+            place_next(p, field);
+}
+
+static bool is_reordered(const placement *p)
+{
+    if (p->type->is_value_type && library_of(p->type->assembly)->reorders_structs_with_references)
+        EACH_PLACED_FIELD (field, p)
+            if (field->type->value.reference_count)
+                return true;
+    return false;
 }
 
 static bool place_explicitly(placement *p)
@@ -272,6 +297,8 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
     *declared_bytes = image_cell(img, COLUMN_CLASS_LAYOUT_CLASS_SIZE, row);
     if (mode == TYPE_ATTR_AUTO_LAYOUT) {
         p->aligns_naturally = !p->type->is_value_type;
+        if (!p->type->is_value_type)
+            *declared_bytes = 0; /* nothing could reach the extra bytes */
         place_automatically(p);
         return true;
     }
@@ -282,6 +309,11 @@ static bool place_instance_fields(placement *p, uint32_t *declared_bytes)
     uint32_t packing = image_cell(img, COLUMN_CLASS_LAYOUT_PACKING_SIZE, row);
     if (packing > LARGEST_PACKING || packing & (packing - 1))
         return loader_fail_type(p->type, "its packing, %u, is not a power of two up to %d", packing, LARGEST_PACKING);
+    if (mode != TYPE_ATTR_EXPLICIT_LAYOUT && is_reordered(p)) {
+        *declared_bytes = 0;
+        place_references_first(p);
+        return true;
+    }
     if (packing)
         p->packing = packing;
     if (mode == TYPE_ATTR_EXPLICIT_LAYOUT)
@@ -404,7 +436,11 @@ static bool lay_out_array(rt_type *type)
         return loader_fail_type_over(type, "an array cannot hold ", element, "");
     uint32_t bounds_bytes = type->kind == RT_ARRAY ? type->rank * DIMENSION_BYTES : 0;
     type->instance = (rt_layout){.size_bytes = ARRAY_HEADER_BYTES + bounds_bytes, .alignment_bytes = OBJECT_ALIGNMENT};
-    return loader_value_layout(element);
+    if (!loader_value_layout(element))
+        return false;
+    uint32_t limit_bytes = library_of(type->assembly)->largest_element_bytes;
+    return !limit_bytes || element->value.size_bytes <= limit_bytes ||
+           loader_fail_type(type, "an element of an array cannot take more than %u bytes", limit_bytes);
 }
 
 static bool load_layout(rt_type *type)

@@ -27,6 +27,11 @@ struct rt_library {
     /* The library never uses InlineArray, UnmanagedCallersOnly or DisableRuntimeMarshalling, so the loader need not
      * search it for those attributes. */
     bool predates_new_attributes;
+
+    /* Rules of layout that the library's code, and programs written for it, rely on. */
+
+    bool reorders_structs_with_references; /* even if they ask for sequential layout */
+    uint32_t largest_element_bytes;        /* of an array; 0 if any size will do */
 };
 
 const rt_library *rt_library_of(const rt_world *world);

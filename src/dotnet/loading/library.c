@@ -44,4 +44,6 @@ const rt_library dotnet_library = {
     .load_core = dotnet_load_core,
     .find_assembly = find_assembly,
     .find_loaded = find_loaded,
+    .reorders_structs_with_references = true,
+    .largest_element_bytes = UINT16_MAX, /* MethodTable.ComponentSize */
 };
