@@ -24,6 +24,16 @@ static bool add_interfaces_of(rt_type *type, rt_type *source, bool is_inherited)
     return true;
 }
 
+/* Judges by its spelling a type that does not load. */
+static bool may_be_interface(const image *img, md_token token)
+{
+    if (token_table(token) != TABLE_TYPE_SPEC || !image_has_token(img, token))
+        return true;
+    cursor spelling = cursor_over(image_blob(img, COLUMN_TYPE_SPEC_SIGNATURE, token_row(token)));
+    loader_accept_element(&spelling, ELEMENT_GENERICINST);
+    return loader_accept_element(&spelling, ELEMENT_CLASS);
+}
+
 static bool list_interfaces(rt_type *definition)
 {
     type_state(definition)->template->interfaces.count = 0;
@@ -34,6 +44,8 @@ static bool list_interfaces(rt_type *definition)
     for (uint32_t row = rows.first; row < rows.end; row++) {
         md_token token = image_token(img, COLUMN_INTERFACE_IMPL_INTERFACE, row);
         rt_type *interface = rt_type_from_token(definition->assembly, token, (rt_context){.type = definition});
+        if (!interface && !may_be_interface(img, token))
+            return loader_fail_type(definition, "it implements something that is not an interface");
         if (!interface)
             return false;
         if (!interface->is_interface)

@@ -320,6 +320,8 @@ void loader_declare_fields(rt_type *type);
 md_token loader_method_owner_token(const image *img, md_token method);
 /* The TypeDef that a type token names. For a generic instantiation, that is its definition. */
 rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token);
+/* For a token that has just failed to load: the generic type that it gives damaged arguments, or NULL. */
+rt_type *loader_damaged_instance_of(rt_assembly *assembly, md_token token);
 
 /* omitted_modifiers.c */
 

@@ -42,6 +42,15 @@ rt_type *loader_definition_from_token(rt_assembly *assembly, md_token token)
     return rt_type_from_token(assembly, token, (rt_context){0});
 }
 
+rt_type *loader_damaged_instance_of(rt_assembly *assembly, md_token token)
+{
+    if (rt_last_error().kind != RT_BAD_IMAGE || token_table(token) != TABLE_TYPE_SPEC ||
+        !image_has_token(assembly->image, token))
+        return NULL;
+    cursor spelling = cursor_over(image_blob(assembly->image, COLUMN_TYPE_SPEC_SIGNATURE, token_row(token)));
+    return cursor_peek(&spelling) == ELEMENT_GENERICINST ? loader_definition_from_token(assembly, token) : NULL;
+}
+
 /* A MemberRef as it is being bound. */
 typedef struct member_reference {
     const char *name;

@@ -83,6 +83,18 @@ static rt_kind find_struct_kind(const rt_type *type)
     return RT_STRUCT;
 }
 
+/* An enum may be based on another. Returns RT_VOID for any other type, and for enums that are based on each other. */
+static rt_kind kind_of_base_enum(rt_assembly *assembly, md_token token)
+{
+    static _Thread_local uint32_t depth;
+    if (depth == SIGNATURE_MAX_DEPTH || token_table(token) == TABLE_TYPE_SPEC)
+        return RT_VOID;
+    depth++;
+    const rt_type *base = rt_type_from_token(assembly, token, (rt_context){0});
+    depth--;
+    return base && base->is_enum ? base->kind : RT_VOID;
+}
+
 static bool find_enum_kind(rt_type *type)
 {
     const image *img = image_of(type);
@@ -93,7 +105,9 @@ static bool find_enum_kind(rt_type *type)
             continue;
         cursor signature = cursor_at(image_blob(img, COLUMN_FIELD_SIGNATURE, row), 1);
         loader_skip_modifiers(&signature);
-        type->kind = loader_primitive_kind(cursor_u8(&signature));
+        type->kind = loader_accept_element(&signature, ELEMENT_VALUETYPE)
+                         ? kind_of_base_enum(type->assembly, cursor_type_token(&signature))
+                         : loader_primitive_kind(cursor_u8(&signature));
         if (type->kind != RT_VOID && type->kind != RT_STRUCT)
             return true;
         break;
@@ -349,8 +363,6 @@ static bool check_parent(const rt_type *type, const rt_type *parent)
         return loader_fail_type_over(type, "its base class, ", parent, ", is sealed");
     if (parent == world_of(type)->core_types[RT_CORE_ARRAY])
         return loader_fail_type(type, "only arrays derive from System.Array");
-    if (parent->is_open && !type->is_open)
-        return loader_fail_type_over(type, "its base class, ", parent, ", lacks generic arguments");
     return true;
 }
 
@@ -361,7 +373,16 @@ static rt_type *read_parent(rt_type *type, md_token base)
     if (type->definition && !rt_load_parent(type->definition))
         return NULL;
     rt_type *parent = rt_type_from_token(type->assembly, base, (rt_context){.type = type});
-    return parent && (type->definition || check_parent(type, parent)) ? parent : NULL;
+    if (type->definition)
+        return parent;
+    /* That a generic type cannot be a base matters more than what is wrong with its arguments. */
+    const rt_type *judged = parent ? parent : loader_damaged_instance_of(type->assembly, base);
+    if (!judged || !check_parent(type, judged) || !parent)
+        return NULL;
+    if (!parent->is_open || type->is_open)
+        return parent;
+    loader_fail_type_over(type, "its base class, ", parent, ", lacks generic arguments");
+    return NULL;
 }
 
 static bool load_parent(rt_type *type)

@@ -57,13 +57,27 @@ static uint8_t signature_header_at(rt_type *type, uint32_t index)
     return cursor_peek(&signature.bytes);
 }
 
-/* Why the type may not have this method, or NULL if it may (II.9.1, II.10.5.1, II.15.4.2). */
+static bool has_initializer_signature(rt_type *type, uint32_t index)
+{
+    cursor bytes = loader_method_signature_at(type, index).bytes;
+    if (cursor_u8(&bytes) != SIGNATURE_DEFAULT || cursor_compressed(&bytes) != 0)
+        return false;
+    loader_skip_modifiers(&bytes);
+    return loader_accept_element(&bytes, ELEMENT_VOID);
+}
+
+/* Why the type may not have this method, or NULL if it may (II.9.1, II.10.5, II.15.4.2). */
 static const char *find_method_problem(rt_type *type, uint32_t index, uint32_t flags)
 {
     bool is_constructor = flags & METHOD_ATTR_RT_SPECIAL_NAME && (flags & METHOD_ATTR_VIRTUAL || type->is_interface) &&
                           is_same_text(loader_method_name_at(type, index), ".ctor");
     if (is_constructor)
         return type->is_interface ? "is a constructor, which an interface cannot have" : "cannot be virtual";
+    if (flags & METHOD_ATTR_RT_SPECIAL_NAME && is_same_text(loader_method_name_at(type, index), ".cctor") &&
+        !has_initializer_signature(type, index))
+        return "cannot have parameters, a result or a calling convention";
+    if (flags & METHOD_ATTR_STATIC && signature_header_at(type, index) & SIGNATURE_HAS_THIS)
+        return "is static, but its signature has `this`";
     if ((flags & (METHOD_ATTR_ABSTRACT | METHOD_ATTR_VIRTUAL)) == METHOD_ATTR_ABSTRACT)
         return "is abstract, but not virtual";
     if (type->argument_count && (signature_header_at(type, index) & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG)
@@ -117,6 +131,8 @@ static bool check_method_impl(rt_type *type, uint32_t first_row, uint32_t row)
     const char *problem = NULL;
     if (!declaration->is_virtual || (!body->is_virtual && !body->is_static))
         problem = "both must be virtual";
+    else if (body == declaration && !body->is_static)
+        problem = "a method cannot override itself";
     else if (!may_override_from(type, declaration->owner) || !rt_inherits(type, body->owner))
         problem = "the type does not have both";
     else if (!have_same_signature(body, declaration))
@@ -233,13 +249,16 @@ bool rt_is_byref_like(const rt_type *type)
              library_of(type->assembly)->is_unmarked_ref_struct(type)));
 }
 
-/* Only a ref struct may hold a managed pointer, because the collector does not handle interior pointers in the heap. */
 static bool check_fields(rt_type *type)
 {
-    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++)
+    for (const rt_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if ((field->attributes & ACCESS_MASK) == ACCESS_MASK)
+            return loader_fail_type(type, "its field %s has an unknown kind of access", field->name);
+        /* The collector does not handle interior pointers in the heap. */
         if (!field->is_static && (field->type->kind == RT_BYREF || rt_is_byref_like(field->type)) &&
             !rt_is_byref_like(type))
             return loader_fail_type(type, "it is not a ref struct, so it cannot have the field %s", field->name);
+    }
     return true;
 }
 
@@ -251,6 +270,9 @@ static bool has_automatic_layout(const rt_type *type)
 /* The rules that follow from a type's base class (II.14.3, II.14.6, II.22.8). The core library is exempt. */
 static bool check_family(rt_type *type)
 {
+    md_token base = image_token(image_of(type), COLUMN_TYPE_DEF_EXTENDS, token_row(type->token));
+    if (type->is_interface && token_row(base) && !loader_type_token_is(image_of(type), base, "System", "Object"))
+        return loader_fail_type(type, "an interface cannot extend a class");
     rt_type *parent = type->parent;
     if (!parent || type->assembly == world_of(type)->core)
         return true;

@@ -114,12 +114,14 @@ rt_method *loader_method_impl_member(rt_type *type, column_id column, uint32_t r
 {
     md_token token = image_token(image_of(type), column, row);
     rt_method *method = rt_method_from_token(type->assembly, token, (rt_context){.type = type});
-    if (method || rt_last_error().kind != RT_MISSING_METHOD)
+    if (method)
         return method;
-    loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
+    md_token owner = loader_method_owner_token(image_of(type), token);
+    bool is_missing = rt_last_error().kind == RT_MISSING_METHOD;
+    if (is_missing || loader_damaged_instance_of(type->assembly, owner))
+        loader_fail_type(type, "in an explicit override, %s", rt_last_error().message);
     /* .NET throws TypeLoadException only if the type itself lacks the method, and else MissingMethodException. */
-    if (loader_definition_from_token(type->assembly, loader_method_owner_token(image_of(type), token)) !=
-        rt_definition_of(type))
+    if (is_missing && loader_definition_from_token(type->assembly, owner) != rt_definition_of(type))
         rt_fail(RT_MISSING_METHOD, "%s", rt_last_error().message);
     return NULL;
 }

@@ -12,15 +12,13 @@ bool is_only_for_c(const rt_method *method)
 
 static const char *find_constructor_problem(const rt_method *method, const rt_signature *signature)
 {
-    bool is_initializer = strcmp(method->name, ".cctor") == 0;
-    if (!(method->attributes & METHOD_ATTR_RT_SPECIAL_NAME) || (method->owner->is_interface && !is_initializer))
+    /* The loader judges a type initializer. */
+    if (!(method->attributes & METHOD_ATTR_RT_SPECIAL_NAME) || method->owner->is_interface ||
+        strcmp(method->name, ".cctor") == 0)
         return NULL;
-    if (!is_initializer && !method->is_constructor)
+    if (!method->is_constructor)
         return "only a constructor can be rtspecialname";
-    if (flow_has_result(signature))
-        return "a constructor cannot have a result";
-    bool takes_anything = signature->parameter_count || signature->is_vararg || method->argument_count;
-    return is_initializer && takes_anything ? "a type initializer cannot have parameters" : NULL;
+    return flow_has_result(signature) ? "a constructor cannot have a result" : NULL;
 }
 
 /* Whether `sought` is among a generic parameter's constraints, directly or through other parameters. `steps_left`
@@ -103,15 +101,12 @@ static uint32_t count_supplied(rt_type *delegate, const char *name)
     return count;
 }
 
-static const char *find_type_problem(const verifier *v, rt_type *type)
+static const char *find_type_problem(rt_type *type)
 {
     if (type->is_delegate && (count_supplied(type, ".ctor") != 1 || count_supplied(type, "Invoke") != 1))
         return "a delegate needs one constructor and one Invoke, both marked `runtime`";
     if (type->is_enum && type->argument_count && !rt_enclosing_type(type))
         return "an enum cannot be generic, unless it is nested";
-    md_token base = image_token(v->assembly->image, COLUMN_TYPE_DEF_EXTENDS, token_row(type->token));
-    if (type->is_interface && token_row(base) && !rt_token_names_type(v->assembly, base, "System", "Object"))
-        return "an interface cannot extend a class";
     return find_parameter_problem(type->arguments, type->argument_count);
 }
 
@@ -166,7 +161,7 @@ static void check_fields(verifier *v, const rt_type *type)
 void check_type_definition(verifier *v, arena *scratch, rt_type *type)
 {
     verify_place place = {type->token, FLOW_NONE};
-    const char *flaw = find_type_problem(v, type);
+    const char *flaw = find_type_problem(type);
     if (flaw)
         verifier_report(v, severity_of(v, FLOW_UNPORTABLE), place, rt_type_name(type).text, flaw);
     else if (!parts_load(v, type))

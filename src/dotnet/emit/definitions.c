@@ -14,6 +14,14 @@ static uint32_t add_blob(image *img, const uint8_t *bytes, uint32_t size_bytes)
     return image_add_blob(img, (byte_span){bytes, size_bytes});
 }
 
+/* To .NET's metadata writer, this stands for a number that is not given. */
+static const uint32_t NOT_GIVEN = UINT32_MAX;
+
+static uint32_t given_flags(uint32_t flags, uint32_t unreserved)
+{
+    return flags == NOT_GIVEN ? 0 : flags & unreserved;
+}
+
 /* Types. */
 
 static void add_interface(rt_assembly *module, md_token type, md_token interface)
@@ -78,6 +86,8 @@ static md_token define_field(rt_assembly *module, md_token type, const uint16_t 
 
 static void set_field_offset(rt_assembly *module, md_token field, uint32_t offset)
 {
+    if (offset == NOT_GIVEN)
+        vm_throw_new("System.ArgumentException", "A field's offset cannot be -1.");
     RT_GROWTH_SCOPE(img, module);
     dotnet_set_keyed_row(img, COLUMN_FIELD_LAYOUT_FIELD, CELLS(offset, field));
 }
@@ -228,7 +238,7 @@ static md_token define_property(rt_assembly *module, md_token type, const uint16
     md_token map = image_intern_row(img, TABLE_PROPERTY_MAP, CELLS(type, 0));
     return image_add_member(
         img, COLUMN_PROPERTY_MAP_PROPERTIES, token_row(map),
-        CELLS(flags & UNRESERVED, dotnet_add_text(img, text), add_blob(img, signature, signature_bytes)));
+        CELLS(given_flags(flags, UNRESERVED), dotnet_add_text(img, text), add_blob(img, signature, signature_bytes)));
 }
 
 static md_token define_event(rt_assembly *module, md_token type, const uint16_t *name, uint32_t flags,
@@ -239,7 +249,7 @@ static md_token define_event(rt_assembly *module, md_token type, const uint16_t 
     RT_GROWTH_SCOPE(img, module);
     md_token map = image_intern_row(img, TABLE_EVENT_MAP, CELLS(type, 0));
     return image_add_member(img, COLUMN_EVENT_MAP_EVENTS, token_row(map),
-                            CELLS(flags & UNRESERVED, dotnet_add_text(img, text), handler_type));
+                            CELLS(given_flags(flags, UNRESERVED), dotnet_add_text(img, text), handler_type));
 }
 
 static void define_accessor(rt_assembly *module, md_token association, uint32_t role, md_token method)

@@ -10,7 +10,7 @@ typedef enum field_group { INSTANCE_FIELDS, STATIC_FIELDS, THREAD_STATIC_FIELDS,
 
 static field_group group_of(const rt_field *field)
 {
-    if (field->is_literal)
+    if (field->attributes & FIELD_ATTR_LITERAL)
         return LITERAL_FIELDS;
     if (!field->is_static)
         return INSTANCE_FIELDS;

@@ -149,6 +149,49 @@ static class Program
         catch (MethodAccessException) { Console.WriteLine("no access"); }
     }
 
+    static string Outcome(Action<TypeBuilder> define, TypeAttributes attributes = TypeAttributes.Public, int size = 0)
+    {
+        try
+        {
+            TypeBuilder type = NewModule().DefineType("Odd", attributes, null, size);
+            define(type);
+            return $"{type.CreateType().GetFields().Length}";
+        }
+        catch (Exception e)
+        {
+            return e.GetType().Name.Replace("Exception", "");
+        }
+    }
+
+    static void Oddities()
+    {
+        const MethodAttributes Virtual = MethodAttributes.Public | MethodAttributes.Virtual;
+        static void Show(params string[] outcomes) => Console.WriteLine(string.Join(" ", outcomes));
+        static MethodBuilder Empty(TypeBuilder type, MethodAttributes attributes, CallingConventions convention = CallingConventions.Standard) =>
+            Returning(type.DefineMethod("m", attributes, convention), il => { });
+
+        Show(Outcome(t => t.SetParent(typeof(ArraySegment<>))),
+             Outcome(t => t.SetParent(typeof(List<>))),
+             Outcome(t => t.SetParent(typeof(Random)), TypeAttributes.Interface | TypeAttributes.Abstract),
+             Outcome(t => t.AddInterfaceImplementation(typeof(ArraySegment<>))),
+             Outcome(t => t.AddInterfaceImplementation(typeof(List<>).GetGenericArguments()[0])));
+        Show(Outcome(t => { MethodBuilder method = Empty(t, Virtual); t.DefineMethodOverride(method, method); }),
+             Outcome(t => t.DefineMethodOverride(Empty(t, Virtual), typeof(IComparable<>).GetMethod("CompareTo"))),
+             Outcome(t => Empty(t, Static, CallingConventions.HasThis)),
+             Outcome(t => t.DefineConstructor(Static, CallingConventions.Standard, [typeof(int)]).GetILGenerator().Emit(OpCodes.Ret)),
+             Outcome(t => t.DefineConstructor(Static, CallingConventions.VarArgs, []).GetILGenerator().Emit(OpCodes.Ret)));
+        Show(Outcome(t => t.DefineField("f", typeof(int), FieldAttributes.FieldAccessMask)),
+             Outcome(t => t.DefineField("f", typeof(int), FieldAttributes.Public).SetOffset(-1)),
+             Outcome(t => t.DefineField("f", typeof(int), FieldAttributes.Public | FieldAttributes.Literal)),
+             Outcome(t => t.DefineField("f", typeof(List<>), FieldAttributes.Public)),
+             Outcome(t => { }, size: int.MaxValue));
+
+        TypeBuilder unflagged = NewModule().DefineType("Unflagged");
+        unflagged.DefineEvent("e", (EventAttributes)(-1), typeof(Action)).SetAddOnMethod(Empty(unflagged, Virtual));
+        Type derived = NewModule().DefineEnum("Derived", TypeAttributes.Public, typeof(DayOfWeek)).CreateType();
+        Console.WriteLine($"{unflagged.CreateType().GetEvent("e").Attributes} {Enum.GetUnderlyingType(derived)}");
+    }
+
     static void Main()
     {
         Interleaved();
@@ -157,6 +200,7 @@ static class Program
         Access(false);
         Access(true);
         Incomplete();
+        Oddities();
     }
 }
 
@@ -173,3 +217,7 @@ static class Program
 // expect: Part System.Collections.Generic.List`1[Later] Later Outer+Inner
 // expect: asked for N.Never
 // expect: Could not load type 'N.Never' from assembly 'Emitted, Version=0.0.0.0, Culture=neutral, PublicKeyToken=null'.
+// expect: TypeLoad BadImageFormat TypeLoad TypeLoad TypeLoad
+// expect: TypeLoad TypeLoad TypeLoad TypeLoad TypeLoad
+// expect: TypeLoad Argument 1 1 0
+// expect: None System.Int32

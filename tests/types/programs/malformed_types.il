@@ -41,6 +41,7 @@
 }
 .class interface abstract ISource`1<+T> { .method public instance void Put(!T) { ret } }
 .class sealed Busy extends [mscorlib]System.Enum { .field int32 value__ .method static void Work() { ret } }
+.class sealed Circular extends [mscorlib]System.Enum { .field valuetype Circular value__ }
 .class Loose extends [mscorlib]System.MulticastDelegate {}
 .class abstract Vague { .method abstract instance void Do() {} }
 .class Late { .method virtual specialname rtspecialname instance void .ctor() { ret } }
@@ -79,6 +80,7 @@
 .method static void UseIUnsealed() { call void Use<class IUnsealed>() ret }
 .method static void UseISource() { call void Use<class ISource`1<object>>() ret }
 .method static void UseBusy() { call void Use<valuetype Busy>() ret }
+.method static void UseCircular() { call void Use<valuetype Circular>() ret }
 .method static void UseLoose() { call void Use<class Loose>() ret }
 .method static void UseVague() { call void Use<class Vague>() ret }
 .method static void UseLate() { call void Use<class Late>() ret }
@@ -145,6 +147,8 @@ done:
     ldftn void UseISource() call void Try(method void *())
     // expect: cannot load the type Busy: an enum cannot have methods or a layout
     ldftn void UseBusy() call void Try(method void *())
+    // expect: cannot load the enum Circular: it needs an instance field of a primitive type
+    ldftn void UseCircular() call void Try(method void *())
     // expect: cannot load the type Loose: a delegate must be sealed, and extend System.MulticastDelegate
     ldftn void UseLoose() call void Try(method void *())
     // expect: cannot load the type Vague: its method Do is abstract, but not virtual
