@@ -123,6 +123,7 @@ static const marshal_policy mono_marshal_policy = {
     .bstr_header_bytes = sizeof(uint32_t),
     .is_ansi_char_latin1 = true,
     .pads_short_inline_arrays = true,
+    .allows_empty_inline_values = true,
     /* They are for file names, need MonoPosixHelper, and make the UTF-8 that a plain string gets. */
     .ignores_own_marshalers = true,
 };

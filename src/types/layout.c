@@ -86,7 +86,8 @@ static bool is_spelt_as_reference(const rt_field *field)
     return element == ELEMENT_CLASS || element == ELEMENT_SZARRAY || element == ELEMENT_ARRAY;
 }
 
-/* A reference has the same size whatever its class, so one that does not load matters only to code that uses the field. */
+/* A reference has the same size whatever its class, so one that does not load matters only to code that uses the field.
+ */
 static bool load_field_size(rt_field *field)
 {
     if (load_field_type(field))

@@ -20,6 +20,7 @@ typedef struct pairing {
     uint32_t key;
     jit_c_function function;
     vm_callbacks *pool; /* NULL if the pairing is permanent */
+    bool calls_c;       /* the delegate was made for the function, and not the reverse */
 } pairing;
 
 struct vm_callbacks {
@@ -173,16 +174,22 @@ jit_c_function vm_function_for_delegate(gc_object *delegate)
     return added.function;
 }
 
+/* With no type, finds only a delegate that the function calls. */
 static gc_object *find_paired_delegate(const rt_type *delegate_type, jit_c_function function)
 {
     RT_LOCK_SCOPE(vm_world);
     HASH_EACH_MATCH (probe, &by_function, hash_mix(0, (uintptr_t)function)) {
         gc_object *delegate = gc_handle_target(pairings.items[probe.index].delegate);
         if (pairings.items[probe.index].function == function && delegate &&
-            rt_inherits(rt_type_of(delegate), delegate_type))
+            (delegate_type ? rt_inherits(rt_type_of(delegate), delegate_type) : !pairings.items[probe.index].calls_c))
             return delegate;
     }
     return NULL;
+}
+
+gc_object *vm_delegate_behind(jit_c_function function)
+{
+    return find_paired_delegate(NULL, function);
 }
 
 gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function)
@@ -202,7 +209,7 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
     uint32_t key = key_of(delegate);
 
     RT_LOCK_SCOPE(vm_world);
-    pair((pairing){.delegate = gc_handle_new(delegate, GC_STRONG), .key = key, .function = function});
+    pair((pairing){.delegate = gc_handle_new(delegate, GC_STRONG), .key = key, .function = function, .calls_c = true});
     return delegate;
 }
 

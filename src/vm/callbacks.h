@@ -7,6 +7,8 @@
 /* A C function pointer that calls the delegate. It is valid while the delegate lives, or for ever if the delegate only
  * calls a static method. */
 jit_c_function vm_function_for_delegate(gc_object *delegate);
+/* The delegate for which vm_function_for_delegate gave this function, or NULL. */
+gc_object *vm_delegate_behind(jit_c_function function);
 /* A delegate that marshals its arguments and calls the C function. */
 gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function function);
 

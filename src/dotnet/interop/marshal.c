@@ -120,9 +120,11 @@ static void read_items(UNUSED const void *state, gc_object *const *array, void *
 
 /* Delegates. */
 
+/* A delegate that has been to C and back keeps its own type. */
 static void get_delegate(jit_c_function function, rt_type *type, gc_object **delegate)
 {
-    *delegate = vm_delegate_for_function(type, function);
+    gc_object *original = vm_delegate_behind(function);
+    *delegate = original ? original : vm_delegate_for_function(type, function);
 }
 
 static jit_c_function get_function(gc_object *const *delegate)
@@ -130,6 +132,32 @@ static jit_c_function get_function(gc_object *const *delegate)
     if (rt_type_of(*delegate)->argument_count)
         throw_argument("System.ArgumentException", "delegate", "The specified Type must not be a generic type.");
     return vm_function_for_delegate(*delegate);
+}
+
+/* Exceptions of Windows' structured kind. */
+
+static bool is_handling_exception(vm_frame frame)
+{
+    const rt_body *body = rt_method_body(frame.method);
+    for (uint32_t i = 0; body && i < body->clause_count; i++) {
+        const rt_clause *clause = &body->clauses[i];
+        uint32_t start = clause->kind == RT_FILTER ? clause->filter_start : clause->handler_start;
+        if (rt_clause_catches(clause) && frame.il_offset >= start && frame.il_offset < clause->handler_end)
+            return true;
+    }
+    return false;
+}
+
+static uint32_t get_exception_code(void)
+{
+    static const uint32_t managed_exception = 0xE0434352;
+    size_t count = vm_current_frames(NULL, 0);
+    vm_frame *frames = new_scratch(count * sizeof *frames);
+    vm_current_frames(frames, count);
+    for (size_t i = 0; i < count; i++)
+        if (is_handling_exception(frames[i]))
+            return managed_exception;
+    return 0;
 }
 
 const native dotnet_marshal_natives[] = {
@@ -146,9 +174,8 @@ const native dotnet_marshal_natives[] = {
     CLASS("System.Runtime.InteropServices.Marshal"),
     NATIVE("GetLastPInvokeError", vm_last_native_error),
     NATIVE("SetLastPInvokeError", vm_set_last_native_error),
-    /* These describe an exception of Windows' structured kind. */
     NATIVE("GetExceptionPointers", always_zero),
-    NATIVE("GetExceptionCode", always_zero),
+    STACK_WALKER("GetExceptionCode", get_exception_code),
 
     /* COM is out of scope, but asking whether an object has a wrapper must work, and so must this class's initializer.
      * Making a wrapper throws before it could use these tables. */

@@ -2,6 +2,7 @@
 
 #include "dotnet/host/application.h"
 #include "format/image.h"
+#include "types/members.h"
 #include "types/probing.h"
 
 #include <strings.h>
@@ -15,6 +16,12 @@ load_context *dotnet_context_record(load_context *context)
 bool dotnet_is_core_name(const char *name)
 {
     return strcasecmp(name, "System.Private.CoreLib") == 0;
+}
+
+bool dotnet_is_reference_assembly(const image *img)
+{
+    return rt_has_attribute(&(rt_assembly){.image = img}, token_make(TABLE_ASSEMBLY, 1),
+                            "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute");
 }
 
 bool dotnet_version_suffices(rt_version version, rt_version wanted)
@@ -101,27 +108,31 @@ static const char *find_application_file(rt_probing *probing, const rt_world *wo
     return probing->found_path;
 }
 
+typedef enum candidacy { UNSUITABLE, SUITABLE, ONLY_FOR_REFERENCE } candidacy;
+
 /* A file that does not open passes, so that loading it says why. */
-static bool may_satisfy(const char *path, wanted_name wanted)
+static candidacy judge_file(const char *path, wanted_name wanted)
 {
     image img;
     if (image_open_file(&img, path))
-        return true;
+        return SUITABLE;
     bool satisfies = strcasecmp(image_string(&img, COLUMN_ASSEMBLY_NAME, 1), wanted.name) == 0 &&
                      dotnet_version_suffices(rt_version_of_image(&img), wanted.version);
+    candidacy verdict = !satisfies ? UNSUITABLE : dotnet_is_reference_assembly(&img) ? ONLY_FOR_REFERENCE : SUITABLE;
     image_close(&img);
-    return satisfies;
+    return verdict;
 }
 
 static rt_assembly *load_from_application(rt_world *world, wanted_name wanted, bool *is_damaged)
 {
     rt_probing probing = {.name = wanted.name};
     const char *path = find_application_file(&probing, world, wanted.culture);
-    rt_assembly *assembly = NULL;
-    if (path && may_satisfy(path, wanted)) {
-        assembly = rt_load_assembly_file(world, path);
+    candidacy verdict = path ? judge_file(path, wanted) : UNSUITABLE;
+    rt_assembly *assembly = verdict == SUITABLE ? rt_load_assembly_file(world, path) : NULL;
+    if (verdict == ONLY_FOR_REFERENCE)
+        rt_fail(RT_BAD_IMAGE, "%s is a reference assembly, which cannot be loaded for execution", path);
+    if (verdict != UNSUITABLE)
         *is_damaged = !assembly && rt_last_error().kind != RT_MISSING_ASSEMBLY;
-    }
     arena_free(&probing.scratch);
     return assembly;
 }

@@ -42,6 +42,8 @@ static inline bool dotnet_is_collectible(const rt_assembly *assembly)
 }
 
 bool dotnet_is_core_name(const char *name);
+/* Whether it is meant only for compilers, so that no program may load it. */
+bool dotnet_is_reference_assembly(const struct image *img);
 /* Whether an assembly's version is at least the wanted one. */
 bool dotnet_version_suffices(rt_version version, rt_version wanted);
 

@@ -123,12 +123,6 @@ static load_outcome add_to_context(load_job *job)
     return dotnet_version_suffices(job->result->version, name.version) ? LOADED : PLATFORM_HAS_OLDER;
 }
 
-static bool is_reference_assembly(const image *img)
-{
-    return rt_has_attribute(&(rt_assembly){.image = img}, token_make(TABLE_ASSEMBLY, 1),
-                            "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute");
-}
-
 static _Noreturn void throw_bad_format(const char *path)
 {
     if (path)
@@ -140,7 +134,7 @@ static void load_open_image(void *context)
 {
     load_job *job = context;
     assembly_identity identity = dotnet_identity_of_image(&job->img);
-    if (is_reference_assembly(&job->img)) {
+    if (dotnet_is_reference_assembly(&job->img)) {
         gc_object *cause =
             new_exception("System.BadImageFormatException", "Cannot load a reference assembly for execution.");
         FIELD(hresult, cause, "_HResult") = HRESULT_REFERENCE_ASSEMBLY;

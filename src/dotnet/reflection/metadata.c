@@ -350,6 +350,9 @@ static void add_children(number_list *list, const image *img, table_id table, md
         add_nested_types(list, img, parent);
     } else if (table == TABLE_METHOD_DEF) {
         add_accessors(list, img, parent);
+    } else if (table == TABLE_EXPORTED_TYPE) {
+        for (uint32_t row = 1; row <= image_row_count(img, table); row++)
+            add_number(list, token_make(table, row));
     } else {
         row_range rows = child_rows(img, table, parent);
         for (uint32_t position = rows.first; position < rows.end; position++)

@@ -139,6 +139,9 @@ const conversion *conversion_plan(abi_marshalled value, rt_assembly *user)
     abi_form form = abi_form_of(value);
     if (form == ABI_FORM_STRUCT && !value.is_verbatim)
         return plan_fields(value.type);
+    if ((form == ABI_FORM_INLINE_ARRAY || form == ABI_FORM_INLINE_STRING) && !value.count &&
+        !conversion_policy()->allows_empty_inline_values)
+        return NULL;
     abi_c_type in_c;
     if (form == ABI_FORM_BYREF || !abi_c_type_marshalled(ABI_NATIVE, value, &in_c))
         return NULL;

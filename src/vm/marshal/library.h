@@ -10,7 +10,8 @@ typedef struct marshal_policy {
     bool is_platform_string_wide; /* LPTStr */
     /* An ANSI char is the character's low byte, and a char argument is passed whole. Otherwise only ASCII survives. */
     bool is_ansi_char_latin1;
-    bool pads_short_inline_arrays; /* otherwise an array shorter than its SizeConst throws */
+    bool pads_short_inline_arrays;   /* otherwise an array shorter than its SizeConst throws */
+    bool allows_empty_inline_values; /* a ByValArray or ByValTStr may have a SizeConst of 0 */
     /* A string that C returns is always freed. If this is set, so are an `out` array or class, the strings in a struct
      * result, and the UTF-16 strings in an `out` struct. */
     bool frees_all_that_c_gives;

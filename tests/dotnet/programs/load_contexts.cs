@@ -127,5 +127,8 @@ static class Program
             GC.WaitForPendingFinalizers();
         }
         Console.WriteLine(context.IsAlive); // expect: False
+
+        try { Assembly.Load("OnlyForCompilers"); } catch (Exception e) { Console.WriteLine(e.GetType().Name); }
+        // expect: BadImageFormatException
     }
 }

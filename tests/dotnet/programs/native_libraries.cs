@@ -3,6 +3,12 @@ using System;
 using System.IO;
 using System.Runtime.InteropServices;
 using System.Runtime.Loader;
+using System.Threading;
+
+struct Unsized
+{
+    [MarshalAs(UnmanagedType.ByValArray, SizeConst = 0)] public int[] Items;
+}
 
 class Redirecting : AssemblyLoadContext
 {
@@ -65,6 +71,13 @@ static class Program
         Marshal.DestroyStructure<Record>(memory);
         ShowFailure(() => Marshal.SizeOf<DayOfWeek>());
         // expect: ArgumentException: Type 'System.DayOfWeek' cannot be marshaled as an unmanaged structure; no meaningful size or offset can be computed.
+        ShowFailure(() => Marshal.SizeOf<Unsized>());
+        // expect: ArgumentException: Type 'Unsized' cannot be marshaled as an unmanaged structure; no meaningful size or offset can be computed.
+        Action original = () => GC.KeepAlive(record);
+        Delegate returned = Marshal.GetDelegateForFunctionPointer(Marshal.GetFunctionPointerForDelegate(original), typeof(ThreadStart));
+        Console.WriteLine(ReferenceEquals(original, returned)); // expect: True
+        try { throw new FormatException(); } catch { Console.Write($"{Marshal.GetExceptionCode():x} "); }
+        Console.WriteLine(Marshal.GetExceptionCode()); // expect: e0434352 0
         Console.WriteLine(ComWrappers.TryGetComInstance(new object(), out _)); // expect: False
 
         bool[] flags = [false, false];

@@ -6,6 +6,8 @@ using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
+[assembly: TypeForwardedTo(typeof(List<>))]
+
 const BindingFlags All = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
 
 unsafe {
@@ -48,6 +50,19 @@ MethodBody body = typeof(Derived).GetMethod("Pick").GetMethodBody();
 Show(() => $"{body.LocalVariables[0].LocalType} {List(body.ExceptionHandlingClauses.Select(c => c.Flags))} {body.ExceptionHandlingClauses[0].CatchType}");
 Show(() => $"{Derived.Inner<int>.Current<string>()} {Derived.Inner<int>.Current<string>().DeclaringType}");
 Show(() => $"{RuntimeHelpers.SizeOf(typeof(Guid).TypeHandle)} {RuntimeHelpers.SizeOf(typeof(string).TypeHandle)}");
+Show(() => $"{Unsafe.SizeOf<Mixed>()} {Unsafe.SizeOf<Mixed?>()} {Marshal.SizeOf<Mixed>()} {default(Mixed?).HasValue}");
+Show(() => $"{FailureOf(() => typeof(Huge).MakeArrayType())} {FailureOf(() => Array.CreateInstance(typeof(Huge), 1, 1))}");
+Show(() => List(module.Assembly.GetForwardedTypes().Select(t => t.Name).Order()));
+
+static string FailureOf(Action action)
+{
+    try {
+        action();
+        return "none";
+    } catch (Exception e) {
+        return e.GetType().Name;
+    }
+}
 
 static string List<T>(IEnumerable<T> items) => string.Join(", ", items);
 
@@ -59,6 +74,17 @@ static void Show(Func<object> action)
         Console.WriteLine($"{e.GetType().Name}: {e.Message.Replace(typeof(object).Assembly.FullName, "CoreLib").Split(" is not valid in")[0]}");
     }
 }
+
+// Its reference lets the runtime reorder it, but not in its C form.
+struct Mixed
+{
+    public byte Before;
+    public string Text;
+    public byte After;
+}
+
+[StructLayout(LayoutKind.Sequential, Size = 65536)]
+struct Huge { }
 
 enum Level : sbyte { High = 1, Low = -1, None = 0 }
 
@@ -138,3 +164,6 @@ class Derived : Base<long>, IShape
 // expect: T Clause, Finally System.FormatException
 // expect: System.Reflection.MethodBase Current[U]() Derived+Inner`1[T]
 // expect: 16 8
+// expect: 16 24 24 False
+// expect: TypeLoadException TypeLoadException
+// expect: Enumerator, List`1
