@@ -89,6 +89,8 @@ typedef struct source_place {
     const char **instructions;
 } source_place;
 
+enum { RECENT_SYMBOL_BITS = 12 };
+
 struct assembler {
     token_stream in;
     lexeme broken_token; /* the token that TOKEN_BROKEN hides */
@@ -101,7 +103,8 @@ struct assembler {
     VEC(source_file) files;
     VEC(symbol *) symbols;
     hash_table symbol_index;
-    size_t expanded_bytes; /* of macros and included files */
+    symbol *recent_symbols[1 << RECENT_SYMBOL_BITS]; /* the lexer's cache */
+    size_t expanded_bytes;                           /* of macros and included files */
     uint32_t skipped_slot_count;
     VEC(message) messages;
     uint32_t error_count, silenced_count;

@@ -79,6 +79,31 @@ static uint32_t wide_name_part(const char *at)
     return length > 1 && !is_wide_space(code_point) && !is_curly_quote(code_point) ? length : 0;
 }
 
+/* The padding after a source lets this read past its end. */
+static inline uint64_t word_at(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* Most names were met a few lines earlier. A small cache finds those by their first and last 8 bytes, which spares
+ * hashing the whole name and the memory traffic of the table of all symbols. */
+static inline symbol *intern_from_source(assembler *as, const char *text, size_t length)
+{
+    enum { WORD = sizeof(uint64_t) };
+    size_t last = length > WORD ? length - WORD : 0;
+    uint64_t mask = UINT64_MAX >> 8 * (WORD + last - length);
+    uint64_t head = word_at(text) & mask, tail = word_at(text + last) & mask;
+    uint64_t hash = (head + 2 * tail) * UINT64_C(0x9E3779B97F4A7C15);
+    symbol **recent = &as->recent_symbols[hash >> (64 - RECENT_SYMBOL_BITS)];
+    symbol *known = *recent;
+    if (known && known->length == length && word_at(known->text) == head && word_at(known->text + last) == tail &&
+        (last <= WORD || memcmp(known->text + WORD, text + WORD, last - WORD) == 0))
+        return known;
+    return *recent = intern(as, text, length);
+}
+
 static void set_name(lexeme *out, symbol *name)
 {
     out->kind = TOKEN_NAME;
@@ -125,7 +150,7 @@ static inline void lex_name(assembler *as, lexeme *out, const char *start)
         return;
     }
     as->in.lexer.at = end;
-    set_name(out, intern(as, start, (size_t)(end - start)));
+    set_name(out, intern_from_source(as, start, (size_t)(end - start)));
 }
 
 static void lex_directive(assembler *as, lexeme *out, const char *start)
@@ -134,7 +159,7 @@ static void lex_directive(assembler *as, lexeme *out, const char *start)
     while (IS_NAME_PART(*end))
         end++;
     as->in.lexer.at = end;
-    set_name(out, intern(as, start, (size_t)(end - start)));
+    set_name(out, intern_from_source(as, start, (size_t)(end - start)));
     out->kind = TOKEN_DIRECTIVE;
 }
 

@@ -9,7 +9,7 @@ symbol *intern(assembler *as, const char *text, size_t length)
         if (known->length == length && memcmp(known->text, text, length) == 0)
             return known;
     }
-    symbol *added = arena_allocate(&as->arena, 1, sizeof(symbol) + length + 1);
+    symbol *added = arena_allocate(&as->arena, 1, sizeof(symbol) + (length | (sizeof(uint64_t) - 1)) + 1);
     added->length = (uint32_t)length;
     added->op = CIL_OP_COUNT;
     memcpy(added->text, text, length);

@@ -21,7 +21,7 @@ typedef struct symbol {
     uint32_t data_label; /* an index plus one */
     const alias *alias;  /* from .typedef */
     const char *macro_text;
-    char text[];
+    char text[]; /* NULs fill its last 8-byte word */
 } symbol;
 
 /* A character of punctuation is its own kind. */

@@ -88,3 +88,8 @@ cat >bodies.il <<'IL'
 IL
 says "bodies.il:6:21: warning: this method has no instructions" "$ilk" asm bodies.il -o bodies.dll
 says 'Accessor() flags(0) cil managed' "$ilk" dis bodies.dll
+
+# Names that are alike in length and at both ends stay apart.
+for i in {100..299}; do echo ".field static int32 a_long_name_${i}_with_the_same_end"; done >alike.il
+"$ilk" asm alike.il -o alike.dll
+[[ $("$ilk" dis alike.dll | grep a_long_name | sort -u | wc -l) == 200 ]]
