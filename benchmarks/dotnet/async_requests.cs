@@ -9,7 +9,7 @@ foreach (var middleware in new Func<Handler, Handler>[] { WithDeadline, WithUser
 var random = new Random(10);
 var checksum = new Checksum();
 using var shutdown = new CancellationTokenSource();
-for (int round = Workload.Rounds(args, 77_000); round > 0; round--)
+for (int round = Workload.Rounds(args, 130_000); round > 0; round--)
 {
     var requests = Workload.Many(32, _ => new Request(random.Next(100), random.Next(1993)));
     foreach (var response in await Task.WhenAll(requests.Select(request => handler(request, shutdown.Token))))

@@ -5,7 +5,7 @@ var products = Workload.Many(20_000, i => $"{random.Word()}-{i}");
 var stock = products.ToDictionary(product => product, _ => new Stock());
 var priceList = new PriceList(products);
 var quotes = new CountingQuotes(new CachedQuotes(priceList, capacity: 8000));
-int calls = Workload.Rounds(args, 1_800_000);
+int calls = Workload.Rounds(args, 3_100_000);
 
 var takings = await Task.WhenAll(Workload.Many(2, client => Task.Run(() =>
 {

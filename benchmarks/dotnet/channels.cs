@@ -2,7 +2,7 @@
 using System.Threading.Channels;
 
 var checksum = new Checksum();
-for (int round = Workload.Rounds(args, 130); round > 0; round--)
+for (int round = Workload.Rounds(args, 160); round > 0; round--)
 {
     var raw = Channel.CreateBounded<string>(256);
     var parsed = Channel.CreateUnbounded<Reading>(new() { SingleReader = true });

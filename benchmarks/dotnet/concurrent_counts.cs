@@ -7,7 +7,7 @@ var views = Workload.Many(200_000, _ => new View(random.Next(20_000), pages[rand
 var twoThreads = new ParallelOptions { MaxDegreeOfParallelism = 2 };
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 39); round > 0; round--)
+for (int round = Workload.Rounds(args, 71); round > 0; round--)
 {
     var hits = new ConcurrentDictionary<string, int>();
     var visitors = new ConcurrentDictionary<int, Visitor>();

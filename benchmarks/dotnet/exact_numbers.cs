@@ -5,7 +5,7 @@ using System.Numerics;
 var random = new Random(13);
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 85); round > 0; round--)
+for (int round = Workload.Rounds(args, 93); round > 0; round--)
 {
     for (int loan = 0; loan < 400; loan++)
         checksum.Add(TotalInterest(random.Next(50_000, 900_000), random.Next(150, 900) / 10_000m, months: 240).ToString(CultureInfo.InvariantCulture));

@@ -5,7 +5,7 @@ var random = new Random(12);
 var samples = Workload.Many(20_000, _ => random.Next(1, 1000));
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 750); round > 0; round--)
+for (int round = Workload.Rounds(args, 970); round > 0; round--)
 {
     checksum.Add(Matrix<long>.From(40, i => samples[i + round % 100]).Power(5).Trace());
     checksum.Add((long)Matrix<double>.From(40, i => samples[i] / 16_000.0).Power(5).Trace());

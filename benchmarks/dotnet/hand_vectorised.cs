@@ -16,7 +16,7 @@ random.NextBytes(after);
 var separators = new int[csv.Length];
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 12_000); round > 0; round--)
+for (int round = Workload.Rounds(args, 14_000); round > 0; round--)
 {
     float[] query = embeddings[round % embeddings.Length];
     checksum.Add((long)embeddings.Where(other => other != query).Max(other => Dot(query, other)));

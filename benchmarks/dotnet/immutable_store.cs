@@ -5,7 +5,7 @@ var random = new Random(6);
 var labels = Workload.Many(30, _ => random.Word());
 var checksum = new Checksum();
 
-for (int session = Workload.Rounds(args, 94); session > 0; session--)
+for (int session = Workload.Rounds(args, 120); session > 0; session--)
 {
     var board = new Board([], [], []);
     ImmutableStack<Board> history = [];

@@ -8,7 +8,7 @@ const string Letter = "Dear {name}, your order {id} is on its way to {city}. Wri
 var orders = Order.Sample(1000);
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 490); round > 0; round--)
+for (int round = Workload.Rounds(args, 640); round > 0; round--)
 {
     foreach (var order in orders)
     {

@@ -8,7 +8,7 @@ var messages = Workload.Many(200, i => random.Words(8) + (i % 5 == 0 ? "\n\tat C
 var buffer = new ArrayBufferWriter<byte>();
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 1100); round > 0; round--)
+for (int round = Workload.Rounds(args, 1600); round > 0; round--)
 {
     buffer.ResetWrittenCount();
     WriteBatch(1000);

@@ -3,7 +3,7 @@ var orders = Order.Sample(10_000);
 var customers = orders.Select(order => order.Customer).DistinctBy(customer => customer.Id).ToList();
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 180); round > 0; round--)
+for (int round = Workload.Rounds(args, 390); round > 0; round--)
 {
     int month = round % 11 + 1;
     var recent = orders.Where(order => order.Placed.Month >= month && order.Status != OrderStatus.Returned).ToList();

@@ -2,7 +2,7 @@
 var random = new Random(5);
 var checksum = new Checksum();
 
-for (int day = Workload.Rounds(args, 39); day > 0; day--)
+for (int day = Workload.Rounds(args, 60); day > 0; day--)
 {
     var book = new OrderBook();
     var resting = new Queue<int>();

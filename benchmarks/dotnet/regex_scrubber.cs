@@ -20,7 +20,7 @@ var duration = new Regex(@"took (\d+) ms");
 var failure = new Regex("timeout|refused|denied", RegexOptions.NonBacktracking | RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 350); round > 0; round--)
+for (int round = Workload.Rounds(args, 390); round > 0; round--)
 {
     foreach (string line in lines)
     {

@@ -13,7 +13,7 @@ for (int x = 0; x < Size; x++)
 
 var checksum = new Checksum();
 Point Anywhere() => new(random.Next(Size), random.Next(Size));
-for (int round = Workload.Rounds(args, 44); round > 0; round--)
+for (int round = Workload.Rounds(args, 50); round > 0; round--)
 {
     for (int trip = 0; trip < 10; trip++)
     {

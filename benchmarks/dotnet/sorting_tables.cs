@@ -7,7 +7,7 @@ var numbers = Workload.Many(50_000, _ => random.Next());
 var weights = Workload.Many(50_000, _ => random.NextDouble());
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 100); round > 0; round--)
+for (int round = Workload.Rounds(args, 110); round > 0; round--)
 {
     int probe = round * 131 % 20_000;
 

@@ -7,7 +7,7 @@ var random = new Random(17);
 var messages = Workload.Many(2000, i => random.Words(random.Next(2, 60)) + (i % 4 == 0 ? " – naïve café, Привет, 世界 🙂" : ""));
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 240); round > 0; round--)
+for (int round = Workload.Rounds(args, 320); round > 0; round--)
 {
     using var wire = new MemoryStream();
     foreach (string message in messages)

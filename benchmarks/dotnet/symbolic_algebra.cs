@@ -3,7 +3,7 @@ var random = new Random(11);
 var formulas = Workload.Many(300, _ => Generate(depth: 5));
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 790); round > 0; round--)
+for (int round = Workload.Rounds(args, 860); round > 0; round--)
 {
     HashSet<Expr> distinct = [];
     foreach (var formula in formulas)

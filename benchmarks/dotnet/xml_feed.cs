@@ -6,7 +6,7 @@ XNamespace shop = "urn:example:shop";
 var orders = Order.Sample(500);
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 270); round > 0; round--)
+for (int round = Workload.Rounds(args, 380); round > 0; round--)
 {
     string text = new XElement(shop + "orders", orders.Select(order =>
         new XElement(shop + "order", new XAttribute("id", order.Id), new XAttribute("placed", order.Placed),

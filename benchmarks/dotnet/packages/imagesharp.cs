@@ -15,7 +15,7 @@ for (int y = 0; y < photograph.Height; y++)
 }
 
 var checksum = new Checksum();
-for (int round = Workload.Rounds(args, 17); round > 0; round--)
+for (int round = Workload.Rounds(args, 19); round > 0; round--)
 {
     using var upload = new MemoryStream();
     photograph.SaveAsJpeg(upload);

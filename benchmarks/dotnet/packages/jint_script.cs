@@ -40,6 +40,6 @@ const string Script = """
 string text = new Random(19).Words(1500);
 var engine = new Engine().Execute(Script);
 var checksum = new Checksum();
-for (int round = Workload.Rounds(args, 50); round > 0; round--)
+for (int round = Workload.Rounds(args, 61); round > 0; round--)
     checksum.Add(engine.Invoke("report", text, round).AsString());
 Console.WriteLine(checksum);

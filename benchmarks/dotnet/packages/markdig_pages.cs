@@ -30,7 +30,7 @@ string Section(int number) => $"""
 var pages = Workload.Many(40, _ => string.Join('\n', Workload.Many(random.Next(3, 15), Section)));
 var pipeline = new MarkdownPipelineBuilder().UseAdvancedExtensions().Build();
 var checksum = new Checksum();
-for (int round = Workload.Rounds(args, 84); round > 0; round--)
+for (int round = Workload.Rounds(args, 130); round > 0; round--)
 {
     foreach (string page in pages)
     {

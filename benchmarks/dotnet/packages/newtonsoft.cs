@@ -8,7 +8,7 @@ var pages = Order.Sample(1000).Chunk(25).ToArray();
 var settings = new JsonSerializerSettings { NullValueHandling = NullValueHandling.Ignore, Converters = { new StringEnumConverter() } };
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 41); round > 0; round--)
+for (int round = Workload.Rounds(args, 60); round > 0; round--)
 {
     foreach (var page in pages)
     {

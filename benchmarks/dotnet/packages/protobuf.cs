@@ -18,7 +18,7 @@ var events = Order.Sample(100).Select(order => new Struct
 }).ToArray();
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 3200); round > 0; round--)
+for (int round = Workload.Rounds(args, 4500); round > 0; round--)
 {
     byte[] bytes = schema.ToByteArray();
     checksum.Add(bytes);

@@ -16,7 +16,7 @@ var serializer = new SerializerBuilder().WithNamingConvention(CamelCaseNamingCon
 var deserializer = new DeserializerBuilder().WithNamingConvention(CamelCaseNamingConvention.Instance).Build();
 var checksum = new Checksum();
 
-for (int round = Workload.Rounds(args, 100); round > 0; round--)
+for (int round = Workload.Rounds(args, 120); round > 0; round--)
 {
     string text = serializer.Serialize(services);
     checksum.Add(text);
