@@ -95,11 +95,15 @@ agrees
 
 printf '{\n  "targets": ]' >app/show.deps.json
 exits 1 'show.deps.json is not valid JSON at line 2, column 14' "${run[@]}"
+echo '{"targets": {"net": {"Ported/2.0.0": {"runtime": ["Ported.dll"]}}}}' >app/show.deps.json
+exits 1 'show.deps.json, "runtime" of Ported/2.0.0 must be a JSON object' "${run[@]}"
 rm -r app/show.deps.json app/{de,Portable.dll,Unlisted.dll,System.*}
 for damaged in '' '{"runtimeOptions": {' '{"runtimeOptions" 1}'; do
     echo "$damaged" >app/show.runtimeconfig.json
     exits 1 'show.runtimeconfig.json is not valid JSON' "${run[@]}"
 done
+configure '"frameworks": {"name": "Microsoft.NETCore.App"}'
+exits 1 '"frameworks" of runtimeOptions must be a JSON array' "${run[@]}"
 configure "$(framework ten)"
 exits 1 'without a version such as 10.0.0' "${run[@]}"
 configure "$(framework 10.0.0), \"rollForward\": \"Sideways\""

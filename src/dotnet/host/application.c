@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 void dotnet_set_program(application *app, const char *path)
 {
@@ -21,15 +20,6 @@ void dotnet_obstruct(application *app, const char *format, ...)
     if (!app->obstacle)
         app->obstacle = arena_vprintf(app->memory, format, arguments);
     va_end(arguments);
-}
-
-const json_value *dotnet_read_optional(application *app, const char *path)
-{
-    const char *problem = NULL;
-    const json_value *root = access(path, F_OK) == 0 ? json_read_file(app->memory, path, &problem) : NULL;
-    if (problem)
-        dotnet_obstruct(app, "%s", problem);
-    return root;
 }
 
 static dotnet_property *find_property(const application *app, const char *name)

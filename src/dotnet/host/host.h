@@ -41,13 +41,16 @@ typedef struct rt_application {
 void dotnet_set_program(application *app, const char *path);
 /* Records why the application cannot run, unless there is a reason already. It can still be inspected. */
 void dotnet_obstruct(application *app, const char *format, ...) PRINTF_LIKE(2, 3);
-/* NULL if the file is absent; or if it is damaged, which is an obstacle. */
-const json_value *dotnet_read_optional(application *app, const char *path);
 /* Does nothing if the property has a value already. */
 void dotnet_default_property(application *app, const char *name, const char *value);
 /* The lists of paths, as the properties have them. */
 const char *dotnet_join_folders(arena *a, dotnet_path_list folders, const char *ending);
 const char *dotnet_join_assemblies(const application *app);
+
+/* manifests.c */
+
+/* NULL if the file is absent; or if it is damaged, which is an obstacle. */
+const json_value *dotnet_read_optional(application *app, const char *path);
 
 /* frameworks.c */
 
