@@ -53,8 +53,9 @@ set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ilk Unspecified /)
 set(CPACK_PACKAGE_CONTACT "The ilk authors")
 set(CPACK_PACKAGE_DESCRIPTION
   "ilk assembles, verifies, explains, rewrites and runs ECMA-335 CIL, with an
-optimising JIT for x86-64 and IA-32. Programs run on Mono's class library.
-The package has the commands, and the C library with its headers.")
+optimising JIT for x86-64 and IA-32. Programs run on the class library of
+.NET 10 or of Mono. The package has the commands, and the C library with its
+headers.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian-layout.cmake)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
