@@ -205,6 +205,7 @@ typedef struct ir_region {
     jit_clause_kind kind;
     rt_type *caught_type;
     const rt_assembly *assembly;
+    struct ir_origin *call_site; /* at which the clause's method is inlined, or NULL */
     struct ir_region *outer;
     ir_block *handler, *filter;
     ir_slot *landing;   /* holds the jit_landing that the unwinder fills in */

@@ -46,6 +46,7 @@ typedef struct jit_clause {
     uint32_t outer_number;
     rt_type *caught_type;
     const rt_assembly *assembly; /* the assembly that holds the handler's IL */
+    uint32_t caller_number;      /* the origin of the call site that the clause's method is inlined at, or 0 */
     uint32_t handler_offset, filter_offset;
     int32_t landing_offset; /* the offset of its jit_landing from the frame pointer */
 } jit_clause;

@@ -30,7 +30,8 @@ static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
                  (jit_clause){.kind = region->kind,
                               .outer_number = outer_number,
                               .caught_type = region->caught_type,
-                              .assembly = region->assembly});
+                              .assembly = region->assembly,
+.caller_number = unwind_origin_number(b, region->call_site)});
         VEC_PUSH(b->arena, &b->regions, region);
         region->output_number = b->clauses.count;
     }

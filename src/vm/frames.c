@@ -36,11 +36,11 @@ __attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
     }
 }
 
-size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capacity, size_t count)
+static size_t add_frames_within(const uint8_t *instruction, uint32_t end_number, vm_frame *frames, size_t capacity, size_t count)
 {
     const vm_code *code = vm_code_at(instruction);
     const jit_site *site = code ? vm_site_at(code, instruction) : NULL;
-    for (uint32_t number = site ? site->origin_number : 0; number;) {
+    for (uint32_t number = site ? site->origin_number : 0; number && number != end_number;) {
         const jit_origin *origin = &code->unwind.origins[number - 1];
         number = origin->caller_number;
         if (origin->il_offset == JIT_LOOP_CALL_OFFSET || origin->method->implementation->is_hidden)
@@ -53,6 +53,11 @@ size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capaci
     return count;
 }
 
+size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capacity, size_t count)
+{
+    return add_frames_within(instruction, 0, frames, capacity, count);
+}
+
 size_t vm_current_frames(vm_frame *frames, size_t capacity)
 {
     size_t count = 0;
@@ -63,13 +68,14 @@ size_t vm_current_frames(vm_frame *frames, size_t capacity)
 
 size_t vm_trace_frames(const gc_object *trace, vm_frame *frames, size_t capacity)
 {
-    const rt_array *instructions = (const rt_array *)trace;
+    const rt_array *entries = (const rt_array *)trace;
+    const vm_trace_entry *entry = (const vm_trace_entry *)entries->data, *end = entry + entries->length;
     size_t count = 0;
-    for (int32_t i = 0; i < instructions->length; i++) {
-        const uint8_t *instruction = ((const uint8_t *const *)instructions->data)[i];
-        if (instruction)
-            count = vm_add_frames(instruction, frames, capacity, count);
-        else if (count && count <= capacity)
+    for (; entry < end; entry++) {
+        uint32_t end_number = entry + 1 < end && entry[1] < 0 ? (uint32_t)-entry[1] : 0;
+        if (*entry > 0)
+            count = add_frames_within((const uint8_t *)*entry, end_number, frames, capacity, count);
+        else if (*entry == 0 && count && count <= capacity)
             frames[count - 1].ends_a_throw = true;
     }
     return count;

@@ -25,6 +25,11 @@ bool vm_next_frame(vm_walk *walk);
  * frames so far; returns the new number, which may exceed `capacity`. */
 size_t vm_add_frames(const uint8_t *instruction, vm_frame *frames, size_t capacity, size_t count);
 
+/* A stack trace is an array of the addresses of instructions, in which 0 comes between two throws. If an inlined
+ * method caught the exception, the negated number of its call site's origin follows the last address, because the
+ * exception never reached the methods from there outwards. */
+typedef intptr_t vm_trace_entry;
+
 /* Starts a walk from the function with this frame pointer to the outermost vm_try. */
 vm_walk vm_walk_whole_stack(const void *frame_pointer);
 

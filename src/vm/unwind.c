@@ -204,28 +204,34 @@ void vm_resume_unwinding(const jit_landing *landing)
     second_pass(__builtin_frame_address(0), *landing);
 }
 
-/* A stack trace is an array of the addresses of instructions, in which NULL comes between two throws. */
 typedef struct trace {
     const rt_array *earlier; /* or NULL */
-    const uint8_t *instructions[THROW_LIMIT];
+    size_t earlier_count;
+    vm_trace_entry entries[THROW_LIMIT];
     uint32_t count;
 } trace;
 
 static void record_trace(gc_object *exception, const trace *passed)
 {
-    size_t earlier_count = passed->earlier ? (size_t)passed->earlier->length : 0;
-    size_t count = earlier_count < TRACE_LIMIT ? passed->count : 0;
+    size_t earlier_count = passed->earlier_count, count = earlier_count < TRACE_LIMIT ? passed->count : 0;
     rt_array *kept = vm_new_szarray_of(rt_primitive(vm_world, RT_I), (intptr_t)(earlier_count + count));
     if (earlier_count)
-        memcpy(kept->data, passed->earlier->data, earlier_count * sizeof *passed->instructions);
-    memcpy((const uint8_t **)kept->data + earlier_count, passed->instructions, count * sizeof *passed->instructions);
+        memcpy(kept->data, passed->earlier->data, earlier_count * sizeof *passed->entries);
+    memcpy((vm_trace_entry *)kept->data + earlier_count, passed->entries, count * sizeof *passed->entries);
     vm_set_exception_trace(exception, &kept->header);
 }
 
-static bool ends_in(const rt_array *earlier, const vm_code *code)
+/* If the earlier trace ends in `code`, this throw carries on through that frame, and so the whole of it now counts. */
+static bool resume_last_frame(trace *passed, const vm_code *code)
 {
-    return earlier && earlier->length &&
-           vm_code_at(((const uint8_t *const *)earlier->data)[earlier->length - 1]) == code;
+    if (!passed->earlier_count)
+        return false;
+    const vm_trace_entry *entries = (const vm_trace_entry *)passed->earlier->data;
+    size_t count = passed->earlier_count - (passed->earlier_count > 1 && entries[passed->earlier_count - 1] < 0);
+    if (vm_code_at((const uint8_t *)entries[count - 1]) != code)
+        return false;
+    passed->earlier_count = count;
+    return true;
 }
 
 static bool handles(const vm_walk *walk, const jit_clause *clause, gc_object *exception, const trace *passed)
@@ -247,16 +253,17 @@ static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception
 {
     trace passed;
     passed.earlier = continues_next_trace ? (const rt_array *)vm_exception_trace(exception) : old_trace;
+    passed.earlier_count = passed.earlier ? (size_t)passed.earlier->length : 0;
     passed.count = 0;
     if (continues_next_trace && passed.earlier)
-        passed.instructions[passed.count++] = NULL;
+        passed.entries[passed.count++] = 0;
     continues_next_trace = false;
 
     jit_landing landing = {.exception = exception};
     vm_walk walk = walk_to_catcher(frame_pointer);
     for (bool is_first = true; !landing.target_clause && vm_next_frame(&walk); is_first = false) {
-        if (passed.count < THROW_LIMIT && !(is_first && ends_in(old_trace, walk.code)))
-            passed.instructions[passed.count++] = walk.instruction;
+        if (passed.count < THROW_LIMIT && !(is_first && old_trace && resume_last_frame(&passed, walk.code)))
+            passed.entries[passed.count++] = (vm_trace_entry)walk.instruction;
         if (is_first && vm_throwing.on_throw) {
             record_trace(exception, &passed);
             vm_throwing.on_throw(exception);
@@ -267,6 +274,9 @@ static _Noreturn void first_pass(const void *frame_pointer, gc_object *exception
         landing.target_clause = clause;
         landing.target_frame = (uintptr_t)walk.frame_pointer;
     }
+    const jit_clause *target = landing.target_clause;
+    if (target && target->caller_number && passed.count < THROW_LIMIT)
+        passed.entries[passed.count++] = -(vm_trace_entry)target->caller_number;
     record_trace(exception, &passed);
     if (!landing.target_clause && is_on_this_stack(innermost_try) && innermost_try->announce)
         innermost_try->announce(exception);

@@ -44,6 +44,7 @@ void import_prepare_clauses(importer *imp)
             new_region(imp, kinds[clause->kind], import_region_of_clause(imp, imp->graph.enclosing_clause[i]));
         imp->clauses[i].region->caught_type = clause->caught_type;
         imp->clauses[i].region->assembly = imp->method->owner->assembly;
+        imp->clauses[i].region->call_site = imp->call_site;
         if (clause->kind == RT_FILTER)
             imp->clauses[i].filter_body = new_region(imp, JIT_FILTER_BODY, NULL);
     }
