@@ -2,6 +2,7 @@
 
 #include "binding/access.h"
 #include "binding/binding.h"
+#include "types/library.h"
 
 #include <strings.h>
 
@@ -18,18 +19,6 @@ static void add_escaped(buffer *out, const char *name)
     }
 }
 
-static void add_suffix(buffer *out, const rt_type *type)
-{
-    if (type->kind == RT_POINTER || type->kind == RT_BYREF) {
-        buffer_add_u8(out, type->kind == RT_POINTER ? '*' : '&');
-        return;
-    }
-    buffer_add_text(out, type->kind == RT_ARRAY && type->rank == 1 ? "[*" : "[");
-    for (uint32_t i = 1; i < type->rank; i++)
-        buffer_add_u8(out, ',');
-    buffer_add_u8(out, ']');
-}
-
 /* Some libraries show a function pointer as an IntPtr. */
 static const rt_type *shown_type(const rt_type *type)
 {
@@ -40,7 +29,7 @@ static void add_simple_name(buffer *out, const rt_type *type)
 {
     if (type->element) {
         add_simple_name(out, type->element);
-        add_suffix(out, type);
+        rt_print_type_suffix(out, type);
     } else if (!shown_type(type)->signature) {
         add_escaped(out, shown_type(type)->name);
     }
@@ -90,7 +79,7 @@ static void add_type_name(buffer *out, const rt_type *type, type_name_style styl
     type = shown_type(type);
     if (type->element) {
         add_type_name(out, type->element, style == TYPE_NAME_PLAIN ? TYPE_NAME_PLAIN : TYPE_NAME_FULL);
-        add_suffix(out, type);
+        rt_print_type_suffix(out, type);
     } else if (type->parameter) {
         buffer_add_text(out, type->name);
     } else if (type->signature) {
@@ -194,18 +183,40 @@ static char *read_identifier(name_parser *p)
     return identifier;
 }
 
+bool is_same_in_any_case(const char *a, const char *b)
+{
+    enum { ASCII_END = 0x80 };
+    bool is_ascii = true;
+    for (const char *at = a; *at; at++)
+        is_ascii &= (uint8_t)*at < ASCII_END;
+    if (is_ascii)
+        return strcasecmp(a, b) == 0;
+    const int32_t ordinal_ignoring_case = 5;
+    return CORE_FUNCTION("System.String", "Equals(String,String,StringComparison)", bool, rt_string *, rt_string *,
+                         int32_t)(vm_string_from_text(a), vm_string_from_text(b), ordinal_ignoring_case);
+}
+
 /* The column after `names` has the namespaces. */
-static rt_type *find_in_any_case(rt_assembly *assembly, table_id table, column_id names, const char *name_space,
-                                 const char *name)
+static bool find_spelling_in(rt_assembly *assembly, table_id table, column_id names, const char **name_space,
+                             const char **name)
 {
     const image *img = assembly->image;
-    rt_type *type = NULL;
-    for (uint32_t row = 1; !type && row <= image_row_count(img, table); row++) {
+    for (uint32_t row = 1; row <= image_row_count(img, table); row++) {
         const char *its_name = image_string(img, names, row), *its_space = image_string(img, names + 1, row);
-        if (strcasecmp(its_name, name) == 0 && strcasecmp(its_space, name_space) == 0)
-            type = rt_find_type(assembly, its_space, its_name);
+        if (is_same_in_any_case(*name, its_name) && is_same_in_any_case(*name_space, its_space) &&
+            rt_lists_type(assembly, its_space, its_name)) {
+            *name_space = its_space;
+            *name = its_name;
+            return true;
+        }
     }
-    return type;
+    return false;
+}
+
+bool find_listed_spelling(rt_assembly *assembly, const char **name_space, const char **name)
+{
+    return find_spelling_in(assembly, TABLE_TYPE_DEF, COLUMN_TYPE_DEF_NAME, name_space, name) ||
+           find_spelling_in(assembly, TABLE_EXPORTED_TYPE, COLUMN_EXPORTED_TYPE_NAME, name_space, name);
 }
 
 static rt_type *find_top_level(rt_assembly *assembly, const char *name_space, const char *name, bool ignores_case)
@@ -213,15 +224,14 @@ static rt_type *find_top_level(rt_assembly *assembly, const char *name_space, co
     rt_type *type = rt_find_type(assembly, name_space, name);
     if (type || !ignores_case)
         return type;
-    type = find_in_any_case(assembly, TABLE_TYPE_DEF, COLUMN_TYPE_DEF_NAME, name_space, name);
-    return type ? type : find_in_any_case(assembly, TABLE_EXPORTED_TYPE, COLUMN_EXPORTED_TYPE_NAME, name_space, name);
+    return find_listed_spelling(assembly, &name_space, &name) ? rt_find_type(assembly, name_space, name) : NULL;
 }
 
 static rt_type *find_nested(rt_type *enclosing, const char *name, bool ignores_case)
 {
     const rt_type_list *nested = ignores_case ? rt_nested_types(enclosing) : NULL;
     for (uint32_t i = 0; nested && i < nested->count; i++)
-        if (strcasecmp(nested->items[i]->name, name) == 0)
+        if (is_same_in_any_case(name, nested->items[i]->name))
             return nested->items[i];
     return rt_find_nested_type(enclosing, name);
 }

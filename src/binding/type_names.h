@@ -18,6 +18,12 @@ bool has_full_name(const rt_type *type);
 rt_string *simple_type_name(rt_type *type);
 rt_string *namespace_of(const rt_type *type);
 
+/* This runs managed code unless `a` is ASCII. */
+bool is_same_in_any_case(const char *a, const char *b);
+/* Changes the two names to those of a top-level type that the assembly defines or forwards, and whose names differ at
+ * most in case. Returns false if there is none. */
+bool find_listed_spelling(rt_assembly *assembly, const char **name_space, const char **name);
+
 typedef struct type_search {
     rt_assembly *assembly; /* searched if the name has no assembly; then the core library is, unless `is_confined` */
     bool is_confined, ignores_case, throws;

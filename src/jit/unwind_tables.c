@@ -31,7 +31,7 @@ static uint32_t clause_number(unwind_builder *b, ir_region *innermost)
                               .outer_number = outer_number,
                               .caught_type = region->caught_type,
                               .assembly = region->assembly,
-.caller_number = unwind_origin_number(b, region->call_site)});
+                              .caller_number = unwind_origin_number(b, region->call_site)});
         VEC_PUSH(b->arena, &b->regions, region);
         region->output_number = b->clauses.count;
     }

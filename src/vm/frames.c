@@ -36,7 +36,8 @@ __attribute__((no_sanitize_address)) bool vm_next_frame(vm_walk *walk)
     }
 }
 
-static size_t add_frames_within(const uint8_t *instruction, uint32_t end_number, vm_frame *frames, size_t capacity, size_t count)
+static size_t add_frames_within(const uint8_t *instruction, uint32_t end_number, vm_frame *frames, size_t capacity,
+                                size_t count)
 {
     const vm_code *code = vm_code_at(instruction);
     const jit_site *site = code ? vm_site_at(code, instruction) : NULL;

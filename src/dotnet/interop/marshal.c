@@ -179,6 +179,7 @@ const native dotnet_marshal_natives[] = {
 
     /* COM is out of scope, but asking whether an object has a wrapper must work, and so must this class's initializer.
      * Making a wrapper throws before it could use these tables. */
+    QCALL("ComWrappers_RegisterIsRootedCallback", do_nothing),
     CLASS("System.Runtime.InteropServices.ComWrappers"),
     NATIVE("CreateDefaultIUnknownVftbl", always_zero),
     NATIVE("CreateTaggedImplVftbl", always_zero),

@@ -1,12 +1,11 @@
 /* Listing an assembly's types, and finding one by its name. CoreLib parses the names. */
 #include "dotnet/loading/assembly_types.h"
 
+#include "binding/type_names.h"
 #include "dotnet/core/handles.h"
 #include "dotnet/loading/objects.h"
 #include "dotnet/natives.h"
 #include "types/library.h"
-
-#include <strings.h>
 
 static gc_object *loaded_type_object(rt_type *type)
 {
@@ -27,33 +26,6 @@ static rt_type *find_listed(rt_assembly *assembly, const char *name_space, const
     return type;
 }
 
-static bool is_same_in_any_case(const char *a, const char *b)
-{
-    enum { ASCII_END = 0x80 };
-    bool is_ascii = true;
-    for (const char *at = a; *at; at++)
-        is_ascii &= (uint8_t)*at < ASCII_END;
-    if (is_ascii)
-        return strcasecmp(a, b) == 0;
-    const int32_t ordinal_ignoring_case = 5;
-    return CORE_FUNCTION("System.String", "Equals(String,String,StringComparison)", bool, rt_string *, rt_string *,
-                         int32_t)(vm_string_from_text(a), vm_string_from_text(b), ordinal_ignoring_case);
-}
-
-/* The column after `names` has the namespaces. */
-static rt_type *find_in_any_case(rt_assembly *assembly, table_id table, column_id names, const char *name_space,
-                                 const char *name)
-{
-    const image *img = assembly->image;
-    rt_type *type = NULL;
-    for (uint32_t row = 1; !type && row <= image_row_count(img, table); row++) {
-        const char *its_name = image_string(img, names, row), *its_space = image_string(img, names + 1, row);
-        if (is_same_in_any_case(name, its_name) && is_same_in_any_case(name_space, its_space))
-            type = find_listed(assembly, its_space, its_name);
-    }
-    return type;
-}
-
 /* Cuts up `full_name`. */
 static rt_type *find_top_level(rt_assembly *assembly, char *full_name, bool ignores_case)
 {
@@ -69,8 +41,7 @@ static rt_type *find_top_level(rt_assembly *assembly, char *full_name, bool igno
     rt_type *type = find_listed(assembly, name_space, name);
     if (type || !ignores_case)
         return type;
-    type = find_in_any_case(assembly, TABLE_TYPE_DEF, COLUMN_TYPE_DEF_NAME, name_space, name);
-    return type ? type : find_in_any_case(assembly, TABLE_EXPORTED_TYPE, COLUMN_EXPORTED_TYPE_NAME, name_space, name);
+    return find_listed_spelling(assembly, &name_space, &name) ? find_listed(assembly, name_space, name) : NULL;
 }
 
 static bool has_name(const rt_type *nested, const char *name, bool ignores_case)
