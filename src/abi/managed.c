@@ -50,8 +50,8 @@ static bool fits_result_registers(const abi_shape *shape)
 {
     size_t words = 0, floats = 0;
     for (uint32_t i = 0; i < shape->leaf_count; i++) {
-        const rt_type *type = shape->leaves[i].field->type;
-        if (type->kind == RT_R4 || type->kind == RT_R8)
+        const rt_type *type = shape->leaves[i].type;
+        if (type->kind == RT_R4 || type->kind == RT_R8 || type->simd_bytes)
             floats++;
         else
             words += align_up(abi_value_bytes(type), sizeof(void *)) / sizeof(void *);
@@ -59,11 +59,11 @@ static bool fits_result_registers(const abi_shape *shape)
     return words <= ABI_NATIVE->results[0].count && words + floats <= ABI_PASSED_LEAF_LIMIT;
 }
 
-static bool add_leaf(abi_shape *shape, uint32_t offset, const rt_field *field)
+static bool add_leaf(abi_shape *shape, uint32_t offset, rt_type *type)
 {
     if (shape->leaf_count == ABI_LEAF_LIMIT)
         return false;
-    shape->leaves[shape->leaf_count++] = (abi_leaf){offset, field};
+    shape->leaves[shape->leaf_count++] = (abi_leaf){offset, type};
     return true;
 }
 
@@ -79,9 +79,9 @@ static bool flatten(abi_shape *shape, const rt_type *type)
             if (!inner->is_flat)
                 return false;
             for (uint32_t i = 0; i < inner->leaf_count; i++)
-                if (!add_leaf(shape, field->offset + inner->leaves[i].offset, inner->leaves[i].field))
+                if (!add_leaf(shape, field->offset + inner->leaves[i].offset, inner->leaves[i].type))
                     return false;
-        } else if (!add_leaf(shape, field->offset, field)) {
+        } else if (!add_leaf(shape, field->offset, field->type)) {
             return false;
         }
         if (end < field->offset + size_bytes)
@@ -90,14 +90,24 @@ static bool flatten(abi_shape *shape, const rt_type *type)
     return align_up(end, type->value.alignment_bytes) >= type->value.size_bytes;
 }
 
+/* The upper halves of the vector registers are cleared at each call and return, so nothing travels in them. */
+static bool has_wide_vector(const abi_shape *shape)
+{
+    enum { XMM_BYTES = 16 };
+    for (uint32_t i = 0; i < shape->leaf_count; i++)
+        if (shape->leaves[i].type->simd_bytes > XMM_BYTES)
+            return true;
+    return false;
+}
+
 const abi_shape *abi_shape_of(rt_type *type)
 {
     const abi_shape *known = __atomic_load_n(&type->shape, __ATOMIC_ACQUIRE);
     if (known)
         return known;
     abi_shape *shape = memory_allocate(1, sizeof *shape);
-    shape->is_flat = !type->has_explicit_layout && flatten(shape, type);
-    shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT;
+    shape->is_flat = type->simd_bytes ? add_leaf(shape, 0, type) : !type->has_explicit_layout && flatten(shape, type);
+    shape->is_passed = shape->is_flat && shape->leaf_count <= ABI_PASSED_LEAF_LIMIT && !has_wide_vector(shape);
     shape->is_returned = shape->is_passed && fits_result_registers(shape);
     if (__atomic_compare_exchange_n(&type->shape, &known, shape, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
         return shape;

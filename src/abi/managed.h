@@ -1,6 +1,6 @@
 /* The calling convention of managed code. For scalars it is the platform's, so the runtime's C functions need no
  * wrapper. A small struct travels as its scalar fields, one argument or result each, so that it can live in registers
- * from end to end. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. On
+ * from end to end. A SIMD value of up to 16 bytes counts as one float. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. On
  * IA-32, managed code returns a float in an XMM register, and C in the x87's. */
 #ifndef ILK_ABI_MANAGED_H
 #define ILK_ABI_MANAGED_H
@@ -10,10 +10,10 @@
 
 enum { ABI_LEAF_LIMIT = 8, ABI_PASSED_LEAF_LIMIT = 4 };
 
-/* A scalar field of a struct, or of a struct within it. */
+/* A scalar or SIMD field of a struct, or of a struct within it. A SIMD struct is its own only leaf. */
 typedef struct abi_leaf {
     uint32_t offset; /* in the outermost struct */
-    const rt_field *field;
+    rt_type *type;
 } abi_leaf;
 
 typedef struct abi_shape {

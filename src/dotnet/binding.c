@@ -5,7 +5,6 @@
 #include "binding/math.h"
 #include "binding/program.h"
 #include "dotnet/core/delegates.h"
-#include "dotnet/core/hardware.h"
 #include "dotnet/core/object_model.h"
 #include "dotnet/diagnostics/exceptions.h"
 #include "dotnet/diagnostics/failures.h"
@@ -17,6 +16,7 @@
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/failures.h"
 #include "dotnet/natives.h"
+#include "dotnet/simd/simd.h"
 #include "dotnet/threading/threads.h"
 
 static bool owns_assembly(const rt_assembly *assembly)
@@ -37,8 +37,7 @@ static void implement(rt_method *method, jit_implementation *implementation)
     const char *entry = dotnet_qcall_entry(method);
     if (entry)
         dotnet_implement_qcall(method, entry, implementation);
-    else if (!dotnet_implement_hardware_intrinsic(method, implementation) &&
-             !dotnet_refuse_async_invoke(method, implementation))
+    else if (!dotnet_implement_vector_method(method, implementation) && !dotnet_implement_hardware_intrinsic(method, implementation) && !dotnet_refuse_async_invoke(method, implementation))
         implement_by_native(method, implementation);
 }
 

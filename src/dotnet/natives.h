@@ -14,6 +14,7 @@
 #include "dotnet/memory/families.h"
 #include "dotnet/qcalls.h"
 #include "dotnet/reflection/families.h"
+#include "dotnet/simd/families.h"
 #include "dotnet/threading/families.h"
 
 #define DOTNET_FAMILIES(X)  \
@@ -24,6 +25,7 @@
     LOADING_FAMILIES(X)     \
     MEMORY_FAMILIES(X)      \
     REFLECTION_FAMILIES(X)  \
+    SIMD_FAMILIES(X)        \
     THREADING_FAMILIES(X)
 
 #define DECLARE_FAMILY(family) extern const native dotnet_##family##_natives[];

@@ -96,7 +96,7 @@ lir_operand allocator_spill_slot(lir_function *lir, lir_value *value)
 {
     if (!value->spill_number && !value->is_resident)
         value->spill_number = lir->spill_count +=
-            value->node->type >= IR_PACKED ? ir_type_bytes(lir->ir, value->node->type) / sizeof(uint64_t) : 1;
+            ir_is_simd(value->node->type) ? ir_type_bytes(lir->ir, value->node->type) / sizeof(uint64_t) : 1;
     return (lir_operand){.location = LIR_SPILLED, .node = value->node};
 }
 

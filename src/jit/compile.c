@@ -238,7 +238,7 @@ static bool compile_with_retries(arena *scratch, const jit_runtime *runtime, con
                           .widenings = widenings,
                           .convention = ABI_NATIVE,
                           .target_rounds = x86_can_round(),
-                          .target_has_lane_op = x86_lane_query(),
+                          .has_simd = x86_has_simd(),
                           .word = ABI_NATIVE->word_bytes == 8 ? IR_I64 : IR_I32,
                           .inlines = !is_listed(request->disabled_passes, "inline")};
         if (try_compiling(&fn, code))

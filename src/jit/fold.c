@@ -32,7 +32,10 @@ static uint64_t limit_within(const ir_function *fn, const ir_node *node, uint32_
     case IR_LOAD:
     case IR_PARAMETER:
     case IR_RESULT:
+    case IR_LANE:
         return storage_limit(node->storage, most);
+    case IR_INSTRUCTION:
+        return node->significant_bits ? UINT64_MAX >> (64 - node->significant_bits) : most;
     case IR_EXTEND: {
         uint64_t inner = limit_within(fn, node->in[0], depth);
         uint64_t kept = UINT64_MAX >> (64 - 8 * ir_storage_bytes(fn, node->storage));
@@ -362,6 +365,8 @@ ir_fold_rules *const ir_rules_for[IR_OP_COUNT] = {
     [IR_LOAD] = fold_access,
     [IR_LENGTH... IR_DESCRIPTOR] = ir_fold_object,
     [IR_STORE] = fold_access,
+    [IR_BROADCAST... IR_WITH_LANE] = ir_fold_lanes,
+    [IR_INSTRUCTION] = ir_fold_instruction,
     [IR_CHECK] = fold_check,
     [IR_RARE_CALL] = fold_rare_call,
 };

@@ -19,6 +19,8 @@ static inline ir_node *ir_fold(ir_function *fn, ir_node *node)
 ir_node *ir_fold_arithmetic(ir_function *fn, ir_node *node);
 ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
+ir_node *ir_fold_lanes(ir_function *fn, ir_node *node);
+ir_node *ir_fold_instruction(ir_function *fn, ir_node *node); /* the target's */
 ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);
 
 /* If `value` is the result of an isinst, returns its IR_IS_INSTANCE test; otherwise NULL. */

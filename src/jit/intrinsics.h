@@ -2,11 +2,13 @@
 #ifndef ILK_JIT_INTRINSICS_H
 #define ILK_JIT_INTRINSICS_H
 
+#include "jit/simd_methods.h"
+
 typedef enum jit_intrinsic_kind {
     JIT_NOT_INTRINSIC,
     JIT_WHOLE,    /* the expansion is the method's only implementation */
     JIT_SHORTCUT, /* the expansion is used where enough is known of the operands; otherwise the method is called */
-    JIT_SIMD,     /* a method of Vector<T>, whose IL is called where the processor has no instruction for it */
+    JIT_SIMD,     /* a method of a vector type, whose IL is called where the processor has no instruction for it */
 } jit_intrinsic_kind;
 
 /* clang-format off */
@@ -73,26 +75,8 @@ typedef enum jit_intrinsic_kind {
     X(HAS_FLAG,             SHORTCUT)  /* bool (this Enum, Enum) */                                                    \
     X(CREATE_INSTANCE,      SHORTCUT)  /* T <T>() */                                                                   \
     X(STABLE_RESULT,        SHORTCUT)  /* T (): gets a lazily made singleton, whose exact type is fixed */             \
-    X(LANES_FROM_SCALAR,    SIMD)      /* void (this, T) */                                                            \
-    X(LANES_FROM_ARRAY,     SIMD)      /* void (this, T[], int32) */                                                   \
-    X(LANES_TO_ARRAY,       SIMD)      /* void (this, T[], int32) */                                                   \
-    X(LANES_ITEM,           SIMD)      /* T (this, int32) */                                                           \
-    X(LANES_ALL_EQUAL,      SIMD)      /* bool (this, vector) */                                                       \
-    X(LANES_DOT,            SIMD)      /* T (vector, vector) */                                                        \
-    X(LANES_ABS,            SIMD)      /* vector (vector) */                                                           \
-    X(LANES_SQRT,           SIMD)                                                                                      \
-    X(LANES_ADD,            SIMD)      /* vector (vector or T, vector or T), as are the rest */                        \
-    X(LANES_SUBTRACT,       SIMD)                                                                                      \
-    X(LANES_MULTIPLY,       SIMD)                                                                                      \
-    X(LANES_DIVIDE,         SIMD)                                                                                      \
-    X(LANES_AND,            SIMD)                                                                                      \
-    X(LANES_OR,             SIMD)                                                                                      \
-    X(LANES_XOR,            SIMD)                                                                                      \
-    X(LANES_EQUAL,          SIMD)                                                                                      \
-    X(LANES_LESS,           SIMD)                                                                                      \
-    X(LANES_GREATER,        SIMD)                                                                                      \
-    X(LANES_MIN,            SIMD)                                                                                      \
-    X(LANES_MAX,            SIMD)
+    X(INSTRUCTION,          SHORTCUT)  /* the implementation's `instruction`; needs x86_has_simd */                    \
+    JIT_SIMD_METHODS(X)
 /* clang-format on */
 
 #define AS_ENUM(id, kind) JIT_##id,

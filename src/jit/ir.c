@@ -24,6 +24,8 @@ uint32_t ir_storage_bytes(const ir_function *fn, ir_storage storage)
 {
     if (storage <= IR_UINT16)
         return storage <= IR_UINT8 ? 1 : 2;
+    if (storage == IR_TWO_FLOATS || storage == IR_THREE_FLOATS)
+        return (storage == IR_TWO_FLOATS ? 2 : 3) * sizeof(float);
     return ir_type_bytes(fn, ir_storage_type(storage));
 }
 
@@ -297,15 +299,6 @@ ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *ope
     if (ir_type_bytes(fn, type) == 4)
         return ir_unary(fn, IR_TRUNCATE, IR_I32, operand);
     return ir_extend(fn, is_unsigned ? IR_UINT32 : IR_INT32, operand);
-}
-
-ir_node *ir_lanes_node(ir_function *fn, ir_op op, ir_type type, ir_storage lane, ir_lane_op lane_op, ir_node *left,
-                       ir_node *right)
-{
-    ir_node *node = right ? new_binary(fn, op, type, left, right) : new_unary(fn, op, type, left);
-    node->storage = lane;
-    node->lane_op = lane_op;
-    return ir_emit(fn, node);
 }
 
 ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access)

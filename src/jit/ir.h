@@ -29,8 +29,8 @@ typedef enum __attribute__((packed)) ir_type {
     IR_F32,
     IR_F64,
     IR_REF,
-    IR_PACKED, /* a 16-byte SIMD value, such as a Vector<T> */
-    IR_VECTOR, /* a 32-byte SIMD value, in a vectorised loop */
+    IR_PACKED, /* a 16-byte SIMD value: see lanes.h */
+    IR_VECTOR, /* a 32-byte one */
 } ir_type;
 
 /* Code relies on this order: of two integer or two float types the later is the wider, and the SIMD types come last. */
@@ -38,7 +38,11 @@ ASSERT_CONSECUTIVE(IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_REF, IR_PACKED, I
 
 enum { IR_PACKED_BYTES = 16, IR_VECTOR_BYTES = 32 };
 
-/* The size and kind of a scalar in memory, as a load or store sees it. */
+typedef struct ir_vector_bytes {
+    uint8_t at[IR_VECTOR_BYTES];
+} ir_vector_bytes;
+
+/* The size and kind of a value in memory, as a load or store sees it. */
 typedef enum __attribute__((packed)) ir_storage {
     IR_INT8,
     IR_UINT8,
@@ -50,12 +54,15 @@ typedef enum __attribute__((packed)) ir_storage {
     IR_FLOAT32,
     IR_FLOAT64,
     IR_REFERENCE,
-    IR_PACKED_LANES
+    IR_TWO_FLOATS, /* the start of an IR_PACKED, whose other lanes may hold anything */
+    IR_THREE_FLOATS,
+    IR_PACKED_LANES,
+    IR_VECTOR_LANES
 } ir_storage;
 
-/* Integers come first, by size, and each unsigned one is odd and follows its signed one. */
+/* Integers come first, by size, and each unsigned one is odd and follows its signed one. Vectors come last. */
 ASSERT_CONSECUTIVE(0, IR_UINT8, IR_INT16, IR_UINT16, IR_INT32, IR_UINT32, IR_INT64, IR_FLOAT32, IR_FLOAT64,
-                   IR_REFERENCE, IR_PACKED_LANES);
+                   IR_REFERENCE, IR_TWO_FLOATS, IR_THREE_FLOATS, IR_PACKED_LANES, IR_VECTOR_LANES);
 
 /* U means unsigned for integers, and "or unordered" for floats. IR_NE also holds of unordered floats. */
 typedef enum __attribute__((packed)) ir_condition {
@@ -142,12 +149,13 @@ enum ir_trait {
     X(COMPARE_EXCHANGE, 0)                                   /* address, value, comparand; as a store */               \
     X(EXCHANGE,        0)                                    /* address, value; as a store */                          \
     X(FETCH_ADD,       0)                                    /* address, amount; as a store */                         \
-    X(BROADCAST,       IR_PURE)                              /* scalar; storage (a lane's, in all SIMD nodes) */       \
-    X(LANEWISE,        IR_PURE)                              /* two vectors; lane_op */                                \
-    X(LANE_SIGNS,      IR_PURE)                              /* vector. Gives the top bit of each byte */              \
-    X(LOAD_VECTOR,     IR_REMOVABLE)                         /* address; lanes */                                      \
-    X(STORE_VECTOR,    0)                                    /* address, vector; lanes */                              \
-    X(END_VECTORS,     0)                                    /* no vector is live after it */                          \
+    X(BROADCAST,       IR_PURE)                              /* scalar; storage, of a lane */                          \
+    X(LANE,            IR_PURE)                              /* vector; storage, lane_offset */                        \
+    X(WITH_LANE,       IR_PURE)                              /* vector, value; storage, lane_offset */                 \
+    X(INSTRUCTION,     IR_PURE)                              /* ; instruction, significant_bits */                     \
+    X(EFFECT,          0)                                    /* address, ...; instruction. It reaches memory */        \
+    X(LOAD_VECTOR,     IR_REMOVABLE)                         /* address; lanes, storage. In a vectorised loop */       \
+    X(STORE_VECTOR,    0)                                    /* address, vector; lanes, storage */                     \
     X(THREAD_WORD,     IR_REMOVABLE)                         /* ; bits, its address in the compiling thread */         \
     X(POLL,            IR_REMOVABLE)                         /* ; bits, the address of a bool to read afresh */        \
     X(SAMPLE,          0)                                    /* value; bits, the address of a jit_samples */           \
@@ -181,7 +189,7 @@ ASSERT_CONSECUTIVE(IR_EXTEND, IR_TRUNCATE, IR_INT_TO_FLOAT, IR_FLOAT_TO_INT, IR_
 ASSERT_CONSECUTIVE(IR_COMPARE, IR_IS_INSTANCE, IR_TYPE_OBJECT);
 ASSERT_CONSECUTIVE(IR_LOAD, IR_LENGTH, IR_DESCRIPTOR, IR_STORE, IR_COPY, IR_ZERO, IR_COMPARE_EXCHANGE, IR_EXCHANGE,
                    IR_FETCH_ADD);
-ASSERT_CONSECUTIVE(IR_BROADCAST, IR_LANEWISE, IR_LANE_SIGNS, IR_LOAD_VECTOR, IR_STORE_VECTOR, IR_END_VECTORS);
+ASSERT_CONSECUTIVE(IR_BROADCAST, IR_LANE, IR_WITH_LANE);
 ASSERT_CONSECUTIVE(IR_NEW_OBJECT, IR_NEW_SZARRAY);
 
 extern const uint8_t ir_traits[IR_OP_COUNT];
@@ -248,39 +256,11 @@ typedef struct ir_access {
     bool is_immutable;      /* the memory never changes once it is set */
 } ir_access;
 
-typedef enum ir_lane_op {
-    IR_LANES_NONE,
-    IR_LANES_ADD,
-    IR_LANES_SUB,
-    IR_LANES_MUL,
-    IR_LANES_DIV,
-    IR_LANES_SQRT,
-    IR_LANES_AND,
-    IR_LANES_OR,
-    IR_LANES_XOR,
-    IR_LANES_SHL,
-    IR_LANES_SHR,
-    IR_LANES_SAR,
-    IR_LANES_MIN,
-    IR_LANES_MAX,
-    IR_LANES_EQUAL, /* EQUAL and GREATER set a lane to all ones if they hold, and else to zero */
-    IR_LANES_GREATER,
-    IR_LANES_TO_FLOAT,
-    IR_LANES_WIDE_MUL, /* multiplies the signed lower halves of 64-bit lanes */
-    IR_LANES_COUNT
-} ir_lane_op;
-
-static inline bool ir_lanes_are_bitwise(ir_lane_op op)
-{
-    return op == IR_LANES_AND || op == IR_LANES_OR || op == IR_LANES_XOR;
-}
-
-static inline bool ir_lanes_shift(ir_lane_op op)
-{
-    return op == IR_LANES_SHL || op == IR_LANES_SHR || op == IR_LANES_SAR;
-}
-
-typedef bool ir_lane_query(ir_lane_op op, ir_storage lane);
+/* One of the target's instructions that IL has no opcode for. */
+typedef struct ir_instruction {
+    uint16_t id;
+    uint8_t immediate, size_bytes;
+} ir_instruction;
 
 /* Where a vector lies in memory. A load widens narrower elements; a store narrows int32 lanes that fit them. */
 typedef struct ir_lanes {
@@ -297,6 +277,7 @@ struct ir_node {
         ir_condition condition;
         ir_rounding rounding;
         bool is_unsigned, null_passes, takes_pointer;
+        uint8_t significant_bits; /* of an integer result; 0 if all may be set */
     };
     bool is_exact : 1; /* unless the object is null, its type is `class` itself and no subtype */
     bool is_non_null : 1;
@@ -314,6 +295,7 @@ struct ir_node {
     rt_type *class; /* a type that the object is known to be an instance of, or NULL */
     union {
         int64_t bits; /* an int32 is sign-extended; a float32 takes the low half */
+        const ir_vector_bytes *vector; /* a SIMD constant's, which is interned; NULL if it is all zeros */
         ir_node *replacement;
         const ir_node *model;
         ir_slot *slot;
@@ -321,7 +303,8 @@ struct ir_node {
         rt_type *tested_type;
         ir_access access;
         ir_lanes lanes;
-        ir_lane_op lane_op;
+        ir_instruction instruction;
+        uint32_t lane_offset;
         uint32_t size_bytes;
         jit_fault fault;
         jit_helper helper;
@@ -378,7 +361,7 @@ typedef struct ir_function {
     uint32_t joined_value_count;
     ir_widenings *widenings;
     bool target_rounds;
-    ir_lane_query *target_has_lane_op; /* NULL if the target has no vectors */
+    bool has_simd; /* the target has the operations of lanes.h */
     jmp_buf failure;                   /* see ir_fail */
 
     ir_block_list blocks; /* the entry block comes first */
@@ -387,6 +370,8 @@ typedef struct ir_function {
     ir_node *zeros[IR_VECTOR + 1];    /* the constant zero of each type */
     ir_node_list constants;           /* all other constants, indexed by `constant_table` */
     hash_table constant_table;
+    VEC(const ir_vector_bytes *) vectors; /* the bytes of SIMD constants, indexed by `vector_table` */
+    hash_table vector_table;
     VEC(ir_node_list) other_objects; /* sets of objects that a guard has shown a store not to write; see aliases.h */
     uint32_t incoming_stack_bytes;
     const rt_signature *c_signature; /* set only for a callback, which C calls by its own convention */
@@ -463,15 +448,25 @@ rt_descriptor *ir_descriptor(ir_function *fn, rt_type *type);
 
 /* Types. */
 
+static inline bool ir_is_simd(ir_type type)
+{
+    return type >= IR_PACKED;
+}
+
+static inline bool ir_is_simd_storage(ir_storage storage)
+{
+    return storage >= IR_TWO_FLOATS;
+}
+
 /* Whether values of the type live in floating-point registers, as SIMD values do too. */
 static inline bool ir_is_float(ir_type type)
 {
-    return type == IR_F32 || type == IR_F64 || type >= IR_PACKED;
+    return type == IR_F32 || type == IR_F64 || ir_is_simd(type);
 }
 
 static inline uint32_t ir_type_bytes(const ir_function *fn, ir_type type)
 {
-    if (type >= IR_PACKED)
+    if (ir_is_simd(type))
         return type == IR_PACKED ? IR_PACKED_BYTES : IR_VECTOR_BYTES;
     return type == IR_REF ? fn->convention->word_bytes : type == IR_I32 || type == IR_F32 ? 4 : 8;
 }
@@ -498,7 +493,7 @@ static inline ir_type ir_storage_type(ir_storage storage)
                                    [IR_FLOAT32] = IR_F32,
                                    [IR_FLOAT64] = IR_F64,
                                    [IR_REFERENCE] = IR_REF,
-                                   [IR_PACKED_LANES] = IR_PACKED};
+                                   [IR_TWO_FLOATS... IR_PACKED_LANES] = IR_PACKED, [IR_VECTOR_LANES] = IR_VECTOR};
     return storage < IR_INT64 ? IR_I32 : wide[storage];
 }
 
@@ -506,7 +501,7 @@ static inline ir_storage ir_storage_for(ir_type type)
 {
     static const ir_storage storages[IR_VECTOR + 1] = {
         [IR_I32] = IR_INT32,   [IR_I64] = IR_INT64,     [IR_F32] = IR_FLOAT32,
-        [IR_F64] = IR_FLOAT64, [IR_REF] = IR_REFERENCE, [IR_PACKED] = IR_PACKED_LANES};
+        [IR_F64] = IR_FLOAT64, [IR_REF] = IR_REFERENCE, [IR_PACKED] = IR_PACKED_LANES, [IR_VECTOR] = IR_VECTOR_LANES};
     assert(type < COUNT_OF(storages));
     return storages[type];
 }
@@ -529,6 +524,17 @@ static inline ir_storage ir_storage_of(const ir_function *fn, rt_kind kind)
     if (kind <= RT_R8)
         return ir_number_storage(kind);
     return kind >= RT_CLASS && kind <= RT_ARRAY ? IR_REFERENCE : ir_storage_for(fn->word);
+}
+
+/* For a scalar type, or a struct that is a SIMD value. */
+static inline ir_storage ir_leaf_storage(const ir_function *fn, const rt_type *type)
+{
+    if (type->kind != RT_STRUCT)
+        return ir_storage_of(fn, type->kind);
+    return type->simd_bytes == IR_VECTOR_BYTES   ? IR_VECTOR_LANES
+           : type->simd_bytes == IR_PACKED_BYTES ? IR_PACKED_LANES
+           : type->simd_bytes == 3 * sizeof(float) ? IR_THREE_FLOATS
+                                                   : IR_TWO_FLOATS;
 }
 
 ir_condition ir_negated(ir_condition condition, ir_type operand_type);
@@ -618,6 +624,9 @@ static inline ir_access ir_immutable_at(int32_t offset)
     return (ir_access){.offset = offset, .is_immutable = true};
 }
 
+/* The target's name for an IR_INSTRUCTION or IR_EFFECT. */
+const char *ir_instruction_name(const ir_node *node);
+
 /* If `node` is a null check, returns the object or pointer that it tests; otherwise NULL. */
 ir_node *ir_null_checked(const ir_node *node);
 
@@ -642,9 +651,6 @@ ir_node *ir_select(ir_function *fn, ir_node *condition, ir_node *if_true, ir_nod
 ir_node *ir_extend(ir_function *fn, ir_storage storage, ir_node *operand);
 /* Extends or truncates an integer to the width of `type`. */
 ir_node *ir_resize(ir_function *fn, ir_type type, bool is_unsigned, ir_node *operand);
-/* Builds a SIMD operation. `right` is NULL if it has one operand. */
-ir_node *ir_lanes_node(ir_function *fn, ir_op op, ir_type type, ir_storage lane, ir_lane_op lane_op, ir_node *left,
-                       ir_node *right);
 ir_node *ir_load(ir_function *fn, ir_storage storage, ir_node *address, ir_access access);
 ir_node *ir_store(ir_function *fn, ir_storage storage, ir_node *address, ir_access access, ir_node *value);
 /* IR_LENGTH or IR_DESCRIPTOR of an object that is not null. */

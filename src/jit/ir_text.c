@@ -1,5 +1,7 @@
 #include "jit/ir_text.h"
 
+#include "jit/lanes.h"
+
 #include "jit/fold.h"
 
 #include <ctype.h>
@@ -11,13 +13,18 @@ static const char *const op_names[IR_OP_COUNT] = {IR_OPS(AS_NAME)};
 
 static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref", "packed", "vector"};
 static const char *const storage_names[] = {"i8",  "u8",  "i16", "u16", "i32",   "u32",
-                                            "i64", "f32", "f64", "ref", "packed"};
+                                            "i64", "f32", "f64", "ref", "2xf32", "3xf32", "packed", "vector"};
 static const char *const condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
-static const char *const lane_op_names[IR_LANES_COUNT] = {"none", "add", "sub",   "mul",     "div",      "sqrt",
-                                                          "and",  "or",  "xor",   "shl",     "shr",      "sar",
-                                                          "min",  "max", "equal", "greater", "to-float", "wide-mul"};
 static const char *const fault_names[JIT_FAULT_COUNT] = {"null",   "range", "overflow",     "zero",
-                                                         "finite", "cast",  "element-type", "delegate-target"};
+                                                         "finite", "cast",  "element-type", "delegate-target", "argument"};
+
+static void print_vector(buffer *out, const ir_node *constant)
+{
+    uint32_t count = (constant->type == IR_PACKED ? IR_PACKED_BYTES : IR_VECTOR_BYTES) / sizeof(uint64_t);
+    for (uint32_t i = 0; i < count; i++)
+        buffer_printf(out, "%c%" PRIx64, i ? ' ' : '<', ir_constant_lane(constant, i, sizeof(uint64_t)));
+    buffer_add_u8(out, '>');
+}
 
 static void print_operand(buffer *out, const ir_node *node)
 {
@@ -25,6 +32,8 @@ static void print_operand(buffer *out, const ir_node *node)
         buffer_printf(out, "slot%u", node->slot->index);
     else if (!ir_is_constant(node))
         buffer_printf(out, "v%u", node->id);
+    else if (ir_is_simd(node->type))
+        print_vector(out, node);
     else if (ir_is_float(node->type))
         buffer_printf(out, "%.17g", ir_float_value(node));
     else if (node->type == IR_REF)
@@ -36,10 +45,8 @@ static void print_operand(buffer *out, const ir_node *node)
 static void print_variant(buffer *out, const ir_node *node)
 {
     ir_op op = node->op;
-    if (op == IR_LOAD || op == IR_STORE || op == IR_EXTEND)
+    if (op == IR_LOAD || op == IR_STORE || op == IR_EXTEND || (op >= IR_BROADCAST && op <= IR_WITH_LANE))
         buffer_printf(out, ".%s", storage_names[node->storage]);
-    else if (op == IR_LANEWISE)
-        buffer_printf(out, ".%s.%s", lane_op_names[node->lane_op], storage_names[node->storage]);
     else if (op == IR_COMPARE)
         buffer_printf(out, ".%s", condition_names[node->condition]);
     else if (op == IR_CHECK)
@@ -52,6 +59,10 @@ static void print_subject(buffer *out, const ir_node *node)
 {
     if ((node->op == IR_LOAD || node->op == IR_STORE) && node->access.offset)
         buffer_printf(out, " [%+d]", node->access.offset);
+    if (node->op == IR_LANE || node->op == IR_WITH_LANE)
+        buffer_printf(out, " [+%u]", node->lane_offset);
+    if (node->op == IR_INSTRUCTION && node->instruction.immediate)
+        buffer_printf(out, " [%u]", node->instruction.immediate);
     if (node->op == IR_COPY || node->op == IR_ZERO)
         buffer_printf(out, " [%u bytes]", node->size_bytes);
     if (node->op == IR_CALL && node->call->method) {
@@ -69,7 +80,8 @@ void ir_print_node(buffer *out, const ir_node *node)
 {
     if (node->type != IR_VOID)
         buffer_printf(out, "v%u:%s = ", node->id, type_names[node->type]);
-    for (const char *letter = op_names[node->op]; *letter; letter++)
+    bool is_instruction = node->op == IR_INSTRUCTION || node->op == IR_EFFECT;
+    for (const char *letter = is_instruction ? ir_instruction_name(node) : op_names[node->op]; *letter; letter++)
         buffer_add_u8(out, (uint8_t)tolower(*letter));
     print_variant(out, node);
     for (uint32_t i = 0; i < node->input_count && node->op != IR_RESULT; i++) {

@@ -108,6 +108,7 @@ typedef struct lir_block {
     uint32_t start, end; /* its range of instruction positions */
     float frequency;
     bool is_cold, is_aligned;
+    bool has_upper_halves; /* a 32-byte vector may have been used since the last call */
     VEC(lir_value *) live_in; /* the values that are live on entry, other than its own phis */
     uint32_t pressure[2];     /* register pressure: the most integer values, and the most floats, live at once */
     bool has_call;
@@ -126,6 +127,7 @@ typedef struct lir_function {
     uint32_t value_count, spill_count, outgoing_bytes;
     abi_register_set used_registers;
     bool has_call;
+    bool has_wide_vectors; /* some value is an IR_VECTOR */
 } lir_function;
 
 static inline lir_instruction *lir_new_instruction(ir_function *fn, lir_form form, ir_node *node,

@@ -26,6 +26,7 @@ typedef struct jit_implementation {
     union {
         const rt_field *singleton;        /* JIT_STABLE_RESULT: the static field that holds the singleton */
         intptr_t constant;                /* JIT_CONSTANT */
+        jit_instruction instruction;      /* JIT_INSTRUCTION */
         bool (*type_test)(rt_type *type); /* JIT_TYPE_TEST: the answer for a type that is not open */
     };
     bool passes_method; /* `function` takes the rt_method as one more argument, after all others */
@@ -70,6 +71,7 @@ typedef enum jit_fault {
     JIT_INVALID_CAST,
     JIT_ARRAY_TYPE_MISMATCH,
     JIT_NULL_DELEGATE_TARGET,
+    JIT_ARGUMENT_OUT_OF_RANGE,
     JIT_FAULT_COUNT
 } jit_fault;
 

@@ -336,6 +336,10 @@ static bool is_aligned_to_size(const rt_type *type)
 
 static void set_value_layout(rt_type *type, rt_layout layout, bool has_declared_size)
 {
+    const rt_library *library = rt_library_of(world_of(type));
+    type->simd_bytes = library->simd_bytes_of ? (uint8_t)library->simd_bytes_of(type) : 0;
+    if (type->simd_bytes)
+        layout.size_bytes = type->simd_bytes;
     if (is_aligned_to_size(type))
         layout.alignment_bytes = layout.size_bytes;
     if (!layout.size_bytes)

@@ -19,10 +19,12 @@ struct rt_library {
      * would have forwarded the type, or NULL. */
     rt_assembly *(*find_behind_facade)(rt_world *world, const char *facade, const char *name_space, const char *name);
 
-    /* Facts that the library's metadata omits. The functions are asked only about the core library's structs. */
+    /* Facts that the library's metadata omits. The first two are asked only about the core library's structs. */
 
     bool (*is_unmarked_ref_struct)(const rt_type *type);
     bool (*hides_byref)(const rt_type *type); /* the struct keeps a managed pointer in an integer field */
+    /* The size of a struct that the JIT keeps in one vector register, which may be more than its fields fill; or 0. */
+    uint32_t (*simd_bytes_of)(const rt_type *type);
     bool omits_modifiers; /* a reference to one of its methods may have custom modifiers that the method lacks */
     /* The library never uses InlineArray, UnmanagedCallersOnly or DisableRuntimeMarshalling, so the loader need not
      * search it for those attributes. */

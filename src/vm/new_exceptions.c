@@ -33,6 +33,7 @@ gc_object *vm_new_fault_exception(jit_fault fault)
         [JIT_INVALID_CAST] = "System.InvalidCastException",
         [JIT_ARRAY_TYPE_MISMATCH] = "System.ArrayTypeMismatchException",
         [JIT_NULL_DELEGATE_TARGET] = "System.ArgumentException",
+        [JIT_ARGUMENT_OUT_OF_RANGE] = "System.ArgumentOutOfRangeException",
     };
     const char *message = "Delegate to an instance method cannot have null 'this'.";
     return vm_library.new_exception(class_names[fault], fault == JIT_NULL_DELEGATE_TARGET ? message : NULL);

@@ -5,6 +5,7 @@
 #include "base/vec.h"
 #include "dotnet/binding.h"
 #include "dotnet/loading/library.h"
+#include "dotnet/simd/simd.h"
 #include "format/opcodes.h"
 #include "harness/reachability.h"
 #include "harness/unit.h"
@@ -36,7 +37,9 @@ static bool is_hardware_intrinsic(const rt_type *type)
 static bool is_replaced(rt_method *method)
 {
     const native *row = find_native(method);
-    return is_hardware_intrinsic(method->owner) ||
+    jit_implementation of_vector = {0};
+    dotnet_implement_vector_method(method, &of_vector);
+    return is_hardware_intrinsic(method->owner) || jit_kind_of_intrinsic(of_vector.intrinsic) == JIT_WHOLE ||
            (row && !(row->flags & NATIVE_PASSES_METHOD) &&
             (row->function || jit_kind_of_intrinsic(row->intrinsic) == JIT_WHOLE));
 }

@@ -3,6 +3,7 @@
 #include "jit/x86/encode.h"
 
 #include <Zydis/Zydis.h>
+#include <ctype.h>
 #include <stdio.h>
 
 #define AS_MNEMONIC(id, mnemonic, ...) [X86_##id] = mnemonic,
@@ -163,11 +164,6 @@ static void check_irregular_forms(bench *b)
     expect_operand(b, 2, x86_register(other));
     assert_int_equal(b->operands[0].size, 8 * size);
 
-    x86_and_not(&b->as, size, reg, other, memory);
-    expect_instruction(b, "andn");
-    expect_operand(b, 0, x86_register(reg));
-    expect_operand(b, 1, x86_register(other));
-    expect_operand(b, 2, memory);
     x86_rotate_right(&b->as, size, reg, memory, 5);
     expect_instruction(b, "rorx");
     expect_operand(b, 0, x86_register(reg));
@@ -204,32 +200,120 @@ static void check_irregular_forms(bench *b)
     expect_instruction(b, "nop");
 }
 
-static void check_vector_row(bench *b, x86_vector_op op)
+/* The mnemonic is the id, in lower case, up to any underscore. */
+static char *mnemonic_of(bench *b, x86_instruction id)
 {
-#define AS_ROW(id, mnemonic, sources, ...) [X86_##id] = {mnemonic, sources},
-    static const struct {
-        const char *mnemonic;
-        uint32_t source_count;
-    } rows[X86_VECTOR_OP_COUNT] = {X86_VECTOR_OPS(AS_ROW)};
-    abi_register reg = any_register(b, true, false);
-    abi_register first = rows[op].source_count == 2 ? any_register(b, true, false) : ABI_NO_REGISTER;
-    x86_rm rm = random_below(&b->random, 2) ? any_memory(b) : x86_register(any_register(b, op != X86_VMOVQ, false));
-    rm.is_thread_local = false;
-    if (op == X86_VPMOVMSKB) {
-        reg = any_register(b, false, false);
-        rm = x86_register(any_register(b, true, false));
+#define AS_NAME(id, ...) [X86_##id] = #id,
+    static const char *const names[X86_INSTRUCTION_COUNT] = {X86_INSTRUCTIONS(AS_NAME)};
+    char *mnemonic = arena_printf(&b->arena, "%.*s", (int)strcspn(names[id], "_"), names[id]);
+    for (char *letter = mnemonic; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    return mnemonic;
+}
+
+/* Whether a field holds a general or a vector register is the row's affair, so only its number is compared. */
+static void expect_field(const bench *b, ZydisOperandEncoding field, abi_register wanted)
+{
+    uint32_t found_count = 0;
+    for (const ZydisDecodedOperand *operand = b->operands; operand < b->operands + b->instruction.operand_count_visible;
+         operand++) {
+        if (operand->encoding != field)
+            continue;
+        found_count++;
+        assert_int_equal(ZydisRegisterGetId(ZydisRegisterGetLargestEnclosing(mode_of(b), operand->reg.value)), wanted);
     }
-    uint32_t size = op == X86_VMOVQ || (op != X86_VEXTRACTI128 && random_below(&b->random, 2)) ? 16 : 32;
-    x86_emit_vector(&b->as, op, size, reg, first, rm);
-    if (op == X86_VCMPPS || op == X86_VCMPPD || op == X86_VEXTRACTI128)
-        x86_emit_byte(&b->as, 0);
-    expect_instruction(b, rows[op].mnemonic);
-    bool stores = op == X86_VMOVUPS_TO || op == X86_VEXTRACTI128;
-    expect_operand(b, stores, x86_register(reg));
-    expect_operand(b, stores ? 0 : rows[op].source_count, rm);
-    if (first != ABI_NO_REGISTER)
-        expect_operand(b, 1, x86_register(first));
-    assert_int_equal(b->instruction.avx.vector_length, 8 * size);
+    assert_int_equal(found_count, wanted != ABI_NO_REGISTER);
+}
+
+static x86_operands any_operands(bench *b, x86_instruction_info row)
+{
+    bool has_reg = row.form != X86_INTO_VVVV && row.form != X86_TOUCH;
+    bool has_extra = (row.form >= X86_BINARY && row.form <= X86_INTO_VVVV) || row.form >= X86_MASKED_LOAD;
+    /* A gather needs three different registers. */
+    abi_register reg = any_register(b, false, false);
+    x86_operands operands = {has_reg ? reg : ABI_NO_REGISTER, has_extra ? (reg + 1) % 16 : ABI_NO_REGISTER,
+                             x86_register(any_register(b, false, false)), (uint8_t)random_u32(&b->random)};
+    bool may_load = row.form != X86_IN_OPCODE && !(row.traits & X86_NO_LOAD);
+    if (row.form >= X86_STORE || (may_load && random_below(&b->random, 2)))
+        operands.rm = any_memory(b);
+    operands.rm.is_thread_local = false;
+    if (row.form == X86_GATHER)
+        operands.rm.index = ABI_XMM0 + (reg + 2) % 16;
+    return operands;
+}
+
+static bool is_valid(const bench *b)
+{
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction instruction;
+    ZydisDecoderInit(&decoder, mode_of(b), ZYDIS_STACK_WIDTH_64);
+    return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, b->as.code.items, b->as.code.count, &instruction));
+}
+
+static void check_instruction(bench *b, x86_instruction id)
+{
+    x86_instruction_info row = x86_instructions[id];
+    x86_operands operands = any_operands(b, row);
+    uint32_t size = (row.traits & X86_INTEGERS ? 4 : 16) << random_below(&b->random, 2);
+    x86_emit_instruction(&b->as, id, size, operands);
+    if (!is_valid(b)) { /* some exist in only one size */
+        b->as.code.count = 0;
+        size = 16 + 32 - size;
+        x86_emit_instruction(&b->as, id, size, operands);
+    }
+    expect_instruction(b, mnemonic_of(b, id));
+    expect_field(b, row.form == X86_IN_OPCODE ? ZYDIS_OPERAND_ENCODING_OPCODE : ZYDIS_OPERAND_ENCODING_MODRM_REG,
+                 operands.reg);
+    expect_field(b, ZYDIS_OPERAND_ENCODING_NDSNDD, operands.extra);
+    for (uint32_t i = 0; i < b->instruction.operand_count_visible && operands.rm.is_memory; i++)
+        if (b->operands[i].encoding == ZYDIS_OPERAND_ENCODING_MODRM_RM)
+            expect_operand(b, i, operands.rm);
+    if (!operands.rm.is_memory && row.form != X86_IN_OPCODE)
+        expect_field(b, ZYDIS_OPERAND_ENCODING_MODRM_RM, operands.rm.base);
+    if (row.traits & X86_INTEGERS)
+        assert_int_equal(b->operands[0].size, 8 * size);
+    if ((row.traits & X86_IB) || row.form == X86_BLEND)
+        assert_int_equal(b->instruction.raw.imm[0].value.u, operands.immediate);
+}
+
+static void check_fused_orders(bench *b)
+{
+    x86_operands operands = any_operands(b, x86_instructions[X86_VFMADD213PD]);
+    x86_emit_fused(&b->as, X86_VFMADD213PD, X86_MULTIPLIES_RESULT, 32, operands);
+    expect_instruction(b, "vfmadd132pd");
+    assert_int_equal(b->instruction.avx.vector_length, 256);
+    x86_emit_fused(&b->as, X86_VFNMSUB213SS, X86_ADDS_TO_RESULT, 16, operands);
+    expect_instruction(b, "vfnmsub231ss");
+}
+
+/* As AVX, an SSE instruction that reads its destination names that register twice. */
+static void check_sse_as_vex(bench *b, x86_op op)
+{
+    uint32_t size = any_size(b, op);
+    abi_register reg = any_register(b, false, false);
+    x86_rm memory = any_memory(b);
+    memory.is_thread_local = false;
+    x86_emit(&b->as, op, size, reg, memory);
+    decode_at(b, 0);
+    const char *mnemonic = ZydisMnemonicGetString(b->instruction.mnemonic);
+    bool reads_result = x86_ops[op].shape != X86_R_XM && !strstr(mnemonic, "mov") && !strstr(mnemonic, "comis");
+    b->as.code.count = 0;
+    b->as.uses_vex = true;
+    x86_emit(&b->as, op, size, reg, memory);
+    b->as.uses_vex = false;
+    expect_instruction(b, arena_printf(&b->arena, "v%s", mnemonic));
+    expect_field(b, ZYDIS_OPERAND_ENCODING_MODRM_REG, reg);
+    expect_field(b, ZYDIS_OPERAND_ENCODING_NDSNDD, reads_result ? reg : ABI_NO_REGISTER);
+}
+
+static void check_simd(bench *b)
+{
+    for (x86_instruction id = X86_NO_INSTRUCTION + 1; id < X86_INSTRUCTION_COUNT; id++)
+        check_instruction(b, id);
+    check_fused_orders(b);
+    for (x86_op op = 0; op < X86_OP_COUNT; op++)
+        if (x86_ops[op].shape >= X86_X_XM)
+            check_sse_as_vex(b, op);
 }
 
 static void check_everything(uint32_t word_bytes)
@@ -241,8 +325,8 @@ static void check_everything(uint32_t word_bytes)
             if (op != X86_MOVSXD || word_bytes == 8)
                 check_row(&b, op);
         check_irregular_forms(&b);
-        for (x86_vector_op op = X86_NO_VECTOR_OP + 1; op < X86_VECTOR_OP_COUNT && word_bytes == 8; op++)
-            check_vector_row(&b, op);
+        if (word_bytes == 8)
+            check_simd(&b);
     }
     arena_free(&b.arena);
 }

@@ -2,6 +2,6 @@
 #ifndef ILK_DOTNET_CORE_FAMILIES_H
 #define ILK_DOTNET_CORE_FAMILIES_H
 
-#define CORE_FAMILIES(X) X(array) X(delegate) X(float) X(hardware) X(method_table) X(object) X(override) X(unsafe)
+#define CORE_FAMILIES(X) X(array) X(delegate) X(float) X(method_table) X(object) X(override) X(unsafe)
 
 #endif

@@ -1,5 +1,6 @@
 /* What CoreLib asks of floating point besides binding/math.h. */
 #include "dotnet/natives.h"
+#include "dotnet/simd/simd.h"
 #include "vm/il_builder.h"
 
 #include <math.h>
@@ -22,11 +23,17 @@ static float single_reciprocal(float x) { return _mm_cvtss_f32(_mm_rcp_ss(_mm_se
 static float single_reciprocal_root(float x) { return _mm_cvtss_f32(_mm_rsqrt_ss(_mm_set_ss(x))); }
 /* clang-format on */
 
+static void fused_multiply_add(rt_method *method, jit_implementation *implementation)
+{
+    bool is_double = method->owner->kind == RT_R8 || strcmp(method->owner->name, "Math") == 0;
+    implementation->function = is_double ? (jit_c_function)double_fused : (jit_c_function)single_fused;
+    dotnet_use_instruction(implementation, is_double ? X86_VFMADD213SD : X86_VFMADD213SS);
+}
+
 static void multiply_add_estimate(rt_method *method, jit_implementation *implementation)
 {
-    if (__builtin_cpu_supports("fma")) {
-        implementation->function =
-            method->owner->kind == RT_R8 ? (jit_c_function)double_fused : (jit_c_function)single_fused;
+    if (x86_has_simd()) {
+        fused_multiply_add(method, implementation);
         return;
     }
     il_builder il = {0};
@@ -59,14 +66,14 @@ static void convert_natively(rt_method *method, jit_implementation *implementati
 const native dotnet_float_natives[] = {
     CLASS("System.Math"),
     NATIVE("Log2", double_log2),
-    NATIVE("FusedMultiplyAdd", double_fused),
+    COMPUTED("FusedMultiplyAdd", fused_multiply_add),
     INTERNAL_CALL("SinCos", double_sincos),
     NATIVE("ReciprocalEstimate", double_reciprocal),
     NATIVE("ReciprocalSqrtEstimate", double_reciprocal_root),
 
     CLASS("System.MathF"),
     NATIVE("Log2", single_log2),
-    NATIVE("FusedMultiplyAdd", single_fused),
+    COMPUTED("FusedMultiplyAdd", fused_multiply_add),
     INTERNAL_CALL("SinCos", single_sincos),
     NATIVE("ReciprocalEstimate", single_reciprocal),
     NATIVE("ReciprocalSqrtEstimate", single_reciprocal_root),

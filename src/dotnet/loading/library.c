@@ -3,6 +3,7 @@
 #include "dotnet/host/application.h"
 #include "dotnet/host/core_library.h"
 #include "dotnet/loading/contexts.h"
+#include "dotnet/simd/simd.h"
 #include "types/probing.h"
 #include "vm/vm.h"
 
@@ -46,4 +47,5 @@ const rt_library dotnet_library = {
     .find_loaded = find_loaded,
     .reorders_structs_with_references = true,
     .largest_element_bytes = UINT16_MAX, /* MethodTable.ComponentSize */
+    .simd_bytes_of = dotnet_simd_bytes_of,
 };

@@ -21,7 +21,7 @@ static uint32_t scalar_types(rt_type *type, rt_type *types[ABI_PASSED_LEAF_LIMIT
     }
     const abi_shape *shape = abi_shape_of(type);
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        types[i] = shape->leaves[i].field->type;
+        types[i] = shape->leaves[i].type;
     return shape->leaf_count;
 }
 
@@ -53,7 +53,7 @@ static void take_apart(ir_function *fn, rt_type *type, import_value value, ir_no
 
 static ir_node *new_arrival(ir_function *fn, ir_op op, rt_type *type)
 {
-    ir_storage storage = ir_storage_of(fn, type ? type->kind : RT_I);
+    ir_storage storage = type && type->simd_bytes ? IR_PACKED_LANES : ir_storage_of(fn, type ? type->kind : RT_I);
     ir_node *node = ir_new_node(fn, op, ir_storage_type(storage), op == IR_RESULT);
     node->storage = storage;
     node->class = type && rt_is_reference(type) ? type : NULL;

@@ -1,5 +1,6 @@
 /* Instance and static fields, and running a type's initializer before its statics are used. */
 #include "jit/import/importer.h"
+#include "jit/lanes.h"
 #include "types/readonly_statics.h"
 #include "types/world.h"
 
@@ -55,9 +56,14 @@ static import_location static_location(importer *imp, const rt_field *field)
     return import_at(ir_static_pointer(fn, static_address(fn, field)), 0);
 }
 
-static ir_node *constant_scalar(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
+static ir_node *constant_leaf(ir_function *fn, rt_type *type, const uint8_t *address, bool is_frozen)
 {
-    ir_storage storage = ir_storage_of(fn, type->kind);
+    ir_storage storage = ir_leaf_storage(fn, type);
+    if (ir_is_simd_storage(storage)) {
+        ir_vector_bytes bytes = {0};
+        memcpy(&bytes, address, type->simd_bytes);
+        return ir_vector_constant(fn, ir_storage_type(storage), &bytes);
+    }
     if (storage != IR_REFERENCE) {
         int64_t bits = 0;
         memcpy(&bits, address, ir_storage_bytes(fn, storage));
@@ -79,13 +85,13 @@ import_value import_constant_static(ir_function *fn, const rt_field *field, bool
 {
     const uint8_t *address = static_address(fn, field);
     if (field->type->kind != RT_STRUCT)
-        return import_scalar(constant_scalar(fn, field->type, address, is_frozen));
+        return import_scalar(constant_leaf(fn, field->type, address, is_frozen));
     const abi_shape *shape = abi_shape_of(field->type);
     if (!shape->is_flat)
         return import_load(fn, field->type, import_at(ir_static_pointer(fn, address), 0));
     ir_node *leaves[ABI_LEAF_LIMIT];
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        leaves[i] = constant_scalar(fn, shape->leaves[i].field->type, address + shape->leaves[i].offset, is_frozen);
+        leaves[i] = constant_leaf(fn, shape->leaves[i].type, address + shape->leaves[i].offset, is_frozen);
     return import_struct_of(fn, field->type, leaves);
 }
 
@@ -152,7 +158,7 @@ void import_field_access(importer *imp)
     if (op < CIL_LDSFLD && field->is_static)
         import_pop(imp);
     if (loads && !field->is_static && imp->depth > 0 && imp->stack[imp->depth - 1].leaves &&
-        imp->stack[imp->depth - 1].type == field->owner) {
+        imp->stack[imp->depth - 1].type == field->owner && !field->owner->simd_bytes) {
         import_push(imp, field_of_flat_struct(fn, import_pop(imp), field));
         return;
     }

@@ -373,6 +373,12 @@ void import_poll_after_handler(importer *imp, uint32_t clause_index, ir_region *
 
 /* False if the method must be called after all. */
 bool import_simd_method(ir_function *fn, jit_intrinsic intrinsic, const import_call *call, import_value *result);
+/* The element type of a SIMD struct; NULL if that is no number. */
+rt_type *import_lane_element(const ir_function *fn, const rt_type *vector);
+
+/* machine_intrinsics.c */
+
+import_value import_machine_intrinsic(ir_function *fn, jit_instruction how, const import_call *call);
 
 /* regions.c */
 

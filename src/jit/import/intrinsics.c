@@ -73,7 +73,7 @@ static uint32_t bytes_of(ir_function *fn, rt_type *type)
 static ir_node *span_field(ir_function *fn, const import_call *call, uint32_t index)
 {
     const abi_leaf *leaf = &abi_shape_of(call->method->owner)->leaves[index];
-    return import_load(fn, leaf->field->type, import_at(checked_receiver(fn, call), leaf->offset)).node;
+    return import_load(fn, leaf->type, import_at(checked_receiver(fn, call), leaf->offset)).node;
 }
 
 enum { SPAN_START, SPAN_LENGTH };
@@ -368,6 +368,9 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     if (kind == JIT_SIMD)
         return import_simd_method(fn, intrinsic, call, result);
     switch (intrinsic) {
+    case JIT_INSTRUCTION:
+        *result = import_machine_intrinsic(fn, implementation->instruction, call);
+        return true;
     case JIT_REINTERPRET:
         *result = reinterpreted(fn, call);
         return true;

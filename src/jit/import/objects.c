@@ -151,7 +151,7 @@ static rt_type *core_struct(ir_function *fn, rt_core_id id)
 
 static ir_type type_of_only_field(const ir_function *fn, rt_type *handle_struct)
 {
-    return ir_storage_type(ir_storage_of(fn, abi_shape_of(handle_struct)->leaves[0].field->type->kind));
+    return ir_storage_type(ir_storage_of(fn, abi_shape_of(handle_struct)->leaves[0].type->kind));
 }
 
 static import_value handle_of(ir_function *fn, rt_member member)

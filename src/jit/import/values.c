@@ -57,14 +57,31 @@ import_value import_struct_of(ir_function *fn, rt_type *type, ir_node *const *le
     return value;
 }
 
+static ir_node *load_leaf(ir_function *fn, rt_type *type, import_location location)
+{
+    ir_node *load = ir_load(fn, ir_leaf_storage(fn, type), location.address, location.access);
+    load->is_volatile = location.is_volatile;
+    load->class = rt_is_reference(type) ? type : NULL;
+    return load;
+}
+
+static void store_leaf(ir_function *fn, rt_type *type, import_location location, ir_node *value)
+{
+    ir_storage storage = ir_leaf_storage(fn, type);
+    if (!ir_is_simd_storage(storage))
+        value = import_coerce_scalar(fn, storage, import_scalar(value));
+    ir_store(fn, storage, location.address, location.access, value)->is_volatile = location.is_volatile;
+}
+
+static ir_node *zero_leaf(ir_function *fn, const rt_type *type)
+{
+    return ir_constant(fn, ir_storage_type(ir_leaf_storage(fn, type)), 0);
+}
+
 import_value import_load(ir_function *fn, rt_type *type, import_location location)
 {
-    if (type->kind != RT_STRUCT) {
-        ir_node *load = ir_load(fn, ir_storage_of(fn, type->kind), location.address, location.access);
-        load->is_volatile = location.is_volatile;
-        load->class = rt_is_reference(type) ? type : NULL;
-        return import_scalar(load);
-    }
+    if (type->kind != RT_STRUCT)
+        return import_scalar(load_leaf(fn, type, location));
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
         import_location copy = import_temporary(fn, type);
@@ -74,7 +91,7 @@ import_value import_load(ir_function *fn, rt_type *type, import_location locatio
     import_value value = new_flat_value(fn, type);
     for (uint32_t i = 0; i < shape->leaf_count; i++)
         value.leaves[i] =
-            import_load(fn, shape->leaves[i].field->type, leaf_location(location, &shape->leaves[i])).node;
+            load_leaf(fn, shape->leaves[i].type, leaf_location(location, &shape->leaves[i]));
     return value;
 }
 
@@ -92,8 +109,7 @@ void import_store(ir_function *fn, rt_type *type, import_location location, impo
         return;
     }
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        import_store(fn, shape->leaves[i].field->type, leaf_location(location, &shape->leaves[i]),
-                     import_scalar(value.leaves[i]));
+        store_leaf(fn, shape->leaves[i].type, leaf_location(location, &shape->leaves[i]), value.leaves[i]);
 }
 
 void import_clear(ir_function *fn, rt_type *type, import_location location)
@@ -109,7 +125,7 @@ import_value import_zero(ir_function *fn, rt_type *type)
     if (type->kind == RT_VOID)
         return (import_value){0};
     if (type->kind != RT_STRUCT)
-        return import_scalar(ir_constant(fn, ir_storage_type(ir_storage_of(fn, type->kind)), 0));
+        return import_scalar(zero_leaf(fn, type));
     const abi_shape *shape = abi_shape_of(type);
     if (!shape->is_flat) {
         import_location copy = import_temporary(fn, type);
@@ -118,7 +134,7 @@ import_value import_zero(ir_function *fn, rt_type *type)
     }
     import_value value = new_flat_value(fn, type);
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        value.leaves[i] = import_zero(fn, shape->leaves[i].field->type).node;
+        value.leaves[i] = zero_leaf(fn, shape->leaves[i].type);
     return value;
 }
 

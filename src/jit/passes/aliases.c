@@ -24,6 +24,7 @@ alias_effect alias_effect_of(const ir_node *node)
     case IR_EXCHANGE:
     case IR_FETCH_ADD:
     case IR_STORE_VECTOR:
+    case IR_EFFECT:
     case IR_FENCE:
     case IR_STACK_ALLOCATE:
         return ALIAS_WRITES_ANYTHING;
@@ -127,9 +128,10 @@ void alias_note_other_object(ir_function *fn, ir_node *store, ir_node *other)
 static bool differ_in_references(const ir_function *fn, const location *written, const location *read)
 {
     if (read->storage == IR_REFERENCE)
-        return written->storage != IR_REFERENCE && written->storage != IR_PACKED_LANES;
+        return written->storage != IR_REFERENCE && written->storage < IR_PACKED_LANES;
     bool could_hold_one =
-        read->size_bytes >= fn->convention->word_bytes && read->storage != IR_FLOAT32 && read->storage != IR_FLOAT64;
+        read->size_bytes >= fn->convention->word_bytes && read->storage != IR_FLOAT32 && read->storage != IR_FLOAT64 &&
+ read->storage != IR_TWO_FLOATS && read->storage != IR_THREE_FLOATS;
     return written->storage == IR_REFERENCE && !could_hold_one;
 }
 

@@ -72,7 +72,7 @@ static bool can_pack(const packer *p, const pack *values, uint32_t depth)
         return depth > 0 && (is_uniform(values) || can_load(p, values));
     ir_lane_op op = vector_operation_of(first).op;
     if (op == IR_LANES_NONE || first->op == IR_SELECT || ir_lanes_shift(op) || depth == DEPTH_LIMIT ||
-        !p->fn->target_has_lane_op(op, ir_storage_for(first->type)))
+        !ir_has_lane_instruction(op, ir_storage_for(first->type)))
         return false;
     for (uint32_t i = 0; i < LANE_COUNT; i++)
         if (values->lanes[i]->op != first->op || values->lanes[i]->mark != 1 || values->lanes[i]->block != p->block)
@@ -109,14 +109,14 @@ static ir_node *packed(packer *p, const pack *values)
     ir_node *first = values->lanes[0];
     ir_storage lane = ir_storage_for(first->type);
     if (is_uniform(values))
-        return ir_lanes_node(p->fn, IR_BROADCAST, IR_PACKED, lane, IR_LANES_NONE, first, NULL);
+        return ir_broadcast(p->fn, IR_PACKED, lane, first);
     if (first->op == IR_LOAD)
         return packed_load(p, values);
     pack left = inputs_of(values, 0);
     pack right = inputs_of(values, first->input_count - 1);
     ir_node *left_lanes = packed(p, &left);
     ir_node *right_lanes = first->input_count > 1 ? packed(p, &right) : left_lanes;
-    return ir_lanes_node(p->fn, IR_LANEWISE, IR_PACKED, lane, vector_operation_of(first).op, left_lanes, right_lanes);
+    return ir_lanewise(p->fn, vector_operation_of(first).op, (ir_lane_type){lane, false}, left_lanes, right_lanes);
 }
 
 /* Replaces the four stores from `position` on by one packed store, if possible. */
@@ -170,7 +170,7 @@ static bool pack_block(packer *p)
 bool pass_pack_neighbours(ir_function *fn)
 {
     const float least_frequency = 0.2F;
-    if (!fn->target_has_lane_op)
+    if (!fn->has_simd)
         return false;
     packer p = {.fn = fn, .positions = arena_allocate_raw(fn->arena, fn->node_count, sizeof *p.positions)};
     ir_count_uses(fn);

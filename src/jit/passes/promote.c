@@ -1,7 +1,8 @@
 /* SSA construction. A slot whose address is only loaded from and stored to splits into variables, one for each location
- * in it that is accessed. A load takes its block's last store or else looks backwards through the graph, making phis
+ * in it that is accessed. An access within a SIMD variable is to its lanes. A load takes its block's last store or else looks backwards through the graph, making phis
  * where paths meet (after Braun et al., 2013), so the cost is in proportion to the variables' live ranges. */
 #include "jit/cfg.h"
+#include "jit/lanes.h"
 #include "jit/passes/passes.h"
 
 #include <stdlib.h>
@@ -50,19 +51,32 @@ typedef struct promoter {
     ir_block_list path;
 } promoter;
 
-/* Finds or makes the variable that an access is to. If the access partly overlaps another variable, or cannot have one,
- * the slot escapes and the result is NULL. */
+static bool is_in_lanes(const ir_function *fn, ir_storage whole, ir_storage part, int32_t offset)
+{
+    return fn->has_simd && ir_is_lane_of(fn, whole, part, offset);
+}
+
+/* Finds or makes the variable that an access is to. A new SIMD variable takes over those that are its lanes. If the
+ * access otherwise overlaps a variable, or cannot have one, the slot escapes and the result is NULL. */
 static variable *variable_for(promoter *p, const ir_node *access)
 {
     ir_slot *slot = access->in[0]->slot;
     candidate *owner = &p->candidates[slot->index];
     int32_t start = access->access.offset;
     int32_t end = start + (int32_t)ir_storage_bytes(p->fn, access->storage);
-    VEC_EACH (known, &owner->variables) {
-        int32_t known_end = (*known)->offset + (int32_t)ir_storage_bytes(p->fn, (*known)->storage);
-        if ((*known)->offset == start && known_end == end)
-            return *known;
-        owner->escapes |= start < known_end && (*known)->offset < end;
+    for (uint32_t i = owner->variables.count; i-- > 0;) {
+        variable *known = owner->variables.items[i];
+        int32_t known_end = known->offset + (int32_t)ir_storage_bytes(p->fn, known->storage);
+        if (start >= known_end || known->offset >= end)
+            continue;
+        bool is_alike = ir_is_simd_storage(known->storage) == ir_is_simd_storage(access->storage);
+        if ((known->offset == start && known_end == end && is_alike) ||
+            is_in_lanes(p->fn, known->storage, access->storage, start - known->offset))
+            return known;
+        if (is_in_lanes(p->fn, access->storage, known->storage, known->offset - start))
+            owner->variables.items[i] = owner->variables.items[--owner->variables.count];
+        else
+            owner->escapes = true;
     }
     owner->escapes |=
         start < 0 || end > (int32_t)slot->size_bytes || owner->variables.count == VARIABLES_PER_SLOT_LIMIT;
@@ -169,13 +183,29 @@ static void rewrite_store(ir_function *fn, variable *v, ir_node *value)
     v->is_stored_in_region |= fn->origin->region != NULL || fn->reenters_try;
 }
 
-static void rewrite_load(ir_function *fn, variable *v, ir_node *load)
+static ir_node *present_value(ir_function *fn, variable *v)
 {
     if (v->latest.block != fn->current) {
         v->latest = (definition){fn->current, new_load(fn, v, fn->current)};
         VEC_PUSH(fn->arena, &v->placeholders, v->latest.value);
     }
-    ir_replace(load, load->storage == v->storage ? v->latest.value : reinterpret(fn, load->storage, v->latest.value));
+    return v->latest.value;
+}
+
+static void rewrite_access(ir_function *fn, variable *v, ir_node *access)
+{
+    bool is_whole = access->storage == v->storage;
+    bool is_lane = !is_whole && ir_is_simd_storage(v->storage);
+    uint32_t offset = (uint32_t)(access->access.offset - v->offset);
+    if (access->op == IR_STORE) {
+        ir_node *value = ir_resolve(access->in[1]);
+        rewrite_store(fn, v, is_lane ? ir_with_lane(fn, present_value(fn, v), access->storage, offset, value) : value);
+        return;
+    }
+    ir_node *value = present_value(fn, v);
+    ir_replace(access, is_whole  ? value
+                       : is_lane ? ir_lane(fn, value, access->storage, offset)
+                                 : reinterpret(fn, access->storage, value));
 }
 
 /* Inputs are not resolved here. One that resolved to a slot's address, which a variable held, would look like a direct
@@ -193,10 +223,8 @@ static void rewrite_block(promoter *p, ir_block *block)
         } else if (node->op == IR_ZERO) {
             VEC_EACH (v, &owner->variables)
                 rewrite_store(fn, *v, ir_constant(fn, ir_storage_type((*v)->storage), 0));
-        } else if (node->op == IR_STORE) {
-            rewrite_store(fn, variable_for(p, node), ir_resolve(node->in[1]));
         } else {
-            rewrite_load(fn, variable_for(p, node), node);
+            rewrite_access(fn, variable_for(p, node), node);
         }
     }
 }

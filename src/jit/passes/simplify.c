@@ -202,8 +202,7 @@ static ir_node *number_load(ir_function *fn, ir_node *load)
 ir_node *ir_number(ir_function *fn, ir_node *node)
 {
     memory_note_node(&fn->numbering->memory, node);
-    /* Vectors are not numbered, since one must not be reused after the IR_END_VECTORS of its loop. */
-    if (node->is_volatile || node->type == IR_VECTOR)
+    if (node->is_volatile)
         return NULL;
     switch (node->op) {
     case IR_LOAD:

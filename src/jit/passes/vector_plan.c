@@ -78,7 +78,7 @@ static bool add_node(vector_plan *plan, ir_node *node)
     if (node->op != IR_LOAD && node->op != IR_STORE)
         return ir_traits[node->op] & IR_REMOVABLE;
     VEC_PUSH(plan->fn->arena, &plan->accesses, node);
-    return !node->is_volatile && node->storage != IR_REFERENCE &&
+    return !node->is_volatile && node->storage < IR_REFERENCE &&
            stride_of(plan, node->in[0]) == ir_storage_bytes(plan->fn, node->storage);
 }
 
@@ -142,7 +142,7 @@ static bool has_lanes(const vector_plan *plan, const ir_node *node, uint32_t *bu
     if (op == IR_LANES_NONE && node->op == IR_SELECT)
         return has_mask(plan, node->in[0], node->type, budget) && has_lanes(plan, node->in[1], budget) &&
                has_lanes(plan, node->in[2], budget);
-    if (op == IR_LANES_NONE || !plan->fn->target_has_lane_op(op, vector_lane_storage(plan, node->type)))
+    if (op == IR_LANES_NONE || !ir_has_lane_instruction(op, vector_lane_storage(plan, node->type)))
         return false;
     bool is_shift = ir_lanes_shift(op);
     return has_lanes(plan, lanes.left, budget) &&

@@ -9,6 +9,7 @@
 #define ILK_JIT_PASSES_VECTOR_PLAN_H
 
 #include "jit/cfg.h"
+#include "jit/lanes.h"
 
 /* The loop goes on only while `value` is below `bound`; or above it, for a signed test of a falling counter. */
 typedef struct vector_limit {

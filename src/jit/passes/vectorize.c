@@ -109,13 +109,12 @@ static ir_type whole_lane_type(const builder *b)
 
 static ir_node *broadcast(builder *b, ir_node *scalar)
 {
-    return ir_lanes_node(b->fn, IR_BROADCAST, IR_VECTOR, vector_lane_storage(b->plan, scalar->type), IR_LANES_NONE,
-                         scalar, NULL);
+    return ir_broadcast(b->fn, IR_VECTOR, vector_lane_storage(b->plan, scalar->type), scalar);
 }
 
 static ir_node *combine(builder *b, ir_lane_op op, ir_type lane_type, ir_node *left, ir_node *right)
 {
-    return ir_lanes_node(b->fn, IR_LANEWISE, IR_VECTOR, vector_lane_storage(b->plan, lane_type), op, left, right);
+    return ir_lanewise(b->fn, op, (ir_lane_type){vector_lane_storage(b->plan, lane_type), false}, left, right);
 }
 
 /* Broadcasts a scalar before the loop. If it is the count for `shift`, it is masked first, because a vector shift does
@@ -153,9 +152,7 @@ static ir_node *counter_vector(builder *b)
     ir_function *fn = b->fn;
     ir_block *body = fn->current;
     fn->current = b->setup;
-    ir_node *table = ir_pointer(fn, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
-    ir_node *steps = append_lanes(b, IR_LOAD_VECTOR, IR_VECTOR, whole_lane_type(b), &table, 1);
-    steps->lanes.stored = steps->storage;
+    ir_node *steps = ir_vector_constant(fn, IR_VECTOR, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
     ir_node *counter = ir_new_phi(fn, b->header, IR_VECTOR);
     counter->in[0] =
         combine(b, IR_LANES_ADD, IR_I32,
@@ -183,16 +180,10 @@ static ir_node *mask_of(builder *b, const ir_node *test, bool *is_negated)
 
 static ir_node *chosen_lanes(builder *b, const ir_node *test, ir_node *if_true, ir_node *if_false)
 {
-    ir_type type = if_true->type;
     bool is_negated;
     ir_node *mask = mask_of(b, test, &is_negated);
     ir_node *where_set = vector_of(b, is_negated ? if_false : if_true);
-    ir_node *where_clear = is_negated ? if_true : if_false;
-    if (ir_equals(where_clear, 0))
-        return combine(b, IR_LANES_AND, type, mask, where_set);
-    where_clear = vector_of(b, where_clear);
-    ir_node *change = combine(b, IR_LANES_AND, type, mask, combine(b, IR_LANES_XOR, type, where_set, where_clear));
-    return combine(b, IR_LANES_XOR, type, where_clear, change);
+    return ir_select_bits(b->fn, mask, where_set, vector_of(b, is_negated ? if_true : if_false));
 }
 
 static ir_node *extended_lanes(builder *b, const ir_node *extension)
@@ -279,13 +270,9 @@ static ir_node *reduced_lanes(builder *b, const ir_node *phi)
     ir_function *fn = b->fn;
     const ir_node *next = phi->in[b->plan->back_edge];
     ir_lane_op op = vector_reduction_op(b->plan, phi);
-    ir_slot *slot = ir_new_slot(fn, IR_VECTOR_BYTES);
-    slot->is_fixed = true;
-    append_lanes(b, IR_STORE_VECTOR, IR_VOID, phi->type, (ir_node *[]){slot->address, b->vectors[phi->id]}, 2)
-        ->lanes.stored = ir_storage_for(phi->type);
     ir_node *total = phi->in[b->plan->entry_edge];
     for (uint32_t offset = 0; offset < IR_VECTOR_BYTES; offset += b->plan->lane_bytes) {
-        ir_node *lane = ir_load(fn, ir_storage_for(phi->type), slot->address, ir_at((int32_t)offset));
+        ir_node *lane = ir_lane(fn, b->vectors[phi->id], ir_storage_for(phi->type), offset);
         total = next->op != IR_SELECT
                     ? ir_binary(fn, op == IR_LANES_ADD ? IR_ADD : next->op, total, lane)
                     : ir_select(fn, ir_compare(fn, op == IR_LANES_MIN ? IR_LT : IR_GT, total, lane), total, lane);
@@ -315,7 +302,7 @@ static void build_stops(builder *b, ir_block *after)
     if (any)
         require(
             fn,
-            ir_compare_with(fn, IR_EQ, ir_lanes_node(fn, IR_LANE_SIGNS, IR_I32, IR_INT8, IR_LANES_NONE, any, NULL), 0),
+            ir_compare_with(fn, IR_EQ, ir_lane_signs(fn, 1, any), 0),
             after);
 }
 
@@ -405,7 +392,6 @@ static void vectorize(ir_function *fn, const vector_plan *plan)
                                                   : reduced_lanes(&b, phi);
         phi->in[plan->entry_edge] = merged;
     }
-    ir_append(fn, ir_new_node(fn, IR_END_VECTORS, IR_VOID, 0));
     ir_end_block(fn, ir_new_node(fn, IR_JUMP, IR_VOID, 0));
 }
 
@@ -417,7 +403,7 @@ static void count_uses_within(const ir_node *user)
 
 bool pass_vectorize(ir_function *fn)
 {
-    if (!fn->target_has_lane_op || fn->loops.count == 0)
+    if (!fn->has_simd || fn->loops.count == 0)
         return false;
     ir_add_preheaders(fn);
     ir_clear_marks(fn);

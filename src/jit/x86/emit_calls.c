@@ -18,12 +18,22 @@ lir_operand emitter_pointer_operand(emitter *e, const void *pointer)
     return (lir_operand){.location = LIR_CONSTANT, .node = ir_pointer(e->fn, pointer)};
 }
 
+static ir_storage saved_storage(const emitter *e)
+{
+    return e->has_upper_halves ? IR_VECTOR_LANES : IR_PACKED_LANES;
+}
+
 static void save_or_restore(emitter *e, abi_register_set registers, uint32_t offset, bool saves)
 {
-    for (; registers; registers &= registers - 1, offset += IR_PACKED_BYTES) {
+    for (; registers; registers &= registers - 1, offset += ir_storage_bytes(e->fn, saved_storage(e))) {
         abi_register reg = abi_first_of(registers);
-        x86_op op = abi_is_float_register(reg) ? (saves ? X86_MOVUPS_TO : X86_MOVUPS) : (saves ? X86_MOV_TO : X86_MOV);
-        x86_emit(&e->as, op, e->word, reg, x86_memory(ABI_RSP, (int32_t)offset));
+        x86_rm room = x86_memory(ABI_RSP, (int32_t)offset);
+        if (!abi_is_float_register(reg))
+            x86_emit(&e->as, saves ? X86_MOV_TO : X86_MOV, e->word, reg, room);
+        else if (saves)
+            emitter_store_lanes(e, saved_storage(e), room, reg);
+        else
+            emitter_load_lanes(e, saved_storage(e), reg, room);
     }
 }
 
@@ -35,7 +45,7 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
     emitter_transfer arguments[2] = {{outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), first}};
     arguments[1] = (emitter_transfer){outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), second};
     abi_register_set kept = instruction->occupied & ~e->fn->convention->callee_saved;
-    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * IR_PACKED_BYTES;
+    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * ir_storage_bytes(e->fn, saved_storage(e));
     int32_t room = (int32_t)(e->has_frame ? align_up(needed, 16) : x86_aligned_frame_bytes(needed));
     if (!e->has_frame)
         x86_open_frame(as);
@@ -43,6 +53,7 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
         x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), room);
     save_or_restore(e, kept, placer.stack_bytes, true);
     emitter_move_all(e, arguments, second.location == LIR_NOWHERE ? 1 : 2);
+    emitter_clear_upper_halves(e);
     emitter_call_c(e, e->fn->runtime->helpers[helper]);
     if (instruction->node->op != IR_RARE_CALL || instruction->test == LIR_TESTS_TYPE)
         emitter_copy(e, x86_register(X86_SCRATCH), x86_register(ABI_RAX));
@@ -85,6 +96,7 @@ static abi_placer pass_arguments(emitter *e, const lir_instruction *instruction,
         transfers[i] = (emitter_transfer){to, instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
+    emitter_clear_upper_halves(e);
     return placer;
 }
 
@@ -256,6 +268,7 @@ void emit_return(emitter *e, const lir_instruction *instruction)
         transfers[i] = (emitter_transfer){x86_register(reg), instruction->operands[LIR_A + i]};
     }
     emitter_move_all(e, transfers, node->input_count);
+    emitter_clear_upper_halves(e);
     if (e->fn->c_signature)
         return_to_c(e, node->input_count ? node->in[0]->type : IR_VOID);
     emitter_epilogue(e);

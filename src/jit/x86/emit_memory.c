@@ -19,8 +19,8 @@ void emitter_load(emitter *e, ir_storage storage, abi_register to, x86_rm from)
         from.base = with_byte(e, from.base);
     if (storage <= IR_UINT16)
         x86_emit(&e->as, extending[storage], 4, to, from);
-    else if (storage == IR_PACKED_LANES)
-        x86_emit(&e->as, X86_MOVUPS, 0, to, from);
+    else if (ir_is_simd_storage(storage))
+        emitter_load_lanes(e, storage, to, from);
     else
         x86_emit(&e->as, abi_is_float_register(to) ? X86_MOVS : X86_MOV, ir_storage_bytes(e->fn, storage), to, from);
 }
@@ -59,8 +59,8 @@ void emit_store(emitter *e, const lir_instruction *instruction)
     if (value->location == LIR_CONSTANT)
         x86_emit_immediate(&e->as, X86_MOV_IMMEDIATE, size, emitter_address(e, instruction),
                            (int32_t)value->node->bits);
-    else if (size == IR_PACKED_BYTES)
-        x86_emit(&e->as, X86_MOVUPS_TO, 0, value->reg, emitter_address(e, instruction));
+    else if (ir_is_simd_storage(instruction->node->storage))
+        emitter_store_lanes(e, instruction->node->storage, emitter_address(e, instruction), value->reg);
     else
         x86_emit(&e->as, abi_is_float_register(value->reg) ? X86_MOVS_TO : X86_MOV_TO, size,
                  size == 1 ? with_byte(e, value->reg) : value->reg, emitter_address(e, instruction));

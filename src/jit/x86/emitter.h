@@ -27,7 +27,8 @@ typedef struct slow_path {
 } slow_path;
 
 typedef struct pooled_constant {
-    int64_t bits;
+    ir_vector_bytes bytes;
+    bool is_wide; /* all 32 bytes are read, and not only 16 */
     x86_label label;
 } pooled_constant;
 
@@ -49,6 +50,7 @@ struct emitter {
     int32_t spills_offset, slots_offset, stack_pointer_offset; /* from rbp */
 
     const lir_block *block;
+    bool has_upper_halves; /* at the instruction being emitted: see upper_halves.c */
     VEC(slow_path) slow_paths;
     VEC(pooled_constant) constants;
     hash_table constant_table;
@@ -129,7 +131,22 @@ void emit_stack_allocation(emitter *e, const lir_instruction *instruction);
 
 /* emit_vectors.c */
 
-void emit_vector(emitter *e, const lir_instruction *instruction);
+void emitter_load_lanes(emitter *e, ir_storage storage, abi_register to, x86_rm from);
+void emitter_store_lanes(emitter *e, ir_storage storage, x86_rm to, abi_register from);
+void emit_broadcast(emitter *e, const lir_instruction *instruction);
+void emit_lane(emitter *e, const lir_instruction *instruction);
+void emit_with_lane(emitter *e, const lir_instruction *instruction);
+void emit_single_instruction(emitter *e, const lir_instruction *instruction);
+void emit_widening_load(emitter *e, const lir_instruction *instruction);
+void emit_narrowing_store(emitter *e, const lir_instruction *instruction);
+
+/* upper_halves.c */
+
+/* Sets each block's `has_upper_halves`. */
+void emitter_find_upper_halves(lir_function *lir);
+/* Whether they may be in use after the instruction, given whether they were before it. */
+bool emitter_leaves_upper_halves(const lir_instruction *instruction, bool were_used);
+void emitter_clear_upper_halves(emitter *e);
 
 /* emit_profile.c */
 

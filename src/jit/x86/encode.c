@@ -6,6 +6,10 @@
 const x86_op_info x86_ops[X86_OP_COUNT] = {X86_OPS(AS_INFO)};
 #undef AS_INFO
 
+#define AS_INFO(id, form, prefix, opcode, digit, traits) [X86_##id] = {X86_##form, prefix, digit, traits, opcode},
+const x86_instruction_info x86_instructions[X86_INSTRUCTION_COUNT] = {X86_INSTRUCTIONS(AS_INFO)};
+#undef AS_INFO
+
 enum { LONGEST_INSTRUCTION = 20, REX = 0x40, REX_W = 8, REX_R = 4, REX_X = 2, REX_B = 1, NO_INDEX = 4, NO_BASE = 5 };
 #define UNBOUND UINT32_MAX
 
@@ -77,9 +81,52 @@ static bool needs_rex_as_byte(abi_register reg)
     return reg >= ABI_RSP && reg <= ABI_RDI;
 }
 
+typedef struct vex_info {
+    uint8_t prefix;
+    uint16_t opcode;
+    bool is_wide, is_long; /* the bits W and L */
+} vex_info;
+
+static void encode_vex(x86_assembler *as, vex_info info, abi_register reg, abi_register extra, const x86_rm *rm)
+{
+    enum { VEX = 0xC4, SHORT_VEX = 0xC5 };
+    uint8_t implied_prefix = info.prefix == 0x66 ? 1 : info.prefix == 0xF3 ? 2 : info.prefix == 0xF2 ? 3 : 0;
+    uint8_t *next = begin(as);
+    uint8_t inverted_extension = ~extension_bits(reg, rm) & 7;
+    uint8_t last = (uint8_t)((~extra & 15) << 3 | info.is_long << 2 | implied_prefix);
+    if (info.opcode >> 8 == 0x0F && !info.is_wide && (inverted_extension & (REX_X | REX_B)) == (REX_X | REX_B)) {
+        *next++ = SHORT_VEX;
+        *next++ = (uint8_t)((inverted_extension & REX_R) << 5 | last);
+    } else {
+        *next++ = VEX;
+        *next++ = (uint8_t)(inverted_extension << 5 | (info.opcode >> 8 == 0x3A   ? 3
+                                                       : info.opcode >> 8 == 0x38 ? 2
+                                                                                  : 1));
+        *next++ = (uint8_t)(info.is_wide << 7 | last);
+    }
+    *next++ = (uint8_t)info.opcode;
+    end(as, put_operands(as, next, reg, rm));
+}
+
+static void encode_sse_as_vex(x86_assembler *as, x86_op_info info, uint32_t size, abi_register reg, const x86_rm *rm,
+                              int32_t immediate)
+{
+    bool is_sized = !(info.traits & (X86_SCALAR | X86_FIXED_SIZE));
+    bool reads_result = (info.shape == X86_X_XM || info.shape == X86_X_M) && !(info.traits & X86_MOVES);
+    uint8_t prefix = !(info.traits & X86_SCALAR) ? info.prefix : size == 4 ? 0xF3 : 0xF2;
+    encode_vex(as, (vex_info){prefix, info.opcode, is_sized && size == 8, false}, reg,
+               reads_result ? reg : ABI_NO_REGISTER, rm);
+    if (info.traits & X86_BYTE_IMMEDIATE)
+        x86_emit_byte(as, (uint8_t)immediate);
+}
+
 static void encode(x86_assembler *as, x86_op_info info, uint32_t size, abi_register reg, const x86_rm *rm,
                    int32_t immediate)
 {
+    if (as->uses_vex && info.shape >= X86_X_XM) {
+        encode_sse_as_vex(as, info, size, reg, rm, immediate);
+        return;
+    }
     uint8_t *next = begin(as);
     bool is_sized = !(info.traits & (X86_SCALAR | X86_FIXED_SIZE));
     if (rm->is_thread_local)
@@ -139,7 +186,8 @@ void x86_emit_byte(x86_assembler *as, uint8_t byte)
 
 void x86_emit_data(x86_assembler *as, const void *bytes, uint32_t size_bytes)
 {
-    memcpy(begin(as), bytes, size_bytes);
+    VEC_RESERVE(as->arena, &as->code, as->code.count + size_bytes);
+    memcpy(as->code.items + as->code.count, bytes, size_bytes);
     as->code.count += size_bytes;
 }
 
@@ -192,33 +240,6 @@ void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_
     encode(as, (x86_op_info){.opcode = (uint16_t)(0x0F40 + condition)}, size, reg, &rm, 0);
 }
 
-typedef struct vex_info {
-    uint8_t prefix;
-    uint16_t opcode;
-    bool is_wide, is_long; /* the bits W and L */
-} vex_info;
-
-static void encode_vex(x86_assembler *as, vex_info info, abi_register reg, abi_register extra, const x86_rm *rm)
-{
-    enum { VEX = 0xC4, SHORT_VEX = 0xC5 };
-    uint8_t implied_prefix = info.prefix == 0x66 ? 1 : info.prefix == 0xF3 ? 2 : info.prefix == 0xF2 ? 3 : 0;
-    uint8_t *next = begin(as);
-    uint8_t inverted_extension = ~extension_bits(reg, rm) & 7;
-    uint8_t last = (uint8_t)((~extra & 15) << 3 | info.is_long << 2 | implied_prefix);
-    if (info.opcode >> 8 == 0x0F && !info.is_wide && (inverted_extension & (REX_X | REX_B)) == (REX_X | REX_B)) {
-        *next++ = SHORT_VEX;
-        *next++ = (uint8_t)((inverted_extension & REX_R) << 5 | last);
-    } else {
-        *next++ = VEX;
-        *next++ = (uint8_t)(inverted_extension << 5 | (info.opcode >> 8 == 0x3A   ? 3
-                                                       : info.opcode >> 8 == 0x38 ? 2
-                                                                                  : 1));
-        *next++ = (uint8_t)(info.is_wide << 7 | last);
-    }
-    *next++ = (uint8_t)info.opcode;
-    end(as, put_operands(as, next, reg, rm));
-}
-
 void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count)
 {
     encode_vex(as,
@@ -235,25 +256,43 @@ void x86_rotate_right(x86_assembler *as, uint32_t size, abi_register reg, x86_rm
     x86_emit_byte(as, count);
 }
 
-void x86_and_not(x86_assembler *as, uint32_t size, abi_register reg, abi_register inverted, x86_rm rm)
-{
-    encode_vex(as, (vex_info){0, 0x38F2, size == 8, false}, reg, inverted, &rm);
-}
-
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm)
 {
     encode_vex(as, (vex_info){.prefix = size == 4 ? 0xF3 : 0xF2, .opcode = x86_ops[op].opcode}, reg, first, &rm);
 }
 
-void x86_emit_vector(x86_assembler *as, x86_vector_op op, uint32_t size, abi_register reg, abi_register first,
-                     x86_rm rm)
+static void encode_legacy(x86_assembler *as, x86_instruction_info row, uint32_t size, x86_operands operands)
 {
-#define AS_INFO(id, mnemonic, sources, prefix, opcode, is_wide) [X86_##id] = {prefix, opcode, is_wide, false},
-    static const vex_info infos[X86_VECTOR_OP_COUNT] = {X86_VECTOR_OPS(AS_INFO)};
-#undef AS_INFO
-    vex_info info = infos[op];
-    info.is_long = size == 32;
-    encode_vex(as, info, reg, first, &rm);
+    if (row.form == X86_IN_OPCODE) {
+        uint8_t rex = (size == 8 ? REX_W : 0) | (operands.reg >= ABI_R8 ? REX_B : 0);
+        if (rex)
+            x86_emit_byte(as, REX | rex);
+        x86_emit_data(as, (const uint8_t[]){0x0F, (uint8_t)(row.opcode | (operands.reg & 7))}, 2);
+        return;
+    }
+    uint8_t traits = row.traits & X86_INTEGERS ? X86_HAS_BYTE_FORM : X86_FIXED_SIZE;
+    encode(as, (x86_op_info){X86_R_M, row.prefix, row.digit, traits, row.opcode}, size, operands.reg, &operands.rm, 0);
+}
+
+static void encode_row(x86_assembler *as, x86_instruction_info row, uint32_t size, x86_operands operands)
+{
+    bool is_wide = (row.traits & X86_W) || ((row.traits & X86_INTEGERS) && size == 8);
+    encode_vex(as, (vex_info){row.prefix, row.opcode, is_wide, size == 32},
+               row.form == X86_INTO_VVVV ? (abi_register)row.digit : operands.reg, operands.extra, &operands.rm);
+    if ((row.traits & X86_IB) || row.form == X86_BLEND)
+        x86_emit_byte(as, operands.immediate);
+}
+
+void x86_emit_instruction(x86_assembler *as, x86_instruction id, uint32_t size, x86_operands operands)
+{
+    (x86_instructions[id].traits & X86_LEGACY ? encode_legacy : encode_row)(as, x86_instructions[id], size, operands);
+}
+
+void x86_emit_fused(x86_assembler *as, x86_instruction id, x86_fused_order order, uint32_t size, x86_operands operands)
+{
+    x86_instruction_info row = x86_instructions[id];
+    row.opcode = (uint16_t)(row.opcode + order);
+    encode_row(as, row, size, operands);
 }
 
 void x86_zero_upper_halves(x86_assembler *as)

@@ -5,6 +5,7 @@
 #include "abi/registers.h"
 #include "base/vec.h"
 #include "jit/jit.h"
+#include "jit/x86/instructions.h"
 
 enum x86_trait {
     X86_HAS_BYTE_FORM = 1, /* opcode - 1 is the form for byte operands */
@@ -14,12 +15,13 @@ enum x86_trait {
     X86_IMMEDIATE = 16,    /* takes an immediate of the operand's size, up to 32 bits */
     X86_SHORT_FORM = 32,   /* opcode + 2 is the form whose immediate is a sign-extended byte */
     X86_BYTE_IMMEDIATE = 64,
+    X86_MOVES = 128, /* it does not read the XMM register that it writes, if it writes one */
     X86_ALU_IMMEDIATE = X86_HAS_BYTE_FORM | X86_IMMEDIATE | X86_SHORT_FORM,
 };
 
 /* The operands that an instruction takes besides any immediate. R is a general register and X an XMM register; M is a
  * general register or memory, and XM an XMM register or memory. An instruction with one operand has an opcode
- * extension, its digit, in ModRM's reg field. */
+ * extension, its digit, in ModRM's reg field. The shapes with an XMM register come last. */
 typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X86_M_X, X86_R_XM } x86_shape;
 
 /* clang-format off */
@@ -71,7 +73,7 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(FLD_FLOAT64,    "fld",      M,    0,    0xDD,   0, X86_FIXED_SIZE)              \
     X(FSTP_FLOAT32,   "fstp",     M,    0,    0xD9,   3, X86_FIXED_SIZE)              \
     X(FSTP_FLOAT64,   "fstp",     M,    0,    0xDD,   3, X86_FIXED_SIZE)              \
-    X(MOVS,           "movs",     X_XM, 0,    0x0F10, 0, X86_SCALAR)                  \
+    X(MOVS,           "movs",     X_XM, 0,    0x0F10, 0, X86_SCALAR | X86_MOVES)      \
     X(MOVS_TO,        "movs",     XM_X, 0,    0x0F11, 0, X86_SCALAR)                  \
     X(SQRTS,          "sqrts",    X_XM, 0,    0x0F51, 0, X86_SCALAR)                  \
     X(ADDS,           "adds",     X_XM, 0,    0x0F58, 0, X86_SCALAR)                  \
@@ -81,13 +83,13 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(MAXS,           "maxs",     X_XM, 0,    0x0F5F, 0, X86_SCALAR)                  \
     X(DIVS,           "divs",     X_XM, 0,    0x0F5E, 0, X86_SCALAR)                  \
     X(CMPS,           "cmps",     X_XM, 0,    0x0FC2, 0, X86_SCALAR | X86_BYTE_IMMEDIATE) \
-    X(MOVAPS,         "movaps",   X_XM, 0,    0x0F28, 0, X86_FIXED_SIZE)              \
-    X(MOVUPS,         "movups",   X_XM, 0,    0x0F10, 0, X86_FIXED_SIZE)              \
+    X(MOVAPS,         "movaps",   X_XM, 0,    0x0F28, 0, X86_FIXED_SIZE | X86_MOVES)  \
+    X(MOVUPS,         "movups",   X_XM, 0,    0x0F10, 0, X86_FIXED_SIZE | X86_MOVES)  \
     X(MOVUPS_TO,      "movups",   XM_X, 0,    0x0F11, 0, X86_FIXED_SIZE)              \
     X(ANDPS,          "andps",    X_XM, 0,    0x0F54, 0, X86_FIXED_SIZE)              \
     X(XORPS,          "xorps",    X_XM, 0,    0x0F57, 0, X86_FIXED_SIZE)              \
-    X(UCOMISS,        "ucomiss",  X_XM, 0,    0x0F2E, 0, X86_FIXED_SIZE)              \
-    X(UCOMISD,        "ucomisd",  X_XM, 0x66, 0x0F2E, 0, X86_FIXED_SIZE)              \
+    X(UCOMISS,        "ucomiss",  X_XM, 0,    0x0F2E, 0, X86_FIXED_SIZE | X86_MOVES)  \
+    X(UCOMISD,        "ucomisd",  X_XM, 0x66, 0x0F2E, 0, X86_FIXED_SIZE | X86_MOVES)  \
     X(ROUNDSS,        "roundss",  X_XM, 0x66, 0x3A0A, 0, X86_FIXED_SIZE | X86_BYTE_IMMEDIATE) \
     X(ROUNDSD,        "roundsd",  X_XM, 0x66, 0x3A0B, 0, X86_FIXED_SIZE | X86_BYTE_IMMEDIATE) \
     X(CVTSS2SD,       "cvtss2sd", X_XM, 0xF3, 0x0F5A, 0, X86_FIXED_SIZE)              \
@@ -96,84 +98,13 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(CVTSI2SD,       "cvtsi2sd", X_M,  0xF2, 0x0F2A, 0, 0)                           \
     X(CVTTSS2SI,      "cvttss2si", R_XM, 0xF3, 0x0F2C, 0, 0)                          \
     X(CVTTSD2SI,      "cvttsd2si", R_XM, 0xF2, 0x0F2C, 0, 0)                          \
-    X(MOV_TO_XMM,     "mov",      X_M,  0x66, 0x0F6E, 0, 0)                           \
+    X(MOV_TO_XMM,     "mov",      X_M,  0x66, 0x0F6E, 0, X86_MOVES)                   \
     X(MOV_FROM_XMM,   "mov",      M_X,  0x66, 0x0F7E, 0, 0)
 
-/* AVX2. The caller adds the byte that follows vcmpps, vcmppd or vextracti128. An opcode that starts with 38 or 3A
- * follows 0F.
- *    id             mnemonic  sources prefix opcode  W */
-#define X86_VECTOR_OPS(X)                                     \
-    X(VMOVUPS,       "vmovups",       1, 0,    0x0F10, 0)     \
-    X(VMOVUPS_TO,    "vmovups",       1, 0,    0x0F11, 0)     \
-    X(VSQRTPS,       "vsqrtps",       1, 0,    0x0F51, 0)     \
-    X(VSQRTPD,       "vsqrtpd",       1, 0x66, 0x0F51, 0)     \
-    X(VADDPS,        "vaddps",        2, 0,    0x0F58, 0)     \
-    X(VADDPD,        "vaddpd",        2, 0x66, 0x0F58, 0)     \
-    X(VMULPS,        "vmulps",        2, 0,    0x0F59, 0)     \
-    X(VMULPD,        "vmulpd",        2, 0x66, 0x0F59, 0)     \
-    X(VSUBPS,        "vsubps",        2, 0,    0x0F5C, 0)     \
-    X(VSUBPD,        "vsubpd",        2, 0x66, 0x0F5C, 0)     \
-    X(VDIVPS,        "vdivps",        2, 0,    0x0F5E, 0)     \
-    X(VDIVPD,        "vdivpd",        2, 0x66, 0x0F5E, 0)     \
-    X(VPADDB,        "vpaddb",        2, 0x66, 0x0FFC, 0)     \
-    X(VPADDW,        "vpaddw",        2, 0x66, 0x0FFD, 0)     \
-    X(VPADDD,        "vpaddd",        2, 0x66, 0x0FFE, 0)     \
-    X(VPADDQ,        "vpaddq",        2, 0x66, 0x0FD4, 0)     \
-    X(VPSUBB,        "vpsubb",        2, 0x66, 0x0FF8, 0)     \
-    X(VPSUBW,        "vpsubw",        2, 0x66, 0x0FF9, 0)     \
-    X(VPSUBD,        "vpsubd",        2, 0x66, 0x0FFA, 0)     \
-    X(VPSUBQ,        "vpsubq",        2, 0x66, 0x0FFB, 0)     \
-    X(VPMULLW,       "vpmullw",       2, 0x66, 0x0FD5, 0)     \
-    X(VPAND,         "vpand",         2, 0x66, 0x0FDB, 0)     \
-    X(VPOR,          "vpor",          2, 0x66, 0x0FEB, 0)     \
-    X(VPXOR,         "vpxor",         2, 0x66, 0x0FEF, 0)     \
-    X(VPMULLD,       "vpmulld",       2, 0x66, 0x3840, 0)     \
-    X(VPMINSD,       "vpminsd",       2, 0x66, 0x3839, 0)     \
-    X(VPMAXSD,       "vpmaxsd",       2, 0x66, 0x383D, 0)     \
-    X(VPSLLVD,       "vpsllvd",       2, 0x66, 0x3847, 0)     \
-    X(VPSLLVQ,       "vpsllvq",       2, 0x66, 0x3847, 1)     \
-    X(VPSRLVD,       "vpsrlvd",       2, 0x66, 0x3845, 0)     \
-    X(VPSRLVQ,       "vpsrlvq",       2, 0x66, 0x3845, 1)     \
-    X(VPSRAVD,       "vpsravd",       2, 0x66, 0x3846, 0)     \
-    X(VPBROADCASTB,  "vpbroadcastb",  1, 0x66, 0x3878, 0)     \
-    X(VPBROADCASTW,  "vpbroadcastw",  1, 0x66, 0x3879, 0)     \
-    X(VPBROADCASTD,  "vpbroadcastd",  1, 0x66, 0x3858, 0)     \
-    X(VPBROADCASTQ,  "vpbroadcastq",  1, 0x66, 0x3859, 0)     \
-    X(VPMOVSXBD,     "vpmovsxbd",     1, 0x66, 0x3821, 0)     \
-    X(VPMOVZXBD,     "vpmovzxbd",     1, 0x66, 0x3831, 0)     \
-    X(VPMOVSXWD,     "vpmovsxwd",     1, 0x66, 0x3823, 0)     \
-    X(VPMOVZXWD,     "vpmovzxwd",     1, 0x66, 0x3833, 0)     \
-    X(VMINPS,        "vminps",        2, 0,    0x0F5D, 0)     \
-    X(VMINPD,        "vminpd",        2, 0x66, 0x0F5D, 0)     \
-    X(VMAXPS,        "vmaxps",        2, 0,    0x0F5F, 0)     \
-    X(VMAXPD,        "vmaxpd",        2, 0x66, 0x0F5F, 0)     \
-    X(VPMULDQ,       "vpmuldq",       2, 0x66, 0x3828, 0)     \
-    X(VPCMPEQB,      "vpcmpeqb",      2, 0x66, 0x0F74, 0)     \
-    X(VPCMPEQW,      "vpcmpeqw",      2, 0x66, 0x0F75, 0)     \
-    X(VPCMPGTB,      "vpcmpgtb",      2, 0x66, 0x0F64, 0)     \
-    X(VPCMPGTW,      "vpcmpgtw",      2, 0x66, 0x0F65, 0)     \
-    X(VCMPPS,        "vcmpps",        2, 0,    0x0FC2, 0)     \
-    X(VCMPPD,        "vcmppd",        2, 0x66, 0x0FC2, 0)     \
-    X(VPMOVMSKB,     "vpmovmskb",     1, 0x66, 0x0FD7, 0)     \
-    X(VCVTDQ2PS,     "vcvtdq2ps",     1, 0,    0x0F5B, 0)     \
-    X(VPACKUSDW,     "vpackusdw",     2, 0x66, 0x382B, 0)     \
-    X(VPACKUSWB,     "vpackuswb",     2, 0x66, 0x0F67, 0)     \
-    X(VEXTRACTI128,  "vextracti128",  1, 0x66, 0x3A39, 0)     \
-    X(VPCMPEQD,      "vpcmpeqd",      2, 0x66, 0x0F76, 0)     \
-    X(VPCMPEQQ,      "vpcmpeqq",      2, 0x66, 0x3829, 0)     \
-    X(VPCMPGTD,      "vpcmpgtd",      2, 0x66, 0x0F66, 0)     \
-    X(VPCMPGTQ,      "vpcmpgtq",      2, 0x66, 0x3837, 0)     \
-    X(VPMOVSXBQ,     "vpmovsxbq",     1, 0x66, 0x3822, 0)     \
-    X(VPMOVZXBQ,     "vpmovzxbq",     1, 0x66, 0x3832, 0)     \
-    X(VPMOVSXWQ,     "vpmovsxwq",     1, 0x66, 0x3824, 0)     \
-    X(VPMOVZXWQ,     "vpmovzxwq",     1, 0x66, 0x3834, 0)     \
-    X(VPMOVSXDQ,     "vpmovsxdq",     1, 0x66, 0x3825, 0)     \
-    X(VMOVQ,         "vmovq",         1, 0x66, 0x0F6E, 1)
 /* clang-format on */
 
 #define AS_ENUM(id, ...) X86_##id,
 typedef enum x86_op { X86_OPS(AS_ENUM) X86_OP_COUNT } x86_op;
-typedef enum x86_vector_op { X86_NO_VECTOR_OP, X86_VECTOR_OPS(AS_ENUM) X86_VECTOR_OP_COUNT } x86_vector_op;
 #undef AS_ENUM
 
 /* What to add to an ALU row's id for its other forms. A shift's immediate form is the next row too. */
@@ -256,6 +187,7 @@ typedef struct x86_label_use {
 typedef struct x86_assembler {
     arena *arena;
     uint32_t word_bytes;
+    bool uses_vex; /* SSE instructions are encoded as AVX's, as they must be beside 32-byte vectors */
     VEC(uint8_t) code;
     VEC(uint32_t) labels; /* each label's code offset, at index label - 1 */
     VEC(x86_label_use) label_uses;
@@ -286,13 +218,23 @@ void x86_move_if(x86_assembler *as, x86_condition condition, uint32_t size, abi_
 void x86_shift_by(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, x86_rm rm, abi_register count);
 /* BMI2's rorx. */
 void x86_rotate_right(x86_assembler *as, uint32_t size, abi_register reg, x86_rm rm, uint8_t count);
-/* BMI1's andn. */
-void x86_and_not(x86_assembler *as, uint32_t size, abi_register reg, abi_register inverted, x86_rm rm);
 /* The three-operand AVX form of an X86_SCALAR instruction, which does not overwrite `first`. */
 void x86_emit_scalar(x86_assembler *as, x86_op op, uint32_t size, abi_register reg, abi_register first, x86_rm rm);
-/* `first` is ABI_NO_REGISTER for a row with one source. */
-void x86_emit_vector(x86_assembler *as, x86_vector_op op, uint32_t size, abi_register reg, abi_register first,
-                     x86_rm rm);
+
+/* The fields of an instruction's encoding. One that its form lacks is ABI_NO_REGISTER. */
+typedef struct x86_operands {
+    abi_register reg, extra; /* `extra` is vvvv */
+    x86_rm rm;
+    uint8_t immediate;
+} x86_operands;
+
+/* `size` is that of the widest vector, or of the general registers for a row with X86_INTEGERS. */
+void x86_emit_instruction(x86_assembler *as, x86_instruction id, uint32_t size, x86_operands operands);
+
+/* Intel's orders 132, reg = reg * r/m + vvvv, and 231, reg = vvvv * r/m + reg; as distances from the opcode for 213. */
+typedef enum x86_fused_order { X86_MULTIPLIES_RESULT = -0x10, X86_ADDS_TO_RESULT = 0x10 } x86_fused_order;
+
+void x86_emit_fused(x86_assembler *as, x86_instruction id, x86_fused_order order, uint32_t size, x86_operands operands);
 /* vzeroupper. Without it, SSE code that follows 256-bit AVX code is slow. */
 void x86_zero_upper_halves(x86_assembler *as);
 void x86_pad(x86_assembler *as, uint32_t size_bytes);

@@ -142,7 +142,13 @@ static void (*const plain_emitters[IR_OP_COUNT])(emitter *e, const lir_instructi
     [IR_STORE] = emit_store,
     [IR_COPY... IR_ZERO] = emit_block_operation,
     [IR_COMPARE_EXCHANGE... IR_FETCH_ADD] = emit_atomic,
-    [IR_BROADCAST... IR_END_VECTORS] = emit_vector,
+    [IR_BROADCAST] = emit_broadcast,
+    [IR_LANE] = emit_lane,
+    [IR_WITH_LANE] = emit_with_lane,
+    [IR_INSTRUCTION] = emit_single_instruction,
+    [IR_EFFECT] = emit_single_instruction,
+    [IR_LOAD_VECTOR] = emit_widening_load,
+    [IR_STORE_VECTOR] = emit_narrowing_store,
     [IR_THREAD_WORD] = emit_thread_word,
     [IR_POLL] = emit_poll,
     [IR_SAMPLE] = emit_sample,
@@ -210,8 +216,8 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
         emit_update(e, instruction);
         break;
     case LIR_AND_NOT:
-        x86_and_not(&e->as, emitter_size_of(e, node), instruction->result.reg, instruction->operands[LIR_A].reg,
-                    emitter_operand(e, instruction, LIR_B));
+        x86_emit_instruction(&e->as, X86_ANDN, emitter_size_of(e, node), (x86_operands){instruction->result.reg, instruction->operands[LIR_A].reg,
+                    emitter_operand(e, instruction, LIR_B), 0});
         break;
     case LIR_PROBE:
         x86_emit(&e->as, X86_TEST, 1, ABI_RAX, emitter_address(e, instruction));
@@ -225,6 +231,8 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
     if (instruction->result.location == LIR_REGISTER && is_spilled_at_definition(e, node))
         emitter_move(e, emitter_location(e, &(lir_operand){.location = LIR_SPILLED, .node = node}),
                      &instruction->result);
+    if (e->lir->has_wide_vectors)
+        e->has_upper_halves = emitter_leaves_upper_halves(instruction, e->has_upper_halves);
 }
 
 /* The sizing pass assumes the most padding that could be needed, so that no jump is longer in the final code. */
@@ -234,15 +242,23 @@ static void align(emitter *e, uint32_t alignment, bool is_sizing_pass)
             is_sizing_pass ? alignment - 1 : (uint32_t)align_up(e->as.code.count, alignment) - e->as.code.count);
 }
 
+static void emit_constants(emitter *e, bool is_wide)
+{
+    VEC_EACH (constant, &e->constants) {
+        if (constant->is_wide != is_wide)
+            continue;
+        align(e, is_wide ? IR_VECTOR_BYTES : IR_PACKED_BYTES, false);
+        x86_bind(&e->as, constant->label);
+        x86_emit_data(&e->as, &constant->bytes, is_wide ? IR_VECTOR_BYTES : IR_PACKED_BYTES);
+    }
+}
+
 static void emit_data(emitter *e)
 {
-    enum { CONSTANT_BYTES = 16 };
-    if (e->constants.count + e->tables.count > 0)
-        align(e, CONSTANT_BYTES, false);
-    VEC_EACH (constant, &e->constants) {
-        x86_bind(&e->as, constant->label);
-        x86_emit_data(&e->as, (int64_t[]){constant->bits, 0}, CONSTANT_BYTES);
-    }
+    emit_constants(e, true);
+    emit_constants(e, false);
+    if (e->tables.count > 0)
+        align(e, IR_PACKED_BYTES, false);
     VEC_EACH (table, &e->tables) {
         x86_bind(&e->as, table->label);
         for (uint32_t i = 0; i < table->block->successor_count; i++)
@@ -265,11 +281,13 @@ static void emit_function(emitter *e, jit_code *code, bool is_sizing_pass)
         }
         x86_bind(&e->as, e->block->label);
         mark(e, JIT_MARK_BLOCK, NULL);
+        e->has_upper_halves = e->block->has_upper_halves;
         if (e->block->ir && e->block->ir->counter)
             emit_count(e, e->block->ir->counter);
         for (const lir_instruction *instruction = e->block->first; instruction; instruction = instruction->next)
             emit_instruction(e, instruction);
     }
+    e->has_upper_halves = e->lir->has_wide_vectors;
     VEC_EACH (path, &e->slow_paths) {
         x86_bind(&e->as, path->entry);
         mark(e, JIT_MARK_SLOW_PATH, path->instruction);
@@ -315,9 +333,11 @@ void x86_generate(ir_function *fn, jit_code *code)
     lir_find_liveness(&lir);
     lir_allocate_registers(&lir);
     lir_lay_out(&lir);
+    if (lir.has_wide_vectors)
+        emitter_find_upper_halves(&lir);
 
     uint32_t word = fn->convention->word_bytes;
-    emitter e = {.as = {.arena = fn->arena, .word_bytes = word},
+    emitter e = {.as = {.arena = fn->arena, .word_bytes = word, .uses_vex = lir.has_wide_vectors},
                  .fn = fn,
                  .lir = &lir,
                  .word = word,
@@ -330,7 +350,7 @@ void x86_generate(ir_function *fn, jit_code *code)
     VEC_RESERVE(fn->arena, &e.unwind.sites, usual_count);
     VEC_RESERVE(fn->arena, &e.unwind.origins, usual_count);
     plan_frame(&e, slot_bytes);
-    *code = (jit_code){.alignment_bytes = JIT_CODE_ALIGNMENT};
+    *code = (jit_code){.alignment_bytes = lir.has_wide_vectors ? IR_VECTOR_BYTES : JIT_CODE_ALIGNMENT};
     if (fn->request->tier == JIT_OPTIMISED) {
         emit_function(&e, code, true);
         x86_end_sizing_pass(&e.as);

@@ -1,20 +1,30 @@
 /* Turns LIR operands into x86 operands, and emits moves and parallel moves. */
 #include "jit/fold.h"
+#include "jit/lanes.h"
 #include "jit/x86/emitter.h"
 
-x86_rm emitter_constant(emitter *e, int64_t bits)
+static x86_rm pooled(emitter *e, const ir_vector_bytes *bytes, bool is_wide)
 {
     x86_rm location = x86_memory(ABI_NO_REGISTER, 0);
-    uint32_t hash = hash_mix(0, (uint64_t)bits);
-    HASH_EACH_MATCH (probe, &e->constant_table, hash)
-        if (e->constants.items[probe.index].bits == bits)
-            location.label = e->constants.items[probe.index].label;
+    uint32_t hash = hash_bytes(0, bytes, sizeof *bytes);
+    HASH_EACH_MATCH (probe, &e->constant_table, hash) {
+        const pooled_constant *known = &e->constants.items[probe.index];
+        if (known->is_wide == is_wide && memcmp(&known->bytes, bytes, sizeof *bytes) == 0)
+            location.label = known->label;
+    }
     if (!location.label) {
         location.label = x86_new_label(&e->as);
         hash_insert(e->fn->arena, &e->constant_table, hash, e->constants.count);
-        VEC_PUSH(e->fn->arena, &e->constants, (pooled_constant){bits, location.label});
+        VEC_PUSH(e->fn->arena, &e->constants, (pooled_constant){*bytes, is_wide, location.label});
     }
     return location;
+}
+
+x86_rm emitter_constant(emitter *e, int64_t bits)
+{
+    ir_vector_bytes bytes = {0};
+    memcpy(&bytes, &bits, sizeof bits);
+    return pooled(e, &bytes, false);
 }
 
 x86_rm emitter_incoming(const emitter *e, uint32_t stack_offset)
@@ -26,6 +36,8 @@ x86_rm emitter_location(emitter *e, const lir_operand *operand)
 {
     if (operand->location == LIR_REGISTER)
         return x86_register(operand->reg);
+    if (operand->location == LIR_CONSTANT && ir_is_simd(operand->node->type))
+        return pooled(e, ir_bytes_of(operand->node), operand->node->type == IR_VECTOR);
     if (operand->location == LIR_CONSTANT)
         return emitter_constant(e, operand->node->bits);
     const lir_value *value = e->lir->values[operand->node->id];
@@ -86,12 +98,10 @@ static void copy_bytes(emitter *e, x86_rm to, x86_rm from, uint32_t size)
             x86_emit(as, X86_MOV, step, X86_SCRATCH, from);
             x86_emit(as, X86_MOV_TO, step, X86_SCRATCH, to);
         }
-    } else if (size == IR_PACKED_BYTES) {
-        x86_emit(as, to.is_memory ? X86_MOVUPS_TO : X86_MOVUPS, 0, to.is_memory ? from.base : to.base,
-                 to.is_memory ? to : from);
-    } else if (size == IR_VECTOR_BYTES) {
-        x86_emit_vector(as, to.is_memory ? X86_VMOVUPS_TO : X86_VMOVUPS, size, to.is_memory ? from.base : to.base,
-                        ABI_NO_REGISTER, to.is_memory ? to : from);
+    } else if (size >= IR_PACKED_BYTES && to.is_memory) {
+        emitter_store_lanes(e, size == IR_PACKED_BYTES ? IR_PACKED_LANES : IR_VECTOR_LANES, to, from.base);
+    } else if (size >= IR_PACKED_BYTES) {
+        emitter_load_lanes(e, size == IR_PACKED_BYTES ? IR_PACKED_LANES : IR_VECTOR_LANES, to.base, from);
     } else if (to.is_memory) {
         x86_emit(as, is_float_register(from) ? X86_MOVS_TO : X86_MOV_TO, size, from.base, to);
     } else if (is_float_register(to)) {
@@ -130,7 +140,8 @@ static void move_constant(emitter *e, x86_rm to, int64_t bits, uint32_t size)
 void emitter_move(emitter *e, x86_rm to, const lir_operand *from)
 {
     const ir_node *node = from->node;
-    if (from->location != LIR_CONSTANT || (is_float_register(to) && node->bits != 0)) {
+    bool is_pooled = is_float_register(to) ? node->bits != 0 : ir_is_simd(node->type);
+    if (from->location != LIR_CONSTANT || is_pooled) {
         copy_bytes(e, to, emitter_location(e, from), moved_bytes(e, node));
     } else if (node->op == IR_SLOT) {
         x86_rm reg = to.is_memory ? x86_register(X86_SCRATCH) : to;

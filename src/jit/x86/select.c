@@ -31,6 +31,17 @@ bool x86_has_bit_manipulation(void)
     return CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
 }
 
+bool x86_has_simd(void)
+{
+    static _Atomic enum { UNKNOWN, LACKS, HAS } known;
+    if (known == UNKNOWN)
+        known = sizeof(void *) == 8 && CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) &&
+                        CPU_FEATURE_ACTIVE(LZCNT) && CPU_FEATURE_ACTIVE(POPCNT) && x86_has_bit_manipulation()
+                    ? HAS
+                    : LACKS;
+    return known == HAS;
+}
+
 bool x86_shifts_by_cl(const ir_node *shift)
 {
     return shift->op == IR_ROTATE_LEFT || !x86_has_bit_manipulation();
@@ -59,6 +70,7 @@ static lir_operand in_register(selector *s, ir_node *node)
     else if (node->block != s->block->ir && !ir_is_constant(node))
         lir_note_non_local_use(s->lir, node, s->block->ir);
     s->demands[node->id] = WANTED;
+    s->lir->has_wide_vectors |= node->type == IR_VECTOR;
     return (lir_operand){.location = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
 }
 
@@ -99,6 +111,7 @@ static lir_instruction *add(selector *s, lir_form form, ir_node *node, uint32_t 
     lir_instruction *instruction = lir_new_instruction(s->fn, form, node, LIR_A + operand_count);
     if (node->type != IR_VOID && form != LIR_UPDATE)
         instruction->result = (lir_operand){.location = LIR_VALUE, .reg = ABI_NO_REGISTER, .node = node};
+    s->lir->has_wide_vectors |= node->type == IR_VECTOR;
     if (ir_traits[node->op] & IR_THROWS)
         instruction->origin = node->origin;
     lir_insert(s->block, instruction, s->block->first);
@@ -180,7 +193,8 @@ static bool can_fold_load(const selector *s, const ir_node *load, const ir_node 
 
 static bool is_whole_load(const selector *s, const ir_node *load, const ir_node *user)
 {
-    return can_fold_load(s, load, user) && load->storage >= IR_INT32;
+    return can_fold_load(s, load, user) && load->storage >= IR_INT32 &&
+ load->storage != IR_TWO_FLOATS && load->storage != IR_THREE_FLOATS;
 }
 
 static lir_operand folded_load(selector *s, lir_instruction *instruction, ir_node *load)
@@ -332,6 +346,48 @@ static void select_vector_access(selector *s, ir_node *node)
     access->origin = node->origin;
     if (node->op == IR_STORE_VECTOR)
         access->operands[LIR_A] = in_register(s, node->in[1]);
+}
+
+static void select_with_lane(selector *s, ir_node *node)
+{
+    lir_instruction *insertion = add(s, LIR_PLAIN, node, 2);
+    bool is_partial = node->storage == IR_TWO_FLOATS || node->storage == IR_THREE_FLOATS;
+    /* A plain move clears the other lanes. */
+    if (!ir_equals(node->in[0], 0) || node->lane_offset > 0 || node->storage < IR_INT32 || is_partial)
+        insertion->operands[LIR_A] = in_register(s, node->in[0]);
+    insertion->operands[LIR_B] = register_or_memory(s, insertion, node->in[1]);
+}
+
+static void select_instruction(selector *s, ir_node *node)
+{
+    x86_instruction_info row = x86_instructions[node->instruction.id];
+    lir_instruction *instruction = add(s, LIR_PLAIN, node, node->input_count);
+    bool has_sources = row.form != X86_INTO_RM && row.form != X86_IN_OPCODE && !(row.traits & X86_NO_LOAD);
+    uint32_t loadable = node->input_count > 1;
+    bool swaps = (row.form == X86_FUSED ? !(row.traits & X86_LOWEST) : row.traits & X86_COMMUTES) &&
+                 (ir_is_constant(node->in[0]) || is_whole_load(s, node->in[0], node)) &&
+                 !is_whole_load(s, node->in[1], node);
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        ir_node *input = node->in[i < 2 ? i ^ swaps : i];
+        instruction->operands[LIR_A + i] =
+            has_sources && i == loadable ? register_or_memory(s, instruction, input) : in_register(s, input);
+    }
+    if (row.form == X86_ACCUMULATING || ((row.traits & X86_LOWEST) && ir_is_simd(node->type)))
+        instruction->reuse = LIR_REUSES_FIRST;
+}
+
+static void select_effect(selector *s, ir_node *node)
+{
+    lir_instruction *effect = add(s, LIR_PLAIN, node, node->input_count - 1);
+    if (x86_instructions[node->instruction.id].form == X86_GATHER) {
+        effect->operands[LIR_BASE] = register_or_slot(s, node->in[0]);
+        effect->reuse = LIR_REUSES_NONE;
+    } else {
+        match_address(s, effect, node->in[0], 0, false);
+    }
+    for (uint32_t i = 1; i < node->input_count; i++)
+        effect->operands[LIR_A + i - 1] = in_register(s, node->in[i]);
+    effect->origin = node->origin;
 }
 
 static void select_atomic(selector *s, ir_node *node)
@@ -486,7 +542,6 @@ static void select_node(selector *s, ir_node *node)
         break;
     case IR_ADD ... IR_MUL:
     case IR_AND ... IR_XOR:
-    case IR_LANEWISE:
     case IR_LESSER:
     case IR_GREATER:
     case IR_ADD_CHECKED:
@@ -497,6 +552,7 @@ static void select_node(selector *s, ir_node *node)
         select_shift(s, node);
         break;
     case IR_EXTEND:
+    case IR_BROADCAST:
     case IR_INT_TO_FLOAT: {
         lir_instruction *conversion = add(s, LIR_PLAIN, node, 1);
         conversion->operands[LIR_A] = register_or_memory(s, conversion, node->in[0]);
@@ -511,6 +567,15 @@ static void select_node(selector *s, ir_node *node)
         break;
     case IR_COMPARE_EXCHANGE ... IR_FETCH_ADD:
         select_atomic(s, node);
+        break;
+    case IR_WITH_LANE:
+        select_with_lane(s, node);
+        break;
+    case IR_INSTRUCTION:
+        select_instruction(s, node);
+        break;
+    case IR_EFFECT:
+        select_effect(s, node);
         break;
     case IR_LOAD_VECTOR:
     case IR_STORE_VECTOR:

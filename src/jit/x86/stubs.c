@@ -49,12 +49,12 @@ static void call_c(x86_assembler *as, jit_c_function function)
     x86_emit_unary(as, X86_CALL, as->word_bytes, x86_register(ABI_RAX));
 }
 
-enum { BINDER_ARGUMENT_BYTES = 16 };
+/* An XMM register may hold a vector, so it is saved whole. */
+enum { BINDER_ARGUMENT_BYTES = 16, SAVED_BYTES = 16 };
 
 static uint32_t binder_frame_bytes(void)
 {
-    uint32_t saved_count = 1 + convention->arguments[0].count + convention->arguments[1].count;
-    return BINDER_ARGUMENT_BYTES + saved_count * sizeof(uint64_t);
+    return BINDER_ARGUMENT_BYTES + (1 + convention->arguments[0].count + convention->arguments[1].count) * SAVED_BYTES;
 }
 
 static void save_or_restore_arguments(x86_assembler *as, bool saves)
@@ -63,10 +63,10 @@ static void save_or_restore_arguments(x86_assembler *as, bool saves)
     x86_emit(as, saves ? X86_MOV_TO : X86_MOV, as->word_bytes, convention->hidden_argument,
              x86_memory(ABI_RSP, offset));
     for (uint32_t is_float = 0; is_float < 2; is_float++) {
-        x86_op op = is_float ? (saves ? X86_MOVS_TO : X86_MOVS) : (saves ? X86_MOV_TO : X86_MOV);
+        x86_op op = is_float ? (saves ? X86_MOVUPS_TO : X86_MOVUPS) : (saves ? X86_MOV_TO : X86_MOV);
         for (uint32_t i = 0; i < convention->arguments[is_float].count; i++)
             x86_emit(as, op, sizeof(uint64_t), convention->arguments[is_float].items[i],
-                     x86_memory(ABI_RSP, offset += sizeof(uint64_t)));
+                     x86_memory(ABI_RSP, offset += SAVED_BYTES));
     }
 }
 

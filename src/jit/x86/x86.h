@@ -3,6 +3,7 @@
 #define ILK_JIT_X86_X86_H
 
 #include "jit/lir.h"
+#include "jit/x86/instructions.h"
 
 /* The scratch registers. The allocator never assigns them, so the code for one LIR instruction can use them freely. */
 #define X86_SCRATCH (sizeof(void *) == 8 ? ABI_R11 : ABI_RCX)
@@ -24,9 +25,6 @@ uint32_t x86_select(lir_function *lir);
 bool x86_can_round(void);
 /* Whether the processor has AVX's three-operand forms, whose result need not overwrite an operand. */
 bool x86_has_three_operands(void);
-/* The function that says which SIMD operations the processor has; NULL unless this is x86-64 with AVX2. */
-ir_lane_query *x86_lane_query(void);
-
 /* Whether the processor has BMI1 and BMI2. */
 bool x86_has_bit_manipulation(void);
 /* Whether a shift by a variable count needs that count in cl. */

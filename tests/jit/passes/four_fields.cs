@@ -1,6 +1,6 @@
 // Four neighbouring floats are scaled by one instruction.
 // pass: packs
-// adds: lanewise.mul.f32
+// adds: vmulps
 // needs: avx2
 using System.Runtime.CompilerServices;
 

@@ -1,10 +1,10 @@
 // Element-wise arithmetic, an integer sum and a maximum each get a vector loop.
 // pass: vectorize
 // needs: avx2
-// adds: lanewise.mul.f64
-// adds: lanewise.add.i64
-// adds: lanewise.max.i32
-// adds: lanewise.xor.i8
+// adds: vmulpd
+// adds: vpaddq
+// adds: vpmaxsd
+// adds: vpxor
 using System;
 using System.Runtime.CompilerServices;
 
