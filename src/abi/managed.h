@@ -1,7 +1,8 @@
 /* The calling convention of managed code. For scalars it is the platform's, so the runtime's C functions need no
  * wrapper. A small struct travels as its scalar fields, one argument or result each, so that it can live in registers
- * from end to end. A SIMD value of up to 16 bytes counts as one float. Any other struct is passed as a pointer to a copy, and returned through a last, pointer argument. On
- * IA-32, managed code returns a float in an XMM register, and C in the x87's. */
+ * from end to end. A SIMD value of up to 16 bytes counts as one float. Any other struct is passed as a pointer to a
+ * copy, and returned through a last, pointer argument. On IA-32, managed code returns a float in an XMM register, and C
+ * in the x87's. */
 #ifndef ILK_ABI_MANAGED_H
 #define ILK_ABI_MANAGED_H
 

@@ -37,7 +37,9 @@ static void implement(rt_method *method, jit_implementation *implementation)
     const char *entry = dotnet_qcall_entry(method);
     if (entry)
         dotnet_implement_qcall(method, entry, implementation);
-    else if (!dotnet_implement_vector_method(method, implementation) && !dotnet_implement_hardware_intrinsic(method, implementation) && !dotnet_refuse_async_invoke(method, implementation))
+    else if (!dotnet_implement_vector_method(method, implementation) &&
+             !dotnet_implement_hardware_intrinsic(method, implementation) &&
+             !dotnet_refuse_async_invoke(method, implementation))
         implement_by_native(method, implementation);
 }
 

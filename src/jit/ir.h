@@ -294,7 +294,7 @@ struct ir_node {
     ir_origin *origin;
     rt_type *class; /* a type that the object is known to be an instance of, or NULL */
     union {
-        int64_t bits; /* an int32 is sign-extended; a float32 takes the low half */
+        int64_t bits;                  /* an int32 is sign-extended; a float32 takes the low half */
         const ir_vector_bytes *vector; /* a SIMD constant's, which is interned; NULL if it is all zeros */
         ir_node *replacement;
         const ir_node *model;
@@ -361,8 +361,8 @@ typedef struct ir_function {
     uint32_t joined_value_count;
     ir_widenings *widenings;
     bool target_rounds;
-    bool has_simd; /* the target has the operations of lanes.h */
-    jmp_buf failure;                   /* see ir_fail */
+    bool has_simd;   /* the target has the operations of lanes.h */
+    jmp_buf failure; /* see ir_fail */
 
     ir_block_list blocks; /* the entry block comes first */
     VEC(ir_slot *) slots;
@@ -493,15 +493,16 @@ static inline ir_type ir_storage_type(ir_storage storage)
                                    [IR_FLOAT32] = IR_F32,
                                    [IR_FLOAT64] = IR_F64,
                                    [IR_REFERENCE] = IR_REF,
-                                   [IR_TWO_FLOATS... IR_PACKED_LANES] = IR_PACKED, [IR_VECTOR_LANES] = IR_VECTOR};
+                                   [IR_TWO_FLOATS... IR_PACKED_LANES] = IR_PACKED,
+                                   [IR_VECTOR_LANES] = IR_VECTOR};
     return storage < IR_INT64 ? IR_I32 : wide[storage];
 }
 
 static inline ir_storage ir_storage_for(ir_type type)
 {
     static const ir_storage storages[IR_VECTOR + 1] = {
-        [IR_I32] = IR_INT32,   [IR_I64] = IR_INT64,     [IR_F32] = IR_FLOAT32,
-        [IR_F64] = IR_FLOAT64, [IR_REF] = IR_REFERENCE, [IR_PACKED] = IR_PACKED_LANES, [IR_VECTOR] = IR_VECTOR_LANES};
+        [IR_I32] = IR_INT32,     [IR_I64] = IR_INT64,           [IR_F32] = IR_FLOAT32,        [IR_F64] = IR_FLOAT64,
+        [IR_REF] = IR_REFERENCE, [IR_PACKED] = IR_PACKED_LANES, [IR_VECTOR] = IR_VECTOR_LANES};
     assert(type < COUNT_OF(storages));
     return storages[type];
 }
@@ -531,8 +532,8 @@ static inline ir_storage ir_leaf_storage(const ir_function *fn, const rt_type *t
 {
     if (type->kind != RT_STRUCT)
         return ir_storage_of(fn, type->kind);
-    return type->simd_bytes == IR_VECTOR_BYTES   ? IR_VECTOR_LANES
-           : type->simd_bytes == IR_PACKED_BYTES ? IR_PACKED_LANES
+    return type->simd_bytes == IR_VECTOR_BYTES     ? IR_VECTOR_LANES
+           : type->simd_bytes == IR_PACKED_BYTES   ? IR_PACKED_LANES
            : type->simd_bytes == 3 * sizeof(float) ? IR_THREE_FLOATS
                                                    : IR_TWO_FLOATS;
 }

@@ -12,11 +12,11 @@ static const char *const op_names[IR_OP_COUNT] = {IR_OPS(AS_NAME)};
 #undef AS_NAME
 
 static const char *const type_names[] = {"void", "i32", "i64", "f32", "f64", "ref", "packed", "vector"};
-static const char *const storage_names[] = {"i8",  "u8",  "i16", "u16", "i32",   "u32",
-                                            "i64", "f32", "f64", "ref", "2xf32", "3xf32", "packed", "vector"};
+static const char *const storage_names[] = {"i8",  "u8",  "i16", "u16",   "i32",   "u32",    "i64",
+                                            "f32", "f64", "ref", "2xf32", "3xf32", "packed", "vector"};
 static const char *const condition_names[] = {"eq", "ne", "lt", "ge", "gt", "le", "ult", "uge", "ugt", "ule"};
-static const char *const fault_names[JIT_FAULT_COUNT] = {"null",   "range", "overflow",     "zero",
-                                                         "finite", "cast",  "element-type", "delegate-target", "argument"};
+static const char *const fault_names[JIT_FAULT_COUNT] = {"null", "range",        "overflow",        "zero",    "finite",
+                                                         "cast", "element-type", "delegate-target", "argument"};
 
 static void print_vector(buffer *out, const ir_node *constant)
 {

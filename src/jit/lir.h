@@ -108,7 +108,7 @@ typedef struct lir_block {
     uint32_t start, end; /* its range of instruction positions */
     float frequency;
     bool is_cold, is_aligned;
-    bool has_upper_halves; /* a 32-byte vector may have been used since the last call */
+    bool has_upper_halves;    /* a 32-byte vector may have been used since the last call */
     VEC(lir_value *) live_in; /* the values that are live on entry, other than its own phis */
     uint32_t pressure[2];     /* register pressure: the most integer values, and the most floats, live at once */
     bool has_call;

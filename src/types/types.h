@@ -89,7 +89,7 @@ struct rt_type {
     rt_kind kind;
     bool is_value_type; /* primitives and enums too */
     bool is_enum, is_interface, is_abstract, is_sealed, is_delegate, is_nullable;
-    uint8_t simd_bytes; /* of a struct that lives in one vector register, once its layout is loaded; else 0 */
+    uint8_t simd_bytes;         /* of a struct that lives in one vector register, once its layout is loaded; else 0 */
     bool is_open;               /* is or mentions a generic parameter */
     rt_assembly *assembly;      /* the element's, for an array, pointer or byref */
     uint32_t token, attributes; /* the TypeDef, and II.23.1.15 */

@@ -247,7 +247,8 @@ static bool is_valid(const bench *b)
     ZydisDecoder decoder;
     ZydisDecodedInstruction instruction;
     ZydisDecoderInit(&decoder, mode_of(b), ZYDIS_STACK_WIDTH_64);
-    return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, NULL, b->as.code.items, b->as.code.count, &instruction));
+    return ZYAN_SUCCESS(
+        ZydisDecoderDecodeInstruction(&decoder, NULL, b->as.code.items, b->as.code.count, &instruction));
 }
 
 static void check_instruction(bench *b, x86_instruction id)

@@ -19,8 +19,8 @@ static const rt_type *instruction_set_of(const rt_type *type)
 
 static bool is_supported(const rt_type *type, const rt_type *set)
 {
-    static const char *const names[] = {"X86Base", "Sse", "Sse2", "Sse3", "Ssse3", "Sse41",  "Sse42",
-                                        "Avx",     "Avx2", "Fma", "Bmi1", "Bmi2",  "Lzcnt", "Popcnt"};
+    static const char *const names[] = {"X86Base", "Sse",  "Sse2", "Sse3", "Ssse3", "Sse41", "Sse42",
+                                        "Avx",     "Avx2", "Fma",  "Bmi1", "Bmi2",  "Lzcnt", "Popcnt"};
     if (!x86_has_simd() || (type != set && strcmp(type->name, "X64") != 0))
         return false;
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -87,11 +87,13 @@ static division divide_magnitudes(uint64_t lower, uint64_t upper, uint64_t divis
 static division divide_int64(uint64_t lower, int64_t upper, int64_t divisor)
 {
     bool is_negative = (upper < 0) != (divisor < 0);
-    division result = divide_magnitudes(upper < 0 ? -lower : lower, upper < 0 ? ~(uint64_t)upper + !lower : (uint64_t)upper,
-                                        divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor);
+    division result =
+        divide_magnitudes(upper < 0 ? -lower : lower, upper < 0 ? ~(uint64_t)upper + !lower : (uint64_t)upper,
+                          divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor);
     if (result.quotient > (uint64_t)INT64_MAX + is_negative)
         vm_throw(vm_new_fault_exception(JIT_OVERFLOW));
-    return (division){is_negative ? -result.quotient : result.quotient, upper < 0 ? -result.remainder : result.remainder};
+    return (division){is_negative ? -result.quotient : result.quotient,
+                      upper < 0 ? -result.remainder : result.remainder};
 }
 
 static division divide_uint32(uint32_t lower, uint32_t upper, uint32_t divisor)
@@ -149,7 +151,7 @@ const native dotnet_hardware_natives[] = {
     NATIVE("DivRem(UIntPtr,UIntPtr,UIntPtr)", divide_magnitudes),
     NATIVE("DivRem(UIntPtr,IntPtr,IntPtr)", divide_int64),
 
-    CLASS("System.Runtime.Intrinsics.X86.X86Base+X64"),
+    CLASS("System.Runtime.Intrinsics.X86.X86Base/X64"),
     NATIVE("DivRem(UInt64,UInt64,UInt64)", divide_magnitudes),
     NATIVE("DivRem(UInt64,Int64,Int64)", divide_int64),
 

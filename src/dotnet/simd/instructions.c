@@ -1,5 +1,5 @@
-/* The instruction behind each method of System.Runtime.Intrinsics.X86. A name means the same in every class that has it,
- * so a method is found by its name and by its lane: the element type of its last operand. */
+/* The instruction behind each method of System.Runtime.Intrinsics.X86. A name means the same in every class that has
+ * it, so a method is found by its name and by its lane: the element type of its last operand. */
 #include "dotnet/natives.h"
 #include "dotnet/simd/simd.h"
 
@@ -233,8 +233,9 @@ static bool has_name(const instruction_row *row, const char *name)
 /* A pointer to void counts as one to bytes. */
 static lane lane_of(const rt_type *type)
 {
-    static const lane lanes[] = {[RT_I1] = I8,  [RT_U1] = U8,  [RT_I2] = I16, [RT_U2] = U16, [RT_I4] = I32, [RT_U4] = U32,
-                                 [RT_I8] = I64, [RT_U8] = U64, [RT_R4] = F32, [RT_R8] = F64, [RT_I] = I64,  [RT_U] = U64};
+    static const lane lanes[] = {
+        [RT_I1] = I8,  [RT_U1] = U8,  [RT_I2] = I16, [RT_U2] = U16, [RT_I4] = I32, [RT_U4] = U32,
+        [RT_I8] = I64, [RT_U8] = U64, [RT_R4] = F32, [RT_R8] = F64, [RT_I] = I64,  [RT_U] = U64};
     type = type->kind == RT_POINTER ? type->element : type->kind == RT_STRUCT ? type->arguments[0] : type;
     return type->kind < COUNT_OF(lanes) ? lanes[type->kind] : I8;
 }
@@ -256,7 +257,8 @@ bool dotnet_find_instruction(rt_method *method, jit_instruction *instruction)
     for (const instruction_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         x86_instruction id = row->by_lane[operand_lane];
         uint8_t traits = x86_instructions[id].traits;
-        bool fits = id && has_vectors == !(traits & X86_INTEGERS) && takes_immediate == ((traits & X86_IB) && !row->has_immediate);
+        bool fits = id && has_vectors == !(traits & X86_INTEGERS) &&
+                    takes_immediate == ((traits & X86_IB) && !row->has_immediate);
         if ((fits || is_for_all_lanes(row)) && has_name(row, method->name)) {
             *instruction = (jit_instruction){row->recipe, id, row->has_immediate, row->immediate};
             return true;

@@ -1,5 +1,5 @@
-/* CoreLib's vector types and hardware intrinsics. Without x86_has_simd they all report that the processor lacks them, and
- * CoreLib has other code for that case. */
+/* CoreLib's vector types and hardware intrinsics. Without x86_has_simd they all report that the processor lacks them,
+ * and CoreLib has other code for that case. */
 #ifndef ILK_DOTNET_SIMD_SIMD_H
 #define ILK_DOTNET_SIMD_SIMD_H
 

@@ -1,5 +1,5 @@
-/* Which of CoreLib's structs are SIMD values, and which of their methods the JIT expands. The rest are written in terms of
- * these. Vector64 and Vector512 are not accelerated: one is an integer, and the other two Vector256s. */
+/* Which of CoreLib's structs are SIMD values, and which of their methods the JIT expands. The rest are written in terms
+ * of these. Vector64 and Vector512 are not accelerated: one is an integer, and the other two Vector256s. */
 #include "dotnet/natives.h"
 #include "dotnet/simd/simd.h"
 
@@ -17,16 +17,16 @@ typedef struct vector_class {
 static const vector_class *class_of(const rt_type *type)
 {
     static const vector_class classes[] = {
-        {INTRINSICS, "Vector128", 0, true}, {INTRINSICS, "Vector128`1", 16, true},
-        {INTRINSICS, "Vector256", 0, true}, {INTRINSICS, "Vector256`1", 32, true},
-        {NUMERICS, "Vector", 0, true},      {NUMERICS, "Vector`1", 32, true},
-        {NUMERICS, "Vector2", 8, true},     {NUMERICS, "Vector3", 12, true},
-        {NUMERICS, "Vector4", 16, true},    {NUMERICS, "Plane", 16, false},
+        {INTRINSICS, "Vector128", 0, true},  {INTRINSICS, "Vector128`1", 16, true},
+        {INTRINSICS, "Vector256", 0, true},  {INTRINSICS, "Vector256`1", 32, true},
+        {NUMERICS, "Vector", 0, true},       {NUMERICS, "Vector`1", 32, true},
+        {NUMERICS, "Vector2", 8, true},      {NUMERICS, "Vector3", 12, true},
+        {NUMERICS, "Vector4", 16, true},     {NUMERICS, "Plane", 16, false},
         {NUMERICS, "Quaternion", 16, false},
     };
     if (type->assembly != rt_core_assembly(type->assembly->world) || !strchr("VPQ", type->name[0]))
         return NULL;
-    for (const vector_class *class = classes; class < classes + COUNT_OF(classes); class++)
+    for (const vector_class *class = classes; class < classes + COUNT_OF(classes); class ++)
         if (strcmp(type->name, class->name) == 0 && strcmp(type->name_space, class->name_space) == 0)
             return class;
     return NULL;

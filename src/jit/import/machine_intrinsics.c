@@ -47,7 +47,8 @@ static ir_node *in_lowest_lane(ir_function *fn, ir_storage storage, ir_node *val
 static ir_node *load_source(const machine_call *m, uint32_t index)
 {
     const rt_type *result = m->signature->result;
-    uint32_t size_bytes = result->simd_bytes / element_bytes(m, result) * element_bytes(m, m->signature->parameters[index]);
+    uint32_t size_bytes =
+        result->simd_bytes / element_bytes(m, result) * element_bytes(m, m->signature->parameters[index]);
     ir_storage storage = size_bytes == IR_VECTOR_BYTES   ? IR_VECTOR_LANES
                          : size_bytes == IR_PACKED_BYTES ? IR_PACKED_LANES
                                                          : ir_lane_storage(IR_I32, size_bytes);
@@ -100,7 +101,8 @@ static ir_node *set_lane(const machine_call *m, uint8_t immediate)
 {
     ir_function *fn = m->fn;
     if (is_address(m, 1))
-        return ir_with_lane(fn, m->in[0], IR_FLOAT64, immediate, ir_load(fn, IR_FLOAT64, checked(m, m->in[1]), ir_at(0)));
+        return ir_with_lane(fn, m->in[0], IR_FLOAT64, immediate,
+                            ir_load(fn, IR_FLOAT64, checked(m, m->in[1]), ir_at(0)));
     ir_storage part = ir_leaf_storage(fn, m->signature->parameters[1]);
     return ir_with_lane(fn, m->in[0], part, offset_of_part(m, part, immediate), m->in[1]);
 }
@@ -137,7 +139,8 @@ static ir_node *test_bits(const machine_call *m, x86_instruction id, ir_conditio
 static ir_node *bit_field(const machine_call *m)
 {
     ir_function *fn = m->fn;
-    ir_node *control = m->count == 2 ? m->in[1] : ir_binary(fn, IR_OR, m->in[1], ir_binary_with(fn, IR_SHL, m->in[2], 8));
+    ir_node *control =
+        m->count == 2 ? m->in[1] : ir_binary(fn, IR_OR, m->in[1], ir_binary_with(fn, IR_SHL, m->in[2], 8));
     return X86_NODE(fn, X86_BEXTR, m->result, 0, ir_resize(fn, m->result, true, control), m->in[0]);
 }
 
@@ -145,7 +148,8 @@ static ir_node *multiply_wide(const machine_call *m)
 {
     ir_function *fn = m->fn;
     if (m->count == 3)
-        ir_store(fn, ir_storage_for(m->result), checked(m, m->in[2]), ir_at(0), ir_binary(fn, IR_MUL, m->in[0], m->in[1]));
+        ir_store(fn, ir_storage_for(m->result), checked(m, m->in[2]), ir_at(0),
+                 ir_binary(fn, IR_MUL, m->in[0], m->in[1]));
     return ir_binary_as(fn, IR_MUL_HIGH, true, m->in[0], m->in[1]);
 }
 
@@ -207,9 +211,10 @@ static import_value as_result(const machine_call *m, ir_node *node)
 
 static bool takes_immediate(const machine_call *m)
 {
-    bool has_one = m->how.recipe == JIT_GET_LANE   ? m->count == 2 && !is_address(m, 0)
-                   : m->how.recipe == JIT_SET_LANE ? m->count == 3
-                                                   : m->how.recipe == JIT_GATHER || (x86_instructions[m->how.id].traits & X86_IB);
+    bool has_one = m->how.recipe == JIT_GET_LANE ? m->count == 2 && !is_address(m, 0)
+                   : m->how.recipe == JIT_SET_LANE
+                       ? m->count == 3
+                       : m->how.recipe == JIT_GATHER || (x86_instructions[m->how.id].traits & X86_IB);
     return has_one && !m->how.has_immediate;
 }
 

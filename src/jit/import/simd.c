@@ -275,8 +275,9 @@ static ir_node *shift(const vector_call *v)
     ir_lane_op op = row_of(v->intrinsic)->op;
     ir_node *vector = operand(v, 0), *count = operand(v, 1);
     if (ir_is_simd(count->type))
-        return lanewise(v, op, vector,
-                        lanewise(v, IR_LANES_AND, count, ir_repeated(v->fn, v->type, v->lane_bytes, 8 * v->lane_bytes - 1)));
+        return lanewise(
+            v, op, vector,
+            lanewise(v, IR_LANES_AND, count, ir_repeated(v->fn, v->type, v->lane_bytes, 8 * v->lane_bytes - 1)));
     return ir_shift_lanes(v->fn, op == IR_LANES_SAR && v->lane.is_unsigned ? IR_LANES_SHR : op, v->lane_bytes, vector,
                           count);
 }
@@ -293,8 +294,9 @@ static ir_node *narrowed_operand(const vector_call *v, uint32_t index)
         return vector;
     uint64_t greatest = (UINT64_C(1) << (4 * v->lane_bytes - !v->lane.is_unsigned)) - 1;
     vector = lanewise(v, IR_LANES_MIN, vector, ir_repeated(v->fn, v->type, v->lane_bytes, greatest));
-    return v->lane.is_unsigned ? vector
-                               : lanewise(v, IR_LANES_MAX, vector, ir_repeated(v->fn, v->type, v->lane_bytes, ~greatest));
+    return v->lane.is_unsigned
+               ? vector
+               : lanewise(v, IR_LANES_MAX, vector, ir_repeated(v->fn, v->type, v->lane_bytes, ~greatest));
 }
 
 static ir_node *narrow(const vector_call *v)

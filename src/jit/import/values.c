@@ -90,8 +90,7 @@ import_value import_load(ir_function *fn, rt_type *type, import_location locatio
     }
     import_value value = new_flat_value(fn, type);
     for (uint32_t i = 0; i < shape->leaf_count; i++)
-        value.leaves[i] =
-            load_leaf(fn, shape->leaves[i].type, leaf_location(location, &shape->leaves[i]));
+        value.leaves[i] = load_leaf(fn, shape->leaves[i].type, leaf_location(location, &shape->leaves[i]));
     return value;
 }
 

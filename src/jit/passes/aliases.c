@@ -129,9 +129,9 @@ static bool differ_in_references(const ir_function *fn, const location *written,
 {
     if (read->storage == IR_REFERENCE)
         return written->storage != IR_REFERENCE && written->storage < IR_PACKED_LANES;
-    bool could_hold_one =
-        read->size_bytes >= fn->convention->word_bytes && read->storage != IR_FLOAT32 && read->storage != IR_FLOAT64 &&
- read->storage != IR_TWO_FLOATS && read->storage != IR_THREE_FLOATS;
+    bool could_hold_one = read->size_bytes >= fn->convention->word_bytes && read->storage != IR_FLOAT32 &&
+                          read->storage != IR_FLOAT64 && read->storage != IR_TWO_FLOATS &&
+                          read->storage != IR_THREE_FLOATS;
     return written->storage == IR_REFERENCE && !could_hold_one;
 }
 

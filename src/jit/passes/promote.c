@@ -1,6 +1,7 @@
 /* SSA construction. A slot whose address is only loaded from and stored to splits into variables, one for each location
- * in it that is accessed. An access within a SIMD variable is to its lanes. A load takes its block's last store or else looks backwards through the graph, making phis
- * where paths meet (after Braun et al., 2013), so the cost is in proportion to the variables' live ranges. */
+ * in it that is accessed. An access within a SIMD variable is to its lanes. A load takes its block's last store or else
+ * looks backwards through the graph, making phis where paths meet (after Braun et al., 2013), so the cost is in
+ * proportion to the variables' live ranges. */
 #include "jit/cfg.h"
 #include "jit/lanes.h"
 #include "jit/passes/passes.h"

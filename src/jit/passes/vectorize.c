@@ -152,7 +152,8 @@ static ir_node *counter_vector(builder *b)
     ir_function *fn = b->fn;
     ir_block *body = fn->current;
     fn->current = b->setup;
-    ir_node *steps = ir_vector_constant(fn, IR_VECTOR, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
+    ir_node *steps =
+        ir_vector_constant(fn, IR_VECTOR, b->plan->lane_bytes == 8 ? (const void *)wide_steps : narrow_steps);
     ir_node *counter = ir_new_phi(fn, b->header, IR_VECTOR);
     counter->in[0] =
         combine(b, IR_LANES_ADD, IR_I32,
@@ -300,10 +301,7 @@ static void build_stops(builder *b, ir_block *after)
         any = any ? combine(b, IR_LANES_OR, IR_I32, any, mask) : mask;
     }
     if (any)
-        require(
-            fn,
-            ir_compare_with(fn, IR_EQ, ir_lane_signs(fn, 1, any), 0),
-            after);
+        require(fn, ir_compare_with(fn, IR_EQ, ir_lane_signs(fn, 1, any), 0), after);
 }
 
 /* Sets a phi's input on the back edge, and returns its value after the loop. An early exit leaves the phi's own

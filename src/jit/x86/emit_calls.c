@@ -45,7 +45,8 @@ void emitter_call_preserving(emitter *e, const lir_instruction *instruction, jit
     emitter_transfer arguments[2] = {{outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), first}};
     arguments[1] = (emitter_transfer){outgoing(ir_place_argument(e->fn, &placer, e->fn->word)), second};
     abi_register_set kept = instruction->occupied & ~e->fn->convention->callee_saved;
-    uint32_t needed = placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * ir_storage_bytes(e->fn, saved_storage(e));
+    uint32_t needed =
+        placer.stack_bytes + (uint32_t)__builtin_popcount(kept) * ir_storage_bytes(e->fn, saved_storage(e));
     int32_t room = (int32_t)(e->has_frame ? align_up(needed, 16) : x86_aligned_frame_bytes(needed));
     if (!e->has_frame)
         x86_open_frame(as);

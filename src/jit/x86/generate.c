@@ -216,8 +216,9 @@ static void emit_instruction(emitter *e, const lir_instruction *instruction)
         emit_update(e, instruction);
         break;
     case LIR_AND_NOT:
-        x86_emit_instruction(&e->as, X86_ANDN, emitter_size_of(e, node), (x86_operands){instruction->result.reg, instruction->operands[LIR_A].reg,
-                    emitter_operand(e, instruction, LIR_B), 0});
+        x86_emit_instruction(&e->as, X86_ANDN, emitter_size_of(e, node),
+                             (x86_operands){instruction->result.reg, instruction->operands[LIR_A].reg,
+                                            emitter_operand(e, instruction, LIR_B), 0});
         break;
     case LIR_PROBE:
         x86_emit(&e->as, X86_TEST, 1, ABI_RAX, emitter_address(e, instruction));

@@ -1,5 +1,6 @@
-/* The SIMD and bit-manipulation instructions, up to AVX2. An IR_INSTRUCTION or IR_EFFECT node stands for one row of this
- * table. Encodings are from the Intel Software Developer's Manual, volume 2, and tests/jit/encoder.c checks each row. */
+/* The SIMD and bit-manipulation instructions, up to AVX2. An IR_INSTRUCTION or IR_EFFECT node stands for one row of
+ * this table. Encodings are from the Intel Software Developer's Manual, volume 2, and tests/jit/encoder.c checks each
+ * row. */
 #ifndef ILK_JIT_X86_INSTRUCTIONS_H
 #define ILK_JIT_X86_INSTRUCTIONS_H
 
@@ -345,8 +346,8 @@ typedef enum x86_rounding {
     X86_TO_ZERO
 } x86_rounding;
 
-/* Whether compiled code may use these instructions: this is x86-64, with AVX2, FMA, BMI and the others of the level that
- * the System V ABI calls x86-64-v3. The caller must still ask the processor about AES and PCLMULQDQ. */
+/* Whether compiled code may use these instructions: this is x86-64, with AVX2, FMA, BMI and the others of the level
+ * that the System V ABI calls x86-64-v3. The caller must still ask the processor about AES and PCLMULQDQ. */
 bool x86_has_simd(void);
 
 #endif

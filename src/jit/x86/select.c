@@ -193,8 +193,8 @@ static bool can_fold_load(const selector *s, const ir_node *load, const ir_node 
 
 static bool is_whole_load(const selector *s, const ir_node *load, const ir_node *user)
 {
-    return can_fold_load(s, load, user) && load->storage >= IR_INT32 &&
- load->storage != IR_TWO_FLOATS && load->storage != IR_THREE_FLOATS;
+    return can_fold_load(s, load, user) && load->storage >= IR_INT32 && load->storage != IR_TWO_FLOATS &&
+           load->storage != IR_THREE_FLOATS;
 }
 
 static lir_operand folded_load(selector *s, lir_instruction *instruction, ir_node *load)

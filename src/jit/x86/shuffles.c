@@ -1,5 +1,5 @@
-/* The operations of jit/lanes.h that move data across lanes, in AVX2's instructions. Most of those treat a 32-byte vector
- * as two separate halves. */
+/* The operations of jit/lanes.h that move data across lanes, in AVX2's instructions. Most of those treat a 32-byte
+ * vector as two separate halves. */
 #include "jit/lanes.h"
 #include "jit/x86/instruction_nodes.h"
 
@@ -42,10 +42,9 @@ ir_node *ir_sum_lanes(ir_function *fn, ir_lane_type lane, ir_node *vector)
     }
     uint32_t lane_bytes = ir_storage_bytes(fn, lane.storage);
     for (uint32_t distance = lane_bytes; distance < IR_PACKED_BYTES; distance *= 2) {
-        ir_node *neighbours = distance < 4
-                                  ? x86_unary_node(fn, X86_VPSRLDQ, vector, (uint8_t)distance)
-                                  : x86_unary_node(fn, X86_VPSHUFD, vector,
-                                                   distance == 4 ? PICK(1, 0, 3, 2) : PICK(2, 3, 0, 1));
+        ir_node *neighbours =
+            distance < 4 ? x86_unary_node(fn, X86_VPSRLDQ, vector, (uint8_t)distance)
+                         : x86_unary_node(fn, X86_VPSHUFD, vector, distance == 4 ? PICK(1, 0, 3, 2) : PICK(2, 3, 0, 1));
         vector = ir_lanewise(fn, IR_LANES_ADD, lane, vector, neighbours);
     }
     return ir_lane(fn, vector, lane.storage + (lane.is_unsigned && lane_bytes < 4), 0);
@@ -109,7 +108,8 @@ static ir_node *shuffle_by_constant(ir_function *fn, uint32_t lane_bytes, ir_nod
     ir_vector_bytes sources = {0};
     for (uint32_t i = 0; i < size_bytes; i++) {
         uint64_t index = ir_constant_lane(indexes, i / lane_bytes, lane_bytes);
-        sources.at[i] = (uint8_t)(index < size_bytes / lane_bytes ? index * lane_bytes + i % lane_bytes : ZEROING_INDEX);
+        sources.at[i] =
+            (uint8_t)(index < size_bytes / lane_bytes ? index * lane_bytes + i % lane_bytes : ZEROING_INDEX);
     }
     uint32_t picks[IR_VECTOR_BYTES / 4];
     if (find_int32_indexes(&sources, size_bytes, picks))
@@ -171,10 +171,10 @@ ir_node *ir_shuffle_lanes(ir_function *fn, uint32_t lane_bytes, ir_node *vector,
     }
     if (ir_is_constant(indexes))
         return shuffle_by_constant(fn, lane_bytes, vector, indexes);
-    ir_node *picked =
-        lane_bytes != 4     ? shuffle_bytes(fn, vector, lane_bytes == 1 ? indexes : byte_indexes(fn, lane_bytes, indexes))
-        : type == IR_VECTOR ? x86_binary_node(fn, X86_VPERMD, indexes, vector)
-                            : x86_binary_node(fn, X86_VPERMILPS, vector, indexes);
+    ir_node *picked = lane_bytes != 4
+                          ? shuffle_bytes(fn, vector, lane_bytes == 1 ? indexes : byte_indexes(fn, lane_bytes, indexes))
+                      : type == IR_VECTOR ? x86_binary_node(fn, X86_VPERMD, indexes, vector)
+                                          : x86_binary_node(fn, X86_VPERMILPS, vector, indexes);
     if (is_native)
         return picked;
     ir_node *lane_count = ir_repeated(fn, type, lane_bytes, ir_type_bytes(fn, type) / lane_bytes);
