@@ -40,13 +40,24 @@ static dynamic_record *new_record(rt_method *method)
     return record;
 }
 
-/* Expression trees number their methods: lambda_method1, lambda_method2. */
-static size_t stem_length(const char *name)
+/* Libraries number their methods, as in lambda_method1 and Regex2_Scan, so digits do not count. */
+static bool are_twin_names(const char *a, const char *b)
 {
-    size_t length = strlen(name);
-    while (length && isdigit((uint8_t)name[length - 1]))
-        length--;
-    return length;
+    static const char digits[] = "0123456789";
+    for (;; a++, b++) {
+        a += strspn(a, digits);
+        b += strspn(b, digits);
+        if (!*a || *a != *b)
+            return *a == *b;
+    }
+}
+
+static uint32_t hash_twin_name(uint32_t hash, const char *name)
+{
+    for (; *name; name++)
+        if (!isdigit((uint8_t)*name))
+            hash = hash_mix(hash, (uint8_t)*name);
+    return hash;
 }
 
 typedef struct method_contents {
@@ -59,11 +70,9 @@ typedef struct method_contents {
 
 static dynamic_record *find_first_twin(const method_contents *wanted)
 {
-    size_t length = stem_length(wanted->name);
     HASH_EACH_MATCH (probe, &by_contents, wanted->hash) {
         rt_method *known = first_twins.items[probe.index]->method;
-        if (known->owner == wanted->host && stem_length(known->name) == length &&
-            memcmp(known->name, wanted->name, length) == 0 &&
+        if (known->owner == wanted->host && are_twin_names(known->name, wanted->name) &&
             has_method_contents(known, &wanted->signature, &wanted->body))
             return first_twins.items[probe.index];
     }
@@ -99,8 +108,7 @@ static dynamic_record *record_for(const gc_object *dynamic_method, method_conten
         return new_record(recursive);
     }
     contents->signature = dotnet_dynamic_signature(dynamic_method);
-    contents->hash = hash_bytes(hash_method_contents(&contents->signature, &contents->body), contents->name,
-                                stem_length(contents->name));
+    contents->hash = hash_twin_name(hash_method_contents(&contents->signature, &contents->body), contents->name);
     dynamic_record *record = take_idle_twin(contents);
     if (record)
         return record;
