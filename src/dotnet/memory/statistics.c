@@ -86,11 +86,23 @@ typedef struct generation_info {
 
 typedef enum collection_kind { ANY_COLLECTION, EPHEMERAL, FULL_BLOCKING, BACKGROUND } collection_kind;
 
+/* The figures are dear to read, and .NET gives those of the latest collection. So they are read once after each. */
+static machine_memory memory_after(const gc_report *latest)
+{
+    static _Thread_local machine_memory memory;
+    static _Thread_local uint64_t collection_number;
+    if (!memory.total_bytes || collection_number != latest->number) {
+        memory = dotnet_machine_memory();
+        collection_number = latest->number;
+    }
+    return memory;
+}
+
 static void describe_collection(gc_object *data, collection_kind kind)
 {
     enum { HIGH_LOAD_PERCENTAGE = 90 };
     gc_statistics statistics = gc_read_statistics();
-    machine_memory memory = dotnet_machine_memory();
+    machine_memory memory = memory_after(latest_report(&statistics));
     FIELD(uint64_t, data, "_totalAvailableMemoryBytes") = memory.total_bytes;
     FIELD(uint64_t, data, "_highMemoryLoadThresholdBytes") = memory.total_bytes / 100 * HIGH_LOAD_PERCENTAGE;
     const gc_report *report =
