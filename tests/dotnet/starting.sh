@@ -145,6 +145,10 @@ if [[ -x ${ilk}32 ]]; then
     exits 1 'build it for .NET Framework or netstandard2.0' "$ilk" run --arch x86 app/show.dll
 fi
 
+# A program that starts its own host again gets `dotnet`.
+echo 'class P { static void Main() => System.Console.WriteLine(System.Environment.ProcessPath); }' >host.cs
+says "$(realpath "$real_root/dotnet")" "$ilk" run --class-library dotnet host.cs
+
 # A self-contained program needs no installation.
 configure '"includedFrameworks": [{"name": "Microsoft.NETCore.App", "version": "10.0.0"}]'
 ln -s "$real_core"/*.{dll,so} app

@@ -1,5 +1,6 @@
 #include "dotnet/diagnostics/lifetime.h"
 
+#include "base/file.h"
 #include "binding/program.h"
 #include "dotnet/diagnostics/failures.h"
 #include "dotnet/host/application.h"
@@ -7,6 +8,7 @@
 #include "vm/threads.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 static void run_startup_hooks(void)
 {
@@ -53,6 +55,18 @@ static void exit_with(int32_t status)
     exit_program(status, shut_down);
 }
 
+/* A program starts another copy of itself, or finds the SDK, by this path, and ilk does not take the arguments of
+ * `dotnet`. So it is the path of the `dotnet` whose class library is in use, if there is one. */
+static rt_string *process_path(void)
+{
+    arena scratch = {0};
+    const char *host = arena_printf(&scratch, "%s/../../../dotnet", dotnet_framework_folder(vm_world));
+    bool stands_for_host = !current_program.is_guest && access(host, X_OK) == 0;
+    rt_string *path = vm_string_from_text(path_absolute(&scratch, stands_for_host ? host : "/proc/self/exe"));
+    arena_free(&scratch);
+    return path;
+}
+
 const native dotnet_lifetime_natives[] = {
     QCALL("Environment_Exit", exit_with),
 
@@ -60,5 +74,6 @@ const native dotnet_lifetime_natives[] = {
     NATIVE("get_ExitCode", program_exit_code),
     NATIVE("set_ExitCode", set_program_exit_code),
     NATIVE("GetCommandLineArgsNative", new_command_line),
+    NATIVE("GetProcessPath", process_path),
     END_OF_NATIVES,
 };
