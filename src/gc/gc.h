@@ -36,6 +36,10 @@ typedef struct gc_descriptor {
      * the start of each element. A sequence's first element with references is at base_bytes. */
     const uint32_t *reference_offsets;
     uint32_t reference_count;
+    /* NULL, or an immovable object that each object of this type keeps alive, as if by one more field. Once a keeper's
+     * GC_WEAK_TRACK_RESURRECTION handles are clear, the collector never reads such a descriptor again, even for a dead
+     * object, so that it may be freed. */
+    gc_object *keeper;
 } gc_descriptor;
 
 /* A thread-local allocation buffer. Compiled code allocates by writing the header (and length) at `cursor`, which is
@@ -74,6 +78,11 @@ typedef struct gc_options {
 
 void gc_start(const gc_options *options);
 
+/* Lets memory outside the heap keep an object alive. A full collection passes `find` each word of the stacks and
+ * registers, instruction pointers included, that does not point into the heap, and treats the target of the handle that
+ * it returns, if any, as a root. `find` runs while the world is stopped. */
+void gc_set_keeper_finder(uint32_t (*find)(const void *address));
+
 /* A thread attaches before it touches the heap. Its stack is scanned up to `stack_base`. Other threads stop it with a
  * signal, at any instruction, so the runtime's blocking calls need no transition but must expect EINTR. A handler that
  * runs on an alternate signal stack holds the stop off until it returns, so it must not allocate or wait for a
@@ -104,7 +113,7 @@ void gc_after_fork(bool is_child);
 /* These return a zeroed object with its header (and length) set, or NULL when memory is used up. */
 gc_object *gc_allocate(const gc_descriptor *descriptor);
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
-/* Like gc_allocate_sequence, for an object that never moves. */
+/* Like either of those, for an object that is old from the start and never moves. */
 gc_sequence *gc_allocate_immovable(const gc_descriptor *descriptor, int32_t length);
 /* An immortal object is never moved or freed, and is a root. On x86-64 it lies below 2 GB. It is for literals, type
  * objects and the like. */

@@ -12,6 +12,12 @@ gc_pin_list gc_pins;
 static gc_span_list young_addresses; /* only the starts matter */
 static gc_object_list anchors, immovables;
 static bool pins_old_objects;
+static gc_handle (*_Atomic find_keeper)(const void *address);
+
+void gc_set_keeper_finder(gc_handle (*find)(const void *address))
+{
+    find_keeper = find;
+}
 
 static bool is_sequence_ending_at(gc_object *object, const uint8_t *address)
 {
@@ -55,6 +61,8 @@ __attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bo
         const void *address = *word;
         if (gc_is_young(address) || gc_is_old(address))
             note_address(address);
+        else if (pins_old_objects && find_keeper)
+            note_address(gc_handle_target(find_keeper(address)));
         if (may_be_storing && gc_old_offset(address) < gc_old.frontier)
             gc_dirty_card(address);
     }

@@ -92,6 +92,8 @@ static stack_top push_slice(stack_top top, gc_object *sequence, size_t first)
 
 GC_INLINE stack_top push_references(stack_top top, gc_object *object, const gc_descriptor *descriptor, bool is_full)
 {
+    if (is_full && __builtin_expect(descriptor->keeper != NULL, false))
+        top = push_slot(make_room(top, 1), (gc_object **)&descriptor->keeper, true);
     if (!descriptor->reference_count)
         return top;
     return descriptor->element_bytes ? push_slice(top, object, 0) : push_fields(top, object, descriptor, is_full);
