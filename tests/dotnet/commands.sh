@@ -46,6 +46,16 @@ public static class Hooks { public static void Before() => System.Console.WriteL
 CS
 says 'hooked 65500' "$ilk" run --with hooks.cs --before Hooks::Before -m Program::Halve halve.dll
 
+# Any method of the class library can be hooked, even one whose IL only calls itself.
+says 42 "$ilk" profile --counts -m '*::*' halve.dll
+cat >pack.cs <<'CS'
+using System.Runtime.Intrinsics;
+
+Console.WriteLine(System.Runtime.Intrinsics.X86.Sse2.PackUnsignedSaturate(Vector128.Create((short)300), default)[0]);
+CS
+says '<- System.Runtime.Intrinsics.X86.Sse2::PackUnsignedSaturate' "$ilk" trace -m '*.Sse2::Pack*' pack.cs
+grep -qx 255 said.txt
+
 echo 'class P { static void Main() => System.Console.WriteLine(0.1 + 0.2); }' >old.cs
 [[ $("$ilk" run old.cs) == 0.3 ]]
 says 0.30000000000000004 "$ilk" run --class-library dotnet old.cs

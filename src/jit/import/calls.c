@@ -31,7 +31,9 @@ import_value import_invoke(ir_function *fn, import_call *call)
     const jit_implementation *implementation = fn->runtime->implementation_of(call->method);
     if (!implementation)
         return import_emit_call(fn, call, plan, NULL, NULL, NULL);
-    const jit_probes *probes = call->is_own_work ? NULL : import_probes_of(fn, call->method);
+    /* The IL of an intrinsic may be only a call of itself, which stands for the expansion. */
+    bool is_own_work = call->is_own_work || (implementation->intrinsic && call->method == fn->origin->method);
+    const jit_probes *probes = is_own_work ? NULL : import_probes_of(fn, call->method);
     if (probes && (!jit_only_counts(probes) || implementation->intrinsic || implementation->function))
         return import_emit_call(fn, call, plan, NULL, NULL, NULL);
     import_value result = {0};
