@@ -164,13 +164,16 @@ static void abort_thread(vm_thread *thread)
     vm_require_notice(thread);
 }
 
+/* An assembly for .NET Standard, such as F# Interactive's, can reach the class only by its name in a string. */
 bool dotnet_may_stop_threads(const rt_assembly *assembly)
 {
+    static const uint16_t name[] = u"System.Runtime.ControlledExecution";
     const image *img = assembly->image;
     for (uint32_t row = image_row_count(img, TABLE_TYPE_REF); row > 0; row--)
         if (strcmp(image_string(img, COLUMN_TYPE_REF_NAME, row), "ControlledExecution") == 0)
             return true;
-    return false;
+    byte_span literals = img->user_strings;
+    return literals.size && memmem(literals.bytes, literals.size, name, sizeof name - sizeof *name);
 }
 
 const native dotnet_thread_natives[] = {
