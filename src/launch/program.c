@@ -10,6 +10,7 @@
 #include "launch/rewriting.h"
 #include "types/library.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -77,6 +78,9 @@ static ilk_status build_source(const ilk_run_options *options, const rt_world *w
 {
     if (is_binary(options))
         return ILK_OK;
+    if (!options->text && file_starts_with(options->path, ELFMAG))
+        return report_file_error(options->reporter, options->path,
+                                 "it is a native program. If it launches a program for .NET, name the .dll beside it");
     buffer *wanted = needs_symbols ? &built->symbols : NULL;
     ilk_status status = !options->text && is_csharp(options->path)
                             ? compile_csharp(options, world ? rt_library_of(world) : NULL, &built->image, wanted)
