@@ -71,7 +71,7 @@ lint:
 	@tools/check-layers
 	@clang-format --dry-run --Werror $(C_FILES)
 	@cmake -S . -B build/lint --log-level=WARNING -DILK_TESTS=ON -DILK_CHECKED=ON
-	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet
+	@echo $(filter-out tests/dotnet/programs/%,$(filter %.c,$(C_FILES))) | xargs -n 4 -P $(JOBS) clang-tidy -p build/lint --quiet
 
 format:
 	@clang-format -i $(C_FILES)

@@ -12,12 +12,22 @@
 #define JSON_C_FILE "libjson-c.so.5"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-#define JSON_C_FUNCTIONS(X)                                                                                 \
-    X(json_tokener_new_ex)                                                                                  \
-    X(json_tokener_parse_ex)                                                                                \
-    X(json_tokener_get_error) X(json_tokener_error_desc) X(json_tokener_get_parse_end) X(json_tokener_free) \
-        X(json_object_put) X(json_object_get_type) X(json_object_get_string) X(json_object_get_double)      \
-            X(json_object_get_object) X(json_object_array_length) X(json_object_array_get_idx)
+/* clang-format off */
+#define JSON_C_FUNCTIONS(X)       \
+    X(json_tokener_new_ex)        \
+    X(json_tokener_parse_ex)      \
+    X(json_tokener_get_error)     \
+    X(json_tokener_error_desc)    \
+    X(json_tokener_get_parse_end) \
+    X(json_tokener_free)          \
+    X(json_object_put)            \
+    X(json_object_get_type)       \
+    X(json_object_get_string)     \
+    X(json_object_get_double)     \
+    X(json_object_get_object)     \
+    X(json_object_array_length)   \
+    X(json_object_array_get_idx)
+/* clang-format on */
 
 static struct {
     JSON_C_FUNCTIONS(LAZY_POINTER)

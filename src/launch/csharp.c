@@ -55,12 +55,10 @@ static void add_assemblies(compilation *c, argument_list *list, const char *opti
 /* Source generators take long to load, so they are left out unless the text has a member for them to implement. */
 static void add_sdk_arguments(compilation *c, const source_file *source, argument_list *list)
 {
-    static const char *const fixed[] = {"-nologo", "-noconfig", "-utf8output",
-
-                                        "-nullable:annotations",
-                                        "-define:NET,NETCOREAPP,NET" DOTNET_MAJOR_TEXT "_0,RELEASE,TRACE"};
+    static const char *const fixed[] = {"-nologo", "-noconfig", "-utf8output", "-nullable:annotations"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         add_argument(c, list, fixed[i]);
+    add_argument(c, list, "-define:NET,NETCOREAPP,NET" DOTNET_MAJOR_TEXT "_0,RELEASE,TRACE");
     add_argument(c, list, c->symbols ? "-debug:portable" : "-debug-");
     add_assemblies(c, list, "-r", c->sdk.references);
     if (strstr(source->text, "partial"))
@@ -210,6 +208,9 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
         report_on_file(c->options->reporter, ILK_NOTE, c->options->path,
                        "this compiler knows C# 7; later C# needs the .NET " DOTNET_MAJOR_TEXT
                        " SDK, which is not installed");
+    else if (!has_compiled && sizeof(void *) < sizeof(uint64_t))
+        report_on_file(c->options->reporter, ILK_NOTE, c->options->path,
+                       "this compiler knows C# 7; later C# does not run with --arch x86");
     unlink(c->usings);
     unlink(c->log);
     return status;

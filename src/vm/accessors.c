@@ -195,7 +195,8 @@ static jit_c_function stub_of(late_accessor *late)
         late->parameters[i] = named_type(method, i + 1, declared->parameters[i]);
     il_builder il = {0};
     write_access(&il, method, &named, late->attribute_row);
-    return late->stub = vm_method_entry(il_finish(&il, rt_new_method(method->owner, method->name, declared)));
+    late->stub = vm_method_entry(il_finish(&il, rt_new_method(method->owner, method->name, declared)));
+    return late->stub;
 }
 
 static void write_late_access(il_builder *il, rt_method *method, const rt_signature *signature, uint32_t attribute_row)

@@ -309,7 +309,7 @@ static void check_sse_as_vex(bench *b, x86_op op)
 
 static void check_simd(bench *b)
 {
-    for (x86_instruction id = X86_NO_INSTRUCTION + 1; id < X86_INSTRUCTION_COUNT; id++)
+    for (uint32_t id = X86_NO_INSTRUCTION + 1; id < X86_INSTRUCTION_COUNT; id++)
         check_instruction(b, id);
     check_fused_orders(b);
     for (x86_op op = 0; op < X86_OP_COUNT; op++)

@@ -154,7 +154,7 @@ static void write_json(buffer *out, const json_value *value)
 {
     if (value->kind == JSON_STRING) {
         json_add_string(out, value->text);
-    } else if (value->kind == JSON_LITERAL) {
+    } else if (value->text) {
         buffer_add_text(out, value->text);
     } else {
         buffer_add_u8(out, value->kind == JSON_ARRAY ? '[' : '{');

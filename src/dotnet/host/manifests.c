@@ -44,7 +44,7 @@ const json_value *dotnet_read_optional(application *app, const char *path)
     const json_value *root = access(path, F_OK) == 0 ? json_read_file(app->memory, path, &problem) : NULL;
     if (problem)
         dotnet_obstruct(app, "%s", problem);
-    for (size_t i = 0; i < COUNT_OF(containers); i++)
+    for (size_t i = 0; root && i < COUNT_OF(containers); i++)
         check_kind(app, path, root, containers[i].keys, containers[i].kind);
     return root;
 }

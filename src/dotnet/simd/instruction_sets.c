@@ -112,7 +112,9 @@ static division divide_int32(uint32_t lower, int32_t upper, int32_t divisor)
 /* CpuId's own IL calls this. */
 static void identify_processor(uint32_t registers[4], uint32_t leaf, uint32_t subleaf)
 {
-    __cpuid_count(leaf, subleaf, registers[0], registers[1], registers[2], registers[3]);
+    uint32_t found[4];
+    __cpuid_count(leaf, subleaf, found[0], found[1], found[2], found[3]);
+    memcpy(registers, found, sizeof found);
 }
 
 static void keep_il(UNUSED rt_method *method, UNUSED jit_implementation *implementation)

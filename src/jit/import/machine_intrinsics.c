@@ -172,6 +172,7 @@ static ir_node *expand(machine_call m, uint8_t immediate)
     case JIT_LOAD:
         return load_source(&m, 0);
     case JIT_STORE:
+        assert(m.count == 2);
         return ir_store(fn, ir_storage_for(m.in[1]->type), checked(&m, m.in[0]), ir_at(0), m.in[1]);
     case JIT_FROM_LOWEST:
         return in_lowest_lane(fn, element_storage(&m, result), lowest_element(&m));
@@ -252,6 +253,7 @@ import_value import_machine_intrinsic(ir_function *fn, jit_instruction how, cons
 {
     const rt_signature *signature = call->signature;
     machine_call m = {.fn = fn, .how = how, .signature = signature, .count = signature->parameter_count};
+    assert(m.count > 0 && m.count <= ARGUMENT_LIMIT);
     m.result = signature->result->kind == RT_VOID ? IR_VOID : ir_storage_type(ir_leaf_storage(fn, signature->result));
     for (uint32_t i = 0; i < m.count; i++) {
         import_value argument = import_coerce(fn, signature->parameters[i], call->arguments[i]);

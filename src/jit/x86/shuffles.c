@@ -111,7 +111,7 @@ static ir_node *shuffle_by_constant(ir_function *fn, uint32_t lane_bytes, ir_nod
         sources.at[i] =
             (uint8_t)(index < size_bytes / lane_bytes ? index * lane_bytes + i % lane_bytes : ZEROING_INDEX);
     }
-    uint32_t picks[IR_VECTOR_BYTES / 4];
+    uint32_t picks[IR_VECTOR_BYTES / 4] = {0};
     if (find_int32_indexes(&sources, size_bytes, picks))
         return vector->type == IR_VECTOR
                    ? x86_binary_node(fn, X86_VPERMD, ir_vector_constant(fn, IR_VECTOR, picks), vector)
