@@ -2,6 +2,7 @@
 #include "launch/session.h"
 #include "probe/attachments.h"
 #include "probe/methods.h"
+#include "probe/values.h"
 #include "vm/invoke.h"
 #include "vm/objects.h"
 #include "vm/vm.h"
@@ -25,10 +26,14 @@ static rt_string *name_of(const ilk_frame *frame)
 }
 
 /* Boxes a value, or returns null for a type that cannot be boxed. */
-static gc_object *box(rt_type *type, const void *value)
+static gc_object *box(const ilk_frame *frame, rt_type *type, const void *value)
 {
-    if (value && type->kind == RT_BYREF)
-        return box(type->element, *(void *const *)value);
+    uint64_t number;
+    if (value && type->kind == RT_BYREF) {
+        type = type->element;
+        value = probe_follow_pointer(type, *(void *const *)value,
+                                     probe_trusts_pointers_of(ilk_frame_method(frame)->method), &number);
+    }
     if (!value || rt_is_byref_like(type) || type == rt_core_type(vm_world, RT_CORE_TYPED_REFERENCE))
         return NULL;
     bool is_pointer = type->kind == RT_POINTER || type->kind == RT_FUNCTION_POINTER;
@@ -40,7 +45,7 @@ static gc_object *box_arguments(ilk_frame *frame)
     const rt_signature *signature = ilk_frame_method(frame)->signature;
     rt_array *boxes = vm_new_szarray_of(rt_core_type(vm_world, RT_CORE_OBJECT), signature->parameter_count);
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        gc_store(vm_array_element(boxes, i), box(signature->parameters[i], ilk_frame_argument(frame, i)));
+        gc_store(vm_array_element(boxes, i), box(frame, signature->parameters[i], ilk_frame_argument(frame, i)));
     return &boxes->header;
 }
 
@@ -60,7 +65,7 @@ static void call_after(ilk_frame *frame, void *data)
 {
     const managed_hook *hook = &((const managed_hooks *)data)->after;
     rt_type *type = ilk_frame_method(frame)->signature->result;
-    call(hook, frame, hook->parameter_count == 2 ? box(type, ilk_frame_result(frame)) : NULL);
+    call(hook, frame, hook->parameter_count == 2 ? box(frame, type, ilk_frame_result(frame)) : NULL);
 }
 
 static bool can_be_hook(rt_method *method, rt_type *second_parameter)

@@ -1,5 +1,6 @@
 #include "probe/values.h"
 
+#include "abi/managed.h"
 #include "base/diagnostics.h"
 #include "base/json.h"
 #include "base/utf8.h"
@@ -11,6 +12,27 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+bool probe_trusts_pointers_of(const rt_method *method)
+{
+    return method && method->owner->assembly != rt_core_assembly(vm_world);
+}
+
+const void *probe_follow_pointer(rt_type *target, const void *address, bool is_trusted, uint64_t *number)
+{
+    enum { LOWEST_ADDRESS = 64 << 10 };
+    if ((uintptr_t)address < LOWEST_ADDRESS || !rt_load_layout(target))
+        return NULL;
+    if (is_trusted)
+        return address;
+    if (target->kind < RT_BOOL || target->kind > RT_U)
+        return NULL;
+    /* The kernel does the reading, and so reports a bad address instead of raising a fault. */
+    struct iovec to = {number, target->value.size_bytes}, from = {(void *)address, to.iov_len};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)to.iov_len ? number : NULL;
+}
 
 probe_printer probe_brief_printer(buffer *out, const rt_method *method)
 {
@@ -18,7 +40,7 @@ probe_printer probe_brief_printer(buffer *out, const rt_method *method)
                            .depth = 2,
                            .item_limit = 8,
                            .char_limit = 200,
-                           .trusts_pointers = method && method->owner->assembly != rt_core_assembly(vm_world)};
+                           .trusts_pointers = probe_trusts_pointers_of(method)};
 }
 
 static void print_name(buffer *out, const char *name)
@@ -49,12 +71,12 @@ static void print_character(buffer *out, uint32_t character, char quote)
         utf8_add(out, character);
 }
 
-static void print_string(probe_printer p, const rt_string *string)
+static void print_text(probe_printer p, const uint16_t *chars, int32_t length)
 {
     int32_t index = 0;
     buffer_add_u8(p.out, '"');
-    while (index < string->length && (uint32_t)index < p.char_limit) {
-        uint32_t character = string->chars[index++], low = string->chars[index] - 0xDC00U;
+    while (index < length && (uint32_t)index < p.char_limit) {
+        uint32_t character = chars[index++], low = (index < length ? chars[index] : 0) - 0xDC00U;
         if (character - 0xD800 < 0x400 && low < 0x400) {
             character = 0x10000 + ((character - 0xD800) << 10) + low;
             index++;
@@ -62,8 +84,13 @@ static void print_string(probe_printer p, const rt_string *string)
         print_character(p.out, character, '"');
     }
     buffer_add_u8(p.out, '"');
-    if (index < string->length)
-        buffer_printf(p.out, "... (%d characters)", string->length);
+    if (index < length)
+        buffer_printf(p.out, "... (%d characters)", length);
+}
+
+static void print_string(probe_printer p, const rt_string *string)
+{
+    print_text(p, string->chars, string->length);
 }
 
 /* Numbers. They may not be aligned, in a struct with an explicit layout. */
@@ -156,7 +183,9 @@ static void add_fields(probe_printer p, const rt_type *type, const uint8_t *base
             continue;
         print_name(p.out, field->name);
         buffer_add_text(p.out, " = ");
-        probe_print_value(p, field->type, base + field->offset);
+        probe_printer inner = p;
+        inner.trusts_pointers &= field->type->kind != RT_BYREF; /* a `ref` field may mark the end of something */
+        probe_print_value(inner, field->type, base + field->offset);
     }
 }
 
@@ -170,6 +199,16 @@ static void print_fields(probe_printer p, const rt_type *type, const void *base)
     buffer_add_u8(p.out, '}');
 }
 
+static void print_elements(probe_printer p, const rt_type *element, const uint8_t *first, int32_t length)
+{
+    if (length <= 0 || p.depth-- == 0)
+        return;
+    buffer_add_text(p.out, " {");
+    for (uint32_t count = 0; count < (uint32_t)length && start_item(p, &count);)
+        probe_print_value(p, element, first + (size_t)(count - 1) * abi_value_bytes(element));
+    buffer_add_u8(p.out, '}');
+}
+
 static void print_array(probe_printer p, const rt_type *type, const rt_array *array)
 {
     print_type(p.out, type->element);
@@ -178,12 +217,43 @@ static void print_array(probe_printer p, const rt_type *type, const rt_array *ar
         buffer_add_decimal(p.out, vm_array_dimension(array, i).length);
     }
     buffer_add_u8(p.out, ']');
-    if (array->length == 0 || p.depth-- == 0)
+    print_elements(p, type->element, vm_array_element(array, 0), array->length);
+}
+
+/* Whether a struct is a Span<T> or ReadOnlySpan<T> that is made of a `ref` field and a length. */
+static bool is_span(const rt_type *type)
+{
+    return type->assembly == rt_core_assembly(vm_world) &&
+           (strcmp(type->name, "Span`1") == 0 || strcmp(type->name, "ReadOnlySpan`1") == 0) && type->field_count == 2 &&
+           !type->fields[0].is_static && type->fields[0].type->kind == RT_BYREF;
+}
+
+/* Unsafe code may give a span more length than it has memory. */
+static bool can_read_span(probe_printer p, rt_type *element, const uint8_t *first, int32_t length)
+{
+    uint64_t number;
+    uint32_t limit = element->kind == RT_CHAR ? p.char_limit + 1 : p.item_limit;
+    size_t last = ((uint32_t)length < limit ? (uint32_t)length : limit) - 1;
+    return length == 0 ||
+           (probe_follow_pointer(element, first, p.trusts_pointers, &number) &&
+            probe_follow_pointer(element, first + last * abi_value_bytes(element), p.trusts_pointers, &number));
+}
+
+static void print_span(probe_printer p, const rt_type *type, const uint8_t *value)
+{
+    rt_type *element = type->arguments[0];
+    const void *first = *(const void *const *)(value + type->fields[0].offset);
+    int32_t length = *(const int32_t *)(value + type->fields[1].offset);
+    buffer_add_text(p.out, "span ");
+    bool is_readable = can_read_span(p, element, first, length);
+    if (is_readable && element->kind == RT_CHAR) {
+        print_text(p, first, length);
         return;
-    buffer_add_text(p.out, " {");
-    for (uint32_t count = 0; count < (uint32_t)array->length && start_item(p, &count);)
-        probe_print_value(p, type->element, vm_array_element(array, count - 1));
-    buffer_add_u8(p.out, '}');
+    }
+    print_type(p.out, element);
+    buffer_printf(p.out, "[%d]", length);
+    if (is_readable)
+        print_elements(p, element, first, length);
 }
 
 static void print_instance(probe_printer p, rt_type *type, const gc_object *object)
@@ -225,12 +295,13 @@ void probe_print_object(probe_printer p, const gc_object *object)
 
 static void print_pointer(probe_printer p, const rt_type *type, uintptr_t address)
 {
-    enum { LOWEST_ADDRESS = 64 << 10 };
-    const rt_type *target = type->kind == RT_BYREF && address >= LOWEST_ADDRESS ? type->element : NULL;
-    bool is_number = target && target->kind >= RT_BOOL && target->kind <= RT_U;
-    if (target && (is_number || p.trusts_pointers) && rt_load_layout(type->element)) {
+    uint64_t number;
+    const void *target = type->kind == RT_BYREF
+                             ? probe_follow_pointer(type->element, (const void *)address, p.trusts_pointers, &number)
+                             : NULL;
+    if (target) {
         buffer_add_u8(p.out, '&');
-        probe_print_value(p, target, (const void *)address);
+        probe_print_value(p, type->element, target);
     } else {
         buffer_printf(p.out, "0x%" PRIxPTR, address);
     }
@@ -244,6 +315,8 @@ void probe_print_value(probe_printer p, const rt_type *type, const void *value)
         print_enum(p.out, type, value);
     else if (type->kind <= RT_U)
         print_number(p.out, type, value);
+    else if (type->kind == RT_STRUCT && is_span(type))
+        print_span(p, type, value);
     else if (type->kind == RT_STRUCT)
         print_fields(p, type, value);
     else if (rt_is_reference(type))

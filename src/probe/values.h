@@ -7,14 +7,18 @@
 
 typedef struct probe_printer {
     buffer *out;
-    uint32_t depth;      /* how many levels of structs, arrays and objects to open */
-    uint32_t item_limit; /* for the elements of an array, and the fields of a struct or object */
-    uint32_t char_limit; /* for a string */
-    bool opens_objects;  /* otherwise an instance of a class is printed as just its type */
-    /* If false, a managed pointer is followed only to a number, since unsafe code may keep pointers to invalid
-     * values. */
-    bool trusts_pointers;
+    uint32_t depth;       /* how many levels of structs, arrays and objects to open */
+    uint32_t item_limit;  /* for the elements of an array, and the fields of a struct or object */
+    uint32_t char_limit;  /* for a string */
+    bool opens_objects;   /* otherwise an instance of a class is printed as just its type */
+    bool trusts_pointers; /* see probe_follow_pointer */
 } probe_printer;
+
+/* The core library's unsafe code passes managed pointers that lie beyond their values, or have the wrong type. */
+bool probe_trusts_pointers_of(const rt_method *method);
+/* Where to read what a managed pointer points at, or NULL if that is not safe. A pointer that is not trusted is
+ * followed only to a number, which is copied to `number`. */
+const void *probe_follow_pointer(rt_type *target, const void *address, bool is_trusted, uint64_t *number);
 
 /* A printer with limits that suit one line of a trace, for values that belong to `method`. */
 probe_printer probe_brief_printer(buffer *out, const rt_method *method);

@@ -42,19 +42,41 @@ exits 1 'there is no type System.Console in the assembly System.Runtime' "$ilk" 
 says 'written for another System.Runtime' "$ilk" verify --class-library mono halve.dll
 
 cat >hooks.cs <<'CS'
-public static class Hooks { public static void Before() => System.Console.WriteLine($"hooked {System.Half.MaxValue}"); }
+public static class Hooks
+{
+    public static void Before() => System.Console.WriteLine($"hooked {System.Half.MaxValue}");
+    public static void Ignore(string name, object value) {}
+}
 CS
 says 'hooked 65500' "$ilk" run --with hooks.cs --before Hooks::Before -m Program::Halve halve.dll
 
 # Any method of the class library can be hooked, even one whose IL only calls itself.
 says 42 "$ilk" profile --counts -m '*::*' halve.dll
+says 42 "$ilk" run --with hooks.cs --after Hooks::Ignore -m '*::*' halve.dll
 cat >pack.cs <<'CS'
 using System.Runtime.Intrinsics;
 
+string[] words = ["a", "b"];
+Spans.Take(words, words.AsSpan(2), "text".AsSpan(1, 2), new(ref words[0], 2));
+unsafe {
+    System.Runtime.CompilerServices.Unsafe.AsRef<long>((void*)long.MaxValue);
+}
 Console.WriteLine(System.Runtime.Intrinsics.X86.Sse2.PackUnsignedSaturate(Vector128.Create((short)300), default)[0]);
+
+ref struct Cursor(ref string start, int count)
+{
+    ref string end = ref System.Runtime.CompilerServices.Unsafe.Add(ref start, count);
+}
+
+static class Spans
+{
+    public static void Take(Span<string> all, Span<string> none, ReadOnlySpan<char> text, Cursor cursor) {}
+}
 CS
-says '<- System.Runtime.Intrinsics.X86.Sse2::PackUnsignedSaturate' "$ilk" trace -m '*.Sse2::Pack*' pack.cs
-grep -qx 255 said.txt
+says 255 "$ilk" trace -o trace.txt -m '*.Sse2::Pack*' -m '*.Unsafe::AsRef' -m Spans::Take pack.cs
+grep -qF 'Take(all = span string[2] {"a", "b"}, none = span string[0], text = span "ex", cursor = {end = 0x' trace.txt
+grep -qF 'AsRef = 0x7fffffffffffffff' trace.txt
+grep -qF 'Sse2::PackUnsignedSaturate = ' trace.txt
 
 echo 'class P { static void Main() => System.Console.WriteLine(0.1 + 0.2); }' >old.cs
 [[ $("$ilk" run old.cs) == 0.3 ]]
