@@ -100,7 +100,7 @@ static bool mark_exits(builder *b, cil_instruction last)
 static bool mark_instructions(builder *b)
 {
     static const bool needs_own_frame[CIL_OP_COUNT] = {
-        [CIL_LOCALLOC] = true, [CIL_JMP] = true, [CIL_ARGLIST] = true, [CIL_TAIL] = true};
+        [CIL_JMP] = true, [CIL_ARGLIST] = true, [CIL_TAIL] = true};
     byte_span code = flow_code(b->body);
     cil_instruction instruction;
     for (uint32_t offset = 0; offset < code.size; offset = instruction.next_offset) {
@@ -110,6 +110,7 @@ static bool mark_instructions(builder *b)
         if (++b->graph->instruction_count > MAX_METHOD_INSTRUCTIONS)
             return refuse(b, offset, "a method cannot have more than %d instructions", MAX_METHOD_INSTRUCTIONS);
         b->graph->needs_own_frame |= needs_own_frame[instruction.op];
+        b->graph->allocates_stack |= instruction.op == CIL_LOCALLOC;
         if (flow_names_variable(instruction.op))
             note_variable(b, &instruction);
         else if (cil_ops[instruction.op].flow >= CIL_FLOW_CONDITIONAL && !mark_exits(b, instruction))

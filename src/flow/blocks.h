@@ -34,7 +34,8 @@ typedef struct flow_graph {
     flow_variable *variables;   /* the arguments, then the locals */
     uint32_t argument_count, variable_count;
     bool has_loop, has_return;
-    bool needs_own_frame; /* uses localloc, jmp, arglist or a tail call */
+    bool needs_own_frame; /* uses jmp, arglist or a tail call */
+    bool allocates_stack; /* uses localloc */
     const char *problem;  /* why flow_build has failed, and where */
     uint32_t problem_offset;
 } flow_graph;

@@ -17,6 +17,8 @@
     X(RANGES, "ranges", pass_prove_ranges)                 \
     X(DIVISIONS, "divisions", pass_lower_divisions)        \
     X(COPIES, "copies", pass_split_copies)                 \
+    X(BYTES, "bytes", pass_expand_byte_blocks)             \
+    X(CLEARING, "clearing", pass_sink_clearing)            \
     X(CLEANUPS, "cleanups", pass_remove_empty_cleanups)    \
     X(MATH, "math", pass_raise_math_calls)                 \
     X(UNROLL, "unroll", pass_unroll_loops)                 \
@@ -117,6 +119,7 @@ static void remove_memory_and_dispatch(ir_function *fn)
     for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
         bool has_changed = run(fn, PASS_CLEANUPS);
         has_changed |= run(fn, PASS_UNROLL);
+        has_changed |= run(fn, PASS_BYTES);
         if (has_changed)
             clean_up(fn);
         has_changed |= run(fn, PASS_ALLOCATIONS);
@@ -138,10 +141,13 @@ static void form_selects(ir_function *fn)
         run(fn, PASS_TIDY);
     }
     /* Two rounds convert nested conditionals, where an arm of one is another. */
-    for (uint32_t round = 0; round < 2 && run(fn, PASS_SELECTS); round++) {
+    uint32_t round = 0;
+    for (; round < 2 && run(fn, PASS_SELECTS); round++) {
         run(fn, PASS_DEAD_CODE);
         run(fn, PASS_TIDY);
     }
+    if (round == 2)
+        clean_up(fn);
 }
 
 static void optimise_loops(ir_function *fn)
@@ -169,6 +175,7 @@ static void optimise(ir_function *fn)
     clean_up(fn);
 
     remove_memory_and_dispatch(fn);
+    run(fn, PASS_CLEARING);
 
     bool has_math = run(fn, PASS_MATH);
     if (has_math)

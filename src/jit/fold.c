@@ -16,6 +16,20 @@ static uint64_t storage_limit(ir_storage storage, uint64_t otherwise)
     return storage == IR_UINT8 ? UINT8_MAX : storage == IR_UINT16 ? UINT16_MAX : otherwise;
 }
 
+static uint64_t limit_within(const ir_function *fn, const ir_node *node, uint32_t depth);
+
+/* Only for the simplifier, since the importer's phis may still gain inputs. */
+static uint64_t limit_of_phi(const ir_function *fn, const ir_node *phi, uint32_t depth, uint64_t most)
+{
+    enum { INPUT_LIMIT = 8 };
+    uint64_t greatest = phi->input_count > INPUT_LIMIT ? most : 0;
+    for (uint32_t i = 0; i < phi->input_count && greatest < most; i++) {
+        uint64_t limit = limit_within(fn, ir_resolve(phi->in[i]), depth);
+        greatest = limit > greatest ? limit : greatest;
+    }
+    return greatest;
+}
+
 static uint64_t limit_within(const ir_function *fn, const ir_node *node, uint32_t depth)
 {
     uint64_t most = ir_type_bytes(fn, node->type) == 4 ? UINT32_MAX : UINT64_MAX;
@@ -59,6 +73,8 @@ static uint64_t limit_within(const ir_function *fn, const ir_node *node, uint32_
             __builtin_add_overflow(limit_within(fn, node->in[0], depth), limit_within(fn, node->in[1], depth), &sum);
         return wraps ? most : smaller(sum, most);
     }
+    case IR_PHI:
+        return fn->numbering ? limit_of_phi(fn, node, depth / 2, most) : most;
     case IR_SELECT: {
         uint64_t one = limit_within(fn, node->in[1], depth);
         uint64_t other = limit_within(fn, node->in[2], depth);
@@ -109,7 +125,7 @@ static ir_node *fold_extend(ir_function *fn, ir_node *node)
             node->storage = IR_UINT32;
         return NULL;
     }
-    bool is_narrow = operand->op == IR_LOAD || operand->op == IR_EXTEND;
+    bool is_narrow = operand->op == IR_LOAD || operand->op == IR_EXTEND || operand->op == IR_LANE;
     if (is_narrow && operand->storage == node->storage)
         return operand;
     uint64_t limit = ir_unsigned_limit(fn, operand);
@@ -214,6 +230,9 @@ static ir_node *fold_comparison_with_constant(ir_function *fn, ir_node *node)
 {
     ir_node *left = node->in[0];
     const ir_node *right = node->in[1];
+    ir_node *direct = left->op == IR_SELECT || left->op == IR_SUB ? ir_fold_ordering_test(fn, node) : NULL;
+    if (direct)
+        return direct;
     if (right->bits == 0) {
         if (node->condition == IR_UGT || node->condition == IR_ULE)
             node->condition = node->condition == IR_UGT ? IR_NE : IR_EQ;

@@ -21,6 +21,8 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
 ir_node *ir_fold_lanes(ir_function *fn, ir_node *node);
 ir_node *ir_fold_instruction(ir_function *fn, ir_node *node); /* the target's */
+/* For a comparison of an int32 with a constant. */
+ir_node *ir_fold_ordering_test(ir_function *fn, const ir_node *test);
 ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);
 
 /* If `value` is the result of an isinst, returns its IR_IS_INSTANCE test; otherwise NULL. */

@@ -57,6 +57,14 @@ static ir_node *unsigned_quotient(ir_function *fn, ir_node *value, uint64_t divi
     if (floor_log2(excess) < log || ir_is_non_negative(fn, value))
         return multiply_high(fn, true, value, factor, log);
 
+    /* In a wider register, the multiplier can have all the bits that it needs. */
+    if (value->type == IR_I32 && fn->word == IR_I64)
+        return ir_resize(fn, IR_I32, true,
+                         multiply_high(fn, true, ir_resize(fn, IR_I64, true, value), UINT64_MAX / divisor + 1, 0));
+    /* Halving both leaves the value a spare bit. */
+    if (divisor % 2 == 0)
+        return unsigned_quotient(fn, ir_binary_with(fn, IR_SHR, value, 1), divisor / 2);
+
     /* The multiplier needs one bit more than the value has. The share of that top bit is added separately, and halved
      * first so that the sum cannot overflow. */
     factor = reciprocal(ir_width_bits(value) + log + 1, divisor, &excess);

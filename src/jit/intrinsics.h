@@ -74,6 +74,7 @@ typedef enum jit_intrinsic_kind {
     X(ENUM_HASH,            SHORTCUT)  /* int32 (this Enum): for an int32, its value */                                \
     X(HAS_FLAG,             SHORTCUT)  /* bool (this Enum, Enum) */                                                    \
     X(CREATE_INSTANCE,      SHORTCUT)  /* T <T>() */                                                                   \
+    X(SAME_BYTES,           SHORTCUT)  /* bool (address, address, native uint size) */                                 \
     X(STABLE_RESULT,        SHORTCUT)  /* T (): gets a lazily made singleton, whose exact type is fixed */             \
     X(INSTRUCTION,          SHORTCUT)  /* the implementation's `instruction`; needs x86_has_simd */                    \
     JIT_SIMD_METHODS(X)

@@ -164,7 +164,7 @@ enum ir_trait {
     X(CHECK,           IR_THROWS)                            /* value; fault, takes_pointer. Throws if it is 0 */      \
     X(NEW_OBJECT,      IR_REMOVABLE | IR_THROWS)             /* ; class */                                             \
     X(NEW_SZARRAY,     IR_THROWS)                            /* length; class */                                       \
-    X(STACK_ALLOCATE,  0)                                    /* size. Zeroes the memory */                             \
+    X(STACK_ALLOCATE,  0)                                    /* size; is_zeroed */                                     \
     X(CALL,            IR_THROWS)                            /* arguments, [hidden], [pointer]; call */                \
     X(RARE_CALL,       IR_THROWS)                            /* condition, arguments; helper. Called on a slow path */ \
     X(JUMP,            0)                                    /* this and all that follow are exits */                  \
@@ -204,6 +204,7 @@ typedef struct ir_slot {
     uint32_t index, size_bytes;
     bool is_fixed;    /* must stay in memory, usually because something other than this code reads or writes it */
     bool is_promoted; /* its values are in SSA form, and any stores left are for handlers to read */
+    bool is_inlined_local; /* its life starts at its first store, each time that runs */
     int32_t frame_offset;
     ir_node *address;
 } ir_slot;
@@ -234,6 +235,9 @@ typedef struct ir_origin {
 
 typedef enum ir_dispatch { IR_CALL_METHOD, IR_CALL_C, IR_CALL_TABLE, IR_CALL_POINTER } ir_dispatch;
 
+/* What a call of the form (address, address or byte, size) is known to do. */
+typedef enum ir_block_operation { IR_NO_BLOCK_OPERATION, IR_MOVES_BYTES, IR_FILLS_BYTES, IR_COMPARES_BYTES } ir_block_operation;
+
 typedef struct ir_call {
     ir_dispatch dispatch;
     rt_method *method;             /* the callee, or for IR_CALL_TABLE the declared method */
@@ -246,6 +250,7 @@ typedef struct ir_call {
     const abi_location *locations; /* by argument, for an unmanaged call; NULL where ir_place_argument assigns them */
     abi_placer taken;              /* the registers and stack that `locations` use up */
     bool writes_nothing;
+    ir_block_operation block_operation;
     ir_node *results[ABI_PASSED_LEAF_LIMIT];
     uint32_t result_count;
 } ir_call;
@@ -276,13 +281,14 @@ struct ir_node {
         ir_storage storage;
         ir_condition condition;
         ir_rounding rounding;
-        bool is_unsigned, null_passes, takes_pointer;
+        bool is_unsigned, null_passes, takes_pointer, is_zeroed;
         uint8_t significant_bits; /* of an integer result; 0 if all may be set */
     };
     bool is_exact : 1; /* unless the object is null, its type is `class` itself and no subtype */
     bool is_non_null : 1;
     bool is_checked : 1; /* first tier only: it has had a null check in its own block */
     bool is_volatile : 1;
+    bool is_matched : 1; /* the simplifier has seen it found equal to a constant, somewhere */
     bool is_frame : 1;  /* points at the variables of the first-tier activation that called this optimised loop */
     bool is_static : 1; /* a constant that points at a static field or the runtime's own data, and not into an object */
     bool is_frozen : 1; /* loads a static field that will always refer to the same object */

@@ -36,6 +36,7 @@ typedef struct jit_record {
     uint32_t *entries_when_hot;
     jit_samples *samples;
     uint32_t block_count;
+    uint32_t unread_bytes; /* the IL that the first tier found to be dead, as under a test of a type argument */
     bool is_never_inlined; /* because inlining it made a compilation fail */
     bool has_unseen_loop;  /* when one of its loops was last optimised, another had never run */
     bool is_valid;         /* the verifier has passed it */

@@ -84,8 +84,6 @@ typedef enum jit_helper {
     JIT_FAIL_CAST,          /* never (object, descriptor) */
     JIT_CHECK_UNBOX,        /* (object, descriptor) */
     JIT_CHECK_ELEMENT,      /* (array, object) */
-    JIT_BOX_NULLABLE,       /* object (rt_type *, value *) */
-    JIT_UNBOX_NULLABLE,     /* (rt_type *, object, value *) */
     JIT_INITIALIZE_TYPE,    /* (descriptor) */
     JIT_THREAD_STATICS,     /* address (descriptor) */
     JIT_CONSTRUCT_DELEGATE, /* (delegate, object, entry) */
@@ -95,6 +93,7 @@ typedef enum jit_helper {
     JIT_MOVE_BYTES,         /* (to, from, size) */
     JIT_MOVE_REFERENCES,    /* (to, from, size) */
     JIT_FILL_BYTES,         /* (to, int32, size) */
+    JIT_CHECK_EMPTY,        /* (size), of a block at a null address: throws unless it is 0 */
     JIT_REMAINDER,          /* float64 (float64, float64) */
     JIT_DENY_ACCESS,        /* (rt_body *, uint32 token): throws */
     JIT_POLL,               /* (): may throw */

@@ -20,6 +20,12 @@
 #include <math.h>
 #include <sys/platform/x86.h>
 
+static void check_empty(size_t size_bytes)
+{
+    if (size_bytes > 0)
+        vm_throw(vm_new_fault_exception(JIT_NULL_REFERENCE));
+}
+
 static jit_record *record_of(rt_method *method)
 {
     return &vm_method_of(method)->record;
@@ -49,14 +55,13 @@ static gc_object *type_object_of(const rt_descriptor *descriptor)
     X(JIT_FAIL_CAST, vm_cast)                                \
     X(JIT_CHECK_UNBOX, vm_unbox)                             \
     X(JIT_CHECK_ELEMENT, vm_check_element)                   \
-    X(JIT_BOX_NULLABLE, vm_box)                              \
-    X(JIT_UNBOX_NULLABLE, vm_unbox_into)                     \
     X(JIT_INITIALIZE_TYPE, vm_initialize_type)               \
     X(JIT_THREAD_STATICS, vm_thread_statics)                 \
     X(JIT_CONSTRUCT_DELEGATE, vm_construct_delegate)         \
     X(JIT_FIND_OVERRIDE, vm_override_entry)                  \
     X(JIT_TYPE_OBJECT, type_object_of)                       \
     X(JIT_TYPE_HANDLE, vm_type_handle)                       \
+    X(JIT_CHECK_EMPTY, check_empty)                          \
     X(JIT_MOVE_BYTES, memmove)                               \
     X(JIT_MOVE_REFERENCES, gc_move_references)               \
     X(JIT_FILL_BYTES, memset)                                \

@@ -71,6 +71,12 @@ static void move_block(rt_method *method, jit_implementation *implementation)
     finish(&il, method, implementation);
 }
 
+static void compare_bytes(rt_method *method, jit_implementation *implementation)
+{
+    if (method->argument_count == 0)
+        implementation->intrinsic = JIT_SAME_BYTES;
+}
+
 static void unbox(rt_method *method, jit_implementation *implementation)
 {
     il_builder il = {0};
@@ -225,6 +231,7 @@ const native dotnet_unsafe_natives[] = {
 
     CLASS("System.SpanHelpers"),
     COMPUTED("Memmove", move_block),
+    COMPUTED("SequenceEqual", compare_bytes),
     COMPUTED("ClearWithoutReferences", clear_block),
 
     CLASS("System.Buffer"),

@@ -170,6 +170,7 @@ static void read_instructions(importer *imp, uint32_t block_index)
     const flow_block *block = &imp->graph.blocks[block_index];
     ir_region *region = import_region_of_block(imp, block);
     imp->block = block;
+    imp->read_bytes += block->end - block->start;
     if (imp->counts)
         import_count_block(imp, block_index);
     if (block->loop_end && imp->polls) {
@@ -229,4 +230,6 @@ void import_blocks(importer *imp, uint32_t start)
             read_join(imp, index);
     }
     import_finish_clauses(imp);
+    if (imp->counts)
+        imp->record->unread_bytes = imp->body->code_bytes - imp->read_bytes;
 }

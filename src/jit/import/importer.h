@@ -96,6 +96,7 @@ typedef struct importer {
     import_clause *clauses;
     ir_block **loop_tests; /* by flow block: each loop's test for being hot; only in profiling code */
     import_loop *loop;
+    uint32_t read_bytes; /* of the blocks imported so far */
     uint32_t next_order; /* no block before this position in the graph's order is waiting to be read */
 
     const flow_block *block;
@@ -241,6 +242,8 @@ bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_bo
 import_value import_inlined(importer *imp, import_value *arguments);
 rt_type *import_variable_type(const importer *imp, uint32_t index);
 bool import_is_pinned(const importer *imp, uint32_t index);
+/* Whether the body has chosen to leave its memory uninitialised. Merely lacking `.locals init` is not taken for that. */
+bool import_skips_zeroing(const importer *imp);
 /* Whether the method starts by running its type's initializer (II.10.5.3.1). The type's statics are loaded. */
 bool import_initializes_owner(const rt_method *method);
 /* Lays out the variables one after another from `base`, as first-tier code keeps them, and fills in `homes`. Returns

@@ -45,14 +45,12 @@ static void duplicate(importer *imp)
     import_push(imp, value.type && value.node ? import_load(imp->fn, value.type, import_spill(imp->fn, value)) : value);
 }
 
-/* Pops an address for cpblk or initblk. It may be null only if the size is 0. */
-static ir_node *pop_block_address(importer *imp, ir_node *size)
+/* An address for cpblk or initblk may be null only if the size is 0. */
+static ir_node *checked_block(ir_function *fn, ir_node *address, ir_node *size)
 {
-    ir_function *fn = imp->fn;
-    ir_node *address = import_pop_word(imp);
-    ir_node *is_unusable =
-        ir_binary(fn, IR_AND, ir_compare_with(fn, IR_EQ, address, 0), ir_compare_with(fn, IR_NE, size, 0));
-    ir_check(fn, ir_compare_with(fn, IR_EQ, is_unusable, 0), JIT_NULL_REFERENCE);
+    ir_node *is_null = ir_compare_with(fn, IR_EQ, address, 0);
+    if (address->op != IR_ADD && !ir_equals(is_null, 0))
+        import_rare_helper(fn, is_null, JIT_CHECK_EMPTY, size, NULL);
     return address;
 }
 
@@ -61,8 +59,11 @@ static void block_operation(importer *imp)
     ir_function *fn = imp->fn;
     bool copies = imp->instruction.op == CIL_CPBLK;
     ir_node *size = ir_resize(fn, fn->word, true, import_pop_integer(imp));
-    ir_node *source = copies ? pop_block_address(imp, size) : import_pop_integer(imp);
-    IMPORT_HELPER(fn, copies ? JIT_MOVE_BYTES : JIT_FILL_BYTES, IR_VOID, pop_block_address(imp, size), source, size);
+    ir_node *source = copies ? checked_block(fn, import_pop_word(imp), size) : import_pop_integer(imp);
+    ir_node *destination = checked_block(fn, import_pop_word(imp), size);
+    IMPORT_HELPER(fn, copies ? JIT_MOVE_BYTES : JIT_FILL_BYTES, IR_VOID, destination, source, size);
+    if (!imp->prefixes.is_volatile)
+        VEC_LAST(&fn->current->nodes)->call->block_operation = copies ? IR_MOVES_BYTES : IR_FILLS_BYTES;
 }
 
 enum { BLOCK_SLACK_BYTES = 15 };
@@ -80,17 +81,21 @@ static void allocate_on_stack(importer *imp)
     ir_node *size = ir_resize(fn, fn->word, true, import_pop_integer(imp));
     if (imp->block->handler_clause != FLOW_NONE)
         import_refuse(fn, "localloc is inside a handler");
+    bool is_zeroed = !import_skips_zeroing(imp);
     if (ir_is_constant(size) && size->bits > 0 && size->bits <= SLOT_LIMIT_BYTES && imp->block->loop_depth == 0) {
         bool is_tiny = size->bits <= BLOCK_SLACK_BYTES;
         ir_slot *slot = ir_new_slot(fn, (uint32_t)size->bits + (is_tiny ? 0 : BLOCK_SLACK_BYTES));
-        ir_zero(fn, slot->address, slot->size_bytes);
+        if (is_zeroed)
+            ir_zero(fn, slot->address, slot->size_bytes);
         import_push_node(imp, is_tiny ? slot->address : aligned_block(fn, slot->address));
         return;
     }
     fn->allocates_stack = true;
     ir_node *padded =
         ir_select(fn, ir_compare_with(fn, IR_GT, size, 0), ir_binary_with(fn, IR_ADD, size, BLOCK_SLACK_BYTES), size);
-    ir_node *block = aligned_block(fn, ir_unary(fn, IR_STACK_ALLOCATE, fn->word, padded));
+    ir_node *start = ir_unary(fn, IR_STACK_ALLOCATE, fn->word, padded);
+    start->is_zeroed = is_zeroed;
+    ir_node *block = aligned_block(fn, start);
     import_push_node(imp, ir_select(fn, ir_compare_with(fn, IR_EQ, size, 0), size, block));
 }
 

@@ -387,6 +387,12 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
     case JIT_READ:
         *result = import_load(fn, call->signature->result, import_at(checked_receiver(fn, call), 0));
         return true;
+    case JIT_SAME_BYTES: {
+        ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method, .writes_nothing = true,
+                        .block_operation = call->is_tail ? IR_NO_BLOCK_OPERATION : IR_COMPARES_BYTES};
+        *result = import_emit_call(fn, call, plan, NULL, NULL, NULL);
+        return true;
+    }
     case JIT_SPAN_OF_DATA:
         return span_of_data(fn, call, result);
     case JIT_INITIALIZE_ARRAY:

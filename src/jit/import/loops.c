@@ -35,10 +35,20 @@ static bool loop_stands_alone(const rt_body *body, uint32_t start, uint32_t end)
     return true;
 }
 
+/* What an optimised loop allocated on the stack would not outlive it. */
+static bool allocates_stack(const rt_body *body, const flow_block *block)
+{
+    cil_instruction instruction = {.next_offset = block->start};
+    while (instruction.op != CIL_LOCALLOC && instruction.next_offset < block->end)
+        flow_decode(body, instruction.next_offset, &instruction);
+    return instruction.op == CIL_LOCALLOC;
+}
+
 bool import_loops_stand_alone(const importer *imp)
 {
     for (const flow_block *block = imp->graph.blocks; block < imp->graph.blocks + imp->graph.block_count; block++)
-        if (block->loop_end && !loop_stands_alone(imp->body, block->start, block->loop_end))
+        if ((block->loop_end && !loop_stands_alone(imp->body, block->start, block->loop_end)) ||
+            (imp->graph.allocates_stack && block->loop_depth > 0 && allocates_stack(imp->body, block)))
             return false;
     return !imp->graph.needs_own_frame;
 }

@@ -1,6 +1,9 @@
 /* The start of importing a body: its arguments, its locals, and the code that runs before its first instruction. */
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
+#include "format/tables.h"
+#include "types/members.h"
+#include "types/world.h"
 
 bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_body *body)
 {
@@ -70,7 +73,30 @@ static void gather_variables(importer *imp, const import_value *arguments)
             (uint32_t)(homes[imp->graph.variable_count].access.offset - locals.access.offset));
 }
 
-/* Locals are zeroed even without `.locals init`; dead-code elimination removes the stores that nothing reads. */
+static bool has_skip_attribute(const rt_assembly *assembly, md_token token)
+{
+    return token && rt_has_attribute(assembly, token, "System.Runtime.CompilerServices", "SkipLocalsInitAttribute");
+}
+
+bool import_skips_zeroing(const importer *imp)
+{
+    const rt_type *owner = imp->method->owner;
+    if (imp->body->zeroes_locals || imp->body->handles)
+        return false;
+    return rt_is_in_class_library(owner->assembly) || has_skip_attribute(owner->assembly, imp->method->token) ||
+           has_skip_attribute(owner->assembly, owner->token) ||
+           has_skip_attribute(owner->assembly, token_make(TABLE_MODULE, 1));
+}
+
+/* Dead-code elimination removes the stores that nothing reads, but cannot tell those to a variable that stays in memory. */
+static bool needs_zeroing(const importer *imp, uint32_t index)
+{
+    const rt_type *type = imp->variables[index].type;
+    bool has_references = !type->is_value_type || type->value.reference_count > 0;
+    return has_references || !imp->graph.variables[index].is_address_taken ||
+           !rt_is_in_class_library(imp->method->owner->assembly) || !import_skips_zeroing(imp);
+}
+
 static void place_variables(importer *imp, const import_value *arguments)
 {
     ir_function *fn = imp->fn;
@@ -85,9 +111,10 @@ static void place_variables(importer *imp, const import_value *arguments)
         } else {
             variable->home = import_temporary(fn, variable->type);
             variable->home.address->slot->is_fixed = import_is_pinned(imp, i);
+            variable->home.address->slot->is_inlined_local = imp->call_site != NULL;
             if (is_argument)
                 import_store(fn, variable->type, variable->home, arguments[i]);
-            else
+            else if (needs_zeroing(imp, i))
                 import_clear(fn, variable->type, variable->home);
         }
     }

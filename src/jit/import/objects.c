@@ -21,6 +21,38 @@ import_location import_box_contents(ir_node *box)
     return import_at(box, sizeof(gc_object));
 }
 
+/* Of a Nullable's two fields, the one that holds the value, or the one that says whether there is one. */
+static import_location nullable_field(const rt_type *type, import_location nullable, bool is_value)
+{
+    const rt_field *field = type->fields;
+    while (field->is_static || (strcmp(field->name, "value") == 0) != is_value)
+        field++;
+    nullable.access.offset += (int32_t)field->offset;
+    return nullable;
+}
+
+static ir_node *has_value(ir_function *fn, const rt_type *type, import_location nullable)
+{
+    import_location flag = nullable_field(type, nullable, false);
+    return ir_compare_with(fn, IR_NE, ir_load(fn, IR_UINT8, flag.address, flag.access), 0);
+}
+
+static ir_node *box_nullable(ir_function *fn, rt_type *type, import_location nullable)
+{
+    rt_type *inner = type->arguments[0];
+    import_join join = {.block = ir_new_block(fn, fn->current->frequency)};
+    ir_block *full = ir_new_block(fn, fn->current->frequency), *empty = ir_new_block(fn, fn->current->frequency / 2);
+    ir_branch(fn, has_value(fn, type, nullable), full, empty);
+    fn->current = full;
+    import_value value = import_load(fn, inner, nullable_field(type, nullable, true));
+    import_jump_to_join(fn, &join, import_scalar(import_box(fn, inner, value)));
+    fn->current = empty;
+    import_jump_to_join(fn, &join, import_scalar(ir_constant(fn, IR_REF, 0)));
+    ir_node *box = import_finish_join(fn, &join, type).node;
+    box->class = inner;
+    return box;
+}
+
 ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
 {
     value = import_coerce(fn, type, value);
@@ -30,12 +62,8 @@ ir_node *import_box(ir_function *fn, rt_type *type, import_value value)
         import_refuse(fn, "a pointer cannot be boxed");
     if (rt_is_byref_like(type))
         import_refuse(fn, "%s is a ref struct, which cannot be boxed", type->name);
-    if (type->is_nullable) {
-        ir_node *box =
-            IMPORT_HELPER(fn, JIT_BOX_NULLABLE, IR_REF, ir_pointer(fn, type), import_spill(fn, value).address);
-        box->class = type->arguments[0];
-        return box;
-    }
+    if (type->is_nullable)
+        return box_nullable(fn, type, import_spill(fn, value));
     ir_node *box = import_allocate(fn, type);
     import_store(fn, type, import_box_contents(box), value);
     return box;
@@ -66,8 +94,9 @@ void import_box_instruction(importer *imp)
         }
         next = import_peek(imp);
     }
-    if (type->is_value_type && !type->is_nullable && (next.op == CIL_BRTRUE || next.op == CIL_BRFALSE)) {
-        import_push_node(imp, ir_constant(imp->fn, IR_I32, 1));
+    if (type->is_value_type && (next.op == CIL_BRTRUE || next.op == CIL_BRFALSE)) {
+        import_push_node(imp, type->is_nullable ? has_value(imp->fn, type, import_spill(imp->fn, import_coerce(imp->fn, type, value)))
+                                                : ir_constant(imp->fn, IR_I32, 1));
     } else if (next.op == CIL_UNBOX_ANY && rt_resolve_type(imp->body, next.token) == type) {
         import_push(imp, import_coerce(imp->fn, type, value));
         imp->instruction.next_offset = next.next_offset;
@@ -113,13 +142,29 @@ void import_cast(importer *imp)
     import_push_node(imp, result);
 }
 
+static import_location unbox_nullable(ir_function *fn, rt_type *type, ir_node *box)
+{
+    rt_type *inner = type->arguments[0];
+    import_location copy = import_temporary(fn, type);
+    import_clear(fn, type, copy);
+    ir_block *full = ir_new_block(fn, fn->current->frequency), *after = ir_new_block(fn, fn->current->frequency);
+    ir_branch(fn, ir_compare_with(fn, IR_NE, box, 0), full, after);
+    fn->current = full;
+    ir_node *is_other =
+        ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, box), rt_id_of(ir_descriptor(fn, inner)));
+    import_rare_helper(fn, is_other, JIT_FAIL_CAST, box, ir_pointer(fn, ir_descriptor(fn, type)));
+    import_store(fn, inner, nullable_field(type, copy, true), import_load(fn, inner, import_box_contents(box)));
+    import_location flag = nullable_field(type, copy, false);
+    ir_store(fn, IR_UINT8, flag.address, flag.access, ir_constant(fn, IR_I32, true));
+    ir_jump(fn, after);
+    fn->current = after;
+    return copy;
+}
+
 static import_location unboxed_location(ir_function *fn, rt_type *type, ir_node *box)
 {
-    if (type->is_nullable) {
-        import_location copy = import_temporary(fn, type);
-        IMPORT_HELPER(fn, JIT_UNBOX_NULLABLE, IR_VOID, ir_pointer(fn, type), box, copy.address);
-        return copy;
-    }
+    if (type->is_nullable)
+        return unbox_nullable(fn, type, box);
     const rt_descriptor *descriptor = ir_descriptor(fn, type);
     ir_check_not_null(fn, box);
     ir_node *is_other = ir_compare_with(fn, IR_NE, ir_header_field(fn, IR_DESCRIPTOR, box), rt_id_of(descriptor));

@@ -42,6 +42,10 @@ bool pass_vectorize(ir_function *fn);
 
 /* Splits the copying of structs into loads and stores. */
 bool pass_split_copies(ir_function *fn);
+/* Turns calls that copy, clear or compare a few bytes into loads and stores. */
+bool pass_expand_byte_blocks(ir_function *fn);
+/* Clears a variable in memory where it is first used, if that is seldom. */
+bool pass_sink_clearing(ir_function *fn);
 /* Removes try blocks whose finally handler does nothing. */
 bool pass_remove_empty_cleanups(ir_function *fn);
 /* Turns calls of sin, pow and the like into pure IR_MATH nodes. If it returns true, pass_lower_math_calls must turn

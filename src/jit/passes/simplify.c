@@ -129,10 +129,22 @@ static ir_node *known_outcome(ir_function *fn, const ir_node *test)
     return outcome ? ir_constant(fn, IR_I32, outcome->bits != is_opposite) : NULL;
 }
 
+/* Under this key is the constant that a test has found an integer to equal. */
+static key match_key(const ir_node *integer)
+{
+    return (key){.op = IR_CONSTANT, .in = {integer}};
+}
+
 static void learn_outcome(ir_function *fn, const ir_node *test, bool holds)
 {
     if (!is_test(test))
         return;
+    if (test->op == IR_COMPARE && test->in[0]->type == IR_I32 && test->condition == (holds ? IR_EQ : IR_NE) &&
+        ir_is_constant(test->in[1]) && test->in[0]->block) {
+        key matched = match_key(test->in[0]);
+        test->in[0]->is_matched = true;
+        recall(fn, &matched, test->in[1]);
+    }
     bool is_opposite;
     key k = outcome_key(test, &is_opposite);
     recall(fn, &k, ir_constant(fn, IR_I32, holds != is_opposite));
@@ -278,13 +290,22 @@ static ir_node *decided_cast(ir_function *fn, ir_node *value)
     return outcome->bits ? ir_assume(fn, value->in[1], value->class, false) : value->in[2];
 }
 
+static ir_node *matched_constant(ir_function *fn, ir_node *value)
+{
+    if (!value->is_matched)
+        return value;
+    key matched = match_key(value);
+    ir_node *constant = recall(fn, &matched, NULL);
+    return constant ? constant : value;
+}
+
 /* Resolves the node's inputs, and replaces a test among them by its outcome if a dominating branch or check has decided
  * it since it was computed. */
 static void update_inputs(ir_function *fn, ir_node *node)
 {
     fn->origin = node->origin;
     for (uint32_t i = 0; i < node->input_count; i++)
-        node->in[i] = decided_cast(fn, ir_resolve(node->in[i]));
+        node->in[i] = matched_constant(fn, decided_cast(fn, ir_resolve(node->in[i])));
     bool takes_test =
         node->op == IR_CHECK || node->op == IR_BRANCH || node->op == IR_SELECT || node->op == IR_RARE_CALL;
     ir_node *outcome = takes_test ? known_outcome(fn, node->in[0]) : NULL;

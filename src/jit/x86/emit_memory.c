@@ -240,20 +240,44 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     x86_bind(as, back);
 }
 
-/* localloc. Zeroing from the top down also touches each page in turn, so the stack's guard page cannot be skipped. */
-void emit_stack_allocation(emitter *e, const lir_instruction *instruction)
+/* Moves the stack pointer down by the size in the scratch register. Going from the top touches each page in turn, so the
+ * stack's guard page cannot be skipped. */
+static void push_zeros(emitter *e, int32_t outgoing_bytes)
 {
     x86_assembler *as = &e->as;
-    int32_t outgoing_bytes = (int32_t)e->lir->outgoing_bytes;
-    x86_rm stack_pointer = x86_register(ABI_RSP);
     x86_label again = x86_new_label(as);
-    emitter_move(e, x86_register(X86_SCRATCH), &instruction->operands[LIR_A]);
     x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
     x86_bind(as, again);
-    x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, stack_pointer, VECTOR_BYTES);
+    x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(ABI_RSP), VECTOR_BYTES);
     x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RSP, outgoing_bytes));
     x86_emit_immediate(as, X86_SUB_IMMEDIATE, e->word, x86_register(X86_SCRATCH), VECTOR_BYTES);
     x86_jump_short(as, X86_ABOVE, again);
+}
+
+static void push_zeros_instead(emitter *e, const slow_path *path)
+{
+    push_zeros(e, (int32_t)e->lir->outgoing_bytes);
+    x86_jump(&e->as, X86_ALWAYS, path->back);
+}
+
+/* localloc. A block that need not be zeroed is pushed at once, if it is too small to skip a page. */
+void emit_stack_allocation(emitter *e, const lir_instruction *instruction)
+{
+    enum { UNPROBED_LIMIT_BYTES = 3072 };
+    x86_assembler *as = &e->as;
+    int32_t outgoing_bytes = (int32_t)e->lir->outgoing_bytes;
+    x86_rm stack_pointer = x86_register(ABI_RSP);
+    emitter_move(e, x86_register(X86_SCRATCH), &instruction->operands[LIR_A]);
+    if (instruction->node->is_zeroed) {
+        push_zeros(e, outgoing_bytes);
+    } else {
+        x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(X86_SCRATCH), UNPROBED_LIMIT_BYTES);
+        x86_label pushed = emitter_slow_path(e, X86_ABOVE, instruction, push_zeros_instead);
+        x86_emit(as, X86_SUB, e->word, ABI_RSP, x86_register(X86_SCRATCH));
+        x86_emit_immediate(as, X86_AND_IMMEDIATE, e->word, stack_pointer, -VECTOR_BYTES);
+        x86_emit(as, X86_TEST, 4, ABI_RAX, x86_memory(ABI_RSP, 0));
+        x86_bind(as, pushed);
+    }
     x86_emit(as, X86_LEA, e->word, instruction->result.reg, x86_memory(ABI_RSP, outgoing_bytes));
     emitter_copy(e, x86_memory(ABI_RBP, e->stack_pointer_offset), stack_pointer);
 }
