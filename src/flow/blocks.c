@@ -99,8 +99,7 @@ static bool mark_exits(builder *b, cil_instruction last)
 
 static bool mark_instructions(builder *b)
 {
-    static const bool needs_own_frame[CIL_OP_COUNT] = {
-        [CIL_JMP] = true, [CIL_ARGLIST] = true, [CIL_TAIL] = true};
+    static const bool needs_own_frame[CIL_OP_COUNT] = {[CIL_JMP] = true, [CIL_ARGLIST] = true, [CIL_TAIL] = true};
     byte_span code = flow_code(b->body);
     cil_instruction instruction;
     for (uint32_t offset = 0; offset < code.size; offset = instruction.next_offset) {

@@ -50,9 +50,12 @@ static bool value_when(compared *pair, const ir_node *node, ordering order, uint
 ir_node *ir_fold_ordering_test(ir_function *fn, const ir_node *test)
 {
     /* By the set of orderings in which it holds. */
-    static const ir_condition conditions[] = {
-        [1 << LESS] = IR_LT,    [1 << EQUAL] = IR_EQ,                [1 << LESS | 1 << EQUAL] = IR_LE,
-        [1 << GREATER] = IR_GT, [1 << LESS | 1 << GREATER] = IR_NE, [1 << EQUAL | 1 << GREATER] = IR_GE};
+    static const ir_condition conditions[] = {[1 << LESS] = IR_LT,
+                                              [1 << EQUAL] = IR_EQ,
+                                              [1 << LESS | 1 << EQUAL] = IR_LE,
+                                              [1 << GREATER] = IR_GT,
+                                              [1 << LESS | 1 << GREATER] = IR_NE,
+                                              [1 << EQUAL | 1 << GREATER] = IR_GE};
     compared pair = {0};
     uint32_t holding = 0;
     for (ordering order = LESS; order < ORDERING_COUNT; order++) {

@@ -202,8 +202,8 @@ typedef VEC(ir_block *) ir_block_list;
 /* A stack slot: a piece of the frame that holds a variable or a temporary. */
 typedef struct ir_slot {
     uint32_t index, size_bytes;
-    bool is_fixed;    /* must stay in memory, usually because something other than this code reads or writes it */
-    bool is_promoted; /* its values are in SSA form, and any stores left are for handlers to read */
+    bool is_fixed;         /* must stay in memory, usually because something other than this code reads or writes it */
+    bool is_promoted;      /* its values are in SSA form, and any stores left are for handlers to read */
     bool is_inlined_local; /* its life starts at its first store, each time that runs */
     int32_t frame_offset;
     ir_node *address;
@@ -236,7 +236,12 @@ typedef struct ir_origin {
 typedef enum ir_dispatch { IR_CALL_METHOD, IR_CALL_C, IR_CALL_TABLE, IR_CALL_POINTER } ir_dispatch;
 
 /* What a call of the form (address, address or byte, size) is known to do. */
-typedef enum ir_block_operation { IR_NO_BLOCK_OPERATION, IR_MOVES_BYTES, IR_FILLS_BYTES, IR_COMPARES_BYTES } ir_block_operation;
+typedef enum ir_block_operation {
+    IR_NO_BLOCK_OPERATION,
+    IR_MOVES_BYTES,
+    IR_FILLS_BYTES,
+    IR_COMPARES_BYTES
+} ir_block_operation;
 
 typedef struct ir_call {
     ir_dispatch dispatch;
@@ -289,7 +294,7 @@ struct ir_node {
     bool is_checked : 1; /* first tier only: it has had a null check in its own block */
     bool is_volatile : 1;
     bool is_matched : 1; /* the simplifier has seen it found equal to a constant, somewhere */
-    bool is_frame : 1;  /* points at the variables of the first-tier activation that called this optimised loop */
+    bool is_frame : 1;   /* points at the variables of the first-tier activation that called this optimised loop */
     bool is_static : 1; /* a constant that points at a static field or the runtime's own data, and not into an object */
     bool is_frozen : 1; /* loads a static field that will always refer to the same object */
     uint32_t id;

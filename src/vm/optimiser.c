@@ -134,6 +134,7 @@ static job next_job(bool waits)
  * stopping it would only slow each collection down. */
 static void *work(void *unused)
 {
+    pthread_setname_np(pthread_self(), "ilk optimiser");
     arena scratch = {0};
     for (job next; (next = next_job(true)).owner;) {
         gc_attach_thread(__builtin_frame_address(0));

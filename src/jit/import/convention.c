@@ -86,9 +86,9 @@ static ir_node *append_result(ir_function *fn, ir_node *call, rt_type *type, abi
 ir_node *import_helper(ir_function *fn, jit_helper helper, ir_type result, ir_node *const *arguments)
 {
     static const rt_kind result_kinds[] = {[IR_I32] = RT_I4, [IR_I64] = RT_I8, [IR_F32] = RT_R4, [IR_F64] = RT_R8};
-    bool writes_nothing = helper == JIT_NEW_OBJECT || helper == JIT_NEW_ARRAY ||
-                          helper == JIT_THREAD_STATICS || helper == JIT_REMAINDER || helper == JIT_FIND_OVERRIDE ||
-                          helper == JIT_TYPE_HANDLE || (helper >= JIT_DIVIDE_INT64 && helper <= JIT_FLOAT64_TO_INT64);
+    bool writes_nothing = helper == JIT_NEW_OBJECT || helper == JIT_NEW_ARRAY || helper == JIT_THREAD_STATICS ||
+                          helper == JIT_REMAINDER || helper == JIT_FIND_OVERRIDE || helper == JIT_TYPE_HANDLE ||
+                          (helper >= JIT_DIVIDE_INT64 && helper <= JIT_FLOAT64_TO_INT64);
     ir_call plan = {.dispatch = IR_CALL_C, .function = fn->runtime->helpers[helper], .writes_nothing = writes_nothing};
     while (arguments[plan.argument_count])
         plan.argument_count++;

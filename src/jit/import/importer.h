@@ -242,7 +242,8 @@ bool import_begin(importer *imp, ir_function *fn, rt_method *method, const rt_bo
 import_value import_inlined(importer *imp, import_value *arguments);
 rt_type *import_variable_type(const importer *imp, uint32_t index);
 bool import_is_pinned(const importer *imp, uint32_t index);
-/* Whether the body has chosen to leave its memory uninitialised. Merely lacking `.locals init` is not taken for that. */
+/* Whether the body has chosen to leave its memory uninitialised. Merely lacking `.locals init` is not taken for that.
+ */
 bool import_skips_zeroing(const importer *imp);
 /* Whether the method starts by running its type's initializer (II.10.5.3.1). The type's statics are loaded. */
 bool import_initializes_owner(const rt_method *method);

@@ -75,7 +75,8 @@ static uint32_t decided_exit(const importer *callee, const import_call *call, co
 static bool has_constant_argument(const import_call *call)
 {
     for (uint32_t i = 0; i < import_argument_count(call->signature); i++)
-        if (call->arguments[i].node && ir_is_constant(call->arguments[i].node) && call->arguments[i].node->type == IR_I32)
+        if (call->arguments[i].node && ir_is_constant(call->arguments[i].node) &&
+            call->arguments[i].node->type == IR_I32)
             return true;
     return false;
 }
@@ -165,7 +166,8 @@ bool import_try_inlining(ir_function *fn, const import_call *call, const rt_body
     *never_returns = !callee.graph.has_return;
 
     bool is_forbidden = method->implementation_attributes & (METHOD_IMPL_NO_INLINING | METHOD_IMPL_NO_OPTIMIZATION);
-    if (is_forbidden || *never_returns || callee.graph.needs_own_frame || callee.graph.allocates_stack || has_filter(body) || is_too_deep(fn, method))
+    if (is_forbidden || *never_returns || callee.graph.needs_own_frame || callee.graph.allocates_stack ||
+        has_filter(body) || is_too_deep(fn, method))
         return false;
     /* A callee with a handler or a loop gets a lower limit: a handler makes the caller save every register, and a long
      * loop gains nothing from saving one call. */

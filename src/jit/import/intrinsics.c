@@ -388,7 +388,9 @@ bool import_intrinsic(ir_function *fn, const jit_implementation *implementation,
         *result = import_load(fn, call->signature->result, import_at(checked_receiver(fn, call), 0));
         return true;
     case JIT_SAME_BYTES: {
-        ir_call plan = {.dispatch = IR_CALL_METHOD, .method = call->method, .writes_nothing = true,
+        ir_call plan = {.dispatch = IR_CALL_METHOD,
+                        .method = call->method,
+                        .writes_nothing = true,
                         .block_operation = call->is_tail ? IR_NO_BLOCK_OPERATION : IR_COMPARES_BYTES};
         *result = import_emit_call(fn, call, plan, NULL, NULL, NULL);
         return true;

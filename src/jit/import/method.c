@@ -1,7 +1,7 @@
 /* The start of importing a body: its arguments, its locals, and the code that runs before its first instruction. */
+#include "format/tables.h"
 #include "jit/import/import.h"
 #include "jit/import/importer.h"
-#include "format/tables.h"
 #include "types/members.h"
 #include "types/world.h"
 
@@ -88,7 +88,8 @@ bool import_skips_zeroing(const importer *imp)
            has_skip_attribute(owner->assembly, token_make(TABLE_MODULE, 1));
 }
 
-/* Dead-code elimination removes the stores that nothing reads, but cannot tell those to a variable that stays in memory. */
+/* Dead-code elimination removes the stores that nothing reads, but cannot tell those to a variable that stays in
+ * memory. */
 static bool needs_zeroing(const importer *imp, uint32_t index)
 {
     const rt_type *type = imp->variables[index].type;

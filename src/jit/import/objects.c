@@ -95,8 +95,9 @@ void import_box_instruction(importer *imp)
         next = import_peek(imp);
     }
     if (type->is_value_type && (next.op == CIL_BRTRUE || next.op == CIL_BRFALSE)) {
-        import_push_node(imp, type->is_nullable ? has_value(imp->fn, type, import_spill(imp->fn, import_coerce(imp->fn, type, value)))
-                                                : ir_constant(imp->fn, IR_I32, 1));
+        import_push_node(imp, type->is_nullable
+                                  ? has_value(imp->fn, type, import_spill(imp->fn, import_coerce(imp->fn, type, value)))
+                                  : ir_constant(imp->fn, IR_I32, 1));
     } else if (next.op == CIL_UNBOX_ANY && rt_resolve_type(imp->body, next.token) == type) {
         import_push(imp, import_coerce(imp->fn, type, value));
         imp->instruction.next_offset = next.next_offset;

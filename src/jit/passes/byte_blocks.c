@@ -1,5 +1,5 @@
-/* Replaces calls that copy, clear or compare a block of bytes by loads and stores, where the size is a small constant. A
- * size that is no power of two is covered by pieces of which the last overlaps the one before. */
+/* Replaces calls that copy, clear or compare a block of bytes by loads and stores, where the size is a small constant.
+ * A size that is no power of two is covered by pieces of which the last overlaps the one before. */
 #include "jit/lanes.h"
 #include "jit/passes/passes.h"
 
@@ -45,10 +45,12 @@ static ir_node *are_same(ir_function *fn, pieces block, ir_node *a, ir_node *b)
     for (uint32_t i = 0; i < block.count; i++) {
         ir_node *left = ir_load(fn, block.storage, a, ir_at(block.offsets[i]));
         ir_node *right = ir_load(fn, block.storage, b, ir_at(block.offsets[i]));
-        ir_node *one = has_lanes ? ir_lanewise(fn, IR_LANES_EQUAL, bytes, left, right) : ir_binary(fn, IR_XOR, left, right);
+        ir_node *one =
+            has_lanes ? ir_lanewise(fn, IR_LANES_EQUAL, bytes, left, right) : ir_binary(fn, IR_XOR, left, right);
         all = !all ? one : has_lanes ? ir_lanewise(fn, IR_LANES_AND, bytes, all, one) : ir_binary(fn, IR_OR, all, one);
     }
-    return has_lanes ? ir_compare_with(fn, IR_EQ, ir_lane_signs(fn, 1, all), UINT16_MAX) : ir_compare_with(fn, IR_EQ, all, 0);
+    return has_lanes ? ir_compare_with(fn, IR_EQ, ir_lane_signs(fn, 1, all), UINT16_MAX)
+                     : ir_compare_with(fn, IR_EQ, all, 0);
 }
 
 static bool expand(ir_function *fn, const ir_node *node)

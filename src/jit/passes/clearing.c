@@ -1,5 +1,5 @@
-/* Moves the clearing of a variable that stays in memory to the blocks that first use it, if those run less often. A typical
- * one is the builder of an exception's message.
+/* Moves the clearing of a variable that stays in memory to the blocks that first use it, if those run less often. A
+ * typical one is the builder of an exception's message.
  *
  * Two data-flow problems are solved for up to 64 slots at once: whether a slot may have been used since it was cleared,
  * and whether it must have been. The clearing can move if every block that uses the slot knows which. */
@@ -11,9 +11,9 @@ enum { CANDIDATE_LIMIT = 64 };
 typedef uint64_t candidate_set;
 
 typedef struct candidate {
-    ir_block *home;       /* where it is cleared */
-    ir_node_list stores;  /* of constants, before any other use */
-    candidate_set self;   /* 0 if the slot is no candidate */
+    ir_block *home;      /* where it is cleared */
+    ir_node_list stores; /* of constants, before any other use */
+    candidate_set self;  /* 0 if the slot is no candidate */
     bool is_seen;
     float first_use_frequency;
 } candidate;
@@ -35,7 +35,8 @@ static bool stores_constant(const ir_node *node)
     return node->op == IR_ZERO || (node->op == IR_STORE && !node->is_volatile && ir_is_constant(node->in[1]));
 }
 
-/* In a loop, a pointer from an earlier iteration could read the slot, unless its variable's life starts afresh there. */
+/* In a loop, a pointer from an earlier iteration could read the slot, unless its variable's life starts afresh there.
+ */
 static void note_use(sinker *s, ir_node *user, uint32_t input)
 {
     const ir_slot *slot = user->in[input]->slot;

@@ -240,8 +240,8 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     x86_bind(as, back);
 }
 
-/* Moves the stack pointer down by the size in the scratch register. Going from the top touches each page in turn, so the
- * stack's guard page cannot be skipped. */
+/* Moves the stack pointer down by the size in the scratch register. Going from the top touches each page in turn, so
+ * the stack's guard page cannot be skipped. */
 static void push_zeros(emitter *e, int32_t outgoing_bytes)
 {
     x86_assembler *as = &e->as;
