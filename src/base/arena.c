@@ -18,12 +18,24 @@ static bool is_on_huge_pages(size_t chunk_bytes)
     return chunk_bytes > LARGEST_SMALL_CHUNK_BYTES;
 }
 
-void arena_add_chunk(arena *a, size_t needed_bytes)
+/* There may be millions of arenas with a source, so theirs start very small. */
+static arena_chunk *take_from_source(arena *a, size_t needed_bytes)
+{
+    enum { FIRST_BYTES = 256, LARGEST_BYTES = 16 * 1024 };
+    size_t size_bytes = a->chunks ? 2 * (sizeof(arena_chunk) + a->chunks->size_bytes) : FIRST_BYTES;
+    size_bytes = size_bytes < LARGEST_BYTES ? size_bytes : LARGEST_BYTES;
+    if (size_bytes < sizeof(arena_chunk) + needed_bytes)
+        size_bytes = sizeof(arena_chunk) + needed_bytes;
+    arena_chunk *chunk = a->source->take(a->source, &size_bytes);
+    chunk->size_bytes = size_bytes - sizeof *chunk;
+    return chunk;
+}
+
+static arena_chunk *allocate_chunk(const arena *a, size_t needed_bytes)
 {
     size_t size_bytes = a->chunks ? a->chunks->size_bytes * 2 : FIRST_CHUNK_BYTES;
     if (size_bytes < needed_bytes)
         size_bytes = needed_bytes;
-
     arena_chunk *chunk;
     if (is_on_huge_pages(size_bytes)) {
         size_bytes = align_up(sizeof *chunk + needed_bytes, HUGE_PAGE_BYTES) - sizeof *chunk;
@@ -31,9 +43,15 @@ void arena_add_chunk(arena *a, size_t needed_bytes)
     } else {
         chunk = memory_resize(NULL, 1, sizeof *chunk + size_bytes);
     }
-    chunk->older = a->chunks;
     chunk->size_bytes = size_bytes;
-    *a = (arena){.cursor = chunk->bytes, .left_bytes = size_bytes, .chunks = chunk};
+    return chunk;
+}
+
+void arena_add_chunk(arena *a, size_t needed_bytes)
+{
+    arena_chunk *chunk = a->source ? take_from_source(a, needed_bytes) : allocate_chunk(a, needed_bytes);
+    chunk->older = a->chunks;
+    *a = (arena){.cursor = chunk->bytes, .left_bytes = chunk->size_bytes, .chunks = chunk, .source = a->source};
     ASAN_POISON_MEMORY_REGION(a->cursor, a->left_bytes);
 }
 
@@ -68,11 +86,13 @@ char *arena_printf(arena *a, const char *format, ...)
     return text;
 }
 
-static void free_chunks(arena_chunk *chunk)
+static void free_chunks(const arena *a, arena_chunk *chunk)
 {
     while (chunk) {
         arena_chunk *older = chunk->older;
-        if (is_on_huge_pages(chunk->size_bytes))
+        if (a->source)
+            a->source->give_back(chunk);
+        else if (is_on_huge_pages(chunk->size_bytes))
             huge_pages_free(chunk, sizeof *chunk + chunk->size_bytes);
         else
             memory_free(chunk);
@@ -85,7 +105,7 @@ void arena_reset(arena *a)
     arena_chunk *kept = a->chunks;
     if (!kept)
         return;
-    free_chunks(kept->older);
+    free_chunks(a, kept->older);
     kept->older = NULL;
     a->cursor = kept->bytes;
     a->left_bytes = kept->size_bytes;
@@ -94,6 +114,6 @@ void arena_reset(arena *a)
 
 void arena_free(arena *a)
 {
-    free_chunks(a->chunks);
+    free_chunks(a, a->chunks);
     *a = (arena){0};
 }

@@ -9,10 +9,18 @@
 
 typedef struct arena_chunk arena_chunk;
 
+/* Supplies an arena's chunks, in place of the C heap. */
+typedef struct arena_source {
+    /* Returns at least `*size_bytes`, aligned to 16, and sets that to how many there are. */
+    void *(*take)(struct arena_source *source, size_t *size_bytes);
+    void (*give_back)(void *chunk);
+} arena_source;
+
 typedef struct arena {
     uint8_t *cursor;
     size_t left_bytes;
-    arena_chunk *chunks; /* newest first */
+    arena_chunk *chunks;  /* newest first */
+    arena_source *source; /* or NULL */
 } arena;
 
 enum { ARENA_ALIGNMENT = 8 };

@@ -35,4 +35,14 @@ void *vec_grow(arena *a, void *items, uint32_t *capacity, size_t needed, size_t 
 #define VEC_EACH(item, vec) \
     for (__typeof__(*(vec)->items) *item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
 
+/* Removes the items for which `condition` holds with `item` pointing at them, and keeps the order of the others. */
+#define VEC_REMOVE_IF(item, vec, condition)           \
+    do {                                              \
+        uint32_t kept_count = 0;                      \
+        VEC_EACH (item, vec)                          \
+            if (!(condition))                         \
+                (vec)->items[kept_count++] = *(item); \
+        (vec)->count = kept_count;                    \
+    } while (0)
+
 #endif

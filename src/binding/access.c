@@ -113,7 +113,8 @@ uint32_t look_up_field_offset(const gc_object *object, const char *name, field_c
     while (!is_class_library(type->assembly))
         type = type->parent;
     uint32_t offset = require_field(type, name)->offset;
-    atomic_store_explicit(cache, (uint64_t)object->descriptor << 32 | offset, memory_order_relaxed);
+    if (!rt_type_of(object)->unit) /* an unloaded type's id may be given to another */
+        atomic_store_explicit(cache, (uint64_t)object->descriptor << 32 | offset, memory_order_relaxed);
     return offset;
 }
 

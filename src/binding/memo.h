@@ -1,5 +1,5 @@
-/* A process-wide table from pairs of words to nonzero words, whose entries are never removed. It is thread-safe, and
- * look-ups take no lock. */
+/* A process-wide table from pairs of words to nonzero words, whose entries last as long as what their keys point
+ * at. It is thread-safe, and look-ups take no lock unless that can be unloaded. */
 #ifndef ILK_BINDING_MEMO_H
 #define ILK_BINDING_MEMO_H
 
@@ -23,7 +23,8 @@ uintptr_t memo_find(memo_key key);
 /* Sets the key's value unless it has one already, and returns the value that it now has. */
 uintptr_t memo_add(memo_key key, uintptr_t value);
 
-/* Like memo_find and memo_add, for objects. An object in the table is never collected. */
+/* Like memo_find and memo_add, for objects. An object lives as long as its entry. Unless it is a string, it keeps
+ * what the key points at from being unloaded. */
 gc_object *memo_find_object(memo_key key);
 gc_object *memo_add_object(memo_key key, gc_object *object);
 

@@ -1,6 +1,7 @@
 #include "binding/reflection.h"
 
 #include "abi/marshalled.h"
+#include "types/units.h"
 
 gc_object *type_object(rt_type *type)
 {
@@ -47,7 +48,7 @@ const member_row *intern_member_row(rt_type *owner, md_token token)
 {
     memo_key key = {owner, token};
     if (!memo_find(key)) {
-        member_row *member = rt_allocate(vm_world, 1, sizeof *member);
+        member_row *member = rt_allocate_in(vm_world, owner->unit, 1, sizeof *member);
         *member = (member_row){owner, token};
         memo_add(key, (uintptr_t)member);
     }

@@ -1,12 +1,21 @@
 #include "binding/shared_methods.h"
-
-#include "base/hash.h"
-#include "base/vec.h"
+#include "binding/memo.h"
+#include "vm/unloading.h"
 #include "vm/vm.h"
 
+/* It lies in its method's unit. The methods whose hashes fall in one bucket form a ring. */
+typedef struct shared_method {
+    rt_method *method;
+    uint32_t hash;
+    size_t compared_length;
+    struct shared_method *previous, *next;
+} shared_method;
+
 /* Under the world's lock. */
-static VEC(rt_method *) methods;
-static hash_table by_contents;
+static struct {
+    shared_method **buckets; /* each has the method that has waited longest */
+    uint32_t bucket_count, method_count;
+} table;
 
 static bool are_same_bytes(const void *a, const void *b, size_t size_bytes)
 {
@@ -32,37 +41,155 @@ static bool are_same_bodies(const rt_body *a, const rt_body *b)
            are_same_bytes(a->handles, b->handles, a->handle_count * sizeof *a->handles);
 }
 
-bool has_method_contents(rt_method *method, const rt_signature *signature, const rt_body *body)
+static bool has_contents(const shared_method *known, const method_contents *wanted)
 {
-    return are_same_signatures(rt_method_signature(method), signature) && are_same_bodies(rt_method_body(method), body);
+    rt_method *method = known->method;
+    return method->owner == wanted->owner && known->compared_length == wanted->compared_length &&
+           are_same_bytes(method->name, wanted->name, wanted->compared_length) &&
+           are_same_signatures(rt_method_signature(method), &wanted->signature) &&
+           are_same_bodies(rt_method_body(method), &wanted->body);
 }
 
-uint32_t hash_method_contents(const rt_signature *signature, const rt_body *body)
+static uint32_t hash_contents(const method_contents *contents)
 {
-    uint32_t hash = hash_pointer(0, signature->result);
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
-        hash = hash_pointer(hash, signature->parameters[i]);
+    uint32_t hash = hash_pointer(hash_bytes(0, contents->name, contents->compared_length), contents->signature.result);
+    for (uint32_t i = 0; i < contents->signature.parameter_count; i++)
+        hash = hash_pointer(hash, contents->signature.parameters[i]);
+    const rt_body *body = &contents->body;
     hash = hash_bytes(hash, body->handles, body->handle_count * sizeof *body->handles);
     return hash_bytes(hash, body->code, body->code_bytes);
 }
 
-rt_method *shared_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature, const rt_body *body)
+/* The table. */
+
+static shared_method **bucket_for(uint32_t hash)
 {
-    uint32_t hash = hash_text(hash_method_contents(signature, body), name);
+    return &table.buckets[hash % table.bucket_count];
+}
+
+static void join_ring(shared_method **ring, shared_method *added)
+{
+    added->next = *ring ? *ring : added;
+    added->previous = *ring ? (*ring)->previous : added;
+    added->previous->next = added->next->previous = added;
+    *ring = added->next;
+}
+
+static void leave_ring(shared_method **ring, const shared_method *removed)
+{
+    if (*ring == removed)
+        *ring = removed->next == removed ? NULL : removed->next;
+    removed->previous->next = removed->next;
+    removed->next->previous = removed->previous;
+}
+
+static void grow_table(void)
+{
+    enum { FIRST_BUCKET_COUNT = 64 };
+    shared_method **old = table.buckets;
+    uint32_t old_count = table.bucket_count;
+    table.bucket_count = old_count ? 2 * old_count : FIRST_BUCKET_COUNT;
+    table.buckets = memory_allocate(table.bucket_count, sizeof(shared_method *));
+    for (uint32_t i = 0; i < old_count; i++)
+        for (shared_method *moved; (moved = old[i]);) {
+            leave_ring(&old[i], moved);
+            join_ring(bucket_for(moved->hash), moved);
+        }
+    memory_free(old);
+}
+
+static void stop_sharing(void *unloaded)
+{
+    leave_ring(bucket_for(((const shared_method *)unloaded)->hash), unloaded);
+    table.method_count--;
+}
+
+/* The latest few are kept even while nobody uses them, unless that would keep an assembly. */
+static void keep_for_a_while(const rt_unit *unit)
+{
+    static gc_handle latest[256];
+    static uint32_t kept_count;
+    if (unit->kept.count)
+        return;
+    gc_handle *handle = &latest[kept_count++ % COUNT_OF(latest)];
+    *handle = *handle ? *handle : gc_handle_new(NULL, GC_STRONG);
+    gc_handle_set(*handle, vm_keeper_of(unit));
+}
+
+static void share(rt_method *method, const method_contents *contents, uint32_t hash)
+{
     RT_LOCK_SCOPE(vm_world);
-    HASH_EACH_MATCH (probe, &by_contents, hash) {
-        rt_method *known = methods.items[probe.index];
-        if (known->owner == owner && strcmp(known->name, name) == 0 && has_method_contents(known, signature, body))
-            return known;
+    if (table.method_count++ == table.bucket_count)
+        grow_table();
+    shared_method *added = rt_allocate_in(vm_world, method->unit, 1, sizeof *added);
+    *added = (shared_method){.method = method, .hash = hash, .compared_length = contents->compared_length};
+    join_ring(bucket_for(hash), added);
+    vm_when_unloaded(method->unit, stop_sharing, added);
+    keep_for_a_while(method->unit);
+}
+
+/* A ring may hold many twins that are all in use, so it is turned by only a few steps each time. */
+static rt_method *take_known(const method_contents *wanted, uint32_t hash, gc_object *sole_user)
+{
+    enum { STEP_LIMIT = 8 };
+    RT_LOCK_SCOPE(vm_world);
+    shared_method **ring = table.bucket_count ? bucket_for(hash) : NULL;
+    for (uint32_t step = 0; ring && *ring && step < STEP_LIMIT; step++) {
+        const shared_method *known = *ring;
+        *ring = known->next;
+        if (known->hash != hash || !vm_keeper_of(known->method->unit) || sole_user_of(known->method) ||
+            !has_contents(known, wanted))
+            continue;
+        set_sole_user(known->method, sole_user);
+        return known->method;
     }
-    rt_method *method = rt_new_method(owner, name, signature);
+    return NULL;
+}
+
+rt_method *new_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature)
+{
+    rt_method *method = rt_new_method_in(vm_new_unit(VM_METHOD_UNIT), owner, name, signature);
+    if (method)
+        method->is_dynamic = true;
+    return method;
+}
+
+rt_method *shared_dynamic_method(const method_contents *contents, gc_object *sole_user)
+{
+    uint32_t hash = hash_contents(contents);
+    rt_method *method = take_known(contents, hash, sole_user);
+    if (method)
+        return method;
+    method = new_dynamic_method(contents->owner, contents->name, &contents->signature);
     if (!method)
         return NULL;
-    method->is_dynamic = true;
-    rt_set_method_body(method, body);
-    if (rt_method_has_body(method)) {
-        hash_insert(NULL, &by_contents, hash, methods.count);
-        VEC_PUSH(NULL, &methods, method);
-    }
+    set_sole_user(method, sole_user);
+    rt_set_method_body(method, &contents->body);
+    if (rt_method_has_body(method))
+        share(method, contents, hash);
     return method;
+}
+
+/* Users. The memo table has a weak handle for each method that has had one. */
+
+static memo_key user_key(const rt_method *method)
+{
+    return (memo_key){method, (uintptr_t)&table};
+}
+
+void set_sole_user(rt_method *method, gc_object *user)
+{
+    gc_handle handle = (gc_handle)memo_find(user_key(method));
+    if (handle) {
+        gc_handle_set(handle, user);
+    } else if (user) {
+        handle = gc_handle_new(user, GC_WEAK_TRACK_RESURRECTION);
+        vm_give_handle_to_unit(method->unit, handle);
+        memo_add(user_key(method), handle);
+    }
+}
+
+gc_object *sole_user_of(const rt_method *method)
+{
+    return method->is_dynamic ? gc_handle_target((gc_handle)memo_find(user_key(method))) : NULL;
 }

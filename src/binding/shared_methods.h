@@ -1,16 +1,29 @@
-/* Methods and their code are never freed, and a program may emit the same method for each query that it runs. So
- * identical dynamic methods share one rt_method, which is compiled once and can grow hot. */
+/* Dynamic methods. Each has a unit of its own. A program may emit the same method for each query that it runs, so
+ * identical ones share an rt_method, which is compiled once and can grow hot. Failures set rt_last_error. */
 #ifndef ILK_BINDING_SHARED_METHODS_H
 #define ILK_BINDING_SHARED_METHODS_H
 
+#include "gc/gc.h"
 #include "types/dynamic.h"
 
-/* The static method of `owner` with this name, signature and body, which are copied if there is none yet. NULL, with
- * rt_last_error set, if the signature cannot be loaded. */
-rt_method *shared_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature, const rt_body *body);
+/* A static method of `owner` that has no body yet, and is not shared. */
+rt_method *new_dynamic_method(rt_type *owner, const char *name, const rt_signature *signature);
 
-/* What that goes by, apart from the owner and the name. */
-uint32_t hash_method_contents(const rt_signature *signature, const rt_body *body);
-bool has_method_contents(rt_method *method, const rt_signature *signature, const rt_body *body);
+typedef struct method_contents {
+    rt_type *owner;
+    const char *name;
+    size_t compared_length; /* the rest of the name may differ between methods that are shared */
+    rt_signature signature;
+    rt_body body;
+} method_contents;
+
+/* A method with these contents, which are copied if there is none yet. Unless `sole_user` is NULL, the method is not
+ * given to anyone else while that object lives. */
+rt_method *shared_dynamic_method(const method_contents *contents, gc_object *sole_user);
+
+/* For a method that is not shared. */
+void set_sole_user(rt_method *method, gc_object *user);
+/* NULL if it has none, or that has been collected. */
+gc_object *sole_user_of(const rt_method *method);
 
 #endif

@@ -1,4 +1,5 @@
 #include "binding/source_lines.h"
+#include "vm/unloading.h"
 
 #include <pthread.h>
 
@@ -11,13 +12,26 @@ typedef struct known_symbols {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static known_symbols *known;
 
+static void forget(void *unloaded)
+{
+    pthread_mutex_lock(&lock);
+    known_symbols **link = &known, *entry = unloaded;
+    while (*link != entry)
+        link = &(*link)->next;
+    *link = entry->next;
+    pthread_mutex_unlock(&lock);
+    debug_info_close(&entry->info);
+    memory_free(entry);
+}
+
 debug_info *symbols_of(const rt_assembly *assembly)
 {
     pthread_mutex_lock(&lock);
     known_symbols *entry = known;
     while (entry && entry->assembly != assembly)
         entry = entry->next;
-    if (!entry) {
+    bool is_new = !entry;
+    if (is_new) {
         entry = memory_allocate(1, sizeof *entry);
         *entry = (known_symbols){.assembly = assembly, .next = known};
         buffer given = {0};
@@ -29,6 +43,8 @@ debug_info *symbols_of(const rt_assembly *assembly)
         known = entry;
     }
     pthread_mutex_unlock(&lock);
+    if (is_new && assembly->unit)
+        vm_when_unloaded(assembly->unit, forget, entry);
     return &entry->info;
 }
 

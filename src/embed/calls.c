@@ -173,7 +173,7 @@ static const rt_body *bound_body(const ilk_method *method, ilk_function function
         il_call(&il, CIL_CALL, new_marshalling_stub(method, function));
     } else {
         il_load_address(&il, (uintptr_t)function);
-        il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &signature)});
+        il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, NULL, &signature)});
     }
     IL_CALL_FUNCTION(&il, embed_throw_pending, RT_VOID);
     il_op(&il, CIL_RET);

@@ -53,6 +53,7 @@ typedef struct jit_delegate_plan {
     } words[JIT_DELEGATE_WORD_LIMIT];
     uint32_t word_count;
     bool needs_target; /* a null target is an ArgumentException */
+    gc_object *keeper; /* of an unloadable method; then only the runtime's helper can carry the plan out */
 } jit_delegate_plan;
 
 static inline void jit_plan_delegate_word(jit_delegate_plan *plan, uint32_t offset, uintptr_t value)
@@ -186,7 +187,9 @@ typedef struct jit_runtime {
     rt_method *(*method_at_entry)(jit_c_function entry, bool *is_boxed);
     bool (*virtual_call)(rt_method *declared, jit_virtual_call *call);
     struct jit_record *(*record)(rt_method *method);
-    void *(*allocate_low)(size_t size_bytes); /* zeroed, never freed, and below 2 GB */
+    void *(*allocate_low)(rt_unit *unit, size_t size_bytes); /* zeroed, below 2 GB, and freed with the unit */
+    /* Whether code for `user` may name what a profile has sampled, which may be unloadable or unloaded. */
+    bool (*may_rely_on_sample)(const rt_method *user, uint32_t sample);
     /* A method's probes, or NULL. The code being compiled relies on the answer, and is replaced if that changes. This
      * member is itself NULL if no method will ever have probes. */
     const jit_probes *(*probes_of)(rt_method *method);

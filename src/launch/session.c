@@ -3,6 +3,7 @@
 #include "base/diagnostics.h"
 #include "launch/run.h"
 #include "vm/threads.h"
+#include "vm/unloading.h"
 
 const ilk_run_options *session_options;
 rt_assembly *session_program, *session_library;
@@ -32,6 +33,7 @@ static ilk_status adopt(prepared_run run, const ilk_run_options *options)
 
 ilk_status session_load(const ilk_run_options *options, bool needs_symbols)
 {
+    vm_keep_all_assemblies();
     return adopt(prepare_run(options, needs_symbols, choose_probes), options);
 }
 

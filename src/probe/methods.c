@@ -5,6 +5,7 @@
 #include "binding/reflection.h"
 #include "flow/stack.h"
 #include "launch/session.h"
+#include "types/units.h"
 #include "vm/methods.h"
 #include "vm/services.h"
 #include "vm/vm.h"
@@ -53,6 +54,7 @@ ilk_method *probe_describe(rt_method *method)
     const rt_signature *signature = rt_method_signature(method);
     if (owner->description || !signature)
         return owner->description;
+    rt_keep_unit(NULL, method->unit); /* hooks and tools may keep a description for ever */
     ilk_method *made = vm_allocate_low(sizeof *made);
     *made = (ilk_method){.method = method, .signature = signature, .older = newest};
     name_method(made);

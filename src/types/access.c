@@ -74,7 +74,8 @@ static bool is_friend(const rt_assembly *user, const rt_assembly *owner)
             return true;
     if (!names_assembly(owner, "InternalsVisibleToAttribute", user))
         return false;
-    VEC_PUSH(&user->world->memory, &state->friend_granters, owner);
+    if (rt_unit_keeps(user->unit, owner->unit))
+        VEC_PUSH(assembly_memory(user), &state->friend_granters, owner);
     return true;
 }
 

@@ -21,9 +21,9 @@ rt_method *loader_new_array_method(rt_type *array, uint32_t index)
     bool is_constructor = index >= ARRAY_FIRST_CONSTRUCTOR;
     uint32_t count = is_constructor ? array->rank * (index - ARRAY_FIRST_CONSTRUCTOR + 1) : array->rank;
 
-    rt_signature *signature = ARENA_NEW(&world->memory, rt_signature);
+    rt_signature *signature = ARENA_NEW(memory_of(array), rt_signature);
     signature->has_this = true;
-    signature->parameters = ARENA_ARRAY(&world->memory, rt_type *, count + 1);
+    signature->parameters = ARENA_ARRAY(memory_of(array), rt_type *, count + 1);
     for (uint32_t i = 0; i < count; i++)
         signature->parameters[i] = world->primitives[RT_I4];
     if (index == ARRAY_SET)
@@ -33,10 +33,10 @@ rt_method *loader_new_array_method(rt_type *array, uint32_t index)
                         : index == ARRAY_ADDRESS ? rt_byref_to(array->element)
                                                  : world->primitives[RT_VOID];
 
-    rt_method *method =
-        is_constructor
-            ? loader_new_method(array, ".ctor", ACCESS_PUBLIC | METHOD_ATTR_SPECIAL_NAME | METHOD_ATTR_RT_SPECIAL_NAME)
-            : loader_new_method(array, names[index], ACCESS_PUBLIC);
+    rt_method *method = is_constructor
+                            ? loader_new_method(array->unit, array, ".ctor",
+                                                ACCESS_PUBLIC | METHOD_ATTR_SPECIAL_NAME | METHOD_ATTR_RT_SPECIAL_NAME)
+                            : loader_new_method(array->unit, array, names[index], ACCESS_PUBLIC);
     method->implementation_attributes = METHOD_IMPL_RUNTIME;
     method_state(method)->signature = signature;
     return method;

@@ -37,12 +37,28 @@ static bool lies_in_library(const rt_world *world, const char *path)
     return false;
 }
 
-static rt_assembly *add_assembly(rt_world *world, const image *opened, const char *path, const char *label)
+/* In the unit's own memory, a pointer to a name, to IL or to a field's data keeps the unit alive. The file is then free
+ * to be replaced, too. */
+static void move_into_unit(image *img, rt_unit *unit)
 {
-    loaded_assembly *state = ARENA_NEW(&world->memory, loaded_assembly);
+    enum { DATA_ALIGNMENT = 64 };
+    image original = *img;
+    void *room = arena_allocate_raw(&unit->memory, original.file.size + DATA_ALIGNMENT, 1);
+    void *copy = memcpy((void *)align_up((uintptr_t)room, DATA_ALIGNMENT), original.file.bytes, original.file.size);
+    (void)image_open_memory(img, copy, original.file.size);
+    image_close(&original);
+}
+
+static rt_assembly *add_assembly(rt_world *world, rt_unit *unit, const image *opened, const char *path,
+                                 const char *label)
+{
+    arena *memory = unit_memory(world, unit);
+    loaded_assembly *state = ARENA_NEW(memory, loaded_assembly);
     state->image = *opened;
+    if (unit && !opened->growth)
+        move_into_unit(&state->image, unit);
     const image *img = &state->image;
-    state->label = arena_copy_text(&world->memory, label, strlen(label));
+    state->label = arena_copy_text(memory, label, strlen(label));
     state->type_definitions = new_row_cache(img, TABLE_TYPE_DEF, sizeof(rt_type *));
     state->type_references = new_row_cache(img, TABLE_TYPE_REF, sizeof(rt_type *));
     state->references = new_row_cache(img, TABLE_ASSEMBLY_REF, sizeof(rt_assembly *));
@@ -57,20 +73,24 @@ static rt_assembly *add_assembly(rt_world *world, const image *opened, const cha
     bool has_manifest = image_row_count(img, TABLE_ASSEMBLY) > 0;
     state->public = (rt_assembly){
         .world = world,
+        .unit = unit,
         .name = image_string(img, has_manifest ? COLUMN_ASSEMBLY_NAME : COLUMN_MODULE_NAME, 1),
         .culture = image_string(img, COLUMN_ASSEMBLY_CULTURE, 1),
         .version = rt_version_of_image(img),
-        .path = path ? arena_copy_text(&world->memory, path, strlen(path)) : NULL,
+        .path = path ? arena_copy_text(memory, path, strlen(path)) : NULL,
         .image = img,
         .manifest = &state->public,
     };
-    VEC_PUSH(&world->memory, &world->assemblies, &state->public);
+    if (unit)
+        VEC_PUSH(memory, &unit->assemblies, &state->public);
+    else
+        VEC_PUSH(memory, &world->assemblies, &state->public);
     return &state->public;
 }
 
-rt_assembly *loader_add_image(rt_world *world, const image *opened, const char *label)
+rt_assembly *loader_add_image(rt_world *world, rt_unit *unit, const image *opened, const char *label)
 {
-    return add_assembly(world, opened, NULL, label);
+    return add_assembly(world, unit, opened, NULL, label);
 }
 
 void loader_close_assembly(rt_assembly *assembly)
@@ -86,17 +106,18 @@ void loader_close_assembly(rt_assembly *assembly)
     image_close(&state->image);
 }
 
-static rt_assembly *add_filtered(rt_world *world, image *original, const char *path, const char *label)
+static rt_assembly *add_filtered(rt_world *world, rt_unit *unit, image *original, const char *path, const char *label)
 {
     buffer file = {0}, symbols = {0};
     bool is_accepted = world->filter.apply(world->filter.context, world->library, original, path, &file, &symbols);
     if (is_accepted && !file.size)
-        return add_assembly(world, original, path, label);
+        return add_assembly(world, unit, original, path, label);
     image_close(original);
-    rt_assembly *assembly = is_accepted ? rt_load_assembly_bytes(world, file.bytes, file.size, label) : NULL;
+    rt_assembly *assembly =
+        is_accepted ? rt_load_bytes_into(world, unit, (byte_span){file.bytes, (uint32_t)file.size}, label) : NULL;
     if (assembly) {
-        assembly->path = arena_copy_text(&world->memory, path, strlen(path));
-        assembly->symbols = symbols.size ? arena_copy(&world->memory, symbols.bytes, symbols.size) : NULL;
+        assembly->path = arena_copy_text(assembly_memory(assembly), path, strlen(path));
+        assembly->symbols = symbols.size ? arena_copy(assembly_memory(assembly), symbols.bytes, symbols.size) : NULL;
         assembly->symbols_bytes = symbols.size;
     }
     buffer_free(&file);
@@ -110,7 +131,7 @@ static int64_t change_time_ns(const char *path)
     return stat(path, &status) == 0 ? (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
 }
 
-static rt_assembly *add_file(rt_world *world, const char *path, const char *label)
+static rt_assembly *add_file(rt_world *world, rt_unit *unit, const char *path, const char *label)
 {
     image img;
     const char *problem = image_open_file(&img, path);
@@ -118,8 +139,8 @@ static rt_assembly *add_file(rt_world *world, const char *path, const char *labe
         rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", label, problem);
         return NULL;
     }
-    rt_assembly *assembly =
-        world->filter.apply ? add_filtered(world, &img, path, label) : add_assembly(world, &img, path, label);
+    rt_assembly *assembly = world->filter.apply ? add_filtered(world, unit, &img, path, label)
+                                                : add_assembly(world, unit, &img, path, label);
     if (assembly)
         assembly_state(assembly)->file_changed_ns = change_time_ns(path);
     return assembly;
@@ -139,16 +160,16 @@ static rt_assembly *load_file(rt_world *world, const char *path, bool is_reflect
             (*loaded)->is_reflection_only == is_reflection_only)
             return *loaded;
 
-    rt_assembly *assembly = add_file(world, real_path, path);
+    rt_assembly *assembly = add_file(world, NULL, real_path, path);
     if (assembly)
         assembly->is_reflection_only = is_reflection_only;
     return assembly;
 }
 
-rt_assembly *rt_load_assembly_anew(rt_world *world, const char *path)
+rt_assembly *rt_load_assembly_anew(rt_world *world, rt_unit *unit, const char *path)
 {
     RT_LOCK_SCOPE(world);
-    return add_file(world, path, path);
+    return add_file(world, unit, path, path);
 }
 
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path)
@@ -161,7 +182,7 @@ rt_assembly *rt_load_for_reflection(rt_world *world, const char *path)
     return load_file(world, path, true);
 }
 
-rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)
+static rt_assembly *load_bytes(rt_world *world, rt_unit *unit, const void *bytes, size_t size_bytes, const char *label)
 {
     RT_LOCK_SCOPE(world);
     image img;
@@ -170,7 +191,17 @@ rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t s
         rt_fail(RT_BAD_IMAGE, "cannot load %s: %s", label, problem);
         return NULL;
     }
-    return add_assembly(world, &img, NULL, label);
+    return add_assembly(world, unit, &img, NULL, label);
+}
+
+rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label)
+{
+    return load_bytes(world, NULL, bytes, size_bytes, label);
+}
+
+rt_assembly *rt_load_bytes_into(rt_world *world, rt_unit *unit, byte_span bytes, const char *label)
+{
+    return load_bytes(world, unit, bytes.bytes, bytes.size, label);
 }
 
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index)
@@ -247,10 +278,12 @@ rt_assembly *rt_load_reference(rt_assembly *assembly, uint32_t token)
     if (!*bound)
         *bound = library_of(assembly)->find_assembly(assembly->world, image_string(img, COLUMN_ASSEMBLY_REF_NAME, row),
                                                      read_version(img, COLUMN_ASSEMBLY_REF_MAJOR, row), assembly);
-    if (*bound)
-        (*bound)->is_dormant = false;
-    else
+    if (!*bound) {
         loader_blame_reference(assembly, token);
+        return NULL;
+    }
+    (*bound)->is_dormant = false;
+    rt_keep_unit(assembly->unit, (*bound)->unit);
     return *bound;
 }
 
@@ -259,6 +292,7 @@ void rt_bind_reference(rt_assembly *assembly, uint32_t token, rt_assembly *targe
     RT_LOCK_SCOPE(assembly->world);
     rt_assembly **bound = &assembly_state(assembly)->references[token_row(token)];
     *bound = *bound ? *bound : target;
+    rt_keep_unit(assembly->unit, *bound ? (*bound)->unit : NULL);
 }
 
 rt_method *rt_entry_point(rt_assembly *assembly)

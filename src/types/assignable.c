@@ -150,8 +150,9 @@ const rt_type_list *rt_constraints(rt_type *parameter, rt_context context)
     if (is_own_view && type_state(parameter)->constraints)
         return type_state(parameter)->constraints;
 
-    rt_type_list *list = ARENA_NEW(&locked_world->memory, rt_type_list);
-    list->items = ARENA_ARRAY(&locked_world->memory, rt_type *, rows.end - rows.first);
+    arena *memory = context_memory(parameter->assembly, context);
+    rt_type_list *list = ARENA_NEW(memory, rt_type_list);
+    list->items = ARENA_ARRAY(memory, rt_type *, rows.end - rows.first);
     for (uint32_t row = rows.first; row < rows.end; row++) {
         rt_type *bound =
             rt_type_from_token(parameter->assembly, image_token(img, COLUMN_GENERIC_CONSTRAINT_TYPE, row), context);

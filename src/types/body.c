@@ -33,7 +33,7 @@ static bool load_locals(rt_body *body, md_token token, bool is_outline)
         return false;
     }
 
-    rt_local *locals = ARENA_ARRAY(&assembly->world->memory, rt_local, count);
+    rt_local *locals = ARENA_ARRAY(method_memory(body->method), rt_local, count);
     for (uint32_t i = 0; i < count; i++) {
         loader_skip_modifiers(&reader.bytes);
         locals[i].is_pinned = loader_accept_element(&reader.bytes, ELEMENT_PINNED);
@@ -58,7 +58,7 @@ static bool load_clauses(rt_body *body, const method_body *decoded, bool is_outl
                                            [CLAUSE_FILTER] = RT_FILTER,
                                            [CLAUSE_FINALLY] = RT_FINALLY,
                                            [CLAUSE_FAULT] = RT_FAULT};
-    rt_clause *clauses = ARENA_ARRAY(&world_of(body->method->owner)->memory, rt_clause, decoded->clause_count);
+    rt_clause *clauses = ARENA_ARRAY(method_memory(body->method), rt_clause, decoded->clause_count);
     for (uint32_t i = 0; i < decoded->clause_count; i++) {
         const exception_clause *raw = &decoded->clauses[i];
         clauses[i] = (rt_clause){
@@ -96,7 +96,7 @@ static const rt_body *load_body(rt_method *method, bool is_outline)
 
     method_body decoded;
     const char *problem =
-        image_method_body(&locked_world->memory, image_of(method->owner), token_row(method->token), &decoded);
+        image_method_body(method_memory(method), image_of(method->owner), token_row(method->token), &decoded);
     if (problem) {
         loader_fail_image(method->owner->assembly, "in %s, %s", rt_method_name(method).text, problem);
         return NULL;
@@ -111,7 +111,7 @@ static const rt_body *load_body(rt_method *method, bool is_outline)
     if ((decoded.locals && !load_locals(&body, decoded.locals, is_outline)) ||
         !load_clauses(&body, &decoded, is_outline))
         return NULL;
-    const rt_body *loaded = arena_copy(&locked_world->memory, &body, sizeof body);
+    const rt_body *loaded = arena_copy(method_memory(method), &body, sizeof body);
     state->body = is_outline ? NULL : loaded;
     return loaded;
 }

@@ -17,8 +17,9 @@ typedef struct rt_handle {
 /* The handle behind a token of such a body. */
 const rt_handle *rt_resolve_handle(const rt_body *body, uint32_t token);
 
-/* A permanent copy of `signature`, with the layouts of its value types loaded. Sets fixed_count unless it is vararg. */
-const rt_signature *rt_new_signature(rt_world *world, const rt_signature *signature);
+/* Copies `signature` into `unit` or, if that is NULL, into the unit of its types. Loads the layouts of its value types,
+ * and sets fixed_count unless it is vararg. */
+const rt_signature *rt_new_signature(rt_world *world, rt_unit *unit, const rt_signature *signature);
 
 /* A signature that a program has made may hold a type as ELEMENT_INTERNAL and a word, which its class library chose. */
 typedef rt_type *rt_handle_decoder(uintptr_t handle);
@@ -32,9 +33,11 @@ rt_type **rt_parameters_with_list(arena *a, rt_world *world, const rt_signature 
 /* Makes a method that belongs to `owner` but is not in its list of methods. It is static unless the signature has
  * `this`. The name and signature are copied. */
 rt_method *rt_new_method(rt_type *owner, const char *name, const rt_signature *signature);
-/* A permanent, deep copy of `body`, whose `method` must be set. */
+/* Likewise, in `unit` unless that is NULL, rather than in the unit of the owner and the signature. */
+rt_method *rt_new_method_in(rt_unit *unit, rt_type *owner, const char *name, const rt_signature *signature);
+/* A deep copy of `body`, whose `method` must be set. That method's unit keeps all that the body names. */
 const rt_body *rt_copy_body(const rt_body *body);
-/* Gives a method from rt_new_method a permanent copy of `body`, whose `method` is ignored. */
+/* Gives a method from rt_new_method a copy of `body`, whose `method` is ignored. */
 void rt_set_method_body(rt_method *method, const rt_body *body);
 /* A copy of a vararg import that has one call site's parameters, and is not vararg. Its signature's fixed_count still
  * says where the extra arguments start. */

@@ -27,10 +27,10 @@ static void fit_caches(loaded_assembly *state)
     state->member_references = widened(state->member_references, sizeof(member_binding), old_count, count);
 }
 
-rt_assembly *rt_add_growing_assembly(rt_world *world, const image *img)
+rt_assembly *rt_add_growing_assembly(rt_world *world, rt_unit *unit, const image *img)
 {
     RT_LOCK_SCOPE(world);
-    rt_assembly *assembly = loader_add_image(world, img, image_string(img, COLUMN_MODULE_NAME, 1));
+    rt_assembly *assembly = loader_add_image(world, unit, img, image_string(img, COLUMN_MODULE_NAME, 1));
     assembly->is_emitted = true;
     loaded_assembly *state = assembly_state(assembly);
     /* Operands are cached without the lock, so those caches could not move. */

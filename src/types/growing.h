@@ -9,7 +9,7 @@
 #include "types/world.h"
 
 /* Takes over a growing image that has its Module and Assembly rows, and the TypeDef of its global members. */
-rt_assembly *rt_add_growing_assembly(rt_world *world, const image *img);
+rt_assembly *rt_add_growing_assembly(rt_world *world, rt_unit *unit, const image *img);
 
 /* These bracket any change to the image, and hold the world's lock. They may nest. */
 image *rt_begin_growth(rt_assembly *assembly);

@@ -10,7 +10,7 @@ static void add_interface(rt_type *type, interface_entry entry)
             known->is_declared |= entry.is_declared;
             return;
         }
-    VEC_PUSH(&world_of(type)->memory, &template->interfaces, entry);
+    VEC_PUSH(assembly_memory(type->assembly), &template->interfaces, entry);
 }
 
 static bool add_interfaces_of(rt_type *type, rt_type *source, bool is_inherited)
@@ -134,8 +134,8 @@ const rt_type_list *rt_interfaces(rt_type *type)
 
     bool is_generic_szarray =
         type->kind == RT_SZARRAY && type->element->kind != RT_POINTER && type->element->kind != RT_FUNCTION_POINTER;
-    rt_type_list *list = ARENA_NEW(&locked_world->memory, rt_type_list);
-    list->items = ARENA_ARRAY(&locked_world->memory, rt_type *,
+    rt_type_list *list = ARENA_NEW(memory_of(type), rt_type_list);
+    list->items = ARENA_ARRAY(memory_of(type), rt_type *,
                               template->interfaces.count + (is_generic_szarray ? SZARRAY_INTERFACE_COUNT : 0));
     VEC_EACH (entry, &template->interfaces)
         add_once(list, loader_substitute(entry->type, type));

@@ -37,7 +37,7 @@ void loader_declare_fields(rt_type *type)
         return;
     const image *img = image_of(type);
     row_range rows = image_list(img, COLUMN_TYPE_DEF_FIELDS, token_row(type->token));
-    rt_field *fields = ARENA_ARRAY(&world_of(type)->memory, rt_field, rows.end - rows.first);
+    rt_field *fields = ARENA_ARRAY(memory_of(type), rt_field, rows.end - rows.first);
     for (uint32_t position = rows.first; position < rows.end; position++) {
         uint32_t row = image_listed_row(img, COLUMN_TYPE_DEF_FIELDS, position);
         uint16_t attributes = (uint16_t)image_cell(img, COLUMN_FIELD_FLAGS, row);
@@ -236,7 +236,7 @@ static bool finish_layout(const placement *p, rt_layout *layout)
     if (total > MAX_REFERENCE_FIELDS)
         return loader_fail_type(p->type, "its fields hold more than %d references", MAX_REFERENCE_FIELDS);
 
-    uint32_t *offsets = ARENA_ARRAY(&world_of(p->type)->memory, uint32_t, total);
+    uint32_t *offsets = ARENA_ARRAY(memory_of(p->type), uint32_t, total);
     size_t count = 0;
     for (; count < layout->reference_count; count++)
         offsets[count] = layout->reference_offsets[count];
@@ -349,7 +349,7 @@ static void set_value_layout(rt_type *type, rt_layout layout, bool has_declared_
     if (type->kind == RT_STRUCT)
         type->value = layout;
 
-    uint32_t *boxed_offsets = ARENA_ARRAY(&world_of(type)->memory, uint32_t, layout.reference_count);
+    uint32_t *boxed_offsets = ARENA_ARRAY(memory_of(type), uint32_t, layout.reference_count);
     for (uint32_t i = 0; i < layout.reference_count; i++)
         boxed_offsets[i] = HEADER_BYTES + layout.reference_offsets[i];
     type->instance = (rt_layout){(uint32_t)align_up(HEADER_BYTES + layout.size_bytes, OBJECT_ALIGNMENT),
@@ -392,7 +392,7 @@ static bool repeat_if_inline_array(const placement *p, rt_layout *layout, uint32
         return fail_for_size(type);
 
     uint32_t each = layout->reference_count;
-    uint32_t *offsets = ARENA_ARRAY(&world_of(type)->memory, uint32_t, (size_t)each * length);
+    uint32_t *offsets = ARENA_ARRAY(memory_of(type), uint32_t, (size_t)each * length);
     for (uint32_t i = 0; i < each * length; i++)
         offsets[i] = i / each * stride + layout->reference_offsets[i % each];
     *layout = (rt_layout){stride * length, layout->alignment_bytes, offsets, each * length};
@@ -534,7 +534,7 @@ static uint8_t *filled_section(loaded_assembly *assembly, pe_section section)
     VEC_EACH (filled, &assembly->filled_sections)
         if (filled->rva == section.rva)
             return filled->bytes;
-    arena *memory = &assembly->public.world->memory;
+    arena *memory = assembly_memory(&assembly->public);
     section_copy copy = {section.rva, ARENA_ARRAY(memory, uint8_t, section.size)};
     byte_span present = image_at_rva(&assembly->image, section.rva);
     if (present.size)

@@ -12,6 +12,7 @@
 #include "format/signature.h"
 #include "types/dynamic.h"
 #include "types/library.h"
+#include "types/units.h"
 
 enum { SZARRAY_INTERFACE_COUNT = 5, GLOBAL_TYPE_ROW = 1, FEW_ARGUMENTS = 8 };
 
@@ -42,10 +43,8 @@ struct rt_world {
     rt_method *finalize;
     rt_szarray_method_finder *find_szarray_method;
 
-    VEC(rt_type *) constructed_types;
-    hash_table constructed_type_index;
-    VEC(rt_method *) method_instances;
-    hash_table method_instance_index;
+    rt_instances instances;
+    uint32_t constructed_type_count; /* those of units too */
 };
 
 /* What a MemberRef resolved to, in a form that is valid for every instantiation of the type that it names. */
@@ -165,6 +164,34 @@ static inline rt_world *world_of(const rt_type *type)
     return type->assembly->world;
 }
 
+static inline arena *unit_memory(rt_world *world, rt_unit *unit)
+{
+    return unit ? &unit->memory : &world->memory;
+}
+
+static inline arena *memory_of(const rt_type *type)
+{
+    return unit_memory(world_of(type), type->unit);
+}
+
+static inline arena *method_memory(const rt_method *method)
+{
+    return unit_memory(world_of(method->owner), method->unit);
+}
+
+/* This is also where a type's template keeps what it holds. */
+static inline arena *assembly_memory(const rt_assembly *assembly)
+{
+    return unit_memory(assembly->world, assembly->unit);
+}
+
+/* For what is read from an assembly on behalf of a method or type. */
+static inline arena *context_memory(const rt_assembly *assembly, rt_context context)
+{
+    rt_unit *unit = context.method ? context.method->unit : context.type ? context.type->unit : NULL;
+    return unit_memory(assembly->world, unit ? unit : assembly->unit);
+}
+
 static inline const rt_library *library_of(const rt_assembly *assembly)
 {
     return assembly->world->library;
@@ -216,10 +243,21 @@ bool loader_check_expansion(const rt_world *world, uint32_t nesting);
  * reason. */
 bool loader_run_step(rt_type *type, load_step step, bool (*load)(rt_type *type), const char *cycle);
 
+/* units.c */
+
+/* The youngest of `unit` and those of the types. */
+rt_unit *loader_youngest_unit(rt_unit *unit, rt_type *const *types, uint32_t count);
+rt_unit *loader_unit_of_signature(const rt_signature *signature);
+void loader_keep_types(rt_unit *user, rt_type *const *types, uint32_t count);
+void loader_keep_signature(rt_unit *user, const rt_signature *signature);
+rt_signature *loader_copy_signature(rt_world *world, rt_unit *unit, const rt_signature *signature);
+rt_instances *loader_instances_of(rt_world *world, rt_unit *unit);
+void loader_free_instances(rt_instances *instances);
+
 /* assembly.c */
 
 /* Takes over an open image that has no file. */
-rt_assembly *loader_add_image(rt_world *world, const image *opened, const char *label);
+rt_assembly *loader_add_image(rt_world *world, rt_unit *unit, const image *opened, const char *label);
 void loader_close_assembly(rt_assembly *assembly);
 
 /* modules.c */
@@ -302,7 +340,7 @@ int64_t loader_find_declared_method(rt_type *type, const char *name, signature_r
 /* The index of the last such method. Several can match where generic arguments have made their signatures equal. */
 int64_t loader_find_last_declared_method(rt_type *type, const char *name, signature_reader signature, uint32_t flags);
 void loader_find_initializer(rt_type *type);
-rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes);
+rt_method *loader_new_method(rt_unit *unit, rt_type *owner, const char *name, uint16_t attributes);
 
 /* array_methods.c */
 

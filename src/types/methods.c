@@ -47,9 +47,11 @@ signature_reader loader_method_signature_at(rt_type *type, uint32_t index)
                                  context);
 }
 
-rt_method *loader_new_method(rt_type *owner, const char *name, uint16_t attributes)
+rt_method *loader_new_method(rt_unit *unit, rt_type *owner, const char *name, uint16_t attributes)
 {
-    rt_method *method = &ARENA_NEW(&world_of(owner)->memory, loaded_method)->public;
+    rt_keep_unit(unit, owner->unit);
+    rt_method *method = &ARENA_NEW(unit_memory(world_of(owner), unit), loaded_method)->public;
+    method->unit = unit;
     method->owner = owner;
     method->name = name;
     method->attributes = attributes;
@@ -79,8 +81,8 @@ static rt_method *declare_method(rt_type *type, uint32_t index)
 {
     const image *img = image_of(type);
     uint32_t row = loader_method_row_at(type, index);
-    rt_method *method =
-        loader_new_method(type, loader_method_name_at(type, index), (uint16_t)loader_method_flags_at(type, index));
+    rt_method *method = loader_new_method(type->unit, type, loader_method_name_at(type, index),
+                                          (uint16_t)loader_method_flags_at(type, index));
     method->token = token_make(TABLE_METHOD_DEF, row);
     method->implementation_attributes = (uint16_t)image_cell(img, COLUMN_METHOD_DEF_IMPL_FLAGS, row);
     if (method->is_virtual)
@@ -96,7 +98,7 @@ rt_method *rt_method_at(rt_type *type, uint32_t index)
     RT_LOCK_SCOPE(world_of(type));
     loaded_type *state = type_state(type);
     if (!state->methods)
-        state->methods = ARENA_ARRAY(&locked_world->memory, rt_method *, rt_method_count(type));
+        state->methods = ARENA_ARRAY(memory_of(type), rt_method *, rt_method_count(type));
     if (!state->methods[index])
         state->methods[index] = state->template ? declare_method(type, index) : loader_new_array_method(type, index);
     return state->methods[index];
@@ -133,8 +135,8 @@ int64_t loader_find_declared_method(rt_type *type, const char *name, signature_r
     }
 
     for (uint32_t index = template->method_names.count; index < count; index++)
-        hash_insert(&world_of(type)->memory, &template->method_names, hash_text(0, loader_method_name_at(type, index)),
-                    index);
+        hash_insert(assembly_memory(type->assembly), &template->method_names,
+                    hash_text(0, loader_method_name_at(type, index)), index);
     HASH_EACH_MATCH (probe, &template->method_names, hash_text(0, name))
         if (method_fits(type, probe.index, name, &signature, flags))
             return probe.index;
@@ -248,22 +250,25 @@ rt_method *rt_instantiate_method(rt_method *definition, rt_type *const *argument
     rt_world *world = world_of(definition->owner);
     RT_LOCK_SCOPE(world);
     uint32_t hash = loader_hash_types(hash_pointer(0, definition), arguments, count);
-    HASH_EACH_MATCH (probe, &world->method_instance_index, hash) {
-        rt_method *known = world->method_instances.items[probe.index];
+    rt_unit *unit = loader_youngest_unit(definition->unit, arguments, count);
+    rt_instances *instances = loader_instances_of(world, unit);
+    HASH_EACH_MATCH (probe, &instances->method_index, hash) {
+        rt_method *known = instances->methods.items[probe.index];
         if (known->definition == definition && loader_are_same_types(known->arguments, arguments, count))
             return known;
     }
 
-    rt_method *method = loader_new_method(definition->owner, definition->name, definition->attributes);
+    loader_keep_types(unit, arguments, count);
+    rt_method *method = loader_new_method(unit, definition->owner, definition->name, definition->attributes);
     method->token = definition->token;
     method->implementation_attributes = definition->implementation_attributes;
     method->slot = definition->slot;
     method->definition = definition;
-    method->arguments = arena_copy(&world->memory, arguments, count * sizeof *arguments);
+    method->arguments = arena_copy(method_memory(method), arguments, count * sizeof *arguments);
     method->argument_count = count;
     method_state(method)->next_instance = method_state(definition)->next_instance;
     method_state(definition)->next_instance = method;
-    hash_insert(NULL, &world->method_instance_index, hash, world->method_instances.count);
-    VEC_PUSH(NULL, &world->method_instances, method);
+    hash_insert(NULL, &instances->method_index, hash, instances->methods.count);
+    VEC_PUSH(NULL, &instances->methods, method);
     return method;
 }

@@ -46,6 +46,7 @@ static void join_assemblies(rt_assembly *user, rt_assembly *module)
         return;
     const rt_assembly *lesser = adopts ? module : user->manifest;
     rt_assembly *manifest = adopts ? user->manifest : module->manifest;
+    rt_keep_unit(NULL, manifest->unit); /* further modules have no unit */
     VEC_EACH (loaded, &user->world->assemblies)
         if ((*loaded)->manifest == lesser)
             (*loaded)->manifest = manifest;

@@ -40,10 +40,10 @@ const rt_signature *rt_outline_signature(rt_assembly *assembly, uint32_t token, 
     if (head.param_count >= reader.bytes.left || (head.header == SIGNATURE_FIELD) != is_field ||
         head.header == SIGNATURE_LOCALS)
         return NULL;
-    rt_signature *signature = ARENA_NEW(&locked_world->memory, rt_signature);
+    rt_signature *signature = ARENA_NEW(context_memory(assembly, context), rt_signature);
     *signature = (rt_signature){
         .result = loader_read_type_or_skip(&reader),
-        .parameters = ARENA_ARRAY(&locked_world->memory, rt_type *, head.param_count),
+        .parameters = ARENA_ARRAY(context_memory(assembly, context), rt_type *, head.param_count),
         .parameter_count = head.param_count,
         .fixed_count = head.param_count,
         .has_this = head.header & SIGNATURE_HAS_THIS && !(head.header & SIGNATURE_EXPLICIT_THIS),

@@ -228,7 +228,7 @@ rt_signature *loader_read_method_signature(signature_reader *reader)
         return NULL;
     }
 
-    arena *memory = &reader->assembly->world->memory;
+    arena *memory = context_memory(reader->assembly, reader->context);
     rt_signature *signature = ARENA_NEW(memory, rt_signature);
     *signature = (rt_signature){
         .parameters = ARENA_ARRAY(memory, rt_type *, head.param_count),

@@ -14,9 +14,12 @@ const char *loader_primitive_name(rt_kind kind)
     return primitive_names[kind];
 }
 
-static rt_type *new_type(rt_assembly *assembly, rt_kind kind)
+static rt_type *new_type(rt_unit *unit, rt_assembly *assembly, rt_kind kind)
 {
-    rt_type *type = &ARENA_NEW(&assembly->world->memory, loaded_type)->public;
+    rt_type *type = &ARENA_NEW(unit_memory(assembly->world, unit), loaded_type)->public;
+    if (unit)
+        VEC_PUSH(&unit->memory, &unit->types, type);
+    type->unit = unit;
     type->kind = kind;
     type->assembly = assembly;
     type->name_space = type->name = "";
@@ -28,7 +31,7 @@ rt_type_list loader_declare_parameters(md_token token, rt_context owner)
 {
     rt_assembly *assembly = owner.type->assembly;
     const image *img = assembly->image;
-    arena *memory = &assembly->world->memory;
+    arena *memory = assembly_memory(assembly);
     row_range rows = image_find_all(img, COLUMN_GENERIC_PARAM_OWNER, token);
     if (rows.first == rows.end)
         return (rt_type_list){0};
@@ -36,7 +39,8 @@ rt_type_list loader_declare_parameters(md_token token, rt_context owner)
     rt_type_list list = {ARENA_ARRAY(memory, rt_type *, rows.end - rows.first), rows.end - rows.first};
     for (uint32_t i = 0; i < list.count; i++) {
         rt_parameter parameter = {i, (uint16_t)image_cell(img, COLUMN_GENERIC_PARAM_FLAGS, rows.first + i), owner};
-        rt_type *type = list.items[i] = new_type(assembly, owner.method ? RT_METHOD_PARAMETER : RT_TYPE_PARAMETER);
+        rt_type *type = list.items[i] =
+            new_type(assembly->unit, assembly, owner.method ? RT_METHOD_PARAMETER : RT_TYPE_PARAMETER);
         type->is_open = true;
         type->token = token_make(TABLE_GENERIC_PARAM, rows.first + i);
         type->attributes = TYPE_ATTR_PUBLIC;
@@ -128,7 +132,7 @@ static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
     if (family == FAMILY_UNKNOWN)
         return NULL;
 
-    rt_type *type = new_type(assembly, RT_CLASS);
+    rt_type *type = new_type(assembly->unit, assembly, RT_CLASS);
     type->token = token_make(TABLE_TYPE_DEF, row);
     type->attributes = image_cell(img, COLUMN_TYPE_DEF_FLAGS, row);
     type->name_space = image_string(img, COLUMN_TYPE_DEF_NAMESPACE, row);
@@ -153,7 +157,7 @@ static rt_type *declare_type(rt_assembly *assembly, uint32_t row)
     type->argument_count = parameters.count;
     type->is_open = parameters.count > 0;
 
-    type_template *template = type_state(type)->template = ARENA_NEW(&assembly->world->memory, type_template);
+    type_template *template = type_state(type)->template = ARENA_NEW(assembly_memory(assembly), type_template);
     template->methods = image_list(img, COLUMN_TYPE_DEF_METHODS, row);
     return type;
 }
@@ -207,14 +211,18 @@ static rt_type *intern(rt_type *type, uint32_t hash)
     rt_world *world = world_of(type);
     type_state(type)->nesting = 1 + (type->element ? type_state(type->element)->nesting
                                                    : loader_deepest_nesting(type->arguments, type->argument_count));
-    hash_insert(NULL, &world->constructed_type_index, hash, world->constructed_types.count);
-    VEC_PUSH(NULL, &world->constructed_types, type);
+    rt_instances *instances = loader_instances_of(world, type->unit);
+    hash_insert(NULL, &instances->type_index, hash, instances->types.count);
+    VEC_PUSH(NULL, &instances->types, type);
+    world->constructed_type_count++;
     return type;
 }
 
-static rt_type *new_instance(rt_type *definition, rt_type *const *arguments)
+static rt_type *new_instance(rt_unit *unit, rt_type *definition, rt_type *const *arguments)
 {
-    rt_type *type = new_type(definition->assembly, definition->kind);
+    rt_keep_unit(unit, definition->unit);
+    loader_keep_types(unit, arguments, definition->argument_count);
+    rt_type *type = new_type(unit, definition->assembly, definition->kind);
     type->is_value_type = definition->is_value_type;
     type->is_enum = definition->is_enum;
     type->is_interface = definition->is_interface;
@@ -230,7 +238,7 @@ static rt_type *new_instance(rt_type *definition, rt_type *const *arguments)
     type->name = definition->name;
     type->definition = definition;
     type->argument_count = definition->argument_count;
-    type->arguments = arena_copy(&world_of(type)->memory, arguments, type->argument_count * sizeof *arguments);
+    type->arguments = arena_copy(memory_of(type), arguments, type->argument_count * sizeof *arguments);
     type->is_open = loader_has_open_type(arguments, type->argument_count);
     type_state(type)->template = type_state(definition)->template;
     return type;
@@ -244,24 +252,27 @@ rt_type *rt_instantiate_type(rt_type *definition, rt_type *const *arguments)
 
     RT_LOCK_SCOPE(world_of(definition));
     uint32_t hash = loader_hash_types(hash_pointer(0, definition), arguments, count);
-    HASH_EACH_MATCH (probe, &locked_world->constructed_type_index, hash) {
-        rt_type *known = locked_world->constructed_types.items[probe.index];
+    rt_unit *unit = loader_youngest_unit(definition->unit, arguments, count);
+    const rt_instances *instances = loader_instances_of(locked_world, unit);
+    HASH_EACH_MATCH (probe, &instances->type_index, hash) {
+        rt_type *known = instances->types.items[probe.index];
         if (known->definition == definition && loader_are_same_types(known->arguments, arguments, count))
             return known;
     }
-    return intern(new_instance(definition, arguments), hash);
+    return intern(new_instance(unit, definition, arguments), hash);
 }
 
 static rt_type *wrap_element(rt_kind kind, rt_type *element, uint32_t rank)
 {
     RT_LOCK_SCOPE(world_of(element));
     uint32_t hash = hash_pointer(rank << 8 | kind, element);
-    HASH_EACH_MATCH (probe, &locked_world->constructed_type_index, hash) {
-        rt_type *known = locked_world->constructed_types.items[probe.index];
+    const rt_instances *instances = loader_instances_of(locked_world, element->unit);
+    HASH_EACH_MATCH (probe, &instances->type_index, hash) {
+        rt_type *known = instances->types.items[probe.index];
         if (known->element == element && known->kind == kind && known->rank == rank)
             return known;
     }
-    rt_type *type = new_type(element->assembly, kind);
+    rt_type *type = new_type(element->unit, element->assembly, kind);
     type->element = element;
     type->rank = rank;
     type->is_open = element->is_open;
@@ -304,13 +315,15 @@ rt_type *loader_function_pointer_to(rt_world *world, const rt_signature *signatu
 {
     uint32_t hash =
         loader_hash_types(hash_pointer(0, signature->result), signature->parameters, signature->parameter_count);
-    HASH_EACH_MATCH (probe, &world->constructed_type_index, hash) {
-        rt_type *known = world->constructed_types.items[probe.index];
+    rt_unit *unit = loader_unit_of_signature(signature);
+    const rt_instances *instances = loader_instances_of(world, unit);
+    HASH_EACH_MATCH (probe, &instances->type_index, hash) {
+        rt_type *known = instances->types.items[probe.index];
         if (known->signature && are_same_signatures(known->signature, signature))
             return known;
     }
-    rt_type *type = new_type(world->core, RT_FUNCTION_POINTER);
-    type->signature = signature;
+    rt_type *type = new_type(unit, world->core, RT_FUNCTION_POINTER);
+    type->signature = loader_copy_signature(world, unit, signature);
     type->is_open =
         signature->result->is_open || loader_has_open_type(signature->parameters, signature->parameter_count);
     return intern(type, hash);
@@ -325,9 +338,9 @@ static void substitute_each(rt_type **results, rt_type *const *types, uint32_t c
 static rt_type *substitute_in_function(const rt_signature *open, const rt_type *instance)
 {
     rt_world *world = world_of(instance);
-    rt_signature *signature = arena_copy(&world->memory, open, sizeof *open);
+    rt_signature *signature = arena_copy(memory_of(instance), open, sizeof *open);
     signature->result = loader_substitute(open->result, instance);
-    signature->parameters = ARENA_ARRAY(&world->memory, rt_type *, open->parameter_count);
+    signature->parameters = ARENA_ARRAY(memory_of(instance), rt_type *, open->parameter_count);
     substitute_each(signature->parameters, open->parameters, open->parameter_count, instance);
     return loader_function_pointer_to(world, signature);
 }

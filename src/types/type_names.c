@@ -35,7 +35,7 @@ static bool is_nested(uint32_t attributes)
 static void index_name(loaded_assembly *state, md_token token)
 {
     uint32_t hash = hash_text(0, loader_type_token_name(&state->image, token));
-    hash_insert(&state->public.world->memory, &state->names, hash, token);
+    hash_insert(assembly_memory(&state->public), &state->names, hash, token);
 }
 
 static void index_names(loaded_assembly *state)
@@ -43,7 +43,7 @@ static void index_names(loaded_assembly *state)
     const image *img = &state->image;
     uint32_t defined_count = image_row_count(img, TABLE_TYPE_DEF);
     uint32_t exported_count = image_row_count(img, TABLE_EXPORTED_TYPE);
-    hash_reserve(&state->public.world->memory, &state->names, defined_count + exported_count);
+    hash_reserve(assembly_memory(&state->public), &state->names, defined_count + exported_count);
     for (uint32_t row = state->indexed_type_count + 1; row <= defined_count; row++)
         if (!is_nested(image_cell(img, COLUMN_TYPE_DEF_FLAGS, row)))
             index_name(state, token_make(TABLE_TYPE_DEF, row));
@@ -115,7 +115,7 @@ static const hash_table *nesting_index(rt_assembly *assembly)
     loaded_assembly *state = assembly_state(assembly);
     for (uint32_t row = state->nesting.count + 1; row <= image_row_count(assembly->image, TABLE_NESTED_CLASS); row++) {
         uint32_t enclosing = image_cell(assembly->image, COLUMN_NESTED_CLASS_ENCLOSING, row);
-        hash_insert(&assembly->world->memory, &state->nesting, hash_mix(0, enclosing), row);
+        hash_insert(assembly_memory(assembly), &state->nesting, hash_mix(0, enclosing), row);
     }
     return &state->nesting;
 }
@@ -180,7 +180,7 @@ const rt_type_list *rt_nested_types(rt_type *type)
     if (template->nested_types && !image_of(type)->growth)
         return template->nested_types;
 
-    arena *memory = &locked_world->memory;
+    arena *memory = assembly_memory(type->assembly);
     VEC(rt_type *) found = {0};
     HASH_EACH_MATCH (probe, nesting_index(type->assembly), hash_mix(0, token_row(type->token))) {
         uint32_t row = nested_row(image_of(type), type->token, probe.index);

@@ -1,7 +1,7 @@
 /* Loaded assemblies, types, fields and methods.
  *
- * Each is interned, so equality is pointer equality, and lasts as long as its rt_world. Generics are specialised in
- * full: List<string> has fields and methods of its own, whose types mention no parameter. Everything loads lazily;
+ * Each is interned, so equality is pointer equality, and lasts as long as its unit (units.h). Generics are specialised
+ * in full: List<string> has fields and methods of its own, whose types mention no parameter. Everything loads lazily;
  * a struct's comments say which call fills in which members. Every function here is thread-safe, runs no managed code
  * and touches no managed memory. One that fails returns NULL or false, and rt_last_error says why.
  *
@@ -14,6 +14,7 @@
 #include "base/enums.h"
 
 typedef struct rt_world rt_world;
+typedef struct rt_unit rt_unit;
 typedef struct rt_assembly rt_assembly;
 typedef struct rt_type rt_type;
 typedef struct rt_method rt_method;
@@ -89,8 +90,9 @@ struct rt_type {
     rt_kind kind;
     bool is_value_type; /* primitives and enums too */
     bool is_enum, is_interface, is_abstract, is_sealed, is_delegate, is_nullable;
-    uint8_t simd_bytes;         /* of a struct that lives in one vector register, once its layout is loaded; else 0 */
-    bool is_open;               /* is or mentions a generic parameter */
+    uint8_t simd_bytes; /* of a struct that lives in one vector register, once its layout is loaded; else 0 */
+    bool is_open;       /* is or mentions a generic parameter */
+    rt_unit *unit;
     rt_assembly *assembly;      /* the element's, for an array, pointer or byref */
     uint32_t token, attributes; /* the TypeDef, and II.23.1.15 */
     const char *name_space, *name;
@@ -143,6 +145,7 @@ struct rt_signature {
 };
 
 struct rt_method {
+    rt_unit *unit;
     rt_type *owner;
     const char *name;
     uint32_t token; /* its MethodDef; 0 for an array's method and one made at run time */
@@ -284,6 +287,11 @@ typedef struct rt_member {
 static inline rt_type *rt_owner_of(rt_member member)
 {
     return member.method ? member.method->owner : member.field ? member.field->owner : member.type;
+}
+
+static inline rt_unit *rt_unit_of(rt_member member)
+{
+    return member.method ? member.method->unit : rt_owner_of(member)->unit;
 }
 
 bool rt_resolve_member(const rt_body *body, uint32_t token, rt_member *member);

@@ -206,7 +206,7 @@ static bool build_vtable(rt_type *type)
     uint32_t virtual_count = 0;
     for (uint32_t index = 0; index < method_count; index++)
         virtual_count += (loader_method_flags_at(type, index) & METHOD_ATTR_VIRTUAL) != 0;
-    arena *memory = &world_of(type)->memory;
+    arena *memory = assembly_memory(type->assembly);
     b.slots = ARENA_ARRAY(memory, vtable_slot, b.count + virtual_count);
     b.method_slots = ARENA_ARRAY(memory, uint32_t, virtual_count ? method_count : 0);
     if (inherited)

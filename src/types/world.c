@@ -18,8 +18,7 @@ void rt_unlock(rt_world *world)
 
 void *rt_allocate(rt_world *world, size_t count, size_t item_bytes)
 {
-    RT_LOCK_SCOPE(world);
-    return arena_allocate(&world->memory, count, item_bytes);
+    return rt_allocate_in(world, NULL, count, item_bytes);
 }
 
 bool loader_enter_nesting(rt_world *world)
@@ -42,7 +41,7 @@ bool loader_check_expansion(const rt_world *world, uint32_t nesting)
     enum { USUAL_NESTING = 3 }; /* shallower types still load at the limit, so that the failure can be thrown */
     if (nesting > MAX_GENERIC_NESTING)
         rt_fail(RT_BAD_TYPE, "generic arguments nest more than %d deep, or grow without end", MAX_GENERIC_NESTING);
-    else if (nesting > USUAL_NESTING && world->constructed_types.count > MAX_CONSTRUCTED_TYPES)
+    else if (nesting > USUAL_NESTING && world->constructed_type_count > MAX_CONSTRUCTED_TYPES)
         rt_fail(RT_BAD_TYPE, "generics expand to more than %d types, or without end", MAX_CONSTRUCTED_TYPES);
     else
         return true;
@@ -109,10 +108,7 @@ void rt_close_world(rt_world *world)
 {
     VEC_EACH (assembly, &world->assemblies)
         loader_close_assembly(*assembly);
-    memory_free(world->constructed_types.items);
-    memory_free(world->constructed_type_index.slots);
-    memory_free(world->method_instances.items);
-    memory_free(world->method_instance_index.slots);
+    loader_free_instances(&world->instances);
     arena_free(&world->memory);
     memory_free(world);
 }

@@ -31,6 +31,7 @@ typedef struct rt_version {
 
 struct rt_assembly {
     rt_world *world;
+    rt_unit *unit;
     const char *name;    /* "System.Xml" */
     const char *culture; /* "" when neutral */
     rt_version version;
@@ -40,7 +41,7 @@ struct rt_assembly {
     size_t symbols_bytes;
     rt_assembly *manifest;   /* itself, unless it is a further module of an assembly */
     bool is_emitted;         /* an AssemblyBuilder's image, or one of its pieces */
-    bool is_collectible;     /* an AssemblyBuilder that reports so; nothing is ever unloaded */
+    bool is_collectible;     /* an AssemblyBuilder that reports so, even if it has no unit */
     bool is_reflection_only; /* it is never found by name, and its module initializer does not run */
     /* The class library's record of a separate set of assembly names; NULL for the program's own set. */
     struct rt_load_context *context;
@@ -60,7 +61,7 @@ bool rt_may_bear_new_attributes(const rt_assembly *assembly);
 rt_version rt_version_of_image(const struct image *img);
 
 rt_assembly *rt_core_assembly(const rt_world *world);
-/* The loaded assemblies, in the order of loading; NULL past the last. */
+/* The loaded assemblies that have no unit, in the order of loading; NULL past the last. */
 rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
 
 /* References are looked for in these folders, in the order of adding, before the class library. */
@@ -71,7 +72,7 @@ void rt_set_configuration_file(rt_world *world, const char *path);
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
 /* Loads a file even if it is loaded already, and leaves the symbolic links in its path, which must be absolute. */
-rt_assembly *rt_load_assembly_anew(rt_world *world, const char *path);
+rt_assembly *rt_load_assembly_anew(rt_world *world, rt_unit *unit, const char *path);
 rt_assembly *rt_load_for_reflection(rt_world *world, const char *path);
 /* Whether a row of the File table is a module, rather than a file with no metadata. */
 bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
@@ -79,6 +80,7 @@ bool rt_file_is_module(const rt_assembly *assembly, uint32_t row);
 rt_assembly *rt_load_module(rt_assembly *assembly, const char *file_name);
 /* Copies the bytes. `label` names it in errors. */
 rt_assembly *rt_load_assembly_bytes(rt_world *world, const void *bytes, size_t size_bytes, const char *label);
+rt_assembly *rt_load_bytes_into(rt_world *world, rt_unit *unit, byte_span bytes, const char *label);
 /* These load an assembly that is meant to be found by its name. If an assembly of that name is loaded already, they
  * return it if it is identical, and otherwise fail. */
 rt_assembly *rt_add_assembly_file(rt_world *world, const char *path);

@@ -193,18 +193,18 @@ static jit_c_function stub_of(late_accessor *late)
     named.result = named_type(method, 0, declared->result);
     for (uint32_t i = 0; i < declared->parameter_count; i++)
         late->parameters[i] = named_type(method, i + 1, declared->parameters[i]);
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     write_access(&il, method, &named, late->attribute_row);
-    late->stub = vm_method_entry(il_finish(&il, rt_new_method(method->owner, method->name, declared)));
+    late->stub = vm_method_entry(il_finish(&il, rt_new_method_in(method->unit, method->owner, method->name, declared)));
     return late->stub;
 }
 
 static void write_late_access(il_builder *il, rt_method *method, const rt_signature *signature, uint32_t attribute_row)
 {
-    late_accessor *late = rt_allocate(vm_world, 1, sizeof *late);
+    late_accessor *late = rt_allocate_in(vm_world, method->unit, 1, sizeof *late);
     late->method = method;
     late->attribute_row = attribute_row;
-    late->parameters = rt_allocate(vm_world, signature->parameter_count, sizeof *late->parameters);
+    late->parameters = rt_allocate_in(vm_world, method->unit, signature->parameter_count, sizeof *late->parameters);
     il_load_arguments(il, 0, signature->parameter_count);
     il_load_address(il, (uintptr_t)late);
     IL_CALL_FUNCTION(il, stub_of, RT_I, RT_I);
@@ -217,7 +217,7 @@ const rt_body *vm_accessor_body(rt_method *method, uint32_t attribute_row)
     const rt_signature *signature = rt_method_signature(method);
     if (!signature)
         return NULL;
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     if (method->is_static && vm_library.find_accessed_type && names_types(method))
         write_late_access(&il, method, signature, attribute_row);
     else

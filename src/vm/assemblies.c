@@ -3,6 +3,7 @@
 #include "base/vec.h"
 #include "format/tables.h"
 #include "vm/portable.h"
+#include "vm/unloading.h"
 
 #include <stdatomic.h>
 
@@ -23,11 +24,18 @@ void vm_initialize_module(rt_assembly *assembly)
         vm_initialize_type(vm_require_descriptor(globals));
 }
 
+static void forget_dormant(void *assembly)
+{
+    VEC_REMOVE_IF(slot, &dormant, *slot == assembly);
+}
+
 static void put_off_initializer(rt_assembly *assembly)
 {
     RT_LOCK_SCOPE(vm_world);
-    if (globals_of(assembly))
-        VEC_PUSH(NULL, &dormant, assembly);
+    if (!globals_of(assembly))
+        return;
+    VEC_PUSH(NULL, &dormant, assembly);
+    vm_when_unloaded(assembly->unit, forget_dormant, assembly);
 }
 
 static rt_assembly *take_awakened(void)
@@ -37,12 +45,30 @@ static rt_assembly *take_awakened(void)
     RT_LOCK_SCOPE(vm_world);
     VEC_EACH (slot, &dormant) {
         rt_assembly *assembly = *slot;
-        if (!assembly->is_dormant) {
+        if (!assembly->is_dormant && (!assembly->unit || vm_keeper_of(assembly->unit))) {
             *slot = VEC_POP(&dormant);
             return assembly;
         }
     }
     return NULL;
+}
+
+static void announce(rt_assembly *assembly)
+{
+    vm_library.on_assembly_loaded(assembly);
+    if (assembly->is_dormant)
+        put_off_initializer(assembly);
+    else
+        vm_initialize_module(assembly);
+}
+
+void vm_initialize_new_assembly(rt_assembly *assembly)
+{
+    if (assembly->unit) {
+        vm_note_unlisted_assembly(assembly);
+        announce(assembly);
+    }
+    vm_initialize_new_modules();
 }
 
 void vm_initialize_new_modules(void)
@@ -51,13 +77,8 @@ void vm_initialize_new_modules(void)
     static _Atomic uint32_t started_count;
     uint32_t index = started_count;
     for (rt_assembly *assembly; (assembly = rt_assembly_at(vm_world, index)); index = started_count)
-        if (atomic_compare_exchange_strong(&started_count, &index, index + 1) && !assembly->is_reflection_only) {
-            vm_library.on_assembly_loaded(assembly);
-            if (assembly->is_dormant)
-                put_off_initializer(assembly);
-            else
-                vm_initialize_module(assembly);
-        }
+        if (atomic_compare_exchange_strong(&started_count, &index, index + 1) && !assembly->is_reflection_only)
+            announce(assembly);
     for (rt_assembly *assembly; (assembly = take_awakened());)
         vm_initialize_module(assembly);
 }

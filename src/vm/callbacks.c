@@ -12,6 +12,7 @@
 #include "vm/methods.h"
 #include "vm/monitor.h"
 #include "vm/portable.h"
+#include "vm/unit_state.h"
 
 enum { LEAST_SWEPT_COUNT = 1024 };
 
@@ -19,7 +20,8 @@ typedef struct pairing {
     gc_handle delegate;
     uint32_t key;
     jit_c_function function;
-    vm_callbacks *pool; /* NULL if the pairing is permanent */
+    vm_callbacks *pool; /* NULL if the thunk is not used again */
+    rt_unit *unit;      /* of the delegate's type */
     bool calls_c;       /* the delegate was made for the function, and not the reverse */
 } pairing;
 
@@ -50,10 +52,18 @@ static void sweep_pairings(void)
         pairing swept = pairings.items[i];
         if (gc_handle_target(swept.delegate))
             pair(swept);
+        else if (!swept.pool)
+            gc_handle_free(swept.delegate);
         else
-            VEC_PUSH(NULL, &swept.pool->spare, swept);
+            VEC_PUSH(swept.unit ? &swept.unit->memory : NULL, &swept.pool->spare, swept);
     }
     next_swept_count = 2 * pairings.count + LEAST_SWEPT_COUNT;
+}
+
+/* No delegate of an unloaded type is alive. */
+void vm_forget_unloaded_pairings(void)
+{
+    sweep_pairings();
 }
 
 /* The invoker of a delegate that holds no objects, or else 0. Such a delegate keeps nothing alive, so all those with
@@ -63,7 +73,11 @@ static uintptr_t lasting_invoker(gc_object *delegate)
     const vm_delegate_model *model = &vm_library.objects.delegates;
     bool holds_objects = VM_FIELD(gc_object *, delegate, model->layout.target_offset) ||
                          VM_FIELD(gc_object *, delegate, model->list->offset);
-    return holds_objects ? 0 : VM_FIELD(uintptr_t, delegate, model->layout.invoker_offset);
+    uintptr_t invoker = VM_FIELD(uintptr_t, delegate, model->layout.invoker_offset);
+    const rt_unit *unit = vm_unit_at((const void *)invoker);
+    bool keeps_assembly =
+        rt_type_of(delegate)->unit || (unit && (vm_unit_state(unit)->kind != VM_METHOD_UNIT || unit->kept.count));
+    return holds_objects || keeps_assembly ? 0 : invoker;
 }
 
 static uint32_t key_of(gc_object *delegate)
@@ -116,9 +130,9 @@ static marshal_options options_for(rt_type *delegate_type)
     return options;
 }
 
-static rt_method *new_callback(const rt_signature *signature)
+static rt_method *new_callback(const il_builder *il, const rt_signature *signature)
 {
-    return rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<callback>", signature);
+    return rt_new_method_in(il->unit, rt_core_type(vm_world, RT_CORE_OBJECT), "<callback>", signature);
 }
 
 static vm_callbacks *callbacks_of(const rt_descriptor *descriptor)
@@ -130,10 +144,10 @@ static vm_callbacks *callbacks_of(const rt_descriptor *descriptor)
 
     RT_LOCK_SCOPE(vm_world);
     if (!descriptor->state->callbacks) {
-        il_builder il = {0};
+        il_builder il = {.unit = descriptor->type->unit};
         rt_signature signature = marshal_call_in(&il, &options);
-        vm_callbacks *made = rt_allocate(vm_world, 1, sizeof *made);
-        made->stub = il_finish_taking_delegate(&il, new_callback(&signature));
+        vm_callbacks *made = rt_allocate_in(vm_world, il.unit, 1, sizeof *made);
+        made->stub = il_finish_taking_delegate(&il, new_callback(&il, &signature));
         descriptor->state->callbacks = made;
     }
     return descriptor->state->callbacks;
@@ -142,8 +156,10 @@ static vm_callbacks *callbacks_of(const rt_descriptor *descriptor)
 static pairing new_thunk(const vm_callbacks *callbacks, gc_handle_kind kind)
 {
     gc_handle handle = gc_handle_new(NULL, kind);
-    const uint8_t *thunk = vm_place_stub(x86_hidden_argument_stub(vm_stub_arena(), handle, callbacks->stub));
-    return (pairing){.delegate = handle, .function = (jit_c_function)(uintptr_t)thunk};
+    rt_unit *unit = callbacks->stub->unit;
+    vm_give_handle_to_unit(unit, handle);
+    const uint8_t *thunk = vm_place_stub_in(unit, x86_hidden_argument_stub(vm_stub_arena(), handle, callbacks->stub));
+    return (pairing){.delegate = handle, .function = (jit_c_function)(uintptr_t)thunk, .unit = unit};
 }
 
 /* A finalizer may still make C call the delegate, so the weak handle tracks resurrection. */
@@ -201,7 +217,7 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
     marshal_options options = options_for(delegate_type);
     rt_signature signature = *options.signature;
     signature.has_this = false;
-    il_builder il = {0};
+    il_builder il = {.unit = delegate_type->unit};
     marshal_call_out(&il, &options, function);
     rt_method *stub = il_finish(&il, rt_new_method(delegate_type, options.declaration->name, &signature));
     delegate = vm_new(delegate_type);
@@ -209,7 +225,10 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
     uint32_t key = key_of(delegate);
 
     RT_LOCK_SCOPE(vm_world);
-    pair((pairing){.delegate = gc_handle_new(delegate, GC_STRONG), .key = key, .function = function, .calls_c = true});
+    if (il.unit)
+        (void)vm_hold_in_unit(il.unit, delegate);
+    gc_handle handle = gc_handle_new(delegate, il.unit ? GC_WEAK_TRACK_RESURRECTION : GC_STRONG);
+    pair((pairing){.delegate = handle, .key = key, .function = function, .calls_c = true});
     return delegate;
 }
 
@@ -226,11 +245,11 @@ jit_c_function vm_pointer_to(rt_method *method)
     if (!stubs->c_entry) {
         rt_signature signature = *rt_method_signature(method);
         signature.is_unmanaged = true;
-        il_builder il = {0};
+        il_builder il = {.unit = method->unit};
         il_load_arguments(&il, 0, signature.parameter_count);
         il_call(&il, CIL_CALL, method);
         il_op(&il, CIL_RET);
-        stubs->c_entry = vm_method_entry(il_finish(&il, new_callback(&signature)));
+        stubs->c_entry = vm_method_entry(il_finish(&il, new_callback(&il, &signature)));
     }
     return stubs->c_entry;
 }

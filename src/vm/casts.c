@@ -2,13 +2,22 @@
 #include "base/hash.h"
 #include "vm/portable.h"
 #include "vm/throwing.h"
+#include "vm/unit_state.h"
 
 /* A large global cache backs the descriptors' small ones, so that a collision there does not cost the world's lock. An
  * entry holds both ids, with the answer in a low bit that their alignment leaves free. */
+enum { ANSWER_COUNT = 2048 };
+static uint64_t answers[ANSWER_COUNT];
+
+void vm_forget_cast_answers(void)
+{
+    for (size_t i = 0; i < ANSWER_COUNT; i++)
+        __atomic_store_n(&answers[i], 0, __ATOMIC_RELAXED);
+}
+
 bool vm_is_assignable(const rt_descriptor *from, const rt_descriptor *to)
 {
-    enum { ANSWER_COUNT = 2048 };
-    static uint64_t answers[ANSWER_COUNT];
+
     const rt_type *type = to->type;
     if (type->kind == RT_CLASS && !type->is_interface && !type->is_delegate && from->type->parent)
         return rt_inherits(from->type, type);
@@ -34,6 +43,8 @@ static bool is_instance(const gc_object *object, const rt_descriptor *target)
         return false;
 
     bool is_assignable = vm_is_assignable(actual, target);
+    if (target->gc.keeper && target->gc.keeper != actual->gc.keeper)
+        return is_assignable; /* the target may be unloaded first, and its id given to another type */
     __atomic_store_n(is_assignable ? &actual->cast_cache[index] : &actual->failed_casts[index], id, __ATOMIC_RELAXED);
     return is_assignable;
 }

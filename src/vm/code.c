@@ -1,5 +1,7 @@
 #include "vm/code.h"
 
+#include "vm/unit_state.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -26,6 +28,7 @@ static struct {
     size_t size_bytes;
     area areas[VM_CODE_AREA_COUNT];
     arena tables;
+    VEC(const uint8_t *) free_entries;
     const vm_code **codes; /* by address */
     _Atomic uint32_t code_count;
     FILE *perf_map;
@@ -148,9 +151,9 @@ static bool can_redirect_all(const jit_code *code, size_t offset)
 
 /* A call site that straddles a cache line cannot be backpatched, and may cost an extra jump for ever. So optimised code
  * is placed, if possible, at an offset where none does. */
-static size_t choose_offset(const area *space, const jit_code *code)
+static size_t choose_offset(size_t least, const jit_code *code)
 {
-    size_t first = align_up(space->used, code->alignment_bytes);
+    size_t first = align_up(least, code->alignment_bytes);
     for (size_t offset = first; code->tier == JIT_OPTIMISED && offset < first + CACHE_LINE_BYTES;
          offset += code->alignment_bytes)
         if (can_redirect_all(code, offset))
@@ -158,17 +161,60 @@ static size_t choose_offset(const area *space, const jit_code *code)
     return first;
 }
 
-const uint8_t *vm_place_code(vm_code_area area_id, const jit_code *code)
+static const uint8_t *take(vm_code_area area_id, size_t offset, size_t size_bytes)
 {
     area *space = &memory.areas[area_id];
-    size_t offset = choose_offset(space, code);
-    if (offset + code->size_bytes > space->end || memory.code_count == CODE_COUNT_LIMIT)
+    if (offset + size_bytes > space->end || memory.code_count == CODE_COUNT_LIMIT)
         memory_exhausted();
-    space->used = offset + code->size_bytes;
+    space->used = offset + size_bytes;
     if (area_id == VM_METHOD_AREA)
         commit(space);
+    return memory.executable + offset;
+}
 
-    const uint8_t *start = memory.executable + offset;
+const uint8_t *vm_take_code_pages(size_t size_bytes)
+{
+    uintptr_t base = (uintptr_t)memory.executable;
+    return take(VM_METHOD_AREA, align_up(base + memory.areas[VM_METHOD_AREA].used, VM_SLAB_ALIGNMENT) - base,
+                size_bytes);
+}
+
+/* A block starts on a cache line, as code memory does. */
+static const uint8_t *take_for_unit(rt_unit *unit, const jit_code *code)
+{
+    size_t offset = choose_offset(0, code);
+    const uint8_t *block = vm_take_block(VM_CODE_SPACE, &(size_t){offset + code->size_bytes});
+    vm_code *record = ARENA_NEW(&unit->memory, vm_code);
+    *record = (vm_code){block + offset, code->size_bytes, .unit = unit, .next_in_unit = vm_unit_state(unit)->codes};
+    vm_unit_state(unit)->codes = record;
+    vm_set_block_owner(block, record);
+    return record->start;
+}
+
+void vm_free_code(const vm_code *code)
+{
+    enum { BREAKPOINT = 0xCC };
+    memset(writable(code->start), BREAKPOINT, code->size_bytes);
+    vm_give_back_block((const void *)((uintptr_t)code->start / VM_BLOCK_ALIGNMENT * VM_BLOCK_ALIGNMENT));
+}
+
+void vm_free_entry_code(const uint8_t *entry)
+{
+    VEC_PUSH(NULL, &memory.free_entries, entry);
+}
+
+static const uint8_t *find_room(rt_unit *unit, vm_code_area area_id, const jit_code *code)
+{
+    if (area_id == VM_ENTRY_AREA && memory.free_entries.count)
+        return VEC_POP(&memory.free_entries);
+    if (area_id == VM_METHOD_AREA && unit)
+        return take_for_unit(unit, code);
+    return take(area_id, choose_offset(memory.areas[area_id].used, code), code->size_bytes);
+}
+
+const uint8_t *vm_place_code(rt_unit *unit, vm_code_area area_id, const jit_code *code)
+{
+    const uint8_t *start = find_room(unit, area_id, code);
     memcpy(writable(start), code->bytes, code->size_bytes);
     for (uint32_t i = 0; i < code->fixup_count; i++) {
         const jit_fixup *fixup = &code->fixups[i];
@@ -216,14 +262,21 @@ static void add_to_perf_map(const vm_code *code, jit_tier tier, const jit_reques
 
 void vm_register_code(const uint8_t *start, const jit_code *code, const jit_request *request)
 {
-    vm_code *kept = ARENA_NEW(&memory.tables, vm_code);
-    *kept = (vm_code){start, code->size_bytes, code->unwind};
+    rt_unit *unit = request->method->unit;
+    arena *tables = unit ? &unit->memory : &memory.tables;
+    vm_code *kept = unit ? vm_block_at(start).owner : ARENA_NEW(tables, vm_code);
+    kept->start = start;
+    kept->size_bytes = code->size_bytes;
+    kept->unwind = code->unwind;
     jit_unwind_info *info = &kept->unwind;
-    info->sites = arena_copy(&memory.tables, info->sites, info->site_count * sizeof *info->sites);
-    info->origins = arena_copy(&memory.tables, info->origins, info->origin_count * sizeof *info->origins);
-    info->clauses = arena_copy(&memory.tables, info->clauses, info->clause_count * sizeof *info->clauses);
-    memory.codes[memory.code_count] = kept;
-    atomic_store_explicit(&memory.code_count, memory.code_count + 1, memory_order_release);
+    info->sites = arena_copy(tables, info->sites, info->site_count * sizeof *info->sites);
+    info->origins = arena_copy(tables, info->origins, info->origin_count * sizeof *info->origins);
+    info->clauses = arena_copy(tables, info->clauses, info->clause_count * sizeof *info->clauses);
+    kept->is_method = true;
+    if (!unit) {
+        memory.codes[memory.code_count] = kept;
+        atomic_store_explicit(&memory.code_count, memory.code_count + 1, memory_order_release);
+    }
     if (memory.perf_map)
         add_to_perf_map(kept, code->tier, request);
 }
@@ -241,7 +294,10 @@ const vm_code *vm_code_at(const uint8_t *address)
             high = middle;
     }
     const vm_code *code = low > 0 ? memory.codes[low - 1] : NULL;
-    return code && address < code->start + code->size_bytes ? code : NULL;
+    if (code && address < code->start + code->size_bytes)
+        return code;
+    code = vm_block_at(address).owner;
+    return code && code->is_method && (size_t)(address - code->start) < code->size_bytes ? code : NULL;
 }
 
 const jit_site *vm_site_at(const vm_code *code, const uint8_t *address)

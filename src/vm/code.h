@@ -1,8 +1,8 @@
 /* Code memory, and the map from an address in it back to a method.
  *
  * It is one file in memory, mapped twice: executable below 2 GB, so that any code reaches any other with a 32-bit
- * displacement, and writable elsewhere. Nothing in it is ever freed. Changes need the world's lock; vm_code_at needs
- * none, and may be called from a signal handler. */
+ * displacement, and writable elsewhere. Only the code of units is freed: see unloading.h. Changes need the world's
+ * lock; vm_code_at needs none, and may be called from a signal handler. */
 #ifndef ILK_VM_CODE_H
 #define ILK_VM_CODE_H
 
@@ -12,6 +12,10 @@ typedef struct vm_code {
     const uint8_t *start;
     uint32_t size_bytes;
     jit_unwind_info unwind;
+    /* These are only for the code of a unit, whose stubs have a vm_code too. */
+    _Atomic bool is_method;
+    rt_unit *unit;
+    struct vm_code *next_in_unit;
 } vm_code;
 
 /* Entry stubs have an area of their own, so that an address there identifies its stub. */
@@ -28,7 +32,11 @@ void vm_copy_code_for_fork(void);
 void vm_settle_code_after_fork(bool is_child);
 
 /* Copies code into an area, and applies every fix-up except calls to methods, which the caller links. */
-const uint8_t *vm_place_code(vm_code_area area, const jit_code *code);
+const uint8_t *vm_place_code(rt_unit *unit, vm_code_area area, const jit_code *code);
+void vm_free_code(const vm_code *code);
+void vm_free_entry_code(const uint8_t *entry);
+/* Takes room in VM_METHOD_AREA for a slab. */
+const uint8_t *vm_take_code_pages(size_t size_bytes);
 /* The offset of `address` in the used part of VM_ENTRY_AREA, or SIZE_MAX if it is not there. */
 size_t vm_entry_area_offset(uintptr_t address);
 /* Records a compiled method's unwind tables, so that vm_code_at can find them. */

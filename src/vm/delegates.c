@@ -6,6 +6,7 @@
 #include "base/thread_memory.h"
 #include "vm/il_builder.h"
 #include "vm/portable.h"
+#include "vm/unloading.h"
 
 jit_delegate_layout vm_delegate_layout(void)
 {
@@ -28,7 +29,7 @@ static rt_method *new_stub(il_builder *il, const char *name, rt_type *first, rt_
         own.parameters[own.parameter_count++] = self;
     for (uint32_t i = 0; i < signature->parameter_count; i++)
         own.parameters[own.parameter_count++] = signature->parameters[i];
-    return rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), name, &own);
+    return rt_new_method_in(il->unit, rt_core_type(vm_world, RT_CORE_OBJECT), name, &own);
 }
 
 /* A method that makes tail calls may rely on constant stack, so the stub must tail-call it. Any other method is better
@@ -52,7 +53,7 @@ static jit_c_function open_invoker(rt_method *target, const rt_signature *signat
 
     rt_type *owner = target->owner;
     rt_type *self = target->is_static ? NULL : owner->is_value_type ? rt_byref_to(owner) : owner;
-    il_builder il = {0};
+    il_builder il = {.unit = target->unit};
     rt_method *stub = new_stub(&il, "<delegate>", rt_core_type(vm_world, RT_CORE_OBJECT), self, signature);
     il_load_arguments(&il, 1, signature->has_this + signature->parameter_count);
     if (makes_tail_calls(target))
@@ -80,7 +81,7 @@ bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_pl
     }
 
     jit_c_function entry = vm_unboxing_stub(target);
-    *plan = (jit_delegate_plan){.needs_target = is_closed && signature->has_this};
+    *plan = (jit_delegate_plan){.needs_target = is_closed && signature->has_this, .keeper = vm_keeper_of(target->unit)};
     jit_plan_delegate_word(plan, vm_library.objects.delegates.layout.invoker_offset,
                            (uintptr_t)(is_closed ? entry : open_invoker(target, signature)));
     vm_library.objects.delegates.plan_fields(plan, target, entry);
@@ -90,6 +91,8 @@ bool vm_plan_delegate(rt_type *delegate_type, rt_method *target, jit_delegate_pl
 static void carry_out(const jit_delegate_plan *plan, gc_object *delegate, gc_object *target)
 {
     gc_store(&VM_FIELD(gc_object *, delegate, vm_library.objects.delegates.layout.target_offset), target);
+    if (plan->keeper)
+        gc_store(&VM_FIELD(gc_object *, delegate, vm_library.objects.delegates.keeper->offset), plan->keeper);
     for (uint32_t i = 0; i < plan->word_count; i++)
         VM_FIELD(uintptr_t, delegate, plan->words[i].offset) = plan->words[i].value;
 }
@@ -102,11 +105,13 @@ static const jit_delegate_plan *plan_for_entry(rt_type *delegate_type, jit_c_fun
     struct {
         const rt_type *delegate_type;
         jit_c_function entry;
+        uint32_t unloading_count;
         jit_delegate_plan plan;
     } *recent = thread_memory(&cell, RECENT_PLAN_COUNT * sizeof *recent);
 
     uint32_t index = hash_mix(0, (uintptr_t)entry) % RECENT_PLAN_COUNT;
-    if (recent[index].delegate_type == delegate_type && recent[index].entry == entry)
+    if (recent[index].delegate_type == delegate_type && recent[index].entry == entry &&
+        recent[index].unloading_count == vm_unloading_count)
         return &recent[index].plan;
     rt_method *method = vm_method_at_entry(entry);
     if (!method)
@@ -114,6 +119,7 @@ static const jit_delegate_plan *plan_for_entry(rt_type *delegate_type, jit_c_fun
     jit_delegate_plan plan;
     VM_LOADED(vm_plan_delegate(delegate_type, method, &plan));
     recent[index].plan = plan;
+    recent[index].unloading_count = vm_unloading_count;
     recent[index].delegate_type = delegate_type;
     recent[index].entry = entry;
     return &recent[index].plan;
@@ -139,7 +145,7 @@ void vm_bind_delegate(gc_object *delegate, gc_object *target, rt_method *method)
 static rt_method *new_multicast_stub(rt_type *delegate_type, rt_method *invoke, const rt_signature *signature)
 {
     const vm_delegate_model *model = &vm_library.objects.delegates;
-    il_builder il = {0};
+    il_builder il = {.unit = delegate_type->unit};
     rt_method *stub = new_stub(&il, "<multicast>", delegate_type, NULL, signature);
     bool has_result = signature->result->kind != RT_VOID;
     uint32_t list = il_add_local(&il, model->list->type);

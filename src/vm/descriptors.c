@@ -2,6 +2,7 @@
 #include "base/huge_pages.h"
 #include "format/flags.h"
 #include "vm/portable.h"
+#include "vm/unit_state.h"
 
 enum { LOW_CHUNK_BYTES = 8 << 20, LOW_ALIGNMENT = 16 };
 
@@ -21,6 +22,14 @@ void *vm_allocate_low(size_t size_bytes)
     return chunk + used_bytes - size_bytes;
 }
 
+void *vm_allocate_low_in(rt_unit *unit, size_t size_bytes)
+{
+    if (!unit)
+        return vm_allocate_low(size_bytes);
+    RT_LOCK_SCOPE(vm_world);
+    return arena_allocate(&vm_unit_state(unit)->low, align_up(size_bytes, LOW_ALIGNMENT), 1);
+}
+
 static void describe_objects(gc_descriptor *gc, const rt_type *type)
 {
     const rt_layout *references = &type->instance;
@@ -34,6 +43,7 @@ static void describe_objects(gc_descriptor *gc, const rt_type *type)
     }
     gc->reference_offsets = references->reference_offsets;
     gc->reference_count = references->reference_count;
+    gc->keeper = vm_keeper_of(type->unit);
 }
 
 /* Nullable<T> has two fields. The flag is the one that is a bool in the generic definition. */
@@ -54,7 +64,8 @@ static rt_descriptor *new_descriptor(rt_type *type)
     if ((type->parent && !parent) || (type->rank && !element))
         return NULL;
 
-    rt_descriptor *descriptor = vm_allocate_low(sizeof *descriptor + type->slot_count * sizeof *descriptor->slots);
+    rt_descriptor *descriptor =
+        vm_allocate_low_in(type->unit, sizeof *descriptor + type->slot_count * sizeof *descriptor->slots);
     describe_objects(&descriptor->gc, type);
     descriptor->type = type;
     descriptor->element = rt_id_of(element);
@@ -63,7 +74,7 @@ static rt_descriptor *new_descriptor(rt_type *type)
     if (type->depth < RT_ANCESTOR_COUNT)
         descriptor->ancestors[type->depth] = rt_id_of(descriptor);
     descriptor->is_initialized = !type->initializer;
-    descriptor->state = rt_allocate(vm_world, 1, sizeof(vm_type));
+    descriptor->state = rt_allocate_in(vm_world, type->unit, 1, sizeof(vm_type));
     if (type->is_nullable)
         describe_nullable(descriptor->state, type);
     vm_prepare_dispatch(descriptor, type->slot_count);
@@ -98,9 +109,7 @@ gc_object *vm_type_object(rt_type *type)
 
     RT_LOCK_SCOPE(vm_world);
     if (!descriptor->type_object) {
-        gc_object *object = gc_allocate_immortal(&vm_library.objects.type_object_class->descriptor->gc, 0);
-        if (!object)
-            memory_exhausted();
+        gc_object *object = vm_new_fixed_object(type->unit, &vm_library.objects.type_object_class->descriptor->gc);
         vm_library.objects.fill_type_object(object, descriptor);
         __atomic_store_n(&descriptor->type_object, object, __ATOMIC_RELEASE);
     }
@@ -133,12 +142,26 @@ void *vm_static_address(const rt_field *field)
     RT_LOCK_SCOPE(vm_world);
     vm_type *state = descriptor->state;
     if (!state->statics)
-        state->statics = vm_allocate_statics(&owner->statics);
+        state->statics = vm_allocate_statics(owner->unit, &owner->statics);
     return state->statics + field->offset;
 }
 
-void *vm_allocate_statics(const rt_layout *layout)
+/* A unit's statics must not be roots, or they would keep it alive. So they are the one element of an array. */
+static void *allocate_in_heap(rt_unit *unit, const rt_layout *layout)
 {
+    gc_descriptor *descriptor = vm_allocate_low_in(unit, sizeof *descriptor);
+    *descriptor = (gc_descriptor){.base_bytes = offsetof(rt_array, data),
+                                  .element_bytes = (uint32_t)align_up(layout->size_bytes, sizeof(uint64_t)),
+                                  .reference_offsets = layout->reference_offsets,
+                                  .reference_count = layout->reference_count,
+                                  .keeper = vm_keeper_of(unit)};
+    return ((rt_array *)vm_new_fixed_object(unit, descriptor))->data;
+}
+
+void *vm_allocate_statics(rt_unit *unit, const rt_layout *layout)
+{
+    if (unit)
+        return allocate_in_heap(unit, layout);
     void *block = gc_allocate_roots(layout->size_bytes, layout->reference_offsets, layout->reference_count);
     if (!block)
         memory_exhausted();

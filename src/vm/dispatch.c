@@ -6,6 +6,7 @@
 #include "vm/invoke.h"
 #include "vm/methods.h"
 #include "vm/services.h"
+#include "vm/unloading.h"
 #include "vm/vm.h"
 
 static struct {
@@ -64,17 +65,31 @@ static const uint8_t *bind_slot(gc_object *receiver, uint32_t hidden_argument, u
     return descriptor->slots[slot];
 }
 
+/* A stub cannot be taken out of a chain that other threads may be running. So a method that may be unloaded before the
+ * receiver's type, such as List<int>.ConvertAll<T> for an unloadable T, gets none, and is looked up at each call. */
+static bool outlives(const rt_method *declared, const rt_type *receiver)
+{
+    if (!declared->unit)
+        return true;
+    RT_LOCK_SCOPE(vm_world);
+    return rt_unit_keeps(receiver->unit, declared->unit);
+}
+
 static const uint8_t *bind_selector(gc_object *receiver, uint32_t selector, uint32_t key)
 {
     (void)key;
     rt_descriptor *descriptor = rt_descriptor_of(receiver);
-    rt_method *target = vm_find_override(receiver, ((vm_method *)(uintptr_t)selector)->method);
+    rt_method *declared = ((vm_method *)(uintptr_t)selector)->method;
+    if (!outlives(declared, descriptor->type))
+        return (const uint8_t *)(uintptr_t)vm_override_entry(receiver, declared);
+    rt_method *target = vm_find_override(receiver, declared);
     vm_code_of(target);
     rt_lock(vm_world);
     const void **bucket = &descriptor->selectors[bucket_of(selector)];
     jit_fixup way = {.address = unboxing_entry(target)};
     way.method = way.address ? NULL : target;
-    const uint8_t *stub = vm_place_stub(x86_selector_stub(vm_stub_arena(), selector, way, *bucket));
+    const uint8_t *stub =
+        vm_place_stub_in(descriptor->type->unit, x86_selector_stub(vm_stub_arena(), selector, way, *bucket));
     __atomic_store_n(bucket, stub, __ATOMIC_RELEASE);
     rt_unlock(vm_world);
     return stub;
@@ -87,12 +102,15 @@ jit_c_function vm_override_entry(gc_object *object, rt_method *declared)
     static _Thread_local void *cell;
     struct {
         rt_descriptor_id descriptor;
+        uint32_t unloading_count;
         const rt_method *declared;
         jit_c_function entry;
     } *recent = thread_memory(&cell, RECENT_COUNT * sizeof *recent);
     uint32_t index = hash_pointer(object->descriptor, declared) % RECENT_COUNT;
-    if (recent[index].descriptor != object->descriptor || recent[index].declared != declared) {
+    if (recent[index].descriptor != object->descriptor || recent[index].declared != declared ||
+        recent[index].unloading_count != vm_unloading_count) {
         recent[index].entry = vm_unboxing_stub(vm_find_override(object, declared));
+        recent[index].unloading_count = vm_unloading_count;
         recent[index].descriptor = object->descriptor;
         recent[index].declared = declared;
     }

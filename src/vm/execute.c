@@ -14,6 +14,7 @@
 #include "vm/objects.h"
 #include "vm/polls.h"
 #include "vm/threads.h"
+#include "vm/unit_state.h"
 #include "vm/unwind.h"
 #include "vm/versions.h"
 
@@ -111,7 +112,8 @@ static jit_runtime runtime = {
     .method_at_entry = vm_method_behind,
     .virtual_call = vm_route_virtual_call,
     .record = record_of,
-    .allocate_low = vm_allocate_low,
+    .allocate_low = vm_allocate_low_in,
+    .may_rely_on_sample = vm_may_rely_on_sample,
     .helpers = {HELPERS(AS_FUNCTION)},
 };
 

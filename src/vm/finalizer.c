@@ -4,6 +4,7 @@
 #include "vm/forks.h"
 #include "vm/invoke.h"
 #include "vm/portable.h"
+#include "vm/unloading.h"
 
 #include <stdlib.h>
 
@@ -58,6 +59,7 @@ static void run_finalizers(gc_object *unused)
         round = finalizer.requested_rounds;
         pthread_mutex_unlock(&finalizer.lock);
         finalize_queued();
+        vm_unload_dead_units();
     }
 }
 
@@ -94,6 +96,7 @@ void vm_wait_for_finalizers(void)
     while (is_unfinished(round))
         gc_wait_for_condition(&finalizer.changed, &finalizer.lock);
     pthread_mutex_unlock(&finalizer.lock);
+    vm_unload_dead_units();
 }
 
 bool vm_finalize_at_exit(bool (*is_chosen)(const gc_object *object))

@@ -1,5 +1,6 @@
 #include "vm/guard_misses.h"
 
+#include "vm/unit_state.h"
 #include "vm/vm.h"
 
 enum {
@@ -17,6 +18,8 @@ typedef struct watched_code {
 
 /* New code is listed under the world's lock. Only the optimiser's thread uses `watched`, so it needs no lock. */
 static VEC(watched_code) fresh, watched;
+/* The code of units may be unloaded at any time, so this list is always under the lock. */
+static VEC(watched_code) unloadable;
 
 bool vm_may_deoptimise(const vm_method *owner)
 {
@@ -28,7 +31,11 @@ void vm_watch_guard_misses(vm_method *owner, jit_miss_counter *counters)
     if (!counters)
         return;
     RT_LOCK_SCOPE(vm_world);
-    VEC_PUSH(NULL, &fresh, (watched_code){owner, counters, 0, owner->profile_number});
+    watched_code code = {owner, counters, 0, owner->profile_number};
+    if (owner->method->unit)
+        VEC_PUSH(NULL, &unloadable, code);
+    else
+        VEC_PUSH(NULL, &fresh, code);
 }
 
 static uint32_t total_misses(const jit_miss_counter *counter)
@@ -77,9 +84,12 @@ static void watch_fresh_code(void)
 void vm_review_guard_misses(uint64_t elapsed_microseconds)
 {
     watch_fresh_code();
-    uint32_t kept_count = 0;
-    VEC_EACH (code, &watched)
-        if (is_still_good(code, elapsed_microseconds))
-            watched.items[kept_count++] = *code;
-    watched.count = kept_count;
+    VEC_REMOVE_IF(code, &watched, !is_still_good(code, elapsed_microseconds));
+    RT_LOCK_SCOPE(vm_world);
+    VEC_REMOVE_IF(code, &unloadable, !is_still_good(code, elapsed_microseconds));
+}
+
+void vm_forget_unloaded_guards(void)
+{
+    VEC_REMOVE_IF(code, &unloadable, vm_is_being_unloaded(code->owner->method->unit));
 }

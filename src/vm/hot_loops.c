@@ -33,7 +33,7 @@ static const uint8_t *find_loop(const vm_method *owner, uint32_t il_offset)
 
 static vm_version *compile_loop(vm_method *owner, uint32_t il_offset, arena *scratch)
 {
-    vm_version *room = vm_allocate_low(sizeof *room);
+    vm_version *room = vm_allocate_low_in(owner->method->unit, sizeof *room);
     jit_request request = {.method = owner->method,
                            .tier = JIT_OPTIMISED,
                            .enters_loop = true,

@@ -41,7 +41,7 @@ void il_call(il_builder *il, cil_op op, rt_method *method)
 
 static void implement_hidden(rt_method *method, jit_implementation implementation)
 {
-    jit_implementation *kept = rt_allocate(vm_world, 1, sizeof *kept);
+    jit_implementation *kept = rt_allocate_in(vm_world, method->unit, 1, sizeof *kept);
     *kept = implementation;
     kept->is_hidden = true;
     method->implementation = kept;
@@ -54,11 +54,40 @@ static rt_type *type_of_kind(rt_kind kind)
     return kind == RT_CLASS ? rt_core_type(vm_world, RT_CORE_OBJECT) : rt_primitive(vm_world, kind);
 }
 
-void il_call_function_as(il_builder *il, jit_c_function function, const rt_signature *signature)
+static bool stands_for(rt_method *known, jit_c_function function, const rt_signature *wanted)
 {
+    const rt_signature *signature = rt_method_signature(known);
+    if (known->implementation->function != function || signature->result != wanted->result ||
+        signature->parameter_count != wanted->parameter_count)
+        return false;
+    for (uint32_t i = 0; i < wanted->parameter_count; i++)
+        if (signature->parameters[i] != wanted->parameters[i])
+            return false;
+    return true;
+}
+
+/* Stubs share these methods, which would otherwise pile up as stubs are unloaded. */
+static rt_method *method_for(jit_c_function function, const rt_signature *signature)
+{
+    static VEC(rt_method *) methods;
+    static hash_table by_function;
+    RT_LOCK_SCOPE(vm_world);
+    uint32_t hash = hash_mix(0, (uintptr_t)function);
+    HASH_EACH_MATCH (probe, &by_function, hash)
+        if (stands_for(methods.items[probe.index], function, signature))
+            return methods.items[probe.index];
     rt_method *method = rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<function>", signature);
     implement_hidden(method, (jit_implementation){.function = function});
-    il_call(il, CIL_CALL, method);
+    if (!method->unit) {
+        hash_insert(NULL, &by_function, hash, methods.count);
+        VEC_PUSH(NULL, &methods, method);
+    }
+    return method;
+}
+
+void il_call_function_as(il_builder *il, jit_c_function function, const rt_signature *signature)
+{
+    il_call(il, CIL_CALL, method_for(function, signature));
 }
 
 void il_call_function(il_builder *il, jit_c_function function, const rt_kind *kinds, uint32_t kind_count)
@@ -74,7 +103,7 @@ void il_throw_new(il_builder *il, const char *class_name, const char *message)
 {
     size_t size_bytes = strlen(message) + 1;
     il_load_address(il, (uintptr_t)class_name);
-    il_load_address(il, (uintptr_t)memcpy(rt_allocate(vm_world, size_bytes, 1), message, size_bytes));
+    il_load_address(il, (uintptr_t)memcpy(rt_allocate_in(vm_world, il->unit, size_bytes, 1), message, size_bytes));
     IL_CALL_FUNCTION(il, vm_library.new_exception, RT_CLASS, RT_I, RT_I);
     il_op(il, CIL_THROW);
 }

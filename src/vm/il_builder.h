@@ -14,6 +14,7 @@
 #include "format/opcodes.h"
 #include "jit/runtime.h"
 #include "types/dynamic.h"
+#include "types/units.h"
 
 typedef uint32_t il_label;
 
@@ -24,6 +25,7 @@ typedef struct il_jump {
 
 /* A zeroed builder is empty and ready. */
 typedef struct il_builder {
+    rt_unit *unit; /* that of the stub, for the data that its IL points at; with NULL, the data is never freed */
     arena scratch;
     buffer code;
     VEC(rt_handle) handles;

@@ -11,7 +11,7 @@ vm_stubs *vm_stubs_of(rt_method *method)
         return known;
     RT_LOCK_SCOPE(vm_world);
     if (!method->stubs)
-        __atomic_store_n(&method->stubs, rt_allocate(vm_world, 1, sizeof(vm_stubs)), __ATOMIC_RELEASE);
+        __atomic_store_n(&method->stubs, rt_allocate_in(vm_world, method->unit, 1, sizeof(vm_stubs)), __ATOMIC_RELEASE);
     return method->stubs;
 }
 
@@ -45,13 +45,13 @@ static const rt_body *synchronized_body(rt_method *method)
     rt_method *clone = rt_clone_method(method);
     if (!clone || !vm_descriptor(method->owner))
         return NULL;
-    jit_implementation *inner = rt_allocate(vm_world, 1, sizeof *inner);
+    jit_implementation *inner = rt_allocate_in(vm_world, method->unit, 1, sizeof *inner);
     *inner = (jit_implementation){.body = rt_method_body(clone), .is_hidden = true};
     clone->implementation = inner;
 
     const rt_signature *signature = rt_method_signature(method);
     bool has_result = signature->result->kind != RT_VOID;
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     uint32_t result = has_result ? il_add_local(&il, signature->result) : 0;
     il_label done = il_new_label(&il);
     load_monitor_object(&il, method);
@@ -90,7 +90,7 @@ static const rt_body *missing_body(rt_method *method)
     } else {
         buffer_printf(&message, "%s has no IL", rt_method_name(method).text);
     }
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     il_throw_new(&il, class_name, buffer_text(&message));
     buffer_free(&message);
     return il_finish_body(&il, method);
@@ -134,7 +134,8 @@ const jit_implementation *vm_implementation_of(rt_method *method)
         vm_library.implement(method, &found);
     if (!is_complete(&found) && !(found.body = own_body(method)))
         return NULL;
-    __atomic_store_n(&method->implementation, memcpy(rt_allocate(vm_world, 1, sizeof found), &found, sizeof found),
+    __atomic_store_n(&method->implementation,
+                     memcpy(rt_allocate_in(vm_world, method->unit, 1, sizeof found), &found, sizeof found),
                      __ATOMIC_RELEASE);
     return method->implementation;
 }

@@ -47,7 +47,7 @@ static void bind_late(late_import *import)
 /* Writes IL that binds the import unless it is bound, and returns where its function then is. */
 static const _Atomic(jit_c_function) *write_late_binding(il_builder *il, rt_method *method, uint32_t row)
 {
-    late_import *import = rt_allocate(vm_world, 1, sizeof *import);
+    late_import *import = rt_allocate_in(vm_world, method->unit, 1, sizeof *import);
     import->method = method;
     import->name = name_of_import(method, row);
     il_label bound = il_new_label(il);
@@ -107,7 +107,7 @@ void vm_prelink(rt_method *method)
         vm_library.bind_import(method, name_of_import(method, row));
         return;
     }
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     if (find_import(&il, method, row)) {
         arena_free(&il.scratch);
         return;
@@ -137,7 +137,7 @@ const rt_body *vm_import_body(rt_method *method)
                 rt_method_name(method).text);
         return NULL;
     }
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     marshal_options options = marshal_options_of_import(method);
     jit_c_function function = NULL;
     if (is_bound_late(method))

@@ -43,7 +43,7 @@ static bool have_same_shape(const rt_signature *a, const rt_signature *b)
     return representative(a->result) == representative(b->result);
 }
 
-static vm_invoker *new_invoker(const rt_signature *signature)
+static vm_invoker *new_invoker(rt_unit *unit, const rt_signature *signature)
 {
     enum { ENTRY, SELF, ARGUMENTS, RESULT, STUB_PARAMETER_COUNT };
     rt_type *word = rt_primitive(vm_world, RT_I);
@@ -66,7 +66,7 @@ static vm_invoker *new_invoker(const rt_signature *signature)
         il_op_type(&il, CIL_LDOBJ, type);
     }
     il_load_argument(&il, ENTRY);
-    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &callee)});
+    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, unit, &callee)});
     if (callee.result->kind != RT_VOID)
         il_op_type(&il, CIL_STOBJ, callee.result);
     il_op(&il, CIL_RET);
@@ -76,17 +76,41 @@ static vm_invoker *new_invoker(const rt_signature *signature)
         .parameters = (rt_type *[]){word, word, word, word},
         .parameter_count = STUB_PARAMETER_COUNT,
     };
-    rt_method *stub = il_finish(&il, rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<invoke>", &own));
+    rt_method *stub = il_finish(&il, rt_new_method_in(unit, rt_core_type(vm_world, RT_CORE_OBJECT), "<invoke>", &own));
     return (vm_invoker *)vm_method_entry(stub);
 }
 
-static vm_invoker *find_invoker(const rt_signature *signature)
+static const rt_signature *copy_shape(const rt_signature *signature)
 {
+    arena scratch = {0};
+    rt_signature shape = {.result = representative(signature->result),
+                          .parameters = ARENA_ARRAY(&scratch, rt_type *, signature->parameter_count),
+                          .parameter_count = signature->parameter_count,
+                          .has_this = signature->has_this};
+    for (uint32_t i = 0; i < shape.parameter_count; i++)
+        shape.parameters[i] = representative(signature->parameters[i]);
+    const rt_signature *copy = rt_new_signature(vm_world, NULL, &shape);
+    arena_free(&scratch);
+    return copy;
+}
+
+static bool has_unloadable_struct(const rt_signature *signature)
+{
+    for (uint32_t i = 0; i < signature->parameter_count; i++)
+        if (representative(signature->parameters[i])->unit)
+            return true;
+    return representative(signature->result)->unit;
+}
+
+static vm_invoker *find_invoker(rt_unit *unit, const rt_signature *signature)
+{
+    if (has_unloadable_struct(signature))
+        return new_invoker(unit, signature);
     uint32_t hash = hash_shape(signature);
     HASH_EACH_MATCH (probe, &invoker_index, hash)
         if (have_same_shape(invokers.items[probe.index].shape, signature))
             return invokers.items[probe.index].invoker;
-    shared_invoker made = {signature, new_invoker(signature)};
+    shared_invoker made = {copy_shape(signature), new_invoker(NULL, signature)};
     hash_insert(NULL, &invoker_index, hash, invokers.count);
     VEC_PUSH(NULL, &invokers, made);
     return made.invoker;
@@ -103,7 +127,7 @@ static bool prepare(rt_method *method, vm_stubs *stubs)
         return false;
     }
     stubs->entry = vm_method_entry(method);
-    stubs->invoker = find_invoker(signature);
+    stubs->invoker = find_invoker(method->unit, signature);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "vm/optimiser.h"
 #include "vm/services.h"
 #include "vm/threads.h"
+#include "vm/unit_state.h"
 #include "vm/versions.h"
 #include "vm/vm.h"
 
@@ -30,7 +31,7 @@ vm_method *vm_method_of(rt_method *method)
     vm_method *known = __atomic_load_n(&method->runtime, __ATOMIC_ACQUIRE);
     if (known)
         return known;
-    vm_method *made = vm_allocate_low(sizeof *made);
+    vm_method *made = vm_allocate_low_in(method->unit, sizeof *made);
     made->method = method;
     return __atomic_compare_exchange_n(&method->runtime, &known, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
                ? made
@@ -45,36 +46,67 @@ arena *vm_stub_arena(void)
 
 static const uint8_t *entry_of(vm_method *owner);
 
+static arena *memory_of(const vm_method *owner)
+{
+    return owner->method->unit ? &owner->method->unit->memory : &state.lasting;
+}
+
 /* Points a call site at a method, and lists it for backpatching. A site that cannot be patched atomically goes through
  * the entry stub, unless the callee's code is final and no hook can replace it. */
-static void link_call(const uint8_t *displacement, rt_method *method)
+static void link_call(rt_unit *caller, const uint8_t *displacement, rt_method *method)
 {
     vm_method *callee = vm_method_of(method);
+    rt_keep_unit(caller, method->unit);
+    vm_note_borrowing(caller, callee);
     bool will_follow = vm_can_patch_call(displacement);
     bool is_settled = callee->is_final && !state.options.choose_probes;
     vm_patch_call(displacement, callee->code && (will_follow || is_settled) ? callee->code : entry_of(callee));
     if (will_follow)
-        VEC_PUSH(&state.lasting, &callee->displacements, displacement);
+        VEC_PUSH(memory_of(callee), &callee->displacements, displacement);
 }
 
-static const uint8_t *place(vm_code_area area, const jit_code *code)
+static const uint8_t *place(rt_unit *unit, vm_code_area area, const jit_code *code)
 {
-    const uint8_t *start = vm_place_code(area, code);
+    const uint8_t *start = vm_place_code(unit, area, code);
     for (uint32_t i = 0; i < code->fixup_count; i++)
         if (code->fixups[i].kind == JIT_CALLS_METHOD)
-            link_call(start + code->fixups[i].code_offset, code->fixups[i].method);
+            link_call(unit, start + code->fixups[i].code_offset, code->fixups[i].method);
     return start;
 }
 
 const uint8_t *vm_place_stub(jit_code stub)
 {
-    return place(VM_METHOD_AREA, &stub);
+    return vm_place_stub_in(NULL, stub);
+}
+
+const uint8_t *vm_place_stub_in(rt_unit *unit, jit_code stub)
+{
+    return place(unit, VM_METHOD_AREA, &stub);
+}
+
+static uint32_t *owner_cell(const void *entry)
+{
+    return &state.entry_owners[vm_entry_area_offset((uintptr_t)entry) / X86_ENTRY_BYTES];
+}
+
+vm_method *vm_owner_of_entry(const void *address)
+{
+    return vm_entry_area_offset((uintptr_t)address) == SIZE_MAX ? NULL : (vm_method *)(uintptr_t)*owner_cell(address);
+}
+
+void vm_free_entry(const uint8_t *entry)
+{
+    *owner_cell(entry) = 0;
+    vm_free_entry_code(entry);
 }
 
 static const uint8_t *place_entry(vm_method *owner, jit_code stub)
 {
-    const uint8_t *start = place(VM_ENTRY_AREA, &stub);
-    state.entry_owners[vm_entry_area_offset((uintptr_t)start) / X86_ENTRY_BYTES] = (uint32_t)(uintptr_t)owner;
+    rt_unit *unit = owner->method->unit;
+    const uint8_t *start = place(unit, VM_ENTRY_AREA, &stub);
+    *owner_cell(start) = (uint32_t)(uintptr_t)owner;
+    if (unit)
+        VEC_PUSH(&unit->memory, &vm_unit_state(unit)->entries, start);
     return start;
 }
 
@@ -120,10 +152,9 @@ jit_c_function vm_unboxing_stub(rt_method *method)
 
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed)
 {
-    size_t offset = vm_entry_area_offset((uintptr_t)entry);
-    if (offset % X86_ENTRY_BYTES != 0)
+    const vm_method *owner = vm_owner_of_entry((const void *)(uintptr_t)entry);
+    if (!owner || (uintptr_t)entry % X86_ENTRY_BYTES != 0)
         return NULL;
-    const vm_method *owner = (const vm_method *)(uintptr_t)state.entry_owners[offset / X86_ENTRY_BYTES];
     *is_boxed = (uintptr_t)entry == (uintptr_t)owner->unboxing_stub;
     return owner->method;
 }
@@ -138,7 +169,14 @@ void vm_link_slot(const void **slot, rt_method *method)
 {
     vm_method *target = vm_method_of(method);
     *slot = target->code ? target->code : entry_of(target);
-    VEC_PUSH(&state.lasting, &target->slots, slot);
+    VEC_PUSH(memory_of(target), &target->slots, slot);
+    vm_note_borrowing(vm_unit_at(slot), target);
+}
+
+void vm_forget_unloaded_callers(vm_method *callee)
+{
+    VEC_REMOVE_IF(displacement, &callee->displacements, vm_is_being_unloaded(vm_unit_at(*displacement)));
+    VEC_REMOVE_IF(slot, &callee->slots, vm_is_being_unloaded(vm_unit_at(*slot)));
 }
 
 static bool is_chosen(const rt_method *method)
@@ -206,7 +244,9 @@ static bool generate(arena *scratch, jit_request request, jit_code *code)
 static const uint8_t *install(const jit_request *request, const jit_code *code)
 {
     RT_LOCK_SCOPE(vm_world);
-    const uint8_t *start = place(VM_METHOD_AREA, code);
+    const uint8_t *start = place(request->method->unit, VM_METHOD_AREA, code);
+    for (uint32_t i = 0; i < code->unwind.origin_count; i++)
+        rt_keep_unit(request->method->unit, code->unwind.origins[i].method->unit);
     vm_register_code(start, code, request);
     vm_watch_guard_misses(request->method->runtime, code->miss_counters);
     return start;

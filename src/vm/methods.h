@@ -30,12 +30,13 @@ typedef struct vm_method {
     rt_method *method;
     const uint8_t *_Atomic code; /* NULL until it is compiled */
     const uint8_t *_Atomic entry, *_Atomic unboxing_stub;
-    const uint8_t *counting_code;   /* its first-tier code, if kept for deoptimisation */
-    bool is_final;                  /* it will not be recompiled, unless it is deoptimised */
-    uint8_t profile_number;         /* how often it has gone back to the first tier */
-    uint8_t deoptimisation_count;   /* how many of those were caused by guard misses in its own optimised code */
-    vm_history *history;            /* see versions.h */
-    struct ilk_method *description; /* what hooks are told about it */
+    const uint8_t *counting_code; /* its first-tier code, if kept for deoptimisation */
+    bool is_final;                /* it will not be recompiled, unless it is deoptimised */
+    uint8_t profile_number;       /* how often it has gone back to the first tier */
+    uint8_t deoptimisation_count; /* how many of those were caused by guard misses in its own optimised code */
+    uint32_t last_borrower, last_unloading; /* these spare unloading.c from doing its work twice */
+    vm_history *history;                    /* see versions.h */
+    struct ilk_method *description;         /* what hooks are told about it */
     jit_record record;
     VEC(const uint8_t *) displacements;
     VEC(const void **) slots;
@@ -57,10 +58,14 @@ void vm_discard_code(vm_method *owner);
 /* Resets and returns the arena for building one stub, which must be placed before the next is built. */
 arena *vm_stub_arena(void);
 const uint8_t *vm_place_stub(jit_code stub);
+const uint8_t *vm_place_stub_in(rt_unit *unit, jit_code stub);
 /* Points a vtable slot at a method, and lists the slot for backpatching. */
 void vm_link_slot(const void **slot, rt_method *method);
 /* Like vm_method_at_entry, and also says whether the entry is an unboxing stub. Needs no lock. */
 rt_method *vm_method_behind(jit_c_function entry, bool *is_boxed);
+
+/* The method whose entry stub or unboxing stub holds an address, or NULL. Needs no lock. */
+vm_method *vm_owner_of_entry(const void *address);
 
 /* The functions below need no lock. */
 

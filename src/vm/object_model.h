@@ -12,7 +12,9 @@ typedef struct vm_delegate_model {
     /* Adds what else the constructor stores, with jit_plan_delegate_word. `entry` is what ldftn gave. */
     void (*plan_fields)(jit_delegate_plan *plan, rt_method *method, jit_c_function entry);
 
-    rt_field *list; /* holds an array of the delegates in a combined one, and null in any other */
+    rt_field *list;   /* holds an array of the delegates in a combined one, and null in any other */
+    rt_field *keeper; /* holds an object that keeps the method from being unloaded; the library may put its MethodInfo
+                         there */
     /* Writes IL that pushes how many of them are in use, as an int32. Argument 0 is the combined delegate. */
     void (*load_count)(struct il_builder *il, uint32_t list_local);
 } vm_delegate_model;
@@ -21,6 +23,7 @@ typedef struct vm_object_model {
     /* Fills in gc_descriptor's class_library, once the parent and element have theirs. May be NULL. */
     void (*fill_descriptor)(rt_descriptor *descriptor);
 
+    rt_type *keeper_class;      /* see unloading.h; its objects are made without a constructor */
     rt_type *type_object_class; /* System.RuntimeType; its objects are made without a constructor */
     void (*fill_type_object)(gc_object *object, const rt_descriptor *descriptor);
     /* The reverse; NULL for null, and for an object of any other class. */

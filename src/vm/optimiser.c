@@ -4,6 +4,7 @@
 #include "vm/forks.h"
 #include "vm/guard_misses.h"
 #include "vm/hot_loops.h"
+#include "vm/unit_state.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -24,15 +25,16 @@ static struct {
     pthread_cond_t has_work;
     thread_state state;
     VEC(vm_method *) waiting, with_awaited_loops;
+    vm_method *taken; /* the next job, until the thread can keep it from being unloaded */
     _Atomic bool is_saturated;
 } optimiser = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER};
 
-/* The hottest of the waiting methods, in order of rising heat. Only the optimiser's thread uses this. */
+/* The hottest of the waiting methods, in order of rising heat. It is under the optimiser's lock. */
 static struct {
     struct {
         vm_method *owner;
         int32_t heat;
-    } jobs[BATCH_LIMIT];
+    } items[BATCH_LIMIT];
     uint32_t count;
 } batch;
 
@@ -74,16 +76,16 @@ static vm_method *offer_to_batch(vm_method *offered, int32_t heat)
 {
     vm_method *left_over = NULL;
     if (batch.count == BATCH_LIMIT) {
-        if (heat <= batch.jobs[0].heat)
+        if (heat <= batch.items[0].heat)
             return offered;
-        left_over = batch.jobs[0].owner;
-        memmove(batch.jobs, batch.jobs + 1, --batch.count * sizeof *batch.jobs);
+        left_over = batch.items[0].owner;
+        memmove(batch.items, batch.items + 1, --batch.count * sizeof *batch.items);
     }
     uint32_t at = batch.count++;
-    for (; at > 0 && batch.jobs[at - 1].heat > heat; at--)
-        batch.jobs[at] = batch.jobs[at - 1];
-    batch.jobs[at].owner = offered;
-    batch.jobs[at].heat = heat;
+    for (; at > 0 && batch.items[at - 1].heat > heat; at--)
+        batch.items[at] = batch.items[at - 1];
+    batch.items[at].owner = offered;
+    batch.items[at].heat = heat;
     return left_over;
 }
 
@@ -112,7 +114,7 @@ static job take_job(void)
         return (job){VEC_POP(&optimiser.with_awaited_loops), true};
     if (batch.count == 0)
         fill_batch();
-    return (job){batch.count > 0 ? batch.jobs[--batch.count].owner : NULL, false};
+    return (job){batch.count > 0 ? batch.items[--batch.count].owner : NULL, false};
 }
 
 static job next_job(bool waits)
@@ -123,11 +125,38 @@ static job next_job(bool waits)
         struct timespec deadline = {(time_t)(due / 1000000), (long)(due % 1000000 * 1000)};
         pthread_mutex_lock(&optimiser.lock);
         next = take_job();
+        optimiser.taken = next.owner;
         if (waits && !next.owner)
             pthread_cond_clockwait(&optimiser.has_work, &optimiser.lock, CLOCK_MONOTONIC, &deadline);
         pthread_mutex_unlock(&optimiser.lock);
     } while (waits && !next.owner);
     return next;
+}
+
+/* Whether the job that was last taken is still alive. If so, `*keeper` keeps it that way. */
+static bool claim_job(gc_object *volatile *keeper)
+{
+    pthread_mutex_lock(&optimiser.lock);
+    const rt_unit *unit = optimiser.taken ? optimiser.taken->method->unit : NULL;
+    *keeper = vm_keeper_of(unit);
+    bool is_alive = optimiser.taken && (!unit || *keeper);
+    pthread_mutex_unlock(&optimiser.lock);
+    return is_alive;
+}
+
+static bool is_unloaded(const vm_method *owner)
+{
+    return owner && vm_is_being_unloaded(owner->method->unit);
+}
+
+void vm_forget_unloaded_jobs(void)
+{
+    pthread_mutex_lock(&optimiser.lock);
+    VEC_REMOVE_IF(waiting, &optimiser.waiting, is_unloaded(*waiting));
+    VEC_REMOVE_IF(waiting, &optimiser.with_awaited_loops, is_unloaded(*waiting));
+    VEC_REMOVE_IF(chosen, &batch, is_unloaded(chosen->owner));
+    optimiser.taken = is_unloaded(optimiser.taken) ? NULL : optimiser.taken;
+    pthread_mutex_unlock(&optimiser.lock);
 }
 
 /* The JIT reads objects in static fields, so this thread attaches to the collector. It detaches while it sleeps, when
@@ -139,10 +168,14 @@ static void *work(void *unused)
     for (job next; (next = next_job(true)).owner;) {
         gc_attach_thread(__builtin_frame_address(0));
         for (; next.owner; next = next_job(false)) {
+            gc_object *volatile keeper;
+            if (!claim_job(&keeper))
+                continue;
             if (next.is_loop)
                 vm_optimise_awaited_loop(next.owner, &scratch);
             else
                 vm_replace_with_optimised(next.owner->method, &scratch);
+            keeper = NULL;
         }
         gc_detach_thread();
     }

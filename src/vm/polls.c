@@ -12,7 +12,7 @@
 static const uintptr_t ATTENTION = UINTPTR_MAX;
 
 static _Thread_local _Atomic uintptr_t stack_limit __attribute__((tls_model("initial-exec")));
-static _Atomic bool guards_stacks, has_unpolled_program_code;
+static _Atomic bool guards_stacks, has_unpolled_program_code, may_stop_threads;
 
 /* Guards each thread's `control`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -23,13 +23,19 @@ static pthread_cond_t suspension_changed = PTHREAD_COND_INITIALIZER;
 static bool may_program_stop_threads(void)
 {
     static _Atomic uint32_t searched_count;
-    static _Atomic bool is_found;
+
     uint32_t index = searched_count;
-    for (const rt_assembly *assembly; !is_found && (assembly = rt_assembly_at(vm_world, index)); index++)
+    for (const rt_assembly *assembly; !may_stop_threads && (assembly = rt_assembly_at(vm_world, index)); index++)
         if (!rt_is_in_class_library(assembly) && vm_library.may_stop_threads(assembly))
-            is_found = true;
+            may_stop_threads = true;
     searched_count = index;
-    return is_found;
+    return may_stop_threads;
+}
+
+void vm_note_unlisted_assembly(const rt_assembly *assembly)
+{
+    if (!rt_is_in_class_library(assembly) && vm_library.may_stop_threads(assembly))
+        may_stop_threads = true;
 }
 
 /* The class library gets no polls for aborts or suspensions, so that its shared state stays consistent. */

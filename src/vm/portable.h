@@ -20,7 +20,8 @@ struct vm_type {
     uint8_t *statics;
     const rt_descriptor *_Atomic szarray; /* the array of this type, cached */
     /* See thread_statics.c. */
-    uint32_t thread_statics_index; /* from 1 */
+    uint32_t thread_statics_index;  /* from 1 */
+    uint32_t thread_statics_number; /* tells apart the types that have had that index */
     VEC(void *) spare_thread_statics;
     /* See type_initializer.c. */
     const vm_thread *initializing_thread;
@@ -47,7 +48,8 @@ vm_stubs *vm_stubs_of(rt_method *method);
 
 typedef struct vm_thread_block {
     uint8_t *bytes;
-    rt_descriptor *owner;
+    uint32_t number; /* the thread_statics_number of its type */
+
 } vm_thread_block;
 
 typedef struct vm_waiter {
@@ -94,14 +96,17 @@ struct vm_thread {
 
 extern _Thread_local vm_thread *vm_this_thread __attribute__((tls_model("initial-exec")));
 
+/* Tells polls.c of an assembly that rt_assembly_at does not list. */
+void vm_note_unlisted_assembly(const rt_assembly *assembly);
+
 /* A thread calls these only for itself. */
 void vm_start_control(vm_thread *thread);
 void vm_end_control(vm_thread *thread);
 void vm_stay_while_suspended(void);
 bool vm_is_own_abort(const gc_object *exception);
 
-/* Allocates a zeroed block of static fields, whose references are roots for the collector. */
-void *vm_allocate_statics(const rt_layout *layout);
+/* Allocates a zeroed block of static fields, which lasts as long as the unit. */
+void *vm_allocate_statics(rt_unit *unit, const rt_layout *layout);
 void vm_release_thread_statics(vm_thread *thread);
 /* The collector calls this when it has queued objects for finalization. */
 void vm_request_finalization(void);

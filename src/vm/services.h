@@ -9,6 +9,8 @@
 
 /* Allocates zeroed memory below 2 GB, which is never freed. */
 void *vm_allocate_low(size_t size_bytes);
+/* Likewise, but it is freed with the unit. */
+void *vm_allocate_low_in(rt_unit *unit, size_t size_bytes);
 /* How a method is implemented; the result is cached. A missing internal call or import gets a body that throws an
  * exception naming it. */
 const jit_implementation *vm_implementation_of(rt_method *method);
@@ -19,7 +21,7 @@ rt_descriptor *vm_descriptor(rt_type *type);
 void *vm_static_address(const rt_field *field);
 /* See jit_runtime. */
 void *const *vm_thread_statics_cell(rt_descriptor *descriptor);
-/* The string for ldstr, which is interned, and a type's System.Type object. Both are immortal. */
+/* The string for ldstr, which is interned, and a type's System.Type object. Neither moves. */
 rt_string *vm_literal(const rt_body *body, uint32_t token);
 gc_object *vm_type_object(rt_type *type);
 /* The reverse of vm_type_object; NULL for any other object. */

@@ -2,6 +2,7 @@
  * thread that is running it, they go on and see the statics as they are. A failure is kept and thrown each time. */
 #include "vm/forks.h"
 #include "vm/portable.h"
+#include "vm/unloading.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
@@ -33,7 +34,7 @@ static bool claim(rt_descriptor *descriptor)
 
 static void publish(rt_descriptor *descriptor, gc_object *exception)
 {
-    gc_handle failure = exception ? gc_handle_new(exception, GC_STRONG) : 0;
+    gc_handle failure = exception ? vm_hold_in_unit(descriptor->type->unit, exception) : 0;
     pthread_mutex_lock(&lock);
     __atomic_store_n(&descriptor->state->failure, failure, __ATOMIC_RELEASE);
     __atomic_store_n(&descriptor->is_initialized, !exception, __ATOMIC_RELEASE);

@@ -6,6 +6,7 @@
 #include "vm/objects.h"
 #include "vm/portable.h"
 #include "vm/throwing.h"
+#include "vm/unloading.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -211,6 +212,18 @@ typedef struct trace {
     uint32_t count;
 } trace;
 
+/* A trace keeps the code that it names from being unloaded. */
+static void tie_to_units(rt_array *instructions)
+{
+    const rt_unit *latest = NULL;
+    for (int32_t i = 0; i < instructions->length; i++) {
+        rt_unit *unit = vm_unit_at(((const uint8_t *const *)instructions->data)[i]);
+        if (unit && unit != latest)
+            vm_tie_to_unit(&instructions->header, unit);
+        latest = unit ? unit : latest;
+    }
+}
+
 static void record_trace(gc_object *exception, const trace *passed)
 {
     size_t earlier_count = passed->earlier_count, count = earlier_count < TRACE_LIMIT ? passed->count : 0;
@@ -218,6 +231,7 @@ static void record_trace(gc_object *exception, const trace *passed)
     if (earlier_count)
         memcpy(kept->data, passed->earlier->data, earlier_count * sizeof *passed->entries);
     memcpy((vm_trace_entry *)kept->data + earlier_count, passed->entries, count * sizeof *passed->entries);
+    tie_to_units(kept);
     vm_set_exception_trace(exception, &kept->header);
 }
 

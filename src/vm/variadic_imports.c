@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "vm/il_builder.h"
 #include "vm/portable.h"
+#include "vm/unloading.h"
 
 typedef struct unpacker {
     const rt_method *import;
@@ -50,6 +51,8 @@ static jit_c_function find_unpacker(rt_method *import, const rt_argument_list *l
         if (known->import == import && known->site == list->site)
             return known->entry;
     }
+    rt_keep_unit(NULL, import->unit); /* the table outlives any unit */
+    rt_keep_unit(NULL, vm_unit_at(list->site));
     hash_insert(NULL, &unpacker_index, hash, unpackers.count);
     VEC_PUSH(NULL, &unpackers, (unpacker){import, list->site, new_unpacker(import, list->site)});
     return VEC_LAST(&unpackers).entry;
@@ -63,7 +66,7 @@ const rt_body *vm_variadic_import_body(rt_method *import, const rt_signature *si
     il_load_address(&il, (uintptr_t)import);
     il_load_argument(&il, signature->fixed_count);
     IL_CALL_FUNCTION(&il, find_unpacker, RT_I, RT_I, RT_I);
-    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &passed)});
+    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, import->unit, &passed)});
     il_op(&il, CIL_RET);
     return il_finish_body(&il, import);
 }

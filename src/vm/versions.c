@@ -1,5 +1,6 @@
 #include "vm/versions.h"
 
+#include "vm/unit_state.h"
 #include "vm/vm.h"
 
 typedef struct dependency {
@@ -37,10 +38,15 @@ void vm_start_versions(vm_probe_chooser *choose_probes)
     state.choose_probes = choose_probes;
 }
 
+static arena *memory_of(const vm_method *owner)
+{
+    return owner->method->unit ? &owner->method->unit->memory : &state.memory;
+}
+
 static vm_history *history_of(vm_method *owner)
 {
     if (!owner->history)
-        owner->history = ARENA_NEW(&state.memory, vm_history);
+        owner->history = ARENA_NEW(memory_of(owner), vm_history);
     return owner->history;
 }
 
@@ -66,12 +72,16 @@ void vm_begin_version(void)
     state.version_number++;
 }
 
-static void add_dependent(vm_history *history, vm_method *dependent, bool may_be_listed)
+static void add_dependent(vm_method *relied, vm_method *dependent, bool may_be_listed)
 {
+    vm_history *history = relied->history;
     for (uint32_t i = may_be_listed ? history->dependents.count : 0; i-- > 0;)
         if (history->dependents.items[i] == dependent)
             return;
-    VEC_PUSH(&state.memory, &history->dependents, dependent);
+    VEC_PUSH(memory_of(relied), &history->dependents, dependent);
+    /* Code that was imported and then dropped leaves no other trace of what it relied on. */
+    rt_keep_unit(dependent->method->unit, relied->method->unit);
+    vm_note_borrowing(dependent->method->unit, relied);
 }
 
 vm_version *vm_end_version(vm_method *owner, const vm_version *made)
@@ -81,10 +91,11 @@ vm_version *vm_end_version(vm_method *owner, const vm_version *made)
         return NULL;
     vm_history *history = history_of(owner);
     VEC_EACH (relied, &state.noted)
-        add_dependent(relied->method->runtime->history, owner, history->newest != NULL);
-    kept_version *kept = ARENA_NEW(&state.memory, kept_version);
-    *kept = (kept_version){*made, arena_copy(&state.memory, state.noted.items, state.noted.count * sizeof(dependency)),
-                           state.noted.count, history->newest};
+        add_dependent(relied->method->runtime, owner, history->newest != NULL);
+    kept_version *kept = ARENA_NEW(memory_of(owner), kept_version);
+    *kept =
+        (kept_version){*made, arena_copy(memory_of(owner), state.noted.items, state.noted.count * sizeof(dependency)),
+                       state.noted.count, history->newest};
     history->newest = kept;
     return &kept->version;
 }
@@ -117,6 +128,17 @@ void vm_renew_probes(bool (*is_affected)(rt_method *method, void *context), void
         VEC_EACH (dependent, &owner->history->dependents)
             vm_discard_code(*dependent);
     }
+}
+
+void vm_forget_unloaded_dependents(vm_method *owner)
+{
+    if (owner->history)
+        VEC_REMOVE_IF(dependent, &owner->history->dependents, vm_is_being_unloaded((*dependent)->method->unit));
+}
+
+void vm_forget_unloaded_histories(void)
+{
+    VEC_REMOVE_IF(asked, &state.asked, vm_is_being_unloaded((*asked)->method->unit));
 }
 
 static bool is_counted(rt_method *method, void *unused)

@@ -99,5 +99,7 @@ void vm_recover_from_load_error(void);
 
 /* Announces the assemblies loaded since the last call, and runs the module initializers that are due. */
 void vm_initialize_new_modules(void);
+/* Likewise, once, for an assembly that has just been loaded and may have a unit, in which case it is in no list. */
+void vm_initialize_new_assembly(rt_assembly *assembly);
 
 #endif

@@ -29,6 +29,7 @@ bool dotnet_describe_delegates(rt_type *multicast, vm_delegate_model *model)
 {
     *model = (vm_delegate_model){.plan_fields = plan_fields, .load_count = load_count};
     if (!(model->list = rt_find_field(multicast, "_invocationList")) ||
+        !(model->keeper = rt_find_field(multicast, "_methodBase")) ||
         !(fields.count = rt_find_field(multicast, "_invocationCount")) ||
         !(fields.target = rt_find_field(multicast, "_target")) ||
         !(fields.invoker = rt_find_field(multicast, "_methodPtr")) ||
@@ -159,7 +160,7 @@ bool dotnet_refuse_async_invoke(rt_method *method, jit_implementation *implement
     if (!(method->implementation_attributes & METHOD_IMPL_RUNTIME) ||
         (strcmp(method->name, "BeginInvoke") != 0 && strcmp(method->name, "EndInvoke") != 0))
         return false;
-    il_builder il = {0};
+    il_builder il = {.unit = method->unit};
     il_throw_new(&il, "System.PlatformNotSupportedException", "Operation is not supported on this platform.");
     implementation->body = il_finish_body(&il, method);
     return true;

@@ -31,7 +31,7 @@ rt_type *dotnet_type_in_handle(type_handle handle);
 /* The type of a RuntimeType; NULL for null. The reverse is type_object. */
 rt_type *dotnet_type_in(const gc_object *runtime_type);
 
-/* The one IRuntimeMethodInfo or IRuntimeFieldInfo that the runtime has for a member, which is immortal. These run no
+/* The one IRuntimeMethodInfo or IRuntimeFieldInfo that the runtime has for a member, which never moves. These run no
  * managed code and do not throw. */
 gc_object *dotnet_method_stub(rt_method *method);
 gc_object *dotnet_field_stub(rt_field *field);

@@ -4,6 +4,7 @@
 #include "binding/values.h"
 #include "dotnet/core/handles.h"
 #include "dotnet/natives.h"
+#include "types/units.h"
 
 enum method_table_flag {
     /* The low half holds the size of a component instead, if there is one. */
@@ -90,7 +91,7 @@ static void describe_nullable(method_table *table, rt_type *type)
         const rt_descriptor *const *dictionary;
         const rt_descriptor *argument;
     } instantiation;
-    instantiation *words = rt_allocate(vm_world, 1, sizeof *words);
+    instantiation *words = rt_allocate_in(vm_world, type->unit, 1, sizeof *words);
     *words = (instantiation){&words->argument, vm_descriptor(type->arguments[0])};
     table->dictionaries = &words->dictionary;
     const rt_field *value = rt_find_field(type, "value");

@@ -4,6 +4,7 @@
 #include "dotnet/core/delegates.h"
 #include "dotnet/core/handles.h"
 #include "dotnet/core/method_tables.h"
+#include "vm/unloading.h"
 
 /* These are found before the runtime starts. */
 static struct {
@@ -44,27 +45,25 @@ static rt_type *type_in_object(const gc_object *object)
     return object && rt_type_of(object) == fields.type->owner ? dotnet_type_in(object) : NULL;
 }
 
-static gc_object *stub_for(void *member, const rt_field *holder)
+static gc_object *stub_for(void *member, rt_unit *unit, const rt_field *holder)
 {
     memo_key key = {member, (uintptr_t)holder};
     uintptr_t known = memo_find(key);
     if (known)
         return (gc_object *)known;
-    gc_object *stub = gc_allocate_immortal(&vm_descriptor(holder->owner)->gc, 0);
-    if (!stub)
-        memory_exhausted();
+    gc_object *stub = vm_new_fixed_object(unit, &vm_descriptor(holder->owner)->gc);
     *(void **)address_of(stub, holder) = member;
     return (gc_object *)memo_add(key, (uintptr_t)stub);
 }
 
 gc_object *dotnet_method_stub(rt_method *method)
 {
-    return stub_for(method, fields.method);
+    return stub_for(method, method->unit, fields.method);
 }
 
 gc_object *dotnet_field_stub(rt_field *field)
 {
-    return stub_for(field, fields.field);
+    return stub_for(field, field->owner->unit, fields.field);
 }
 
 rt_method *dotnet_method_in(const gc_object *method_info)
@@ -128,8 +127,13 @@ bool dotnet_describe_object_model(rt_world *world, vm_object_model *model)
         !(fields.field = find_system_field(world, "RuntimeFieldInfoStub", "m_fieldHandle")) ||
         !(fields.trace = find_system_field(world, "Exception", "_stackTrace")))
         return false;
+    /* CoreLib keeps the instances of generic methods that are unloadable in this, and not in their class. */
+    rt_type *keeper_class = rt_find_type(rt_core_assembly(world), "System.Reflection", "LoaderAllocator");
+    if (!keeper_class)
+        return false;
     *model = (vm_object_model){
         .fill_descriptor = dotnet_fill_method_table,
+        .keeper_class = keeper_class,
         .type_object_class = fields.type->owner,
         .fill_type_object = fill_type_object,
         .type_in_object = type_in_object,

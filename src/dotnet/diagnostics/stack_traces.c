@@ -3,6 +3,7 @@
 #include "binding/source_lines.h"
 #include "dotnet/qcalls.h"
 #include "vm/frames.h"
+#include "vm/unloading.h"
 
 static size_t list_frames(const gc_object *exception, vm_frame *frames, size_t capacity)
 {
@@ -50,6 +51,8 @@ static void fill_helper(gc_object *helper, bool needs_files, const gc_object *ex
     bool *ends_a_throw = new_column(helper, "rgiLastFrameFromForeignExceptionStackTrace", count);
     for (size_t i = 0; i < count; i++) {
         methods[i] = frames[i].method;
+        if (exception)
+            vm_tie_to_unit(helper, methods[i]->unit);
         code_offsets[i] = frames[i].code_offset;
         il_offsets[i] = frames[i].il_offset;
         ends_a_throw[i] = frames[i].ends_a_throw;

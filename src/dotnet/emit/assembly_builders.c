@@ -5,6 +5,7 @@
 #include "dotnet/loading/names.h"
 #include "dotnet/loading/objects.h"
 #include "dotnet/natives.h"
+#include "vm/unloading.h"
 
 #include <sys/random.h>
 
@@ -64,16 +65,18 @@ static void create_assembly(gc_object **managed_context, const name_parts *name,
     check_public_key(identity.key);
     load_context *context =
         *managed_context ? FIELD(load_context *, *managed_context, "_nativeAssemblyLoadContext") : NULL;
+    rt_unit *unit = access & ACCESS_COLLECT ? vm_new_unit(VM_ASSEMBLY_UNIT) : dotnet_unit_of(context);
     image img;
     start_image(&img, &identity, hash_algorithm);
 
     rt_lock(vm_world);
-    rt_assembly *assembly = rt_add_growing_assembly(vm_world, &img);
+    rt_assembly *assembly = rt_add_growing_assembly(vm_world, unit, &img);
+    rt_keep_unit(unit, dotnet_unit_of(context));
     assembly->context = context;
     assembly->is_collectible = access & ACCESS_COLLECT;
     rt_unlock(vm_world);
     *result = dotnet_assembly_object(assembly);
-    vm_initialize_new_modules();
+    vm_initialize_new_assembly(assembly);
 }
 
 /* Raises AppDomain.TypeResolve for a type that another needs, and throws unless a handler creates it. */

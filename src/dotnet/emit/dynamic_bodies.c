@@ -1,8 +1,10 @@
 #include "dotnet/emit/dynamic_bodies.h"
 
+#include "binding/shared_methods.h"
 #include "dotnet/core/handles.h"
 #include "format/body.h"
 #include "vm/il_builder.h"
+#include "vm/unloading.h"
 
 #define EMIT_TYPE(name) CORE_TYPE("System.Reflection.Emit." name)
 
@@ -30,18 +32,15 @@ rt_signature dotnet_dynamic_signature(const gc_object *dynamic_method)
     return signature;
 }
 
-static rt_method *new_method_like(const gc_object *dynamic_method, rt_type *host)
+static const char *name_of(const gc_object *dynamic_method)
 {
-    rt_signature signature = dotnet_dynamic_signature(dynamic_method);
-    const char *name = vm_string_to_text(FIELD(rt_string *, dynamic_method, "_name"));
-    return VM_LOADED(rt_new_method(host, name, &signature));
+    return vm_string_to_text(FIELD(rt_string *, dynamic_method, "_name"));
 }
 
-rt_method *dotnet_declare_dynamic_method(const gc_object *dynamic_method, rt_type *host)
+static rt_method *declare(const gc_object *dynamic_method, rt_type *host)
 {
-    rt_method *method = new_method_like(dynamic_method, host);
-    method->is_dynamic = true;
-    return method;
+    rt_signature signature = dotnet_dynamic_signature(dynamic_method);
+    return VM_LOADED(new_dynamic_method(host, name_of(dynamic_method), &signature));
 }
 
 /* Calls to a DynamicMethod whose IL may not be finished yet. */
@@ -53,24 +52,22 @@ typedef struct late_callee {
 
 static jit_c_function bind_late_callee(late_callee *callee)
 {
-    gc_object *dynamic_method = gc_handle_target(callee->dynamic_method);
-    if (dynamic_method) {
-        gc_object *handle = NULL;
-        vm_invoke(CORE_METHOD("System.Reflection.Emit.DynamicMethod", "GetMethodDescriptor"), dynamic_method, NULL,
-                  &handle);
-        callee->entry = vm_method_entry(dotnet_method_in(handle));
-        gc_handle_set(callee->dynamic_method, NULL);
-    }
-    return callee->entry;
+    gc_object *handle = NULL;
+    vm_invoke(CORE_METHOD("System.Reflection.Emit.DynamicMethod", "GetMethodDescriptor"),
+              gc_handle_target(callee->dynamic_method), NULL, &handle);
+    return callee->entry = vm_method_entry(dotnet_method_in(handle));
 }
 
 /* A stub that finishes the method when it is first called. */
-static rt_method *new_late_stub(gc_object *dynamic_method, rt_type *host)
+static rt_method *new_late_stub(const body_reader *r, gc_object *dynamic_method)
 {
-    rt_method *stub = new_method_like(dynamic_method, host);
+    rt_unit *unit = vm_new_unit(VM_STUB_UNIT);
+    vm_tie_to_unit(r->resolver, unit); /* until the caller's body has been copied */
+    rt_signature declared = dotnet_dynamic_signature(dynamic_method);
+    rt_method *stub = VM_LOADED(rt_new_method_in(unit, r->host, name_of(dynamic_method), &declared));
     const rt_signature *signature = rt_method_signature(stub);
-    late_callee *callee = rt_allocate(vm_world, 1, sizeof *callee);
-    callee->dynamic_method = gc_handle_new(dynamic_method, GC_STRONG);
+    late_callee *callee = rt_allocate_in(vm_world, unit, 1, sizeof *callee);
+    callee->dynamic_method = vm_hold_in_unit(unit, dynamic_method);
 
     il_builder il = {0};
     il_label bound = il_new_label(&il);
@@ -93,11 +90,11 @@ static rt_method *dynamic_callee(body_reader *r, gc_object *dynamic_method)
 {
     if (dynamic_method == r->dynamic_method) {
         if (!r->body.method)
-            r->body.method = dotnet_declare_dynamic_method(dynamic_method, r->host);
+            r->body.method = declare(dynamic_method, r->host);
         return r->body.method;
     }
     rt_method *finished = dotnet_method_in(FIELD(gc_object *, dynamic_method, "_methodHandle"));
-    return finished ? finished : new_late_stub(dynamic_method, r->host);
+    return finished ? finished : new_late_stub(r, dynamic_method);
 }
 
 /* Tokens. */

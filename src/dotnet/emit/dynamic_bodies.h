@@ -12,7 +12,4 @@ rt_signature dotnet_dynamic_signature(const gc_object *dynamic_method);
 /* The body's `method` is NULL, unless the IL calls itself and so the method had to be made first. */
 rt_body dotnet_read_dynamic_body(gc_object *resolver, rt_type *host);
 
-/* Makes the method that a DynamicMethod stands for, with no body. */
-rt_method *dotnet_declare_dynamic_method(const gc_object *dynamic_method, rt_type *host);
-
 #endif

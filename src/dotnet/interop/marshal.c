@@ -80,7 +80,8 @@ static jit_c_function new_struct_stub(rt_type *type)
     rt_type *parameters[] = {byref, rt_primitive(vm_world, RT_I), rt_primitive(vm_world, RT_I4), byref};
     rt_signature signature = {
         .result = rt_primitive(vm_world, RT_VOID), .parameters = parameters, .parameter_count = COUNT_OF(parameters)};
-    rt_method *stub = VM_LOADED(rt_new_method(rt_core_type(vm_world, RT_CORE_OBJECT), "<structure>", &signature));
+    rt_method *stub =
+        VM_LOADED(rt_new_method_in(type->unit, rt_core_type(vm_world, RT_CORE_OBJECT), "<structure>", &signature));
     il_builder il = {0};
     il_load_address(&il, (uintptr_t)type);
     il_load_arguments(&il, 0, COUNT_OF(parameters) - 1);

@@ -4,6 +4,7 @@
 #include "format/image.h"
 #include "types/members.h"
 #include "types/probing.h"
+#include "types/units.h"
 
 #include <strings.h>
 
@@ -34,11 +35,18 @@ bool dotnet_version_suffices(rt_version version, rt_version wanted)
     return true;
 }
 
+static rt_assembly *candidate_at(rt_world *world, const rt_unit *unit, uint32_t index)
+{
+    if (!unit)
+        return rt_assembly_at(world, index);
+    return index < unit->assemblies.count ? unit->assemblies.items[index] : NULL;
+}
+
 rt_assembly *dotnet_find_namesake(rt_world *world, const load_context *context, const char *name, const char *culture)
 {
     RT_LOCK_SCOPE(world);
     rt_assembly *loaded;
-    for (uint32_t i = 0; (loaded = rt_assembly_at(world, i)); i++)
+    for (uint32_t i = 0; (loaded = candidate_at(world, dotnet_unit_of(context), i)); i++)
         if (loaded->context == context && !loaded->is_emitted && strcasecmp(loaded->name, name) == 0 &&
             strcasecmp(loaded->culture, culture) == 0)
             return loaded;
@@ -55,19 +63,20 @@ static rt_assembly *find_remembered(const load_context *record, wanted_name want
     return NULL;
 }
 
-static const char *lasting_copy(rt_world *world, const char *text)
+static const char *lasting_copy(rt_world *world, rt_unit *unit, const char *text)
 {
     size_t size_bytes = strlen(text) + 1;
-    return memcpy(rt_allocate(world, size_bytes, 1), text, size_bytes);
+    return memcpy(rt_allocate_in(world, unit, size_bytes, 1), text, size_bytes);
 }
 
 void dotnet_remember_binding(rt_world *world, load_context *context, wanted_name wanted, rt_assembly *assembly)
 {
     RT_LOCK_SCOPE(world);
     load_context *record = dotnet_context_record(context);
-    wanted.name = lasting_copy(world, wanted.name);
-    wanted.culture = lasting_copy(world, wanted.culture);
-    VEC_PUSH(NULL, &record->bindings, (remembered_binding){wanted, assembly});
+    wanted.name = lasting_copy(world, record->unit, wanted.name);
+    wanted.culture = lasting_copy(world, record->unit, wanted.culture);
+    rt_keep_unit(record->unit, assembly->unit);
+    VEC_PUSH(record->unit ? &record->unit->memory : NULL, &record->bindings, (remembered_binding){wanted, assembly});
 }
 
 /* Probes the folders in one of the host's properties, or the culture's folder within each. */

@@ -19,8 +19,9 @@ typedef struct remembered_binding {
     rt_assembly *assembly;
 } remembered_binding;
 
-/* Its members are under the world's lock, and it lasts as long as the world. */
+/* Its members are under the world's lock, and it lies in its unit. */
 typedef struct rt_load_context {
+    rt_unit *unit;    /* that of its assemblies */
     uintptr_t handle; /* CoreLib's GCHandle of the AssemblyLoadContext; weak if that is collectible */
     bool is_collectible;
     bool overrides_load; /* so it must be asked before the default context is */
@@ -35,10 +36,15 @@ static inline load_context *dotnet_context_of(const rt_assembly *assembly)
     return assembly ? assembly->manifest->context : NULL;
 }
 
+static inline rt_unit *dotnet_unit_of(const load_context *context)
+{
+    return context ? context->unit : NULL;
+}
+
 static inline bool dotnet_is_collectible(const rt_assembly *assembly)
 {
-    return assembly &&
-           (assembly->is_collectible || (dotnet_context_of(assembly) && dotnet_context_of(assembly)->is_collectible));
+    return assembly && (assembly->unit || assembly->is_collectible ||
+                        (dotnet_context_of(assembly) && dotnet_context_of(assembly)->is_collectible));
 }
 
 bool dotnet_is_core_name(const char *name);

@@ -1,18 +1,19 @@
-/* AssemblyLoadContext: making and unloading a context, and loading a file or bytes into one. An unloaded context's
- * object can be collected, but its assemblies stay in memory. */
+/* AssemblyLoadContext: making and unloading a context, and loading a file or bytes into one.  A collectible context has
+ * a unit, which its object keeps alive. Once unloading has begun, the unit keeps the object too, and both go together.
+ */
 #include "binding/exceptions.h"
 #include "binding/program.h"
 #include "dotnet/host/application.h"
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/failures.h"
 #include "dotnet/loading/objects.h"
+#include "dotnet/memory/gc_handles.h"
 #include "dotnet/natives.h"
+#include "vm/unloading.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define GC_HANDLE "System.Runtime.InteropServices.GCHandle"
 
 static load_context *make_context(uintptr_t handle, qcall_bool is_default, qcall_bool is_collectible)
 {
@@ -20,16 +21,23 @@ static load_context *make_context(uintptr_t handle, qcall_bool is_default, qcall
         __atomic_store_n(&dotnet_context_record(NULL)->handle, handle, __ATOMIC_RELEASE);
         return NULL;
     }
-    load_context *context = rt_allocate(vm_world, 1, sizeof *context);
-    *context = (load_context){.handle = handle, .is_collectible = is_collectible};
+    rt_unit *unit = is_collectible ? vm_new_unit(VM_ASSEMBLY_UNIT) : NULL;
+    load_context *context = rt_allocate_in(vm_world, unit, 1, sizeof *context);
+    *context = (load_context){.unit = unit, .handle = handle, .is_collectible = is_collectible};
+    if (unit) {
+        vm_tie_to_unit(dotnet_managed_context(context).object, unit);
+        vm_give_handle_to_unit(unit, gc_handle_at((dotnet_gc_handle)handle));
+    }
     rt_method *load = CORE_METHOD(LOAD_CONTEXT_CLASS, "Load(AssemblyName)");
     context->overrides_load = vm_find_override(dotnet_managed_context(context).object, load) != load;
     return context;
 }
 
-static void release_context(UNUSED const load_context *context, uintptr_t strong_handle)
+static void release_context(const load_context *context, dotnet_gc_handle strong_handle)
 {
-    CORE_FUNCTION(GC_HANDLE, "InternalFree", void, uintptr_t)(strong_handle);
+    if (context->unit)
+        (void)vm_hold_in_unit(context->unit, *strong_handle);
+    dotnet_free_gc_handle(strong_handle);
 }
 
 static uintptr_t get_context_of(const rt_assembly *assembly)
@@ -38,24 +46,51 @@ static uintptr_t get_context_of(const rt_assembly *assembly)
     return context && dotnet_managed_context(context).object ? context->handle : 0;
 }
 
+static void count_one(UNUSED rt_assembly *assembly, void *count)
+{
+    ++*(uint32_t *)count;
+}
+
 static uint32_t count_assemblies(void)
 {
     uint32_t count = 0;
     while (rt_assembly_at(vm_world, count))
         count++;
+    vm_each_unloadable_assembly(count_one, &count);
     return count;
+}
+
+typedef struct assembly_list {
+    rt_assembly **items;
+    rt_array *keepers;
+    uint32_t count;
+} assembly_list;
+
+/* One that has been loaded since the list was sized is left out. */
+static void add_to_list(rt_assembly *assembly, void *context)
+{
+    assembly_list *list = context;
+    if (list->count == (uint32_t)list->keepers->length)
+        return;
+    set_element(list->keepers, list->count, vm_keeper_of(assembly->unit));
+    list->items[list->count++] = assembly;
 }
 
 static void get_loaded_assemblies(rt_array **assemblies)
 {
-    uint32_t count = count_assemblies(), listed_count = 0;
-    rt_array *objects = new_object_array(count);
-    for (uint32_t i = 0; i < count; i++) {
-        rt_assembly *assembly = rt_assembly_at(vm_world, i);
+    uint32_t capacity = count_assemblies(), listed_count = 0;
+    assembly_list list = {new_scratch(capacity * sizeof(rt_assembly *)), new_object_array(capacity), 0};
+    rt_assembly *assembly;
+    for (uint32_t i = 0; (assembly = rt_assembly_at(vm_world, i)); i++)
+        add_to_list(assembly, &list);
+    vm_each_unloadable_assembly(add_to_list, &list);
+    /* Each object takes the place of a keeper that is no longer needed. */
+    for (uint32_t i = 0; i < list.count; i++) {
+        assembly = list.items[i];
         if (assembly == assembly->manifest && (!assembly->context || get_context_of(assembly)))
-            set_element(objects, listed_count++, dotnet_assembly_object(assembly));
+            set_element(list.keepers, listed_count++, dotnet_assembly_object(assembly));
     }
-    *assemblies = first_items(objects, listed_count, CORE_TYPE("System.Reflection.Assembly"));
+    *assemblies = first_items(list.keepers, listed_count, CORE_TYPE("System.Reflection.Assembly"));
 }
 
 /* Loading. */
@@ -76,6 +111,7 @@ typedef struct load_job {
     byte_span bytes, symbols;
     image img; /* open from the time that it is read until the job ends */
     rt_assembly *result;
+    bool is_new;
 } load_job;
 
 static bool is_same_build(const image *a, const image *b)
@@ -108,16 +144,17 @@ static load_outcome add_to_context(load_job *job)
         return is_same_build(job->result->image, &job->img) ? LOADED : NAME_IS_TAKEN;
     if (!job->result) {
         const char *path = trusted ? trusted : job->path;
-        job->result = path ? rt_load_assembly_anew(vm_world, path)
-                           : rt_load_assembly_bytes(vm_world, job->bytes.bytes, job->bytes.size, "the bytes given");
+        rt_unit *unit = dotnet_unit_of(job->context);
+        job->result = path ? rt_load_assembly_anew(vm_world, unit, path)
+                           : rt_load_bytes_into(vm_world, unit, job->bytes, "the bytes given");
         if (!job->result)
             return REFUSED;
         job->result->context = job->context;
-        job->result->is_dormant = true;
+        job->result->is_dormant = job->is_new = true;
         if (!path && job->symbols.size) {
             job->result->symbols_bytes = job->symbols.size;
             job->result->symbols =
-                memcpy(rt_allocate(vm_world, job->symbols.size, 1), job->symbols.bytes, job->symbols.size);
+                memcpy(rt_allocate_in(vm_world, unit, job->symbols.size, 1), job->symbols.bytes, job->symbols.size);
         }
     }
     return dotnet_version_suffices(job->result->version, name.version) ? LOADED : PLATFORM_HAS_OLDER;
@@ -174,7 +211,10 @@ static gc_object *load(load_job job)
     image_close(&job.img);
     if (failure)
         vm_throw(failure);
-    vm_initialize_new_modules();
+    if (job.is_new)
+        vm_initialize_new_assembly(job.result);
+    else
+        vm_initialize_new_modules();
     return dotnet_assembly_object(job.result);
 }
 
@@ -217,7 +257,7 @@ const native dotnet_load_context_natives[] = {
     /* Profiles only hint at what to compile early. */
     QCALL("MultiCoreJIT_InternalSetProfileRoot", do_nothing),
     QCALL("MultiCoreJIT_InternalStartProfile", do_nothing),
-    /* No LoaderAllocator is ever made, so no scout has one to destroy. */
+    /* A LoaderAllocator is made without a scout, since the vm finds out for itself when it has died. */
     QCALL("LoaderAllocator_Destroy", always_zero),
 
     /* The binder's events go to EventPipe, where nobody listens. */

@@ -4,6 +4,7 @@
 #include "binding/values.h"
 #include "dotnet/reflection/reflection.h"
 #include "types/readonly_statics.h"
+#include "vm/unloading.h"
 
 /* The order in which .NET lists a type's fields. */
 typedef enum field_group { INSTANCE_FIELDS, STATIC_FIELDS, THREAD_STATIC_FIELDS, LITERAL_FIELDS } field_group;
@@ -237,6 +238,11 @@ static void get_enum_constants(const rt_type *type, rt_array **values, rt_array 
     }
 }
 
+static gc_object *keeper_of(const rt_field *field)
+{
+    return vm_keeper_of(field->owner->unit);
+}
+
 const native dotnet_field_handle_natives[] = {
     CLASS("System.RuntimeFieldHandle"),
     INTERNAL_CALL("GetUtf8NameInternal", get_name),
@@ -245,7 +251,7 @@ const native dotnet_field_handle_natives[] = {
     INTERNAL_CALL("GetApproxDeclaringMethodTable", get_owner),
     INTERNAL_CALL("GetStaticFieldForGenericType", get_in_instance),
     INTERNAL_CALL("AcquiresContextFromThis", always_false),
-    INTERNAL_CALL("GetLoaderAllocatorInternal", always_zero),
+    INTERNAL_CALL("GetLoaderAllocatorInternal", keeper_of),
     INTERNAL_CALL("IsFastPathSupported", has_fixed_place),
     INTERNAL_CALL("GetInstanceFieldOffset", get_offset),
     INTERNAL_CALL("GetStaticFieldAddress", get_static_address),

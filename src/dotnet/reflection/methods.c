@@ -2,6 +2,7 @@
 #include "binding/callers.h"
 #include "binding/type_names.h"
 #include "dotnet/reflection/reflection.h"
+#include "vm/unloading.h"
 
 static uint32_t get_attributes(const rt_method *method)
 {
@@ -38,6 +39,11 @@ static bool is_dynamic(const rt_method *method)
 static bool is_constructor(const rt_method *method)
 {
     return method->attributes & METHOD_ATTR_RT_SPECIAL_NAME && is_any_constructor(method);
+}
+
+static gc_object *keeper_of(const rt_method *method)
+{
+    return vm_keeper_of(method->unit);
 }
 
 static qcall_bool is_collectible(const rt_method *method)
@@ -158,7 +164,7 @@ const native dotnet_method_handle_natives[] = {
     INTERNAL_CALL("IsTypicalMethodDefinition", is_typical),
     INTERNAL_CALL("GetMethodFromCanonical", get_in_instance),
     INTERNAL_CALL("GetStubIfNeededInternal", get_exact),
-    INTERNAL_CALL("GetLoaderAllocatorInternal", always_zero),
+    INTERNAL_CALL("GetLoaderAllocatorInternal", keeper_of),
 
     QCALL("RuntimeMethodHandle_GetIsCollectible", is_collectible),
     QCALL("RuntimeMethodHandle_GetMethodInstantiation", get_arguments),

@@ -1,8 +1,10 @@
 /* RuntimeTypeHandle: what a type says about itself. */
 #include "binding/type_names.h"
 #include "dotnet/loading/objects.h"
+#include "dotnet/memory/gc_handles.h"
 #include "dotnet/reflection/reflection.h"
 #include "types/access.h"
+#include "vm/unloading.h"
 
 #include <stdlib.h>
 
@@ -201,16 +203,18 @@ static bool is_unmanaged_function(const gc_object *type)
 
 /* CoreLib asks for a weak handle, for its cache of a type's members. A strong one saves filling that again after each
  * collection. */
-static intptr_t new_cache_handle(void)
+static dotnet_gc_handle new_cache_handle(const rt_type *type)
 {
-    enum { NORMAL_HANDLE = 2 };
-    return CORE_FUNCTION("System.Runtime.InteropServices.GCHandle", "InternalAlloc", intptr_t, gc_object *,
-                         int32_t)(NULL, NORMAL_HANDLE);
+    /* A cache refers to its type, and so must not be a root if that is to be unloaded. */
+    dotnet_gc_handle handle = dotnet_new_gc_handle(NULL, type->unit ? GC_WEAK_TRACK_RESURRECTION : GC_STRONG);
+    vm_give_handle_to_unit(type->unit, gc_handle_at(handle));
+    return handle;
 }
 
-static intptr_t free_cache_handle(UNUSED const rt_type *type, intptr_t handle)
+static intptr_t free_cache_handle(const rt_type *type, dotnet_gc_handle handle)
 {
-    CORE_FUNCTION("System.Runtime.InteropServices.GCHandle", "InternalFree", void, intptr_t)(handle);
+    if (!type->unit)
+        dotnet_free_gc_handle(handle);
     return 0;
 }
 

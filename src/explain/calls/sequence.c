@@ -55,7 +55,7 @@ static rt_method *new_caller(arena *a, const passed_value *values, uint32_t coun
     }
     rt_signature callee = {types[0], types + 1, count - 1, .is_unmanaged = true, .c_structs = c_types};
     il_load_address(&il, FUNCTION_ADDRESS);
-    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &callee)});
+    il_op_handle(&il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, NULL, &callee)});
     il_op(&il, CIL_RET);
     rt_type *owner = rt_core_type(vm_world, RT_CORE_OBJECT);
     return il_finish(&il, rt_new_method(owner, "<caller>", &(rt_signature){.result = types[0]}));

@@ -38,6 +38,11 @@ static bool is_guessed(const guess *guesses, uint32_t count, uint32_t key)
     return false;
 }
 
+static bool may_guess(ir_function *fn, const import_call *call, const guarded_call *plan, uint32_t key)
+{
+    return fn->runtime->may_rely_on_sample(fn->request->method, key) && plan->is_usable(fn, call, key);
+}
+
 /* Lists the targets to guard for: the dominant ones of this profile, and then those of earlier profiles, which may come
  * back. Returns how many there are. */
 static uint32_t list_guesses(ir_function *fn, const import_call *call, const guarded_call *plan, guess *guesses)
@@ -46,12 +51,12 @@ static uint32_t list_guesses(ir_function *fn, const import_call *call, const gua
     uint32_t count = 0;
     for (uint32_t key = 0; count < DOMINANT_LIMIT; count++) {
         key = guesses[count].key = jit_dominant_target(call->samples, key, &guesses[count].share);
-        if (!key || !plan->is_usable(fn, call, key))
+        if (!key || !may_guess(fn, call, plan, key))
             break;
     }
     for (uint32_t i = 0; i < JIT_FORMER_COUNT; i++) {
         uint32_t key = call->samples->former[i];
-        if (!key || is_guessed(guesses, count, key) || !plan->is_usable(fn, call, key))
+        if (!key || is_guessed(guesses, count, key) || !may_guess(fn, call, plan, key))
             continue;
         for (uint32_t k = 0; k < count; k++)
             guesses[k].share *= 1 - former_share;
@@ -256,7 +261,8 @@ void import_construct_delegate(ir_function *fn, const import_call *call)
     rt_method *method =
         ir_is_constant(entry) && import_is_optimising(fn) ? invoker_at(fn, (uint32_t)entry->bits, &is_boxed) : NULL;
     jit_delegate_plan plan;
-    if (!method || delegate->op != IR_NEW_OBJECT || !fn->runtime->plan_delegate(call->method->owner, method, &plan)) {
+    if (!method || delegate->op != IR_NEW_OBJECT || !fn->runtime->plan_delegate(call->method->owner, method, &plan) ||
+        plan.keeper) {
         IMPORT_HELPER(fn, JIT_CONSTRUCT_DELEGATE, IR_VOID, delegate, target, entry);
         return;
     }

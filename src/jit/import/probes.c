@@ -163,7 +163,7 @@ static void call_leaves(ir_function *fn, const import_hooks *hooks)
 static import_hooks *open_frame(ir_function *fn, const jit_probes *probes)
 {
     import_hooks *hooks = ARENA_NEW(fn->arena, import_hooks);
-    jit_probes *own = memcpy(fn->runtime->allocate_low(sizeof *own), probes, sizeof *own);
+    jit_probes *own = memcpy(fn->runtime->allocate_low(NULL, sizeof *own), probes, sizeof *own);
     hooks->probes = own;
     hooks->frame = ir_new_slot(fn, probes->data_offset + probes->hook_count * sizeof(uint64_t));
     hooks->frame->is_fixed = true;

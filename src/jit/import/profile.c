@@ -8,9 +8,10 @@ void import_count_entry(importer *imp)
     if (!record->block_counts) {
         record->heat = record->first_heat = -JIT_HOT_CALLS;
         record->block_count = imp->graph.block_count;
-        record->block_counts = record->block_count <= COUNT_OF(record->few_counts)
-                                   ? record->few_counts
-                                   : fn->runtime->allocate_low(record->block_count * sizeof *record->block_counts);
+        record->block_counts =
+            record->block_count <= COUNT_OF(record->few_counts)
+                ? record->few_counts
+                : fn->runtime->allocate_low(imp->method->unit, record->block_count * sizeof *record->block_counts);
     }
     fn->counted_record = record;
 }
@@ -34,8 +35,8 @@ void import_note_hot_loop(importer *imp, uint32_t block_index)
     for (uint32_t i = 0; i < imp->graph.block_count; i++)
         record->has_unseen_loop |= imp->graph.blocks[i].loop_end && record->block_counts[i] == 0;
     if (!record->entries_when_hot)
-        record->entries_when_hot =
-            imp->fn->runtime->allocate_low(imp->graph.block_count * sizeof *record->entries_when_hot);
+        record->entries_when_hot = imp->fn->runtime->allocate_low(
+            imp->method->unit, imp->graph.block_count * sizeof *record->entries_when_hot);
     if (!record->entries_when_hot[block_index])
         record->entries_when_hot[block_index] = loop_entries(record, block_index);
 }
@@ -64,7 +65,7 @@ static jit_miss_counter *miss_counter_for(ir_function *fn, const ir_origin *orig
     for (jit_miss_counter *known = fn->miss_counters; known; known = known->next)
         if (known->method == origin->method && known->caller == caller)
             return known;
-    jit_miss_counter *added = fn->runtime->allocate_low(sizeof *added);
+    jit_miss_counter *added = fn->runtime->allocate_low(fn->request->method->unit, sizeof *added);
     *added = (jit_miss_counter){.method = origin->method, .caller = caller, .next = fn->miss_counters};
     return fn->miss_counters = added;
 }
@@ -94,7 +95,7 @@ jit_samples *import_samples(importer *imp)
         return NULL;
     jit_samples *samples = imp->record->samples;
     if (imp->counts) {
-        samples = imp->fn->runtime->allocate_low(sizeof *samples);
+        samples = imp->fn->runtime->allocate_low(imp->method->unit, sizeof *samples);
         samples->il_offset = imp->instruction.offset;
         samples->next = imp->record->samples;
         return imp->record->samples = samples;

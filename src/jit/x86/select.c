@@ -47,10 +47,16 @@ bool x86_shifts_by_cl(const ir_node *shift)
     return shift->op == IR_ROTATE_LEFT || !x86_has_bit_manipulation();
 }
 
+/* A static field is a root, unless its type can be unloaded. */
+static bool is_root(const ir_node *address)
+{
+    return lir_is_constant(address) && (uintptr_t)address->bits - gc_barrier.old_start >= gc_barrier.old_bytes;
+}
+
 /* Even a new object needs the barrier: if pinned objects leave no room for it in the nursery, it is allocated old. */
 bool x86_needs_barrier(const ir_node *store)
 {
-    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !lir_is_constant(store->in[0]) &&
+    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !is_root(store->in[0]) &&
            !store->in[0]->is_frame;
 }
 

@@ -94,8 +94,9 @@ static bool describe_delegates(rt_type *multicast, vm_delegate_model *model)
 {
     *model = (vm_delegate_model){.plan_fields = plan_delegate_fields,
                                  .list = rt_find_field(multicast, "delegates"),
+                                 .keeper = rt_find_field(multicast, "original_method_info"),
                                  .load_count = load_delegate_count};
-    return model->list && find_offset(multicast, "m_target", &model->layout.target_offset) &&
+    return model->list && model->keeper && find_offset(multicast, "m_target", &model->layout.target_offset) &&
            find_offset(multicast, "invoke_impl", &model->layout.invoker_offset) &&
            find_offset(multicast, "method", &offsets.method) && find_offset(multicast, "method_ptr", &offsets.entry);
 }
@@ -103,6 +104,7 @@ static bool describe_delegates(rt_type *multicast, vm_delegate_model *model)
 bool describe_object_model(rt_world *world, vm_object_model *model)
 {
     *model = (vm_object_model){
+        .keeper_class = rt_core_type(world, RT_CORE_OBJECT),
         .type_object_class = rt_find_type(rt_core_assembly(world), "System", "RuntimeType"),
         .fill_type_object = fill_type_object,
         .type_in_object = type_in_object,

@@ -7,6 +7,7 @@
 
 #include "binding/program.h"
 #include "types/dynamic.h"
+#include "vm/unloading.h"
 
 static rt_signature signature_from(const gc_object *result, const rt_array *parameters)
 {
@@ -35,16 +36,20 @@ static const char *name_of(const gc_object *dynamic)
     return vm_string_to_text(FIELD(rt_string *, dynamic, "name"));
 }
 
+static rt_method *adopt(gc_object *dynamic, rt_method *method)
+{
+    require(method);
+    vm_tie_to_unit(dynamic, method->unit);
+    return FIELD(rt_method *, dynamic, "mhandle") = method;
+}
+
 /* Dynamic methods may call each other, so one that is referred to is made ahead of its body. */
 static rt_method *declare_method(gc_object *dynamic)
 {
     if (FIELD(rt_method *, dynamic, "mhandle"))
         return FIELD(rt_method *, dynamic, "mhandle");
     rt_signature signature = signature_of(dynamic);
-    rt_method *method = rt_new_method(host_of(dynamic), name_of(dynamic), &signature);
-    require(method);
-    method->is_dynamic = true;
-    return FIELD(rt_method *, dynamic, "mhandle") = method;
+    return adopt(dynamic, new_dynamic_method(host_of(dynamic), name_of(dynamic), &signature));
 }
 
 static const rt_signature *call_site_signature(const gc_object *helper)
@@ -54,7 +59,7 @@ static const rt_signature *call_site_signature(const gc_object *helper)
         signature_from(FIELD(gc_object *, helper, "returnType"), FIELD(rt_array *, helper, "arguments"));
     signature.has_this = FIELD(uint32_t, helper, "callConv") & CONVENTION_HAS_THIS;
     signature.is_unmanaged = FIELD(uint32_t, helper, "unmanagedCallConv") != 0;
-    const rt_signature *lasting = rt_new_signature(vm_world, &signature);
+    const rt_signature *lasting = rt_new_signature(vm_world, NULL, &signature);
     require(lasting);
     return lasting;
 }
@@ -148,10 +153,9 @@ static void create_dynamic_method(gc_object *dynamic)
     if (method) {
         rt_set_method_body(method, &body);
     } else {
-        rt_signature signature = signature_of(dynamic);
-        method = shared_dynamic_method(host_of(dynamic), name_of(dynamic), &signature, &body);
-        require(method);
-        FIELD(rt_method *, dynamic, "mhandle") = method;
+        const char *name = name_of(dynamic);
+        method_contents contents = {host_of(dynamic), name, strlen(name), signature_of(dynamic), body};
+        adopt(dynamic, shared_dynamic_method(&contents, NULL));
     }
     if (current_program.emitted_folder)
         keep_piece(dynamic, write_module((emitter){.dynamic_method = dynamic}, fill_piece, dynamic));

@@ -159,7 +159,7 @@ static gc_object *new_parameter(rt_method *method, gc_object *member, int32_t po
 static gc_object *get_parameters(rt_method *method, gc_object *member)
 {
     const gc_object *reflected = FIELD(gc_object *, member, "reftype");
-    memo_key key = {&method->name, (uintptr_t)reflected}; /* type objects never move */
+    memo_key key = {&method->name, (uintptr_t)vm_type_in_object(reflected)};
     gc_object *known = memo_find_object(key);
     if (known)
         return known;

@@ -3,6 +3,7 @@
 #include "mono/memo_details.h"
 #include "mono/natives.h"
 #include "mono/reflection/reflection.h"
+#include "types/units.h"
 
 static rt_type *with_parent(rt_type *type)
 {
@@ -271,9 +272,10 @@ static const generic_parameter_info *get_parameter_info(const gc_object *self)
     if (!memo_find(key)) {
         const rt_type_list *constraints = rt_constraints(type, type->parameter->owner);
         require(constraints);
-        generic_parameter_info *info = rt_allocate(vm_world, 1, sizeof *info);
-        *info = (generic_parameter_info){type, type->name, type->parameter->attributes, type->token,
-                                         rt_allocate(vm_world, constraints->count + 1, sizeof(rt_type *))};
+        generic_parameter_info *info = rt_allocate_in(vm_world, type->unit, 1, sizeof *info);
+        *info =
+            (generic_parameter_info){type, type->name, type->parameter->attributes, type->token,
+                                     rt_allocate_in(vm_world, type->unit, constraints->count + 1, sizeof(rt_type *))};
         for (uint32_t i = 0; i < constraints->count; i++)
             info->constraints[i] = constraints->items[i];
         memo_add(key, (uintptr_t)info);

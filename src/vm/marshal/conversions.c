@@ -1,5 +1,6 @@
 /* Plans conversions: gives each form of abi/marshalled.h its methods, and finds what can be copied as it is. */
 #include "vm/marshal/conversions.h"
+#include "types/units.h"
 
 #include <stdlib.h>
 
@@ -38,7 +39,7 @@ void *conversion_allocate(size_t size_bytes)
 
 static const conversion *lasting_copy(conversion c)
 {
-    return memcpy(rt_allocate(vm_world, 1, sizeof c), &c, sizeof c);
+    return memcpy(rt_allocate_in(vm_world, c.type ? c.type->unit : NULL, 1, sizeof c), &c, sizeof c);
 }
 
 static conversion begin_conversion(abi_form form, rt_type *type, abi_c_type in_c)
@@ -103,7 +104,7 @@ static const conversion *plan_fields(rt_type *type)
     if (has_form && is_blittable) {
         make_blittable(&c);
     } else if (has_form) {
-        c.members = memcpy(rt_allocate(vm_world, members.count, sizeof *c.members), members.items,
+        c.members = memcpy(rt_allocate_in(vm_world, type->unit, members.count, sizeof *c.members), members.items,
                            members.count * sizeof *c.members);
         c.member_count = members.count;
     }

@@ -190,7 +190,7 @@ static bool plan_passages(const planner *pl)
 static void make_native_signature(const planner *pl)
 {
     call_plan *plan = pl->plan;
-    abi_c_type *c_structs = rt_allocate(vm_world, plan->passage_count + 1, sizeof *c_structs);
+    abi_c_type *c_structs = rt_allocate_in(vm_world, pl->il->unit, plan->passage_count + 1, sizeof *c_structs);
     plan->native = (rt_signature){
         .result = plan->passage_count ? plan->passages[0].native_type : rt_primitive(vm_world, RT_VOID),
         .parameters = ARENA_ARRAY(&pl->il->scratch, rt_type *, plan->passage_count + 1),
@@ -209,9 +209,10 @@ static void make_native_signature(const planner *pl)
 
 const call_plan *plan_call(il_builder *il, const marshal_options *options, bool is_callback)
 {
-    planner pl = {il, options, options->signature, is_callback, rt_allocate(vm_world, 1, sizeof(call_plan))};
+    planner pl = {il, options, options->signature, is_callback,
+                  rt_allocate_in(vm_world, il->unit, 1, sizeof(call_plan))};
     uint32_t count = pl.managed->parameter_count + 1;
-    *pl.plan = (call_plan){.passages = rt_allocate(vm_world, count + 1, sizeof(passage)),
+    *pl.plan = (call_plan){.passages = rt_allocate_in(vm_world, il->unit, count + 1, sizeof(passage)),
                            .passage_count = count,
                            .declared_count = count,
                            .checks_status = options->returns_hresult,

@@ -186,7 +186,7 @@ static void call_function(const stub_writer *w, jit_c_function function)
     } else {
         il_load_argument(il, plan->declared_count - 1);
     }
-    il_op_handle(il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, &plan->native)});
+    il_op_handle(il, CIL_CALLI, (rt_handle){.signature = rt_new_signature(vm_world, il->unit, &plan->native)});
     if (plan->native.result->kind != RT_VOID)
         il_op_number(il, CIL_STLOC, 0);
     if (plan->sets_last_error)

@@ -1,4 +1,4 @@
-// Code is never freed, so a program that emits the same method again and again must not have it compiled each time.
+// A program that emits the same method again and again must not have it compiled each time.
 // skip-mode: dotnet (.NET compiles each one, and frees it)
 using System;
 using System.Reflection.Emit;
