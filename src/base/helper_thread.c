@@ -1,5 +1,7 @@
 #include "base/helper_thread.h"
 
+#include "base/control_group.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,9 +10,12 @@
 int processor_count(void)
 {
     static _Atomic int count;
-    cpu_set_t allowed;
-    if (!count)
-        count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+    if (!count) {
+        cpu_set_t allowed;
+        int present = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+        uint64_t limit = control_group_processor_limit();
+        count = limit && limit < (uint64_t)present ? (int)limit : present;
+    }
     return count;
 }
 

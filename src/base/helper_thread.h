@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Returns the number of processors that the process may run on. */
+/* Returns the number of processors that the process may run on, or that its control group has time for if that is
+ * fewer. */
 int processor_count(void);
 
 /* Returns false if there is no second processor, or the thread cannot be started. A size of 0 gives the default

@@ -15,6 +15,7 @@
 #include "dotnet/loading/assembly_types.h"
 #include "dotnet/loading/binder.h"
 #include "dotnet/loading/failures.h"
+#include "dotnet/memory/collector.h"
 #include "dotnet/natives.h"
 #include "dotnet/simd/simd.h"
 #include "dotnet/threading/threads.h"
@@ -79,7 +80,10 @@ static bool start(rt_world *world, const binding_options *options)
     index_natives();
     survive_broken_pipes();
     vm_throwing = dotnet_throwing;
-    return dotnet_describe_object_model(world, &binding.objects) && vm_start(world, &binding, &options->vm);
+    if (!dotnet_describe_object_model(world, &binding.objects) || !vm_start(world, &binding, &options->vm))
+        return false;
+    dotnet_apply_heap_settings(world);
+    return true;
 }
 
 const library_binding dotnet_binding = {

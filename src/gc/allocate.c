@@ -1,8 +1,10 @@
 /* Allocation. A small object comes from the thread's buffer, a bigger one from a run of the nursery of its own, and a
  * large one straight from old space. */
 #include "gc/collect.h"
+#include "gc/marks.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
+#include "gc/pacing.h"
 #include "gc/pins.h"
 #include "gc/threads.h"
 
@@ -41,23 +43,33 @@ static void *take_young(size_t size_bytes)
     return memory ? memset(memory, 0, run_bytes) : NULL;
 }
 
-static void *allocate_old(size_t size_bytes)
+static void *allocate_old(const gc_descriptor *descriptor, size_t size_bytes)
 {
-    void *memory = gc_is_full_collection_due(size_bytes) ? NULL : gc_old_allocate_zeroed(size_bytes);
-    if (!memory && gc_run_collection(GC_OLD))
+    if (!gc_make_way_for(size_bytes))
+        return NULL;
+    void *memory = gc_old_allocate_zeroed(size_bytes);
+    if (!memory && gc_run_collection(GC_THOROUGH))
         memory = gc_old_allocate_zeroed(size_bytes);
-    if (memory)
-        gc_count_large_object(size_bytes);
+    if (!memory)
+        return NULL;
+    gc_count_large_object(descriptor, size_bytes);
+    if (gc_is_marking())
+        gc_shade(descriptor->keeper);
     return memory;
 }
 
-static void *allocate_young(size_t size_bytes)
+/* Pinned objects may leave no gap big enough. A collection would not help, so it waits until as much has been allocated
+ * in old space instead as the nursery should have held. */
+static void *allocate_young(const gc_descriptor *descriptor, size_t size_bytes)
 {
     void *memory = take_young(size_bytes);
-    if (memory || !gc_run_collection(GC_YOUNG))
-        return memory;
-    memory = take_young(size_bytes);
-    return memory ? memory : allocate_old(size_bytes); /* pinned objects have left no gap big enough */
+    size_t allocated_bytes = gc_nursery_taken_bytes() + gc_recent_large_bytes();
+    if (!memory && allocated_bytes + size_bytes > gc_nursery_size_bytes() / 2) {
+        if (!gc_run_collection(GC_AS_NEEDED))
+            return NULL;
+        memory = take_young(size_bytes);
+    }
+    return memory ? memory : allocate_old(descriptor, size_bytes);
 }
 
 /* The stores are in the same order as in compiled code: see gc_allocation_buffer. */
@@ -73,16 +85,17 @@ GC_INLINE gc_object *allocate_from_buffer(const gc_descriptor *descriptor, int32
 static __attribute__((noinline)) gc_object *allocate_slowly(const gc_descriptor *descriptor, int32_t length)
 {
     size_t size_bytes = gc_bytes_for(descriptor, length);
+    gc_keep_pace(size_bytes <= MAX_BUFFERED_BYTES ? BUFFER_BYTES : size_bytes);
     if (size_bytes <= MAX_BUFFERED_BYTES && !gc_heap.options.is_stressed && refill_buffer(size_bytes))
         return allocate_from_buffer(descriptor, length, size_bytes);
-    if (size_bytes >= gc_heap.old_bytes)
+    if (size_bytes >= gc_heap.limit_bytes)
         return NULL;
     bool is_large = size_bytes > (descriptor->reference_count ? MAX_YOUNG_SCANNED_BYTES : MAX_YOUNG_BYTES);
 
     gc_lock();
     if (gc_heap.options.is_stressed)
-        gc_run_collection(GC_YOUNG);
-    void *memory = is_large ? allocate_old(size_bytes) : allocate_young(size_bytes);
+        gc_run_collection(GC_AS_NEEDED);
+    void *memory = is_large ? allocate_old(descriptor, size_bytes) : allocate_young(descriptor, size_bytes);
     gc_object *object = memory ? gc_initialise(memory, descriptor, length) : NULL;
     gc_this_thread.taken_bytes += object ? size_bytes : 0;
     gc_unlock_and_notify();
@@ -110,10 +123,11 @@ gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t lengt
 gc_sequence *gc_allocate_immovable(const gc_descriptor *descriptor, int32_t length)
 {
     size_t size_bytes = gc_bytes_for(descriptor, length);
-    if (size_bytes >= gc_heap.old_bytes)
+    if (size_bytes >= gc_heap.limit_bytes)
         return NULL;
+    gc_keep_pace(size_bytes);
     gc_lock();
-    void *memory = allocate_old(size_bytes);
+    void *memory = allocate_old(descriptor, size_bytes);
     if (memory) {
         gc_pin_for_life(gc_initialise(memory, descriptor, length));
         gc_this_thread.taken_bytes += size_bytes;

@@ -1,5 +1,6 @@
 #include "gc/cards.h"
 
+#include "gc/marks.h"
 #include "gc/old_space.h"
 #include "gc/threads.h"
 
@@ -8,7 +9,10 @@
 enum {
     CARDS_PER_GROUP = 1 << (GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT),
     MARKS_PER_WORD = sizeof(uint64_t),
-    CACHE_LINE_BYTES = 64,
+    /* A longer move goes a piece at a time, and looks at what it has moved, so that it leaves little work for a pause.
+     */
+    MAX_SHORT_MOVE_BYTES = 256 * GC_KB,
+    PIECE_BYTES = 16 * GC_KB,
 };
 
 static gc_card_list dirty_cards;
@@ -50,7 +54,7 @@ static void take_card(size_t card)
 /* Dirty groups are all listed before any is scanned, so that the prefetches of their cards overlap. */
 static void take_group(size_t group)
 {
-    for (size_t card = 0; card < CARDS_PER_GROUP; card += CACHE_LINE_BYTES)
+    for (size_t card = 0; card < CARDS_PER_GROUP; card += GC_CACHE_LINE_BYTES)
         __builtin_prefetch(gc_barrier.cards + group * CARDS_PER_GROUP + card);
     GC_PUSH(&dirty_groups, group);
 }
@@ -67,9 +71,13 @@ const gc_card_list *gc_take_dirty_cards(void)
 
 GC_INLINE void apply_barrier(gc_object **slot, const gc_object *value)
 {
-    if (gc_is_young(value) && gc_is_old(slot))
-        gc_dirty_card(slot);
-    /* Keep `slot` and `value` in registers until the card is dirty. If this thread is stopped before then, they are how
+    if (gc_is_old(slot)) {
+        if (gc_is_young(value))
+            gc_dirty_card(slot);
+        else if (gc_is_marking())
+            gc_shade(value);
+    }
+    /* Keep `slot` and `value` in registers until that is done. If this thread is stopped before then, they are how
      * the collection learns of the store. */
     __asm__ volatile("" : : "r"(slot), "r"(value) : "memory");
 }
@@ -77,6 +85,7 @@ GC_INLINE void apply_barrier(gc_object **slot, const gc_object *value)
 void gc_store(gc_object **slot, gc_object *value)
 {
     __atomic_store_n(slot, value, __ATOMIC_RELEASE);
+    atomic_signal_fence(memory_order_seq_cst);
     apply_barrier(slot, value);
 }
 
@@ -104,20 +113,58 @@ static void copy_descending(uint8_t *to, const uint8_t *from, size_t size_bytes)
         ((word *)(to + left))[-1] = ((const word *)(from + left))[-1];
 }
 
+static bool must_descend(const void *to, const void *from, size_t size_bytes)
+{
+    return (uintptr_t)to - (uintptr_t)from < size_bytes;
+}
+
+GC_INLINE void copy(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    if (must_descend(to, from, size_bytes))
+        copy_descending(to, from, size_bytes);
+    else
+        copy_ascending(to, from, size_bytes);
+}
+
+static void dirty_cards_of_young_words(const uint8_t *start, size_t size_bytes)
+{
+    uintptr_t young_start = gc_barrier.young_start, young_bytes = gc_heap.young_bytes;
+    for (const word *at = (const word *)start, *end = at + size_bytes / sizeof *at; at < end; at++)
+        if (*at - young_start < young_bytes)
+            gc_dirty_card((const void *)at);
+}
+
+GC_INLINE void move_to_old(uint8_t *to, const uint8_t *from, size_t size_bytes, bool looks_for_young)
+{
+    gc_this_thread.moving_to = to;
+    gc_this_thread.moving_bytes = size_bytes;
+    copy(to, from, size_bytes);
+    if (looks_for_young)
+        dirty_cards_of_young_words(to, size_bytes);
+    else
+        gc_dirty_cards(to, size_bytes);
+    if (gc_is_marking())
+        gc_shade_words(to, size_bytes);
+    gc_this_thread.moving_bytes = 0;
+}
+
+static __attribute__((noinline)) void move_in_pieces(uint8_t *to, const uint8_t *from, size_t size_bytes)
+{
+    bool descends = must_descend(to, from, size_bytes);
+    for (size_t done = 0, piece_bytes; done < size_bytes; done += piece_bytes) {
+        piece_bytes = gc_min(size_bytes - done, PIECE_BYTES);
+        size_t offset = descends ? size_bytes - done - piece_bytes : done;
+        move_to_old(to + offset, from + offset, piece_bytes, true);
+    }
+}
+
 void gc_move_references(void *destination, const void *source, size_t size_bytes)
 {
     assert(size_bytes % sizeof(word) == 0);
-    bool needs_barrier = size_bytes && gc_is_old(destination);
-    if (needs_barrier) {
-        gc_this_thread.moving_to = destination;
-        gc_this_thread.moving_bytes = size_bytes;
-    }
-    if ((uintptr_t)destination - (uintptr_t)source >= size_bytes)
-        copy_ascending(destination, source, size_bytes);
+    if (!size_bytes || !gc_is_old(destination))
+        copy(destination, source, size_bytes);
+    else if (size_bytes <= MAX_SHORT_MOVE_BYTES)
+        move_to_old(destination, source, size_bytes, false);
     else
-        copy_descending(destination, source, size_bytes);
-    if (needs_barrier) {
-        gc_dirty_cards(destination, size_bytes);
-        gc_this_thread.moving_bytes = 0;
-    }
+        move_in_pieces(destination, source, size_bytes);
 }

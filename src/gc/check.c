@@ -4,6 +4,8 @@
 #include "gc/check.h"
 
 #include "gc/immortal.h"
+#include "gc/markers.h"
+#include "gc/marks.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
 #include "gc/threads.h"
@@ -57,6 +59,16 @@ static void check_object(gc_object *object)
     gc_each_slot(object, check_slot);
 }
 
+/* Returns how many words of the bitmap it read. */
+static size_t each_old_object(void (*visit)(gc_object *object))
+{
+    size_t word_count = align_up(gc_old.frontier, GC_BITMAP_WORD_BYTES) / GC_BITMAP_WORD_BYTES;
+    for (size_t word = 0; word < word_count; word++)
+        for (uint32_t bits = gc_heap.starts[word]; bits; bits &= bits - 1)
+            visit(gc_old_object_at(word, __builtin_ctz(bits)));
+    return word_count;
+}
+
 size_t gc_check_heap(void)
 {
     checked_count = 0;
@@ -66,9 +78,27 @@ size_t gc_check_heap(void)
         if (!is_allocation_buffer(gc_heap.young + span->start))
             check_object((gc_object *)(gc_heap.young + span->start));
 
-    size_t word_count = align_up(gc_old.frontier, GC_BITMAP_WORD_BYTES) / GC_BITMAP_WORD_BYTES;
-    for (size_t word = 0; word < word_count; word++)
-        for (uint32_t bits = gc_heap.starts[word]; bits; bits &= bits - 1)
-            check_object(gc_old_object_at(word, __builtin_ctz(bits)));
+    size_t word_count = each_old_object(check_object);
     return checked_count + word_count / 8;
+}
+
+static void check_marked_slot(gc_object *holder, gc_object **slot)
+{
+    const gc_object *target = *slot;
+    if (gc_is_old(target) && !gc_is_marked(target) && !gc_bit_is_set(gc_barrier.shades, gc_old_offset(target)))
+        fail(holder, slot, "the marking would not find that object; a store may have missed its barrier");
+}
+
+static void check_if_marked(gc_object *object)
+{
+    if (!gc_is_marked(object))
+        return;
+    gc_each_slot(object, check_marked_slot);
+    check_marked_slot(object, (gc_object **)&gc_descriptor_of(object)->keeper);
+}
+
+void gc_check_marks(void)
+{
+    gc_shade_pending_work();
+    each_old_object(check_if_marked);
 }

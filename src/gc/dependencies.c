@@ -77,6 +77,11 @@ void gc_trace_dependencies(void)
             follow_chains();
 }
 
+void gc_leave_dependencies(void)
+{
+    waiting.count = 0;
+}
+
 void gc_clear_dependencies(void)
 {
     VEC_EACH (pair, &waiting)

@@ -9,6 +9,8 @@
 void gc_add_dependency(gc_object **key, gc_object **value);
 /* Traces the value of each key that has been reached, until that reaches no more keys. May be repeated. */
 void gc_trace_dependencies(void);
+/* After shading, forgets the pairs whose keys have not been reached yet. */
+void gc_leave_dependencies(void);
 /* Empties the pairs whose keys are dead. */
 void gc_clear_dependencies(void);
 

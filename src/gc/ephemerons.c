@@ -109,6 +109,11 @@ void gc_trace_ephemerons(void)
         continue;
 }
 
+void gc_leave_ephemerons(void)
+{
+    waiting.count = 0;
+}
+
 void gc_clear_ephemerons(void)
 {
     VEC_EACH (w, &waiting)

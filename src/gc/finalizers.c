@@ -5,8 +5,12 @@
 
 #include "gc/trace.h"
 
+#include <unistd.h>
+
 static gc_object_list registered[2], queued[2]; /* by gc_generation */
 static gc_object_list taken_registered, taken_queued;
+static _Atomic uint32_t dequeued_count, stalled_count = UINT32_MAX;
+static _Thread_local bool is_finalizing_thread;
 
 static size_t bit_offset(const gc_object *object)
 {
@@ -33,12 +37,28 @@ static bool is_collectable(const gc_object *object)
     return gc_is_young(object) || gc_is_old(object);
 }
 
+/* Waits until two more objects have been taken, so that the queue shrinks. The finalizer may be waiting for this very
+ * thread, so it gives up if the queue stands still, and does not wait again until that has moved. */
+static void wait_for_finalizers(__attribute__((unused)) void *context)
+{
+    enum { NAP_MICROSECONDS = 100, MAX_NAPS = 50 };
+    uint32_t earlier_count = dequeued_count;
+    for (int naps = 0; naps < MAX_NAPS && dequeued_count - earlier_count < 2; naps++)
+        usleep(NAP_MICROSECONDS);
+    if (dequeued_count == earlier_count)
+        stalled_count = earlier_count;
+}
+
 void gc_register_finalizer(gc_object *object)
 {
+    enum { MAX_BACKLOG = 50000 };
     gc_lock();
     if (is_collectable(object) && !gc_bit_is_set(gc_heap.finalizer_bits, bit_offset(object)))
         add(registered, object);
+    bool is_far_behind = queued[GC_YOUNG].count + queued[GC_OLD].count > MAX_BACKLOG;
     gc_unlock();
+    if (is_far_behind && !is_finalizing_thread && dequeued_count != stalled_count)
+        gc_run_blocking(wait_for_finalizers, NULL);
 }
 
 void gc_suppress_finalizer(gc_object *object)
@@ -76,8 +96,15 @@ gc_object *gc_next_finalizable(void)
             next = take_bit(object) ? object : NULL;
         }
     }
+    dequeued_count++;
     gc_unlock();
+    is_finalizing_thread = true;
     return next;
+}
+
+bool gc_is_finalizing_thread(void)
+{
+    return is_finalizing_thread;
 }
 
 static void take_entries(gc_object_list lists[2], gc_generation oldest, gc_object_list *taken)
@@ -105,6 +132,13 @@ void gc_trace_finalizer_queue(gc_generation oldest)
     take_entries(queued, oldest, &taken_queued);
     take_entries(registered, oldest, &taken_registered);
     trace_into_queue(&taken_queued);
+}
+
+void gc_shade_finalizer_queue(void)
+{
+    for (gc_object_list *list = queued; list < queued + COUNT_OF(queued); list++)
+        VEC_EACH (object, list)
+            gc_trace_slot(object);
 }
 
 uint32_t gc_queue_finalizers(void)

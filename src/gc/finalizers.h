@@ -6,6 +6,8 @@
 
 /* Traces the objects that are waiting for their finalizers, which are roots. */
 void gc_trace_finalizer_queue(gc_generation oldest);
+/* Shading calls this instead, and nothing else here. */
+void gc_shade_finalizer_queue(void);
 /* Queues and traces the registered objects that have not been reached. Returns how many there were. */
 uint32_t gc_queue_finalizers(void);
 

@@ -54,19 +54,54 @@ extern _Thread_local gc_allocation_buffer gc_thread_buffer __attribute__((tls_mo
 
 /* The write barrier. After storing a reference at `slot`, compiled code does:
  *
- *     if (slot >= young_end && value < young_end && value >= young_start && slot - old_start < old_bytes) {
- *         cards[(slot - old_start) >> GC_CARD_SHIFT] = 1;
- *         card_groups[(slot - old_start) >> GC_CARD_GROUP_SHIFT] = 1;
+ *     if (slot >= young_end && value < *slow_below) {
+ *         if (value is young && slot is old) {
+ *             cards[(slot - old_start) >> GC_CARD_SHIFT] = 1;
+ *             card_groups[(slot - old_start) >> GC_CARD_GROUP_SHIFT] = 1;
+ *         } else if (value is old && its bit in `marks` is clear) {          this is called shading it
+ *             atomically set its bit in `shades`
+ *             shade_groups[(value - old_start) >> GC_SHADE_GROUP_SHIFT] = 1;
+ *         }
  *     }
  *
- * young_end is below 2 GB, so the first two tests take one instruction each. None of these change after gc_start.
- * The thread may be stopped anywhere in this, so `value` or `slot` must stay in a register until the last store. */
-enum { GC_CARD_SHIFT = 9, GC_CARD_GROUP_SHIFT = 17 };
+ * *slow_below is young_end, except while old space is being marked beside the program, when it is the highest address.
+ * Both young_end and slow_below are below 2 GB, so the first two tests take one instruction each. The thread may be
+ * stopped anywhere in this, so `value` and either `slot` or its object must stay in registers until the last store.
+ *
+ * The invariant: a field of an old object that points at a young one is on a dirty card, unless that one is anchored.
+ * And during a marking, no marked object points at an old one that is neither marked, shaded nor in a marker's hands.
+ * Stacks, statics, handles and young objects have no barrier. So the marking ends only in a pause that has emptied the
+ * nursery, shaded what all those point at, and then found nothing left to mark. By the invariant, whatever is still
+ * unmarked cannot be reached. The races, on processors that keep each thread's stores in order:
+ *
+ * - A marking begins between a store and its test. It begins in a pause, so if the test saw no marking, the store came
+ *   before any marker read the slot.
+ * - A marker reads a slot while it is stored to. If it sees the old value, that lives a cycle longer. The new one is
+ *   shaded whatever the state of the slot's object, so the barrier needs no fence.
+ * - A thread is stopped between a store and the end of its barrier. The pause shades the value from its register. For
+ *   gc_move_references it shades the whole piece that is being written.
+ * - That thread resumes and shades the value after the marking has ended. The next marking ignores the bit unless an
+ *   object starts there. It begins only after the sweep, so such an object has no dangling field, and merely lives on.
+ * - A marker takes shade bits while the barrier sets one. The barrier sets the bit and then the group, and a marker
+ *   clears the group and then the bits, so at worst a group is set for nothing.
+ * - Threads mark neighbouring objects. Every change to `marks` during a marking is atomic.
+ * - A young collection promotes an object while markers run. Its memory is marked before any pointer to it is stored,
+ *   and the collection shades its fields. So markers never read a new object, and since they also never follow a young
+ *   pointer, and no old object moves or is freed until they are at rest, all that they read is whole.
+ * - The program reads a weak handle to an unmarked object. It can keep that only where the barrier or the last pause
+ *   will see it, and weak handles are cleared in that same pause.
+ * - A marker holds work when a pause would end the marking. The pause first waits for each to put its work back, and a
+ *   thread that helps to mark is never stopped by a signal meanwhile. */
+enum { GC_CARD_SHIFT = 9, GC_CARD_GROUP_SHIFT = 17, GC_SHADE_GROUP_SHIFT = 14 };
 
+/* None of these change after gc_start. The bitmaps have a bit for each eight bytes of old space. */
 typedef struct gc_barrier_layout {
     uintptr_t young_start, young_end;
     uintptr_t old_start, old_bytes;
     uint8_t *cards, *card_groups;
+    volatile uintptr_t *slow_below;
+    uint32_t *marks, *shades;
+    uint8_t *shade_groups;
 } gc_barrier_layout;
 
 extern gc_barrier_layout gc_barrier;
@@ -77,6 +112,9 @@ typedef struct gc_options {
 } gc_options;
 
 void gc_start(const gc_options *options);
+/* At first the heap may grow to three quarters of the memory of the machine or of the control group. This sets another
+ * limit, as far as the address space that is reserved allows. Returns false if the heap is already bigger. */
+bool gc_limit_heap(uint64_t size_bytes);
 
 /* Lets memory outside the heap keep an object alive. A full collection passes `find` each word of the stacks and
  * registers, instruction pointers included, that does not point into the heap, and treats the target of the handle that
@@ -115,7 +153,7 @@ gc_object *gc_allocate(const gc_descriptor *descriptor);
 gc_sequence *gc_allocate_sequence(const gc_descriptor *descriptor, int32_t length);
 /* Like either of those, for an object that is old from the start and never moves. */
 gc_sequence *gc_allocate_immovable(const gc_descriptor *descriptor, int32_t length);
-/* An immortal object is never moved or freed, and is a root. On x86-64 it lies below 2 GB. It is for literals, type
+/* An immortal object is never moved or freed, and is a root. It is for literals, type
  * objects and the like. */
 gc_object *gc_allocate_immortal(const gc_descriptor *descriptor, int32_t length);
 bool gc_is_immortal(const gc_object *object);
@@ -136,6 +174,10 @@ typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
 ASSERT_CONSECUTIVE(GC_YOUNG, GC_OLD); /* they index arrays */
 
 void gc_collect(gc_generation oldest);
+/* Collects both generations too, but if the heap is big it only begins to, and the rest happens beside the program. */
+void gc_begin_collection(void);
+/* Like gc_collect(GC_OLD), but also compacts what it can, and gives all spare memory back to the system. */
+void gc_collect_thoroughly(void);
 /* Zeroes the stack just below the caller's frame. Finished calls leave addresses there, which the conservative scan
  * would find in the uninitialised slots of later frames. */
 void gc_wipe_dead_stack(void);
@@ -145,20 +187,23 @@ gc_generation gc_generation_of(const gc_object *object);
 
 /* What one collection found. The arrays are by gc_generation. */
 typedef struct gc_report {
+    gc_generation oldest;
     uint64_t number; /* counts collections of both kinds, from 1 */
     uint64_t pause_ns;
     size_t bytes_before[2], bytes_after[2];
     size_t promoted_bytes, hole_bytes, committed_bytes;
     uint32_t pinned_count, finalizable_count;
+    bool is_concurrent; /* it ended a marking that ran beside the program */
 } gc_report;
 
 typedef struct gc_statistics {
     uint64_t collections[2]; /* by gc_generation; a full collection counts in both */
     uint64_t allocated_bytes, used_bytes;
     uint64_t pause_ns;
-    size_t budget_bytes[2]; /* what each generation may be given between two of its collections */
-    size_t limit_bytes;     /* the heap cannot grow beyond this */
-    gc_report latest[2];    /* of each kind of collection */
+    size_t budget_bytes[2];                       /* what each generation may be given between two of its collections */
+    size_t limit_bytes;                           /* the heap cannot grow beyond this */
+    gc_report latest[2];                          /* by gc_generation */
+    gc_report latest_blocking, latest_concurrent; /* of the two kinds of full collection */
 } gc_statistics;
 
 gc_statistics gc_read_statistics(void);
@@ -194,13 +239,15 @@ gc_object *const *gc_handle_slot(gc_handle handle);
 /* The reverse; 0 if that handle has been freed. */
 gc_handle gc_handle_at(gc_object *const *slot);
 
-/* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. */
+/* Once unreachable, a registered object is kept alive and queued for gc_next_finalizable. While the queue is
+ * very long, registering waits a moment for it to move. */
 void gc_register_finalizer(gc_object *object);
 void gc_suppress_finalizer(gc_object *object);
 /* At exit, queues the registered objects that `is_chosen` accepts, even reachable ones. Returns whether the queue holds
  * anything. */
 bool gc_queue_for_exit(bool (*is_chosen)(const gc_object *object));
 gc_object *gc_next_finalizable(void); /* NULL when the queue is empty */
+bool gc_is_finalizing_thread(void);   /* whether this thread has ever called gc_next_finalizable */
 
 /* `pairs` is an array of {key, value} whose descriptor lists no references. A value lives as long as its key;
  * a dead key is overwritten with the immortal `tombstone`, and its value with NULL. */

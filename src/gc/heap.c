@@ -1,5 +1,6 @@
 #include "gc/heap.h"
 
+#include "base/control_group.h"
 #include "gc/threads.h"
 
 #include <pthread.h>
@@ -7,6 +8,7 @@
 #include <sys/sysinfo.h>
 
 enum {
+    MIN_YOUNG_BYTES = 16 * GC_MB,
     MAX_YOUNG_BYTES = 256 * GC_MB,
     MIN_OLD_BYTES = 4 * GC_MB,
 };
@@ -26,22 +28,47 @@ void gc_unlock(void)
     pthread_mutex_unlock(&heap_lock);
 }
 
-/* The memory that the heap may reserve: as much as the machine has, but at most half of the process's address space. */
-static size_t affordable_bytes(void)
+/* The memory that the process may use: as much as the machine or its control group has. */
+static uint64_t usable_bytes(void)
 {
-    size_t most_bytes = memory_address_space_bytes() / 2;
+    uint64_t size_bytes = UINT64_MAX, group_bytes = control_group_memory_limit();
     struct sysinfo machine;
-    if (sysinfo(&machine) != 0)
-        return most_bytes;
-    uint64_t size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+    if (sysinfo(&machine) == 0)
+        size_bytes = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+    return group_bytes && group_bytes < size_bytes ? group_bytes : size_bytes;
+}
+
+static size_t at_most(uint64_t size_bytes, size_t most_bytes)
+{
     return size_bytes < most_bytes ? (size_t)size_bytes : most_bytes;
 }
 
-static void *take_table(uint8_t **cursor, size_t size_bytes)
+/* A table has whole pages, and a spare word at its end. */
+static void *take_table(uintptr_t *cursor, size_t size_bytes)
 {
-    void *table = *cursor;
-    *cursor += align_up(size_bytes, 64);
+    void *table = (void *)*cursor;
+    *cursor += align_up(size_bytes + sizeof(uint64_t), GC_PAGE_BYTES);
     return table;
+}
+
+static size_t bitmap_bytes(size_t space_bytes)
+{
+    return align_up(space_bytes, GC_BITMAP_WORD_BYTES) / GC_BITMAP_WORD_BYTES * sizeof(uint32_t);
+}
+
+/* Returns the end of the tables. */
+static uintptr_t place_tables(uintptr_t cursor, size_t old_bytes)
+{
+    gc_barrier.cards = take_table(&cursor, old_bytes >> GC_CARD_SHIFT);
+    gc_barrier.card_groups = take_table(&cursor, old_bytes >> GC_CARD_GROUP_SHIFT);
+    gc_heap.starts = take_table(&cursor, bitmap_bytes(old_bytes));
+    gc_barrier.marks = take_table(&cursor, bitmap_bytes(old_bytes));
+    gc_barrier.shades = take_table(&cursor, bitmap_bytes(old_bytes));
+    gc_barrier.shade_groups = take_table(&cursor, old_bytes >> GC_SHADE_GROUP_SHIFT);
+    gc_heap.blocks = take_table(&cursor, old_bytes / GC_BLOCK_BYTES * sizeof(gc_block));
+    gc_heap.referred_bits = take_table(&cursor, bitmap_bytes(gc_heap.young_bytes));
+    gc_heap.finalizer_bits = take_table(&cursor, bitmap_bytes(gc_heap.young_bytes + old_bytes));
+    return cursor;
 }
 
 /* The write barrier needs old space above the nursery, but the system may put a mapping anywhere. With 32-bit addresses
@@ -71,7 +98,7 @@ static uint8_t *reserve_in_order(size_t low_bytes, size_t high_bytes)
 
 static bool reserve_spaces(size_t old_bytes)
 {
-    size_t table_bytes = (old_bytes + gc_heap.young_bytes) / 16; /* twice what the side tables need */
+    size_t table_bytes = place_tables(0, old_bytes);
     uint8_t *start = reserve_in_order(gc_heap.immortal_bytes + HUGE_PAGE_BYTES + gc_heap.young_bytes,
                                       HUGE_PAGE_BYTES + old_bytes + table_bytes);
     if (!start)
@@ -79,34 +106,35 @@ static bool reserve_spaces(size_t old_bytes)
     gc_heap.young = huge_pages_place_space(gc_heap.immortal + gc_heap.immortal_bytes);
     gc_heap.old = huge_pages_place_space(start);
     gc_heap.old_bytes = old_bytes;
-
-    uint8_t *cursor = gc_heap.old + old_bytes;
-    gc_barrier.cards = take_table(&cursor, old_bytes >> GC_CARD_SHIFT);
-    gc_barrier.card_groups = take_table(&cursor, old_bytes >> GC_CARD_GROUP_SHIFT);
-    gc_heap.starts = take_table(&cursor, old_bytes / GC_BITMAP_WORD_BYTES * sizeof(uint32_t));
-    gc_heap.blocks = take_table(&cursor, old_bytes / GC_BLOCK_BYTES * sizeof(gc_block));
-    gc_heap.finalizer_bits = (uint32_t *)cursor;
+    place_tables((uintptr_t)(gc_heap.old + old_bytes), old_bytes);
     return true;
 }
 
 void gc_start(const gc_options *options)
 {
     gc_heap.options = *options;
-    size_t total_bytes = affordable_bytes();
-    gc_heap.young_bytes = align_up(gc_min(total_bytes / 8, MAX_YOUNG_BYTES), HUGE_PAGE_BYTES);
+    /* The heap reserves at most half of the address space, and leaves a quarter of the memory to everything else. */
+    size_t address_bytes = memory_address_space_bytes() / 2;
+    uint64_t limit_bytes = usable_bytes() / 4 * 3;
+    size_t young_bytes = gc_max(at_most(limit_bytes / 6, MAX_YOUNG_BYTES), MIN_YOUNG_BYTES);
+    gc_heap.young_bytes = align_up(gc_min(young_bytes, address_bytes / 8), HUGE_PAGE_BYTES);
     gc_heap.immortal_bytes = gc_heap.young_bytes / 2;
 
-    size_t old_bytes = total_bytes / 4 * 3;
+    size_t old_bytes = at_most(2 * limit_bytes, address_bytes / 4 * 3);
     while (!reserve_spaces(align_up(old_bytes, HUGE_PAGE_BYTES))) {
         old_bytes /= 2;
         if (old_bytes < MIN_OLD_BYTES)
             memory_exhausted();
     }
+    gc_heap.limit_bytes = at_most(limit_bytes, gc_heap.old_bytes);
 
     gc_barrier.young_start = (uintptr_t)gc_heap.young;
     gc_barrier.young_end = gc_barrier.young_start + gc_heap.young_bytes;
     gc_barrier.old_start = (uintptr_t)gc_heap.old;
     gc_barrier.old_bytes = gc_heap.old_bytes;
+    /* It has a cache line to itself, which statics would otherwise share and write. */
+    gc_barrier.slow_below = gc_allocate_roots(GC_CACHE_LINE_BYTES, NULL, 0);
+    *gc_barrier.slow_below = gc_barrier.young_end;
     gc_start_threads();
 }
 
@@ -118,19 +146,24 @@ void gc_release_pages(uint8_t *start, const uint8_t *end)
         memset(start, 0, end - start); /* madvise fails if the host has locked its memory */
 }
 
+void gc_clear_bitmap(uint32_t *bitmap, size_t space_bytes)
+{
+    gc_release_pages((uint8_t *)bitmap, (uint8_t *)bitmap + align_up(bitmap_bytes(space_bytes), GC_PAGE_BYTES));
+}
+
+uint64_t gc_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
 size_t gc_object_bytes(const gc_object *object)
 {
     return gc_bytes_as(object, gc_descriptor_of(object));
 }
 
-void gc_each_slot(gc_object *object, void (*visit)(gc_object *holder, gc_object **slot))
+void gc_each_slot(gc_object *object, gc_slot_visitor *visit)
 {
-    const gc_descriptor *descriptor = gc_descriptor_of(object);
-    if (!descriptor->reference_count)
-        return;
-    size_t element_count = descriptor->element_bytes ? gc_length_of(object) : 1;
-    size_t offset = descriptor->element_bytes ? descriptor->base_bytes : 0;
-    for (; element_count; element_count--, offset += descriptor->element_bytes)
-        for (uint32_t i = 0; i < descriptor->reference_count; i++)
-            visit(object, gc_slot_at(object, offset + descriptor->reference_offsets[i]));
+    gc_each_slot_as(object, gc_descriptor_of(object), visit);
 }

@@ -9,8 +9,8 @@ enum { FIRST_SIZE_BYTES = 2 * GC_MB + 256 * GC_KB };
 static gc_span_list runs; /* the runs below the cursor, kept spans included */
 static gc_span_list kept;
 static uint32_t next_kept; /* the first kept span at or above the cursor */
-static size_t cursor, limit = FIRST_SIZE_BYTES, peak_cursor;
-static size_t taken_bytes, kept_bytes;
+static size_t cursor, peak_cursor;
+static size_t budget_bytes = FIRST_SIZE_BYTES, taken_bytes, kept_bytes;
 
 void gc_sort_spans(gc_span_list *spans)
 {
@@ -56,13 +56,22 @@ static void pass_kept_span(void)
 
 static size_t gap_end(void)
 {
-    return next_kept < kept.count ? gc_min(kept.items[next_kept].start, limit) : limit;
+    return next_kept < kept.count ? kept.items[next_kept].start : gc_heap.young_bytes - GC_GRANULE_BYTES;
+}
+
+/* Where allocation will end, if no gap is too small to be used. */
+static size_t expected_end(void)
+{
+    return gc_min(budget_bytes + kept_bytes, gc_heap.young_bytes);
 }
 
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes)
 {
+    if (taken_bytes + least_bytes > budget_bytes)
+        return (gc_allocation_buffer){0};
+    most_bytes = gc_min(most_bytes, budget_bytes - taken_bytes);
     while (cursor + least_bytes > gap_end()) {
-        if (gap_end() == limit)
+        if (next_kept == kept.count)
             return (gc_allocation_buffer){0};
         pass_kept_span();
     }
@@ -139,7 +148,7 @@ void gc_nursery_reopen(void)
     if (gc_heap.options.is_stressed)
         poison_vacated_runs();
     /* Under stress, addresses are reused as late as possible, so that a stale reference goes on pointing at poison. */
-    if (!gc_heap.options.is_stressed || cursor > limit / 4 * 3)
+    if (!gc_heap.options.is_stressed || cursor > expected_end() / 4 * 3)
         cursor = 0;
     runs.count = 0;
     next_kept = 0;
@@ -148,12 +157,18 @@ void gc_nursery_reopen(void)
 
 void gc_nursery_set_size(size_t size_bytes)
 {
-    limit = gc_min(align_up(size_bytes + kept_bytes, GC_GRANULE_BYTES), gc_heap.young_bytes - GC_GRANULE_BYTES);
-    gc_expect_use(GC_YOUNG, gc_heap.young + peak_cursor, gc_heap.young + limit);
+    budget_bytes = align_up(size_bytes, GC_GRANULE_BYTES);
+    gc_expect_use(GC_YOUNG, gc_heap.young + peak_cursor, gc_heap.young + expected_end());
+}
+
+size_t gc_nursery_size_bytes(void)
+{
+    return budget_bytes;
 }
 
 void gc_nursery_trim(void)
 {
+    size_t limit = expected_end();
     if (peak_cursor < 2 * limit)
         return;
     size_t start = limit;

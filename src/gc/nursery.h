@@ -17,7 +17,7 @@ typedef VEC(gc_span) gc_span_list;
 void gc_sort_spans(gc_span_list *spans);
 
 /* Returns a run whose size is between the two limits, which the caller must zero; or an empty run if the nursery is
- * full. */
+ * full, or has no gap big enough. */
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
 /* How much has been handed out since the last collection. */
 size_t gc_nursery_taken_bytes(void);
@@ -30,6 +30,7 @@ void gc_nursery_keep(const gc_object *object);
 void gc_nursery_reopen(void);
 /* Sets how much can be taken before the nursery counts as full. */
 void gc_nursery_set_size(size_t size_bytes);
+size_t gc_nursery_size_bytes(void);
 /* Gives the system back the free memory beyond the nursery's size. */
 void gc_nursery_trim(void);
 

@@ -26,21 +26,21 @@ static bool is_sequence_ending_at(gc_object *object, const uint8_t *address)
            (uint8_t *)object + descriptor->base_bytes + gc_length_of(object) * descriptor->element_bytes == address;
 }
 
-static void pin_old(gc_object *object, bool is_pointed_into)
+static void pin_old(gc_object *object, gc_hold hold)
 {
     gc_block_of(object)->is_evacuating = false;
-    GC_PUSH(&gc_pins, (gc_pin){.object = object, .is_pointed_into = is_pointed_into});
+    GC_PUSH(&gc_pins, (gc_pin){.object = object, .hold = hold});
 }
 
 static void note_old_address(const uint8_t *address)
 {
     gc_object *object = gc_old_object_containing(address);
     if (object)
-        pin_old(object, true);
+        pin_old(object, GC_HELD_INSIDE);
     if (!object || address == (uint8_t *)object) {
         gc_object *before = gc_old_object_containing(address - 1);
         if (before && is_sequence_ending_at(before, address))
-            pin_old(before, false);
+            pin_old(before, GC_HELD_AT_END);
     }
 }
 
@@ -109,7 +109,7 @@ static const gc_span *pin_in_run(gc_span run, const gc_span *address, const gc_s
             break;
         end = gc_young_offset(gc_end_of(object));
         if (address->start < end)
-            gc_pin_young(object)->is_pointed_into = true;
+            gc_pin_young(object)->hold = GC_HELD_INSIDE;
         else if (address->start == end && is_sequence_ending_at(object, gc_heap.young + end))
             gc_pin_young(object);
     }
@@ -127,10 +127,17 @@ static void pin_young_objects(void)
         address = pin_in_run(*run, address, no_more);
 }
 
-size_t gc_find_pins(gc_generation oldest)
+static void pin_anchor(gc_object *anchor)
+{
+    if (!(anchor->descriptor & GC_PINNED_TAG))
+        gc_pin_young(anchor)->hold = GC_HELD_AS_ANCHOR;
+    gc_pin_of(anchor)->old_referrers = GC_ANCHOR_REFERRERS;
+}
+
+size_t gc_find_pins(gc_generation oldest, bool keeps_anchors)
 {
     pins_old_objects = oldest == GC_OLD;
-    if (oldest == GC_OLD) {
+    if (!keeps_anchors) {
         anchors.count = 0;
         VEC_EACH (object, &immovables)
             gc_block_of(*object)->is_evacuating = false;
@@ -141,19 +148,17 @@ size_t gc_find_pins(gc_generation oldest)
     for (gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
         stack_bytes += scan_thread(thread);
     gc_each_pinned_target(oldest, note_address);
-    VEC_EACH (anchor, &anchors)
-        note_address(*anchor);
 
     pin_young_objects();
     while (anchors.count)
-        gc_pin_of(VEC_POP(&anchors))->old_referrers = GC_ANCHOR_REFERRERS;
+        pin_anchor(VEC_POP(&anchors));
     return stack_bytes;
 }
 
 void gc_release_pins(void)
 {
     VEC_EACH (pin, &gc_pins) {
-        if (!gc_is_young(pin->object))
+        if (!gc_is_young(pin->object) || !pin->is_reached)
             continue;
         pin->object->descriptor = (uint32_t)(uintptr_t)pin->descriptor;
         gc_nursery_keep(pin->object);

@@ -1,135 +1,195 @@
-/* Sweeping reads only the mark bitmap, and the one object before each hole. A hole is found where a whole word of
- * the bitmap is clear, so dead objects scattered among live ones give none: evacuation is what reclaims those. */
+/* A hole is a run of clear mark bits, so sweeping reads no object but the giant ones. */
 #include "gc/sweep.h"
 
+#include "gc/large_pages.h"
+#include "gc/marks.h"
 #include "gc/old_space.h"
 
 enum {
     WORDS_PER_BLOCK = GC_BLOCK_BYTES / GC_BITMAP_WORD_BYTES,
     SPARSE_BYTES = GC_BLOCK_BYTES / 2,
-    TOLERATED_WASTE_BYTES = 4 * GC_MB,
+    MIN_SMALL_HOLE_BYTES = 24,
+    MIN_TIDY_HOLE_BYTES = 256,
 };
 
-static VEC(gc_hole) holes; /* in ascending order */
+static struct {
+    bool is_in_hole, has_chosen_blocks;
+    size_t hole_start;
+    size_t released_end; /* the free blocks below this have been kept or released */
+    size_t spare_bytes;
+} sweeper;
 
 static size_t block_count(void)
 {
     return align_up(gc_old.frontier, GC_BLOCK_BYTES) / GC_BLOCK_BYTES;
 }
 
-void gc_clear_marks(void)
+/* The end of the live giant object that spans the block's start, or 0 if there is none. */
+static size_t end_of_giant_over(size_t block)
 {
-    size_t count = block_count();
-    for (size_t i = 0; i < count; i++) {
-        gc_heap.blocks[i].live_bytes = 0;
-        memset(&gc_heap.starts[i * WORDS_PER_BLOCK], 0, WORDS_PER_BLOCK * sizeof(uint32_t));
+    gc_object *cover = gc_heap.blocks[block].cover;
+    if (!cover || !gc_old_object_starts_at(cover) || !gc_is_giant(gc_object_bytes(cover)))
+        return 0;
+    size_t end = gc_old_offset(gc_end_of(cover));
+    return end > block * GC_BLOCK_BYTES ? end : 0;
+}
+
+typedef struct block_use {
+    size_t live_bytes, usable_bytes;
+    bool is_sparse;
+} block_use;
+
+static block_use use_of(size_t block)
+{
+    block_use use = {0};
+    bool has_objects = false;
+    for (size_t word = block * WORDS_PER_BLOCK; word < (block + 1) * WORDS_PER_BLOCK; word++) {
+        uint32_t marks = gc_barrier.marks[word];
+        if (!marks) {
+            use.usable_bytes += GC_BITMAP_WORD_BYTES;
+            continue;
+        }
+        has_objects |= (marks & gc_heap.starts[word]) != 0;
+        use.live_bytes += marks == UINT32_MAX ? GC_BITMAP_WORD_BYTES : __builtin_popcount(marks) * GC_GRANULE_BYTES;
     }
+    size_t most_bytes = gc_heap.options.is_stressed ? GC_BLOCK_BYTES : SPARSE_BYTES;
+    use.is_sparse = has_objects && use.live_bytes < most_bytes && !end_of_giant_over(block) &&
+                    !(block + 1 < block_count() && end_of_giant_over(block + 1));
+    return use;
 }
 
-static bool is_sparse(const gc_block *block)
+bool gc_choose_blocks_to_evacuate(size_t tolerated_bytes, bool is_routine)
 {
-    return block->live_bytes && block->live_bytes < SPARSE_BYTES;
-}
-
-static bool is_most_free_memory_unusable(size_t block)
-{
-    size_t usable_bytes = 0;
-    for (size_t word = 0; word < WORDS_PER_BLOCK; word++)
-        usable_bytes += gc_heap.starts[block * WORDS_PER_BLOCK + word] ? 0 : GC_BITMAP_WORD_BYTES;
-    return usable_bytes < (GC_BLOCK_BYTES - gc_heap.blocks[block].live_bytes) / 2;
-}
-
-/* Returns whether evacuation is urgent. */
-static bool choose_blocks_to_evacuate(size_t live_bytes, size_t spare_bytes)
-{
+    sweeper.has_chosen_blocks = true;
     size_t count = block_count(), waste_bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        waste_bytes += is_sparse(&gc_heap.blocks[i]) ? GC_BLOCK_BYTES - gc_heap.blocks[i].live_bytes : 0;
-    bool is_urgent = waste_bytes > gc_max(gc_max(live_bytes, spare_bytes), TOLERATED_WASTE_BYTES);
-
     for (size_t i = 0; i < count; i++) {
-        gc_block *block = &gc_heap.blocks[i];
-        if (gc_heap.options.is_stressed)
-            block->is_evacuating = block->live_bytes && block->live_bytes < GC_BLOCK_BYTES;
-        else
-            block->is_evacuating = is_sparse(block) && (is_urgent || is_most_free_memory_unusable(i));
+        block_use use = use_of(i);
+        gc_heap.blocks[i].is_evacuating = use.is_sparse;
+        waste_bytes += use.is_sparse ? GC_BLOCK_BYTES - use.live_bytes : 0;
+    }
+    bool is_urgent = waste_bytes > tolerated_bytes;
+    for (size_t i = 0; i < count && !is_urgent && !gc_heap.options.is_stressed; i++) {
+        if (gc_heap.blocks[i].is_evacuating) {
+            block_use use = use_of(i);
+            gc_heap.blocks[i].is_evacuating = is_routine && use.usable_bytes < (GC_BLOCK_BYTES - use.live_bytes) / 2;
+        }
     }
     return is_urgent;
+}
+
+/* Of the whole blocks in a free range, keeps the touched ones while spare memory is wanted, and releases the rest. */
+static void release_blocks(size_t start, size_t end)
+{
+    size_t first = align_up(gc_max(start, sweeper.released_end), GC_BLOCK_BYTES) / GC_BLOCK_BYTES;
+    size_t last = end / GC_BLOCK_BYTES;
+    for (; first < last && (sweeper.spare_bytes || !gc_heap.blocks[first].is_touched); first++)
+        if (gc_heap.blocks[first].is_touched)
+            sweeper.spare_bytes -= gc_min(sweeper.spare_bytes, GC_BLOCK_BYTES);
+    if (first < last)
+        gc_old_release_blocks(first, last);
+    sweeper.released_end = gc_max(sweeper.released_end, last * GC_BLOCK_BYTES);
+}
+
+static void poison(size_t start, size_t end)
+{
+    for (size_t offset = start; offset < end; offset = align_up(offset + 1, GC_BLOCK_BYTES))
+        if (gc_heap.blocks[offset / GC_BLOCK_BYTES].is_touched)
+            memset(gc_heap.old + offset, GC_POISON, gc_min(align_up(offset + 1, GC_BLOCK_BYTES), end) - offset);
 }
 
 /* Nothing may be allocated in a block that is to be evacuated. Only a hole's first and last blocks can be such, since
  * the others hold nothing live. */
-static void note_hole(size_t start, size_t end)
+static void close_hole(size_t start, size_t end)
 {
-    if (start >= end)
-        return;
     if (gc_heap.options.is_stressed)
-        for (size_t offset = start; offset < end; offset = align_up(offset + 1, GC_BLOCK_BYTES))
-            if (gc_heap.blocks[offset / GC_BLOCK_BYTES].is_touched)
-                memset(gc_heap.old + offset, GC_POISON, gc_min(align_up(offset + 1, GC_BLOCK_BYTES), end) - offset);
+        poison(start, end);
+    if (end - start < gc_old.min_hole_bytes)
+        return;
+    if (end - start >= GC_BLOCK_BYTES)
+        release_blocks(start, end);
+    if (start && gc_wants_gap(end - start))
+        start += GC_GRANULE_BYTES;
     if (gc_heap.blocks[start / GC_BLOCK_BYTES].is_evacuating)
         start = align_up(start + 1, GC_BLOCK_BYTES);
     if (gc_heap.blocks[(end - 1) / GC_BLOCK_BYTES].is_evacuating)
         end = (end - 1) / GC_BLOCK_BYTES * GC_BLOCK_BYTES;
-    if (start < end)
-        GC_PUSH(&holes, (gc_hole){start, end});
+    gc_old_add_hole((gc_hole){start, end});
 }
 
-/* Also lowers the frontier to the end of the last block in use. */
-static void find_holes(void)
+/* Bitmap words that are zero are not written, so that those of untouched arrays take no memory. */
+static void sweep_word(size_t word)
 {
-    const uint32_t *marks = gc_heap.starts;
-    size_t word_count = block_count() * WORDS_PER_BLOCK;
-    holes.count = 0;
-    for (size_t word = 0;;) {
-        while (word < word_count && marks[word])
-            word++;
-        size_t used_end = 0;
-        if (word)
-            used_end = gc_old_offset(gc_end_of(gc_old_object_at(word - 1, 31 - __builtin_clz(marks[word - 1]))));
-        /* A granule is left after the object, so that a pointer to the next does not look like one to its end. */
-        size_t start = used_end ? used_end + GC_GRANULE_BYTES : 0;
-
-        word = gc_max(word, used_end / GC_BITMAP_WORD_BYTES);
-        while (word < word_count && !marks[word])
-            word++;
-        if (word == word_count) {
-            gc_old.frontier = align_up(start, GC_BLOCK_BYTES);
-            note_hole(start, gc_old.frontier);
-            return;
-        }
-        note_hole(start, gc_old_offset(gc_old_object_at(word, __builtin_ctz(marks[word]))));
+    uint32_t marks = gc_barrier.marks[word];
+    if (gc_heap.starts[word] & ~marks)
+        gc_heap.starts[word] &= marks;
+    if (marks)
+        gc_barrier.marks[word] = 0;
+    for (uint32_t edges = marks ^ (marks << 1 | !sweeper.is_in_hole); edges; edges &= edges - 1) {
+        size_t offset = gc_old_offset(gc_old_object_at(word, __builtin_ctz(edges)));
+        if (sweeper.is_in_hole)
+            close_hole(sweeper.hole_start, offset);
+        sweeper.hole_start = offset;
+        sweeper.is_in_hole ^= true;
     }
 }
 
-/* Keeps the hole's touched blocks until they add up to `spare_bytes`, and releases the rest. Returns how much of
- * `spare_bytes` is left. */
-static size_t release_blocks(gc_hole hole, size_t spare_bytes)
+static void sweep_block(size_t block)
 {
-    size_t end = hole.end / GC_BLOCK_BYTES;
-    size_t first = align_up(hole.start, GC_BLOCK_BYTES) / GC_BLOCK_BYTES;
-    for (; first < end && (spare_bytes || !gc_heap.blocks[first].is_touched); first++)
-        if (gc_heap.blocks[first].is_touched)
-            spare_bytes -= gc_min(spare_bytes, GC_BLOCK_BYTES);
-    if (first < end)
-        gc_release_pages(gc_heap.old + first * GC_BLOCK_BYTES, gc_heap.old + end * GC_BLOCK_BYTES);
-    for (; first < end; first++)
-        gc_heap.blocks[first].is_touched = false;
-    return spare_bytes;
+    size_t start = block * GC_BLOCK_BYTES, giant_end = end_of_giant_over(block);
+    if (!sweeper.has_chosen_blocks && gc_heap.blocks[block].is_evacuating)
+        gc_heap.blocks[block].is_evacuating = false;
+    if (giant_end >= start + GC_BLOCK_BYTES && gc_old_offset(gc_heap.blocks[block].cover) < start)
+        return;
+    if (giant_end)
+        gc_mark_range(start, gc_min(giant_end, start + GC_BLOCK_BYTES));
+    for (size_t word = block * WORDS_PER_BLOCK; word < (block + 1) * WORDS_PER_BLOCK; word++)
+        sweep_word(word);
 }
 
-bool gc_sweep(size_t live_bytes, size_t spare_bytes)
+/* Lowers the frontier to the end of the last block in use, unless more has been allocated there meanwhile. */
+static void end_sweep(void)
 {
-    bool is_urgent = choose_blocks_to_evacuate(live_bytes, spare_bytes);
-    find_holes();
+    size_t end = gc_old.unswept.end;
+    bool is_at_frontier = gc_old.frontier == end;
+    if (sweeper.is_in_hole) {
+        if (is_at_frontier)
+            gc_old.frontier = end = align_up(sweeper.hole_start, GC_BLOCK_BYTES);
+        close_hole(sweeper.hole_start, end);
+    }
+    if (is_at_frontier)
+        release_blocks(gc_old.frontier, align_up(gc_old.peak_frontier, GC_BLOCK_BYTES));
+    gc_old.unswept = (gc_hole){0};
+}
 
-    VEC_EACH (hole, &holes)
-        spare_bytes = release_blocks(*hole, spare_bytes);
-    release_blocks((gc_hole){gc_old.frontier, align_up(gc_old.peak_frontier, GC_BLOCK_BYTES)}, spare_bytes);
-
+void gc_begin_sweep(size_t spare_bytes, bool with_small_holes)
+{
     gc_old_forget_holes();
-    while (holes.count)
-        gc_old_add_hole(VEC_POP(&holes));
-    gc_old.taken_bytes = 0;
-    return is_urgent;
+    gc_old.min_hole_bytes = with_small_holes ? MIN_SMALL_HOLE_BYTES : MIN_TIDY_HOLE_BYTES;
+    gc_old.frontier = block_count() * GC_BLOCK_BYTES;
+    gc_old.unswept = (gc_hole){0, gc_old.frontier};
+    sweeper.is_in_hole = sweeper.has_chosen_blocks = false;
+    sweeper.released_end = 0;
+    sweeper.spare_bytes = spare_bytes;
+}
+
+void gc_sweep(size_t size_bytes)
+{
+    if (!gc_is_sweeping())
+        return;
+    gc_hole *unswept = &gc_old.unswept;
+    size_t end = unswept->start + gc_min(size_bytes, unswept->end - unswept->start);
+    for (; unswept->start < end; unswept->start += GC_BLOCK_BYTES)
+        sweep_block(unswept->start / GC_BLOCK_BYTES);
+    if (unswept->start == unswept->end)
+        end_sweep();
+    else if (sweeper.is_in_hole && unswept->start - sweeper.hole_start > HUGE_PAGE_BYTES)
+        release_blocks(sweeper.hole_start, gc_huge_page_start(unswept->start)); /* all at once could take long */
+}
+
+void gc_finish_sweep(void)
+{
+    if (!gc_is_sweeping())
+        return;
+    gc_sweep(SIZE_MAX);
+    gc_old_prefer_low_holes();
 }

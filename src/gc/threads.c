@@ -103,11 +103,16 @@ void gc_set_stack(const void *floor, const void *base)
     gc_this_thread.stack.end = base;
 }
 
+void gc_prepare_to_stop_threads(void)
+{
+    gc_handle_stop_signal(stop);
+}
+
 void gc_attach_thread(const void *stack_base)
 {
     gc_lock();
     if (threads)
-        gc_handle_stop_signal(stop);
+        gc_prepare_to_stop_threads();
     gc_thread *self = &gc_this_thread;
     self->id = gettid();
     self->buffer = &gc_thread_buffer;

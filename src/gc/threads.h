@@ -41,6 +41,8 @@ gc_thread *gc_first_thread(void);
 /* In the child of a fork, detaches every other thread. Returns whether there were any. */
 bool gc_forget_other_threads(void);
 
+/* Attaching a second thread does this. A thread that is not attached must, before it stops the world. */
+void gc_prepare_to_stop_threads(void);
 /* Stops every other thread. The caller's own stack will be scanned from `stack_top`. While the world is stopped,
  * nothing may take a lock that a stopped thread could hold: no malloc, and no stdio. */
 void gc_stop_world(const void *stack_top);

@@ -6,13 +6,13 @@
 
 #include "gc/cards.h"
 #include "gc/immortal.h"
+#include "gc/marks.h"
 #include "gc/old_space.h"
 #include "gc/pins.h"
 
 enum {
     SLICE_ELEMENTS = 64,
-    RESUME_TAG = 1,                  /* marks a stack entry as an element index, with its array beneath */
-    MAX_EVACUATED_BYTES = 8 * GC_KB, /* a bigger object makes its blocks count as full, so it is never evacuated */
+    RESUME_TAG = 1, /* marks a stack entry as an element index, with its array beneath */
     MAX_INLINE_COPY_BYTES = 128,
     CARD_PREFETCH_DISTANCE = 4,
     QUEUE_LENGTH = 8,
@@ -21,8 +21,9 @@ enum {
 
 static VEC(uintptr_t) stack;
 static uintptr_t *stack_end;
-static bool is_full_collection;
-static size_t traced_bytes;
+static gc_trace_kind trace_kind;
+static bool is_full_collection, is_marking;
+static gc_volume traced;
 
 /* The top of the stack is passed from function to function, to keep it in a register. */
 typedef uintptr_t *stack_top;
@@ -99,22 +100,6 @@ GC_INLINE stack_top push_references(stack_top top, gc_object *object, const gc_d
     return descriptor->element_bytes ? push_slice(top, object, 0) : push_fields(top, object, descriptor, is_full);
 }
 
-static void fill_blocks(const gc_object *object, size_t size_bytes)
-{
-    const gc_block *last = gc_block_of((const uint8_t *)object + size_bytes - 1);
-    for (gc_block *block = gc_block_of(object); block <= last; block++)
-        block->live_bytes += GC_BLOCK_BYTES;
-}
-
-GC_INLINE void count_live(const gc_object *object, size_t size_bytes)
-{
-    traced_bytes += size_bytes;
-    if (size_bytes <= MAX_EVACUATED_BYTES)
-        gc_block_of(object)->live_bytes += size_bytes;
-    else
-        fill_blocks(object, size_bytes);
-}
-
 GC_INLINE gc_object *forwarding_address(const gc_object *object)
 {
     return (gc_object *)(*(const uintptr_t *)object - GC_FORWARDED_TAG);
@@ -128,22 +113,24 @@ GC_INLINE gc_object *move(gc_object *object, const gc_descriptor *descriptor, bo
     if (!copy)
         return NULL;
     if (size_bytes <= MAX_INLINE_COPY_BYTES) {
-        size_t offset = 0;
-        do { /* copies two granules at a time, and so may overrun by one */
+        memcpy(copy, object, GC_GRANULE_BYTES); /* the rest goes two granules at a time */
+        for (size_t offset = size_bytes & GC_GRANULE_BYTES; offset < size_bytes; offset += 2 * GC_GRANULE_BYTES)
             memcpy(copy + offset, (uint8_t *)object + offset, 2 * GC_GRANULE_BYTES);
-            offset += 2 * GC_GRANULE_BYTES;
-        } while (offset < size_bytes);
     } else {
         memcpy(copy, object, size_bytes);
     }
     *(uintptr_t *)object = (uintptr_t)copy + GC_FORWARDED_TAG;
     if (is_full)
-        count_live((gc_object *)copy, size_bytes);
+        gc_add_to_volume(&traced, descriptor, size_bytes);
+    else if (is_marking)
+        gc_shade_referents((gc_object *)copy, descriptor); /* it is born marked, so no marker will scan it */
     return (gc_object *)copy;
 }
 
 static __attribute__((noinline)) stack_top visit_pinned(stack_top top, gc_object **slot, gc_pin *pin)
 {
+    if (is_marking && gc_is_old(slot))
+        gc_note_referrer(pin->object);
     if (gc_is_old(slot) && pin->old_referrers < GC_ANCHOR_REFERRERS) {
         pin->old_referrers++;
         gc_dirty_card(slot);
@@ -172,20 +159,21 @@ GC_INLINE stack_top visit_young(stack_top top, gc_object **slot, gc_object *obje
 
 GC_INLINE stack_top visit_old(stack_top top, gc_object **slot, gc_object *object)
 {
-    size_t offset = gc_old_offset(object);
-    if (gc_bit_is_set(gc_heap.starts, offset))
+    if (gc_is_marked(object))
         return top;
     if (object->descriptor & GC_FORWARDED_TAG) {
         *slot = forwarding_address(object);
         return top;
     }
     const gc_descriptor *descriptor = gc_descriptor_of(object);
-    gc_object *copy = gc_block_of(object)->is_evacuating ? move(object, descriptor, true) : NULL;
+    size_t size_bytes = gc_bytes_as(object, descriptor);
+    bool must_move = gc_block_of(object)->is_evacuating && trace_kind == GC_FULL_TRACE && !gc_is_giant(size_bytes);
+    gc_object *copy = must_move ? move(object, descriptor, true) : NULL;
     if (copy) {
         *slot = object = copy;
     } else {
-        gc_set_bit(gc_heap.starts, offset);
-        count_live(object, gc_bytes_as(object, descriptor));
+        gc_mark_object(object, size_bytes, false);
+        gc_add_to_volume(&traced, descriptor, size_bytes);
     }
     return push_references(top, object, descriptor, true);
 }
@@ -228,7 +216,7 @@ static void drain_full(stack_top top)
                 continue;
             if ((uintptr_t)*slot - (uintptr_t)slot > NEAR_BYTES) {
                 __builtin_prefetch(*slot);
-                __builtin_prefetch(&gc_heap.starts[gc_old_offset(*slot) / GC_BITMAP_WORD_BYTES]);
+                __builtin_prefetch(&gc_barrier.marks[gc_old_offset(*slot) / GC_BITMAP_WORD_BYTES]);
                 queue[tail++ % QUEUE_LENGTH] = slot;
                 continue;
             }
@@ -237,15 +225,23 @@ static void drain_full(stack_top top)
     }
 }
 
-void gc_trace_begin(gc_generation oldest)
+void gc_trace_begin(gc_trace_kind kind)
 {
-    is_full_collection = oldest == GC_OLD;
-    traced_bytes = 0;
+    trace_kind = kind;
+    is_full_collection = kind != GC_YOUNG_TRACE;
+    is_marking = gc_is_marking();
+    traced = (gc_volume){0};
     grow_stack(stack.items, 1);
 }
 
 void gc_trace_slot(gc_object **slot)
 {
+    if (trace_kind == GC_SHADING) {
+        gc_shade(*slot);
+        if (gc_is_young(*slot))
+            gc_note_referrer(*slot);
+        return;
+    }
     stack.items[0] = (uintptr_t)slot;
     (is_full_collection ? drain_full : drain_young)(stack.items + 1);
 }
@@ -295,7 +291,7 @@ static void trace_card(const uint8_t *card)
     stack_top top = stack.items;
     size_t first_word = gc_old_offset(card) / GC_BITMAP_WORD_BYTES;
     for (size_t word = first_word; word < first_word + GC_CARD_BYTES / GC_BITMAP_WORD_BYTES; word++)
-        for (uint32_t bits = gc_heap.starts[word]; bits; bits &= bits - 1)
+        for (uint32_t bits = gc_old_starts(word); bits; bits &= bits - 1)
             top = push_on_card(top, gc_old_object_at(word, __builtin_ctz(bits)), card);
     gc_object *straddler = gc_old_object_containing(card);
     if (straddler && (uint8_t *)straddler != card)
@@ -328,12 +324,12 @@ gc_object *gc_survivor(gc_object *object)
         return object;
     if (object->descriptor & GC_FORWARDED_TAG)
         return forwarding_address(object);
-    bool is_reached = is_young ? object->descriptor & GC_PINNED_TAG && gc_pin_of(object)->is_reached
-                               : gc_bit_is_set(gc_heap.starts, gc_old_offset(object));
+    bool is_reached =
+        is_young ? object->descriptor & GC_PINNED_TAG && gc_pin_of(object)->is_reached : gc_is_marked(object);
     return is_reached ? object : NULL;
 }
 
-size_t gc_traced_bytes(void)
+gc_volume gc_traced_volume(void)
 {
-    return traced_bytes;
+    return traced;
 }

@@ -3,9 +3,16 @@
 #ifndef ILK_GC_TRACE_H
 #define ILK_GC_TRACE_H
 
-#include "gc/heap.h"
+#include "gc/markers.h"
 
-void gc_trace_begin(gc_generation oldest);
+typedef enum gc_trace_kind {
+    GC_YOUNG_TRACE,
+    GC_FULL_TRACE,
+    GC_FINAL_TRACE, /* ends a concurrent marking: a full trace that finds nearly all marked, and moves nothing */
+    GC_SHADING,     /* only shades the object in each slot, and leaves the rest to the markers */
+} gc_trace_kind;
+
+void gc_trace_begin(gc_trace_kind kind);
 
 /* Traces from one slot, and updates it if its object moves. */
 void gc_trace_slot(gc_object **slot);
@@ -18,7 +25,7 @@ void gc_trace_dirty_cards(void);
  * counts as reached. */
 gc_object *gc_survivor(gc_object *object);
 
-/* In a full collection, the size of the old objects reached so far, including those that were promoted. */
-size_t gc_traced_bytes(void);
+/* In a full or final trace, the old objects that it has marked so far, including those that were promoted. */
+gc_volume gc_traced_volume(void);
 
 #endif

@@ -114,7 +114,8 @@ char *vm_string_to_text(const rt_string *string)
     return vm_print_string(&(buffer){.bytes = vm_new_bytes(capacity), .capacity = capacity}, string);
 }
 
-/* Under the world's lock. An immortal string's address fits the table's 32-bit index. */
+/* Under the world's lock. */
+static VEC(rt_string *) interned_strings;
 static hash_table interned;
 
 /* `units` need not be aligned. */
@@ -124,7 +125,7 @@ static rt_string *find_interned(const void *units, size_t length, bool may_add)
     size_t size_bytes = length * sizeof(uint16_t);
     uint32_t hash = hash_bytes(0, units, size_bytes);
     HASH_EACH_MATCH (probe, &interned, hash) {
-        rt_string *known = (rt_string *)(uintptr_t)probe.index;
+        rt_string *known = interned_strings.items[probe.index];
         if ((size_t)known->length == length && memcmp(known->chars, units, size_bytes) == 0)
             return known;
     }
@@ -134,7 +135,8 @@ static rt_string *find_interned(const void *units, size_t length, bool may_add)
     if (!string)
         return NULL;
     memcpy(string->chars, units, size_bytes);
-    hash_insert(NULL, &interned, hash, (uint32_t)(uintptr_t)string);
+    hash_insert(NULL, &interned, hash, interned_strings.count);
+    VEC_PUSH(NULL, &interned_strings, string);
     return string;
 }
 

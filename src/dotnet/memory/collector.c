@@ -27,11 +27,16 @@ static int32_t generation_of(const gc_object *object)
 
 static void collect(int32_t generation, int32_t mode)
 {
-    enum { ONLY_IF_WORTHWHILE = 4 };
+    enum { WITHOUT_BLOCKING = 1, ONLY_IF_WORTHWHILE = 4, COMPACTING = 8 };
     if (mode & ONLY_IF_WORTHWHILE && !dotnet_has_used_budget(generation ? GC_OLD : GC_YOUNG, 70))
         return;
     dotnet_note_requested_collection(generation != 0);
-    gc_collect(generation ? GC_OLD : GC_YOUNG);
+    if (generation && mode & COMPACTING)
+        gc_collect_thoroughly();
+    else if (generation && mode & WITHOUT_BLOCKING)
+        gc_begin_collection();
+    else
+        gc_collect(generation ? GC_OLD : GC_YOUNG);
 }
 
 static void remove_pressure(int64_t size_bytes)

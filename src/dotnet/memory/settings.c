@@ -165,10 +165,10 @@ static gc_object *configuration_variables(void)
         uint64_t value;
     } variables[] = {
         {"ServerGC", RT_BOOL, false},
-        {"ConcurrentGC", RT_BOOL, false},
+        {"ConcurrentGC", RT_BOOL, true},
         {"RetainVM", RT_BOOL, false},
         {"HeapCount", RT_I8, 1},
-        {"GCHeapHardLimit", RT_I8, gc_read_statistics().limit_bytes},
+        {"GCHeapHardLimit", RT_I8, dotnet_heap_hard_limit()},
         {"GCGen0MaxBudget", RT_I8, gc_read_statistics().budget_bytes[GC_YOUNG]},
     };
     rt_type *dictionary_type = CORE_FIELD("System.AppContext", "s_dataStore")->type; /* from string to object */
@@ -181,17 +181,15 @@ static gc_object *configuration_variables(void)
     return dictionary;
 }
 
-/* GC.GCHeapHardLimitInfo. */
-typedef struct heap_limits {
-    uint64_t values[8]; /* each is UINT64_MAX unless the program has set it */
-} heap_limits;
+typedef enum refresh_status { REFRESHED, LIMIT_TOO_LOW } refresh_status;
 
-static int32_t refresh_limits(heap_limits limits)
+/* CoreLib passes UINT64_MAX for what the program has not set. */
+static refresh_status refresh_limits(heap_limits limits)
 {
-    for (size_t i = 0; i < COUNT_OF(limits.values); i++)
-        if (limits.values[i] != UINT64_MAX)
-            vm_throw_new("System.PlatformNotSupportedException", "ilk does not implement GCHeapHardLimit.");
-    return 0;
+    uint64_t *values = (uint64_t *)&limits;
+    for (size_t i = 0; i < sizeof limits / sizeof *values; i++)
+        values[i] = values[i] == UINT64_MAX ? 0 : values[i];
+    return dotnet_limit_heap(&limits) ? REFRESHED : LIMIT_TOO_LOW;
 }
 
 /* Notice of full collections. */

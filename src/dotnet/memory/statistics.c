@@ -98,18 +98,27 @@ static machine_memory memory_after(const gc_report *latest)
     return memory;
 }
 
+static const gc_report *report_of_kind(const gc_statistics *statistics, collection_kind kind)
+{
+    if (kind == ANY_COLLECTION)
+        return latest_report(statistics);
+    if (kind == EPHEMERAL)
+        return &statistics->latest[GC_YOUNG];
+    return kind == BACKGROUND ? &statistics->latest_concurrent : &statistics->latest_blocking;
+}
+
 static void describe_collection(gc_object *data, collection_kind kind)
 {
     enum { HIGH_LOAD_PERCENTAGE = 90 };
     gc_statistics statistics = gc_read_statistics();
     machine_memory memory = memory_after(latest_report(&statistics));
-    FIELD(uint64_t, data, "_totalAvailableMemoryBytes") = memory.total_bytes;
+    uint64_t limit_bytes = dotnet_heap_hard_limit();
+    FIELD(uint64_t, data, "_totalAvailableMemoryBytes") = limit_bytes ? limit_bytes : memory.total_bytes;
     FIELD(uint64_t, data, "_highMemoryLoadThresholdBytes") = memory.total_bytes / 100 * HIGH_LOAD_PERCENTAGE;
-    const gc_report *report =
-        kind == ANY_COLLECTION ? latest_report(&statistics) : &statistics.latest[kind == EPHEMERAL ? GC_YOUNG : GC_OLD];
-    if (kind == BACKGROUND || !report->number)
+    const gc_report *report = report_of_kind(&statistics, kind);
+    if (!report->number)
         return;
-    bool is_full = report == &statistics.latest[GC_OLD];
+    bool is_full = report->oldest == GC_OLD;
     size_t holes = report->hole_bytes;
     FIELD(uint64_t, data, "_memoryLoadBytes") = memory.used_bytes;
     FIELD(uint64_t, data, "_heapSizeBytes") = report->bytes_after[GC_YOUNG] + report->bytes_after[GC_OLD] + holes;
@@ -121,7 +130,8 @@ static void describe_collection(gc_object *data, collection_kind kind)
     FIELD(uint64_t, data, "_index") = report->number;
     FIELD(int32_t, data, "_generation") = is_full ? DOTNET_OLDEST_GENERATION : 0;
     FIELD(int32_t, data, "_pauseTimePercentage") = pause_share();
-    FIELD(bool, data, "_compacted") = true;
+    FIELD(bool, data, "_compacted") = !report->is_concurrent;
+    FIELD(bool, data, "_concurrent") = report->is_concurrent;
     FIELD(generation_info, data, "_generationInfo0") =
         (generation_info){.bytes_before = report->bytes_before[GC_YOUNG], .bytes_after = report->bytes_after[GC_YOUNG]};
     FIELD(generation_info, data, "_generationInfo2") =

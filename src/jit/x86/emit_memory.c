@@ -46,8 +46,8 @@ static void write_barrier(emitter *e, const lir_instruction *instruction)
     x86_label done = x86_new_label(as);
     x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(base->reg), (int32_t)gc_barrier.young_end);
     x86_jump_short(as, X86_BELOW, done);
-    x86_emit_immediate(as, X86_CMP_IMMEDIATE, e->word, x86_register(instruction->operands[LIR_A].reg),
-                       (int32_t)gc_barrier.young_end);
+    x86_emit(as, X86_CMP, e->word, instruction->operands[LIR_A].reg,
+             x86_memory(ABI_NO_REGISTER, (int32_t)(intptr_t)gc_barrier.slow_below));
     x86_bind(as, emitter_slow_path(e, X86_BELOW, instruction, remember_slot));
     x86_bind(as, done);
 }

@@ -67,6 +67,8 @@ typedef enum x86_shape { X86_R_M, X86_M_R, X86_M, X86_X_XM, X86_XM_X, X86_X_M, X
     X(XCHG,           "xchg",     M_R,  0,    0x87,   0, X86_HAS_BYTE_FORM)           \
     X(CMPXCHG,        "cmpxchg",  M_R,  0,    0x0FB1, 0, X86_HAS_BYTE_FORM)           \
     X(XADD,           "xadd",     M_R,  0,    0x0FC1, 0, X86_HAS_BYTE_FORM)           \
+    X(BT,             "bt",       M_R,  0,    0x0FA3, 0, 0)                           \
+    X(BTS,            "bts",      M_R,  0,    0x0FAB, 0, 0)                           \
     X(CALL,           "call",     M,    0,    0xFF,   2, X86_FIXED_SIZE)              \
     X(JMP,            "jmp",      M,    0,    0xFF,   4, X86_FIXED_SIZE)              \
     X(FLD_FLOAT32,    "fld",      M,    0,    0xD9,   0, X86_FIXED_SIZE)              \

@@ -157,34 +157,71 @@ jit_code x86_selector_stub(arena *a, uint32_t selector, jit_fixup target, const 
     return finished(&as);
 }
 
-static void mark_card(x86_assembler *as, const uint8_t *table, int32_t further_shift)
+static void set_flag(x86_assembler *as, const uint8_t *table, int32_t further_shift)
 {
     x86_emit_immediate(as, X86_SHR_IMMEDIATE, as->word_bytes, x86_register(X86_SCRATCH), further_shift);
     x86_load_constant(as, ABI_RAX, (intptr_t)table);
     x86_emit_immediate(as, X86_MOV_IMMEDIATE, 1, x86_indexed(ABI_RAX, X86_SCRATCH, 0, 0), 1);
 }
 
-/* The write barrier's slow path, which marks the card. The slot's address is in the scratch register, and no other
- * register changes. */
+/* Turns the address in the scratch register into an offset in old space, or jumps if it lies elsewhere. */
+static void find_old_offset(x86_assembler *as, x86_label is_not_old)
+{
+    x86_load_constant(as, ABI_RAX, (intptr_t)gc_barrier.old_start);
+    x86_emit(as, X86_SUB, as->word_bytes, X86_SCRATCH, x86_register(ABI_RAX));
+    x86_load_constant(as, ABI_RAX, (intptr_t)gc_barrier.old_bytes);
+    x86_emit(as, X86_CMP, as->word_bytes, X86_SCRATCH, x86_register(ABI_RAX));
+    x86_jump_short(as, X86_ABOVE_OR_EQUAL, is_not_old);
+}
+
+static void mark_card(x86_assembler *as)
+{
+    x86_label done = x86_new_label(as);
+    x86_push(as, ABI_RAX);
+    find_old_offset(as, done);
+    set_flag(as, gc_barrier.cards, GC_CARD_SHIFT);
+    set_flag(as, gc_barrier.card_groups, GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT);
+    x86_bind(as, done);
+    x86_pop(as, ABI_RAX);
+}
+
+static void shade_value(x86_assembler *as)
+{
+    enum { GRANULE_SHIFT = 3 };
+    uint32_t word = as->word_bytes;
+    x86_label done = x86_new_label(as);
+    x86_push(as, ABI_RAX);
+    x86_emit(as, X86_MOV, word, X86_SCRATCH, x86_memory(X86_SCRATCH, 0));
+    find_old_offset(as, done);
+    x86_emit_immediate(as, X86_SHR_IMMEDIATE, word, x86_register(X86_SCRATCH), GRANULE_SHIFT);
+    x86_load_constant(as, ABI_RAX, (intptr_t)gc_barrier.marks);
+    x86_emit(as, X86_BT, word, X86_SCRATCH, x86_memory(ABI_RAX, 0));
+    x86_jump_short(as, X86_BELOW, done);
+    x86_load_constant(as, ABI_RAX, (intptr_t)gc_barrier.shades);
+    x86_emit_byte(as, X86_LOCK);
+    x86_emit(as, X86_BTS, word, X86_SCRATCH, x86_memory(ABI_RAX, 0));
+    set_flag(as, gc_barrier.shade_groups, GC_SHADE_GROUP_SHIFT - GRANULE_SHIFT);
+    x86_bind(as, done);
+    x86_pop(as, ABI_RAX);
+}
+
+/* The write barrier's slow path. The slot's address is in the scratch register, and no other register changes. It reads
+ * the value from the slot: if another thread has replaced that, only the new one matters, and has a barrier of its own.
+ */
 jit_code x86_remember_slot_stub(arena *a)
 {
     x86_assembler as = new_assembler(a);
-    uint32_t word = as.word_bytes;
-    x86_label is_not_young = x86_new_label(&as);
-    x86_label is_not_old = x86_new_label(&as);
-    x86_emit_immediate(&as, X86_CMP_IMMEDIATE, word, x86_memory(X86_SCRATCH, 0), (int32_t)gc_barrier.young_start);
-    x86_jump_short(&as, X86_BELOW, is_not_young);
-    x86_push(&as, ABI_RAX);
-    x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_start);
-    x86_emit(&as, X86_SUB, word, X86_SCRATCH, x86_register(ABI_RAX));
-    x86_load_constant(&as, ABI_RAX, (intptr_t)gc_barrier.old_bytes);
-    x86_emit(&as, X86_CMP, word, X86_SCRATCH, x86_register(ABI_RAX));
-    x86_jump_short(&as, X86_ABOVE_OR_EQUAL, is_not_old);
-    mark_card(&as, gc_barrier.cards, GC_CARD_SHIFT);
-    mark_card(&as, gc_barrier.card_groups, GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT);
-    x86_bind(&as, is_not_old);
-    x86_pop(&as, ABI_RAX);
-    x86_bind(&as, is_not_young);
+    x86_rm value = x86_memory(X86_SCRATCH, 0);
+    x86_label is_above_young = x86_new_label(&as), is_below_young = x86_new_label(&as);
+    x86_emit_immediate(&as, X86_CMP_IMMEDIATE, as.word_bytes, value, (int32_t)gc_barrier.young_start);
+    x86_jump_short(&as, X86_BELOW, is_below_young);
+    x86_emit_immediate(&as, X86_CMP_IMMEDIATE, as.word_bytes, value, (int32_t)gc_barrier.young_end);
+    x86_jump_short(&as, X86_ABOVE_OR_EQUAL, is_above_young);
+    mark_card(&as);
+    x86_bind(&as, is_below_young);
+    x86_emit_byte(&as, X86_RET);
+    x86_bind(&as, is_above_young);
+    shade_value(&as);
     x86_emit_byte(&as, X86_RET);
     return finished(&as);
 }

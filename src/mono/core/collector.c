@@ -3,9 +3,10 @@
 #include "mono/natives.h"
 #include "vm/threads.h"
 
+/* As on Mono, any generation beyond the oldest stands for that one. */
 static int32_t collection_count(int32_t generation)
 {
-    return generation > GC_OLD ? 0 : (int32_t)gc_read_statistics().collections[generation];
+    return (int32_t)gc_read_statistics().collections[generation ? GC_OLD : GC_YOUNG];
 }
 
 static int32_t oldest_generation(void)
@@ -29,12 +30,6 @@ static int64_t total_memory(bool collects_first)
     if (collects_first)
         gc_collect(GC_OLD);
     return (int64_t)gc_read_statistics().used_bytes;
-}
-
-/* The collector counts for all threads together. */
-static int64_t allocated_bytes(void)
-{
-    return (int64_t)gc_read_statistics().allocated_bytes;
 }
 
 static void suppress_finalizer(gc_object *object)
@@ -113,7 +108,7 @@ const native collector_natives[] = {
     NATIVE("RecordPressure", record_memory_pressure),
     NATIVE("GetGeneration(Object)", generation_of),
     NATIVE("GetTotalMemory", total_memory),
-    NATIVE("GetAllocatedBytesForCurrentThread", allocated_bytes),
+    NATIVE("GetAllocatedBytesForCurrentThread", gc_thread_allocated_bytes),
     NATIVE("WaitForPendingFinalizers", vm_wait_for_finalizers),
     NATIVE("_SuppressFinalize", suppress_finalizer),
     NATIVE("_ReRegisterForFinalize", register_finalizer),
