@@ -30,6 +30,7 @@ const void *probe_follow_pointer(rt_type *target, const void *address, bool is_t
     if (target->kind < RT_BOOL || target->kind > RT_U)
         return NULL;
     /* The kernel does the reading, and so reports a bad address instead of raising a fault. */
+    *number = 0;
     struct iovec to = {number, target->value.size_bytes}, from = {(void *)address, to.iov_len};
     return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)to.iov_len ? number : NULL;
 }
