@@ -7,7 +7,7 @@
 typedef struct shared_method {
     rt_method *method;
     uint32_t hash;
-    size_t compared_length;
+
     struct shared_method *previous, *next;
 } shared_method;
 
@@ -41,18 +41,33 @@ static bool are_same_bodies(const rt_body *a, const rt_body *b)
            are_same_bytes(a->handles, b->handles, a->handle_count * sizeof *a->handles);
 }
 
-static bool has_contents(const shared_method *known, const method_contents *wanted)
+static const char *skip_ignored(const char *text, const method_contents *contents)
 {
-    rt_method *method = known->method;
-    return method->owner == wanted->owner && known->compared_length == wanted->compared_length &&
-           are_same_bytes(method->name, wanted->name, wanted->compared_length) &&
+    return contents->ignores_digits ? text + strspn(text, "0123456789") : text;
+}
+
+static bool has_name(const char *name, const method_contents *wanted)
+{
+    for (const char *other = wanted->name;; name++, other++) {
+        name = skip_ignored(name, wanted);
+        other = skip_ignored(other, wanted);
+        if (!*name || *name != *other)
+            return *name == *other;
+    }
+}
+
+static bool has_contents(rt_method *method, const method_contents *wanted)
+{
+    return method->owner == wanted->owner && has_name(method->name, wanted) &&
            are_same_signatures(rt_method_signature(method), &wanted->signature) &&
            are_same_bodies(rt_method_body(method), &wanted->body);
 }
 
 static uint32_t hash_contents(const method_contents *contents)
 {
-    uint32_t hash = hash_pointer(hash_bytes(0, contents->name, contents->compared_length), contents->signature.result);
+    uint32_t hash = hash_pointer(0, contents->signature.result);
+    for (const char *at = contents->name; *(at = skip_ignored(at, contents)); at++)
+        hash = hash_mix(hash, (uint8_t)*at);
     for (uint32_t i = 0; i < contents->signature.parameter_count; i++)
         hash = hash_pointer(hash, contents->signature.parameters[i]);
     const rt_body *body = &contents->body;
@@ -116,13 +131,13 @@ static void keep_for_a_while(const rt_unit *unit)
     gc_handle_set(*handle, vm_keeper_of(unit));
 }
 
-static void share(rt_method *method, const method_contents *contents, uint32_t hash)
+static void share(rt_method *method, uint32_t hash)
 {
     RT_LOCK_SCOPE(vm_world);
     if (table.method_count++ == table.bucket_count)
         grow_table();
     shared_method *added = rt_allocate_in(vm_world, method->unit, 1, sizeof *added);
-    *added = (shared_method){.method = method, .hash = hash, .compared_length = contents->compared_length};
+    *added = (shared_method){.method = method, .hash = hash};
     join_ring(bucket_for(hash), added);
     vm_when_unloaded(method->unit, stop_sharing, added);
     keep_for_a_while(method->unit);
@@ -138,7 +153,7 @@ static rt_method *take_known(const method_contents *wanted, uint32_t hash, gc_ob
         const shared_method *known = *ring;
         *ring = known->next;
         if (known->hash != hash || !vm_keeper_of(known->method->unit) || sole_user_of(known->method) ||
-            !has_contents(known, wanted))
+            !has_contents(known->method, wanted))
             continue;
         set_sole_user(known->method, sole_user);
         return known->method;
@@ -166,7 +181,7 @@ rt_method *shared_dynamic_method(const method_contents *contents, gc_object *sol
     set_sole_user(method, sole_user);
     rt_set_method_body(method, &contents->body);
     if (rt_method_has_body(method))
-        share(method, contents, hash);
+        share(method, hash);
     return method;
 }
 

@@ -12,7 +12,7 @@ rt_method *new_dynamic_method(rt_type *owner, const char *name, const rt_signatu
 typedef struct method_contents {
     rt_type *owner;
     const char *name;
-    size_t compared_length; /* the rest of the name may differ between methods that are shared */
+    bool ignores_digits; /* in the name, since libraries number their methods, as in lambda_method1 and Regex2_Scan */
     rt_signature signature;
     rt_body body;
 } method_contents;

@@ -56,6 +56,7 @@ typedef struct vm_waiter {
     vm_thread *thread;
     struct vm_waiter *previous, *next;
     bool is_chosen;
+    uintptr_t event; /* see vm_wait_delegation */
 } vm_waiter;
 
 /* See polls.c. */
@@ -79,6 +80,7 @@ struct vm_thread {
     const vm_type *awaited_initializer; /* see type_initializer.c */
 
     vm_waiter waiter;
+    gc_handle wait_failure; /* what a delegated wait has thrown */
     sem_t permits;
     _Atomic bool is_interrupted;
     bool is_woken_by_abort;

@@ -1,6 +1,7 @@
 /* Threads that run managed code: their records, their start and end, and how they block. */
 #include "vm/forks.h"
 #include "vm/portable.h"
+#include "vm/unwind.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -369,6 +370,12 @@ void vm_throw_interrupted(void)
 {
     vm_this_thread->is_woken_by_abort = false;
     vm_check_abort();
+    gc_object *failure = gc_handle_target(vm_this_thread->wait_failure);
+    if (failure) {
+        gc_handle_free(vm_this_thread->wait_failure);
+        vm_this_thread->wait_failure = 0;
+        vm_rethrow(failure);
+    }
     vm_throw_default("System.Threading.ThreadInterruptedException");
 }
 

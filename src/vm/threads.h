@@ -74,7 +74,17 @@ typedef struct vm_wait_queue {
     struct vm_waiter *first, *last;
 } vm_wait_queue;
 
-/* Releases the mutex while it waits. VM_UNPARKED means that vm_wake_one chose this thread. */
+/* Lets the class library do a thread's waiting in a queue. The thread then waits for an event, instead of parking. */
+typedef struct vm_wait_delegation {
+    uintptr_t (*open_event)(void);                     /* 0 if this thread is to wait as usual */
+    bool (*wait)(uintptr_t event, int32_t timeout_ms); /* false if it timed out; may run managed code, and throw */
+    void (*set_event)(uintptr_t event);
+    void (*close_event)(uintptr_t event);
+} vm_wait_delegation;
+void vm_delegate_waits(const vm_wait_delegation *delegation);
+
+/* Releases the mutex while it waits. VM_UNPARKED means that vm_wake_one chose this thread. An exception from
+ * a delegated wait gives VM_INTERRUPTED, and is what vm_throw_interrupted then throws. */
 vm_wake_reason vm_wait_in(vm_wait_queue *queue, pthread_mutex_t *mutex, vm_deadline deadline);
 bool vm_wake_one(vm_wait_queue *queue); /* false if it is empty */
 void vm_wake_all(vm_wait_queue *queue);

@@ -8,20 +8,9 @@
 #include "dotnet/natives.h"
 #include "vm/unloading.h"
 
-#include <ctype.h>
-
-/* Expression trees number their methods: lambda_method1, lambda_method2. */
-static size_t stem_length(const char *name)
-{
-    size_t length = strlen(name);
-    while (length && isdigit((uint8_t)name[length - 1]))
-        length--;
-    return length;
-}
-
 static rt_method *method_for(gc_object *resolver, rt_type *host, const char *name)
 {
-    method_contents contents = {host, name, stem_length(name), .body = dotnet_read_dynamic_body(resolver, host)};
+    method_contents contents = {host, name, .ignores_digits = true, .body = dotnet_read_dynamic_body(resolver, host)};
     rt_method *recursive = contents.body.method;
     if (recursive) {
         rt_set_method_body(recursive, &contents.body);

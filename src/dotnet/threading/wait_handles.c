@@ -258,6 +258,53 @@ static rt_string *describe_error(int32_t error)
     }
 }
 
+/* A SynchronizationContext may ask to do its thread's waiting. CoreLib sees to that for a WaitHandle, and this does for
+ * monitors and Thread.Join. */
+
+static gc_object *notified_context(void)
+{
+    const gc_object *thread =
+        *(gc_object **)vm_initialized_static(CORE_FIELD("System.Threading.Thread", "t_currentThread"));
+    gc_object *context = thread ? FIELD(gc_object *, thread, "_synchronizationContext") : NULL;
+    return context && FIELD(bool, context, "_requireWaitNotification") ? context : NULL;
+}
+
+static wait_handle open_waiter_event(void)
+{
+    return notified_context() ? open_handle((waitable){.kind = MANUAL_EVENT}, NULL, true) : 0;
+}
+
+static bool wait_through_context(wait_handle event, int32_t timeout_ms)
+{
+    gc_object *context = notified_context();
+    if (!context)
+        return wait_for_one(find_waitable(event), WAIT_INTERRUPTIBLY, timeout_ms) != WAIT_TIMED_OUT;
+    rt_array *handles = vm_new_szarray_of(rt_primitive(vm_world, RT_I), 1);
+    *(wait_handle *)handles->data = event;
+    return CORE_FUNCTION("System.Threading.SynchronizationContext", "InvokeWaitMethodHelper", int32_t, gc_object *,
+                         rt_array *, int32_t, int32_t)(context, handles, false, timeout_ms) != WAIT_TIMED_OUT;
+}
+
+static void set_waiter_event(wait_handle event)
+{
+    waitable *object = find_waitable(event); /* the context is free to close what it is given */
+    if (object)
+        set_event(object);
+}
+
+static void close_waiter_event(wait_handle event)
+{
+    close_handle(event);
+}
+
+static void require_wait_notification(gc_object *context)
+{
+    static const vm_wait_delegation delegation = {open_waiter_event, wait_through_context, set_waiter_event,
+                                                  close_waiter_event};
+    vm_delegate_waits(&delegation);
+    FIELD(bool, context, "_requireWaitNotification") = true;
+}
+
 const native dotnet_wait_handle_natives[] = {
     QCALL("CreateEventExW", create_event),
     QCALL("CreateSemaphoreExW", create_semaphore),
@@ -275,5 +322,8 @@ const native dotnet_wait_handle_natives[] = {
 
     CLASS("Interop/Kernel32"),
     NATIVE("GetMessage", describe_error),
+
+    CLASS("System.Threading.SynchronizationContext"),
+    NATIVE("SetWaitNotificationRequired", require_wait_notification),
     END_OF_NATIVES,
 };

@@ -47,8 +47,8 @@ bool x86_shifts_by_cl(const ir_node *shift)
     return shift->op == IR_ROTATE_LEFT || !x86_has_bit_manipulation();
 }
 
-/* A static field is a root, unless its type can be unloaded. */
-static bool is_root(const ir_node *address)
+/* The statics and constant objects of what can be unloaded are in old space, and others are outside the heap. */
+static bool is_outside_heap(const ir_node *address)
 {
     return lir_is_constant(address) && (uintptr_t)address->bits - gc_barrier.old_start >= gc_barrier.old_bytes;
 }
@@ -56,7 +56,7 @@ static bool is_root(const ir_node *address)
 /* Even a new object needs the barrier: if pinned objects leave no room for it in the nursery, it is allocated old. */
 bool x86_needs_barrier(const ir_node *store)
 {
-    return store->storage == IR_REFERENCE && !ir_is_constant(store->in[1]) && !is_root(store->in[0]) &&
+    return store->storage == IR_REFERENCE && !is_outside_heap(store->in[1]) && !is_outside_heap(store->in[0]) &&
            !store->in[0]->is_frame;
 }
 
@@ -339,7 +339,7 @@ static void select_store(selector *s, ir_node *node)
     lir_instruction *store = add(s, LIR_PLAIN, node, 1);
     ir_node *value = node->in[1];
     match_access(s, store, node);
-    store->operands[LIR_A] = ir_is_constant(value) && value->bits == (int32_t)value->bits &&
+    store->operands[LIR_A] = ir_is_constant(value) && !x86_needs_barrier(node) && value->bits == (int32_t)value->bits &&
                                      ir_type_bytes(s->fn, value->type) <= s->fn->convention->word_bytes
                                  ? anywhere(s, value)
                                  : in_register(s, value);

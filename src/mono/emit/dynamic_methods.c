@@ -153,8 +153,8 @@ static void create_dynamic_method(gc_object *dynamic)
     if (method) {
         rt_set_method_body(method, &body);
     } else {
-        const char *name = name_of(dynamic);
-        method_contents contents = {host_of(dynamic), name, strlen(name), signature_of(dynamic), body};
+        method_contents contents = {host_of(dynamic), name_of(dynamic), .signature = signature_of(dynamic),
+                                    .body = body};
         adopt(dynamic, shared_dynamic_method(&contents, NULL));
     }
     if (current_program.emitted_folder)

@@ -99,6 +99,42 @@ static class Program
         Console.WriteLine(child.ExitCode); // expect: 5
     }
 
+    class Pump : SynchronizationContext
+    {
+        public Action OnWait;
+        public Pump() => SetWaitNotificationRequired();
+
+        public override int Wait(IntPtr[] handles, bool waitAll, int timeout)
+        {
+            Interlocked.Exchange(ref OnWait, null)?.Invoke();
+            return base.Wait(handles, waitAll, timeout);
+        }
+    }
+
+    // Each wait would last for ever, but for what the context does when it hears of it.
+    static void NotifiedWaits()
+    {
+        var pump = new Pump();
+        SynchronizationContext.SetSynchronizationContext(pump);
+        var slim = new ManualResetEventSlim();
+        pump.OnWait = slim.Set;
+        slim.Wait();
+
+        object gate = new();
+        using Barrier barrier = new(2);
+        var release = new ManualResetEvent(false);
+        var holder = new Thread(() => { lock (gate) { barrier.SignalAndWait(); release.WaitOne(); } });
+        holder.Start();
+        barrier.SignalAndWait();
+        pump.OnWait = () => throw new FormatException();
+        Try(holder.Join); // expect: FormatException
+        Console.WriteLine(holder.Join(1)); // expect: False
+        pump.OnWait = () => release.Set();
+        lock (gate)
+            Console.WriteLine(Monitor.Wait(gate, 1)); // expect: False
+        SynchronizationContext.SetSynchronizationContext(null);
+    }
+
     static int Main()
     {
         Threads();
@@ -106,6 +142,7 @@ static class Program
         Waits();
         Cancellation();
         Processes();
+        NotifiedWaits();
         Console.WriteLine(Task.Run(async () => { await Task.Delay(1); return Thread.CurrentThread.IsThreadPoolThread; }).Result); // expect: True
 
         AppDomain.CurrentDomain.ProcessExit += (_, _) => Console.WriteLine("exit " + Environment.ExitCode);
