@@ -45,6 +45,27 @@ ILK_API ilk_function ilk_function_of(const ilk_method *method);
  * arguments are marshalled and its library is not loaded. Call it before anything that uses the method. */
 ILK_API ilk_status ilk_bind(const char *name, ilk_function function);
 
+/* Scripts: assemblies that can be unloaded. A script sees the assemblies that were opened or added, but no other
+ * script, and only these functions find it. So several versions of one can be loaded at once. */
+
+typedef struct ilk_script ilk_script;
+
+/* Each runs none of the script, and gives NULL once it has reported why it failed. The file is an assembly, ILAsm, or
+ * C#, which needs no Main. C# is compiled by the program that options->launcher names, or else by the `ilk` on the
+ * PATH. */
+ILK_API ilk_script *ilk_load_script(const char *path);
+ILK_API ilk_script *ilk_load_script_text(const char *name, const char *ilasm);
+ILK_API ilk_script *ilk_load_script_image(const char *name, const void *bytes, size_t size_bytes);
+
+/* Like ilk_function_of, ILK_FUNCTION and ilk_bind, for a method of the script. They fail for a NULL script. */
+ILK_API ilk_function ilk_script_function(ilk_script *script, const char *name);
+#define ILK_SCRIPT_FUNCTION(script, name, result, ...) ((result(*)(__VA_ARGS__))ilk_script_function(script, name))
+ILK_API ilk_status ilk_script_bind(ilk_script *script, const char *name, ilk_function function);
+
+/* Frees `script`, which may be NULL. From now on its functions return zero, with an InvalidOperationException pending.
+ * Calls that are under way go on. Its code and data are freed once those have ended and its objects are unreachable. */
+ILK_API void ilk_unload_script(ilk_script *script);
+
 /* Exceptions. Each thread has at most one pending, which the next call between C and IL drops. */
 
 /* Takes the pending exception; NULL if there is none. */

@@ -15,4 +15,7 @@ bool embed_try(void (*action)(void *context), void *context, const void *result)
 void embed_begin_call(void);
 void embed_throw_pending(void);
 
+/* Like ilk_choose_method, in one assembly. It does not describe the method, which would keep it loaded. */
+rt_method *embed_choose_in(rt_assembly *assembly, const char *name);
+
 #endif

@@ -6,8 +6,10 @@
 #include "base/interrupts.h"
 #include "base/utf8.h"
 #include "dotnet/host/installation.h"
+#include "format/image.h"
 #include "launch/class_library.h"
 #include "mono/loading/library.h"
+#include "types/library.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,8 +22,10 @@ typedef enum compiler { MCS, CSC } compiler;
 typedef struct compilation {
     const ilk_run_options *options;
     arena memory;
-    const char *mono_folder; /* as in class_library */
-    const char *mcs;         /* NULL if it is not to be tried */
+    rt_world *running;            /* the world that a script is for; else NULL */
+    VEC(const char *) references; /* temporary copies of its assemblies */
+    const char *mono_folder;      /* as in class_library */
+    const char *mcs;              /* NULL if it is not to be tried */
     bool may_use_sdk, prefers_sdk;
     dotnet_sdk sdk;
     const char *output, *log, *usings; /* temporary files */
@@ -78,8 +82,10 @@ static argument_list arguments_for(compilation *c, compiler which, const source_
     argument_list list = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         add_argument(c, &list, fixed[i]);
-    add_argument(c, &list, path == c->options->library_path ? "-target:library" : "-target:exe");
+    add_argument(c, &list, c->running || path == c->options->library_path ? "-target:library" : "-target:exe");
     add_argument(c, &list, arena_printf(&c->memory, "-out:%s", c->output));
+    VEC_EACH (reference, &c->references)
+        add_argument(c, &list, arena_printf(&c->memory, which == CSC ? "-r:\"%s\"" : "-r:%s", *reference));
     if (which == CSC) {
         add_sdk_arguments(c, source, &list);
         add_argument(c, &list, arena_printf(&c->memory, "\"%s%s\"", strchr("-@", *path) ? "./" : "", path));
@@ -89,6 +95,24 @@ static argument_list arguments_for(compilation *c, compiler which, const source_
         add_argument(c, &list, arena_printf(&c->memory, "%s%s", strchr("-@", *path) ? "./" : "", path));
     }
     return list;
+}
+
+/* A process has one runtime, and this one's is in use. */
+static _Noreturn void run_in_new_program(compilation *c, const ilk_run_options *compiling)
+{
+    const char *launcher = c->options->launcher ? c->options->launcher : "ilk";
+    argument_list words = {0};
+    add_argument(c, &words, launcher);
+    add_argument(c, &words, "run");
+    if (compiling->class_library)
+        add_argument(c, &words, arena_printf(&c->memory, "--class-library=%s", compiling->class_library));
+    add_argument(c, &words, compiling->path);
+    for (size_t i = 0; i < compiling->argument_count; i++)
+        add_argument(c, &words, compiling->arguments[i]);
+    add_argument(c, &words, NULL);
+    execvp(launcher, (char *const *)words.items);
+    (void)dprintf(STDERR_FILENO, "cannot start %s: %s", launcher, strerror(errno));
+    _exit(EXIT_FAILURE);
 }
 
 static _Noreturn void run_compiler(compilation *c, compiler which, const source_file *source)
@@ -110,6 +134,8 @@ static _Noreturn void run_compiler(compilation *c, compiler which, const source_
         .class_library = which == CSC ? NULL : c->mono_folder,
         .reporter = ilk_stream_reporter(stderr),
     };
+    if (c->running)
+        run_in_new_program(c, &options);
     int status;
     _exit(ilk_run(&options, &status) == ILK_OK ? status : EXIT_FAILURE);
 }
@@ -173,7 +199,7 @@ static const char *symbols_path(compilation *c, compiler which)
 }
 
 /* On failure, the log says why; or `start_error` does, if the compiler could not be started. */
-static bool try_compiler(compilation *c, compiler which, const source_file *source, buffer *image, int *start_error)
+static bool try_compiler(compilation *c, compiler which, const source_file *source, buffer *output, int *start_error)
 {
     (void)fflush(NULL);
     pid_t child = fork();
@@ -181,7 +207,7 @@ static bool try_compiler(compilation *c, compiler which, const source_file *sour
         run_compiler(c, which, source);
     int wait_status = 0;
     *start_error = child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &wait_status, 0)) < 0 ? errno : 0;
-    bool has_compiled = !*start_error && wait_status == 0 && file_read(c->output, image);
+    bool has_compiled = !*start_error && wait_status == 0 && file_read(c->output, output);
     if (has_compiled && c->symbols)
         (void)file_read(symbols_path(c, which), c->symbols);
     unlink(symbols_path(c, which));
@@ -189,15 +215,34 @@ static bool try_compiler(compilation *c, compiler which, const source_file *sour
     return has_compiled;
 }
 
-static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *image)
+/* Some have no file of their own. A copy that cannot be written is one that the compiler says is missing. */
+static void copy_references(compilation *c, const char *folder)
+{
+    const rt_assembly *assembly;
+    for (uint32_t i = 0; c->running && (assembly = rt_assembly_at(c->running, i)); i++) {
+        if (rt_is_in_class_library(assembly) || assembly->is_emitted || assembly->context ||
+            assembly->is_reflection_only || assembly != assembly->manifest ||
+            image_row_count(assembly->image, TABLE_TYPE_DEF) < 2)
+            continue;
+        VEC_PUSH(&c->memory, &c->references, arena_printf(&c->memory, "%s/%u.dll", folder, i));
+        FILE *copy = fopen(VEC_LAST(&c->references), "wxe");
+        if (copy) {
+            (void)fwrite(assembly->image->file.bytes, 1, assembly->image->file.size, copy);
+            (void)fclose(copy);
+        }
+    }
+}
+
+static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *output)
 {
     c->output = arena_printf(&c->memory, "%s/%s", folder, output_name(c));
     c->log = arena_printf(&c->memory, "%s/log", folder);
     c->usings = arena_printf(&c->memory, "%s/usings.cs", folder);
+    copy_references(c, folder);
     int start_error = 0;
-    bool has_compiled = c->mcs && try_compiler(c, MCS, source, image, &start_error);
+    bool has_compiled = c->mcs && try_compiler(c, MCS, source, output, &start_error);
     if (!has_compiled && c->may_use_sdk && (c->sdk = dotnet_find_sdk(&c->memory)).compiler)
-        has_compiled = try_compiler(c, CSC, source, image, &start_error);
+        has_compiled = try_compiler(c, CSC, source, output, &start_error);
     ilk_status status = ILK_OK;
     if (start_error)
         status = report_file_error(c->options->reporter, c->options->path, "cannot run the C# compiler: %s",
@@ -211,6 +256,8 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
     else if (!has_compiled && sizeof(void *) < sizeof(uint64_t))
         report_on_file(c->options->reporter, ILK_NOTE, c->options->path,
                        "this compiler knows C# 7; later C# does not run with --arch x86");
+    VEC_EACH (reference, &c->references)
+        unlink(*reference);
     unlink(c->usings);
     unlink(c->log);
     return status;
@@ -228,7 +275,7 @@ static void warn_of_stray_bytes(compilation *c, source_file *source)
                                (uint8_t)*at));
 }
 
-static ilk_status compile_source(compilation *c, source_file *source, buffer *image)
+static ilk_status compile_source(compilation *c, source_file *source, buffer *output)
 {
     ilk_reporter reporter = c->options->reporter;
     const char *mcs = arena_printf(&c->memory, "%s/mcs.exe", mono_profile_folder(&c->memory, c->mono_folder));
@@ -243,7 +290,7 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *im
     c->earlier_mask = interrupts_defer(); /* until the folder is gone; the compiler's process takes them at once */
     ilk_status status;
     if (mkdtemp(folder)) {
-        status = compile_in_folder(c, source, folder, image);
+        status = compile_in_folder(c, source, folder, output);
         rmdir(folder);
     } else {
         status =
@@ -253,11 +300,13 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *im
     return status;
 }
 
-ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *image, buffer *symbols)
+static ilk_status compile(const ilk_run_options *options, const rt_library *library, rt_world *running, buffer *output,
+                          buffer *symbols)
 {
     class_library named = choose_class_library(NULL, (library_request){.named = options->class_library});
     library = options->class_library ? named.loading : library;
     compilation c = {.options = options,
+                     .running = running,
                      .symbols = symbols,
                      .mono_folder = is_dotnet_library(named.loading) ? NULL : named.folder,
                      .may_use_sdk = (!library || is_dotnet_library(library)) && sizeof(void *) == sizeof(uint64_t),
@@ -265,9 +314,19 @@ ilk_status compile_csharp(const ilk_run_options *options, const rt_library *libr
     source_file source;
     ilk_status status =
         source_open(&source, options->path, NULL)
-            ? compile_source(&c, &source, image)
+            ? compile_source(&c, &source, output)
             : report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
     source_close(&source);
     arena_free(&c.memory);
     return status;
+}
+
+ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *output, buffer *symbols)
+{
+    return compile(options, library, NULL, output, symbols);
+}
+
+ilk_status compile_csharp_script(const ilk_run_options *options, rt_world *world, buffer *output, buffer *symbols)
+{
+    return compile(options, rt_library_of(world), world, output, symbols);
 }

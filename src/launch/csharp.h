@@ -6,9 +6,13 @@
 #include "ilk/runtime.h"
 #include "types/world.h"
 
-/* Appends the assembly for the source at options->path to `image`, and its MDB or PDB to `symbols` unless that is NULL.
- * `library` is the class library that it must run on, or NULL to leave that to the options and the source. Call it
- * before the runtime has started. */
-ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *image, buffer *symbols);
+/* Appends the assembly for the source at options->path to `output`, and its MDB or PDB to `symbols` unless that is
+ * NULL. `library` is the class library that it must run on, or NULL to leave that to the options and the source. Call
+ * it before the runtime has started. */
+ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *output, buffer *symbols);
+
+/* Likewise for a library that is to join a world whose runtime has started, and that may use the assemblies in it. The
+ * child process then runs options->launcher, or the `ilk` on the PATH. */
+ilk_status compile_csharp_script(const ilk_run_options *options, rt_world *world, buffer *output, buffer *symbols);
 
 #endif

@@ -9,6 +9,7 @@
 #include "launch/library_names.h"
 #include "launch/rewriting.h"
 #include "types/library.h"
+#include "types/units.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -132,6 +133,41 @@ rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world)
                                 : rt_add_assembly_file(world, options->path);
     if (!assembly)
         report_load_error(options);
+    free_built(&built);
+    return assembly;
+}
+
+static ilk_status build_script(const ilk_run_options *options, rt_world *world, built_file *built)
+{
+    if (options->text || !is_csharp(options->path))
+        return build_source(options, world, true, built);
+    return compile_csharp_script(options, world, &built->image, &built->symbols);
+}
+
+static rt_assembly *load_script_file(const char *path, rt_world *world, rt_unit *unit)
+{
+    arena memory = {0};
+    rt_assembly *assembly = rt_load_assembly_anew(world, unit, path_absolute(&memory, path));
+    arena_free(&memory);
+    return assembly;
+}
+
+rt_assembly *load_script(const ilk_run_options *options, byte_span bytes, rt_world *world, rt_unit *unit)
+{
+    built_file built = {0};
+    if (!bytes.bytes && build_script(options, world, &built) != ILK_OK)
+        return NULL;
+    if (built.image.size)
+        bytes = (byte_span){built.image.bytes, (uint32_t)built.image.size};
+    rt_assembly *assembly = bytes.bytes ? rt_load_bytes_into(world, unit, bytes, options->path)
+                                        : load_script_file(options->path, world, unit);
+    if (!assembly) {
+        report_load_error(options);
+    } else if (built.symbols.size) {
+        assembly->symbols =
+            memcpy(rt_allocate_in(world, unit, built.symbols.size, 1), built.symbols.bytes, built.symbols.size);
+        assembly->symbols_bytes = built.symbols.size;
+    }
     free_built(&built);
     return assembly;
 }

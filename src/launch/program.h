@@ -22,6 +22,9 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world);
  * loaded assembly is refused. */
 rt_assembly *add_to_program(const ilk_run_options *options, rt_world *world);
 
+/* Loads options->path, or else `bytes` if there are any, into a unit of a world whose runtime has started. */
+rt_assembly *load_script(const ilk_run_options *options, byte_span bytes, rt_world *world, rt_unit *unit);
+
 /* Reports rt_last_error as a fault of the program's file. */
 ilk_status report_load_error(const ilk_run_options *options);
 

@@ -96,8 +96,9 @@ static void add_types(buffer *out, const char brackets[2], rt_type *const *types
     buffer_add_u8(out, brackets[1]);
 }
 
-static void add_signature(buffer *out, const rt_method *method, const rt_signature *signature)
+void probe_print_signature(buffer *out, rt_method *method)
 {
+    const rt_signature *signature = rt_method_signature(method);
     flow_print_type(out, signature->result);
     buffer_add_u8(out, ' ');
     if (token_row(method->owner->token) != 1) {
@@ -115,7 +116,7 @@ const char *ilk_method_signature(const ilk_method *method)
     RT_LOCK_SCOPE(vm_world);
     if (!method->signature_text) {
         buffer text = {0};
-        add_signature(&text, method->method, method->signature);
+        probe_print_signature(&text, method->method);
         probe_describe(method->method)->signature_text = keep_text(&text);
         buffer_free(&text);
     }

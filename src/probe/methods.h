@@ -27,4 +27,7 @@ ilk_method *probe_describe(rt_method *method);
 /* The head of the list, linked by `older`, of all the methods that have been described. */
 const ilk_method *probe_newest_method(void);
 
+/* Prints what ilk_method_signature gives. The signature must load. */
+void probe_print_signature(buffer *out, rt_method *method);
+
 #endif

@@ -153,13 +153,18 @@ static vm_callbacks *callbacks_of(const rt_descriptor *descriptor)
     return descriptor->state->callbacks;
 }
 
+jit_c_function vm_new_thunk(rt_unit *unit, uint32_t value, rt_method *stub)
+{
+    return (jit_c_function)(uintptr_t)vm_place_stub_in(unit, x86_hidden_argument_stub(vm_stub_arena(), value, stub));
+}
+
 static pairing new_thunk(const vm_callbacks *callbacks, gc_handle_kind kind)
 {
     gc_handle handle = gc_handle_new(NULL, kind);
     rt_unit *unit = callbacks->stub->unit;
     vm_give_handle_to_unit(unit, handle);
-    const uint8_t *thunk = vm_place_stub_in(unit, x86_hidden_argument_stub(vm_stub_arena(), handle, callbacks->stub));
-    return (pairing){.delegate = handle, .function = (jit_c_function)(uintptr_t)thunk, .unit = unit};
+
+    return (pairing){.delegate = handle, .function = vm_new_thunk(unit, handle, callbacks->stub), .unit = unit};
 }
 
 /* A finalizer may still make C call the delegate, so the weak handle tracks resurrection. */

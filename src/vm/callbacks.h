@@ -15,4 +15,8 @@ gc_object *vm_delegate_for_function(rt_type *delegate_type, jit_c_function funct
 /* The result of ldftn. For a method marked [UnmanagedCallersOnly], it follows C's calling convention. Never throws. */
 jit_c_function vm_pointer_to(rt_method *method);
 
+/* A C function that passes `value` as one more argument to a stub from il_finish_taking_delegate. Needs the world's
+ * lock. */
+jit_c_function vm_new_thunk(rt_unit *unit, uint32_t value, rt_method *stub);
+
 #endif

@@ -15,8 +15,7 @@ typedef struct shared_invoker {
 static VEC(shared_invoker) invokers;
 static hash_table invoker_index;
 
-/* A canonical type for all those that are passed and stored in the same way. */
-static rt_type *representative(rt_type *type)
+rt_type *vm_representative(rt_type *type)
 {
     if (type->kind == RT_STRUCT)
         return type;
@@ -27,9 +26,9 @@ static rt_type *representative(rt_type *type)
 
 static uint32_t hash_shape(const rt_signature *signature)
 {
-    uint32_t hash = hash_pointer(signature->has_this, representative(signature->result));
+    uint32_t hash = hash_pointer(signature->has_this, vm_representative(signature->result));
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        hash = hash_pointer(hash, representative(signature->parameters[i]));
+        hash = hash_pointer(hash, vm_representative(signature->parameters[i]));
     return hash;
 }
 
@@ -38,9 +37,9 @@ static bool have_same_shape(const rt_signature *a, const rt_signature *b)
     if (a->has_this != b->has_this || a->parameter_count != b->parameter_count)
         return false;
     for (uint32_t i = 0; i < a->parameter_count; i++)
-        if (representative(a->parameters[i]) != representative(b->parameters[i]))
+        if (vm_representative(a->parameters[i]) != vm_representative(b->parameters[i]))
             return false;
-    return representative(a->result) == representative(b->result);
+    return vm_representative(a->result) == vm_representative(b->result);
 }
 
 static vm_invoker *new_invoker(rt_unit *unit, const rt_signature *signature)
@@ -48,7 +47,7 @@ static vm_invoker *new_invoker(rt_unit *unit, const rt_signature *signature)
     enum { ENTRY, SELF, ARGUMENTS, RESULT, STUB_PARAMETER_COUNT };
     rt_type *word = rt_primitive(vm_world, RT_I);
     il_builder il = {0};
-    rt_signature callee = {.result = representative(signature->result)};
+    rt_signature callee = {.result = vm_representative(signature->result)};
     callee.parameters = ARENA_ARRAY(&il.scratch, rt_type *, signature->parameter_count + 1);
 
     if (callee.result->kind != RT_VOID)
@@ -58,7 +57,7 @@ static vm_invoker *new_invoker(rt_unit *unit, const rt_signature *signature)
         il_load_argument(&il, SELF);
     }
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        rt_type *type = callee.parameters[callee.parameter_count++] = representative(signature->parameters[i]);
+        rt_type *type = callee.parameters[callee.parameter_count++] = vm_representative(signature->parameters[i]);
         il_load_argument(&il, ARGUMENTS);
         il_load_int32(&il, (int32_t)(i * sizeof(void *)));
         il_op(&il, CIL_ADD);
@@ -83,12 +82,12 @@ static vm_invoker *new_invoker(rt_unit *unit, const rt_signature *signature)
 static const rt_signature *copy_shape(const rt_signature *signature)
 {
     arena scratch = {0};
-    rt_signature shape = {.result = representative(signature->result),
+    rt_signature shape = {.result = vm_representative(signature->result),
                           .parameters = ARENA_ARRAY(&scratch, rt_type *, signature->parameter_count),
                           .parameter_count = signature->parameter_count,
                           .has_this = signature->has_this};
     for (uint32_t i = 0; i < shape.parameter_count; i++)
-        shape.parameters[i] = representative(signature->parameters[i]);
+        shape.parameters[i] = vm_representative(signature->parameters[i]);
     const rt_signature *copy = rt_new_signature(vm_world, NULL, &shape);
     arena_free(&scratch);
     return copy;
@@ -97,9 +96,9 @@ static const rt_signature *copy_shape(const rt_signature *signature)
 static bool has_unloadable_struct(const rt_signature *signature)
 {
     for (uint32_t i = 0; i < signature->parameter_count; i++)
-        if (representative(signature->parameters[i])->unit)
+        if (vm_representative(signature->parameters[i])->unit)
             return true;
-    return representative(signature->result)->unit;
+    return vm_representative(signature->result)->unit;
 }
 
 static vm_invoker *find_invoker(rt_unit *unit, const rt_signature *signature)

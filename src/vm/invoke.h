@@ -20,4 +20,7 @@ gc_object *vm_construct(rt_method *constructor, void *const *arguments);
 /* The method that a callvirt of `declared` on `object` would run. Throws rather than return an abstract method. */
 rt_method *vm_find_override(const gc_object *object, rt_method *declared);
 
+/* A canonical type for all those that are passed and stored in the same way. */
+rt_type *vm_representative(rt_type *type);
+
 #endif

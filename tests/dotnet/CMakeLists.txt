@@ -35,6 +35,8 @@ foreach(mode default gc-stress)
   add_dotnet_test(embedding:${mode} ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR}/tests/embed
     $<TARGET_FILE:embed_host> ${PROJECT_BINARY_DIR}/tests/embed/guest.dll ${mode} dotnet)
 endforeach()
+add_dotnet_test(reloading ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR}/tests/embed
+  $<TARGET_FILE:embed_reloading> $<TARGET_FILE:ilk> dotnet 2000)
 file(GLOB sources CONFIGURE_DEPENDS ../probe/plugin/*.cs)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)

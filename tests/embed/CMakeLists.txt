@@ -20,3 +20,10 @@ target_link_libraries(embed_host PRIVATE ilk_shared ${CMOCKA_LIBRARY})
 foreach(mode default optimised gc-stress)
   add_embedding_test(host:${mode} passed embed_host ${guest} ${mode})
 endforeach()
+
+add_executable(embed_reloading reloading.c)
+target_include_directories(embed_reloading PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(embed_reloading PRIVATE ilk_shared ${CMOCKA_LIBRARY})
+add_test(NAME embed/reloading COMMAND embed_reloading $<TARGET_FILE:ilk> mono 2000
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(embed/reloading PROPERTIES TIMEOUT ${test_timeout_seconds} ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
