@@ -50,6 +50,8 @@ static opened_program open_runnable(const ilk_run_options *options, bool needs_s
         rt_close_world(program.assembly->world);
         return (opened_program){0};
     }
+    if (is_guest)
+        rt_keep_sequential_layouts(program.assembly->world);
     if (symbols.contents.size)
         adopt_symbols(program.assembly, &symbols);
     return program;

@@ -184,7 +184,8 @@ static void place_references_first(placement *p)
 
 static bool is_reordered(const placement *p)
 {
-    if (p->type->is_value_type && library_of(p->type->assembly)->reorders_structs_with_references)
+    if (p->type->is_value_type && library_of(p->type->assembly)->reorders_structs_with_references &&
+        !world_of(p->type)->keeps_sequential_layouts)
         EACH_PLACED_FIELD (field, p)
             if (field->type->value.reference_count)
                 return true;

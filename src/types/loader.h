@@ -33,6 +33,7 @@ struct rt_world {
     const rt_library *library;
     const rt_application *application;
     const char *configuration_path;
+    bool keeps_sequential_layouts;
     VEC(const char *) search_paths, library_folders;
     rt_image_filter filter;
     VEC(rt_assembly *) assemblies;

@@ -130,6 +130,11 @@ const char *rt_library_folder(const rt_world *world, uint32_t index)
     return world->library_folders.items[index];
 }
 
+void rt_keep_sequential_layouts(rt_world *world)
+{
+    world->keeps_sequential_layouts = true;
+}
+
 void rt_set_configuration_file(rt_world *world, const char *path)
 {
     RT_LOCK_SCOPE(world);

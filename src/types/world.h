@@ -68,6 +68,9 @@ rt_assembly *rt_assembly_at(rt_world *world, uint32_t index);
 void rt_add_search_path(rt_world *world, const char *folder);
 /* Names the program's configuration file, which the class library consults when it binds a name. It need not exist. */
 void rt_set_configuration_file(rt_world *world, const char *path);
+/* Keeps the fields of every sequential struct in order, whatever the class library's rule, for a host that declares the
+ * same structs in C. Call it before any type is laid out. */
+void rt_keep_sequential_layouts(rt_world *world);
 
 /* A file is loaded once. Its own references are looked for in its folder too, after the search paths. */
 rt_assembly *rt_load_assembly_file(rt_world *world, const char *path);
