@@ -1,11 +1,13 @@
 /* Allocation. A small object comes from the thread's buffer, a bigger one from a run of the nursery of its own, and a
  * large one straight from old space. */
 #include "gc/collect.h"
+#include "gc/fresh_pages.h"
 #include "gc/marks.h"
 #include "gc/nursery.h"
 #include "gc/old_space.h"
 #include "gc/pacing.h"
 #include "gc/pins.h"
+#include "gc/sizing.h"
 #include "gc/threads.h"
 
 #include <stdatomic.h>
@@ -14,6 +16,7 @@ enum {
     /* A buffer is small enough to be still in the first-level cache when the program fills what was just zeroed. */
     BUFFER_BYTES = 8 * GC_KB,
     MAX_BUFFERED_BYTES = BUFFER_BYTES / 4,
+    TOUCH_INTERVAL_BYTES = 256 * GC_KB,
     /* Bigger objects are allocated in old space. An object with references has the lower limit, because while it is
      * young and pinned every collection scans the whole of it. */
     MAX_YOUNG_BYTES = 512 * GC_KB,
@@ -29,9 +32,13 @@ static bool refill_buffer(size_t size_bytes)
         gc_this_thread.taken_bytes = gc_thread_allocated_bytes() + (buffer.limit - buffer.cursor);
         gc_thread_buffer = buffer;
     }
+    size_t taken_bytes = gc_nursery_taken_bytes();
+    bool is_collection_near = taken_bytes > gc_nursery_size_bytes() / 2 && gc_is_heap_big();
     gc_unlock();
     if (buffer.cursor)
         memset(buffer.cursor, 0, buffer.limit - buffer.cursor);
+    if (is_collection_near && taken_bytes % TOUCH_INTERVAL_BYTES < BUFFER_BYTES)
+        gc_touch_expected_page(); /* or the faults would all come in the pause */
     return buffer.cursor;
 }
 

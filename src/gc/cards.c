@@ -5,10 +5,11 @@
 #include "gc/threads.h"
 
 #include <assert.h>
+#include <emmintrin.h>
 
 enum {
     CARDS_PER_GROUP = 1 << (GC_CARD_GROUP_SHIFT - GC_CARD_SHIFT),
-    MARKS_PER_WORD = sizeof(uint64_t),
+    PREFETCH_DISTANCE = 8,
     /* A longer move goes a piece at a time, and looks at what it has moved, so that it leaves little work for a pause.
      */
     MAX_SHORT_MOVE_BYTES = 256 * GC_KB,
@@ -33,16 +34,21 @@ bool gc_has_dirty_card(const void *start, size_t size_bytes)
     return memchr(gc_barrier.cards + first, 1, last - first + 1);
 }
 
-/* Clears the marks from `first` to `end`, a word at a time, and calls `found` with the index of each that was set. */
+/* Clears the marks from `first` to `end`, a cache line at a time, and calls `found` with the index of each that was
+ * set. */
 GC_INLINE void take_marks(uint8_t *marks, size_t first, size_t end, void (*found)(size_t index))
 {
-    for (size_t index = first; index < end; index += MARKS_PER_WORD) {
-        uint64_t *word = (uint64_t *)&marks[index];
-        if (!*word)
-            continue;
-        for (uint64_t bits = *word; bits; bits &= bits - 1)
-            found(index + __builtin_ctzll(bits) / 8);
-        *word = 0;
+    for (size_t index = first; index < end; index += GC_CACHE_LINE_BYTES) {
+        uint64_t bits = 0;
+#pragma GCC unroll 4
+        for (size_t offset = 0; offset < GC_CACHE_LINE_BYTES; offset += sizeof(__m128i)) {
+            __m128i part = _mm_load_si128((const __m128i *)&marks[index + offset]);
+            bits |= (uint64_t)_mm_movemask_epi8(_mm_slli_epi16(part, 7)) << offset;
+        }
+        if (bits)
+            memset(&marks[index], 0, GC_CACHE_LINE_BYTES);
+        for (; bits; bits &= bits - 1)
+            found(index + __builtin_ctzll(bits));
     }
 }
 
@@ -51,11 +57,9 @@ static void take_card(size_t card)
     GC_PUSH(&dirty_cards, gc_heap.old + card * GC_CARD_BYTES);
 }
 
-/* Dirty groups are all listed before any is scanned, so that the prefetches of their cards overlap. */
+/* Dirty groups are all listed before any is scanned, so that their cards can be prefetched. */
 static void take_group(size_t group)
 {
-    for (size_t card = 0; card < CARDS_PER_GROUP; card += GC_CACHE_LINE_BYTES)
-        __builtin_prefetch(gc_barrier.cards + group * CARDS_PER_GROUP + card);
     GC_PUSH(&dirty_groups, group);
 }
 
@@ -64,8 +68,14 @@ const gc_card_list *gc_take_dirty_cards(void)
     dirty_cards.count = dirty_groups.count = 0;
     size_t end = align_up(gc_old.frontier, 1 << GC_CARD_GROUP_SHIFT) >> GC_CARD_GROUP_SHIFT;
     take_marks(gc_barrier.card_groups, 0, end, take_group);
-    VEC_EACH (group, &dirty_groups)
-        take_marks(gc_barrier.cards, *group * CARDS_PER_GROUP, (*group + 1) * CARDS_PER_GROUP, take_card);
+    for (uint32_t i = 0; i < dirty_groups.count; i++) {
+        size_t first = dirty_groups.items[i] * CARDS_PER_GROUP;
+        if (i + PREFETCH_DISTANCE < dirty_groups.count)
+            for (size_t card = 0; card < CARDS_PER_GROUP; card += GC_CACHE_LINE_BYTES)
+                __builtin_prefetch(gc_barrier.cards + dirty_groups.items[i + PREFETCH_DISTANCE] * CARDS_PER_GROUP +
+                                   card);
+        take_marks(gc_barrier.cards, first, first + CARDS_PER_GROUP, take_card);
+    }
     return &dirty_cards;
 }
 

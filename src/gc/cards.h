@@ -1,6 +1,6 @@
-/* The remembered set, as a two-level card table. A dirty card is 512 bytes of old space that may point into the
- * nursery, and a dirty group is 256 cards of which one may be dirty. Finding the dirty groups reads one word for each
- * megabyte of old space. */
+/* The remembered set, as a two-level card table. A dirty card is 128 bytes of old space that may point into the
+ * nursery, and a dirty group is 128 cards of which one may be dirty. Finding the dirty groups reads one cache line for
+ * each megabyte of old space. */
 #ifndef ILK_GC_CARDS_H
 #define ILK_GC_CARDS_H
 

@@ -71,7 +71,7 @@ static void try_to_end_marking(void)
     gc_volume marked = gc_marked_volume(), traced = gc_traced_volume();
     gc_size_old_space((gc_volume){marked.bytes + traced.bytes, marked.inert_bytes + traced.inert_bytes},
                       gc_bytes_before_marking(), gc_bytes_born_marked());
-    gc_begin_sweep(gc_sizes.allowance_bytes, true);
+    gc_begin_sweep(gc_sizes.allowance_bytes + gc_sizes.runway_bytes, gc_is_heap_big());
     totals.collections[GC_OLD]++;
     report.is_concurrent = true;
 }

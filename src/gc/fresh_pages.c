@@ -44,10 +44,14 @@ void gc_expect_use(gc_generation space, const uint8_t *start, const uint8_t *end
     if (!has_tried)
         has_thread = sem_init(&requests, 0, 0) == 0 && start_helper_thread(touch_pages, STACK_BYTES);
     has_tried = true;
-    if (!has_thread)
-        return;
     wanted[space].end = 0;
     wanted[space].next = first;
     wanted[space].end = (uintptr_t)end;
-    sem_post(&requests);
+    if (has_thread)
+        sem_post(&requests);
+}
+
+void gc_touch_expected_page(void)
+{
+    touch_next(GC_OLD);
 }

@@ -8,5 +8,7 @@
 
 /* Says that a space will soon be used from `start` to `end`. Must not be called while the world is stopped. */
 void gc_expect_use(gc_generation space, const uint8_t *start, const uint8_t *end);
+/* Touches one of old space's pages, if the second thread has not got to them all. It needs no lock. */
+void gc_touch_expected_page(void);
 
 #endif

@@ -92,7 +92,7 @@ extern _Thread_local gc_allocation_buffer gc_thread_buffer __attribute__((tls_mo
  *   will see it, and weak handles are cleared in that same pause.
  * - A marker holds work when a pause would end the marking. The pause first waits for each to put its work back, and a
  *   thread that helps to mark is never stopped by a signal meanwhile. */
-enum { GC_CARD_SHIFT = 9, GC_CARD_GROUP_SHIFT = 17, GC_SHADE_GROUP_SHIFT = 14 };
+enum { GC_CARD_SHIFT = 7, GC_CARD_GROUP_SHIFT = 14, GC_SHADE_GROUP_SHIFT = 14 };
 
 /* None of these change after gc_start. The bitmaps have a bit for each eight bytes of old space. */
 typedef struct gc_barrier_layout {

@@ -15,7 +15,8 @@ enum {
     BATCH_LENGTH = STACK_LENGTH / 4, /* how many tasks a marker takes at once */
     SLICE_ELEMENTS = 128,
     QUEUE_LENGTH = 16,
-    STEPS_PER_REPORT = 512,
+    NEAR_BYTES = 512,
+    STEPS_PER_REPORT = 1024,
     SHADE_GROUP_BYTES = 1 << GC_SHADE_GROUP_SHIFT,
     MAX_HELPERS = 8,
     HELPER_STACK_BYTES = 256 * GC_KB,
@@ -72,11 +73,15 @@ static __attribute__((noinline)) void give_tasks(marker *m, size_t count)
     memmove(m->stack, m->stack + count, m->count * sizeof(task));
 }
 
-GC_INLINE void push(marker *m, task t)
+GC_INLINE task *push(marker *m, task *top, task t)
 {
-    if (__builtin_expect(m->count == STACK_LENGTH, false))
+    if (__builtin_expect(top == m->stack + STACK_LENGTH, false)) {
+        m->count = STACK_LENGTH;
         give_tasks(m, STACK_LENGTH / 2);
-    m->stack[m->count++] = t;
+        top = m->stack + m->count;
+    }
+    *top = t;
+    return top + 1;
 }
 
 /* A flag is cleared before the bits that it stands for are read, and the barrier sets them in the other order. */
@@ -89,8 +94,10 @@ static void take_shaded_group(marker *m, size_t group)
         if (!__atomic_load_n(&gc_barrier.shades[word], __ATOMIC_RELAXED))
             continue;
         uint32_t bits = __atomic_exchange_n(&gc_barrier.shades[word], 0, __ATOMIC_SEQ_CST);
+        task *top = m->stack + m->count;
         for (bits &= __atomic_load_n(&gc_heap.starts[word], __ATOMIC_ACQUIRE); bits; bits &= bits - 1)
-            push(m, (task){.object = gc_old_object_at(word, __builtin_ctz(bits))});
+            top = push(m, top, (task){.object = gc_old_object_at(word, __builtin_ctz(bits))});
+        m->count = top - m->stack;
     }
 }
 
@@ -125,75 +132,109 @@ static bool take_tasks(marker *m)
     return m->count;
 }
 
-GC_INLINE void push_target(marker *m, gc_object **slot)
+/* The top of the stack is passed from function to function, to keep it in a register. */
+GC_INLINE task *push_target(marker *m, task *top, gc_object **slot)
 {
     gc_object *target = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    if (!target)
+        return top;
     if (gc_is_old(target))
-        push(m, (task){.object = target});
-    else if (gc_is_young(target))
+        return push(m, top, (task){.object = target});
+    if (gc_is_young(target))
         gc_note_referrer(target);
+    return top;
 }
 
-GC_INLINE void push_fields(marker *m, void *base, const gc_descriptor *descriptor)
+GC_INLINE task *push_fields(marker *m, task *top, void *base, const gc_descriptor *descriptor)
 {
     const uint32_t *offsets = descriptor->reference_offsets;
     for (size_t count = descriptor->reference_count; count--;)
-        push_target(m, gc_slot_at(base, offsets[count]));
+        top = push_target(m, top, gc_slot_at(base, offsets[count]));
+    return top;
 }
 
 /* A long range is halved, so that the older half of a stack holds a fair share of the work. */
-static void push_elements(marker *m, task range)
+static task *push_elements(marker *m, task *top, task range)
 {
     const gc_descriptor *descriptor = gc_descriptor_of(range.object);
     while (range.end - range.first > SLICE_ELEMENTS) {
         uint32_t middle = range.first + (range.end - range.first) / 2;
-        push(m, (task){range.object, middle, range.end});
+        top = push(m, top, (task){range.object, middle, range.end});
         range.end = middle;
     }
     uint8_t *elements = (uint8_t *)range.object + descriptor->base_bytes;
     for (size_t index = range.end; index-- > range.first;)
-        push_fields(m, elements + index * descriptor->element_bytes, descriptor);
+        top = push_fields(m, top, elements + index * descriptor->element_bytes, descriptor);
+    return top;
+}
+
+/* Marks that this marker has not yet written, in one word of the bitmap and the next. Neighbouring objects tend to be
+ * reached together, and so share an atomic operation. */
+typedef struct unwritten_marks {
+    size_t word;
+    uint64_t bits;
+} unwritten_marks;
+
+GC_INLINE void write_marks(const unwritten_marks *marks)
+{
+    if (marks->bits)
+        gc_share_marks(marks->word, marks->bits);
 }
 
 /* Two markers may both find an object unmarked. Then both scan it, which does no harm. */
-GC_INLINE void visit(marker *m, gc_object *object)
+GC_INLINE task *visit(marker *m, task *top, unwritten_marks *marks, gc_object *object)
 {
-    if (gc_is_marked(object))
-        return;
+    size_t offset = gc_old_offset(object), word = offset / GC_BITMAP_WORD_BYTES;
+    if (gc_is_marked(object) || (word == marks->word && marks->bits & gc_bit_mask(offset)))
+        return top;
     const gc_descriptor *descriptor = gc_descriptor_of(object);
     size_t size_bytes = gc_bytes_as(object, descriptor);
-    gc_mark_object(object, size_bytes, true);
+    if (size_bytes > GC_BITMAP_WORD_BYTES) {
+        gc_mark_object(object, size_bytes, true);
+    } else if (word == marks->word) {
+        marks->bits |= gc_marks_for(offset, size_bytes);
+    } else {
+        uint64_t carried = word == marks->word + 1 ? marks->bits >> 32 : 0;
+        marks->bits -= carried << 32;
+        write_marks(marks);
+        *marks = (unwritten_marks){word, carried | gc_marks_for(offset, size_bytes)};
+    }
     gc_add_to_volume(&m->volume, descriptor, size_bytes);
     if (__builtin_expect(descriptor->keeper != NULL, false))
-        push(m, (task){.object = descriptor->keeper});
+        top = push(m, top, (task){.object = descriptor->keeper});
     if (!descriptor->element_bytes)
-        push_fields(m, object, descriptor);
-    else if (descriptor->reference_count)
-        push_elements(m, (task){object, 0, (uint32_t)gc_length_of(object)});
+        return push_fields(m, top, object, descriptor);
+    return descriptor->reference_count ? push_elements(m, top, (task){object, 0, (uint32_t)gc_length_of(object)}) : top;
 }
 
-/* Does a bounded amount of work. Each object waits in a short queue while it is prefetched. */
+/* Does a bounded amount of work. An object that is far from the last waits in a short queue while it is prefetched. */
 static void take_steps(marker *m)
 {
-    gc_object *queue[QUEUE_LENGTH];
+    gc_object *queue[QUEUE_LENGTH], *object = NULL;
     size_t head = 0, tail = 0;
-    for (int steps = 0; steps < STEPS_PER_REPORT && (m->count || head != tail); steps++) {
-        if (!m->count || tail - head == QUEUE_LENGTH) {
-            visit(m, queue[head++ % QUEUE_LENGTH]);
-            continue;
-        }
-        task t = m->stack[--m->count];
-        if (t.end) {
-            push_elements(m, t);
+    unwritten_marks marks = {0};
+    task *top = m->stack + m->count;
+    for (int steps = 0; steps < STEPS_PER_REPORT && (top != m->stack || head != tail); steps++) {
+        if (top == m->stack || tail - head == QUEUE_LENGTH) {
+            object = queue[head++ % QUEUE_LENGTH];
+        } else if ((--top)->end) {
+            top = push_elements(m, top, *top);
             steps += SLICE_ELEMENTS / 8;
             continue;
+        } else if ((uintptr_t)top->object - (uintptr_t)object <= NEAR_BYTES) {
+            object = top->object;
+        } else {
+            __builtin_prefetch(top->object);
+            __builtin_prefetch(&gc_barrier.marks[gc_old_offset(top->object) / GC_BITMAP_WORD_BYTES]);
+            queue[tail++ % QUEUE_LENGTH] = top->object;
+            continue;
         }
-        __builtin_prefetch(t.object);
-        __builtin_prefetch(&gc_barrier.marks[gc_old_offset(t.object) / GC_BITMAP_WORD_BYTES]);
-        queue[tail++ % QUEUE_LENGTH] = t.object;
+        top = visit(m, top, &marks, object);
     }
     while (head != tail)
-        visit(m, queue[head++ % QUEUE_LENGTH]);
+        top = push(m, top, (task){.object = queue[--tail % QUEUE_LENGTH]});
+    write_marks(&marks);
+    m->count = top - m->stack;
 }
 
 static uint64_t deadline_of(gc_marking_limit limit)

@@ -24,24 +24,32 @@ GC_INLINE bool gc_is_marked(const void *old_address)
 void gc_mark_range(size_t start, size_t end);
 void gc_unmark_range(size_t start, size_t end);
 
+/* The marks of an object of at most GC_BITMAP_WORD_BYTES, in its word of the bitmap and the next. */
+GC_INLINE uint64_t gc_marks_for(size_t offset, size_t size_bytes)
+{
+    return ((UINT64_C(1) << size_bytes / GC_GRANULE_BYTES) - 1) << (offset / GC_GRANULE_BYTES % 32);
+}
+
+GC_INLINE void gc_share_marks(size_t word, uint64_t bits)
+{
+    __atomic_fetch_or(&gc_barrier.marks[word], (uint32_t)bits, __ATOMIC_SEQ_CST);
+    if (bits >> 32)
+        __atomic_fetch_or(&gc_barrier.marks[word + 1], (uint32_t)(bits >> 32), __ATOMIC_SEQ_CST);
+}
+
 /* `is_shared` says that other threads may be marking too. */
 GC_INLINE void gc_mark_object(const void *object, size_t size_bytes, bool is_shared)
 {
-    size_t offset = gc_old_offset(object);
+    size_t offset = gc_old_offset(object), word = offset / GC_BITMAP_WORD_BYTES;
     if (size_bytes > GC_BITMAP_WORD_BYTES) {
         gc_mark_range(offset, gc_is_giant(size_bytes) ? align_up(offset + 1, GC_BLOCK_BYTES) : offset + size_bytes);
-        return;
+    } else if (is_shared) {
+        gc_share_marks(word, gc_marks_for(offset, size_bytes));
+    } else {
+        uint64_t bits = gc_marks_for(offset, size_bytes);
+        gc_barrier.marks[word] |= (uint32_t)bits;
+        gc_barrier.marks[word + 1] |= (uint32_t)(bits >> 32);
     }
-    uint32_t *words = &gc_barrier.marks[offset / GC_BITMAP_WORD_BYTES];
-    uint64_t bits = ((UINT64_C(1) << size_bytes / GC_GRANULE_BYTES) - 1) << (offset / GC_GRANULE_BYTES % 32);
-    if (!is_shared) {
-        words[0] |= (uint32_t)bits;
-        words[1] |= (uint32_t)(bits >> 32);
-        return;
-    }
-    __atomic_fetch_or(&words[0], (uint32_t)bits, __ATOMIC_SEQ_CST);
-    if (bits >> 32)
-        __atomic_fetch_or(&words[1], (uint32_t)(bits >> 32), __ATOMIC_SEQ_CST);
 }
 
 /* Asks the markers to mark an old object. It may be given any word: they ignore a bit where no object starts. */

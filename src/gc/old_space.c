@@ -67,11 +67,20 @@ void gc_old_forget_holes(void)
     gc_old.hole_bytes = gc_old.taken_bytes = 0;
 }
 
+static void prefetch_hole(size_t start, size_t size_bytes)
+{
+    __builtin_prefetch(&gc_heap.starts[start / GC_BITMAP_WORD_BYTES]);
+    for (size_t offset = 0; offset < size_bytes; offset += GC_CACHE_LINE_BYTES)
+        __builtin_prefetch(gc_heap.old + start + offset);
+}
+
 static gc_hole remove_hole(int bin, uint32_t index)
 {
     gc_hole hole = bins[bin].items[index];
     bins[bin].items[index] = VEC_POP(&bins[bin]);
-    if (!bins[bin].count)
+    if (bins[bin].count)
+        prefetch_hole(VEC_LAST(&bins[bin]).start, 4 * GC_CACHE_LINE_BYTES);
+    else
         filled_bins &= ~(UINT64_C(1) << bin);
     gc_old.hole_bytes -= hole.end - hole.start;
     return hole;
@@ -79,11 +88,11 @@ static gc_hole remove_hole(int bin, uint32_t index)
 
 static gc_hole remove_exact_hole(int bin)
 {
-    enum { PREFETCH_DISTANCE = 4 };
+    enum { PREFETCH_DISTANCE = 2 };
     size_t start = VEC_POP(&exact_bins[bin]), size_bytes = (size_t)bin * GC_GRANULE_BYTES;
     uint32_t count = exact_bins[bin].count;
     if (count >= PREFETCH_DISTANCE)
-        __builtin_prefetch(gc_heap.old + exact_bins[bin].items[count - PREFETCH_DISTANCE], true);
+        prefetch_hole(exact_bins[bin].items[count - PREFETCH_DISTANCE], size_bytes);
     if (!count)
         filled_bins &= ~(UINT64_C(1) << bin);
     gc_old.hole_bytes -= size_bytes;
@@ -257,23 +266,28 @@ void gc_old_allocate_marked(bool is_marked)
     gc_old.allocates_marked = is_marked;
 }
 
+/* The last object that starts at or before the offset, in its word of the bitmap or in so many words before that. */
+GC_INLINE gc_object *object_before(size_t offset, size_t word_count)
+{
+    size_t word = offset / GC_BITMAP_WORD_BYTES, first_word = word - gc_min(word, word_count);
+    uint32_t bits = gc_old_starts(word) & (gc_bit_mask(offset) * 2 - 1);
+    while (!bits && word > first_word)
+        bits = gc_old_starts(--word);
+    return bits ? gc_old_object_at(word, 31 - __builtin_clz(bits)) : NULL;
+}
+
+/* An object that is not its block's `cover` starts less than a block before the address. */
 gc_object *gc_old_object_containing(const uint8_t *address)
 {
     size_t offset = gc_old_offset(address);
     if (offset >= gc_old.frontier)
         return NULL;
-    gc_object *cover = gc_block_of(address)->cover;
-    if (cover && gc_old_object_starts_at(cover) && address < gc_end_of(cover))
-        return cover;
-
-    /* An object that is not its block's `cover` starts less than a block before the address. */
-    size_t word = offset / GC_BITMAP_WORD_BYTES;
-    size_t first_word = word - gc_min(word, GC_BLOCK_BYTES / GC_BITMAP_WORD_BYTES);
-    uint32_t bits = gc_old_starts(word) & (gc_bit_mask(offset) * 2 - 1);
-    while (!bits && word > first_word)
-        bits = gc_old_starts(--word);
-    if (!bits)
-        return NULL;
-    gc_object *object = gc_old_object_at(word, 31 - __builtin_clz(bits));
-    return address < gc_end_of(object) ? object : NULL;
+    gc_object *object = object_before(offset, 1);
+    if (!object) {
+        gc_object *cover = gc_block_of(address)->cover;
+        if (cover && gc_old_object_starts_at(cover) && address < gc_end_of(cover))
+            return cover;
+        object = object_before(offset, GC_BLOCK_BYTES / GC_BITMAP_WORD_BYTES);
+    }
+    return object && address < gc_end_of(object) ? object : NULL;
 }

@@ -19,14 +19,18 @@ enum {
      * 1/SHRINK_DIVISOR. */
     GROWTH_DIVISOR = 16,
     SHRINK_DIVISOR = 64,
-    TARGET_PAUSE_NS = 4 * 1000 * 1000,
+    /* A small heap has longer pauses anyway, to be marked, so nothing is gained by making its young ones as short. */
+    BIG_HEAP_PAUSE_NS = 6 * 1000 * 1000,
+    SMALL_HEAP_PAUSE_NS = 20 * 1000 * 1000,
     MIN_ALLOWANCE_BYTES = 6 * GC_MB,
     /* A program that is building up its data gets a bigger allowance, since full collections would find little to free.
      * Every program is assumed to start that way. */
     FIRST_ALLOWANCE_BYTES = 12 * GC_MB,
     MAX_BUILDING_ALLOWANCE_BYTES = 24 * GC_MB,
     MIN_LIMIT_BYTES = 8 * GC_MB,
-    MAX_PAUSED_MARKING_BYTES = 16 * GC_MB,
+    /* A marking that stops the world costs less in all, and can evacuate. It is chosen up to this much live data, or
+     * half of it while that is growing. */
+    MAX_PAUSED_MARKING_BYTES = 32 * GC_MB,
 };
 
 gc_heap_sizes gc_sizes = {.allowance_bytes = FIRST_ALLOWANCE_BYTES, .is_building = true};
@@ -53,7 +57,8 @@ static size_t base_nursery_bytes(void)
 static size_t timely_nursery_bytes(gc_young_work work)
 {
     double copying_share = (double)work.promoted_bytes / (double)(work.promoted_bytes + work.root_bytes + 1);
-    double size_bytes = (double)work.used_bytes * TARGET_PAUSE_NS / ((double)work.processor_ns * copying_share + 1);
+    double target_ns = gc_is_heap_big() ? BIG_HEAP_PAUSE_NS : SMALL_HEAP_PAUSE_NS;
+    double size_bytes = (double)work.used_bytes * target_ns / ((double)work.processor_ns * copying_share + 1);
     return size_bytes < MAX_NURSERY_BYTES ? gc_max((size_t)size_bytes, MIN_NURSERY_BYTES) : MAX_NURSERY_BYTES;
 }
 
@@ -96,7 +101,7 @@ void gc_size_old_space(gc_volume live, size_t earlier_used_bytes, size_t born_ma
     size_t live_bytes = gc_sizes.is_building ? gc_sizes.kept_bytes : live.bytes;
     size_t floating_bytes = gc_min(gc_sizes.kept_bytes - live_bytes, live_bytes / 2);
     size_t least_bytes =
-        gc_sizes.is_building ? gc_min(2 * live_bytes, MAX_BUILDING_ALLOWANCE_BYTES) : MIN_ALLOWANCE_BYTES;
+        gc_min(gc_sizes.is_building ? 2 * live_bytes : live_bytes / 4 * 3, MAX_BUILDING_ALLOWANCE_BYTES);
     size_t room_bytes = gc_heap.limit_bytes - gc_min(gc_heap.limit_bytes, gc_sizes.kept_bytes);
     gc_sizes.allowance_bytes = clamp(live_bytes / 4 * 3 - floating_bytes, gc_max(least_bytes, MIN_ALLOWANCE_BYTES),
                                      gc_max(room_bytes / 4 * 3, GC_RESERVE_BYTES));
@@ -140,8 +145,9 @@ size_t gc_old_used_bytes(void)
 
 bool gc_is_heap_big(void)
 {
-    size_t live_bytes = gc_sizes.is_building ? gc_old_used_bytes() - gc_sizes.large.inert_bytes : gc_sizes.live.bytes;
-    return live_bytes > gc_sizes.live.inert_bytes + MAX_PAUSED_MARKING_BYTES;
+    if (!gc_sizes.is_building)
+        return gc_sizes.live.bytes > gc_sizes.live.inert_bytes + MAX_PAUSED_MARKING_BYTES;
+    return gc_old_used_bytes() > gc_sizes.live.inert_bytes + gc_sizes.large.inert_bytes + MAX_PAUSED_MARKING_BYTES / 2;
 }
 
 /* A sweep that is under way may put it off until the whole allowance is spent. */

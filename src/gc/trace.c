@@ -14,7 +14,9 @@ enum {
     SLICE_ELEMENTS = 64,
     RESUME_TAG = 1, /* marks a stack entry as an element index, with its array beneath */
     MAX_INLINE_COPY_BYTES = 128,
-    CARD_PREFETCH_DISTANCE = 4,
+    CARD_PREFETCH_DISTANCE = 12,
+    MAX_CARD_RUN_BYTES = 1024,
+    GATHERED_SLOTS = 16,
     QUEUE_LENGTH = 8,
     NEAR_BYTES = 4096,
 };
@@ -266,8 +268,8 @@ void gc_trace_immortals(void)
             gc_trace_slot(*slot);
 }
 
-/* Of an array, only the elements that overlap the card are pushed. */
-GC_INLINE stack_top push_on_card(stack_top top, gc_object *object, const uint8_t *card)
+/* Of an array, only the elements that overlap the cards are pushed. */
+GC_INLINE stack_top push_on_cards(stack_top top, gc_object *object, const uint8_t *start, const uint8_t *end)
 {
     const gc_descriptor *descriptor = gc_descriptor_of(object);
     if (!descriptor->reference_count)
@@ -276,45 +278,56 @@ GC_INLINE stack_top push_on_card(stack_top top, gc_object *object, const uint8_t
     if (!element_bytes)
         return push_fields(top, object, descriptor, false);
 
-    const uint8_t *elements = (uint8_t *)object + descriptor->base_bytes, *card_end = card + GC_CARD_BYTES;
-    size_t from_bytes = card > elements ? card - elements : 0;
-    size_t to_bytes = card_end > elements ? card_end - elements : 0;
+    const uint8_t *elements = (uint8_t *)object + descriptor->base_bytes;
+    size_t from_bytes = start > elements ? start - elements : 0;
+    size_t to_bytes = end > elements ? end - elements : 0;
     bool is_plain = element_bytes == sizeof(gc_object *); /* the common case is spared two divisions */
     size_t first = is_plain ? from_bytes / sizeof(gc_object *) : from_bytes / element_bytes;
-    size_t end = is_plain ? to_bytes / sizeof(gc_object *) : (to_bytes + element_bytes - 1) / element_bytes;
-    end = gc_min(end, gc_length_of(object));
-    return first < end ? push_elements(top, object, descriptor, first, end, false) : top;
+    size_t last = is_plain ? to_bytes / sizeof(gc_object *) : (to_bytes + element_bytes - 1) / element_bytes;
+    last = gc_min(last, gc_length_of(object));
+    return first < last ? push_elements(top, object, descriptor, first, last, false) : top;
 }
 
-static void trace_card(const uint8_t *card)
+GC_INLINE stack_top push_cards(stack_top top, const uint8_t *start, const uint8_t *end)
 {
-    stack_top top = stack.items;
-    size_t first_word = gc_old_offset(card) / GC_BITMAP_WORD_BYTES;
-    for (size_t word = first_word; word < first_word + GC_CARD_BYTES / GC_BITMAP_WORD_BYTES; word++)
-        for (uint32_t bits = gc_old_starts(word); bits; bits &= bits - 1)
-            top = push_on_card(top, gc_old_object_at(word, __builtin_ctz(bits)), card);
-    gc_object *straddler = gc_old_object_containing(card);
-    if (straddler && (uint8_t *)straddler != card)
-        top = push_on_card(top, straddler, card);
-    drain_young(top);
+    enum { CARD_MASK = (1 << GC_CARD_BYTES / GC_GRANULE_BYTES) - 1 };
+    for (size_t offset = gc_old_offset(start); offset < gc_old_offset(end); offset += GC_CARD_BYTES) {
+        size_t word = offset / GC_BITMAP_WORD_BYTES;
+        for (uint32_t bits = gc_old_starts(word) & gc_bit_mask(offset) * CARD_MASK; bits; bits &= bits - 1)
+            top = push_on_cards(top, gc_old_object_at(word, __builtin_ctz(bits)), start, end);
+    }
+    gc_object *straddler = gc_old_object_containing(start);
+    return straddler && (uint8_t *)straddler != start ? push_on_cards(top, straddler, start, end) : top;
 }
 
+/* In a big heap the bitmap misses the cache as often as the cards' objects do, so both are prefetched. */
+GC_INLINE void prefetch_card(const uint8_t *card)
+{
+    __builtin_prefetch(&gc_heap.starts[gc_old_offset(card) / GC_BITMAP_WORD_BYTES]);
+    for (int offset = -GC_CACHE_LINE_BYTES; offset < GC_CARD_BYTES; offset += GC_CACHE_LINE_BYTES)
+        __builtin_prefetch(card + offset);
+}
+
+/* Neighbouring cards are scanned as one. Slots are gathered from several cards before any is traced, which gives the
+ * prefetches of their targets time to arrive. */
 void gc_trace_dirty_cards(void)
 {
     const gc_card_list *cards = gc_take_dirty_cards();
-    for (uint32_t i = 0; i < cards->count; i++) {
-        /* In a big heap the side tables miss the cache as often as the cards' objects do, so both are prefetched. */
-        if (i + 2 * CARD_PREFETCH_DISTANCE < cards->count) {
-            const uint8_t *later = cards->items[i + 2 * CARD_PREFETCH_DISTANCE];
-            __builtin_prefetch(&gc_heap.starts[gc_old_offset(later) / GC_BITMAP_WORD_BYTES]);
-            __builtin_prefetch(gc_block_of(later));
-            __builtin_prefetch(later - 1);
+    stack_top top = stack.items;
+    for (uint32_t i = 0; i < cards->count;) {
+        const uint8_t *start = cards->items[i], *end = start;
+        for (; i < cards->count && cards->items[i] == end && end - start < MAX_CARD_RUN_BYTES; i++) {
+            end += GC_CARD_BYTES;
+            if (i + CARD_PREFETCH_DISTANCE < cards->count)
+                prefetch_card(cards->items[i + CARD_PREFETCH_DISTANCE]);
         }
-        if (i + CARD_PREFETCH_DISTANCE < cards->count)
-            for (int offset = 0; offset < GC_CARD_BYTES; offset += 64)
-                __builtin_prefetch(cards->items[i + CARD_PREFETCH_DISTANCE] + offset);
-        trace_card(cards->items[i]);
+        top = push_cards(top, start, end);
+        if (top - stack.items >= GATHERED_SLOTS) {
+            drain_young(top);
+            top = stack.items;
+        }
     }
+    drain_young(top);
 }
 
 gc_object *gc_survivor(gc_object *object)

@@ -2,4 +2,5 @@
 ilk_add_unit_test(behaviour SOURCES objects.c)
 ilk_add_unit_test(graphs SOURCES objects.c model.c)
 ilk_add_unit_test(stress SOURCES objects.c model.c)
+ilk_add_unit_test(marking SOURCES objects.c model.c)
 ilk_add_unit_test(exhaustion SOURCES objects.c)

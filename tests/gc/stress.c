@@ -18,25 +18,54 @@ static NOT_INLINED void store_without_barrier(gc_object **root)
     ELEMENTS(gc_object *, *root)[0] = young;
 }
 
-static _Noreturn void miss_a_barrier(void)
+static void miss_a_card(void)
 {
-    gc_attach_thread(__builtin_frame_address(0));
     gc_object **root = new_roots(1);
     *root = new_array(&shape->references, 40000);
     store_without_barrier(root);
     for (int i = 0; i < 10000; i++)
         collect_precisely(GC_YOUNG);
-    _exit(0);
 }
 
-TEST(a_missed_barrier_is_reported)
+/* Moves the tail of a list to its head, which is marked first. Nothing young is involved. */
+static NOT_INLINED void relink_without_barrier(gc_object *const *root)
+{
+    node *head = (node *)*root, *last = head;
+    while (last->right && ((node *)last->right)->right)
+        last = (node *)last->right;
+    gc_object *tail = last->right;
+    last->right = NULL;
+    head->left = tail;
+}
+
+static NOT_INLINED void lengthen(gc_object **root)
+{
+    *root = new_node(0, NULL, *root);
+}
+
+static void miss_a_shade(void)
+{
+    gc_object **root = new_roots(1);
+    for (int i = 0; i < 5000; i++)
+        lengthen(root);
+    for (int round = 0; round < 10; round++) {
+        collect_precisely(GC_OLD);
+        relink_without_barrier(root);
+        for (int i = 0; i < 1000; i++)
+            collect_precisely(GC_YOUNG);
+    }
+}
+
+static void assert_reported(void (*misbehave)(void), const char *problem)
 {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     pid_t child = fork();
     if (!child) {
         dup2(ends[1], STDERR_FILENO);
-        miss_a_barrier();
+        gc_attach_thread(__builtin_frame_address(0));
+        misbehave();
+        _exit(0);
     }
     close(ends[1]);
     char report[256] = {0};
@@ -44,7 +73,13 @@ TEST(a_missed_barrier_is_reported)
     int status;
     waitpid(child, &status, 0);
     assert_int_equal(WTERMSIG(status), SIGABRT);
-    assert_non_null(strstr(report, "missed its barrier"));
+    assert_non_null(strstr(report, problem));
+}
+
+TEST(a_missed_barrier_is_reported)
+{
+    assert_reported(miss_a_card, "no young object is there; a store may have missed its barrier");
+    assert_reported(miss_a_shade, "the marking would not find that object; a store may have missed its barrier");
 }
 
 TEST(every_allocation_collects)
