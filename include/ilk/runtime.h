@@ -37,6 +37,8 @@ typedef struct ilk_run_options {
     ilk_reporter reporter;
     const char *emitted_folder; /* gets an assembly for each type and dynamic method that the program emits */
     bool skips_fast_paths;      /* runs the class library's own IL wherever ilk has quicker code to stand in for it */
+    bool forgoes_hooks; /* no hook can be attached after ilk_load or ilk_open, and the program is compiled as by ilk_run
+                         */
 } ilk_run_options;
 
 /* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run

@@ -25,11 +25,19 @@ typedef enum ilk_profile_format {
     ILK_PROFILE_HTML,
 } ilk_profile_format;
 
+/* The last two use no hooks, and their filter takes all methods unless it has a pattern to include. */
+typedef enum ilk_profile_kind {
+    ILK_PROFILE_CALLS,       /* exact counts, and elapsed time */
+    ILK_PROFILE_SAMPLES,     /* CPU time. It takes over SIGPROF and ITIMER_PROF. */
+    ILK_PROFILE_ALLOCATIONS, /* objects and bytes, also by type, and the collector's pauses */
+} ilk_profile_kind;
+
 typedef struct ilk_profile_options {
     ilk_method_filter methods;
     ilk_profile_format format;
     bool only_counts;        /* no times and no callers, so only as text or JSON */
     const char *output_path; /* NULL for standard error */
+    ilk_profile_kind kind;
 } ilk_profile_options;
 
 /* Call it between ilk_load and ilk_start, once. */

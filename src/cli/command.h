@@ -22,6 +22,7 @@ typedef enum value_kind {
 #define OPTIONS(X)                                                                   \
     X(AFTER,          "after",         0,      TEXT,            "METHOD",     false) \
     X(ALL,            "all",           0,      NONE,            NULL,         false) \
+    X(ALLOCATIONS,    "allocations",   0,      NONE,            NULL,         false) \
     X(ARCH,           "arch",          0,      CHOICE,          "ARCH",       false) \
     X(BEFORE,         "before",        0,      TEXT,            "METHOD",     false) \
     X(BYTES,          "bytes",         0,      NONE,            NULL,         false) \
@@ -52,6 +53,7 @@ typedef enum value_kind {
     X(OPTIMIZE,       "optimize",      0,      NONE,            NULL,         false) \
     X(OUTPUT,         "output",        'o',    OUTPUT,          "OUT",        false) \
     X(PDB,            "pdb",           0,      NONE,            NULL,         false) \
+    X(SAMPLE,         "sample",        0,      NONE,            NULL,         false) \
     X(SAVE_EMITTED,   "save-emitted",  0,      FOLDER,          "DIR",        false) \
     X(PERF_MAP,       "perf-map",      0,      NONE,            NULL,         false) \
     X(PLUGIN,         "plugin",        0,      FILE,            "X.so[=ARG]", true)  \

@@ -166,6 +166,7 @@ typedef struct jit_shared_code {
 typedef struct jit_runtime {
     rt_world *world;
     jit_library library;
+    bool allocates_by_helper; /* always, so that a profiler sees each object */
     const jit_implementation *(*implementation_of)(rt_method *method);
     rt_descriptor *(*descriptor)(rt_type *type);
     void *(*static_address)(const rt_field *field);

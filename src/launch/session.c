@@ -34,12 +34,12 @@ static ilk_status adopt(prepared_run run, const ilk_run_options *options)
 ilk_status session_load(const ilk_run_options *options, bool needs_symbols)
 {
     vm_keep_all_assemblies();
-    return adopt(prepare_run(options, needs_symbols, choose_probes), options);
+    return adopt(prepare_run(options, needs_symbols, options->forgoes_hooks ? NULL : choose_probes), options);
 }
 
 ilk_status session_load_guest(const ilk_run_options *options)
 {
-    return adopt(prepare_guest(options, choose_probes), options);
+    return adopt(prepare_guest(options, options->forgoes_hooks ? NULL : choose_probes), options);
 }
 
 ilk_status session_fail(const char *format, ...)

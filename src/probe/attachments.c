@@ -215,6 +215,10 @@ static ilk_attachment *idle_attachment_for(const probe_request *request)
 
 ilk_attachment *probe_attach(const probe_request *request)
 {
+    if (session_is_open() && session_options->forgoes_hooks) {
+        session_fail("no hook can be attached, since the program was loaded with forgoes_hooks");
+        return NULL;
+    }
     session_set_probe_chooser(choose_probes);
     if (!session_is_open() || !probe_check_patterns(&request->filter))
         return NULL;

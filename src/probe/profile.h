@@ -4,15 +4,19 @@
 
 #include "base/buffer.h"
 #include "base/vec.h"
-#include "ilk/hooks.h"
+#include "ilk/tools.h"
+#include "types/types.h"
 
 /* Deeper calls count as their ancestor's own time, because folded stacks grow as the square of the depth. */
 enum { STACK_DEPTH_LIMIT = 1000 };
+/* A recursive program can have unboundedly many stacks, so beyond this number only a few more are kept. */
+enum { STACK_LIMIT = 200000 };
 
+/* By the profile's kind: calls and nanoseconds, samples and nanoseconds, or objects and bytes. */
 typedef struct profile_cost {
-    uint64_t calls;
-    uint64_t self_ns;
-    uint64_t total_ns; /* time inside a recursive call counts once */
+    uint64_t count;
+    uint64_t self;
+    uint64_t total; /* what is inside a recursive call counts once */
 } profile_cost;
 
 typedef struct profile_entry profile_entry;
@@ -42,12 +46,28 @@ typedef struct profile_stack {
     profile_cost cost;
 } profile_stack;
 
+/* The objects of one type. */
+typedef struct profile_type {
+    const rt_type *type;
+    uint64_t count, size_bytes;
+} profile_type;
+
+typedef struct profile_pauses {
+    uint64_t count, full_count, total_ns, longest_ns;
+} profile_pauses;
+
 typedef struct profile {
     const char *program;
-    bool has_times;
+    ilk_profile_kind kind;
+    bool has_times; /* false if it has only counts */
+
     VEC(profile_entry *) entries; /* the costliest first */
-    uint64_t total_ns;
-    profile_stack root; /* with no children, unless the format shows stacks */
+    uint64_t total;
+    profile_stack root;  /* with no children, unless the format shows stacks */
+    uint64_t process_ns; /* with samples: all the CPU time that the process used */
+    /* Only with allocations. */
+    VEC(profile_type) types; /* the most bytes first */
+    profile_pauses pauses;
 } profile;
 
 /* The next stack in a preorder walk from the root; NULL after the last. */

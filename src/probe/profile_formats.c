@@ -1,4 +1,5 @@
 /* A profile as a table, as JSON, as folded stacks and as a flame graph. */
+#include "base/diagnostics.h"
 #include "base/json.h"
 #include "probe/methods.h"
 #include "probe/profile.h"
@@ -10,54 +11,131 @@ static double milliseconds(uint64_t nanoseconds)
     return (double)nanoseconds / 1e6;
 }
 
-static void write_edges(buffer *out, const profile_edge_list *edges, bool are_callers)
+/* How each kind of profile names its numbers. */
+static const struct {
+    const char *counted, *unit, *self_key, *total_key;
+} words[] = {
+    [ILK_PROFILE_CALLS] = {"calls", "ms", "self_ns", "total_ns"},
+    [ILK_PROFILE_SAMPLES] = {"samples", "ms", "self_ns", "total_ns"},
+    [ILK_PROFILE_ALLOCATIONS] = {"objects", "bytes", "self_bytes", "total_bytes"},
+};
+
+static void write_amount(buffer *out, const profile *p, uint64_t amount)
 {
-    VEC_EACH (edge, edges)
-        buffer_printf(out, "  %-4s %12" PRIu64 " %12.3f  %s\n", are_callers ? "from" : "to", (*edge)->cost.calls,
-                      milliseconds((*edge)->cost.total_ns), (are_callers ? (*edge)->caller : (*edge)->callee)->label);
+    if (p->kind == ILK_PROFILE_ALLOCATIONS)
+        buffer_printf(out, " %12" PRIu64, amount);
+    else
+        buffer_printf(out, " %12.3f", milliseconds(amount));
+}
+
+static void write_heading(buffer *out, const profile *p, const char *which)
+{
+    buffer_printf(out, " %*s %s", 11 - (int)strlen(words[p->kind].unit), which, words[p->kind].unit);
+}
+
+static void write_types(buffer *out, const profile *p)
+{
+    buffer_printf(
+        out, "%" PRIu64 " collections, of which %" PRIu64 " full; paused for %.3f ms in all, and %.3f ms at most\n\n",
+        p->pauses.count, p->pauses.full_count, milliseconds(p->pauses.total_ns), milliseconds(p->pauses.longest_ns));
+    buffer_add_text(out, "     objects        bytes  type\n");
+    VEC_EACH (entry, &p->types) {
+        rt_name name = rt_type_name(entry->type);
+        buffer_printf(out, "%12" PRIu64 " %12" PRIu64 "  ", entry->count, entry->size_bytes);
+        add_printable(out, name.text, name.text + strlen(name.text));
+        buffer_add_u8(out, '\n');
+    }
+    buffer_add_u8(out, '\n');
+}
+
+static void write_edges(buffer *out, const profile *p, const profile_edge_list *edges, bool are_callers)
+{
+    VEC_EACH (edge, edges) {
+        buffer_printf(out, "  %-4s %12" PRIu64, are_callers ? "from" : "to", (*edge)->cost.count);
+        write_amount(out, p, (*edge)->cost.total);
+        buffer_printf(out, "  %s\n", (are_callers ? (*edge)->caller : (*edge)->callee)->label);
+    }
+}
+
+static void write_entries(buffer *out, const profile *p)
+{
+    buffer_printf(out, "%12s", words[p->kind].counted);
+    if (p->has_times) {
+        write_heading(out, p, "self");
+        buffer_add_text(out, "  self %");
+        write_heading(out, p, "total");
+    }
+    buffer_add_text(out, "  method\n");
+    VEC_EACH (entry, &p->entries) {
+        profile_cost cost = (*entry)->cost;
+        buffer_printf(out, "%12" PRIu64, cost.count);
+        if (p->has_times) {
+            write_amount(out, p, cost.self);
+            buffer_printf(out, " %7.1f", cost.self ? 100 * (double)cost.self / (double)p->total : 0);
+            write_amount(out, p, cost.total);
+        }
+        buffer_printf(out, "  %s\n", (*entry)->label);
+    }
 }
 
 void profile_write_text(buffer *out, const profile *p)
 {
-    buffer_add_text(out, p->has_times ? "       calls      self ms  self %     total ms  method\n"
-                                      : "       calls  method\n");
-    VEC_EACH (entry, &p->entries) {
-        profile_cost cost = (*entry)->cost;
-        buffer_printf(out, "%12" PRIu64, cost.calls);
-        if (p->has_times)
-            buffer_printf(out, " %12.3f %7.1f %12.3f", milliseconds(cost.self_ns),
-                          cost.self_ns ? 100 * (double)cost.self_ns / (double)p->total_ns : 0,
-                          milliseconds(cost.total_ns));
-        buffer_printf(out, "  %s\n", (*entry)->label);
-    }
-    if (p->has_times)
-        buffer_add_text(out, "\n              calls     total ms  caller or callee\n");
+    if (p->kind == ILK_PROFILE_ALLOCATIONS)
+        write_types(out, p);
+    if (p->kind == ILK_PROFILE_SAMPLES)
+        buffer_printf(out, "%.3f ms of CPU time in these methods, of %.3f ms in the process\n\n",
+                      milliseconds(p->total), milliseconds(p->process_ns));
+    write_entries(out, p);
+    if (!p->has_times)
+        return;
+    buffer_printf(out, "\n%19s", words[p->kind].counted);
+    write_heading(out, p, "total");
+    buffer_add_text(out, "  caller or callee\n");
     VEC_EACH (entry, &p->entries) {
         if ((*entry)->callers.count + (*entry)->callees.count > 0)
             buffer_printf(out, "%s\n", (*entry)->label);
-        write_edges(out, &(*entry)->callers, true);
-        write_edges(out, &(*entry)->callees, false);
+        write_edges(out, p, &(*entry)->callers, true);
+        write_edges(out, p, &(*entry)->callees, false);
     }
 }
 
-static void open_json_entry(buffer *out, const profile_entry *entry, uint64_t calls)
+static void open_json_entry(buffer *out, const profile *p, const profile_entry *entry, uint64_t count)
 {
     buffer_add_u8(out, '{');
     json_string_member(out, "name", entry->method->name);
     json_string_member(out, "signature", ilk_method_signature(entry->method));
-    json_number_member(out, "calls", calls);
+    json_number_member(out, words[p->kind].counted, count);
 }
 
-static void write_json_edges(buffer *out, const profile_edge_list *edges, bool are_callers)
+static void write_json_edges(buffer *out, const profile *p, const profile_edge_list *edges, bool are_callers)
 {
     json_open_member(out, are_callers ? "callers" : "callees", "[");
     VEC_EACH (edge, edges) {
         json_next_item(out);
-        open_json_entry(out, are_callers ? (*edge)->caller : (*edge)->callee, (*edge)->cost.calls);
-        json_number_member(out, "total_ns", (*edge)->cost.total_ns);
+        open_json_entry(out, p, are_callers ? (*edge)->caller : (*edge)->callee, (*edge)->cost.count);
+        json_number_member(out, words[p->kind].total_key, (*edge)->cost.total);
         buffer_add_u8(out, '}');
     }
     buffer_add_u8(out, ']');
+}
+
+static void write_json_types(buffer *out, const profile *p)
+{
+    json_open_member(out, "pauses", "{");
+    json_number_member(out, "count", p->pauses.count);
+    json_number_member(out, "full_count", p->pauses.full_count);
+    json_number_member(out, "total_ns", p->pauses.total_ns);
+    json_number_member(out, "longest_ns", p->pauses.longest_ns);
+    buffer_add_u8(out, '}');
+    json_open_member(out, "types", "[");
+    VEC_EACH (entry, &p->types) {
+        buffer_add_text(out, entry == p->types.items ? "\n  {" : ",\n  {");
+        json_string_member(out, "name", rt_type_name(entry->type).text);
+        json_number_member(out, "objects", entry->count);
+        json_number_member(out, "bytes", entry->size_bytes);
+        buffer_add_u8(out, '}');
+    }
+    buffer_add_text(out, "\n]");
 }
 
 void profile_write_json(buffer *out, const profile *p)
@@ -65,16 +143,21 @@ void profile_write_json(buffer *out, const profile *p)
     buffer_add_text(out, "{\"methods\": [");
     VEC_EACH (entry, &p->entries) {
         buffer_add_text(out, entry == p->entries.items ? "\n  " : ",\n  ");
-        open_json_entry(out, *entry, (*entry)->cost.calls);
+        open_json_entry(out, p, *entry, (*entry)->cost.count);
         if (p->has_times) {
-            json_number_member(out, "self_ns", (*entry)->cost.self_ns);
-            json_number_member(out, "total_ns", (*entry)->cost.total_ns);
-            write_json_edges(out, &(*entry)->callers, true);
-            write_json_edges(out, &(*entry)->callees, false);
+            json_number_member(out, words[p->kind].self_key, (*entry)->cost.self);
+            json_number_member(out, words[p->kind].total_key, (*entry)->cost.total);
+            write_json_edges(out, p, &(*entry)->callers, true);
+            write_json_edges(out, p, &(*entry)->callees, false);
         }
         buffer_add_u8(out, '}');
     }
-    buffer_add_text(out, "\n]}\n");
+    buffer_add_text(out, "\n]");
+    if (p->kind == ILK_PROFILE_ALLOCATIONS)
+        write_json_types(out, p);
+    if (p->kind == ILK_PROFILE_SAMPLES)
+        json_number_member(out, "process_ns", p->process_ns);
+    buffer_add_text(out, "}\n");
 }
 
 void profile_write_folded(buffer *out, const profile *p)
@@ -87,7 +170,7 @@ void profile_write_folded(buffer *out, const profile *p)
         for (const char *at = stack->entry->label; *at; at++)
             buffer_add_u8(&path, strchr(";\n", *at) ? '_' : *at);
         ends[stack->depth] = path.size;
-        buffer_printf(out, "%s %" PRIu64 "\n", buffer_text(&path), stack->cost.self_ns);
+        buffer_printf(out, "%s %" PRIu64 "\n", buffer_text(&path), stack->cost.self);
     }
     buffer_free(&path);
 }
@@ -106,7 +189,7 @@ static const char page_start[] =
     "#graph button:hover { filter: brightness(1.15); }\n"
     "</style>\n"
     "<h1></h1>\n"
-    "<p>Each bar is a call stack, as wide as its total time, with its callees under it. Click one to zoom.\n"
+    "<p>Each bar is a call stack, as wide as its total, with its callees under it. Click one to zoom.\n"
     "<input id=\"search\" type=\"search\" placeholder=\"Highlight methods\" aria-label=\"Highlight methods\"></p>\n"
     "<p id=\"details\"></p>\n<div id=\"graph\"></div>\n"
     "<script>\nconst profile = ";
@@ -121,9 +204,10 @@ static const char page_end[] =
     "  parent.end += total;\n"
     "  return path[depth] = {name: profile.names[name], depth, calls, total, self, parent, start, end: start};\n"
     "}));\n"
-    "const ms = ns => (ns / 1e6).toFixed(3) + ' ms';\n"
-    "const describe = bar => `${bar.name}: ${ms(bar.total)} (${(100 * bar.total / root.total).toFixed(1)}%)` +\n"
-    "  (bar.parent ? `, ${ms(bar.self)} in itself, ${bar.calls} call${bar.calls == 1 ? '' : 's'}` : '');\n"
+    "const amount = n => (profile.unit == 'ms' ? (n / 1e6).toFixed(3) : n) + ' ' + profile.unit;\n"
+    "const describe = bar => `${bar.name}: ${amount(bar.total)} (${(100 * bar.total / root.total).toFixed(1)}%)` +\n"
+    "  (bar.parent ? `, ${amount(bar.self)} in itself, ${bar.calls} ${bar.calls == 1 ? profile.counted.slice(0, -1) : "
+    "profile.counted}` : '');\n"
     "const hue = name => [...name].reduce((sum, c) => (31 * sum + c.codePointAt(0)) % 47, 0) + 5;\n"
     "let focus = root;\n"
     "function draw() {\n"
@@ -157,7 +241,9 @@ void profile_write_html(buffer *out, const profile *p)
     buffer_add_text(out, page_start);
     buffer_add_u8(out, '{');
     json_string_member(out, "program", p->program);
-    json_number_member(out, "total", p->root.cost.total_ns);
+    json_string_member(out, "counted", words[p->kind].counted);
+    json_string_member(out, "unit", words[p->kind].unit);
+    json_number_member(out, "total", p->root.cost.total);
     buffer_add_text(out, ", \"names\": [");
     VEC_EACH (entry, &p->entries) {
         json_next_item(out);
@@ -166,11 +252,11 @@ void profile_write_html(buffer *out, const profile *p)
     buffer_add_text(out, "], \"stacks\": [");
     for (const profile_stack *stack = &p->root; (stack = profile_next_stack(stack));) {
         profile_cost cost = stack->cost;
-        if (cost.total_ns < p->root.cost.total_ns / FINEST_SHARE)
+        if (cost.total < p->root.cost.total / FINEST_SHARE)
             continue;
         json_next_item(out);
-        buffer_printf(out, "[%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]", stack->entry->index, stack->depth, cost.calls,
-                      cost.total_ns, cost.self_ns);
+        buffer_printf(out, "[%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]", stack->entry->index, stack->depth, cost.count,
+                      cost.total, cost.self);
     }
     buffer_add_text(out, "]}");
     buffer_add_text(out, page_end);

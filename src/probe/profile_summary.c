@@ -76,16 +76,16 @@ static void link_stacks(profile_builder *b)
 {
     for (uint32_t i = b->stacks.count; i-- > 0;) {
         profile_stack *stack = b->stacks.items[i];
-        uint64_t children_ns = 0;
+        uint64_t children_total = 0;
         for (const profile_stack *child = stack->first_child; child; child = child->next_sibling)
-            children_ns += child->cost.total_ns;
-        if (stack->cost.total_ns < children_ns)
-            stack->cost.total_ns = children_ns;
-        stack->cost.self_ns = stack->cost.total_ns - children_ns;
+            children_total += child->cost.total;
+        if (stack->cost.total < children_total)
+            stack->cost.total = children_total;
+        stack->cost.self = stack->cost.total - children_total;
         stack->next_sibling = stack->parent->first_child;
         stack->parent->first_child = stack;
         if (stack->depth == 1)
-            stack->parent->cost.total_ns += stack->cost.total_ns;
+            stack->parent->cost.total += stack->cost.total;
     }
 }
 
@@ -104,14 +104,19 @@ static int by_name(const void *a, const void *b)
 static int by_entry_cost(const void *a, const void *b)
 {
     const profile_cost *first = &(*(profile_entry *const *)a)->cost, *second = &(*(profile_entry *const *)b)->cost;
-    int order = descending(first->self_ns, second->self_ns);
-    order = order ? order : descending(first->calls, second->calls);
+    int order = descending(first->self, second->self);
+    order = order ? order : descending(first->count, second->count);
     return order ? order : by_name(a, b);
 }
 
 static int by_edge_cost(const void *a, const void *b)
 {
-    return descending((*(profile_edge *const *)a)->cost.total_ns, (*(profile_edge *const *)b)->cost.total_ns);
+    return descending((*(profile_edge *const *)a)->cost.total, (*(profile_edge *const *)b)->cost.total);
+}
+
+static int by_size(const void *a, const void *b)
+{
+    return descending(((const profile_type *)a)->size_bytes, ((const profile_type *)b)->size_bytes);
 }
 
 static void label_with_parameters(profile_builder *b, profile_entry *entry)
@@ -128,11 +133,13 @@ void profile_summarise(profile_builder *b)
 {
     profile_entry **entries = b->result.entries.items;
     uint32_t count = b->result.entries.count;
+    if (b->result.types.count > 0)
+        qsort(b->result.types.items, b->result.types.count, sizeof(profile_type), by_size);
     if (count == 0)
         return;
     link_stacks(b);
     for (uint32_t i = 0; i < count; i++)
-        b->result.total_ns += entries[i]->cost.self_ns;
+        b->result.total += entries[i]->cost.self;
 
     qsort(entries, count, sizeof *entries, by_name);
     for (uint32_t i = 1; i < count; i++) {

@@ -7,15 +7,14 @@
 #include "probe/attachments.h"
 #include "probe/ending.h"
 #include "probe/methods.h"
+#include "probe/observers.h"
 #include "probe/output.h"
 #include "probe/profile_summary.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
-
-/* Beyond this many stacks, a new one is kept only for the first call from one method to another. */
-enum { STACK_LIMIT = 200000 };
 
 /* Calls that overlap, as in a recursion, are timed once. */
 typedef struct timer {
@@ -80,6 +79,7 @@ static struct {
     bool keeps_stacks;
     atomic_uint stack_count;
     atomic_bool has_dropped_stacks;
+    stack_tally *tally; /* in place of all that, for samples or allocations */
 } profiler;
 
 static _Thread_local profiled_thread *this_thread __attribute__((tls_model("initial-exec")));
@@ -170,6 +170,7 @@ static __attribute__((noinline)) edge_record *edge_to(profiled_thread *thread, m
     return added;
 }
 
+/* Beyond the limit, a new stack is kept only for the first call from one method to another. */
 static stack_record *new_stack(profiled_thread *thread, const edge_record *edge)
 {
     if (profiler.stack_count >= STACK_LIMIT && edge->total.calls > 0) {
@@ -265,8 +266,8 @@ static uint64_t ticks_since(uint64_t start, moment end)
 
 static void add_timer(profile_cost *cost, timer t, moment end)
 {
-    cost->calls += t.calls;
-    cost->total_ns += nanoseconds_in(t.ticks + (t.open_count ? ticks_since(t.started_at, end) : 0), end);
+    cost->count += t.calls;
+    cost->total += nanoseconds_in(t.ticks + (t.open_count ? ticks_since(t.started_at, end) : 0), end);
 }
 
 static void add_thread(profile_builder *b, profiled_thread *thread, moment end)
@@ -274,7 +275,7 @@ static void add_thread(profile_builder *b, profiled_thread *thread, moment end)
     for (const method_record *record = thread->outside.newer; record; record = record->newer) {
         profile_cost *cost = &profile_entry_of(b, record->method)->cost;
         uint64_t running_ticks = record == thread->current ? ticks_since(thread->current_since, end) : 0;
-        cost->self_ns += nanoseconds_in(record->self_ticks + running_ticks, end);
+        cost->self += nanoseconds_in(record->self_ticks + running_ticks, end);
         add_timer(cost, record->total, end);
     }
     for (const edge_record *edge = thread->no_edge.newer; edge; edge = edge->newer) {
@@ -290,36 +291,75 @@ static void add_thread(profile_builder *b, profiled_thread *thread, moment end)
     }
 }
 
-static bool finish(void)
+static bool write_profile(profile_builder *b)
 {
     static void (*const writers[])(buffer *, const profile *) = {[ILK_PROFILE_TEXT] = profile_write_text,
                                                                  [ILK_PROFILE_JSON] = profile_write_json,
                                                                  [ILK_PROFILE_FOLDED] = profile_write_folded,
                                                                  [ILK_PROFILE_HTML] = profile_write_html};
+    b->result.program = session_options->path;
+    b->result.kind = profiler.options->kind;
+    b->result.has_times = !profiler.options->only_counts;
+    profile_summarise(b);
+    buffer text = {0};
+    writers[profiler.options->format](&text, &b->result);
+    probe_write(&profiler.output, &text);
+    buffer_free(&text);
+    arena_free(&b->memory);
+    return probe_close_output(&profiler.output);
+}
+
+static bool finish_calls(void)
+{
     moment end = now();
-    profile_builder b = {.result = {.program = session_options->path, .has_times = !profiler.options->only_counts}};
+    profile_builder b = {0};
     for (profiled_thread *thread = profiler.threads; thread; thread = thread->older)
         add_thread(&b, thread, end);
     for (const ilk_method *method = probe_newest_method(); method; method = method->older)
         if (method->early_calls + method->shared_calls > 0)
-            profile_entry_of(&b, method)->cost.calls += method->early_calls + method->shared_calls;
-    profile_summarise(&b);
+            profile_entry_of(&b, method)->cost.count += method->early_calls + method->shared_calls;
     if (profiler.has_dropped_stacks)
         report_on_file(session_options->reporter, ILK_WARNING, session_options->path,
                        "there are too many call stacks to keep; the time of the rest counts as their callers' own");
+    return write_profile(&b);
+}
 
-    buffer text = {0};
-    writers[profiler.options->format](&text, &b.result);
-    probe_write(&profiler.output, &text);
-    buffer_free(&text);
-    arena_free(&b.memory);
-    return probe_close_output(&profiler.output);
+static bool finish_tally(void)
+{
+    if (profiler.options->kind == ILK_PROFILE_SAMPLES)
+        probe_stop_sampling();
+    else
+        probe_stop_counting_allocations();
+    tally_finish(profiler.tally);
+    if (profiler.tally->has_dropped_stacks)
+        report_on_file(session_options->reporter, ILK_WARNING, session_options->path,
+                       "there are too many call stacks to keep; the rest are shown without their callers");
+    return write_profile(&profiler.tally->builder);
+}
+
+static ilk_status start_tally(const ilk_profile_options *options)
+{
+    if (options->only_counts)
+        return session_fail("only calls can be counted alone");
+    if (!probe_open_output(&profiler.output, options->output_path))
+        return ILK_BAD_INPUT;
+    profiler.options = options;
+    profiler.tally = memory_allocate(1, sizeof *profiler.tally);
+    profiler.tally->filter = options->methods;
+    if (options->kind == ILK_PROFILE_ALLOCATIONS)
+        probe_start_counting_allocations(profiler.tally);
+    else if (!probe_start_sampling(profiler.tally))
+        return session_fail("cannot start sampling: %s", strerror(errno));
+    probe_at_end(finish_tally);
+    return ILK_OK;
 }
 
 ilk_status ilk_profile(const ilk_profile_options *options)
 {
     if (!session_is_open())
         return ILK_BAD_INPUT;
+    if (options->kind != ILK_PROFILE_CALLS)
+        return start_tally(options);
     if (options->only_counts && options->format != ILK_PROFILE_TEXT && options->format != ILK_PROFILE_JSON)
         return session_fail("counts alone have no call stacks, so they can be written only as text or JSON");
     probe_request request = {.filter = options->methods, .counts = options->only_counts};
@@ -334,6 +374,6 @@ ilk_status ilk_profile(const ilk_profile_options *options)
     profiler.keeps_stacks = options->format == ILK_PROFILE_FOLDED || options->format == ILK_PROFILE_HTML;
     pthread_key_create(&profiler.cleaner, end_thread);
     profiler.start = now();
-    probe_at_end(finish);
+    probe_at_end(finish_calls);
     return ILK_OK;
 }

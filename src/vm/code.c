@@ -272,7 +272,7 @@ void vm_register_code(const uint8_t *start, const jit_code *code, const jit_requ
     info->sites = arena_copy(tables, info->sites, info->site_count * sizeof *info->sites);
     info->origins = arena_copy(tables, info->origins, info->origin_count * sizeof *info->origins);
     info->clauses = arena_copy(tables, info->clauses, info->clause_count * sizeof *info->clauses);
-    kept->is_method = true;
+    kept->method = request->method;
     if (!unit) {
         memory.codes[memory.code_count] = kept;
         atomic_store_explicit(&memory.code_count, memory.code_count + 1, memory_order_release);
@@ -297,7 +297,7 @@ const vm_code *vm_code_at(const uint8_t *address)
     if (code && address < code->start + code->size_bytes)
         return code;
     code = vm_block_at(address).owner;
-    return code && code->is_method && (size_t)(address - code->start) < code->size_bytes ? code : NULL;
+    return code && code->method && (size_t)(address - code->start) < code->size_bytes ? code : NULL;
 }
 
 const jit_site *vm_site_at(const vm_code *code, const uint8_t *address)

@@ -12,8 +12,8 @@ typedef struct vm_code {
     const uint8_t *start;
     uint32_t size_bytes;
     jit_unwind_info unwind;
+    rt_method *_Atomic method; /* NULL for a stub */
     /* These are only for the code of a unit, whose stubs have a vm_code too. */
-    _Atomic bool is_method;
     rt_unit *unit;
     struct vm_code *next_in_unit;
 } vm_code;

@@ -12,6 +12,7 @@
 #include "vm/marshal/stubs.h"
 #include "vm/methods.h"
 #include "vm/objects.h"
+#include "vm/observing.h"
 #include "vm/polls.h"
 #include "vm/threads.h"
 #include "vm/unit_state.h"
@@ -136,6 +137,12 @@ bool vm_start_execution(rt_world *world, const jit_library *library, const vm_ex
     vm_start_unwinder();
     vm_start_fault_handling(runtime.shared.raise_fault);
     return true;
+}
+
+void vm_observe_allocations(vm_allocation_observer *observer)
+{
+    vm_on_allocation = observer;
+    runtime.allocates_by_helper = true;
 }
 
 bool vm_inspect_code(arena *scratch, const jit_request *request, jit_code *code)

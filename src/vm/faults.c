@@ -78,8 +78,7 @@ static bool raise_null_reference(uintptr_t address, x86_machine_state state, uco
     return true;
 }
 
-/* Foreign code need not keep frame pointers, so the report starts where compiled code called it. */
-static __attribute__((no_sanitize_address)) x86_machine_state state_to_report(x86_machine_state state)
+__attribute__((no_sanitize_address)) x86_machine_state vm_skip_foreign_code(x86_machine_state state)
 {
     const gc_transition_frame *left = &gc_thread_transitions.transition_frame;
     if (!left->stack_pointer || !left->frame_pointer)
@@ -102,7 +101,7 @@ static void on_fault(int number, siginfo_t *information, void *context)
     bool is_in_foreign_call = gc_is_in_foreign_code() && gc_thread_transitions.transition_frame.frame_pointer;
     bool is_hosts = !is_in_runtime && (fatal_listener || (vm_host_handles_faults() && !is_in_foreign_call));
     if (is_stack_overflow(address, state) && !is_hosts) {
-        print_frames("Stack overflow.", state_to_report(state));
+        print_frames("Stack overflow.", vm_skip_foreign_code(state));
         if (vm_throwing.end_after_overflow)
             vm_throwing.end_after_overflow();
         quick_exit(EXIT_FAILURE);
@@ -110,7 +109,7 @@ static void on_fault(int number, siginfo_t *information, void *context)
     if (vm_current_thread() && raise_null_reference(address, state, context))
         return;
     if (!fatal_listener && !is_hosts)
-        print_frames("ilk: native code made an invalid memory access.", state_to_report(state));
+        print_frames("ilk: native code made an invalid memory access.", vm_skip_foreign_code(state));
     vm_pass_fault_to_host(information, context);
 }
 

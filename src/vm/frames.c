@@ -9,7 +9,8 @@ static __attribute__((no_sanitize_address)) bool skip_foreign_frames(vm_walk *wa
 {
     const gc_entry *entry = (const gc_entry *)((uintptr_t)walk->frame_pointer + walk->code->unwind.entry_offset);
     gc_transition_frame left = entry->transition_frame;
-    if (!left.frame_pointer || left.stack_pointer <= walk->frame_pointer || (uintptr_t)left.frame_pointer > walk->limit)
+    if (!left.frame_pointer || left.stack_pointer <= walk->frame_pointer || left.stack_pointer > left.frame_pointer ||
+        (uintptr_t)left.frame_pointer > walk->limit)
         return false;
     walk->frame_pointer = left.frame_pointer;
     walk->instruction = (const uint8_t *)(left.stack_pointer[-1] - 1);

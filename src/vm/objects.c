@@ -1,4 +1,5 @@
 /* Allocating objects, boxes and arrays. */
+#include "vm/observing.h"
 #include "vm/portable.h"
 
 gc_object *vm_new_object(const rt_descriptor *descriptor)
@@ -6,6 +7,8 @@ gc_object *vm_new_object(const rt_descriptor *descriptor)
     gc_object *object = gc_allocate(&descriptor->gc);
     if (!object)
         vm_throw_out_of_memory();
+    if (vm_on_allocation)
+        vm_on_allocation(object);
     if (descriptor->type->has_finalizer)
         gc_register_finalizer(object);
     return object;
@@ -34,6 +37,8 @@ rt_array *vm_new_szarray(const rt_descriptor *descriptor, intptr_t length)
     gc_sequence *sequence = gc_allocate_sequence(&descriptor->gc, (int32_t)length);
     if (!sequence)
         vm_throw_out_of_memory();
+    if (vm_on_allocation)
+        vm_on_allocation(&sequence->header);
     return (rt_array *)sequence;
 }
 

@@ -44,6 +44,7 @@ gc_object *vm_try_announcing(void (*action)(void *context), void *context, void 
     waiting.switched_entry = gc_thread_transitions.switched_entry;
     waiting.exception = NULL;
     waiting.outer = innermost_try;
+    __atomic_signal_fence(__ATOMIC_RELEASE); /* a sampler may walk the stack at any moment */
     innermost_try = &waiting;
     if (!_setjmp(waiting.jump))
         action(context);

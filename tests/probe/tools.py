@@ -141,6 +141,39 @@ class Profile(Case):
         self.assertEqual(data["names"][data["stacks"][0][0]], "Program::Main")
 
 
+class Observing(Case):
+    PROGRAM = BUILT / "observed.exe"
+
+    def test_samples_go_to_the_method_that_runs(self) -> None:
+        self.ilk("profile", "--sample", "--format", "json", "-o", self.out, self.PROGRAM)
+        profile, methods = json.loads(self.out.read_text()), self.methods()
+        self.assertEqual(profile["methods"][0]["name"], "Program::Spin")
+        spin = methods["Spin(int64)"]
+        self.assertEqual([caller["name"] for caller in spin["callers"]], ["Program::Work"])
+        self.assertLess(methods.get("Main()", {}).get("total_ns", 0), spin["self_ns"])
+        self.assertLess(spin["self_ns"], profile["process_ns"])
+
+    def test_allocations_are_exact(self) -> None:
+        for tier in ("first", "optimised"):
+            self.ilk("profile", "--allocations", "--tier", tier, "--format", "json", "-o", self.out, self.PROGRAM)
+            profile, methods = json.loads(self.out.read_text()), self.methods()
+            self.assertEqual(profile["types"][0], {"name": "Node", "objects": 100000, "bytes": 2400000})
+            chain = methods["Chain(int32)"]
+            self.assertEqual((chain["objects"], chain["self_bytes"], chain["total_bytes"]), (100000, 2400000, 2400000))
+            self.assertEqual(methods["Work()"]["self_bytes"], 8016)
+            self.assertEqual({c["name"]: c["objects"] for c in chain["callers"]}, {"Program::Work": 100000, "Program::Chain": 80000})
+            pauses = profile["pauses"]
+            self.assertGreater(pauses["full_count"], 0)
+            self.assertTrue(0 < pauses["longest_ns"] <= pauses["total_ns"])
+
+    def test_formats_and_filters(self) -> None:
+        folded = self.ilk("profile", "--allocations", "-m", "Program::Work", "--format", "folded", self.PROGRAM).stderr
+        self.assertEqual(folded, "Program::Work 2408016\n")
+        self.assertRegex(self.ilk("profile", "--allocations", self.PROGRAM).stderr, r"\n +100000 +2400000  Node\n")
+        self.assertIn('"unit": "bytes"', self.ilk("profile", "--allocations", "--format", "html", self.PROGRAM).stderr)
+        self.refuses("only one of", "profile", "--sample", "--counts", self.PROGRAM, status=2)
+
+
 class Endings(Case):
     TOOLS = [["trace", "--format", "chrome"], ["profile", "--format", "json"], ["profile", "--counts", "--format", "json"]]
 

@@ -232,6 +232,9 @@ void emit_allocation(emitter *e, const lir_instruction *instruction)
     else
         back = emitter_slow_path(e, X86_ABOVE, instruction, allocate_by_helper);
 
+    if (e->fn->runtime->allocates_by_helper)
+        x86_jump(as, X86_ALWAYS, VEC_LAST(&e->slow_paths).entry);
+
     x86_emit_immediate(as, X86_MOV_IMMEDIATE, 4, x86_memory(object, 0), (int32_t)rt_id_of(descriptor));
     if (is_szarray)
         x86_emit(as, X86_MOV_TO, 4, instruction->operands[LIR_A].reg,
