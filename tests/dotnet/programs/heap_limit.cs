@@ -1,5 +1,6 @@
 // Under a hard limit the heap is collected harder, and then refuses; and it recovers when memory is dropped.
 // skip-mode: gc-stress first optimised (it fills the heap, and tests nothing of the compiler)
+// skip-mode: dotnet (it does not pass all its memory between small and large objects)
 using System;
 using System.Collections.Generic;
 
@@ -38,7 +39,7 @@ static class Program
         kept.Clear();
 
         foreach (int pieceBytes in new[] { 1000, 3 << 20, 1000 })
-            Console.WriteLine(Fill(kept, pieceBytes) is > Limit / 3 and <= Limit);
+            Console.WriteLine(Fill(kept, pieceBytes) is > Limit / 2 and <= Limit);
         // expect: True
         // expect: True
         // expect: True
