@@ -11,6 +11,13 @@ from typing import NamedTuple
 
 SOURCES = Path(__file__).resolve().parent
 BUILD = SOURCES.parent / "build"
+# With this beside it, .NET runs a program that mcs has compiled.
+RUNTIME_CONFIG = {
+    "runtimeOptions": {
+        "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
+        "configProperties": {"System.Globalization.Invariant": True},
+    }
+}
 
 Command = list[str | Path]
 

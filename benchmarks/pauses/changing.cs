@@ -102,7 +102,7 @@ static class Program
     static void Main(string[] args)
     {
         int count = (args.Length > 0 ? int.Parse(args[0]) : 500) * ((1 << 20) / EntryBytes);
-        long replacements = (long)count * (args.Length > 1 ? int.Parse(args[1]) : 2), checksum = 0;
+        long replacements = (long)(count * (args.Length > 1 ? double.Parse(args[1]) : 2)), checksum = 0;
         shards = new Entry[(count + ShardLength - 1) / ShardLength][];
         var stalls = new Stalls();
         for (long step = 0; step < count + replacements; step++)

@@ -24,10 +24,12 @@ static void remove_pressure(int64_t size_bytes)
 /* Only pressure that is still there when more comes can be worth a collection, so the total before this counts. */
 static void add_pressure(int64_t size_bytes)
 {
-    enum { LEAST_GROWTH_BYTES = 64 << 20 };
+    enum { LEAST_GROWTH_BYTES = 4 << 20 };
     int64_t total = atomic_fetch_add(&total_bytes, size_bytes), lowest = lowest_bytes;
     if (total / 2 <= lowest || total - LEAST_GROWTH_BYTES <= lowest || total / 2 <= wave_bytes)
         return;
+    if (total - lowest < (int64_t)gc_read_statistics().latest[GC_OLD].bytes_after[GC_OLD])
+        return; /* a collection takes time in proportion to the heap */
     lowest_bytes = crest_bytes = total;
     disposed_bytes = 0;
     gc_begin_collection();

@@ -66,12 +66,12 @@ static void *allocate_old(const gc_descriptor *descriptor, size_t size_bytes)
 }
 
 /* Pinned objects may leave no gap big enough. A collection would not help, so it waits until as much has been allocated
- * in old space instead as the nursery should have held. */
+ * in old space instead as the nursery should have held, or as the program was promised. */
 static void *allocate_young(const gc_descriptor *descriptor, size_t size_bytes)
 {
     void *memory = take_young(size_bytes);
     size_t allocated_bytes = gc_nursery_taken_bytes() + gc_recent_large_bytes();
-    if (!memory && allocated_bytes + size_bytes > gc_nursery_size_bytes() / 2) {
+    if (!memory && allocated_bytes + size_bytes > gc_max(gc_nursery_size_bytes() / 2, gc_sizes.promised_bytes)) {
         if (!gc_run_collection(GC_AS_NEEDED))
             return NULL;
         memory = take_young(size_bytes);

@@ -318,17 +318,22 @@ void gc_collect_thoroughly(void)
     collect_on_request(GC_THOROUGH);
 }
 
-/* A buffer's end may be wasted, up to a quarter of it, so the nursery is made that much bigger. */
+/* A buffer's end may be wasted, up to a quarter of it, so the promise is made that much bigger. What the nursery has no
+ * room for is allocated in old space. */
 bool gc_postpone_collections(size_t size_bytes)
 {
-    if (size_bytes > gc_heap.young_bytes / 8 * 5)
+    if (size_bytes > gc_heap.limit_bytes / 2)
         return false;
     gc_lock();
     gc_run_collection(GC_FULL);
-    gc_sizes.promised_bytes = size_bytes;
-    gc_nursery_set_size(size_bytes / 3 * 4 + gc_sizes.nursery_bytes);
+    size_t promised_bytes = size_bytes / 3 * 4;
+    bool fits = promised_bytes + 2 * gc_min(promised_bytes, gc_heap.young_bytes) < gc_old_free_bytes();
+    if (fits) {
+        gc_sizes.promised_bytes = promised_bytes;
+        gc_nursery_set_size(gc_min(promised_bytes + gc_sizes.nursery_bytes, gc_heap.young_bytes));
+    }
     gc_unlock_and_notify();
-    return true;
+    return fits;
 }
 
 void gc_before_fork(void)

@@ -211,7 +211,7 @@ gc_statistics gc_read_statistics(void);
 uint64_t gc_thread_allocated_bytes(void);
 
 /* Collects, and then lets the program allocate `size_bytes` before the next collection that it does not ask for.
- * Returns false, having done nothing, if that is more than the nursery can hold. */
+ * Returns false if the heap has no room for that. */
 bool gc_postpone_collections(size_t size_bytes);
 
 /* The first four are in the order of System.Runtime.InteropServices.GCHandleType. A dependent handle is weak, tracks

@@ -1,16 +1,19 @@
 #include "gc/nursery.h"
 
+#include "gc/blacklist.h"
 #include "gc/fresh_pages.h"
 #include "gc/threads.h"
 
 /* Enough for the smallest programs never to collect. The first collection sets the real size. */
 enum { FIRST_SIZE_BYTES = 2 * GC_MB + 256 * GC_KB };
+enum { BLACKLISTING_INTERVAL_BYTES = 64 * GC_KB };
 
 static gc_span_list runs; /* the runs below the cursor, kept spans included */
 static gc_span_list kept;
 static uint32_t next_kept; /* the first kept span at or above the cursor */
 static size_t cursor, peak_cursor;
 static size_t budget_bytes = FIRST_SIZE_BYTES, taken_bytes, kept_bytes;
+static bool has_closed;
 
 void gc_sort_spans(gc_span_list *spans)
 {
@@ -65,23 +68,45 @@ static size_t expected_end(void)
     return gc_min(budget_bytes + kept_bytes, gc_heap.young_bytes);
 }
 
+/* Moves the cursor to the next gap of this size, and returns how far it can be used, up to `most_bytes`; or 0. */
+static size_t find_gap(size_t least_bytes, size_t most_bytes)
+{
+    for (;;) {
+        if (cursor + least_bytes > gap_end()) {
+            if (next_kept == kept.count)
+                return 0;
+            pass_kept_span();
+            continue;
+        }
+        uint8_t *end = gc_heap.young + gc_min(cursor + most_bytes, gap_end());
+        size_t usable_end = gc_young_offset(gc_first_blacklisted(gc_heap.young + cursor, end));
+        if (cursor + least_bytes <= usable_end)
+            return usable_end;
+        cursor = usable_end + GC_GRANULE_BYTES;
+    }
+}
+
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes)
 {
     if (taken_bytes + least_bytes > budget_bytes)
         return (gc_allocation_buffer){0};
-    most_bytes = gc_min(most_bytes, budget_bytes - taken_bytes);
-    while (cursor + least_bytes > gap_end()) {
-        if (next_kept == kept.count)
-            return (gc_allocation_buffer){0};
-        pass_kept_span();
-    }
+    if (GC_HAS_BLACKLIST && !has_closed && taken_bytes % BLACKLISTING_INTERVAL_BYTES < most_bytes)
+        gc_blacklist_from_own_stack();
+    size_t end = find_gap(least_bytes, gc_min(most_bytes, budget_bytes - taken_bytes));
+    if (!end)
+        return (gc_allocation_buffer){0};
     size_t start = cursor;
-    cursor = gc_min(start + most_bytes, gap_end());
+    cursor = end;
     GC_PUSH(&runs, (gc_span){start, cursor});
     taken_bytes += cursor - start;
     huge_pages_note_growth(gc_heap.young, gc_heap.young_bytes, peak_cursor, cursor);
     peak_cursor = gc_max(peak_cursor, cursor);
     return (gc_allocation_buffer){gc_heap.young + start, gc_heap.young + cursor};
+}
+
+size_t gc_nursery_cursor(void)
+{
+    return cursor;
 }
 
 size_t gc_nursery_taken_bytes(void)
@@ -112,6 +137,7 @@ const gc_span_list *gc_nursery_close(void)
     for (; next_kept < kept.count; next_kept++)
         GC_PUSH(&runs, kept.items[next_kept]);
     kept.count = 0;
+    has_closed = true;
     gc_thread_buffer = (gc_allocation_buffer){0};
     for (const gc_thread *thread = gc_first_thread(); thread; thread = thread->next)
         set_buffer_aside(thread->buffer);

@@ -19,6 +19,8 @@ void gc_sort_spans(gc_span_list *spans);
 /* Returns a run whose size is between the two limits, which the caller must zero; or an empty run if the nursery is
  * full, or has no gap big enough. */
 gc_allocation_buffer gc_nursery_take(size_t least_bytes, size_t most_bytes);
+/* The offset up to which it has been handed out. */
+size_t gc_nursery_cursor(void);
 /* How much has been handed out since the last collection. */
 size_t gc_nursery_taken_bytes(void);
 

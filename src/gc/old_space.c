@@ -1,5 +1,6 @@
 #include "gc/old_space.h"
 
+#include "gc/blacklist.h"
 #include "gc/large_pages.h"
 #include "gc/marks.h"
 #include "gc/sweep.h"
@@ -239,12 +240,27 @@ static void give_back_buffer(void)
     gc_old.buffer = (gc_allocation_buffer){0};
 }
 
+/* Returns an empty range if there is no room. */
+static gc_hole take_buffer(size_t least_bytes)
+{
+    for (;;) {
+        gc_hole range = take_range(least_bytes, GC_BLOCK_BYTES);
+        size_t end = gc_old_offset(gc_first_blacklisted(gc_heap.old + range.start, gc_heap.old + range.end));
+        if (end == range.end)
+            return range;
+        gc_old.taken_bytes -= range.end - end;
+        gc_old_add_hole((gc_hole){end + GC_GRANULE_BYTES, range.end});
+        if (range.start + least_bytes <= end)
+            return (gc_hole){range.start, end};
+    }
+}
+
 void *gc_old_allocate_slowly(size_t size_bytes)
 {
     if (size_bytes > MAX_REFILL_OBJECT_BYTES)
         return allocate_alone(size_bytes, false);
     give_back_buffer();
-    gc_hole range = take_range(size_bytes, GC_BLOCK_BYTES);
+    gc_hole range = take_buffer(size_bytes);
     if (!range.end)
         return NULL;
     touch_blocks(range, false);

@@ -1,5 +1,6 @@
 #include "gc/pins.h"
 
+#include "gc/blacklist.h"
 #include "gc/cards.h"
 #include "gc/handles.h"
 #include "gc/nursery.h"
@@ -63,6 +64,8 @@ __attribute__((no_sanitize_address)) static size_t scan_words(gc_range range, bo
             note_address(address);
         else if (pins_old_objects && find_keeper)
             note_address(gc_handle_target(find_keeper(address)));
+        if (GC_HAS_BLACKLIST)
+            gc_consider_for_blacklist(address);
         if (may_be_storing && gc_old_offset(address) < gc_old.frontier)
             gc_dirty_card(address);
     }
@@ -143,6 +146,8 @@ size_t gc_find_pins(gc_generation oldest, bool keeps_anchors)
             gc_block_of(*object)->is_evacuating = false;
     }
     young_addresses.count = 0;
+    if (GC_HAS_BLACKLIST)
+        gc_renew_blacklist();
 
     size_t stack_bytes = 0;
     for (gc_thread *thread = gc_first_thread(); thread; thread = thread->next)

@@ -27,5 +27,4 @@ static class Program
 }
 
 // skip-mode: gc-stress x86-gc-stress (it allocates too often)
-// skip-mode: x86 x86-optimised (in 32 bits, some word on the stack points into a heap this size in one run of thirty)
 // expect: 1997995502503 True
