@@ -306,8 +306,11 @@ void gc_collect(gc_generation oldest)
     collect_on_request(oldest == GC_OLD ? GC_FULL : GC_AS_NEEDED);
 }
 
+/* If the last request has not been met yet, the caller is asking faster than the markers work. */
 void gc_begin_collection(void)
 {
+    if (gc_is_marking())
+        gc_help_markers((gc_marking_limit){SIZE_MAX, UINT64_MAX});
     gc_wipe_dead_stack();
     collect_on_request(GC_CONCURRENT);
 }

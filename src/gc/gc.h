@@ -174,7 +174,8 @@ typedef enum gc_generation { GC_YOUNG, GC_OLD } gc_generation;
 ASSERT_CONSECUTIVE(GC_YOUNG, GC_OLD); /* they index arrays */
 
 void gc_collect(gc_generation oldest);
-/* Collects both generations too, but if the heap is big it only begins to, and the rest happens beside the program. */
+/* Collects both generations too, but if the heap is big it only begins to, and the rest happens beside the program. If
+ * such a marking is under way already, it finishes that instead. */
 void gc_begin_collection(void);
 /* Like gc_collect(GC_OLD), but also compacts what it can, and gives all spare memory back to the system. */
 void gc_collect_thoroughly(void);

@@ -13,6 +13,7 @@
 enum {
     STACK_LENGTH = 512,
     BATCH_LENGTH = STACK_LENGTH / 4, /* how many tasks a marker takes at once */
+    LARGE_POOL_LENGTH = 1 << 16,
     SLICE_ELEMENTS = 128,
     QUEUE_LENGTH = 16,
     NEAR_BYTES = 512,
@@ -59,13 +60,17 @@ static void offer_work(void)
     pthread_cond_broadcast(&pool.has_work);
 }
 
-/* Moves the oldest tasks to the pool. */
+/* Moves the oldest tasks to the pool. Once that is large, objects are shaded instead, which takes no memory. */
 static __attribute__((noinline)) void give_tasks(marker *m, size_t count)
 {
     pthread_mutex_lock(&pool.lock);
     GC_RESERVE(&pool.tasks, pool.tasks.count + count);
-    memcpy(pool.tasks.items + pool.tasks.count, m->stack, count * sizeof(task));
-    pool.tasks.count += count;
+    for (const task *t = m->stack; t < m->stack + count; t++) {
+        if (t->end || pool.tasks.count < LARGE_POOL_LENGTH)
+            pool.tasks.items[pool.tasks.count++] = *t;
+        else
+            gc_shade(t->object);
+    }
     if (pool.is_open && pool.is_work_wanted)
         offer_work();
     pthread_mutex_unlock(&pool.lock);

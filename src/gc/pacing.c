@@ -10,6 +10,7 @@
 enum {
     SWEPT_PER_BYTE = 16,
     MAX_SWEPT_BYTES = 8 * GC_MB, /* at once, since that holds the heap's lock */
+    ALLOCATED_PER_MARKED_BYTE = 4,
     MIN_DEBT_BYTES = 64 * GC_KB,
     /* A turn of marking lasts the first time for a small allocation, and up to the second for a large one. */
     SHORT_TURN_NS = 500 * 1000,
@@ -18,9 +19,11 @@ enum {
 };
 
 static size_t earlier_used_bytes, expected_bytes;
+static uint64_t allocated_bytes; /* since the marking began, young or old */
 
 void gc_begin_pacing(void)
 {
+    allocated_bytes = 0;
     earlier_used_bytes = gc_old_used_bytes();
     expected_bytes = gc_sizes.is_building ? earlier_used_bytes : gc_sizes.live.bytes;
 }
@@ -47,6 +50,10 @@ static gc_marking_limit next_turn(size_t size_bytes)
 {
     enum { MAX_OVERRUN = 3 };
     double share = share_of_runway_used(), due_bytes = share * (double)expected_bytes;
+    /* Without helpers, a marking must also end in a program that promotes nothing. */
+    allocated_bytes += size_bytes;
+    if (!gc_has_marking_helpers() && due_bytes < (double)allocated_bytes / ALLOCATED_PER_MARKED_BYTE)
+        due_bytes = (double)allocated_bytes / ALLOCATED_PER_MARKED_BYTE;
     uint64_t duration_ns = gc_min(size_bytes, LONG_TURN_NS / TURN_NS_PER_BYTE) * TURN_NS_PER_BYTE;
     /* Very large allocations can outrun turns of any fixed length. */
     if (share > MAX_OVERRUN && duration_ns == LONG_TURN_NS)

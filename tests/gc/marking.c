@@ -23,7 +23,7 @@ static NOT_INLINED void begin_marking(void)
     gc_unlock();
 }
 
-/* Without helpers, only promotion moves a marking on. */
+/* Without helpers, only allocation would move the marking on. */
 static void end_marking(void)
 {
     while (gc_is_marking()) {
