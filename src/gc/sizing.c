@@ -35,6 +35,8 @@ enum {
 
 gc_heap_sizes gc_sizes = {.allowance_bytes = FIRST_ALLOWANCE_BYTES, .is_building = true};
 
+static double survival_rate; /* in the last nursery that filled */
+
 static size_t clamp(size_t value, size_t least, size_t most)
 {
     return gc_min(gc_max(value, least), most);
@@ -69,12 +71,15 @@ void gc_size_nursery(gc_young_work work)
     size_t size_bytes = gc_sizes.nursery_bytes ? gc_sizes.nursery_bytes : base_nursery_bytes();
     if (work.used_bytes < size_bytes / 2)
         return; /* the collection came early, and says little about survival */
+    survival_rate = (double)work.promoted_bytes / (double)work.used_bytes;
     size_t work_bytes = work.promoted_bytes + work.root_bytes;
     if (work_bytes > work.used_bytes / GROWTH_DIVISOR)
         size_bytes *= 2;
     else if (work_bytes < work.used_bytes / SHRINK_DIVISOR)
         size_bytes /= 2;
     size_t most_bytes = clamp(gc_sizes.live.bytes + gc_nursery_kept_bytes(), MODEST_NURSERY_BYTES, MAX_NURSERY_BYTES);
+    if (gc_is_heap_big() && work.promoted_bytes > work.used_bytes / 8 * 7)
+        most_bytes = MODEST_NURSERY_BYTES; /* the data is here to stay, so more time would let no more of it die */
     gc_sizes.nursery_bytes = clamp(size_bytes, base_nursery_bytes(), gc_min(most_bytes, timely_nursery_bytes(work)));
 }
 
@@ -120,8 +125,9 @@ void gc_apply_sizes(void)
     gc_nursery_set_size(gc_min(gc_sizes.nursery_bytes, most_bytes));
 
     /* A page fault in a pause lengthens it, so a big heap has its pages touched well ahead. */
-    size_t lead_bytes = gc_min(gc_min(gc_old.frontier / 32, 4 * gc_sizes.promoted_bytes), MAX_NURSERY_BYTES);
-    size_t wanted_bytes = gc_is_sweeping() ? 0 : gc_sizes.promoted_bytes + lead_bytes;
+    size_t forecast_bytes = (size_t)(survival_rate * (double)gc_nursery_size_bytes());
+    size_t lead_bytes = gc_min(gc_min(gc_old.frontier / 32, 4 * forecast_bytes), MAX_NURSERY_BYTES);
+    size_t wanted_bytes = gc_is_sweeping() && !gc_sizes.is_building ? 0 : forecast_bytes + lead_bytes;
     size_t growth_bytes = wanted_bytes - gc_min(wanted_bytes, gc_old.hole_bytes);
     gc_expect_use(GC_OLD, gc_heap.old + gc_old.frontier,
                   gc_heap.old + gc_min(gc_old.frontier + growth_bytes, gc_heap.limit_bytes));
