@@ -304,11 +304,20 @@ static const lir_registers *snapshot(const allocator *a)
     return a->now.occupied ? arena_copy(a->lir->ir->arena, &a->now, sizeof a->now) : &all_free;
 }
 
+/* Cold blocks come last, and take no callee-saved register that the prologue would have to save just for them. IA-32 has too
+ * few others. */
+static abi_register_set allocatable_in(const lir_function *lir, const lir_block *block)
+{
+    bool spares = block->is_cold && lir->ir->word == IR_I64 && !lir->ir->has_regions;
+    return lir->allocatable & ~(spares ? lir->ir->convention->callee_saved & ~lir->used_registers : 0);
+}
+
 void lir_allocate_registers(lir_function *lir)
 {
     allocator a = {.lir = lir, .loop_ends = ARENA_ARRAY(lir->ir->arena, uint32_t, lir->ir->block_count)};
     for (a.block = lir->blocks; a.block; a.block = a.block->next) {
         a.position = a.block->start;
+        a.allocatable = allocatable_in(lir, a.block);
         allocator_enter_block(&a);
         a.block->at_start = snapshot(&a);
         for (lir_instruction *instruction = a.block->first; instruction; instruction = instruction->next)

@@ -13,6 +13,7 @@
 typedef struct allocator {
     lir_function *lir;
     lir_block *block;
+    abi_register_set allocatable; /* in this block */
     lir_registers now;
     uint32_t position;
     /* By loop header's IR id: the last position of the run of loop blocks that the header starts. */
@@ -21,7 +22,7 @@ typedef struct allocator {
 
 static inline abi_register_set allocator_class_of(const allocator *a, const ir_node *node)
 {
-    return a->lir->allocatable & (ir_is_float(node->type) ? ABI_FLOAT_REGISTERS : ~ABI_FLOAT_REGISTERS);
+    return a->allocatable & (ir_is_float(node->type) ? ABI_FLOAT_REGISTERS : ~ABI_FLOAT_REGISTERS);
 }
 
 /* allocate.c */

@@ -10,6 +10,7 @@
 #define JIT_PASSES(X)                                      \
     X(DEAD_CODE, "dead-code", pass_remove_dead_code)       \
     X(TIDY, "tidy", pass_tidy_blocks)                      \
+    X(THREAD, "thread", pass_thread_jumps)                 \
     X(PROMOTE, "promote", pass_promote_slots)              \
     X(SIMPLIFY, "simplify", pass_simplify)                 \
     X(ALLOCATIONS, "allocations", pass_remove_allocations) \
@@ -114,12 +115,13 @@ static void clean_up(ir_function *fn)
 
 static void remove_memory_and_dispatch(ir_function *fn)
 {
-    enum { ROUND_LIMIT = 4 };
+    enum { ROUND_LIMIT = 4, THREADING_ROUNDS = 2 };
     /* Each of these passes can uncover work for the others. */
     for (uint32_t round = 0; round < ROUND_LIMIT; round++) {
         bool has_changed = run(fn, PASS_CLEANUPS);
         has_changed |= run(fn, PASS_UNROLL);
         has_changed |= run(fn, PASS_BYTES);
+        has_changed |= round < THREADING_ROUNDS && run(fn, PASS_THREAD);
         if (has_changed)
             clean_up(fn);
         has_changed |= run(fn, PASS_ALLOCATIONS);

@@ -20,7 +20,9 @@ ir_node *ir_fold_arithmetic(ir_function *fn, ir_node *node);
 ir_node *ir_fold_division(ir_function *fn, ir_node *node);
 ir_node *ir_fold_object(ir_function *fn, ir_node *node);
 ir_node *ir_fold_lanes(ir_function *fn, ir_node *node);
-ir_node *ir_fold_instruction(ir_function *fn, ir_node *node); /* the target's */
+/* These two are the target's. The second is for a comparison of an IR_INSTRUCTION with a constant. */
+ir_node *ir_fold_instruction(ir_function *fn, ir_node *node);
+ir_node *ir_fold_instruction_test(ir_function *fn, const ir_node *test);
 /* For a comparison of an int32 with a constant. */
 ir_node *ir_fold_ordering_test(ir_function *fn, const ir_node *test);
 ir_node *ir_fold_type_comparison(ir_function *fn, const ir_node *test);

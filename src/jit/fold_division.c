@@ -100,6 +100,12 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node)
     ir_node *divisor = node->in[1];
     if (!node->is_unsigned && ir_is_non_negative(fn, value) && ir_is_non_negative(fn, divisor))
         node->is_unsigned = true;
+    bool is_narrow = node->type == IR_I64 && node->is_unsigned && !ir_is_constant(divisor) &&
+                     ir_unsigned_limit(fn, value) <= UINT32_MAX && ir_unsigned_limit(fn, divisor) <= UINT32_MAX;
+    if (is_narrow) {
+        value = ir_resize(fn, IR_I32, true, value);
+        return ir_resize(fn, IR_I64, true, ir_binary_as(fn, node->op, true, value, ir_resize(fn, IR_I32, true, divisor)));
+    }
     if (!ir_is_constant(divisor) || divisor->bits == 0)
         return NULL;
 

@@ -30,7 +30,7 @@ float import_block_frequency(const importer *imp, uint32_t block_index)
         return imp->entry_frequency * import_estimated_count(imp, block_index) / (float)jit_call_count(record);
 
     /* A loop that has never run gets more weight than other unseen code, since once it starts it may run long. */
-    const float unseen_loop = 0.02F;
+    const float unseen_loop = 0.01F;
     float guess = !record ? 1 : is_in_unseen_loop(imp, block_index) ? unseen_loop : unseen;
     for (uint32_t depth = 0; depth < block->loop_depth && depth < DEEPEST_GUESS; depth++)
         guess *= GUESSED_ITERATIONS;

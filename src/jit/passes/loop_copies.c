@@ -1,6 +1,7 @@
 #include "jit/passes/loop_copies.h"
 
 #include "jit/passes/passes.h"
+#include "jit/passes/routing.h"
 
 enum { METHOD_NODE_BUDGET = 1200 };
 
@@ -10,58 +11,11 @@ struct loop_copier {
     bool *is_chosen;        /* by header's id */
     ir_node **counterparts; /* by node id */
     ir_block **copies;      /* by block id */
-    uint32_t node_count;
 };
 
 static bool is_in_chosen_loop(const loop_copier *c, const ir_node *node)
 {
     return node->block && node->block->loop && c->is_chosen[node->block->loop->header->id];
-}
-
-/* A value that is used after its loop will have several definitions once the loop is copied. So it goes through a slot,
- * and promoting that slot repairs the SSA form. Meanwhile `counterparts` holds each such value's slot. */
-static void route_input_through_slot(loop_copier *c, ir_node **input)
-{
-    ir_function *fn = c->fn;
-    ir_node *value = *input;
-    if (!is_in_chosen_loop(c, value) || value->block->loop == fn->current->loop)
-        return;
-    if (!c->counterparts[value->id])
-        c->counterparts[value->id] = ir_new_slot(fn, ir_type_bytes(fn, value->type))->address;
-    *input = ir_load(fn, ir_storage_for(value->type), c->counterparts[value->id], ir_at(0));
-    (*input)->class = value->class;
-}
-
-static void load_outside_uses(loop_copier *c, ir_block *block)
-{
-    ir_node_list old = ir_reopen_block(c->fn, block);
-    IR_EACH_IN (node, old) {
-        for (uint32_t i = 0; i < node->input_count; i++)
-            route_input_through_slot(c, &node->in[i]);
-        ir_append(c->fn, node);
-    }
-    for (uint32_t i = 0; i < block->exit->input_count; i++)
-        route_input_through_slot(c, &block->exit->in[i]);
-    VEC_EACH (successor, &block->successors)
-        for (uint32_t i = 0; (*successor)->phis.count > 0 && i < (*successor)->predecessors.count; i++)
-            if ((*successor)->predecessors.items[i] == block)
-                IR_EACH_PHI (phi, *successor)
-                    route_input_through_slot(c, &phi->in[i]);
-}
-
-static void store_if_routed(loop_copier *c, ir_node *value)
-{
-    if (value->id < c->node_count && c->counterparts[value->id])
-        ir_store(c->fn, ir_storage_for(value->type), c->counterparts[value->id], ir_at(0), value);
-}
-
-static void store_routed_values(loop_copier *c, ir_block *block)
-{
-    c->fn->current = block;
-    IR_EACH_PHI (phi, block)
-        store_if_routed(c, phi);
-    IR_EACH_NODE (node, block)
-        store_if_routed(c, node);
 }
 
 static ir_node *counterpart_of(const loop_copier *c, ir_node *node)
@@ -151,16 +105,12 @@ static bool can_copy(const ir_function *fn, const ir_loop *loop)
     return !loop->has_inner_loop && loop->header->frequency >= 1.5F;
 }
 
-/* Puts through slots the values that are defined in a chosen loop and used outside it. */
-static void route_values(loop_copier *c)
+static void route_values(const loop_copier *c)
 {
-    ir_function *fn = c->fn;
-    c->node_count = fn->node_count;
-    c->counterparts = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
-    IR_EACH_BLOCK (block, fn)
-        load_outside_uses(c, block);
-    IR_EACH_BLOCK (block, fn)
-        store_routed_values(c, block);
+    ir_block **groups = ARENA_ARRAY(c->fn->arena, ir_block *, c->fn->block_count);
+    IR_EACH_BLOCK (block, c->fn)
+        groups[block->id] = block->loop && c->is_chosen[block->loop->header->id] ? block->loop->header : NULL;
+    route_through_slots(c->fn, groups);
 }
 
 static bool uses_other_chosen_loop(const loop_copier *c, const ir_loop *loop)
@@ -180,10 +130,6 @@ bool loops_transform(ir_function *fn, const loop_transformation *transformation,
     ir_add_preheaders(fn);
     if (fn->is_irreducible)
         return false;
-    /* No handler reads the slots, so their stores belong to no try block. */
-    ir_origin *origin = fn->origin = ARENA_NEW(fn->arena, ir_origin);
-    origin->method = fn->request->method;
-
     loop_copier c = {.fn = fn, .is_chosen = ARENA_ARRAY(fn->arena, bool, fn->block_count)};
     loop_plan *plans = ARENA_ARRAY(fn->arena, loop_plan, fn->loops.count);
     uint32_t spent = 0;
@@ -205,6 +151,7 @@ bool loops_transform(ir_function *fn, const loop_transformation *transformation,
             c.is_chosen[fn->loops.items[i]->header->id] = false;
 
     route_values(&c);
+    ir_origin *origin = fn->origin;
     c.counterparts = ARENA_ARRAY(fn->arena, ir_node *, fn->node_count);
     c.copies = ARENA_ARRAY(fn->arena, ir_block *, fn->block_count);
     for (uint32_t i = 0; i < fn->loops.count; i++) {

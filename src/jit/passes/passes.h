@@ -10,6 +10,8 @@ bool pass_remove_dead_code(ir_function *fn);
 /* Simplifies the control-flow graph: merges blocks, skips empty ones, and threads jumps through branches that they
  * decide. */
 bool pass_tidy_blocks(ir_function *fn);
+/* Gives a path its own copy of a small block whose branch that path decides. */
+bool pass_thread_jumps(ir_function *fn);
 /* Turns slots that are only loaded and stored into SSA values, one for each field. */
 bool pass_promote_slots(ir_function *fn);
 /* Folding and global value numbering: removes each computation, load or test that repeats one which dominates it. */

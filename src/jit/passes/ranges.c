@@ -122,6 +122,27 @@ static bool holds_by_induction(prover *p, const ir_node *phi, const ir_node *bou
     return true;
 }
 
+/* How far a fact keeps its value below `bound`, at least; negative if it says nothing of that. */
+static int64_t margin_below(prover *p, const fact *f, const ir_node *bound, query q)
+{
+    bool is_strict = f->condition == IR_LT || f->condition == IR_ULT;
+    if (!is_strict && f->condition != IR_LE && f->condition != IR_ULE && f->condition != IR_EQ)
+        return -1;
+    if (f->other == bound)
+        return is_strict;
+    int64_t addend = f->condition < IR_ULT ? addend_of(f->other) : 0;
+    return addend < 0 && f->other->in[0] == bound && is_at_least(p, bound, 0, q) ? is_strict - addend : -1;
+}
+
+/* Tries to prove value + margin <= bound. `bound` must not be negative. */
+static bool has_margin(prover *p, const ir_node *value, const ir_node *bound, int64_t margin, query q)
+{
+    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at))
+        if (margin_below(p, f, bound, q) >= margin)
+            return true;
+    return false;
+}
+
 /* Whether `addend` can be added to a value that is not negative without overflow. */
 static bool has_room_for(prover *p, const ir_node *value, int64_t addend, query q)
 {
@@ -130,7 +151,8 @@ static bool has_room_for(prover *p, const ir_node *value, int64_t addend, query 
         uint64_t limit = ir_unsigned_limit(p->fn, f->other);
         if ((f->condition == IR_LT && addend == 1) ||
             ((f->condition == IR_LT || f->condition == IR_ULT) && limit <= most - addend + 1) ||
-            (f->condition == IR_LE && limit <= most - addend))
+            (f->condition == IR_LE && limit <= most - addend) ||
+            (addend_of(f->other) < 0 && margin_below(p, f, f->other->in[0], q) >= addend))
             return true;
     }
     return ir_unsigned_limit(p->fn, value) <= most - addend;
@@ -161,6 +183,9 @@ static bool is_at_least(prover *p, const ir_node *value, int64_t least, query q)
                has_room_for(p, value->in[0], addend, q);
     if (value->op == IR_PHI)
         return holds_by_induction(p, value, NULL, least, q);
+    if (value->op == IR_SUB)
+        return is_at_least(p, value->in[1], 0, q) && is_at_least(p, value->in[0], 0, q) &&
+               has_margin(p, value->in[1], value->in[0], least, q);
     if (least > 0)
         return false;
     if (value->op == IR_SAR || value->op == IR_REM || (value->op == IR_EXTEND && value->storage == IR_INT32))
@@ -174,10 +199,7 @@ static bool is_at_most(prover *p, const ir_node *value, const ir_node *bound, qu
 {
     if (value == bound || (ir_is_constant(value) && ir_is_constant(bound) && value->bits <= bound->bits))
         return true;
-    for (const fact *f = first_fact(p, value, q.at); f; f = holding(p, f->next, q.at))
-        if (f->other == bound && (f->condition == IR_LE || f->condition == IR_EQ || f->condition == IR_ULE))
-            return true;
-    return is_below(p, value, bound, q);
+    return has_margin(p, value, bound, 0, q) || is_below(p, value, bound, q);
 }
 
 /* Tries to prove value < bound. `bound` must not be negative. */
@@ -197,12 +219,10 @@ static bool is_below(prover *p, const ir_node *value, const ir_node *bound, quer
     int64_t addend = addend_of(value);
     if (addend < 0)
         return is_at_least(p, value->in[0], 0, q) && is_at_most(p, value->in[0], bound, q);
-    if (addend > 0) {
-        for (const fact *f = first_fact(p, value->in[0], q.at); f; f = holding(p, f->next, q.at))
-            if (f->condition == IR_LT && addend_of(f->other) <= -addend && f->other->in[0] == bound)
-                return true;
-        return false;
-    }
+    if (addend > 0)
+        return has_margin(p, value->in[0], bound, addend + 1, q);
+    if (has_margin(p, value, bound, 1, q))
+        return true;
     if (value->op == IR_PHI)
         return holds_by_induction(p, value, bound, 0, q);
     return value->op == IR_REM && value->in[1] == bound;
@@ -214,10 +234,24 @@ static bool is_non_negative_at(prover *p, const ir_node *value, point at)
     return is_at_least(p, value, 0, (query){.at = at});
 }
 
+/* Tries to prove low <= high, read as unsigned or, if `low` is a constant, as signed too. */
+static bool is_ordered(prover *p, const ir_node *low, const ir_node *high, bool is_unsigned, point at)
+{
+    p->steps_left = STEP_LIMIT;
+    if (ir_is_constant(low))
+        return low->bits >= 0 && is_at_least(p, high, low->bits, (query){.at = at});
+    return is_unsigned && is_non_negative_at(p, low, at) && is_non_negative_at(p, high, at) &&
+           is_at_most(p, low, high, (query){.at = at});
+}
+
 static bool is_certain(prover *p, const ir_node *test, point at)
 {
-    if (test->op != IR_COMPARE || (test->condition != IR_ULT && test->condition != IR_UGT) ||
-        test->in[0]->type != IR_I32)
+    if (test->op != IR_COMPARE || test->in[0]->type != IR_I32)
+        return false;
+    if (test->condition == IR_GE || test->condition == IR_UGE || test->condition == IR_ULE)
+        return is_ordered(p, test->in[test->condition != IR_ULE], test->in[test->condition == IR_ULE],
+                          test->condition != IR_GE, at);
+    if (test->condition != IR_ULT && test->condition != IR_UGT)
         return false;
     const ir_node *index = test->in[test->condition == IR_UGT];
     const ir_node *length = test->in[test->condition == IR_ULT];
@@ -276,14 +310,15 @@ bool pass_prove_ranges(ir_function *fn)
 
         /* List<T> and Span<T> check their indexes with ordinary branches, so prove those too. */
         ir_node *test = block->exit->op == IR_BRANCH ? block->exit->in[0] : NULL;
-        if (!test || test->op != IR_COMPARE || test->condition < IR_ULT || test->in[0]->type != IR_I32)
-            continue;
-        ir_node in_range = *test;
-        bool is_opposite = test->condition % 2 == 1;
-        in_range.condition = is_opposite ? ir_negated(test->condition, IR_I32) : test->condition;
-        if (is_certain(&p, &in_range, (point){block, UINT32_MAX})) {
-            block->exit->in[0] = ir_constant(fn, IR_I32, !is_opposite);
-            has_changed = true;
+        for (uint32_t side = 0; side < 2 && test && test->op == IR_COMPARE; side++) {
+            if (block->successors.items[side]->frequency == 0)
+                continue;
+            ir_node taken = *test;
+            taken.condition = side ? ir_negated(test->condition, test->in[0]->type) : test->condition;
+            if (is_certain(&p, &taken, (point){block, UINT32_MAX})) {
+                block->exit->in[0] = ir_constant(fn, IR_I32, !side);
+                has_changed = true;
+            }
         }
     }
     ir_sweep(fn);

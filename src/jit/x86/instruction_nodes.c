@@ -53,6 +53,36 @@ ir_node *x86_node_of(ir_function *fn, x86_instruction id, ir_type result, uint8_
     return x86_sized_node_of(fn, (ir_instruction){id, immediate, (uint8_t)ir_type_bytes(fn, widest)}, result, inputs);
 }
 
+static bool is_mask_within(const ir_node *vector, uint32_t depth)
+{
+    ASSERT_CONSECUTIVE(X86_VPCMPEQB, X86_VPCMPEQW, X86_VPCMPEQD, X86_VPCMPEQQ, X86_VPCMPGTB, X86_VPCMPGTW, X86_VPCMPGTD,
+                       X86_VPCMPGTQ);
+    ASSERT_CONSECUTIVE(X86_VPAND, X86_VPANDN, X86_VPOR, X86_VPXOR);
+    x86_instruction id = vector->op == IR_INSTRUCTION ? vector->instruction.id : X86_NO_INSTRUCTION;
+    if (id >= X86_VPAND && id <= X86_VPXOR)
+        return depth > 0 && is_mask_within(vector->in[0], depth - 1) && is_mask_within(vector->in[1], depth - 1);
+    return (id >= X86_VPCMPEQB && id <= X86_VPCMPGTQ) || id == X86_VCMPPS || id == X86_VCMPPD;
+}
+
+bool x86_is_mask(const ir_node *vector)
+{
+    enum { DEPTH_LIMIT = 4 };
+    return is_mask_within(vector, DEPTH_LIMIT);
+}
+
+/* "Every lane of a mask equals zero" needs only the mask's own signs. */
+ir_node *ir_fold_instruction_test(ir_function *fn, const ir_node *test)
+{
+    const ir_node *signs = test->in[0], *zeros = signs->in[0];
+    bool tests_all = test->condition <= IR_NE && signs->significant_bits && ir_is_simd(zeros->type) &&
+                     ir_unsigned_bits(test->in[1]) == ir_unsigned_limit(fn, signs);
+    if (!tests_all || zeros->op != IR_INSTRUCTION || zeros->instruction.id < X86_VPCMPEQB ||
+        zeros->instruction.id > X86_VPCMPEQQ || !ir_equals(zeros->in[1], 0) || !x86_is_mask(zeros->in[0]))
+        return NULL;
+    bool sees_every_lane = signs->significant_bits >= ir_type_bytes(fn, zeros->type) >> (zeros->instruction.id - X86_VPCMPEQB);
+    return sees_every_lane ? ir_compare_with(fn, test->condition, ir_lane_signs(fn, 1, zeros->in[0]), 0) : NULL;
+}
+
 static ir_node *fold_bit_operation(ir_function *fn, const ir_node *node)
 {
     uint64_t bits = ir_unsigned_bits(node->in[0]);

@@ -23,6 +23,9 @@ static inline ir_node *x86_binary_node(ir_function *fn, x86_instruction id, ir_n
     return X86_NODE(fn, id, left->type, 0, left, right);
 }
 
+/* Whether each byte of a vector is known to be all ones or all zeros. */
+bool x86_is_mask(const ir_node *vector);
+
 static inline bool x86_is_node_of(const ir_node *node, x86_instruction id)
 {
     return node->op == IR_INSTRUCTION && node->instruction.id == id;

@@ -199,20 +199,11 @@ ir_node *ir_shift_lanes(ir_function *fn, ir_lane_op op, uint32_t lane_bytes, ir_
     return op == IR_LANES_SAR ? shift_and_extend(fn, lane_bytes, vector, count) : shift_bytes(fn, op, vector, count);
 }
 
-/* Whether each byte is known to be all ones or all zeros. */
-static bool is_mask(const ir_node *vector)
-{
-    ASSERT_CONSECUTIVE(X86_VPCMPEQB, X86_VPCMPEQW, X86_VPCMPEQD, X86_VPCMPEQQ, X86_VPCMPGTB, X86_VPCMPGTW, X86_VPCMPGTD,
-                       X86_VPCMPGTQ);
-    x86_instruction id = vector->op == IR_INSTRUCTION ? vector->instruction.id : X86_NO_INSTRUCTION;
-    return (id >= X86_VPCMPEQB && id <= X86_VPCMPGTQ) || id == X86_VCMPPS || id == X86_VCMPPD;
-}
-
 ir_node *ir_select_bits(ir_function *fn, ir_node *mask, ir_node *if_set, ir_node *if_clear)
 {
     if (ir_equals(if_clear, 0))
         return x86_binary_node(fn, X86_VPAND, mask, if_set);
-    if (is_mask(mask))
+    if (x86_is_mask(mask))
         return X86_NODE(fn, X86_VPBLENDVB, mask->type, 0, if_clear, if_set, mask);
     ir_node *set = x86_binary_node(fn, X86_VPAND, mask, if_set);
     return x86_binary_node(fn, X86_VPOR, set, x86_binary_node(fn, X86_VPANDN, mask, if_clear));
