@@ -256,7 +256,7 @@ typedef struct ir_call {
     abi_placer taken;              /* the registers and stack that `locations` use up */
     bool writes_nothing;
     ir_block_operation block_operation;
-    ir_node *results[ABI_PASSED_LEAF_LIMIT];
+    ir_node *results[ABI_PASSED_LEAF_LIMIT]; /* a copy of a call shares these: its own results are the nodes after it */
     uint32_t result_count;
 } ir_call;
 

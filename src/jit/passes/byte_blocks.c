@@ -53,17 +53,22 @@ static ir_node *are_same(ir_function *fn, pieces block, ir_node *a, ir_node *b)
                      : ir_compare_with(fn, IR_EQ, all, 0);
 }
 
-static bool expand(ir_function *fn, const ir_node *node)
+/* A comparison is dropped at its call, and made at the call's result, if that is still wanted. */
+static bool expand(ir_function *fn, ir_node *step)
 {
+    const ir_node *node = step->op == IR_RESULT ? step->in[0] : step;
     pieces block = node->op == IR_CALL && node->input_count == 3 ? cut(fn, ir_resolve(node->in[2])) : (pieces){0};
     if (block.count == 0)
         return false;
     const ir_call *call = node->call;
     ir_node *first = ir_resolve(node->in[0]), *second = ir_resolve(node->in[1]);
     fn->origin = node->origin;
-    if (call->block_operation == IR_COMPARES_BYTES)
-        ir_replace(call->results[0], are_same(fn, block, first, second));
-    else if (call->block_operation == IR_MOVES_BYTES)
+    if (call->block_operation == IR_COMPARES_BYTES) {
+        if (step->op == IR_RESULT)
+            ir_replace(step, are_same(fn, block, first, second));
+        return true;
+    }
+    if (call->block_operation == IR_MOVES_BYTES)
         move(fn, block, first, second);
     else if (call->block_operation == IR_FILLS_BYTES && ir_equals(second, 0))
         move(fn, block, first, NULL);

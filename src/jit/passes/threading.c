@@ -109,9 +109,12 @@ static void duplicate(ir_function *fn, edge taken)
 
     ir_node_list copies = {0};
     uint32_t index = ir_predecessor_index(join, copy);
+    /* The copy keeps phis of one input, because it gains a predecessor if the block before it is copied too. */
     IR_EACH_PHI (phi, join) {
+        ir_node *own = ir_new_phi(fn, copy, phi->type);
+        own->in[0] = phi->in[index];
         phi->mark = copies.count;
-        VEC_PUSH(fn->arena, &copies, phi->in[index]);
+        VEC_PUSH(fn->arena, &copies, own);
     }
     ir_drop_predecessor(join, index);
     copy->successors.count = 0;
