@@ -304,8 +304,8 @@ static const lir_registers *snapshot(const allocator *a)
     return a->now.occupied ? arena_copy(a->lir->ir->arena, &a->now, sizeof a->now) : &all_free;
 }
 
-/* Cold blocks come last, and take no callee-saved register that the prologue would have to save just for them. IA-32 has too
- * few others. */
+/* Cold blocks come last, and take no callee-saved register that the prologue would have to save just for them. IA-32
+ * has too few others. */
 static abi_register_set allocatable_in(const lir_function *lir, const lir_block *block)
 {
     bool spares = block->is_cold && lir->ir->word == IR_I64 && !lir->ir->has_regions;

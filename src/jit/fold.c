@@ -205,7 +205,8 @@ static ir_node *negation(ir_function *fn, ir_node *test)
 /* Recognises the test that a dividend is not the least integer, where it is not even negative. */
 static bool has_sign_bit(const ir_function *fn, const ir_node *node)
 {
-    return node->op == IR_XOR && ir_is_constant(node->in[1]) && node->in[1]->bits < 0 && ir_is_non_negative(fn, node->in[0]);
+    return node->op == IR_XOR && ir_is_constant(node->in[1]) && node->in[1]->bits < 0 &&
+           ir_is_non_negative(fn, node->in[0]);
 }
 
 /* `node` tests whether its first input is, or is not, zero. */
@@ -236,7 +237,9 @@ static ir_node *fold_comparison_with_constant(ir_function *fn, ir_node *node)
 {
     ir_node *left = node->in[0];
     const ir_node *right = node->in[1];
-    ir_node *direct = left->op == IR_SELECT || left->op == IR_SUB ? ir_fold_ordering_test(fn, node) : left->op == IR_INSTRUCTION ? ir_fold_instruction_test(fn, node) : NULL;
+    ir_node *direct = left->op == IR_SELECT || left->op == IR_SUB ? ir_fold_ordering_test(fn, node)
+                      : left->op == IR_INSTRUCTION                ? ir_fold_instruction_test(fn, node)
+                                                                  : NULL;
     if (direct)
         return direct;
     if (right->bits == 0) {

@@ -104,7 +104,8 @@ ir_node *ir_fold_division(ir_function *fn, ir_node *node)
                      ir_unsigned_limit(fn, value) <= UINT32_MAX && ir_unsigned_limit(fn, divisor) <= UINT32_MAX;
     if (is_narrow) {
         value = ir_resize(fn, IR_I32, true, value);
-        return ir_resize(fn, IR_I64, true, ir_binary_as(fn, node->op, true, value, ir_resize(fn, IR_I32, true, divisor)));
+        return ir_resize(fn, IR_I64, true,
+                         ir_binary_as(fn, node->op, true, value, ir_resize(fn, IR_I32, true, divisor)));
     }
     if (!ir_is_constant(divisor) || divisor->bits == 0)
         return NULL;

@@ -148,9 +148,9 @@ ir_node *ir_fold_lanes(ir_function *fn, ir_node *node)
         return node->op == IR_LANE ? fold_lane(fn, node) : fold_with_lane(fn, node);
     const ir_node *scalar = node->in[0];
     uint32_t lane_bytes = ir_storage_bytes(fn, node->storage);
-    if (scalar->op == IR_LANE && node->type == IR_PACKED && lane_bytes >= sizeof(float) && ir_storage_bytes(fn, scalar->storage) == lane_bytes)
-        return ir_shuffle_lanes(fn, lane_bytes, scalar->in[0], ir_repeated(fn, IR_PACKED, lane_bytes, scalar->lane_offset / lane_bytes), true);
-    return ir_is_constant(scalar)
-               ? ir_repeated(fn, node->type, lane_bytes, (uint64_t)scalar->bits)
-               : NULL;
+    if (scalar->op == IR_LANE && node->type == IR_PACKED && lane_bytes >= sizeof(float) &&
+        ir_storage_bytes(fn, scalar->storage) == lane_bytes)
+        return ir_shuffle_lanes(fn, lane_bytes, scalar->in[0],
+                                ir_repeated(fn, IR_PACKED, lane_bytes, scalar->lane_offset / lane_bytes), true);
+    return ir_is_constant(scalar) ? ir_repeated(fn, node->type, lane_bytes, (uint64_t)scalar->bits) : NULL;
 }

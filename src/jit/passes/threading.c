@@ -1,6 +1,6 @@
-/* Jump threading by tail duplication. Where paths meet only to part again, and the way that one came decides the way that it
- * will go, that path gets a copy of the block in between. The simplifier then folds the copy's branch. Inlining leaves many
- * such joins: after a method that returns a bool or a null, and between two guards of one receiver. */
+/* Jump threading by tail duplication. Where paths meet only to part again, and the way that one came decides the way
+ * that it will go, that path gets a copy of the block in between. The simplifier then folds the copy's branch. Inlining
+ * leaves many such joins: after a method that returns a bool or a null, and between two guards of one receiver. */
 #include "jit/cfg.h"
 #include "jit/fold.h"
 #include "jit/passes/passes.h"
@@ -15,11 +15,13 @@ typedef struct edge {
 static bool can_copy(const ir_block *block)
 {
     const float least_frequency = 0.05F;
-    if (block->exit->op != IR_BRANCH || block->predecessors.count < 2 || block->predecessors.count > PREDECESSOR_LIMIT ||
-        block->nodes.count > NODE_LIMIT || block->frequency < least_frequency || ir_is_loop_header(block))
+    if (block->exit->op != IR_BRANCH || block->predecessors.count < 2 ||
+        block->predecessors.count > PREDECESSOR_LIMIT || block->nodes.count > NODE_LIMIT ||
+        block->frequency < least_frequency || ir_is_loop_header(block))
         return false;
     IR_EACH_NODE (node, block)
-        if (node->op == IR_CALL || node->op == IR_STACK_ALLOCATE || node->op == IR_NEW_OBJECT || node->op == IR_NEW_SZARRAY)
+        if (node->op == IR_CALL || node->op == IR_STACK_ALLOCATE || node->op == IR_NEW_OBJECT ||
+            node->op == IR_NEW_SZARRAY)
             return false;
     return true;
 }
@@ -49,9 +51,10 @@ static bool was_tested(const ir_node *test, const ir_block *from, const ir_block
     const ir_block *below = join;
     for (const ir_block *above = from; below != join->dominator; below = above, above = above->dominator) {
         const ir_node *earlier = above->exit->op == IR_BRANCH ? above->exit->in[0] : NULL;
-        bool is_same = earlier && earlier->op == test->op && earlier->in[0] == test->in[0] &&
-                       (test->op == IR_COMPARE ? earlier->in[1] == test->in[1] && earlier->condition / 2 == test->condition / 2
-                                               : earlier == test);
+        bool is_same =
+            earlier && earlier->op == test->op && earlier->in[0] == test->in[0] &&
+            (test->op == IR_COMPARE ? earlier->in[1] == test->in[1] && earlier->condition / 2 == test->condition / 2
+                                    : earlier == test);
         if (is_same && (below == join || below->predecessors.count == 1))
             return true;
     }
@@ -66,7 +69,8 @@ static bool decides(const ir_block *join, uint32_t index)
     if (test->op == IR_IS_INSTANCE)
         return is_known_on_edge(test, join, index, false) || was_tested(test, join->predecessors.items[index], join);
     bool is_zero_test = test->condition <= IR_NE && ir_equals(test->in[1], 0);
-    return (is_known_on_edge(test->in[0], join, index, is_zero_test) && is_known_on_edge(test->in[1], join, index, false)) ||
+    return (is_known_on_edge(test->in[0], join, index, is_zero_test) &&
+            is_known_on_edge(test->in[1], join, index, false)) ||
            was_tested(test, join->predecessors.items[index], join);
 }
 

@@ -79,7 +79,8 @@ ir_node *ir_fold_instruction_test(ir_function *fn, const ir_node *test)
     if (!tests_all || zeros->op != IR_INSTRUCTION || zeros->instruction.id < X86_VPCMPEQB ||
         zeros->instruction.id > X86_VPCMPEQQ || !ir_equals(zeros->in[1], 0) || !x86_is_mask(zeros->in[0]))
         return NULL;
-    bool sees_every_lane = signs->significant_bits >= ir_type_bytes(fn, zeros->type) >> (zeros->instruction.id - X86_VPCMPEQB);
+    bool sees_every_lane =
+        signs->significant_bits >= ir_type_bytes(fn, zeros->type) >> (zeros->instruction.id - X86_VPCMPEQB);
     return sees_every_lane ? ir_compare_with(fn, test->condition, ir_lane_signs(fn, 1, zeros->in[0]), 0) : NULL;
 }
 
