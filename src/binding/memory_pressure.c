@@ -12,12 +12,12 @@ static _Atomic int64_t crest_bytes;    /* the total at which it last started a c
 
 static void remove_pressure(int64_t size_bytes)
 {
-    int64_t total = total_bytes -= size_bytes;
+    int64_t total = atomic_fetch_sub(&total_bytes, size_bytes) - size_bytes;
     if (total < lowest_bytes)
         lowest_bytes = total;
     if (gc_is_finalizing_thread())
         wave_bytes = 0;
-    else if ((disposed_bytes += size_bytes) > crest_bytes / 2)
+    else if (atomic_fetch_add(&disposed_bytes, size_bytes) + size_bytes > crest_bytes / 2)
         wave_bytes = crest_bytes;
 }
 

@@ -48,7 +48,7 @@ __attribute__((noinline, no_sanitize_address)) void gc_blacklist_from_own_stack(
         gc_consider_for_blacklist(*word);
 }
 
-uint8_t *gc_find_blacklisted(uint8_t *start, uint8_t *end)
+uint8_t *gc_find_blacklisted(const uint8_t *start, uint8_t *end)
 {
     for (size_t i = 0; i < present.count; i++)
         if (present.granules[i] >= start && present.granules[i] < end)

@@ -14,10 +14,10 @@ void gc_consider_for_blacklist(const uint8_t *stack_word);
 /* Considers this thread's stack, for the time before the first collection. */
 void gc_blacklist_from_own_stack(void);
 
-uint8_t *gc_find_blacklisted(uint8_t *start, uint8_t *end);
+uint8_t *gc_find_blacklisted(const uint8_t *start, uint8_t *end);
 
 /* The first blacklisted granule of the range, or else its end. */
-GC_INLINE uint8_t *gc_first_blacklisted(uint8_t *start, uint8_t *end)
+GC_INLINE uint8_t *gc_first_blacklisted(const uint8_t *start, uint8_t *end)
 {
     return GC_HAS_BLACKLIST ? gc_find_blacklisted(start, end) : end;
 }

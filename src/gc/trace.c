@@ -252,9 +252,11 @@ void gc_trace_slot_noting(gc_object **slot, void (*note)(const gc_object *object
 {
     stack.items[0] = (uintptr_t)slot;
     for (stack_top top = stack.items + 1; top != stack.items;) {
-        gc_object *object = top[-1] & RESUME_TAG ? NULL : *(gc_object **)top[-1];
-        if (object && !gc_survivor(object))
-            note(object);
+        if (!(top[-1] & RESUME_TAG)) {
+            gc_object *object = *(gc_object **)top[-1];
+            if ((gc_is_young(object) || gc_is_old(object)) && !gc_survivor(object))
+                note(object);
+        }
         slot = pop_entry(&top, is_full_collection);
         if (slot && is_full_collection && gc_is_old(*slot))
             top = visit_old(top, slot, *slot);
