@@ -70,6 +70,7 @@ typedef enum jit_intrinsic_kind {
     X(ROUND,                SHORTCUT)  /* (float or double), half to even; like the next two, needs SSE4.1 */          \
     X(FLOOR,                SHORTCUT)                                                                                  \
     X(CEILING,              SHORTCUT)                                                                                  \
+    X(TRUNCATE,             SHORTCUT)                                                                                  \
     X(INITIALIZE_ARRAY,     SHORTCUT)  /* void (array, RuntimeFieldHandle), from the field's data */                   \
     X(ENUM_HASH,            SHORTCUT)  /* int32 (this Enum): for an int32, its value */                                \
     X(HAS_FLAG,             SHORTCUT)  /* bool (this Enum, Enum) */                                                    \

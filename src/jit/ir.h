@@ -82,7 +82,7 @@ typedef enum __attribute__((packed)) ir_condition {
  * order as the signed ones. */
 ASSERT_CONSECUTIVE(0, IR_NE, IR_LT, IR_GE, IR_GT, IR_LE, IR_ULT, IR_UGE, IR_UGT, IR_ULE);
 
-typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD } ir_rounding;
+typedef enum __attribute__((packed)) ir_rounding { IR_TO_NEAREST, IR_DOWNWARD, IR_UPWARD, IR_TOWARD_ZERO } ir_rounding;
 
 enum ir_trait {
     IR_REMOVABLE = 1,  /* has no side effect, so it can be removed if it is not used */

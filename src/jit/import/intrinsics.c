@@ -260,6 +260,8 @@ static ir_node *shortcut(ir_function *fn, const jit_implementation *implementati
         return rounded(fn, IR_DOWNWARD, call);
     case JIT_CEILING:
         return rounded(fn, IR_UPWARD, call);
+    case JIT_TRUNCATE:
+        return rounded(fn, IR_TOWARD_ZERO, call);
     case JIT_ENUM_HASH:
         return enum_hash(fn, scalar_argument(fn, call, 0));
     case JIT_HAS_FLAG:

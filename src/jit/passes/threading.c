@@ -85,18 +85,16 @@ static float frequency_of(const ir_block *from, const ir_block *join)
 }
 
 /* The mark of a node of the join is the index of its copy. */
-static ir_node *counterpart_of(ir_node *node, const ir_block *join, const ir_node_list *copies)
+static ir_node *counterpart_of(ir_node *node, const ir_block *join, ir_node *const *copies)
 {
-    return node->block == join ? copies->items[node->mark] : node;
+    return node->block == join ? copies[node->mark] : node;
 }
 
-static ir_node *copy_node(ir_function *fn, ir_node *node, ir_node_list *copies)
+static ir_node *copy_node(ir_function *fn, const ir_node *node, ir_node *const *copies)
 {
     ir_node *copy = ir_copy_node(fn, node);
     for (uint32_t i = 0; i < node->input_count; i++)
         copy->in[i] = counterpart_of(node->in[i], node->block, copies);
-    node->mark = copies->count;
-    VEC_PUSH(fn->arena, copies, copy);
     return copy;
 }
 
@@ -111,27 +109,29 @@ static void duplicate(ir_function *fn, edge taken)
     copy->frequency = frequency;
     join->frequency = join->frequency > 1.01F * frequency ? join->frequency - frequency : join->frequency / 100;
 
-    ir_node_list copies = {0};
-    uint32_t index = ir_predecessor_index(join, copy);
+    ir_node **copies = ARENA_ARRAY(fn->arena, ir_node *, join->phis.count + join->nodes.count);
+    uint32_t copy_count = 0, index = ir_predecessor_index(join, copy);
     /* The copy keeps phis of one input, because it gains a predecessor if the block before it is copied too. */
     IR_EACH_PHI (phi, join) {
         ir_node *own = ir_new_phi(fn, copy, phi->type);
         own->in[0] = phi->in[index];
-        phi->mark = copies.count;
-        VEC_PUSH(fn->arena, &copies, own);
+        phi->mark = copy_count;
+        copies[copy_count++] = own;
     }
     ir_drop_predecessor(join, index);
     copy->successors.count = 0;
     fn->current = copy;
-    IR_EACH_NODE (node, join)
-        ir_append(fn, copy_node(fn, node, &copies));
+    IR_EACH_NODE (node, join) {
+        node->mark = copy_count;
+        copies[copy_count++] = ir_append(fn, copy_node(fn, node, copies));
+    }
     VEC_EACH (successor, &join->successors) {
         uint32_t model = ir_predecessor_index(*successor, join);
         ir_add_edge(fn, copy, *successor);
         IR_EACH_PHI (phi, *successor)
-            phi->in[phi->input_count - 1] = counterpart_of(phi->in[model], join, &copies);
+            phi->in[phi->input_count - 1] = counterpart_of(phi->in[model], join, copies);
     }
-    ir_end_block(fn, copy_node(fn, join->exit, &copies));
+    ir_end_block(fn, copy_node(fn, join->exit, copies));
 }
 
 bool pass_thread_jumps(ir_function *fn)

@@ -32,6 +32,10 @@ void emit_load(emitter *e, const lir_instruction *instruction)
 
 static void remember_slot(emitter *e, const slow_path *path)
 {
+    /* Null and immortal objects lie below the young generation, and are stored often enough to be spared the call. */
+    x86_emit_immediate(&e->as, X86_CMP_IMMEDIATE, e->word, x86_register(path->instruction->operands[LIR_A].reg),
+                       (int32_t)gc_barrier.young_start);
+    x86_jump(&e->as, X86_BELOW, path->back);
     x86_emit(&e->as, X86_LEA, e->word, X86_SCRATCH, emitter_address(e, path->instruction));
     x86_call_out(&e->as, (jit_fixup){.address = e->fn->runtime->shared.remember_slot});
     x86_jump(&e->as, X86_ALWAYS, path->back);
