@@ -5,8 +5,9 @@
 
 struct arena_chunk {
     arena_chunk *older;
+    arena_chunk *spares; /* in the newest chunk, those that arena_reset has set aside, linked by `older` */
     size_t size_bytes;
-    uint8_t bytes[];
+    _Alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
 
 /* Chunks double in size up to LARGEST_SMALL_CHUNK_BYTES, so that a small arena stays small. Beyond that, an arena grows
@@ -49,7 +50,12 @@ static arena_chunk *allocate_chunk(const arena *a, size_t needed_bytes)
 
 void arena_add_chunk(arena *a, size_t needed_bytes)
 {
-    arena_chunk *chunk = a->source ? take_from_source(a, needed_bytes) : allocate_chunk(a, needed_bytes);
+    arena_chunk *spares = a->chunks ? a->chunks->spares : NULL, *chunk = spares;
+    if (chunk && chunk->size_bytes >= needed_bytes)
+        spares = chunk->older;
+    else
+        chunk = a->source ? take_from_source(a, needed_bytes) : allocate_chunk(a, needed_bytes);
+    chunk->spares = spares;
     chunk->older = a->chunks;
     *a = (arena){.cursor = chunk->bytes, .left_bytes = chunk->size_bytes, .chunks = chunk, .source = a->source};
     ASAN_POISON_MEMORY_REGION(a->cursor, a->left_bytes);
@@ -100,13 +106,34 @@ static void free_chunks(const arena *a, arena_chunk *chunk)
     }
 }
 
+/* The kernel clears each new huge page, which can take longer than the work that fills it. So an arena that is used
+ * again and again keeps a few. */
+static void set_aside_or_free(const arena *a, arena_chunk *chunk)
+{
+    enum { MOST_SPARES = 3 };
+    arena_chunk **spares = &a->chunks->spares;
+    size_t spare_count = 0;
+    for (const arena_chunk *spare = *spares; spare; spare = spare->older)
+        spare_count++;
+    if (!a->source && sizeof *chunk + chunk->size_bytes == HUGE_PAGE_BYTES && spare_count < MOST_SPARES) {
+        chunk->older = *spares;
+        *spares = chunk;
+    } else {
+        chunk->older = NULL;
+        free_chunks(a, chunk);
+    }
+}
+
 void arena_reset(arena *a)
 {
     arena_chunk *kept = a->chunks;
     if (!kept)
         return;
-    free_chunks(a, kept->older);
-    kept->older = NULL;
+    while (kept->older) {
+        arena_chunk *chunk = kept->older;
+        kept->older = chunk->older;
+        set_aside_or_free(a, chunk);
+    }
     a->cursor = kept->bytes;
     a->left_bytes = kept->size_bytes;
     ASAN_POISON_MEMORY_REGION(a->cursor, a->left_bytes);
@@ -114,6 +141,7 @@ void arena_reset(arena *a)
 
 void arena_free(arena *a)
 {
+    free_chunks(a, a->chunks ? a->chunks->spares : NULL);
     free_chunks(a, a->chunks);
     *a = (arena){0};
 }

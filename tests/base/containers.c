@@ -25,6 +25,25 @@ TEST(arena_blocks_are_aligned_zeroed_and_apart)
     arena_free(&a);
 }
 
+TEST(a_reset_arena_uses_its_huge_pages_again)
+{
+    enum { BLOCK_COUNT = 3, BLOCK_BYTES = 1500000 };
+    arena a = {0};
+    for (int round = 0; round < 3; round++) {
+        uint8_t *blocks[BLOCK_COUNT];
+        for (int i = 0; i < BLOCK_COUNT; i++) {
+            blocks[i] = arena_allocate_raw(&a, 1, BLOCK_BYTES);
+            assert_int_equal(blocks[i][0] != 0, round > 0); /* only a fresh page is zeroed */
+            memset(blocks[i], i + 1, BLOCK_BYTES);
+        }
+        for (int i = 0; i < BLOCK_COUNT; i++)
+            assert_int_equal(blocks[i][BLOCK_BYTES - 1], i + 1);
+        arena_reset(&a);
+    }
+    assert_int_equal(ARENA_ARRAY(&a, uint8_t, 3 * BLOCK_BYTES)[3 * BLOCK_BYTES - 1], 0); /* too large for a spare */
+    arena_free(&a);
+}
+
 TEST(a_vector_keeps_its_items_as_it_grows)
 {
     VEC(int) numbers = {0};
@@ -65,6 +84,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_blocks_are_aligned_zeroed_and_apart),
+        cmocka_unit_test(a_reset_arena_uses_its_huge_pages_again),
         cmocka_unit_test(a_vector_keeps_its_items_as_it_grows),
         cmocka_unit_test(a_hash_table_offers_every_index_with_the_same_hash),
         cmocka_unit_test(a_buffer_joins_text_and_little_endian_numbers),
