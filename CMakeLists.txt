@@ -21,7 +21,8 @@ add_compile_options(-fno-omit-frame-pointer -fno-strict-aliasing
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wundef -Wvla -Werror)
 # Tuned for no processor in particular, gcc clears small structs with `rep`, which is slower to start than the work.
 add_compile_options(-mtune=icelake-server)
-add_link_options(-Wl,--as-needed)
+# The build id tells the cache which entries are this build's.
+add_link_options(-Wl,--as-needed,--build-id)
 include_directories(src include)
 
 if(ILK_SANITIZE)

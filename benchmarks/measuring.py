@@ -18,6 +18,8 @@ RUNTIME_CONFIG = {
         "configProperties": {"System.Globalization.Invariant": True},
     }
 }
+# Programs are timed with nothing cached, and leave the user's cache alone.
+os.environ["ILK_CACHE"] = os.devnull
 
 Command = list[str | Path]
 

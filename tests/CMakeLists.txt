@@ -6,6 +6,7 @@ find_program(PYTHON python3 REQUIRED)
 
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness)
 set(test_timeout_seconds 120)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${harness}/environment.cmake)
 
 # ilk_add_unit_test(NAME [SOURCES MORE.c...] [LIBRARIES LIB...])
 # Builds NAME.c against cmocka and libilk's internals. It runs in its source folder, and its target is AREA_NAME.

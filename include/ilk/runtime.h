@@ -39,6 +39,7 @@ typedef struct ilk_run_options {
     bool skips_fast_paths;      /* runs the class library's own IL wherever ilk has quicker code to stand in for it */
     bool forgoes_hooks; /* no hook can be attached after ilk_load or ilk_open, and the program is compiled as by ilk_run
                          */
+    const char *cache_folder; /* where compiled C# is kept between runs (see ilk/cache.h); NULL for nowhere */
 } ilk_run_options;
 
 /* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run

@@ -6,9 +6,9 @@
 const option_form option_forms[OPTION_COUNT] = {OPTIONS(AS_FORM)};
 
 const command *const commands[] = {
-    &run_command,     &asm_command,    &dis_command,    &verify_command, &weave_command,
-    &explain_command, &native_command, &abi_command,    &step_command,   &trace_command,
-    &profile_command, &ilasm_command,  &ildasm_command, &help_command,   NULL,
+    &run_command,  &asm_command,  &dis_command,   &verify_command,  &weave_command, &explain_command, &native_command,
+    &abi_command,  &step_command, &trace_command, &profile_command, &cache_command, &ilasm_command,   &ildasm_command,
+    &help_command, NULL,
 };
 
 const command *find_command(const char *name)

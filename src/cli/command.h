@@ -27,6 +27,7 @@ typedef enum value_kind {
     X(BEFORE,         "before",        0,      TEXT,            "METHOD",     false) \
     X(BYTES,          "bytes",         0,      NONE,            NULL,         false) \
     X(CLASS_LIBRARY,  "class-library", 0,      FOLDER,          "LIBRARY",    false) \
+    X(CLEAR,          "clear",         0,      NONE,            NULL,         false) \
     X(CLS,            "cls",           0,      NONE,            NULL,         false) \
     X(COMPLETE,       "complete",      0,      NONE,            NULL,         false) \
     X(COUNTS,         "counts",        0,      NONE,            NULL,         false) \
@@ -44,6 +45,7 @@ typedef enum value_kind {
     X(KEY,            "key",           0,      FILE,            "KEY.snk",    false) \
     X(MAN,            "man",           0,      NONE,            NULL,         false) \
     X(METHOD,         "method",        'm',    TEXT,            "P",          true)  \
+    X(NO_CACHE,       "no-cache",      0,      NONE,            NULL,         false) \
     X(NO_CODE,        "no-code",       0,      NONE,            NULL,         false) \
     X(NO_FAST_PATHS,  "no-fast-paths", 0,      NONE,            NULL,         false) \
     X(NO_LINES,       "no-lines",      0,      NONE,            NULL,         false) \
@@ -117,7 +119,7 @@ typedef struct command {
 
 #define WITH_OPTIONS(table) .options = (table), .option_count = COUNT_OF(table)
 
-extern const command abi_command, asm_command, dis_command, explain_command, help_command, ilasm_command,
+extern const command abi_command, asm_command, cache_command, dis_command, explain_command, help_command, ilasm_command,
     ildasm_command, native_command, profile_command, run_command, step_command, trace_command, verify_command,
     weave_command;
 

@@ -1,5 +1,6 @@
 #include "cli/running.h"
 
+#include "ilk/cache.h"
 #include "ilk/hooks.h"
 
 #include <string.h>
@@ -27,6 +28,7 @@ const ilk_run_options *program_of(arguments *given)
         .writes_perf_map = is_given(given, OPTION_PERF_MAP),
         .emitted_folder = value_of(given, OPTION_SAVE_EMITTED),
         .skips_fast_paths = is_given(given, OPTION_NO_FAST_PATHS),
+        .cache_folder = is_given(given, OPTION_NO_CACHE) ? NULL : ilk_default_cache(),
         .reporter = ilk_stream_reporter(stderr),
     };
     return &program;

@@ -16,6 +16,7 @@
     CLASS_LIBRARY_OPTION,                                                                             \
     {OPTION_TIER, "compile everything with one tier: first or optimised", tiers},                     \
     {OPTION_NO_VERIFY, "start invalid ILAsm too; an invalid method throws when it is called", NULL},  \
+    {OPTION_NO_CACHE, "compile C# source afresh, and keep nothing for later runs", NULL},             \
     {OPTION_NO_FAST_PATHS, "run the class library's own IL in place of ilk's quicker code", NULL},    \
     {OPTION_GC_STRESS, "collect at every allocation, and check the heap", NULL},                      \
     {OPTION_SAVE_EMITTED, "save what Reflection.Emit makes, as assemblies in this folder", NULL},     \

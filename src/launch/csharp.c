@@ -8,6 +8,7 @@
 #include "dotnet/host/installation.h"
 #include "format/image.h"
 #include "launch/class_library.h"
+#include "launch/csharp_cache.h"
 #include "mono/loading/library.h"
 #include "types/library.h"
 
@@ -17,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef enum compiler { MCS, CSC } compiler;
+typedef enum compiler { MCS, CSC, COMPILER_COUNT } compiler;
 
 typedef struct compilation {
     const ilk_run_options *options;
@@ -31,6 +32,7 @@ typedef struct compilation {
     const char *output, *log, *usings; /* temporary files */
     buffer *symbols;
     sigset_t earlier_mask;
+    csharp_inputs inputs[COMPILER_COUNT];
 } compilation;
 
 typedef VEC(const char *) argument_list;
@@ -75,6 +77,11 @@ static void add_sdk_arguments(compilation *c, const source_file *source, argumen
     add_argument(c, list, c->usings);
 }
 
+static bool is_library(const compilation *c)
+{
+    return c->running || c->options->path == c->options->library_path;
+}
+
 static argument_list arguments_for(compilation *c, compiler which, const source_file *source)
 {
     static const char *const fixed[] = {"-unsafe", "-optimize+", "-warn:0", "-langversion:latest"};
@@ -82,7 +89,7 @@ static argument_list arguments_for(compilation *c, compiler which, const source_
     argument_list list = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         add_argument(c, &list, fixed[i]);
-    add_argument(c, &list, c->running || path == c->options->library_path ? "-target:library" : "-target:exe");
+    add_argument(c, &list, is_library(c) ? "-target:library" : "-target:exe");
     add_argument(c, &list, arena_printf(&c->memory, "-out:%s", c->output));
     VEC_EACH (reference, &c->references)
         add_argument(c, &list, arena_printf(&c->memory, which == CSC ? "-r:\"%s\"" : "-r:%s", *reference));
@@ -198,6 +205,40 @@ static const char *symbols_path(compilation *c, compiler which)
                         : arena_printf(&c->memory, "%s.mdb", c->output);
 }
 
+/* A script depends on whatever its host has loaded, and so is not kept. */
+static csharp_job job_for(const compilation *c, compiler which, buffer *output)
+{
+    return (csharp_job){.cache_folder = c->running ? NULL : c->options->cache_folder,
+                        .path = c->options->path,
+                        .is_library = is_library(c),
+                        .mcs = c->mcs,
+                        .sdk = which == CSC ? &c->sdk : NULL,
+                        .output = output,
+                        .symbols = c->symbols};
+}
+
+static bool recall(compilation *c, compiler which, buffer *output)
+{
+    csharp_job job = job_for(c, which, output);
+    return csharp_recall(&job, &c->inputs[which]);
+}
+
+static void remember(const compilation *c, compiler which, buffer *output)
+{
+    csharp_job job = job_for(c, which, output);
+    csharp_remember(&job, &c->inputs[which]);
+}
+
+/* Whether the last compiler found fault with the source, as it would again, rather than being killed or short of room.
+ */
+static bool has_rejected_source(const compilation *c)
+{
+    buffer log = {0};
+    bool has = file_read(c->log, &log) && strstr(buffer_text(&log), "): error CS");
+    buffer_free(&log);
+    return has;
+}
+
 /* On failure, the log says why; or `start_error` does, if the compiler could not be started. */
 static bool try_compiler(compilation *c, compiler which, const source_file *source, buffer *output, int *start_error)
 {
@@ -241,8 +282,14 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
     copy_references(c, folder);
     int start_error = 0;
     bool has_compiled = c->mcs && try_compiler(c, MCS, source, output, &start_error);
-    if (!has_compiled && c->may_use_sdk && (c->sdk = dotnet_find_sdk(&c->memory)).compiler)
+    if (has_compiled) {
+        remember(c, MCS, output);
+    } else if (c->sdk.compiler) {
+        bool is_repeatable = !c->mcs || has_rejected_source(c);
         has_compiled = try_compiler(c, CSC, source, output, &start_error);
+        if (has_compiled && is_repeatable)
+            remember(c, CSC, output);
+    }
     ilk_status status = ILK_OK;
     if (start_error)
         status = report_file_error(c->options->reporter, c->options->path, "cannot run the C# compiler: %s",
@@ -285,6 +332,10 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *ou
         return report_file_error(reporter, source->path, "running C# needs %s, from Debian's package mono-mcs", mcs);
     c->mcs = skips_mcs ? NULL : mcs;
     warn_of_stray_bytes(c, source);
+    if (c->mcs && recall(c, MCS, output))
+        return ILK_OK;
+    if (c->may_use_sdk && (c->sdk = dotnet_find_sdk(&c->memory)).compiler && recall(c, CSC, output))
+        return ILK_OK;
     const char *temporary = getenv("TMPDIR");
     char *folder = arena_printf(&c->memory, "%s/ilk-XXXXXX", temporary && *temporary ? temporary : "/tmp");
     c->earlier_mask = interrupts_defer(); /* until the folder is gone; the compiler's process takes them at once */
@@ -317,6 +368,8 @@ static ilk_status compile(const ilk_run_options *options, const rt_library *libr
             ? compile_source(&c, &source, output)
             : report_file_error(options->reporter, options->path, "cannot read it: %s", strerror(errno));
     source_close(&source);
+    for (size_t i = 0; i < COUNT_OF(c.inputs); i++)
+        csharp_inputs_free(&c.inputs[i]);
     arena_free(&c.memory);
     return status;
 }

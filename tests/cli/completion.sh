@@ -17,7 +17,7 @@ offers() {
 offers 'asm abi' a
 offers '--version' --v
 offers 'weave' help w
-offers '--no-pass --no-verify --no-fast-paths' run --no
+offers '--no-pass --no-verify --no-cache --no-fast-paths' run --no
 offers '' native --dec
 offers 'first optimised' run --tier ''
 offers 'first optimised' run --tier =

@@ -1,6 +1,6 @@
 # Every command's --help has examples, and they work. Its manual page is sound, and has all of its options.
 source "$(dirname "$0")/../harness/script.sh"
-export ASAN_OPTIONS=detect_leaks=0 PATH=${ilk%/*}:$PATH
+export ASAN_OPTIONS=detect_leaks=0 PATH=${ilk%/*}:$PATH ILK_CACHE=$scratch/cache
 cp "$tests"/../examples/* .
 ilk asm hello.il -o hello.exe
 

@@ -19,7 +19,7 @@ exits 1 'No space left' bash -c '"$0" help asm >/dev/full' "$ilk"
 
 exits 2 "unknown option '--metod=Main'; did you mean '--method'?" "$ilk" dis hello.il --metod=Main
 exits 2 "did you mean '--json'?" "$ilk" explain -json hello.il
-exits 2 "did you mean '--no-pass' or '--no-verify' or '--no-fast-paths'?" "$ilk" run --no hello.il
+exits 2 "did you mean '--no-pass' or '--no-verify' or '--no-cache' or '--no-fast-paths'?" "$ilk" run --no hello.il
 exits 2 "unknown option '-q'" "$ilk" verify hello.il -q
 exits 2 "--safe is for 'ilk verify'" "$ilk" run --safe hello.il
 exits 2 "option '-o' needs a value" "$ilk" asm hello.il -o

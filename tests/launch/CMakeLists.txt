@@ -1,4 +1,5 @@
 ilk_add_unit_test(class_library)
+ilk_add_script_test(cache)
 ilk_add_program_tests(sources FROM_SOURCE MODES default)
 
 add_test(NAME launch/command_line COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-command-line $<TARGET_FILE:ilk>)
