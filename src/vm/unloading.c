@@ -3,12 +3,15 @@
 #include "vm/portable.h"
 #include "vm/unit_state.h"
 
+#include <stdatomic.h>
+
 /* Under the world's lock. */
 static struct {
     VEC(vm_unit *) all;
     uint64_t made_count;
-    uint64_t seen_collections; /* the full ones, when the units were last examined */
-    size_t surviving_bytes;    /* what those that were alive then took */
+    uint64_t seen_collections;         /* the full ones, when the units were last examined */
+    size_t surviving_bytes;            /* what those that were alive then took */
+    _Atomic bool has_begun_collection; /* since then */
     bool keeps_assemblies;
 } units;
 
@@ -176,13 +179,25 @@ static arena new_arena(vm_unit_source *source, vm_unit *unit, vm_space space)
 
 /* The collector does not see the memory of units, so a program that makes little else must be made to collect. A big
  * heap makes that dearer, and so rarer. */
-static bool is_collection_due(void)
+static size_t allowance_bytes(void)
 {
     enum { LEAST_ALLOWANCE_BYTES = 8 << 20, MOST_HEAP_SHARE_BYTES = 128 << 20 };
     uint64_t heap_share_bytes = gc_read_statistics().latest[GC_OLD].bytes_after[GC_OLD] / 4;
     heap_share_bytes = heap_share_bytes < MOST_HEAP_SHARE_BYTES ? heap_share_bytes : MOST_HEAP_SHARE_BYTES;
-    RT_LOCK_SCOPE(vm_world);
-    return vm_taken_block_bytes() > units.surviving_bytes / 2 * 3 + LEAST_ALLOWANCE_BYTES + heap_share_bytes;
+    return units.surviving_bytes / 2 + LEAST_ALLOWANCE_BYTES + (size_t)heap_share_bytes;
+}
+
+/* A big heap is marked beside the program, unless that has not kept up. */
+static void collect_if_due(void)
+{
+    rt_lock(vm_world);
+    size_t taken_bytes = vm_taken_block_bytes(), allowed_bytes = allowance_bytes();
+    size_t grown_bytes = taken_bytes - units.surviving_bytes;
+    rt_unlock(vm_world);
+    if (grown_bytes > 2 * allowed_bytes)
+        gc_collect(GC_OLD);
+    else if (grown_bytes > allowed_bytes && !atomic_exchange(&units.has_begun_collection, true))
+        gc_begin_collection();
 }
 
 rt_unit *vm_new_unit(vm_unit_kind kind)
@@ -190,10 +205,8 @@ rt_unit *vm_new_unit(vm_unit_kind kind)
     if (kind == VM_ASSEMBLY_UNIT && units.keeps_assemblies)
         return NULL;
     vm_unload_dead_units();
-    if (is_collection_due()) {
-        gc_collect(GC_OLD);
-        vm_unload_dead_units();
-    }
+    collect_if_due();
+    vm_unload_dead_units();
     gc_set_keeper_finder(keeper_at);
     gc_object *keeper = new_immovable(&vm_descriptor(vm_library.objects.keeper_class)->gc);
     RT_LOCK_SCOPE(vm_world);
@@ -321,6 +334,7 @@ void vm_unload_dead_units(void)
     if (collections == units.seen_collections)
         return;
     units.seen_collections = collections;
+    units.has_begun_collection = false;
     mark_dead_units();
     uint32_t live_count = 0;
     VEC_EACH (unit, &units.all) {
