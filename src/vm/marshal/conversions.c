@@ -37,9 +37,7 @@ void *conversion_allocate(size_t size_bytes)
     return block;
 }
 
-static const conversion *lasting_copy(conversion c)
-{
-    return memcpy(rt_allocate_in(vm_world, c.type ? c.type->unit : NULL, 1, sizeof c), &c, sizeof c);
+static const conversion *lasting_copy(conversion c, const rt_assembly *user) { rt_unit *unit = rt_younger_unit(c.type ? c.type->unit : NULL, user ? user->unit : NULL); return memcpy(rt_allocate_in(vm_world, unit, 1, sizeof c), &c, sizeof c);
 }
 
 static conversion begin_conversion(abi_form form, rt_type *type, abi_c_type in_c)
@@ -109,7 +107,7 @@ static const conversion *plan_fields(rt_type *type)
         c.member_count = members.count;
     }
     free(members.items);
-    return has_form ? lasting_copy(c) : NULL;
+    return has_form ? lasting_copy(c, NULL) : NULL;
 }
 
 static void choose_encoding(conversion *c, abi_marshalled value)
@@ -162,7 +160,7 @@ const conversion *conversion_plan(abi_marshalled value, rt_assembly *user)
             return NULL;
         c.owns_memory = c.target->owns_memory || (form != ABI_FORM_INLINE_ARRAY && form != ABI_FORM_INLINE_OBJECT);
     }
-    return lasting_copy(c);
+    return lasting_copy(c, user);
 }
 
 const conversion *conversion_of_contents(rt_type *type)
