@@ -37,7 +37,10 @@ void *conversion_allocate(size_t size_bytes)
     return block;
 }
 
-static const conversion *lasting_copy(conversion c, const rt_assembly *user) { rt_unit *unit = rt_younger_unit(c.type ? c.type->unit : NULL, user ? user->unit : NULL); return memcpy(rt_allocate_in(vm_world, unit, 1, sizeof c), &c, sizeof c);
+static const conversion *lasting_copy(conversion c, const rt_assembly *user)
+{
+    rt_unit *unit = rt_younger_unit(c.type ? c.type->unit : NULL, user ? user->unit : NULL);
+    return memcpy(rt_allocate_in(vm_world, unit, 1, sizeof c), &c, sizeof c);
 }
 
 static conversion begin_conversion(abi_form form, rt_type *type, abi_c_type in_c)
