@@ -81,7 +81,7 @@ typedef struct vm_wait_delegation {
     void (*set_event)(uintptr_t event);
     void (*close_event)(uintptr_t event);
 } vm_wait_delegation;
-void vm_delegate_waits(const vm_wait_delegation *delegation);
+void vm_delegate_waits(const vm_wait_delegation *given);
 
 /* Releases the mutex while it waits. VM_UNPARKED means that vm_wake_one chose this thread. An exception from
  * a delegated wait gives VM_INTERRUPTED, and is what vm_throw_interrupted then throws. */

@@ -55,7 +55,8 @@ static jit_c_function bind_late_callee(late_callee *callee)
     gc_object *handle = NULL;
     vm_invoke(CORE_METHOD("System.Reflection.Emit.DynamicMethod", "GetMethodDescriptor"),
               gc_handle_target(callee->dynamic_method), NULL, &handle);
-    return callee->entry = vm_method_entry(dotnet_method_in(handle));
+    callee->entry = vm_method_entry(dotnet_method_in(handle));
+    return callee->entry;
 }
 
 /* A stub that finishes the method when it is first called. */
