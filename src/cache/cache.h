@@ -5,8 +5,8 @@
 #include "cache/key.h"
 
 /* Appends the result that was stored under the key to `result`, if there is one. */
-bool cache_read(const char *folder, const cache_key *key, buffer *result);
+bool cache_read(const char *folder_path, const cache_key *key, buffer *result);
 /* Makes the folder if necessary, and keeps it within its bounds. */
-void cache_write(const char *folder, const cache_key *key, const buffer *result);
+void cache_write(const char *folder_path, const cache_key *key, const buffer *result);
 
 #endif

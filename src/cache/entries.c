@@ -56,9 +56,9 @@ static bool take_result(const buffer *entry, const cache_key *key, buffer *resul
     return true;
 }
 
-bool cache_read(const char *path, const cache_key *key, buffer *result)
+bool cache_read(const char *folder_path, const cache_key *key, buffer *result)
 {
-    int folder = key->is_unusable ? -1 : cache_open_folder(path);
+    int folder = key->is_unusable ? -1 : cache_open_folder(folder_path);
     if (folder < 0)
         return false;
     buffer entry = {0};
@@ -90,12 +90,12 @@ static void write_entry(int folder, const char *name, const buffer *entry)
         (void)unlinkat(folder, temporary.text, 0);
 }
 
-void cache_write(const char *path, const cache_key *key, const buffer *result)
+void cache_write(const char *folder_path, const cache_key *key, const buffer *result)
 {
     if (key->is_unusable || !may_write(sizeof(uint64_t) + key->parts.size + result->size + DIGEST_CONTENT_BYTES))
         return;
-    cache_make_folder(path);
-    int folder = cache_open_folder(path);
+    cache_make_folder(folder_path);
+    int folder = cache_open_folder(folder_path);
     if (folder < 0)
         return;
     buffer entry = {0};
