@@ -23,7 +23,7 @@ report_left_out = count=$$(ctest --test-dir build -N -L lacks-sdk $(if $(ONLY),-
 	[ "$$count" = 0 ] || echo "$$count tests were left out, because they need the .NET 10 SDK. Install it and set" \
 	"DOTNET_ROOT, or install micromamba or conda, with which make test gets it."
 
-.PHONY: all run install deb test coverage lint format bench bench-dotnet bench-packages clean
+.PHONY: all run install deb test test-harmony coverage lint format bench bench-dotnet bench-packages clean
 
 all:
 	@$(call build,build)
@@ -57,6 +57,12 @@ test:
 	@$(report_left_out)
 
 # gcov's own complaints would otherwise reach the standard error that tests judge.
+# This one downloads from NuGet.
+test-harmony:
+	@tools/install-packages $(RUN_PACKAGES)
+	@$(call build,build)
+	@bash tests/harmony/agreement.sh build/ilk
+
 coverage: export GCOV_ERROR_FILE = $(CURDIR)/build/coverage/gcov.log
 coverage:
 	@tools/install-packages $(TEST_PACKAGES) lcov

@@ -34,6 +34,8 @@ add_custom_command(OUTPUT man1/ilk.1.gz DEPENDS ilk write-manual VERBATIM
 add_custom_target(manual ALL DEPENDS man1/ilk.1.gz)
 install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/man1 TYPE MAN)
 
+install(FILES ilk.targets DESTINATION ${CMAKE_INSTALL_DATADIR}/ilk)
+
 install(FILES completion/ilk.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ilk)
 install(FILES completion/ilk.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES completion/ilk.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _ilk)

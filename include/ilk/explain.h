@@ -39,7 +39,9 @@ typedef struct ilk_listing_options {
     ilk_listed_hooks hooks; /* ilk_list_native then shows each method twice, without them and with them */
 
     ilk_reporter reporter;
-    ilk_progress progress; /* in methods */
+    ilk_progress progress;          /* in methods */
+    const char *const *patch_paths; /* as in ilk_run_options */
+    size_t patch_count;
 } ilk_listing_options;
 
 /* Each instruction with the stack's types before and after it. Invalid IL is listed too, as far as it decodes. */

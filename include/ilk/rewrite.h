@@ -99,6 +99,12 @@ typedef struct ilk_hook_methods {
 /* Makes the methods call the hooks, except while their thread is inside one of them. */
 ILK_API ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks);
 
+/* Applies the patches in files of C# source or in assemblies, and copies their classes in: see docs/patches.md. Source
+ * can be compiled only before this process has started a program. */
+ILK_API ilk_status ilk_apply_patches(ilk_rewriter *rewriter, const char *const *paths, size_t path_count);
+/* Copies in the classes of such a file, and no more. */
+ILK_API ilk_status ilk_add_classes(ilk_rewriter *rewriter, const char *path);
+
 /* Rewriting at load time, for ilk_run_options. No file is written. */
 typedef struct ilk_load_edits {
     /* Makes the edits, and neither writes nor closes the rewriter. It must not call into the running program. If an

@@ -40,6 +40,9 @@ typedef struct ilk_run_options {
     bool forgoes_hooks; /* no hook can be attached after ilk_load or ilk_open, and the program is compiled as by ilk_run
                          */
     const char *cache_folder; /* where compiled C# is kept between runs (see ilk/cache.h); NULL for nowhere */
+    /* Files of C# source, or assemblies, whose patches are applied as the program loads: see docs/patches.md. */
+    const char *const *patch_paths;
+    size_t patch_count;
 } ilk_run_options;
 
 /* Runs the program until its foreground threads have finished, and gives the status that it chose. A process can run

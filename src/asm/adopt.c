@@ -26,28 +26,27 @@ static class_info *class_in(const assembler *as, column_id column, uint32_t row)
     return class_of(as, *module_cell(&as->module, column, row));
 }
 
-static void adopt_classes(assembler *as)
+static void adopt_classes(assembler *as, const uint32_t *earlier)
 {
     const module *m = &as->module;
     const uint32_t *counts = m->md.row_counts;
     while (as->classes.count < counts[TABLE_TYPE_DEF])
         VEC_PUSH(&as->arena, &as->classes, (class_info){.is_defined = true, .has_explicit_base = true});
-    as->class_rank = counts[TABLE_TYPE_DEF];
-    for (uint32_t row = 1; row <= counts[TABLE_NESTED_CLASS]; row++)
+    for (uint32_t row = earlier[TABLE_NESTED_CLASS] + 1; row <= counts[TABLE_NESTED_CLASS]; row++)
         class_in(as, COLUMN_NESTED_CLASS_NESTED, row)->enclosing = *module_cell(m, COLUMN_NESTED_CLASS_ENCLOSING, row);
-    for (uint32_t row = 2; row <= counts[TABLE_TYPE_DEF]; row++)
+    for (uint32_t row = earlier[TABLE_TYPE_DEF] + 1; row <= counts[TABLE_TYPE_DEF]; row++)
         index_class(as, token_make(TABLE_TYPE_DEF, row));
 
-    for (uint32_t row = 1; row <= counts[TABLE_CLASS_LAYOUT]; row++)
+    for (uint32_t row = earlier[TABLE_CLASS_LAYOUT] + 1; row <= counts[TABLE_CLASS_LAYOUT]; row++)
         class_in(as, COLUMN_CLASS_LAYOUT_PARENT, row)->layout = token_make(TABLE_CLASS_LAYOUT, row);
-    for (uint32_t row = 1; row <= counts[TABLE_EVENT_MAP]; row++)
+    for (uint32_t row = earlier[TABLE_EVENT_MAP] + 1; row <= counts[TABLE_EVENT_MAP]; row++)
         class_in(as, COLUMN_EVENT_MAP_PARENT, row)->event_map = token_make(TABLE_EVENT_MAP, row);
-    for (uint32_t row = 1; row <= counts[TABLE_PROPERTY_MAP]; row++)
+    for (uint32_t row = earlier[TABLE_PROPERTY_MAP] + 1; row <= counts[TABLE_PROPERTY_MAP]; row++)
         class_in(as, COLUMN_PROPERTY_MAP_PARENT, row)->property_map = token_make(TABLE_PROPERTY_MAP, row);
-    for (uint32_t row = 1; row <= counts[TABLE_INTERFACE_IMPL]; row++)
+    for (uint32_t row = earlier[TABLE_INTERFACE_IMPL] + 1; row <= counts[TABLE_INTERFACE_IMPL]; row++)
         VEC_PUSH(&as->arena, &class_in(as, COLUMN_INTERFACE_IMPL_CLASS, row)->interfaces,
                  token_make(TABLE_INTERFACE_IMPL, row));
-    for (uint32_t row = 1; row <= counts[TABLE_GENERIC_PARAM]; row++) {
+    for (uint32_t row = earlier[TABLE_GENERIC_PARAM] + 1; row <= counts[TABLE_GENERIC_PARAM]; row++) {
         generic_param param = {symbol_in(as, COLUMN_GENERIC_PARAM_NAME, row), token_make(TABLE_GENERIC_PARAM, row), 0,
                                0};
         if (token_table(*module_cell(m, COLUMN_GENERIC_PARAM_OWNER, row)) == TABLE_TYPE_DEF)
@@ -55,11 +54,11 @@ static void adopt_classes(assembler *as)
     }
 }
 
-static void adopt_members(assembler *as, column_id name, column_id signature)
+static void adopt_members(assembler *as, const uint32_t *earlier, column_id name, column_id signature)
 {
     const module *m = &as->module;
     table_id table = (table_id)column_infos[name].table;
-    for (uint32_t row = 1; row <= m->md.row_counts[table]; row++)
+    for (uint32_t row = earlier[table] + 1; row <= m->md.row_counts[table]; row++)
         index_member(as, token_make(table, row), *module_cell(m, name, row), *module_cell(m, signature, row));
 }
 
@@ -74,8 +73,6 @@ static void give_label(assembler *as, data_address *address)
 static void adopt_data(assembler *as)
 {
     const module *m = &as->module;
-    for (uint32_t row = 1; row <= m->md.row_counts[TABLE_FIELD_RVA]; row++)
-        give_label(as, module_cell(m, COLUMN_FIELD_RVA_RVA, row));
     VEC_EACH (pointer, &m->pointers)
         give_label(as, &pointer->target);
     VEC_EACH (fixup, &m->vtable_fixups)
@@ -90,15 +87,24 @@ static void adopt_documents(assembler *as)
     as->has_line_directives = m->documents.count > 0;
 }
 
+void adopt_rows(assembler *as, const uint32_t earlier[TABLE_COUNT])
+{
+    const uint32_t *counts = as->module.md.row_counts;
+    adopt_classes(as, earlier);
+    adopt_members(as, earlier, COLUMN_FIELD_NAME, COLUMN_FIELD_SIGNATURE);
+    adopt_members(as, earlier, COLUMN_METHOD_DEF_NAME, COLUMN_METHOD_DEF_SIGNATURE);
+    for (uint32_t row = earlier[TABLE_FIELD_RVA] + 1; row <= counts[TABLE_FIELD_RVA]; row++)
+        give_label(as, module_cell(&as->module, COLUMN_FIELD_RVA_RVA, row));
+}
+
 void adopt_module(assembler *as)
 {
     const uint32_t *counts = as->module.md.row_counts;
     adopt_manifest(as);
-    adopt_classes(as);
+    as->class_rank = counts[TABLE_TYPE_DEF];
     hash_reserve(&as->arena, &as->member_index, counts[TABLE_FIELD] + counts[TABLE_METHOD_DEF]);
     VEC_RESERVE(&as->arena, &as->members, counts[TABLE_FIELD] + counts[TABLE_METHOD_DEF]);
-    adopt_members(as, COLUMN_FIELD_NAME, COLUMN_FIELD_SIGNATURE);
-    adopt_members(as, COLUMN_METHOD_DEF_NAME, COLUMN_METHOD_DEF_SIGNATURE);
+    adopt_rows(as, (const uint32_t[TABLE_COUNT]){[TABLE_TYPE_DEF] = 1}); /* the class of global members has no index */
     adopt_data(as);
     adopt_documents(as);
 }

@@ -11,6 +11,8 @@ assembler *assembler_new(const ilk_asm_options *options);
 void assembler_free(assembler *as);
 /* Takes over the rows that module_load has put in a new assembler's module. */
 void adopt_module(assembler *as);
+/* Takes over the definitions that have been put straight into the module since it had these numbers of rows. */
+void adopt_rows(assembler *as, const uint32_t earlier[TABLE_COUNT]);
 /* Settles every forward reference. Call it once, before the module is written. */
 void resolve_references(assembler *as);
 

@@ -6,7 +6,7 @@
 #include <link.h>
 #include <sys/stat.h>
 
-static void add_part(cache_key *key, const void *bytes, size_t size_bytes)
+void cache_key_add_bytes(cache_key *key, const void *bytes, size_t size_bytes)
 {
     buffer_add_u64(&key->parts, size_bytes);
     buffer_add(&key->parts, bytes, size_bytes);
@@ -28,7 +28,7 @@ static bool add_build_id_among(cache_key *key, const uint8_t *notes, size_t size
         size_t contents = align_up(offset + sizeof *note + note->n_namesz, alignment);
         if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof ELF_NOTE_GNU &&
             memcmp(note + 1, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0) {
-            add_part(key, notes + contents, note->n_descsz);
+            cache_key_add_bytes(key, notes + contents, note->n_descsz);
             return true;
         }
         offset = align_up(contents + note->n_descsz, alignment);
@@ -70,19 +70,19 @@ bool cache_keys_match(const cache_key *a, const cache_key *b)
 
 void cache_key_add_number(cache_key *key, uint64_t number)
 {
-    add_part(key, &number, sizeof number);
+    cache_key_add_bytes(key, &number, sizeof number);
 }
 
 void cache_key_add_text(cache_key *key, const char *text)
 {
-    add_part(key, text, text ? strlen(text) + 1 : 0);
+    cache_key_add_bytes(key, text, text ? strlen(text) + 1 : 0);
 }
 
 void cache_key_add_contents(cache_key *key, const char *path)
 {
     buffer contents = {0};
     key->is_unusable |= is_special_file(path) || !file_read(path, &contents);
-    add_part(key, contents.bytes, contents.size);
+    cache_key_add_bytes(key, contents.bytes, contents.size);
     buffer_free(&contents);
 }
 
@@ -91,10 +91,10 @@ void cache_key_add_stamp(cache_key *key, const char *path)
     struct stat file;
     if (stat(path, &file) != 0) {
         key->is_unusable |= errno != ENOENT;
-        add_part(key, NULL, 0);
+        cache_key_add_bytes(key, NULL, 0);
         return;
     }
     const int64_t stamp[] = {(int64_t)file.st_ino, file.st_size,        file.st_mtim.tv_sec,
                              file.st_mtim.tv_nsec, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
-    add_part(key, stamp, sizeof stamp);
+    cache_key_add_bytes(key, stamp, sizeof stamp);
 }

@@ -15,6 +15,7 @@ cache_key cache_key_start(const char *kind);
 void cache_key_free(cache_key *key);
 bool cache_keys_match(const cache_key *a, const cache_key *b);
 
+void cache_key_add_bytes(cache_key *key, const void *bytes, size_t size_bytes);
 void cache_key_add_number(cache_key *key, uint64_t number);
 /* `text` may be NULL, which differs from "". */
 void cache_key_add_text(cache_key *key, const char *text);

@@ -44,6 +44,7 @@ extern const choice architectures[], tiers[];
 #define REFERENCES_OPTION {OPTION_REFERENCES, "where else referenced assemblies lie", NULL}
 #define RUNTIME_CONFIG_OPTION \
     {OPTION_RUNTIME_CONFIG, "write the runtimeconfig.json that 'dotnet OUT' needs, unless there is one", NULL}
+#define PATCH_OPTION {OPTION_PATCH, "apply the patches in this C# source or assembly", NULL}
 #define KEY_OPTION {OPTION_KEY, "sign the strong name with this key pair", NULL}
 #define LISTING_OUTPUT_OPTION {OPTION_OUTPUT, "the file to write; by default, standard output", NULL}
 #define EXCLUDE_OPTION {OPTION_EXCLUDE, "not those that match P", NULL}

@@ -54,6 +54,7 @@ typedef enum value_kind {
     X(NO_VERIFY,      "no-verify",     0,      NONE,            NULL,         false) \
     X(OPTIMIZE,       "optimize",      0,      NONE,            NULL,         false) \
     X(OUTPUT,         "output",        'o',    OUTPUT,          "OUT",        false) \
+    X(PATCH,          "patch",         0,      FILE,            "FILE",       true)  \
     X(PDB,            "pdb",           0,      NONE,            NULL,         false) \
     X(SAMPLE,         "sample",        0,      NONE,            NULL,         false) \
     X(SAVE_EMITTED,   "save-emitted",  0,      FOLDER,          "DIR",        false) \

@@ -33,6 +33,8 @@ static bool read_listing_options(const arguments *given, ilk_listing_options *op
     *options = (ilk_listing_options){
         .class_library = value_of(given, OPTION_CLASS_LIBRARY),
         .methods = methods_of(given),
+        .patch_paths = given->values[OPTION_PATCH].items,
+        .patch_count = given->values[OPTION_PATCH].count,
         .format = page      ? ILK_LISTING_HTML
                   : is_json ? ILK_LISTING_JSON
                             : ILK_LISTING_TEXT,
@@ -161,6 +163,7 @@ const command explain_command = {
 };
 
 static const command_option native_options[] = {
+    PATCH_OPTION,
     {OPTION_HOOKS, "show it again with an enter and a leave hook, which may read its values", hooks},
     {OPTION_DECODE, NULL, NULL},
     PROGRAM_OPTIONS,

@@ -29,6 +29,8 @@ const ilk_run_options *program_of(arguments *given)
         .emitted_folder = value_of(given, OPTION_SAVE_EMITTED),
         .skips_fast_paths = is_given(given, OPTION_NO_FAST_PATHS),
         .cache_folder = is_given(given, OPTION_NO_CACHE) ? NULL : ilk_default_cache(),
+        .patch_paths = given->values[OPTION_PATCH].items,
+        .patch_count = given->values[OPTION_PATCH].count,
         .reporter = ilk_stream_reporter(stderr),
     };
     return &program;

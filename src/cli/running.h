@@ -11,6 +11,7 @@
 #define REPORT_OUTPUT_OPTION {OPTION_OUTPUT, "the file to write; by default, standard error", NULL}
 #define RUNNING_OPTIONS                                                                               \
     METHOD_OPTIONS,                                                                                   \
+    PATCH_OPTION,                                                                                     \
     {OPTION_PLUGIN, "load a plug-in, which attaches hooks", NULL},                                    \
     {OPTION_ARCH, "x86 to run as 32-bit code, or x86-64 (the default)", architectures},               \
     CLASS_LIBRARY_OPTION,                                                                             \

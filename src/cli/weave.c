@@ -3,7 +3,20 @@
 #include "cli/arguments.h"
 #include "ilk/rewrite.h"
 
-static ilk_status write_woven(const arguments *given, const ilk_hook_methods *hooks, const char *output)
+#include <string.h>
+
+/* Hooks in C# have no assembly to put beside the output, so they go into it. */
+static void insert_hooks(ilk_rewriter *rewriter, ilk_method_filter filter, ilk_hook_methods hooks)
+{
+    ilk_selection methods = ilk_filter_methods(rewriter, &filter);
+    if (hooks.library && strcmp(path_extension(hooks.library), ".cs") == 0) {
+        ilk_add_classes(rewriter, hooks.library);
+        hooks.library = NULL;
+    }
+    ilk_insert_hooks(rewriter, methods, &hooks);
+}
+
+static ilk_status write_woven(const arguments *given, ilk_hook_methods hooks, const char *output)
 {
     ilk_rewriter_options input = {.path = given->operands[0],
                                   .class_library = value_of(given, OPTION_CLASS_LIBRARY),
@@ -11,9 +24,11 @@ static ilk_status write_woven(const arguments *given, const ilk_hook_methods *ho
                                   .key_path = value_of(given, OPTION_KEY)};
     if (is_given(given, OPTION_VERIFY))
         input.verification = ILK_VERIFY_EDITED;
-    ilk_method_filter methods = methods_of(given);
     ilk_rewriter *rewriter = ilk_rewriter_open(&input);
-    ilk_insert_hooks(rewriter, ilk_filter_methods(rewriter, &methods), hooks);
+    if (hooks.before || hooks.after)
+        insert_hooks(rewriter, methods_of(given), hooks);
+    if (is_given(given, OPTION_PATCH))
+        ilk_apply_patches(rewriter, given->values[OPTION_PATCH].items, given->values[OPTION_PATCH].count);
     ilk_assembly woven;
     ilk_status status = ilk_rewriter_write(rewriter, output, &woven);
     if (status == ILK_OK)
@@ -33,11 +48,17 @@ static int weave(arguments *given)
         return EXIT_BAD_USAGE;
     if (!output)
         return usage_error(given, "no output file is given: add -o OUT");
-    if (!hooks.before && !hooks.after)
-        return usage_error(given, "there is nothing to insert: add --before M or --after M");
+    bool has_hooks = hooks.before || hooks.after;
+    if (!has_hooks && !is_given(given, OPTION_PATCH))
+        return usage_error(given, "there is nothing to insert: add --before M or --after M, or --patch FILE");
+    if (!has_hooks && (hooks.library || is_given(given, OPTION_METHOD) || is_given(given, OPTION_EXCLUDE)))
+        return usage_error(given, "-m, -x and --with are for --before and --after; a patch names its own methods");
+    VEC_EACH (patch, &given->values[OPTION_PATCH])
+        if (is_same_file(*patch, output))
+            return usage_error(given, "the output would overwrite a patch");
     if (hooks.library && is_same_file(hooks.library, output))
         return usage_error(given, "the output would overwrite the hooks' library");
-    return exit_status_of(write_woven(given, &hooks, output));
+    return exit_status_of(write_woven(given, hooks, output));
 }
 
 static const command_option options[] = {
@@ -45,7 +66,8 @@ static const command_option options[] = {
     METHOD_OPTIONS,
     {OPTION_BEFORE, "runs on entry; takes (), (string name) or (string name, object[] arguments)", NULL},
     {OPTION_AFTER, "runs on every way out; takes (), (string name) or (string name, object result)", NULL},
-    {OPTION_WITH, "the assembly that has those methods, if FILE does not", NULL},
+    {OPTION_WITH, "the assembly or C# that has those methods, if FILE does not", NULL},
+    PATCH_OPTION,
     {OPTION_VERIFY, "put each woven method through the verifier", NULL},
     CLASS_LIBRARY_OPTION,
     KEY_OPTION,
@@ -56,7 +78,7 @@ static const command_option options[] = {
 const command weave_command = {
     .name = "weave",
     .summary = "write an assembly with calls to hooks inserted",
-    .synopsis = "FILE -o OUT [--before METHOD] [--after METHOD] [OPTION...]\n",
+    .synopsis = "FILE -o OUT [--before METHOD] [--after METHOD] [--patch FILE] [OPTION...]\n",
     .description = "Writes an assembly whose methods call static methods of yours. It needs nothing of ilk to run.\n",
     .examples = "ilk weave calls.cs -o logged.exe -m 'Program::*' --before Log::Before --after Log::After\n",
     WITH_OPTIONS(options),

@@ -159,6 +159,8 @@ static ilk_status list_program(const ilk_listing_options *options, method_printe
     ilk_run_options source = {.path = options->path,
                               .class_library = options->class_library,
                               .skips_checks = true,
+                              .patch_paths = options->patch_paths,
+                              .patch_count = options->patch_count,
                               .reporter = options->reporter};
     debug_info symbols;
     opened_program program = open_program(&source, &symbols);

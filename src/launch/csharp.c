@@ -23,13 +23,14 @@ typedef enum compiler { MCS, CSC, COMPILER_COUNT } compiler;
 typedef struct compilation {
     const ilk_run_options *options;
     arena memory;
-    rt_world *running;            /* the world that a script is for; else NULL */
-    VEC(const char *) references; /* temporary copies of its assemblies */
+    rt_world *running; /* the world that a script is for; else NULL */
+    csharp_surroundings around;
+    VEC(const char *) references; /* temporary copies of the assemblies of either */
     const char *mono_folder;      /* as in class_library */
     const char *mcs;              /* NULL if it is not to be tried */
     bool may_use_sdk, prefers_sdk;
     dotnet_sdk sdk;
-    const char *output, *log, *usings; /* temporary files */
+    const char *output, *log, *usings, *declarations; /* temporary files */
     buffer *symbols;
     sigset_t earlier_mask;
     csharp_inputs inputs[COMPILER_COUNT];
@@ -58,6 +59,14 @@ static void add_assemblies(compilation *c, argument_list *list, const char *opti
         add_argument(c, list, arena_printf(&c->memory, "%s:\"%s\"", option, *path));
 }
 
+static void add_source(compilation *c, argument_list *list, const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    if (!file || fputs(text, file) < 0 || fclose(file) != 0)
+        _exit(EXIT_FAILURE);
+    add_argument(c, list, path);
+}
+
 /* Source generators take long to load, so they are left out unless the text has a member for them to implement. */
 static void add_sdk_arguments(compilation *c, const source_file *source, argument_list *list)
 {
@@ -71,15 +80,12 @@ static void add_sdk_arguments(compilation *c, const source_file *source, argumen
         add_assemblies(c, list, "-analyzer", c->sdk.generators);
     if (strncmp(source->text, "#!", strlen("#!")) == 0)
         add_argument(c, list, "-features:FileBasedProgram");
-    FILE *usings = fopen(c->usings, "wx");
-    if (!usings || fputs(implicit_usings, usings) < 0 || fclose(usings) != 0)
-        _exit(EXIT_FAILURE);
-    add_argument(c, list, c->usings);
+    add_source(c, list, c->usings, implicit_usings);
 }
 
 static bool is_library(const compilation *c)
 {
-    return c->running || c->options->path == c->options->library_path;
+    return c->running || c->around.declarations || c->options->path == c->options->library_path;
 }
 
 static argument_list arguments_for(compilation *c, compiler which, const source_file *source)
@@ -93,6 +99,8 @@ static argument_list arguments_for(compilation *c, compiler which, const source_
     add_argument(c, &list, arena_printf(&c->memory, "-out:%s", c->output));
     VEC_EACH (reference, &c->references)
         add_argument(c, &list, arena_printf(&c->memory, which == CSC ? "-r:\"%s\"" : "-r:%s", *reference));
+    if (c->around.declarations)
+        add_source(c, &list, c->declarations, c->around.declarations);
     if (which == CSC) {
         add_sdk_arguments(c, source, &list);
         add_argument(c, &list, arena_printf(&c->memory, "\"%s%s\"", strchr("-@", *path) ? "./" : "", path));
@@ -211,6 +219,7 @@ static csharp_job job_for(const compilation *c, compiler which, buffer *output)
     return (csharp_job){.cache_folder = c->running ? NULL : c->options->cache_folder,
                         .path = c->options->path,
                         .is_library = is_library(c),
+                        .around = c->around,
                         .mcs = c->mcs,
                         .sdk = which == CSC ? &c->sdk : NULL,
                         .output = output,
@@ -257,6 +266,17 @@ static bool try_compiler(compilation *c, compiler which, const source_file *sour
 }
 
 /* Some have no file of their own. A copy that cannot be written is one that the compiler says is missing. */
+static void copy_reference(compilation *c, const char *folder, const image *img)
+{
+    const char *path = arena_printf(&c->memory, "%s/%u.dll", folder, c->references.count);
+    VEC_PUSH(&c->memory, &c->references, path);
+    FILE *copy = fopen(path, "wxe");
+    if (copy) {
+        (void)fwrite(img->file.bytes, 1, img->file.size, copy);
+        (void)fclose(copy);
+    }
+}
+
 static void copy_references(compilation *c, const char *folder)
 {
     const rt_assembly *assembly;
@@ -265,13 +285,10 @@ static void copy_references(compilation *c, const char *folder)
             assembly->is_reflection_only || assembly != assembly->manifest ||
             image_row_count(assembly->image, TABLE_TYPE_DEF) < 2)
             continue;
-        VEC_PUSH(&c->memory, &c->references, arena_printf(&c->memory, "%s/%u.dll", folder, i));
-        FILE *copy = fopen(VEC_LAST(&c->references), "wxe");
-        if (copy) {
-            (void)fwrite(assembly->image->file.bytes, 1, assembly->image->file.size, copy);
-            (void)fclose(copy);
-        }
+        copy_reference(c, folder, assembly->image);
     }
+    for (size_t i = 0; i < c->around.reference_count; i++)
+        copy_reference(c, folder, &c->around.references[i]);
 }
 
 static ilk_status compile_in_folder(compilation *c, source_file *source, const char *folder, buffer *output)
@@ -279,6 +296,7 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
     c->output = arena_printf(&c->memory, "%s/%s", folder, output_name(c));
     c->log = arena_printf(&c->memory, "%s/log", folder);
     c->usings = arena_printf(&c->memory, "%s/usings.cs", folder);
+    c->declarations = arena_printf(&c->memory, "%s/declarations.cs", folder);
     copy_references(c, folder);
     int start_error = 0;
     bool has_compiled = c->mcs && try_compiler(c, MCS, source, output, &start_error);
@@ -306,6 +324,7 @@ static ilk_status compile_in_folder(compilation *c, source_file *source, const c
     VEC_EACH (reference, &c->references)
         unlink(*reference);
     unlink(c->usings);
+    unlink(c->declarations);
     unlink(c->log);
     return status;
 }
@@ -351,13 +370,14 @@ static ilk_status compile_source(compilation *c, source_file *source, buffer *ou
     return status;
 }
 
-static ilk_status compile(const ilk_run_options *options, const rt_library *library, rt_world *running, buffer *output,
-                          buffer *symbols)
+static ilk_status compile(const ilk_run_options *options, const rt_library *library, rt_world *running,
+                          csharp_surroundings around, buffer *output, buffer *symbols)
 {
     class_library named = choose_class_library(NULL, (library_request){.named = options->class_library});
     library = options->class_library ? named.loading : library;
     compilation c = {.options = options,
                      .running = running,
+                     .around = around,
                      .symbols = symbols,
                      .mono_folder = is_dotnet_library(named.loading) ? NULL : named.folder,
                      .may_use_sdk = (!library || is_dotnet_library(library)) && sizeof(void *) == sizeof(uint64_t),
@@ -376,10 +396,16 @@ static ilk_status compile(const ilk_run_options *options, const rt_library *libr
 
 ilk_status compile_csharp(const ilk_run_options *options, const rt_library *library, buffer *output, buffer *symbols)
 {
-    return compile(options, library, NULL, output, symbols);
+    return compile(options, library, NULL, (csharp_surroundings){0}, output, symbols);
 }
 
 ilk_status compile_csharp_script(const ilk_run_options *options, rt_world *world, buffer *output, buffer *symbols)
 {
-    return compile(options, rt_library_of(world), world, output, symbols);
+    return compile(options, rt_library_of(world), world, (csharp_surroundings){0}, output, symbols);
+}
+
+ilk_status compile_csharp_against(const ilk_run_options *options, const rt_library *library,
+                                  const csharp_surroundings *around, buffer *output, buffer *symbols)
+{
+    return compile(options, library, NULL, *around, output, symbols);
 }

@@ -3,6 +3,7 @@
 #define ILK_LAUNCH_CSHARP_H
 
 #include "base/buffer.h"
+#include "format/image.h"
 #include "ilk/runtime.h"
 #include "types/world.h"
 
@@ -14,5 +15,16 @@ ilk_status compile_csharp(const ilk_run_options *options, const rt_library *libr
 /* Likewise for a library that is to join a world whose runtime has started, and that may use the assemblies in it. The
  * child process then runs options->launcher, or the `ilk` on the PATH. */
 ilk_status compile_csharp_script(const ilk_run_options *options, rt_world *world, buffer *output, buffer *symbols);
+
+/* What a library may use, besides the class library. */
+typedef struct csharp_surroundings {
+    const image *references;
+    size_t reference_count;
+    const char *declarations; /* more source */
+} csharp_surroundings;
+
+/* As compile_csharp, but makes a library. */
+ilk_status compile_csharp_against(const ilk_run_options *options, const rt_library *library,
+                                  const csharp_surroundings *around, buffer *output, buffer *symbols);
 
 #endif

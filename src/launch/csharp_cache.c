@@ -57,6 +57,10 @@ static csharp_inputs inputs_of(const csharp_job *job)
     cache_key_add_contents(key, job->path);
     cache_key_add_number(key, job->is_library);
     cache_key_add_number(key, job->symbols != NULL);
+    cache_key_add_text(key, job->around.declarations);
+    cache_key_add_number(key, job->around.reference_count);
+    for (size_t i = 0; i < job->around.reference_count; i++)
+        cache_key_add_bytes(key, job->around.references[i].file.bytes, job->around.references[i].file.size);
     cache_key_add_text(key, job->mcs);
     if (job->mcs)
         add_mcs(&memory, key, job->mcs);

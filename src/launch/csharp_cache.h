@@ -4,11 +4,13 @@
 
 #include "cache/key.h"
 #include "dotnet/host/installation.h"
+#include "launch/csharp.h"
 
 typedef struct csharp_job {
     const char *cache_folder; /* NULL if there is no cache */
     const char *path;
     bool is_library;
+    csharp_surroundings around;
     const char *mcs;          /* NULL unless it is tried */
     const dotnet_sdk *sdk;    /* NULL unless its compiler makes the result, after any try of mcs has failed */
     buffer *output, *symbols; /* both empty; `symbols` is NULL if none are wanted */

@@ -3,6 +3,7 @@
 #include "base/attempt.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
+#include "format/signature.h"
 #include "launch/assemble.h"
 #include "launch/csharp.h"
 #include "launch/file_kinds.h"
@@ -19,6 +20,8 @@
 
 ilk_status report_load_error(const ilk_run_options *options)
 {
+    if (options->patch_count && have_patches_failed())
+        return ILK_BAD_INPUT;
     return report_file_error(options->reporter, options->path, "%s", rt_last_error().message);
 }
 
@@ -77,8 +80,9 @@ static void free_built(built_file *built)
 static ilk_status build_source(const ilk_run_options *options, const rt_world *world, bool needs_symbols,
                                built_file *built)
 {
+    bool has_patches = !world && options->patch_count;
     if (is_binary(options))
-        return ILK_OK;
+        return has_patches ? prepare_patches(options, (byte_span){0}) : ILK_OK;
     if (!options->text && file_starts_with(options->path, ELFMAG))
         return report_file_error(options->reporter, options->path,
                                  "it is a native program. If it launches a program for .NET, name the .dll beside it");
@@ -86,7 +90,9 @@ static ilk_status build_source(const ilk_run_options *options, const rt_world *w
     ilk_status status = !options->text && is_csharp(options->path)
                             ? compile_csharp(options, world ? rt_library_of(world) : NULL, &built->image, wanted)
                             : attempt_to_assemble(options, &built->image, wanted);
-    if (status == ILK_OK && options->edits)
+    if (status == ILK_OK && has_patches)
+        status = prepare_patches(options, buffer_span(&built->image, 0));
+    if (status == ILK_OK && (options->edits || has_patches))
         status = rewrite_built_program(options, &built->image, &built->symbols);
     if (status != ILK_OK)
         free_built(built);
@@ -115,6 +121,7 @@ rt_assembly *open_library(const ilk_run_options *options, rt_world *world)
     library.path = options->library_path;
     library.text = NULL;
     library.edits = NULL;
+    library.patch_count = 0;
     built_file built = {0};
     if (build_source(&library, world, false, &built) != ILK_OK)
         return NULL;
@@ -203,6 +210,11 @@ opened_program open_program(const ilk_run_options *options, debug_info *symbols)
         assembly = load_file(options, world, &built, symbols);
     } else {
         report_load_error(options);
+    }
+    if (assembly && options->patch_count && !find_patched_methods(assembly)) {
+        assembly = NULL;
+        if (symbols)
+            debug_info_close(symbols);
     }
     if (world && !assembly)
         rt_close_world(world);

@@ -43,6 +43,13 @@ static md_token type_spec(editor *e, byte_span type)
     return module_add_shared(m, TABLE_TYPE_SPEC, CELLS(heap_add_blob(&m->signatures, type)));
 }
 
+md_token type_token(editor *e, byte_span type)
+{
+    cursor c = cursor_over(type);
+    uint8_t element = cursor_u8(&c);
+    return element == ELEMENT_CLASS || element == ELEMENT_VALUETYPE ? cursor_type_token(&c) : type_spec(e, type);
+}
+
 static md_token primitive_type(editor *e, element_type element)
 {
     return type_spec(e, (byte_span){(const uint8_t[]){(uint8_t)element}, 1});
@@ -88,6 +95,11 @@ static boxing boxing_of(editor *e, byte_span type)
         is_possible = element_fixed_size(element) || element == ELEMENT_I || element == ELEMENT_U;
     }
     return (boxing){is_possible, is_possible ? type_spec(e, type) : 0};
+}
+
+bool can_box(editor *e, byte_span type)
+{
+    return boxing_of(e, type).is_possible;
 }
 
 void emit_boxed(editor *e, cil_op load, uint32_t variable_index, byte_span type)

@@ -114,7 +114,7 @@ byte_span class_signature(editor *e, md_token type)
     return take_bytes(as, &e->scratch, 0);
 }
 
-static byte_span next_type(cursor *c)
+byte_span next_type(cursor *c)
 {
     const uint8_t *start = c->at;
     signature_skip_type(c);

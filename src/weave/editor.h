@@ -71,6 +71,15 @@ void forget_old_code(editor *e);
 uint32_t first_prefix(const editor *e, uint32_t index);
 /* Returns a reference type, or any TypeSpec, encoded as in a signature. */
 byte_span class_signature(editor *e, md_token type);
+/* Steps over a type, and returns it. */
+byte_span next_type(cursor *c);
+
+/* edits.c */
+
+/* Gives the method a local for its result, if it has one. */
+void add_result_local(editor *e);
+/* As copy_old, but a `ret` or `jmp` stores the result and leaves for the exit. */
+void copy_into_try(editor *e, uint32_t index);
 
 /* fragments.c */
 
@@ -82,6 +91,9 @@ void emit_arguments(editor *e);
 
 /* boxing.c */
 
+/* The token by which an instruction names a type. */
+md_token type_token(editor *e, byte_span type);
+bool can_box(editor *e, byte_span type);
 /* Pushes a variable as an object. `load` is ldarg or ldloc. */
 void emit_boxed(editor *e, cil_op load, uint32_t variable_index, byte_span type);
 void emit_argument_array(editor *e);

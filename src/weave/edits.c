@@ -2,7 +2,7 @@
 #include "weave/tail_calls.h"
 
 /* Neither ret nor jmp can stand in a try block. */
-static void copy_into_try(editor *e, uint32_t index)
+void copy_into_try(editor *e, uint32_t index)
 {
     const instruction *in = &e->old.items[index];
     if (in->op != CIL_RET && in->op != CIL_JMP) {
@@ -18,14 +18,19 @@ static void copy_into_try(editor *e, uint32_t index)
     e->as->code.instructions.items[first].at = in->at;
 }
 
-/* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. Tail calls leave it
- * too, or become ordinary calls if `kept` is NULL. */
-static exception_clause begin_handler(editor *e, clause_kind kind, tail_calls *kept)
+void add_result_local(editor *e)
 {
     cursor result = cursor_over(e->types.items[0]);
     signature_skip_modifiers(&result);
     if (e->as->code.returns_value)
         e->now.result = new_local(e, cursor_rest(&result), "$result");
+}
+
+/* Lays the old code out as a try block, whose returns leave for the exit, and starts the handler. Tail calls leave it
+ * too, or become ordinary calls if `kept` is NULL. */
+static exception_clause begin_handler(editor *e, clause_kind kind, tail_calls *kept)
+{
+    add_result_local(e);
     e->now.exit_label = new_label(e);
     for (uint32_t index = 0; index < e->old.count;) {
         start_old_instruction(e, index);

@@ -1,7 +1,7 @@
 /* Calls to hooks that are written in IL or C#. Each call goes through a re-entrancy guard, a generated method in a
  * class of its own, which keeps a thread from entering a hook while it is already in one. So a hook may use the very
  * methods that call it. The guards also tell a later weaving which methods call a hook already. */
-#include "weave/rewriter.h"
+#include "weave/importer.h"
 
 #include "format/pattern.h"
 
@@ -76,8 +76,7 @@ static void find_hook(ilk_rewriter *home, hook *h)
                   h->name, h->kind->parameter_lists[1], h->kind->parameter_lists[2]);
 }
 
-/* Lets all of the assembly call the method. */
-static void widen_access(assembler *as, md_token method)
+void widen_access(assembler *as, md_token method)
 {
     uint32_t *flags = module_cell(&as->module, COLUMN_METHOD_DEF_FLAGS, method);
     uint32_t access = *flags & ACCESS_MASK;
@@ -103,53 +102,17 @@ static bool is_public(const assembler *as, md_token method)
     return is_visible;
 }
 
-static uint32_t import_string(assembler *as, const assembler *library, column_id column, md_token token)
-{
-    return module_add_string(&as->module, module_string(&library->module, column, token));
-}
-
-static md_token import_assembly(assembler *as, const assembler *library)
-{
-    module *m = &as->module;
-    const module *from = &library->module;
-    symbol *name = intern_text(as, library->assembly_name->text);
-    if (name->assembly)
-        return name->assembly;
-    md_token assembly = assembly_ref(as, name, NULL);
-    VEC_LAST(&as->declared_assemblies) = true;
-    memcpy(module_cell(m, COLUMN_ASSEMBLY_REF_MAJOR, assembly), module_cell(from, COLUMN_ASSEMBLY_MAJOR, 1),
-           4 * sizeof(uint32_t));
-    byte_span key = heap_blob(&from->md.blobs, *module_cell(from, COLUMN_ASSEMBLY_PUBLIC_KEY, 1));
-    *module_cell(m, COLUMN_ASSEMBLY_REF_FLAGS, assembly) = key.size ? ASSEMBLY_ATTR_PUBLIC_KEY : 0;
-    *module_cell(m, COLUMN_ASSEMBLY_REF_PUBLIC_KEY, assembly) = heap_add_blob(&m->md.blobs, key);
-    *module_cell(m, COLUMN_ASSEMBLY_REF_CULTURE, assembly) = import_string(as, library, COLUMN_ASSEMBLY_CULTURE, 1);
-    return assembly;
-}
-
-static md_token import_class(assembler *as, const assembler *library, md_token type)
-{
-    md_token enclosing = class_of(library, type)->enclosing;
-    md_token scope = enclosing ? import_class(as, library, enclosing) : import_assembly(as, library);
-    uint32_t name = import_string(as, library, COLUMN_TYPE_DEF_NAME, type);
-    return external_class(as, scope, (type_name){name, import_string(as, library, COLUMN_TYPE_DEF_NAMESPACE, type)});
-}
-
 static void import_hook(ilk_rewriter *r, ilk_rewriter *library, hook *h)
 {
     find_hook(library, h);
     if (!h->token)
         return;
-    assembler *as = r->as;
-    const module *from = &library->as->module;
     if (!is_public(library->as, h->token) || !library->as->assembly_name) {
         asm_error(library->as, NULL, "the hook '%s' is for another assembly, so it and its class must be public",
                   h->name);
         return;
     }
-    md_token owner = import_class(as, library->as, module_links(from, h->token)->owner);
-    uint32_t signature = heap_add_blob(&as->module.signatures, signature_of(library->as, h->token));
-    h->token =
-        member_ref(as, owner, intern_text(as, module_string(from, COLUMN_METHOD_DEF_NAME, h->token)), signature, NULL);
+    h->token = imported_token(&(importer){r, library->img, .home = library->img}, h->token);
 }
 
 static void import_hooks(ilk_rewriter *r, const char *path, hook *before, hook *after)

@@ -2,7 +2,7 @@
  * and keeps what it holds, such as the names that it has given out, until it is closed. */
 #include "base/diagnostics.h"
 #include "weave/opening.h"
-#include "weave/rewriter.h"
+#include "weave/patching.h"
 
 #include <stdlib.h>
 
@@ -178,4 +178,14 @@ ilk_status ilk_redirect(ilk_rewriter *rewriter, ilk_selection methods, ilk_use u
 ilk_status ilk_insert_hooks(ilk_rewriter *rewriter, ilk_selection methods, const ilk_hook_methods *hooks)
 {
     return ATTEMPTED(rewriter, rewriter_insert_hooks(rewriter, methods, hooks), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status apply_patches(ilk_rewriter *r, patch_set *set, const image *program)
+{
+    return ATTEMPTED(r, rewriter_apply_patches(r, set, program), ILK_OUT_OF_MEMORY);
+}
+
+ilk_status find_and_apply_patches(ilk_rewriter *r, patch_finder *finder, const void *context)
+{
+    return ATTEMPTED(r, rewriter_find_and_apply_patches(r, finder, context), ILK_OUT_OF_MEMORY);
 }

@@ -103,7 +103,7 @@ rt_assembly *original_assembly(ilk_rewriter *r)
     return r->original;
 }
 
-static ilk_status conclude_declarations(ilk_rewriter *r)
+ilk_status conclude_declarations(ilk_rewriter *r)
 {
     uint32_t row = r->methods.count;
     if (!has_failed(r))

@@ -90,6 +90,8 @@ void rewriter_unload(ilk_rewriter *rewriter);
 /* Every public call starts with the first of these, and ends with the second, which delivers the messages. */
 bool can_edit(ilk_rewriter *r);
 ilk_status conclude(ilk_rewriter *r);
+/* As conclude, for a call that may have added methods. */
+ilk_status conclude_declarations(ilk_rewriter *r);
 /* Hands the text of an edit to the assembler. */
 const asm_fragment *add_text(ilk_rewriter *r, const char *title, const char *text);
 /* Lets references be found in the folder of this file. */
@@ -111,6 +113,11 @@ bool check_for_il(ilk_rewriter *r, ilk_selection methods);
 
 /* Inserts either or both in one pass. The code before lies outside the finally. */
 ilk_status insert_around(ilk_rewriter *r, ilk_selection methods, const char *before, const char *after);
+
+/* hooks.c */
+
+/* Lets all of the assembly call the method. */
+void widen_access(assembler *as, md_token method);
 
 /* check.c */
 

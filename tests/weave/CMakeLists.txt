@@ -40,6 +40,7 @@ endforeach()
 
 ilk_add_script_test(again)
 ilk_add_script_test(neighbours)
+ilk_add_script_test(patches)
 
 add_test(NAME weave/compiler COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/weave-compiler $<TARGET_FILE:ilk>)
 set_tests_properties(weave/compiler PROPERTIES TIMEOUT ${test_timeout_seconds})
