@@ -174,3 +174,12 @@ bool find_patched_methods(rt_assembly *program)
     require_matches(&patches.set, &patches.program);
     return !patches.set.has_failed;
 }
+
+bool is_class_library_patched(rt_world *world)
+{
+    const rt_assembly *assembly;
+    for (uint32_t i = 0; (assembly = rt_assembly_at(world, i)); i++)
+        if (rt_is_in_class_library(assembly) && patches_reach(&patches.set, assembly->image))
+            return true;
+    return false;
+}

@@ -18,5 +18,7 @@ bool have_patches_failed(void);
 /* Loads what the program refers to until every patch has matched a method. Returns false once it has reported one that
  * has not, or that has failed. */
 bool find_patched_methods(rt_assembly *program);
+/* Whether any patch is for a part of the class library that has been loaded. */
+bool is_class_library_patched(rt_world *world);
 
 #endif

@@ -8,6 +8,7 @@
 #include "gc/transitions.h"
 #include "launch/file_kinds.h"
 #include "launch/program.h"
+#include "launch/rewriting.h"
 #include "types/search.h"
 
 #include <stdlib.h>
@@ -83,6 +84,8 @@ static prepared_run prepare(const ilk_run_options *options, bool needs_symbols, 
         return (prepared_run){0};
     running = options;
     binding_options settings = runtime_options(options, choose_probes);
+    /* A fast path would run in place of the patched IL. */
+    settings.skips_fast_paths |= options->patch_count && is_class_library_patched(assembly->world);
     if (!start_runtime(program.binding, assembly->world, &settings)) {
         report_load_error(options);
         return (prepared_run){0};

@@ -114,6 +114,13 @@ static byte_span own_type(editor *e)
     return take_bytes(as, &e->scratch, 0);
 }
 
+static bool has_circular_bases(const assembler *as, md_token type)
+{
+    for (uint32_t left = as->classes.count; left > 0 && token_table(type) == TABLE_TYPE_DEF; left--)
+        type = *module_cell(&as->module, COLUMN_TYPE_DEF_EXTENDS, type);
+    return token_table(type) == TABLE_TYPE_DEF;
+}
+
 /* Visits the fields of the method's class, and then of those base classes that are in this module and not generic. */
 static const member_info *next_field(const assembler *as, const member_info *field)
 {
@@ -124,7 +131,7 @@ static const member_info *next_field(const assembler *as, const member_info *fie
             if (token_table(as->members.items[next - 1].token) == TABLE_FIELD)
                 return &as->members.items[next - 1];
         owner = *module_cell(&as->module, COLUMN_TYPE_DEF_EXTENDS, owner);
-        if (token_table(owner) != TABLE_TYPE_DEF || owner == as->current_class)
+        if (token_table(owner) != TABLE_TYPE_DEF || has_circular_bases(as, owner))
             return NULL;
         next = class_of(as, owner)->last_member;
     }

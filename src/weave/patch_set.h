@@ -35,8 +35,8 @@ typedef struct patch_set {
 } patch_set;
 
 /* Each takes over the file's image and symbols. The second looks for no patches, so the classes are only merged. */
-void patch_set_add(patch_set *set, patch_file file);
-void patch_set_add_classes(patch_set *set, patch_file file);
+void patch_set_add(patch_set *set, patch_file given);
+void patch_set_add_classes(patch_set *set, patch_file given);
 void patch_set_free(patch_set *set);
 
 /* Reports a mistake in a patch, and makes the set fail. If the patch is from source, the place is that of `word` in

@@ -20,12 +20,14 @@ class Clock
     public static int reads;
     static bool Prefix(ref DateTime __result) { __result = new DateTime(2001, 2, ++reads); return false; }
 }
+[Patch("System.String::ToUpperInvariant")] // this has a fast path
+class Shout { static string Postfix(string text) { return text + "!"; } }
 [Patch("*::Main")]
 class Report { static void Postfix() { Console.WriteLine("reads: " + Clock.reads); } }
 CS
-echo 'class P { static void Main() { System.Console.Write(System.DateTime.UtcNow.Year + ", "); } }' >year.cs
+echo 'class P { static void Main() { System.Console.Write(System.DateTime.UtcNow.Year + ", a, ".ToUpperInvariant()); } }' >year.cs
 mcs -target:library clock.cs
-says '2001, reads: 1' "$ilk" run --patch clock.dll year.cs
+says '2001, A, !reads: 1' "$ilk" run --patch clock.dll year.cs
 exits 1 "clock.dll: error: Clock::Prefix: no method with IL matches 'System.DateTime::get_UtcNow'" \
     "$ilk" weave shop.exe --patch clock.dll -o refused.exe
 
