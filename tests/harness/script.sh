@@ -7,6 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 cd "$scratch"
+export ILK_CACHE=${ILK_TEST_CACHE:-/dev/null} # as under CTest, for a script that is run by hand
 
 # Usage: needs PROGRAM...     CTest lists the test as skipped unless each is installed
 needs() {
