@@ -4,7 +4,7 @@
 
 enum { FIRST_CAPACITY = 16384 };
 
-void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+static void *grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
 {
     uint64_t grown = *capacity ? *capacity : FIRST_CAPACITY;
     while (grown < needed)
@@ -20,9 +20,21 @@ void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t
     return moved;
 }
 
+/* The headroom is held meanwhile, so that a program that catches the failure has memory left to go on with. */
+void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+{
+    enum { HEADROOM_BYTES = 8 << 20 };
+    void *headroom = mmap(NULL, HEADROOM_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (headroom == MAP_FAILED)
+        return NULL;
+    void *moved = grow(items, capacity, needed, item_bytes);
+    munmap(headroom, HEADROOM_BYTES);
+    return moved;
+}
+
 void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
 {
-    void *moved = gc_list_try_to_grow(items, capacity, needed, item_bytes);
+    void *moved = grow(items, capacity, needed, item_bytes);
     if (!moved)
         memory_exhausted();
     return moved;

@@ -8,6 +8,9 @@
 
 enum { NODE_LIMIT = 8, PREDECESSOR_LIMIT = 8, METHOD_NODE_BUDGET = 400 };
 
+/* Threading promotes slots again, which in a larger method costs more memory than it is worth. */
+enum { METHOD_BLOCK_LIMIT = 1000 };
+
 typedef struct edge {
     ir_block *from, *join;
 } edge;
@@ -136,6 +139,8 @@ static void duplicate(ir_function *fn, edge taken)
 
 bool pass_thread_jumps(ir_function *fn)
 {
+    if (fn->blocks.count > METHOD_BLOCK_LIMIT)
+        return false;
     ir_analyze(fn);
     VEC(edge) edges = {0};
     ir_block **groups = ARENA_ARRAY(fn->arena, ir_block *, fn->block_count);

@@ -70,10 +70,19 @@ static void save_or_restore_arguments(x86_assembler *as, bool saves)
     }
 }
 
+/* The collector would take a stale word in the frame's gaps for a reference, here and in the callee's frame. */
+static void clear_frame(x86_assembler *as, int32_t size_bytes)
+{
+    x86_emit(as, X86_XORPS, 0, X86_FLOAT_SCRATCH, x86_register(X86_FLOAT_SCRATCH));
+    for (int32_t depth = SAVED_BYTES; depth <= size_bytes; depth += SAVED_BYTES)
+        x86_emit(as, X86_MOVUPS_TO, 0, X86_FLOAT_SCRATCH, x86_memory(ABI_RBP, -depth));
+}
+
 jit_code x86_binder_stub(arena *a, x86_binder *binder)
 {
     x86_assembler as = new_assembler(a);
     make_frame(&as, binder_frame_bytes());
+    clear_frame(&as, (int32_t)binder_frame_bytes());
     save_or_restore_arguments(&as, true);
     x86_emit(&as, X86_MOV, as.word_bytes, ABI_RAX, argument(0, ABI_RBP, 2 * as.word_bytes));
     x86_emit(&as, X86_MOV_TO, as.word_bytes, ABI_RAX, outgoing(0));
