@@ -26,7 +26,8 @@ static bool add_chunk(size_t least_bytes)
         earlier_bytes += chunks[i].size_bytes;
     size_t usual_bytes = gc_min(gc_max(earlier_bytes / 4, MIN_CHUNK_BYTES), gc_old_free_bytes() / 2);
     size_t size_bytes = align_up(gc_max(least_bytes, usual_bytes), GC_MB);
-    if (chunk_count == CHUNK_LIMIT || size_bytes + 2 * GC_RESERVE_BYTES > gc_old_free_bytes())
+    if (chunk_count == CHUNK_LIMIT || size_bytes + 2 * GC_RESERVE_BYTES > gc_old_free_bytes() ||
+        !gc_leaves_headroom(size_bytes))
         return false;
     uint8_t *start = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)

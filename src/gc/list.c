@@ -20,16 +20,17 @@ static void *grow(void *items, uint32_t *capacity, size_t needed, size_t item_by
     return moved;
 }
 
-/* The headroom is held meanwhile, so that a program that catches the failure has memory left to go on with. */
-void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+bool gc_leaves_headroom(size_t size_bytes)
 {
     enum { HEADROOM_BYTES = 8 << 20 };
-    void *headroom = mmap(NULL, HEADROOM_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (headroom == MAP_FAILED)
-        return NULL;
-    void *moved = grow(items, capacity, needed, item_bytes);
-    munmap(headroom, HEADROOM_BYTES);
-    return moved;
+    void *trial = mmap(NULL, size_bytes + HEADROOM_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, size_bytes + HEADROOM_BYTES) == 0;
+}
+
+void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)
+{
+    bool fits = needed <= SIZE_MAX / 4 / item_bytes && gc_leaves_headroom(2 * needed * item_bytes);
+    return fits ? grow(items, capacity, needed, item_bytes) : NULL;
 }
 
 void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes)

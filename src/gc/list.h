@@ -6,7 +6,9 @@
 #include "base/vec.h"
 
 void *gc_list_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes) __attribute__((returns_nonnull));
-/* Like gc_list_grow, but returns NULL if there is no memory. */
+/* Whether the address space, with so much more mapped, has room for a program to go on after OutOfMemoryException. */
+bool gc_leaves_headroom(size_t size_bytes);
+/* Like gc_list_grow, but returns NULL if no such room would be left. */
 void *gc_list_try_to_grow(void *items, uint32_t *capacity, size_t needed, size_t item_bytes);
 
 #define GC_RESERVE(list, needed)                                                                                 \
