@@ -22,7 +22,6 @@
 UNARY_FUNCTIONS(DEFINE_UNARY)
 DEFINE_UNARY(Floor, floor)
 DEFINE_UNARY(Ceiling, ceil)
-DEFINE_UNARY(Truncate, trunc)
 BINARY_FUNCTIONS(DEFINE_BINARY)
 
 static double round_to_even(double x)
@@ -53,7 +52,7 @@ const native math_natives[] = {
     SHORTCUT("Round(Double)", JIT_ROUND, round_to_even),
     SHORTCUT("Floor(Double)", JIT_FLOOR, double_floor),
     SHORTCUT("Ceiling(Double)", JIT_CEILING, double_ceil),
-    SHORTCUT("Truncate(Double)", JIT_TRUNCATE, double_trunc),
+    INTRINSIC("Truncate(Double)", JIT_TRUNCATE),
     NATIVE("ModF", split_double),
     UNARY_FUNCTIONS(UNARY_DOUBLE)
     BINARY_FUNCTIONS(BINARY_DOUBLE)
@@ -62,7 +61,7 @@ const native math_natives[] = {
     INTRINSIC("Sqrt", JIT_SQRT),
     SHORTCUT("Floor(Single)", JIT_FLOOR, single_floor),
     SHORTCUT("Ceiling(Single)", JIT_CEILING, single_ceil),
-    SHORTCUT("Truncate(Single)", JIT_TRUNCATE, single_trunc),
+    INTRINSIC("Truncate(Single)", JIT_TRUNCATE),
     NATIVE("ModF", split_single),
     UNARY_FUNCTIONS(UNARY_SINGLE)
     BINARY_FUNCTIONS(BINARY_SINGLE)

@@ -122,9 +122,17 @@ static bool rewrite_file(const void *context, const rt_library *library, const i
     return status == ILK_OK;
 }
 
+static bool has_patched(const image *img, md_token method)
+{
+    VEC_EACH (patched, &patches.set.patched)
+        if (patched->token == method && strcmp(patched->module, image_string(img, COLUMN_MODULE_NAME, 1)) == 0)
+            return true;
+    return false;
+}
+
 rt_image_filter rewriting_filter(const ilk_run_options *options)
 {
-    return (rt_image_filter){options->edits || options->patch_count ? rewrite_file : NULL, options};
+    return (rt_image_filter){options->edits || options->patch_count ? rewrite_file : NULL, has_patched, options};
 }
 
 ilk_status rewrite_built_program(const ilk_run_options *options, buffer *file, buffer *symbols)

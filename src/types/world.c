@@ -195,3 +195,9 @@ void rt_set_szarray_method_finder(rt_world *world, rt_szarray_method_finder *fin
 {
     world->find_szarray_method = finder;
 }
+
+bool rt_is_patched(const rt_assembly *assembly, uint32_t method_token)
+{
+    const rt_image_filter *filter = &assembly->world->filter;
+    return assembly->image && filter->has_patched && filter->has_patched(assembly->image, method_token);
+}

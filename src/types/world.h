@@ -13,6 +13,8 @@ typedef struct rt_image_filter {
     /* Leaves the buffers empty to keep the original. Returns false, after rt_fail, to refuse the file. */
     bool (*apply)(const void *context, const rt_library *library, const struct image *original, const char *path,
                   buffer *file, buffer *symbols);
+    /* Whether `apply` has put a patch on a method of an image other than the program's. May be NULL. */
+    bool (*has_patched)(const struct image *img, uint32_t method_token);
     const void *context;
 } rt_image_filter;
 
@@ -54,6 +56,8 @@ rt_world *rt_open_world(const rt_world_options *options);
 void rt_close_world(rt_world *world);
 
 bool rt_is_in_class_library(const rt_assembly *assembly);
+/* See `has_patched` in rt_image_filter. */
+bool rt_is_patched(const rt_assembly *assembly, uint32_t method_token);
 /* See `predates_new_attributes` in library.h. */
 bool rt_may_bear_new_attributes(const rt_assembly *assembly);
 

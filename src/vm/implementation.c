@@ -120,6 +120,18 @@ static bool is_complete(const jit_implementation *implementation)
     return implementation->function || implementation->body || implementation->factory || is_whole_intrinsic;
 }
 
+/* A patch is in the method's IL, so nothing may stand in for that. Where something must, a call says so. */
+static jit_implementation without_stand_in(rt_method *method, const jit_implementation *found)
+{
+    if (!is_complete(found))
+        return (jit_implementation){0};
+    il_builder il = {.unit = method->unit};
+    il_throw_new(&il, "System.NotSupportedException",
+                 arena_printf(&il.scratch, "%s cannot be patched, because the runtime implements it",
+                              rt_method_name(method).text));
+    return (jit_implementation){.body = il_finish_body(&il, method)};
+}
+
 const jit_implementation *vm_implementation_of(rt_method *method)
 {
     const jit_implementation *known = __atomic_load_n(&method->implementation, __ATOMIC_ACQUIRE);
@@ -132,6 +144,8 @@ const jit_implementation *vm_implementation_of(rt_method *method)
     jit_implementation found = {.intrinsic = find_standard_intrinsic(method)};
     if (!found.intrinsic)
         vm_library.implement(method, &found);
+    if ((found.intrinsic || is_complete(&found)) && rt_is_patched(method->owner->assembly, method->token))
+        found = without_stand_in(method, &found);
     if (!is_complete(&found) && !(found.body = own_body(method)))
         return NULL;
     __atomic_store_n(&method->implementation,

@@ -26,12 +26,18 @@ typedef struct patch {
     bool has_matched;
 } patch;
 
+typedef struct patched_method {
+    const char *module;
+    md_token token;
+} patched_method;
+
 typedef struct patch_set {
     arena memory;
     ilk_reporter reporter;
     VEC(patch_file *) files;
-    VEC(patch) patches; /* in the order of their files and declarations */
-    bool has_failed;    /* and has said why */
+    VEC(patch) patches;          /* in the order of their files and declarations */
+    VEC(patched_method) patched; /* in assemblies other than the program's */
+    bool has_failed;             /* and has said why */
 } patch_set;
 
 /* Each takes over the file's image and symbols. The second looks for no patches, so the classes are only merged. */

@@ -191,6 +191,13 @@ static void merge_patches(application *a)
     }
 }
 
+static void record_targets(const application *a)
+{
+    const char *module_name = arena_printf(&a->set->memory, "%s", image_string(a->r->img, COLUMN_MODULE_NAME, 1));
+    VEC_EACH (target, &a->targets)
+        VEC_PUSH(&a->set->memory, &a->set->patched, (patched_method){module_name, *target});
+}
+
 ilk_status rewriter_apply_patches(ilk_rewriter *r, patch_set *set, const image *program)
 {
     if (!can_edit(r))
@@ -211,6 +218,8 @@ ilk_status rewriter_apply_patches(ilk_rewriter *r, patch_set *set, const image *
         visit_matches(set, r->img, !program, add_match, &a);
     if (!set->has_failed)
         edit_methods(r, (ilk_selection){a.targets.items, a.targets.count}, patch_method, &a);
+    if (program)
+        record_targets(&a);
     r->as->error_count += set->has_failed;
     set->has_failed = has_failed(r);
     return conclude(r);

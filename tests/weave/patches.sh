@@ -31,6 +31,14 @@ says '2001, A, !reads: 1' "$ilk" run --patch clock.dll year.cs
 exits 1 "clock.dll: error: Clock::Prefix: no method with IL matches 'System.DateTime::get_UtcNow'" \
     "$ilk" weave shop.exe --patch clock.dll -o refused.exe
 
+# The JIT has an instruction for Math.Truncate, which gives way to the patch. The runtime's own methods cannot.
+echo '[Patch("System.Math::Truncate")] class Off { static void Postfix() { System.Console.Write("patched "); } }
+[Patch("System.Threading.Interlocked::MemoryBarrier")] class Own { static void Prefix() { } }' >builtin.cs
+echo 'class P { static float x = 2.5f; static void Main() { System.Console.Write(System.Math.Truncate((double)x));
+try { System.Threading.Interlocked.MemoryBarrier(); } catch (System.NotSupportedException e) { System.Console.Write(e.Message); } } }' >uses.cs
+says 'patched 2System.Threading.Interlocked::MemoryBarrier cannot be patched, because the runtime implements it' \
+    "$ilk" run --patch builtin.cs uses.cs
+
 # Usage: refuses TEXT PATTERN MEMBERS
 refuses() {
     printf '[Patch("%s")]\nclass Bad\n{\n    %s\n}\n' "$2" "$3" >bad.cs
