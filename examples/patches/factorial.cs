@@ -1,4 +1,4 @@
-// A patch for calls.cs:  ilk run --patch factorial_patch.cs calls.cs
+// A patch for calls.cs:  ilk run --patch patches/factorial.cs calls.cs
 using System;
 
 [Patch("Program::Factorial")]
