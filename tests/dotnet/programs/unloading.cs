@@ -34,14 +34,23 @@ class Program
         thread.Join();
     }
 
-    static bool Survives(int attempts)
+    static bool Survives(int attempts) => Persists(attempts, () => latest.IsAlive);
+
+    static bool Persists(int attempts, Func<bool> holds)
     {
-        for (int i = 0; i < attempts && latest.IsAlive; i++) {
+        for (int i = 0; i < attempts && holds(); i++) {
             GC.Collect();
             GC.WaitForPendingFinalizers();
             Thread.Sleep(i * i);
         }
-        return latest.IsAlive;
+        return holds();
+    }
+
+    static bool IsPluginListed()
+    {
+        bool isListed = false;
+        OnThread(() => isListed = AppDomain.CurrentDomain.GetAssemblies().Any(a => a.GetName().Name == "Plugin"));
+        return isListed;
     }
 
     static string Describe(object kept) => kept switch {
@@ -131,6 +140,6 @@ class Program
                 Console.Error.WriteLine($"{resident >> 10} kB");
         }
         Console.WriteLine(right == rounds); // expect: True
-        Console.WriteLine(AppDomain.CurrentDomain.GetAssemblies().Count(a => a.GetName().Name == "Plugin")); // expect: 0
+        Console.WriteLine(Persists(20, IsPluginListed)); // expect: False
     }
 }
