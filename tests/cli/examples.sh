@@ -1,7 +1,7 @@
 # Every command's --help has examples, and they work. Its manual page is sound, and has all of its options.
 source "$(dirname "$0")/../harness/script.sh"
 export ASAN_OPTIONS=detect_leaks=0 PATH=${ilk%/*}:$PATH ILK_CACHE=$scratch/cache
-cp "$tests"/../examples/* .
+cp -r "$tests"/../examples/* .
 ilk asm hello.il -o hello.exe
 
 commands=$(ilk help | sed -n 's/^  \([a-z]*\) .*/\1/p')
