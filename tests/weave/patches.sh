@@ -1,6 +1,7 @@
 # Patches give the same result live and woven, and a mistake in one is reported at its place.
 source "$(dirname "$0")/../harness/script.sh"
 needs mcs mono
+export ASAN_OPTIONS=detect_leaks=0 # the compiler and the programs end with their runtime open
 cp "$tests"/weave/patches/* .
 mcs -warn:0 -debug -optimize+ shop.cs
 
