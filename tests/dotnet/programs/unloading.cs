@@ -46,11 +46,12 @@ class Program
         return holds();
     }
 
-    static bool IsPluginListed()
+    // Stacks are scanned conservatively, so a stale word may keep one or two of the dozens that were loaded.
+    static bool DoPluginsPileUp()
     {
-        bool isListed = false;
-        OnThread(() => isListed = AppDomain.CurrentDomain.GetAssemblies().Any(a => a.GetName().Name == "Plugin"));
-        return isListed;
+        int count = 0;
+        OnThread(() => count = AppDomain.CurrentDomain.GetAssemblies().Count(a => a.GetName().Name == "Plugin"));
+        return count > 2;
     }
 
     static string Describe(object kept) => kept switch {
@@ -140,6 +141,6 @@ class Program
                 Console.Error.WriteLine($"{resident >> 10} kB");
         }
         Console.WriteLine(right == rounds); // expect: True
-        Console.WriteLine(Persists(20, IsPluginListed)); // expect: False
+        Console.WriteLine(Persists(20, DoPluginsPileUp)); // expect: False
     }
 }
